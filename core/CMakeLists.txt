@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS util/*.c graph/*.c platform/portable.c)
+add_library(core STATIC ${sources})
+target_link_libraries(core PUBLIC PkgConfig::UV PkgConfig::PCRE2 PkgConfig::CJSON PkgConfig::UTF8PROC)
+if(BUILDSITTER_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_options(core PUBLIC ${sanitizers})
+    target_link_options(core PUBLIC ${sanitizers})
+endif()

@@ -1,0 +1,19 @@
+/* What a ninja command line asks for. */
+#ifndef CORE_GRAPH_INVOCATION_H
+#define CORE_GRAPH_INVOCATION_H
+
+#include "core/util/mem.h"
+#include "core/util/slice.h"
+
+typedef struct {
+    const char *dir;  /* -C, or NULL */
+    const char *file; /* -f, or "build.ninja" */
+    bool builds;      /* false for a tool, a dry run, --version and --help */
+    VEC(const char *) targets;
+} invocation;
+
+/* `arguments` holds the program and its arguments, each ending in NUL. The result points into it. */
+invocation invocation_parse(slice arguments);
+void invocation_free(invocation *call);
+
+#endif

@@ -1,0 +1,32 @@
+/* Reads a ninja manifest without running ninja, whose own tools are not all safe during a build.
+ * Commands are kept as hashes only, since a large build has tens of megabytes of them. */
+#ifndef CORE_GRAPH_MANIFEST_H
+#define CORE_GRAPH_MANIFEST_H
+
+#include "core/util/buf.h"
+#include "core/util/mem.h"
+
+typedef struct manifest manifest;
+
+/* Edges are numbered from zero in the order of the manifest, phony ones included. */
+manifest *manifest_load(const char *dir, const char *file, buf *error);
+void manifest_free(manifest *m);
+/* Whether a file of the manifest has changed since it was read. */
+bool manifest_is_stale(const manifest *m);
+
+uint32_t manifest_edge_count(const manifest *m);
+bool manifest_is_phony(const manifest *m, uint32_t edge);
+/* The edge's outputs as ninja names them, explicit ones first; NULL past the last. */
+const char *manifest_output(const manifest *m, uint32_t edge, uint32_t position);
+/* Replaces `edges` with the distinct edges that make this edge's inputs, of any kind. */
+void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges);
+/* Whether ninja runs the edge to bring the manifest itself up to date. */
+bool manifest_is_regeneration(const manifest *m, uint32_t edge);
+
+/* The edge that makes `path`, or NO_INDEX. */
+uint32_t manifest_find_output(const manifest *m, slice path);
+/* These replace `edges` with all that match, in order: commands and descriptions can repeat. */
+void manifest_find_command(const manifest *m, slice command, index_list *edges);
+void manifest_find_description(const manifest *m, slice description, index_list *edges);
+
+#endif

@@ -1,0 +1,32 @@
+/* Which edges ninja will run, worked out as ninja does from time stamps and its two logs, which
+ * are only read. The build is already under way, so what it is seen to do corrects the plan. */
+#ifndef CORE_GRAPH_PLAN_H
+#define CORE_GRAPH_PLAN_H
+
+#include "core/graph/invocation.h"
+#include "core/graph/manifest.h"
+
+typedef struct plan plan;
+
+/* The manifest must outlive the plan. Targets that it does not know are passed over. */
+plan *plan_new(const manifest *m, const invocation *call);
+void plan_free(plan *p);
+
+/* Every edge that the targets need, up to date or not, each after its dependencies. */
+const index_list *plan_edges(const plan *p);
+/* The edges that make the targets. */
+const index_list *plan_roots(const plan *p);
+/* Whether the edge has run, is running or will run. Never true of a phony edge. */
+bool plan_wants(const plan *p, uint32_t edge);
+/* The number of wanted edges: ninja's own total. */
+uint32_t plan_total(const plan *p);
+
+/* Of edges that look alike from outside, the one that ninja is likeliest to start now. NO_INDEX if
+ * all have started. */
+uint32_t plan_choose(const plan *p, const index_list *candidates);
+
+/* These append each edge whose plan_wants changed to `changed`. */
+void plan_started(plan *p, uint32_t edge, index_list *changed);
+void plan_finished(plan *p, uint32_t edge, bool succeeded, index_list *changed);
+
+#endif

@@ -1,0 +1,200 @@
+/* Everything that buildsitter asks of the operating system. portable.c holds what libuv does alike
+ * everywhere; each OS has a folder for the rest. Paths and text are UTF-8. */
+#ifndef CORE_PLATFORM_PLATFORM_H
+#define CORE_PLATFORM_PLATFORM_H
+
+#include "core/util/buf.h"
+#include "core/util/mem.h"
+
+/* ---- Files ---- */
+
+typedef int os_file;
+enum { OS_NO_FILE = -1, OS_STDIN = 0, OS_STDOUT = 1, OS_STDERR = 2 };
+
+typedef enum {
+    OS_READ,
+    OS_UPDATE,  /* read and write at any offset; created for the user alone */
+    OS_REPLACE, /* a file that the user named: emptied, with the usual permissions */
+} os_open_mode;
+
+typedef struct {
+    uint64_t size;
+    int64_t mtime_ns;
+    bool is_dir;
+} os_file_info;
+
+typedef VEC(char *) os_name_list;
+
+/* `error` may be NULL throughout this header. */
+os_file os_open(const char *path, os_open_mode mode, buf *error);
+void os_close(os_file file);
+uint64_t os_file_size(os_file file);
+/* Reads less than `size` only at the end of the file, or on an error. */
+size_t os_read_at(os_file file, uint64_t offset, void *data, size_t size);
+/* Waits for the next bytes of a stream. Zero at its end. */
+size_t os_read(os_file file, void *data, size_t size);
+bool os_write_at(os_file file, uint64_t offset, slice bytes);
+bool os_truncate(os_file file, uint64_t size);
+
+typedef enum { OS_WRITTEN, OS_NO_READER, OS_WRITE_FAILED } os_write_result;
+/* Writes all of `bytes` to a stream, waiting for a slow reader. */
+os_write_result os_write(os_file file, slice bytes);
+
+bool os_stat(const char *path, os_file_info *info);
+/* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
+bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
+bool os_write_file(const char *path, slice content, buf *error);
+/* Creates the folder and its parents, for the user alone. */
+bool os_make_dirs(const char *path, buf *error);
+/* A new private folder inside `parent`, or NULL. The caller frees the path. */
+char *os_make_temp_dir(const char *parent);
+/* A file that is gone once it is closed. */
+os_file os_open_scratch(void);
+/* Removes a file or an empty folder. */
+void os_remove(const char *path);
+/* The names in a folder, sorted. */
+os_name_list os_list_dir(const char *path);
+void os_name_list_free(os_name_list *names);
+/* Absolute, with links resolved if the path exists. The caller frees it. */
+char *os_full_path(const char *path);
+uint64_t os_free_space(const char *path);
+
+/* Waits for the file's exclusive lock, which ends with the process, however that ends. */
+void os_lock(os_file file);
+bool os_is_locked(os_file file);
+
+/* ---- Time and surroundings ---- */
+
+/* A clock that never jumps, and that all processes of the machine share. */
+int64_t os_now_ms(void);
+int64_t os_wall_ms(void);
+void os_sleep_ms(int32_t ms);
+/* Appends a wall time in the local zone, in a strftime format. */
+void os_format_time(buf *out, int64_t wall_ms, const char *format);
+uint32_t os_random(void);
+uint64_t os_total_memory(void);
+
+/* NULL when the variable is unset or empty. */
+const char *os_env(const char *name);
+/* The caller frees these. The last two are NULL for a user with no home. */
+char *os_current_dir(void);
+char *os_state_dir(void);
+char *os_config_dir(void);
+
+/* Why logging out would end even a detached build, and the remedy; NULL if it would not. */
+const char *os_logout_risk(void);
+
+/* Runs `work` on a thread of its own until it returns or the process ends. */
+bool os_start_thread(void (*work)(void *), void *context);
+
+/* ---- Processes ---- */
+
+typedef int64_t os_pid;
+
+typedef struct {
+    os_pid pid;
+    os_pid parent;
+    uint64_t birth; /* tells apart processes that had the same pid */
+    uint64_t rss_bytes;
+    int64_t cpu_ms; /* with that of its finished children */
+    char name[32];
+} os_process;
+
+typedef VEC(os_process) os_process_list;
+
+os_pid os_own_pid(void);
+bool os_process_find(os_pid pid, os_process *process);
+/* Replaces `list` with the living descendants of `root`, each after its parent. */
+void os_process_tree(os_pid root, os_process_list *list);
+/* Appends the arguments, each ending in NUL. */
+void os_process_arguments(os_pid pid, buf *arguments);
+void os_process_dir(os_pid pid, buf *dir);
+
+typedef enum { OS_INTERRUPT, OS_TERMINATE, OS_KILL } os_force;
+void os_process_end(const os_process *process, os_force force);
+
+typedef enum {
+    OS_DETACHED, /* outlives this process and its terminal, and has no standard streams */
+    OS_ATTACHED, /* shares them; signals sent to this process reach the build that it keeps */
+} os_attachment;
+
+/* Starts buildsitter again as `buildsitter COMMAND ARGUMENT`. Zero on failure. */
+os_pid os_start_helper(const char *command, const char *argument, os_attachment attachment, buf *error);
+/* Whether a helper has ended. `status` is its exit code, or -1 if it was killed. */
+bool os_helper_ended(os_pid helper, bool wait, int32_t *status);
+/* Called by a helper, so that killing "buildsitter" by name spares it. */
+void os_name_process(const char *name);
+/* Lets go of every file that came from the parent, the standard streams aside. */
+void os_close_inherited(void);
+/* From here on, a write past a file size limit fails instead of ending the process. */
+void os_survive_file_limits(void);
+/* Becomes the command. Returns only if it cannot start, with the shell's status for that. */
+int32_t os_become(const char *const *argv, buf *error);
+
+/* ---- The build, as its keeper holds it ---- */
+
+typedef struct os_build os_build;
+
+typedef struct {
+    const char *const *argv;
+    bool attached;           /* keep stdin, the terminal, and stdout apart from stderr */
+    const char *tap_library; /* NULL for no tap */
+    const char *run_dir;
+} os_build_spec;
+
+typedef enum {
+    OS_BUILD_IDLE,
+    OS_BUILD_OUTPUT,     /* `stream` can be read */
+    OS_BUILD_EXITED,     /* the command, with `status` */
+    OS_BUILD_CHILD_GONE, /* another child, `pid`, with `status` */
+} os_build_event_kind;
+
+typedef struct {
+    os_build_event_kind kind;
+    os_file stream; /* OS_STDOUT or OS_STDERR */
+    os_pid pid;
+    int64_t status;
+} os_build_event;
+
+/* On failure `status` is 127 (not found), 126 (not runnable) or 125. */
+os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error);
+os_pid os_build_pid(const os_build *build);
+/* What a process of the build sees as the identity of a stream. */
+uint64_t os_build_stream_id(const os_build *build, os_file stream);
+/* A negative timeout waits for ever. */
+os_build_event os_build_wait(os_build *build, int32_t timeout_ms);
+size_t os_build_read(os_build *build, os_file stream, void *data, size_t size);
+/* Bytes that the build has written and that were not read yet. */
+uint64_t os_build_unread(const os_build *build, os_file stream);
+bool os_build_has_writers(const os_build *build);
+/* Closes a stream, so that the build learns that its reader has gone. */
+void os_build_close_stream(os_build *build, os_file stream);
+/* Whether the build was sent a signal that asks it to end. */
+bool os_build_was_interrupted(const os_build *build);
+/* Frees the build. Output from daemons that it left is discarded for as long as they write. */
+void os_build_release(os_build *build);
+
+/* Puts the tap's library where the loader accepts it, and tries it in a throwaway child.
+ * Returns its path, which os_tap_remove frees, or NULL. */
+char *os_tap_install(const char *run_dir, buf *error);
+void os_tap_remove(char *library, const char *run_dir);
+
+/* ---- The terminal ---- */
+
+bool os_is_terminal(os_file file);
+/* Whether closing the terminal would end a command started from this process. */
+bool os_ends_with_terminal(void);
+/* Points stdin at the terminal, and returns the stream that it was. */
+os_file os_take_stdin(void);
+/* Remembers the terminal's modes and the bytes that leave full-screen mode, for a crash to
+ * restore. Signals that ask the process to end then only set os_quit_signal. */
+void os_guard_terminal(const char *leave);
+void os_unguard_terminal(void);
+/* The signal that asked the process to end, or that its terminal's loss stands for; else zero. */
+int32_t os_quit_signal(void);
+/* On a crash, the process becomes `buildsitter COMMAND ARGUMENT`. */
+void os_on_crash(const char *command, const char *argument);
+/* Stops the process, as Ctrl-Z does in a shell. */
+void os_suspend(void);
+
+#endif

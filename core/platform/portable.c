@@ -1,0 +1,307 @@
+/* The part of the platform layer that libuv provides on every OS. */
+#include "core/platform/platform.h"
+
+#include "core/util/path.h"
+
+#include <string.h>
+#include <uv.h>
+
+enum { MAX_TRANSFER = 1 << 30, PRIVATE_FILE = 0600, PRIVATE_DIR = 0700, USUAL_FILE = 0666 };
+
+static int finish(uv_fs_t *request, int result)
+{
+    uv_fs_req_cleanup(request);
+    return result;
+}
+
+static bool fail(buf *error, const char *path, int code)
+{
+    if (error) {
+        buf_printf(error, "%s: %s", path, uv_strerror(code));
+    }
+    return false;
+}
+
+os_file os_open(const char *path, os_open_mode mode, buf *error)
+{
+    static const int flags[] = {
+        [OS_READ] = UV_FS_O_RDONLY,
+        [OS_UPDATE] = UV_FS_O_RDWR | UV_FS_O_CREAT,
+        [OS_REPLACE] = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC,
+    };
+    uv_fs_t request;
+    const int permissions = mode == OS_REPLACE ? USUAL_FILE : PRIVATE_FILE;
+    const int file = finish(&request, uv_fs_open(NULL, &request, path, flags[mode], permissions, NULL));
+    if (file < 0) {
+        fail(error, path, file);
+        return OS_NO_FILE;
+    }
+    return file;
+}
+
+void os_close(os_file file)
+{
+    uv_fs_t request;
+    if (file != OS_NO_FILE) {
+        finish(&request, uv_fs_close(NULL, &request, file, NULL));
+    }
+}
+
+uint64_t os_file_size(os_file file)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) == 0 ? request.statbuf.st_size : 0;
+}
+
+static int read_some(os_file file, int64_t offset, char *data, size_t size)
+{
+    uv_fs_t request;
+    const uv_buf_t room = uv_buf_init(data, (unsigned)MIN_OF(size, MAX_TRANSFER));
+    int count = UV_EINTR;
+    while (count == UV_EINTR) {
+        count = finish(&request, uv_fs_read(NULL, &request, file, &room, 1, offset, NULL));
+    }
+    return count;
+}
+
+size_t os_read_at(os_file file, uint64_t offset, void *data, size_t size)
+{
+    size_t done = 0;
+    while (done < size && offset <= INT64_MAX - size) {
+        const int count = read_some(file, (int64_t)(offset + done), (char *)data + done, size - done);
+        if (count <= 0) {
+            break;
+        }
+        done += (size_t)count;
+    }
+    return done;
+}
+
+size_t os_read(os_file file, void *data, size_t size)
+{
+    const int count = read_some(file, -1, data, size);
+    return count > 0 ? (size_t)count : 0;
+}
+
+static int write_at(os_file file, uint64_t offset, slice bytes)
+{
+    while (bytes.size) {
+        uv_fs_t request;
+        const uv_buf_t piece = uv_buf_init((char *)bytes.data, (unsigned)MIN_OF(bytes.size, MAX_TRANSFER));
+        const int count =
+            finish(&request, uv_fs_write(NULL, &request, file, &piece, 1, (int64_t)offset, NULL));
+        if (count <= 0) {
+            return count < 0 ? count : UV_EIO;
+        }
+        offset += (uint64_t)count;
+        bytes = slice_from(bytes, (size_t)count);
+    }
+    return 0;
+}
+
+bool os_write_at(os_file file, uint64_t offset, slice bytes)
+{
+    return write_at(file, offset, bytes) == 0;
+}
+
+bool os_truncate(os_file file, uint64_t size)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_ftruncate(NULL, &request, file, (int64_t)size, NULL)) == 0;
+}
+
+bool os_stat(const char *path, os_file_info *info)
+{
+    uv_fs_t request;
+    if (finish(&request, uv_fs_stat(NULL, &request, path, NULL)) != 0) {
+        return false;
+    }
+    const uv_stat_t *found = &request.statbuf;
+    info->size = found->st_size;
+    info->mtime_ns =
+        (int64_t)((uint64_t)found->st_mtim.tv_sec * 1000000000 + (uint64_t)found->st_mtim.tv_nsec);
+    info->is_dir = (found->st_mode & S_IFMT) == S_IFDIR;
+    return true;
+}
+
+bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
+{
+    enum { PIECE = 16 * 1024 };
+    const os_file file = os_open(path, OS_READ, error);
+    if (file == OS_NO_FILE) {
+        return false;
+    }
+    const size_t start = content->size;
+    int count = 0;
+    while (content->size - start <= limit &&
+           (count = read_some(file, -1, buf_room(content, PIECE), PIECE)) > 0) {
+        buf_set_size(content, content->size + (size_t)count);
+    }
+    os_close(file);
+    if (count > 0 && error) {
+        buf_printf(error, "%s: larger than the limit of %zu bytes", path, limit);
+    }
+    return count < 0 ? fail(error, path, count) : count == 0;
+}
+
+bool os_write_file(const char *path, slice content, buf *error)
+{
+    const os_file file = os_open(path, OS_UPDATE, error);
+    if (file == OS_NO_FILE) {
+        return false;
+    }
+    const int result = write_at(file, 0, content);
+    os_truncate(file, result == 0 ? content.size : 0);
+    os_close(file);
+    return result == 0 || fail(error, path, result);
+}
+
+static int make_dir(const char *path)
+{
+    uv_fs_t request;
+    const int result = finish(&request, uv_fs_mkdir(NULL, &request, path, PRIVATE_DIR, NULL));
+    os_file_info info;
+    return result != 0 && os_stat(path, &info) && info.is_dir ? 0 : result;
+}
+
+bool os_make_dirs(const char *path, buf *error)
+{
+    int result = make_dir(path);
+    const slice whole = slice_of(path);
+    const size_t parent_size = whole.size - path_base(whole).size;
+    if (result == UV_ENOENT && parent_size > 1) {
+        char *parent = slice_copy(slice_head(whole, parent_size - 1));
+        const bool made = os_make_dirs(parent, error);
+        free(parent);
+        if (!made) {
+            return false;
+        }
+        result = make_dir(path);
+    }
+    return result == 0 || fail(error, path, result);
+}
+
+char *os_make_temp_dir(const char *parent)
+{
+    uv_fs_t request;
+    char *pattern = path_join(parent, "buildsitter-XXXXXX");
+    char *dir = uv_fs_mkdtemp(NULL, &request, pattern, NULL) == 0 ? mem_strdup(request.path) : NULL;
+    uv_fs_req_cleanup(&request);
+    free(pattern);
+    return dir;
+}
+
+void os_remove(const char *path)
+{
+    uv_fs_t request;
+    if (finish(&request, uv_fs_unlink(NULL, &request, path, NULL)) != 0) {
+        finish(&request, uv_fs_rmdir(NULL, &request, path, NULL));
+    }
+}
+
+os_name_list os_list_dir(const char *path)
+{
+    os_name_list names = {0};
+    uv_fs_t request;
+    uv_dirent_t entry;
+    if (uv_fs_scandir(NULL, &request, path, 0, NULL) >= 0) {
+        while (uv_fs_scandir_next(&request, &entry) == 0) {
+            VEC_PUSH(&names, mem_strdup(entry.name));
+        }
+    }
+    uv_fs_req_cleanup(&request);
+    return names;
+}
+
+void os_name_list_free(os_name_list *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        free(names->items[i]);
+    }
+    VEC_FREE(names);
+}
+
+char *os_full_path(const char *path)
+{
+    uv_fs_t request;
+    char *full = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? mem_strdup(request.ptr) : NULL;
+    uv_fs_req_cleanup(&request);
+    if (!full) {
+        char *here = os_current_dir();
+        full = path_join(here, path);
+        free(here);
+    }
+    return full;
+}
+
+uint64_t os_free_space(const char *path)
+{
+    uv_fs_t request;
+    uint64_t space = UINT64_MAX;
+    if (uv_fs_statfs(NULL, &request, path, NULL) == 0) {
+        const uv_statfs_t *disk = request.ptr;
+        /* Some virtual file systems report no size at all. */
+        space = disk->f_blocks ? disk->f_bavail * disk->f_bsize : UINT64_MAX;
+    }
+    uv_fs_req_cleanup(&request);
+    return space;
+}
+
+int64_t os_now_ms(void)
+{
+    return (int64_t)(uv_hrtime() / 1000000);
+}
+
+int64_t os_wall_ms(void)
+{
+    uv_timeval64_t now = {0};
+    uv_gettimeofday(&now);
+    return now.tv_sec * 1000 + now.tv_usec / 1000;
+}
+
+void os_sleep_ms(int32_t ms)
+{
+    uv_sleep((unsigned)ms);
+}
+
+uint32_t os_random(void)
+{
+    uint32_t value = 0;
+    return uv_random(NULL, NULL, &value, sizeof value, 0, NULL) == 0 ? value : (uint32_t)uv_hrtime();
+}
+
+uint64_t os_total_memory(void)
+{
+    const uint64_t total = uv_get_total_memory();
+    const uint64_t allowed = uv_get_constrained_memory();
+    return allowed ? MIN_OF(allowed, total) : total;
+}
+
+char *os_current_dir(void)
+{
+    buf dir = {0};
+    size_t size = 256;
+    int result = UV_ENOBUFS;
+    for (size_t room = size; result == UV_ENOBUFS; room *= 2) {
+        size = room;
+        result = uv_cwd(buf_room(&dir, room), &size);
+    }
+    buf_set_size(&dir, result == 0 ? size : 0);
+    return buf_release(&dir);
+}
+
+os_pid os_own_pid(void)
+{
+    return uv_os_getpid();
+}
+
+bool os_is_terminal(os_file file)
+{
+    return uv_guess_handle(file) == UV_TTY;
+}
+
+bool os_start_thread(void (*work)(void *), void *context)
+{
+    uv_thread_t thread;
+    return uv_thread_create(&thread, work, context) == 0;
+}

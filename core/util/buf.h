@@ -1,0 +1,37 @@
+/* A growable byte string, empty when zeroed and always NUL-terminated. Functions that can fail
+ * take one named `error`, and append the reason to it. */
+#ifndef CORE_UTIL_BUF_H
+#define CORE_UTIL_BUF_H
+
+#include "core/util/slice.h"
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define PRINTF_LIKE(format_at, first_at)
+#endif
+
+typedef struct {
+    char *data;
+    size_t size;
+    size_t capacity;
+} buf;
+
+void buf_add(buf *b, slice text);
+void buf_puts(buf *b, const char *text);
+void buf_putc(buf *b, char c);
+void buf_printf(buf *b, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Returns room for `size` more bytes after the end. buf_set_size takes in those that were filled. */
+char *buf_room(buf *b, size_t size);
+void buf_set_size(buf *b, size_t size);
+void buf_clear(buf *b);
+void buf_drop_front(buf *b, size_t size);
+
+const char *buf_text(const buf *b);
+slice buf_slice(const buf *b);
+/* Hands the string over and leaves `b` empty. */
+char *buf_release(buf *b);
+void buf_free(buf *b);
+
+#endif

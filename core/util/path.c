@@ -1,0 +1,57 @@
+#include "core/util/path.h"
+
+#include "core/util/buf.h"
+
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+bool path_is_absolute(slice path)
+{
+    return (path.size && is_slash(path.data[0])) ||
+           (path.size > 2 && path.data[1] == ':' && is_slash(path.data[2]));
+}
+
+slice path_base(slice path)
+{
+    size_t start = path.size;
+    while (start && !is_slash(path.data[start - 1])) {
+        start--;
+    }
+    return slice_from(path, start);
+}
+
+slice path_program(slice path)
+{
+    const slice base = path_base(path);
+    return slice_ends(base, ".exe") || slice_ends(base, ".EXE") ? slice_head(base, base.size - 4) : base;
+}
+
+bool path_ends_with(slice path, slice tail)
+{
+    if (tail.size == 0 || tail.size > path.size) {
+        return false;
+    }
+    const size_t start = path.size - tail.size;
+    for (size_t i = 0; i < tail.size; i++) {
+        const char c = path.data[start + i];
+        if (c != tail.data[i] && !(is_slash(c) && is_slash(tail.data[i]))) {
+            return false;
+        }
+    }
+    return start == 0 || is_slash(path.data[start - 1]);
+}
+
+char *path_join(const char *dir, const char *name)
+{
+    buf path = {0};
+    if (!path_is_absolute(slice_of(name))) {
+        buf_puts(&path, dir);
+    }
+    if (path.size && !is_slash(path.data[path.size - 1])) {
+        buf_putc(&path, '/');
+    }
+    buf_puts(&path, name);
+    return buf_release(&path);
+}
