@@ -8,8 +8,17 @@
 
 typedef struct manifest manifest;
 
-/* Edges are numbered from zero in the order of the manifest, phony ones included. */
+/* The OS that ninja runs on, which decides its path separators, quoting and time stamps. */
+typedef enum { MANIFEST_POSIX, MANIFEST_WINDOWS } manifest_dialect;
+
+/* Edges are numbered from zero in the order of the manifest, phony ones included. `dir` is where
+ * ninja runs. NULL on failure, with "file:line: reason". These are refused too:
+ *   - includes more than 64 deep, or more than 50,000 of them
+ *   - a line or an expanded value over 64 MB, or a path over 32 KB
+ *   - more than 256 MB of paths and variables
+ *   - expansion, all told, past 256 MB plus 1,024 times the size of the files */
 manifest *manifest_load(const char *dir, const char *file, buf *error);
+manifest *manifest_load_as(const char *dir, const char *file, manifest_dialect dialect, buf *error);
 void manifest_free(manifest *m);
 /* Whether a file of the manifest has changed since it was read. */
 bool manifest_is_stale(const manifest *m);
@@ -25,7 +34,8 @@ bool manifest_is_regeneration(const manifest *m, uint32_t edge);
 
 /* The edge that makes `path`, or NO_INDEX. */
 uint32_t manifest_find_output(const manifest *m, slice path);
-/* These replace `edges` with all that match, in order: commands and descriptions can repeat. */
+/* These replace `edges` with all that match, in order: commands and descriptions can repeat.
+ * An edge with no description is described by its command, as in ninja's status line. */
 void manifest_find_command(const manifest *m, slice command, index_list *edges);
 void manifest_find_description(const manifest *m, slice description, index_list *edges);
 

@@ -12,7 +12,8 @@ typedef struct plan plan;
 plan *plan_new(const manifest *m, const invocation *call);
 void plan_free(plan *p);
 
-/* Every edge that the targets need, up to date or not, each after its dependencies. */
+/* Every edge that the targets need, up to date or not, each after its dependencies. Fixed once the
+ * plan is made: an edge outside it is still wanted if it starts, or if a dyndep file asks for it. */
 const index_list *plan_edges(const plan *p);
 /* The edges that make the targets. */
 const index_list *plan_roots(const plan *p);
@@ -28,5 +29,8 @@ uint32_t plan_choose(const plan *p, const index_list *candidates);
 /* These append each edge whose plan_wants changed to `changed`. */
 void plan_started(plan *p, uint32_t edge, index_list *changed);
 void plan_finished(plan *p, uint32_t edge, bool succeeded, index_list *changed);
+/* Ninja has exited with success, so what has not started was never needed. That corrects what no
+ * step can show, such as a source saved between ninja's look at it and the plan's. */
+void plan_succeeded(plan *p, index_list *changed);
 
 #endif

@@ -1,0 +1,190 @@
+/* After its header, the log is a run of records, each after a 32-bit size whose top bit is set for
+ * a list. A path record is the path, NULs up to a multiple of four, and the complement of its
+ * number. A list is the output's number, its 64-bit time, and the numbers of its inputs. */
+#include "core/graph/deps_log.h"
+
+#include "core/graph/hash.h"
+#include "core/graph/window.h"
+#include "core/util/path.h"
+
+enum { WORD = 4, LIST_HEAD = 3 * WORD, MAX_RECORD = 512 * 1024 };
+
+typedef struct {
+    deps_log *log;
+    const manifest *m;
+    uint64_t *listed_at; /* by edge, the offset of the last list that named it as a maker */
+} deps_reading;
+
+static bool add_path(const deps_reading *r, slice body)
+{
+    if (body.size <= WORD || ~little_endian_32(body.data + body.size - WORD) != r->log->paths.count) {
+        return false;
+    }
+    char *name = slice_copy(slice_head(body, body.size - WORD));
+    deps_path path = {.hash = hash_murmur(slice_of(name)), .node = graph_find(r->m, slice_of(name))};
+    if (path.node == NO_INDEX || r->m->nodes.items[path.node].maker == NO_INDEX) {
+        path.node = NO_INDEX;
+        path.mtime = graph_mtime(r->m, name);
+    }
+    VEC_PUSH(&r->log->paths, path);
+    free(name);
+    return true;
+}
+
+static bool summarize(const deps_reading *r, slice body, deps_record *record)
+{
+    for (size_t at = LIST_HEAD; at < body.size; at += WORD) {
+        const uint32_t number = little_endian_32(body.data + at);
+        if (number >= r->log->paths.count) {
+            return false;
+        }
+        const deps_path *path = &r->log->paths.items[number];
+        if (path->node == NO_INDEX) {
+            record->newest_source = MAX_OF(record->newest_source, path->mtime);
+            record->lacks_source |= path->mtime == 0;
+            continue;
+        }
+        const uint32_t maker = r->m->nodes.items[path->node].maker;
+        if (r->listed_at[maker] != record->offset) {
+            r->listed_at[maker] = record->offset;
+            VEC_PUSH(&record->makers, maker);
+        }
+    }
+    return true;
+}
+
+static void store(deps_log *log, uint32_t edge, deps_record record)
+{
+    const uint32_t earlier = map_get(&log->record_of_edge, edge);
+    if (earlier == NO_INDEX) {
+        map_put(&log->record_of_edge, edge, (uint32_t)log->records.count);
+        VEC_PUSH(&log->records, record);
+    } else {
+        VEC_FREE(&log->records.items[earlier].makers);
+        log->records.items[earlier] = record;
+    }
+}
+
+static bool add_list(const deps_reading *r, slice body, uint64_t offset)
+{
+    if (body.size < LIST_HEAD || little_endian_32(body.data) >= r->log->paths.count) {
+        return false;
+    }
+    deps_record record = {
+        .output = little_endian_32(body.data),
+        .mtime = (int64_t)little_endian_64(body.data + WORD),
+        .offset = offset,
+        .size = (uint32_t)body.size,
+    };
+    const uint32_t node = r->log->paths.items[record.output].node;
+    const uint32_t edge = node == NO_INDEX ? NO_INDEX : r->m->nodes.items[node].maker;
+    /* Ninja writes the list for each output of an edge, and reads it for the first. */
+    if (edge == NO_INDEX || graph_outputs(r->m, edge).items[0] != node) {
+        return true;
+    }
+    if (!summarize(r, body, &record)) {
+        VEC_FREE(&record.makers);
+        return false;
+    }
+    store(r->log, edge, record);
+    return true;
+}
+
+static bool read_record(const deps_reading *r, file_window *window)
+{
+    const slice head = window_bytes(window, WORD);
+    if (head.size < WORD) {
+        return false;
+    }
+    const uint32_t word = little_endian_32(head.data);
+    const uint32_t size = word & INT32_MAX;
+    if (size >= MAX_RECORD || size % WORD) {
+        return false;
+    }
+    const uint64_t offset = window->offset;
+    const slice body = window_bytes(window, size);
+    return body.size == size && (word == size ? add_path(r, body) : add_list(r, body, offset));
+}
+
+deps_log deps_log_load(const manifest *m)
+{
+    static const char version_4[] = "# ninjadeps\n\4\0\0\0";
+    const slice header = {version_4, sizeof version_4 - 1};
+    deps_log log = {.file = path_join(m->log_dir, ".ninja_deps")};
+    const deps_reading reading = {&log, m, mem_alloc(m->edges.count, sizeof(uint64_t))};
+    file_window window;
+    window_open(&window, log.file, NULL);
+    if (slice_equal(window_bytes(&window, header.size), header)) {
+        while (read_record(&reading, &window)) {
+        }
+    }
+    window_close(&window);
+    free(reading.listed_at);
+    return log;
+}
+
+void deps_log_free(deps_log *log)
+{
+    for (size_t i = 0; i < log->records.count; i++) {
+        VEC_FREE(&log->records.items[i].makers);
+    }
+    VEC_FREE(&log->records);
+    VEC_FREE(&log->paths);
+    map_free(&log->record_of_edge);
+    free(log->file);
+}
+
+const deps_record *deps_log_find(const deps_log *log, uint32_t edge)
+{
+    const uint32_t at = map_get(&log->record_of_edge, edge);
+    return at == NO_INDEX ? NULL : &log->records.items[at];
+}
+
+/* The paths of a list, by number. The file is not held open, lest that keep ninja from replacing it. */
+static index_list read_again(const deps_log *log, const deps_record *record)
+{
+    index_list numbers = {0};
+    char *body = mem_alloc(record->size, 1);
+    const os_file file = os_open(log->file, OS_READ, NULL);
+    if (file != OS_NO_FILE && os_read_at(file, record->offset, body, record->size) == record->size &&
+        little_endian_32(body) == record->output && (int64_t)little_endian_64(body + WORD) == record->mtime) {
+        VEC_RESERVE(&numbers, record->size / WORD);
+        for (size_t at = LIST_HEAD; at < record->size; at += WORD) {
+            numbers.items[numbers.count] = little_endian_32(body + at);
+            numbers.count += numbers.items[numbers.count] < log->paths.count;
+        }
+    }
+    os_close(file);
+    free(body);
+    return numbers;
+}
+
+void deps_log_generated(const deps_log *log, const deps_record *record, index_list *nodes)
+{
+    if (record->makers.count == 0) {
+        return;
+    }
+    index_list numbers = read_again(log, record);
+    for (size_t i = 0; i < numbers.count; i++) {
+        const uint32_t node = log->paths.items[numbers.items[i]].node;
+        if (node != NO_INDEX) {
+            VEC_PUSH(nodes, node);
+        }
+    }
+    VEC_FREE(&numbers);
+}
+
+uint32_t deps_log_first_user(const deps_log *log, slice path)
+{
+    const uint64_t hash = hash_murmur(path);
+    uint32_t first = NO_INDEX;
+    for (size_t r = 0; r < log->records.count; r++) {
+        const deps_record *record = &log->records.items[r];
+        index_list numbers = record->output < first ? read_again(log, record) : (index_list){0};
+        for (size_t i = 0; i < numbers.count; i++) {
+            first = log->paths.items[numbers.items[i]].hash == hash ? record->output : first;
+        }
+        VEC_FREE(&numbers);
+    }
+    return first == NO_INDEX ? NO_INDEX : log->paths.items[first].node;
+}

@@ -1,0 +1,234 @@
+#include "core/graph/manifest.h"
+
+#include "core/graph/dialect.h"
+#include "core/graph/graph.h"
+#include "core/graph/hash.h"
+#include "core/util/path.h"
+
+#include <string.h>
+
+#ifdef _WIN32
+static const manifest_dialect host_dialect = MANIFEST_WINDOWS;
+#else
+static const manifest_dialect host_dialect = MANIFEST_POSIX;
+#endif
+
+node_span graph_span(const manifest *m, uint32_t edge, graph_part first, graph_part last)
+{
+    const uint32_t *starts = m->edges.items[edge].starts;
+    return (node_span){m->mentions.items + starts[first], starts[last + 1] - starts[first]};
+}
+
+node_span graph_outputs(const manifest *m, uint32_t edge)
+{
+    return graph_span(m, edge, PART_OUTPUTS, PART_IMPLICIT_OUTPUTS);
+}
+
+node_span graph_inputs(const manifest *m, uint32_t edge)
+{
+    return graph_span(m, edge, PART_INPUTS, PART_ORDER_ONLY);
+}
+
+uint32_t graph_find(const manifest *m, slice path)
+{
+    return map_get(&m->node_of_path, hash_murmur(path));
+}
+
+uint32_t graph_find_spelled(const manifest *m, slice path)
+{
+    buf canonical = {0};
+    buf_add(&canonical, path);
+    dialect_canonicalize(m->dialect, &canonical);
+    const uint32_t node = graph_find(m, buf_slice(&canonical));
+    buf_free(&canonical);
+    return node;
+}
+
+int64_t graph_mtime(const manifest *m, const char *path)
+{
+    char *full = path_join(m->dir, path);
+    os_file_info info;
+    const bool exists = os_stat(full, &info);
+    free(full);
+    return exists ? dialect_mtime(m->dialect, info.mtime_ns) : 0;
+}
+
+void graph_index_add(graph_index *index, const uint64_t *hash)
+{
+    uint32_t kind = hash ? map_get(&index->kinds, *hash) : NO_INDEX;
+    if (hash && kind == NO_INDEX) {
+        kind = (uint32_t)index->kinds.count;
+        map_put(&index->kinds, *hash, kind);
+    }
+    VEC_PUSH(&index->kind_of, kind);
+}
+
+/* A counting sort, so that thousands of edges with one text are a single run to copy. */
+static void seal_index(graph_index *index)
+{
+    const index_list *kind_of = &index->kind_of;
+    index->starts = mem_alloc(index->kinds.count + 1, sizeof *index->starts);
+    index->edges = mem_alloc(kind_of->count, sizeof *index->edges);
+    for (size_t edge = 0; edge < kind_of->count; edge++) {
+        if (kind_of->items[edge] != NO_INDEX) {
+            index->starts[kind_of->items[edge]]++;
+        }
+    }
+    for (size_t kind = 0; kind < index->kinds.count; kind++) {
+        index->starts[kind + 1] += index->starts[kind];
+    }
+    for (size_t edge = kind_of->count; edge-- > 0;) {
+        if (kind_of->items[edge] != NO_INDEX) {
+            index->edges[--index->starts[kind_of->items[edge]]] = (uint32_t)edge;
+        }
+    }
+    VEC_FREE(&index->kind_of);
+}
+
+static void search_index(const graph_index *index, slice text, index_list *edges)
+{
+    const uint32_t kind = map_get(&index->kinds, hash_murmur(text));
+    edges->count = 0;
+    if (kind != NO_INDEX) {
+        const size_t count = index->starts[kind + 1] - index->starts[kind];
+        VEC_RESERVE(edges, count);
+        memcpy(edges->items, index->edges + index->starts[kind], count * sizeof *edges->items);
+        edges->count = count;
+    }
+}
+
+static void free_index(graph_index *index)
+{
+    map_free(&index->kinds);
+    VEC_FREE(&index->kind_of);
+    free(index->starts);
+    free(index->edges);
+}
+
+static void mark_regeneration(manifest *m, const char *file)
+{
+    index_list pending = {0};
+    VEC_PUSH(&pending, manifest_find_output(m, slice_of(file)));
+    while (pending.count) {
+        const uint32_t edge = pending.items[--pending.count];
+        if (edge == NO_INDEX || m->edges.items[edge].is_regeneration) {
+            continue;
+        }
+        m->edges.items[edge].is_regeneration = true;
+        const node_span needed = graph_span(m, edge, PART_INPUTS, PART_VALIDATIONS);
+        for (size_t i = 0; i < needed.count; i++) {
+            VEC_PUSH(&pending, m->nodes.items[needed.items[i]].maker);
+        }
+    }
+    VEC_FREE(&pending);
+}
+
+manifest *manifest_load(const char *dir, const char *file, buf *error)
+{
+    return manifest_load_as(dir, file, host_dialect, error);
+}
+
+manifest *manifest_load_as(const char *dir, const char *file, manifest_dialect dialect, buf *error)
+{
+    manifest *m = mem_alloc(1, sizeof *m);
+    m->dialect = dialect;
+    m->dir = arena_copy(&m->text, slice_of(dir));
+    if (!graph_parse(m, file, error)) {
+        manifest_free(m);
+        return NULL;
+    }
+    seal_index(&m->commands);
+    seal_index(&m->descriptions);
+    mark_regeneration(m, file);
+    return m;
+}
+
+void manifest_free(manifest *m)
+{
+    if (!m) {
+        return;
+    }
+    arena_free(&m->text);
+    VEC_FREE(&m->sources);
+    VEC_FREE(&m->nodes);
+    map_free(&m->node_of_path);
+    VEC_FREE(&m->edges);
+    VEC_FREE(&m->mentions);
+    VEC_FREE(&m->defaults);
+    free_index(&m->commands);
+    free_index(&m->descriptions);
+    free(m);
+}
+
+bool manifest_is_stale(const manifest *m)
+{
+    for (size_t i = 0; i < m->sources.count; i++) {
+        const graph_source *source = &m->sources.items[i];
+        os_file_info now;
+        if (!os_stat(source->path, &now) || now.mtime_ns != source->info.mtime_ns ||
+            now.size != source->info.size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint32_t manifest_edge_count(const manifest *m)
+{
+    return (uint32_t)m->edges.count;
+}
+
+bool manifest_is_phony(const manifest *m, uint32_t edge)
+{
+    return m->edges.items[edge].is_phony;
+}
+
+const char *manifest_output(const manifest *m, uint32_t edge, uint32_t position)
+{
+    const node_span outputs = graph_outputs(m, edge);
+    return position < outputs.count ? m->nodes.items[outputs.items[position]].path : NULL;
+}
+
+static int compare_edges(const void *a, const void *b)
+{
+    const uint32_t left = *(const uint32_t *)a;
+    const uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges)
+{
+    const node_span inputs = graph_inputs(m, edge);
+    VEC_RESERVE(edges, inputs.count);
+    for (size_t i = 0; i < inputs.count; i++) {
+        edges->items[i] = m->nodes.items[inputs.items[i]].maker;
+    }
+    qsort(edges->items, inputs.count, sizeof *edges->items, compare_edges);
+    edges->count = 0;
+    for (size_t i = 0; i < inputs.count && edges->items[i] != NO_INDEX; i++) {
+        if (edges->count == 0 || edges->items[edges->count - 1] != edges->items[i]) {
+            edges->items[edges->count++] = edges->items[i];
+        }
+    }
+}
+
+bool manifest_is_regeneration(const manifest *m, uint32_t edge)
+{
+    return m->edges.items[edge].is_regeneration;
+}
+
+uint32_t manifest_find_output(const manifest *m, slice path)
+{
+    const uint32_t node = graph_find_spelled(m, path);
+    return node == NO_INDEX ? NO_INDEX : m->nodes.items[node].maker;
+}
+
+void manifest_find_command(const manifest *m, slice command, index_list *edges)
+{
+    search_index(&m->commands, command, edges);
+}
+
+void manifest_find_description(const manifest *m, slice description, index_list *edges)
+{
+    search_index(&m->descriptions, description, edges);
+}

@@ -1,0 +1,275 @@
+/* Sorts edges into groups: first those that a generator has marked, then those that look like
+ * targets, and the rest by who uses them. targets_tree.c then nests the groups. */
+#include "core/graph/grouping.h"
+
+#include "core/util/path.h"
+
+/* Past this many guessed groups, only those with more than this share of the commands are kept. */
+enum { MAX_GUESSES = 100 };
+
+static const char everything[] = "all";
+
+static slice output_of(const grouping *g, uint32_t edge)
+{
+    return slice_of(manifest_output(g->m, edge, 0));
+}
+
+static uint32_t find_group(const grouping *g, slice key)
+{
+    return map_get(&g->group_of_key, slice_hash(key));
+}
+
+static uint32_t intern_group(grouping *g, slice key, slice name)
+{
+    uint32_t group = find_group(g, key);
+    if (group == NO_INDEX) {
+        group = (uint32_t)g->names.count;
+        VEC_PUSH(&g->names, name);
+        map_put(&g->group_of_key, slice_hash(key), group);
+    }
+    return group;
+}
+
+static bool drop_suffix(slice *text, const char *suffix)
+{
+    const bool is_there = slice_ends(*text, suffix);
+    text->size -= is_there ? slice_of(suffix).size : 0;
+    return is_there;
+}
+
+/* What follows "CMakeFiles/" in a path, or nothing. OBJECT_DIR may have backslashes. */
+static slice inside_cmake_files(slice path)
+{
+    const slice folder = slice_of("CMakeFiles");
+    const size_t at = slice_find(path, folder);
+    return slice_from(path, at == SLICE_NOT_FOUND ? path.size : at + folder.size + 1);
+}
+
+/* T, from "CMakeFiles/T.dir" and whatever is in it. */
+static slice cmake_compiled_target(slice path)
+{
+    slice inside = inside_cmake_files(path);
+    slice name = slice_split(&inside, '/');
+    name = slice_split(&name, '\\');
+    return drop_suffix(&name, ".dir") ? name : slice_of("");
+}
+
+/* T, from "CMakeFiles/T.util", or from a "CMakeFiles/T" that a phony T stands for. */
+static slice cmake_utility_target(const grouping *g, uint32_t edge)
+{
+    const slice output = output_of(g, edge);
+    slice name = path_base(inside_cmake_files(output));
+    if (name.size == 0 || drop_suffix(&name, ".util")) {
+        return name;
+    }
+    const uint32_t user = g->m->nodes.items[graph_outputs(g->m, edge).items[0]].first_user;
+    if (user == NO_INDEX || !manifest_is_phony(g->m, user)) {
+        return slice_of("");
+    }
+    /* With several configurations, the two are "CMakeFiles/T-Debug" and "T:Debug". */
+    slice alias = path_base(output_of(g, user));
+    const bool is_same_size = alias.size == name.size;
+    const slice target = slice_split(&alias, ':');
+    return is_same_size && slice_equal(target, slice_head(name, target.size)) ? target : slice_of("");
+}
+
+static uint32_t cmake_group(grouping *g, uint32_t edge)
+{
+    slice name = cmake_compiled_target(slice_of(g->m->edges.items[edge].object_dir));
+    name = name.size ? name : cmake_compiled_target(output_of(g, edge));
+    name = name.size ? name : cmake_utility_target(g, edge);
+    return name.size ? intern_group(g, name, name) : NO_INDEX;
+}
+
+/* Meson builds the file T in the folder "T.p". */
+static uint32_t meson_group(grouping *g, uint32_t edge)
+{
+    const slice output = output_of(g, edge);
+    const size_t at = slice_find(output, slice_of(".p/"));
+    const slice target = slice_head(output, at == SLICE_NOT_FOUND ? 0 : at);
+    return path_base(target).size ? intern_group(g, target, path_base(target)) : NO_INDEX;
+}
+
+/* The group that an edge with no mark of its own is named after: Meson's link step, or the phony
+ * edge through which CMake makes a target's objects wait for its custom commands. */
+static uint32_t namesake_group(const grouping *g, uint32_t edge)
+{
+    slice name = output_of(g, edge);
+    if (!slice_take(&name, "cmake_object_order_depends_target_")) {
+        return g->is_cmake ? NO_INDEX : find_group(g, name);
+    }
+    if (find_group(g, name) == NO_INDEX) {
+        /* With several configurations, the name ends in one. */
+        while (name.size && name.data[--name.size] != '_') {
+        }
+    }
+    return find_group(g, name);
+}
+
+static void take_marks(grouping *g)
+{
+    const index_list *order = g->order;
+    for (size_t i = 0; i < order->count; i++) {
+        g->group_of_edge[order->items[i]] = cmake_group(g, order->items[i]);
+    }
+    g->is_cmake = g->names.count > 0;
+    for (size_t i = 0; i < order->count && !g->is_cmake; i++) {
+        g->group_of_edge[order->items[i]] = meson_group(g, order->items[i]);
+    }
+    for (size_t i = 0; i < order->count; i++) {
+        uint32_t *group = &g->group_of_edge[order->items[i]];
+        *group = *group == NO_INDEX ? namesake_group(g, order->items[i]) : *group;
+    }
+}
+
+static bool is_object(slice path)
+{
+    return slice_ends(path, ".o") || slice_ends(path, ".obj");
+}
+
+static bool looks_linked(const grouping *g, uint32_t edge)
+{
+    static const char *const endings[] = {".a", ".so", ".dylib", ".lib", ".dll", ".exe"};
+    static const char *const rules[] = {"link", "alink", "solink", "ld", "ar"};
+    const slice output = output_of(g, edge);
+    const node_span inputs = graph_span(g->m, edge, PART_INPUTS, PART_INPUTS);
+    bool is_linked = slice_is_any(slice_of(g->m->edges.items[edge].rule), rules, COUNT_OF(rules));
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        is_linked |= slice_ends(output, endings[i]);
+    }
+    for (size_t i = 0; i < inputs.count && !is_linked; i++) {
+        is_linked = is_object(slice_of(g->m->nodes.items[inputs.items[i]].path));
+    }
+    return is_linked && !is_object(output);
+}
+
+/* Whether any edge makes an input of this one. `shared` is the group that all of those are in, if any. */
+static bool has_makers(const grouping *g, uint32_t edge, uint32_t *shared)
+{
+    const node_span inputs = graph_inputs(g->m, edge);
+    bool has_any = false;
+    *shared = NO_INDEX;
+    for (size_t i = 0; i < inputs.count; i++) {
+        const uint32_t maker = g->m->nodes.items[inputs.items[i]].maker;
+        if (maker != NO_INDEX) {
+            *shared = !has_any || *shared == g->group_of_edge[maker] ? g->group_of_edge[maker] : NO_INDEX;
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
+/* A phony edge that stands for one group alone is another name for it. Others may be `is_allowed`
+ * to start a group, though not in CMake's manifests, where every target is marked. */
+static void find_heads(grouping *g, const bool *is_allowed, const bool *is_root)
+{
+    for (size_t i = 0; i < g->order->count; i++) {
+        const uint32_t edge = g->order->items[i];
+        if (g->group_of_edge[edge] != NO_INDEX) {
+            continue;
+        }
+        uint32_t shared;
+        const bool gathers = has_makers(g, edge, &shared);
+        const bool is_phony = manifest_is_phony(g->m, edge);
+        if (is_phony && shared != NO_INDEX) {
+            g->group_of_edge[edge] = shared;
+            g->is_alias[edge] = true;
+        } else if (!g->is_cmake && is_allowed[edge] &&
+                   (((is_phony || is_root[edge]) && gathers) || (!is_phony && looks_linked(g, edge)))) {
+            g->group_of_edge[edge] = intern_group(g, output_of(g, edge), output_of(g, edge));
+        }
+    }
+}
+
+/* An edge with no group joins the first of its users, which is the one that it holds up soonest. */
+static void join_users(grouping *g)
+{
+    uint32_t *offered = mem_alloc(g->m->edges.count, sizeof *offered); /* a group, plus one */
+    g->catch_all = intern_group(g, slice_of(everything), slice_of(everything));
+    for (size_t i = g->order->count; i-- > 0;) {
+        const uint32_t edge = g->order->items[i];
+        uint32_t *group = &g->group_of_edge[edge];
+        if (*group == NO_INDEX) {
+            *group = offered[edge] ? offered[edge] - 1 : g->catch_all;
+        }
+        const node_span inputs = graph_inputs(g->m, edge);
+        for (size_t k = 0; k < inputs.count && *group != g->catch_all; k++) {
+            const uint32_t maker = g->m->nodes.items[inputs.items[k]].maker;
+            if (maker != NO_INDEX) {
+                offered[maker] = *group + 1;
+            }
+        }
+    }
+    free(offered);
+}
+
+/* Returns the number of groups that were guessed rather than marked. */
+static size_t assign(grouping *g, const bool *is_allowed, const bool *is_root)
+{
+    g->names.count = 0;
+    map_free(&g->group_of_key);
+    for (size_t edge = 0; edge < g->m->edges.count; edge++) {
+        g->group_of_edge[edge] = NO_INDEX;
+        g->is_alias[edge] = false;
+    }
+    take_marks(g);
+    const size_t marked = g->names.count;
+    find_heads(g, is_allowed, is_root);
+    const size_t guessed = g->names.count - marked;
+    join_users(g);
+    return guessed;
+}
+
+static void allow_only_large(const grouping *g, bool *is_allowed)
+{
+    size_t *sizes = mem_alloc(g->names.count, sizeof *sizes);
+    size_t commands = 0;
+    for (size_t i = 0; i < g->order->count; i++) {
+        const uint32_t edge = g->order->items[i];
+        sizes[g->group_of_edge[edge]] += !manifest_is_phony(g->m, edge);
+        commands += !manifest_is_phony(g->m, edge);
+    }
+    for (size_t i = 0; i < g->order->count; i++) {
+        const uint32_t edge = g->order->items[i];
+        const uint32_t own = find_group(g, output_of(g, edge));
+        is_allowed[edge] = own != NO_INDEX && sizes[own] > commands / MAX_GUESSES;
+    }
+    free(sizes);
+}
+
+target_tree targets_group(const manifest *m, const plan *p)
+{
+    const size_t count = m->edges.count;
+    grouping g = {.m = m, .order = plan_edges(p)};
+    g.group_of_edge = mem_alloc(count, sizeof *g.group_of_edge);
+    g.is_alias = mem_alloc(count, sizeof *g.is_alias);
+    bool *is_allowed = mem_alloc(count, sizeof *is_allowed);
+    bool *is_root = mem_alloc(count, sizeof *is_root);
+    for (size_t i = 0; i < plan_roots(p)->count; i++) {
+        is_root[plan_roots(p)->items[i]] = true;
+    }
+    for (size_t edge = 0; edge < count; edge++) {
+        is_allowed[edge] = true;
+    }
+    if (assign(&g, is_allowed, is_root) > MAX_GUESSES) {
+        allow_only_large(&g, is_allowed);
+        assign(&g, is_allowed, is_root);
+    }
+    const target_tree tree = grouping_nest(&g);
+    free(is_root);
+    free(is_allowed);
+    free(g.is_alias);
+    VEC_FREE(&g.names);
+    map_free(&g.group_of_key);
+    return tree;
+}
+
+void targets_free(target_tree *tree)
+{
+    for (size_t i = 0; i < tree->groups.count; i++) {
+        free(tree->groups.items[i].name);
+    }
+    VEC_FREE(&tree->groups);
+    free(tree->group_of_edge);
+    tree->group_of_edge = NULL;
+}

@@ -1,0 +1,27 @@
+/* Reads a file from start to end, holding little more than the piece that was last asked for.
+ * A piece is lent until the next call. */
+#ifndef CORE_GRAPH_WINDOW_H
+#define CORE_GRAPH_WINDOW_H
+
+#include "core/platform/platform.h"
+
+enum { WINDOW_MAX_LINE = 64 * 1024 * 1024 };
+
+typedef struct {
+    os_file file;
+    buf held;
+    size_t used;
+    uint64_t offset; /* in the file, of the next piece */
+} file_window;
+
+/* A file that cannot be opened reads as empty, and is closed like any other. */
+bool window_open(file_window *w, const char *path, buf *error);
+void window_close(file_window *w);
+
+/* The next line with its newline, which the last one lacks, as does one that has been cut for
+ * being longer than WINDOW_MAX_LINE. Empty at the end. */
+slice window_line(file_window *w);
+/* The next `size` bytes; fewer at the end. */
+slice window_bytes(file_window *w, size_t size);
+
+#endif
