@@ -19,7 +19,7 @@ static void add_row(build_log *log, slice line, uint32_t row)
     const build_log_entry entry = {strtoll(mtime.data, NULL, 10), strtoull(line.data, NULL, 16), row};
     const uint64_t key = hash_murmur(path);
     const uint32_t earlier = map_get(&log->entry_of_path, key);
-    if (earlier == NO_INDEX) {
+    if (earlier >= log->entries.count) {
         map_put(&log->entry_of_path, key, (uint32_t)log->entries.count);
         VEC_PUSH(&log->entries, entry);
     } else {

@@ -90,10 +90,15 @@ static uint32_t meson_group(grouping *g, uint32_t edge)
     return path_base(target).size ? intern_group(g, target, path_base(target)) : NO_INDEX;
 }
 
-/* The group that an edge with no mark of its own is named after: Meson's link step, or the phony
- * edge through which CMake makes a target's objects wait for its custom commands. */
+/* The group that an edge with no mark of its own is named after: Meson's link step, the links to a
+ * versioned library, or the phony edge through which CMake makes a target's objects wait. */
 static uint32_t namesake_group(const grouping *g, uint32_t edge)
 {
+    const node_span inputs = graph_inputs(g->m, edge);
+    if (inputs.count && slice_starts(slice_of(g->m->edges.items[edge].rule), "CMAKE_SYMLINK_")) {
+        const uint32_t maker = g->m->nodes.items[inputs.items[0]].maker;
+        return maker == NO_INDEX ? NO_INDEX : g->group_of_edge[maker];
+    }
     slice name = output_of(g, edge);
     if (!slice_take(&name, "cmake_object_order_depends_target_")) {
         return g->is_cmake ? NO_INDEX : find_group(g, name);
