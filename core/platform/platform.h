@@ -65,6 +65,9 @@ bool os_is_locked(os_file file);
 
 /* ---- Time and surroundings ---- */
 
+/* Called first. Makes sure that the standard streams exist, so that no file of ours takes their place. */
+void os_start(void);
+
 /* A clock that never jumps, and that all processes of the machine share. */
 int64_t os_now_ms(void);
 int64_t os_wall_ms(void);
@@ -96,7 +99,8 @@ typedef struct {
     os_pid parent;
     uint64_t birth; /* tells apart processes that had the same pid */
     uint64_t rss_bytes;
-    int64_t cpu_ms; /* with that of its finished children */
+    int64_t cpu_ms;
+    int64_t children_cpu_ms; /* of those that have ended */
     char name[32];
 } os_process;
 
@@ -104,7 +108,7 @@ typedef VEC(os_process) os_process_list;
 
 os_pid os_own_pid(void);
 bool os_process_find(os_pid pid, os_process *process);
-/* Replaces `list` with the living descendants of `root`, each after its parent. */
+/* Replaces `list` with the living descendants of `root`, each followed by its own. */
 void os_process_tree(os_pid root, os_process_list *list);
 /* Appends the arguments, each ending in NUL. */
 void os_process_arguments(os_pid pid, buf *arguments);

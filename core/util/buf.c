@@ -2,7 +2,6 @@
 
 #include "core/util/mem.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -42,18 +41,21 @@ void buf_putc(buf *b, char c)
     buf_add(b, (slice){&c, 1});
 }
 
-void buf_printf(buf *b, const char *format, ...)
+void buf_vprintf(buf *b, const char *format, va_list arguments)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const int size = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
+    va_list measured;
+    va_copy(measured, arguments);
+    const int size = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
     if (size > 0) {
-        va_start(arguments, format);
         vsnprintf(buf_room(b, (size_t)size), (size_t)size + 1, format, arguments);
-        va_end(arguments);
         buf_set_size(b, b->size + (size_t)size);
     }
+}
+
+void buf_printf(buf *b, const char *format, ...)
+{
+    BUF_PRINTF_REST(b, format);
 }
 
 void buf_clear(buf *b)

@@ -5,6 +5,8 @@
 
 #include "core/util/slice.h"
 
+#include <stdarg.h>
+
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
@@ -21,6 +23,16 @@ void buf_add(buf *b, slice text);
 void buf_puts(buf *b, const char *text);
 void buf_putc(buf *b, char c);
 void buf_printf(buf *b, const char *format, ...) PRINTF_LIKE(2, 3);
+void buf_vprintf(buf *b, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* In a function that takes `format, ...`: appends what they say. */
+#define BUF_PRINTF_REST(b, format)                                                                           \
+    do {                                                                                                     \
+        va_list rest_;                                                                                       \
+        va_start(rest_, format);                                                                             \
+        buf_vprintf((b), (format), rest_);                                                                   \
+        va_end(rest_);                                                                                       \
+    } while (0)
 
 /* Returns room for `size` more bytes after the end. buf_set_size takes in those that were filled. */
 char *buf_room(buf *b, size_t size);

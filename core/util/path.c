@@ -1,6 +1,6 @@
 #include "core/util/path.h"
 
-#include "core/util/buf.h"
+#include <string.h>
 
 static bool is_slash(char c)
 {
@@ -54,4 +54,17 @@ char *path_join(const char *dir, const char *name)
     }
     buf_puts(&path, name);
     return buf_release(&path);
+}
+
+void path_add_quoted(buf *out, slice word)
+{
+    bool plain = word.size > 0;
+    for (size_t i = 0; i < word.size; i++) {
+        plain &= (uint8_t)word.data[i] > ' ' && !strchr("!\"#$&'()*;<>?[\\]^`{|}~", word.data[i]);
+    }
+    buf_puts(out, plain ? "" : "'");
+    for (size_t i = 0; i < word.size; i++) {
+        buf_add(out, word.data[i] == '\'' ? slice_of("'\\''") : (slice){word.data + i, 1});
+    }
+    buf_puts(out, plain ? "" : "'");
 }

@@ -2,7 +2,7 @@
 #ifndef CORE_UTIL_PATH_H
 #define CORE_UTIL_PATH_H
 
-#include "core/util/slice.h"
+#include "core/util/buf.h"
 
 bool path_is_absolute(slice path);
 slice path_base(slice path);
@@ -13,5 +13,7 @@ bool path_ends_with(slice path, slice tail);
 
 /* `name` inside `dir`, or `name` alone if it is absolute. The caller frees it. */
 char *path_join(const char *dir, const char *name);
+/* Appends a path or another word, quoted if a POSIX shell would need that. */
+void path_add_quoted(buf *out, slice word);
 
 #endif

@@ -1,0 +1,76 @@
+/* Starts buildsitter's own processes. libuv's spawn is not used: it resets ignored signals, which
+ * would undo `nohup` for the build. */
+#include "core/platform/linux/signals.h"
+#include "core/platform/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+os_pid os_start_helper(const char *command, const char *argument, os_attachment attachment, buf *error)
+{
+    const char *const argv[] = {"buildsitter", command, argument, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    sigset_t mask;
+    sigprocmask(SIG_BLOCK, NULL, &mask);
+    if (attachment == OS_ATTACHED) {
+        /* The keeper starts with them held too, and takes them once the build exists. */
+        signals_hold(&mask);
+    } else {
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+        for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) {
+            posix_spawn_file_actions_addopen(&actions, file, "/dev/null", O_RDWR, 0);
+        }
+    }
+    /* This link still works after the build has replaced the program's file. */
+    pid_t pid = 0;
+    const int result =
+        posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv, environ);
+    if (result == 0 && attachment == OS_ATTACHED) {
+        signals_relay_to_keeper(pid);
+        signals_disarm(SIGPIPE);
+    } else if (result != 0 && error) {
+        buf_printf(error, "cannot start a process: %s", strerror(result));
+    }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return result == 0 ? pid : 0;
+}
+
+bool os_helper_ended(os_pid helper, bool wait, int32_t *status)
+{
+    int raw = 0;
+    pid_t ended = 0;
+    do {
+        ended = waitpid((pid_t)helper, &raw, wait ? 0 : WNOHANG);
+    } while (ended < 0 && errno == EINTR);
+    *status = ended > 0 && WIFEXITED(raw) ? WEXITSTATUS(raw) : -1;
+    return ended != 0;
+}
+
+void os_name_process(const char *name)
+{
+    prctl(PR_SET_NAME, name);
+}
+
+/* Our own files are all closed on exec; the inherited ones, having come through one, are not. */
+void os_close_inherited(void)
+{
+    os_name_list names = os_list_dir("/proc/self/fd");
+    for (size_t i = 0; i < names.count; i++) {
+        slice name = slice_of(names.items[i]);
+        int64_t file = 0;
+        if (slice_take_number(&name, &file) && file > STDERR_FILENO && fcntl((int)file, F_GETFD) == 0) {
+            close((int)file);
+        }
+    }
+    os_name_list_free(&names);
+}

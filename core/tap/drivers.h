@@ -1,0 +1,21 @@
+/* Which programs may lead to a ninja, and so are handed the tap. Nothing here allocates: it runs
+ * between vfork and exec. */
+#ifndef CORE_TAP_DRIVERS_H
+#define CORE_TAP_DRIVERS_H
+
+#include "core/util/slice.h"
+
+bool driver_is_ninja(slice path);
+bool driver_is_make(slice path);
+bool driver_is_shell(slice path);
+bool driver_is_known(slice path);
+
+/* Whether a CMake with these arguments configures a project. That one is never handed the tap, so
+ * no probe of the compiler can see it. `argv` ends in NULL. */
+bool driver_configures(slice path, const char *const *argv);
+
+/* Whether a shell command names a driver, or runs what may be a script. `is_script` judges the
+ * programs that it runs. */
+bool driver_in_command(slice command, bool (*is_script)(slice program));
+
+#endif

@@ -1,0 +1,187 @@
+/* Follows ninja's steps. For each one ninja makes a pipe, spawns `/bin/sh -c COMMAND`, reads the
+ * pipe to its end and waits for the shell, all on one thread. */
+#include "core/tap/linux/tap.h"
+
+#include "core/util/mem.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    uint32_t serial;
+    pid_t pid;
+    int pipe; /* -1 once it has ended */
+    bool console;
+    int64_t dropped_bytes;
+} running_step;
+
+static struct {
+    pid_t pid; /* zero in every process but ninja */
+    char *arguments;
+    size_t arguments_size;
+    bool announced;
+    int newest_pipe;
+    uint32_t serial;
+    size_t count;
+    running_step steps[16384];
+} ninja;
+
+/* Put off until ninja has obeyed -C. */
+static bool announce(void)
+{
+    const tap_context *context = ninja.announced ? NULL : tap_active_context();
+    char *text = context ? malloc(PATH_MAX + ninja.arguments_size) : NULL;
+    if (text && getcwd(text, PATH_MAX) && spool_open()) {
+        const size_t dir_size = strlen(text) + 1;
+        const spool_detail detail = {
+            .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
+        memcpy(text + dir_size, ninja.arguments, ninja.arguments_size);
+        ninja.announced =
+            spool_write(SPOOL_NINJA, 0, &detail, (slice){text, dir_size + ninja.arguments_size});
+    }
+    free(text);
+    return ninja.announced;
+}
+
+static void note_exit(int status, void *unused)
+{
+    (void)unused;
+    if (ninja.pid == getpid() && announce()) {
+        fflush(stdout);
+        const spool_detail detail = {.status = status, .position = spool_output_position()};
+        spool_write(SPOOL_EXIT, 0, &detail, slice_of(NULL));
+    }
+}
+
+/* The arguments are copied now because getopt reorders them. */
+void ninja_watch(int argc, char **argv)
+{
+    for (int i = 0; i < argc; i++) {
+        ninja.arguments_size += strlen(argv[i]) + 1;
+    }
+    ninja.arguments = malloc(ninja.arguments_size + 1);
+    if (ninja.arguments && on_exit(note_exit, NULL) == 0) {
+        char *end = ninja.arguments;
+        for (int i = 0; i < argc; i++) {
+            end = stpcpy(end, argv[i]) + 1;
+        }
+        ninja.pid = getpid();
+        ninja.newest_pipe = -1;
+    }
+}
+
+uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const argv[])
+{
+    const int saved = errno;
+    short flags = 0;
+    uint32_t serial = 0;
+    if (ninja.pid && ninja.count < COUNT_OF(ninja.steps) && attributes && argv[0] && argv[1] && argv[2] &&
+        posix_spawnattr_getflags(attributes, &flags) == 0 && announce()) {
+        /* Only console steps stay in ninja's process group. */
+        const bool console = !(flags & POSIX_SPAWN_SETPGROUP);
+        const spool_detail detail = {.position = console ? spool_output_position() : -1};
+        serial = ++ninja.serial;
+        ninja.steps[ninja.count++] = (running_step){serial, 0, ninja.newest_pipe, console, 0};
+        ninja.newest_pipe = -1;
+        spool_write(SPOOL_START, serial, &detail, slice_of(argv[2]));
+    }
+    errno = saved;
+    return serial;
+}
+
+static void end_step(running_step *step, spool_detail *detail)
+{
+    detail->position = step->console ? spool_output_position() : -1;
+    detail->dropped_bytes = step->dropped_bytes;
+    spool_write(SPOOL_END, step->serial, detail, slice_of(NULL));
+    *step = ninja.steps[--ninja.count];
+}
+
+void ninja_step_spawned(uint32_t serial, pid_t pid)
+{
+    const int saved = errno;
+    running_step *step = &ninja.steps[ninja.count - 1];
+    step->pid = pid;
+    if (pid) {
+        spool_write(SPOOL_SPAWNED, serial, &(spool_detail){.pid = pid}, slice_of(NULL));
+    } else {
+        end_step(step, &(spool_detail){.status = 126});
+    }
+    errno = saved;
+}
+
+static void note_end(running_step *step, int status, const struct rusage *usage)
+{
+    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    spool_detail detail = {
+        .status = signal ? 128 + signal : WEXITSTATUS(status),
+        /* Ninja waits for a step that it has not read to the end only when it is giving up. */
+        .interrupted =
+            signal == SIGINT || signal == SIGTERM || signal == SIGHUP || (step->pipe >= 0 && !step->console),
+        .cpu_ms = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000 +
+                  (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1000,
+    };
+    /* A child starts out with its parent's peak, so one no higher than ninja's says nothing. */
+    enum { SLACK_KIB = 1024 };
+    struct rusage own;
+    if (getrusage(RUSAGE_SELF, &own) == 0 && usage->ru_maxrss > own.ru_maxrss + SLACK_KIB) {
+        detail.peak_rss_bytes = usage->ru_maxrss * 1024;
+    }
+    end_step(step, &detail);
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+TAP_HOOK int pipe(int ends[2])
+{
+    const int result = tap_real()->pipe(ends);
+    if (ninja.pid && result == 0) {
+        ninja.newest_pipe = ends[0];
+    }
+    return result;
+}
+
+TAP_HOOK ssize_t read(int file, void *data, size_t size)
+{
+    const ssize_t count = tap_real()->read(file, data, size);
+    for (size_t i = 0; count >= 0 && i < ninja.count; i++) {
+        running_step *step = &ninja.steps[i];
+        if (step->pipe == file) {
+            const int saved = errno;
+            if (count == 0) {
+                step->pipe = -1;
+            } else if (!spool_write(SPOOL_OUTPUT, step->serial, NULL, (slice){data, (size_t)count})) {
+                step->dropped_bytes += count;
+            }
+            errno = saved;
+            break;
+        }
+    }
+    return count;
+}
+
+TAP_HOOK pid_t waitpid(pid_t pid, int *status, int options)
+{
+    if (ninja.count == 0) {
+        return tap_real()->waitpid(pid, status, options);
+    }
+    int own_status = 0;
+    int *result = status ? status : &own_status;
+    struct rusage usage;
+    const pid_t ended = wait4(pid, result, options, &usage);
+    for (size_t i = 0; ended > 0 && i < ninja.count; i++) {
+        if (ninja.steps[i].pid == ended && (WIFEXITED(*result) || WIFSIGNALED(*result))) {
+            const int saved = errno;
+            note_end(&ninja.steps[i], *result, &usage);
+            errno = saved;
+            break;
+        }
+    }
+    return ended;
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

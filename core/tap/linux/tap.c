@@ -1,0 +1,132 @@
+/* Loading: finds the run, and hides the tap's variables from the process. */
+#include "core/tap/linux/tap.h"
+
+#include "core/tap/drivers.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+/* glibc 2.34 gave dlsym a new version; the first one still works everywhere. */
+#if defined(__x86_64__)
+__asm__(".symver dlsym,dlsym@GLIBC_2.2.5");
+#elif defined(__aarch64__) || defined(__powerpc64__)
+__asm__(".symver dlsym,dlsym@GLIBC_2.17");
+#endif
+
+static tap_functions real;
+static char library[PATH_MAX];
+static char run_dir[PATH_MAX];
+static tap_context context = {library, run_dir, 0, 0};
+
+static void resolve(void *function, const char *name)
+{
+    void *address = dlsym(RTLD_NEXT, name);
+    memcpy(function, &address, sizeof address);
+}
+
+/* Another library's constructor may call a hook before ours has run. */
+const tap_functions *tap_real(void)
+{
+    if (!real.waitpid) {
+        resolve(&real.execve, "execve");
+        resolve(&real.execvpe, "execvpe");
+        resolve(&real.posix_spawn, "posix_spawn");
+        resolve(&real.posix_spawnp, "posix_spawnp");
+        resolve(&real.system, "system");
+        resolve(&real.popen, "popen");
+        resolve(&real.pipe, "pipe");
+        resolve(&real.read, "read");
+        resolve(&real.waitpid, "waitpid");
+    }
+    return &real;
+}
+
+int tap_open(const char *name, int flags)
+{
+    const int dir = open(run_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (dir < 0) {
+        return -1;
+    }
+    const int file = openat(dir, name, flags | O_CLOEXEC);
+    close(dir);
+    return file;
+}
+
+bool tap_read_state(keeper_state *state)
+{
+    const int file = tap_open(RUN_FILE_KEEPER, O_RDONLY);
+    if (file < 0) {
+        return false;
+    }
+    const bool whole = pread(file, state, sizeof *state, 0) == sizeof *state;
+    close(file);
+    return whole && state->stage != KEEPER_ENDED;
+}
+
+const tap_context *tap_active_context(void)
+{
+    keeper_state state;
+    return run_dir[0] && tap_read_state(&state) ? &context : NULL;
+}
+
+/* In place, since main is handed this same array. */
+static void remove_variable(const char *name)
+{
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++) {
+        if (strncmp(*entry, name, strlen(name)) != 0) {
+            *kept++ = *entry;
+        }
+    }
+    *kept = NULL;
+}
+
+static void keep_path(char path[PATH_MAX], slice text)
+{
+    if (text.size < PATH_MAX) {
+        memcpy(path, text.data, text.size);
+    }
+}
+
+static void take_variables(slice value, char *preload)
+{
+    char *separator = strrchr(preload, ':');
+    keep_path(library, slice_of(separator ? separator + 1 : preload));
+    if (separator) {
+        *separator = '\0';
+    } else {
+        remove_variable(TAP_PRELOAD);
+    }
+    remove_variable(TAP_VARIABLE);
+    if (slice_take_number(&value, &context.ninja_pid) && slice_take(&value, ":") &&
+        slice_take_number(&value, &context.serial) && slice_take(&value, ":")) {
+        keep_path(run_dir, value);
+    }
+}
+
+static bool is_ninja(void)
+{
+    char path[PATH_MAX];
+    const ssize_t size = readlink("/proc/self/exe", path, sizeof path);
+    return size > 0 && driver_is_ninja((slice){path, (size_t)size});
+}
+
+__attribute__((constructor)) static void load(int argc, char **argv)
+{
+    const int saved = errno;
+    const char *value = handover_find(environ, TAP_VARIABLE);
+    char *preload = handover_find(environ, TAP_PRELOAD);
+    if (tap_real()->waitpid && value && preload) {
+        if (strcmp(value, TAP_TRIAL) == 0) {
+            _exit(TAP_TRIAL_STATUS);
+        }
+        take_variables(slice_of(value), preload);
+        if (is_ninja()) {
+            ninja_watch(argc, argv);
+        }
+    }
+    errno = saved;
+}

@@ -1,0 +1,53 @@
+/* The tap: a library preloaded into the drivers of a build. In ninja it notes each step's start,
+ * output and end; elsewhere it only passes itself on. Every hook calls the real function and
+ * leaves errno as that set it. */
+#ifndef CORE_TAP_LINUX_TAP_H
+#define CORE_TAP_LINUX_TAP_H
+
+#include "core/run/layout.h"
+#include "core/tap/linux/handover.h"
+#include "core/tap/spool.h"
+
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#define TAP_HOOK __attribute__((visibility("default")))
+
+typedef int spawn_function(pid_t *, const char *, const posix_spawn_file_actions_t *,
+                           const posix_spawnattr_t *, char *const[], char *const[]);
+typedef int exec_function(const char *, char *const[], char *const[]);
+
+typedef struct {
+    exec_function *execve;
+    exec_function *execvpe;
+    spawn_function *posix_spawn;
+    spawn_function *posix_spawnp;
+    int (*system)(const char *);
+    FILE *(*popen)(const char *, const char *);
+    int (*pipe)(int[2]);
+    ssize_t (*read)(int, void *, size_t);
+    pid_t (*waitpid)(pid_t, int *, int);
+} tap_functions;
+
+/* tap.c */
+const tap_functions *tap_real(void);
+/* NULL if this process is not part of a run, or the run has ended. */
+const tap_context *tap_active_context(void);
+int tap_open(const char *name, int flags);
+bool tap_read_state(keeper_state *state);
+
+/* spool_writer.c */
+bool spool_open(void);
+/* `detail` is NULL for output. False if the frame was not stored. */
+bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, slice text);
+/* How many bytes the build has printed so far; -1 if this process does not print there. */
+int64_t spool_output_position(void);
+
+/* ninja.c */
+void ninja_watch(int argc, char **argv);
+/* Notes a step that is about to start and returns its serial, or zero if this spawn is no step. */
+uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const argv[]);
+void ninja_step_spawned(uint32_t serial, pid_t pid);
+
+#endif

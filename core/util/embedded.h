@@ -1,0 +1,15 @@
+/* Files that the build compiles into the program. Each list ends with a NULL name. */
+#ifndef CORE_UTIL_EMBEDDED_H
+#define CORE_UTIL_EMBEDDED_H
+
+#include "core/util/slice.h"
+
+typedef struct {
+    const char *name; /* without its extension */
+    slice content;
+} embedded_file;
+
+extern const embedded_file embedded_tap[];
+extern const embedded_file embedded_themes[];
+
+#endif
