@@ -1,0 +1,99 @@
+#include "core/log/pattern.h"
+
+#include "core/util/mem.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* The optional part is a code: "error C1083:", "warning #177-D:". */
+#define CODE "(?: [A-Z]{1,4}\\d+| #\\d+(?:-D)?)? ?:"
+#define ERRORS                                                                                               \
+    "\\berror" CODE "|\\bFAILED: |: \\*\\*\\* |\\bCMake Error\\b|\\bundefined reference to |"                \
+    "\\bTraceback \\(most |Error: |\\bERROR:"
+#define WARNINGS "\\bwarning" CODE "|\\bCMake (?:Deprecation )?Warning\\b|Warning: |\\bWARNING:"
+
+struct pattern {
+    pcre2_code *code;
+    pcre2_match_data *data;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
+};
+
+static pattern *compile(slice expression, uint32_t options, buf *error)
+{
+    int reason = 0;
+    PCRE2_SIZE offset = 0;
+    pcre2_compile_context *context = pcre2_compile_context_create(NULL);
+    pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)expression.data, expression.size, options | PCRE2_MULTILINE,
+                                     &reason, &offset, context);
+    pcre2_compile_context_free(context);
+    if (!code) {
+        PCRE2_UCHAR message[256];
+        pcre2_get_error_message(reason, message, sizeof message);
+        if (error) {
+            buf_puts(error, (const char *)message);
+        }
+        return NULL;
+    }
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    pattern *p = mem_alloc(1, sizeof *p);
+    *p = (pattern){code, pcre2_match_data_create(1, NULL), pcre2_match_context_create(NULL),
+                   pcre2_jit_stack_create(32 * 1024, 16 * 1024 * 1024, NULL)};
+    pcre2_jit_stack_assign(p->context, NULL, p->stack);
+    return p;
+}
+
+pattern *pattern_new(slice expression, bool ignore_case, buf *error)
+{
+    return compile(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (ignore_case ? PCRE2_CASELESS : 0),
+                   error);
+}
+
+pattern *pattern_new_search(slice expression, buf *error)
+{
+    bool has_capital = false;
+    for (size_t i = 0; i < expression.size; i += expression.data[i] == '\\' ? 2 : 1) {
+        has_capital |= expression.data[i] >= 'A' && expression.data[i] <= 'Z';
+    }
+    return pattern_new(expression, !has_capital, error);
+}
+
+void pattern_free(pattern *p)
+{
+    if (p) {
+        pcre2_jit_stack_free(p->stack);
+        pcre2_match_context_free(p->context);
+        pcre2_match_data_free(p->data);
+        pcre2_code_free(p->code);
+        free(p);
+    }
+}
+
+bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match)
+{
+    if (from > text.size || pcre2_match(p->code, (PCRE2_SPTR)(text.data ? text.data : ""), text.size, from, 0,
+                                        p->data, p->context) < 0) {
+        return false;
+    }
+    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(p->data);
+    if (match) {
+        *match = (pattern_match){bounds[0], MAX_OF(bounds[0], bounds[1])};
+    }
+    return true;
+}
+
+pattern *pattern_new_errors(void)
+{
+    return compile(slice_of(ERRORS), 0, NULL);
+}
+
+pattern *pattern_new_warnings(void)
+{
+    return compile(slice_of(WARNINGS), 0, NULL);
+}
+
+pattern *pattern_new_problems(void)
+{
+    return compile(slice_of(ERRORS "|" WARNINGS), 0, NULL);
+}

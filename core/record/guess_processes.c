@@ -1,0 +1,126 @@
+/* Finds running steps among the children of make, and of a ninja that has no tap. */
+#include "core/record/internal.h"
+
+#include "core/tap/drivers.h"
+
+/* Longer than a step can take to get its process once it is announced. */
+enum { SPAWN_MS = 60 };
+
+/* The command as its parent gave it: the shell's argument, or the words joined. */
+static slice command_of(os_pid pid, buf *arguments)
+{
+    os_process_arguments(pid, arguments);
+    slice rest = buf_slice(arguments);
+    if (driver_is_shell(slice_split(&rest, '\0')) && slice_ends(slice_split(&rest, '\0'), "c") && rest.size) {
+        return slice_split(&rest, '\0');
+    }
+    for (size_t i = 0; i < arguments->size; i++) {
+        arguments->data[i] = (char)(arguments->data[i] ? arguments->data[i] : ' ');
+    }
+    return slice_trim(buf_slice(arguments));
+}
+
+static bool lacks_process(const recorder *rec, uint32_t step)
+{
+    const run_step *s = &rec->model->steps.items[step];
+    return s->job == rec->guess.job && s->state == STEP_RUNNING && !s->pid;
+}
+
+static uint32_t make_step(recorder *rec, slice command, slice name)
+{
+    const slice output = meaning_output_of(command);
+    const uint32_t named = output.size ? guess_find(rec, output) : NO_INDEX;
+    if (named != NO_INDEX && lacks_process(rec, named)) {
+        return named;
+    }
+    /* An object's step would have been found by its name. */
+    for (size_t i = rec->model->running.count; i > 0; i--) {
+        const uint32_t step = rec->model->running.items[i - 1];
+        if (lacks_process(rec, step) && !slice_ends(slice_of(rec->model->steps.items[step].name), ".o") &&
+            rec->model->steps.items[step].command_size == 0) {
+            return step;
+        }
+    }
+    /* CMake's makefiles run it between steps, for progress and dependencies. */
+    if (named != NO_INDEX || slice_has(command, "cmake -E ")) {
+        return NO_INDEX;
+    }
+    rec->guess.current = guess_start(rec, name);
+    return rec->guess.current;
+}
+
+static uint32_t ninja_step(recorder *rec, slice command, slice name)
+{
+    const uint32_t job = guess_job(rec, true);
+    const job_graph *graph = &rec->graphs.items[job];
+    uint32_t edge = job_graph_find(rec, job, manifest_find_command, command);
+    if (edge == NO_INDEX && graph->manifest) {
+        /* Its status line will not find a step that is not tied to its edge. */
+        edge = manifest_find_output(graph->manifest, name);
+        if (edge == NO_INDEX) {
+            return NO_INDEX;
+        }
+    }
+    const uint32_t known = graph->plan && edge != NO_INDEX ? graph->model_edges[edge] : NO_INDEX;
+    if (known != NO_INDEX && rec->model->edges.items[known].step != NO_INDEX) {
+        return rec->model->edges.items[known].step;
+    }
+    return record_step(rec, edge,
+                       (event){.job = job, .edge = NO_INDEX, .time_ms = rec->now_ms, .name = name});
+}
+
+uint32_t guess_from_process(recorder *rec, os_pid pid, bool under_ninja)
+{
+    buf arguments = {0};
+    buf name = {0};
+    uint32_t step = NO_INDEX;
+    const slice command = command_of(pid, &arguments);
+    if (command.size && (under_ninja || !meaning_runs_build_tool(command))) {
+        meaning_name_command(command, &name);
+        step = (under_ninja ? ninja_step : make_step)(rec, command, buf_slice(&name));
+    }
+    if (step != NO_INDEX) {
+        record(rec, (event){.type = EVENT_STEP_PROCESS, .step = step, .pid = pid});
+        if (rec->model->steps.items[step].command_size == 0) {
+            record_command(rec, step, command);
+        }
+    }
+    buf_free(&name);
+    buf_free(&arguments);
+    return step;
+}
+
+static bool was_sampled(const recorder *rec, os_pid pid)
+{
+    for (size_t i = 0; i < rec->sampler.now.count; i++) {
+        if (rec->sampler.now.items[i].pid == pid) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void guess_after_sample(recorder *rec)
+{
+    const run_model *model = rec->model;
+    /* Cancelled steps lose their processes too. */
+    const step_state state = run_cancel_requested(rec->run->dir) ? STEP_CANCELLED : STEP_SUCCEEDED;
+    for (size_t i = model->running.count; i > 0; i--) {
+        const run_step *step = &model->steps.items[model->running.items[i - 1]];
+        const bool gone =
+            step->pid ? !was_sampled(rec, step->pid)
+                      : step->job == rec->guess.job && step->start_ms + SPAWN_MS < rec->sampler.now_ms;
+        if ((model->jobs.items[step->job].flags & EVENT_APPROXIMATE) && gone) {
+            guess_end(rec, model->running.items[i - 1], state, state == STEP_SUCCEEDED ? 0 : UNKNOWN);
+        }
+    }
+    for (uint32_t i = 0; i < model->jobs.count; i++) {
+        const run_job *job = &model->jobs.items[i];
+        os_process process;
+        /* A tapped ninja that was killed never said that it ended. Had it said so, we would have read it. */
+        if (!job->ended && job->pid && !was_sampled(rec, job->pid) && !os_process_find(job->pid, &process) &&
+            os_file_size(rec->run->stores[STORE_SPOOL]) == rec->spool_offset) {
+            record_job_end(rec, i, false, STEP_CANCELLED);
+        }
+    }
+}

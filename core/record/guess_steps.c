@@ -1,0 +1,67 @@
+/* The steps that no tap reports. Text and processes each show a part of them, so both go through here. */
+#include "core/record/internal.h"
+
+#include "core/util/path.h"
+
+/* Text and process of one step are never further apart than this many others. */
+enum { RECENT_STEPS = 1024 };
+
+uint32_t guess_job(recorder *rec, bool ninja)
+{
+    guesses *guess = &rec->guess;
+    uint32_t *job = ninja ? &guess->ninja_job : &guess->job;
+    if (*job == NO_INDEX) {
+        event e = {.time_ms = rec->now_ms, .parent = NO_INDEX, .flags = EVENT_APPROXIMATE};
+        if (ninja) {
+            e.dir = buf_slice(&guess->ninja_dir);
+            e.text = guess->ninja_arguments.size ? buf_slice(&guess->ninja_arguments)
+                                                 : (slice){"ninja", sizeof "ninja"};
+        }
+        *job = record_job(rec, e);
+    }
+    return *job;
+}
+
+/* CMake's makefiles keep a target's files in NAME.dir. */
+static uint32_t group_of(recorder *rec, uint32_t job, slice name)
+{
+    const size_t end = slice_find(name, slice_of(".dir/"));
+    const slice target = end == SLICE_NOT_FOUND ? slice_of("all") : path_base(slice_head(name, end));
+    uint32_t group = map_get(&rec->guess.groups, slice_hash(target));
+    if (group == NO_INDEX) {
+        group = (uint32_t)rec->model->groups.count;
+        record(rec, (event){.type = EVENT_GROUP, .job = job, .parent = NO_INDEX, .name = target});
+        map_put(&rec->guess.groups, slice_hash(target), group);
+    }
+    return group;
+}
+
+uint32_t guess_start(recorder *rec, slice name)
+{
+    const uint32_t job = guess_job(rec, false);
+    const uint32_t edge = (uint32_t)rec->model->edges.count;
+    record(rec, (event){.type = EVENT_EDGE, .job = job, .group = group_of(rec, job, name), .name = name});
+    return record_step(rec, NO_INDEX, (event){.job = job, .edge = edge, .time_ms = rec->now_ms});
+}
+
+uint32_t guess_find(const recorder *rec, slice name)
+{
+    const run_model *model = rec->model;
+    for (size_t i = model->steps.count; i > 0 && model->steps.count - i < RECENT_STEPS; i--) {
+        const run_step *step = &model->steps.items[i - 1];
+        const slice other = slice_of(step->name);
+        if ((step->job == rec->guess.job || step->job == rec->guess.ninja_job) &&
+            (path_ends_with(other, name) || path_ends_with(name, other))) {
+            return (uint32_t)i - 1;
+        }
+    }
+    return NO_INDEX;
+}
+
+void guess_end(recorder *rec, uint32_t step, step_state state, int64_t exit_code)
+{
+    record_step_end(
+        rec,
+        (event){
+            .step = step, .time_ms = rec->now_ms, .state = state, .exit_code = exit_code, .cpu_ms = UNKNOWN});
+}

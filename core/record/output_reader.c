@@ -1,0 +1,77 @@
+/* Reads the build's output by lines, for its warnings, phases and progress. */
+#include "core/record/internal.h"
+
+#include "core/log/text.h"
+#include "core/util/path.h"
+
+/* A longer line is judged by this much of its start. */
+enum { BLOCK = 256 * 1024 };
+
+/* The tap sees steps, but only ninja's status line has the total that ninja itself believes. */
+static void take_tapped_total(recorder *rec, const line_meaning *meaning)
+{
+    const run_job *job = &rec->model->jobs.items[rec->tapped_job];
+    if (meaning->kind == LINE_NINJA_STATUS && !job->ended && job->total != meaning->total &&
+        job_graph_owns_status(rec, rec->tapped_job, meaning->text)) {
+        record(rec, (event){.type = EVENT_JOB_TOTAL,
+                            .job = rec->tapped_job,
+                            .total = meaning->total,
+                            .flags = EVENT_REPORTED});
+    }
+}
+
+static void read_line(recorder *rec, slice raw, uint64_t offset, uint64_t size)
+{
+    const slice line = text_strip(raw, &rec->stripped);
+    rec->warnings += pattern_find(rec->warning_pattern, line, 0, NULL);
+    const line_meaning meaning = meaning_of_line(line, rec->run->dir ? os_env("NINJA_STATUS") : NULL);
+    if (rec->tapped_running) {
+        rec->guess.current = NO_INDEX;
+        take_tapped_total(rec, &meaning);
+        return;
+    }
+    if (meaning.phase != PHASE_NONE) {
+        record_phase(rec, meaning.phase, rec->now_ms);
+    }
+    if (meaning.kind == LINE_BUILD_DIR && rec->run->dir && path_is_absolute(meaning.name)) {
+        char *dir = slice_copy(meaning.name);
+        tools_note_build_dir(rec, dir);
+        free(dir);
+    }
+    /* pip repeats, when it pleases, what a tapped ninja printed. */
+    const bool is_echo =
+        rec->tapped_job != NO_INDEX && (rec->model->jobs.items[rec->tapped_job].flags & EVENT_RELAYED);
+    if (!is_echo || meaning.kind == LINE_MAKE_STATUS || meaning.kind == LINE_MAKE_FAILED) {
+        guess_from_line(rec, &meaning, raw, offset, size);
+    }
+}
+
+static void read_piece(recorder *rec, slice text, size_t size)
+{
+    if (!rec->inside_line) {
+        read_line(rec, text, rec->output_offset, size);
+    } else if (!rec->tapped_running) {
+        guess_from_line(rec, &(line_meaning){.kind = LINE_PLAIN}, slice_of(NULL), rec->output_offset, size);
+    }
+    rec->inside_line = size == text.size;
+    rec->output_offset += size;
+}
+
+void output_read(recorder *rec, uint64_t limit, bool all)
+{
+    const log_source output = {.file = rec->run->stores[STORE_OUTPUT], .size = limit};
+    for (bool progressed = true; progressed && rec->output_offset < limit;) {
+        const uint64_t start = rec->output_offset;
+        slice rest = source_read(&output, start, BLOCK, &rec->output_bytes);
+        while (rest.size) {
+            const size_t available = rest.size;
+            const slice line = slice_split(&rest, '\n');
+            if (line.size < available || line.size == BLOCK ||
+                (all && rec->output_offset + line.size == limit)) {
+                read_piece(rec, line, available - rest.size);
+            }
+        }
+        progressed = rec->output_offset != start;
+    }
+    guess_flush_output(rec);
+}

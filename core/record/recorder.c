@@ -1,0 +1,278 @@
+#include "core/record/internal.h"
+
+#include "core/run/journal.h"
+
+enum { TEXT_PER_POLL = 4 * 1024 * 1024, BUSY_POLL_MS = 8, IDLE_POLL_MS = 25, IDLE_AFTER_MS = 500 };
+
+void record(recorder *rec, event e)
+{
+    model_apply(rec->model, &e);
+    if (rec->journal != OS_NO_FILE) {
+        event_encode(&e, &rec->pending);
+    }
+}
+
+void record_phase(recorder *rec, run_phase phase, int64_t time_ms)
+{
+    if (phase != rec->model->phase) {
+        record(rec, (event){.type = EVENT_PHASE, .state = phase, .time_ms = time_ms});
+    }
+}
+
+uint32_t record_job(recorder *rec, event e)
+{
+    e.type = EVENT_JOB;
+    record(rec, e);
+    VEC_PUSH(&rec->graphs, (job_graph){0});
+    return (uint32_t)rec->graphs.count - 1;
+}
+
+void record_job_end(recorder *rec, uint32_t job, bool succeeded, step_state leftover)
+{
+    run_model *model = rec->model;
+    const run_job *ended = &model->jobs.items[job];
+    for (size_t i = model->running.count; i > 0; i--) {
+        if (model->steps.items[model->running.items[i - 1]].job == job) {
+            guess_end(rec, model->running.items[i - 1], leftover, leftover == STEP_SUCCEEDED ? 0 : UNKNOWN);
+        }
+    }
+    if (succeeded) {
+        job_graph_succeed(rec, job);
+        const bool counted = ended->total_is_reported && (ended->flags & EVENT_APPROXIMATE);
+        const int64_t total = counted ? ended->total : ended->started;
+        record(rec, (event){.type = EVENT_JOB_TOTAL,
+                            .job = job,
+                            .total = total,
+                            .count = total,
+                            .flags = EVENT_REPORTED});
+    }
+    record(rec, (event){.type = EVENT_JOB_END, .job = job, .time_ms = rec->now_ms});
+    job_graph_release(&rec->graphs.items[job]);
+    rec->tapped_running -= !(ended->flags & EVENT_APPROXIMATE) && ended->parent == NO_INDEX;
+}
+
+uint32_t record_step(recorder *rec, uint32_t edge, event e)
+{
+    buf names = {0};
+    e.type = EVENT_STEP;
+    job_graph_start_step(rec, edge, &e, &names);
+    record(rec, e);
+    buf_free(&names);
+    const uint32_t step = (uint32_t)rec->model->steps.count - 1;
+    if (rec->model->jobs.items[e.job].parent == NO_INDEX) {
+        const slice name = slice_of(rec->model->steps.items[step].name);
+        record_phase(rec, e.flags & EVENT_UNCOUNTED ? PHASE_CONFIGURE : meaning_phase_of_step(name),
+                     e.time_ms);
+    }
+    return step;
+}
+
+void record_step_end(recorder *rec, event e)
+{
+    e.type = EVENT_STEP_END;
+    record(rec, e);
+    job_graph_end_step(rec, e.step);
+}
+
+void record_command(recorder *rec, uint32_t step, slice command)
+{
+    const uint64_t offset = os_file_size(rec->commands);
+    if (rec->commands != OS_NO_FILE && os_write_at(rec->commands, offset, command)) {
+        record(rec, (event){.type = EVENT_STEP_COMMAND,
+                            .step = step,
+                            .store = STORE_COMMANDS,
+                            .offset = (int64_t)offset,
+                            .size = (int64_t)command.size});
+    }
+}
+
+/* A record holds its events and the offsets that they were read up to, so a restart repeats nothing.
+ * On a full disk the events wait for the next try. */
+static bool commit(recorder *rec)
+{
+    run_model *model = rec->model;
+    if (model->output_offset != rec->output_offset || model->spool_offset != rec->spool_offset) {
+        record(rec, (event){.type = EVENT_CHECKPOINT,
+                            .time_ms = rec->now_ms,
+                            .offset = (int64_t)rec->output_offset,
+                            .size = (int64_t)rec->spool_offset,
+                            .count = rec->warnings});
+    }
+    if (rec->pending.size &&
+        journal_write(rec->journal, &rec->run->journal_offset, buf_slice(&rec->pending))) {
+        buf_free(&rec->pending);
+    }
+    return rec->pending.size == 0;
+}
+
+static void note_gap(recorder *rec)
+{
+    const keeper_state *keeper = &rec->run->keeper;
+    if (keeper->dropped_bytes > rec->gap_bytes) {
+        record(rec, (event){.type = EVENT_GAP,
+                            .offset = (int64_t)keeper->last_gap_offset,
+                            .size = (int64_t)(keeper->dropped_bytes - rec->gap_bytes)});
+        rec->gap_bytes = keeper->dropped_bytes;
+    }
+}
+
+/* The order matters. The processes and the output's size are taken before the spool is read, so the
+ * tap's account of anything in them has been heard by the time that they are looked at. */
+bool recorder_poll(recorder *rec)
+{
+    run *r = rec->run;
+    const uint64_t before = rec->spool_offset + rec->output_offset;
+    const bool sampled = r->dir && r->state == RUN_RUNNING && sampler_take(rec);
+    run_refresh_state(r);
+    const uint64_t output_size = r->output_size;
+    rec->now_ms = MAX_OF(run_elapsed_ms(r), 0);
+    while (spool_read(rec)) {
+        commit(rec);
+    }
+    spool_follow_console(rec, output_size);
+    output_read(rec, MIN_OF(output_size, rec->output_offset + TEXT_PER_POLL), false);
+    if (sampled) {
+        sampler_record(rec);
+    }
+    note_gap(rec);
+    commit(rec);
+    r->revision += rec->spool_offset + rec->output_offset != before;
+    return rec->spool_offset + rec->output_offset != before;
+}
+
+recorder *recorder_new(run *r)
+{
+    recorder *rec = mem_alloc(1, sizeof *rec);
+    rec->run = r;
+    rec->model = &r->model;
+    rec->journal = rec->commands = rec->sampler.file = OS_NO_FILE;
+    rec->warning_pattern = pattern_new_warnings();
+    rec->tapped_job = rec->guess.job = rec->guess.ninja_job = rec->guess.current = NO_INDEX;
+    rec->guess.failed_depth = UNKNOWN;
+    return rec;
+}
+
+void recorder_free(recorder *rec)
+{
+    if (!rec) {
+        return;
+    }
+    for (size_t i = 0; i < rec->graphs.count; i++) {
+        job_graph_release(&rec->graphs.items[i]);
+    }
+    os_close(rec->journal);
+    os_close(rec->commands);
+    os_close(rec->sampler.file);
+    pattern_free(rec->warning_pattern);
+    buf_free(&rec->pending);
+    buf_free(&rec->spool_bytes);
+    buf_free(&rec->output_bytes);
+    buf_free(&rec->stripped);
+    buf_free(&rec->guess.ninja_dir);
+    buf_free(&rec->guess.ninja_arguments);
+    map_free(&rec->guess.groups);
+    map_free(&rec->job_of_pid);
+    map_free(&rec->running_steps);
+    VEC_FREE(&rec->edges);
+    VEC_FREE(&rec->graphs);
+    VEC_FREE(&rec->sampler.now);
+    VEC_FREE(&rec->sampler.before);
+    free(rec);
+}
+
+static void resume(recorder *rec)
+{
+    const run_model *model = rec->model;
+    run_refresh(rec->run);
+    os_truncate(rec->journal, rec->run->journal_offset);
+    rec->output_offset = rec->guess.loose_from = model->output_offset;
+    rec->spool_offset = model->spool_offset;
+    rec->warnings = model->warnings;
+    for (size_t i = 0; i < model->gaps.count; i++) {
+        rec->gap_bytes += model->gaps.items[i].size;
+    }
+    for (uint32_t i = 0; i < model->jobs.count; i++) {
+        const run_job *job = &model->jobs.items[i];
+        VEC_PUSH(&rec->graphs, (job_graph){0});
+        if ((job->flags & EVENT_APPROXIMATE) && !job->ended) {
+            *(job->arguments.size ? &rec->guess.ninja_job : &rec->guess.job) = i;
+        }
+    }
+    for (uint32_t i = 0; i < model->groups.count; i++) {
+        if (model->groups.items[i].job == rec->guess.job) {
+            map_put(&rec->guess.groups, slice_hash(slice_of(model->groups.items[i].name)), i);
+        }
+    }
+    spool_resume(rec);
+}
+
+static void note_own_command(recorder *rec)
+{
+    buf arguments = {0};
+    for (const char *const *argument = rec->run->meta.argv; *argument; argument++) {
+        buf_puts(&arguments, *argument);
+        buf_putc(&arguments, '\0');
+    }
+    tools_note(rec, buf_slice(&arguments), rec->run->meta.cwd);
+    buf_free(&arguments);
+}
+
+static bool finish(recorder *rec)
+{
+    const run *r = rec->run;
+    while (recorder_poll(rec)) {
+    }
+    output_read(rec, r->output_size, true);
+    for (uint32_t i = 0; i < rec->model->jobs.count; i++) {
+        const run_job *job = &rec->model->jobs.items[i];
+        /* make and ninja name each step that fails, so one that was not named did not. */
+        const bool by_text =
+            (job->flags & EVENT_APPROXIMATE) && (r->state == RUN_SUCCEEDED || r->state == RUN_FAILED);
+        if (!job->ended) {
+            record_job_end(rec, i, by_text && r->state == RUN_SUCCEEDED,
+                           by_text ? STEP_SUCCEEDED : STEP_CANCELLED);
+        }
+    }
+    record(rec, (event){.type = EVENT_END, .time_ms = rec->now_ms});
+    os_truncate(rec->sampler.file, 0);
+    return commit(rec);
+}
+
+static bool record_to_the_end(recorder *rec)
+{
+    if (rec->model->revision == 0) {
+        note_own_command(rec);
+    }
+    for (int64_t active_ms = 0; rec->run->state == RUN_RUNNING;) {
+        active_ms = recorder_poll(rec) ? rec->now_ms : active_ms;
+        const bool behind = rec->run->output_size - rec->output_offset >= TEXT_PER_POLL;
+        if (!behind && rec->run->state == RUN_RUNNING) {
+            os_sleep_ms(rec->now_ms - active_ms < IDLE_AFTER_MS ? BUSY_POLL_MS : IDLE_POLL_MS);
+        }
+    }
+    return finish(rec);
+}
+
+int32_t recorder_main(const char *dir)
+{
+    os_name_process("bs-recorder");
+    os_close_inherited();
+    os_survive_file_limits();
+    run *r = run_open(dir, NULL);
+    if (!r) {
+        return 1;
+    }
+    recorder *rec = recorder_new(r);
+    rec->journal = run_open_file(dir, RUN_FILE_JOURNAL, OS_UPDATE, NULL);
+    rec->commands = run_open_file(dir, RUN_FILE_COMMANDS, OS_UPDATE, NULL);
+    rec->sampler.file = run_open_file(dir, RUN_FILE_PROCESSES, OS_UPDATE, NULL);
+    bool complete = false;
+    if (rec->journal != OS_NO_FILE && r->journal_offset) {
+        os_lock(rec->journal);
+        resume(rec);
+        complete = r->model.complete || record_to_the_end(rec);
+    }
+    recorder_free(rec);
+    run_close(r);
+    return !complete;
+}

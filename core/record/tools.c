@@ -1,0 +1,138 @@
+/* Learns the phase, the build folder and the source folder from the build tools that run. */
+#include "core/record/internal.h"
+
+#include "core/tap/drivers.h"
+#include "core/util/path.h"
+
+#include <cJSON.h>
+#include <string.h>
+
+enum { FILE_LIMIT = 64 * 1024 * 1024 };
+
+typedef VEC(const char *) argument_list;
+
+/* Ends in NULL. Meson is a script, so its interpreter is left out. */
+static argument_list split_arguments(slice arguments)
+{
+    argument_list argv = {0};
+    while (arguments.size) {
+        const slice argument = slice_split(&arguments, '\0');
+        if (argv.count == 1 && slice_starts(path_program(slice_of(argv.items[0])), "python") &&
+            slice_is(path_program(argument), "meson")) {
+            argv.count = 0;
+        }
+        VEC_PUSH(&argv, argument.data);
+    }
+    VEC_PUSH(&argv, NULL);
+    return argv;
+}
+
+static bool runs(const char *const *argv, const char *program, const char *mode)
+{
+    return argv[0] && slice_is(path_program(slice_of(argv[0])), program) &&
+           (!mode || slice_is(slice_of(argv[1]), mode));
+}
+
+static bool configures(const char *const *argv)
+{
+    return driver_configures(slice_of(argv[0]), argv) || runs(argv, "meson", "setup");
+}
+
+bool tools_configures(slice arguments)
+{
+    argument_list argv = split_arguments(arguments);
+    const bool result = configures(argv.items);
+    VEC_FREE(&argv);
+    return result;
+}
+
+/* The value of an option given as "-C dir" or "-Cdir". */
+static const char *option_value(const char *const *argv, const char *option)
+{
+    for (size_t i = 1; argv[i]; i++) {
+        if (slice_starts(slice_of(argv[i]), option)) {
+            return argv[i][strlen(option)] ? argv[i] + strlen(option) : argv[i + 1];
+        }
+    }
+    return NULL;
+}
+
+static bool read_in(const char *dir, const char *name, buf *content)
+{
+    char *path = path_join(dir, name);
+    const bool found = os_read_file(path, FILE_LIMIT, content, NULL);
+    free(path);
+    return found;
+}
+
+static void find_source_dir(const char *build_dir, buf *source)
+{
+    buf content = {0};
+    if (read_in(build_dir, "CMakeCache.txt", &content)) {
+        for (slice rest = buf_slice(&content); rest.size && source->size == 0;) {
+            slice line = slice_split(&rest, '\n');
+            if (slice_take(&line, "CMAKE_HOME_DIRECTORY:INTERNAL=")) {
+                buf_add(source, slice_trim(line));
+            }
+        }
+    } else if (read_in(build_dir, "meson-info/meson-info.json", &content)) {
+        cJSON *info = cJSON_ParseWithLength(buf_text(&content), content.size);
+        buf_puts(source, cJSON_GetStringValue(
+                             cJSON_GetObjectItem(cJSON_GetObjectItem(info, "directories"), "source")));
+        cJSON_Delete(info);
+    }
+    buf_free(&content);
+}
+
+void tools_note_build_dir(recorder *rec, const char *dir)
+{
+    char *full = os_full_path(dir);
+    if (!slice_is(slice_of(rec->model->build_dir), full) || !rec->model->source_dir) {
+        buf source = {0};
+        find_source_dir(full, &source);
+        if (source.size || !slice_is(slice_of(rec->model->build_dir), full)) {
+            record(rec, (event){.type = EVENT_FOLDERS, .dir = slice_of(full), .text = buf_slice(&source)});
+        }
+        buf_free(&source);
+    }
+    free(full);
+}
+
+static void note_dir(recorder *rec, const char *cwd, const char *dir, bool has_manifest)
+{
+    char *path = path_join(cwd, dir ? dir : ".");
+    tools_note_build_dir(rec, path);
+    if (has_manifest) {
+        buf_clear(&rec->guess.ninja_dir);
+        buf_puts(&rec->guess.ninja_dir, rec->model->build_dir);
+    }
+    free(path);
+}
+
+void tools_note(recorder *rec, slice arguments, const char *cwd)
+{
+    argument_list list = split_arguments(arguments);
+    const char *const *argv = list.items;
+    /* A running process has already obeyed -C, whereas the run's own command is as it was typed. */
+    const bool as_typed = cwd == rec->run->meta.cwd;
+    if (configures(argv)) {
+        record_phase(rec, PHASE_CONFIGURE, rec->now_ms);
+    } else if (runs(argv, "cpack", NULL)) {
+        record_phase(rec, PHASE_PACKAGE, rec->now_ms);
+    } else if (runs(argv, "cmake", "--install")) {
+        record_phase(rec, PHASE_INSTALL, rec->now_ms);
+    } else if (runs(argv, "cmake", "--build") && argv[2] && argv[2][0] != '-' && as_typed) {
+        note_dir(rec, cwd, argv[2], true);
+    } else if (argv[0] && driver_is_make(slice_of(argv[0])) && !rec->model->build_dir) {
+        note_dir(rec, cwd, as_typed ? option_value(argv, "-C") : NULL, false);
+    } else if (argv[0] && driver_is_ninja(slice_of(argv[0]))) {
+        invocation call = invocation_parse(arguments);
+        if (call.builds) {
+            note_dir(rec, cwd, as_typed ? call.dir : NULL, true);
+            buf_clear(&rec->guess.ninja_arguments);
+            buf_add(&rec->guess.ninja_arguments, arguments);
+        }
+        invocation_free(&call);
+    }
+    VEC_FREE(&list);
+}

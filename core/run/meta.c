@@ -1,0 +1,106 @@
+#include "core/run/meta.h"
+
+#include "core/platform/platform.h"
+#include "core/run/layout.h"
+#include "core/util/path.h"
+
+#include <cJSON.h>
+
+enum { META_LIMIT = 32 * 1024 * 1024 };
+
+static void add_string(cJSON *object, const char *key, const char *value)
+{
+    if (value) {
+        cJSON_AddStringToObject(object, key, value);
+    }
+}
+
+bool meta_save(const run_meta *meta, const char *dir, buf *error)
+{
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddNumberToObject(root, "format", RUN_FORMAT_VERSION);
+    add_string(root, "id", meta->id);
+    cJSON *command = cJSON_AddArrayToObject(root, "command");
+    for (size_t i = 0; meta->argv[i]; i++) {
+        cJSON_AddItemToArray(command, cJSON_CreateString(meta->argv[i]));
+    }
+    add_string(root, "cwd", meta->cwd);
+    cJSON_AddNumberToObject(root, "started_ms", (double)meta->started_wall_ms);
+    cJSON_AddBoolToObject(root, "attached", meta->attached);
+    cJSON_AddBoolToObject(root, "tap", meta->tap);
+    add_string(root, "source_dir", meta->source_dir);
+    add_string(root, "build_dir", meta->build_dir);
+    add_string(root, "log_copy", meta->log_copy);
+    add_string(root, "logout_risk", meta->logout_risk);
+    char *text = cJSON_Print(root);
+    char *path = path_join(dir, RUN_FILE_META);
+    const bool saved = text && os_write_file(path, slice_of(text), error);
+    free(path);
+    cJSON_free(text);
+    cJSON_Delete(root);
+    return saved;
+}
+
+static const char *copy_string(const cJSON *item, arena *memory)
+{
+    return cJSON_IsString(item) ? arena_copy(memory, slice_of(item->valuestring)) : NULL;
+}
+
+static int64_t get_count(const cJSON *root, const char *key)
+{
+    const double value = cJSON_GetNumberValue(cJSON_GetObjectItem(root, key));
+    return value >= 0 && value < 1e15 ? (int64_t)value : 0;
+}
+
+static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
+{
+    const cJSON *command = cJSON_GetObjectItem(root, "command");
+    const char **argv = arena_alloc(memory, (size_t)cJSON_GetArraySize(command) + 1, sizeof *argv);
+    size_t count = 0;
+    for (const cJSON *argument = command ? command->child : NULL; argument; argument = argument->next) {
+        argv[count++] = copy_string(argument, memory);
+    }
+    *meta = (run_meta){
+        .id = copy_string(cJSON_GetObjectItem(root, "id"), memory),
+        .argv = argv,
+        .cwd = copy_string(cJSON_GetObjectItem(root, "cwd"), memory),
+        .started_wall_ms = get_count(root, "started_ms"),
+        .attached = cJSON_IsTrue(cJSON_GetObjectItem(root, "attached")),
+        .tap = cJSON_IsTrue(cJSON_GetObjectItem(root, "tap")),
+        .source_dir = copy_string(cJSON_GetObjectItem(root, "source_dir"), memory),
+        .build_dir = copy_string(cJSON_GetObjectItem(root, "build_dir"), memory),
+        .log_copy = copy_string(cJSON_GetObjectItem(root, "log_copy"), memory),
+        .logout_risk = copy_string(cJSON_GetObjectItem(root, "logout_risk"), memory),
+    };
+    return meta->id && meta->cwd && argv[0];
+}
+
+bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error)
+{
+    buf text = {0};
+    char *path = path_join(dir, RUN_FILE_META);
+    bool loaded = false;
+    if (os_read_file(path, META_LIMIT, &text, error)) {
+        cJSON *root = cJSON_ParseWithLength(buf_text(&text), text.size);
+        const int64_t format = get_count(root, "format");
+        loaded = format >= 1 && format <= RUN_FORMAT_VERSION && take_fields(meta, root, memory);
+        if (!loaded && error) {
+            buf_printf(error, "%s: %s", path,
+                       format > RUN_FORMAT_VERSION
+                           ? "recorded in a newer format; upgrade buildsitter to open it"
+                           : "damaged, or not the description of a run");
+        }
+        cJSON_Delete(root);
+    }
+    free(path);
+    buf_free(&text);
+    return loaded;
+}
+
+void meta_add_command(const run_meta *meta, buf *out)
+{
+    for (size_t i = 0; meta->argv[i]; i++) {
+        buf_puts(out, i ? " " : "");
+        path_add_quoted(out, slice_of(meta->argv[i]));
+    }
+}

@@ -1,0 +1,28 @@
+/* What a run was started with: its run.json, written once. */
+#ifndef CORE_RUN_META_H
+#define CORE_RUN_META_H
+
+#include "core/util/arena.h"
+#include "core/util/buf.h"
+
+typedef struct {
+    const char *id;
+    const char *const *argv; /* ends in NULL */
+    const char *cwd;
+    int64_t started_wall_ms;
+    bool attached; /* plain mode */
+    bool tap;
+    /* NULL unless the user gave them. */
+    const char *source_dir;
+    const char *build_dir;
+    const char *log_copy;
+    const char *logout_risk;
+} run_meta;
+
+bool meta_save(const run_meta *meta, const char *dir, buf *error);
+/* The strings go in `memory`. A format newer than this program's is refused. */
+bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error);
+/* Appends the command, quoted where a POSIX shell would need it. */
+void meta_add_command(const run_meta *meta, buf *out);
+
+#endif

@@ -1,0 +1,332 @@
+#include "core/run/model.h"
+
+/* Beyond any real time, size or count, and small enough that no sum of them overflows. */
+#define LARGEST (INT64_C(1) << 50)
+
+void model_init(run_model *model)
+{
+    *model = (run_model){.percent = UNKNOWN};
+    for (size_t i = 0; i < PHASE_COUNT; i++) {
+        model->phase_ms[i] = UNKNOWN;
+    }
+}
+
+void model_free(run_model *model)
+{
+    for (size_t i = 0; i < model->steps.count; i++) {
+        VEC_FREE(&model->steps.items[i].output);
+    }
+    VEC_FREE(&model->jobs);
+    VEC_FREE(&model->groups);
+    VEC_FREE(&model->edges);
+    VEC_FREE(&model->steps);
+    VEC_FREE(&model->running);
+    VEC_FREE(&model->failed);
+    VEC_FREE(&model->gaps);
+    VEC_FREE(&model->notices);
+    arena_free(&model->memory);
+}
+
+static uint32_t index_within(uint32_t index, size_t count)
+{
+    return index < count ? index : NO_INDEX;
+}
+
+static void add_job(run_model *model, const event *e)
+{
+    const run_job job = {
+        .dir = arena_copy(&model->memory, e->dir),
+        .arguments = {arena_copy(&model->memory, e->text), e->text.size},
+        .parent = index_within(e->parent, model->steps.count),
+        .flags = e->flags,
+        .pid = e->pid,
+        .total = UNKNOWN,
+    };
+    VEC_PUSH(&model->jobs, job);
+}
+
+static void set_edge_state(run_model *model, uint32_t index, uint32_t state)
+{
+    if (index >= model->edges.count || state >= STEP_STATE_COUNT || model->edges.items[index].phony) {
+        return;
+    }
+    run_edge *edge = &model->edges.items[index];
+    uint32_t *counts = model->groups.items[edge->group].counts;
+    counts[edge->state]--;
+    counts[state]++;
+    edge->state = (uint8_t)state;
+}
+
+/* Each dependency is stored as its distance back from this edge. */
+static void add_edge(run_model *model, const event *e)
+{
+    if (e->group >= model->groups.count) {
+        return;
+    }
+    const uint32_t index = (uint32_t)model->edges.count;
+    uint32_t *dependencies = arena_alloc(&model->memory, e->text.size, sizeof *dependencies);
+    run_edge edge = {
+        .name = arena_copy(&model->memory, e->name),
+        .dependencies = dependencies,
+        .job = e->job,
+        .group = e->group,
+        .serial = e->serial,
+        .step = NO_INDEX,
+        .phony = (e->flags & EVENT_PHONY) != 0,
+    };
+    uint64_t distance = 0;
+    for (slice rest = e->text; varint_take(&rest, &distance) && distance > 0 && distance <= index;) {
+        dependencies[edge.dependency_count++] = index - (uint32_t)distance;
+    }
+    VEC_PUSH(&model->edges, edge);
+    model->groups.items[e->group].counts[STEP_UP_TO_DATE] += !edge.phony;
+    set_edge_state(model, index, e->state);
+}
+
+static void add_step(run_model *model, run_job *job, const event *e)
+{
+    const uint32_t index = (uint32_t)model->steps.count;
+    run_edge *edge = e->edge < model->edges.count ? &model->edges.items[e->edge] : NULL;
+    const run_step step = {
+        .name = edge && e->name.size == 0 ? edge->name : arena_copy(&model->memory, e->name),
+        .other_outputs = arena_copy(&model->memory, e->text),
+        .job = e->job,
+        .edge = edge ? e->edge : NO_INDEX,
+        .serial = e->serial,
+        .flags = e->flags,
+        .state = STEP_RUNNING,
+        .start_ms = e->time_ms,
+        .end_ms = UNKNOWN,
+        .exit_code = UNKNOWN,
+        .cpu_ms = UNKNOWN,
+        .peak_rss_bytes = UNKNOWN,
+        .console_offset = (uint64_t)e->offset,
+    };
+    VEC_PUSH(&model->steps, step);
+    VEC_PUSH(&model->running, index);
+    job->started += !(e->flags & EVENT_UNCOUNTED);
+    if (edge) {
+        edge->step = index;
+        set_edge_state(model, e->edge, STEP_RUNNING);
+    }
+}
+
+static void apply_to_job(run_model *model, run_job *job, const event *e)
+{
+    switch (e->type) {
+    case EVENT_JOB_TOTAL:
+        job->total = e->total;
+        job->reported_finished = e->count;
+        job->total_is_reported = (e->flags & EVENT_REPORTED) != 0;
+        break;
+    case EVENT_JOB_END:
+        job->ended = true;
+        break;
+    case EVENT_GROUP: {
+        const run_group group = {
+            arena_copy(&model->memory, e->name), e->job, index_within(e->parent, model->groups.count), {0}};
+        VEC_PUSH(&model->groups, group);
+        break;
+    }
+    case EVENT_EDGE:
+        add_edge(model, e);
+        break;
+    case EVENT_STEP:
+        add_step(model, job, e);
+        break;
+    default:
+        break;
+    }
+}
+
+uint64_t step_output_size(const run_step *step)
+{
+    return step->output.count ? step->output.items[step->output.count - 1].end : 0;
+}
+
+static void add_output(run_step *step, const event *e)
+{
+    const size_t count = step->output.count;
+    const log_piece piece = {(uint64_t)e->offset, step_output_size(step) + (uint64_t)e->size};
+    if (e->size <= 0 || e->store >= STORE_COUNT || (count && e->store != step->output_store)) {
+        return;
+    }
+    step->output_store = (uint8_t)e->store;
+    step->console_offset = piece.offset + (uint64_t)e->size;
+    log_piece *last = count ? &step->output.items[count - 1] : NULL;
+    if (last && last->offset + last->end - (count > 1 ? last[-1].end : 0) == piece.offset) {
+        last->end = piece.end;
+    } else {
+        VEC_PUSH(&step->output, piece);
+    }
+}
+
+static bool is_finished(uint32_t state)
+{
+    return state == STEP_SUCCEEDED || state == STEP_FAILED;
+}
+
+/* A step known only from text may end twice: it seems to succeed, and is then reported as failed. */
+static void end_step(run_model *model, run_step *step, const event *e)
+{
+    if (e->state <= STEP_RUNNING || e->state >= STEP_STATE_COUNT || step->state == STEP_FAILED) {
+        return;
+    }
+    if (step->state == STEP_RUNNING) {
+        index_list_remove(&model->running, e->step);
+        step->end_ms = MAX_OF(e->time_ms, step->start_ms);
+    }
+    if (!(step->flags & EVENT_UNCOUNTED)) {
+        model->jobs.items[step->job].finished += is_finished(e->state) - is_finished(step->state);
+    }
+    if (e->state == STEP_FAILED) {
+        VEC_PUSH(&model->failed, e->step);
+    }
+    if (e->name.size) {
+        step->name = arena_copy(&model->memory, e->name);
+    }
+    step->state = (uint8_t)e->state;
+    step->exit_code = e->exit_code;
+    step->cpu_ms = MAX_OF(step->cpu_ms, e->cpu_ms);
+    step->dropped_bytes = (uint64_t)MAX_OF(e->size, 0);
+    model->dropped_step_bytes += step->dropped_bytes;
+    set_edge_state(model, step->edge, e->state);
+}
+
+static void apply_to_step(run_model *model, run_step *step, const event *e)
+{
+    switch (e->type) {
+    case EVENT_STEP_COMMAND:
+        if (e->store < STORE_COUNT) {
+            step->command_store = (uint8_t)e->store;
+            step->command_offset = (uint64_t)e->offset;
+            step->command_size = (uint32_t)e->size;
+        }
+        break;
+    case EVENT_STEP_PROCESS:
+        step->pid = e->pid;
+        break;
+    case EVENT_STEP_OUTPUT:
+        add_output(step, e);
+        break;
+    case EVENT_STEP_PEAK:
+        step->peak_rss_bytes = MAX_OF(step->peak_rss_bytes, e->rss_bytes);
+        break;
+    case EVENT_STEP_END:
+        end_step(model, step, e);
+        break;
+    default:
+        break;
+    }
+}
+
+static void set_phase(run_model *model, const event *e)
+{
+    if (e->state < PHASE_COUNT) {
+        model->phase_ms[model->phase] += MAX_OF(e->time_ms - model->phase_since_ms, 0);
+        model->phase = (run_phase)e->state;
+        model->phase_since_ms = MAX_OF(e->time_ms, model->phase_since_ms);
+        model->phase_ms[model->phase] = MAX_OF(model->phase_ms[model->phase], 0);
+    }
+}
+
+static void apply_to_run(run_model *model, const event *e)
+{
+    switch (e->type) {
+    case EVENT_CHECKPOINT:
+        model->output_offset = (uint64_t)e->offset;
+        model->spool_offset = (uint64_t)e->size;
+        model->warnings = e->count;
+        break;
+    case EVENT_JOB:
+        add_job(model, e);
+        break;
+    case EVENT_EDGE_STATE:
+        set_edge_state(model, e->edge, e->state);
+        break;
+    case EVENT_PHASE:
+        set_phase(model, e);
+        break;
+    case EVENT_PERCENT:
+        model->percent = MIN_OF(e->count, 100);
+        break;
+    case EVENT_FOLDERS:
+        model->build_dir = e->dir.size ? arena_copy(&model->memory, e->dir) : NULL;
+        model->source_dir = e->text.size ? arena_copy(&model->memory, e->text) : NULL;
+        break;
+    case EVENT_GAP:
+        /* A gap that is still open is reported again as it grows. */
+        if (model->gaps.count == 0 ||
+            model->gaps.items[model->gaps.count - 1].offset != (uint64_t)e->offset) {
+            VEC_PUSH(&model->gaps, ((run_gap){(uint64_t)e->offset, 0}));
+        }
+        model->gaps.items[model->gaps.count - 1].size += (uint64_t)e->size;
+        break;
+    case EVENT_NOTICE:
+        VEC_PUSH(&model->notices, arena_copy(&model->memory, e->text));
+        break;
+    case EVENT_END:
+        model->complete = true;
+        break;
+    default:
+        break;
+    }
+}
+
+void model_apply(run_model *model, const event *e)
+{
+#define X(tag, field) e->field<UNKNOWN || e->field> LARGEST ||
+    if (EVENT_NUMBERS(X) false) {
+        return;
+    }
+#undef X
+    model->revision++;
+    model->latest_ms = MAX_OF(model->latest_ms, e->time_ms);
+    if (e->job < model->jobs.count) {
+        apply_to_job(model, &model->jobs.items[e->job], e);
+    }
+    if (e->step < model->steps.count) {
+        apply_to_step(model, &model->steps.items[e->step], e);
+    }
+    apply_to_run(model, e);
+}
+
+run_progress model_progress(const run_model *model, bool nested)
+{
+    run_progress progress = {0, 0};
+    bool known = false;
+    for (size_t i = 0; i < model->jobs.count; i++) {
+        const run_job *job = &model->jobs.items[i];
+        if (nested ? job->parent != NO_INDEX && !job->ended : job->parent == NO_INDEX) {
+            const bool trusts_text = job->total_is_reported && (job->flags & EVENT_APPROXIMATE);
+            progress.finished += trusts_text ? job->reported_finished : job->finished;
+            progress.total += trusts_text ? job->total : MAX_OF(job->total, job->started);
+            known |= job->total != UNKNOWN;
+        }
+    }
+    progress.total = known ? progress.total : UNKNOWN;
+    return progress;
+}
+
+bool model_is_approximate(const run_model *model)
+{
+    for (size_t i = 0; i < model->jobs.count; i++) {
+        if ((model->jobs.items[i].flags & EVENT_APPROXIMATE) && model->jobs.items[i].started) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *step_state_name(step_state state)
+{
+    static const char *const names[] = {"up to date", "waiting", "running",
+                                        "succeeded",  "failed",  "cancelled"};
+    return names[state];
+}
+
+const char *phase_name(run_phase phase)
+{
+    static const char *const names[] = {NULL, "configure", "build", "install", "package"};
+    return names[phase];
+}

@@ -1,0 +1,147 @@
+/* Answers questions about an open run. */
+#include "core/run/run.h"
+
+#include "core/util/format.h"
+#include "core/util/path.h"
+
+#include <string.h>
+
+int64_t run_elapsed_ms(const run *r)
+{
+    if (r->keeper.stage == KEEPER_ENDED) {
+        return r->keeper.end_ms;
+    }
+    return r->state == RUN_RUNNING && r->dir ? os_now_ms() - r->keeper.origin_ms : r->model.latest_ms;
+}
+
+int64_t run_exit_code(const run *r)
+{
+    return r->keeper.stage == KEEPER_ENDED ? r->keeper.exit_code : UNKNOWN;
+}
+
+const char *run_state_name(run_state state)
+{
+    static const char *const names[] = {"running", "succeeded", "failed", "cancelled", "lost"};
+    return names[state];
+}
+
+const char *run_build_dir(const run *r)
+{
+    return r->meta.build_dir ? r->meta.build_dir : r->model.build_dir;
+}
+
+const char *run_source_dir(const run *r)
+{
+    return r->meta.source_dir ? r->meta.source_dir : r->model.source_dir ? r->model.source_dir : r->meta.cwd;
+}
+
+static void add_notice(buf *lines, bool applies, const char *text)
+{
+    if (applies) {
+        buf_printf(lines, "%s\n", text);
+    }
+}
+
+void run_add_notices(const run *r, buf *lines)
+{
+    add_notice(lines, r->keeper.start_error[0], r->keeper.start_error);
+    add_notice(lines, r->state == RUN_LOST,
+               "the build's end is unknown: its keeper was killed, or the machine restarted");
+    if (r->keeper.dropped_bytes || r->model.dropped_step_bytes) {
+        buf_printf(
+            lines,
+            "gap: %s of the build's output and %s of its steps' were not stored, for lack of disk space\n",
+            format_bytes((int64_t)r->keeper.dropped_bytes).text,
+            format_bytes((int64_t)r->model.dropped_step_bytes).text);
+    }
+    add_notice(lines, r->cut_short, "the record of steps stops early: the recorder could not finish it");
+    add_notice(lines, r->keeper.copy_failed, "the --log file could not be written in full");
+    add_notice(lines, r->state == RUN_RUNNING && r->meta.logout_risk, r->meta.logout_risk);
+    add_notice(lines, r->keeper.tap_error[0], r->keeper.tap_error);
+    add_notice(lines, model_is_approximate(&r->model),
+               r->dir ? "attribution is approximate: steps come from the text and the processes"
+                      : "attribution is approximate: steps come from the text");
+    for (size_t i = 0; i < r->model.notices.count; i++) {
+        add_notice(lines, true, r->model.notices.items[i]);
+    }
+}
+
+log_source run_output(const run *r)
+{
+    return (log_source){.file = r->stores[STORE_OUTPUT], .size = r->output_size};
+}
+
+log_source run_step_output(const run *r, uint32_t step)
+{
+    const run_step *s = &r->model.steps.items[step];
+    return (log_source){r->stores[s->output_store], s->output.items, s->output.count, step_output_size(s)};
+}
+
+slice run_step_command(const run *r, uint32_t step, size_t limit, buf *room)
+{
+    const run_step *s = &r->model.steps.items[step];
+    const log_source store = {.file = r->stores[s->command_store],
+                              .size = s->command_offset + s->command_size};
+    return source_read(&store, s->command_offset, limit, room);
+}
+
+int64_t run_step_ms(const run *r, uint32_t step)
+{
+    const run_step *s = &r->model.steps.items[step];
+    return r->dir ? MAX_OF((s->state == STEP_RUNNING ? run_elapsed_ms(r) : s->end_ms) - s->start_ms, 0)
+                  : UNKNOWN;
+}
+
+typedef enum { MATCH_NONE, MATCH_ENDING, MATCH_WHOLE } name_match;
+
+static name_match match_output(const run *r, const run_step *step, slice output, slice wanted)
+{
+    if (path_ends_with(output, wanted)) {
+        return output.size == wanted.size ? MATCH_WHOLE : MATCH_ENDING;
+    }
+    /* The user may give it with the build folder in front. */
+    if (!path_ends_with(wanted, output)) {
+        return MATCH_NONE;
+    }
+    const slice folder = slice_head(wanted, wanted.size - output.size - 1);
+    return path_ends_with(slice_of(r->model.jobs.items[step->job].dir), folder) ? MATCH_ENDING : MATCH_NONE;
+}
+
+static name_match match_step(const run *r, const run_step *step, slice wanted)
+{
+    name_match best = match_output(r, step, slice_of(step->name), wanted);
+    for (slice others = slice_of(step->other_outputs); others.size;) {
+        const name_match other = match_output(r, step, slice_split(&others, '\n'), wanted);
+        best = MAX_OF(best, other);
+    }
+    return best;
+}
+
+uint32_t run_find_step(const run *r, const char *output, buf *error)
+{
+    const run_step *steps = r->model.steps.items;
+    slice wanted = slice_of(output);
+    slice_take(&wanted, "./");
+    uint32_t found = NO_INDEX;
+    uint32_t rival = NO_INDEX;
+    for (uint32_t i = (uint32_t)r->model.steps.count; i-- > 0;) {
+        const name_match match = match_step(r, &steps[i], wanted);
+        if (match == MATCH_WHOLE) {
+            return i;
+        }
+        if (match == MATCH_ENDING && found == NO_INDEX) {
+            found = i;
+        } else if (match == MATCH_ENDING && strcmp(steps[i].name, steps[found].name) != 0) {
+            rival = i;
+        }
+    }
+    if (rival != NO_INDEX) {
+        buf_printf(error, "'%s' could be %s or %s; give more of the path", output, steps[found].name,
+                   steps[rival].name);
+        return NO_INDEX;
+    }
+    if (found == NO_INDEX) {
+        buf_printf(error, "no step that has started makes '%s'; `buildsitter steps` lists them", output);
+    }
+    return found;
+}

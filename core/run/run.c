@@ -1,0 +1,225 @@
+/* Opens a run and follows its files. */
+#include "core/run/run.h"
+
+#include "core/run/journal.h"
+#include "core/util/path.h"
+
+#include <string.h>
+
+os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf *error)
+{
+    char *path = path_join(dir, name);
+    const os_file file = os_open(path, mode, error);
+    free(path);
+    return file;
+}
+
+bool run_cancel_requested(const char *dir)
+{
+    const os_file file = run_open_file(dir, RUN_FILE_CANCEL, OS_READ, NULL);
+    os_close(file);
+    return file != OS_NO_FILE;
+}
+
+static run *run_new(void)
+{
+    run *r = mem_alloc(1, sizeof *r);
+    model_init(&r->model);
+    r->total_memory = os_total_memory();
+    r->keeper_file = r->journal_file = r->processes_file = OS_NO_FILE;
+    for (size_t i = 0; i < STORE_COUNT; i++) {
+        r->stores[i] = OS_NO_FILE;
+    }
+    return r;
+}
+
+run *run_open(const char *dir, buf *error)
+{
+    static const char *const stores[STORE_COUNT] = {RUN_FILE_OUTPUT, RUN_FILE_SPOOL, RUN_FILE_COMMANDS};
+    run *r = run_new();
+    r->dir = mem_strdup(dir);
+    if (!meta_load(&r->meta, dir, &r->memory, error)) {
+        run_close(r);
+        return NULL;
+    }
+    for (size_t i = 0; i < STORE_COUNT; i++) {
+        r->stores[i] = run_open_file(dir, stores[i], OS_READ, NULL);
+    }
+    r->keeper_file = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
+    r->journal_file = run_open_file(dir, RUN_FILE_JOURNAL, OS_READ, NULL);
+    r->processes_file = run_open_file(dir, RUN_FILE_PROCESSES, OS_READ, NULL);
+    r->journal_offset = journal_first_record(r->journal_file);
+    run_refresh_state(r);
+    return r;
+}
+
+run *run_open_log(os_file file, const char *name)
+{
+    run *r = run_new();
+    const char **argv = arena_alloc(&r->memory, 2, sizeof *argv);
+    argv[0] = arena_copy(&r->memory, slice_of(name));
+    r->meta = (run_meta){.id = argv[0], .argv = argv, .cwd = ""};
+    r->stores[STORE_OUTPUT] = file;
+    return r;
+}
+
+void run_close(run *r)
+{
+    if (!r) {
+        return;
+    }
+    for (size_t i = 0; i < STORE_COUNT; i++) {
+        os_close(r->stores[i]);
+    }
+    os_close(r->keeper_file);
+    os_close(r->journal_file);
+    os_close(r->processes_file);
+    model_free(&r->model);
+    VEC_FREE(&r->processes);
+    arena_free(&r->process_memory);
+    arena_free(&r->memory);
+    buf_free(&r->record);
+    free(r->dir);
+    free(r);
+}
+
+/* The keeper rewrites it in place, so only two readings that agree can be trusted. */
+static keeper_state read_keeper(os_file file)
+{
+    keeper_state state = {0};
+    keeper_state again = {0};
+    os_read_at(file, 0, &again, sizeof again);
+    for (int tries = 0; tries < 100 && (tries == 0 || memcmp(&state, &again, sizeof state) != 0); tries++) {
+        state = again;
+        os_read_at(file, 0, &again, sizeof again);
+    }
+    state.start_error[sizeof state.start_error - 1] = '\0';
+    state.tap_error[sizeof state.tap_error - 1] = '\0';
+    return state;
+}
+
+static run_state state_of(const run *r)
+{
+    if (r->keeper.stage != KEEPER_ENDED) {
+        return r->kept ? RUN_RUNNING : RUN_LOST;
+    }
+    return r->keeper.cancelled ? RUN_CANCELLED : r->keeper.exit_code == 0 ? RUN_SUCCEEDED : RUN_FAILED;
+}
+
+void run_refresh_state(run *r)
+{
+    if (r->dir) {
+        /* In this order, a keeper that ends in between is never taken for a lost one. */
+        const bool kept = r->keeper_file != OS_NO_FILE && os_is_locked(r->keeper_file);
+        const keeper_state keeper = read_keeper(r->keeper_file);
+        r->revision += kept != r->kept || memcmp(&keeper, &r->keeper, sizeof keeper) != 0;
+        r->kept = kept;
+        r->keeper = keeper;
+        r->state = state_of(r);
+    }
+    const uint64_t size = os_file_size(r->stores[STORE_OUTPUT]);
+    r->revision += size != r->output_size;
+    r->output_size = size;
+}
+
+static void read_processes(run *r)
+{
+    uint64_t offset = 0;
+    if (r->state != RUN_RUNNING) {
+        r->processes.count = 0;
+        return;
+    }
+    if (!journal_read(r->processes_file, &offset, &r->record) ||
+        slice_hash(buf_slice(&r->record)) == r->processes_hash) {
+        return;
+    }
+    r->processes_hash = slice_hash(buf_slice(&r->record));
+    r->processes.count = 0;
+    r->revision++;
+    arena_free(&r->process_memory);
+    event e;
+    for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
+        const run_process process = {
+            e.pid,
+            e.parent,
+            e.step,
+            e.rss_bytes,
+            e.count,
+            arena_copy(&r->process_memory, e.name),
+            arena_copy(&r->process_memory, e.text),
+        };
+        VEC_PUSH(&r->processes, process);
+    }
+}
+
+/* With no recorder left to say how they ended, steps must not seem to run for ever. */
+static void abandon_steps(run *r)
+{
+    run_model *model = &r->model;
+    while (model->running.count) {
+        const event end = {
+            .type = EVENT_STEP_END,
+            .step = model->running.items[model->running.count - 1],
+            .state = STEP_CANCELLED,
+            .time_ms = model->latest_ms,
+            .exit_code = UNKNOWN,
+            .cpu_ms = UNKNOWN,
+        };
+        model_apply(model, &end);
+    }
+    model_apply(model, &(event){.type = EVENT_END});
+}
+
+void run_refresh(run *r)
+{
+    const uint64_t before = r->model.revision;
+    run_refresh_state(r);
+    if (!r->dir || r->model.complete) {
+        return;
+    }
+    const bool orphaned = !r->kept && !os_is_locked(r->journal_file);
+    while (r->journal_offset && journal_read(r->journal_file, &r->journal_offset, &r->record)) {
+        event e;
+        for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
+            model_apply(&r->model, &e);
+        }
+    }
+    if (orphaned && !r->model.complete) {
+        r->cut_short = r->state != RUN_LOST;
+        abandon_steps(r);
+    }
+    /* The journal may speak of an end, or of output, that came after the state was read. */
+    if (r->model.revision != before) {
+        r->revision++;
+        run_refresh_state(r);
+    }
+    read_processes(r);
+}
+
+bool run_is_over(const run *r)
+{
+    return r->model.complete && r->state != RUN_RUNNING;
+}
+
+void run_settle(run *r)
+{
+    /* A recorder that is suspended must not hang us. */
+    enum { PATIENCE_MS = 3000 };
+    run_refresh(r);
+    for (int64_t progress_ms = os_now_ms(); r->state != RUN_RUNNING && !run_is_over(r);) {
+        const uint64_t before = r->model.revision;
+        os_sleep_ms(2);
+        run_refresh(r);
+        progress_ms = r->model.revision != before ? os_now_ms() : progress_ms;
+        if (os_now_ms() - progress_ms > PATIENCE_MS) {
+            break;
+        }
+    }
+}
+
+void run_await(run *r)
+{
+    for (run_refresh_state(r); r->state == RUN_RUNNING; run_refresh_state(r)) {
+        os_sleep_ms(50);
+    }
+}

@@ -1,0 +1,84 @@
+/* A run, opened for reading. Live or finished, it is read the same way. */
+#ifndef CORE_RUN_RUN_H
+#define CORE_RUN_RUN_H
+
+#include "core/run/layout.h"
+#include "core/run/meta.h"
+#include "core/run/model.h"
+
+typedef enum { RUN_RUNNING, RUN_SUCCEEDED, RUN_FAILED, RUN_CANCELLED, RUN_LOST } run_state;
+
+/* A process of the build at the recorder's last look. */
+typedef struct {
+    os_pid pid;
+    uint32_t depth;
+    uint32_t step; /* or NO_INDEX */
+    int64_t rss_bytes;
+    int64_t cpu_percent;
+    const char *name;
+    const char *command; /* its first few hundred bytes */
+} run_process;
+
+typedef struct {
+    char *dir; /* NULL for a plain log file, which has no keeper and no times */
+    run_meta meta;
+    keeper_state keeper;
+    run_state state;
+    bool kept;      /* the keeper is still there */
+    bool cut_short; /* the journal stops before the build did */
+    run_model model;
+    VEC(run_process) processes;
+    uint64_t output_size;
+    uint64_t total_memory; /* of this machine */
+    uint64_t revision;     /* changes whenever anything above does */
+
+    arena memory;
+    arena process_memory;
+    os_file stores[STORE_COUNT];
+    os_file keeper_file;
+    os_file journal_file;
+    os_file processes_file;
+    uint64_t journal_offset;
+    uint64_t processes_hash;
+    buf record;
+} run;
+
+/* Opens a run's description and state; run_refresh then reads its journal. */
+run *run_open(const char *dir, buf *error);
+/* Takes over `file`. A recorder finds its steps. */
+run *run_open_log(os_file file, const char *name);
+void run_close(run *r);
+
+/* Reads the keeper's state alone. */
+void run_refresh_state(run *r);
+/* Reads all that is new. */
+void run_refresh(run *r);
+/* As run_refresh, but if the build has just ended it lets the recorder catch up first. */
+void run_settle(run *r);
+/* Waits for the build to end. */
+void run_await(run *r);
+/* Whether nothing more will be recorded. */
+bool run_is_over(const run *r);
+
+/* Opens a file of the run's folder. */
+os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf *error);
+bool run_cancel_requested(const char *dir);
+
+int64_t run_elapsed_ms(const run *r);
+/* UNKNOWN while it runs, and if it was lost. */
+int64_t run_exit_code(const run *r);
+const char *run_state_name(run_state state);
+const char *run_build_dir(const run *r);
+const char *run_source_dir(const run *r);
+/* Appends what is missing from the record or doubtful in it, a line each. */
+void run_add_notices(const run *r, buf *lines);
+
+log_source run_output(const run *r);
+log_source run_step_output(const run *r, uint32_t step);
+/* Up to `limit` bytes of the step's command, in `room`. Empty if it is not known. */
+slice run_step_command(const run *r, uint32_t step, size_t limit, buf *room);
+int64_t run_step_ms(const run *r, uint32_t step);
+/* The latest step with this output, given whole or by a unique ending; else NO_INDEX. */
+uint32_t run_find_step(const run *r, const char *output, buf *error);
+
+#endif
