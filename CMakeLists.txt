@@ -27,7 +27,12 @@ pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
 
+include(GNUInstallDirs)
+include(scripts/embed.cmake)
 add_subdirectory(core)
+add_subdirectory(tui)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 
 if(BUILDSITTER_TESTS)
     enable_testing()

@@ -1,0 +1,89 @@
+#include "tui/arguments.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    const char *value;
+    const char *commands;
+    const char *help;
+} options[OPTION_COUNT] = {
+#define X(id, name, value, commands, help) {name, value, commands, help},
+    OPTIONS(X)
+#undef X
+};
+
+static bool takes(const char *command, size_t option)
+{
+    for (slice commands = slice_of(options[option].commands); commands.size;) {
+        if (slice_is(slice_split(&commands, ' '), command)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns how many words it used, or zero. */
+static size_t take_option(arguments *parsed, const char *command, const char *const *words, buf *error)
+{
+    slice rest = slice_of(words[0]);
+    const slice name = slice_split(&rest, '=');
+    const bool has_value = words[0][name.size] == '=';
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (!slice_is(name, options[i].name) || !takes(command, i)) {
+            continue;
+        }
+        const char *value = has_value ? words[0] + name.size + 1 : words[1];
+        if (options[i].value ? !value || !value[0] || strcmp(value, "--") == 0 : has_value) {
+            buf_printf(error, "%s takes %s", options[i].name,
+                       options[i].value ? options[i].value : "no value");
+            return 0;
+        }
+        parsed->options[i] = options[i].value ? value : options[i].name;
+        return options[i].value && !has_value ? 2 : 1;
+    }
+    buf_printf(error, "%s has no option '%s'; see `buildsitter %s --help`", command, words[0], command);
+    return 0;
+}
+
+bool arguments_parse(arguments *parsed, const char *command, const char *const *words, buf *error)
+{
+    const bool runs = strcmp(command, "run") == 0;
+    bool in_options = true;
+    *parsed = (arguments){0};
+    for (size_t used = 1; *words; words += used) {
+        const slice word = slice_of(*words);
+        used = 1;
+        if (in_options && slice_is(word, "--")) {
+            in_options = false;
+        } else if (in_options && (slice_is(word, "--help") || slice_is(word, "-h"))) {
+            parsed->wants_help = true;
+        } else if (in_options && word.size > 1 && word.data[0] == '-') {
+            used = take_option(parsed, command, words, error);
+        } else if (runs) {
+            break;
+        } else if (parsed->run || strcmp(command, "runs") == 0) {
+            buf_printf(error, "%s was not expecting '%s'; see `buildsitter %s --help`", command, *words,
+                       command);
+            used = 0;
+        } else {
+            parsed->run = *words;
+        }
+        if (used == 0) {
+            return false;
+        }
+    }
+    parsed->operands = words;
+    return true;
+}
+
+void arguments_add_help(const char *command, buf *out)
+{
+    enum { NAME_WIDTH = 16 };
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (takes(command, i)) {
+            buf_printf(out, "  %s %-*s %s\n", options[i].name, NAME_WIDTH - (int)strlen(options[i].name),
+                       options[i].value ? options[i].value : "", options[i].help);
+        }
+    }
+}

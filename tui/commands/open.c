@@ -1,0 +1,78 @@
+/* `open`: the dashboard on a run, a log file, or a stream. */
+#include "tui/commands/commands.h"
+
+#include "core/run/catalog.h"
+#include "tui/screen.h"
+
+bool load_dashboard_options(const arguments *given, dashboard_options *options, buf *error)
+{
+    const bool loaded = theme_load(&options->theme, given->options[OPTION_THEME], error);
+    options->theme.ascii = given->options[OPTION_ASCII] || os_env("BUILDSITTER_ASCII");
+    options->closes_at_end = given->options[OPTION_CLOSE] != NULL;
+    return loaded;
+}
+
+typedef struct {
+    os_file from;
+    os_file to;
+} stream_copy;
+
+static void copy_stream(void *context)
+{
+    const stream_copy *copy = context;
+    char data[32 * 1024];
+    uint64_t offset = 0;
+    for (size_t size = 0; (size = os_read(copy->from, data, sizeof data)) > 0; offset += size) {
+        if (!os_write_at(copy->to, offset, (slice){data, size})) {
+            break;
+        }
+    }
+}
+
+/* A stream cannot be scrolled, so it is copied to a file as it comes. The copying outlives the run. */
+static run *open_stdin(buf *error)
+{
+    static stream_copy copy;
+    if (os_is_terminal(OS_STDIN)) {
+        buf_puts(error, "`open -` reads a log from a pipe, as in `ninja | buildsitter open -`");
+        return NULL;
+    }
+    copy = (stream_copy){os_take_stdin(), os_open_scratch()};
+    if (copy.to == OS_NO_FILE || (copy.from != OS_NO_FILE && !os_start_thread(copy_stream, &copy))) {
+        buf_puts(error, "cannot make a temporary file for the log");
+        return NULL;
+    }
+    return run_open_log(copy.to, "standard input");
+}
+
+static run *open_subject(const char *name, buf *error)
+{
+    os_file_info info;
+    if (slice_is(slice_of(name), "-")) {
+        return open_stdin(error);
+    }
+    if (name && os_stat(name, &info) && !info.is_dir) {
+        const os_file file = os_open(name, OS_READ, error);
+        return file == OS_NO_FILE ? NULL : run_open_log(file, name);
+    }
+    char *dir = catalog_find(name, error);
+    run *r = dir ? run_open(dir, error) : NULL;
+    free(dir);
+    return r;
+}
+
+int32_t command_open(const arguments *given)
+{
+    buf error = {0};
+    dashboard_options options;
+    run *r = load_dashboard_options(given, &options, &error) ? open_subject(given->run, &error) : NULL;
+    if (r && !(screen_is_available() && dashboard_show(r, &options))) {
+        buf_puts(&error,
+                 "the dashboard needs a terminal that TERM describes; `buildsitter status` and `log` do not");
+    } else if (r && r->dir) {
+        run_settle(r);
+        verdict_say(r, true);
+    }
+    run_close(r);
+    return error.size ? fail_with(&error, BAD_USAGE) : 0;
+}

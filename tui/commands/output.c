@@ -1,0 +1,80 @@
+#include "tui/commands/commands.h"
+
+#include "core/run/catalog.h"
+
+void add_line(buf *out, const char *format, ...)
+{
+    buf line = {0};
+    BUF_PRINTF_REST(&line, format);
+    text_add_printable(out, buf_slice(&line));
+    buf_putc(out, '\n');
+    buf_free(&line);
+}
+
+void say(const char *format, ...)
+{
+    buf message = {0};
+    buf line = {0};
+    BUF_PRINTF_REST(&message, format);
+    add_line(&line, "buildsitter: %s", buf_text(&message));
+    os_write(OS_STDERR, buf_slice(&line));
+    buf_free(&line);
+    buf_free(&message);
+}
+
+int32_t fail_with(buf *error, int32_t status)
+{
+    say("%s", buf_text(error));
+    buf_free(error);
+    return status;
+}
+
+int32_t print_text(buf *text)
+{
+    const os_write_result result = os_write(OS_STDOUT, buf_slice(text));
+    buf_free(text);
+    if (result == OS_WRITE_FAILED) {
+        say("cannot write to standard output");
+    }
+    return result == OS_WRITTEN ? 0 : BAD_USAGE;
+}
+
+void json_print(cJSON *value, buf *out)
+{
+    char *text = cJSON_PrintUnformatted(value);
+    buf_puts(out, text);
+    cJSON_free(text);
+    cJSON_Delete(value);
+}
+
+void json_add_text(cJSON *object, const char *key, const char *text)
+{
+    buf valid = {0};
+    text_add_utf8(&valid, slice_of(text));
+    cJSON *item = text ? cJSON_CreateString(buf_text(&valid)) : cJSON_CreateNull();
+    if (key) {
+        cJSON_AddItemToObject(object, key, item);
+    } else {
+        cJSON_AddItemToArray(object, item);
+    }
+    buf_free(&valid);
+}
+
+void json_add_count(cJSON *object, const char *key, int64_t count)
+{
+    cJSON_AddItemToObject(object, key, count < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)count));
+}
+
+run *open_named_run(const arguments *given)
+{
+    buf error = {0};
+    char *dir = catalog_find(given->run, &error);
+    run *r = dir ? run_open(dir, &error) : NULL;
+    if (r) {
+        run_settle(r);
+    } else {
+        fail_with(&error, BAD_USAGE);
+    }
+    free(dir);
+    return r;
+}

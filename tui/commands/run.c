@@ -1,0 +1,168 @@
+/* `run`: starts a build under its keeper, then watches it, passes it through, or leaves. */
+#include "tui/commands/commands.h"
+
+#include "core/record/keeper.h"
+#include "core/run/catalog.h"
+#include "core/util/path.h"
+#include "tui/screen.h"
+
+typedef enum { MODE_DASHBOARD, MODE_PLAIN, MODE_DETACHED } run_mode;
+
+static bool check_options(const arguments *given, buf *error)
+{
+    const char *const *options = given->options;
+    os_file_info info;
+    if (!given->operands[0]) {
+        buf_puts(error, "give the build's command after --, as in `buildsitter -- ninja`");
+    } else if (options[OPTION_PLAIN] && options[OPTION_DETACH]) {
+        buf_puts(error, "--plain and --detach exclude each other");
+    } else if (options[OPTION_JSON] && !options[OPTION_DETACH]) {
+        buf_puts(
+            error,
+            "--json needs --detach, since stdout is otherwise the build's; see `buildsitter status --json`");
+    } else if (options[OPTION_SOURCE] && !(os_stat(options[OPTION_SOURCE], &info) && info.is_dir)) {
+        buf_printf(error, "--source %s: no such folder", options[OPTION_SOURCE]);
+    } else if (options[OPTION_LOG] &&
+               !(os_stat(options[OPTION_LOG], &info) && !info.is_dir && info.size == 0)) {
+        /* A pipe, which has no size, is left for the keeper to open: closing it would end its reader. */
+        os_close(os_open(options[OPTION_LOG], OS_REPLACE, error));
+    }
+    return error->size == 0;
+}
+
+static char *create_run(const arguments *given, run_mode mode, buf *error)
+{
+    char *cwd = os_current_dir();
+    char *source = given->options[OPTION_SOURCE] ? os_full_path(given->options[OPTION_SOURCE]) : NULL;
+    char *build = given->options[OPTION_BUILD_DIR] ? os_full_path(given->options[OPTION_BUILD_DIR]) : NULL;
+    const run_meta meta = {
+        .argv = given->operands,
+        .cwd = cwd,
+        .attached = mode == MODE_PLAIN,
+        .tap = !given->options[OPTION_NO_TAP],
+        .source_dir = source,
+        .build_dir = build,
+        .log_copy = given->options[OPTION_LOG],
+        .logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk(),
+    };
+    char *dir = catalog_create(&meta, error);
+    free(build);
+    free(source);
+    free(cwd);
+    return dir;
+}
+
+/* The build outranks its record. Only a detached one, which nobody could find again, is refused. */
+static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
+{
+    say("cannot record this build: %s",
+        reason->size ? buf_text(reason) : "the run's folder cannot be written");
+    buf_clear(reason);
+    if (mode == MODE_DETACHED) {
+        buf_puts(reason, "it was not started; set BUILDSITTER_HOME to a folder that can be written");
+        return fail_with(reason, OWN_FAILURE);
+    }
+    say("it runs unwatched%s", given->options[OPTION_LOG] ? ", and --log stays empty" : "");
+    return fail_with(reason, os_become(given->operands, reason));
+}
+
+/* The run, once its keeper has started the build or failed to. NULL if the keeper ended, with
+ * `status`, and left none. */
+static run *await_start(const char *dir, os_pid keeper, bool until_exit, int32_t *status)
+{
+    for (;; os_sleep_ms(1)) {
+        const bool gone = os_helper_ended(keeper, until_exit, status);
+        run *r = run_open(dir, NULL);
+        if (r && (r->keeper.stage != KEEPER_STARTING || (gone && r->keeper.keeper_pid))) {
+            return r;
+        }
+        run_close(r);
+        if (gone) {
+            return NULL;
+        }
+    }
+}
+
+static int32_t print_id(const run *r, bool as_json)
+{
+    buf text = {0};
+    if (r->meta.logout_risk) {
+        say("%s", r->meta.logout_risk);
+    }
+    if (as_json) {
+        return print_status_json(r) ? OWN_FAILURE : 0;
+    }
+    add_line(&text, "%s", r->meta.id);
+    return print_text(&text) ? OWN_FAILURE : 0;
+}
+
+static int32_t conclude(run *r, run_mode mode)
+{
+    run_settle(r);
+    if (mode == MODE_PLAIN && r->keeper.line_open) {
+        os_write(OS_STDERR, slice_of("\n"));
+    }
+    verdict_say(r, mode != MODE_PLAIN);
+    if (r->state == RUN_RUNNING) {
+        return os_quit_signal() ? 128 + os_quit_signal() : 0;
+    }
+    return r->state == RUN_LOST ? OWN_FAILURE : (int32_t)run_exit_code(r);
+}
+
+static int32_t watch(run *r, run_mode mode, const arguments *given, const dashboard_options *options)
+{
+    /* From here on, a crash of ours still ends in the build's own status. */
+    os_on_crash("wait", r->dir);
+    if (mode == MODE_DETACHED && !r->keeper.start_error[0]) {
+        return print_id(r, given->options[OPTION_JSON] != NULL);
+    }
+    if (mode == MODE_DASHBOARD && !r->keeper.start_error[0] && !dashboard_show(r, options)) {
+        say("this terminal cannot show the dashboard; waiting for the build");
+        run_await(r);
+    }
+    return conclude(r, mode);
+}
+
+static int32_t start(const char *dir, run_mode mode, const arguments *given, const dashboard_options *options)
+{
+    buf error = {0};
+    if (mode == MODE_PLAIN) {
+        say("watch this build with `buildsitter open %s`", path_base(slice_of(dir)).data);
+        if (os_ends_with_terminal()) {
+            say("closing this terminal or logging out will end it; --detach would not");
+        }
+    }
+    const os_pid keeper =
+        os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : OS_DETACHED, &error);
+    int32_t status = OWN_FAILURE;
+    run *r = keeper ? await_start(dir, keeper, mode == MODE_PLAIN, &status) : NULL;
+    if (r) {
+        status = watch(r, mode, given, options);
+    } else if (!keeper || keeper_declined(dir)) {
+        catalog_discard(dir);
+        status = run_unwatched(given, mode, &error);
+    } else {
+        say("the run's folder has gone: %s", dir);
+        status = status < 0 || mode != MODE_PLAIN ? OWN_FAILURE : status;
+    }
+    run_close(r);
+    return status;
+}
+
+int32_t command_run(const arguments *given)
+{
+    buf error = {0};
+    dashboard_options options;
+    const run_mode mode = given->options[OPTION_DETACH]                            ? MODE_DETACHED
+                          : given->options[OPTION_PLAIN] || !screen_is_available() ? MODE_PLAIN
+                                                                                   : MODE_DASHBOARD;
+    const bool needs_theme = mode == MODE_DASHBOARD || given->options[OPTION_THEME];
+    if ((needs_theme && !load_dashboard_options(given, &options, &error)) || !check_options(given, &error)) {
+        return fail_with(&error, OWN_FAILURE);
+    }
+    os_survive_file_limits();
+    char *dir = create_run(given, mode, &error);
+    const int32_t status = dir ? start(dir, mode, given, &options) : run_unwatched(given, mode, &error);
+    free(dir);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* `stop` and `wait`. */
+#include "tui/commands/commands.h"
+
+#include "core/record/cancel.h"
+#include "core/record/keeper.h"
+#include "core/run/catalog.h"
+
+int32_t command_stop(const arguments *given)
+{
+    buf text = {0};
+    run *r = open_named_run(given);
+    if (!r) {
+        return BAD_USAGE;
+    }
+    /* A run that lost its keeper may still have a build. */
+    const bool ended = r->state != RUN_RUNNING && r->state != RUN_LOST;
+    int32_t status = ended || cancel_run(r, &text) ? 0 : fail_with(&text, BAD_USAGE);
+    if (status == 0) {
+        run_settle(r);
+        verdict_add_summary(r, &text);
+        say("%s %s%s", r->meta.id, ended ? "had already ended: " : "", buf_text(&text));
+        status = given->options[OPTION_JSON] ? print_status_json(r) : 0;
+    }
+    buf_free(&text);
+    run_close(r);
+    return status;
+}
+
+int32_t command_wait(const arguments *given)
+{
+    buf error = {0};
+    char *dir = catalog_find(given->run, &error);
+    run *r = dir ? run_open(dir, &error) : NULL;
+    free(dir);
+    if (!r) {
+        return fail_with(&error, BAD_USAGE);
+    }
+    /* After a crash this stands in for `run`, so by default it reads nothing that could crash it again. */
+    run_await(r);
+    if (given->options[OPTION_JSON]) {
+        run_settle(r);
+        print_status_json(r);
+    }
+    const int32_t status = r->state == RUN_LOST ? OWN_FAILURE : (int32_t)run_exit_code(r);
+    run_close(r);
+    return status;
+}

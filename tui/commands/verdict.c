@@ -1,0 +1,95 @@
+/* The few lines that stay in the scrollback. */
+#include "tui/commands/commands.h"
+
+#include "core/log/excerpt.h"
+#include "core/util/format.h"
+
+#include <inttypes.h>
+
+enum { STEPS_NAMED = 5, STEPS_QUOTED = 2, LINES_QUOTED = 15 };
+
+void verdict_add_summary(const run *r, buf *out)
+{
+    const run_progress progress = model_progress(&r->model, false);
+    buf_puts(out, run_state_name(r->state));
+    if (r->state == RUN_FAILED) {
+        buf_printf(out, " (exit %" PRId64 ")", run_exit_code(r));
+    }
+    buf_printf(out, r->state == RUN_RUNNING ? " for %s" : " after %s",
+               format_duration(run_elapsed_ms(r)).text);
+    if (progress.total > 0) {
+        buf_printf(out, ", %" PRId64 "/%" PRId64 " steps", progress.finished, progress.total);
+    } else if (progress.total == 0) {
+        buf_puts(out, ", no work to do");
+    } else if (progress.finished) {
+        buf_printf(out, ", %" PRId64 " steps done", progress.finished);
+    }
+    if (r->model.failed.count) {
+        buf_printf(out, ", %zu failed", r->model.failed.count);
+    }
+    if (r->model.warnings) {
+        buf_printf(out, ", %" PRId64 " warning%s", r->model.warnings, r->model.warnings == 1 ? "" : "s");
+    }
+}
+
+static void quote(log_source source, bool from_first_error)
+{
+    log_lines lines = {.source = source};
+    pattern *errors = pattern_new_errors();
+    buf text = {0};
+    uint64_t at =
+        from_first_error ? excerpt_start(&lines, errors, LINES_QUOTED) : lines_tail(&lines, LINES_QUOTED);
+    buf_puts(&text, at ? "  ...\n" : "");
+    for (int i = 0; i < LINES_QUOTED && at < source.size; i++) {
+        const log_line line = lines_read(&lines, at);
+        buf_puts(&text, "  ");
+        text_add_printable(&text,
+                           slice_head(line.text, line.folded_bytes ? LINES_FOLD_BYTES / 5 : line.text.size));
+        buf_puts(&text, line.folded_bytes ? " ...\n" : "\n");
+        at = line.next;
+    }
+    buf_puts(&text, at < source.size ? "  ...\n" : "");
+    os_write(OS_STDERR, buf_slice(&text));
+    buf_free(&text);
+    pattern_free(errors);
+    lines_free(&lines);
+}
+
+static void say_failures(const run *r, bool with_output)
+{
+    const index_list *failed = &r->model.failed;
+    bool quoted = false;
+    for (size_t i = 0; i < MIN_OF(failed->count, STEPS_NAMED); i++) {
+        const run_step *step = &r->model.steps.items[failed->items[i]];
+        say(step->exit_code == UNKNOWN ? "failed step: %s" : "failed step: %s (exit %" PRId64 ")", step->name,
+            step->exit_code);
+        if (with_output && i < STEPS_QUOTED && step_output_size(step)) {
+            quote(run_step_output(r, failed->items[i]), true);
+            quoted = true;
+        }
+    }
+    if (with_output && !quoted && r->state == RUN_FAILED && r->output_size) {
+        say("the end of the output:");
+        quote(run_output(r), false);
+    }
+}
+
+void verdict_say(const run *r, bool with_output)
+{
+    buf text = {0};
+    say_failures(r, with_output);
+    run_add_notices(r, &text);
+    for (slice rest = buf_slice(&text); rest.size;) {
+        const slice notice = slice_split(&rest, '\n');
+        say("%.*s", (int)notice.size, notice.data);
+    }
+    buf_clear(&text);
+    verdict_add_summary(r, &text);
+    say("%s", buf_text(&text));
+    if (r->state == RUN_RUNNING) {
+        say("the build goes on; watch it with `buildsitter open %s`", r->meta.id);
+    } else if (r->state != RUN_SUCCEEDED && !r->keeper.start_error[0]) {
+        say("look again with `buildsitter open %s`", r->meta.id);
+    }
+    buf_free(&text);
+}

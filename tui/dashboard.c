@@ -1,0 +1,260 @@
+/* The dashboard's loop: follow the run, draw, and hand keys to the view. */
+#include "tui/dashboard.h"
+
+#include "core/record/recorder.h"
+#include "tui/view.h"
+
+enum { FRAME_MS = 25, IDLE_POLL_MS = 40, FINISHED_POLL_MS = 500, CLOCK_MS = 500, BUSY_FOR_MS = 400 };
+enum { WHEEL_ROWS = 3, SMALLEST_WIDTH = 40, SMALLEST_HEIGHT = 10 };
+
+const view *view_of(view_id id)
+{
+    static const view *const views[VIEW_COUNT] = {&overview_view, &graph_view, &steps_view, &log_view};
+    return views[id];
+}
+
+static void show_view(dashboard *d, view_id id)
+{
+    d->previous_view = id != d->view ? d->view : d->previous_view;
+    d->view = id;
+}
+
+void dashboard_open_log(dashboard *d, uint32_t step)
+{
+    d->log_step = step;
+    show_view(d, VIEW_LOG);
+}
+
+void dashboard_ask(dashboard *d, const char *question)
+{
+    d->overlay = OVERLAY_PROMPT;
+    d->question = question;
+    buf_clear(&d->typed);
+}
+
+void dashboard_say(dashboard *d, const char *format, ...)
+{
+    buf_clear(&d->message);
+    BUF_PRINTF_REST(&d->message, format);
+}
+
+void dashboard_clickable(dashboard *d, const pen *row, action a, uint32_t value)
+{
+    VEC_PUSH(&d->clickables, ((clickable){{row->x, row->y, pen_room(row), 1}, a, value}));
+}
+
+void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area)
+{
+    const bool is_whole = !source.pieces && source.file == d->run->stores[STORE_OUTPUT];
+    pane->lines.source = source;
+    pane->theme = &d->theme;
+    pane->errors = d->errors;
+    pane->warnings = d->warnings;
+    pane->gaps = d->run->model.gaps.items;
+    pane->gap_count = is_whole ? d->run->model.gaps.count : 0;
+    pane->area = area;
+}
+
+bool dashboard_is_live(const dashboard *d)
+{
+    return d->run->dir && d->run->state == RUN_RUNNING;
+}
+
+static void draw(dashboard *d)
+{
+    const rect screen = screen_begin(d->theme.roles[ROLE_TEXT]);
+    d->clickables.count = 0;
+    if (screen.width < SMALLEST_WIDTH || screen.height < SMALLEST_HEIGHT) {
+        draw_wrapped(&d->theme, screen, ROLE_NOTICE,
+                     slice_of("The window is too small: 40x10 is the least. d detaches."));
+    } else {
+        const rect body = frame_draw(d, screen);
+        if (d->overlay != OVERLAY_HELP) {
+            view_of(d->view)->draw(d, d->states[d->view], body);
+        }
+        overlay_draw(d, body);
+    }
+    screen_show();
+}
+
+static void act(dashboard *d, action a);
+
+/* From any view, these go to the log that they are about. */
+static void act_in_log(dashboard *d, action a)
+{
+    const index_list *failed = &d->run->model.failed;
+    const bool has_output = failed->count && step_output_size(&d->run->model.steps.items[failed->items[0]]);
+    dashboard_open_log(d, a == ACTION_NEXT_ERROR && has_output ? failed->items[0] : NO_INDEX);
+    draw(d);
+    if (a == ACTION_NEXT_ERROR) {
+        act(d, ACTION_TOP);
+    }
+    log_view.act(d, d->states[VIEW_LOG], a);
+}
+
+static void act(dashboard *d, action a)
+{
+    const view *current = view_of(d->view);
+    if (current->act && current->act(d, d->states[d->view], a)) {
+        return;
+    }
+    switch (a) {
+    case ACTION_SHOW_OVERVIEW:
+    case ACTION_SHOW_GRAPH:
+    case ACTION_SHOW_STEPS:
+        show_view(d, (view_id)(a - ACTION_SHOW_OVERVIEW));
+        break;
+    case ACTION_SHOW_LOG:
+        dashboard_open_log(d, NO_INDEX);
+        break;
+    case ACTION_NEXT_VIEW:
+    case ACTION_PREVIOUS_VIEW:
+        show_view(d, (d->view + (a == ACTION_NEXT_VIEW ? 1U : VIEW_COUNT - 1U)) % VIEW_COUNT);
+        break;
+    case ACTION_BACK:
+        show_view(d, d->view == VIEW_LOG ? d->previous_view : VIEW_OVERVIEW);
+        break;
+    case ACTION_SEARCH:
+    case ACTION_NEXT_ERROR:
+        act_in_log(d, a);
+        break;
+    case ACTION_MOUSE:
+        d->mouse = !d->mouse;
+        screen_use_mouse(d->mouse);
+        dashboard_say(d, d->mouse ? "The mouse works the dashboard."
+                                  : "The mouse selects text; m takes it back.");
+        break;
+    case ACTION_REPAINT:
+        screen_repaint();
+        break;
+    case ACTION_SUSPEND:
+        screen_suspend();
+        break;
+    case ACTION_HELP:
+        d->overlay = OVERLAY_HELP;
+        d->help_top = 0;
+        break;
+    case ACTION_QUIT:
+    case ACTION_DETACH:
+        d->leaving = a == ACTION_DETACH || !dashboard_is_live(d);
+        d->overlay = d->leaving ? OVERLAY_NONE : OVERLAY_QUIT;
+        break;
+    default:
+        break;
+    }
+}
+
+static void take_click(dashboard *d, screen_input input)
+{
+    for (size_t i = 0; i < d->clickables.count; i++) {
+        const clickable hit = d->clickables.items[i];
+        if (input.y == hit.area.y && input.x >= hit.area.x && input.x < hit.area.x + hit.area.width) {
+            if (hit.action != ACTION_NONE) {
+                act(d, hit.action);
+            } else {
+                view_of(d->view)->click(d, d->states[d->view], hit.value);
+            }
+            return;
+        }
+    }
+}
+
+static void take_input(dashboard *d, screen_input input)
+{
+    const bool is_wheel = input.key == INPUT_WHEEL_UP || input.key == INPUT_WHEEL_DOWN;
+    const uint32_t key = !is_wheel ? input.key : input.key == INPUT_WHEEL_UP ? INPUT_UP : INPUT_DOWN;
+    if (key == INPUT_OTHER) {
+        return;
+    }
+    buf_clear(&d->message);
+    for (int i = 0; i < (is_wheel ? WHEEL_ROWS : 1); i++) {
+        if (d->overlay != OVERLAY_NONE) {
+            overlay_take_key(d, key);
+        } else if (key == INPUT_CLICK) {
+            take_click(d, input);
+        } else {
+            act(d, keys_find(key, d->view));
+        }
+    }
+}
+
+/* True while there is more to do at once. */
+static bool advance(dashboard *d, recorder *log_reader)
+{
+    const view *current = view_of(d->view);
+    const bool reading = log_reader && recorder_poll(log_reader);
+    run_refresh(d->run);
+    if (d->overlay == OVERLAY_QUIT && !dashboard_is_live(d)) {
+        d->overlay = OVERLAY_NONE;
+    }
+    return (current->work && current->work(d, d->states[d->view])) || reading;
+}
+
+static void run_loop(dashboard *d, bool closes_at_end)
+{
+    recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
+    uint64_t drawn_revision = 0;
+    int64_t drawn_ms = 0;
+    int64_t active_ms = 0;
+    bool dirty = true;
+    while (!d->leaving && !os_quit_signal()) {
+        const uint64_t size_before = d->run->output_size + d->run->model.revision;
+        const bool working = advance(d, log_reader);
+        const int64_t now = os_now_ms();
+        const bool changed = working || d->run->revision != drawn_revision;
+        active_ms = d->run->output_size + d->run->model.revision != size_before ? now : active_ms;
+        if (dirty || (changed && now - drawn_ms >= FRAME_MS) ||
+            (dashboard_is_live(d) && now - drawn_ms >= CLOCK_MS)) {
+            draw(d);
+            drawn_revision = d->run->revision;
+            drawn_ms = now;
+        }
+        d->leaving = (closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
+        const int32_t poll_ms = now - active_ms < BUSY_FOR_MS ? FRAME_MS / 2
+                                : run_is_over(d->run)         ? FINISHED_POLL_MS
+                                                              : IDLE_POLL_MS;
+        const screen_input input = screen_read(working || d->leaving ? 0 : poll_ms);
+        /* The last slice of work has changed the screen too. */
+        dirty = input.key != INPUT_NONE;
+        drawn_revision -= working;
+        if (dirty) {
+            take_input(d, input);
+        }
+    }
+    recorder_free(log_reader);
+}
+
+bool dashboard_show(run *r, const dashboard_options *options)
+{
+    if (!screen_start()) {
+        return false;
+    }
+    dashboard d = {
+        .run = r,
+        .theme = options->theme,
+        .errors = pattern_new_errors(),
+        .warnings = pattern_new_warnings(),
+        .view = r->dir ? VIEW_OVERVIEW : VIEW_LOG,
+        .log_step = NO_INDEX,
+        .mouse = true,
+    };
+    d.theme.ascii |= !screen_has_unicode();
+    for (view_id id = 0; id < VIEW_COUNT; id++) {
+        d.states[id] = mem_alloc(1, view_of(id)->state_size);
+    }
+    screen_use_mouse(true);
+    run_loop(&d, options->closes_at_end);
+    screen_stop();
+    for (view_id id = 0; id < VIEW_COUNT; id++) {
+        if (view_of(id)->release) {
+            view_of(id)->release(d.states[id]);
+        }
+        free(d.states[id]);
+    }
+    pattern_free(d.errors);
+    pattern_free(d.warnings);
+    buf_free(&d.typed);
+    buf_free(&d.message);
+    VEC_FREE(&d.clickables);
+    return true;
+}

@@ -1,0 +1,81 @@
+/* Each action is declared once. Its enum, its keys, its line of help and its hint come from this list. */
+#ifndef TUI_KEYS_H
+#define TUI_KEYS_H
+
+#include "core/util/slice.h"
+
+typedef enum { VIEW_OVERVIEW, VIEW_GRAPH, VIEW_STEPS, VIEW_LOG, VIEW_COUNT } view_id;
+
+enum {
+    IN_OVERVIEW = 1 << VIEW_OVERVIEW,
+    IN_GRAPH = 1 << VIEW_GRAPH,
+    IN_STEPS = 1 << VIEW_STEPS,
+    IN_LOG = 1 << VIEW_LOG,
+    IN_LISTS = IN_OVERVIEW | IN_GRAPH | IN_STEPS,
+    IN_ALL = IN_LISTS | IN_LOG,
+};
+
+/* Name, views, keys, help, and the hint in the bottom line. The first entry for a key wins. */
+/* clang-format off */
+#define ACTIONS(X) \
+    X(SHOW_OVERVIEW, IN_ALL, "1", "Overview: targets, and what each running step prints", NULL) \
+    X(SHOW_GRAPH, IN_ALL, "2", "Graph: targets, and what each step waits for", NULL) \
+    X(SHOW_STEPS, IN_ALL, "3", "Steps: all that have started, with time and memory", NULL) \
+    X(SHOW_LOG, IN_ALL, "4", "Log: the whole build's output", NULL) \
+    X(NEXT_VIEW, IN_ALL, "Tab", "next view", NULL) \
+    X(PREVIOUS_VIEW, IN_ALL, "Shift-Tab", "previous view", NULL) \
+    X(BACK, IN_ALL, "Esc Backspace", "clear the search or filter, or go back", NULL) \
+    X(UP, IN_ALL, "Up k", "up a line", NULL) \
+    X(DOWN, IN_ALL, "Down j", "down a line", NULL) \
+    X(PAGE_UP, IN_ALL, "PgUp Ctrl-b", "up a page", NULL) \
+    X(PAGE_DOWN, IN_ALL, "PgDn Ctrl-f Space", "down a page", NULL) \
+    X(HALF_UP, IN_ALL, "Ctrl-u", "up half a page", NULL) \
+    X(HALF_DOWN, IN_ALL, "Ctrl-d", "down half a page", NULL) \
+    X(TOP, IN_ALL, "Home g", "to the top", NULL) \
+    X(BOTTOM, IN_ALL, "End G", "to the bottom; a log then follows new output", NULL) \
+    X(OPEN, IN_LISTS, "Enter", "open the step's log, or a target's steps", "open") \
+    X(COLLAPSE, IN_GRAPH, "Left h", "collapse the target", "collapse") \
+    X(EXPAND, IN_GRAPH, "Right l", "expand the target", "expand") \
+    X(UP_TO_DATE, IN_GRAPH, "u", "show or hide what is up to date", "up to date") \
+    X(FILTER, IN_STEPS, "/", "filter by name or state (a regular expression)", "filter") \
+    X(SORT, IN_STEPS, "s", "sort by start, time, memory or state", "sort") \
+    X(SEARCH, IN_ALL, "/", "search the log (a regular expression)", "search") \
+    X(NEXT_MATCH, IN_LOG, "n", "next match", NULL) \
+    X(PREVIOUS_MATCH, IN_LOG, "N", "previous match", NULL) \
+    X(NEXT_ERROR, IN_ALL, "e", "next error", "error") \
+    X(PREVIOUS_ERROR, IN_LOG, "E", "previous error", NULL) \
+    X(NEXT_PROBLEM, IN_LOG, "]", "next warning or error", "warning") \
+    X(PREVIOUS_PROBLEM, IN_LOG, "[", "previous warning or error", NULL) \
+    X(WRAP, IN_LOG, "w", "wrap long lines, or pan across them", "wrap") \
+    X(PAN_LEFT, IN_LOG, "Left h", "pan left", NULL) \
+    X(PAN_RIGHT, IN_LOG, "Right l", "pan right", NULL) \
+    X(UNFOLD, IN_LOG, "x", "unfold giant lines and progress bars, or fold them", "unfold") \
+    X(COMMAND, IN_LOG, "c", "show the step's whole command, or its output", NULL) \
+    X(MOUSE, IN_ALL, "m", "release the mouse, to select text, or take it back", NULL) \
+    X(REPAINT, IN_ALL, "Ctrl-l", "redraw the screen", NULL) \
+    X(SUSPEND, IN_ALL, "Ctrl-z", "suspend the dashboard; the build goes on", NULL) \
+    X(DETACH, IN_ALL, "d", "detach: leave, and let the build go on", "detach") \
+    X(HELP, IN_ALL, "? F1", "this help", "help") \
+    X(QUIT, IN_ALL, "q Ctrl-c", "quit; during a build, asks: detach or cancel?", "quit")
+
+typedef enum {
+#define X(name, views, keys, help, hint) ACTION_##name,
+    ACTIONS(X)
+#undef X
+    ACTION_NONE,
+} action;
+/* clang-format on */
+
+typedef struct {
+    uint32_t views;
+    const char *keys; /* separated by spaces */
+    const char *help;
+    const char *hint;
+} action_info;
+
+const action_info *keys_info(action a);
+action keys_find(uint32_t key, view_id view);
+/* Whether the action's first key really does that in the view. */
+bool keys_is_active(action a, view_id view);
+
+#endif

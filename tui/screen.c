@@ -1,0 +1,228 @@
+#include "tui/screen.h"
+
+#include "core/platform/platform.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <string.h>
+#include <wchar.h>
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+enum { MOST_PAIRS = 255, ESCAPE_WAIT_MS = 25 };
+
+/* There is one terminal, and curses keeps its state globally too. */
+static struct {
+    SCREEN *screen;
+    bool unicode;
+    bool has_default_colours;
+    uint32_t pairs[MOST_PAIRS];
+    int32_t pair_count;
+    text_style background;
+    buf leave;
+    /* The last cell that was put, for a combining mark to join. */
+    wchar_t last[CCHARW_MAX + 1];
+    int32_t last_x;
+    int32_t last_end;
+} terminal;
+
+static const char *capability(const char *name)
+{
+    const char *value = tigetstr(name);
+    return value && (intptr_t)value != -1 ? value : "";
+}
+
+/* Declared in term.h, whose macros take such names as `lines` and `columns`. */
+extern int setupterm(const char *, int, int *); /* NOLINT(readability-redundant-declaration) */
+
+bool screen_is_available(void)
+{
+    int status = 0;
+    return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT) &&
+           setupterm(NULL, OS_STDOUT, &status) == OK && capability("cup")[0];
+}
+
+bool screen_start(void)
+{
+    static const char *const leaving[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    setlocale(LC_CTYPE, "");
+    terminal.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    buf_puts(&terminal.leave, "\033[?1006;1000l");
+    for (size_t i = 0; i < COUNT_OF(leaving); i++) {
+        slice text = slice_of(capability(leaving[i]));
+        buf_add(&terminal.leave, slice_split(&text, '$'));
+    }
+    os_guard_terminal(buf_text(&terminal.leave));
+    terminal.screen = newterm(NULL, stdout, stdin);
+    if (!terminal.screen) {
+        screen_stop();
+        return false;
+    }
+    raw();
+    noecho();
+    keypad(stdscr, TRUE);
+    set_escdelay(ESCAPE_WAIT_MS);
+    curs_set(0);
+    mouseinterval(0);
+    if (has_colors()) {
+        start_color();
+        terminal.has_default_colours = use_default_colors() == OK;
+    }
+    return true;
+}
+
+void screen_stop(void)
+{
+    if (terminal.screen) {
+        endwin();
+        terminal.screen = NULL;
+    }
+    os_unguard_terminal();
+    buf_free(&terminal.leave);
+}
+
+bool screen_has_unicode(void)
+{
+    return terminal.unicode;
+}
+
+void screen_use_mouse(bool wanted)
+{
+    mousemask(wanted ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+}
+
+void screen_suspend(void)
+{
+    endwin();
+    os_suspend();
+}
+
+void screen_repaint(void)
+{
+    clearok(curscr, TRUE);
+}
+
+static short colour_number(uint16_t colour, short fallback)
+{
+    const int32_t number = (colour > COLORS ? text_colour_basic(colour) : colour) - 1;
+    /* With eight colours, grey would become black. */
+    if (number < 0 || (number == 8 && COLORS <= 8)) {
+        return (short)(terminal.has_default_colours ? -1 : fallback);
+    }
+    return (short)(number % COLORS);
+}
+
+static short pair_of(text_style style)
+{
+    const uint16_t foreground = style.foreground ? style.foreground : terminal.background.foreground;
+    const uint16_t background = style.background ? style.background : terminal.background.background;
+    const uint32_t key = (uint32_t)foreground << 16 | background;
+    for (int32_t i = 0; i < terminal.pair_count; i++) {
+        if (terminal.pairs[i] == key) {
+            return (short)(i + 1);
+        }
+    }
+    if (key == 0 || terminal.pair_count >= MIN_OF(MOST_PAIRS, COLOR_PAIRS - 1)) {
+        return 0;
+    }
+    terminal.pairs[terminal.pair_count++] = key;
+    init_pair((short)terminal.pair_count, colour_number(foreground, COLOR_WHITE),
+              colour_number(background, COLOR_BLACK));
+    return (short)terminal.pair_count;
+}
+
+static cchar_t cell_of(const wchar_t *text, text_style style)
+{
+    const attr_t attributes = (style.attributes & TEXT_BOLD ? A_BOLD : 0) |
+                              (style.attributes & TEXT_DIM ? A_DIM : 0) |
+                              (style.attributes & TEXT_ITALIC ? A_ITALIC : 0) |
+                              (style.attributes & TEXT_UNDERLINE ? A_UNDERLINE : 0) |
+                              (style.attributes & TEXT_REVERSE ? A_REVERSE : 0);
+    cchar_t cell;
+    setcchar(&cell, text, attributes, pair_of(style), NULL);
+    return cell;
+}
+
+rect screen_begin(text_style background)
+{
+    /* A rainbow in the log can use up the pairs; those of earlier frames are then given out again. */
+    if (terminal.pair_count >= MIN_OF(MOST_PAIRS, COLOR_PAIRS - 1)) {
+        terminal.pair_count = 0;
+    }
+    terminal.background = background;
+    const cchar_t blank = cell_of(L" ", (text_style){0});
+    bkgrndset(&blank);
+    erase();
+    return (rect){0, 0, COLS, LINES};
+}
+
+void screen_put(int32_t x, int32_t y, uint32_t codepoint, int32_t width, text_style style)
+{
+    /* Where the C library measures a character otherwise than we do, the row would slip. */
+    const bool fits = codepoint < 0x80 || (terminal.unicode && wcwidth((wchar_t)codepoint) == width);
+    const size_t length = width ? 0 : wcslen(terminal.last);
+    if (width == 0 && (!fits || x != terminal.last_end || length == 0 || length == CCHARW_MAX)) {
+        return;
+    }
+    terminal.last[length] = fits ? (wchar_t)codepoint : L'?';
+    terminal.last[length + 1] = L'\0';
+    terminal.last_x = width ? x : terminal.last_x;
+    terminal.last_end = x + width;
+    const cchar_t cell = cell_of(terminal.last, style);
+    for (int32_t i = 0; i < (fits ? 1 : width); i++) {
+        mvadd_wch(y, terminal.last_x + i, &cell);
+    }
+}
+
+void screen_show(void)
+{
+    refresh();
+}
+
+static screen_input read_mouse(void)
+{
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK) {
+        return (screen_input){.key = INPUT_OTHER};
+    }
+    const uint32_t key = mouse.bstate & BUTTON1_PRESSED   ? INPUT_CLICK
+                         : mouse.bstate & BUTTON4_PRESSED ? INPUT_WHEEL_UP
+                         : mouse.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
+                                                          : INPUT_OTHER;
+    return (screen_input){key, mouse.x, mouse.y};
+}
+
+screen_input screen_read(int32_t timeout_ms)
+{
+    static const struct {
+        wint_t code;
+        uint32_t key;
+    } named[] = {
+        {KEY_UP, INPUT_UP},
+        {KEY_DOWN, INPUT_DOWN},
+        {KEY_LEFT, INPUT_LEFT},
+        {KEY_RIGHT, INPUT_RIGHT},
+        {KEY_PPAGE, INPUT_PAGE_UP},
+        {KEY_NPAGE, INPUT_PAGE_DOWN},
+        {KEY_HOME, INPUT_HOME},
+        {KEY_END, INPUT_END},
+        {KEY_BTAB, INPUT_BACK_TAB},
+        {KEY_ENTER, INPUT_ENTER},
+        {KEY_BACKSPACE, INPUT_BACKSPACE},
+        {KEY_F(1), INPUT_F1},
+    };
+    wint_t code = 0;
+    timeout(timeout_ms);
+    const int kind = get_wch(&code);
+    if (kind != KEY_CODE_YES) {
+        const uint32_t key = code == '\r' ? INPUT_ENTER : code == '\b' ? INPUT_BACKSPACE : code;
+        return (screen_input){.key = kind == OK ? key : INPUT_NONE};
+    }
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (named[i].code == code) {
+            return (screen_input){.key = named[i].key};
+        }
+    }
+    return code == KEY_MOUSE ? read_mouse() : (screen_input){.key = INPUT_OTHER};
+}

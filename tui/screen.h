@@ -1,0 +1,62 @@
+/* The terminal, as a grid of cells and a source of keys. Only screen.c knows of curses. */
+#ifndef TUI_SCREEN_H
+#define TUI_SCREEN_H
+
+#include "core/log/text.h"
+
+/* Keys that are no character are numbered past Unicode. */
+enum {
+    INPUT_NONE = 0,
+    INPUT_TAB = '\t',
+    INPUT_ENTER = '\n',
+    INPUT_ESCAPE = 0x1b,
+    INPUT_BACKSPACE = 0x7f,
+    INPUT_UP = 0x110000,
+    INPUT_DOWN,
+    INPUT_LEFT,
+    INPUT_RIGHT,
+    INPUT_PAGE_UP,
+    INPUT_PAGE_DOWN,
+    INPUT_HOME,
+    INPUT_END,
+    INPUT_BACK_TAB,
+    INPUT_F1,
+    INPUT_CLICK,
+    INPUT_WHEEL_UP,
+    INPUT_WHEEL_DOWN,
+    INPUT_OTHER, /* a resize, or a key with no meaning here */
+};
+
+#define INPUT_CONTROL(letter) ((uint32_t)(letter) - 'a' + 1)
+
+typedef struct {
+    uint32_t key;
+    int32_t x; /* of a click */
+    int32_t y;
+} screen_input;
+
+typedef struct {
+    int32_t x;
+    int32_t y;
+    int32_t width;
+    int32_t height;
+} rect;
+
+/* Whether there is a terminal that a dashboard can use. */
+bool screen_is_available(void);
+bool screen_start(void);
+void screen_stop(void);
+bool screen_has_unicode(void);
+void screen_use_mouse(bool wanted);
+void screen_suspend(void);
+void screen_repaint(void);
+
+/* Clears the grid for a new frame, and returns its bounds. */
+rect screen_begin(text_style background);
+/* A glyph of width zero joins the one that ends at `x`. */
+void screen_put(int32_t x, int32_t y, uint32_t codepoint, int32_t width, text_style style);
+void screen_show(void);
+
+screen_input screen_read(int32_t timeout_ms);
+
+#endif

@@ -1,0 +1,197 @@
+#include "tui/theme.h"
+
+#include "core/platform/platform.h"
+#include "core/util/embedded.h"
+#include "core/util/path.h"
+#include "tui/settings.h"
+
+#include <string.h>
+
+enum { MOST_BASES = 8 };
+
+static const char *const role_names[] = {
+#define X(id, name) name,
+    THEME_ROLES(X)
+#undef X
+};
+
+static bool parse_colour(slice word, uint16_t *colour)
+{
+    static const char *const names[] = {"black", "red",     "green", "yellow",
+                                        "blue",  "magenta", "cyan",  "white"};
+    int64_t number = slice_is(word, "default") ? -1 : 256;
+    if (word.size == 7 && word.data[0] == '#' && strspn(word.data + 1, "0123456789abcdefABCDEF") == 6) {
+        const int32_t rgb = (int32_t)strtol(word.data + 1, NULL, 16);
+        *colour = text_colour_from_rgb(rgb >> 16, rgb >> 8 & 0xff, rgb & 0xff);
+        return true;
+    }
+    if (slice_take_number(&word, &number)) {
+        number = word.size ? 256 : number;
+    } else {
+        const int64_t first = slice_take(&word, "bright-") ? 8 : 0;
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            number = slice_is(word, names[i]) ? first + (int64_t)i : number;
+        }
+    }
+    *colour = (uint16_t)(number + 1);
+    return number < 256;
+}
+
+/* "bold red on black": attributes and a colour in any order, and a background after "on". */
+static bool parse_style(const settings *file, const yaml_node_t *node, text_style *style)
+{
+    static const char *const attributes[] = {"bold", "dim", "italic", "underline", "reverse"};
+    slice rest = settings_text(node);
+    if (rest.size == 0) {
+        return settings_fail(file, node,
+                             "expected a style such as 'bold red on black' (put \"#rrggbb\" in quotes)");
+    }
+    *style = (text_style){0};
+    for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
+        uint8_t attribute = 0;
+        for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+            attribute |= (uint8_t)(slice_is(word, attributes[i]) << i);
+        }
+        style->attributes |= attribute;
+        const bool is_background = slice_is(word, "on");
+        word = is_background ? slice_word(&rest) : word;
+        if (!attribute && !parse_colour(word, is_background ? &style->background : &style->foreground)) {
+            return settings_fail(
+                file, node,
+                "'%.*s' is no colour or attribute; use a name such as red or bright-red, 0 to 255, "
+                "\"#rrggbb\", default, bold, dim, italic, underline or reverse",
+                (int)word.size, word.data);
+        }
+    }
+    return true;
+}
+
+static bool read_roles(settings *file, const yaml_node_t *roles, theme *t)
+{
+    const yaml_node_t *key = NULL;
+    const yaml_node_t *value = NULL;
+    if (roles->type != YAML_MAPPING_NODE) {
+        return settings_fail(file, roles, "expected indented 'role: style' lines under 'roles'");
+    }
+    for (size_t i = 0; settings_pair(file, roles, i, &key, &value); i++) {
+        size_t role = 0;
+        while (role < ROLE_COUNT && !slice_is(settings_text(key), role_names[role])) {
+            role++;
+        }
+        if (role == ROLE_COUNT) {
+#define X(id, name) " " name
+            return settings_fail(file, key, "unknown role '%s'; the roles are:" THEME_ROLES(X),
+                                 settings_text(key).data);
+#undef X
+        }
+        if (!parse_style(file, value, &t->roles[role])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load(theme *t, const char *name, bool built_in, int depth, buf *error);
+
+/* A user's theme may start from the built-in one that it shadows. */
+static bool load_base(settings *file, const yaml_node_t *root, theme *t, const char *name, int depth)
+{
+    const yaml_node_t *base = settings_get(file, root, "base");
+    const char *base_name = base ? settings_text(base).data : "dark";
+    if (depth == MOST_BASES) {
+        return settings_fail(file, base ? base : root, "more than %d themes are each other's base",
+                             MOST_BASES);
+    }
+    buf reason = {0};
+    const bool loaded = load(t, base_name, !base || strcmp(base_name, name) == 0, depth + 1, &reason);
+    if (!loaded && slice_starts(buf_slice(&reason), "there is no theme")) {
+        settings_fail(file, base ? base : root, "%s", buf_text(&reason));
+    } else {
+        buf_add(file->error, buf_slice(&reason));
+    }
+    buf_free(&reason);
+    return loaded;
+}
+
+static bool read_theme(settings *file, const yaml_node_t *root, theme *t)
+{
+    const yaml_node_t *key = NULL;
+    const yaml_node_t *value = NULL;
+    for (size_t i = 0; settings_pair(file, root, i, &key, &value); i++) {
+        const slice name = settings_text(key);
+        if (slice_is(name, "roles")) {
+            if (!read_roles(file, value, t)) {
+                return false;
+            }
+        } else if (slice_is(name, "colour") || slice_is(name, "color")) {
+            if (!settings_bool(file, value, &t->colour)) {
+                return false;
+            }
+        } else if (!slice_is(name, "base")) {
+            return settings_fail(file, key, "unknown key '%s'; a theme has base, colour and roles",
+                                 name.data);
+        }
+    }
+    return true;
+}
+
+/* The file that a name stands for, or NULL. */
+static char *find_file(const char *name)
+{
+    const slice text = slice_of(name);
+    if (path_base(text).size != text.size || slice_ends(text, ".yaml") || slice_ends(text, ".yml")) {
+        return mem_strdup(name);
+    }
+    buf path = {0};
+    os_file_info info;
+    char *config = os_config_dir();
+    buf_printf(&path, "%s/themes/%s.yaml", config ? config : "", name);
+    if (!config || !os_stat(buf_text(&path), &info)) {
+        buf_free(&path);
+    }
+    free(config);
+    return path.data;
+}
+
+static bool open_built_in(settings *file, const char *name, buf *error)
+{
+    for (const embedded_file *known = embedded_themes; known->name; known++) {
+        if (strcmp(known->name, name) == 0) {
+            return settings_parse(file, name, known->content, error);
+        }
+    }
+    buf_printf(error,
+               "there is no theme '%s'; give a .yaml file, a theme in your config folder, or one of:", name);
+    for (const embedded_file *known = embedded_themes; known->name; known++) {
+        buf_printf(error, " %s", known->name);
+    }
+    return false;
+}
+
+static bool load(theme *t, const char *name, bool built_in, int depth, buf *error)
+{
+    settings file;
+    char *path = built_in ? NULL : find_file(name);
+    bool loaded = path ? settings_read(&file, path, error) : open_built_in(&file, name, error);
+    if (loaded) {
+        const yaml_node_t *root = settings_root(&file);
+        const bool is_first = !path && strcmp(name, "dark") == 0;
+        loaded = (is_first || load_base(&file, root, t, name, depth)) && read_theme(&file, root, t);
+        settings_free(&file);
+    }
+    free(path);
+    return loaded;
+}
+
+bool theme_load(theme *t, const char *name, buf *error)
+{
+    const char *chosen = name ? name : os_env("NO_COLOR") ? "monochrome" : os_env("BUILDSITTER_THEME");
+    *t = (theme){.colour = true};
+    if (!load(t, chosen ? chosen : "dark", !name && os_env("NO_COLOR"), 0, error)) {
+        return false;
+    }
+    for (size_t i = 0; !t->colour && i < ROLE_COUNT; i++) {
+        t->roles[i].foreground = t->roles[i].background = 0;
+    }
+    return true;
+}

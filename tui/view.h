@@ -1,0 +1,75 @@
+/* What the dashboard's loop, its frame and its views share. A view is a table of callbacks. */
+#ifndef TUI_VIEW_H
+#define TUI_VIEW_H
+
+#include "core/run/run.h"
+#include "tui/keys.h"
+#include "tui/widgets/log_pane.h"
+
+typedef struct dashboard dashboard;
+
+/* Only `name`, `state_size` and `draw` are required. The state starts zeroed. */
+typedef struct {
+    const char *name;
+    size_t state_size;
+    void (*draw)(dashboard *d, void *state, rect area);
+    /* False if the action means nothing here, or nothing just now. */
+    bool (*act)(dashboard *d, void *state, action a);
+    /* A click on what the view gave to dashboard_clickable. */
+    void (*click)(dashboard *d, void *state, uint32_t value);
+    /* What the user typed after dashboard_ask. */
+    void (*answer)(dashboard *d, void *state, slice text);
+    /* Does a slice of long work. True while there is more. */
+    bool (*work)(dashboard *d, void *state);
+    void (*release)(void *state);
+} view;
+
+extern const view overview_view;
+extern const view graph_view;
+extern const view steps_view;
+extern const view log_view;
+
+typedef struct {
+    rect area;
+    action action; /* ACTION_NONE for one of the view's own */
+    uint32_t value;
+} clickable;
+
+typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_QUIT, OVERLAY_PROMPT } overlay;
+
+struct dashboard {
+    run *run;
+    theme theme;
+    pattern *errors;
+    pattern *warnings;
+    view_id view;
+    view_id previous_view;
+    void *states[VIEW_COUNT];
+    uint32_t log_step; /* whose output the Log view shows; NO_INDEX for the whole build */
+    overlay overlay;
+    int32_t help_top;
+    const char *question;
+    buf typed;
+    buf message; /* in the bottom line, until the next key */
+    bool mouse;
+    bool cancelling;
+    bool leaving;
+    VEC(clickable) clickables;
+};
+
+const view *view_of(view_id id);
+void dashboard_open_log(dashboard *d, uint32_t step);
+void dashboard_ask(dashboard *d, const char *question);
+void dashboard_say(dashboard *d, const char *format, ...) PRINTF_LIKE(2, 3);
+void dashboard_clickable(dashboard *d, const pen *row, action a, uint32_t value);
+/* Readies a pane to draw a log. */
+void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area);
+bool dashboard_is_live(const dashboard *d);
+
+/* frame.c: draws all that surrounds the view, and returns the room that is left for it. */
+rect frame_draw(dashboard *d, rect screen);
+/* overlays.c */
+void overlay_draw(dashboard *d, rect area);
+void overlay_take_key(dashboard *d, uint32_t key);
+
+#endif

@@ -1,0 +1,263 @@
+/* The Overview: targets, what each running step prints now, failures, and the end of the log. */
+#include "tui/view.h"
+
+#include "core/log/excerpt.h"
+#include "core/util/format.h"
+#include "tui/widgets/details.h"
+#include "tui/widgets/list.h"
+#include "tui/widgets/tree.h"
+
+#include <inttypes.h>
+
+enum { OUTPUT_INDENT = 3, MOST_SLOWEST = 64 };
+
+typedef struct {
+    tree tree;
+    index_list steps; /* those that can be selected, from top to bottom */
+    list list;
+    bool has_choice;
+    uint32_t chosen; /* the selection stays with this step while it is listed */
+    log_pane tail;
+    index_list slowest;
+} overview;
+
+/* With more targets than rows, those that are at work come first and the tree is not drawn. */
+static void draw_target(const dashboard *d, pen p, const tree_row *row, bool as_tree)
+{
+    buf counts = {0};
+    const step_state state = tree_state(row);
+    buf_printf(&counts, "%" PRIu32 "/%" PRIu32 " ", tree_finished(row), tree_total(row));
+    pen right = pen_split_right(&p, MAX_OF((int32_t)counts.size + 1, 9));
+    pen_field(&right, ROLE_TEXT, buf_slice(&counts), pen_room(&right), FIELD_RIGHT);
+    if (pen_room(&p) >= 30) {
+        right = pen_split_right(&p, pen_room(&p) / 4);
+        pen_spaces(&right, 1);
+        pen_bar(&right, role_of_state(state), pen_room(&right), tree_finished(row), tree_total(row));
+    }
+    pen_spaces(&p, 1);
+    if (as_tree) {
+        tree_draw_branches(&p, row);
+    }
+    pen_state(&p, state);
+    pen_field(&p, state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT,
+              slice_of(d->run->model.groups.items[row->group].name), pen_room(&p), FIELD_PATH);
+    buf_free(&counts);
+}
+
+static void draw_targets(const dashboard *d, const tree *t, rect area)
+{
+    static const step_state order[] = {STEP_FAILED, STEP_RUNNING, STEP_CANCELLED, STEP_WAITING,
+                                       STEP_SUCCEEDED};
+    const bool fits = t->rows.count < (size_t)area.height;
+    draw_title(&d->theme, &area, fits ? "Targets" : "Targets (%zu, all in 2)", t->rows.count);
+    for (size_t pass = 0; pass < (fits ? 1 : COUNT_OF(order)); pass++) {
+        for (size_t i = 0; i < t->rows.count && area.height > 0; i++) {
+            if (fits || tree_state(&t->rows.items[i]) == order[pass]) {
+                draw_target(d, pen_row(&d->theme, rect_take_top(&area, 1), 0), &t->rows.items[i], fits);
+            }
+        }
+    }
+}
+
+static void draw_processes(const dashboard *d, rect area)
+{
+    const run *r = d->run;
+    draw_title(&d->theme, &area, "Processes (%zu)", r->processes.count);
+    for (int32_t row = 0; row < area.height && (size_t)row < r->processes.count; row++) {
+        const run_process *process = &r->processes.items[row];
+        pen p = pen_row(&d->theme, area, row);
+        pen right = pen_split_right(&p, 13);
+        pen_printf(&right, ROLE_TEXT, "%6s %4" PRId64 "%%", format_bytes(process->rss_bytes).text,
+                   process->cpu_percent);
+        pen_spaces(&p, 1 + (int32_t)MIN_OF(process->depth, 12));
+        const bool has_room = pen_room(&p) >= 50 || process->step == NO_INDEX;
+        pen_field(&p, ROLE_TEXT, slice_of(has_room && process->command[0] ? process->command : process->name),
+                  pen_room(&p), FIELD_LEFT);
+    }
+}
+
+/* A running step shows its latest lines, and a failed one its first error. */
+static int32_t draw_output(const dashboard *d, uint32_t step, rect area)
+{
+    log_pane pane = {0};
+    area.x += OUTPUT_INDENT;
+    area.width -= OUTPUT_INDENT;
+    dashboard_prepare_pane(d, &pane, run_step_output(d->run, step), area);
+    pane.follows = pane.pans = d->run->model.steps.items[step].state != STEP_FAILED;
+    pane.top.line =
+        pane.follows || area.height <= 0 ? 0 : excerpt_start(&pane.lines, d->errors, (size_t)area.height);
+    const int32_t rows = log_pane_draw(&pane);
+    log_pane_free(&pane);
+    return rows;
+}
+
+static bool has_output(const dashboard *d, uint32_t step)
+{
+    const run_step *s = &d->run->model.steps.items[step];
+    return step_output_size(s) && (s->state == STEP_RUNNING || s->state == STEP_FAILED);
+}
+
+/* Draws `count` of the listed steps from `first`, each above its share of the rows that are spare. */
+static void draw_steps(dashboard *d, const overview *o, size_t first, size_t count, rect area)
+{
+    const bool holds_selection = o->list.selected >= first && o->list.selected < first + count;
+    const bool selection_speaks = holds_selection && has_output(d, o->steps.items[o->list.selected]);
+    const int32_t kept = selection_speaks ? MIN_OF(MAX_OF(area.height / 3, 1), area.height - 1) : 0;
+    list window = {.selected = holds_selection ? o->list.selected - first : 0};
+    const size_t end = first + list_fit(&window, count, area.height - kept);
+    int32_t speakers = 0;
+    for (size_t i = first + window.top; i < end; i++) {
+        speakers += has_output(d, o->steps.items[i]);
+    }
+    for (size_t i = first + window.top; i < end; i++) {
+        const uint32_t step = o->steps.items[i];
+        pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
+        dashboard_clickable(d, &p, ACTION_NONE, step);
+        pen_marker(&p, i == o->list.selected);
+        details_row(&p, d->run, step);
+        if (has_output(d, step)) {
+            const int32_t spare = area.height - (int32_t)(end - i - 1);
+            const bool selection_to_come = selection_speaks && i < o->list.selected;
+            rect share = area;
+            share.height = selection_to_come ? spare / speakers : (spare + speakers - 1) / speakers;
+            speakers--;
+            rect_take_top(&area, draw_output(d, step, share));
+        }
+    }
+}
+
+static void find_slowest(const run *r, index_list *slowest)
+{
+    for (uint32_t step = 0; step < r->model.steps.count; step++) {
+        if (slowest->count < MOST_SLOWEST) {
+            VEC_PUSH(slowest, step);
+        } else if (run_step_ms(r, step) > run_step_ms(r, slowest->items[MOST_SLOWEST - 1])) {
+            slowest->items[MOST_SLOWEST - 1] = step;
+        }
+        for (size_t i = slowest->count - 1; i > 0 && slowest->items[i] == step &&
+                                            run_step_ms(r, step) > run_step_ms(r, slowest->items[i - 1]);
+             i--) {
+            slowest->items[i] = slowest->items[i - 1];
+            slowest->items[i - 1] = step;
+        }
+    }
+}
+
+static void list_steps(const run *r, overview *o)
+{
+    const run_model *model = &r->model;
+    const bool looks_back = run_is_over(r) && model->failed.count == 0;
+    if (looks_back && o->slowest.count == 0) {
+        find_slowest(r, &o->slowest);
+    }
+    const index_list *const parts[] = {looks_back ? &o->slowest : &model->running, &model->failed};
+    o->steps.count = 0;
+    o->list.selected = o->has_choice ? o->list.selected : 0;
+    for (size_t part = 0; part < COUNT_OF(parts); part++) {
+        for (size_t i = 0; i < parts[part]->count; i++) {
+            o->list.selected =
+                o->has_choice && parts[part]->items[i] == o->chosen ? o->steps.count : o->list.selected;
+            VEC_PUSH(&o->steps, parts[part]->items[i]);
+        }
+    }
+    list_fit(&o->list, o->steps.count, o->list.height);
+}
+
+/* Failures take half of the room at most, so that they never push the running steps away. */
+static void draw_activity(dashboard *d, overview *o, rect area)
+{
+    const size_t failed = d->run->model.failed.count;
+    const size_t others = o->steps.count - failed;
+    const bool is_live = dashboard_is_live(d);
+    o->list.height = area.height;
+    if (failed) {
+        rect pane = rect_take_bottom(&area, is_live || others ? area.height / 2 : area.height);
+        draw_title(&d->theme, &pane, "Failed (%zu)", failed);
+        draw_steps(d, o, others, failed, pane);
+    }
+    if (others) {
+        draw_title(&d->theme, &area, run_is_over(d->run) ? "Slowest steps" : "Running (%zu)", others);
+        draw_steps(d, o, 0, others, area);
+    } else if (area.height > 0) {
+        draw_processes(d, area);
+    }
+}
+
+static int32_t log_height(const dashboard *d, const overview *o, rect area)
+{
+    const run *r = d->run;
+    if (r->model.steps.count == 0) {
+        return area.height -
+               (dashboard_is_live(d)
+                    ? MIN_OF(MAX_OF((int32_t)r->processes.count + 1, area.height / 4), area.height / 2)
+                    : 0);
+    }
+    if (o->steps.count == 0 && !dashboard_is_live(d)) {
+        return area.height;
+    }
+    /* With no failed step to blame, the reason is in the log. */
+    return r->state == RUN_FAILED && r->model.failed.count == 0 ? area.height * 2 / 3
+           : area.height >= 12                                  ? area.height * 3 / 10
+                                                                : 0;
+}
+
+static void draw(dashboard *d, void *state, rect area)
+{
+    overview *o = state;
+    list_steps(d->run, o);
+    tree_build(&o->tree, &d->run->model);
+    rect log = rect_take_bottom(&area, log_height(d, o, area));
+    if (log.height > 0) {
+        draw_title(&d->theme, &log, "Build log");
+        dashboard_prepare_pane(d, &o->tail, run_output(d->run), log);
+        o->tail.follows = true;
+        o->tail.pans = dashboard_is_live(d) && d->run->model.steps.count;
+        log_pane_draw(&o->tail);
+    }
+    if (o->tree.rows.count && area.width >= 76 && area.height > 0) {
+        rect left = rect_take_left(&d->theme, &area, MIN_OF(area.width * 3 / 8, 64));
+        const int32_t spare = left.height - (int32_t)MIN_OF(o->tree.rows.count + 2, (size_t)left.height);
+        if (spare >= 6 && d->run->model.running.count && d->run->processes.count) {
+            draw_processes(d, rect_take_bottom(&left, MIN_OF(spare, left.height * 2 / 3)));
+        }
+        draw_targets(d, &o->tree, left);
+    }
+    draw_activity(d, o, area);
+}
+
+static bool act(dashboard *d, void *state, action a)
+{
+    overview *o = state;
+    if (a == ACTION_OPEN) {
+        dashboard_open_log(d, o->steps.count ? o->steps.items[o->list.selected] : NO_INDEX);
+        return true;
+    }
+    if (o->steps.count && list_move(&o->list, a)) {
+        o->has_choice = true;
+        o->chosen = o->steps.items[o->list.selected];
+        return true;
+    }
+    return false;
+}
+
+static void click(dashboard *d, void *state, uint32_t step)
+{
+    overview *o = state;
+    if (o->steps.items[o->list.selected] == step) {
+        dashboard_open_log(d, step);
+    }
+    o->has_choice = true;
+    o->chosen = step;
+}
+
+static void release(void *state)
+{
+    overview *o = state;
+    tree_free(&o->tree);
+    log_pane_free(&o->tail);
+    VEC_FREE(&o->steps);
+    VEC_FREE(&o->slowest);
+}
+
+const view overview_view = {"Overview", sizeof(overview), draw,
+                            .act = act, .click = click,   .release = release};

@@ -1,0 +1,197 @@
+#include "tui/widgets/details.h"
+
+#include "core/run/relations.h"
+#include "core/util/format.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { TIME_WIDTH = 8, MEMORY_WIDTH = 6, CPU_WIDTH = 6, PROGRAM_WIDTH = 16, NAME_WIDTH = 24 };
+
+typedef struct {
+    int64_t rss_bytes;
+    int64_t cpu_percent;
+    const char *program; /* the one that uses most memory */
+} usage;
+
+static usage usage_of(const run *r, uint32_t index)
+{
+    const run_step *step = &r->model.steps.items[index];
+    usage found = {UNKNOWN, UNKNOWN, ""};
+    int64_t most = 0;
+    if (step->state != STEP_RUNNING) {
+        const int64_t ms = run_step_ms(r, index);
+        return (usage){step->peak_rss_bytes,
+                       step->cpu_ms >= 0 && ms >= 50 ? step->cpu_ms * 100 / ms : UNKNOWN, ""};
+    }
+    for (size_t i = 0; i < r->processes.count; i++) {
+        const run_process *process = &r->processes.items[i];
+        if (process->step == index) {
+            found.rss_bytes = MAX_OF(found.rss_bytes, 0) + process->rss_bytes;
+            found.cpu_percent = MAX_OF(found.cpu_percent, 0) + process->cpu_percent;
+            found.program = process->rss_bytes >= most ? process->name : found.program;
+            most = MAX_OF(most, process->rss_bytes);
+        }
+    }
+    return found;
+}
+
+int64_t details_memory(const run *r, uint32_t step)
+{
+    return usage_of(r, step).rss_bytes;
+}
+
+/* Draws from the right, and leaves the pen the room for the name. */
+static void draw_columns(pen *p, theme_role role, const char *const texts[4])
+{
+    const int32_t room = pen_room(p) - NAME_WIDTH;
+    const int32_t widths[] = {
+        room >= 3 * PROGRAM_WIDTH + TIME_WIDTH ? PROGRAM_WIDTH : 0,
+        room >= TIME_WIDTH + MEMORY_WIDTH + CPU_WIDTH ? CPU_WIDTH : 0,
+        room >= TIME_WIDTH + MEMORY_WIDTH ? MEMORY_WIDTH : 0,
+        TIME_WIDTH,
+    };
+    pen_split_right(p, 1);
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        pen column = pen_split_right(p, widths[i]);
+        pen_spaces(&column, i == 0 ? 2 : 0);
+        pen_field(&column, i == 0 ? ROLE_FAINT : role, slice_of(texts[i]), widths[i],
+                  i == 0 ? FIELD_LEFT : FIELD_RIGHT);
+    }
+}
+
+void details_heading(pen *p, const char *name)
+{
+    pen_spaces(p, 3);
+    draw_columns(p, ROLE_FAINT, (const char *const[]){"", "cpu", "mem", "time"});
+    pen_field(p, ROLE_FAINT, slice_of(name), pen_room(p), FIELD_LEFT);
+}
+
+void details_row(pen *p, const run *r, uint32_t index)
+{
+    const run_step *step = &r->model.steps.items[index];
+    const usage used = usage_of(r, index);
+    const short_text time = format_duration(run_step_ms(r, index));
+    const short_text memory = format_bytes(used.rss_bytes);
+    char cpu[32] = "-";
+    char outcome[32] = "";
+    if (used.cpu_percent >= 0) {
+        snprintf(cpu, sizeof cpu, "%" PRId64 "%%", used.cpu_percent);
+    }
+    if (step->state == STEP_FAILED && step->exit_code != UNKNOWN) {
+        snprintf(outcome, sizeof outcome, "exit %" PRId64, step->exit_code);
+    }
+    pen_state(p, step->state);
+    draw_columns(p, ROLE_TEXT,
+                 (const char *const[]){outcome[0] ? outcome : used.program, cpu, memory.text, time.text});
+    const slice name = slice_of(step->name);
+    pen_field(p, step->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, name, pen_room(p),
+              slice_has(name, " ") ? FIELD_LEFT : FIELD_PATH);
+}
+
+void details_command(pen *p, const run *r, uint32_t step)
+{
+    buf room = {0};
+    const slice command = run_step_command(r, step, 4 * (size_t)pen_room(p), &room);
+    pen_text(p, ROLE_FAINT, slice_of(command.size ? "$ " : "its command is not known"));
+    pen_field(p, ROLE_FAINT, command, pen_room(p), FIELD_LEFT);
+    buf_free(&room);
+}
+
+static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
+{
+    const run_step *step = &r->model.steps.items[index];
+    pen p = pen_row(t, rect_take_top(area, 1), 0);
+    pen_spaces(&p, 1);
+    pen_text(&p, role_of_state(step->state), slice_of(step_state_name(step->state)));
+    if (step->exit_code > 0) {
+        pen_printf(&p, ROLE_FAILED, ", exit %" PRId64, step->exit_code);
+    }
+    pen_printf(&p, ROLE_TEXT, "  time %s  cpu %s  peak %s  output %s",
+               format_duration(run_step_ms(r, index)).text, format_duration(step->cpu_ms).text,
+               format_bytes(step->peak_rss_bytes).text, format_bytes((int64_t)step_output_size(step)).text);
+    p = pen_row(t, rect_take_top(area, area->height > 2), 0);
+    pen_spaces(&p, 1);
+    details_command(&p, r, index);
+}
+
+static void draw_edges(const theme *t, rect area, const run_model *model, const index_list *edges,
+                       const buf *heading)
+{
+    pen p = pen_row(t, rect_take_top(&area, 1), 0);
+    pen_spaces(&p, 1);
+    pen_field(&p, ROLE_TITLE, buf_slice(heading), pen_room(&p), FIELD_LEFT);
+    for (int32_t row = 0; row < area.height && (size_t)row < edges->count; row++) {
+        const run_edge *edge = &model->edges.items[edges->items[row]];
+        p = pen_row(t, area, row);
+        pen_spaces(&p, 1);
+        if (row > 0 && row == area.height - 1 && (size_t)row + 1 < edges->count) {
+            pen_printf(&p, ROLE_FAINT, "and %zu more", edges->count - (size_t)row);
+        } else {
+            pen_state(&p, edge->state);
+            pen_field(&p, ROLE_TEXT, slice_of(edge->name), pen_room(&p) - 1, FIELD_PATH);
+        }
+    }
+}
+
+static void draw_relations(const theme *t, rect area, const run_model *model, uint32_t edge, uint32_t group)
+{
+    relations found = relations_find(model, edge, group);
+    buf needs = {0};
+    buf feeds = {0};
+    const bool is_done = edge != NO_INDEX ? model->edges.items[edge].state == STEP_SUCCEEDED ||
+                                                model->edges.items[edge].state == STEP_UP_TO_DATE
+                                          : found.waiting == 0;
+    if (found.unfinished) {
+        buf_printf(&needs, "Waits for %zu of %zu", found.unfinished, found.needs.count);
+    } else {
+        buf_printf(&needs, found.needs.count ? "Needs %zu, all done" : "Waits for nothing",
+                   found.needs.count);
+    }
+    if (found.waiting && !is_done) {
+        buf_printf(&feeds, "Blocks %zu directly, %zu in all", found.waiting, found.blocked_in_all);
+    } else {
+        buf_printf(&feeds, found.feeds.count ? "Needed by %zu" : "Blocks nothing", found.feeds.count);
+    }
+    rect first = area;
+    if (area.width >= 70 && area.height < 12) {
+        first.width /= 2;
+        area.x += first.width;
+        area.width -= first.width;
+    } else {
+        const int32_t spare = area.height - 1 - (int32_t)MIN_OF(found.feeds.count, (size_t)area.height);
+        first = rect_take_top(&area, MIN_OF((int32_t)found.needs.count + 1, MAX_OF(area.height / 2, spare)));
+    }
+    draw_edges(t, first, model, &found.needs, &needs);
+    draw_edges(t, area, model, &found.feeds, &feeds);
+    buf_free(&needs);
+    buf_free(&feeds);
+    relations_free(&found);
+}
+
+void details_pane(const theme *t, rect area, const run *r, uint32_t step, uint32_t edge, uint32_t group)
+{
+    const run_model *model = &r->model;
+    step = edge != NO_INDEX ? model->edges.items[edge].step : step;
+    edge = step != NO_INDEX ? model->steps.items[step].edge : edge;
+    group = edge != NO_INDEX ? model->edges.items[edge].group : group;
+    if (area.height <= 0) {
+        return;
+    }
+    if (step != NO_INDEX) {
+        draw_title(t, &area, "%s", model->steps.items[step].name);
+        draw_facts(t, &area, r, step);
+    } else if (edge != NO_INDEX) {
+        draw_title(t, &area, "%s (%s)", model->edges.items[edge].name,
+                   step_state_name(model->edges.items[edge].state));
+    } else {
+        draw_title(t, &area, "Target %s", model->groups.items[group].name);
+    }
+    /* Only a job that has a folder has a manifest there. */
+    if (group != NO_INDEX && model->jobs.items[model->groups.items[group].job].dir[0]) {
+        draw_relations(t, area, model, edge, group);
+    } else {
+        pen p = pen_row(t, area, 0);
+        pen_text(&p, ROLE_FAINT, slice_of(" Its dependencies are not known."));
+    }
+}

@@ -1,0 +1,20 @@
+/* Draws a step's facts: as one row, or in full with its place in the graph. */
+#ifndef TUI_WIDGETS_DETAILS_H
+#define TUI_WIDGETS_DETAILS_H
+
+#include "core/run/run.h"
+#include "tui/widgets/pen.h"
+
+/* Its state and name, then the time, memory and CPU that there is room for. */
+void details_row(pen *p, const run *r, uint32_t step);
+/* The headings of those columns. */
+void details_heading(pen *p, const char *name);
+/* Now, for a running step; else its peak. */
+int64_t details_memory(const run *r, uint32_t step);
+/* "$ " and as much of the command as fits. */
+void details_command(pen *p, const run *r, uint32_t step);
+
+/* Of a step, else of an edge that has not started, else of a target. Two of them are NO_INDEX. */
+void details_pane(const theme *t, rect area, const run *r, uint32_t step, uint32_t edge, uint32_t group);
+
+#endif

@@ -1,0 +1,21 @@
+/* The selection and scrolling of a list. */
+#ifndef TUI_WIDGETS_LIST_H
+#define TUI_WIDGETS_LIST_H
+
+#include "tui/keys.h"
+
+typedef struct {
+    size_t count;
+    size_t selected;
+    size_t top;
+    int32_t height;
+} list;
+
+/* How many rows a movement goes, in a pane of this height. Zero for any other action. */
+int64_t list_distance(action a, int32_t height);
+/* False if the action is no movement. */
+bool list_move(list *l, action a);
+/* Scrolls so that the selection shows, and returns the end of the rows that do. */
+size_t list_fit(list *l, size_t count, int32_t height);
+
+#endif

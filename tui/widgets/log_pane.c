@@ -1,0 +1,241 @@
+#include "tui/widgets/log_pane.h"
+
+#include "core/util/format.h"
+
+#include <stdio.h>
+
+enum { TAB_STOP = 8, FOLDED_ROWS = 2 };
+
+typedef struct {
+    log_line line;
+    int32_t rows;
+    uint64_t shown_end; /* the first byte that a fold hides */
+    uint64_t gap_bytes; /* not stored, within the line; they take its last row */
+} laid_line;
+
+typedef struct {
+    int32_t row;
+    int32_t column;
+} spot;
+
+static int32_t wrap_width(const log_pane *pane)
+{
+    return pane->pans ? INT32_MAX : MAX_OF(pane->area.width, 2);
+}
+
+static void add_cell(log_pane *pane, spot *at, text_glyph glyph, text_style style)
+{
+    if (at->column > wrap_width(pane) - glyph.width) {
+        *at = (spot){at->row + 1, 0};
+    }
+    const log_cell cell = {glyph.codepoint, (uint32_t)glyph.offset, at->row, at->column,
+                           style,           (uint8_t)glyph.width};
+    VEC_PUSH(&pane->cells, cell);
+    at->column += glyph.width;
+}
+
+static void add_note(log_pane *pane, spot *at, const char *note)
+{
+    for (; *note; note++) {
+        add_cell(pane, at, (text_glyph){(uint8_t)*note, 1, UINT32_MAX}, pane->theme->roles[ROLE_NOTICE]);
+    }
+}
+
+/* Cuts a giant line short enough for its note to show on the same screen. */
+static void fold(log_pane *pane, laid_line *laid, spot *at)
+{
+    enum { NOTE_WIDTH = 24 };
+    char note[64];
+    const int32_t last_row = pane->pans ? 0 : FOLDED_ROWS - 1;
+    const int32_t last_column = MAX_OF(pane->area.width - NOTE_WIDTH, 0) + (pane->pans ? pane->pan : 0);
+    while (pane->cells.count && (at->row > last_row || (at->row == last_row && at->column > last_column))) {
+        const log_cell *dropped = &pane->cells.items[--pane->cells.count];
+        *at = (spot){dropped->row, dropped->column};
+        laid->shown_end = laid->line.text_offset + dropped->offset;
+    }
+    const uint64_t end = laid->line.text_offset + laid->line.text.size + laid->line.folded_bytes;
+    snprintf(note, sizeof note, " [+%s, x unfolds]", format_bytes((int64_t)(end - laid->shown_end)).text);
+    add_note(pane, at, note);
+}
+
+static void note_gaps(log_pane *pane, laid_line *laid, spot *at)
+{
+    char note[96];
+    for (size_t i = 0; i < pane->gap_count; i++) {
+        const uint64_t offset = MAX_OF(pane->gaps[i].offset, 1);
+        laid->gap_bytes += offset > laid->line.start && offset <= laid->line.next ? pane->gaps[i].size : 0;
+    }
+    if (laid->gap_bytes) {
+        snprintf(note, sizeof note, "[gap: %s of output was not stored]",
+                 format_bytes((int64_t)laid->gap_bytes).text);
+        *at = (spot){at->row + 1, pane->pans ? pane->pan : 0};
+        add_note(pane, at, note);
+    }
+}
+
+/* Leaves the line's cells in the pane. */
+static laid_line lay_out(log_pane *pane, uint64_t start)
+{
+    laid_line laid = {.line = lines_read(&pane->lines, start)};
+    laid.shown_end = laid.line.text_offset + laid.line.text.size;
+    text_reader reader = {.text = laid.line.text};
+    text_glyph glyph;
+    spot at = {0, 0};
+    pane->cells.count = 0;
+    while (text_next(&reader, &glyph)) {
+        do {
+            add_cell(pane, &at, glyph, reader.style);
+        } while (glyph.codepoint == '\t' && at.column % TAB_STOP && at.column < wrap_width(pane));
+    }
+    if (laid.line.folded_bytes) {
+        fold(pane, &laid, &at);
+    }
+    note_gaps(pane, &laid, &at);
+    laid.rows = at.row + 1;
+    return laid;
+}
+
+static log_position go_back(log_pane *pane, log_position from, int64_t rows)
+{
+    while (rows > from.row && from.line > 0) {
+        rows -= from.row;
+        from.line = lines_start(&pane->lines, from.line - 1);
+        from.row = lay_out(pane, from.line).rows;
+    }
+    from.row = (int32_t)MAX_OF(from.row - rows, 0);
+    return from;
+}
+
+static log_position last_top(log_pane *pane)
+{
+    return go_back(pane, (log_position){pane->lines.source.size, 0}, pane->area.height);
+}
+
+static bool is_before(log_position a, log_position b)
+{
+    return a.line != b.line ? a.line < b.line : a.row < b.row;
+}
+
+void log_pane_scroll(log_pane *pane, int64_t rows)
+{
+    const log_position last = last_top(pane);
+    log_position top = pane->follows || rows >= INT32_MAX ? last : pane->top;
+    if (rows < 0) {
+        top = rows <= -INT32_MAX ? (log_position){0, 0} : go_back(pane, top, -rows);
+    }
+    for (int64_t left = rows; left > 0 && is_before(top, last);) {
+        const laid_line laid = lay_out(pane, top.line);
+        const int32_t step = (int32_t)MIN_OF(left, MAX_OF(laid.rows - top.row, 1));
+        top = top.row + step >= laid.rows ? (log_position){laid.line.next, 0}
+                                          : (log_position){top.line, top.row + step};
+        left -= step;
+    }
+    pane->follows = rows > 0 && !is_before(top, last);
+    pane->top = pane->follows ? last : top;
+}
+
+void log_pane_reveal(log_pane *pane, uint64_t offset)
+{
+    laid_line laid = lay_out(pane, lines_start(&pane->lines, offset));
+    const bool past_fold = laid.line.folded_bytes && offset >= laid.shown_end;
+    if (!pane->lines.unfolded && (offset < laid.line.text_offset || past_fold)) {
+        pane->lines.unfolded = true;
+        laid = lay_out(pane, lines_start(&pane->lines, offset));
+    }
+    spot at = {0, 0};
+    for (size_t i = 0; i < pane->cells.count && laid.line.text_offset + pane->cells.items[i].offset <= offset;
+         i++) {
+        at = (spot){pane->cells.items[i].row, pane->cells.items[i].column};
+    }
+    if (pane->pans && (at.column < pane->pan || at.column >= pane->pan + pane->area.width * 3 / 4)) {
+        pane->pan = MAX_OF(at.column - pane->area.width / 4, 0);
+    }
+    const log_position top = go_back(pane, (log_position){laid.line.start, at.row}, pane->area.height / 4);
+    const log_position last = last_top(pane);
+    pane->top = is_before(top, last) ? top : last;
+    pane->follows = false;
+    pane->has_mark = true;
+    pane->mark = offset;
+}
+
+static void paint(log_pane *pane, size_t *cell, size_t from, size_t to, theme_role role)
+{
+    for (; *cell < pane->cells.count && pane->cells.items[*cell].offset < to; ++*cell) {
+        if (pane->cells.items[*cell].offset >= from) {
+            pane->cells.items[*cell].style = pane->theme->roles[role];
+        }
+    }
+}
+
+/* A line with no colours of its own takes those of its severity. */
+static void colour_cells(log_pane *pane, const log_line *line)
+{
+    const slice text = text_strip(line->text, &pane->stripped);
+    size_t cell = 0;
+    if (text.size == line->text.size || !pane->theme->colour) {
+        const theme_role role = pattern_find(pane->errors, text, 0, NULL)     ? ROLE_FAILED
+                                : pattern_find(pane->warnings, text, 0, NULL) ? ROLE_WARNING
+                                                                              : ROLE_TEXT;
+        paint(pane, &cell, 0, line->text.size, role);
+    }
+    cell = 0;
+    pattern_match match = {0, 0};
+    for (size_t at = 0; pane->highlight && pattern_find(pane->highlight, text, at, &match);) {
+        const size_t from = text_unstripped_offset(line->text, match.start);
+        const bool is_mark = pane->has_mark && line->text_offset + from == pane->mark;
+        paint(pane, &cell, from, text_unstripped_offset(line->text, match.end),
+              is_mark ? ROLE_SELECTION : ROLE_MATCH);
+        at = MAX_OF(match.end, match.start + 1);
+    }
+}
+
+static void draw_cells(const log_pane *pane, int32_t first_row)
+{
+    const int32_t pan = pane->pans ? pane->pan : 0;
+    for (size_t i = 0; i < pane->cells.count; i++) {
+        const log_cell *cell = &pane->cells.items[i];
+        pen p = pen_row(pane->theme, pane->area, first_row + cell->row);
+        p.x += cell->column - pan;
+        if (cell->column - pan + cell->width > pane->area.width && pane->area.width > 0) {
+            p.x = p.right - 1;
+            pen_glyph(&p, ROLE_FAINT, GLYPH_ELLIPSIS);
+            break;
+        }
+        if (cell->column >= pan && p.right > pane->area.x) {
+            pen_cell(&p, cell->codepoint, cell->width, cell->style);
+        }
+    }
+}
+
+int32_t log_pane_draw(log_pane *pane)
+{
+    if (pane->area.height <= 0) {
+        return 0;
+    }
+    if (pane->follows) {
+        pane->top = last_top(pane);
+    } else if (lines_start(&pane->lines, pane->top.line) != pane->top.line) {
+        pane->top = (log_position){lines_start(&pane->lines, pane->top.line), 0};
+    }
+    int32_t row = 0;
+    for (pane->bottom = pane->top.line; row < pane->area.height && pane->bottom < pane->lines.source.size;) {
+        const laid_line laid = lay_out(pane, pane->bottom);
+        if (pane->bottom == pane->top.line) {
+            pane->top.row = MIN_OF(pane->top.row, laid.rows - 1);
+            row = -pane->top.row;
+        }
+        colour_cells(pane, &laid.line);
+        draw_cells(pane, row);
+        row += laid.rows;
+        pane->bottom = laid.line.next;
+    }
+    return MIN_OF(row, pane->area.height);
+}
+
+void log_pane_free(log_pane *pane)
+{
+    lines_free(&pane->lines);
+    VEC_FREE(&pane->cells);
+    buf_free(&pane->stripped);
+    *pane = (log_pane){0};
+}

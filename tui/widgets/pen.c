@@ -1,0 +1,193 @@
+#include "tui/widgets/pen.h"
+
+uint32_t glyph_codepoint(const theme *t, glyph_id glyph)
+{
+    static const uint16_t twins[][2] = {
+        [GLYPH_UP_TO_DATE] = {'=', '='},  [GLYPH_WAITING] = {0xb7, '.'},
+        [GLYPH_RUNNING] = {0x25cf, '*'},  [GLYPH_SUCCEEDED] = {0x2713, '+'},
+        [GLYPH_FAILED] = {0x2717, 'X'},   [GLYPH_CANCELLED] = {0x25a0, '!'},
+        [GLYPH_RULE] = {0x2500, '-'},     [GLYPH_DIVIDER] = {0x2502, '|'},
+        [GLYPH_BRANCH] = {0x251c, '|'},   [GLYPH_LAST_BRANCH] = {0x2514, '`'},
+        [GLYPH_OPEN] = {0x25be, 'v'},     [GLYPH_CLOSED] = {0x25b8, '>'},
+        [GLYPH_BAR_FULL] = {0x2588, '#'}, [GLYPH_BAR_EMPTY] = {0x2591, '.'},
+        [GLYPH_ELLIPSIS] = {0x2026, '~'},
+    };
+    return twins[glyph][t->ascii];
+}
+
+theme_role role_of_state(step_state state)
+{
+    static const theme_role roles[] = {ROLE_FAINT,     ROLE_WAITING, ROLE_RUNNING,
+                                       ROLE_SUCCEEDED, ROLE_FAILED,  ROLE_WARNING};
+    return roles[state];
+}
+
+pen pen_row(const theme *t, rect area, int32_t row)
+{
+    const bool inside = row >= 0 && row < area.height;
+    return (pen){t, area.x, area.y + row, inside ? area.x + area.width : area.x, false};
+}
+
+int32_t pen_room(const pen *p)
+{
+    return MAX_OF(p->right - p->x, 0);
+}
+
+pen pen_split_right(pen *p, int32_t width)
+{
+    pen right = *p;
+    p->right -= MIN_OF(MAX_OF(width, 0), pen_room(p));
+    right.x = p->right;
+    return right;
+}
+
+void pen_cell(pen *p, uint32_t codepoint, int32_t width, text_style style)
+{
+    const text_style shown = p->selected ? p->theme->roles[ROLE_SELECTION] : style;
+    if (p->x + width <= p->right && p->theme->ascii && codepoint >= 0x80) {
+        for (int32_t i = 0; i < width; i++) {
+            screen_put(p->x + i, p->y, '?', 1, shown);
+        }
+    } else if (p->x + width <= p->right) {
+        screen_put(p->x, p->y, codepoint == '\t' ? ' ' : codepoint, width, shown);
+    }
+    p->x += width;
+}
+
+void pen_text(pen *p, theme_role role, slice text)
+{
+    text_reader reader = {.text = text};
+    text_glyph glyph;
+    while (p->x <= p->right && text_next(&reader, &glyph)) {
+        pen_cell(p, glyph.codepoint, glyph.width, p->theme->roles[role]);
+    }
+}
+
+void pen_printf(pen *p, theme_role role, const char *format, ...)
+{
+    buf text = {0};
+    BUF_PRINTF_REST(&text, format);
+    pen_text(p, role, buf_slice(&text));
+    buf_free(&text);
+}
+
+void pen_spaces(pen *p, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        pen_cell(p, ' ', 1, p->theme->roles[ROLE_TEXT]);
+    }
+}
+
+void pen_glyph(pen *p, theme_role role, glyph_id glyph)
+{
+    pen_cell(p, glyph_codepoint(p->theme, glyph), 1, p->theme->roles[role]);
+}
+
+static slice drop_cells(slice text, int32_t cells)
+{
+    text_reader reader = {.text = text};
+    text_glyph glyph;
+    while (cells > 0 && text_next(&reader, &glyph)) {
+        cells -= glyph.width;
+    }
+    return slice_from(text, reader.offset);
+}
+
+void pen_field(pen *p, theme_role role, slice text, int32_t width, field_fit fit)
+{
+    pen field = *p;
+    field.right = MIN_OF(p->x + MAX_OF(width, 0), p->right);
+    const int32_t excess = text_width(text) - pen_room(&field);
+    pen_spaces(p, pen_room(&field));
+    if (excess > 0 && fit == FIELD_PATH) {
+        pen_glyph(&field, role, GLYPH_ELLIPSIS);
+        text = drop_cells(text, excess + 1);
+    } else if (excess > 0) {
+        pen mark = pen_split_right(&field, 1);
+        pen_glyph(&mark, role, GLYPH_ELLIPSIS);
+    } else if (fit == FIELD_RIGHT) {
+        field.x -= excess;
+    }
+    pen_text(&field, role, text);
+}
+
+void pen_state(pen *p, step_state state)
+{
+    pen_glyph(p, role_of_state(state), (glyph_id)state);
+    pen_spaces(p, 1);
+}
+
+void pen_bar(pen *p, theme_role role, int32_t width, int64_t done, int64_t total)
+{
+    const int64_t filled = total > 0 ? done * width / total : width;
+    for (int32_t i = 0; i < width; i++) {
+        pen_glyph(p, i < filled ? role : ROLE_BORDER, i < filled ? GLYPH_BAR_FULL : GLYPH_BAR_EMPTY);
+    }
+}
+
+void pen_marker(pen *p, bool selected)
+{
+    p->selected = selected;
+    pen rest = *p;
+    pen_spaces(&rest, selected ? pen_room(p) : 0);
+    pen_text(p, ROLE_TEXT, slice_of(selected ? ">" : " "));
+}
+
+rect rect_take_top(rect *area, int32_t height)
+{
+    const rect top = {area->x, area->y, area->width, MAX_OF(MIN_OF(height, area->height), 0)};
+    area->y += top.height;
+    area->height -= top.height;
+    return top;
+}
+
+rect rect_take_bottom(rect *area, int32_t height)
+{
+    const rect top = rect_take_top(area, area->height - height);
+    const rect bottom = *area;
+    *area = top;
+    return bottom;
+}
+
+rect rect_take_left(const theme *t, rect *area, int32_t width)
+{
+    const rect left = {area->x, area->y, width, area->height};
+    for (int32_t row = 0; row < area->height; row++) {
+        pen p = pen_row(t, *area, row);
+        p.x += width;
+        pen_glyph(&p, ROLE_BORDER, GLYPH_DIVIDER);
+    }
+    area->x += width + 1;
+    area->width -= width + 1;
+    return left;
+}
+
+void draw_title(const theme *t, rect *area, const char *format, ...)
+{
+    buf title = {0};
+    BUF_PRINTF_REST(&title, format);
+    pen p = pen_row(t, rect_take_top(area, 1), 0);
+    pen_glyph(&p, ROLE_BORDER, GLYPH_RULE);
+    pen_spaces(&p, 1);
+    pen_field(&p, ROLE_TITLE, buf_slice(&title), MIN_OF(text_width(buf_slice(&title)), pen_room(&p) - 1),
+              FIELD_LEFT);
+    pen_spaces(&p, 1);
+    while (pen_room(&p)) {
+        pen_glyph(&p, ROLE_BORDER, GLYPH_RULE);
+    }
+    buf_free(&title);
+}
+
+int32_t draw_wrapped(const theme *t, rect area, theme_role role, slice text)
+{
+    int32_t rows = 1;
+    pen p = pen_row(t, area, 0);
+    for (slice word = slice_word(&text); word.size; word = slice_word(&text)) {
+        if (p.x > area.x && rows < area.height && text_width(word) > pen_room(&p)) {
+            p = pen_row(t, area, rows++);
+        }
+        pen_text(&p, role, word);
+        pen_spaces(&p, 1);
+    }
+    return MIN_OF(rows, area.height);
+}

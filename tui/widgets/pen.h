@@ -1,0 +1,74 @@
+/* Draws along one row, and stops at its end. All text passes through core/log/text.h on its way. */
+#ifndef TUI_WIDGETS_PEN_H
+#define TUI_WIDGETS_PEN_H
+
+#include "core/run/model.h"
+#include "tui/screen.h"
+#include "tui/theme.h"
+
+/* Each has an ASCII twin. The first six are the states of a step. */
+typedef enum {
+    GLYPH_UP_TO_DATE,
+    GLYPH_WAITING,
+    GLYPH_RUNNING,
+    GLYPH_SUCCEEDED,
+    GLYPH_FAILED,
+    GLYPH_CANCELLED,
+    GLYPH_RULE,
+    GLYPH_DIVIDER,
+    GLYPH_BRANCH,
+    GLYPH_LAST_BRANCH,
+    GLYPH_OPEN,
+    GLYPH_CLOSED,
+    GLYPH_BAR_FULL,
+    GLYPH_BAR_EMPTY,
+    GLYPH_ELLIPSIS,
+} glyph_id;
+
+typedef struct {
+    const theme *theme;
+    int32_t x;
+    int32_t y;
+    int32_t right;
+    bool selected; /* everything is drawn as the selection */
+} pen;
+
+typedef enum {
+    FIELD_LEFT,
+    FIELD_RIGHT,
+    FIELD_PATH /* cut at its start, as the name is at the end */
+} field_fit;
+
+/* A row outside the area gives a pen that draws nothing. */
+pen pen_row(const theme *t, rect area, int32_t row);
+int32_t pen_room(const pen *p);
+/* Gives the last `width` cells of the row to a new pen. */
+pen pen_split_right(pen *p, int32_t width);
+
+void pen_cell(pen *p, uint32_t codepoint, int32_t width, text_style style);
+void pen_text(pen *p, theme_role role, slice text);
+void pen_printf(pen *p, theme_role role, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Fills exactly `width` cells, marking a cut with an ellipsis. */
+void pen_field(pen *p, theme_role role, slice text, int32_t width, field_fit fit);
+void pen_spaces(pen *p, int32_t count);
+void pen_glyph(pen *p, theme_role role, glyph_id glyph);
+/* The state's glyph and a space. */
+void pen_state(pen *p, step_state state);
+void pen_bar(pen *p, theme_role role, int32_t width, int64_t done, int64_t total);
+/* Starts a row of a list, marking the selected one by more than its colour. */
+void pen_marker(pen *p, bool selected);
+
+uint32_t glyph_codepoint(const theme *t, glyph_id glyph);
+theme_role role_of_state(step_state state);
+
+/* These take a part off the area, and return it. */
+rect rect_take_top(rect *area, int32_t height);
+rect rect_take_bottom(rect *area, int32_t height);
+/* Draws a divider after the part. */
+rect rect_take_left(const theme *t, rect *area, int32_t width);
+/* Takes the top row for a rule with a title in it. */
+void draw_title(const theme *t, rect *area, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Draws words over as many rows as they need, and returns that number. */
+int32_t draw_wrapped(const theme *t, rect area, theme_role role, slice text);
+
+#endif
