@@ -128,7 +128,9 @@ static void act(dashboard *d, action a)
         screen_repaint();
         break;
     case ACTION_SUSPEND:
+        screen_use_mouse(false);
         screen_suspend();
+        screen_use_mouse(d->mouse);
         break;
     case ACTION_HELP:
         d->overlay = OVERLAY_HELP;

@@ -75,6 +75,7 @@ bool screen_start(void)
 void screen_stop(void)
 {
     if (terminal.screen) {
+        screen_use_mouse(false);
         endwin();
         terminal.screen = NULL;
     }
@@ -90,6 +91,9 @@ bool screen_has_unicode(void)
 void screen_use_mouse(bool wanted)
 {
     mousemask(wanted ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+    /* Some descriptions only know the old reports, which stop at column 223. */
+    putp(!capability("kmous")[0] ? "" : wanted ? "\033[?1006h" : "\033[?1006l");
+    fflush(stdout);
 }
 
 void screen_suspend(void)
@@ -193,6 +197,53 @@ static screen_input read_mouse(void)
     return (screen_input){key, mouse.x, mouse.y};
 }
 
+/* "<BUTTON;COLUMN;ROWM" is a press. */
+static screen_input parse_mouse(slice report)
+{
+    int64_t fields[3] = {-1, 0, 0};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        report = slice_from(report, 1);
+        slice_take_number(&report, &fields[i]);
+    }
+    const uint32_t key = fields[0] == 0    ? INPUT_CLICK
+                         : fields[0] == 64 ? INPUT_WHEEL_UP
+                         : fields[0] == 65 ? INPUT_WHEEL_DOWN
+                                           : INPUT_OTHER;
+    return (screen_input){slice_is(report, "M") ? key : INPUT_OTHER, (int32_t)(fields[1] - 1),
+                          (int32_t)(fields[2] - 1)};
+}
+
+/* A sequence that the terminal's description lacks must not be taken for the keys that spell it. */
+static screen_input read_after_escape(void)
+{
+    static const struct {
+        const char *text;
+        uint32_t key;
+    } known[] = {
+        {"A", INPUT_UP},    {"B", INPUT_DOWN}, {"C", INPUT_RIGHT}, {"D", INPUT_LEFT},     {"H", INPUT_HOME},
+        {"1~", INPUT_HOME}, {"F", INPUT_END},  {"4~", INPUT_END},  {"Z", INPUT_BACK_TAB},
+    };
+    char text[32] = "";
+    timeout(0);
+    int next = getch();
+    if (next != '[' && next != 'O') {
+        if (next != ERR) {
+            ungetch(next);
+        }
+        return (screen_input){.key = INPUT_ESCAPE};
+    }
+    next = 0;
+    for (size_t size = 0; size + 1 < sizeof text && next < '@' && (next = getch()) != ERR; size++) {
+        text[size] = (char)next;
+    }
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (strcmp(text, known[i].text) == 0) {
+            return (screen_input){.key = known[i].key};
+        }
+    }
+    return text[0] == '<' ? parse_mouse(slice_of(text)) : (screen_input){.key = INPUT_OTHER};
+}
+
 screen_input screen_read(int32_t timeout_ms)
 {
     static const struct {
@@ -215,6 +266,9 @@ screen_input screen_read(int32_t timeout_ms)
     wint_t code = 0;
     timeout(timeout_ms);
     const int kind = get_wch(&code);
+    if (kind == OK && code == INPUT_ESCAPE) {
+        return read_after_escape();
+    }
     if (kind != KEY_CODE_YES) {
         const uint32_t key = code == '\r' ? INPUT_ENTER : code == '\b' ? INPUT_BACKSPACE : code;
         return (screen_input){.key = kind == OK ? key : INPUT_NONE};

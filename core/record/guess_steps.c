@@ -13,6 +13,7 @@ uint32_t guess_job(recorder *rec, bool ninja)
     if (*job == NO_INDEX) {
         event e = {.time_ms = rec->now_ms, .parent = NO_INDEX, .flags = EVENT_APPROXIMATE};
         if (ninja) {
+            tools_look_for_ninja(rec);
             e.dir = buf_slice(&guess->ninja_dir);
             e.text = guess->ninja_arguments.size ? buf_slice(&guess->ninja_arguments)
                                                  : (slice){"ninja", sizeof "ninja"};

@@ -131,8 +131,9 @@ static void enter_ninja_dir(recorder *rec, slice name)
     char *relative = slice_copy(name);
     char *dir = path_join(rec->run->meta.cwd, relative);
     end_ninja_job(rec);
-    if (rec->run->dir && rec->guess.ninja_dir.size == 0) {
-        buf_puts(&rec->guess.ninja_dir, dir);
+    /* A script may have changed folder, and then this names nothing. */
+    os_file_info info;
+    if (rec->run->dir && os_stat(dir, &info)) {
         tools_note_build_dir(rec, dir);
     }
     free(dir);

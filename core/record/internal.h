@@ -116,6 +116,9 @@ void guess_end(recorder *rec, uint32_t step, step_state state, int64_t exit_code
 
 /* tools.c: learns the phase and folders from a build tool's arguments, each ending in NUL. */
 void tools_note(recorder *rec, slice arguments, const char *cwd);
+void tools_note_process(recorder *rec, os_pid pid, slice arguments);
+/* A ninja's first line may come before the sampler has seen where it runs. */
+void tools_look_for_ninja(recorder *rec);
 bool tools_configures(slice arguments);
 void tools_note_build_dir(recorder *rec, const char *dir);
 

@@ -116,12 +116,7 @@ static void place_process(recorder *rec, process_place *places, size_t index, sl
         return;
     }
     if (!rec->tapped_running && !is_child_of_tapped) {
-        buf dir = {0};
-        os_process_dir(process->pid, &dir);
-        if (dir.size) {
-            tools_note(rec, arguments, buf_text(&dir));
-        }
-        buf_free(&dir);
+        tools_note_process(rec, process->pid, arguments);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "core/record/internal.h"
 
 #include "core/tap/spool.h"
+#include "core/util/path.h"
 
 #include <string.h>
 
@@ -66,11 +67,23 @@ static uint64_t await_output(recorder *rec, int64_t position)
     return position < 0 ? r->output_size : MIN_OF(r->output_size, (uint64_t)position);
 }
 
+static char *working_dir(slice cwd, const invocation *call)
+{
+    char *start = slice_copy(cwd);
+    char *joined = path_join(start, call->dir ? call->dir : ".");
+    os_file_info info;
+    char *dir = os_stat(joined, &info) ? os_full_path(joined) : mem_strdup(start);
+    free(joined);
+    free(start);
+    return dir;
+}
+
 static void start_job(recorder *rec, const frame *f)
 {
     slice arguments = f->text;
-    char *dir = slice_copy(slice_split(&arguments, '\0'));
+    const slice cwd = slice_split(&arguments, '\0');
     invocation call = invocation_parse(arguments);
+    char *dir = working_dir(cwd, &call);
     const uint32_t outer = running_job(rec, f->detail.pid);
     const uint32_t parent = map_get(&rec->running_steps, step_key(outer, (uint32_t)f->detail.parent_serial));
     if (call.builds) {

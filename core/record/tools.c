@@ -84,9 +84,24 @@ static void find_source_dir(const char *build_dir, buf *source)
     buf_free(&content);
 }
 
+/* If it has a manifest, the next untapped ninja is taken to run there. */
+static void expect_ninja(recorder *rec, const char *dir)
+{
+    invocation call = invocation_parse(buf_slice(&rec->guess.ninja_arguments));
+    char *path = path_join(dir, call.file);
+    os_file_info info;
+    if (os_stat(path, &info)) {
+        buf_clear(&rec->guess.ninja_dir);
+        buf_puts(&rec->guess.ninja_dir, dir);
+    }
+    free(path);
+    invocation_free(&call);
+}
+
 void tools_note_build_dir(recorder *rec, const char *dir)
 {
     char *full = os_full_path(dir);
+    expect_ninja(rec, full);
     if (!slice_is(slice_of(rec->model->build_dir), full) || !rec->model->source_dir) {
         buf source = {0};
         find_source_dir(full, &source);
@@ -98,14 +113,10 @@ void tools_note_build_dir(recorder *rec, const char *dir)
     free(full);
 }
 
-static void note_dir(recorder *rec, const char *cwd, const char *dir, bool has_manifest)
+static void note_dir(recorder *rec, const char *cwd, const char *dir)
 {
     char *path = path_join(cwd, dir ? dir : ".");
     tools_note_build_dir(rec, path);
-    if (has_manifest) {
-        buf_clear(&rec->guess.ninja_dir);
-        buf_puts(&rec->guess.ninja_dir, rec->model->build_dir);
-    }
     free(path);
 }
 
@@ -122,17 +133,43 @@ void tools_note(recorder *rec, slice arguments, const char *cwd)
     } else if (runs(argv, "cmake", "--install")) {
         record_phase(rec, PHASE_INSTALL, rec->now_ms);
     } else if (runs(argv, "cmake", "--build") && argv[2] && argv[2][0] != '-' && as_typed) {
-        note_dir(rec, cwd, argv[2], true);
+        note_dir(rec, cwd, argv[2]);
     } else if (argv[0] && driver_is_make(slice_of(argv[0])) && !rec->model->build_dir) {
-        note_dir(rec, cwd, as_typed ? option_value(argv, "-C") : NULL, false);
+        note_dir(rec, cwd, as_typed ? option_value(argv, "-C") : NULL);
     } else if (argv[0] && driver_is_ninja(slice_of(argv[0]))) {
         invocation call = invocation_parse(arguments);
         if (call.builds) {
-            note_dir(rec, cwd, as_typed ? call.dir : NULL, true);
+
             buf_clear(&rec->guess.ninja_arguments);
             buf_add(&rec->guess.ninja_arguments, arguments);
+            note_dir(rec, cwd, as_typed ? call.dir : NULL);
         }
         invocation_free(&call);
     }
     VEC_FREE(&list);
+}
+
+void tools_note_process(recorder *rec, os_pid pid, slice arguments)
+{
+    buf dir = {0};
+    os_process_dir(pid, &dir);
+    if (dir.size) {
+        tools_note(rec, arguments, buf_text(&dir));
+    }
+    buf_free(&dir);
+}
+
+void tools_look_for_ninja(recorder *rec)
+{
+    os_process_list processes = {0};
+    buf arguments = {0};
+    os_process_tree(rec->run->state == RUN_RUNNING ? rec->run->keeper.keeper_pid : 0, &processes);
+    for (size_t i = 0; i < processes.count && arguments.size == 0; i++) {
+        if (driver_is_ninja(slice_of(processes.items[i].name))) {
+            os_process_arguments(processes.items[i].pid, &arguments);
+            tools_note_process(rec, processes.items[i].pid, buf_slice(&arguments));
+        }
+    }
+    buf_free(&arguments);
+    VEC_FREE(&processes);
 }

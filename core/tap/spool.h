@@ -9,7 +9,7 @@
 enum { SPOOL_MAX_BODY = 8 * 1024 * 1024 };
 
 typedef enum {
-    SPOOL_NINJA = 1,   /* text: its folder and arguments, each ending in NUL */
+    SPOOL_NINJA = 1,   /* text: the folder that it starts in and its arguments, each ending in NUL */
     SPOOL_START = 2,   /* text: the step's command */
     SPOOL_SPAWNED = 3, /* the step has a process */
     SPOOL_OUTPUT = 4,  /* text: what ninja just read from the step */

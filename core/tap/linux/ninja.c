@@ -21,57 +21,42 @@ typedef struct {
 
 static struct {
     pid_t pid; /* zero in every process but ninja */
-    char *arguments;
-    size_t arguments_size;
-    bool announced;
     int newest_pipe;
     uint32_t serial;
     size_t count;
     running_step steps[16384];
 } ninja;
 
-/* Put off until ninja has obeyed -C. */
-static bool announce(void)
-{
-    const tap_context *context = ninja.announced ? NULL : tap_active_context();
-    char *text = context ? malloc(PATH_MAX + ninja.arguments_size) : NULL;
-    if (text && getcwd(text, PATH_MAX) && spool_open()) {
-        const size_t dir_size = strlen(text) + 1;
-        const spool_detail detail = {
-            .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
-        memcpy(text + dir_size, ninja.arguments, ninja.arguments_size);
-        ninja.announced =
-            spool_write(SPOOL_NINJA, 0, &detail, (slice){text, dir_size + ninja.arguments_size});
-    }
-    free(text);
-    return ninja.announced;
-}
-
 static void note_exit(int status, void *unused)
 {
     (void)unused;
-    if (ninja.pid == getpid() && announce()) {
+    if (ninja.pid == getpid()) {
         fflush(stdout);
         const spool_detail detail = {.status = status, .position = spool_output_position()};
         spool_write(SPOOL_EXIT, 0, &detail, slice_of(NULL));
     }
 }
 
-/* The arguments are copied now because getopt reorders them. */
+/* Done before ninja prints anything, so that the recorder never takes its lines for an untapped one's. */
 void ninja_watch(int argc, char **argv)
 {
+    size_t size = PATH_MAX;
     for (int i = 0; i < argc; i++) {
-        ninja.arguments_size += strlen(argv[i]) + 1;
+        size += strlen(argv[i]) + 1;
     }
-    ninja.arguments = malloc(ninja.arguments_size + 1);
-    if (ninja.arguments && on_exit(note_exit, NULL) == 0) {
-        char *end = ninja.arguments;
+    const tap_context *context = tap_active_context();
+    char *text = context ? malloc(size) : NULL;
+    if (text && getcwd(text, PATH_MAX) && spool_open() && on_exit(note_exit, NULL) == 0) {
+        char *end = text + strlen(text) + 1;
         for (int i = 0; i < argc; i++) {
             end = stpcpy(end, argv[i]) + 1;
         }
-        ninja.pid = getpid();
+        const spool_detail detail = {
+            .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
+        ninja.pid = spool_write(SPOOL_NINJA, 0, &detail, (slice){text, (size_t)(end - text)}) ? getpid() : 0;
         ninja.newest_pipe = -1;
     }
+    free(text);
 }
 
 uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const argv[])
@@ -80,7 +65,7 @@ uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const ar
     short flags = 0;
     uint32_t serial = 0;
     if (ninja.pid && ninja.count < COUNT_OF(ninja.steps) && attributes && argv[0] && argv[1] && argv[2] &&
-        posix_spawnattr_getflags(attributes, &flags) == 0 && announce()) {
+        posix_spawnattr_getflags(attributes, &flags) == 0) {
         /* Only console steps stay in ninja's process group. */
         const bool console = !(flags & POSIX_SPAWN_SETPGROUP);
         const spool_detail detail = {.position = console ? spool_output_position() : -1};

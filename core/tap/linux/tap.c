@@ -119,12 +119,14 @@ __attribute__((constructor)) static void load(int argc, char **argv)
     const int saved = errno;
     const char *value = handover_find(environ, TAP_VARIABLE);
     char *preload = handover_find(environ, TAP_PRELOAD);
-    if (tap_real()->waitpid && value && preload) {
+    /* Nothing comes after us if the user preloads libc itself, and then no hook is ever called. */
+    const bool is_hooked = tap_real()->waitpid != NULL;
+    if (value && preload) {
         if (strcmp(value, TAP_TRIAL) == 0) {
             _exit(TAP_TRIAL_STATUS);
         }
         take_variables(slice_of(value), preload);
-        if (is_ninja()) {
+        if (is_hooked && is_ninja()) {
             ninja_watch(argc, argv);
         }
     }

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# What the scripts share: the project's folder, its Debian packages, and building it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(gcc libc6-dev cmake ninja-build pkg-config libncurses-dev libuv1-dev libpcre2-dev libyaml-dev
+    libcjson-dev libutf8proc-dev)
+
+is_installed() {
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+# Installs those of the packages that are missing, through sudo when not root.
+install_packages() {
+    local package missing=() sudo=()
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so these are taken to be installed: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if [ "$(id -u)" != 0 ]; then
+        sudo=(sudo)
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+    fi
+    echo "Installing: ${missing[*]}" >&2
+    # One unreachable third-party source must not stop the rest.
+    "${sudo[@]}" apt-get update -qq >&2 </dev/null || true
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        "${missing[@]}" >&2 </dev/null
+}
+
+# build_in NAME [CMAKE OPTION...] builds in build/NAME. It prints only to stderr.
+build_in() {
+    local dir=$root/build/$1
+    shift
+    cmake -S "$root" -B "$dir" -G Ninja --log-level=WARNING "$@" >&2 </dev/null
+    cmake --build "$dir" >&2 </dev/null
+}

@@ -1,0 +1,49 @@
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import BUILD, Project, Terminal, command_line, require  # noqa: E402
+
+
+@pytest.fixture
+def project(tmp_path):
+    made = Project(tmp_path)
+    yield made
+    made.clean_up()
+
+
+@pytest.fixture
+def terminal(project):
+    """terminal(ARGUMENT...) runs buildsitter in a new window; shell= runs a command line instead."""
+    folder = tempfile.mkdtemp(prefix="bs-tmux-")
+    socket = f"{folder}/socket"
+    windows = []
+
+    def start(*arguments, size=(80, 24), env=None, shell=None):
+        command = shell or command_line(project, arguments, env)
+        windows.append(Terminal(project, socket, f"w{len(windows)}", command, *size))
+        return windows[-1]
+
+    yield start
+    subprocess.run(["tmux", "-S", socket, "kill-server"], capture_output=True)
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def tool():
+    return lambda name: BUILD / "tests" / name
+
+
+@pytest.fixture(params=["system", "1.10.2", "1.12.1", "1.13.2"])
+def any_ninja(request):
+    if request.param == "system":
+        return "/usr/bin/ninja"
+    path = Path(os.environ.get("BUILDSITTER_TEST_NINJAS", "")) / request.param / "bin/ninja"
+    require(path.exists(), f"ninja {request.param} is missing: install micromamba, and scripts/test fetches it")
+    return str(path)
