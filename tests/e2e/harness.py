@@ -89,7 +89,7 @@ class Project:
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.dir, **options}
         if "input" not in options:
             options.setdefault("stdin", subprocess.DEVNULL)
-        result = subprocess.run([*map(str, command)], env={**self.env, **(env or {})}, timeout=180, **options)
+        result = subprocess.run([*map(str, command)], env={**self.env, **(env or {})}, timeout=3 * PATIENCE, **options)
         assert status is None or result.returncode == status, (result.stdout or b"")[-3000:] + (result.stderr or b"")[-3000:]
         return result
 

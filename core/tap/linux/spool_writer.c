@@ -25,11 +25,23 @@ static struct {
     int64_t checked_ms;
 } spool;
 
+/* Ninja's own files then get the numbers that they would have had without us. */
+static int out_of_the_way(int file)
+{
+    enum { HIGH = 900 };
+    const int moved = fcntl(file, F_DUPFD_CLOEXEC, HIGH);
+    if (moved < 0) {
+        return file;
+    }
+    close(file);
+    return moved;
+}
+
 bool spool_open(void)
 {
     struct rlimit limit;
     if (!spool.pid && getrlimit(RLIMIT_FSIZE, &limit) == 0) {
-        spool.file = tap_open(RUN_FILE_SPOOL, O_WRONLY | O_APPEND);
+        spool.file = out_of_the_way(tap_open(RUN_FILE_SPOOL, O_WRONLY | O_APPEND));
         spool.pid = spool.file >= 0 ? getpid() : 0;
         spool.size_limit = limit.rlim_cur;
         spool.unchecked_bytes = CHECK_EVERY_BYTES;
