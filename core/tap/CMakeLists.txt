@@ -5,9 +5,37 @@ set(CMAKE_MODULE_LINKER_FLAGS "")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 set(CMAKE_C_FLAGS_${config} "")
 
+set(utilities ../util/buf.c ../util/mem.c ../util/path.c ../util/slice.c)
+
+# TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
+if(WIN32)
+    set(shared drivers.c windows/handover.c windows/loadable.c windows/parcel.c windows/text.c)
+    list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
+    set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
+
+    add_library(tap MODULE ${shared} ${utilities}
+        windows/imports.c windows/ninja.c windows/position.c windows/spawn.c windows/spool_writer.c windows/tap.c)
+    set_target_properties(tap PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF MSVC_RUNTIME_LIBRARY MultiThreaded)
+    if(MSVC)
+        target_compile_options(tap PRIVATE /O2)
+    else()
+        # No C runtime is loaded for it: ntdll, which every process has, has the few string functions.
+        set(CMAKE_C_STANDARD_LIBRARIES "")
+        target_compile_options(tap PRIVATE -O2 -U_FORTIFY_SOURCE -fno-stack-protector -ffunction-sections)
+        target_link_options(tap PRIVATE -s -nostdlib
+            LINKER:--entry,DllMain,--gc-sections,--exclude-all-symbols,--no-insert-timestamp)
+        target_link_libraries(tap PRIVATE kernel32 ntdllcrt gcc)
+        # Unwind tables would keep alive the utilities that it does not call, and those need more.
+        set_source_files_properties(${utilities} PROPERTIES COMPILE_OPTIONS -fno-asynchronous-unwind-tables)
+    endif()
+    return()
+endif()
+
+set(TAP_SHARED_SOURCES tap/drivers.c tap/linux/handover.c tap/linux/loadable.c PARENT_SCOPE)
+
 add_library(tap MODULE
     drivers.c linux/exec.c linux/handover.c linux/loadable.c linux/ninja.c linux/spool_writer.c linux/tap.c
-    ../util/buf.c ../util/mem.c ../util/path.c ../util/slice.c)
+    ${utilities})
 set_target_properties(tap PROPERTIES C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
 target_compile_options(tap PRIVATE -O2 -U_FORTIFY_SOURCE -ffunction-sections)
 # Binding at load keeps the loader's locks out of a vfork child.

@@ -1,0 +1,11 @@
+/* Whether a program can take the tap without harm. */
+#ifndef CORE_TAP_WINDOWS_LOADABLE_H
+#define CORE_TAP_WINDOWS_LOADABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* True for an x64 program that is not one of Cygwin's or MSYS2's. */
+bool loadable_into(const wchar_t *program);
+
+#endif

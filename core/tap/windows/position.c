@@ -1,0 +1,78 @@
+/* Finds how far the build's output has come. The write end of a pipe cannot reliably tell how much is
+ * unread, so this lets the keeper catch up and then takes its count. */
+#include "core/tap/windows/tap.h"
+
+#include "core/util/mem.h"
+
+#include <string.h>
+
+/* What a stopped keeper costs at most, for each stream and then for its count. */
+enum { PATIENCE_MS = 100 };
+
+static bool is_stream(HANDLE file, uint64_t id)
+{
+    wchar_t name[] = L"\\buildsitter-0123456789abcdef";
+    const size_t length = COUNT_OF(name) - 1;
+    for (size_t digit = 0; digit < 16; digit++) {
+        name[length - 1 - digit] = L"0123456789abcdef"[(id >> 4 * digit) & 0xf];
+    }
+    union {
+        FILE_NAME_INFO info;
+        char room[sizeof(FILE_NAME_INFO) + sizeof name];
+    } found;
+    return GetFileType(file) == FILE_TYPE_PIPE &&
+           GetFileInformationByHandleEx(file, FileNameInfo, &found, sizeof found) &&
+           found.info.FileNameLength == length * sizeof *name &&
+           memcmp(found.room + offsetof(FILE_NAME_INFO, FileName), name, length * sizeof *name) == 0;
+}
+
+static DWORD WINAPI flush(void *pipe)
+{
+    FlushFileBuffers(pipe);
+    return 0;
+}
+
+/* Flushing a pipe returns once it has been read empty, and has no time limit of its own. */
+static void await_drained(HANDLE pipe)
+{
+    HANDLE thread = CreateThread(NULL, 0, flush, pipe, 0, NULL);
+    if (thread) {
+        if (WaitForSingleObject(thread, PATIENCE_MS) == WAIT_TIMEOUT) {
+            CancelSynchronousIo(thread);
+        }
+        CloseHandle(thread);
+    }
+}
+
+/* What has left the pipe is counted by the end of the move that the keeper is making now. */
+static int64_t settled_count(void)
+{
+    const ULONGLONG deadline = GetTickCount64() + PATIENCE_MS;
+    keeper_state first;
+    keeper_state state;
+    if (!tap_read_state(&first)) {
+        return -1;
+    }
+    while (tap_read_state(&state)) {
+        if (first.sequence % 2 == 0 || state.sequence != first.sequence || GetTickCount64() >= deadline) {
+            return (int64_t)state.stored_bytes;
+        }
+        Sleep(1);
+    }
+    return -1;
+}
+
+int64_t spool_output_position(void)
+{
+    keeper_state state;
+    HANDLE out = GetStdHandle(STD_OUTPUT_HANDLE);
+    HANDLE err = GetStdHandle(STD_ERROR_HANDLE);
+    if (!tap_read_state(&state) || !is_stream(out, state.stream_ids[0])) {
+        return -1;
+    }
+    await_drained(out);
+    if (state.stream_ids[1] != state.stream_ids[0] && is_stream(err, state.stream_ids[1])) {
+        await_drained(err);
+    }
+    return settled_count();
+}

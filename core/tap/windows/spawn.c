@@ -1,0 +1,91 @@
+/* Passes the tap on. Each child starts suspended, since only then is it certain which program
+ * Windows has chosen for the command. */
+#include "core/tap/windows/tap.h"
+
+typedef BOOL(WINAPI *narrow_function)(const char *, char *, SECURITY_ATTRIBUTES *, SECURITY_ATTRIBUTES *,
+                                      BOOL, DWORD, void *, const char *, STARTUPINFOA *,
+                                      PROCESS_INFORMATION *);
+typedef BOOL(WINAPI *wide_function)(const wchar_t *, wchar_t *, SECURITY_ATTRIBUTES *, SECURITY_ATTRIBUTES *,
+                                    BOOL, DWORD, void *, const wchar_t *, STARTUPINFOW *,
+                                    PROCESS_INFORMATION *);
+
+static any_function real_narrow;
+static any_function real_wide;
+
+/* NULL if the child is to be left alone. A debugger would notice the tap. */
+static const tap_context *context_for(DWORD flags)
+{
+    const DWORD saved = GetLastError();
+    const tap_context *context =
+        flags & (DEBUG_PROCESS | DEBUG_ONLY_THIS_PROCESS) ? NULL : tap_active_context();
+    SetLastError(saved);
+    return context;
+}
+
+static void pass_on(const PROCESS_INFORMATION *child, const wchar_t *command, DWORD flags,
+                    const tap_context *context)
+{
+    const uint32_t serial = ninja_starting_step();
+    if (serial) {
+        const tap_context step = {context->library, context->run_dir, GetCurrentProcessId(), serial};
+        handover_offer_step(child, command, &step);
+    } else {
+        handover_offer(child, command, context);
+    }
+    if (!(flags & CREATE_SUSPENDED)) {
+        ResumeThread(child->hThread);
+    }
+}
+
+static BOOL WINAPI create_narrow(const char *program, char *command, SECURITY_ATTRIBUTES *process_security,
+                                 SECURITY_ATTRIBUTES *thread_security, BOOL inherits, DWORD flags,
+                                 void *environment, const char *dir, STARTUPINFOA *startup,
+                                 PROCESS_INFORMATION *child)
+{
+    const tap_context *context = context_for(flags);
+    const BOOL started = ((narrow_function)real_narrow)(program, command, process_security, thread_security,
+                                                        inherits, context ? flags | CREATE_SUSPENDED : flags,
+                                                        environment, dir, startup, child);
+    if (started && context) {
+        const DWORD saved = GetLastError();
+        wchar_t *wide = tap_widen(command ? command : program);
+        pass_on(child, wide, flags, context);
+        tap_free(wide);
+        SetLastError(saved);
+    }
+    return started;
+}
+
+static BOOL WINAPI create_wide(const wchar_t *program, wchar_t *command,
+                               SECURITY_ATTRIBUTES *process_security, SECURITY_ATTRIBUTES *thread_security,
+                               BOOL inherits, DWORD flags, void *environment, const wchar_t *dir,
+                               STARTUPINFOW *startup, PROCESS_INFORMATION *child)
+{
+    const tap_context *context = context_for(flags);
+    const BOOL started = ((wide_function)real_wide)(program, command, process_security, thread_security,
+                                                    inherits, context ? flags | CREATE_SUSPENDED : flags,
+                                                    environment, dir, startup, child);
+    if (started && context) {
+        const DWORD saved = GetLastError();
+        pass_on(child, command ? command : program, flags, context);
+        SetLastError(saved);
+    }
+    return started;
+}
+
+/* kernel32's function only calls kernelbase's, through an import. A hook there also catches callers that
+ * use GetProcAddress, as .NET does, and skips no hook that another tool has set on the way. */
+static bool watch(const char *name, any_function *real, any_function hook)
+{
+    *real = tap_function(L"kernelbase.dll", name);
+    if (!imports_replace(GetModuleHandleW(L"kernel32.dll"), *real, hook)) {
+        *real = tap_function(L"kernel32.dll", name);
+    }
+    return imports_replace_everywhere(*real, hook);
+}
+
+bool spawn_watch(void)
+{
+    return watch("CreateProcessA", &real_narrow, (any_function)create_narrow) &&
+           watch("CreateProcessW", &real_wide, (any_function)create_wide);
+}

@@ -1,0 +1,81 @@
+/* Loading: finds the run and sets the hooks. That happens under the loader's lock, so it loads no
+ * library, starts no thread and waits for nothing. */
+#include "core/tap/windows/tap.h"
+
+#include "core/tap/drivers.h"
+
+static tap_context context;
+
+HANDLE tap_open_in_run(const char *name, DWORD access)
+{
+    wchar_t *wide = tap_widen(name);
+    HANDLE file = wide ? tap_open(context.run_dir, wide, access) : NULL;
+    tap_free(wide);
+    return file;
+}
+
+bool tap_read_state(keeper_state *state)
+{
+    DWORD size = 0;
+    HANDLE file = tap_open_in_run(RUN_FILE_KEEPER, GENERIC_READ);
+    if (!file) {
+        return false;
+    }
+    const bool whole = ReadFile(file, state, sizeof *state, &size, NULL) && size == sizeof *state;
+    CloseHandle(file);
+    return whole && state->stage != KEEPER_ENDED;
+}
+
+const tap_context *tap_active_context(void)
+{
+    keeper_state state;
+    return tap_read_state(&state) ? &context : NULL;
+}
+
+uint64_t tap_free_space(void)
+{
+    ULARGE_INTEGER room;
+    /* A folder on a share must end in a backslash. */
+    wchar_t *dir = tap_long_path(context.run_dir, L"");
+    const bool known = dir && GetDiskFreeSpaceExW(dir, &room, NULL, NULL);
+    tap_free(dir);
+    return known ? room.QuadPart : UINT64_MAX;
+}
+
+static bool is_ninja(void)
+{
+    wchar_t *image = tap_image_path(GetCurrentProcess());
+    char *name = tap_lower(tap_utf8(image));
+    const bool result = name && driver_is_ninja(slice_of(name));
+    tap_free(name);
+    tap_free(image);
+    return result;
+}
+
+static void load(void)
+{
+    if (!parcel_receive(&context)) {
+        return;
+    }
+    /* First, while ninja's imports are still the system's own. */
+    if (context.run_dir && is_ninja()) {
+        ninja_watch();
+    }
+    if (spawn_watch() && !context.run_dir) {
+        TerminateProcess(GetCurrentProcess(), TAP_TRIAL_STATUS);
+    }
+}
+
+BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved);
+
+BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)
+{
+    (void)module;
+    (void)reserved;
+    if (reason == DLL_PROCESS_ATTACH) {
+        const DWORD saved = GetLastError();
+        load();
+        SetLastError(saved);
+    }
+    return TRUE;
+}

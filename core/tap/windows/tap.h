@@ -1,0 +1,45 @@
+/* The tap: a DLL loaded into the drivers of a build. In ninja it notes each step's start, output and
+ * end; elsewhere it only passes itself on. Every hook calls the real function and leaves the thread's
+ * last error as that set it. */
+#ifndef CORE_TAP_WINDOWS_TAP_H
+#define CORE_TAP_WINDOWS_TAP_H
+
+#include "core/run/layout.h"
+#include "core/tap/spool.h"
+#include "core/tap/windows/parcel.h"
+#include "core/tap/windows/text.h"
+#include "core/util/slice.h"
+
+/* tap.c */
+/* NULL if the run has ended. */
+const tap_context *tap_active_context(void);
+/* Opens a file of the run, or returns NULL. */
+HANDLE tap_open_in_run(const char *name, DWORD access);
+bool tap_read_state(keeper_state *state);
+/* UINT64_MAX if unknown. */
+uint64_t tap_free_space(void);
+
+/* imports.c. These are called under the loader's lock, which keeps them to one thread. */
+/* Makes a module call `hook` wherever it imports `real`. False if it does so nowhere. */
+bool imports_replace(HMODULE module, any_function real, any_function hook);
+/* The same for all modules, the tap's own and those loaded later among them. */
+bool imports_replace_everywhere(any_function real, any_function hook);
+
+/* spawn.c */
+bool spawn_watch(void);
+
+/* spool_writer.c */
+bool spool_open(void);
+/* `detail` is NULL for output. False if the frame was not stored. */
+bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, slice text);
+
+/* position.c */
+/* How many bytes the build has printed so far; -1 if this process does not print there. */
+int64_t spool_output_position(void);
+
+/* ninja.c */
+void ninja_watch(void);
+/* The serial of the step that this thread is starting, or zero. */
+uint32_t ninja_starting_step(void);
+
+#endif

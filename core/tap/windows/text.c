@@ -1,0 +1,172 @@
+#include "core/tap/windows/text.h"
+
+#include <string.h>
+
+enum { LONGEST_PATH = 32768 };
+
+void *tap_alloc(size_t size)
+{
+    return HeapAlloc(GetProcessHeap(), HEAP_ZERO_MEMORY, size);
+}
+
+void tap_free(void *memory)
+{
+    if (memory) {
+        HeapFree(GetProcessHeap(), 0, memory);
+    }
+}
+
+char *tap_utf8(const wchar_t *text)
+{
+    const int size = text ? WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL) : 0;
+    char *result = size > 0 ? tap_alloc((size_t)size) : NULL;
+    if (result) {
+        WideCharToMultiByte(CP_UTF8, 0, text, -1, result, size, NULL, NULL);
+    }
+    return result;
+}
+
+wchar_t *tap_widen(const char *text)
+{
+    const int count = text ? MultiByteToWideChar(CP_ACP, 0, text, -1, NULL, 0) : 0;
+    wchar_t *result = count > 0 ? tap_alloc((size_t)count * sizeof *result) : NULL;
+    if (result) {
+        MultiByteToWideChar(CP_ACP, 0, text, -1, result, count);
+    }
+    return result;
+}
+
+char *tap_lower(char *text)
+{
+    for (char *at = text; at && *at; at++) {
+        if (*at >= 'A' && *at <= 'Z') {
+            *at = (char)(*at - 'A' + 'a');
+        }
+    }
+    return text;
+}
+
+/* Splitting only ever shortens the text, so it is done in place. */
+typedef struct {
+    const char *from;
+    char *to;
+    bool quoted;
+} splitter;
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* Backslashes escape only where a quote follows them. */
+static void take_backslashes(splitter *s)
+{
+    size_t count = 0;
+    for (; *s->from == '\\'; s->from++) {
+        count++;
+    }
+    const bool escapes = *s->from == '"';
+    const size_t kept = escapes ? count / 2 : count;
+    memset(s->to, '\\', kept);
+    s->to += kept;
+    if (escapes && count % 2) {
+        *s->to++ = *s->from++;
+    }
+}
+
+/* In the program's name nothing escapes. */
+static void take_argument(splitter *s, bool is_program)
+{
+    while (*s->from && (s->quoted || !is_blank(*s->from))) {
+        if (*s->from == '\\' && !is_program) {
+            take_backslashes(s);
+        } else if (*s->from != '"') {
+            *s->to++ = *s->from++;
+        } else if (s->quoted && s->from[1] == '"' && !is_program) {
+            *s->to++ = '"';
+            s->from += 2;
+        } else {
+            s->quoted = !s->quoted;
+            s->from++;
+        }
+    }
+    while (is_blank(*s->from)) {
+        s->from++;
+    }
+}
+
+char *tap_arguments(const wchar_t *command, size_t *size)
+{
+    char *text = tap_utf8(command);
+    splitter s = {text, text, false};
+    for (bool more = text != NULL; more;) {
+        take_argument(&s, s.to == text);
+        more = *s.from != '\0';
+        *s.to++ = '\0';
+        *size = (size_t)(s.to - text);
+    }
+    return text;
+}
+
+static wchar_t *kept_if(bool wanted, wchar_t *text)
+{
+    if (!wanted) {
+        tap_free(text);
+    }
+    return wanted ? text : NULL;
+}
+
+wchar_t *tap_image_path(HANDLE process)
+{
+    DWORD count = LONGEST_PATH - 1;
+    wchar_t *path = tap_alloc(LONGEST_PATH * sizeof *path);
+    return kept_if(path && QueryFullProcessImageNameW(process, 0, path, &count), path);
+}
+
+wchar_t *tap_current_dir(void)
+{
+    const DWORD count = GetCurrentDirectoryW(0, NULL);
+    wchar_t *path = count ? tap_alloc(count * sizeof *path) : NULL;
+    return kept_if(path && GetCurrentDirectoryW(count, path) && path[0], path);
+}
+
+static wchar_t *joined(const wchar_t *first, const wchar_t *second, const wchar_t *third)
+{
+    wchar_t *text = tap_alloc((wcslen(first) + wcslen(second) + wcslen(third) + 1) * sizeof *text);
+    return text ? wcscat(wcscat(wcscat(text, first), second), third) : NULL;
+}
+
+static wchar_t *full_path(const wchar_t *path)
+{
+    const DWORD count = path ? GetFullPathNameW(path, 0, NULL, NULL) : 0;
+    wchar_t *full = count ? tap_alloc(count * sizeof *full) : NULL;
+    return kept_if(full && GetFullPathNameW(path, count, full, NULL) && full[0], full);
+}
+
+static wchar_t *with_long_prefix(const wchar_t *full)
+{
+    if (full[0] != L'\\' || full[1] != L'\\') {
+        return joined(L"\\\\?\\", full, L"");
+    }
+    const bool has_prefix = (full[2] == L'?' || full[2] == L'.') && full[3] == L'\\';
+    return has_prefix ? joined(full, L"", L"") : joined(L"\\\\?\\UNC", full + 1, L"");
+}
+
+wchar_t *tap_long_path(const wchar_t *path, const wchar_t *name)
+{
+    wchar_t *whole = path && name ? joined(path, L"\\", name) : NULL;
+    wchar_t *full = full_path(name ? whole : path);
+    wchar_t *result = full ? with_long_prefix(full) : NULL;
+    tap_free(full);
+    tap_free(whole);
+    return result;
+}
+
+HANDLE tap_open(const wchar_t *path, const wchar_t *name, DWORD access)
+{
+    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    wchar_t *full = tap_long_path(path, name);
+    HANDLE file = full ? CreateFileW(full, access, sharing, NULL, OPEN_EXISTING, 0, NULL) : NULL;
+    tap_free(full);
+    return file == INVALID_HANDLE_VALUE ? NULL : file;
+}

@@ -1,0 +1,29 @@
+/* Text and paths without a C runtime. What these return is freed with tap_free, and is NULL on any
+ * failure, a NULL argument included. */
+#ifndef CORE_TAP_WINDOWS_TEXT_H
+#define CORE_TAP_WINDOWS_TEXT_H
+
+#include <stdbool.h>
+#include <windows.h>
+
+/* Zeroed. */
+void *tap_alloc(size_t size);
+void tap_free(void *memory);
+
+char *tap_utf8(const wchar_t *text);
+/* From the process's own code page. */
+wchar_t *tap_widen(const char *text);
+/* Changes the ASCII letters in place. */
+char *tap_lower(char *text);
+
+/* A command line split as the C runtime does it: `size` bytes of UTF-8, each argument ending in NUL. */
+char *tap_arguments(const wchar_t *command, size_t *size);
+
+wchar_t *tap_image_path(HANDLE process);
+wchar_t *tap_current_dir(void);
+/* `name` inside `path`, or `path` alone if `name` is NULL, in the form that may pass MAX_PATH. */
+wchar_t *tap_long_path(const wchar_t *path, const wchar_t *name);
+/* Opens that file without hindering anyone else's use of it. The caller closes it. */
+HANDLE tap_open(const wchar_t *path, const wchar_t *name, DWORD access);
+
+#endif
