@@ -13,20 +13,29 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-                    -Wformat=2 -Wno-format-nonliteral -Wundef -Wvla -Wwrite-strings
-                    $<$<BOOL:${BUILDSITTER_WERROR}>:-Werror>)
-add_compile_definitions(_GNU_SOURCE)
+if(MSVC)
+    # C4200 and C4204 object to standard C: flexible array members, and initialisers that are not constant.
+    add_compile_options(/W4 /utf-8 /wd4200 /wd4204 $<$<BOOL:${BUILDSITTER_WERROR}>:/WX>)
+else()
+    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                        -Wformat=2 -Wno-format-nonliteral -Wundef -Wvla -Wwrite-strings
+                        $<$<BOOL:${BUILDSITTER_WERROR}>:-Werror>)
+endif()
+if(WIN32)
+    set(os windows)
+    add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS __USE_MINGW_ANSI_STDIO=1)
+else()
+    set(os linux)
+    add_compile_definitions(_GNU_SOURCE)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
-pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
-
+include(scripts/libraries.cmake)
+if(WIN32)
+    # The program, its DLL and its manual share one folder.
+    set(CMAKE_INSTALL_BINDIR .)
+    set(CMAKE_INSTALL_DOCDIR .)
+endif()
 include(GNUInstallDirs)
 include(scripts/embed.cmake)
 add_subdirectory(core)

@@ -1,9 +1,13 @@
 add_subdirectory(tap)
 
-file(GLOB sources CONFIGURE_DEPENDS graph/*.c log/*.c platform/*.c platform/linux/*.c record/*.c run/*.c util/*.c)
-add_library(core STATIC ${sources} tap/drivers.c tap/linux/handover.c tap/linux/loadable.c)
+file(GLOB sources CONFIGURE_DEPENDS graph/*.c log/*.c platform/*.c platform/${os}/*.c record/*.c run/*.c util/*.c)
+add_library(core STATIC ${sources} ${TAP_SHARED_SOURCES})
 embed_files(core embedded_tap tap)
-target_link_libraries(core PUBLIC PkgConfig::UV PkgConfig::PCRE2 PkgConfig::CJSON PkgConfig::UTF8PROC)
+target_link_libraries(core PUBLIC library::UV library::PCRE2 library::CJSON library::UTF8PROC)
+
+if(WIN32)
+    target_link_libraries(core PUBLIC ntdll)
+endif()
 
 if(BUILDSITTER_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

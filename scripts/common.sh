@@ -42,3 +42,11 @@ build_in() {
     cmake -S "$root" -B "$dir" -G Ninja --log-level=WARNING "$@" >&2 </dev/null
     cmake --build "$dir" >&2 </dev/null
 }
+
+# build_for_windows [CMAKE OPTION...] cross-builds in build/windows, and sets WINDOWS_PREFIX.
+build_for_windows() {
+    install_packages gcc-mingw-w64-x86-64 g++-mingw-w64-x86-64 dpkg-dev make cmake ninja-build
+    WINDOWS_PREFIX=$("$root/scripts/windows-libraries")
+    export WINDOWS_PREFIX
+    build_in windows --toolchain "$root/scripts/mingw.cmake" -DWINDOWS_PREFIX="$WINDOWS_PREFIX" "$@"
+}

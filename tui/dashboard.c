@@ -77,21 +77,6 @@ static void draw(dashboard *d)
     screen_show();
 }
 
-static void act(dashboard *d, action a);
-
-/* From any view, these go to the log that they are about. */
-static void act_in_log(dashboard *d, action a)
-{
-    const index_list *failed = &d->run->model.failed;
-    const bool has_output = failed->count && step_output_size(&d->run->model.steps.items[failed->items[0]]);
-    dashboard_open_log(d, a == ACTION_NEXT_ERROR && has_output ? failed->items[0] : NO_INDEX);
-    draw(d);
-    if (a == ACTION_NEXT_ERROR) {
-        act(d, ACTION_TOP);
-    }
-    log_view.act(d, d->states[VIEW_LOG], a);
-}
-
 static void act(dashboard *d, action a)
 {
     const view *current = view_of(d->view);
@@ -115,8 +100,14 @@ static void act(dashboard *d, action a)
         show_view(d, d->view == VIEW_LOG ? d->previous_view : VIEW_OVERVIEW);
         break;
     case ACTION_SEARCH:
+        dashboard_open_log(d, NO_INDEX);
+        draw(d);
+        log_view.act(d, d->states[VIEW_LOG], a);
+        break;
     case ACTION_NEXT_ERROR:
-        act_in_log(d, a);
+        dashboard_open_log(d, d->run->model.failed.count ? d->run->model.failed.items[0] : NO_INDEX);
+        draw(d);
+        log_view_find_first_error(d);
         break;
     case ACTION_MOUSE:
         d->mouse = !d->mouse;
@@ -228,7 +219,8 @@ static void run_loop(dashboard *d, bool closes_at_end)
 
 bool dashboard_show(run *r, const dashboard_options *options)
 {
-    if (!screen_start()) {
+    screen_abilities abilities;
+    if (!screen_start(&abilities)) {
         return false;
     }
     dashboard d = {
@@ -240,7 +232,8 @@ bool dashboard_show(run *r, const dashboard_options *options)
         .log_step = NO_INDEX,
         .mouse = true,
     };
-    d.theme.ascii |= !screen_has_unicode();
+    d.theme.ascii |= !abilities.unicode;
+    d.theme.ascii_glyphs = d.theme.ascii || !abilities.line_drawing;
     for (view_id id = 0; id < VIEW_COUNT; id++) {
         d.states[id] = mem_alloc(1, view_of(id)->state_size);
     }

@@ -21,7 +21,8 @@ static void draw_identity(const dashboard *d, pen p)
     if (r->dir) {
         buf_puts(&text, d->cancelling ? "cancelling" : run_state_name(r->state));
         if (r->state == RUN_FAILED) {
-            buf_printf(&text, " (exit %" PRId64 ")", run_exit_code(r));
+            buf_printf(&text, pen_room(&p) >= 72 || run_exit_code(r) < 256 ? " (%s)" : "",
+                       format_exit(run_exit_code(r)).text);
         }
         buf_printf(&text, " %s ", format_duration(run_elapsed_ms(r)).text);
         pen state = pen_split_right(&p, (int32_t)text.size + 3);
@@ -59,10 +60,10 @@ static void gather_figures(const run *r, figure figures[FIGURE_COUNT])
         buf_printf(&figures[FIGURE_STEPS].text, progress.total ? "%" PRId64 "/%" PRId64 : "up to date",
                    progress.finished, progress.total);
     } else if (model->percent != UNKNOWN) {
-        buf_printf(&figures[FIGURE_STEPS].text, "%" PRId64 "%%  %" PRId64 " done", model->percent,
+        buf_printf(&figures[FIGURE_STEPS].text, "%" PRId64 "%%  %" PRId64 " finished", model->percent,
                    progress.finished);
     } else if (model->steps.count) {
-        buf_printf(&figures[FIGURE_STEPS].text, "%" PRId64 " done", progress.finished);
+        buf_printf(&figures[FIGURE_STEPS].text, "%" PRId64 " finished", progress.finished);
     } else {
         buf_printf(&figures[FIGURE_STEPS].text, "%s of output", format_bytes((int64_t)r->output_size).text);
     }

@@ -39,10 +39,10 @@ enum {
     X(UP_TO_DATE, IN_GRAPH, "u", "show or hide what is up to date", "up to date") \
     X(FILTER, IN_STEPS, "/", "filter by name or state (a regular expression)", "filter") \
     X(SORT, IN_STEPS, "s", "sort by start, time, memory or state", "sort") \
-    X(SEARCH, IN_ALL, "/", "search the log (a regular expression)", "search") \
+    X(SEARCH, IN_ALL, "/", "search the log (a regular expression)", "search log") \
     X(NEXT_MATCH, IN_LOG, "n", "next match", NULL) \
     X(PREVIOUS_MATCH, IN_LOG, "N", "previous match", NULL) \
-    X(NEXT_ERROR, IN_ALL, "e", "next error", "error") \
+    X(NEXT_ERROR, IN_ALL, "e", "next error, then the next failed step's", "error") \
     X(PREVIOUS_ERROR, IN_LOG, "E", "previous error", NULL) \
     X(NEXT_PROBLEM, IN_LOG, "]", "next warning or error", "warning") \
     X(PREVIOUS_PROBLEM, IN_LOG, "[", "previous warning or error", NULL) \
@@ -53,7 +53,7 @@ enum {
     X(COMMAND, IN_LOG, "c", "show the step's whole command, or its output", NULL) \
     X(MOUSE, IN_ALL, "m", "release the mouse, to select text, or take it back", NULL) \
     X(REPAINT, IN_ALL, "Ctrl-l", "redraw the screen", NULL) \
-    X(SUSPEND, IN_ALL, "Ctrl-z", "suspend the dashboard; the build goes on", NULL) \
+    X(SUSPEND, IN_ALL, "Ctrl-z", "suspend the dashboard (not on Windows)", NULL) \
     X(DETACH, IN_ALL, "d", "detach: leave, and let the build go on", "detach") \
     X(HELP, IN_ALL, "? F1", "this help", "help") \
     X(QUIT, IN_ALL, "q Ctrl-c", "quit; during a build, asks: detach or cancel?", "quit")

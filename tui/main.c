@@ -52,7 +52,7 @@ static void print_help(const command *only, os_file stream)
     arguments_add_help(only ? only->name : "run", &text);
     buf_puts(&text, "\nRUN is an id, or the start or end of one. It defaults to the latest run started\n"
                     "in this folder, else the latest.\n");
-    os_write(stream, buf_slice(&text));
+    os_print(stream, buf_slice(&text));
     buf_free(&text);
 }
 
@@ -103,6 +103,9 @@ static int32_t run_main(int argc, const char *const *argv)
 
 int main(int argc, char **argv)
 {
-    os_start();
-    return argc < 1 ? BAD_USAGE : run_main(argc, (const char *const *)argv);
+    const char *const *words = os_start(argv);
+    for (argc = 0; words[argc];) {
+        argc++;
+    }
+    return argc < 1 ? BAD_USAGE : run_main(argc, words);
 }

@@ -14,7 +14,9 @@ static void add_section(help_lines *lines, const char *heading, uint32_t views)
     VEC_PUSH(lines, ((help_line){heading, ACTION_NONE}));
     for (action a = 0; a < ACTION_NONE; a++) {
         const uint32_t own = keys_info(a)->views;
-        if (views == IN_ALL ? own == IN_ALL : own != IN_ALL && (own & views)) {
+        /* These two work everywhere, but it is in the log that they are looked for. */
+        const uint32_t listed = a == ACTION_SEARCH || a == ACTION_NEXT_ERROR ? IN_LOG : own;
+        if (views == IN_ALL ? own == IN_ALL : listed != IN_ALL && (listed & views)) {
             VEC_PUSH(lines, ((help_line){NULL, a}));
         }
     }

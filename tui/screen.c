@@ -1,72 +1,46 @@
 #include "tui/screen.h"
 
 #include "core/platform/platform.h"
+#include "tui/curses_port.h"
 
-#include <langinfo.h>
-#include <locale.h>
 #include <string.h>
-#include <wchar.h>
 
-#define NCURSES_WIDECHAR 1
-#include <curses.h>
+enum { MOST_PAIRS = 255 };
 
-enum { MOST_PAIRS = 255, ESCAPE_WAIT_MS = 25 };
+#define CLICKS (BUTTON1_PRESSED | BUTTON1_CLICKED | BUTTON1_DOUBLE_CLICKED)
 
 /* There is one terminal, and curses keeps its state globally too. */
 static struct {
-    SCREEN *screen;
-    bool unicode;
+    int32_t colours;
     bool has_default_colours;
     uint32_t pairs[MOST_PAIRS];
     int32_t pair_count;
     text_style background;
-    buf leave;
     /* The last cell that was put, for a combining mark to join. */
-    wchar_t last[CCHARW_MAX + 1];
+    wchar_t last[PORT_MOST_MARKS + 2];
     int32_t last_x;
     int32_t last_end;
 } terminal;
 
-static const char *capability(const char *name)
-{
-    const char *value = tigetstr(name);
-    return value && (intptr_t)value != -1 ? value : "";
-}
-
-/* Declared in term.h, whose macros take such names as `lines` and `columns`. */
-extern int setupterm(const char *, int, int *); /* NOLINT(readability-redundant-declaration) */
-
 bool screen_is_available(void)
 {
-    int status = 0;
-    return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT) &&
-           setupterm(NULL, OS_STDOUT, &status) == OK && capability("cup")[0];
+    return port_is_available();
 }
 
-bool screen_start(void)
+bool screen_start(screen_abilities *abilities)
 {
-    static const char *const leaving[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
-    setlocale(LC_CTYPE, "");
-    terminal.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    buf_puts(&terminal.leave, "\033[?1006;1000l");
-    for (size_t i = 0; i < COUNT_OF(leaving); i++) {
-        slice text = slice_of(capability(leaving[i]));
-        buf_add(&terminal.leave, slice_split(&text, '$'));
-    }
-    os_guard_terminal(buf_text(&terminal.leave));
-    terminal.screen = newterm(NULL, stdout, stdin);
-    if (!terminal.screen) {
-        screen_stop();
+    if (!port_start(abilities)) {
+        os_unguard_terminal();
         return false;
     }
     raw();
     noecho();
     keypad(stdscr, TRUE);
-    set_escdelay(ESCAPE_WAIT_MS);
     curs_set(0);
     mouseinterval(0);
     if (has_colors()) {
         start_color();
+        terminal.colours = MIN_OF(COLORS, abilities->most_colours);
         terminal.has_default_colours = use_default_colors() == OK;
     }
     return true;
@@ -74,32 +48,23 @@ bool screen_start(void)
 
 void screen_stop(void)
 {
-    if (terminal.screen) {
-        screen_use_mouse(false);
-        endwin();
-        terminal.screen = NULL;
-    }
+    screen_use_mouse(false);
+    port_stop();
     os_unguard_terminal();
-    buf_free(&terminal.leave);
-}
-
-bool screen_has_unicode(void)
-{
-    return terminal.unicode;
 }
 
 void screen_use_mouse(bool wanted)
 {
-    mousemask(wanted ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
-    /* Some descriptions only know the old reports, which stop at column 223. */
-    putp(!capability("kmous")[0] ? "" : wanted ? "\033[?1006h" : "\033[?1006l");
-    fflush(stdout);
+    mousemask(wanted ? CLICKS | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+    port_use_mouse(wanted);
 }
 
 void screen_suspend(void)
 {
-    endwin();
-    os_suspend();
+    if (os_can_suspend()) {
+        endwin();
+        os_suspend();
+    }
 }
 
 void screen_repaint(void)
@@ -109,12 +74,15 @@ void screen_repaint(void)
 
 static short colour_number(uint16_t colour, short fallback)
 {
-    const int32_t number = (colour > COLORS ? text_colour_basic(colour) : colour) - 1;
+    const int32_t number = (colour > terminal.colours ? text_colour_basic(colour) : colour) - 1;
     /* With eight colours, grey would become black. */
-    if (number < 0 || (number == 8 && COLORS <= 8)) {
+    if (number < 0 || (number == 8 && terminal.colours <= 8)) {
         return (short)(terminal.has_default_colours ? -1 : fallback);
     }
-    return (short)(number % COLORS);
+    /* Not every curses numbers the basic colours as terminals do. */
+    static const short basic[] = {COLOR_BLACK, COLOR_RED,     COLOR_GREEN, COLOR_YELLOW,
+                                  COLOR_BLUE,  COLOR_MAGENTA, COLOR_CYAN,  COLOR_WHITE};
+    return (short)((number < 16 ? basic[number % 8] + number / 8 * 8 : number) % terminal.colours);
 }
 
 static short pair_of(text_style style)
@@ -127,7 +95,7 @@ static short pair_of(text_style style)
             return (short)(i + 1);
         }
     }
-    if (key == 0 || terminal.pair_count >= MIN_OF(MOST_PAIRS, COLOR_PAIRS - 1)) {
+    if (key == 0 || terminal.colours == 0 || terminal.pair_count >= MIN_OF(MOST_PAIRS, COLOR_PAIRS - 1)) {
         return 0;
     }
     terminal.pairs[terminal.pair_count++] = key;
@@ -136,16 +104,12 @@ static short pair_of(text_style style)
     return (short)terminal.pair_count;
 }
 
-static cchar_t cell_of(const wchar_t *text, text_style style)
+static attr_t attributes_of(text_style style)
 {
-    const attr_t attributes = (style.attributes & TEXT_BOLD ? A_BOLD : 0) |
-                              (style.attributes & TEXT_DIM ? A_DIM : 0) |
-                              (style.attributes & TEXT_ITALIC ? A_ITALIC : 0) |
-                              (style.attributes & TEXT_UNDERLINE ? A_UNDERLINE : 0) |
-                              (style.attributes & TEXT_REVERSE ? A_REVERSE : 0);
-    cchar_t cell;
-    setcchar(&cell, text, attributes, pair_of(style), NULL);
-    return cell;
+    return (style.attributes & TEXT_BOLD ? A_BOLD : 0) | (style.attributes & TEXT_DIM ? A_DIM : 0) |
+           (style.attributes & TEXT_ITALIC ? A_ITALIC : 0) |
+           (style.attributes & TEXT_UNDERLINE ? A_UNDERLINE : 0) |
+           (style.attributes & TEXT_REVERSE ? A_REVERSE : 0);
 }
 
 rect screen_begin(text_style background)
@@ -155,7 +119,8 @@ rect screen_begin(text_style background)
         terminal.pair_count = 0;
     }
     terminal.background = background;
-    const cchar_t blank = cell_of(L" ", (text_style){0});
+    cchar_t blank;
+    setcchar(&blank, L" ", A_NORMAL, pair_of((text_style){0}), NULL);
     bkgrndset(&blank);
     erase();
     return (rect){0, 0, COLS, LINES};
@@ -163,25 +128,24 @@ rect screen_begin(text_style background)
 
 void screen_put(int32_t x, int32_t y, uint32_t codepoint, int32_t width, text_style style)
 {
-    /* Where the C library measures a character otherwise than we do, the row would slip. */
-    const bool fits = codepoint < 0x80 || (terminal.unicode && wcwidth((wchar_t)codepoint) == width);
+    const bool fits = codepoint < 0x80 || port_can_show(codepoint, width);
     const size_t length = width ? 0 : wcslen(terminal.last);
-    if (width == 0 && (!fits || x != terminal.last_end || length == 0 || length == CCHARW_MAX)) {
+    if (width == 0 && (!fits || x != terminal.last_end || length == 0 || length > PORT_MOST_MARKS)) {
         return;
     }
     terminal.last[length] = fits ? (wchar_t)codepoint : L'?';
     terminal.last[length + 1] = L'\0';
     terminal.last_x = width ? x : terminal.last_x;
     terminal.last_end = x + width;
-    const cchar_t cell = cell_of(terminal.last, style);
-    for (int32_t i = 0; i < (fits ? 1 : width); i++) {
-        mvadd_wch(y, terminal.last_x + i, &cell);
+    const int32_t cells = fits ? terminal.last_end - terminal.last_x : 1;
+    for (int32_t at = terminal.last_x; at < terminal.last_end; at += cells) {
+        port_put(at, y, terminal.last, cells, attributes_of(style), pair_of(style));
     }
 }
 
 void screen_show(void)
 {
-    refresh();
+    port_show();
 }
 
 static screen_input read_mouse(void)
@@ -190,7 +154,7 @@ static screen_input read_mouse(void)
     if (getmouse(&mouse) != OK) {
         return (screen_input){.key = INPUT_OTHER};
     }
-    const uint32_t key = mouse.bstate & BUTTON1_PRESSED   ? INPUT_CLICK
+    const uint32_t key = mouse.bstate & CLICKS            ? INPUT_CLICK
                          : mouse.bstate & BUTTON4_PRESSED ? INPUT_WHEEL_UP
                          : mouse.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
                                                           : INPUT_OTHER;
@@ -264,8 +228,7 @@ screen_input screen_read(int32_t timeout_ms)
         {KEY_F(1), INPUT_F1},
     };
     wint_t code = 0;
-    timeout(timeout_ms);
-    const int kind = get_wch(&code);
+    const int kind = port_get(&code, timeout_ms);
     if (kind == OK && code == INPUT_ESCAPE) {
         return read_after_escape();
     }
@@ -278,5 +241,5 @@ screen_input screen_read(int32_t timeout_ms)
             return (screen_input){.key = named[i].key};
         }
     }
-    return code == KEY_MOUSE ? read_mouse() : (screen_input){.key = INPUT_OTHER};
+    return code == KEY_MOUSE ? read_mouse() : (screen_input){.key = port_key(code)};
 }

@@ -1,4 +1,4 @@
-/* The terminal, as a grid of cells and a source of keys. Only screen.c knows of curses. */
+/* The terminal, as a grid of cells and a source of keys. Nothing above this knows of curses. */
 #ifndef TUI_SCREEN_H
 #define TUI_SCREEN_H
 
@@ -42,11 +42,17 @@ typedef struct {
     int32_t height;
 } rect;
 
+typedef struct {
+    bool unicode;
+    bool line_drawing;
+    int32_t most_colours;
+} screen_abilities;
+
 /* Whether there is a terminal that a dashboard can use. */
 bool screen_is_available(void);
-bool screen_start(void);
+bool screen_start(screen_abilities *abilities);
 void screen_stop(void);
-bool screen_has_unicode(void);
+
 void screen_use_mouse(bool wanted);
 void screen_suspend(void);
 void screen_repaint(void);

@@ -14,7 +14,7 @@ static void normalise(slice content, buf *text)
     const bool big = !little && (slice_take(&content, "\xfe\xff") || (content.size > 1 && !content.data[0]));
     slice_take(&content, "\xef\xbb\xbf");
     if (!little && !big) {
-        text_add_utf8(text, content);
+        text_add_utf8(text, content, NULL);
     }
     for (size_t i = 0; (little || big) && i + 1 < content.size; i += 2) {
         const uint32_t unit =

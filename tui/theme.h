@@ -22,7 +22,9 @@ typedef enum {
 typedef struct {
     text_style roles[ROLE_COUNT];
     bool colour; /* false hides the log's own colours too */
-    bool ascii;  /* not from the file: set for a terminal without Unicode */
+    /* Not from the file, but for a terminal that lacks Unicode, or only its lines and shapes. */
+    bool ascii;
+    bool ascii_glyphs;
 } theme;
 
 /* `name` is a file, a theme in the user's config folder, or a built-in one. NULL stands for the

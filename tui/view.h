@@ -66,6 +66,9 @@ void dashboard_clickable(dashboard *d, const pen *row, action a, uint32_t value)
 void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area);
 bool dashboard_is_live(const dashboard *d);
 
+/* views/log.c: goes back to the previous view if there is none. */
+void log_view_find_first_error(dashboard *d);
+
 /* frame.c: draws all that surrounds the view, and returns the room that is left for it. */
 rect frame_draw(dashboard *d, rect screen);
 /* overlays.c */

@@ -232,3 +232,8 @@ void manifest_find_description(const manifest *m, slice description, index_list 
 {
     search_index(&m->descriptions, description, edges);
 }
+
+const char *manifest_include_prefix(const manifest *m, uint32_t edge)
+{
+    return m->edges.items[edge].include_prefix;
+}

@@ -29,6 +29,8 @@ bool manifest_is_phony(const manifest *m, uint32_t edge);
 const char *manifest_output(const manifest *m, uint32_t edge, uint32_t position);
 /* Replaces `edges` with the distinct edges that make this edge's inputs, of any kind. */
 void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges);
+/* What starts the lines of /showIncludes, in the compiler's language; NULL unless `deps = msvc`. */
+const char *manifest_include_prefix(const manifest *m, uint32_t edge);
 /* Whether ninja runs the edge to bring the manifest itself up to date. */
 bool manifest_is_regeneration(const manifest *m, uint32_t edge);
 

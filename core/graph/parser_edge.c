@@ -158,21 +158,29 @@ static void note_command(manifest_parser *p)
     graph_index_add(&p->m->descriptions, &shown);
 }
 
+/* Edges that come together share one copy of a value. */
+static const char *keep_shared_value(manifest_parser *p, const char **last)
+{
+    if (!*last || !slice_is(buf_slice(&p->value), *last)) {
+        *last = keep_value(p);
+    }
+    return *last;
+}
+
 static void note_settings(manifest_parser *p)
 {
     graph_edge *edge = this_edge(p);
     edge->is_restat = is_set(p, "restat", EXPAND_UNQUOTED);
     edge->is_generator = is_set(p, "generator", EXPAND_UNQUOTED);
     edge->uses_deps_log = is_set(p, "deps", EXPAND_UNQUOTED);
-    if (!edge->uses_deps_log && is_set(p, "depfile", EXPAND_UNQUOTED)) {
+    if (edge->uses_deps_log && slice_is(buf_slice(&p->value), "msvc")) {
+edge->include_prefix = is_set(p, "msvc_deps_prefix", EXPAND_UNQUOTED) ? keep_shared_value(p, &p->last_include_prefix) : "Note: including file: ";
+}
+if (!edge->uses_deps_log && is_set(p, "depfile", EXPAND_UNQUOTED)) {
         edge->depfile = keep_value(p);
     }
     if (is_set(p, "OBJECT_DIR", EXPAND_UNQUOTED)) {
-        /* A target's edges come together, and share one copy. */
-        if (!slice_is(buf_slice(&p->value), p->last_object_dir)) {
-            p->last_object_dir = keep_value(p);
-        }
-        edge->object_dir = p->last_object_dir;
+        edge->object_dir = keep_shared_value(p, &p->last_object_dir);
     }
 }
 

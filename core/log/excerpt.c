@@ -5,10 +5,10 @@
 /* It runs for every screen, so it gives up after the first megabyte. */
 enum { MOST_BLOCKS = 4 };
 
-uint64_t excerpt_start(log_lines *lines, pattern *errors, size_t count)
+uint64_t excerpt_start(log_lines *lines, pattern *errors, uint64_t from, size_t count)
 {
     const uint64_t tail = lines_tail(lines, count);
-    uint64_t position = 0;
+    uint64_t position = from;
     search_result result = SEARCH_GOING;
     for (int i = 0; i < MOST_BLOCKS && result == SEARCH_GOING && position < tail; i++) {
         result = search_block(&lines->source, errors, false, &position);

@@ -5,8 +5,8 @@
 #include "core/log/lines.h"
 #include "core/log/pattern.h"
 
-/* Where to start so that `count` lines hold the first error and a little before it. Failing that,
- * where the last `count` lines start. */
-uint64_t excerpt_start(log_lines *lines, pattern *errors, size_t count);
+/* Where to start so that `count` lines hold the first error after `from` and a little before it. Failing
+ * that, where the last `count` lines start. */
+uint64_t excerpt_start(log_lines *lines, pattern *errors, uint64_t from, size_t count);
 
 #endif

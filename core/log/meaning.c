@@ -152,7 +152,7 @@ static bool read_status(slice line, const char *format, line_meaning *meaning)
     static const char letters[] = "fst";
     buf room = {0};
     bool matches = true;
-    for (slice rest = slice_trim(text_strip(slice_of(format), &room)); matches && rest.size;
+    for (slice rest = slice_trim(text_strip(slice_of(format), NULL, &room)); matches && rest.size;
          rest = slice_from(rest, 1)) {
         if (!slice_take(&rest, "%") || slice_starts(rest, "%")) {
             matches = line.size && line.data[0] == rest.data[0];

@@ -5,12 +5,13 @@
 enum { BLOCK = 256 * 1024, OVERLAP = 4096 };
 
 /* The first or last match that starts within [from, to) of `raw`. */
-static bool find_within(slice raw, size_t from, size_t to, pattern *wanted, bool last, size_t *offset)
+static bool find_within(slice raw, charset *set, size_t from, size_t to, pattern *wanted, bool last,
+                        size_t *offset)
 {
     buf room = {0};
-    const size_t start = text_strip(slice_head(raw, from), &room).size;
-    const size_t limit = text_strip(slice_head(raw, to), &room).size;
-    const slice text = text_strip(raw, &room);
+    const size_t start = text_stripped_offset(raw, set, from);
+    const size_t limit = text_stripped_offset(raw, set, to);
+    const slice text = text_strip(raw, set, &room);
     size_t found = SLICE_NOT_FOUND;
     pattern_match match = {start, start};
     for (size_t at = start; pattern_find(wanted, text, at, &match) && match.start < limit;) {
@@ -21,7 +22,7 @@ static bool find_within(slice raw, size_t from, size_t to, pattern *wanted, bool
         }
     }
     if (found != SLICE_NOT_FOUND) {
-        *offset = text_unstripped_offset(raw, found);
+        *offset = text_unstripped_offset(raw, set, found);
     }
     buf_free(&room);
     return found != SLICE_NOT_FOUND;
@@ -40,8 +41,8 @@ search_result search_block(const log_source *source, pattern *wanted, bool backw
     buf room = {0};
     const slice raw = source_read(source, first, (size_t)(to - first) + OVERLAP, &room);
     size_t offset = 0;
-    const bool found =
-        find_within(raw, (size_t)(from - first), (size_t)(to - first), wanted, backward, &offset);
+    const bool found = find_within(raw, source->charset, (size_t)(from - first), (size_t)(to - first), wanted,
+                                   backward, &offset);
     buf_free(&room);
     *position = found ? first + offset : backward ? from : to;
     return found ? SEARCH_FOUND : SEARCH_GOING;

@@ -2,6 +2,7 @@
 #ifndef CORE_LOG_SOURCE_H
 #define CORE_LOG_SOURCE_H
 
+#include "core/log/charset.h"
 #include "core/platform/platform.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     const log_piece *pieces; /* NULL for the whole file */
     size_t piece_count;
     uint64_t size;
+    charset *charset; /* of what is not UTF-8 */
 } log_source;
 
 /* Replaces the content of `room` with up to `size` bytes of the log, and returns them. */

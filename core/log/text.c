@@ -30,7 +30,8 @@ static size_t string_sequence_size(slice text)
     return 0;
 }
 
-size_t text_escape_size(slice text)
+/* The length of the escape sequence that starts `text`, or zero. */
+static size_t text_escape_size(slice text)
 {
     if (text.size < 2 || text.data[0] != ESCAPE) {
         return 0;
@@ -112,17 +113,6 @@ static void apply_colours(slice parameters, text_style *style)
     } while (parameters.size);
 }
 
-/* Returns the bytes used. An invalid byte gives a negative codepoint. */
-static size_t decode(slice text, int32_t *codepoint)
-{
-    const utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text.data,
-                                                   (utf8proc_ssize_t)MIN_OF(text.size, 4), codepoint);
-    if (size <= 0) {
-        *codepoint = -1;
-    }
-    return size > 0 ? (size_t)size : 1;
-}
-
 /* False for what has no look of its own, yet could reorder or join its neighbours. */
 static bool shape(int32_t codepoint, text_glyph *glyph)
 {
@@ -159,7 +149,7 @@ bool text_next(text_reader *reader, text_glyph *glyph)
         }
         int32_t codepoint = 0;
         glyph->offset = reader->offset;
-        reader->offset += decode(rest, &codepoint);
+        reader->offset += charset_decode(reader->charset, rest, &codepoint);
         if (shape(codepoint, glyph)) {
             return true;
         }
@@ -178,39 +168,90 @@ int32_t text_width(slice text)
     return width;
 }
 
-/* Drops the text up to the next escape sequence, and that too. Returns the text. */
-static slice take_plain(slice *text)
+typedef struct {
+    size_t raw;
+    size_t stripped;
+} offsets;
+
+/* The next stretch that is copied as it is, or one character that is decoded into `room`. Returns the
+ * raw bytes that it covers; an escape sequence gives nothing. */
+static size_t next_stretch(slice line, charset *set, char room[4], slice *stretch)
 {
-    const char *found = memchr(text->data, ESCAPE, text->size);
-    const size_t size = found ? (size_t)(found - text->data) : text->size;
-    const size_t escape = text_escape_size(slice_from(*text, size));
-    const slice plain = slice_head(*text, escape ? size : size + 1);
-    *text = slice_from(*text, plain.size + escape);
-    return plain;
+    size_t size = text_escape_size(line);
+    *stretch = slice_head(line, 0);
+    if (size) {
+        return size;
+    }
+    if (set && (uint8_t)line.data[0] >= 0x80) {
+        int32_t codepoint = 0;
+        size = charset_decode(set, line, &codepoint);
+        *stretch = (slice){room, (size_t)utf8proc_encode_char(codepoint < 0 ? REPLACEMENT : codepoint,
+                                                              (utf8proc_uint8_t *)room)};
+        return size;
+    }
+    for (size = 1;
+         size < line.size && line.data[size] != ESCAPE && !(set && (uint8_t)line.data[size] >= 0x80);) {
+        size++;
+    }
+    *stretch = slice_head(line, size);
+    return size;
 }
 
-slice text_strip(slice text, buf *room)
+/* Strips `text` into `out`, which may be NULL, until it reaches either offset of `stop`. */
+static offsets strip(slice text, charset *set, offsets stop, buf *out)
 {
-    if (text.size == 0 || !memchr(text.data, ESCAPE, text.size)) {
+    offsets at = {0, 0};
+    for (slice lines = text; lines.size;) {
+        charset *line_set = charset_of_line(set, slice_split(&lines, '\n'));
+        for (const size_t end = text.size - lines.size; at.raw < end;) {
+            char room[4];
+            slice stretch;
+            const size_t size =
+                next_stretch((slice){text.data + at.raw, end - at.raw}, line_set, room, &stretch);
+            if (stop.raw - at.raw < size || stop.stripped - at.stripped < stretch.size) {
+                const size_t part = stretch.size && stretch.data != room
+                                        ? MIN_OF(stop.raw - at.raw, stop.stripped - at.stripped)
+                                        : 0;
+                return (offsets){at.raw + part, at.stripped + part};
+            }
+            if (out) {
+                buf_add(out, stretch);
+            }
+            at = (offsets){at.raw + size, at.stripped + stretch.size};
+        }
+    }
+    return at;
+}
+
+static bool is_plain(slice text, const charset *set)
+{
+    uint8_t bits = 0;
+    for (size_t i = 0; set && i < text.size; i++) {
+        bits |= (uint8_t)text.data[i];
+    }
+    return bits < 0x80 && (text.size == 0 || !memchr(text.data, ESCAPE, text.size));
+}
+
+slice text_strip(slice text, charset *set, buf *room)
+{
+    if (is_plain(text, set)) {
         return text;
     }
     buf_clear(room);
-    while (text.size) {
-        buf_add(room, take_plain(&text));
-    }
+    strip(text, set, (offsets){SIZE_MAX, SIZE_MAX}, room);
     return buf_slice(room);
 }
 
-size_t text_unstripped_offset(slice text, size_t stripped_offset)
+size_t text_stripped_offset(slice text, charset *set, size_t offset)
 {
-    for (slice rest = text; rest.size;) {
-        const slice plain = take_plain(&rest);
-        if (stripped_offset < plain.size) {
-            return (size_t)(plain.data - text.data) + stripped_offset;
-        }
-        stripped_offset -= plain.size;
-    }
-    return text.size;
+    return is_plain(text, set) ? MIN_OF(offset, text.size)
+                               : strip(text, set, (offsets){offset, SIZE_MAX}, NULL).stripped;
+}
+
+size_t text_unstripped_offset(slice text, charset *set, size_t stripped_offset)
+{
+    return is_plain(text, set) ? MIN_OF(stripped_offset, text.size)
+                               : strip(text, set, (offsets){SIZE_MAX, stripped_offset}, NULL).raw;
 }
 
 void text_add_codepoint(buf *out, uint32_t codepoint)
@@ -220,20 +261,20 @@ void text_add_codepoint(buf *out, uint32_t codepoint)
     buf_set_size(out, out->size + (size_t)size);
 }
 
-void text_add_printable(buf *out, slice text)
+void text_add_printable(buf *out, slice text, charset *set)
 {
-    text_reader reader = {.text = text};
+    text_reader reader = {.text = text, .charset = charset_of_line(set, text)};
     text_glyph glyph;
     while (text_next(&reader, &glyph)) {
         text_add_codepoint(out, glyph.codepoint);
     }
 }
 
-void text_add_utf8(buf *out, slice text)
+void text_add_utf8(buf *out, slice text, charset *set)
 {
-    while (text.size) {
+    for (set = charset_of_line(set, text); text.size;) {
         int32_t codepoint = 0;
-        text = slice_from(text, decode(text, &codepoint));
+        text = slice_from(text, charset_decode(set, text, &codepoint));
         text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : REPLACEMENT);
     }
 }

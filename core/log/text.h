@@ -3,7 +3,7 @@
 #ifndef CORE_LOG_TEXT_H
 #define CORE_LOG_TEXT_H
 
-#include "core/util/buf.h"
+#include "core/log/charset.h"
 
 enum { TEXT_BOLD = 1, TEXT_DIM = 2, TEXT_ITALIC = 4, TEXT_UNDERLINE = 8, TEXT_REVERSE = 16 };
 
@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     slice text;
+    charset *charset; /* from charset_of_line */
     size_t offset;
     text_style style; /* in force at the last glyph */
 } text_reader;
@@ -29,17 +30,16 @@ typedef struct {
 bool text_next(text_reader *reader, text_glyph *glyph);
 int32_t text_width(slice text);
 
-/* The length of the escape sequence that starts `text`, or zero. */
-size_t text_escape_size(slice text);
-/* `text` without its escape sequences. It is copied into `room` only if it has any. */
-slice text_strip(slice text, buf *room);
-/* Where a byte of the stripped text was in `text`. */
-size_t text_unstripped_offset(slice text, size_t stripped_offset);
+/* `text` without its escape sequences, and in UTF-8. It is copied into `room` only if it has to change. */
+slice text_strip(slice text, charset *set, buf *room);
+/* Where a byte of `text` is in the stripped text, and the reverse. */
+size_t text_stripped_offset(slice text, charset *set, size_t offset);
+size_t text_unstripped_offset(slice text, charset *set, size_t stripped_offset);
 
 /* Appends one line's glyphs, for printing outside the dashboard. */
-void text_add_printable(buf *out, slice text);
-/* Appends valid UTF-8: all that is valid, and U+FFFD for each other byte and for NUL. */
-void text_add_utf8(buf *out, slice text);
+void text_add_printable(buf *out, slice text, charset *set);
+/* Appends valid UTF-8, with U+FFFD for each invalid byte and for NUL. */
+void text_add_utf8(buf *out, slice text, charset *set);
 void text_add_codepoint(buf *out, uint32_t codepoint);
 
 /* The palette entry nearest to a colour. */

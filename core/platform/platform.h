@@ -6,6 +6,8 @@
 #include "core/util/buf.h"
 #include "core/util/mem.h"
 
+#include <time.h>
+
 /* ---- Files ---- */
 
 typedef int os_file;
@@ -39,15 +41,18 @@ bool os_truncate(os_file file, uint64_t size);
 typedef enum { OS_WRITTEN, OS_NO_READER, OS_WRITE_FAILED } os_write_result;
 /* Writes all of `bytes` to a stream, waiting for a slow reader. */
 os_write_result os_write(os_file file, slice bytes);
+/* The same for UTF-8 text of our own, which a console shows properly whatever its code page. */
+os_write_result os_print(os_file file, slice text);
 
+/* Whether the path names the regular file behind a standard stream. */
+bool os_is_stream(const char *path, os_file stream);
 bool os_stat(const char *path, os_file_info *info);
 /* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
 bool os_write_file(const char *path, slice content, buf *error);
 /* Creates the folder and its parents, for the user alone. */
 bool os_make_dirs(const char *path, buf *error);
-/* A new private folder inside `parent`, or NULL. The caller frees the path. */
-char *os_make_temp_dir(const char *parent);
+
 /* A file that is gone once it is closed. */
 os_file os_open_scratch(void);
 /* Removes a file or an empty folder. */
@@ -65,15 +70,28 @@ bool os_is_locked(os_file file);
 
 /* ---- Time and surroundings ---- */
 
-/* Called first. Makes sure that the standard streams exist, so that no file of ours takes their place. */
-void os_start(void);
+/* Called first, with main's arguments. Returns them in UTF-8, ending in NULL. */
+const char *const *os_start(char **argv);
+/* The arguments from `tail` on, as they were typed. NULL where a program gets only a list. The caller
+ * frees it. */
+char *os_command_line(const char *const *tail);
+/* What main returns to pass on an exit code, which may come from another OS. */
+int32_t os_exit_status(int64_t exit_code);
+
+/* Those of the console and of file names, by their Windows numbers. Zero where all is UTF-8. */
+typedef struct {
+    int32_t console;
+    int32_t ansi;
+} os_code_pages;
+os_code_pages os_current_code_pages(void);
+/* The one character that the bytes stand for in a code page, or -1. */
+int32_t os_decode_char(int32_t code_page, slice bytes);
 
 /* A clock that never jumps, and that all processes of the machine share. */
 int64_t os_now_ms(void);
 int64_t os_wall_ms(void);
 void os_sleep_ms(int32_t ms);
-/* Appends a wall time in the local zone, in a strftime format. */
-void os_format_time(buf *out, int64_t wall_ms, const char *format);
+bool os_local_time(int64_t wall_ms, struct tm *local);
 uint32_t os_random(void);
 uint64_t os_total_memory(void);
 
@@ -101,6 +119,7 @@ typedef struct {
     uint64_t rss_bytes;
     int64_t cpu_ms;
     int64_t children_cpu_ms; /* of those that have ended */
+    bool is_daemon;          /* known to have left the session of the process that asks */
     char name[32];
 } os_process;
 
@@ -112,10 +131,14 @@ bool os_process_find(os_pid pid, os_process *process);
 void os_process_tree(os_pid root, os_process_list *list);
 /* Appends the arguments, each ending in NUL. */
 void os_process_arguments(os_pid pid, buf *arguments);
+/* Appends the command as its parent gave it, as nearly as that can be told. */
+void os_process_command(os_pid pid, buf *command);
 void os_process_dir(os_pid pid, buf *dir);
 
 typedef enum { OS_INTERRUPT, OS_TERMINATE, OS_KILL } os_force;
 void os_process_end(const os_process *process, os_force force);
+/* Ends a keeper's build as a whole. False where that takes ending each of its processes. */
+bool os_build_end(os_pid keeper, os_force force);
 
 typedef enum {
     OS_DETACHED, /* outlives this process and its terminal, and has no standard streams */
@@ -133,7 +156,7 @@ void os_close_inherited(void);
 /* From here on, a write past a file size limit fails instead of ending the process. */
 void os_survive_file_limits(void);
 /* Becomes the command. Returns only if it cannot start, with the shell's status for that. */
-int32_t os_become(const char *const *argv, buf *error);
+int32_t os_become(const char *const *argv, const char *line, buf *error);
 
 /* ---- The build, as its keeper holds it ---- */
 
@@ -144,6 +167,8 @@ typedef struct {
     bool attached;           /* keep stdin, the terminal, and stdout apart from stderr */
     const char *tap_library; /* NULL for no tap */
     const char *run_dir;
+    const char *command_line; /* from os_command_line */
+    int32_t code_page;        /* of the user's console */
 } os_build_spec;
 
 typedef enum {
@@ -158,10 +183,13 @@ typedef struct {
     os_file stream; /* OS_STDOUT or OS_STDERR */
     os_pid pid;
     int64_t status;
+    int32_t signal; /* that ended it, or zero */
 } os_build_event;
 
 /* On failure `status` is 127 (not found), 126 (not runnable) or 125. */
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error);
+/* Where a build starts suspended, lets it run. */
+void os_build_resume(os_build *build);
 os_pid os_build_pid(const os_build *build);
 /* What a process of the build sees as the identity of a stream. */
 uint64_t os_build_stream_id(const os_build *build, os_file stream);
@@ -196,9 +224,12 @@ void os_guard_terminal(const char *leave);
 void os_unguard_terminal(void);
 /* The signal that asked the process to end, or that its terminal's loss stands for; else zero. */
 int32_t os_quit_signal(void);
+/* Ends the process by the signal that ended its command, where the calling shell goes by that. */
+void os_end_like(int32_t signal);
 /* On a crash, the process becomes `buildsitter COMMAND ARGUMENT`. */
 void os_on_crash(const char *command, const char *argument);
 /* Stops the process, as Ctrl-Z does in a shell. */
+bool os_can_suspend(void);
 void os_suspend(void);
 
 #endif

@@ -1,12 +1,26 @@
 /* The part of the platform layer that libuv provides on every OS. */
 #include "core/platform/platform.h"
 
+#include "core/platform/native.h"
 #include "core/util/path.h"
 
 #include <string.h>
 #include <uv.h>
 
-enum { MAX_TRANSFER = 1 << 30, PRIVATE_FILE = 0600, PRIVATE_DIR = 0700, USUAL_FILE = 0666 };
+enum { MAX_TRANSFER = 1 << 30, PRIVATE_FILE = 0600, USUAL_FILE = 0666 };
+
+/* A request that names a file. */
+typedef struct {
+    uv_fs_t request;
+    buf room;
+} path_request;
+
+static int finish_path(path_request *call, int result)
+{
+    uv_fs_req_cleanup(&call->request);
+    buf_free(&call->room);
+    return result;
+}
 
 static int finish(uv_fs_t *request, int result)
 {
@@ -29,9 +43,10 @@ os_file os_open(const char *path, os_open_mode mode, buf *error)
         [OS_UPDATE] = UV_FS_O_RDWR | UV_FS_O_CREAT,
         [OS_REPLACE] = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC,
     };
-    uv_fs_t request;
+    path_request call = {0};
     const int permissions = mode == OS_REPLACE ? USUAL_FILE : PRIVATE_FILE;
-    const int file = finish(&request, uv_fs_open(NULL, &request, path, flags[mode], permissions, NULL));
+    const int file = finish_path(&call, uv_fs_open(NULL, &call.request, native_path(path, &call.room),
+                                                   flags[mode], permissions, NULL));
     if (file < 0) {
         fail(error, path, file);
         return OS_NO_FILE;
@@ -112,16 +127,26 @@ bool os_truncate(os_file file, uint64_t size)
 
 bool os_stat(const char *path, os_file_info *info)
 {
-    uv_fs_t request;
-    if (finish(&request, uv_fs_stat(NULL, &request, path, NULL)) != 0) {
+    path_request call = {0};
+    if (finish_path(&call, uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
         return false;
     }
-    const uv_stat_t *found = &request.statbuf;
+    const uv_stat_t *found = &call.request.statbuf;
     info->size = found->st_size;
     info->mtime_ns =
         (int64_t)((uint64_t)found->st_mtim.tv_sec * 1000000000 + (uint64_t)found->st_mtim.tv_nsec);
     info->is_dir = (found->st_mode & S_IFMT) == S_IFDIR;
     return true;
+}
+
+bool os_is_stream(const char *path, os_file stream)
+{
+    path_request call = {0};
+    uv_fs_t open;
+    return finish_path(&call, uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL)) == 0 &&
+           finish(&open, uv_fs_fstat(NULL, &open, stream, NULL)) == 0 &&
+           (open.statbuf.st_mode & S_IFMT) == S_IFREG && open.statbuf.st_ino == call.request.statbuf.st_ino &&
+           open.statbuf.st_dev == call.request.statbuf.st_dev;
 }
 
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
@@ -158,8 +183,7 @@ bool os_write_file(const char *path, slice content, buf *error)
 
 static int make_dir(const char *path)
 {
-    uv_fs_t request;
-    const int result = finish(&request, uv_fs_mkdir(NULL, &request, path, PRIVATE_DIR, NULL));
+    const int result = native_make_dir(path);
     os_file_info info;
     return result != 0 && os_stat(path, &info) && info.is_dir ? 0 : result;
 }
@@ -181,35 +205,25 @@ bool os_make_dirs(const char *path, buf *error)
     return result == 0 || fail(error, path, result);
 }
 
-char *os_make_temp_dir(const char *parent)
-{
-    uv_fs_t request;
-    char *pattern = path_join(parent, "buildsitter-XXXXXX");
-    char *dir = uv_fs_mkdtemp(NULL, &request, pattern, NULL) == 0 ? mem_strdup(request.path) : NULL;
-    uv_fs_req_cleanup(&request);
-    free(pattern);
-    return dir;
-}
-
 void os_remove(const char *path)
 {
-    uv_fs_t request;
-    if (finish(&request, uv_fs_unlink(NULL, &request, path, NULL)) != 0) {
-        finish(&request, uv_fs_rmdir(NULL, &request, path, NULL));
+    path_request call = {0};
+    if (finish_path(&call, uv_fs_unlink(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
+        finish_path(&call, uv_fs_rmdir(NULL, &call.request, native_path(path, &call.room), NULL));
     }
 }
 
 os_name_list os_list_dir(const char *path)
 {
     os_name_list names = {0};
-    uv_fs_t request;
+    path_request call = {0};
     uv_dirent_t entry;
-    if (uv_fs_scandir(NULL, &request, path, 0, NULL) >= 0) {
-        while (uv_fs_scandir_next(&request, &entry) == 0) {
+    if (uv_fs_scandir(NULL, &call.request, native_path(path, &call.room), 0, NULL) >= 0) {
+        while (uv_fs_scandir_next(&call.request, &entry) == 0) {
             VEC_PUSH(&names, mem_strdup(entry.name));
         }
     }
-    uv_fs_req_cleanup(&request);
+    finish_path(&call, 0);
     return names;
 }
 
@@ -223,9 +237,11 @@ void os_name_list_free(os_name_list *names)
 
 char *os_full_path(const char *path)
 {
-    uv_fs_t request;
-    char *full = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? mem_strdup(request.ptr) : NULL;
-    uv_fs_req_cleanup(&request);
+    path_request call = {0};
+    char *full = uv_fs_realpath(NULL, &call.request, native_path(path, &call.room), NULL) == 0
+                     ? mem_strdup(call.request.ptr)
+                     : NULL;
+    finish_path(&call, 0);
     if (!full) {
         char *here = os_current_dir();
         full = path_join(here, path);
@@ -236,14 +252,14 @@ char *os_full_path(const char *path)
 
 uint64_t os_free_space(const char *path)
 {
-    uv_fs_t request;
+    path_request call = {0};
     uint64_t space = UINT64_MAX;
-    if (uv_fs_statfs(NULL, &request, path, NULL) == 0) {
-        const uv_statfs_t *disk = request.ptr;
+    if (uv_fs_statfs(NULL, &call.request, native_path(path, &call.room), NULL) == 0) {
+        const uv_statfs_t *disk = call.request.ptr;
         /* Some virtual file systems report no size at all. */
         space = disk->f_blocks ? disk->f_bavail * disk->f_bsize : UINT64_MAX;
     }
-    uv_fs_req_cleanup(&request);
+    finish_path(&call, 0);
     return space;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     os_process_list known; /* kept, since a process whose parent dies may leave the tree */
     map index_of_pid;
     os_process_list found;
+    bool spares_daemons;
 } hunt;
 
 static void add_known(hunt *h, os_process process)
@@ -24,7 +25,8 @@ static void add_tree(hunt *h, os_pid root, os_pid spared)
     os_process_tree(root, &h->found);
     for (size_t i = 0; i < h->found.count; i++) {
         const os_process *process = &h->found.items[i];
-        if (process->pid != spared && process->pid != os_own_pid()) {
+        if (process->pid != spared && process->pid != os_own_pid() &&
+            !(h->spares_daemons && process->is_daemon)) {
             add_known(h, *process);
         }
     }
@@ -50,26 +52,32 @@ static size_t look_again(hunt *h, const keeper_state *keeper)
     return alive;
 }
 
-bool cancel_processes(const keeper_state *keeper, bool interrupted, void (*pause)(void *), void *context)
+bool cancel_processes(const cancel_plan *plan)
 {
-    hunt h = {0};
+    const keeper_state *keeper = plan->keeper;
+    hunt h = {.spares_daemons = plan->spares_daemons};
+    for (size_t i = 0; plan->strays && i < plan->strays->count; i++) {
+        add_known(&h, plan->strays->items[i]);
+    }
     add_known(&h, (os_process){.pid = keeper->build_pid, .birth = keeper->build_birth});
     const int64_t start = os_now_ms();
-    os_force force = interrupted ? OS_TERMINATE : OS_INTERRUPT;
-    size_t signalled = 0;
+    os_force force = plan->interrupted ? OS_TERMINATE : OS_INTERRUPT;
+    bool signalled = false;
     size_t alive = 0;
     for (int64_t waited = 0; (alive = look_again(&h, keeper)) > 0 && waited < GIVE_UP_AFTER_MS;) {
         const os_force due = waited >= KILL_AFTER_MS        ? OS_KILL
                              : waited >= TERMINATE_AFTER_MS ? OS_TERMINATE
                                                             : force;
         /* A process that is cleaning up may start others, which get their time too. */
-        if (due != force || due == OS_KILL || signalled == 0) {
-            for (signalled = 0; signalled < h.known.count; signalled++) {
-                os_process_end(&h.known.items[signalled], due);
+        if (due != force || due == OS_KILL || !signalled) {
+            const bool whole = keeper->keeper_pid && os_build_end(keeper->keeper_pid, due);
+            for (size_t i = 0; (!whole || due == OS_KILL) && i < h.known.count; i++) {
+                os_process_end(&h.known.items[i], due);
             }
         }
         force = due;
-        pause(context);
+        signalled = true;
+        plan->pause(plan->context);
         waited = os_now_ms() - start;
     }
     VEC_FREE(&h.known);
@@ -106,12 +114,23 @@ bool cancel_run(run *r, buf *error)
         pause_and_follow(&s);
     }
     os_close(run_open_file(r->dir, RUN_FILE_CANCEL, OS_UPDATE, NULL));
-    if (!cancel_processes(&s.keeper, false, pause_and_follow, &s)) {
-        buf_puts(error, "some of the build's processes could not be ended; they may belong to another user");
-        return false;
+    /* Once the keeper has gone, only the recorder's last sample knows the orphans. */
+    os_process_list strays = {0};
+    run_read_processes(r);
+    for (size_t i = 0; i < r->processes.count; i++) {
+        VEC_PUSH(&strays,
+                 ((os_process){.pid = r->processes.items[i].pid, .birth = r->processes.items[i].birth}));
     }
-    for (int tries = 0; tries < 500 && r->state == RUN_RUNNING; tries++) {
+    const bool ended =
+        cancel_processes(&(cancel_plan){&s.keeper, &strays, .pause = pause_and_follow, .context = &s});
+    VEC_FREE(&strays);
+    for (int tries = 0; ended && tries < 300 && r->state == RUN_RUNNING; tries++) {
         pause_and_follow(&s);
     }
-    return true;
+    if (!ended) {
+        buf_puts(error, "some of the build's processes could not be ended; they may belong to another user");
+    } else if (r->state == RUN_RUNNING) {
+        buf_puts(error, "the build's processes have ended, but the run waits for whatever reads its output");
+    }
+    return error->size == 0;
 }

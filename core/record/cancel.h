@@ -4,10 +4,18 @@
 
 #include "core/run/run.h"
 
+typedef struct {
+    const keeper_state *keeper;
+    const os_process_list *strays; /* processes of the build that are no longer in its tree; or NULL */
+    bool interrupted;              /* they have had their Ctrl-C */
+    bool spares_daemons;
+    void (*pause)(void *context); /* passes a few milliseconds */
+    void *context;
+} cancel_plan;
+
 /* Interrupts the build's processes as Ctrl-C would, then terminates and at last kills those that
- * stay. With `interrupted`, they have had their Ctrl-C. `pause` passes a few milliseconds.
- * False if some cannot be ended. */
-bool cancel_processes(const keeper_state *keeper, bool interrupted, void (*pause)(void *), void *context);
+ * stay. False if some cannot be ended. */
+bool cancel_processes(const cancel_plan *plan);
 
 /* Cancels a run and waits for its end. */
 bool cancel_run(run *r, buf *error);

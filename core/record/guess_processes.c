@@ -1,48 +1,49 @@
 /* Finds running steps among the children of make, and of a ninja that has no tap. */
 #include "core/record/internal.h"
 
-#include "core/tap/drivers.h"
-
 /* Longer than a step can take to get its process once it is announced. */
 enum { SPAWN_MS = 60 };
 
-/* The command as its parent gave it: the shell's argument, or the words joined. */
-static slice command_of(os_pid pid, buf *arguments)
+static bool was_sampled(const recorder *rec, os_pid pid)
 {
-    os_process_arguments(pid, arguments);
-    slice rest = buf_slice(arguments);
-    if (driver_is_shell(slice_split(&rest, '\0')) && slice_ends(slice_split(&rest, '\0'), "c") && rest.size) {
-        return slice_split(&rest, '\0');
+    for (size_t i = 0; i < rec->sampler.now.count; i++) {
+        if (rec->sampler.now.items[i].pid == pid) {
+            return true;
+        }
     }
-    for (size_t i = 0; i < arguments->size; i++) {
-        arguments->data[i] = (char)(arguments->data[i] ? arguments->data[i] : ' ');
-    }
-    return slice_trim(buf_slice(arguments));
+    return false;
 }
 
-static bool lacks_process(const recorder *rec, uint32_t step)
+static bool lacks_process(const recorder *rec, const run_step *step)
 {
-    const run_step *s = &rec->model->steps.items[step];
-    return s->job == rec->guess.job && s->state == STEP_RUNNING && !s->pid;
+    return step->job == rec->guess.job && step->state == STEP_RUNNING && !step->pid;
+}
+
+/* It is the same step only if that had its process and lost it: a recipe may have several commands. */
+static bool has_lost_process(const recorder *rec, const run_step *step)
+{
+    return !was_sampled(rec, step->pid);
 }
 
 static uint32_t make_step(recorder *rec, slice command, slice name)
 {
     const slice output = meaning_output_of(command);
-    const uint32_t named = output.size ? guess_find(rec, output) : NO_INDEX;
-    if (named != NO_INDEX && lacks_process(rec, named)) {
-        return named;
+    const uint32_t announced = guess_find(rec, output, lacks_process);
+    if (announced != NO_INDEX) {
+        return announced;
     }
     /* An object's step would have been found by its name. */
     for (size_t i = rec->model->running.count; i > 0; i--) {
         const uint32_t step = rec->model->running.items[i - 1];
-        if (lacks_process(rec, step) && !slice_ends(slice_of(rec->model->steps.items[step].name), ".o") &&
+        if (lacks_process(rec, &rec->model->steps.items[step]) &&
+            !slice_ends(slice_of(rec->model->steps.items[step].name), ".o") &&
             rec->model->steps.items[step].command_size == 0) {
             return step;
         }
     }
     /* CMake's makefiles run it between steps, for progress and dependencies. */
-    if (named != NO_INDEX || slice_has(command, "cmake -E ")) {
+    if (guess_find(rec, output, has_lost_process) != NO_INDEX || slice_has(command, "cmake -E ") ||
+        slice_has(command, "cmake.exe -E ")) {
         return NO_INDEX;
     }
     rec->guess.current = guess_start(rec, name);
@@ -74,7 +75,8 @@ uint32_t guess_from_process(recorder *rec, os_pid pid, bool under_ninja)
     buf arguments = {0};
     buf name = {0};
     uint32_t step = NO_INDEX;
-    const slice command = command_of(pid, &arguments);
+    os_process_command(pid, &arguments);
+    const slice command = buf_slice(&arguments);
     if (command.size && (under_ninja || !meaning_runs_build_tool(command))) {
         meaning_name_command(command, &name);
         step = (under_ninja ? ninja_step : make_step)(rec, command, buf_slice(&name));
@@ -88,16 +90,6 @@ uint32_t guess_from_process(recorder *rec, os_pid pid, bool under_ninja)
     buf_free(&name);
     buf_free(&arguments);
     return step;
-}
-
-static bool was_sampled(const recorder *rec, os_pid pid)
-{
-    for (size_t i = 0; i < rec->sampler.now.count; i++) {
-        if (rec->sampler.now.items[i].pid == pid) {
-            return true;
-        }
-    }
-    return false;
 }
 
 void guess_after_sample(recorder *rec)

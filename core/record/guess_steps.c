@@ -23,11 +23,26 @@ uint32_t guess_job(recorder *rec, bool ninja)
     return *job;
 }
 
-/* CMake's makefiles keep a target's files in NAME.dir. */
-static uint32_t group_of(recorder *rec, uint32_t job, slice name)
+/* CMake's makefiles keep a target's objects in NAME.dir, and name what they link after it. */
+static slice target_of(const recorder *rec, slice name)
 {
     const size_t end = slice_find(name, slice_of(".dir/"));
-    const slice target = end == SLICE_NOT_FOUND ? slice_of("all") : path_base(slice_head(name, end));
+    if (end != SLICE_NOT_FOUND) {
+        return path_base(slice_head(name, end));
+    }
+    slice base = path_base(name);
+    slice stem = slice_split(&base, '.');
+    do {
+        if (map_get(&rec->guess.groups, slice_hash(stem)) != NO_INDEX) {
+            return stem;
+        }
+    } while (slice_take(&stem, "lib"));
+    return slice_of(rec->model->percent == UNKNOWN ? "all" : "other");
+}
+
+static uint32_t group_of(recorder *rec, uint32_t job, slice name)
+{
+    const slice target = target_of(rec, name);
     uint32_t group = map_get(&rec->guess.groups, slice_hash(target));
     if (group == NO_INDEX) {
         group = (uint32_t)rec->model->groups.count;
@@ -45,14 +60,14 @@ uint32_t guess_start(recorder *rec, slice name)
     return record_step(rec, NO_INDEX, (event){.job = job, .edge = edge, .time_ms = rec->now_ms});
 }
 
-uint32_t guess_find(const recorder *rec, slice name)
+uint32_t guess_find(const recorder *rec, slice name, step_test *test)
 {
     const run_model *model = rec->model;
     for (size_t i = model->steps.count; i > 0 && model->steps.count - i < RECENT_STEPS; i--) {
         const run_step *step = &model->steps.items[i - 1];
         const slice other = slice_of(step->name);
         if ((step->job == rec->guess.job || step->job == rec->guess.ninja_job) &&
-            (path_ends_with(other, name) || path_ends_with(name, other))) {
+            (path_ends_with(other, name) || path_ends_with(name, other)) && (!test || test(rec, step))) {
             return (uint32_t)i - 1;
         }
     }

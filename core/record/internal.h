@@ -42,6 +42,20 @@ typedef struct {
     os_file file;
 } sampler;
 
+typedef struct {
+    int64_t offset;
+    int64_t size;
+} held_bytes;
+
+/* Where the output of a step with `deps = msvc` has got to. */
+typedef struct {
+    uint32_t step;
+    char *prefix;
+    enum { AT_LINE_START, IN_INCLUDE_LINE, IN_OTHER_LINE } place;
+    size_t matched; /* bytes of the prefix, which are held */
+    VEC(held_bytes) held;
+} include_filter;
+
 struct recorder {
     run *run;
     run_model *model;
@@ -59,11 +73,14 @@ struct recorder {
     buf output_bytes;
     buf stripped;
     index_list edges;
-    map job_of_pid; /* of each tapped ninja; NO_INDEX for one that builds nothing */
+    map job_of_pid; /* of each tapped ninja */
     map running_steps;
     uint32_t tapped_job; /* the latest outermost one */
     size_t tapped_running;
+    os_pid idle_ninja; /* a tapped one that only lists things, whose lines are no steps */
     VEC(job_graph) graphs;
+    VEC(include_filter) filters;
+    const char *status_format;
     guesses guess;
     sampler sampler;
 };
@@ -85,6 +102,10 @@ bool spool_read(recorder *rec);
 /* Gives a running console step the output up to `position`. */
 void spool_follow_console(recorder *rec, uint64_t position);
 
+/* includes.c: `bytes` are at `offset` in the spool. */
+void includes_record_output(recorder *rec, uint32_t step, slice bytes, int64_t offset);
+void includes_end_step(recorder *rec, uint32_t step);
+
 /* output_reader.c: reads the whole lines before `limit`, or with `all` every byte. */
 void output_read(recorder *rec, uint64_t limit, bool all);
 
@@ -100,18 +121,28 @@ void job_graph_end_step(recorder *rec, uint32_t step);
 void job_graph_succeed(recorder *rec, uint32_t job);
 /* Whether this is the status line of a step that the job counts. */
 bool job_graph_owns_status(recorder *rec, uint32_t job, slice description);
+/* What starts the lines that ninja takes out of the step's output; NULL if it takes none. */
+const char *job_graph_include_prefix(recorder *rec, uint32_t step);
 void job_graph_release(job_graph *graph);
 
 /* guess_text.c */
 void guess_from_line(recorder *rec, const line_meaning *meaning, slice line, uint64_t offset, uint64_t size);
+void guess_give_output(recorder *rec, uint32_t step, uint64_t offset, uint64_t size);
+void guess_give_command(recorder *rec, uint32_t step, slice line, uint64_t offset);
 void guess_flush_output(recorder *rec);
+/* guess_ninja.c and guess_make.c: false if the line is not the tool's own. */
+bool guess_take_ninja_line(recorder *rec, const line_meaning *meaning, slice line, uint64_t offset);
+bool guess_take_make_line(recorder *rec, const line_meaning *meaning, slice line, uint64_t offset);
+bool guess_is_in_ninja_step(const recorder *rec);
 /* guess_processes.c: `pid` is a child of a make or an untapped ninja. Returns its step, or NO_INDEX. */
 uint32_t guess_from_process(recorder *rec, os_pid pid, bool under_ninja);
 void guess_after_sample(recorder *rec);
 /* guess_steps.c */
 uint32_t guess_job(recorder *rec, bool ninja);
 uint32_t guess_start(recorder *rec, slice name);
-uint32_t guess_find(const recorder *rec, slice name);
+typedef bool step_test(const recorder *rec, const run_step *step);
+/* The latest such step that makes `name`. `test` may be NULL. */
+uint32_t guess_find(const recorder *rec, slice name, step_test *test);
 void guess_end(recorder *rec, uint32_t step, step_state state, int64_t exit_code);
 
 /* tools.c: learns the phase and folders from a build tool's arguments, each ending in NUL. */

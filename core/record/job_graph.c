@@ -234,3 +234,14 @@ bool job_graph_owns_status(recorder *rec, uint32_t job, slice description)
            !manifest_is_regeneration(graph->manifest, rec->edges.items[0]) &&
            job + 1 == rec->model->jobs.count;
 }
+
+const char *job_graph_include_prefix(recorder *rec, uint32_t index)
+{
+    const run_step *step = &rec->model->steps.items[index];
+    if (step->edge == NO_INDEX) {
+        return NULL;
+    }
+    const manifest *m = load(rec, step->job)->manifest;
+    const uint32_t edge = rec->model->edges.items[step->edge].serial;
+    return m && edge < manifest_edge_count(m) ? manifest_include_prefix(m, edge) : NULL;
+}

@@ -78,10 +78,12 @@ static size_t move_output(keeper *k, os_file stream)
     if (k->copy != OS_NO_FILE && !k->state.copy_failed) {
         k->state.copy_failed = os_write(k->copy, bytes) != OS_WRITTEN;
     }
+    const os_write_result passed = k->meta.attached ? os_write(stream, bytes) : OS_WRITTEN;
     /* As without us, a command learns that `| head` has had enough. */
-    if (k->meta.attached && os_write(stream, bytes) == OS_NO_READER) {
+    if (passed == OS_NO_READER) {
         os_build_close_stream(k->build, stream);
     }
+    k->state.pass_failed |= passed == OS_WRITE_FAILED;
     return bytes.size;
 }
 
@@ -99,6 +101,7 @@ static void handle(keeper *k, os_build_event happened)
     } else if (happened.kind == OS_BUILD_EXITED) {
         k->exited = true;
         k->state.exit_code = happened.status;
+        k->state.end_signal = happened.signal;
         k->state.end_ms = os_now_ms() - k->state.origin_ms;
     } else if (happened.kind == OS_BUILD_CHILD_GONE && happened.pid == k->state.recorder_pid) {
         k->state.recorder_pid = 0;
@@ -139,15 +142,19 @@ static void keep_build(keeper *k)
     k->state.stream_ids[0] = os_build_stream_id(k->build, OS_STDOUT);
     k->state.stream_ids[1] = os_build_stream_id(k->build, OS_STDERR);
     k->state.stage = KEEPER_RUNNING;
+    save_state(k);
+    os_build_resume(k->build);
     os_close_inherited();
     start_recorder(k);
     while (!k->exited) {
         handle(k, os_build_wait(k->build, -1));
     }
-    k->state.cancelled =
-        run_cancel_requested(k->dir) || (os_build_was_interrupted(k->build) && k->state.exit_code);
+    const bool asked = run_cancel_requested(k->dir);
+    k->state.cancelled = asked || (os_build_was_interrupted(k->build) && k->state.exit_code);
     if (k->state.cancelled) {
-        cancel_processes(&k->state, true, pass_time, k);
+        const cancel_plan plan = {&k->state, .interrupted = true, .spares_daemons = !asked,
+                                  .pause = pass_time, .context = k};
+        cancel_processes(&plan);
     }
     drain(k);
 }
@@ -173,7 +180,9 @@ static void run_build(keeper *k)
     snprintf(k->state.tap_error, sizeof k->state.tap_error, "%s", buf_text(&error));
     buf_clear(&error);
     int32_t status = 0;
-    k->build = os_build_start(&(os_build_spec){k->meta.argv, k->meta.attached, tap, k->dir}, &status, &error);
+    const os_build_spec spec = {k->meta.argv, k->meta.attached,     tap,
+                                k->dir,       k->meta.command_line, k->meta.code_pages.console};
+    k->build = os_build_start(&spec, &status, &error);
     if (k->build) {
         keep_build(k);
     } else {
@@ -221,7 +230,7 @@ int32_t keeper_main(const char *dir)
     if (k->build) {
         os_build_release(k->build);
     }
-    const int32_t status = (int32_t)k->state.exit_code;
+    const int32_t status = os_exit_status(k->state.exit_code);
     arena_free(&memory);
     free(k);
     return status;

@@ -22,35 +22,31 @@ static void take_tapped_total(recorder *rec, const line_meaning *meaning)
 
 static void read_line(recorder *rec, slice raw, uint64_t offset, uint64_t size)
 {
-    const slice line = text_strip(raw, &rec->stripped);
+    const slice line = text_strip(raw, NULL, &rec->stripped);
     rec->warnings += pattern_find(rec->warning_pattern, line, 0, NULL);
-    const line_meaning meaning = meaning_of_line(line, rec->run->dir ? os_env("NINJA_STATUS") : NULL);
-    if (rec->tapped_running) {
-        rec->guess.current = NO_INDEX;
+    const line_meaning meaning = meaning_of_line(line, rec->status_format);
+    if (rec->tapped_running == 1) {
         take_tapped_total(rec, &meaning);
-        return;
     }
-    if (meaning.phase != PHASE_NONE) {
+    /* A step may configure a project of its own, which is not this build's phase or folder. */
+    const bool is_ours = !rec->tapped_running && (rec->model->percent == UNKNOWN ||
+                                                  meaning.phase > PHASE_BUILD || rec->model->percent == 100);
+    if (is_ours && meaning.phase != PHASE_NONE) {
         record_phase(rec, meaning.phase, rec->now_ms);
     }
-    if (meaning.kind == LINE_BUILD_DIR && rec->run->dir && path_is_absolute(meaning.name)) {
+    if (is_ours && meaning.kind == LINE_BUILD_DIR && rec->run->dir && path_is_absolute(meaning.name)) {
         char *dir = slice_copy(meaning.name);
         tools_note_build_dir(rec, dir);
         free(dir);
     }
-    /* pip repeats, when it pleases, what a tapped ninja printed. */
-    const bool is_echo =
-        rec->tapped_job != NO_INDEX && (rec->model->jobs.items[rec->tapped_job].flags & EVENT_RELAYED);
-    if (!is_echo || meaning.kind == LINE_MAKE_STATUS || meaning.kind == LINE_MAKE_FAILED) {
-        guess_from_line(rec, &meaning, raw, offset, size);
-    }
+    guess_from_line(rec, &meaning, raw, offset, size);
 }
 
 static void read_piece(recorder *rec, slice text, size_t size)
 {
     if (!rec->inside_line) {
         read_line(rec, text, rec->output_offset, size);
-    } else if (!rec->tapped_running) {
+    } else {
         guess_from_line(rec, &(line_meaning){.kind = LINE_PLAIN}, slice_of(NULL), rec->output_offset, size);
     }
     rec->inside_line = size == text.size;

@@ -1,15 +1,23 @@
 #include "core/record/internal.h"
 
+#include "core/log/text.h"
 #include "core/run/journal.h"
 
 enum { TEXT_PER_POLL = 4 * 1024 * 1024, BUSY_POLL_MS = 8, IDLE_POLL_MS = 25, IDLE_AFTER_MS = 500 };
 
 void record(recorder *rec, event e)
 {
+    /* Before Windows 10 1903, ninja's names are in the ANSI code page. */
+    buf name = {0};
+    if (charset_of_line(rec->run->name_charset, e.name)) {
+        text_add_utf8(&name, e.name, rec->run->name_charset);
+        e.name = buf_slice(&name);
+    }
     model_apply(rec->model, &e);
     if (rec->journal != OS_NO_FILE) {
         event_encode(&e, &rec->pending);
     }
+    buf_free(&name);
 }
 
 void record_phase(recorder *rec, run_phase phase, int64_t time_ms)
@@ -70,6 +78,7 @@ uint32_t record_step(recorder *rec, uint32_t edge, event e)
 void record_step_end(recorder *rec, event e)
 {
     e.type = EVENT_STEP_END;
+    includes_end_step(rec, e.step);
     record(rec, e);
     job_graph_end_step(rec, e.step);
 }
@@ -149,6 +158,7 @@ recorder *recorder_new(run *r)
     rec->warning_pattern = pattern_new_warnings();
     rec->tapped_job = rec->guess.job = rec->guess.ninja_job = rec->guess.current = NO_INDEX;
     rec->guess.failed_depth = UNKNOWN;
+    rec->status_format = r->dir ? os_env("NINJA_STATUS") : NULL;
     return rec;
 }
 
@@ -174,6 +184,7 @@ void recorder_free(recorder *rec)
     map_free(&rec->job_of_pid);
     map_free(&rec->running_steps);
     VEC_FREE(&rec->edges);
+    VEC_FREE(&rec->filters);
     VEC_FREE(&rec->graphs);
     VEC_FREE(&rec->sampler.now);
     VEC_FREE(&rec->sampler.before);
@@ -234,7 +245,9 @@ static bool finish(recorder *rec)
         }
     }
     record(rec, (event){.type = EVENT_END, .time_ms = rec->now_ms});
-    os_truncate(rec->sampler.file, 0);
+    if (r->state != RUN_LOST) {
+        os_truncate(rec->sampler.file, 0);
+    }
     return commit(rec);
 }
 

@@ -158,6 +158,7 @@ static void add_process(const recorder *rec, size_t index, const process_place *
     const event e = {
         .type = EVENT_PROCESS,
         .pid = process->pid,
+        .offset = (int64_t)process->birth,
         .parent = place->depth,
         .step = place->step,
         .rss_bytes = (int64_t)process->rss_bytes,
@@ -192,7 +193,10 @@ void sampler_record(recorder *rec)
     }
     guess_after_sample(rec);
     uint64_t offset = 0;
-    journal_write(s->file, &offset, buf_slice(&table));
+    /* A sample without the build in it was taken as the keeper went, and the last one is then worth more. */
+    if (table.size) {
+        journal_write(s->file, &offset, buf_slice(&table));
+    }
     buf_free(&table);
     buf_free(&arguments);
     free(cpu_ms);

@@ -86,10 +86,11 @@ static void start_job(recorder *rec, const frame *f)
     char *dir = working_dir(cwd, &call);
     const uint32_t outer = running_job(rec, f->detail.pid);
     const uint32_t parent = map_get(&rec->running_steps, step_key(outer, (uint32_t)f->detail.parent_serial));
+    if (parent == NO_INDEX && f->detail.position >= 0) {
+        output_read(rec, await_output(rec, f->detail.position), false);
+        rec->idle_ninja = call.builds ? 0 : f->header.ninja_pid;
+    }
     if (call.builds) {
-        if (parent == NO_INDEX && f->detail.position >= 0) {
-            output_read(rec, await_output(rec, f->detail.position), false);
-        }
         const event job = {
             .time_ms = f->time_ms,
             .parent = parent,
@@ -191,6 +192,9 @@ static void handle_frame(recorder *rec, const frame *f)
     const uint32_t step = map_get(&rec->running_steps, key);
     if (f->header.kind == SPOOL_NINJA) {
         start_job(rec, f);
+    } else if (f->header.kind == SPOOL_EXIT && f->header.ninja_pid == rec->idle_ninja) {
+        output_read(rec, await_output(rec, f->detail.position), false);
+        rec->idle_ninja = 0;
     } else if (f->header.kind == SPOOL_EXIT && job != NO_INDEX) {
         end_job(rec, job, f);
     } else if (f->header.kind == SPOOL_START && job != NO_INDEX) {
@@ -198,11 +202,7 @@ static void handle_frame(recorder *rec, const frame *f)
     } else if (f->header.kind == SPOOL_SPAWNED && step != NO_INDEX) {
         record(rec, (event){.type = EVENT_STEP_PROCESS, .step = step, .pid = f->detail.pid});
     } else if (f->header.kind == SPOOL_OUTPUT && step != NO_INDEX) {
-        record(rec, (event){.type = EVENT_STEP_OUTPUT,
-                            .step = step,
-                            .store = STORE_SPOOL,
-                            .offset = f->text_offset,
-                            .size = (int64_t)f->text.size});
+        includes_record_output(rec, step, f->text, f->text_offset);
     } else if (f->header.kind == SPOOL_END && step != NO_INDEX) {
         end_step(rec, step, f);
         map_put(&rec->running_steps, key, NO_INDEX);

@@ -27,8 +27,11 @@ static bool has_file(const char *dir, const char *name)
 static char *new_dir(const char *parent, int64_t wall_ms)
 {
     buf id = {0};
-    os_format_time(&id, wall_ms, "%Y%m%d-%H%M%S");
-    buf_printf(&id, "-%06" PRIx32, os_random() & 0xffffff);
+    struct tm local = {0};
+    char stamp[32] = "";
+    os_local_time(wall_ms, &local);
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", &local);
+    buf_printf(&id, "%s-%06" PRIx32, stamp, os_random() & 0xffffff);
     char *dir = path_join(parent, buf_text(&id));
     buf_free(&id);
     return dir;

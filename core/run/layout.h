@@ -21,7 +21,8 @@ enum { RUN_INDEX_FLOOR_BYTES = 16 * 1024 * 1024 };
 
 typedef enum { KEEPER_STARTING, KEEPER_RUNNING, KEEPER_ENDED } keeper_stage;
 
-/* Rewritten in place, so that a full disk cannot lose the exit status. Little-endian. */
+/* Rewritten in place, so that a full disk cannot lose the exit status. Little-endian. New fields go at
+ * the end, and read as zero in older runs. */
 typedef struct {
     int64_t stage;
     int64_t origin_ms; /* the steady clock at the run's start */
@@ -42,6 +43,8 @@ typedef struct {
     int64_t line_open;   /* what last went to stderr's destination did not end a line */
     char start_error[256];
     char tap_error[256];
+    int64_t pass_failed; /* in plain mode, our own stdout or stderr could not be written */
+    int64_t end_signal;  /* that ended the command, or zero */
 } keeper_state;
 
 #endif

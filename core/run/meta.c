@@ -24,6 +24,9 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     for (size_t i = 0; meta->argv[i]; i++) {
         cJSON_AddItemToArray(command, cJSON_CreateString(meta->argv[i]));
     }
+    add_string(root, "command_line", meta->command_line);
+    cJSON_AddNumberToObject(root, "code_page", meta->code_pages.console);
+    cJSON_AddNumberToObject(root, "ansi_code_page", meta->code_pages.ansi);
     add_string(root, "cwd", meta->cwd);
     cJSON_AddNumberToObject(root, "started_ms", (double)meta->started_wall_ms);
     cJSON_AddBoolToObject(root, "attached", meta->attached);
@@ -63,6 +66,8 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
     *meta = (run_meta){
         .id = copy_string(cJSON_GetObjectItem(root, "id"), memory),
         .argv = argv,
+        .command_line = copy_string(cJSON_GetObjectItem(root, "command_line"), memory),
+        .code_pages = {(uint16_t)get_count(root, "code_page"), (uint16_t)get_count(root, "ansi_code_page")},
         .cwd = copy_string(cJSON_GetObjectItem(root, "cwd"), memory),
         .started_wall_ms = get_count(root, "started_ms"),
         .attached = cJSON_IsTrue(cJSON_GetObjectItem(root, "attached")),
@@ -99,7 +104,8 @@ bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error)
 
 void meta_add_command(const run_meta *meta, buf *out)
 {
-    for (size_t i = 0; meta->argv[i]; i++) {
+    buf_puts(out, meta->command_line);
+    for (size_t i = 0; !meta->command_line && meta->argv[i]; i++) {
         buf_puts(out, i ? " " : "");
         path_add_quoted(out, slice_of(meta->argv[i]));
     }

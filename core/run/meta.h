@@ -2,12 +2,14 @@
 #ifndef CORE_RUN_META_H
 #define CORE_RUN_META_H
 
+#include "core/platform/platform.h"
 #include "core/util/arena.h"
-#include "core/util/buf.h"
 
 typedef struct {
     const char *id;
-    const char *const *argv; /* ends in NULL */
+    const char *const *argv;  /* ends in NULL */
+    const char *command_line; /* on Windows, the same as it was typed */
+    os_code_pages code_pages;
     const char *cwd;
     int64_t started_wall_ms;
     bool attached; /* plain mode */
@@ -22,7 +24,7 @@ typedef struct {
 bool meta_save(const run_meta *meta, const char *dir, buf *error);
 /* The strings go in `memory`. A format newer than this program's is refused. */
 bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error);
-/* Appends the command, quoted where a POSIX shell would need it. */
+/* Appends the command, as it was typed or else quoted for a POSIX shell. */
 void meta_add_command(const run_meta *meta, buf *out);
 
 #endif

@@ -1,6 +1,7 @@
 /* Answers questions about an open run. */
 #include "core/run/run.h"
 
+#include "core/log/text.h"
 #include "core/util/format.h"
 #include "core/util/path.h"
 
@@ -55,6 +56,8 @@ void run_add_notices(const run *r, buf *lines)
             format_bytes((int64_t)r->model.dropped_step_bytes).text);
     }
     add_notice(lines, r->cut_short, "the record of steps stops early: the recorder could not finish it");
+    add_notice(lines, r->keeper.pass_failed,
+               "stdout or stderr could not be written in full; `buildsitter log` has the output");
     add_notice(lines, r->keeper.copy_failed, "the --log file could not be written in full");
     add_notice(lines, r->state == RUN_RUNNING && r->meta.logout_risk, r->meta.logout_risk);
     add_notice(lines, r->keeper.tap_error[0], r->keeper.tap_error);
@@ -68,13 +71,14 @@ void run_add_notices(const run *r, buf *lines)
 
 log_source run_output(const run *r)
 {
-    return (log_source){.file = r->stores[STORE_OUTPUT], .size = r->output_size};
+    return (log_source){.file = r->stores[STORE_OUTPUT], .size = r->output_size, .charset = r->log_charset};
 }
 
 log_source run_step_output(const run *r, uint32_t step)
 {
     const run_step *s = &r->model.steps.items[step];
-    return (log_source){r->stores[s->output_store], s->output.items, s->output.count, step_output_size(s)};
+    return (log_source){r->stores[s->output_store], s->output.items, s->output.count, step_output_size(s),
+                        r->log_charset};
 }
 
 slice run_step_command(const run *r, uint32_t step, size_t limit, buf *room)
@@ -82,7 +86,11 @@ slice run_step_command(const run *r, uint32_t step, size_t limit, buf *room)
     const run_step *s = &r->model.steps.items[step];
     const log_source store = {.file = r->stores[s->command_store],
                               .size = s->command_offset + s->command_size};
-    return source_read(&store, s->command_offset, limit, room);
+    buf raw = {0};
+    buf_clear(room);
+    text_add_utf8(room, source_read(&store, s->command_offset, limit, &raw), r->name_charset);
+    buf_free(&raw);
+    return buf_slice(room);
 }
 
 int64_t run_step_ms(const run *r, uint32_t step)

@@ -33,6 +33,16 @@ static run *run_new(void)
     return r;
 }
 
+/* A build may change its console's code page, and a log file does not say which it had. */
+static void choose_charsets(run *r, os_code_pages pages)
+{
+    slice setting = slice_of(os_env("BUILDSITTER_CODE_PAGE"));
+    int64_t page = pages.console;
+    slice_take_number(&setting, &page);
+    r->log_charset = charset_new((uint16_t)page);
+    r->name_charset = charset_new(pages.ansi);
+}
+
 run *run_open(const char *dir, buf *error)
 {
     static const char *const stores[STORE_COUNT] = {RUN_FILE_OUTPUT, RUN_FILE_SPOOL, RUN_FILE_COMMANDS};
@@ -48,6 +58,7 @@ run *run_open(const char *dir, buf *error)
     r->keeper_file = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
     r->journal_file = run_open_file(dir, RUN_FILE_JOURNAL, OS_READ, NULL);
     r->processes_file = run_open_file(dir, RUN_FILE_PROCESSES, OS_READ, NULL);
+    choose_charsets(r, r->meta.code_pages);
     r->journal_offset = journal_first_record(r->journal_file);
     run_refresh_state(r);
     return r;
@@ -60,6 +71,7 @@ run *run_open_log(os_file file, const char *name)
     argv[0] = arena_copy(&r->memory, slice_of(name));
     r->meta = (run_meta){.id = argv[0], .argv = argv, .cwd = ""};
     r->stores[STORE_OUTPUT] = file;
+    choose_charsets(r, os_current_code_pages());
     return r;
 }
 
@@ -74,6 +86,8 @@ void run_close(run *r)
     os_close(r->keeper_file);
     os_close(r->journal_file);
     os_close(r->processes_file);
+    charset_free(r->log_charset);
+    charset_free(r->name_charset);
     model_free(&r->model);
     VEC_FREE(&r->processes);
     arena_free(&r->process_memory);
@@ -122,13 +136,10 @@ void run_refresh_state(run *r)
     r->output_size = size;
 }
 
-static void read_processes(run *r)
+void run_read_processes(run *r)
 {
     uint64_t offset = 0;
-    if (r->state != RUN_RUNNING) {
-        r->processes.count = 0;
-        return;
-    }
+
     if (!journal_read(r->processes_file, &offset, &r->record) ||
         slice_hash(buf_slice(&r->record)) == r->processes_hash) {
         return;
@@ -141,6 +152,7 @@ static void read_processes(run *r)
     for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
         const run_process process = {
             e.pid,
+            (uint64_t)e.offset,
             e.parent,
             e.step,
             e.rss_bytes,
@@ -193,7 +205,11 @@ void run_refresh(run *r)
         r->revision++;
         run_refresh_state(r);
     }
-    read_processes(r);
+    if (r->state == RUN_RUNNING) {
+        run_read_processes(r);
+    } else {
+        r->processes.count = r->processes_hash = 0;
+    }
 }
 
 bool run_is_over(const run *r)

@@ -11,6 +11,7 @@ typedef enum { RUN_RUNNING, RUN_SUCCEEDED, RUN_FAILED, RUN_CANCELLED, RUN_LOST }
 /* A process of the build at the recorder's last look. */
 typedef struct {
     os_pid pid;
+    uint64_t birth;
     uint32_t depth;
     uint32_t step; /* or NO_INDEX */
     int64_t rss_bytes;
@@ -32,6 +33,8 @@ typedef struct {
     uint64_t total_memory; /* of this machine */
     uint64_t revision;     /* changes whenever anything above does */
 
+    charset *log_charset;
+    charset *name_charset; /* of paths and commands */
     arena memory;
     arena process_memory;
     os_file stores[STORE_COUNT];
@@ -53,6 +56,8 @@ void run_close(run *r);
 void run_refresh_state(run *r);
 /* Reads all that is new. */
 void run_refresh(run *r);
+/* Reads the last sample of processes, which run_refresh does only while the build runs. */
+void run_read_processes(run *r);
 /* As run_refresh, but if the build has just ended it lets the recorder catch up first. */
 void run_settle(run *r);
 /* Waits for the build to end. */
@@ -75,7 +80,7 @@ void run_add_notices(const run *r, buf *lines);
 
 log_source run_output(const run *r);
 log_source run_step_output(const run *r, uint32_t step);
-/* Up to `limit` bytes of the step's command, in `room`. Empty if it is not known. */
+/* Up to `limit` bytes of the step's command, as UTF-8 in `room`. Empty if it is not known. */
 slice run_step_command(const run *r, uint32_t step, size_t limit, buf *room);
 int64_t run_step_ms(const run *r, uint32_t step);
 /* The latest step with this output, given whole or by a unique ending; else NO_INDEX. */

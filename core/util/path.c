@@ -50,7 +50,7 @@ char *path_join(const char *dir, const char *name)
         buf_puts(&path, dir);
     }
     if (path.size && !is_slash(path.data[path.size - 1])) {
-        buf_putc(&path, '/');
+        buf_putc(&path, dir[0] != '/' && strchr(dir, '\\') ? '\\' : '/');
     }
     buf_puts(&path, name);
     return buf_release(&path);

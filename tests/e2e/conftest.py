@@ -6,14 +6,27 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "windows")
 
 from harness import BUILD, Project, Terminal, command_line, require  # noqa: E402
+from windows import WindowsProject, Wine  # noqa: E402
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "windows: the project runs buildsitter.exe under Wine")
+
+
+@pytest.fixture(scope="session")
+def wine():
+    made = Wine()
+    yield made
+    made.stop()
 
 
 @pytest.fixture
-def project(tmp_path):
-    made = Project(tmp_path)
+def project(tmp_path, request):
+    on_windows = request.node.get_closest_marker("windows")
+    made = WindowsProject(tmp_path, request.getfixturevalue("wine")) if on_windows else Project(tmp_path)
     yield made
     made.clean_up()
 

@@ -243,3 +243,26 @@ def test_a_log_file_and_a_pipe_open_too(project, terminal):
     with log.open("a") as growing:
         growing.write("a later line\n")
     window.shows("a later line")
+
+
+def test_e_goes_through_every_failed_step(project, terminal):
+    project.write("build.ninja", manifest(*((f"bad{n}", f"echo 'error: one of {n}'; seq 99; echo 'error: two of {n}'; exit 1") for n in range(2))))
+    window = terminal("--", "ninja", "-k0", "-j1")
+    window.shows("failed (exit 1)")
+    for expected in "one of 0", "two of 0", "one of 1", "two of 1", "one of 0":
+        window.press("e")
+        window.shows("Step output", f"\nerror: {expected}")
+
+
+def test_e_without_an_error_changes_nothing(project, terminal):
+    window = terminal("--", "sh", "-c", f"seq 100; {gate('go')}")
+    window.shows("\n100\n")
+    window.press("e")
+    window.shows("No error", "[1 Overview]")
+    window.press("4")
+    window.shows("following")
+
+
+def test_a_failed_configure_leaves_its_error_in_the_scrollback(project, terminal):
+    write_cmake(project, "find_package(Absent REQUIRED)\n")
+    terminal("--close", "--", "cmake", "-S", "src", "-B", "build", size=(120, 40)).shows("CMake Error at CMakeLists.txt:8", "EXIT=1")

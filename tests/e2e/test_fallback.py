@@ -88,3 +88,55 @@ def test_a_command_of_no_known_kind(project, terminal):
     assert any(re.match(r" +sleep 271 +[\d.]+[KM] +\d+%", line) for line in window.lines())
     status = project.status()
     assert (status["finished"], status["total"], status["phase"], project.json("steps")) == (None, None, None, [])
+
+
+def outcomes(project):
+    return sorted((step["output"], step["state"]) for step in project.json("steps"))
+
+
+def test_a_make_step_fails_beside_a_tapped_ninja(project):
+    project.write("sub/build.ninja", manifest(("slow", gate("../go"))))
+    project.write("bad.c", "int broken(;\n")
+    project.write("Makefile", f"all: sub bad.o\n.PHONY: sub\nsub:\n\t@ninja -C sub\nbad.o:\n\t@{gate('compile')}; cc -c bad.c -o bad.o\n")
+    project.detach("--", "make", "-j2")
+    project.await_step("slow")
+    project.await_step("bad.o")
+    project.write("compile")
+    project.await_step("bad.o", "failed")
+    assert b"bad.c:1" in project.log("bad.o")
+
+
+@pytest.mark.parametrize("arguments", [["--no-tap", "--", "sh", "-c", "ninja; make"], ["--", "sh", "-c", "ninja | cat; make"]])
+def test_make_after_ninja(project, arguments):
+    project.write("build.ninja", manifest(("first", "true")))
+    project.write("bad.c", "int broken(;\n")
+    project.write("Makefile", "all: bad.o\n")
+    project.call(*arguments, status=2)
+    assert outcomes(project) == [("bad.o", "failed"), ("first", "succeeded")]
+
+
+def test_sub_makes_with_one_file_name_stay_apart(project):
+    project.write("Makefile", "all: a b\n.PHONY: a b\na b:\n\t$(MAKE) -C $@\n")
+    for name in "ab":
+        project.write(f"{name}/util.c", "int util;\n")
+        project.write(f"{name}/Makefile", f"util.o:\n\tcc -c util.c -o util.o && {gate('../go')}\n")
+    project.detach("--", "make", "-j2")
+    until(lambda: outcomes(project) == [("util.o", "running")] * 2, lambda: outcomes(project))
+    project.write("go")
+    assert project.finish()["finished"] == 2
+
+
+def test_an_external_project_does_not_take_over_the_folders(project):
+    write_cmake(project, "include(ExternalProject)\nExternalProject_Add(dep SOURCE_DIR ${CMAKE_SOURCE_DIR}/dep INSTALL_COMMAND true)\n")
+    project.write("src/dep/CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(dep NONE)\n")
+    configure(project, generator="Unix Makefiles")
+    project.watch("cmake", "--build", "build")
+    assert (project.status()["build_dir"], project.status()["source"]["dir"]) == (str(project.dir / "build"), str(project.dir / "src"))
+    assert (project.steps()["libbase.a"]["target"], project.steps()["app"]["target"]) == ("base", "app")
+
+
+@pytest.mark.parametrize("command", [["echo", "FAILED: retrying another mirror"], ["ninja", "-n"], ["ninja", "-t", "commands"]])
+def test_what_only_looks_like_a_step_is_none(project, command):
+    project.write("build.ninja", manifest(("a.o", "cc -c a.c -o a.o")))
+    assert project.watch(*command).stdout
+    assert project.json("steps") == []

@@ -163,3 +163,9 @@ def test_a_tap_that_cannot_load_gives_way_to_the_fallback(project):
     assert result.stdout == b"[1/1] make out\nhello\n"
     assert b"the tap did not load" in result.stderr and b"ld.so" not in result.stderr
     assert project.log("out") == b"hello\n"
+
+
+def test_a_thread_with_the_smallest_stack_can_start_programs(project):
+    script = "import os, subprocess, threading\nthreading.stack_size(32768)\n" \
+             "threading.Thread(target=lambda: print(os.system('env true'), subprocess.call(['sh', '-c', ':']))).start()"
+    assert project.watch(PYTHON, "-c", script).stdout == b"0 0\n"

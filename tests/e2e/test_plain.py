@@ -91,10 +91,11 @@ def test_terminating_a_wrapper_leaves_no_compiler(project):
 
 def test_ignored_signals_and_extra_files_are_inherited(project):
     # The last seven digits leave out the signals that glibc keeps for itself.
-    probe = "grep -E '^Sig(Ign|Blk)' /proc/self/status | cut -c18-; echo jobserver >&7; ls /proc/self/fd"
-    wrapper = ["sh", "-c", "trap '' HUP; exec 7>>extra; exec \"$@\"", "sh"]
-    bare = project.bare(*wrapper, "sh", "-c", probe).stdout
-    assert project.bare(*wrapper, *project.program, "--", "sh", "-c", probe).stdout == bare
+    probe = "import os; print([line[-8:] for line in open('/proc/self/status') if line[:6] in ('SigIgn', 'SigBlk')])\n" \
+            "os.write(7, b'jobserver\\n'); print(os.listdir('/proc/self/fd'))"
+    wrapper = ["bash", "-c", "trap '' HUP CHLD; exec 7>>extra; exec \"$@\"", "sh"]
+    bare = project.bare(*wrapper, PYTHON, "-c", probe).stdout
+    assert project.bare(*wrapper, *project.program, "--", PYTHON, "-c", probe).stdout == bare
     assert project.read("extra") == "jobserver\n" * 2
 
 
@@ -151,3 +152,28 @@ def test_a_log_copy_that_fails_does_not_stop_the_build(project):
     result = project.call("--log", "/dev/full", "--", "echo", "built")
     assert result.stdout == b"built\n"
     assert b"--log file could not be written" in result.stderr
+
+
+def test_output_that_cannot_be_written_is_a_failure(project):
+    with open("/dev/full", "wb") as full:
+        assert b"could not be written" in project.watch("echo", "lost", stdout=full, status=125).stderr
+        project.watch("sh", "-c", "echo lost; exit 3", stdout=full, status=3)
+
+
+def test_the_log_copy_does_not_empty_the_file_that_output_goes_to(project):
+    with project.write("out", "kept\n").open("ab") as out:
+        project.call("--log", "/dev/stdout", "--", "true", stdout=out, status=125)
+    assert project.read("out") == "kept\n"
+
+
+def test_ctrl_c_stops_the_calling_script_and_spares_daemons(project):
+    build = "setsid sh -c 'echo $$ > daemon; exec sleep 300' >/dev/null 2>&1 & echo $$ > build; exec sleep 300"
+    script = subprocess.Popen(["bash", "-c", '"$@"; touch deployed', "bash", *project.program, "--", "sh", "-c", build],
+                              cwd=project.dir, env=project.env, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    daemon = project.pid_in("daemon")
+    project.pid_in("build")
+    os.killpg(script.pid, signal.SIGINT)
+    assert script.wait() == -signal.SIGINT
+    assert not (project.dir / "deployed").exists()
+    assert alive(daemon)
+    os.kill(daemon, signal.SIGKILL)

@@ -185,3 +185,26 @@ def test_a_newer_format_is_refused(project):
     meta = stored_run(project) / "run.json"
     meta.write_text(json.dumps({**json.loads(meta.read_text()), "format": 99}))
     assert b"newer format" in project.call("status", meta.parent, status=2).stderr
+
+
+def test_stop_finds_the_orphans_of_a_lost_run(project):
+    project.write("build.ninja", manifest(("out", "echo $$ > pid; exec sleep 300")))
+    front = project.popen("--", "ninja", start_new_session=True)
+    step = project.pid_in("pid")
+    until(lambda: b"sleep 300" in Path(project.status()["run_dir"], "processes").read_bytes())
+    os.killpg(front.pid, signal.SIGKILL)
+    front.wait()
+    until(lambda: project.status()["state"] == "lost")
+    assert alive(step)
+    project.call("stop")
+    assert not alive(step)
+
+
+def test_a_windows_run_of_format_1_opens_whole(project, terminal):
+    run = str(FIXTURES / "runs/v1-windows")
+    assert [(step["output"], step["exit_code"]) for step in project.json("steps", run)] == [("obj/a.obj", 0), ("b.obj", 0xC0000005)]
+    assert project.call("log", run, "--step", "a.obj").stdout == "警告 C4267\r\n".encode("cp932")
+    window = terminal("open", run, size=(120, 30))
+    window.shows("警告 C4267", "b.obj")
+    window.press("q")
+    window.shows("access violation, 0xC0000005")

@@ -214,3 +214,15 @@ def test_a_killed_ninja_leaves_no_step_running(project):
     os.kill(project.pid_in("pid"), 9)
     project.await_step("out", "cancelled")
     assert project.status()["state"] == "running"
+
+
+def test_ninjas_side_by_side_keep_their_own_totals(project):
+    project.write("a/build.ninja", manifest(("s0", gate("../go")), ("s1", "true", "s0")))
+    project.write("b/build.ninja", manifest(("s0", gate("../b-go")), *((f"s{n}", gate("../go") if n == 5 else "true", f"s{n - 1}") for n in range(1, 9))))
+    project.detach("--", "sh", "-c", f"ninja -C b & {gate('a-go')}; ninja -C a; wait")
+    project.await_step("s0")
+    project.write("a-go")
+    until(lambda: counts(project) == (0, 11))
+    project.write("b-go")
+    project.await_step("s5")
+    assert counts(project) == (5, 11)

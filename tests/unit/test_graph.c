@@ -22,9 +22,10 @@ typedef struct {
 static int set_up(void **state)
 {
     fixture *f = mem_alloc(1, sizeof *f);
-    f->dir = os_make_temp_dir(".");
+    buf_printf(&f->text, "scratch-%u", (unsigned)os_random());
+f->dir = buf_release(&f->text);
     *state = f;
-    return f->dir ? 0 : -1;
+    return os_make_dirs(f->dir, NULL) ? 0 : -1;
 }
 
 static int tear_down(void **state)

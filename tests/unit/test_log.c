@@ -74,7 +74,7 @@ static void no_control_character_survives(void **state)
         for (size_t i = 0; i < sizeof input; i++) {
             input[i] = alphabet[unit_random(&seed, sizeof alphabet)];
         }
-        text_add_printable(&out, (slice){input, sizeof input});
+        text_add_printable(&out, (slice){input, sizeof input}, NULL);
         assert_int_equal(strcspn(buf_text(&out), "\033\a\r\b\x7f"), out.size);
         assert_false(slice_has(buf_slice(&out), "\xc2\x9b") || slice_has(buf_slice(&out), "\xe2\x80"
                                                                                           "\xae"));

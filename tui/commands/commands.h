@@ -26,8 +26,9 @@ void say(const char *format, ...) PRINTF_LIKE(1, 2);
 int32_t fail_with(buf *error, int32_t status);
 /* Appends a line that is safe to print. */
 void add_line(buf *out, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Prints and frees the text. Returns the exit status. */
+/* These print and free our own text, or a build's bytes. They return the exit status. */
 int32_t print_text(buf *text);
+int32_t print_bytes(buf *bytes);
 /* Appends and deletes the value. */
 void json_print(cJSON *value, buf *out);
 /* NULL, and a negative number, become null. Text goes in an array if `key` is NULL. */

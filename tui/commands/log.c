@@ -15,7 +15,7 @@ static int32_t print_from(const log_source *source, uint64_t *offset)
             return fail_with(&block, BAD_USAGE);
         }
         *offset += block.size;
-        status = print_text(&block);
+        status = print_bytes(&block);
     }
     return status;
 }

@@ -6,7 +6,7 @@ void add_line(buf *out, const char *format, ...)
 {
     buf line = {0};
     BUF_PRINTF_REST(&line, format);
-    text_add_printable(out, buf_slice(&line));
+    text_add_printable(out, buf_slice(&line), NULL);
     buf_putc(out, '\n');
     buf_free(&line);
 }
@@ -17,7 +17,7 @@ void say(const char *format, ...)
     buf line = {0};
     BUF_PRINTF_REST(&message, format);
     add_line(&line, "buildsitter: %s", buf_text(&message));
-    os_write(OS_STDERR, buf_slice(&line));
+    os_print(OS_STDERR, buf_slice(&line));
     buf_free(&line);
     buf_free(&message);
 }
@@ -29,14 +29,23 @@ int32_t fail_with(buf *error, int32_t status)
     return status;
 }
 
-int32_t print_text(buf *text)
+static int32_t status_of(os_write_result result, buf *printed)
 {
-    const os_write_result result = os_write(OS_STDOUT, buf_slice(text));
-    buf_free(text);
+    buf_free(printed);
     if (result == OS_WRITE_FAILED) {
         say("cannot write to standard output");
     }
     return result == OS_WRITTEN ? 0 : BAD_USAGE;
+}
+
+int32_t print_text(buf *text)
+{
+    return status_of(os_print(OS_STDOUT, buf_slice(text)), text);
+}
+
+int32_t print_bytes(buf *bytes)
+{
+    return status_of(os_write(OS_STDOUT, buf_slice(bytes)), bytes);
 }
 
 void json_print(cJSON *value, buf *out)
@@ -50,7 +59,7 @@ void json_print(cJSON *value, buf *out)
 void json_add_text(cJSON *object, const char *key, const char *text)
 {
     buf valid = {0};
-    text_add_utf8(&valid, slice_of(text));
+    text_add_utf8(&valid, slice_of(text), NULL);
     cJSON *item = text ? cJSON_CreateString(buf_text(&valid)) : cJSON_CreateNull();
     if (key) {
         cJSON_AddItemToObject(object, key, item);

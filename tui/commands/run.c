@@ -22,6 +22,9 @@ static bool check_options(const arguments *given, buf *error)
             "--json needs --detach, since stdout is otherwise the build's; see `buildsitter status --json`");
     } else if (options[OPTION_SOURCE] && !(os_stat(options[OPTION_SOURCE], &info) && info.is_dir)) {
         buf_printf(error, "--source %s: no such folder", options[OPTION_SOURCE]);
+    } else if (options[OPTION_LOG] && (os_is_stream(options[OPTION_LOG], OS_STDOUT) ||
+                                       os_is_stream(options[OPTION_LOG], OS_STDERR))) {
+        buf_printf(error, "--log %s: the output already goes to that file", options[OPTION_LOG]);
     } else if (options[OPTION_LOG] &&
                !(os_stat(options[OPTION_LOG], &info) && !info.is_dir && info.size == 0)) {
         /* A pipe, which has no size, is left for the keeper to open: closing it would end its reader. */
@@ -35,8 +38,11 @@ static char *create_run(const arguments *given, run_mode mode, buf *error)
     char *cwd = os_current_dir();
     char *source = given->options[OPTION_SOURCE] ? os_full_path(given->options[OPTION_SOURCE]) : NULL;
     char *build = given->options[OPTION_BUILD_DIR] ? os_full_path(given->options[OPTION_BUILD_DIR]) : NULL;
+    char *line = os_command_line(given->operands);
     const run_meta meta = {
         .argv = given->operands,
+        .command_line = line,
+        .code_pages = os_current_code_pages(),
         .cwd = cwd,
         .attached = mode == MODE_PLAIN,
         .tap = !given->options[OPTION_NO_TAP],
@@ -46,6 +52,7 @@ static char *create_run(const arguments *given, run_mode mode, buf *error)
         .logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk(),
     };
     char *dir = catalog_create(&meta, error);
+    free(line);
     free(build);
     free(source);
     free(cwd);
@@ -63,7 +70,10 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
         return fail_with(reason, OWN_FAILURE);
     }
     say("it runs unwatched%s", given->options[OPTION_LOG] ? ", and --log stays empty" : "");
-    return fail_with(reason, os_become(given->operands, reason));
+    char *line = os_command_line(given->operands);
+    const int32_t status = os_become(given->operands, line, reason);
+    free(line);
+    return fail_with(reason, status);
 }
 
 /* The run, once its keeper has started the build or failed to. NULL if the keeper ended, with
@@ -106,7 +116,12 @@ static int32_t conclude(run *r, run_mode mode)
     if (r->state == RUN_RUNNING) {
         return os_quit_signal() ? 128 + os_quit_signal() : 0;
     }
-    return r->state == RUN_LOST ? OWN_FAILURE : (int32_t)run_exit_code(r);
+    if (mode == MODE_PLAIN) {
+        os_end_like((int32_t)r->keeper.end_signal);
+    }
+    /* The command would have failed to write there itself. */
+    const bool lost_output = r->keeper.pass_failed && r->state == RUN_SUCCEEDED;
+    return r->state == RUN_LOST || lost_output ? OWN_FAILURE : os_exit_status(run_exit_code(r));
 }
 
 static int32_t watch(run *r, run_mode mode, const arguments *given, const dashboard_options *options)

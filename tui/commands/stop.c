@@ -41,7 +41,7 @@ int32_t command_wait(const arguments *given)
         run_settle(r);
         print_status_json(r);
     }
-    const int32_t status = r->state == RUN_LOST ? OWN_FAILURE : (int32_t)run_exit_code(r);
+    const int32_t status = r->state == RUN_LOST ? OWN_FAILURE : os_exit_status(run_exit_code(r));
     run_close(r);
     return status;
 }

@@ -6,14 +6,14 @@
 
 #include <inttypes.h>
 
-enum { STEPS_NAMED = 5, STEPS_QUOTED = 2, LINES_QUOTED = 15 };
+enum { STEPS_NAMED = 5, STEPS_QUOTED = 2, LINES_QUOTED = 15, LINES_SEARCHED = 100 };
 
 void verdict_add_summary(const run *r, buf *out)
 {
     const run_progress progress = model_progress(&r->model, false);
     buf_puts(out, run_state_name(r->state));
     if (r->state == RUN_FAILED) {
-        buf_printf(out, " (exit %" PRId64 ")", run_exit_code(r));
+        buf_printf(out, " (%s)", format_exit(run_exit_code(r)).text);
     }
     buf_printf(out, r->state == RUN_RUNNING ? " for %s" : " after %s",
                format_duration(run_elapsed_ms(r)).text);
@@ -22,7 +22,7 @@ void verdict_add_summary(const run *r, buf *out)
     } else if (progress.total == 0) {
         buf_puts(out, ", no work to do");
     } else if (progress.finished) {
-        buf_printf(out, ", %" PRId64 " steps done", progress.finished);
+        buf_printf(out, ", %" PRId64 " steps finished", progress.finished);
     }
     if (r->model.failed.count) {
         buf_printf(out, ", %zu failed", r->model.failed.count);
@@ -32,24 +32,26 @@ void verdict_add_summary(const run *r, buf *out)
     }
 }
 
-static void quote(log_source source, bool from_first_error)
+/* In the whole log, an early error may be a probe's, so only its end is looked at. */
+static void quote(log_source source, bool is_whole_log)
 {
     log_lines lines = {.source = source};
     pattern *errors = pattern_new_errors();
     buf text = {0};
     uint64_t at =
-        from_first_error ? excerpt_start(&lines, errors, LINES_QUOTED) : lines_tail(&lines, LINES_QUOTED);
+        excerpt_start(&lines, errors, is_whole_log ? lines_tail(&lines, LINES_SEARCHED) : 0, LINES_QUOTED);
     buf_puts(&text, at ? "  ...\n" : "");
     for (int i = 0; i < LINES_QUOTED && at < source.size; i++) {
         const log_line line = lines_read(&lines, at);
         buf_puts(&text, "  ");
         text_add_printable(&text,
-                           slice_head(line.text, line.folded_bytes ? LINES_FOLD_BYTES / 5 : line.text.size));
+                           slice_head(line.text, line.folded_bytes ? LINES_FOLD_BYTES / 5 : line.text.size),
+                           source.charset);
         buf_puts(&text, line.folded_bytes ? " ...\n" : "\n");
         at = line.next;
     }
     buf_puts(&text, at < source.size ? "  ...\n" : "");
-    os_write(OS_STDERR, buf_slice(&text));
+    os_print(OS_STDERR, buf_slice(&text));
     buf_free(&text);
     pattern_free(errors);
     lines_free(&lines);
@@ -61,16 +63,19 @@ static void say_failures(const run *r, bool with_output)
     bool quoted = false;
     for (size_t i = 0; i < MIN_OF(failed->count, STEPS_NAMED); i++) {
         const run_step *step = &r->model.steps.items[failed->items[i]];
-        say(step->exit_code == UNKNOWN ? "failed step: %s" : "failed step: %s (exit %" PRId64 ")", step->name,
-            step->exit_code);
+        say(step->exit_code == UNKNOWN ? "failed step: %s" : "failed step: %s (%s)", step->name,
+            format_exit(step->exit_code).text);
         if (with_output && i < STEPS_QUOTED && step_output_size(step)) {
-            quote(run_step_output(r, failed->items[i]), true);
+            quote(run_step_output(r, failed->items[i]), false);
             quoted = true;
         }
     }
+    if (with_output && failed->count > STEPS_QUOTED) {
+        say("`buildsitter log --step OUTPUT` prints any step's output");
+    }
     if (with_output && !quoted && r->state == RUN_FAILED && r->output_size) {
-        say("the end of the output:");
-        quote(run_output(r), false);
+        say("from the output:");
+        quote(run_output(r), true);
     }
 }
 

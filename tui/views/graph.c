@@ -64,7 +64,9 @@ static void draw_row(const dashboard *d, pen p, const tree_row *row, bool select
     }
     pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(counted) + 1);
     for (size_t i = 0; i < COUNT_OF(counted); i++) {
-        const uint32_t count = row->counts[counted[i]];
+        /* A cancelled step is still to be done. */
+        const uint32_t count =
+            row->counts[counted[i]] + (counted[i] == STEP_WAITING ? row->counts[STEP_CANCELLED] : 0);
         pen_printf(&right, count ? role_of_state(counted[i]) : ROLE_FAINT, "%*" PRIu32, width, count);
     }
     if (pen_room(&p) >= 44) {
@@ -74,7 +76,7 @@ static void draw_row(const dashboard *d, pen p, const tree_row *row, bool select
                 tree_total(row));
     }
     tree_draw_branches(&p, row);
-    pen_glyph(&p, ROLE_KEY, row->is_open ? GLYPH_OPEN : GLYPH_CLOSED);
+    pen_glyph(&p, ROLE_KEY, row->is_open && !row->hides_steps ? GLYPH_OPEN : GLYPH_CLOSED);
     pen_spaces(&p, 1);
     pen_state(&p, tree_state(row));
     pen_field(&p, ROLE_TITLE, slice_of(model->groups.items[row->group].name), pen_room(&p), FIELD_PATH);

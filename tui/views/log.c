@@ -15,6 +15,7 @@ typedef struct {
     bool wrapped;
     uint64_t origin;
     uint64_t position;
+    bool is_first; /* of a log that was opened for it */
 } hunt;
 
 typedef struct {
@@ -32,7 +33,9 @@ typedef struct {
 
 static void restart_part(log_state *s, bool shows_command)
 {
+    const rect area = s->part.area;
     log_pane_free(&s->part);
+    s->part.area = area;
     s->shows_command = s->part.lines.unfolded = shows_command;
     s->part.follows = !shows_command;
     s->hunt.wanted = NULL;
@@ -54,7 +57,8 @@ static log_pane *current_pane(const dashboard *d, log_state *s)
     }
     const run_step *step = &r->model.steps.items[s->step];
     s->command = (log_piece){step->command_offset, step->command_size};
-    const log_source command = {r->stores[step->command_store], &s->command, 1, step->command_size};
+    const log_source command = {r->stores[step->command_store], &s->command, 1, step->command_size,
+                                r->name_charset};
     dashboard_prepare_pane(d, &s->part, s->shows_command ? command : run_step_output(r, s->step),
                            s->part.area);
     s->part.gap_count = 0;
@@ -133,34 +137,81 @@ static void start_hunt(dashboard *d, log_state *s, pattern *wanted, const char *
         dashboard_say(d, "Press / to search first.");
     }
     pane->highlight = wanted;
-    s->hunt = (hunt){wanted, noun, backward, false, origin, origin};
+    s->hunt = (hunt){wanted, noun, backward, false, origin, origin, false};
+}
+
+void log_view_find_first_error(dashboard *d)
+{
+    log_state *s = d->states[VIEW_LOG];
+    start_hunt(d, s, d->errors, "error", false);
+    s->hunt.origin = s->hunt.position = 0;
+    s->hunt.is_first = true;
+}
+
+/* Errors go on from one failed step to the next. */
+static bool open_next_failure(dashboard *d, log_state *s)
+{
+    const index_list *failed = &d->run->model.failed;
+    for (size_t i = 0; s->hunt.wanted == d->errors && failed->count > 1 && i < failed->count; i++) {
+        if (failed->items[i] == s->step) {
+            const size_t next = (i + (s->hunt.backward ? failed->count - 1 : 1)) % failed->count;
+            d->log_step = failed->items[next];
+            log_view_find_first_error(d);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void say_found(dashboard *d, const log_state *s)
+{
+    const index_list *failed = &d->run->model.failed;
+    dashboard_say(d, "%s",
+                  !s->hunt.wrapped   ? ""
+                  : s->hunt.backward ? "Went on from the end."
+                                     : "Went on from the top.");
+    for (size_t i = 0; s->hunt.is_first && failed->count > 1 && i < failed->count; i++) {
+        if (failed->items[i] == s->step) {
+            dashboard_say(d, "Failed step %zu of %zu.", i + 1, failed->count);
+        }
+    }
+}
+
+static void hunt_one_block(dashboard *d, log_state *s)
+{
+    log_pane *pane = current_pane(d, s);
+    hunt *h = &s->hunt;
+    const search_result result = search_block(&pane->lines.source, h->wanted, h->backward, &h->position);
+    const bool came_round = h->wrapped && (h->backward ? h->position < h->origin : h->position > h->origin);
+    if (result == SEARCH_FOUND) {
+        log_pane_reveal(pane, h->position);
+        say_found(d, s);
+    } else if (result == SEARCH_GOING && !came_round) {
+        dashboard_say(d, "Searching, at %s. Esc stops.", format_bytes((int64_t)h->position).text);
+        return;
+    } else if (h->is_first && s->step != NO_INDEX) {
+        /* A failed step's last lines have to do. */
+        say_found(d, s);
+    } else if (h->is_first || h->wrapped) {
+        dashboard_say(d, "No %s in this log.", h->noun);
+        d->view = h->is_first ? d->previous_view : d->view;
+    } else {
+        if (!open_next_failure(d, s)) {
+            h->wrapped = true;
+            h->position = h->backward ? pane->lines.source.size : 0;
+        }
+        return;
+    }
+    h->wanted = NULL;
 }
 
 static bool work(dashboard *d, void *state)
 {
     log_state *s = state;
-    log_pane *pane = current_pane(d, s);
-    hunt *h = &s->hunt;
-    const bool was_hunting = h->wanted != NULL;
-    for (const int64_t start = os_now_ms(); h->wanted && os_now_ms() - start < SEARCH_SLICE_MS;) {
-        const search_result result = search_block(&pane->lines.source, h->wanted, h->backward, &h->position);
-        const bool came_round =
-            h->wrapped && (h->backward ? h->position < h->origin : h->position > h->origin);
-        dashboard_say(d, "Searching, at %s. Esc stops.", format_bytes((int64_t)h->position).text);
-        if (result == SEARCH_FOUND) {
-            log_pane_reveal(pane, h->position);
-            dashboard_say(d, "%s",
-                          !h->wrapped   ? ""
-                          : h->backward ? "Went on from the end."
-                                        : "Went on from the top.");
-            h->wanted = NULL;
-        } else if (came_round || (result == SEARCH_EXHAUSTED && h->wrapped)) {
-            dashboard_say(d, "No %s in this log.", h->noun);
-            h->wanted = NULL;
-        } else if (result == SEARCH_EXHAUSTED) {
-            h->wrapped = true;
-            h->position = h->backward ? pane->lines.source.size : 0;
-        }
+    current_pane(d, s);
+    const bool was_hunting = s->hunt.wanted != NULL;
+    for (const int64_t start = os_now_ms(); s->hunt.wanted && os_now_ms() - start < SEARCH_SLICE_MS;) {
+        hunt_one_block(d, s);
     }
     return was_hunting;
 }

@@ -21,9 +21,9 @@ typedef struct {
     index_list slowest;
 } overview;
 
-/* With more targets than rows, those that are at work come first and the tree is not drawn. */
-static void draw_target(const dashboard *d, pen p, const tree_row *row, bool as_tree)
+static void draw_target(dashboard *d, pen p, const tree_row *row, bool as_tree)
 {
+    dashboard_clickable(d, &p, ACTION_SHOW_GRAPH, 0);
     buf counts = {0};
     const step_state state = tree_state(row);
     buf_printf(&counts, "%" PRIu32 "/%" PRIu32 " ", tree_finished(row), tree_total(row));
@@ -44,7 +44,8 @@ static void draw_target(const dashboard *d, pen p, const tree_row *row, bool as_
     buf_free(&counts);
 }
 
-static void draw_targets(const dashboard *d, const tree *t, rect area)
+/* With more targets than rows, those that are at work come first and the tree is not drawn. */
+static void draw_targets(dashboard *d, const tree *t, rect area)
 {
     static const step_state order[] = {STEP_FAILED, STEP_RUNNING, STEP_CANCELLED, STEP_WAITING,
                                        STEP_SUCCEEDED};
@@ -85,7 +86,7 @@ static int32_t draw_output(const dashboard *d, uint32_t step, rect area)
     dashboard_prepare_pane(d, &pane, run_step_output(d->run, step), area);
     pane.follows = pane.pans = d->run->model.steps.items[step].state != STEP_FAILED;
     pane.top.line =
-        pane.follows || area.height <= 0 ? 0 : excerpt_start(&pane.lines, d->errors, (size_t)area.height);
+        pane.follows || area.height <= 0 ? 0 : excerpt_start(&pane.lines, d->errors, 0, (size_t)area.height);
     const int32_t rows = log_pane_draw(&pane);
     log_pane_free(&pane);
     return rows;
@@ -208,13 +209,19 @@ static void draw(dashboard *d, void *state, rect area)
     tree_build(&o->tree, &d->run->model);
     rect log = rect_take_bottom(&area, log_height(d, o, area));
     if (log.height > 0) {
+        for (int32_t row = 0; row < log.height; row++) {
+            const pen p = pen_row(&d->theme, log, row);
+            dashboard_clickable(d, &p, ACTION_SHOW_LOG, 0);
+        }
         draw_title(&d->theme, &log, "Build log");
         dashboard_prepare_pane(d, &o->tail, run_output(d->run), log);
         o->tail.follows = true;
         o->tail.pans = dashboard_is_live(d) && d->run->model.steps.count;
         log_pane_draw(&o->tail);
     }
-    if (o->tree.rows.count && area.width >= 76 && area.height > 0) {
+    /* Once the build is over, a narrow screen is better spent on its errors. */
+    const int32_t least_width = d->run->model.failed.count && !dashboard_is_live(d) ? 120 : 76;
+    if (o->tree.rows.count && area.width >= least_width && area.height > 0) {
         rect left = rect_take_left(&d->theme, &area, MIN_OF(area.width * 3 / 8, 64));
         const int32_t spare = left.height - (int32_t)MIN_OF(o->tree.rows.count + 2, (size_t)left.height);
         if (spare >= 6 && d->run->model.running.count && d->run->processes.count) {

@@ -95,6 +95,13 @@ static void draw(dashboard *d, void *state, rect area)
     } else {
         draw_title(&d->theme, &area, "%zu steps started, %s", s->entries.count, orders[s->order]);
     }
+    if (r->model.steps.count == 0) {
+        draw_wrapped(
+            &d->theme, (rect){area.x + 1, area.y, area.width - 1, area.height}, ROLE_TEXT,
+            slice_of(
+                "Steps come from ninja, make and MSBuild, and none has started one. 4 shows the output."));
+        return;
+    }
     pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
     details_heading(&p, "output");
     const size_t end = list_fit(&s->list, s->entries.count, area.height);

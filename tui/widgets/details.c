@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { TIME_WIDTH = 8, MEMORY_WIDTH = 6, CPU_WIDTH = 6, PROGRAM_WIDTH = 16, NAME_WIDTH = 24 };
+enum { TIME_WIDTH = 8, MEMORY_WIDTH = 6, CPU_WIDTH = 6, PROGRAM_WIDTH = 16, NAME_WIDTH = 22 };
 
 typedef struct {
     int64_t rss_bytes;
@@ -74,16 +74,14 @@ void details_row(pen *p, const run *r, uint32_t index)
     const short_text time = format_duration(run_step_ms(r, index));
     const short_text memory = format_bytes(used.rss_bytes);
     char cpu[32] = "-";
-    char outcome[32] = "";
+    const short_text outcome = format_exit(step->exit_code);
     if (used.cpu_percent >= 0) {
         snprintf(cpu, sizeof cpu, "%" PRId64 "%%", used.cpu_percent);
     }
-    if (step->state == STEP_FAILED && step->exit_code != UNKNOWN) {
-        snprintf(outcome, sizeof outcome, "exit %" PRId64, step->exit_code);
-    }
     pen_state(p, step->state);
     draw_columns(p, ROLE_TEXT,
-                 (const char *const[]){outcome[0] ? outcome : used.program, cpu, memory.text, time.text});
+                 (const char *const[]){step->state == STEP_FAILED ? outcome.text : used.program, cpu,
+                                       memory.text, time.text});
     const slice name = slice_of(step->name);
     pen_field(p, step->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, name, pen_room(p),
               slice_has(name, " ") ? FIELD_LEFT : FIELD_PATH);
@@ -105,7 +103,7 @@ static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
     pen_spaces(&p, 1);
     pen_text(&p, role_of_state(step->state), slice_of(step_state_name(step->state)));
     if (step->exit_code > 0) {
-        pen_printf(&p, ROLE_FAILED, ", exit %" PRId64, step->exit_code);
+        pen_printf(&p, ROLE_FAILED, ", %s", format_exit(step->exit_code).text);
     }
     pen_printf(&p, ROLE_TEXT, "  time %s  cpu %s  peak %s  output %s",
                format_duration(run_step_ms(r, index)).text, format_duration(step->cpu_ms).text,
@@ -134,22 +132,32 @@ static void draw_edges(const theme *t, rect area, const run_model *model, const 
     }
 }
 
+static bool subject_is_done(const run_model *model, uint32_t edge, uint32_t group)
+{
+    const uint32_t *counts = model->groups.items[group].counts;
+    if (edge != NO_INDEX) {
+        return model->edges.items[edge].state == STEP_SUCCEEDED ||
+               model->edges.items[edge].state == STEP_UP_TO_DATE;
+    }
+    return counts[STEP_WAITING] + counts[STEP_RUNNING] + counts[STEP_FAILED] + counts[STEP_CANCELLED] == 0;
+}
+
 static void draw_relations(const theme *t, rect area, const run_model *model, uint32_t edge, uint32_t group)
 {
     relations found = relations_find(model, edge, group);
     buf needs = {0};
     buf feeds = {0};
-    const bool is_done = edge != NO_INDEX ? model->edges.items[edge].state == STEP_SUCCEEDED ||
-                                                model->edges.items[edge].state == STEP_UP_TO_DATE
-                                          : found.waiting == 0;
+    const bool is_done = subject_is_done(model, edge, group);
     if (found.unfinished) {
         buf_printf(&needs, "Waits for %zu of %zu", found.unfinished, found.needs.count);
+        found.needs.count = found.unfinished;
     } else {
         buf_printf(&needs, found.needs.count ? "Needs %zu, all done" : "Waits for nothing",
                    found.needs.count);
     }
     if (found.waiting && !is_done) {
         buf_printf(&feeds, "Blocks %zu directly, %zu in all", found.waiting, found.blocked_in_all);
+        found.feeds.count = found.waiting;
     } else {
         buf_printf(&feeds, found.feeds.count ? "Needed by %zu" : "Blocks nothing", found.feeds.count);
     }

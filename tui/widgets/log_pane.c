@@ -78,7 +78,8 @@ static laid_line lay_out(log_pane *pane, uint64_t start)
 {
     laid_line laid = {.line = lines_read(&pane->lines, start)};
     laid.shown_end = laid.line.text_offset + laid.line.text.size;
-    text_reader reader = {.text = laid.line.text};
+    text_reader reader = {.text = laid.line.text,
+                          .charset = charset_of_line(pane->lines.source.charset, laid.line.text)};
     text_glyph glyph;
     spot at = {0, 0};
     pane->cells.count = 0;
@@ -170,9 +171,10 @@ static void paint(log_pane *pane, size_t *cell, size_t from, size_t to, theme_ro
 /* A line with no colours of its own takes those of its severity. */
 static void colour_cells(log_pane *pane, const log_line *line)
 {
-    const slice text = text_strip(line->text, &pane->stripped);
+    charset *set = pane->lines.source.charset;
+    const slice text = text_strip(line->text, set, &pane->stripped);
     size_t cell = 0;
-    if (text.size == line->text.size || !pane->theme->colour) {
+    if (!slice_has(line->text, "\033[") || !pane->theme->colour) {
         const theme_role role = pattern_find(pane->errors, text, 0, NULL)     ? ROLE_FAILED
                                 : pattern_find(pane->warnings, text, 0, NULL) ? ROLE_WARNING
                                                                               : ROLE_TEXT;
@@ -181,9 +183,9 @@ static void colour_cells(log_pane *pane, const log_line *line)
     cell = 0;
     pattern_match match = {0, 0};
     for (size_t at = 0; pane->highlight && pattern_find(pane->highlight, text, at, &match);) {
-        const size_t from = text_unstripped_offset(line->text, match.start);
+        const size_t from = text_unstripped_offset(line->text, set, match.start);
         const bool is_mark = pane->has_mark && line->text_offset + from == pane->mark;
-        paint(pane, &cell, from, text_unstripped_offset(line->text, match.end),
+        paint(pane, &cell, from, text_unstripped_offset(line->text, set, match.end),
               is_mark ? ROLE_SELECTION : ROLE_MATCH);
         at = MAX_OF(match.end, match.start + 1);
     }

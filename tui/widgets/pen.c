@@ -12,7 +12,7 @@ uint32_t glyph_codepoint(const theme *t, glyph_id glyph)
         [GLYPH_BAR_FULL] = {0x2588, '#'}, [GLYPH_BAR_EMPTY] = {0x2591, '.'},
         [GLYPH_ELLIPSIS] = {0x2026, '~'},
     };
-    return twins[glyph][t->ascii];
+    return twins[glyph][t->ascii_glyphs];
 }
 
 theme_role role_of_state(step_state state)
@@ -41,12 +41,20 @@ pen pen_split_right(pen *p, int32_t width)
     return right;
 }
 
+/* Compilers quote names with these. */
+static uint32_t ascii_twin(uint32_t codepoint)
+{
+    return codepoint == 0x2018 || codepoint == 0x2019   ? '\''
+           : codepoint == 0x201c || codepoint == 0x201d ? '"'
+                                                        : '?';
+}
+
 void pen_cell(pen *p, uint32_t codepoint, int32_t width, text_style style)
 {
     const text_style shown = p->selected ? p->theme->roles[ROLE_SELECTION] : style;
     if (p->x + width <= p->right && p->theme->ascii && codepoint >= 0x80) {
         for (int32_t i = 0; i < width; i++) {
-            screen_put(p->x + i, p->y, '?', 1, shown);
+            screen_put(p->x + i, p->y, ascii_twin(codepoint), 1, shown);
         }
     } else if (p->x + width <= p->right) {
         screen_put(p->x, p->y, codepoint == '\t' ? ' ' : codepoint, width, shown);

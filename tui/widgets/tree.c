@@ -94,6 +94,7 @@ static tree_row add_target(builder *b, const tree_row *parent, uint32_t group)
     tree_row row = child_row(parent, group, NO_INDEX, links->next_target == NO_INDEX);
     row.has_targets = links->first_target != NO_INDEX;
     row.is_open = expansion == SHOW_STEPS || (expansion == SHOW_TARGETS && row.has_targets);
+    row.hides_steps = expansion != SHOW_STEPS && count_shown(b->tree, own);
     memcpy(row.counts, row.is_open && count_shown(b->tree, own) ? own : links->beneath, sizeof row.counts);
     VEC_PUSH(&b->tree->rows, row);
     for (uint32_t edge = links->first_edge; b->next_edge && edge != NO_INDEX; edge = b->next_edge[edge]) {

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t last_at; /* bit N: the row's ancestor at depth N, or the row itself, is a last child */
     bool has_targets;
     bool is_open;
+    bool hides_steps;
     /* The target's own steps; with those beneath it if it hides them or has none. */
     uint32_t counts[STEP_STATE_COUNT];
 } tree_row;

@@ -3,6 +3,7 @@
 #include "core/platform/platform.h"
 #include "core/tap/linux/handover.h"
 
+#include <alloca.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -33,8 +34,9 @@ static int32_t start_failure(const char *program, int reason, buf *error)
     return missing ? 127 : 126;
 }
 
-int32_t os_become(const char *const *argv, buf *error)
+int32_t os_become(const char *const *argv, const char *line, buf *error)
 {
+    (void)line;
     execvp(argv[0], (char *const *)argv);
     return start_failure(argv[0], errno, error);
 }
@@ -67,12 +69,13 @@ static bool make_pipes(os_build *build, bool attached, int writers[STREAMS])
 static void exec_build(const os_build_spec *spec, const int writers[STREAMS], const sigset_t *mask,
                        int report)
 {
-    handover room;
+
     const tap_context context = {spec->tap_library, spec->run_dir, 0, 0};
     char *const *argv = (char *const *)spec->argv;
-    char *const *tapped = spec->tap_library && handover_suits(argv[0], true, spec->argv)
-                              ? handover_environment(&room, &context, environ)
-                              : NULL;
+    char *const *tapped =
+        spec->tap_library && handover_suits(argv[0], true, spec->argv)
+            ? handover_environment(alloca(handover_size(&context, environ)), &context, environ).variables
+            : NULL;
     if (!spec->attached) {
         setpgid(0, 0);
     }
@@ -107,11 +110,13 @@ static int fork_build(os_build *build, const os_build_spec *spec, const int writ
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
     sigprocmask(SIG_BLOCK, &child_ended, NULL);
-    signal(SIGCHLD, SIG_DFL);
+    /* While it is ignored, which can be inherited, no child leaves a status. */
+    const sighandler_t inherited = signal(SIGCHLD, SIG_DFL);
     build->children = signalfd(-1, &child_ended, SFD_CLOEXEC | SFD_NONBLOCK);
     build->pid = build->children >= 0 ? fork() : -1;
     int reason = build->pid < 0 ? errno : 0;
     if (build->pid == 0) {
+        signal(SIGCHLD, inherited);
         exec_build(spec, writers, &mask, report[1]);
     }
     close(report[1]);
@@ -146,6 +151,11 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     return build;
 }
 
+void os_build_resume(os_build *build)
+{
+    (void)build;
+}
+
 static size_t slot_of(os_file stream)
 {
     return stream == OS_STDERR ? 1 : 0;
@@ -176,6 +186,7 @@ static os_build_event reap(os_build *build)
         .kind = pid == build->pid ? OS_BUILD_EXITED : OS_BUILD_CHILD_GONE,
         .pid = pid,
         .status = WIFSIGNALED(raw) ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw),
+        .signal = WIFSIGNALED(raw) ? WTERMSIG(raw) : 0,
     };
 }
 

@@ -1,22 +1,24 @@
 #include "core/platform/platform.h"
 
+#include "core/platform/native.h"
 #include "core/util/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pwd.h>
 #include <sys/file.h>
-#include <time.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-void os_start(void)
+const char *native_path(const char *path, buf *room)
 {
-    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) {
-        if (fcntl(file, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) {
-            break;
-        }
-    }
+    (void)room;
+    return path;
+}
+
+int native_make_dir(const char *path)
+{
+    return mkdir(path, S_IRWXU) == 0 ? 0 : -errno;
 }
 
 os_write_result os_write(os_file file, slice bytes)
@@ -32,6 +34,11 @@ os_write_result os_write(os_file file, slice bytes)
         }
     }
     return OS_WRITTEN;
+}
+
+os_write_result os_print(os_file file, slice text)
+{
+    return os_write(file, text);
 }
 
 os_file os_open_scratch(void)
@@ -59,42 +66,4 @@ bool os_is_locked(os_file file)
     }
     flock(file, LOCK_UN);
     return false;
-}
-
-void os_format_time(buf *out, int64_t wall_ms, const char *format)
-{
-    enum { ROOM = 128 };
-    const time_t seconds = wall_ms / 1000;
-    struct tm local;
-    if (localtime_r(&seconds, &local)) {
-        const size_t size = strftime(buf_room(out, ROOM), ROOM, format, &local);
-        buf_set_size(out, out->size + size);
-    }
-}
-
-const char *os_env(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static char *user_dir(const char *variable, const char *inside_home)
-{
-    const char *base = os_env(variable);
-    if (base && base[0] == '/') {
-        return path_join(base, "buildsitter");
-    }
-    const struct passwd *user = os_env("HOME") ? NULL : getpwuid(getuid());
-    const char *home = user ? user->pw_dir : os_env("HOME");
-    return home ? path_join(home, inside_home) : NULL;
-}
-
-char *os_state_dir(void)
-{
-    return user_dir("XDG_STATE_HOME", ".local/state/buildsitter");
-}
-
-char *os_config_dir(void)
-{
-    return user_dir("XDG_CONFIG_HOME", ".config/buildsitter");
 }

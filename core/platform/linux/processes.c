@@ -1,6 +1,8 @@
 /* Looks at other processes through /proc. */
 #include "core/platform/platform.h"
 
+#include "core/tap/drivers.h"
+
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -19,7 +21,7 @@ static bool read_proc(os_pid pid, const char *name, buf *content)
 /* The fields are those of proc(5). The name is in brackets, and may hold brackets and spaces. */
 static bool parse_stat(const buf *content, os_process *process)
 {
-    enum { FIRST_NUMBER = 4, PARENT = 4, TIMES = 14, CHILD_TIMES = 16, BIRTH = 22, RSS = 24 };
+    enum { FIRST_NUMBER = 4, PARENT = 4, SESSION = 6, TIMES = 14, CHILD_TIMES = 16, BIRTH = 22, RSS = 24 };
     const char *name = strchr(buf_text(content), '(');
     const char *name_end = strrchr(buf_text(content), ')');
     if (!name || !name_end || name_end < name) {
@@ -35,6 +37,7 @@ static bool parse_stat(const buf *content, os_process *process)
         slice_take_number(&field, &values[i]);
     }
     process->parent = values[PARENT];
+    process->is_daemon = values[SESSION] != getsid(0);
     process->birth = (uint64_t)values[BIRTH];
     process->rss_bytes = (uint64_t)values[RSS] * (uint64_t)sysconf(_SC_PAGESIZE);
     process->cpu_ms = (values[TIMES] + values[TIMES + 1]) * 1000 / sysconf(_SC_CLK_TCK);
@@ -127,6 +130,22 @@ void os_process_arguments(os_pid pid, buf *arguments)
     }
 }
 
+/* The shell's argument, or else the words joined. */
+void os_process_command(os_pid pid, buf *command)
+{
+    buf arguments = {0};
+    os_process_arguments(pid, &arguments);
+    slice rest = buf_slice(&arguments);
+    if (driver_is_shell(slice_split(&rest, '\0')) && slice_ends(slice_split(&rest, '\0'), "c") && rest.size) {
+        buf_add(command, slice_split(&rest, '\0'));
+    }
+    for (rest = command->size ? slice_of(NULL) : buf_slice(&arguments); rest.size;) {
+        buf_add(command, slice_split(&rest, '\0'));
+        buf_puts(command, rest.size ? " " : "");
+    }
+    buf_free(&arguments);
+}
+
 void os_process_dir(os_pid pid, buf *dir)
 {
     enum { ROOM = 4096 };
@@ -144,4 +163,10 @@ void os_process_end(const os_process *process, os_force force)
         kill((pid_t)process->pid, signals[force]);
         kill((pid_t)process->pid, SIGCONT);
     }
+}
+
+bool os_build_end(os_pid keeper, os_force force)
+{
+    (void)keeper, (void)force;
+    return false;
 }

@@ -1,6 +1,7 @@
 #include "core/platform/linux/signals.h"
 
 #include "core/platform/platform.h"
+#include "core/tap/drivers.h"
 
 #include <errno.h>
 #include <time.h>
@@ -9,7 +10,8 @@
 static const int relayed[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM};
 
 static volatile sig_atomic_t receiver;
-static volatile sig_atomic_t interrupted;
+
+static volatile int64_t interrupted_ms;
 static volatile int64_t seen_ms[NSIG];
 
 void signals_catch(int number, void (*handler)(int, siginfo_t *, void *))
@@ -82,10 +84,18 @@ static int64_t clock_ms(void)
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+static void note_interrupt(int number)
+{
+    if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT) {
+        interrupted_ms = clock_ms();
+    }
+}
+
 static void note_direct(int number, siginfo_t *info, void *context)
 {
     (void)info, (void)context;
     seen_ms[number] = clock_ms();
+    note_interrupt(number);
 }
 
 static void pass_on(int carrier, siginfo_t *info, void *context)
@@ -98,7 +108,8 @@ static void pass_on(int carrier, siginfo_t *info, void *context)
         const bool has_it = seen_ms[number] && clock_ms() - seen_ms[number] < SAME_SIGNAL_MS &&
                             getpgid(receiver) == getpgrp();
         seen_ms[number] = 0;
-        interrupted |= number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
+        note_interrupt(number);
+
         if (!has_it) {
             kill(receiver, number);
         }
@@ -115,11 +126,32 @@ void signals_pass_to_build(pid_t build)
     }
 }
 
-/* The front's relay can arrive after the build has already died of the same signal. */
+/* A build that outlives the signal for long has chosen to go on. */
 bool signals_interrupted_build(void)
 {
     enum { RECENT_MS = 10000 };
-    const int64_t latest =
-        MAX_OF(MAX_OF(seen_ms[SIGINT], seen_ms[SIGTERM]), MAX_OF(seen_ms[SIGHUP], seen_ms[SIGQUIT]));
-    return interrupted || (latest && clock_ms() - latest < RECENT_MS);
+    return interrupted_ms && clock_ms() - interrupted_ms < RECENT_MS;
+}
+
+/* A script's process goes by the script's name, so its first argument is what tells. */
+static bool runs_scripts(const os_process *process)
+{
+    buf arguments = {0};
+    os_process_arguments(process->pid, &arguments);
+    slice program = slice_of(buf_text(&arguments));
+    slice_take(&program, "-");
+    const bool is_shell = driver_is_shell(program);
+    buf_free(&arguments);
+    return is_shell;
+}
+
+/* bash stops a script at Ctrl-C only if the command died of it too. A shell reports 130 either way, and
+ * other callers get that number. */
+void os_end_like(int32_t number)
+{
+    os_process parent;
+    if (number == SIGINT && os_process_find(getppid(), &parent) && runs_scripts(&parent)) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
 }

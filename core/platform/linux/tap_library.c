@@ -22,9 +22,12 @@ static bool passes_trial(const char *library)
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t pid = 0;
     int32_t status = 0;
+    /* An ignored SIGCHLD, which can be inherited, would hide the status. */
+    const sighandler_t inherited = signal(SIGCHLD, SIG_DFL);
     if (posix_spawn(&pid, argv[0], &actions, NULL, (char *const *)argv, (char *const *)environment) == 0) {
         os_helper_ended(pid, true, &status);
     }
+    signal(SIGCHLD, inherited);
     posix_spawn_file_actions_destroy(&actions);
     buf_free(&preload);
     return status == TAP_TRIAL_STATUS;
@@ -48,13 +51,10 @@ static char *install_in(const char *dir)
 char *os_tap_install(const char *run_dir, buf *error)
 {
     const char *const elsewhere[] = {os_env("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    /* An ignored SIGCHLD, which can be inherited, would hide the trial's status. */
-    signal(SIGCHLD, SIG_DFL);
     char *library = install_in(run_dir);
     for (size_t i = 0; !library && i < COUNT_OF(elsewhere); i++) {
-        char *dir = elsewhere[i] ? os_make_temp_dir(elsewhere[i]) : NULL;
-        library = dir ? install_in(dir) : NULL;
-        if (dir && !library) {
+        char *dir = path_join(elsewhere[i] ? elsewhere[i] : "/tmp", "buildsitter-XXXXXX");
+        if (mkdtemp(dir) && (library = install_in(dir)) == NULL) {
             os_remove(dir);
         }
         free(dir);

@@ -99,6 +99,11 @@ int32_t os_quit_signal(void)
     return quit_signal;
 }
 
+bool os_can_suspend(void)
+{
+    return true;
+}
+
 void os_suspend(void)
 {
     kill(0, SIGTSTP);

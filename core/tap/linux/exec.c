@@ -9,29 +9,38 @@
 #include <string.h>
 #include <unistd.h>
 
-/* NULL if the program is to have the caller's environment. `serial` names a step of this process. */
-static char *const *tapped(handover *room, const char *file, bool search, char *const argv[],
-                           char *const envp[], uint32_t serial)
+/* Without a library if the program is to have the caller's environment. `serial` names a step of this
+ * process. */
+static tap_context context_for(const char *file, bool search, char *const argv[], uint32_t serial)
 {
     const int saved = errno;
-    char *const *result = NULL;
-    if ((!serial || handover_suits_command(argv[2])) &&
-        handover_suits(file, search, (const char *const *)argv)) {
-        const tap_context *active = tap_active_context();
-        if (active) {
-            const tap_context step = {active->library, active->run_dir, getpid(), serial};
-            result = handover_environment(room, serial ? &step : active, envp);
-        }
-    }
+    const bool suits = (!serial || handover_suits_command(argv[2])) &&
+                       handover_suits(file, search, (const char *const *)argv);
+    const tap_context *active = suits ? tap_active_context() : NULL;
     errno = saved;
-    return result;
+    if (!active) {
+        return (tap_context){0};
+    }
+    return serial ? (tap_context){active->library, active->run_dir, getpid(), serial} : *active;
 }
+
+static handover hand_over(void *room, const tap_context *context, char *const envp[])
+{
+    const int saved = errno;
+    const handover made = context->library ? handover_environment(room, context, envp) : (handover){0};
+    errno = saved;
+    return made;
+}
+
+/* On the caller's stack, since nothing may be allocated after vfork. */
+#define HAND_OVER(context, envp)                                                                             \
+    hand_over(alloca((context)->library ? handover_size(context, envp) : 1), context, envp)
 
 static int exec_with(exec_function *real, const char *file, bool search, char *const argv[],
                      char *const envp[])
 {
-    handover room;
-    char *const *environment = tapped(&room, file, search, argv, envp, 0);
+    const tap_context context = context_for(file, search, argv, 0);
+    char *const *environment = HAND_OVER(&context, envp).variables;
     if (environment && real(file, argv, environment) < 0 && errno != E2BIG) {
         return -1;
     }
@@ -41,10 +50,10 @@ static int exec_with(exec_function *real, const char *file, bool search, char *c
 static int spawn_with(bool search, pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
                       const posix_spawnattr_t *attributes, char *const argv[], char *const envp[])
 {
-    handover room;
     spawn_function *real = search ? tap_real()->posix_spawnp : tap_real()->posix_spawn;
     const uint32_t serial = pid ? ninja_step_starting(attributes, argv) : 0;
-    char *const *environment = tapped(&room, file, search, argv, envp, serial);
+    const tap_context context = context_for(file, search, argv, serial);
+    char *const *environment = HAND_OVER(&context, envp).variables;
     int result = environment ? real(pid, file, actions, attributes, argv, environment) : E2BIG;
     if (result == E2BIG) {
         result = real(pid, file, actions, attributes, argv, envp);
@@ -139,15 +148,18 @@ static char *add_quoted(char *out, const char *text)
 static char *tapped_command(const char *command)
 {
     /* One argument holds 128 KiB, and quoting can make a text four times as long. */
-    enum { LONGEST = 20 * 1024, ROOM = 4 * (LONGEST + 2 * PATH_MAX) + 64 };
+    enum { LONGEST = 30 * 1024, SYNTAX = 64 };
     static char shell[] = "/bin/sh";
     char *const argv[] = {shell, NULL};
-    handover room;
     const int saved = errno;
-    char *text = NULL;
-    if (handover_suits_command(command) && strlen(command) < LONGEST &&
-        tapped(&room, shell, false, argv, environ, 0) && (text = malloc(ROOM)) != NULL) {
-        char *end = add_quoted(add_quoted(stpcpy(text, "export"), room.preload), room.context);
+    const tap_context context =
+        handover_suits_command(command) ? context_for(shell, false, argv, 0) : (tap_context){0};
+    const handover made = HAND_OVER(&context, environ);
+    const size_t size =
+        made.variables ? strlen(command) + strlen(made.preload) + strlen(made.context) : LONGEST;
+    char *text = size < LONGEST ? malloc(4 * size + SYNTAX) : NULL;
+    if (text) {
+        char *end = add_quoted(add_quoted(stpcpy(text, "export"), made.preload), made.context);
         stpcpy(add_quoted(stpcpy(end, "; exec /bin/sh -c"), command), " sh");
     }
     errno = saved;

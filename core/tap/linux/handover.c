@@ -124,35 +124,61 @@ bool handover_suits_command(const char *command)
     return command && driver_in_command(slice_of(command), is_script);
 }
 
-char *const *handover_environment(handover *room, const tap_context *context, char *const *environment)
+typedef struct {
+    size_t count;
+    size_t preload;
+    size_t context;
+    size_t total; /* zero if that would be too much */
+} sizes;
+
+static sizes measure(const tap_context *context, char *const *environment)
 {
-    const char *theirs = handover_find(environment, TAP_PRELOAD);
-    fixed_text preload = {room->preload, sizeof room->preload, 0};
-    add(&preload, slice_of(TAP_PRELOAD));
-    if (theirs) {
-        add(&preload, slice_of(theirs));
-        add(&preload, slice_of(":"));
+    enum { LARGEST = 16 * 1024, NUMBERS = 48 };
+    sizes size = {
+        .preload = sizeof TAP_PRELOAD + slice_of(handover_find(environment, TAP_PRELOAD)).size + 1 +
+                   strlen(context->library),
+        .context = sizeof TAP_VARIABLE + NUMBERS + strlen(context->run_dir),
+    };
+    while (environment && environment[size.count]) {
+        size.count++;
     }
-    fixed_text variable = {room->context, sizeof room->context, 0};
+    size.total = (size.count + 3) * sizeof(char *) + size.preload + size.context;
+    size.total = size.total <= LARGEST ? size.total : 0;
+    return size;
+}
+
+size_t handover_size(const tap_context *context, char *const *environment)
+{
+    return measure(context, environment).total + 1;
+}
+
+handover handover_environment(void *room, const tap_context *context, char *const *environment)
+{
+    const sizes size = measure(context, environment);
+    if (size.total == 0 || handover_find(environment, TAP_VARIABLE) || access(context->library, R_OK) != 0) {
+        return (handover){0};
+    }
+    char **variables = room;
+    const char *theirs = handover_find(environment, TAP_PRELOAD);
+    fixed_text preload = {(char *)(variables + size.count + 3), size.preload, 0};
+    add(&preload, slice_of(TAP_PRELOAD));
+    add(&preload, slice_of(theirs));
+    add(&preload, slice_of(theirs ? ":" : ""));
+    add(&preload, slice_of(context->library));
+    fixed_text variable = {preload.data + size.preload, size.context, 0};
     add(&variable, slice_of(TAP_VARIABLE));
     add_field(&variable, context->ninja_pid);
     add_field(&variable, context->serial);
-    if (!add(&preload, slice_of(context->library)) || !add(&variable, slice_of(context->run_dir)) ||
-        handover_find(environment, TAP_VARIABLE) || access(context->library, R_OK) != 0) {
-        return NULL;
-    }
+    add(&variable, slice_of(context->run_dir));
     size_t count = 0;
-    for (; environment && environment[count]; count++) {
-        if (count + 3 >= COUNT_OF(room->variables)) {
-            return NULL;
-        }
-        const bool is_preload = slice_starts(slice_of(environment[count]), TAP_PRELOAD);
-        room->variables[count] = is_preload ? room->preload : environment[count];
+    for (; count < size.count; count++) {
+        variables[count] =
+            slice_starts(slice_of(environment[count]), TAP_PRELOAD) ? preload.data : environment[count];
     }
     if (!theirs) {
-        room->variables[count++] = room->preload;
+        variables[count++] = preload.data;
     }
-    room->variables[count++] = room->context;
-    room->variables[count] = NULL;
-    return room->variables;
+    variables[count++] = variable.data;
+    variables[count] = NULL;
+    return (handover){variables, preload.data, variable.data};
 }

@@ -21,11 +21,10 @@ typedef struct {
     int64_t serial;
 } tap_context;
 
-/* A larger environment is passed on as it is, without the tap. */
 typedef struct {
-    char *variables[2048];
-    char preload[PATH_MAX];
-    char context[PATH_MAX];
+    char *const *variables; /* NULL if the tap cannot be added */
+    const char *preload;    /* the two that are ours, as "NAME=value" */
+    const char *context;
 } handover;
 
 /* Whether the program is a driver that can load the tap. `search` looks a bare name up in PATH. */
@@ -33,8 +32,10 @@ bool handover_suits(const char *file, bool search, const char *const *argv);
 /* Whether a command for the shell may start such a program. */
 bool handover_suits_command(const char *command);
 
-/* `environment` with the tap added, kept in `room`; or NULL. */
-char *const *handover_environment(handover *room, const tap_context *context, char *const *environment);
+/* `environment` with the tap added, kept in `room`, which has handover_size bytes. */
+handover handover_environment(void *room, const tap_context *context, char *const *environment);
+/* Small enough for any thread's stack: an environment that needs more is passed on without the tap. */
+size_t handover_size(const tap_context *context, char *const *environment);
 
 /* The value of a variable, given as "NAME=". getenv will not do: bash replaces it with its own. */
 char *handover_find(char *const *environment, const char *name);

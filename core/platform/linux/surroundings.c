@@ -1,0 +1,88 @@
+/* The process's arguments, environment, folders and clock. */
+#include "core/platform/platform.h"
+
+#include "core/util/path.h"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <unistd.h>
+
+const char *const *os_start(char **argv)
+{
+    /* A standard stream that came closed must not become one of our files. */
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) {
+        if (fcntl(file, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) {
+            break;
+        }
+    }
+    return (const char *const *)argv;
+}
+
+char *os_command_line(const char *const *tail)
+{
+    (void)tail;
+    return NULL;
+}
+
+/* Only the low byte gets through, and a failure must stay one. */
+int32_t os_exit_status(int64_t exit_code)
+{
+    return exit_code % 256 ? (int32_t)(exit_code % 256) : exit_code != 0;
+}
+
+os_code_pages os_current_code_pages(void)
+{
+    return (os_code_pages){0, 0};
+}
+
+int32_t os_decode_char(int32_t code_page, slice bytes)
+{
+    char name[16];
+    wchar_t wide = 0;
+    char *in = (char *)bytes.data;
+    char *out = (char *)&wide;
+    size_t room = sizeof wide;
+    snprintf(name, sizeof name, "CP%d", code_page);
+    iconv_t converter = iconv_open("WCHAR_T", name);
+    if ((intptr_t)converter == -1) {
+        return -1;
+    }
+    iconv(converter, &in, &bytes.size, &out, &room);
+    iconv_close(converter);
+    return bytes.size == 0 && room == 0 ? (int32_t)wide : -1;
+}
+
+bool os_local_time(int64_t wall_ms, struct tm *local)
+{
+    const time_t seconds = wall_ms / 1000;
+    return localtime_r(&seconds, local) != NULL;
+}
+
+const char *os_env(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static char *user_dir(const char *variable, const char *inside_home)
+{
+    const char *base = os_env(variable);
+    if (base && base[0] == '/') {
+        return path_join(base, "buildsitter");
+    }
+    const struct passwd *user = os_env("HOME") ? NULL : getpwuid(getuid());
+    const char *home = user ? user->pw_dir : os_env("HOME");
+    return home ? path_join(home, inside_home) : NULL;
+}
+
+char *os_state_dir(void)
+{
+    return user_dir("XDG_STATE_HOME", ".local/state/buildsitter");
+}
+
+char *os_config_dir(void)
+{
+    return user_dir("XDG_CONFIG_HOME", ".config/buildsitter");
+}

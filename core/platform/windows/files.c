@@ -1,0 +1,123 @@
+#include "core/platform/native.h"
+#include "core/platform/windows/win32.h"
+
+#include <io.h>
+#include <sddl.h>
+#include <uv.h>
+#include <wchar.h>
+
+HANDLE win32_handle(os_file file)
+{
+    return file == OS_NO_FILE ? INVALID_HANDLE_VALUE : uv_get_osfhandle(file);
+}
+
+void win32_close(HANDLE handle)
+{
+    if (handle && handle != INVALID_HANDLE_VALUE) {
+        CloseHandle(handle);
+    }
+}
+
+/* Straight to the handle: the C runtime would turn each newline into two bytes. */
+os_write_result os_write(os_file file, slice bytes)
+{
+    enum { PIECE = 32 * 1024 };
+    while (bytes.size) {
+        DWORD count = 0;
+        if (!WriteFile(win32_handle(file), bytes.data, (DWORD)MIN_OF(bytes.size, PIECE), &count, NULL)) {
+            const DWORD reason = GetLastError();
+            const bool gone =
+                reason == ERROR_BROKEN_PIPE || reason == ERROR_NO_DATA || reason == ERROR_PIPE_NOT_CONNECTED;
+            return gone ? OS_NO_READER : OS_WRITE_FAILED;
+        }
+        bytes = slice_from(bytes, count);
+    }
+    return OS_WRITTEN;
+}
+
+os_write_result os_print(os_file file, slice text)
+{
+    DWORD count = 0;
+    if (!GetConsoleMode(win32_handle(file), &count)) {
+        return os_write(file, text);
+    }
+    char *copy = slice_copy(text);
+    wchar_t *wide = win32_widen(copy);
+    const bool written =
+        !wide[0] || WriteConsoleW(win32_handle(file), wide, (DWORD)wcslen(wide), &count, NULL);
+    free(wide);
+    free(copy);
+    return written ? OS_WRITTEN : OS_WRITE_FAILED;
+}
+
+os_file os_open_scratch(void)
+{
+    wchar_t dir[MAX_PATH + 1];
+    wchar_t path[MAX_PATH + 1];
+    if (!GetTempPathW(COUNT_OF(dir), dir) || !GetTempFileNameW(dir, L"bs", 0, path)) {
+        return OS_NO_FILE;
+    }
+    HANDLE file = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
+                              FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    return file == INVALID_HANDLE_VALUE ? OS_NO_FILE : uv_open_osfhandle(file);
+}
+
+/* A lock bars reading, so it is on a byte that no file has. */
+static bool lock(os_file file, DWORD flags)
+{
+    OVERLAPPED place = {0};
+    place.OffsetHigh = 0x7fffffff;
+    return LockFileEx(win32_handle(file), flags, 0, 1, 0, &place);
+}
+
+void os_lock(os_file file)
+{
+    while (!lock(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY) &&
+           GetLastError() == ERROR_LOCK_VIOLATION) {
+        Sleep(1);
+    }
+}
+
+bool os_is_locked(os_file file)
+{
+    if (!lock(file, LOCKFILE_FAIL_IMMEDIATELY)) {
+        return GetLastError() == ERROR_LOCK_VIOLATION;
+    }
+    UnlockFile(win32_handle(file), 0, 0x7fffffff, 1, 0);
+    return false;
+}
+
+/* Full control for the user and the system, passed on to all that the folder will hold. */
+static PSECURITY_DESCRIPTOR private_descriptor(void)
+{
+    union {
+        TOKEN_USER token;
+        char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
+    } user;
+    HANDLE token = NULL;
+    DWORD size = 0;
+    char *sid = NULL;
+    PSECURITY_DESCRIPTOR descriptor = NULL;
+    if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
+        GetTokenInformation(token, TokenUser, &user, sizeof user, &size) &&
+        ConvertSidToStringSidA(user.token.User.Sid, &sid)) {
+        buf rules = {0};
+        buf_printf(&rules, "D:P(A;OICI;FA;;;%s)(A;OICI;FA;;;SY)", sid);
+        ConvertStringSecurityDescriptorToSecurityDescriptorA(buf_text(&rules), SDDL_REVISION_1, &descriptor,
+                                                             NULL);
+        buf_free(&rules);
+    }
+    LocalFree(sid);
+    win32_close(token);
+    return descriptor;
+}
+
+int native_make_dir(const char *path)
+{
+    wchar_t *wide = win32_path(path);
+    SECURITY_ATTRIBUTES attributes = {sizeof attributes, private_descriptor(), FALSE};
+    const int result = CreateDirectoryW(wide, &attributes) ? 0 : uv_translate_sys_error((int)GetLastError());
+    LocalFree(attributes.lpSecurityDescriptor);
+    free(wide);
+    return result;
+}

@@ -1,0 +1,156 @@
+/* Starts processes. libuv's spawn is not used: it puts its children in a job that kills them on close. */
+#include "core/platform/windows/win32.h"
+
+/* Windows may give a pid to another process once its last handle is closed. */
+static struct {
+    HANDLE process;
+    os_pid pid;
+} helper;
+
+bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams[3],
+                 PROCESS_INFORMATION *child)
+{
+    STARTUPINFOEXW startup = {0};
+    HANDLE *const slots[] = {&startup.StartupInfo.hStdInput, &startup.StartupInfo.hStdOutput,
+                             &startup.StartupInfo.hStdError};
+    HANDLE inherited[3];
+    size_t count = 0;
+    HANDLE self = GetCurrentProcess();
+    for (size_t i = 0; i < 3; i++) {
+        if (streams[i] && streams[i] != INVALID_HANDLE_VALUE &&
+            DuplicateHandle(self, streams[i], self, slots[i], 0, TRUE, DUPLICATE_SAME_ACCESS)) {
+            inherited[count++] = *slots[i];
+        }
+    }
+    SIZE_T size = 0;
+    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    startup.lpAttributeList = mem_alloc(size, 1);
+    startup.StartupInfo.cb = sizeof startup;
+    startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+    InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
+    if (count) {
+        UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
+                                  count * sizeof *inherited, NULL, NULL);
+    }
+    const bool started =
+        CreateProcessW(command->program, command->line, NULL, NULL, count > 0,
+                       flags | EXTENDED_STARTUPINFO_PRESENT, NULL, NULL, &startup.StartupInfo, child);
+    const DWORD reason = GetLastError();
+    DeleteProcThreadAttributeList(startup.lpAttributeList);
+    free(startup.lpAttributeList);
+    for (size_t i = 0; i < count; i++) {
+        CloseHandle(inherited[i]);
+    }
+    SetLastError(reason);
+    return started;
+}
+
+/* An ssh session ends all that is in its job. */
+bool win32_start_apart(const win32_command *command, DWORD flags, const HANDLE streams[3],
+                       PROCESS_INFORMATION *child)
+{
+    return win32_start(command, flags | CREATE_BREAKAWAY_FROM_JOB, streams, child) ||
+           win32_start(command, flags, streams, child);
+}
+
+/* A keeper leads a process group, which is what a Ctrl-Break can be aimed at. A detached one gets a
+ * console without a window for that, and so that the build's programs open none of their own. */
+os_pid os_start_helper(const char *command, const char *argument, os_attachment attachment, buf *error)
+{
+    const HANDLE none[3] = {NULL, NULL, NULL};
+    const HANDLE ours[3] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                            GetStdHandle(STD_ERROR_HANDLE)};
+    win32_command own = win32_command_own(command, argument);
+    PROCESS_INFORMATION child = {0};
+    const bool started =
+        attachment == OS_ATTACHED
+            ? win32_start(&own, CREATE_NEW_PROCESS_GROUP, ours, &child)
+            : win32_start_apart(&own, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW, none, &child);
+    if (!started && error) {
+        const DWORD reason = GetLastError();
+        buf_puts(error, "cannot start a process: ");
+        win32_add_error(error, reason);
+    }
+    win32_command_free(&own);
+    if (!started) {
+        return 0;
+    }
+    CloseHandle(child.hThread);
+    win32_close(helper.process);
+    helper.process = child.hProcess;
+    helper.pid = child.dwProcessId;
+    if (attachment == OS_ATTACHED) {
+        win32_relay_break(helper.pid);
+    }
+    return helper.pid;
+}
+
+HANDLE win32_helper(os_pid *pid)
+{
+    *pid = helper.pid;
+    return helper.process;
+}
+
+bool os_helper_ended(os_pid pid, bool wait, int32_t *status)
+{
+    DWORD code = (DWORD)-1;
+    if (pid == helper.pid && helper.process) {
+        if (WaitForSingleObject(helper.process, wait ? INFINITE : 0) == WAIT_TIMEOUT) {
+            return false;
+        }
+        GetExitCodeProcess(helper.process, &code);
+        CloseHandle(helper.process);
+        helper.process = NULL;
+    }
+    *status = (int32_t)code;
+    return true;
+}
+
+/* These three have nothing to do here: a process goes by its file's name, inherits only what it is
+ * given, and has no limit on a file's size. */
+void os_name_process(const char *name)
+{
+    (void)name;
+}
+
+void os_close_inherited(void)
+{
+}
+
+void os_survive_file_limits(void)
+{
+}
+
+static BOOL WINAPI leave_to_child(DWORD event)
+{
+    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+}
+
+int32_t os_become(const char *const *argv, const char *line, buf *error)
+{
+    const HANDLE ours[3] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                            GetStdHandle(STD_ERROR_HANDLE)};
+    win32_command command;
+    PROCESS_INFORMATION child = {0};
+    int32_t status = win32_command_find(&command, argv, line, error);
+    SetConsoleCtrlHandler(leave_to_child, TRUE);
+    if (status == 0 && win32_start(&command, 0, ours, &child)) {
+        DWORD code = 0;
+        WaitForSingleObject(child.hProcess, INFINITE);
+        GetExitCodeProcess(child.hProcess, &code);
+        ExitProcess(code);
+    }
+    if (status == 0) {
+        status = win32_start_failure(argv[0], error);
+    }
+    win32_command_free(&command);
+    return status;
+}
+
+int32_t win32_start_failure(const char *program, buf *error)
+{
+    const DWORD reason = GetLastError();
+    buf_printf(error, "%s: ", program);
+    win32_add_error(error, reason);
+    return 126;
+}

@@ -1,0 +1,143 @@
+/* The job that holds a build, and the Ctrl-Break that asks it to stop. Both are named after the
+ * keeper, so that other processes can find them. */
+#include "core/platform/windows/win32.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+    char text[64];
+} object_name;
+
+/* The global names also reach a build from another logon, such as the next ssh session. */
+static const char *const scopes[] = {"Global", "Local"};
+
+static volatile LONG64 interrupted_ms;
+static volatile LONG64 break_ms;
+static os_pid relay_target;
+
+static object_name name_of(size_t scope, const char *kind, os_pid keeper)
+{
+    object_name name;
+    snprintf(name.text, sizeof name.text, "%s\\buildsitter-%s-%" PRId64, scopes[scope], kind, keeper);
+    return name;
+}
+
+/* It never kills on close, and a daemon that asks to leave it may. */
+HANDLE win32_job_create(void)
+{
+    HANDLE job = NULL;
+    for (size_t scope = 0; !job && scope < COUNT_OF(scopes); scope++) {
+        job = CreateJobObjectA(NULL, name_of(scope, "job", os_own_pid()).text);
+    }
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {0};
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK;
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    return job;
+}
+
+HANDLE win32_job_open(os_pid keeper, DWORD access)
+{
+    HANDLE job = NULL;
+    for (size_t scope = 0; !job && scope < COUNT_OF(scopes); scope++) {
+        job = OpenJobObjectA(access, FALSE, name_of(scope, "job", keeper).text);
+    }
+    return job;
+}
+
+static bool ask_for_break(os_pid keeper)
+{
+    HANDLE request = NULL;
+    for (size_t scope = 0; !request && scope < COUNT_OF(scopes); scope++) {
+        request = OpenEventA(EVENT_MODIFY_STATE, FALSE, name_of(scope, "break", keeper).text);
+    }
+    const bool asked = request && SetEvent(request);
+    win32_close(request);
+    return asked;
+}
+
+bool os_build_end(os_pid keeper, os_force force)
+{
+    if (force == OS_INTERRUPT) {
+        return ask_for_break(keeper);
+    }
+    HANDLE job = win32_job_open(keeper, JOB_OBJECT_TERMINATE);
+    const bool ended = job && TerminateJobObject(job, STATUS_CONTROL_C_EXIT);
+    win32_close(job);
+    return ended;
+}
+
+static BOOL WINAPI note_interrupt(DWORD event)
+{
+    enum { BUILD_ENDS_MS = 4000 };
+    interrupted_ms = os_now_ms();
+    break_ms = event == CTRL_BREAK_EVENT ? interrupted_ms : break_ms;
+    /* When the console closes, returning ends the keeper: it first gets time to record the build's end. */
+    if (event == CTRL_CLOSE_EVENT) {
+        Sleep(BUILD_ENDS_MS);
+    }
+    return TRUE;
+}
+
+/* One typed at the console has reached the build already, and the front relays it all the same. */
+static void CALLBACK send_break(void *unused, BOOLEAN timed_out)
+{
+    enum { SETTLE_MS = 50, SAME_BREAK_MS = 1000 };
+    (void)unused, (void)timed_out;
+    Sleep(SETTLE_MS);
+    if (!break_ms || os_now_ms() - break_ms >= SAME_BREAK_MS) {
+        interrupted_ms = os_now_ms();
+        /* Wine has no Ctrl-Break. */
+        const bool is_wine = GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != NULL;
+        GenerateConsoleCtrlEvent(is_wine ? CTRL_C_EVENT : CTRL_BREAK_EVENT, GetCurrentProcessId());
+    }
+}
+
+void win32_listen_for_break(void)
+{
+    HANDLE request = NULL;
+    HANDLE wait = NULL;
+    /* Leading a process group turned Ctrl-C off, which the build would inherit. */
+    SetConsoleCtrlHandler(NULL, FALSE);
+    SetConsoleCtrlHandler(note_interrupt, TRUE);
+    for (size_t scope = 0; !request && scope < COUNT_OF(scopes); scope++) {
+        request = CreateEventA(NULL, FALSE, FALSE, name_of(scope, "break", os_own_pid()).text);
+    }
+    RegisterWaitForSingleObject(&wait, request, send_break, NULL, INFINITE, WT_EXECUTEDEFAULT);
+}
+
+bool win32_was_interrupted(void)
+{
+    enum { RECENT_MS = 10000 };
+    return interrupted_ms && os_now_ms() - interrupted_ms < RECENT_MS;
+}
+
+static BOOL WINAPI relay(DWORD event)
+{
+    if (event == CTRL_BREAK_EVENT) {
+        ask_for_break(relay_target);
+    }
+    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+}
+
+void win32_relay_break(os_pid keeper)
+{
+    relay_target = keeper;
+    SetConsoleCtrlHandler(relay, TRUE);
+}
+
+const char *os_logout_risk(void)
+{
+    BOOL in_job = FALSE;
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {0};
+    if (!IsProcessInJob(GetCurrentProcess(), NULL, &in_job) || !in_job ||
+        !QueryInformationJobObject(NULL, JobObjectExtendedLimitInformation, &limits, sizeof limits, NULL)) {
+        return NULL;
+    }
+    const DWORD flags = limits.BasicLimitInformation.LimitFlags;
+    const bool can_leave = flags & (JOB_OBJECT_LIMIT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
+    return (flags & JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE) && !can_leave
+               ? "logging out, or closing the program that started buildsitter, will end this build: it "
+                 "cannot leave that program's job"
+               : NULL;
+}

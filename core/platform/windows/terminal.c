@@ -1,0 +1,120 @@
+/* Gives the console back however the dashboard ends. */
+#include "core/platform/windows/win32.h"
+
+#include <io.h>
+#include <signal.h>
+#include <uv.h>
+
+static struct {
+    bool active;
+    HANDLE screen;
+    DWORD input_mode;
+    DWORD output_mode;
+} guard;
+static volatile LONG quit_signal;
+static const char *successor[2];
+
+bool os_ends_with_terminal(void)
+{
+    return GetConsoleWindow() != NULL && os_is_terminal(OS_STDERR);
+}
+
+os_file os_take_stdin(void)
+{
+    HANDLE console = CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                                 NULL, OPEN_EXISTING, 0, NULL);
+    if (console == INVALID_HANDLE_VALUE) {
+        return OS_NO_FILE;
+    }
+    const os_file stream = _dup(OS_STDIN);
+    const os_file keys = uv_open_osfhandle(console);
+    _dup2(keys, OS_STDIN);
+    os_close(keys);
+    SetStdHandle(STD_INPUT_HANDLE, win32_handle(OS_STDIN));
+    return stream;
+}
+
+void os_unguard_terminal(void)
+{
+    if (guard.active) {
+        SetConsoleActiveScreenBuffer(guard.screen);
+        SetConsoleMode(guard.screen, guard.output_mode);
+        SetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), guard.input_mode);
+    }
+    guard.active = false;
+}
+
+static LONG WINAPI handle_crash(EXCEPTION_POINTERS *exception)
+{
+    int32_t status = exception ? (int32_t)exception->ExceptionRecord->ExceptionCode : 3;
+    os_unguard_terminal();
+    os_write(OS_STDERR, slice_of("buildsitter: crashed; the build is not affected\n"));
+    const os_pid waiter = successor[0] ? os_start_helper(successor[0], successor[1], OS_ATTACHED, NULL) : 0;
+    if (waiter) {
+        os_helper_ended(waiter, true, &status);
+    }
+    TerminateProcess(GetCurrentProcess(), (UINT)status);
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
+static void handle_abort(int number)
+{
+    (void)number;
+    handle_crash(NULL);
+}
+
+static void catch_crashes(void)
+{
+    SetUnhandledExceptionFilter(handle_crash);
+    signal(SIGABRT, handle_abort); /* NOLINT(bugprone-signal-handler,cert-sig30-c): abort calls it directly */
+}
+
+void os_on_crash(const char *command, const char *argument)
+{
+    successor[0] = command;
+    successor[1] = argument;
+    catch_crashes();
+}
+
+/* The numbers are those of SIGINT and SIGHUP, so that the exit status is the same everywhere. */
+static BOOL WINAPI note_quit(DWORD event)
+{
+    quit_signal = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT ? 2 : 1;
+    return TRUE;
+}
+
+/* Full-screen mode is a screen buffer of its own here, so no bytes are needed to leave it. */
+void os_guard_terminal(const char *leave)
+{
+    (void)leave;
+    guard.screen = GetStdHandle(STD_OUTPUT_HANDLE);
+    guard.active = GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &guard.input_mode) &&
+                   GetConsoleMode(guard.screen, &guard.output_mode);
+    catch_crashes();
+    SetConsoleCtrlHandler(note_quit, TRUE);
+}
+
+int32_t os_quit_signal(void)
+{
+    DWORD mode = 0;
+    if (!quit_signal && guard.active && !GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &mode)) {
+        quit_signal = 1;
+    }
+    return quit_signal;
+}
+
+/* A console has no job control. */
+bool os_can_suspend(void)
+{
+    return false;
+}
+
+void os_suspend(void)
+{
+}
+
+/* cmd.exe and PowerShell go by the event itself, which they get too. */
+void os_end_like(int32_t signal)
+{
+    (void)signal;
+}

@@ -1,0 +1,84 @@
+/* UTF-8 inside, UTF-16 at the edge. */
+#include "core/tap/windows/text.h"
+#include "core/platform/native.h"
+#include "core/platform/windows/win32.h"
+
+#include <string.h>
+#include <wchar.h>
+
+wchar_t *win32_widen(const char *text)
+{
+    const UINT page =
+        MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0) ? CP_UTF8 : CP_ACP;
+    const int length = MultiByteToWideChar(page, 0, text, -1, NULL, 0);
+    wchar_t *wide = mem_alloc((size_t)length + 1, sizeof *wide);
+    MultiByteToWideChar(page, 0, text, -1, wide, length);
+    return wide;
+}
+
+void win32_add_utf8(buf *out, const wchar_t *text, size_t length)
+{
+    const int size = WideCharToMultiByte(CP_UTF8, 0, text, (int)length, buf_room(out, 3 * length),
+                                         (int)(3 * length), NULL, NULL);
+    buf_set_size(out, out->size + (size_t)size);
+}
+
+/* The long form turns off Windows's own tidying of names, so it is used only where it is needed. */
+wchar_t *win32_path(const char *path)
+{
+    enum { LONGEST_DIR = MAX_PATH - 12 };
+    wchar_t *wide = win32_widen(path);
+    wchar_t *extended =
+        GetFullPathNameW(wide, 0, NULL, NULL) >= LONGEST_DIR ? tap_long_path(wide, NULL) : NULL;
+    if (extended) {
+        const size_t size = (wcslen(extended) + 1) * sizeof *extended;
+        free(wide);
+        wide = memcpy(mem_alloc(size, 1), extended, size);
+        tap_free(extended);
+    }
+    return wide;
+}
+
+const char *native_path(const char *path, buf *room)
+{
+    wchar_t *wide = win32_path(path);
+    win32_add_utf8(room, wide, wcslen(wide));
+    free(wide);
+    return buf_text(room);
+}
+
+void win32_add_error(buf *out, DWORD code)
+{
+    wchar_t *message = NULL;
+    DWORD length = FormatMessageW(FORMAT_MESSAGE_ALLOCATE_BUFFER | FORMAT_MESSAGE_FROM_SYSTEM |
+                                      FORMAT_MESSAGE_IGNORE_INSERTS,
+                                  NULL, code, 0, (wchar_t *)&message, 0, NULL);
+    while (length && wcschr(L".\r\n ", message[length - 1])) {
+        length--;
+    }
+    win32_add_utf8(out, message, length);
+    buf_printf(out, length ? " (error %lu)" : "error %lu", code);
+    LocalFree(message);
+}
+
+void win32_add_arguments(buf *out, const wchar_t *command)
+{
+    size_t size = 0;
+    char *arguments = tap_arguments(command, &size);
+    buf_add(out, (slice){arguments, arguments ? size : 0});
+    tap_free(arguments);
+}
+
+int32_t os_decode_char(int32_t code_page, slice bytes)
+{
+    wchar_t wide[2];
+    const int count =
+        MultiByteToWideChar((UINT)code_page, MB_ERR_INVALID_CHARS, bytes.data, (int)bytes.size, wide, 2);
+    return count == 1 ? wide[0] : -1;
+}
+
+os_code_pages os_current_code_pages(void)
+{
+    const UINT console = GetConsoleOutputCP();
+    return (os_code_pages){(int32_t)(console ? console : GetOEMCP()), (int32_t)GetACP()};
+}

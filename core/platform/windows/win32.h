@@ -1,0 +1,59 @@
+/* What the files of the Windows platform layer share. */
+#ifndef CORE_PLATFORM_WINDOWS_WIN32_H
+#define CORE_PLATFORM_WINDOWS_WIN32_H
+
+#include "core/platform/platform.h"
+
+#include <windows.h>
+
+/* The hidden commands that only Windows needs. */
+#define DRAIN_COMMAND "__drain"
+#define TRIAL_COMMAND "__trial"
+
+/* text.c. The caller frees these. Text that is not UTF-8 is taken to be in the ANSI code page. */
+wchar_t *win32_widen(const char *text);
+/* The same for a path, which may then pass MAX_PATH. */
+wchar_t *win32_path(const char *path);
+void win32_add_utf8(buf *out, const wchar_t *text, size_t length);
+void win32_add_error(buf *out, DWORD code);
+/* Appends a command line's arguments, each ending in NUL. */
+void win32_add_arguments(buf *out, const wchar_t *command);
+
+/* files.c */
+HANDLE win32_handle(os_file file);
+void win32_close(HANDLE handle);
+
+/* command.c: how to start what a shell would start for these words. */
+typedef struct {
+    wchar_t *program;
+    wchar_t *line;
+} win32_command;
+
+/* Returns zero, or the shell's status for the failure. `line` is the words as they were typed, or NULL. */
+int32_t win32_command_find(win32_command *command, const char *const *argv, const char *line, buf *error);
+/* buildsitter itself. `argument` may be NULL. */
+win32_command win32_command_own(const char *name, const char *argument);
+void win32_command_free(win32_command *command);
+
+/* helpers.c. The child inherits `streams` (stdin, stdout, stderr; each may be NULL) and nothing else. */
+bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams[3],
+                 PROCESS_INFORMATION *child);
+/* The same, outside our console and, if that is allowed, our job. */
+bool win32_start_apart(const win32_command *command, DWORD flags, const HANDLE streams[3],
+                       PROCESS_INFORMATION *child);
+/* Describes the last error, and returns the shell's status for it. */
+int32_t win32_start_failure(const char *program, buf *error);
+/* The process of the latest helper, until its end has been seen; else NULL. */
+HANDLE win32_helper(os_pid *pid);
+
+/* job.c: a keeper's job holds its build, and its event asks for a Ctrl-Break. */
+HANDLE win32_job_create(void);
+HANDLE win32_job_open(os_pid keeper, DWORD access);
+void win32_listen_for_break(void);
+bool win32_was_interrupted(void);
+void win32_relay_break(os_pid keeper);
+
+/* build.c: discards what comes on the standard input and error handles, until both end. */
+void win32_drain(void);
+
+#endif

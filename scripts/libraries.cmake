@@ -1,0 +1,33 @@
+# Finds each library as the target library::NAME: through pkg-config on Linux, and by its files on
+# Windows, where the libraries are static and come from vcpkg or from scripts/windows-libraries.
+
+# use_library(NAME PKG_CONFIG_NAME HEADER LIBRARY_NAME...)
+function(use_library name module header)
+    add_library(library::${name} INTERFACE IMPORTED GLOBAL)
+    if(NOT WIN32)
+        find_package(PkgConfig REQUIRED)
+        pkg_check_modules(${name} REQUIRED IMPORTED_TARGET GLOBAL ${module})
+        target_link_libraries(library::${name} INTERFACE PkgConfig::${name})
+        return()
+    endif()
+    find_path(${name}_HEADERS ${header} PATH_SUFFIXES cjson REQUIRED)
+    find_library(${name}_LIBRARY NAMES ${ARGN} REQUIRED)
+    target_include_directories(library::${name} INTERFACE ${${name}_HEADERS})
+    target_link_libraries(library::${name} INTERFACE ${${name}_LIBRARY})
+endfunction()
+
+use_library(UV libuv uv.h uv libuv uv_a)
+use_library(PCRE2 libpcre2-8 pcre2.h pcre2-8 pcre2-8-static)
+use_library(CJSON libcjson cJSON.h cjson)
+use_library(UTF8PROC libutf8proc utf8proc.h utf8proc utf8proc_static)
+use_library(YAML yaml-0.1 yaml.h yaml)
+use_library(CURSES ncursesw curses.h pdcurses)
+
+if(WIN32)
+    target_link_libraries(library::UV INTERFACE psapi user32 advapi32 iphlpapi userenv ws2_32 dbghelp ole32 shell32)
+    target_compile_definitions(library::PCRE2 INTERFACE PCRE2_STATIC)
+    target_compile_definitions(library::CJSON INTERFACE CJSON_HIDE_SYMBOLS)
+    target_compile_definitions(library::UTF8PROC INTERFACE UTF8PROC_STATIC)
+    target_compile_definitions(library::YAML INTERFACE YAML_DECLARE_STATIC)
+    target_compile_definitions(library::CURSES INTERFACE $<$<BOOL:${MINGW}>:PDC_DLL_BUILD>)
+endif()

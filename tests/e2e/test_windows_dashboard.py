@@ -1,0 +1,167 @@
+"""The dashboard on PDCurses, in Wine's console inside tmux."""
+import re
+import shlex
+
+import pytest
+from harness import BUILD, manifest, until
+from windows import WINE, say
+
+pytestmark = pytest.mark.windows
+
+TWO_STEPS = manifest(("left.obj", say("left-says-this")), ("right.obj", say("right-says-that")), ("app", "cmd /c exit", "left.obj right.obj"))
+
+# Starts the dashboard in its own console, and does there what tmux cannot pass through Wine.
+HOST = """import ctypes, os, struct, subprocess, sys, time
+kernel = ctypes.windll.kernel32
+def console(name):
+    return kernel.CreateFileW(name, 0xC0000000, 3, None, 3, 0, None)
+def modes():
+    mode = ctypes.c_uint32()
+    return [kernel.GetConsoleMode(console(name), ctypes.byref(mode)) and mode.value for name in ("CONIN$", "CONOUT$")]
+def mouse(x, y, buttons, flags=0):
+    for state in buttons, 0:
+        record = struct.pack("<HxxhhIII", 2, x, y, state, 0, flags if state else 0)
+        kernel.WriteConsoleInputW(console("CONIN$"), record, 1, ctypes.byref(ctypes.c_uint32()))
+def key(code, character, state=0):
+    record = struct.pack("<HxxIHHHHI", 1, 1, 1, code, 0, character, state)
+    kernel.WriteConsoleInputW(console("CONIN$"), record, 1, ctypes.byref(ctypes.c_uint32()))
+def crash():
+    kernel.CreateRemoteThread(int(child._handle), None, 0, ctypes.c_void_p(8), None, 0, None)
+def resize(width, height):
+    kernel.SetConsoleWindowInfo(console("CONOUT$"), 1, struct.pack("<4h", 0, 0, width - 1, height - 1))
+kernel.SetConsoleOutputCP(int(sys.argv[1]))
+before = modes()
+child = subprocess.Popen(sys.argv[2:])
+while child.poll() is None:
+    if os.path.exists("order"):
+        order = open("order").read()
+        exec(order)
+        os.remove("order")
+    time.sleep(0.02)
+print("modes", "kept" if modes() == before else "lost", "status", child.returncode)
+"""
+
+
+def hosted(project, terminal, *arguments, code_page=437, **settings):
+    project.write("host.py", HOST)
+    return terminal(shell=shlex.join([WINE, "python", "host.py", str(code_page), project.exe, *arguments]), **settings)
+
+
+def order(project, code):
+    project.write("order.new", code).rename(project.dir / "order")
+    until(lambda: not (project.dir / "order").exists())
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 50)])
+def test_live_steps_views_and_keys(project, terminal, size):
+    project.write("build.ninja", TWO_STEPS)
+    window = hosted(project, terminal, "--", "ninja", "-j2", size=size)
+    window.shows("left-says-this", "right-says-that", "0/3")
+    assert "right.obj" in window.lines()[window.row_of("right-says-that") - 1]
+    assert re.search(r"\x1b\[(\d+;)*[39]6m(\x1b\[\d+m)*running", window.screen("-e"))
+    window.press("Down", "Enter")
+    window.shows("Step output", "right-says-that", without=["left-says-this"])
+    window.press("2")
+    window.shows("Waits for")
+    window.press("3")
+    window.search("left")
+    window.shows("1 of 2 steps")
+    window.press("?")
+    window.shows("sort by start")
+    window.press("Escape")
+    window.shows("1 of 2 steps")
+    project.write("go")
+    window.shows("succeeded", "3/3")
+    window.press("q")
+    window.shows("buildsitter: succeeded after", "modes kept status 0", without=["q quit"])
+
+
+def test_mouse_ctrl_c_and_resize(project, terminal):
+    project.write("build.ninja", TWO_STEPS)
+    window = hosted(project, terminal, "--", "ninja", "-j2", size=(100, 30))
+    window.shows("right-says-that")
+    row = window.row_of("right-says-that") - 1
+    order(project, f"mouse(60, {row}, 1)")
+    until(lambda: ">" in window.lines()[row], window.screen)
+    order(project, f"mouse(60, {row}, 120 << 16, 4)")
+    until(lambda: ">" not in window.lines()[row], window.screen)
+    order(project, f"mouse({window.lines()[2].index('Steps')}, 2, 1)")
+    window.shows("2 steps started")
+    order(project, "key(ord('C'), 3, 8)")
+    window.shows("cancel the build")
+    window.press("Escape")
+    order(project, "resize(50, 12)")
+    until(lambda: "q quit" in window.lines()[11] and "running" in window.lines()[0][:50], window.screen)
+
+
+def test_the_build_outlives_its_console_and_can_be_cancelled(project, terminal):
+    project.write("build.ninja", TWO_STEPS)
+    first = terminal("--", "ninja", "-j2")
+    first.shows("left-says-this")
+    first.close()
+    second = terminal("open")
+    second.shows("left-says-this", "running")
+    second.press("q")
+    second.shows("cancel the build")
+    second.press("c")
+    second.shows("cancelled after", "EXIT=0")
+
+
+@pytest.mark.parametrize("code_page, text", [
+    (437, "Größe ±½"), (850, "Überlauf Ø"), (1252, "déjà €5"), (932, "識別子が表示ソース"), (936, "未声明的标识符"), (932, None)])
+def test_code_pages_show_properly_here_and_on_linux(project, terminal, code_page, text):
+    raw = text.encode(f"cp{code_page}") if text else "UTF-8 のまま".encode()
+    text = text or raw.decode()
+    project.write("said.txt", b"error C2065: " + raw + b" |end\r\n" + b"filler\r\n" * 40)
+    window = hosted(project, terminal, "--", "python", "-c", "import os; os.system('type said.txt')", code_page=code_page)
+    window.shows("succeeded")
+    assert project.log() == (project.dir / "said.txt").read_bytes()
+    run = next((project.base / "home/runs").iterdir())
+    on_linux = terminal(shell=shlex.join([str(BUILD / "buildsitter"), "open", str(run)]))
+    for viewer in window, on_linux:
+        viewer.shows("filler")
+        viewer.search(text[-3:])
+        until(lambda: f"\nerror C2065: {text} |end\nfiller\n" in viewer.screen().replace("\u200b", ""), viewer.screen)
+
+
+def test_hostile_output_does_not_garble_the_screen(project, terminal):
+    project.write("said.txt", b"nul \0 bad \x1b]0;owned\x07\x1b[2J\x1b[31mred\x1b[m\n1%\r100%\n" + b"x" * 10_000_000 + b"\nlast line")
+    window = terminal("--", "python", "-c", "import sys; sys.stdout.buffer.write(open('said.txt', 'rb').read())")
+    window.shows("succeeded", "bad red\n100%\nxxx", "x unfolds]\nlast line", "q quit")
+    assert re.search(r"\x1b\[(\d+;)*31m(\x1b\[\d+m)*red", window.screen("-e"))
+
+
+def test_a_users_theme_and_a_log_file(project, terminal, wine):
+    themes = next(wine.folder.glob("prefix/drive_c/users/*/AppData/Roaming")) / "buildsitter/themes"
+    themes.mkdir(parents=True, exist_ok=True)
+    (themes / "mine.yaml").write_bytes("roles:\r\n  brand: green\r\n".encode("utf-16"))
+    project.write("saved.log", "[1/2] Building CXX object a.obj\r\n")
+    window = terminal("open", "--theme", "mine", "saved.log")
+    window.shows("1/2", "Building CXX object")
+    assert re.search(r"\x1b\[(\d+;)*32m(\x1b\[\d+m)* ?buildsitter", window.screen("-e"))
+
+
+def test_a_crash_restores_the_console_and_keeps_the_builds_status(project, terminal):
+    window = hosted(project, terminal, "--", "cmd", "/c", f"{say('working')} & exit 7")
+    window.shows("Processes", "working")
+    order(project, "crash()")
+    window.shows("crashed; the build is not affected")
+    project.write("go")
+    window.shows("modes kept status 7")
+
+
+def test_ctrl_c_cancels_a_plain_build(project, terminal):
+    project.write("build.ninja", TWO_STEPS)
+    window = hosted(project, terminal, "--plain", "--", "ninja")
+    project.await_step("left.obj")
+    order(project, "kernel.SetConsoleCtrlHandler(None, 1); kernel.GenerateConsoleCtrlEvent(0, 0)")
+    window.shows("buildsitter: cancelled after", "modes kept")
+
+
+def test_a_log_from_a_pipe(project, terminal):
+    project.write("saved.log", "[1/2] Building CXX object a.obj\r\n")
+    project.write("pipe.py", f"import subprocess; subprocess.run([{project.exe!r}, 'open', '-'], input=open('saved.log', 'rb').read())")
+    window = terminal(shell=f"{WINE} python pipe.py")
+    window.shows("1/2", "Building CXX object")
+    window.press("q")
+    window.shows("EXIT=0")

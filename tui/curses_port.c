@@ -1,0 +1,298 @@
+#include "core/platform/platform.h"
+
+#ifdef _WIN32
+#include <windows.h>
+/* curses.h has one of its own. */
+#undef MOUSE_MOVED
+#endif
+
+#include "tui/curses_port.h"
+
+#include <string.h>
+
+static void put_cell(int32_t x, int32_t y, const wchar_t *text, attr_t attributes, short pair)
+{
+    cchar_t cell;
+    setcchar(&cell, text, attributes, pair, NULL);
+    mvadd_wch(y, x, &cell);
+}
+
+#ifdef PDCURSES
+
+/* PDCurses 3.9 gives every character one cell. So it is given blanks for a wide one, which is then
+ * written over them. */
+typedef struct {
+    int32_t x;
+    int32_t y;
+    uint32_t character;
+    uint32_t look;
+} wide_cell;
+typedef VEC(wide_cell) wide_cells;
+
+static struct {
+    HANDLE screen;
+    bool is_legacy;
+    bool is_wine;
+    wide_cells wide;
+    wide_cells wide_before;
+} console;
+
+bool port_is_available(void)
+{
+    return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT);
+}
+
+static void peek_input(void)
+{
+    INPUT_RECORD record;
+    DWORD count = 0;
+    PeekConsoleInputW(GetStdHandle(STD_INPUT_HANDLE), &record, 1, &count);
+}
+
+bool port_start(screen_abilities *abilities)
+{
+    CPINFO page;
+    os_guard_terminal("");
+    if (!initscr()) {
+        return false;
+    }
+    /* Wine reads the terminal only once it has been asked. */
+    peek_input();
+    console.screen = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                                 NULL, OPEN_EXISTING, 0, NULL);
+    console.is_wine = GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != NULL;
+    console.is_legacy = !os_env("WT_SESSION") && !os_env("TERM_PROGRAM");
+    /* The console's East Asian fonts draw lines and shapes two cells wide. */
+    abilities->unicode = true;
+    /* For more, PDCurses writes escape sequences, which not every console that accepts them understands. */
+    abilities->most_colours = 16;
+    abilities->line_drawing =
+        !console.is_legacy || !GetCPInfo(GetConsoleOutputCP(), &page) || page.MaxCharSize != 2;
+    return true;
+}
+
+void port_stop(void)
+{
+    /* Wine does not bring the earlier screen back. */
+    bkgrndset(&(cchar_t){' '});
+    erase();
+    refresh();
+    endwin();
+    CloseHandle(console.screen);
+    VEC_FREE(&console.wide);
+    VEC_FREE(&console.wide_before);
+}
+
+void port_use_mouse(bool wanted)
+{
+    HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+    DWORD mode = 0;
+    if (wanted) {
+        mouse_on(MOUSE_WHEEL_SCROLL);
+    }
+    /* Selecting with the mouse is a mode of the console's, which keeps clicks from the program. */
+    if (GetConsoleMode(input, &mode)) {
+        mode &= ~(DWORD)(ENABLE_MOUSE_INPUT | ENABLE_QUICK_EDIT_MODE);
+        SetConsoleMode(input, mode | ENABLE_EXTENDED_FLAGS | ENABLE_WINDOW_INPUT |
+                                  (wanted ? ENABLE_MOUSE_INPUT : ENABLE_QUICK_EDIT_MODE));
+    }
+}
+
+/* A cell of the console holds one UTF-16 unit, and no combining mark. */
+bool port_can_show(uint32_t codepoint, int32_t width)
+{
+    return codepoint <= 0xffff && width > 0;
+}
+
+/* The console's own fonts lack these. */
+static wchar_t legacy_twin(wchar_t character)
+{
+    static const wchar_t twins[][2] = {{0x2713, 0x221a}, {0x2717, 'X'}, {0x25b8, 0x25ba}, {0x25be, 0x25bc}};
+    for (size_t i = 0; console.is_legacy && i < COUNT_OF(twins); i++) {
+        if (twins[i][0] == character) {
+            return twins[i][1];
+        }
+    }
+    return character;
+}
+
+void port_put(int32_t x, int32_t y, const wchar_t *text, int32_t width, attr_t attributes, short pair)
+{
+    const wchar_t shown[] = {width == 1 ? legacy_twin(text[0]) : L' ', L'\0'};
+    for (int32_t i = 0; i < width; i++) {
+        put_cell(x + i, y, shown, attributes, pair);
+    }
+    for (size_t i = console.wide.count; i > 0; i--) {
+        const wide_cell *under = &console.wide.items[i - 1];
+        if (under->y == y && under->x < x + width && x < under->x + 2) {
+            console.wide.items[i - 1] = console.wide.items[--console.wide.count];
+        }
+    }
+    /* Writing the very last cell would scroll the screen. */
+    if (width == 2 && (y < LINES - 1 || x + 2 < COLS)) {
+        VEC_PUSH(&console.wide, ((wide_cell){x, y, text[0], (uint32_t)attributes ^ (uint32_t)pair}));
+    }
+}
+
+/* Wine counts one cell where its terminal draws two, which a character of no width makes up for. */
+static void write_wide(const wide_cell *cell)
+{
+    const COORD place = {(SHORT)cell->x, (SHORT)cell->y};
+    const wchar_t text[] = {(wchar_t)cell->character, 0x200b};
+    WORD colours = 0;
+    DWORD count = 0;
+    ReadConsoleOutputAttribute(console.screen, &colours, 1, place, &count);
+    SetConsoleTextAttribute(console.screen,
+                            (WORD)(colours & ~(COMMON_LVB_LEADING_BYTE | COMMON_LVB_TRAILING_BYTE)));
+    SetConsoleCursorPosition(console.screen, place);
+    WriteConsoleW(console.screen, text, console.is_wine ? 2 : 1, &count, NULL);
+}
+
+void port_show(void)
+{
+    const wide_cells now = console.wide;
+    const wide_cells before = console.wide_before;
+    const bool moved = now.count != before.count ||
+                       (now.count && memcmp(now.items, before.items, now.count * sizeof *now.items) != 0);
+    for (size_t i = 0; moved && i < before.count; i++) {
+        wredrawln(stdscr, before.items[i].y, 1);
+    }
+    refresh();
+    for (size_t i = 0; i < now.count; i++) {
+        write_wide(&now.items[i]);
+    }
+    console.wide_before = now;
+    console.wide = before;
+    console.wide.count = 0;
+}
+
+/* Shrinking the console's window sends no event. */
+static bool was_resized(void)
+{
+    CONSOLE_SCREEN_BUFFER_INFO info;
+    return GetConsoleScreenBufferInfo(console.screen, &info) &&
+           (info.srWindow.Right - info.srWindow.Left + 1 != COLS ||
+            info.srWindow.Bottom - info.srWindow.Top + 1 != LINES);
+}
+
+/* PDCurses's own timeout sleeps 50 ms at a time, deaf to keys. */
+int port_get(wint_t *code, int32_t timeout_ms)
+{
+    timeout(0);
+    int kind = get_wch(code);
+    if (kind == ERR &&
+        WaitForSingleObject(GetStdHandle(STD_INPUT_HANDLE), (DWORD)timeout_ms) == WAIT_OBJECT_0) {
+        kind = get_wch(code);
+    }
+    if (kind == ERR ? was_resized() : kind == KEY_CODE_YES && *code == KEY_RESIZE) {
+        resize_term(0, 0);
+        curs_set(0);
+        clearok(curscr, TRUE);
+        console.wide_before.count = 0;
+        *code = KEY_RESIZE;
+        return KEY_CODE_YES;
+    }
+    return kind;
+}
+
+/* The keypad's keys have codes of their own, and some consoles send those for the arrows too. */
+uint32_t port_key(wint_t code)
+{
+    static const uint32_t keypad_keys[][2] = {
+        {KEY_A1, INPUT_HOME},    {KEY_A2, INPUT_UP},
+        {KEY_A3, INPUT_PAGE_UP}, {KEY_B1, INPUT_LEFT},
+        {KEY_B3, INPUT_RIGHT},   {KEY_C1, INPUT_END},
+        {KEY_C2, INPUT_DOWN},    {KEY_C3, INPUT_PAGE_DOWN},
+        {PADENTER, INPUT_ENTER}, {PADSLASH, '/'},
+        {PADSTAR, '*'},          {PADMINUS, '-'},
+        {PADPLUS, '+'},          {CTL_BKSP, INPUT_BACKSPACE},
+    };
+    for (size_t i = 0; i < COUNT_OF(keypad_keys); i++) {
+        if (keypad_keys[i][0] == code) {
+            return keypad_keys[i][1];
+        }
+    }
+    return INPUT_OTHER;
+}
+
+#else /* ncurses */
+
+#include <langinfo.h>
+#include <locale.h>
+
+/* Declared in term.h, whose macros take such names as `lines` and `columns`. */
+extern int setupterm(const char *, int, int *); /* NOLINT(readability-redundant-declaration) */
+
+static buf leave;
+
+static const char *capability(const char *name)
+{
+    const char *value = tigetstr(name);
+    return value && (intptr_t)value != -1 ? value : "";
+}
+
+bool port_is_available(void)
+{
+    int status = 0;
+    return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT) &&
+           setupterm(NULL, OS_STDOUT, &status) == OK && capability("cup")[0];
+}
+
+bool port_start(screen_abilities *abilities)
+{
+    enum { ESCAPE_WAIT_MS = 25 };
+    static const char *const leaving[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    setlocale(LC_CTYPE, "");
+    abilities->most_colours = 256;
+    abilities->unicode = abilities->line_drawing = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    buf_puts(&leave, "\033[?1006;1000l");
+    for (size_t i = 0; i < COUNT_OF(leaving); i++) {
+        slice text = slice_of(capability(leaving[i]));
+        buf_add(&leave, slice_split(&text, '$'));
+    }
+    os_guard_terminal(buf_text(&leave));
+    return newterm(NULL, stdout, stdin) && set_escdelay(ESCAPE_WAIT_MS) == OK;
+}
+
+void port_stop(void)
+{
+    endwin();
+}
+
+/* Some descriptions only know the old reports, which stop at column 223. */
+void port_use_mouse(bool wanted)
+{
+    putp(!capability("kmous")[0] ? "" : wanted ? "\033[?1006h" : "\033[?1006l");
+    fflush(stdout);
+}
+
+/* Where the C library measures a character otherwise than we do, the row would slip. */
+bool port_can_show(uint32_t codepoint, int32_t width)
+{
+    return wcwidth((wchar_t)codepoint) == width;
+}
+
+void port_put(int32_t x, int32_t y, const wchar_t *text, int32_t width, attr_t attributes, short pair)
+{
+    (void)width;
+    put_cell(x, y, text, attributes, pair);
+}
+
+void port_show(void)
+{
+    refresh();
+}
+
+int port_get(wint_t *code, int32_t timeout_ms)
+{
+    timeout(timeout_ms);
+    return get_wch(code);
+}
+
+uint32_t port_key(wint_t code)
+{
+    (void)code;
+    return INPUT_OTHER;
+}
+
+#endif
