@@ -56,6 +56,8 @@ bool port_start(screen_abilities *abilities)
     if (!initscr()) {
         return false;
     }
+    /* PDCurses has just put its own handlers in place of ours. */
+    os_guard_terminal("");
     /* Wine reads the terminal only once it has been asked. */
     peek_input();
     console.screen = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
@@ -154,8 +156,10 @@ void port_show(void)
     const wide_cells before = console.wide_before;
     const bool moved = now.count != before.count ||
                        (now.count && memcmp(now.items, before.items, now.count * sizeof *now.items) != 0);
-    for (size_t i = 0; moved && i < before.count; i++) {
-        wredrawln(stdscr, before.items[i].y, 1);
+    /* PDCurses still takes those cells for blanks. It writes all again without clearing, so nothing flickers.
+     */
+    if (moved && before.count) {
+        clearok(curscr, TRUE);
     }
     refresh();
     for (size_t i = 0; i < now.count; i++) {

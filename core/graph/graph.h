@@ -32,9 +32,9 @@ typedef struct {
     uint64_t murmur;                 /* the command as ninja's log has it, by either hash */
     uint64_t rapid;
     const char *rule;
-    const char *depfile;    /* NULL unless ninja reads it at start-up */
+    const char *depfile;        /* NULL unless ninja reads it at start-up */
     const char *include_prefix; /* with `deps = msvc` */
-const char *object_dir; /* CMake's OBJECT_DIR, or NULL */
+    const char *object_dir;     /* CMake's OBJECT_DIR, or NULL */
     bool is_phony;
     bool is_restat;
     bool is_generator;

@@ -54,7 +54,7 @@ typedef struct {
     bool edge_has_bindings;
     buf statement;
     const char *last_include_prefix;
-const char *last_object_dir;
+    const char *last_object_dir;
 
     map files_seen;
     uint32_t includes;

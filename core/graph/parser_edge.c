@@ -174,9 +174,11 @@ static void note_settings(manifest_parser *p)
     edge->is_generator = is_set(p, "generator", EXPAND_UNQUOTED);
     edge->uses_deps_log = is_set(p, "deps", EXPAND_UNQUOTED);
     if (edge->uses_deps_log && slice_is(buf_slice(&p->value), "msvc")) {
-edge->include_prefix = is_set(p, "msvc_deps_prefix", EXPAND_UNQUOTED) ? keep_shared_value(p, &p->last_include_prefix) : "Note: including file: ";
-}
-if (!edge->uses_deps_log && is_set(p, "depfile", EXPAND_UNQUOTED)) {
+        edge->include_prefix = is_set(p, "msvc_deps_prefix", EXPAND_UNQUOTED)
+                                   ? keep_shared_value(p, &p->last_include_prefix)
+                                   : "Note: including file: ";
+    }
+    if (!edge->uses_deps_log && is_set(p, "depfile", EXPAND_UNQUOTED)) {
         edge->depfile = keep_value(p);
     }
     if (is_set(p, "OBJECT_DIR", EXPAND_UNQUOTED)) {

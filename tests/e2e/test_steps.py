@@ -226,3 +226,11 @@ def test_ninjas_side_by_side_keep_their_own_totals(project):
     project.write("b-go")
     project.await_step("s5")
     assert counts(project) == (5, 11)
+
+
+def test_steps_still_show_when_the_manifest_is_past_a_limit(project):
+    project.write("empty")
+    project.write("build.ninja", "include empty\n" * 50001 + manifest(("out", "echo hello -o out")))
+    project.watch("ninja")
+    assert re.search("graph is missing: .*limit of 50,000", project.status()["notices"][0])
+    assert (counts(project), project.log("out")) == ((1, 1), b"hello -o out\n")

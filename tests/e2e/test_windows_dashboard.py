@@ -26,7 +26,7 @@ def key(code, character, state=0):
     record = struct.pack("<HxxIHHHHI", 1, 1, 1, code, 0, character, state)
     kernel.WriteConsoleInputW(console("CONIN$"), record, 1, ctypes.byref(ctypes.c_uint32()))
 def crash():
-    kernel.CreateRemoteThread(int(child._handle), None, 0, ctypes.c_void_p(8), None, 0, None)
+    kernel.CreateRemoteThread(int(child._handle), None, 0, ctypes.cdll.ntdll.strlen, ctypes.c_void_p(8), 0, None)
 def resize(width, height):
     kernel.SetConsoleWindowInfo(console("CONOUT$"), 1, struct.pack("<4h", 0, 0, width - 1, height - 1))
 kernel.SetConsoleOutputCP(int(sys.argv[1]))
@@ -122,6 +122,10 @@ def test_code_pages_show_properly_here_and_on_linux(project, terminal, code_page
         viewer.shows("filler")
         viewer.search(text[-3:])
         until(lambda: f"\nerror C2065: {text} |end\nfiller\n" in viewer.screen().replace("\u200b", ""), viewer.screen)
+        viewer.press("2")
+        viewer.shows("no graph", without=[text[-1]] if code_page in (932, 936) else [])
+        viewer.press("q")
+        viewer.shows("succeeded after")
 
 
 def test_hostile_output_does_not_garble_the_screen(project, terminal):
@@ -143,7 +147,7 @@ def test_a_users_theme_and_a_log_file(project, terminal, wine):
 
 def test_a_crash_restores_the_console_and_keeps_the_builds_status(project, terminal):
     window = hosted(project, terminal, "--", "cmd", "/c", f"{say('working')} & exit 7")
-    window.shows("Processes", "working")
+    window.shows("\nworking")
     order(project, "crash()")
     window.shows("crashed; the build is not affected")
     project.write("go")
@@ -152,10 +156,10 @@ def test_a_crash_restores_the_console_and_keeps_the_builds_status(project, termi
 
 def test_ctrl_c_cancels_a_plain_build(project, terminal):
     project.write("build.ninja", TWO_STEPS)
-    window = hosted(project, terminal, "--plain", "--", "ninja")
+    window = terminal(shell="trap : INT; " + shlex.join([*project.program, "--plain", "--", "ninja"]))
     project.await_step("left.obj")
-    order(project, "kernel.SetConsoleCtrlHandler(None, 1); kernel.GenerateConsoleCtrlEvent(0, 0)")
-    window.shows("buildsitter: cancelled after", "modes kept")
+    window.press("C-c")
+    window.shows("buildsitter: cancelled after", "EXIT=")
 
 
 def test_a_log_from_a_pipe(project, terminal):

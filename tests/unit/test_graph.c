@@ -23,7 +23,7 @@ static int set_up(void **state)
 {
     fixture *f = mem_alloc(1, sizeof *f);
     buf_printf(&f->text, "scratch-%u", (unsigned)os_random());
-f->dir = buf_release(&f->text);
+    f->dir = buf_release(&f->text);
     *state = f;
     return os_make_dirs(f->dir, NULL) ? 0 : -1;
 }
@@ -203,10 +203,6 @@ static void runaway_expansion_is_refused(void **state)
     buf_puts(&f->text, "\n  deps = ");
     repeat(f, "$x", 1000);
     expect_refusal(f, "\nbuild a: r\n", "limit for its size");
-
-    put_file(f, "empty", slice_of(""));
-    repeat(f, "include empty\n", 50001);
-    expect_refusal(f, "", "limit of 50,000");
 }
 
 static void every_prefix_loads_or_is_refused(void **state)

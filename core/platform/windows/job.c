@@ -13,7 +13,7 @@ typedef struct {
 static const char *const scopes[] = {"Global", "Local"};
 
 static volatile LONG64 interrupted_ms;
-static volatile LONG64 break_ms;
+
 static os_pid relay_target;
 
 static object_name name_of(size_t scope, const char *kind, os_pid keeper)
@@ -71,7 +71,7 @@ static BOOL WINAPI note_interrupt(DWORD event)
 {
     enum { BUILD_ENDS_MS = 4000 };
     interrupted_ms = os_now_ms();
-    break_ms = event == CTRL_BREAK_EVENT ? interrupted_ms : break_ms;
+
     /* When the console closes, returning ends the keeper: it first gets time to record the build's end. */
     if (event == CTRL_CLOSE_EVENT) {
         Sleep(BUILD_ENDS_MS);
@@ -79,13 +79,13 @@ static BOOL WINAPI note_interrupt(DWORD event)
     return TRUE;
 }
 
-/* One typed at the console has reached the build already, and the front relays it all the same. */
+/* The front relays every interrupt, but one that the keeper got itself has reached the build too. */
 static void CALLBACK send_break(void *unused, BOOLEAN timed_out)
 {
-    enum { SETTLE_MS = 50, SAME_BREAK_MS = 1000 };
+    enum { SETTLE_MS = 50, SAME_EVENT_MS = 1000 };
     (void)unused, (void)timed_out;
     Sleep(SETTLE_MS);
-    if (!break_ms || os_now_ms() - break_ms >= SAME_BREAK_MS) {
+    if (!interrupted_ms || os_now_ms() - interrupted_ms >= SAME_EVENT_MS) {
         interrupted_ms = os_now_ms();
         /* Wine has no Ctrl-Break. */
         const bool is_wine = GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != NULL;
@@ -114,10 +114,11 @@ bool win32_was_interrupted(void)
 
 static BOOL WINAPI relay(DWORD event)
 {
-    if (event == CTRL_BREAK_EVENT) {
+    const bool is_interrupt = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+    if (is_interrupt) {
         ask_for_break(relay_target);
     }
-    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+    return is_interrupt;
 }
 
 void win32_relay_break(os_pid keeper)

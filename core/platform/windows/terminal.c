@@ -87,9 +87,11 @@ static BOOL WINAPI note_quit(DWORD event)
 void os_guard_terminal(const char *leave)
 {
     (void)leave;
-    guard.screen = GetStdHandle(STD_OUTPUT_HANDLE);
-    guard.active = GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &guard.input_mode) &&
-                   GetConsoleMode(guard.screen, &guard.output_mode);
+    if (!guard.active) {
+        guard.screen = GetStdHandle(STD_OUTPUT_HANDLE);
+        guard.active = GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &guard.input_mode) &&
+                       GetConsoleMode(guard.screen, &guard.output_mode);
+    }
     catch_crashes();
     SetConsoleCtrlHandler(note_quit, TRUE);
 }
