@@ -1,6 +1,7 @@
 #include "tui/settings.h"
 
 #include "core/log/text.h"
+#include "core/log/transcode.h"
 #include "core/platform/platform.h"
 
 /* libyaml's time grows with the square of the nesting, so the size is what keeps it quick. */
@@ -9,18 +10,11 @@ enum { SIZE_LIMIT = 64 * 1024, NESTING_LIMIT = 64 };
 /* Every name in these files is ASCII, so other characters are in comments and need only be valid. */
 static void normalise(slice content, buf *text)
 {
-    const bool little =
-        slice_take(&content, "\xff\xfe") || (content.size > 1 && content.data[0] && !content.data[1]);
-    const bool big = !little && (slice_take(&content, "\xfe\xff") || (content.size > 1 && !content.data[0]));
-    slice_take(&content, "\xef\xbb\xbf");
-    if (!little && !big) {
-        text_add_utf8(text, content, NULL);
-    }
-    for (size_t i = 0; (little || big) && i + 1 < content.size; i += 2) {
-        const uint32_t unit =
-            (uint32_t)(uint8_t)content.data[i + little] << 8 | (uint8_t)content.data[i + big];
-        text_add_codepoint(text, unit >= 0xd800 && unit < 0xe000 ? 0xfffd : unit);
-    }
+    buf bytes = {0};
+    transcoder t = transcoder_for(content);
+    transcode(&t, content, &bytes);
+    text_add_utf8(text, buf_slice(&bytes), NULL);
+    buf_free(&bytes);
 }
 
 static size_t line_at(slice text, size_t offset)

@@ -5,6 +5,7 @@
 #include "core/util/path.h"
 #include "tui/settings.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_BASES = 8 };
@@ -41,6 +42,9 @@ static bool parse_colour(slice word, uint16_t *colour)
 static bool parse_style(const settings *file, const yaml_node_t *node, text_style *style)
 {
     static const char *const attributes[] = {"bold", "dim", "italic", "underline", "reverse"};
+    for (size_t i = 0; i < settings_text(node).size; i++) {
+        node->data.scalar.value[i] = (yaml_char_t)tolower(node->data.scalar.value[i]);
+    }
     slice rest = settings_text(node);
     if (rest.size == 0) {
         return settings_fail(file, node,

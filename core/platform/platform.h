@@ -23,6 +23,7 @@ typedef struct {
     uint64_t size;
     int64_t mtime_ns;
     bool is_dir;
+    bool is_stream; /* a pipe or a device */
 } os_file_info;
 
 typedef VEC(char *) os_name_list;

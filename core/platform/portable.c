@@ -136,6 +136,7 @@ bool os_stat(const char *path, os_file_info *info)
     info->mtime_ns =
         (int64_t)((uint64_t)found->st_mtim.tv_sec * 1000000000 + (uint64_t)found->st_mtim.tv_nsec);
     info->is_dir = (found->st_mode & S_IFMT) == S_IFDIR;
+    info->is_stream = !info->is_dir && (found->st_mode & S_IFMT) != S_IFREG;
     return true;
 }
 

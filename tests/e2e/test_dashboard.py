@@ -208,7 +208,7 @@ def test_the_built_in_themes_differ(project, terminal):
 
 @pytest.mark.parametrize("encoding, newline", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")])
 def test_a_users_theme(project, terminal, encoding, newline):
-    theme = "# thème\nbase: light\nroles:\n  brand: underline 202\n".replace("\n", newline)
+    theme = "# thème\nbase: light\nroles:\n  brand: Underline 202\n".replace("\n", newline)
     project.write("../config/buildsitter/themes/mine.yaml", theme.encode(encoding))
     window = terminal("--", "true", env={"BUILDSITTER_THEME": "mine", "TERM": "tmux-256color"})
     window.shows("succeeded")

@@ -1,6 +1,7 @@
 """The Log view."""
 import re
 
+import pytest
 from harness import PYTHON, gate, manifest, until
 from samples import HOSTILE_SCRIPT
 
@@ -102,3 +103,15 @@ def test_hostile_output_does_not_garble_the_screen(project, terminal):
 def test_wide_characters_wrap_whole(project, terminal):
     window = open_log(project, terminal, "echo x" + "語" * 45, size=(40, 12))
     window.shows("\nx" + "語" * 19 + "\n" + "語" * 20 + "\n" + "語" * 6 + "\n")
+
+
+@pytest.mark.parametrize("encoding, newline", [("utf-16", "\r\n"), ("utf-16-be", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")])
+def test_a_saved_log_reads_the_same_in_any_encoding(project, terminal, encoding, newline):
+    lines = ["[1/3] Building C object é.o", "warning: 😀 語", "[2/3] Building C object b.o", ""]
+    project.write("saved.log", newline.join(lines).encode(encoding))
+    window = terminal("open", "saved.log")
+    window.shows("\n".join(lines), "2/3   1 warning")
+    window.press("3")
+    window.shows("✓ é.o", "✓ b.o")
+    window.press("q")
+    window.shows("EXIT=0")

@@ -2,6 +2,7 @@
 #include "tui/commands/commands.h"
 
 #include "core/run/catalog.h"
+#include "core/run/log_file.h"
 #include "tui/screen.h"
 
 bool load_dashboard_options(const arguments *given, dashboard_options *options, buf *error)
@@ -12,37 +13,13 @@ bool load_dashboard_options(const arguments *given, dashboard_options *options, 
     return loaded;
 }
 
-typedef struct {
-    os_file from;
-    os_file to;
-} stream_copy;
-
-static void copy_stream(void *context)
-{
-    const stream_copy *copy = context;
-    char data[32 * 1024];
-    uint64_t offset = 0;
-    for (size_t size = 0; (size = os_read(copy->from, data, sizeof data)) > 0; offset += size) {
-        if (!os_write_at(copy->to, offset, (slice){data, size})) {
-            break;
-        }
-    }
-}
-
-/* A stream cannot be scrolled, so it is copied to a file as it comes. The copying outlives the run. */
 static run *open_stdin(buf *error)
 {
-    static stream_copy copy;
     if (os_is_terminal(OS_STDIN)) {
         buf_puts(error, "`open -` reads a log from a pipe, as in `ninja | buildsitter open -`");
         return NULL;
     }
-    copy = (stream_copy){os_take_stdin(), os_open_scratch()};
-    if (copy.to == OS_NO_FILE || (copy.from != OS_NO_FILE && !os_start_thread(copy_stream, &copy))) {
-        buf_puts(error, "cannot make a temporary file for the log");
-        return NULL;
-    }
-    return run_open_log(copy.to, "standard input");
+    return log_file_open(os_take_stdin(), true, "standard input", error);
 }
 
 static run *open_subject(const char *name, buf *error)
@@ -53,7 +30,7 @@ static run *open_subject(const char *name, buf *error)
     }
     if (name && os_stat(name, &info) && !info.is_dir) {
         const os_file file = os_open(name, OS_READ, error);
-        return file == OS_NO_FILE ? NULL : run_open_log(file, name);
+        return file == OS_NO_FILE ? NULL : log_file_open(file, info.is_stream, name, error);
     }
     char *dir = catalog_find(name, error);
     run *r = dir ? run_open(dir, error) : NULL;

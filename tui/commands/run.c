@@ -25,9 +25,8 @@ static bool check_options(const arguments *given, buf *error)
     } else if (options[OPTION_LOG] && (os_is_stream(options[OPTION_LOG], OS_STDOUT) ||
                                        os_is_stream(options[OPTION_LOG], OS_STDERR))) {
         buf_printf(error, "--log %s: the output already goes to that file", options[OPTION_LOG]);
-    } else if (options[OPTION_LOG] &&
-               !(os_stat(options[OPTION_LOG], &info) && !info.is_dir && info.size == 0)) {
-        /* A pipe, which has no size, is left for the keeper to open: closing it would end its reader. */
+    } else if (options[OPTION_LOG] && !(os_stat(options[OPTION_LOG], &info) && info.is_stream)) {
+        /* A pipe is left for the keeper to open: closing it would end its reader. */
         os_close(os_open(options[OPTION_LOG], OS_REPLACE, error));
     }
     return error->size == 0;
