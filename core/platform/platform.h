@@ -226,7 +226,7 @@ void os_unguard_terminal(void);
 /* The signal that asked the process to end, or that its terminal's loss stands for; else zero. */
 int32_t os_quit_signal(void);
 /* Ends the process by the signal that ended its command, where the calling shell goes by that. */
-void os_end_like(int32_t signal);
+void os_end_like(int32_t number);
 /* On a crash, the process becomes `buildsitter COMMAND ARGUMENT`. */
 void os_on_crash(const char *command, const char *argument);
 /* Stops the process, as Ctrl-Z does in a shell. */

@@ -14,7 +14,7 @@ typedef struct {
 static void add_known(hunt *h, os_process process)
 {
     const uint32_t index = map_get(&h->index_of_pid, (uint64_t)process.pid);
-    if (index == NO_INDEX || h->known.items[index].birth != process.birth) {
+    if (index >= h->known.count || h->known.items[index].birth != process.birth) {
         map_put(&h->index_of_pid, (uint64_t)process.pid, (uint32_t)h->known.count);
         VEC_PUSH(&h->known, process);
     }

@@ -115,14 +115,14 @@ typedef void edge_finder(const manifest *m, slice key, index_list *edges);
 uint32_t job_graph_find(recorder *rec, uint32_t job, edge_finder *find, slice key);
 /* Fills in a step's edge and names, planning the job at its first counted step. */
 void job_graph_start_step(recorder *rec, uint32_t edge, event *step, buf *names);
-void job_graph_end_step(recorder *rec, uint32_t step);
+void job_graph_end_step(recorder *rec, uint32_t index);
 
 /* Whatever has not run in a job that succeeded was up to date after all. */
 void job_graph_succeed(recorder *rec, uint32_t job);
 /* Whether this is the status line of a step that the job counts. */
 bool job_graph_owns_status(recorder *rec, uint32_t job, slice description);
 /* What starts the lines that ninja takes out of the step's output; NULL if it takes none. */
-const char *job_graph_include_prefix(recorder *rec, uint32_t step);
+const char *job_graph_include_prefix(recorder *rec, uint32_t index);
 void job_graph_release(job_graph *graph);
 
 /* guess_text.c */

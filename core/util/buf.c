@@ -45,6 +45,7 @@ void buf_vprintf(buf *b, const char *format, va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses track of va_copy */
     const int size = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
     if (size > 0) {

@@ -28,8 +28,12 @@ static void grow(map *m)
             grown.count++;
         }
     }
-    map_free(m);
-    *m = grown;
+    free(m->keys);
+    free(m->values);
+    m->keys = grown.keys;
+    m->values = grown.values;
+    m->count = grown.count;
+    m->capacity = grown.capacity;
 }
 
 uint32_t map_get(const map *m, uint64_t key)

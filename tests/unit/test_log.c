@@ -66,6 +66,7 @@ static void lines_agree_in_both_directions_and_unfolded_hide_nothing(void **stat
 static void no_control_character_survives(void **state)
 {
     static const char alphabet[] = "\033[]0;m\a\\P\x9b\xc2\xe2\x80\xae\r\b\x7f a";
+    static const char reversal[] = {'\xe2', '\x80', '\xae', 0};
     (void)state;
     uint64_t seed = 1;
     for (int round = 0; round < 20000; round++) {
@@ -76,8 +77,7 @@ static void no_control_character_survives(void **state)
         }
         text_add_printable(&out, (slice){input, sizeof input}, NULL);
         assert_int_equal(strcspn(buf_text(&out), "\033\a\r\b\x7f"), out.size);
-        assert_false(slice_has(buf_slice(&out), "\xc2\x9b") || slice_has(buf_slice(&out), "\xe2\x80"
-                                                                                          "\xae"));
+        assert_false(slice_has(buf_slice(&out), "\xc2\x9b") || slice_has(buf_slice(&out), reversal));
         buf_free(&out);
     }
 }

@@ -13,7 +13,7 @@
 static inline uint32_t unit_random(uint64_t *seed, uint32_t limit)
 {
     *seed = *seed * UINT64_C(6364136223846793005) + 1;
-    return (uint32_t)(*seed >> 33) % limit;
+    return (uint32_t)((*seed >> 32) * limit >> 32);
 }
 
 #endif

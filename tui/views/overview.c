@@ -116,7 +116,7 @@ static void draw_steps(dashboard *d, const overview *o, size_t first, size_t cou
         dashboard_clickable(d, &p, ACTION_NONE, step);
         pen_marker(&p, i == o->list.selected);
         details_row(&p, d->run, step);
-        if (has_output(d, step)) {
+        if (speakers && has_output(d, step)) {
             const int32_t spare = area.height - (int32_t)(end - i - 1);
             const bool selection_to_come = selection_speaks && i < o->list.selected;
             rect share = area;

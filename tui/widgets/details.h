@@ -6,7 +6,7 @@
 #include "tui/widgets/pen.h"
 
 /* Its state and name, then the time, memory and CPU that there is room for. */
-void details_row(pen *p, const run *r, uint32_t step);
+void details_row(pen *p, const run *r, uint32_t index);
 /* The headings of those columns. */
 void details_heading(pen *p, const char *name);
 /* Now, for a running step; else its peak. */

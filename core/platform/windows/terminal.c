@@ -116,7 +116,7 @@ void os_suspend(void)
 }
 
 /* cmd.exe and PowerShell go by the event itself, which they get too. */
-void os_end_like(int32_t signal)
+void os_end_like(int32_t number)
 {
-    (void)signal;
+    (void)number;
 }
