@@ -52,6 +52,13 @@ static void peek_input(void)
 bool port_start(screen_abilities *abilities)
 {
     CPINFO page;
+    /* Without pseudo consoles, sshd relays only the first screen buffer. PDCurses has read its setting by
+     * now. */
+    if (os_env("SSH_CONNECTION") && !os_env("PDC_RESTORE_SCREEN") &&
+        !GetProcAddress(GetModuleHandleW(L"kernel32"), "CreatePseudoConsole")) {
+        os_print(OS_STDERR, slice_of("buildsitter: if no dashboard appears, press d, set "
+                                     "PDC_RESTORE_SCREEN=0 and run `buildsitter open`\n"));
+    }
     os_guard_terminal("");
     if (!initscr()) {
         return false;
@@ -223,9 +230,7 @@ uint32_t port_key(wint_t code)
 
 #include <langinfo.h>
 #include <locale.h>
-
-/* Declared in term.h, whose macros take such names as `lines` and `columns`. */
-extern int setupterm(const char *, int, int *); /* NOLINT(readability-redundant-declaration) */
+#include <term.h>
 
 static buf leave;
 
@@ -238,8 +243,13 @@ static const char *capability(const char *name)
 bool port_is_available(void)
 {
     int status = 0;
-    return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT) &&
-           setupterm(NULL, OS_STDOUT, &status) == OK && capability("cup")[0];
+    if (!os_is_terminal(OS_STDIN) || !os_is_terminal(OS_STDOUT) ||
+        setupterm(NULL, OS_STDOUT, &status) != OK) {
+        return false;
+    }
+    const bool can_move = capability("cup")[0];
+    del_curterm(cur_term);
+    return can_move;
 }
 
 bool port_start(screen_abilities *abilities)
@@ -249,13 +259,18 @@ bool port_start(screen_abilities *abilities)
     setlocale(LC_CTYPE, "");
     abilities->most_colours = 256;
     abilities->unicode = abilities->line_drawing = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    os_guard_terminal("");
+    if (!newterm(NULL, stdout, stdin)) {
+        return false;
+    }
+    set_escdelay(ESCAPE_WAIT_MS);
     buf_puts(&leave, "\033[?1006;1000l");
     for (size_t i = 0; i < COUNT_OF(leaving); i++) {
         slice text = slice_of(capability(leaving[i]));
         buf_add(&leave, slice_split(&text, '$'));
     }
     os_guard_terminal(buf_text(&leave));
-    return newterm(NULL, stdout, stdin) && set_escdelay(ESCAPE_WAIT_MS) == OK;
+    return true;
 }
 
 void port_stop(void)

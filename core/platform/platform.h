@@ -138,8 +138,8 @@ void os_process_dir(os_pid pid, buf *dir);
 
 typedef enum { OS_INTERRUPT, OS_TERMINATE, OS_KILL } os_force;
 void os_process_end(const os_process *process, os_force force);
-/* Ends a keeper's build as a whole. False where that takes ending each of its processes. */
-bool os_build_end(os_pid keeper, os_force force);
+/* Ends a keeper's build as a whole, as far as the OS can. */
+void os_build_end(os_pid keeper, os_force force);
 
 typedef enum {
     OS_DETACHED, /* outlives this process and its terminal, and has no standard streams */
@@ -156,6 +156,8 @@ void os_name_process(const char *name);
 void os_close_inherited(void);
 /* From here on, a write past a file size limit fails instead of ending the process. */
 void os_survive_file_limits(void);
+/* Called before a build starts that would have had our stdout, and is to get a pipe instead. */
+void os_prepare_for_pipes(void);
 /* Becomes the command. Returns only if it cannot start, with the shell's status for that. */
 int32_t os_become(const char *const *argv, const char *line, buf *error);
 
@@ -170,6 +172,9 @@ typedef struct {
     const char *run_dir;
     const char *command_line; /* from os_command_line */
     int32_t code_page;        /* of the user's console */
+    /* Told, before the command starts, how its processes can recognise our stdout and stderr pipes. */
+    void (*note_streams)(void *context, uint64_t out, uint64_t err);
+    void *context;
 } os_build_spec;
 
 typedef enum {
@@ -189,11 +194,7 @@ typedef struct {
 
 /* On failure `status` is 127 (not found), 126 (not runnable) or 125. */
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error);
-/* Where a build starts suspended, lets it run. */
-void os_build_resume(os_build *build);
 os_pid os_build_pid(const os_build *build);
-/* What a process of the build sees as the identity of a stream. */
-uint64_t os_build_stream_id(const os_build *build, os_file stream);
 /* A negative timeout waits for ever. */
 os_build_event os_build_wait(os_build *build, int32_t timeout_ms);
 size_t os_build_read(os_build *build, os_file stream, void *data, size_t size);
@@ -220,7 +221,8 @@ bool os_ends_with_terminal(void);
 /* Points stdin at the terminal, and returns the stream that it was. */
 os_file os_take_stdin(void);
 /* Remembers the terminal's modes and the bytes that leave full-screen mode, for a crash to
- * restore. Signals that ask the process to end then only set os_quit_signal. */
+ * restore; a second call keeps the first one's modes. Signals that ask the process to end then only set
+ * os_quit_signal. */
 void os_guard_terminal(const char *leave);
 void os_unguard_terminal(void);
 /* The signal that asked the process to end, or that its terminal's loss stands for; else zero. */

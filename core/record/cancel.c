@@ -61,8 +61,8 @@ bool cancel_processes(const cancel_plan *plan)
     }
     add_known(&h, (os_process){.pid = keeper->build_pid, .birth = keeper->build_birth});
     const int64_t start = os_now_ms();
-    os_force force = plan->interrupted ? OS_TERMINATE : OS_INTERRUPT;
-    bool signalled = false;
+    os_force force = OS_INTERRUPT;
+    bool signalled = plan->interrupted;
     size_t alive = 0;
     for (int64_t waited = 0; (alive = look_again(&h, keeper)) > 0 && waited < GIVE_UP_AFTER_MS;) {
         const os_force due = waited >= KILL_AFTER_MS        ? OS_KILL
@@ -70,8 +70,8 @@ bool cancel_processes(const cancel_plan *plan)
                                                             : force;
         /* A process that is cleaning up may start others, which get their time too. */
         if (due != force || due == OS_KILL || !signalled) {
-            const bool whole = keeper->keeper_pid && os_build_end(keeper->keeper_pid, due);
-            for (size_t i = 0; (!whole || due == OS_KILL) && i < h.known.count; i++) {
+            os_build_end(keeper->keeper_pid, due);
+            for (size_t i = 0; i < h.known.count; i++) {
                 os_process_end(&h.known.items[i], due);
             }
         }

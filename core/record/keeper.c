@@ -139,11 +139,9 @@ static void keep_build(keeper *k)
     os_process process;
     k->state.build_pid = os_build_pid(k->build);
     k->state.build_birth = os_process_find(k->state.build_pid, &process) ? process.birth : 0;
-    k->state.stream_ids[0] = os_build_stream_id(k->build, OS_STDOUT);
-    k->state.stream_ids[1] = os_build_stream_id(k->build, OS_STDERR);
+
     k->state.stage = KEEPER_RUNNING;
-    save_state(k);
-    os_build_resume(k->build);
+
     os_close_inherited();
     start_recorder(k);
     while (!k->exited) {
@@ -173,6 +171,14 @@ static void await_recorder(keeper *k)
     }
 }
 
+static void note_streams(void *context, uint64_t out, uint64_t err)
+{
+    keeper *k = context;
+    k->state.stream_ids[0] = out;
+    k->state.stream_ids[1] = err;
+    save_state(k);
+}
+
 static void run_build(keeper *k)
 {
     buf error = {0};
@@ -180,8 +186,8 @@ static void run_build(keeper *k)
     snprintf(k->state.tap_error, sizeof k->state.tap_error, "%s", buf_text(&error));
     buf_clear(&error);
     int32_t status = 0;
-    const os_build_spec spec = {k->meta.argv, k->meta.attached,     tap,
-                                k->dir,       k->meta.command_line, k->meta.code_pages.console};
+    const os_build_spec spec = {k->meta.argv,         k->meta.attached,           tap,          k->dir,
+                                k->meta.command_line, k->meta.code_pages.console, note_streams, k};
     k->build = os_build_start(&spec, &status, &error);
     if (k->build) {
         keep_build(k);

@@ -67,6 +67,7 @@ def test_commands_are_found_in_the_order_of_pathext(project):
     assert project.python("os.environ['PATHEXT'] = '.EXE;.CMD;.BAT'; subprocess.call([exe, '--', 'tool'])").stdout == b"cmd\r\n"
     assert b"absent: command not found" in project.watch("absent", status=127).stderr
     assert b"broken: " in project.watch("broken", status=126).stderr
+    assert b"powershell -File" in project.watch(project.write("build.ps1").name, status=126).stderr
     assert b"line break" in run_exactly(project, "tool", "two\nlines").stderr
     assert b"limit of 8191" in run_exactly(project, "tool", "x" * 9000).stderr
 
@@ -95,9 +96,11 @@ def test_long_and_non_ascii_paths(project):
 
 STEP = """import os, signal, subprocess, sys, time
 for number in signal.SIGBREAK, signal.SIGINT:
-    signal.signal(number, lambda *_: open("break-seen", "w").close())
+    signal.signal(number, lambda *_: time.sleep(0.3) or open("break-seen", "w").close())
 orphan = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(300)"], creationflags=subprocess.DETACHED_PROCESS)
-open("pids", "w").write(f"{os.getpid()} {orphan.pid}")
+escaped = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(300)"],
+                           creationflags=subprocess.DETACHED_PROCESS | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+open("pids", "w").write(f"{os.getpid()} {orphan.pid} {escaped.pid}")
 while True:
     time.sleep(0.05)
 """
@@ -107,7 +110,7 @@ def test_stop_interrupts_first_and_then_ends_the_whole_job(project):
     """Wine has no Ctrl-Break, so there the first request is a Ctrl-C, and ninja cannot pass it on."""
     project.write("step.py", STEP)
     project.write("build.ninja", manifest(("out", "python step.py", "", "pool = console"), ("other", say("hello"))))
-    project.detach("--", "ninja")
+    project.detach("--", "python", "-c", "import subprocess; subprocess.call('ninja')")
     pids = until(lambda: (project.dir / "pids").exists() and project.read("pids").split())
     assert all(map(project.is_running, pids))
     assert project.json("stop")["state"] == "cancelled"

@@ -146,6 +146,7 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
             say("closing this terminal or logging out will end it; --detach would not");
         }
     }
+    os_prepare_for_pipes();
     const os_pid keeper =
         os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : OS_DETACHED, &error);
     int32_t status = OWN_FAILURE;

@@ -34,6 +34,10 @@ static int32_t start_failure(const char *program, int reason, buf *error)
     return missing ? 127 : 126;
 }
 
+void os_prepare_for_pipes(void)
+{
+}
+
 int32_t os_become(const char *const *argv, const char *line, buf *error)
 {
     (void)line;
@@ -138,6 +142,9 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     /* Orphans of the build come to the keeper, where cancelling can still find them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     const bool piped = make_pipes(build, spec->attached, writers) && pipe2(report, O_CLOEXEC) == 0;
+    if (piped) {
+        spec->note_streams(spec->context, build->ids[0], build->ids[1]);
+    }
     const int reason = piped ? fork_build(build, spec, writers, report) : errno;
     os_close(writers[0]);
     os_close(writers[1] != writers[0] ? writers[1] : OS_NO_FILE);
@@ -151,11 +158,6 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     return build;
 }
 
-void os_build_resume(os_build *build)
-{
-    (void)build;
-}
-
 static size_t slot_of(os_file stream)
 {
     return stream == OS_STDERR ? 1 : 0;
@@ -164,11 +166,6 @@ static size_t slot_of(os_file stream)
 os_pid os_build_pid(const os_build *build)
 {
     return build->pid;
-}
-
-uint64_t os_build_stream_id(const os_build *build, os_file stream)
-{
-    return build->ids[slot_of(stream)];
 }
 
 static os_build_event reap(os_build *build)

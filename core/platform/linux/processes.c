@@ -165,8 +165,8 @@ void os_process_end(const os_process *process, os_force force)
     }
 }
 
-bool os_build_end(os_pid keeper, os_force force)
+/* Linux has no handle on a whole build. */
+void os_build_end(os_pid keeper, os_force force)
 {
     (void)keeper, (void)force;
-    return false;
 }

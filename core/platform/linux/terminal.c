@@ -77,7 +77,7 @@ void os_guard_terminal(const char *leave)
 {
     static const int quits[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     guard.leave = slice_of(leave);
-    guard.active = tcgetattr(STDIN_FILENO, &guard.modes) == 0;
+    guard.active = guard.active || tcgetattr(STDIN_FILENO, &guard.modes) == 0;
     catch_crashes();
     for (size_t i = 0; i < COUNT_OF(quits); i++) {
         signals_catch(quits[i], note_quit);

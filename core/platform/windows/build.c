@@ -18,7 +18,7 @@ typedef struct {
 
 struct os_build {
     HANDLE process; /* NULL once it has ended */
-    HANDLE thread;
+
     os_pid pid;
     HANDLE job;
     build_stream streams[STREAMS];
@@ -66,7 +66,7 @@ static int32_t launch(os_build *build, const os_build_spec *spec, const win32_co
         CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
     HANDLE out = open_stream(&build->streams[0]);
     HANDLE err = joined ? out : open_stream(&build->streams[1]);
-    build->streams[1].id = build->streams[joined ? 0 : 1].id;
+    spec->note_streams(spec->context, build->streams[0].id, build->streams[joined ? 0 : 1].id);
     const HANDLE streams[3] = {spec->attached ? GetStdHandle(STD_INPUT_HANDLE) : null, out, err};
     PROCESS_INFORMATION child = {0};
     const bool started = out && err && win32_start(command, CREATE_SUSPENDED, streams, &child);
@@ -86,9 +86,19 @@ static int32_t launch(os_build *build, const os_build_spec *spec, const win32_co
         }
         build->process = child.hProcess;
         build->pid = child.dwProcessId;
-        build->thread = child.hThread;
+        ResumeThread(child.hThread);
+        CloseHandle(child.hThread);
     }
     return status;
+}
+
+/* On a pipe Python encodes in the ANSI code page, and dies of a character that a console would have shown.
+ * This changes nothing but that. */
+void os_prepare_for_pipes(void)
+{
+    if (os_is_terminal(OS_STDOUT) && !os_env("PYTHONIOENCODING")) {
+        SetEnvironmentVariableW(L"PYTHONIOENCODING", L":backslashreplace");
+    }
 }
 
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
@@ -110,20 +120,9 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     return build;
 }
 
-void os_build_resume(os_build *build)
-{
-    ResumeThread(build->thread);
-    CloseHandle(build->thread);
-}
-
 os_pid os_build_pid(const os_build *build)
 {
     return build->pid;
-}
-
-uint64_t os_build_stream_id(const os_build *build, os_file stream)
-{
-    return build->streams[stream == OS_STDERR].id;
 }
 
 static void watch_stream(build_stream *stream)

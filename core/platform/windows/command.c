@@ -114,6 +114,19 @@ static int32_t wrap_in_cmd(win32_command *command, const char *script, const cha
     return error->size ? 126 : 0;
 }
 
+/* Links and substituted drives stay as they are: a script or a virtual environment goes by its own path. */
+static char *absolute_path(const char *path)
+{
+    buf text = {0};
+    wchar_t *wide = win32_widen(path);
+    const DWORD room = GetFullPathNameW(wide, 0, NULL, NULL);
+    wchar_t *full = mem_alloc(room + 1, sizeof *full);
+    win32_add_utf8(&text, full, GetFullPathNameW(wide, room, full, NULL));
+    free(full);
+    free(wide);
+    return buf_release(&text);
+}
+
 int32_t win32_command_find(win32_command *command, const char *const *argv, const char *line, buf *error)
 {
     buf text = {0};
@@ -123,13 +136,17 @@ int32_t win32_command_find(win32_command *command, const char *const *argv, cons
         buf_free(&text);
         return 127;
     }
-    char *path = os_full_path(buf_text(&text));
+    char *path = absolute_path(buf_text(&text));
     int32_t status = 0;
     if (has_ending(buf_text(&text), ".exe") || has_ending(buf_text(&text), ".com")) {
         /* A program splits its own command line, each in its own way, so that is passed as it was typed. */
         buf_clear(&text);
         add_words(&text, argv, false);
         *command = (win32_command){win32_path(path), win32_widen(line ? line : buf_text(&text))};
+    } else if (has_ending(path, ".ps1")) {
+        /* cmd.exe would open it in an editor. */
+        buf_printf(error, "%s: a PowerShell script is no program; put `powershell -File` before it", argv[0]);
+        status = 126;
     } else {
         status = wrap_in_cmd(command, path, argv, error);
     }

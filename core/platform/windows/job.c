@@ -45,26 +45,27 @@ HANDLE win32_job_open(os_pid keeper, DWORD access)
     return job;
 }
 
-static bool ask_for_break(os_pid keeper)
+static void ask_for_break(os_pid keeper)
 {
     HANDLE request = NULL;
     for (size_t scope = 0; !request && scope < COUNT_OF(scopes); scope++) {
         request = OpenEventA(EVENT_MODIFY_STATE, FALSE, name_of(scope, "break", keeper).text);
     }
-    const bool asked = request && SetEvent(request);
+    if (request) {
+        SetEvent(request);
+    }
     win32_close(request);
-    return asked;
 }
 
-bool os_build_end(os_pid keeper, os_force force)
+void os_build_end(os_pid keeper, os_force force)
 {
-    if (force == OS_INTERRUPT) {
-        return ask_for_break(keeper);
+    HANDLE job = force == OS_INTERRUPT ? NULL : win32_job_open(keeper, JOB_OBJECT_TERMINATE);
+    if (job) {
+        TerminateJobObject(job, STATUS_CONTROL_C_EXIT);
+        CloseHandle(job);
+    } else if (force == OS_INTERRUPT) {
+        ask_for_break(keeper);
     }
-    HANDLE job = win32_job_open(keeper, JOB_OBJECT_TERMINATE);
-    const bool ended = job && TerminateJobObject(job, STATUS_CONTROL_C_EXIT);
-    win32_close(job);
-    return ended;
 }
 
 static BOOL WINAPI note_interrupt(DWORD event)

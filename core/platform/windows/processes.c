@@ -1,7 +1,8 @@
-/* Looks at other processes: those of a keeper's job, or failing that a process's descendants. */
+/* Looks at other processes: those of a keeper's job, and their descendants. */
 #include "core/platform/windows/win32.h"
 
 #include "core/tap/windows/text.h"
+#include "core/util/map.h"
 #include "core/util/path.h"
 
 #include <psapi.h>
@@ -75,50 +76,52 @@ static void list_job(HANDLE job, os_process_list *list)
     free(members);
 }
 
-static void list_children(os_pid parent, os_process_list *list)
-{
-    HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
-    PROCESSENTRY32W entry = {0};
-    entry.dwSize = sizeof entry;
-    for (BOOL more = Process32FirstW(snapshot, &entry); more; more = Process32NextW(snapshot, &entry)) {
-        if (entry.th32ParentProcessID == parent) {
-            add_if_alive(entry.th32ProcessID, list);
-        }
-    }
-    win32_close(snapshot);
-}
-
 /* A process keeps its dead parent's pid, which a younger process may have by now. */
 static bool is_child(const os_process *child, const os_process *parent)
 {
     return child->parent == parent->pid && child->pid != parent->pid && child->birth >= parent->birth;
 }
 
-/* `members` is NULL to look among all processes. */
-static void add_descendants(const os_process *parent, const os_process_list *members, os_process_list *list)
-{
-    os_process_list children = {0};
-    if (!members) {
-        list_children(parent->pid, &children);
-    }
-    const os_process_list *candidates = members ? members : &children;
-    for (size_t i = 0; i < candidates->count; i++) {
-        if (is_child(&candidates->items[i], parent)) {
-            VEC_PUSH(list, candidates->items[i]);
-            add_descendants(&candidates->items[i], members, list);
-        }
-    }
-    VEC_FREE(&children);
-}
-
-static void add_members(const os_process_list *members, os_process_list *list)
+static bool has_parent(const os_process *process, const os_process_list *members)
 {
     for (size_t i = 0; i < members->count; i++) {
-        bool has_parent = false;
-        for (size_t j = 0; j < members->count && !has_parent; j++) {
-            has_parent = is_child(&members->items[i], &members->items[j]);
+        if (is_child(process, &members->items[i])) {
+            return true;
         }
-        if (!has_parent) {
+    }
+    return false;
+}
+
+/* Cygwin and MSYS2 start every program outside a job that lets them. */
+static void add_escaped(os_process_list *members)
+{
+    map known = {0};
+    for (uint32_t i = 0; i < members->count; i++) {
+        map_put(&known, (uint64_t)members->items[i].pid, i);
+    }
+    HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
+    PROCESSENTRY32W entry = {0};
+    entry.dwSize = sizeof entry;
+    for (size_t before = 0; before != members->count;) {
+        before = members->count;
+        for (BOOL more = Process32FirstW(snapshot, &entry); more; more = Process32NextW(snapshot, &entry)) {
+            os_process process;
+            if (map_get(&known, entry.th32ParentProcessID) != NO_INDEX &&
+                map_get(&known, entry.th32ProcessID) == NO_INDEX &&
+                os_process_find(entry.th32ProcessID, &process) && has_parent(&process, members)) {
+                map_put(&known, entry.th32ProcessID, (uint32_t)members->count);
+                VEC_PUSH(members, process);
+            }
+        }
+    }
+    win32_close(snapshot);
+    map_free(&known);
+}
+
+static void add_descendants(const os_process *parent, const os_process_list *members, os_process_list *list)
+{
+    for (size_t i = 0; i < members->count; i++) {
+        if (is_child(&members->items[i], parent)) {
             VEC_PUSH(list, members->items[i]);
             add_descendants(&members->items[i], members, list);
         }
@@ -128,16 +131,25 @@ static void add_members(const os_process_list *members, os_process_list *list)
 void os_process_tree(os_pid root, os_process_list *list)
 {
     os_process_list members = {0};
-    os_process process;
     HANDLE job = root ? win32_job_open(root, JOB_OBJECT_QUERY) : NULL;
     list->count = 0;
     if (job) {
         list_job(job, &members);
-        add_members(&members, list);
-    } else if (root && os_process_find(root, &process)) {
-        add_descendants(&process, NULL, list);
+        CloseHandle(job);
+    } else if (root) {
+        add_if_alive(root, &members);
     }
-    win32_close(job);
+    if (members.count) {
+        add_escaped(&members);
+    }
+    for (size_t i = 0; i < members.count; i++) {
+        if (!has_parent(&members.items[i], &members)) {
+            if (members.items[i].pid != root) {
+                VEC_PUSH(list, members.items[i]);
+            }
+            add_descendants(&members.items[i], &members, list);
+        }
+    }
     VEC_FREE(&members);
 }
 
