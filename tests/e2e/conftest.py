@@ -1,5 +1,7 @@
+import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -44,6 +46,11 @@ def terminal(project):
         return windows[-1]
 
     yield start
+    # LeakSanitizer can hang for ever when a hang-up meets it, so the windows' programs get none.
+    panes = subprocess.run(["tmux", "-S", socket, "list-panes", "-a", "-F", "#{pane_pid}"], capture_output=True)
+    for pane in panes.stdout.split():
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(int(pane), signal.SIGKILL)
     subprocess.run(["tmux", "-S", socket, "kill-server"], capture_output=True)
     shutil.rmtree(folder)
 

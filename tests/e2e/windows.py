@@ -30,14 +30,23 @@ class Wine:
         (self.folder / "prefix").mkdir()
         self.serve(WINESERVER, "-p")
         self.serve(WINE, "wineboot", "-i")
+        # A console's first key starts Wine's desktop, which takes seconds, unless something keeps that up.
+        holder = "import ctypes, sys; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); sys.stdin.read()"
+        self.desktop = subprocess.Popen([WINE, PREFIX / "tools/python/python.exe", "-B", "-c", holder], env=self.full_env(),
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self.desktop.stdout.readline()
+
+    def full_env(self):
+        return {**os.environ, "LANG": "C.UTF-8", "DISPLAY": "", **self.env}
 
     def serve(self, *command):
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        subprocess.run(command, env={**os.environ, "LANG": "C.UTF-8", "DISPLAY": "", **self.env}, check=True, **quiet)
+        subprocess.run(command, env=self.full_env(), check=True, **quiet)
 
     def stop(self):
         self.serve(WINESERVER, "-k")
         self.serve(WINESERVER, "-w")
+        self.desktop.wait()
         shutil.rmtree(self.folder)
 
 
