@@ -170,6 +170,10 @@ void tools_look_for_ninja(recorder *rec)
             tools_note_process(rec, processes.items[i].pid, buf_slice(&arguments));
         }
     }
+    /* It may have come and gone already. */
+    if (rec->run->dir && rec->guess.ninja_dir.size == 0) {
+        expect_ninja(rec, rec->run->meta.cwd);
+    }
     buf_free(&arguments);
     VEC_FREE(&processes);
 }

@@ -40,5 +40,9 @@ set_target_properties(tap PROPERTIES C_VISIBILITY_PRESET hidden INTERPROCEDURAL_
 target_compile_options(tap PRIVATE -O2 -U_FORTIFY_SOURCE -ffunction-sections)
 # Binding at load keeps the loader's locks out of a vfork child.
 target_link_options(tap PRIVATE -s LINKER:--gc-sections,-z,now,-z,defs)
-# Before glibc 2.34, dlsym is in this part of it.
-target_link_libraries(tap PRIVATE -Wl,--no-as-needed -l:libdl.so.2)
+add_library(libdl_stub SHARED linux/libdl_stub.c)
+set_target_properties(libdl_stub PROPERTIES NO_SONAME ON)
+target_link_options(libdl_stub PRIVATE LINKER:-soname,libdl.so.2)
+set_target_properties(tap PROPERTIES SKIP_BUILD_RPATH ON)
+target_link_libraries(tap PRIVATE $<TARGET_FILE:libdl_stub>)
+add_dependencies(tap libdl_stub)

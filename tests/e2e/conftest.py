@@ -4,13 +4,12 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("harness", "windows")
 
-from harness import BUILD, Project, Terminal, command_line, require  # noqa: E402
+from harness import BUILD, Project, Terminal, command_line, fetched  # noqa: E402
 from windows import WindowsProject, Wine  # noqa: E402
 
 
@@ -64,6 +63,4 @@ def tool():
 def any_ninja(request):
     if request.param == "system":
         return "/usr/bin/ninja"
-    path = Path(os.environ.get("BUILDSITTER_TEST_NINJAS", "")) / request.param / "bin/ninja"
-    require(path.exists(), f"ninja {request.param} is missing: install micromamba, and scripts/test fetches it")
-    return str(path)
+    return str(fetched(f"ninja-{request.param}") / "bin/ninja")

@@ -20,6 +20,12 @@ def require(condition, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def fetched(name):
+    folder = Path(os.environ.get("BUILDSITTER_TEST_TOOLS", "/nonexistent")) / name
+    require(folder.exists(), f"{name} is missing: install micromamba, and scripts/test fetches it")
+    return folder
+
+
 def until(probe, describe=lambda: ""):
     deadline = time.monotonic() + PATIENCE
     while not (result := probe()):

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import BUILD, PYTHON, gate, manifest, require, until
+from harness import BUILD, PYTHON, fetched, gate, manifest, require, until
 from samples import write_cmake
 
 HAS_TAP = """#include <stdio.h>
@@ -136,10 +136,23 @@ int main(void) {
 def test_the_tap_needs_only_an_old_glibc(project):
     library = BUILD / "core/tap/libtap.so"
     needed = re.findall(r"NEEDED +(\S+)", project.bare("objdump", "-p", library).stdout.decode())
+    assert "PATH" not in project.bare("objdump", "-p", library).stdout.decode()
     assert sorted(needed) == ["libc.so.6", "libdl.so.2"]
     symbols = project.bare("objdump", "-T", library).stdout.decode()
     assert max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", symbols)) <= 17
     assert "san_" not in symbols
+
+
+def test_a_driver_under_a_real_old_glibc_is_tapped_and_unharmed(project):
+    if platform.machine() != "x86_64":
+        pytest.skip("the old glibc is for x86-64")
+    root = next(fetched("sysroot_linux-64-2.17").glob("x86_64-conda-*/sysroot"))
+    source = HAS_TAP.replace("    return puts", '    fflush(stdout); system("ninja");\n    return puts')
+    program = project.compile("make", source, "-w", f"--sysroot={root}", f"-B{root}/usr/lib64", f"-L{root}/lib64", f"-L{root}/usr/lib64",
+                              f"-Wl,--dynamic-linker={root}/lib64/ld-2.17.so,-rpath,{root}/lib64,--disable-new-dtags")
+    project.write("build.ninja", manifest(("out", "true")))
+    assert project.watch(program).stdout == b"[1/1] make out\ntapped\n"
+    assert not project.steps()["out"]["approximate"]
 
 
 def test_a_space_or_colon_in_our_paths_does_no_harm(project):

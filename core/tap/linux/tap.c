@@ -9,13 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* glibc 2.34 gave dlsym a new version; the first one still works everywhere. */
-#if defined(__x86_64__)
-__asm__(".symver dlsym,dlsym@GLIBC_2.2.5");
-#elif defined(__aarch64__) || defined(__powerpc64__)
-__asm__(".symver dlsym,dlsym@GLIBC_2.17");
-#endif
-
 static tap_functions real;
 static char library[PATH_MAX];
 static char run_dir[PATH_MAX];
