@@ -1,5 +1,5 @@
 /* Allocation and growable arrays. Running out of memory aborts the process: the keeper, the one
- * process that a build depends on, allocates nothing while it passes output along. */
+ * process that a build depends on, passes output along in a fixed buffer. */
 #ifndef CORE_UTIL_MEM_H
 #define CORE_UTIL_MEM_H
 
