@@ -192,17 +192,17 @@ os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
     return event.kind == OS_BUILD_EXITED ? take_exit(build) : event;
 }
 
-size_t os_build_read(os_build *build, os_file which, void *data, size_t size)
+size_t os_build_read(os_build *build, os_file stream, void *data, size_t size)
 {
-    build_stream *stream = &build->streams[which == OS_STDERR];
+    build_stream *source = &build->streams[stream == OS_STDERR];
     DWORD unread = 0;
     DWORD count = 0;
-    stop_watching(stream);
-    if (!PeekNamedPipe(stream->pipe, NULL, 0, NULL, &unread, NULL)) {
-        os_build_close_stream(build, which);
-    } else if (unread && (ReadFile(stream->pipe, data, (DWORD)MIN_OF(size, unread), NULL, &stream->request) ||
+    stop_watching(source);
+    if (!PeekNamedPipe(source->pipe, NULL, 0, NULL, &unread, NULL)) {
+        os_build_close_stream(build, stream);
+    } else if (unread && (ReadFile(source->pipe, data, (DWORD)MIN_OF(size, unread), NULL, &source->request) ||
                           GetLastError() == ERROR_IO_PENDING)) {
-        GetOverlappedResult(stream->pipe, &stream->request, &count, TRUE);
+        GetOverlappedResult(source->pipe, &source->request, &count, TRUE);
     }
     return count;
 }
@@ -218,13 +218,13 @@ bool os_build_has_writers(const os_build *build)
     return build->streams[0].pipe || build->streams[1].pipe;
 }
 
-void os_build_close_stream(os_build *build, os_file which)
+void os_build_close_stream(os_build *build, os_file stream)
 {
-    build_stream *stream = &build->streams[which == OS_STDERR];
-    stop_watching(stream);
-    win32_close(stream->pipe);
-    win32_close(stream->request.hEvent);
-    stream->pipe = stream->request.hEvent = NULL;
+    build_stream *source = &build->streams[stream == OS_STDERR];
+    stop_watching(source);
+    win32_close(source->pipe);
+    win32_close(source->request.hEvent);
+    source->pipe = source->request.hEvent = NULL;
 }
 
 bool os_build_was_interrupted(const os_build *build)

@@ -46,7 +46,7 @@ void os_unguard_terminal(void)
 
 static LONG WINAPI handle_crash(EXCEPTION_POINTERS *exception)
 {
-    int32_t status = exception ? (int32_t)exception->ExceptionRecord->ExceptionCode : 3;
+    int32_t status = (int32_t)exception->ExceptionRecord->ExceptionCode;
     os_unguard_terminal();
     os_write(OS_STDERR, slice_of("buildsitter: crashed; the build is not affected\n"));
     const os_pid waiter = successor[0] ? os_start_helper(successor[0], successor[1], OS_ATTACHED, NULL) : 0;
@@ -60,13 +60,14 @@ static LONG WINAPI handle_crash(EXCEPTION_POINTERS *exception)
 static void handle_abort(int number)
 {
     (void)number;
-    handle_crash(NULL);
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): abort calls this directly */
+    RaiseException(STATUS_STACK_BUFFER_OVERRUN, EXCEPTION_NONCONTINUABLE, 0, NULL);
 }
 
 static void catch_crashes(void)
 {
     SetUnhandledExceptionFilter(handle_crash);
-    signal(SIGABRT, handle_abort); /* NOLINT(bugprone-signal-handler,cert-sig30-c): abort calls it directly */
+    signal(SIGABRT, handle_abort);
 }
 
 void os_on_crash(const char *command, const char *argument)
