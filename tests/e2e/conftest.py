@@ -15,6 +15,10 @@ from windows import WindowsProject, Wine  # noqa: E402
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "windows: the project runs buildsitter.exe under Wine")
+    # Under nohup or in the background these come ignored, and every program under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in signal.SIGHUP, signal.SIGQUIT:
+        signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")

@@ -169,7 +169,7 @@ def test_the_log_copy_does_not_empty_the_file_that_output_goes_to(project):
 def test_ctrl_c_stops_the_calling_script_and_spares_daemons(project):
     build = "setsid sh -c 'echo $$ > daemon; exec sleep 300' >/dev/null 2>&1 & echo $$ > build; exec sleep 300"
     script = subprocess.Popen(["bash", "-c", '"$@"; touch deployed', "bash", *project.program, "--", "sh", "-c", build],
-                              cwd=project.dir, env=project.env, start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+                              cwd=project.dir, env=project.env, start_new_session=True)
     daemon = project.pid_in("daemon")
     project.pid_in("build")
     os.killpg(script.pid, signal.SIGINT)
