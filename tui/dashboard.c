@@ -226,6 +226,7 @@ bool dashboard_show(run *r, const dashboard_options *options)
     dashboard d = {
         .run = r,
         .theme = options->theme,
+        .total_memory = os_total_memory(),
         .errors = pattern_new_errors(),
         .warnings = pattern_new_warnings(),
         .view = r->dir ? VIEW_OVERVIEW : VIEW_LOG,

@@ -47,8 +47,9 @@ typedef struct {
 
 enum { FIGURE_STEPS, FIGURE_FAILED, FIGURE_NESTED, FIGURE_WARNINGS, FIGURE_MEMORY, FIGURE_COUNT };
 
-static void gather_figures(const run *r, figure figures[FIGURE_COUNT])
+static void gather_figures(const dashboard *d, figure figures[FIGURE_COUNT])
 {
+    const run *r = d->run;
     const run_model *model = &r->model;
     const run_progress progress = model_progress(model, false);
     const run_progress nested = model_progress(model, true);
@@ -80,7 +81,7 @@ static void gather_figures(const run *r, figure figures[FIGURE_COUNT])
     }
     if (memory) {
         buf_printf(&figures[FIGURE_MEMORY].text, "mem %4s/%s", format_bytes(memory).text,
-                   format_bytes((int64_t)r->total_memory).text);
+                   format_bytes((int64_t)d->total_memory).text);
     }
 }
 
@@ -92,7 +93,7 @@ static void draw_progress(const dashboard *d, pen p)
     const run_progress progress = model_progress(model, false);
     figure figures[FIGURE_COUNT] = {
         {ROLE_TEXT, {0}}, {ROLE_FAILED, {0}}, {ROLE_TEXT, {0}}, {ROLE_WARNING, {0}}, {ROLE_FAINT, {0}}};
-    gather_figures(d->run, figures);
+    gather_figures(d, figures);
     pen_spaces(&p, 1);
     int32_t bar = pen_room(&p) - 1;
     for (size_t i = 0; i < FIGURE_COUNT; i++) {

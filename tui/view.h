@@ -40,6 +40,7 @@ typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_QUIT, OVERLAY_PROMPT } overla
 struct dashboard {
     run *run;
     theme theme;
+    uint64_t total_memory;
     pattern *errors;
     pattern *warnings;
     view_id view;

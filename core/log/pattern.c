@@ -44,19 +44,14 @@ static pattern *compile(slice expression, uint32_t options, buf *error)
     return p;
 }
 
-pattern *pattern_new(slice expression, bool ignore_case, buf *error)
-{
-    return compile(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (ignore_case ? PCRE2_CASELESS : 0),
-                   error);
-}
-
 pattern *pattern_new_search(slice expression, buf *error)
 {
     bool has_capital = false;
     for (size_t i = 0; i < expression.size; i += expression.data[i] == '\\' ? 2 : 1) {
         has_capital |= expression.data[i] >= 'A' && expression.data[i] <= 'Z';
     }
-    return pattern_new(expression, !has_capital, error);
+    return compile(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital ? 0 : PCRE2_CASELESS),
+                   error);
 }
 
 void pattern_free(pattern *p)

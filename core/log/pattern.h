@@ -11,7 +11,6 @@ typedef struct {
     size_t end;
 } pattern_match;
 
-pattern *pattern_new(slice expression, bool ignore_case, buf *error);
 /* Ignores case unless the expression has a capital letter, as people expect of a search. */
 pattern *pattern_new_search(slice expression, buf *error);
 void pattern_free(pattern *p);

@@ -128,6 +128,8 @@ typedef VEC(os_process) os_process_list;
 
 os_pid os_own_pid(void);
 bool os_process_find(os_pid pid, os_process *process);
+/* Whether this very process still runs, and not another with its pid. */
+bool os_process_is_alive(const os_process *process);
 /* Replaces `list` with the living descendants of `root`, each followed by its own. */
 void os_process_tree(os_pid root, os_process_list *list);
 /* Appends the arguments, each ending in NUL. */

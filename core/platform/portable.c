@@ -312,6 +312,12 @@ os_pid os_own_pid(void)
     return uv_os_getpid();
 }
 
+bool os_process_is_alive(const os_process *process)
+{
+    os_process now;
+    return os_process_find(process->pid, &now) && now.birth == process->birth;
+}
+
 bool os_is_terminal(os_file file)
 {
     return uv_guess_handle(file) == UV_TTY;

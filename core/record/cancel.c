@@ -32,19 +32,13 @@ static void add_tree(hunt *h, os_pid root, os_pid spared)
     }
 }
 
-static bool is_alive(const os_process *process)
-{
-    os_process now;
-    return os_process_find(process->pid, &now) && now.birth == process->birth;
-}
-
 /* Without a keeper, only the descendants of what is known can be found. */
 static size_t look_again(hunt *h, const keeper_state *keeper)
 {
     size_t alive = 0;
     add_tree(h, keeper->keeper_pid, keeper->recorder_pid);
     for (size_t i = 0; i < h->known.count; i++) {
-        if (is_alive(&h->known.items[i])) {
+        if (os_process_is_alive(&h->known.items[i])) {
             alive++;
             add_tree(h, keeper->keeper_pid ? 0 : h->known.items[i].pid, 0);
         }

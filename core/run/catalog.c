@@ -182,10 +182,18 @@ static char *find_by_id(const char *name, buf *error)
     return dir;
 }
 
-char *catalog_find(const char *name, buf *error)
+static char *find(const char *name, buf *error)
 {
     if (!name) {
         return find_latest(error);
     }
     return *name && has_file(name, RUN_FILE_META) ? os_full_path(name) : find_by_id(name, error);
+}
+
+run *catalog_open(const char *name, buf *error)
+{
+    char *dir = find(name, error);
+    run *r = dir ? run_open(dir, error) : NULL;
+    free(dir);
+    return r;
 }

@@ -2,8 +2,7 @@
 #ifndef CORE_RUN_CATALOG_H
 #define CORE_RUN_CATALOG_H
 
-#include "core/platform/platform.h"
-#include "core/run/meta.h"
+#include "core/run/run.h"
 
 /* Makes the folder and first files of a run, named by its id. `meta` needs no id or start time.
  * Returns the folder, for the caller to free, or NULL. */
@@ -13,8 +12,8 @@ void catalog_discard(const char *dir);
 
 /* The folders of all runs, newest first. */
 os_name_list catalog_list(void);
-/* The folder of the run that `name` gives: an id, a unique start or end of one, or the folder itself.
- * NULL means the latest run started in the current folder, else the latest. */
-char *catalog_find(const char *name, buf *error);
+/* Opens the run that `name` gives: an id, a unique start or end of one, or its folder. NULL means the
+ * latest run started in the current folder, else the latest. */
+run *catalog_open(const char *name, buf *error);
 
 #endif

@@ -25,7 +25,6 @@ static run *run_new(void)
 {
     run *r = mem_alloc(1, sizeof *r);
     model_init(&r->model);
-    r->total_memory = os_total_memory();
     r->keeper_file = r->journal_file = r->processes_file = OS_NO_FILE;
     for (size_t i = 0; i < STORE_COUNT; i++) {
         r->stores[i] = OS_NO_FILE;

@@ -30,8 +30,7 @@ typedef struct {
     run_model model;
     VEC(run_process) processes;
     uint64_t output_size;
-    uint64_t total_memory; /* of this machine */
-    uint64_t revision;     /* changes whenever anything above does */
+    uint64_t revision; /* changes whenever anything above does */
 
     charset *log_charset;
     charset *name_charset; /* of paths and commands */

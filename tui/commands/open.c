@@ -32,10 +32,7 @@ static run *open_subject(const char *name, buf *error)
         const os_file file = os_open(name, OS_READ, error);
         return file == OS_NO_FILE ? NULL : log_file_open(file, info.is_stream, name, error);
     }
-    char *dir = catalog_find(name, error);
-    run *r = dir ? run_open(dir, error) : NULL;
-    free(dir);
-    return r;
+    return catalog_open(name, error);
 }
 
 int32_t command_open(const arguments *given)

@@ -77,13 +77,11 @@ void json_add_count(cJSON *object, const char *key, int64_t count)
 run *open_named_run(const arguments *given)
 {
     buf error = {0};
-    char *dir = catalog_find(given->run, &error);
-    run *r = dir ? run_open(dir, &error) : NULL;
+    run *r = catalog_open(given->run, &error);
     if (r) {
         run_settle(r);
     } else {
         fail_with(&error, BAD_USAGE);
     }
-    free(dir);
     return r;
 }

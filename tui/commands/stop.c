@@ -29,9 +29,7 @@ int32_t command_stop(const arguments *given)
 int32_t command_wait(const arguments *given)
 {
     buf error = {0};
-    char *dir = catalog_find(given->run, &error);
-    run *r = dir ? run_open(dir, &error) : NULL;
-    free(dir);
+    run *r = catalog_open(given->run, &error);
     if (!r) {
         return fail_with(&error, BAD_USAGE);
     }

@@ -158,8 +158,7 @@ void os_process_dir(os_pid pid, buf *dir)
 void os_process_end(const os_process *process, os_force force)
 {
     static const int signals[] = {[OS_INTERRUPT] = SIGINT, [OS_TERMINATE] = SIGTERM, [OS_KILL] = SIGKILL};
-    os_process now;
-    if (os_process_find(process->pid, &now) && now.birth == process->birth) {
+    if (os_process_is_alive(process)) {
         kill((pid_t)process->pid, signals[force]);
         kill((pid_t)process->pid, SIGCONT);
     }

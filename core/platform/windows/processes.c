@@ -203,9 +203,8 @@ void os_process_dir(os_pid pid, buf *dir)
 /* Windows has no way to interrupt one process. */
 void os_process_end(const os_process *process, os_force force)
 {
-    os_process now;
     HANDLE handle = force == OS_INTERRUPT ? NULL : OpenProcess(PROCESS_TERMINATE, FALSE, (DWORD)process->pid);
-    if (handle && os_process_find(process->pid, &now) && now.birth == process->birth) {
+    if (handle && os_process_is_alive(process)) {
         TerminateProcess(handle, STATUS_CONTROL_C_EXIT);
     }
     win32_close(handle);
