@@ -15,15 +15,17 @@ def test_ninja_without_the_tap(project, any_ninja):
     ))
     project.detach("--no-tap", "--", any_ninja)
     project.await_step("slow")
+    # A step's process may be seen before ninja's line about the step before it.
+    until(lambda: project.status()["finished"])
     status = project.status()
     assert (status["finished"], status["total"], status["approximate"]) == (1, 4, True)
     project.write("go")
     project.call("wait", status=None)
-    steps = project.json("steps")
-    assert [(step["output"], step["state"]) for step in steps] == [("quick", "succeeded"), ("slow", "succeeded"), ("bad", "failed")]
+    steps = project.steps()
+    assert {name: step["state"] for name, step in steps.items()} == {"quick": "succeeded", "slow": "succeeded", "bad": "failed"}
     assert [project.log(name) for name in ("quick", "slow", "bad")] == [b"said quickly\n", b"said slowly\n", b"it broke\n"]
-    assert steps[2]["command"] == "echo it broke; exit 5"
-    assert steps[2]["exit_code"] == (5 if "1.13" in any_ninja else None)
+    assert steps["bad"]["command"] == "echo it broke; exit 5"
+    assert steps["bad"]["exit_code"] == (5 if "1.13" in any_ninja else None)
 
 
 @pytest.mark.parametrize("status_format", ["", "%p %es (%f of %t) "])
@@ -40,7 +42,7 @@ def test_a_nested_ninjas_lines_are_its_steps_output(project):
     project.write("build.ninja", manifest(("a", "true"), ("outer", "ninja -C inner", "a"), ("z", "true", "outer")))
     project.write("inner/build.ninja", manifest(*((f"in{n}", "true") for n in range(5))))
     project.call("--no-tap", "--", "ninja")
-    assert [step["output"] for step in project.json("steps")] == ["a", "outer", "z"]
+    assert sorted(step["output"] for step in project.json("steps")) == ["a", "outer", "z"]
     assert project.log("outer").count(b"make in") == 5
 
 
@@ -68,7 +70,7 @@ def test_plain_make(project):
     until(lambda: any(step["state"] == "running" and "until" in step["output"] for step in project.json("steps")))
     project.write("go")
     project.finish(2)
-    assert [(step["output"], step["state"], step["exit_code"]) for step in project.json("steps")] == [
+    assert sorted((step["output"], step["state"], step["exit_code"]) for step in project.json("steps")) == [
         ("a.o", "succeeded", 0), ("check", "failed", 4)]
     assert b"about a" in project.log("a.o")
     assert b"the check failed" in project.log("check")
