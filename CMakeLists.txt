@@ -4,6 +4,7 @@ project(buildsitter VERSION 0.1.0 LANGUAGES C)
 option(BUILDSITTER_TESTS "Build the unit tests" OFF)
 option(BUILDSITTER_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILDSITTER_SANITIZE "Build with ASan and UBSan, the tap aside" OFF)
+option(BUILDSITTER_FUZZ "Link the libFuzzer targets; needs clang, the tests and the sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)

@@ -1,9 +1,14 @@
 add_subdirectory(tap)
 
-file(GLOB sources CONFIGURE_DEPENDS graph/*.c log/*.c platform/*.c platform/${os}/*.c record/*.c run/*.c util/*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c platform/${os}/*.c)
+list(FILTER sources EXCLUDE REGEX "/tap/[^/]*$")
+file(GLOB rules CONFIGURE_DEPENDS diagnose/rules/*.yaml)
 add_library(core STATIC ${sources} ${TAP_SHARED_SOURCES})
 embed_files(core embedded_tap tap)
-target_link_libraries(core PUBLIC library::UV library::PCRE2 library::CJSON library::UTF8PROC)
+embed_files(core embedded_rules ${rules})
+target_compile_definitions(core PUBLIC BUILDSITTER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(core PUBLIC library::UV library::PCRE2 library::CJSON library::UTF8PROC library::YAML
+                                  library::GIT2 library::CMARK library::ZIP)
 
 if(WIN32)
     target_link_libraries(core PUBLIC ntdll)
@@ -15,4 +20,7 @@ if(BUILDSITTER_SANITIZE)
     target_link_options(core PUBLIC ${sanitizers})
     # A shared ASan runtime refuses to start under a user's own LD_PRELOAD.
     target_link_options(core PUBLIC $<$<C_COMPILER_ID:GNU>:-static-libasan -static-libubsan>)
+endif()
+if(BUILDSITTER_FUZZ)
+    target_compile_options(core PUBLIC -fsanitize=fuzzer-no-link)
 endif()

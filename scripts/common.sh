@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034 # The scripts that source this use it.
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libncurses-dev libuv1-dev libpcre2-dev libyaml-dev
-    libcjson-dev libutf8proc-dev)
+    libcjson-dev libutf8proc-dev libgit2-dev libcmark-dev libzip-dev)
 
 is_installed() {
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]

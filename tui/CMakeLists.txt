@@ -3,8 +3,7 @@ file(GLOB themes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/themes/*.yaml)
 
 add_executable(buildsitter ${sources})
 embed_files(buildsitter embedded_themes ${themes})
-target_compile_definitions(buildsitter PRIVATE BUILDSITTER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(buildsitter PRIVATE core library::CURSES library::YAML)
+target_link_libraries(buildsitter PRIVATE core library::CURSES)
 set_target_properties(buildsitter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 install(TARGETS buildsitter)

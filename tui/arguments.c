@@ -62,7 +62,9 @@ bool arguments_parse(arguments *parsed, const char *command, const char *const *
             used = take_option(parsed, command, words, error);
         } else if (runs) {
             break;
-        } else if (parsed->run || strcmp(command, "runs") == 0) {
+        } else if (parsed->run && !parsed->other_run && strcmp(command, "diff") == 0) {
+            parsed->other_run = *words;
+        } else if (parsed->run || strcmp(command, "runs") == 0 || strcmp(command, "doctor") == 0) {
             buf_printf(error, "%s was not expecting '%s'; see `buildsitter %s --help`", command, *words,
                        command);
             used = 0;

@@ -10,12 +10,30 @@
     X(DETACH, "--detach", NULL, "run", "print the run's id and return; the build goes on") \
     X(NO_TAP, "--no-tap", NULL, "run", "load nothing into ninja; steps are then approximate") \
     X(LOG, "--log", "FILE", "run", "also write the build's output to FILE") \
-    X(SOURCE, "--source", "DIR", "run", "the source folder, if the one found is wrong") \
-    X(BUILD_DIR, "--build-dir", "DIR", "run", "the build folder, if the one found is wrong") \
+    X(SOURCE, "--source", "DIR", "run doctor", "the source folder, if the one found is wrong") \
+    X(BUILD_DIR, "--build-dir", "DIR", "run doctor", "the build folder, if the one found is wrong") \
+    X(PROFILE, "--profile", "P", "run doctor", "native, xpu or triton, if the one found is wrong") \
+    X(STRICT, "--strict", NULL, "run", "stop the build as soon as a check finds an error") \
+    X(PIN, "--pin", "REV", "run", "refuse to start unless the clean tree is at REV") \
+    X(REPORT, "--report", "FILE", "run", "also write a failure's report to FILE") \
+    X(NOTIFY, "--notify", "CMD", "run", "run CMD at the first failure and at the end") \
+    X(ENV, "--env", "FILE", "doctor", "judge the saved output of set or env instead") \
+    X(WHEEL, "--wheel", "FILE", "doctor", "hold a wheel's tag against its modules") \
+    X(NO_PROBES, "--no-probes", NULL, "doctor", "compile nothing") \
+    X(SHELL, "--shell", "S", "doctor", "write fixes for bash, cmd or powershell") \
+    X(WARNINGS, "--warnings", NULL, "explain", "also list the warnings, by flag and file") \
+    X(OUTPUT, "-o", "FILE", "report export trace", "write to FILE") \
+    X(FORMAT, "--format", "F", "report", "md or html") \
+    X(TEMPLATE, "--template", "T", "report", "generic, pytorch, torch-xpu-ops or triton") \
+    X(INCLUDE_PATCH, "--include-patch", NULL, "report", "add the patch of the changed files") \
+    X(NO_REDACT, "--no-redact", NULL, "report", "leave secrets, and user and host names, in") \
+    X(PRUNE, "--prune", NULL, "runs", "remove the runs that are past the retention limits") \
+    X(KEEP, "--keep", "N", "runs", "with --prune: keep only the newest N") \
+    X(PICK, "--pick", NULL, "open", "choose from a list of past runs") \
     X(CLOSE, "--close", NULL, "run open", "leave the dashboard when the build ends") \
     X(THEME, "--theme", "T", "run open", "dark, light, high-contrast, monochrome, or your own") \
     X(ASCII, "--ascii", NULL, "run open", "draw with ASCII only") \
-    X(JSON, "--json", NULL, "run status steps runs stop wait", "print JSON (run: with --detach)") \
+    X(JSON, "--json", NULL, "run status steps runs stop wait doctor explain diff", "print JSON (run: with --detach)") \
     X(STEP, "--step", "OUTPUT", "log", "only the step that makes OUTPUT") \
     X(FOLLOW, "--follow", NULL, "log", "go on printing until the build or step ends")
 
@@ -31,6 +49,7 @@ typedef struct {
     const char *options[OPTION_COUNT]; /* the value, or the name of a flag; NULL if not given */
     const char *const *operands;       /* ends in NULL */
     const char *run;                   /* the one operand of a command other than `run`, or NULL */
+    const char *other_run;             /* the second, for `diff` */
     bool wants_help;
 } arguments;
 

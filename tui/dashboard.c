@@ -2,6 +2,7 @@
 #include "tui/dashboard.h"
 
 #include "core/record/recorder.h"
+#include "tui/alerts.h"
 #include "tui/view.h"
 
 enum { FRAME_MS = 25, IDLE_POLL_MS = 40, FINISHED_POLL_MS = 500, CLOCK_MS = 500, BUSY_FOR_MS = 400 };
@@ -9,7 +10,9 @@ enum { WHEEL_ROWS = 3, SMALLEST_WIDTH = 40, SMALLEST_HEIGHT = 10 };
 
 const view *view_of(view_id id)
 {
-    static const view *const views[VIEW_COUNT] = {&overview_view, &graph_view, &steps_view, &log_view};
+    static const view *const views[VIEW_COUNT] = {&overview_view,  &graph_view,    &steps_view,  &log_view,
+                                                  &toolchain_view, &problems_view, &report_view, &source_view,
+                                                  &timeline_view,  &load_view};
     return views[id];
 }
 
@@ -87,6 +90,12 @@ static void act(dashboard *d, action a)
     case ACTION_SHOW_OVERVIEW:
     case ACTION_SHOW_GRAPH:
     case ACTION_SHOW_STEPS:
+    case ACTION_SHOW_TOOLCHAIN:
+    case ACTION_SHOW_PROBLEMS:
+    case ACTION_SHOW_REPORT:
+    case ACTION_SHOW_SOURCE:
+    case ACTION_SHOW_TIMELINE:
+    case ACTION_SHOW_LOAD:
         show_view(d, (view_id)(a - ACTION_SHOW_OVERVIEW));
         break;
     case ACTION_SHOW_LOG:
@@ -108,6 +117,10 @@ static void act(dashboard *d, action a)
         dashboard_open_log(d, d->run->model.failed.count ? d->run->model.failed.items[0] : NO_INDEX);
         draw(d);
         log_view_find_first_error(d);
+        break;
+    case ACTION_PICK_RUN:
+        d->leaving = d->wants_picker = d->offers_picker;
+        dashboard_say(d, "Leave this build first: `buildsitter open --pick` lists all runs.");
         break;
     case ACTION_MOUSE:
         d->mouse = !d->mouse;
@@ -180,7 +193,11 @@ static bool advance(dashboard *d, recorder *log_reader)
     if (d->overlay == OVERLAY_QUIT && !dashboard_is_live(d)) {
         d->overlay = OVERLAY_NONE;
     }
-    return (current->work && current->work(d, d->states[d->view])) || reading;
+    bool working = reading;
+    for (view_id id = 0; id < VIEW_COUNT; id++) {
+        working |= view_of(id)->follow && view_of(id)->follow(d, d->states[id]);
+    }
+    return (current->work && current->work(d, d->states[d->view])) || working;
 }
 
 static void run_loop(dashboard *d, bool closes_at_end)
@@ -189,6 +206,7 @@ static void run_loop(dashboard *d, bool closes_at_end)
     uint64_t drawn_revision = 0;
     int64_t drawn_ms = 0;
     int64_t active_ms = 0;
+    alerts told = {0};
     bool dirty = true;
     while (!d->leaving && !os_quit_signal()) {
         const uint64_t size_before = d->run->output_size + d->run->model.revision;
@@ -201,6 +219,7 @@ static void run_loop(dashboard *d, bool closes_at_end)
             draw(d);
             drawn_revision = d->run->revision;
             drawn_ms = now;
+            alerts_update(&told, d->run, OS_STDOUT);
         }
         d->leaving = (closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
         const int32_t poll_ms = now - active_ms < BUSY_FOR_MS ? FRAME_MS / 2
@@ -214,14 +233,16 @@ static void run_loop(dashboard *d, bool closes_at_end)
             take_input(d, input);
         }
     }
+    alerts_update(&told, d->run, OS_STDOUT);
+    alerts_end(&told, OS_STDOUT);
     recorder_free(log_reader);
 }
 
-bool dashboard_show(run *r, const dashboard_options *options)
+dashboard_result dashboard_show(run *r, const dashboard_options *options)
 {
     screen_abilities abilities;
     if (!screen_start(&abilities)) {
-        return false;
+        return DASHBOARD_UNAVAILABLE;
     }
     dashboard d = {
         .run = r,
@@ -232,6 +253,7 @@ bool dashboard_show(run *r, const dashboard_options *options)
         .view = r->dir ? VIEW_OVERVIEW : VIEW_LOG,
         .log_step = NO_INDEX,
         .mouse = true,
+        .offers_picker = options->offers_picker,
     };
     d.theme.ascii |= !abilities.unicode;
     d.theme.ascii_glyphs = d.theme.ascii || !abilities.line_drawing;
@@ -252,5 +274,5 @@ bool dashboard_show(run *r, const dashboard_options *options)
     buf_free(&d.typed);
     buf_free(&d.message);
     VEC_FREE(&d.clickables);
-    return true;
+    return d.wants_picker ? DASHBOARD_WANTS_PICKER : DASHBOARD_LEFT;
 }

@@ -8,9 +8,12 @@
 typedef struct {
     theme theme;
     bool closes_at_end;
+    bool offers_picker;
 } dashboard_options;
 
-/* Returns when the user leaves or a signal asks for that. False if the terminal cannot show it. */
-bool dashboard_show(run *r, const dashboard_options *options);
+typedef enum { DASHBOARD_UNAVAILABLE, DASHBOARD_LEFT, DASHBOARD_WANTS_PICKER } dashboard_result;
+
+/* Returns when the user leaves or a signal asks for that, and at once if the terminal cannot show it. */
+dashboard_result dashboard_show(run *r, const dashboard_options *options);
 
 #endif

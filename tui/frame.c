@@ -1,6 +1,8 @@
 /* What surrounds every view: the run's state, its progress, the tabs, notices and key hints. */
 #include "tui/view.h"
 
+#include "core/source/pin.h"
+#include "core/timing/estimate.h"
 #include "core/util/format.h"
 #include "core/util/path.h"
 
@@ -14,7 +16,47 @@ static step_state look_of(run_state state)
     return looks[state];
 }
 
-static void draw_identity(const dashboard *d, pen p)
+/* With `p` NULL it only measures. Brief leaves out the times, and at 2 the other phases as well. */
+static int32_t draw_phases(const run *r, pen *p, int brevity)
+{
+    const run_model *model = &r->model;
+    int32_t width = 0;
+    buf text = {0};
+    for (run_phase phase = PHASE_CONFIGURE; phase < PHASE_COUNT; phase++) {
+        const bool is_current = phase == model->phase;
+        if (model->phase_ms[phase] == UNKNOWN || (brevity == 2 && !is_current)) {
+            continue;
+        }
+        const int64_t ms =
+            model->phase_ms[phase] + (is_current ? run_elapsed_ms(r) - model->phase_since_ms : 0);
+        const step_state state = is_current ? look_of(r->state) : STEP_SUCCEEDED;
+        buf_clear(&text);
+        buf_printf(&text, brevity ? "%s " : "%s %s  ", phase_name(phase),
+                   format_duration(MAX_OF(ms, 0)).text);
+        width += 2 + (int32_t)text.size;
+        if (p) {
+            pen_state(p, state);
+            pen_text(p, is_current ? role_of_state(state) : ROLE_FAINT, buf_slice(&text));
+        }
+    }
+    buf_free(&text);
+    return width;
+}
+
+/* Draws them at the pen's right end, if they take no more than `room`. */
+static bool fit_phases(const run *r, pen *p, int32_t room, int briefest)
+{
+    for (int brevity = 0; brevity <= briefest && r->dir; brevity++) {
+        if (draw_phases(r, NULL, brevity) <= room) {
+            pen phases = pen_split_right(p, draw_phases(r, NULL, brevity));
+            draw_phases(r, &phases, brevity);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void draw_identity(const dashboard *d, pen p, bool with_phases)
 {
     const run *r = d->run;
     buf text = {0};
@@ -33,10 +75,18 @@ static void draw_identity(const dashboard *d, pen p)
     pen_text(&p, ROLE_BRAND, slice_of(pen_room(&p) >= 40 ? " buildsitter  " : " "));
     const slice project = r->dir ? path_base(slice_of(run_source_dir(r))) : slice_of("log");
     pen_field(&p, ROLE_TITLE, project, MIN_OF(text_width(project), pen_room(&p) / 2), FIELD_LEFT);
+    buf_clear(&text);
+    pin_add_label(r, &text);
+    pen_spaces(&p, text.size > 0);
+    pen_field(&p, ROLE_TEXT, buf_slice(&text), MIN_OF(text_width(buf_slice(&text)), pen_room(&p)),
+              FIELD_LEFT);
     pen_spaces(&p, 2);
+    if (with_phases) {
+        fit_phases(r, &p, pen_room(&p) * 2 / 3, 2);
+    }
     buf_clear(&text);
     meta_add_command(&r->meta, &text);
-    pen_field(&p, ROLE_FAINT, buf_slice(&text), pen_room(&p), FIELD_LEFT);
+    pen_field(&p, ROLE_FAINT, buf_slice(&text), pen_room(&p) > 4 ? pen_room(&p) - 1 : 0, FIELD_LEFT);
     buf_free(&text);
 }
 
@@ -45,7 +95,33 @@ typedef struct {
     buf text;
 } figure;
 
-enum { FIGURE_STEPS, FIGURE_FAILED, FIGURE_NESTED, FIGURE_WARNINGS, FIGURE_MEMORY, FIGURE_COUNT };
+enum { FIGURE_STEPS, FIGURE_FAILED, FIGURE_END, FIGURE_NESTED, FIGURE_WARNINGS, FIGURE_MEMORY, FIGURE_COUNT };
+
+static short_text clock_in(int64_t ms)
+{
+    enum { DAY_MS = 20 * 3600 * 1000 };
+    short_text text = {"?"};
+    struct tm local;
+    if (os_local_time(os_wall_ms() + ms, &local)) {
+        strftime(text.text, sizeof text.text, ms < DAY_MS ? "%H:%M" : "%a %H:%M", &local);
+    }
+    return text;
+}
+
+/* The time of day is no help with a wait of a few minutes. */
+static void add_end(const estimate *end, buf *out)
+{
+    enum { SHORT_WAIT_MS = 10 * 60 * 1000 };
+    if (end->remaining_ms == UNKNOWN) {
+        buf_puts(out, end->basis ? "end unknown" : "");
+    } else if (end->remaining_ms < SHORT_WAIT_MS) {
+        buf_printf(out, "ends in %s (%s-%s)", format_duration(end->remaining_ms).text,
+                   format_duration(end->least_ms).text, format_duration(end->most_ms).text);
+    } else {
+        buf_printf(out, "ends %s (%s-%s)", clock_in(end->remaining_ms).text, clock_in(end->least_ms).text,
+                   clock_in(end->most_ms).text);
+    }
+}
 
 static void gather_figures(const dashboard *d, figure figures[FIGURE_COUNT])
 {
@@ -91,9 +167,11 @@ static void draw_progress(const dashboard *d, pen p)
     enum { SHORTEST_BAR = 8, GAP = 3 };
     const run_model *model = &d->run->model;
     const run_progress progress = model_progress(model, false);
-    figure figures[FIGURE_COUNT] = {
-        {ROLE_TEXT, {0}}, {ROLE_FAILED, {0}}, {ROLE_TEXT, {0}}, {ROLE_WARNING, {0}}, {ROLE_FAINT, {0}}};
+    figure figures[FIGURE_COUNT] = {{ROLE_TEXT, {0}}, {ROLE_FAILED, {0}},  {ROLE_TEXT, {0}},
+                                    {ROLE_TEXT, {0}}, {ROLE_WARNING, {0}}, {ROLE_FAINT, {0}}};
+    const estimate end = estimate_of(d->run);
     gather_figures(d, figures);
+    add_end(&end, &figures[FIGURE_END].text);
     pen_spaces(&p, 1);
     int32_t bar = pen_room(&p) - 1;
     for (size_t i = 0; i < FIGURE_COUNT; i++) {
@@ -105,8 +183,13 @@ static void draw_progress(const dashboard *d, pen p)
         const bool counted = progress.total != UNKNOWN;
         const theme_role role = model->failed.count ? ROLE_FAILED : role_of_state(look_of(d->run->state));
         /* A steady length, so that the bar does not twitch as the figures change. */
-        pen_bar(&p, role, MIN_OF(bar, pen_room(&p) / 2), counted ? progress.finished : model->percent,
-                counted ? progress.total : 100);
+        const int32_t width = MIN_OF(bar, pen_room(&p) / 2);
+        if (end.work_permille != UNKNOWN) {
+            pen_bar(&p, role, width, end.work_permille, 1000);
+        } else {
+            pen_bar(&p, role, width, counted ? progress.finished : model->percent,
+                    counted ? progress.total : 100);
+        }
         pen_spaces(&p, GAP - 1);
     }
     for (size_t i = 0; i < FIGURE_COUNT; i++) {
@@ -116,52 +199,56 @@ static void draw_progress(const dashboard *d, pen p)
     }
 }
 
-/* With `p` NULL it only measures. Brief leaves out the times, and at 2 the other phases as well. */
-static int32_t draw_phases(const run *r, pen *p, int brevity)
+/* Returns the width. With `p` NULL it only measures. */
+static int32_t draw_tab(dashboard *d, pen *p, view_id id, bool named)
 {
-    const run_model *model = &r->model;
-    int32_t width = 0;
-    buf text = {0};
-    for (run_phase phase = PHASE_CONFIGURE; phase < PHASE_COUNT; phase++) {
-        const bool is_current = phase == model->phase;
-        if (model->phase_ms[phase] == UNKNOWN || (brevity == 2 && !is_current)) {
-            continue;
-        }
-        const int64_t ms =
-            model->phase_ms[phase] + (is_current ? run_elapsed_ms(r) - model->phase_since_ms : 0);
-        const step_state state = is_current ? look_of(r->state) : STEP_SUCCEEDED;
-        buf_clear(&text);
-        buf_printf(&text, brevity ? "%s " : "%s %s  ", phase_name(phase),
-                   format_duration(MAX_OF(ms, 0)).text);
-        width += 2 + (int32_t)text.size;
-        if (p) {
-            pen_state(p, state);
-            pen_text(p, is_current ? role_of_state(state) : ROLE_FAINT, buf_slice(&text));
-        }
+    const view *v = view_of(id);
+    const bool active = id == d->view;
+    const size_t errors = v->count ? v->count(d, d->states[id], LEVEL_ERROR) : 0;
+    const size_t count = errors || !v->count ? errors : v->count(d, d->states[id], LEVEL_WARNING);
+    buf label = {0};
+    buf badge = {0};
+    buf_printf(&label, named || active ? "%d %s" : "%d", ((int)id + 1) % 10, v->name);
+    if (count) {
+        text_add_codepoint(&badge, errors ? glyph_codepoint(&d->theme, GLYPH_FAILED) : '!');
+        buf_printf(&badge, "%zu", count);
     }
-    buf_free(&text);
+    const int32_t width = (int32_t)label.size + text_width(buf_slice(&badge)) + (active ? 3 : 1);
+    if (p) {
+        pen tab = *p;
+        tab.right = MIN_OF(p->x + width, p->right);
+        dashboard_clickable(d, &tab, (action)(ACTION_SHOW_OVERVIEW + id), 0);
+        pen_printf(p, active ? ROLE_ACTIVE_TAB : ROLE_TAB, active ? "[%s]" : "%s", buf_text(&label));
+        pen_text(p, errors ? ROLE_FAILED : ROLE_WARNING, buf_slice(&badge));
+        pen_spaces(p, 1);
+    }
+    buf_free(&badge);
+    buf_free(&label);
     return width;
 }
 
-static void draw_tabs(dashboard *d, pen p)
+static int32_t tabs_width(dashboard *d, view_id named)
 {
-    const bool narrow = pen_room(&p) < 56;
+    int32_t width = 0;
     for (view_id id = 0; id < VIEW_COUNT; id++) {
-        pen tab = p;
-        const bool active = id == d->view;
-        pen_printf(&p, active ? ROLE_ACTIVE_TAB : ROLE_TAB, active ? "[%d %s]" : " %d %s ", (int)id + 1,
-                   view_of(id)->name);
-        tab.right = p.x;
-        dashboard_clickable(d, &tab, (action)(ACTION_SHOW_OVERVIEW + id), 0);
-        pen_spaces(&p, !narrow);
+        width += draw_tab(d, NULL, id, id < named);
     }
-    for (int brevity = 0; brevity <= 2 && d->run->dir; brevity++) {
-        if (draw_phases(d->run, NULL, brevity) < pen_room(&p)) {
-            pen phases = pen_split_right(&p, draw_phases(d->run, NULL, brevity));
-            draw_phases(d->run, &phases, brevity);
-            break;
-        }
+    return width;
+}
+
+/* As room runs out, the last tabs show their keys alone. Returns whether the phases fitted too. */
+static bool draw_tabs(dashboard *d, pen p)
+{
+    view_id named = VIEW_COUNT;
+    while (named > 0 && tabs_width(d, named) > pen_room(&p)) {
+        named--;
     }
+    const int32_t gap = MIN_OF((pen_room(&p) - tabs_width(d, named)) / (2 * VIEW_COUNT), 2);
+    for (view_id id = 0; id < VIEW_COUNT; id++) {
+        pen_spaces(&p, id ? gap : 0);
+        draw_tab(d, &p, id, id < named);
+    }
+    return fit_phases(d->run, &p, pen_room(&p) - 1, 1);
 }
 
 static void draw_notices(const dashboard *d, rect *area)
@@ -232,9 +319,9 @@ static void draw_bottom(dashboard *d, pen p)
 rect frame_draw(dashboard *d, rect screen)
 {
     const theme *t = &d->theme;
-    draw_identity(d, pen_row(t, rect_take_top(&screen, 1), 0));
-    draw_progress(d, pen_row(t, rect_take_top(&screen, 1), 0));
-    draw_tabs(d, pen_row(t, rect_take_top(&screen, 1), 0));
+    const rect top = rect_take_top(&screen, 3);
+    draw_identity(d, pen_row(t, top, 0), !draw_tabs(d, pen_row(t, top, 2)));
+    draw_progress(d, pen_row(t, top, 1));
     draw_bottom(d, pen_row(t, rect_take_bottom(&screen, 1), 0));
     draw_notices(d, &screen);
     return screen;

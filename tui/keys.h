@@ -4,15 +4,32 @@
 
 #include "core/util/slice.h"
 
-typedef enum { VIEW_OVERVIEW, VIEW_GRAPH, VIEW_STEPS, VIEW_LOG, VIEW_COUNT } view_id;
+typedef enum {
+    VIEW_OVERVIEW,
+    VIEW_GRAPH,
+    VIEW_STEPS,
+    VIEW_LOG,
+    VIEW_TOOLCHAIN,
+    VIEW_PROBLEMS,
+    VIEW_REPORT,
+    VIEW_SOURCE,
+    VIEW_TIMELINE,
+    VIEW_LOAD,
+    VIEW_COUNT,
+} view_id;
 
 enum {
     IN_OVERVIEW = 1 << VIEW_OVERVIEW,
     IN_GRAPH = 1 << VIEW_GRAPH,
     IN_STEPS = 1 << VIEW_STEPS,
     IN_LOG = 1 << VIEW_LOG,
-    IN_LISTS = IN_OVERVIEW | IN_GRAPH | IN_STEPS,
-    IN_ALL = IN_LISTS | IN_LOG,
+    IN_TOOLCHAIN = 1 << VIEW_TOOLCHAIN,
+    IN_PROBLEMS = 1 << VIEW_PROBLEMS,
+    IN_REPORT = 1 << VIEW_REPORT,
+    IN_TIMELINE = 1 << VIEW_TIMELINE,
+    IN_LOAD = 1 << VIEW_LOAD,
+    IN_LISTS = IN_OVERVIEW | IN_GRAPH | IN_STEPS | IN_TIMELINE | IN_LOAD,
+    IN_ALL = (1 << VIEW_COUNT) - 1,
 };
 
 /* Name, views, keys, help, and the hint in the bottom line. The first entry for a key wins. */
@@ -22,6 +39,12 @@ enum {
     X(SHOW_GRAPH, IN_ALL, "2", "Graph: targets, and what each step waits for", NULL) \
     X(SHOW_STEPS, IN_ALL, "3", "Steps: all that have started, with time and memory", NULL) \
     X(SHOW_LOG, IN_ALL, "4", "Log: the whole build's output", NULL) \
+    X(SHOW_TOOLCHAIN, IN_ALL, "5", "Toolchain: what the checks found, and the fixes", NULL) \
+    X(SHOW_PROBLEMS, IN_ALL, "6", "Problems: the cause of a failure, and the warnings", NULL) \
+    X(SHOW_REPORT, IN_ALL, "7 r", "Report: a bug report that is ready to file", NULL) \
+    X(SHOW_SOURCE, IN_ALL, "8", "Source: the revision, changed files and submodules", NULL) \
+    X(SHOW_TIMELINE, IN_ALL, "9", "Timeline: where the time went, and the critical path", NULL) \
+    X(SHOW_LOAD, IN_ALL, "0", "Load: memory, and whether silent steps are stuck", NULL) \
     X(NEXT_VIEW, IN_ALL, "Tab", "next view", NULL) \
     X(PREVIOUS_VIEW, IN_ALL, "Shift-Tab", "previous view", NULL) \
     X(BACK, IN_ALL, "Esc Backspace", "clear the search or filter, or go back", NULL) \
@@ -39,6 +62,13 @@ enum {
     X(UP_TO_DATE, IN_GRAPH, "u", "show or hide what is up to date", "up to date") \
     X(FILTER, IN_STEPS, "/", "filter by name or state (a regular expression)", "filter") \
     X(SORT, IN_STEPS, "s", "sort by start, time, memory or state", "sort") \
+    X(OPEN_PROBLEM, IN_PROBLEMS, "Enter", "open the log at the problem's line", "log") \
+    X(EDIT, IN_PROBLEMS, "o", "open the problem's file in your editor", "edit") \
+    X(COPY_COMMAND, IN_PROBLEMS, "y", "copy the failing command, with its folder", "copy command") \
+    X(COPY_FIX, IN_TOOLCHAIN, "y", "copy the selected finding's fix", "copy fix") \
+    X(SAVE_REPORT, IN_REPORT, "s", "save the report to a file", "save") \
+    X(COPY_REPORT, IN_REPORT, "y", "copy the report", "copy") \
+    X(RANKING, IN_TIMELINE, "s", "list the critical path, or the steps by share of time", "critical path") \
     X(SEARCH, IN_ALL, "/", "search the log (a regular expression)", "search log") \
     X(NEXT_MATCH, IN_LOG, "n", "next match", NULL) \
     X(PREVIOUS_MATCH, IN_LOG, "N", "previous match", NULL) \
@@ -51,6 +81,7 @@ enum {
     X(PAN_RIGHT, IN_LOG, "Right l", "pan right", NULL) \
     X(UNFOLD, IN_LOG, "x", "unfold giant lines and progress bars, or fold them", "unfold") \
     X(COMMAND, IN_LOG, "c", "show the step's whole command, or its output", NULL) \
+    X(PICK_RUN, IN_ALL, "p", "pick another run (after `buildsitter open`)", NULL) \
     X(MOUSE, IN_ALL, "m", "release the mouse, to select text, or take it back", NULL) \
     X(REPAINT, IN_ALL, "Ctrl-l", "redraw the screen", NULL) \
     X(SUSPEND, IN_ALL, "Ctrl-z", "suspend the dashboard (not on Windows)", NULL) \

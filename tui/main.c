@@ -1,3 +1,4 @@
+#include "core/inspect/inspector.h"
 #include "core/record/keeper.h"
 #include "core/record/recorder.h"
 #include "tui/commands/commands.h"
@@ -20,6 +21,12 @@ static const command commands[] = {
     {"runs", "", "all runs, newest first", command_runs},
     {"stop", "[RUN]", "cancel a build and all its processes", command_stop},
     {"wait", "[RUN]", "wait for a build to end, and exit with its status", command_wait},
+    {"doctor", "", "check the toolchain, a build folder or a wheel", command_doctor},
+    {"explain", "[RUN|FILE|-]", "the cause of a failure, and what to do", command_explain},
+    {"report", "[RUN|FILE|-]", "a bug report that is ready to file", command_report},
+    {"export", "[RUN]", "the run as one zip, not redacted", command_export},
+    {"trace", "[RUN]", "a Chrome trace of the steps, for Perfetto", command_trace},
+    {"diff", "RUN RUN", "what differs between two runs", command_diff},
 };
 
 static const command *find_command(const char *name)
@@ -45,7 +52,7 @@ static void print_help(const command *only, os_file stream)
                  "Runs a long build unchanged, and shows its graph and each step's live output.\n"
                  "For example: buildsitter -- cmake --build build\n\nCommands:\n");
         for (size_t i = 0; i < COUNT_OF(commands); i++) {
-            buf_printf(&text, "  %-6s %-12s %s\n", commands[i].name, commands[i].operands, commands[i].help);
+            buf_printf(&text, "  %-7s %-12s %s\n", commands[i].name, commands[i].operands, commands[i].help);
         }
         buf_puts(&text, "\nOptions of run (`buildsitter COMMAND --help` has the others):\n");
     }
@@ -80,6 +87,9 @@ static int32_t run_main(int argc, const char *const *argv)
     }
     if (argc == 3 && (slice_is(first, KEEPER_COMMAND) || slice_is(first, RECORDER_COMMAND))) {
         return slice_is(first, KEEPER_COMMAND) ? keeper_main(argv[2]) : recorder_main(argv[2]);
+    }
+    if (argc == 3 && slice_is(first, INSPECTOR_COMMAND)) {
+        return inspector_main(argv[2]);
     }
     if (argc == 1 || slice_is(first, "--help") || slice_is(first, "-h") || slice_is(first, "help")) {
         print_help(argc > 2 ? find_command(argv[2]) : NULL, argc == 1 ? OS_STDERR : OS_STDOUT);

@@ -20,6 +20,8 @@ static void add_section(help_lines *lines, const char *heading, uint32_t views)
             VEC_PUSH(lines, ((help_line){NULL, a}));
         }
     }
+    /* A view may have no keys of its own. */
+    lines->count -= lines->items[lines->count - 1].heading != NULL;
 }
 
 static void draw_legend(const theme *t, rect *area)

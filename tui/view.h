@@ -2,6 +2,7 @@
 #ifndef TUI_VIEW_H
 #define TUI_VIEW_H
 
+#include "core/diagnose/diagnose.h"
 #include "core/run/run.h"
 #include "tui/keys.h"
 #include "tui/widgets/log_pane.h"
@@ -22,12 +23,22 @@ typedef struct {
     /* Does a slice of long work. True while there is more. */
     bool (*work)(dashboard *d, void *state);
     void (*release)(void *state);
+    /* Whichever view shows: keeps up with the run, a slice at a time. True while there is more. */
+    bool (*follow)(dashboard *d, void *state);
+    /* How many errors, else warnings, its tab shows. */
+    size_t (*count)(const dashboard *d, const void *state, finding_level level);
 } view;
 
 extern const view overview_view;
 extern const view graph_view;
 extern const view steps_view;
 extern const view log_view;
+extern const view toolchain_view;
+extern const view problems_view;
+extern const view report_view;
+extern const view source_view;
+extern const view timeline_view;
+extern const view load_view;
 
 typedef struct {
     rect area;
@@ -55,6 +66,8 @@ struct dashboard {
     bool mouse;
     bool cancelling;
     bool leaving;
+    bool offers_picker;
+    bool wants_picker;
     VEC(clickable) clickables;
 };
 
@@ -69,6 +82,11 @@ bool dashboard_is_live(const dashboard *d);
 
 /* views/log.c: goes back to the previous view if there is none. */
 void log_view_find_first_error(dashboard *d);
+/* Opens a step's log, or with NO_INDEX the build's, at a byte. */
+void log_view_open_at(dashboard *d, uint32_t step, uint64_t offset);
+
+/* views/problems.c: the root cause so far, or NULL. */
+const cause *problems_root(const dashboard *d);
 
 /* frame.c: draws all that surrounds the view, and returns the room that is left for it. */
 rect frame_draw(dashboard *d, rect screen);

@@ -5,6 +5,7 @@
 
 #include "core/util/buf.h"
 #include "core/util/mem.h"
+#include "core/util/variables.h"
 
 #include <time.h>
 
@@ -22,6 +23,7 @@ typedef enum {
 typedef struct {
     uint64_t size;
     int64_t mtime_ns;
+    uint64_t identity; /* differs once another file has taken its name */
     bool is_dir;
     bool is_stream; /* a pipe or a device */
 } os_file_info;
@@ -51,6 +53,8 @@ bool os_stat(const char *path, os_file_info *info);
 /* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
 bool os_write_file(const char *path, slice content, buf *error);
+/* The same, such that a reader sees the old content or the new, never a part. */
+bool os_replace_file(const char *path, slice content);
 /* Creates the folder and its parents, for the user alone. */
 bool os_make_dirs(const char *path, buf *error);
 
@@ -58,6 +62,10 @@ bool os_make_dirs(const char *path, buf *error);
 os_file os_open_scratch(void);
 /* Removes a file or an empty folder. */
 void os_remove(const char *path);
+/* Removes a folder of our own with all that is in it. Links are not followed. */
+void os_remove_tree(const char *path);
+/* A new folder for the user alone, in the temporary one. The caller removes and frees it. */
+char *os_make_temp_dir(buf *error);
 /* The names in a folder, sorted. */
 os_name_list os_list_dir(const char *path);
 void os_name_list_free(os_name_list *names);
@@ -98,6 +106,9 @@ uint64_t os_total_memory(void);
 
 /* NULL when the variable is unset or empty. */
 const char *os_env(const char *name);
+/* Adds all of this process's variables. */
+void os_environment(variables *env);
+bool os_is_windows(void);
 /* The caller frees these. The last two are NULL for a user with no home. */
 char *os_current_dir(void);
 char *os_state_dir(void);
@@ -108,6 +119,13 @@ const char *os_logout_risk(void);
 
 /* Runs `work` on a thread of its own until it returns or the process ends. */
 bool os_start_thread(void (*work)(void *), void *context);
+
+/* Something that one thread tells others has happened. It lasts as long as the process. */
+typedef struct os_event os_event;
+os_event *os_event_new(void);
+void os_event_set(os_event *happened);
+/* False if the time ran out first. */
+bool os_event_await(os_event *happened, int32_t timeout_ms);
 
 /* ---- Processes ---- */
 
@@ -162,6 +180,22 @@ void os_survive_file_limits(void);
 void os_prepare_for_pipes(void);
 /* Becomes the command. Returns only if it cannot start, with the shell's status for that. */
 int32_t os_become(const char *const *argv, const char *line, buf *error);
+
+/* ---- Short commands of our own, such as a compiler's probe ---- */
+
+typedef struct {
+    const char *const *argv; /* the program is looked for on the PATH of `env` */
+    const char *dir;         /* NULL for ours */
+    const variables *env;    /* NULL for ours */
+    int32_t timeout_ms;
+    bool verbatim; /* on Windows, join the arguments without quoting them */
+} os_command;
+
+enum { OS_NOT_STARTED = -1, OS_TIMED_OUT = -2 };
+
+/* Returns the exit code, or one of the above, and appends stdout and stderr up to 1 MiB, or else
+ * why it did not start. It reads no input. Past its time it is killed, with what it started. */
+int64_t os_run(const os_command *command, buf *output);
 
 /* ---- The build, as its keeper holds it ---- */
 

@@ -4,6 +4,7 @@
 #include "core/platform/native.h"
 #include "core/util/path.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <uv.h>
 
@@ -133,6 +134,7 @@ bool os_stat(const char *path, os_file_info *info)
     }
     const uv_stat_t *found = &call.request.statbuf;
     info->size = found->st_size;
+    info->identity = found->st_ino;
     info->mtime_ns =
         (int64_t)((uint64_t)found->st_mtim.tv_sec * 1000000000 + (uint64_t)found->st_mtim.tv_nsec);
     info->is_dir = (found->st_mode & S_IFMT) == S_IFDIR;
@@ -182,6 +184,29 @@ bool os_write_file(const char *path, slice content, buf *error)
     return result == 0 || fail(error, path, result);
 }
 
+bool os_replace_file(const char *path, slice content)
+{
+    /* Windows refuses while a reader has the old file open. */
+    enum { TRIES = 50, RETRY_MS = 4 };
+    buf draft = {0};
+    buf room = {0};
+    buf_printf(&draft, "%s.%08" PRIx32 ".new", path, os_random());
+    int result = os_write_file(buf_text(&draft), content, NULL) ? UV_EBUSY : UV_EIO;
+    for (int i = 0; i < TRIES && (result == UV_EBUSY || result == UV_EPERM || result == UV_EACCES); i++) {
+        path_request call = {0};
+        os_sleep_ms(i ? RETRY_MS : 0);
+        buf_clear(&room);
+        result = finish_path(&call, uv_fs_rename(NULL, &call.request, native_path(buf_text(&draft), &room),
+                                                 native_path(path, &call.room), NULL));
+    }
+    if (result != 0) {
+        os_remove(buf_text(&draft));
+    }
+    buf_free(&room);
+    buf_free(&draft);
+    return result == 0;
+}
+
 static int make_dir(const char *path)
 {
     const int result = native_make_dir(path);
@@ -212,6 +237,36 @@ void os_remove(const char *path)
     if (finish_path(&call, uv_fs_unlink(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
         finish_path(&call, uv_fs_rmdir(NULL, &call.request, native_path(path, &call.room), NULL));
     }
+}
+
+void os_remove_tree(const char *path)
+{
+    path_request call = {0};
+    if (finish_path(&call, uv_fs_lstat(NULL, &call.request, native_path(path, &call.room), NULL)) == 0 &&
+        (call.request.statbuf.st_mode & S_IFMT) == S_IFDIR) {
+        os_name_list names = os_list_dir(path);
+        for (size_t i = 0; i < names.count; i++) {
+            char *inner = path_join(path, names.items[i]);
+            os_remove_tree(inner);
+            free(inner);
+        }
+        os_name_list_free(&names);
+    }
+    os_remove(path);
+}
+
+char *os_make_temp_dir(buf *error)
+{
+    char parent[4096];
+    size_t size = sizeof parent;
+    int result = uv_os_tmpdir(parent, &size);
+    char *template = path_join(result == 0 ? parent : "", "buildsitter-XXXXXX");
+    uv_fs_t request = {0};
+    result = result == 0 ? uv_fs_mkdtemp(NULL, &request, template, NULL) : result;
+    char *dir = result == 0 || fail(error, template, result) ? mem_strdup(request.path) : NULL;
+    finish(&request, 0);
+    free(template);
+    return dir;
 }
 
 os_name_list os_list_dir(const char *path)
@@ -307,6 +362,21 @@ char *os_current_dir(void)
     return buf_release(&dir);
 }
 
+void os_environment(variables *env)
+{
+    uv_env_item_t *items = NULL;
+    int count = 0;
+    env->ignores_case = os_is_windows();
+    if (uv_os_environ(&items, &count) == 0) {
+        for (int i = 0; i < count; i++) {
+            if (items[i].name[0] && items[i].name[0] != '=') {
+                variables_set(env, slice_of(items[i].name), slice_of(items[i].value));
+            }
+        }
+        uv_os_free_environ(items, count);
+    }
+}
+
 os_pid os_own_pid(void)
 {
     return uv_os_getpid();
@@ -327,4 +397,38 @@ bool os_start_thread(void (*work)(void *), void *context)
 {
     uv_thread_t thread;
     return uv_thread_create(&thread, work, context) == 0;
+}
+
+struct os_event {
+    uv_mutex_t mutex;
+    uv_cond_t changed;
+    bool is_set;
+};
+
+os_event *os_event_new(void)
+{
+    os_event *happened = mem_alloc(1, sizeof *happened);
+    if (uv_mutex_init(&happened->mutex) != 0 || uv_cond_init(&happened->changed) != 0) {
+        abort();
+    }
+    return happened;
+}
+
+void os_event_set(os_event *happened)
+{
+    uv_mutex_lock(&happened->mutex);
+    happened->is_set = true;
+    uv_cond_broadcast(&happened->changed);
+    uv_mutex_unlock(&happened->mutex);
+}
+
+bool os_event_await(os_event *happened, int32_t timeout_ms)
+{
+    uv_mutex_lock(&happened->mutex);
+    while (!happened->is_set &&
+           uv_cond_timedwait(&happened->changed, &happened->mutex, (uint64_t)timeout_ms * 1000000) == 0) {
+    }
+    const bool is_set = happened->is_set;
+    uv_mutex_unlock(&happened->mutex);
+    return is_set;
 }

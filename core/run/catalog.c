@@ -39,8 +39,8 @@ static char *new_dir(const char *parent, int64_t wall_ms)
 
 static bool create_files(const char *dir, buf *error)
 {
-    static const char *const empty[] = {RUN_FILE_OUTPUT, RUN_FILE_SPOOL, RUN_FILE_COMMANDS,
-                                        RUN_FILE_PROCESSES, RUN_FILE_KEEPER};
+    static const char *const empty[] = {RUN_FILE_OUTPUT,    RUN_FILE_SPOOL,  RUN_FILE_COMMANDS,
+                                        RUN_FILE_PROCESSES, RUN_FILE_KEEPER, RUN_FILE_INSPECTOR};
     char *path = path_join(dir, RUN_FILE_JOURNAL);
     bool created = journal_create(path, error);
     for (size_t i = 0; created && i < COUNT_OF(empty); i++) {

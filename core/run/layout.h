@@ -15,6 +15,8 @@ enum { RUN_FORMAT_VERSION = 1 };
 #define RUN_FILE_JOURNAL "journal"
 #define RUN_FILE_PROCESSES "processes"
 #define RUN_FILE_CANCEL "cancel"
+#define RUN_FILE_INSPECTOR "inspector"
+#define RUN_FILE_REPORT "report.md"
 
 /* Log text stops at the run's floor of free space. The much smaller indexes go on down to this. */
 enum { RUN_INDEX_FLOOR_BYTES = 16 * 1024 * 1024 };

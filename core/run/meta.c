@@ -2,9 +2,8 @@
 
 #include "core/platform/platform.h"
 #include "core/run/layout.h"
+#include "core/util/json.h"
 #include "core/util/path.h"
-
-#include <cJSON.h>
 
 enum { META_LIMIT = 32 * 1024 * 1024 };
 
@@ -35,6 +34,11 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     add_string(root, "build_dir", meta->build_dir);
     add_string(root, "log_copy", meta->log_copy);
     add_string(root, "logout_risk", meta->logout_risk);
+    add_string(root, "profile", meta->profile);
+    add_string(root, "shell", meta->shell);
+    add_string(root, "report_copy", meta->report_copy);
+    add_string(root, "notify", meta->notify);
+    cJSON_AddBoolToObject(root, "strict", meta->strict);
     char *text = cJSON_Print(root);
     char *path = path_join(dir, RUN_FILE_META);
     const bool saved = text && os_write_file(path, slice_of(text), error);
@@ -51,8 +55,7 @@ static const char *copy_string(const cJSON *item, arena *memory)
 
 static int64_t get_count(const cJSON *root, const char *key)
 {
-    const double value = cJSON_GetNumberValue(cJSON_GetObjectItem(root, key));
-    return value >= 0 && value < 1e15 ? (int64_t)value : 0;
+    return MAX_OF(json_count(root, key), 0);
 }
 
 static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
@@ -76,6 +79,11 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .build_dir = copy_string(cJSON_GetObjectItem(root, "build_dir"), memory),
         .log_copy = copy_string(cJSON_GetObjectItem(root, "log_copy"), memory),
         .logout_risk = copy_string(cJSON_GetObjectItem(root, "logout_risk"), memory),
+        .profile = copy_string(json_get(root, "profile"), memory),
+        .shell = copy_string(json_get(root, "shell"), memory),
+        .report_copy = copy_string(json_get(root, "report_copy"), memory),
+        .notify = copy_string(json_get(root, "notify"), memory),
+        .strict = json_flag(root, "strict"),
     };
     return meta->id && meta->cwd && argv[0];
 }

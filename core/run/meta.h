@@ -14,10 +14,15 @@ typedef struct {
     int64_t started_wall_ms;
     bool attached; /* plain mode */
     bool tap;
+    bool strict;
+    const char *shell; /* that the user typed the command in, as shell_name has it; or NULL */
     /* NULL unless the user gave them. */
     const char *source_dir;
     const char *build_dir;
     const char *log_copy;
+    const char *report_copy;
+    const char *profile;
+    const char *notify;
     const char *logout_risk;
 } run_meta;
 

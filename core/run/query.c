@@ -59,6 +59,8 @@ void run_add_notices(const run *r, buf *lines)
     add_notice(lines, r->keeper.pass_failed,
                "stdout or stderr could not be written in full; `buildsitter log` has the output");
     add_notice(lines, r->keeper.copy_failed, "the --log file could not be written in full");
+    add_notice(lines, r->inspection == INSPECTION_BROKEN,
+               "the inspector ended early: the checks, the pin and the report may be missing");
     add_notice(lines, r->state == RUN_RUNNING && r->meta.logout_risk, r->meta.logout_risk);
     add_notice(lines, r->keeper.tap_error[0], r->keeper.tap_error);
     add_notice(lines, model_is_approximate(&r->model),

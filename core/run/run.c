@@ -88,6 +88,10 @@ void run_close(run *r)
     charset_free(r->log_charset);
     charset_free(r->name_charset);
     model_free(&r->model);
+    for (size_t i = 0; i < DOCUMENT_COUNT; i++) {
+        cJSON_Delete(r->documents[i].json);
+    }
+    findings_free(&r->findings);
     VEC_FREE(&r->processes);
     arena_free(&r->process_memory);
     arena_free(&r->memory);
@@ -185,6 +189,9 @@ void run_refresh(run *r)
 {
     const uint64_t before = r->model.revision;
     run_refresh_state(r);
+    if (os_now_ms() >= r->documents_due_ms) {
+        run_refresh_documents(r);
+    }
     if (!r->dir || r->model.complete) {
         return;
     }
@@ -192,7 +199,9 @@ void run_refresh(run *r)
     while (r->journal_offset && journal_read(r->journal_file, &r->journal_offset, &r->record)) {
         event e;
         for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
-            model_apply(&r->model, &e);
+            if (!r->is_outline || e.type < EVENT_GROUP || e.type > EVENT_STEP_END) {
+                model_apply(&r->model, &e);
+            }
         }
     }
     if (orphaned && !r->model.complete) {

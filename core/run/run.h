@@ -2,6 +2,7 @@
 #ifndef CORE_RUN_RUN_H
 #define CORE_RUN_RUN_H
 
+#include "core/run/findings.h"
 #include "core/run/layout.h"
 #include "core/run/meta.h"
 #include "core/run/model.h"
@@ -20,6 +21,26 @@ typedef struct {
     const char *command; /* its first few hundred bytes */
 } run_process;
 
+/* The JSON files in which the inspector says what it has learnt. Any may be absent. */
+typedef enum {
+    DOCUMENT_VARIABLES,
+    DOCUMENT_TOOLCHAIN,
+    DOCUMENT_FORECAST,
+    DOCUMENT_AUDIT,
+    DOCUMENT_SOURCE,
+    DOCUMENT_HEALTH,
+    DOCUMENT_ESTIMATE,
+    DOCUMENT_COUNT,
+} document_id;
+
+typedef struct {
+    cJSON *json; /* NULL while there is none */
+    os_file_info info;
+    uint64_t revision; /* grows each time that it is read anew */
+} run_document;
+
+typedef enum { INSPECTION_NONE, INSPECTION_GOING, INSPECTION_DONE, INSPECTION_BROKEN } run_inspection;
+
 typedef struct {
     char *dir; /* NULL for a plain log file, which has no keeper and no times */
     run_meta meta;
@@ -29,6 +50,11 @@ typedef struct {
     bool cut_short; /* the journal stops before the build did */
     run_model model;
     VEC(run_process) processes;
+    run_inspection inspection;
+    run_document documents[DOCUMENT_COUNT];
+    findings findings; /* the "checks" of all the documents */
+    bool
+        is_outline; /* set by its owner: the model then has jobs, phases and folders, but no graph or steps */
     uint64_t output_size;
     uint64_t revision; /* changes whenever anything above does */
 
@@ -42,6 +68,7 @@ typedef struct {
     os_file processes_file;
     uint64_t journal_offset;
     uint64_t processes_hash;
+    int64_t documents_due_ms;
     buf record;
 } run;
 
@@ -63,6 +90,15 @@ void run_settle(run *r);
 void run_await(run *r);
 /* Whether nothing more will be recorded. */
 bool run_is_over(const run *r);
+
+/* Reads the inspector's state and documents at once. run_refresh does so a few times a second. */
+void run_refresh_documents(run *r);
+/* Once the build has ended, waits a while for the inspector to end too. */
+void run_await_inspection(run *r);
+/* For the inspector. It deletes `json`, and saves nothing if that is what the document says already. */
+void run_publish(run *r, document_id id, cJSON *json);
+/* The finding for which --strict stopped or failed the build, or NULL. */
+const finding *run_strict_error(const run *r);
 
 /* Opens a file of the run's folder. */
 os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf *error);

@@ -10,6 +10,7 @@ typedef struct {
 } embedded_file;
 
 extern const embedded_file embedded_tap[];
+extern const embedded_file embedded_rules[];
 extern const embedded_file embedded_themes[];
 
 #endif

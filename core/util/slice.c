@@ -159,3 +159,27 @@ char *slice_copy(slice text)
     char *copy = mem_alloc(text.size + 1, 1);
     return text.size ? memcpy(copy, text.data, text.size) : copy;
 }
+
+static int fold(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool slice_equal_folded(slice a, slice b)
+{
+    size_t same = 0;
+    while (a.size == b.size && same < a.size && fold(a.data[same]) == fold(b.data[same])) {
+        same++;
+    }
+    return a.size == b.size && same == a.size;
+}
+
+size_t slice_find_folded(slice text, slice needle)
+{
+    for (size_t at = 0; at + needle.size <= text.size; at++) {
+        if (slice_equal_folded((slice){text.data + at, needle.size}, needle)) {
+            return at;
+        }
+    }
+    return SLICE_NOT_FOUND;
+}

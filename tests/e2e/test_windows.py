@@ -23,7 +23,8 @@ def test_the_unit_tests_pass_here_too(project):
 def test_the_zip_holds_all_that_it_needs(project, wine):
     names = {path.name for path in wine.unpacked.rglob("*")}
     assert {"README.md", "commands.md", "libuv.txt", "pcre2.txt", "libyaml.txt", "cjson.txt", "utf8proc.txt", "pdcurses.txt"} <= names
-    system = {"kernel32", "ntdll", "msvcrt", "user32", "advapi32", "psapi", "iphlpapi", "userenv", "ws2_32", "dbghelp", "ole32", "shell32"}
+    system = {"kernel32", "ntdll", "msvcrt", "user32", "advapi32", "psapi", "iphlpapi", "userenv", "ws2_32", "dbghelp", "ole32", "shell32",
+              "bcrypt", "secur32"}
     for binary in "buildsitter.exe", "pdcurses.dll":
         imports = re.findall(r"DLL Name: (\w+)", project.bare("x86_64-w64-mingw32-objdump", "-p", wine.unpacked / binary).stdout.decode())
         assert imports and {name.lower() for name in imports} <= system | {"pdcurses"}

@@ -48,38 +48,13 @@ int32_t print_bytes(buf *bytes)
     return status_of(os_write(OS_STDOUT, buf_slice(bytes)), bytes);
 }
 
-void json_print(cJSON *value, buf *out)
-{
-    char *text = cJSON_PrintUnformatted(value);
-    buf_puts(out, text);
-    cJSON_free(text);
-    cJSON_Delete(value);
-}
-
-void json_add_text(cJSON *object, const char *key, const char *text)
-{
-    buf valid = {0};
-    text_add_utf8(&valid, slice_of(text), NULL);
-    cJSON *item = text ? cJSON_CreateString(buf_text(&valid)) : cJSON_CreateNull();
-    if (key) {
-        cJSON_AddItemToObject(object, key, item);
-    } else {
-        cJSON_AddItemToArray(object, item);
-    }
-    buf_free(&valid);
-}
-
-void json_add_count(cJSON *object, const char *key, int64_t count)
-{
-    cJSON_AddItemToObject(object, key, count < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)count));
-}
-
 run *open_named_run(const arguments *given)
 {
     buf error = {0};
     run *r = catalog_open(given->run, &error);
     if (r) {
         run_settle(r);
+        run_await_inspection(r);
     } else {
         fail_with(&error, BAD_USAGE);
     }

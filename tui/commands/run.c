@@ -1,9 +1,13 @@
 /* `run`: starts a build under its keeper, then watches it, passes it through, or leaves. */
 #include "tui/commands/commands.h"
 
+#include "core/inspect/inspector.h"
 #include "core/record/keeper.h"
 #include "core/run/catalog.h"
+#include "core/source/pin.h"
+#include "core/toolchain/toolchain.h"
 #include "core/util/path.h"
+#include "core/util/shell.h"
 #include "tui/screen.h"
 
 typedef enum { MODE_DASHBOARD, MODE_PLAIN, MODE_DETACHED } run_mode;
@@ -20,6 +24,8 @@ static bool check_options(const arguments *given, buf *error)
         buf_puts(
             error,
             "--json needs --detach, since stdout is otherwise the build's; see `buildsitter status --json`");
+    } else if (options[OPTION_PROFILE] && !toolchain_is_profile(options[OPTION_PROFILE], error)) {
+        return false;
     } else if (options[OPTION_SOURCE] && !(os_stat(options[OPTION_SOURCE], &info) && info.is_dir)) {
         buf_printf(error, "--source %s: no such folder", options[OPTION_SOURCE]);
     } else if (options[OPTION_LOG] && (os_is_stream(options[OPTION_LOG], OS_STDOUT) ||
@@ -32,30 +38,57 @@ static bool check_options(const arguments *given, buf *error)
     return error->size == 0;
 }
 
-static char *create_run(const arguments *given, run_mode mode, buf *error)
+static const char *full_path(const char *path, arena *memory)
 {
+    char *full = path ? os_full_path(path) : NULL;
+    const char *copy = full ? arena_copy(memory, slice_of(full)) : NULL;
+    free(full);
+    return copy;
+}
+
+static run_meta describe(const arguments *given, run_mode mode, arena *memory)
+{
+    const char *const *options = given->options;
     char *cwd = os_current_dir();
-    char *source = given->options[OPTION_SOURCE] ? os_full_path(given->options[OPTION_SOURCE]) : NULL;
-    char *build = given->options[OPTION_BUILD_DIR] ? os_full_path(given->options[OPTION_BUILD_DIR]) : NULL;
     char *line = os_command_line(given->operands);
     const run_meta meta = {
         .argv = given->operands,
-        .command_line = line,
+        .command_line = line ? arena_copy(memory, slice_of(line)) : NULL,
         .code_pages = os_current_code_pages(),
-        .cwd = cwd,
+        .cwd = arena_copy(memory, slice_of(cwd)),
         .attached = mode == MODE_PLAIN,
-        .tap = !given->options[OPTION_NO_TAP],
-        .source_dir = source,
-        .build_dir = build,
-        .log_copy = given->options[OPTION_LOG],
+        .tap = !options[OPTION_NO_TAP],
+        .strict = options[OPTION_STRICT] != NULL,
+        .shell = shell_name(shell_current()),
+        .source_dir = full_path(options[OPTION_SOURCE], memory),
+        .build_dir = full_path(options[OPTION_BUILD_DIR], memory),
+        .log_copy = options[OPTION_LOG],
+        .report_copy = full_path(options[OPTION_REPORT], memory),
+        .profile = options[OPTION_PROFILE],
+        .notify = options[OPTION_NOTIFY],
         .logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk(),
     };
-    char *dir = catalog_create(&meta, error);
     free(line);
-    free(build);
-    free(source);
     free(cwd);
-    return dir;
+    return meta;
+}
+
+/* What --pin and --strict ask for before the start. */
+static bool may_start(const run_meta *meta, const char *revision, buf *error)
+{
+    if (revision && !pin_require(meta, revision, error)) {
+        return false;
+    }
+    findings found = {0};
+    if (meta->strict) {
+        toolchain_check_launch(meta, &found);
+    }
+    if (findings_certain_error(&found)) {
+        verdict_say_findings(&found);
+        buf_puts(error, "--strict: the build was not started");
+    }
+    findings_free(&found);
+    return error->size == 0;
 }
 
 /* The build outranks its record. Only a detached one, which nobody could find again, is refused. */
@@ -108,6 +141,7 @@ static int32_t print_id(const run *r, bool as_json)
 static int32_t conclude(run *r, run_mode mode)
 {
     run_settle(r);
+    run_await_inspection(r);
     if (mode == MODE_PLAIN && r->keeper.line_open) {
         os_write(OS_STDERR, slice_of("\n"));
     }
@@ -115,12 +149,12 @@ static int32_t conclude(run *r, run_mode mode)
     if (r->state == RUN_RUNNING) {
         return os_quit_signal() ? 128 + os_quit_signal() : 0;
     }
-    if (mode == MODE_PLAIN) {
+    if (mode == MODE_PLAIN && !run_strict_error(r)) {
         os_end_like((int32_t)r->keeper.end_signal);
     }
     /* The command would have failed to write there itself. */
     const bool lost_output = r->keeper.pass_failed && r->state == RUN_SUCCEEDED;
-    return r->state == RUN_LOST || lost_output ? OWN_FAILURE : os_exit_status(run_exit_code(r));
+    return lost_output ? OWN_FAILURE : verdict_status(r);
 }
 
 static int32_t watch(run *r, run_mode mode, const arguments *given, const dashboard_options *options)
@@ -146,6 +180,7 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
             say("closing this terminal or logging out will end it; --detach would not");
         }
     }
+    os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL);
     os_prepare_for_pipes();
     const os_pid keeper =
         os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : OS_DETACHED, &error);
@@ -175,8 +210,15 @@ int32_t command_run(const arguments *given)
     if ((needs_theme && !load_dashboard_options(given, &options, &error)) || !check_options(given, &error)) {
         return fail_with(&error, OWN_FAILURE);
     }
+    arena memory = {0};
+    const run_meta meta = describe(given, mode, &memory);
+    if (!may_start(&meta, given->options[OPTION_PIN], &error)) {
+        arena_free(&memory);
+        return fail_with(&error, OWN_FAILURE);
+    }
     os_survive_file_limits();
-    char *dir = create_run(given, mode, &error);
+    char *dir = catalog_create(&meta, &error);
+    arena_free(&memory);
     const int32_t status = dir ? start(dir, mode, given, &options) : run_unwatched(given, mode, &error);
     free(dir);
     return status;

@@ -1,7 +1,9 @@
-/* `status` and `runs`. */
+/* `status`. */
 #include "tui/commands/commands.h"
 
-#include "core/run/catalog.h"
+#include "core/health/health.h"
+#include "core/source/pin.h"
+#include "core/timing/estimate.h"
 #include "core/util/format.h"
 
 static void add_phases(cJSON *object, const run *r)
@@ -29,8 +31,22 @@ static void add_notices(cJSON *object, const run *r)
     buf_free(&text);
 }
 
-/* What is known without reading the journal. */
-static cJSON *describe(const run *r)
+static void add_seconds(cJSON *object, const char *key, int64_t ms)
+{
+    cJSON_AddItemToObject(object, key, ms < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)ms / 1000));
+}
+
+static void add_estimate(cJSON *object, const run *r)
+{
+    const estimate end = estimate_of(r);
+    add_seconds(object, "eta_seconds", end.remaining_ms);
+    add_seconds(object, "eta_least_seconds", end.least_ms);
+    add_seconds(object, "eta_most_seconds", end.most_ms);
+    json_add_text(object, "eta_basis", end.basis);
+    json_add_count(object, "work_percent", end.work_permille < 0 ? UNKNOWN : end.work_permille / 10);
+}
+
+cJSON *status_outline(const run *r)
 {
     cJSON *object = cJSON_CreateObject();
     json_add_text(object, "id", r->meta.id);
@@ -52,7 +68,7 @@ int32_t print_status_json(const run *r)
     const run_model *model = &r->model;
     const run_progress progress = model_progress(model, false);
     const bool live = r->state == RUN_RUNNING;
-    cJSON *object = describe(r);
+    cJSON *object = status_outline(r);
     json_add_count(object, "finished", model->jobs.count ? progress.finished : UNKNOWN);
     json_add_count(object, "total", progress.total);
     json_add_count(object, "percent",
@@ -60,12 +76,12 @@ int32_t print_status_json(const run *r)
     json_add_count(object, "running", (int64_t)model->running.count);
     json_add_count(object, "failed", (int64_t)model->failed.count);
     json_add_count(object, "warnings", model->warnings);
-    cJSON_AddNullToObject(object, "eta_seconds");
+    add_estimate(object, r);
     cJSON *source = cJSON_AddObjectToObject(object, "source");
     json_add_text(source, "dir", run_source_dir(r));
-    cJSON_AddNullToObject(source, "commit");
-    cJSON_AddNullToObject(source, "dirty");
-    cJSON_AddNullToObject(source, "changed_during_build");
+    pin_add_json(r, source);
+    findings_to_json(&r->findings, object);
+    health_add_json(r, object);
     json_add_text(object, "build_dir", run_build_dir(r));
     add_phases(object, r);
     cJSON_AddBoolToObject(object, "approximate", model_is_approximate(model));
@@ -94,6 +110,16 @@ static void add_steps(const run *r, const char *label, const index_list *steps, 
     }
 }
 
+/* Empties `lines`. */
+static void add_labelled(buf *out, const char *label, buf *lines)
+{
+    for (slice rest = buf_slice(lines); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        add_line(out, "%-9s%.*s", label, (int)line.size, line.data);
+    }
+    buf_clear(lines);
+}
+
 static int32_t print_status(const run *r)
 {
     buf out = {0};
@@ -107,18 +133,32 @@ static int32_t print_status(const run *r)
     if (r->model.phase != PHASE_NONE) {
         add_line(&out, "phase    %s", phase_name(r->model.phase));
     }
+    const estimate end = estimate_of(r);
+    if (end.remaining_ms != UNKNOWN) {
+        add_line(&out, "ends     in about %s (%s to %s), from %s", format_duration(end.remaining_ms).text,
+                 format_duration(end.least_ms).text, format_duration(end.most_ms).text, end.basis);
+    } else if (end.basis) {
+        add_line(&out, "ends     unknown: %s", end.basis);
+    }
     add_line(&out, "source   %s", run_source_dir(r));
+    buf_clear(&text);
+    pin_add_label(r, &text);
+    add_labelled(&out, "revision", &text);
+    health_add_cache_summary(r, &text);
+    add_labelled(&out, "cache", &text);
     if (run_build_dir(r)) {
         add_line(&out, "build    %s", run_build_dir(r));
     }
     add_steps(r, "running", &r->model.running, &out);
     add_steps(r, "failed", &r->model.failed, &out);
-    buf_clear(&text);
-    run_add_notices(r, &text);
-    for (slice rest = buf_slice(&text); rest.size;) {
-        const slice notice = slice_split(&rest, '\n');
-        add_line(&out, "note     %.*s", (int)notice.size, notice.data);
+    for (size_t i = 0; i < r->findings.list.count; i++) {
+        const finding *found = &r->findings.list.items[i];
+        if (found->level >= LEVEL_WARNING) {
+            add_line(&out, "%-9s%s", finding_level_name(found->level), found->summary);
+        }
     }
+    run_add_notices(r, &text);
+    add_labelled(&out, "note", &text);
     buf_free(&text);
     return print_text(&out);
 }
@@ -131,41 +171,4 @@ int32_t command_status(const arguments *given)
                                                          : print_status(r);
     run_close(r);
     return status;
-}
-
-static void add_run_line(const run *r, buf *out)
-{
-    buf command = {0};
-    meta_add_command(&r->meta, &command);
-    add_line(out, "%-22s  %-9s  %7s  %s  (in %s)", r->meta.id, run_state_name(r->state),
-             format_duration(r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r)).text, buf_text(&command),
-             r->meta.cwd);
-    buf_free(&command);
-}
-
-int32_t command_runs(const arguments *given)
-{
-    os_name_list dirs = catalog_list();
-    cJSON *list = given->options[OPTION_JSON] ? cJSON_CreateArray() : NULL;
-    buf out = {0};
-    for (size_t i = 0; i < dirs.count; i++) {
-        buf error = {0};
-        run *r = run_open(dirs.items[i], &error);
-        if (!r) {
-            fail_with(&error, 0);
-        } else if (list) {
-            cJSON_AddItemToArray(list, describe(r));
-        } else {
-            add_run_line(r, &out);
-        }
-        run_close(r);
-    }
-    if (list) {
-        json_print(list, &out);
-        buf_putc(&out, '\n');
-    } else if (dirs.count == 0) {
-        say("there are no runs yet");
-    }
-    os_name_list_free(&dirs);
-    return print_text(&out);
 }

@@ -2,7 +2,6 @@
 #include "tui/commands/commands.h"
 
 #include "core/record/cancel.h"
-#include "core/record/keeper.h"
 #include "core/run/catalog.h"
 
 int32_t command_stop(const arguments *given)
@@ -33,13 +32,14 @@ int32_t command_wait(const arguments *given)
     if (!r) {
         return fail_with(&error, BAD_USAGE);
     }
-    /* After a crash this stands in for `run`, so by default it reads nothing that could crash it again. */
+    /* After a crash this stands in for `run`, so by default it reads no journal or log. */
     run_await(r);
+    run_await_inspection(r);
     if (given->options[OPTION_JSON]) {
         run_settle(r);
         print_status_json(r);
     }
-    const int32_t status = r->state == RUN_LOST ? OWN_FAILURE : os_exit_status(run_exit_code(r));
+    const int32_t status = verdict_status(r);
     run_close(r);
     return status;
 }

@@ -1,8 +1,12 @@
 /* The few lines that stay in the scrollback. */
 #include "tui/commands/commands.h"
 
+#include "core/diagnose/diagnose.h"
+#include "core/health/health.h"
 #include "core/log/excerpt.h"
+#include "core/record/keeper.h"
 #include "core/util/format.h"
+#include "core/util/path.h"
 
 #include <inttypes.h>
 
@@ -79,14 +83,78 @@ static void say_failures(const run *r, bool with_output)
     }
 }
 
+static void say_lines(const char *first, const char *others, const char *text)
+{
+    for (slice rest = slice_of(text); rest.size; first = others) {
+        const slice line = slice_split(&rest, '\n');
+        say("%s%.*s", first, (int)line.size, line.data);
+    }
+}
+
+void verdict_say_findings(const findings *found)
+{
+    for (finding_level level = LEVEL_WARNING; level <= LEVEL_ERROR; level++) {
+        for (size_t i = 0; i < found->list.count; i++) {
+            const finding *one = &found->list.items[i];
+            if (one->level == level) {
+                say("%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(level),
+                    one->summary);
+                say_lines("  fix: ", "       ", one->fix);
+            }
+        }
+    }
+}
+
+/* The inspector leaves a report for each run that has a cause, so the log of a clean one is not read again.
+ */
+static void say_cause(const run *r)
+{
+    enum { LONGEST_EVIDENCE = 400 };
+    char *report = path_join(r->dir, RUN_FILE_REPORT);
+    os_file_info info;
+    const bool has_report = os_stat(report, &info);
+    diagnosis found = {0};
+    buf error = {0};
+    if (has_report || r->state == RUN_FAILED) {
+        diagnose_run(r, &found, &error);
+    }
+    say_lines("", "", buf_text(&error));
+    if (found.causes.count) {
+        const cause *root = &found.causes.items[0];
+        const slice evidence = slice_trim(slice_of(root->evidence));
+        say("cause: %s", root->title);
+        say("  %.*s%s", (int)MIN_OF(evidence.size, LONGEST_EVIDENCE), evidence.data,
+            evidence.size > LONGEST_EVIDENCE ? " ..." : "");
+        say_lines("  ", "  ", root->advice);
+    }
+    if (has_report) {
+        say("report: %s",
+            r->meta.report_copy && os_stat(r->meta.report_copy, &info) ? r->meta.report_copy : report);
+    }
+    diagnosis_free(&found);
+    buf_free(&error);
+    free(report);
+}
+
+int32_t verdict_status(const run *r)
+{
+    return r->state == RUN_LOST || run_strict_error(r) ? OWN_FAILURE : os_exit_status(run_exit_code(r));
+}
+
 void verdict_say(const run *r, bool with_output)
 {
     buf text = {0};
     say_failures(r, with_output);
     run_add_notices(r, &text);
-    for (slice rest = buf_slice(&text); rest.size;) {
-        const slice notice = slice_split(&rest, '\n');
-        say("%.*s", (int)notice.size, notice.data);
+    health_add_cache_summary(r, &text);
+    say_lines("", "", buf_text(&text));
+    verdict_say_findings(&r->findings);
+    if (r->state != RUN_RUNNING && !r->keeper.start_error[0]) {
+        say_cause(r);
+    }
+    if (run_strict_error(r)) {
+        say("--strict %s the build: %s", r->state == RUN_CANCELLED ? "stopped" : "fails",
+            run_strict_error(r)->summary);
     }
     buf_clear(&text);
     verdict_add_summary(r, &text);

@@ -29,6 +29,8 @@ typedef struct {
     pattern *search;
     pattern *problems;
     hunt hunt;
+    bool reveals; /* a byte, once the pane's size is known */
+    uint64_t revealed;
 } log_state;
 
 static void restart_part(log_state *s, bool shows_command)
@@ -117,6 +119,10 @@ static void draw(dashboard *d, void *state, rect area)
     }
     const rect heading = rect_take_top(&area, 1);
     pane->area = area;
+    if (s->reveals) {
+        log_pane_reveal(pane, s->revealed);
+        s->reveals = false;
+    }
     if (log_pane_draw(pane) == 0) {
         draw_absence(d, s, area);
     }
@@ -146,6 +152,14 @@ void log_view_find_first_error(dashboard *d)
     start_hunt(d, s, d->errors, "error", false);
     s->hunt.origin = s->hunt.position = 0;
     s->hunt.is_first = true;
+}
+
+void log_view_open_at(dashboard *d, uint32_t step, uint64_t offset)
+{
+    log_state *s = d->states[VIEW_LOG];
+    dashboard_open_log(d, step);
+    s->reveals = true;
+    s->revealed = offset;
 }
 
 /* Errors go on from one failed step to the next. */

@@ -202,9 +202,73 @@ static int32_t log_height(const dashboard *d, const overview *o, rect area)
                                                                 : 0;
 }
 
+static void draw_finding(dashboard *d, pen p, const finding *found)
+{
+    const theme_role role = found->level == LEVEL_ERROR ? ROLE_FAILED : ROLE_WARNING;
+    dashboard_clickable(d, &p, ACTION_SHOW_TOOLCHAIN, 0);
+    pen_spaces(&p, 1);
+    if (found->level == LEVEL_ERROR) {
+        pen_state(&p, STEP_FAILED);
+    } else {
+        pen_text(&p, role, slice_of("! "));
+    }
+    pen key = pen_split_right(&p, 9);
+    pen_text(&key, ROLE_FAINT, slice_of(" (5: fix)"));
+    pen_text(&p, ROLE_FAINT, slice_of(found->provisional ? "provisional: " : ""));
+    pen_field(&p, role, slice_of(found->summary), pen_room(&p), FIELD_LEFT);
+}
+
+/* With nothing wrong, the checks that passed share a row. */
+static void draw_passed(dashboard *d, pen p)
+{
+    const findings *all = &d->run->findings;
+    dashboard_clickable(d, &p, ACTION_SHOW_TOOLCHAIN, 0);
+    pen_spaces(&p, 1);
+    pen_state(&p, STEP_SUCCEEDED);
+    pen_text(&p, ROLE_TITLE, slice_of("Toolchain"));
+    for (size_t i = 0; i < all->list.count; i++) {
+        const slice summary = slice_of(all->list.items[i].summary);
+        if (all->list.items[i].level == LEVEL_OK && text_width(summary) + 3 <= pen_room(&p)) {
+            pen_spaces(&p, 3);
+            pen_text(&p, ROLE_FAINT, summary);
+        }
+    }
+}
+
+/* The cause of a failure, and the worst that the checks have found. */
+static void draw_verdicts(dashboard *d, rect *area)
+{
+    const findings *all = &d->run->findings;
+    const cause *root = problems_root(d);
+    if (root && area->height >= 8) {
+        pen p = pen_row(&d->theme, rect_take_top(area, 1), 0);
+        dashboard_clickable(d, &p, ACTION_SHOW_PROBLEMS, 0);
+        pen key = pen_split_right(&p, 9);
+        pen_text(&key, ROLE_FAINT, slice_of(" (6: why)"));
+        pen_spaces(&p, 1);
+        pen_state(&p, STEP_FAILED);
+        pen_text(&p, ROLE_TITLE, slice_of("Cause: "));
+        pen_field(&p, ROLE_FAILED, slice_of(root->title), pen_room(&p), FIELD_LEFT);
+    }
+    const int32_t most = area->height / 6;
+    int32_t shown = 0;
+    for (finding_level level = LEVEL_ERROR; level >= LEVEL_WARNING; level--) {
+        for (size_t i = 0; i < all->list.count && shown < most; i++) {
+            if (all->list.items[i].level == level) {
+                draw_finding(d, pen_row(&d->theme, rect_take_top(area, 1), 0), &all->list.items[i]);
+                shown++;
+            }
+        }
+    }
+    if (shown == 0 && most >= 2 && findings_count(all, LEVEL_OK)) {
+        draw_passed(d, pen_row(&d->theme, rect_take_top(area, 1), 0));
+    }
+}
+
 static void draw(dashboard *d, void *state, rect area)
 {
     overview *o = state;
+    draw_verdicts(d, &area);
     list_steps(d->run, o);
     tree_build(&o->tree, &d->run->model);
     rect log = rect_take_bottom(&area, log_height(d, o, area));

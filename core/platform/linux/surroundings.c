@@ -86,3 +86,8 @@ char *os_config_dir(void)
 {
     return user_dir("XDG_CONFIG_HOME", ".config/buildsitter");
 }
+
+bool os_is_windows(void)
+{
+    return false;
+}

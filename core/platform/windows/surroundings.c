@@ -92,3 +92,8 @@ bool os_local_time(int64_t wall_ms, struct tm *local)
     const time_t seconds = wall_ms / 1000;
     return localtime_s(local, &seconds) == 0;
 }
+
+bool os_is_windows(void)
+{
+    return true;
+}

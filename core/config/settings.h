@@ -1,6 +1,6 @@
 /* A small YAML file that a user wrote, with errors that give file, line and reason. */
-#ifndef TUI_SETTINGS_H
-#define TUI_SETTINGS_H
+#ifndef CORE_CONFIG_SETTINGS_H
+#define CORE_CONFIG_SETTINGS_H
 
 #include "core/util/buf.h"
 

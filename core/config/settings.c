@@ -1,4 +1,4 @@
-#include "tui/settings.h"
+#include "core/config/settings.h"
 
 #include "core/log/text.h"
 #include "core/log/transcode.h"

@@ -1,0 +1,12 @@
+/* Holds a wheel's tag against the machine type of the modules inside it. */
+#ifndef CORE_AUDIT_AUDIT_H
+#define CORE_AUDIT_AUDIT_H
+
+#include "core/run/findings.h"
+#include "core/util/shell.h"
+#include "core/util/variables.h"
+
+/* `env` is where it was built, or NULL. False if the file is no readable wheel. */
+bool audit_wheel(const char *path, const variables *env, shell_kind shell, findings *found, buf *error);
+
+#endif

@@ -1,0 +1,61 @@
+/* Names the cause of a failure, from a run or a saved log. */
+#ifndef CORE_DIAGNOSE_DIAGNOSE_H
+#define CORE_DIAGNOSE_DIAGNOSE_H
+
+#include "core/run/run.h"
+
+typedef struct {
+    const char *id; /* the rule's; "unknown" if none matched */
+    const char *title;
+    const char *advice;   /* lines */
+    const char *evidence; /* the root line's text */
+    const char *context;  /* the lines around it, without colours or wrappers' prefixes */
+    int64_t line;         /* in the log, from 1; UNKNOWN if the evidence is not there */
+    int64_t offset;       /* of that line in the build's output; UNKNOWN if it is not there */
+    uint32_t step;        /* or NO_INDEX */
+    int64_t step_offset;  /* of the line in that step's output, or UNKNOWN */
+    int64_t count;        /* of times that it was reported */
+    bool is_inferred;
+    /* NULL, or UNKNOWN, where the log does not say. */
+    const char *file;
+    int64_t file_line;
+    const char *command;
+    const char *command_dir;
+    const char *step_name;
+    int64_t step_place; /* 7431, in 7431/7561 */
+    int64_t step_total;
+} cause;
+
+/* The warnings of one flag or code in one file. */
+typedef struct {
+    const char *flag;
+    const char *file;
+    const char *message; /* of the first, as are the rest */
+    int64_t file_line;
+    int64_t offset; /* in the build's output */
+    int64_t count;
+} warning_group;
+
+/* Empty when zeroed. */
+typedef struct {
+    arena memory;
+    VEC(cause) causes;           /* the root first; none for a clean build */
+    VEC(warning_group) warnings; /* by flag, the most frequent first */
+} diagnosis;
+
+/* Reads a run's output a part at a time, so that it can follow a live one. */
+typedef struct diagnoser diagnoser;
+
+/* Never NULL. A fault in one of the user's rule files is appended to `error`, and that file is left out. */
+diagnoser *diagnoser_new(bool with_warnings, buf *error);
+void diagnoser_free(diagnoser *reader);
+/* Reads for a few milliseconds at most. True while there is more. */
+bool diagnoser_read(diagnoser *reader, const run *r);
+/* Replaces `found` with what the run says so far. */
+void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found);
+
+/* All of that at once, without the warnings. */
+void diagnose_run(const run *r, diagnosis *found, buf *error);
+void diagnosis_free(diagnosis *found);
+
+#endif

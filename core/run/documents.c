@@ -1,0 +1,99 @@
+/* The inspector's side of a run's folder: its state, and its documents. */
+#include "core/run/run.h"
+
+#include "core/util/path.h"
+
+enum { REFRESH_MS = 200, START_PATIENCE_MS = 10 * 1000, END_PATIENCE_MS = 30 * 1000 };
+
+static char *document_path(const run *r, document_id id)
+{
+    static const char *const names[DOCUMENT_COUNT] = {"variables.json", "toolchain.json", "forecast.json",
+                                                      "audit.json",     "source.json",    "health.json",
+                                                      "estimate.json"};
+    return path_join(r->dir, names[id]);
+}
+
+/* The inspector holds its file's lock, and adds a byte when it starts and another when it is done. */
+static run_inspection read_inspection(const run *r)
+{
+    const os_file file = run_open_file(r->dir, RUN_FILE_INSPECTOR, OS_READ, NULL);
+    if (file == OS_NO_FILE) {
+        return INSPECTION_NONE;
+    }
+    const bool locked = os_is_locked(file);
+    const uint64_t size = os_file_size(file);
+    const int64_t age_ms = os_wall_ms() - r->meta.started_wall_ms;
+    const bool starting = size == 0 && age_ms >= 0 && age_ms < START_PATIENCE_MS;
+    const bool going = locked || starting || (size == 1 && os_is_locked(file));
+    const bool done = os_file_size(file) >= 2;
+    os_close(file);
+    return done ? INSPECTION_DONE : going ? INSPECTION_GOING : INSPECTION_BROKEN;
+}
+
+static bool reread(run *r, document_id id)
+{
+    run_document *document = &r->documents[id];
+    char *path = document_path(r, id);
+    os_file_info info;
+    const bool differs = os_stat(path, &info) &&
+                         (info.size != document->info.size || info.mtime_ns != document->info.mtime_ns ||
+                          info.identity != document->info.identity);
+    cJSON *json = differs ? json_load(path) : NULL;
+    if (json) {
+        cJSON_Delete(document->json);
+        *document = (run_document){json, info, document->revision + 1};
+    }
+    free(path);
+    return json != NULL;
+}
+
+void run_refresh_documents(run *r)
+{
+    if (!r->dir || r->inspection == INSPECTION_DONE) {
+        return;
+    }
+    /* The state comes first, so that "done" is never paired with an older document. */
+    const run_inspection inspection = read_inspection(r);
+    bool changed = inspection != r->inspection;
+    r->inspection = inspection;
+    for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
+        changed |= reread(r, id);
+    }
+    if (changed) {
+        r->revision++;
+        findings_free(&r->findings);
+        for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
+            findings_add_json(&r->findings, r->documents[id].json);
+        }
+    }
+    r->documents_due_ms = os_now_ms() + REFRESH_MS;
+}
+
+void run_await_inspection(run *r)
+{
+    const int64_t deadline = os_now_ms() + END_PATIENCE_MS;
+    run_refresh_documents(r);
+    while (r->state != RUN_RUNNING && r->inspection == INSPECTION_GOING && os_now_ms() < deadline) {
+        os_sleep_ms(3);
+        run_refresh_documents(r);
+    }
+}
+
+void run_publish(run *r, document_id id, cJSON *json)
+{
+    if (cJSON_Compare(json, r->documents[id].json, true)) {
+        cJSON_Delete(json);
+        return;
+    }
+    char *path = document_path(r, id);
+    json_save(path, json);
+    free(path);
+    run_refresh_documents(r);
+}
+
+const finding *run_strict_error(const run *r)
+{
+    return r->meta.strict && (r->state == RUN_SUCCEEDED || r->state == RUN_CANCELLED)
+               ? findings_certain_error(&r->findings)
+               : NULL;
+}

@@ -1,0 +1,88 @@
+#include "core/run/findings.h"
+
+static const char *const level_names[LEVEL_COUNT] = {"ok", "info", "warning", "error"};
+
+static const char *copy_if_any(arena *memory, const char *text)
+{
+    return text && text[0] ? arena_copy(memory, slice_of(text)) : NULL;
+}
+
+void findings_add(findings *all, finding found)
+{
+    found.id = arena_copy(&all->memory, slice_of(found.id));
+    found.summary = arena_copy(&all->memory, slice_of(found.summary));
+    found.evidence = copy_if_any(&all->memory, found.evidence);
+    found.fix = copy_if_any(&all->memory, found.fix);
+    VEC_PUSH(&all->list, found);
+}
+
+void findings_free(findings *all)
+{
+    arena_free(&all->memory);
+    VEC_FREE(&all->list);
+}
+
+size_t findings_count(const findings *all, finding_level level)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < all->list.count; i++) {
+        count += all->list.items[i].level == level;
+    }
+    return count;
+}
+
+const finding *findings_get(const findings *all, const char *id)
+{
+    for (size_t i = 0; i < all->list.count; i++) {
+        if (slice_is(slice_of(all->list.items[i].id), id)) {
+            return &all->list.items[i];
+        }
+    }
+    return NULL;
+}
+
+const finding *findings_certain_error(const findings *all)
+{
+    for (size_t i = 0; i < all->list.count; i++) {
+        if (all->list.items[i].level == LEVEL_ERROR && !all->list.items[i].provisional) {
+            return &all->list.items[i];
+        }
+    }
+    return NULL;
+}
+
+const char *finding_level_name(finding_level level)
+{
+    return level_names[level];
+}
+
+void findings_to_json(const findings *all, cJSON *object)
+{
+    cJSON *checks = cJSON_AddArrayToObject(object, "checks");
+    for (size_t i = 0; i < all->list.count; i++) {
+        const finding *found = &all->list.items[i];
+        cJSON *check = cJSON_CreateObject();
+        json_add_text(check, "id", found->id);
+        json_add_text(check, "level", level_names[found->level]);
+        json_add_text(check, "summary", found->summary);
+        json_add_text(check, "fix", found->fix);
+        json_add_text(check, "evidence", found->evidence);
+        cJSON_AddBoolToObject(check, "provisional", found->provisional);
+        cJSON_AddItemToArray(checks, check);
+    }
+}
+
+void findings_add_json(findings *all, const cJSON *object)
+{
+    const cJSON *checks = json_get(object, "checks");
+    for (const cJSON *check = checks ? checks->child : NULL; check; check = check->next) {
+        finding found = {json_text(check, "id"),      LEVEL_INFO,
+                         json_text(check, "summary"), json_text(check, "evidence"),
+                         json_text(check, "fix"),     json_flag(check, "provisional")};
+        for (finding_level level = 0; level < LEVEL_COUNT; level++) {
+            found.level =
+                slice_is(slice_of(json_text(check, "level")), level_names[level]) ? level : found.level;
+        }
+        findings_add(all, found);
+    }
+}

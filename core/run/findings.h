@@ -1,0 +1,39 @@
+/* What checks have found. Empty when zeroed. */
+#ifndef CORE_RUN_FINDINGS_H
+#define CORE_RUN_FINDINGS_H
+
+#include "core/util/arena.h"
+#include "core/util/json.h"
+#include "core/util/mem.h"
+
+typedef enum { LEVEL_OK, LEVEL_INFO, LEVEL_WARNING, LEVEL_ERROR, LEVEL_COUNT } finding_level;
+
+typedef struct {
+    const char *id; /* stable, such as "level-zero"; docs/checks.md lists them */
+    finding_level level;
+    const char *summary;  /* one line */
+    const char *evidence; /* lines, or NULL */
+    const char *fix;      /* lines to paste into the user's shell, or else what to do; or NULL */
+    bool provisional;     /* about an environment that the build may yet replace */
+} finding;
+
+typedef struct {
+    arena memory;
+    VEC(finding) list;
+} findings;
+
+/* Copies its strings. */
+void findings_add(findings *all, finding found);
+void findings_free(findings *all);
+size_t findings_count(const findings *all, finding_level level);
+/* The first with this id, or NULL. */
+const finding *findings_get(const findings *all, const char *id);
+/* The first error that is not provisional, or NULL. */
+const finding *findings_certain_error(const findings *all);
+const char *finding_level_name(finding_level level);
+
+/* As the array "checks" of an object. */
+void findings_to_json(const findings *all, cJSON *object);
+void findings_add_json(findings *all, const cJSON *object);
+
+#endif

@@ -1,0 +1,61 @@
+/* The revision that a run built, as its document has it. */
+#ifndef CORE_SOURCE_PIN_H
+#define CORE_SOURCE_PIN_H
+
+#include "core/run/run.h"
+
+typedef enum { PIN_UNKNOWN, PIN_NO, PIN_YES } pin_answer;
+typedef enum { MODULE_MATCHING, MODULE_MOVED, MODULE_DIRTY, MODULE_ABSENT, MODULE_UNKNOWN } module_state;
+
+/* A submodule at any depth, or a clone inside the tree that is none. Paths are from the top of the tree. */
+typedef struct {
+    const char *path;
+    const char *commit;   /* NULL if it is not checked out */
+    const char *expected; /* by its parent or its pin file; or NULL */
+    const char *remote;
+    module_state state;
+    bool is_clone;
+} pin_module;
+
+typedef struct {
+    const char *path;
+    const char *change; /* "modified", "added", "deleted", "untracked" and the like */
+} pin_file;
+
+/* What is unknown, or does not exist, is NULL. */
+typedef struct {
+    arena memory;
+    const char *statement; /* why there is no commit, or what could not be read */
+    const char *root;
+    const char *commit;
+    const char *subject;
+    const char *branch; /* NULL when detached */
+    const char *tag;    /* the nearest, as `git describe --tags` has it */
+    const char *remote; /* without credentials */
+    bool is_shallow;
+    pin_answer dirty;
+    pin_answer changed_during_build;
+    VEC(pin_file) files;
+    VEC(pin_module) modules;
+    VEC(const char *) changes; /* during the build, a sentence each */
+} source_pin;
+
+/* A run without a pin gives one that says so. */
+void pin_load(const run *r, source_pin *pin);
+void pin_free(source_pin *pin);
+/* Appends the patch of the changed files, as it was at the start. */
+void pin_add_patch(const run *r, buf *out);
+/* Appends "7851460 (main, 2 modified)". Nothing outside a repository. It is cheap enough for each frame. */
+void pin_add_label(const run *r, buf *out);
+/* Adds "commit", "dirty", "changed_during_build" and the rest to `status`'s "source". */
+void pin_add_json(const run *r, cJSON *source);
+/* Appends "hash subject" lines for the newest `most` commits that `to` has and `from` lacks. Returns how
+ * many there are in all, or UNKNOWN. */
+int64_t pin_add_commits(const char *root, const char *from, const char *to, size_t most, buf *lines);
+
+/* For --pin: whether the tree that `meta` is about to build is clean and at `revision`. */
+bool pin_require(const run_meta *meta, const char *revision, buf *error);
+/* For `doctor`: missing submodules and the like, in the tree that holds `dir`. */
+void pin_check_tree(const char *dir, findings *found);
+
+#endif

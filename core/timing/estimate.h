@@ -1,0 +1,21 @@
+/* When a running build will end. */
+#ifndef CORE_TIMING_ESTIMATE_H
+#define CORE_TIMING_ESTIMATE_H
+
+#include "core/run/run.h"
+
+/* The numbers are UNKNOWN when there is no basis for them. */
+typedef struct {
+    int64_t remaining_ms;
+    int64_t least_ms;
+    int64_t most_ms;
+    int64_t work_permille; /* done, by time and not by steps */
+    const char *basis;     /* "earlier runs", "no basis yet" and the like; NULL unless it runs */
+} estimate;
+
+/* As of now. It is cheap enough for each frame. */
+estimate estimate_of(const run *r);
+/* How long a running step usually takes, or UNKNOWN. */
+int64_t estimate_usual_ms(const run *r, uint32_t step);
+
+#endif

@@ -1,0 +1,9 @@
+#include "tui/commands/commands.h"
+
+/* PLACEHOLDER */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+int32_t command_doctor(const arguments *given)
+{
+    return BAD_USAGE;
+}

@@ -1,0 +1,198 @@
+#include "tui/widgets/page.h"
+
+#include "tui/widgets/list.h"
+
+void page_clear(page *p)
+{
+    buf_clear(&p->text);
+    p->spans.count = p->lines.count = p->rows.count = 0;
+    p->item_count = 0;
+    p->in_item = false;
+    p->width = 0;
+}
+
+void page_free(page *p)
+{
+    buf_free(&p->text);
+    VEC_FREE(&p->spans);
+    VEC_FREE(&p->lines);
+    VEC_FREE(&p->rows);
+}
+
+void page_add(page *p, theme_role role, slice text)
+{
+    text_reader reader = {.text = text};
+    for (text_glyph glyph; text_next(&reader, &glyph);) {
+        text_add_codepoint(&p->text, glyph.codepoint == '\t' ? ' ' : glyph.codepoint);
+    }
+    VEC_PUSH(&p->spans, ((page_span){p->text.size, role}));
+}
+
+void page_printf(page *p, theme_role role, const char *format, ...)
+{
+    buf text = {0};
+    BUF_PRINTF_REST(&text, format);
+    page_add(p, role, buf_slice(&text));
+    buf_free(&text);
+}
+
+void page_add_glyph(page *p, const theme *t, theme_role role, glyph_id glyph)
+{
+    text_add_codepoint(&p->text, glyph_codepoint(t, glyph));
+    VEC_PUSH(&p->spans, ((page_span){p->text.size, role}));
+}
+
+void page_end_line(page *p, int32_t hang)
+{
+    VEC_PUSH(&p->lines, ((page_line){p->text.size, hang, p->in_item ? p->item_count - 1 : NO_INDEX}));
+    p->width = 0;
+}
+
+void page_add_lines(page *p, theme_role role, int32_t indent, const char *text)
+{
+    for (slice rest = slice_of(text); rest.size;) {
+        page_printf(p, role, "%*s", (int)indent, "");
+        page_add(p, role, slice_split(&rest, '\n'));
+        page_end_line(p, indent);
+    }
+}
+
+void page_start_item(page *p)
+{
+    p->item_count++;
+    p->in_item = true;
+}
+
+void page_end_item(page *p)
+{
+    p->in_item = false;
+}
+
+/* How much of the text fits in a row. A word is split only if a break before it would waste half the row. */
+static size_t fitting(slice text, int32_t width)
+{
+    text_reader reader = {.text = text};
+    size_t word = 0;
+    int32_t used = 0;
+    for (text_glyph glyph; text_next(&reader, &glyph); used += glyph.width) {
+        word = glyph.codepoint == ' ' && used >= width / 2 ? glyph.offset + 1 : word;
+        if (used + glyph.width > width && used > 0) {
+            return word ? word : glyph.offset;
+        }
+    }
+    return text.size;
+}
+
+static void lay_out(page *p, int32_t width)
+{
+    size_t start = 0;
+    uint32_t item = NO_INDEX;
+    p->rows.count = 0;
+    p->width = width;
+    for (size_t i = 0; i < p->lines.count; i++) {
+        const page_line *line = &p->lines.items[i];
+        int32_t indent = 0;
+        do {
+            const size_t end =
+                start + fitting((slice){buf_text(&p->text) + start, line->end - start}, width - indent);
+            VEC_PUSH(&p->rows, ((page_row){start, end, indent, line->item, line->item != item}));
+            item = line->item;
+            indent = MIN_OF(line->hang, width / 2);
+            start = end;
+        } while (start < line->end);
+    }
+}
+
+static size_t last_top(const page *p)
+{
+    return p->rows.count - MIN_OF(p->rows.count, (size_t)MAX_OF(p->height, 1));
+}
+
+void page_draw(page *p, const theme *t, rect area)
+{
+    enum { MARGIN = 1 };
+    if (p->width != area.width - 2 * MARGIN) {
+        lay_out(p, area.width - 2 * MARGIN);
+    }
+    p->height = area.height;
+    p->top = MIN_OF(p->top, last_top(p));
+    p->selected = MIN_OF(p->selected, MAX_OF(p->item_count, 1) - 1);
+    size_t span = 0;
+    for (int32_t y = 0; y < area.height && p->top + (size_t)y < p->rows.count; y++) {
+        const page_row *row = &p->rows.items[p->top + (size_t)y];
+        pen line = pen_row(t, area, y);
+        const bool hides_more = y == 0 ? p->top > 0 : y == area.height - 1 && p->top < last_top(p);
+        pen edge = pen_split_right(&line, MARGIN);
+        pen_text(&edge, ROLE_KEY, slice_of(!hides_more ? "" : y == 0 ? "^" : "v"));
+        pen_marker(&line, row->starts_item && row->item == p->selected);
+        pen_spaces(&line, row->indent);
+        for (size_t at = row->start; at < row->end;) {
+            while (p->spans.items[span].end <= at) {
+                span++;
+            }
+            const size_t end = MIN_OF(p->spans.items[span].end, row->end);
+            pen_text(&line, p->spans.items[span].role, (slice){p->text.data + at, end - at});
+            at = end;
+        }
+    }
+}
+
+uint32_t page_item_at(const page *p, int32_t row)
+{
+    return p->top + (size_t)row < p->rows.count ? p->rows.items[p->top + (size_t)row].item : NO_INDEX;
+}
+
+/* The item's first row, and the one after its last. */
+static void find_item(const page *p, uint32_t item, size_t *first, size_t *end)
+{
+    for (*first = 0; *first < p->rows.count && p->rows.items[*first].item != item; ++*first) {
+    }
+    for (*end = *first; *end < p->rows.count && p->rows.items[*end].item == item; ++*end) {
+    }
+}
+
+/* Takes the neighbour once the selection's near end is on the screen, and the neighbour's is too or borders
+ * it. */
+static bool step(page *p, bool down)
+{
+    const size_t height = (size_t)MAX_OF(p->height, 1);
+    size_t first = 0;
+    size_t end = 0;
+    find_item(p, p->selected, &first, &end);
+    if (down ? p->selected + 1 >= p->item_count || end > p->top + height
+             : p->selected == 0 || first < p->top) {
+        return false;
+    }
+    p->selected = down ? p->selected + 1 : p->selected - 1;
+    find_item(p, p->selected, &first, &end);
+    p->top = MIN_OF(MAX_OF(p->top + height, end) - height, first);
+    return true;
+}
+
+/* After scrolling, the selection is an item that shows. */
+static void keep_selection_in_view(page *p, bool prefers_last)
+{
+    uint32_t nearest = NO_INDEX;
+    for (int32_t y = 0; y < p->height; y++) {
+        const uint32_t item = page_item_at(p, y);
+        if (item == p->selected) {
+            return;
+        }
+        nearest = item != NO_INDEX && (prefers_last || nearest == NO_INDEX) ? item : nearest;
+    }
+    p->selected = nearest != NO_INDEX ? nearest : p->selected;
+}
+
+bool page_move(page *p, action a)
+{
+    const int64_t distance = list_distance(a, p->height);
+    if (distance == 0 || ((a == ACTION_UP || a == ACTION_DOWN) && step(p, a == ACTION_DOWN))) {
+        return distance != 0;
+    }
+    p->top = (size_t)MIN_OF(MAX_OF((int64_t)p->top + distance, 0), (int64_t)last_top(p));
+    keep_selection_in_view(p, distance < 0);
+    if (a == ACTION_TOP || a == ACTION_BOTTOM) {
+        p->selected = a == ACTION_TOP ? 0 : MAX_OF(p->item_count, 1) - 1;
+    }
+    return true;
+}
