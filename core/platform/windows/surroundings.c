@@ -10,7 +10,7 @@
 /* What is handed out here lasts as long as the process, as the C runtime's own copies do. */
 static buf arguments;
 static VEC(const char *) words;
-static VEC(char *) variables; /* "NAME=value" */
+static VEC(char *) entries; /* "NAME=value" */
 
 const char *const *os_start(char **argv)
 {
@@ -58,8 +58,8 @@ int32_t os_exit_status(int64_t exit_code)
 
 const char *os_env(const char *name)
 {
-    for (size_t i = 0; i < variables.count; i++) {
-        slice value = slice_of(variables.items[i]);
+    for (size_t i = 0; i < entries.count; i++) {
+        slice value = slice_of(entries.items[i]);
         if (slice_is(slice_split(&value, '='), name)) {
             return value.size ? value.data : NULL;
         }
@@ -71,7 +71,7 @@ const char *os_env(const char *name)
     buf entry = {0};
     buf_printf(&entry, "%s=", name);
     win32_add_utf8(&entry, value, wcslen(value));
-    VEC_PUSH(&variables, buf_release(&entry));
+    VEC_PUSH(&entries, buf_release(&entry));
     free(value);
     free(wide_name);
     return os_env(name);
