@@ -36,6 +36,21 @@ install_packages() {
         "${missing[@]}" >&2 </dev/null
 }
 
+# fetch_tools NAME[=VERSION]... installs each from conda-forge, if there is micromamba, into a folder of its own
+# under BUILDSITTER_TEST_TOOLS.
+fetch_tools() {
+    local tool dir
+    export BUILDSITTER_TEST_TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/buildsitter/tools
+    for tool in "$@"; do
+        dir=$BUILDSITTER_TEST_TOOLS/${tool/=/-}
+        if [ ! -e "$dir/complete" ] && command -v micromamba >/dev/null; then
+            rm -rf "$dir"
+            micromamba create -q -y -p "$dir" --override-channels -c conda-forge "$tool" >&2
+            touch "$dir/complete"
+        fi
+    done
+}
+
 # build_in NAME [CMAKE OPTION...] builds in build/NAME. It prints only to stderr.
 build_in() {
     local dir=$root/build/$1
