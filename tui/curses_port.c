@@ -107,6 +107,20 @@ void port_use_mouse(bool wanted)
     }
 }
 
+bool port_send(slice sequence)
+{
+    DWORD mode = 0;
+    DWORD count = 0;
+    if (console.is_wine || !GetConsoleMode(console.screen, &mode) ||
+        !SetConsoleMode(console.screen,
+                        mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING)) {
+        return false;
+    }
+    const bool sent = WriteConsoleA(console.screen, sequence.data, (DWORD)sequence.size, &count, NULL);
+    SetConsoleMode(console.screen, mode);
+    return sent;
+}
+
 /* A cell of the console holds one UTF-16 unit, and no combining mark. */
 bool port_can_show(uint32_t codepoint, int32_t width)
 {
@@ -283,6 +297,13 @@ void port_use_mouse(bool wanted)
 {
     putp(!capability("kmous")[0] ? "" : wanted ? "\033[?1006h" : "\033[?1006l");
     fflush(stdout);
+}
+
+/* The kernel's console prints what follows an unknown "ESC ]". */
+bool port_send(slice sequence)
+{
+    return !slice_starts(slice_of(os_env("TERM")), "linux") && fflush(stdout) == 0 &&
+           os_write(OS_STDOUT, sequence) == OS_WRITTEN;
 }
 
 /* Where the C library measures a character otherwise than we do, the row would slip. */

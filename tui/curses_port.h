@@ -20,6 +20,7 @@ bool port_is_available(void);
 bool port_start(screen_abilities *abilities);
 void port_stop(void);
 void port_use_mouse(bool wanted);
+bool port_send(slice sequence);
 
 /* Whether the terminal shows the character in exactly `width` cells. */
 bool port_can_show(uint32_t codepoint, int32_t width);

@@ -67,6 +67,16 @@ void screen_suspend(void)
     }
 }
 
+void screen_leave(void)
+{
+    endwin();
+}
+
+bool screen_send(slice sequence)
+{
+    return port_send(sequence);
+}
+
 void screen_repaint(void)
 {
     clearok(curscr, TRUE);

@@ -56,6 +56,10 @@ void screen_stop(void);
 void screen_use_mouse(bool wanted);
 void screen_suspend(void);
 void screen_repaint(void);
+/* Gives the terminal back to the shell's modes, until the next frame is shown. */
+void screen_leave(void);
+/* Sends an escape sequence that draws nothing. False if the terminal would show it as text. */
+bool screen_send(slice sequence);
 
 /* Clears the grid for a new frame, and returns its bounds. */
 rect screen_begin(text_style background);

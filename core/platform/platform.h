@@ -72,6 +72,8 @@ void os_name_list_free(os_name_list *names);
 /* Absolute, with links resolved if the path exists. The caller frees it. */
 char *os_full_path(const char *path);
 uint64_t os_free_space(const char *path);
+/* Whether the path is on another machine: UNC, or a mapped drive. Telling that touches neither. */
+bool os_is_remote(const char *path);
 
 /* Waits for the file's exclusive lock, which ends with the process, however that ends. */
 void os_lock(os_file file);
@@ -109,6 +111,8 @@ const char *os_env(const char *name);
 /* Adds all of this process's variables. */
 void os_environment(variables *env);
 bool os_is_windows(void);
+/* Such as 14393 for Server 2016. Zero if this is no Windows, or one that only Wine claims to be. */
+uint32_t os_windows_build(void);
 /* The caller frees these. The last two are NULL for a user with no home. */
 char *os_current_dir(void);
 char *os_state_dir(void);
@@ -270,5 +274,10 @@ void os_on_crash(const char *command, const char *argument);
 /* Stops the process, as Ctrl-Z does in a shell. */
 bool os_can_suspend(void);
 void os_suspend(void);
+/* Lends the terminal to a program until it ends; one with a window of its own is not waited for. Returns its
+ * exit code, or OS_NOT_STARTED. */
+int64_t os_run_in_terminal(const char *const *argv, buf *error);
+/* False where there is no clipboard but the terminal's. */
+bool os_set_clipboard(slice text);
 
 #endif
