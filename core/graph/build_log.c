@@ -6,17 +6,27 @@
 
 enum { OLDEST_VERSION = 5 };
 
+static uint32_t time_between(slice start, slice end)
+{
+    int64_t from = 0;
+    int64_t to = 0;
+    const bool sound =
+        slice_take_number(&start, &from) && slice_take_number(&end, &to) && from <= to && to <= INT32_MAX;
+    return sound ? (uint32_t)MAX_OF(to - from, 1) : 0;
+}
+
 /* A row is: start, end, mtime, output, hash. Its newline is what stops the number parsers. */
 static void add_row(build_log *log, slice line, uint32_t row)
 {
-    slice_split(&line, '\t');
-    slice_split(&line, '\t');
+    const slice start = slice_split(&line, '\t');
+    const slice end = slice_split(&line, '\t');
     const slice mtime = slice_split(&line, '\t');
     const slice path = slice_split(&line, '\t');
     if (slice_trim(mtime).size == 0 || slice_trim(line).size == 0) {
         return;
     }
-    const build_log_entry entry = {strtoll(mtime.data, NULL, 10), strtoull(line.data, NULL, 16), row};
+    const build_log_entry entry = {strtoll(mtime.data, NULL, 10), strtoull(line.data, NULL, 16), row,
+                                   time_between(start, end)};
     const uint64_t key = hash_murmur(path);
     const uint32_t earlier = map_get(&log->entry_of_path, key);
     if (earlier >= log->entries.count) {

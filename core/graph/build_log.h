@@ -9,7 +9,8 @@ typedef struct {
      * command's start. In all of them, an input that is newer makes the output dirty. */
     int64_t mtime;
     uint64_t command;
-    uint32_t row; /* later rows were built later, unless the log has been compacted since */
+    uint32_t row;     /* later rows were built later, unless the log has been compacted since */
+    uint32_t took_ms; /* at least one; zero if the row makes no sense */
 } build_log_entry;
 
 typedef struct {

@@ -29,6 +29,7 @@ typedef enum {
 typedef struct {
     uint32_t starts[PART_COUNT + 1]; /* in the manifest's `mentions` */
     uint32_t dyndep;                 /* a node, or NO_INDEX */
+    uint32_t pool;                   /* numbered from one; zero for none */
     uint64_t murmur;                 /* the command as ninja's log has it, by either hash */
     uint64_t rapid;
     const char *rule;
@@ -66,6 +67,7 @@ struct manifest {
     VEC(graph_edge) edges;
     index_list mentions; /* the nodes of every edge, end to end */
     index_list defaults;
+    index_list pool_depths;
     graph_index commands;
     graph_index descriptions;
 };

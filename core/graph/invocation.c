@@ -43,6 +43,10 @@ static bool read_short_options(invocation *call, const char *letters, slice *arg
         call->dir = value;
     } else if (letter == 'f') {
         call->file = value;
+    } else if (letter == 'j') {
+        call->jobs = value;
+    } else if (letter == 'k') {
+        call->failures = value;
     }
     return letter != 't';
 }

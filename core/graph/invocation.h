@@ -6,9 +6,11 @@
 #include "core/util/slice.h"
 
 typedef struct {
-    const char *dir;  /* -C, or NULL */
-    const char *file; /* -f, or "build.ninja" */
-    bool builds;      /* false for a tool, a dry run, --version and --help */
+    const char *dir;      /* -C, or NULL */
+    const char *file;     /* -f, or "build.ninja" */
+    const char *jobs;     /* -j, or NULL */
+    const char *failures; /* -k, or NULL */
+    bool builds;          /* false for a tool, a dry run, --version and --help */
     VEC(const char *) targets;
 } invocation;
 

@@ -155,6 +155,7 @@ void manifest_free(manifest *m)
     VEC_FREE(&m->edges);
     VEC_FREE(&m->mentions);
     VEC_FREE(&m->defaults);
+    VEC_FREE(&m->pool_depths);
     free_index(&m->commands);
     free_index(&m->descriptions);
     free(m);
@@ -210,6 +211,13 @@ void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges)
             edges->items[edges->count++] = edges->items[i];
         }
     }
+}
+
+uint32_t manifest_pool(const manifest *m, uint32_t edge, uint32_t *depth)
+{
+    const uint32_t pool = m->edges.items[edge].pool;
+    *depth = pool ? m->pool_depths.items[pool - 1] : 0;
+    return *depth ? pool : 0;
 }
 
 bool manifest_is_regeneration(const manifest *m, uint32_t edge)

@@ -31,6 +31,8 @@ const char *manifest_output(const manifest *m, uint32_t edge, uint32_t position)
 void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges);
 /* What starts the lines of /showIncludes, in the compiler's language; NULL unless `deps = msvc`. */
 const char *manifest_include_prefix(const manifest *m, uint32_t edge);
+/* The edge's pool, numbered from one, and how many steps that runs at once. Zero if none limits it. */
+uint32_t manifest_pool(const manifest *m, uint32_t edge, uint32_t *depth);
 /* Whether ninja runs the edge to bring the manifest itself up to date. */
 bool manifest_is_regeneration(const manifest *m, uint32_t edge);
 

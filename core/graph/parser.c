@@ -131,6 +131,12 @@ static bool read_rule(manifest_parser *p)
     return rule_sets(p, rule, "command") ? !p->has_failed : parser_fail(p, "the rule has no command");
 }
 
+static void add_pool(manifest_parser *p, slice name, uint32_t depth)
+{
+    VEC_PUSH(&p->m->pool_depths, depth);
+    map_put(&p->pools, slice_hash(name), (uint32_t)p->m->pool_depths.count);
+}
+
 static bool read_pool(manifest_parser *p)
 {
     const uint32_t line = p->file->line;
@@ -142,7 +148,7 @@ static bool read_pool(manifest_parser *p)
     if (map_get(&p->pools, slice_hash(name)) != NO_INDEX) {
         return parser_fail_at(p, "duplicate pool", name);
     }
-    map_put(&p->pools, slice_hash(name), 0);
+    add_pool(p, name, 0);
     bool has_depth = false;
     while (parser_next_binding(p, &name, &text) && parser_expand_value(p, text)) {
         if (!slice_is(name, "depth")) {
@@ -151,6 +157,8 @@ static bool read_pool(manifest_parser *p)
         if (slice_starts(buf_slice(&p->value), "-")) {
             return parser_fail(p, "negative pool depth");
         }
+        const uint64_t depth = strtoull(buf_text(&p->value), NULL, 10);
+        p->m->pool_depths.items[p->m->pool_depths.count - 1] = (uint32_t)MIN_OF(depth, INT32_MAX);
         has_depth = true;
     }
     p->file->line = line;
@@ -304,7 +312,7 @@ bool graph_parse(manifest *m, const char *file, buf *error)
 {
     manifest_parser p = {.m = m, .error = error, .work_allowed = BASE_WORK};
     add_rule(&p, 0, slice_of("phony"));
-    map_put(&p.pools, slice_hash(slice_of("console")), 0);
+    add_pool(&p, slice_of("console"), 1);
 
     run_pass(&p, file, true);
     p.final = p.current;

@@ -113,9 +113,12 @@ static const char *keep_value(manifest_parser *p)
     return parser_keep(p, p->value.size) ? arena_copy(&p->m->text, buf_slice(&p->value)) : NULL;
 }
 
-static void check_pool(manifest_parser *p)
+static void note_pool(manifest_parser *p)
 {
-    if (is_set(p, "pool", EXPAND_EARLY) && map_get(&p->pools, slice_hash(buf_slice(&p->value))) == NO_INDEX) {
+    if (is_set(p, "pool", EXPAND_EARLY)) {
+        this_edge(p)->pool = map_get(&p->pools, slice_hash(buf_slice(&p->value)));
+    }
+    if (this_edge(p)->pool == NO_INDEX) {
         parser_fail_at(p, "unknown pool", buf_slice(&p->value));
     }
 }
@@ -202,7 +205,7 @@ bool parser_read_edge(manifest_parser *p)
     if (!read_paths(p, buf_slice(&p->statement))) {
         return false;
     }
-    check_pool(p);
+    note_pool(p);
     if (p->rule == PHONY_RULE) {
         graph_index_add(&p->m->commands, NULL);
         graph_index_add(&p->m->descriptions, NULL);

@@ -171,6 +171,12 @@ uint32_t plan_total(const plan *p)
     return p->total;
 }
 
+uint32_t plan_logged_ms(const plan *p, uint32_t edge)
+{
+    const build_log_entry *entry = build_log_find(&p->log, manifest_output(p->m, edge, 0));
+    return entry ? entry->took_ms : 0;
+}
+
 uint32_t plan_choose(const plan *p, const index_list *candidates)
 {
     uint32_t best = NO_INDEX;

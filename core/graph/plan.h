@@ -21,6 +21,8 @@ const index_list *plan_roots(const plan *p);
 bool plan_wants(const plan *p, uint32_t edge);
 /* The number of wanted edges: ninja's own total. */
 uint32_t plan_total(const plan *p);
+/* How long the edge took last time, by ninja's log. Zero if that does not say. */
+uint32_t plan_logged_ms(const plan *p, uint32_t edge);
 
 /* Of edges that look alike from outside, the one that ninja is likeliest to start now. NO_INDEX if
  * all have started. */

@@ -105,6 +105,8 @@ void os_sleep_ms(int32_t ms);
 bool os_local_time(int64_t wall_ms, struct tm *local);
 uint32_t os_random(void);
 uint64_t os_total_memory(void);
+/* Those that this process may run on. */
+uint32_t os_usable_processors(void);
 
 /* NULL when the variable is unset or empty. */
 const char *os_env(const char *name);

@@ -342,6 +342,11 @@ uint32_t os_random(void)
     return uv_random(NULL, NULL, &value, sizeof value, 0, NULL) == 0 ? value : (uint32_t)uv_hrtime();
 }
 
+uint32_t os_usable_processors(void)
+{
+    return uv_available_parallelism();
+}
+
 uint64_t os_total_memory(void)
 {
     const uint64_t total = uv_get_total_memory();

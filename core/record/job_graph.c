@@ -48,10 +48,15 @@ static void record_edge(recorder *rec, uint32_t job, uint32_t edge, uint32_t gro
             varint_add(&distances, index - graph->model_edges[scratch->items[i]]);
         }
     }
+    uint32_t depth = 0;
+    const uint32_t pool = manifest_pool(graph->manifest, edge, &depth);
     record(rec, (event){.type = EVENT_EDGE,
                         .job = job,
                         .group = group,
                         .serial = edge,
+                        .count = pool,
+                        .total = depth,
+                        .size = plan_logged_ms(graph->plan, edge),
                         .flags = manifest_is_phony(graph->manifest, edge) ? EVENT_PHONY : 0,
                         .state = plan_wants(graph->plan, edge) ? STEP_WAITING : STEP_UP_TO_DATE,
                         .name = slice_of(manifest_output(graph->manifest, edge, 0)),

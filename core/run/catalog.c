@@ -7,12 +7,17 @@
 #include <inttypes.h>
 #include <string.h>
 
-static char *runs_dir(void)
+char *catalog_home_path(const char *name)
 {
     char *home = os_env("BUILDSITTER_HOME") ? os_full_path(os_env("BUILDSITTER_HOME")) : os_state_dir();
-    char *dir = home ? path_join(home, "runs") : NULL;
+    char *dir = home ? path_join(home, name) : NULL;
     free(home);
     return dir;
+}
+
+static char *runs_dir(void)
+{
+    return catalog_home_path("runs");
 }
 
 static bool has_file(const char *dir, const char *name)

@@ -10,6 +10,8 @@ char *catalog_create(const run_meta *meta, buf *error);
 /* Removes a run that never started. */
 void catalog_discard(const char *dir);
 
+/* A path inside BUILDSITTER_HOME, for the caller to free. NULL for a user with no home. */
+char *catalog_home_path(const char *name);
 /* The folders of all runs, newest first. */
 os_name_list catalog_list(void);
 /* Opens the run that `name` gives: an id, a unique start or end of one, or its folder. NULL means the

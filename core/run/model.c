@@ -72,6 +72,9 @@ static void add_edge(run_model *model, const event *e)
         .group = e->group,
         .serial = e->serial,
         .step = NO_INDEX,
+        .logged_ms = e->size > 0 && e->size <= INT32_MAX ? (uint32_t)e->size : 0,
+        .pool = e->count > 0 && e->count <= UINT16_MAX && e->total > 0 ? (uint16_t)e->count : 0,
+        .pool_depth = (uint16_t)MIN_OF(MAX_OF(e->total, 0), UINT16_MAX),
         .phony = (e->flags & EVENT_PHONY) != 0,
     };
     uint64_t distance = 0;

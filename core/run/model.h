@@ -60,8 +60,11 @@ typedef struct {
     uint32_t dependency_count;
     uint32_t job;
     uint32_t group;
-    uint32_t serial; /* its number in the manifest */
-    uint32_t step;   /* NO_INDEX until it starts */
+    uint32_t serial;    /* its number in the manifest */
+    uint32_t step;      /* NO_INDEX until it starts */
+    uint32_t logged_ms; /* what it took last time by .ninja_log, or zero */
+    uint16_t pool;      /* one of its job's, or zero */
+    uint16_t pool_depth;
     uint8_t state;
     bool phony;
 } run_edge;

@@ -4,7 +4,7 @@
 
 #include "core/run/run.h"
 
-typedef enum { CHANGE_COMMAND, CHANGE_REVISION, CHANGE_TOOL, CHANGE_VARIABLE } change_kind;
+typedef enum { CHANGE_COMMAND, CHANGE_REVISION, CHANGE_TOOL, CHANGE_VARIABLE, CHANGE_KIND_COUNT } change_kind;
 
 /* A value is NULL where a run lacks it. */
 typedef struct {
@@ -18,13 +18,16 @@ typedef struct {
 typedef struct {
     arena memory;
     VEC(change) list;
-    const char *commits; /* "hash subject" lines of those that are new, or NULL */
-    int64_t commit_count;
+    VEC(change) others; /* variables that are not known to bear on a build, and are not for publishing */
+    bool is_unknown[CHANGE_KIND_COUNT]; /* a run lacks the facts, so nothing of the kind is listed */
+    const char *commits;                /* "hash subject" lines of those that are new, or NULL */
+    int64_t commit_count;               /* of all the new ones, or UNKNOWN */
 } changes;
 
 void changes_find(const run *before, const run *after, changes *found);
 void changes_free(changes *found);
-/* The latest earlier run of the same project that succeeded, with its documents read; or NULL. */
+/* An outline of the latest earlier run of the same project that succeeded, with its documents read; or NULL.
+ */
 run *changes_last_good_run(const run *r);
 
 #endif

@@ -14,13 +14,3 @@ int64_t estimate_usual_ms(const run *r, uint32_t step)
 {
     return UNKNOWN;
 }
-void changes_find(const run *before, const run *after, changes *found)
-{
-}
-void changes_free(changes *found)
-{
-}
-run *changes_last_good_run(const run *r)
-{
-    return NULL;
-}

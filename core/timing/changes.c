@@ -1,0 +1,196 @@
+#include "core/timing/changes.h"
+
+#include "core/run/catalog.h"
+#include "core/run/environment.h"
+#include "core/source/pin.h"
+#include "core/toolchain/toolchain.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_COMMITS = 20, MOST_STRANGERS = 20 };
+
+static bool same(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static const char *keep(changes *found, const char *text)
+{
+    return text ? arena_copy(&found->memory, slice_of(text)) : NULL;
+}
+
+/* These tell one terminal or login from another, and nothing about a build. */
+static bool is_incidental(const char *name)
+{
+    static const char *const names[] = {
+        "_",       "PWD", "OLDPWD",     "SHLVL",           "LINES",         "COLUMNS",       "WINDOWID",
+        "GPG_TTY", "STY", "WT_SESSION", "TERM_SESSION_ID", "INVOCATION_ID", "JOURNAL_STREAM"};
+    static const char *const starts[] = {"=", "SSH_", "TMUX", "XDG_SESSION_", "DBUS_", "VSCODE_"};
+    bool found = slice_is_any(slice_of(name), names, COUNT_OF(names));
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        found |= slice_starts(slice_of(name), starts[i]);
+    }
+    return found;
+}
+
+static void compare(changes *found, change_kind kind, const char *name, const char *before, const char *after)
+{
+    if (same(before, after) || (kind == CHANGE_VARIABLE && is_incidental(name))) {
+        return;
+    }
+    const change made = {kind, keep(found, name), keep(found, before), keep(found, after)};
+    if (kind == CHANGE_VARIABLE && !environment_matters(name)) {
+        VEC_PUSH(&found->others, made);
+    } else {
+        VEC_PUSH(&found->list, made);
+    }
+}
+
+/* Frees both tables. */
+static void compare_tables(changes *found, change_kind kind, variables tables[2])
+{
+    found->is_unknown[kind] = tables[0].list.count == 0 || tables[1].list.count == 0;
+    for (size_t side = 0; side < 2 && !found->is_unknown[kind]; side++) {
+        for (size_t i = 0; i < tables[side].list.count; i++) {
+            const named_value *item = &tables[side].list.items[i];
+            if (side == 0) {
+                compare(found, kind, item->name, item->value, variables_get(&tables[1], item->name));
+            } else if (!variables_get(&tables[0], item->name)) {
+                compare(found, kind, item->name, NULL, item->value);
+            }
+        }
+    }
+    variables_free(&tables[0]);
+    variables_free(&tables[1]);
+}
+
+static void put(variables *table, const char *name, const char *value)
+{
+    if (value) {
+        variables_set(table, slice_of(name), slice_of(value));
+    }
+}
+
+static void describe_command(const run *r, variables *table)
+{
+    buf text = {0};
+    meta_add_command(&r->meta, &text);
+    put(table, "command", buf_text(&text));
+    put(table, "folder", r->meta.cwd);
+    buf_free(&text);
+}
+
+/* The hash tells apart two different edits of the same files. */
+static void describe_edits(const run *r, const source_pin *pin, variables *table)
+{
+    enum { MOST_NAMES = 3 };
+    buf text = {0};
+    buf patch = {0};
+    for (size_t i = 0; i < MIN_OF(pin->files.count, MOST_NAMES); i++) {
+        buf_printf(&text, "%s%s", i ? ", " : "", pin->files.items[i].path);
+    }
+    if (pin->files.count > MOST_NAMES) {
+        buf_printf(&text, " and %zu more", pin->files.count - MOST_NAMES);
+    }
+    pin_add_patch(r, &patch);
+    if (text.size && patch.size) {
+        buf_printf(&text, " (patch %08" PRIx32 ")", (uint32_t)(slice_hash(buf_slice(&patch)) >> 32));
+    }
+    put(table, "changed files", text.size ? buf_text(&text) : pin->dirty == PIN_UNKNOWN ? "unknown" : NULL);
+    buf_free(&patch);
+    buf_free(&text);
+}
+
+static void describe_revision(const run *r, const source_pin *pin, variables *table)
+{
+    if (!pin->commit) {
+        return;
+    }
+    put(table, "commit", pin->commit);
+    put(table, "branch", pin->branch);
+    describe_edits(r, pin, table);
+    buf name = {0};
+    for (size_t i = 0; i < pin->modules.count; i++) {
+        const pin_module *module = &pin->modules.items[i];
+        buf_clear(&name);
+        buf_printf(&name, "%s %s", module->is_clone ? "clone" : "submodule", module->path);
+        put(table, buf_text(&name), module->commit);
+    }
+    buf_free(&name);
+}
+
+static void find_commits(const source_pin pins[2], changes *found)
+{
+    buf lines = {0};
+    const bool known = pins[0].commit && pins[1].commit;
+    found->commit_count = known && same(pins[0].commit, pins[1].commit) ? 0 : UNKNOWN;
+    if (known && found->commit_count && pins[1].root) {
+        found->commit_count =
+            pin_add_commits(pins[1].root, pins[0].commit, pins[1].commit, MOST_COMMITS, &lines);
+    }
+    found->commits = lines.size ? keep(found, buf_text(&lines)) : NULL;
+    buf_free(&lines);
+}
+
+void changes_find(const run *before, const run *after, changes *found)
+{
+    const run *const runs[2] = {before, after};
+    source_pin pins[2] = {0};
+    variables tables[CHANGE_KIND_COUNT][2] = {0};
+    for (size_t side = 0; side < 2; side++) {
+        pin_load(runs[side], &pins[side]);
+        describe_command(runs[side], &tables[CHANGE_COMMAND][side]);
+        describe_revision(runs[side], &pins[side], &tables[CHANGE_REVISION][side]);
+        toolchain_versions(runs[side], &tables[CHANGE_TOOL][side]);
+        environment_of_run(runs[side], &tables[CHANGE_VARIABLE][side]);
+    }
+    for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
+        compare_tables(found, kind, tables[kind]);
+    }
+    find_commits(pins, found);
+    pin_free(&pins[0]);
+    pin_free(&pins[1]);
+}
+
+void changes_free(changes *found)
+{
+    VEC_FREE(&found->list);
+    VEC_FREE(&found->others);
+    arena_free(&found->memory);
+    *found = (changes){0};
+}
+
+static bool knows_source(const run *r)
+{
+    return r->meta.source_dir || r->model.source_dir;
+}
+
+/* A run that failed early may not have learnt its source folder. */
+static bool is_same_project(const run *a, const run *b)
+{
+    return same(run_source_dir(a), run_source_dir(b)) ||
+           (same(a->meta.cwd, b->meta.cwd) && !(knows_source(a) && knows_source(b)));
+}
+
+run *changes_last_good_run(const run *r)
+{
+    os_name_list dirs = r->dir ? catalog_list() : (os_name_list){0};
+    run *found = NULL;
+    /* Only its journal tells what a run from another folder built, and reading that takes time. */
+    size_t strangers = 0;
+    for (size_t i = 0; i < dirs.count && !found; i++) {
+        run *other = run_open(dirs.items[i], NULL);
+        if (other && other->state == RUN_SUCCEEDED && other->meta.started_wall_ms < r->meta.started_wall_ms &&
+            (same(other->meta.cwd, r->meta.cwd) || strangers++ < MOST_STRANGERS)) {
+            other->is_outline = true;
+            run_refresh(other);
+            found = is_same_project(r, other) ? other : NULL;
+        }
+        if (!found) {
+            run_close(other);
+        }
+    }
+    os_name_list_free(&dirs);
+    return found;
+}
