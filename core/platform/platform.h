@@ -112,6 +112,8 @@ uint32_t os_usable_processors(void);
 const char *os_env(const char *name);
 /* Adds all of this process's variables. */
 void os_environment(variables *env);
+/* Adds "user", "home" and "host", as far as the OS knows them. */
+void os_identity(variables *names);
 bool os_is_windows(void);
 /* Such as 14393 for Server 2016. Zero if this is no Windows, or one that only Wine claims to be. */
 uint32_t os_windows_build(void);
@@ -125,6 +127,8 @@ const char *os_logout_risk(void);
 
 /* Runs `work` on a thread of its own until it returns or the process ends. */
 bool os_start_thread(void (*work)(void *), void *context);
+/* Runs `work` unless `done` says that some thread has, and returns once it is over. */
+void os_once(bool *done, void (*work)(void));
 
 /* Something that one thread tells others has happened. It lasts as long as the process. */
 typedef struct os_event os_event;

@@ -3,8 +3,22 @@
 #define CORE_REPORT_REDACT_H
 
 #include "core/util/buf.h"
+#include "core/util/variables.h"
 
-/* Appends `text` without its tokens, passwords, keys and URL credentials. Threads may call it. */
+/* What stands in for a secret. */
+#define SECRET_MARK "[redacted]"
+
+/* Appends `text` without its tokens, passwords, keys and URL credentials, and without the values of this
+ * process's secret variables. Threads may call it. */
 void redact_secrets(buf *out, slice text);
+/* The same for one argument of a command, which the one before it may mark as a secret. */
+void redact_argument(buf *out, slice previous, slice argument);
+/* The same for a variable's value. */
+void redact_variable(buf *out, slice name, slice value);
+
+/* This process's secret variables, if their values are distinct enough to look for in text. */
+const variables *redact_own_secrets(void);
+/* Appends `text` with the mark in place of each of the values. */
+void redact_values(buf *out, slice text, const variables *secrets);
 
 #endif

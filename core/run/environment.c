@@ -1,7 +1,6 @@
 #include "core/run/environment.h"
 
 #include "core/report/redact.h"
-#include "core/util/secret.h"
 
 void environment_publish(run *r)
 {
@@ -14,9 +13,15 @@ void environment_publish(run *r)
     for (size_t i = 0; i < env.list.count; i++) {
         const slice name = slice_of(env.list.items[i].name);
         buf_clear(&safe);
-        redact_secrets(
-            &safe, slice_of(secret_is_name(name.data, name.size) ? SECRET_MARK : env.list.items[i].value));
+        redact_variable(&safe, name, slice_of(env.list.items[i].value));
         json_add_text(stored, name.data, buf_text(&safe));
+    }
+    /* A report that is made elsewhere must know which names to hide. */
+    variables_free(&env);
+    os_identity(&env);
+    cJSON *identity = cJSON_AddObjectToObject(document, "identity");
+    for (size_t i = 0; i < env.list.count; i++) {
+        json_add_text(identity, env.list.items[i].name, env.list.items[i].value);
     }
     run_publish(r, DOCUMENT_VARIABLES, document);
     buf_free(&safe);

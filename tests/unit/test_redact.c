@@ -1,0 +1,124 @@
+#include "core/report/redact.h"
+#include "tests/unit/unit.h"
+
+/* Made-up tokens are put together here, so that no scanner takes this file for a leak. */
+#define RANDOM "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+#define KEY_LINE(edge)                                                                                       \
+    "-----" edge " RSA PRIVATE"                                                                              \
+    " KEY-----"
+
+static void assert_redacted(const char *text, const char *expected)
+{
+    buf once = {0};
+    buf twice = {0};
+    redact_secrets(&once, slice_of(text));
+    assert_string_equal(buf_text(&once), expected);
+    redact_secrets(&twice, buf_slice(&once));
+    assert_string_equal(buf_text(&twice), expected);
+    buf_free(&once);
+    buf_free(&twice);
+}
+
+static void secrets_are_removed(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"fetch https://ann:p@ss@example.org/a@b", "fetch https://[redacted]@example.org/a@b"},
+        {"https://ann:p/ss@example.org/", "https://[redacted]@example.org/"},
+        {"https://" RANDOM "@example.org", "https://[redacted]@example.org"},
+        {"https://example.org/?a=1&access_token=abc&b=2",
+         "https://example.org/?a=1&access_token=[redacted]&b=2"},
+        {"using ghp_" RANDOM ".", "using [redacted]."},
+        {"hf_" RANDOM " AKIA"
+         "ABCDEFGH12345678",
+         "[redacted] [redacted]"},
+        {"eyJ" RANDOM "." RANDOM "." RANDOM " ok", "[redacted] ok"},
+        {"HF_TOKEN=abc make", "HF_TOKEN=[redacted] make"},
+        {"cmake -DPASS=abc -DAPI_KEY:STRING=def .", "cmake -DPASS=[redacted] -DAPI_KEY:STRING=[redacted] ."},
+        {"cc -DSECRET=\\\"two words\\\" a.c", "cc -DSECRET=\\\"[redacted]\\\" a.c"},
+        {"set \"DB_PASSWORD=two words\" && x", "set \"DB_PASSWORD=[redacted]\" && x"},
+        {"$env:MY_TOKEN = 'abc'", "$env:MY_TOKEN = '[redacted]'"},
+        {"tool --password hunter2 -v", "tool --password [redacted] -v"},
+        {"['tool', '--token', 'abc', '-v']", "['tool', '--token', '[redacted]', '-v']"},
+        {"{\"client_secret\": \"a\\\"b\", \"n\": 1}", "{\"client_secret\": \"[redacted]\", \"n\": 1}"},
+        {"+password: hunter2\n+port: 1", "+password: [redacted]\n+port: 1"},
+        {"+char *api_key = \"abc\";", "+char *api_key = \"[redacted]\";"},
+        {"token: " RANDOM " expired", "token: [redacted] expired"},
+        {"-H 'Authorization: Basic YTpi' x", "-H 'Authorization: Basic [redacted]' x"},
+        {"curl -s -u ann:abc x", "curl -s -u [redacted] x"},
+        {"machine x login ann password abc", "machine x login ann password [redacted]"},
+        {KEY_LINE("BEGIN") "\n+abc\n+d-f\n" KEY_LINE("END") "\nnext",
+         KEY_LINE("BEGIN") SECRET_MARK KEY_LINE("END") "\nnext"},
+        {RANDOM "a1B2c3D4e5F6g7H8i9J0k1L2m3N4\nnext", "[redacted]\nnext"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_redacted(cases[i][0], cases[i][1]);
+    }
+}
+
+static void what_compilers_say_is_kept(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "",
+        "a.c:1:2: error: expected ';' before '}' token",
+        "error C2059: syntax error: unexpected token: identifier",
+        "secret.c:12:3: fatal error: password.h: No such file or directory",
+        "c10::DispatchKey key = DispatchKey::XPU;",
+        "auto next_token = lexer.next();",
+        "if (password == other) sorted(x, key=len)",
+        "KeyError: 'triton'",
+        "cmake -DUSE_AUTH=ON -DTOKEN=$TOKEN --debug-pass=Structure",
+        "ssh://git@example.org/a.git git@example.org:a/b.git https://example.org:8080/a@b",
+        "git+https://example.org/a/b.git@main file:///C:/a@b",
+        "7851460668d6df096884697c5a750d75b0c35ea27851460668d6df096884697c",
+        "PWD=/src TOKENIZERS_PARALLELISM=4",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_redacted(cases[i], cases[i]);
+    }
+}
+
+static void an_argument_is_judged_with_the_one_before(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"--password", "two words", "[redacted]"},
+        {"cmake", "-DDB_PASSWORD=two words", "-DDB_PASSWORD=[redacted]"},
+        {"-c", "MY_TOKEN=abc make all", "MY_TOKEN=[redacted] make all"},
+        {"-u", "ann:abc", "[redacted]"},
+        {"-u", "1000:1000", "1000:1000"},
+        {"--token=abc", "all", "all"},
+        {"secrets", "all", "all"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        buf out = {0};
+        redact_argument(&out, slice_of(cases[i][0]), slice_of(cases[i][1]));
+        assert_string_equal(buf_text(&out), cases[i][2]);
+        buf_free(&out);
+    }
+}
+
+static void overlapping_values_leave_nothing(void **state)
+{
+    (void)state;
+    variables secrets = {0};
+    buf out = {0};
+    variables_set(&secrets, slice_of("a"), slice_of("abcdef"));
+    variables_set(&secrets, slice_of("b"), slice_of("defghi"));
+    redact_values(&out, slice_of("1 abcdefghi 2 defghi"), &secrets);
+    assert_string_equal(buf_text(&out), "1 [redacted] 2 [redacted]");
+    buf_free(&out);
+    variables_free(&secrets);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(secrets_are_removed),
+        cmocka_unit_test(what_compilers_say_is_kept),
+        cmocka_unit_test(an_argument_is_judged_with_the_one_before),
+        cmocka_unit_test(overlapping_values_leave_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
