@@ -2,20 +2,15 @@
 
 #include <string.h>
 
-static const struct {
-    const char *name;
-    const char *value;
-    const char *commands;
-    const char *help;
-} options[OPTION_COUNT] = {
+const option_info option_table[OPTION_COUNT] = {
 #define X(id, name, value, commands, help) {name, value, commands, help},
     OPTIONS(X)
 #undef X
 };
 
-static bool takes(const char *command, size_t option)
+bool option_is_for(const char *command, size_t option)
 {
-    for (slice commands = slice_of(options[option].commands); commands.size;) {
+    for (slice commands = slice_of(option_table[option].commands); commands.size;) {
         if (slice_is(slice_split(&commands, ' '), command)) {
             return true;
         }
@@ -30,17 +25,17 @@ static size_t take_option(arguments *parsed, const char *command, const char *co
     const slice name = slice_split(&rest, '=');
     const bool has_value = words[0][name.size] == '=';
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (!slice_is(name, options[i].name) || !takes(command, i)) {
+        if (!slice_is(name, option_table[i].name) || !option_is_for(command, i)) {
             continue;
         }
         const char *value = has_value ? words[0] + name.size + 1 : words[1];
-        if (options[i].value ? !value || !value[0] || strcmp(value, "--") == 0 : has_value) {
-            buf_printf(error, "%s takes %s", options[i].name,
-                       options[i].value ? options[i].value : "no value");
+        if (option_table[i].value ? !value || !value[0] || strcmp(value, "--") == 0 : has_value) {
+            buf_printf(error, "%s takes %s", option_table[i].name,
+                       option_table[i].value ? option_table[i].value : "no value");
             return 0;
         }
-        parsed->options[i] = options[i].value ? value : options[i].name;
-        return options[i].value && !has_value ? 2 : 1;
+        parsed->options[i] = option_table[i].value ? value : option_table[i].name;
+        return option_table[i].value && !has_value ? 2 : 1;
     }
     buf_printf(error, "%s has no option '%s'; see `buildsitter %s --help`", command, words[0], command);
     return 0;
@@ -83,9 +78,10 @@ void arguments_add_help(const char *command, buf *out)
 {
     enum { NAME_WIDTH = 16 };
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (takes(command, i)) {
-            buf_printf(out, "  %s %-*s %s\n", options[i].name, NAME_WIDTH - (int)strlen(options[i].name),
-                       options[i].value ? options[i].value : "", options[i].help);
+        if (option_is_for(command, i)) {
+            buf_printf(out, "  %s %-*s %s\n", option_table[i].name,
+                       NAME_WIDTH - (int)strlen(option_table[i].name),
+                       option_table[i].value ? option_table[i].value : "", option_table[i].help);
         }
     }
 }

@@ -46,6 +46,17 @@ typedef enum {
 /* clang-format on */
 
 typedef struct {
+    const char *name;
+    const char *value; /* what it takes, or NULL */
+    const char *commands;
+    const char *help;
+} option_info;
+
+extern const option_info option_table[OPTION_COUNT];
+
+bool option_is_for(const char *command, size_t option);
+
+typedef struct {
     const char *options[OPTION_COUNT]; /* the value, or the name of a flag; NULL if not given */
     const char *const *operands;       /* ends in NULL */
     const char *run;                   /* the one operand of a command other than `run`, or NULL */

@@ -2,42 +2,10 @@
 #include "core/record/keeper.h"
 #include "core/record/recorder.h"
 #include "tui/commands/commands.h"
+#include "tui/commands/table.h"
+#include "tui/complete.h"
 
 #include <string.h>
-
-typedef struct {
-    const char *name;
-    const char *operands;
-    const char *help;
-    int32_t (*main)(const arguments *given);
-} command;
-
-static const command commands[] = {
-    {"run", "-- CMD...", "run and watch a build (the word `run` is optional)", command_run},
-    {"open", "[RUN|FILE|-]", "the dashboard on a live run, a finished one, or a log", command_open},
-    {"status", "[RUN]", "how a run stands", command_status},
-    {"steps", "[RUN]", "the steps that have started", command_steps},
-    {"log", "[RUN]", "the recorded bytes of the build, or of one step", command_log},
-    {"runs", "", "all runs, newest first", command_runs},
-    {"stop", "[RUN]", "cancel a build and all its processes", command_stop},
-    {"wait", "[RUN]", "wait for a build to end, and exit with its status", command_wait},
-    {"doctor", "", "check the toolchain, a build folder or a wheel", command_doctor},
-    {"explain", "[RUN|FILE|-]", "the cause of a failure, and what to do", command_explain},
-    {"report", "[RUN|FILE|-]", "a bug report that is ready to file", command_report},
-    {"export", "[RUN]", "the run as one zip, not redacted", command_export},
-    {"trace", "[RUN]", "a Chrome trace of the steps, for Perfetto", command_trace},
-    {"diff", "RUN RUN", "what differs between two runs", command_diff},
-};
-
-static const command *find_command(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(commands[i].name, name) == 0) {
-            return &commands[i];
-        }
-    }
-    return NULL;
-}
 
 /* For one command, or with NULL for all. */
 static void print_help(const command *only, os_file stream)
@@ -51,7 +19,7 @@ static void print_help(const command *only, os_file stream)
                  "usage: buildsitter [OPTIONS] -- CMD...\n       buildsitter COMMAND [OPTIONS] [RUN]\n\n"
                  "Runs a long build unchanged, and shows its graph and each step's live output.\n"
                  "For example: buildsitter -- cmake --build build\n\nCommands:\n");
-        for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        for (size_t i = 0; commands[i].name; i++) {
             buf_printf(&text, "  %-7s %-12s %s\n", commands[i].name, commands[i].operands, commands[i].help);
         }
         buf_puts(&text, "\nOptions of run (`buildsitter COMMAND --help` has the others):\n");
@@ -90,6 +58,9 @@ static int32_t run_main(int argc, const char *const *argv)
     }
     if (argc == 3 && slice_is(first, INSPECTOR_COMMAND)) {
         return inspector_main(argv[2]);
+    }
+    if (argc > 2 && slice_is(first, COMPLETE_COMMAND)) {
+        return complete_main(slice_from(slice_of(argv[2]), 1), argv + 3);
     }
     if (argc == 1 || slice_is(first, "--help") || slice_is(first, "-h") || slice_is(first, "help")) {
         print_help(argc > 2 ? find_command(argv[2]) : NULL, argc == 1 ? OS_STDERR : OS_STDOUT);
