@@ -63,8 +63,9 @@ machine machine_of_binary(slice head)
     }
     if (slice_starts(head, "MZ")) {
         const slice pe = slice_from(head, number_at(head, PE_POINTER, 4));
-        return number_at(pe, 0, 4) == PE_SIGNATURE ? with_code(number_at(pe, 4, 2), false, MACHINE_OTHER)
-                                                   : MACHINE_UNKNOWN;
+        return pe.size >= 6 && number_at(pe, 0, 4) == PE_SIGNATURE
+                   ? with_code(number_at(pe, 4, 2), false, MACHINE_OTHER)
+                   : MACHINE_UNKNOWN;
     }
     /* Objects from /bigobj and /GL start with a mark and a version. */
     return with_code(number_at(head, number_at(head, 0, 4) == 0xffff0000 ? 6 : 0, 2), false, MACHINE_UNKNOWN);

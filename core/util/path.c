@@ -58,7 +58,8 @@ char *path_join(const char *dir, const char *name)
 
 void path_add_quoted(buf *out, slice word)
 {
-    bool plain = word.size > 0;
+    /* zsh takes =name for the path of that program. */
+    bool plain = word.size > 0 && word.data[0] != '=';
     for (size_t i = 0; i < word.size; i++) {
         plain &= (uint8_t)word.data[i] > ' ' && !strchr("!\"#$&'()*;<>?[\\]^`{|}~", word.data[i]);
     }

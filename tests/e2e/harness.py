@@ -207,3 +207,10 @@ class Terminal:
 
 def command_line(project, arguments, env=None):
     return shlex.join(["env", *(f"{name}={value}" for name, value in (env or {}).items()), *project.program, *arguments])
+
+
+def powershell(project, script, env=None):
+    """Runs a script in PowerShell 7 for Linux, and returns what it prints."""
+    offline = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off", "HOME": str(project.base), "TERM": "dumb"}
+    return project.bare(fetched("powershell") / "bin/pwsh", "-NoProfile", "-File", project.write("script.ps1", script),
+                        env={**offline, **(env or {})}).stdout

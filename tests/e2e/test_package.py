@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, fetched, gate, manifest
+from harness import BUILD, fetched, gate, manifest, powershell
 
 ROOT = Path(__file__).parents[2]
 COMPLETIONS = ROOT / "scripts/completions"
@@ -119,9 +119,8 @@ def test_powershell_completes(project):
     project.write("saved.log")
     expected = {"doc": ["doctor"], "report --templ": ["--template"], "report --template t": ["torch-xpu-ops", "triton"],
                 "status ": [project.status()["id"]], "explain sav": ["./saved.log"]}
-    project.write("ask.ps1", f". '{COMPLETIONS}/buildsitter-completion.ps1'\n" + "".join(
+    script = f". '{COMPLETIONS}/buildsitter-completion.ps1'\n" + "".join(
         f"ConvertTo-Json -Compress @((TabExpansion2 'buildsitter {typed}' {12 + len(typed)}).CompletionMatches.CompletionText)\n"
-        for typed in expected))
-    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off", "HOME": str(project.base), "TERM": "dumb"}
-    answers = project.bare(fetched("powershell") / "bin/pwsh", "-NoProfile", "-File", "ask.ps1", env={"PATH": f"{BUILD}:/usr/bin:/bin", **quiet})
-    assert [json.loads(line) for line in answers.stdout.splitlines()] == list(expected.values())
+        for typed in expected)
+    answers = powershell(project, script, env={"PATH": f"{BUILD}:/usr/bin:/bin"})
+    assert [json.loads(line) for line in answers.splitlines()] == list(expected.values())

@@ -1,0 +1,67 @@
+#include "core/util/machine.h"
+#include "core/util/mem.h"
+#include "core/util/secret.h"
+#include "tests/unit/unit.h"
+
+#include <string.h>
+
+static void a_secret_is_told_by_its_name(void **state)
+{
+    static const char *const secret[] = {
+        "GITHUB_TOKEN",     "AWS_SECRET_ACCESS_KEY", "ApiKey", "db_pass", "MYSQL_PWD", "SENTRY_DSN",
+        "npm_config__auth", "AZURE_DEVOPS_EXT_PAT"};
+    static const char *const plain[] = {"PATH",
+                                        "PWD",
+                                        "OLDPWD",
+                                        "PATHEXT",
+                                        "GIT_AUTHOR_NAME",
+                                        "KEYBOARD",
+                                        "TOKENIZERS_PARALLELISM",
+                                        "BYPASS_CHECKS",
+                                        "ZE_PATH",
+                                        ""};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(secret); i++) {
+        assert_true(secret_is_name(secret[i], strlen(secret[i])));
+    }
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        assert_false(secret_is_name(plain[i], strlen(plain[i])));
+    }
+}
+
+static void a_machine_has_many_names(void **state)
+{
+    static const struct {
+        const char *name;
+        machine expected;
+    } cases[] = {{"AMD64", MACHINE_X64}, {"x86_64", MACHINE_X64},    {"X64", MACHINE_X64},
+                 {"i686", MACHINE_X86},  {"Win32", MACHINE_X86},     {"x86", MACHINE_X86},
+                 {"", MACHINE_UNKNOWN},  {"aarch64", MACHINE_ARM64}, {"ARM64", MACHINE_ARM64}};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(machine_named(slice_of(cases[i].name)), cases[i].expected);
+    }
+}
+
+static void a_header_that_is_cut_short_names_no_machine(void **state)
+{
+    char pe[0x86] = "MZ";
+    const char signature[] = {'P', 'E', 0, 0, 0x4c, 0x01};
+    (void)state;
+    pe[0x3c] = (char)0x80;
+    memcpy(pe + 0x80, signature, sizeof signature);
+    assert_int_equal(machine_of_binary((slice){pe, sizeof pe}), MACHINE_X86);
+    for (size_t size = 0; size < sizeof pe; size++) {
+        assert_int_equal(machine_of_binary((slice){pe, size}), MACHINE_UNKNOWN);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_secret_is_told_by_its_name),
+        cmocka_unit_test(a_machine_has_many_names),
+        cmocka_unit_test(a_header_that_is_cut_short_names_no_machine),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
