@@ -3,6 +3,7 @@
 #include "core/inspect/watcher.h"
 #include "core/record/cancel.h"
 #include "core/run/environment.h"
+#include "core/run/handover.h"
 
 enum { FASTEST_POLL_MS = 10, SLOWEST_POLL_MS = 500, END_POLL_MS = 50 };
 enum { KEEPER_PATIENCE_MS = 60 * 1000, LANE_PATIENCE_MS = 20 * 1000, MOST_WATCHERS = 8 };
@@ -97,6 +98,7 @@ static void inspect(run *r)
     lane main_lane = {{&forecast_watcher, &strict_watcher, &audit_watcher, &estimate_watcher, &health_watcher,
                        &report_watcher, &notify_watcher},
                       .run = r};
+    handover_take_notify(&r->meta, r->dir, &r->memory);
     environment_publish(r);
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         sides[i].run = run_open(r->dir, NULL);

@@ -1,6 +1,7 @@
 #include "core/record/keeper.h"
 
 #include "core/record/cancel.h"
+#include "core/run/handover.h"
 #include "core/run/run.h"
 
 #include <stdio.h>
@@ -223,7 +224,8 @@ int32_t keeper_main(const char *dir)
     k->state_file = run_open_file(dir, RUN_FILE_KEEPER, OS_UPDATE, NULL);
     k->copy = OS_NO_FILE;
     os_lock(k->state_file);
-    if (meta_load(&k->meta, dir, &memory, NULL) && save_state(k)) {
+    if (meta_load(&k->meta, dir, &memory, NULL) && handover_take_command(&k->meta, dir, &memory) &&
+        save_state(k)) {
         k->copy = k->meta.log_copy ? os_open(k->meta.log_copy, OS_REPLACE, NULL) : OS_NO_FILE;
         k->state.copy_failed = k->meta.log_copy && k->copy == OS_NO_FILE;
         run_build(k);

@@ -1,5 +1,6 @@
 #include "core/run/catalog.h"
 
+#include "core/run/handover.h"
 #include "core/run/journal.h"
 #include "core/run/layout.h"
 #include "core/util/path.h"
@@ -68,7 +69,7 @@ char *catalog_create(const run_meta *meta, buf *error)
     named.started_wall_ms = os_wall_ms();
     char *dir = new_dir(parent, named.started_wall_ms);
     named.id = path_base(slice_of(dir)).data;
-    if (!os_make_dirs(dir, error) || !create_files(dir, error) || !meta_save(&named, dir, error)) {
+    if (!os_make_dirs(dir, error) || !create_files(dir, error) || !handover_save(&named, dir, error)) {
         catalog_discard(dir);
         free(dir);
         dir = NULL;

@@ -39,6 +39,8 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     add_string(root, "report_copy", meta->report_copy);
     add_string(root, "notify", meta->notify);
     cJSON_AddBoolToObject(root, "strict", meta->strict);
+    cJSON_AddBoolToObject(root, "command_redacted", meta->command_is_redacted);
+    cJSON_AddBoolToObject(root, "notify_redacted", meta->notify_is_redacted);
     char *text = cJSON_Print(root);
     char *path = path_join(dir, RUN_FILE_META);
     const bool saved = text && os_write_file(path, slice_of(text), error);
@@ -84,6 +86,8 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .report_copy = copy_string(json_get(root, "report_copy"), memory),
         .notify = copy_string(json_get(root, "notify"), memory),
         .strict = json_flag(root, "strict"),
+        .command_is_redacted = json_flag(root, "command_redacted"),
+        .notify_is_redacted = json_flag(root, "notify_redacted"),
     };
     return meta->id && meta->cwd && argv[0];
 }

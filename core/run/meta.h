@@ -15,6 +15,8 @@ typedef struct {
     bool attached; /* plain mode */
     bool tap;
     bool strict;
+    bool command_is_redacted; /* see handover.h */
+    bool notify_is_redacted;
     const char *shell; /* that the user typed the command in, as shell_name has it; or NULL */
     /* NULL unless the user gave them. */
     const char *source_dir;
