@@ -83,6 +83,7 @@ struct recorder {
     const char *status_format;
     guesses guess;
     sampler sampler;
+    int64_t tended_ms;
 };
 
 /* recorder.c */
@@ -152,6 +153,9 @@ void tools_note_process(recorder *rec, os_pid pid, slice arguments);
 void tools_look_for_ninja(recorder *rec);
 bool tools_configures(slice arguments);
 void tools_note_build_dir(recorder *rec, const char *dir);
+
+/* silenced.c */
+void silenced_tend(const run *r);
 
 /* sampler.c */
 bool sampler_take(recorder *rec);

@@ -4,6 +4,7 @@
 #include "core/run/journal.h"
 
 enum { TEXT_PER_POLL = 4 * 1024 * 1024, BUSY_POLL_MS = 8, IDLE_POLL_MS = 25, IDLE_AFTER_MS = 500 };
+enum { TEND_MS = 1000 };
 
 void record(recorder *rec, event e)
 {
@@ -143,6 +144,10 @@ bool recorder_poll(recorder *rec)
     if (sampled) {
         sampler_record(rec);
     }
+    if (r->dir && rec->now_ms - rec->tended_ms >= TEND_MS) {
+        silenced_tend(r);
+        rec->tended_ms = rec->now_ms;
+    }
     note_gap(rec);
     commit(rec);
     r->revision += rec->spool_offset + rec->output_offset != before;
@@ -244,6 +249,7 @@ static bool finish(recorder *rec)
                            by_text ? STEP_SUCCEEDED : STEP_CANCELLED);
         }
     }
+    silenced_tend(r);
     record(rec, (event){.type = EVENT_END, .time_ms = rec->now_ms});
     if (r->state != RUN_LOST) {
         os_truncate(rec->sampler.file, 0);

@@ -16,6 +16,9 @@ enum { RUN_FORMAT_VERSION = 1 };
 #define RUN_FILE_PROCESSES "processes"
 #define RUN_FILE_CANCEL "cancel"
 #define RUN_FILE_INSPECTOR "inspector"
+#define RUN_FILE_RECEIVED "received"
+#define RUN_FILE_DISCARDED "discarded"
+#define RUN_FILE_SILENCED "silenced-" /* and a pid */
 #define RUN_FILE_REPORT "report.md"
 
 /* Log text stops at the run's floor of free space. The much smaller indexes go on down to this. */

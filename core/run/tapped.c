@@ -1,15 +1,127 @@
 #include "core/run/tapped.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/log/text.h"
+#include "core/report/redact.h"
+#include "core/run/environment.h"
+#include "core/tap/notes.h"
+
+#include <string.h>
+
+/* Reads the note at `*offset` into `body`, and moves past it. False if it is not whole. */
+static bool read_note(os_file file, uint64_t *offset, note_header *note, buf *body)
+{
+    if (file == OS_NO_FILE || os_read_at(file, *offset, note, sizeof *note) != sizeof *note ||
+        note->magic != NOTE_MAGIC || note->text_size > NOTE_MAX_TEXT || note->output_size > NOTE_MAX_OUTPUT ||
+        note->clock_us <= 0) {
+        return false;
+    }
+    const size_t size = note->text_size + (size_t)note->output_size;
+    buf_clear(body);
+    buf_set_size(body, os_read_at(file, *offset + sizeof *note, buf_room(body, size), size));
+    *offset += sizeof *note + size;
+    return body->size == size && slice_hash(buf_slice(body)) == note->checksum;
+}
+
+static os_file open_notes(const run *r, const char *name)
+{
+    return r->dir ? run_open_file(r->dir, name, OS_READ, NULL) : OS_NO_FILE;
+}
+
+static const char *copy_as_utf8(arena *memory, slice text, charset *set)
+{
+    buf valid = {0};
+    while (text.size) {
+        const size_t before = text.size;
+        const slice line = slice_split(&text, '\n');
+        text_add_utf8(&valid, line, charset_of_line(set, line));
+        buf_puts(&valid, line.size < before ? "\n" : "");
+    }
+    const char *copy = arena_copy(memory, buf_slice(&valid));
+    buf_free(&valid);
+    return copy;
+}
+
+static void add_failure(const run *r, const note_header *note, slice body, discarded_failures *found)
+{
+    slice arguments = slice_head(body, note->text_size);
+    const slice dir = slice_split(&arguments, '\0');
+    size_t count = 0;
+    for (slice rest = arguments; rest.size; slice_split(&rest, '\0')) {
+        count++;
+    }
+    if (count == 0) {
+        return;
+    }
+    const char **argv = arena_alloc(&found->memory, count + 1, sizeof *argv);
+    for (size_t i = 0; i < count; i++) {
+        argv[i] = arena_copy(&found->memory, slice_split(&arguments, '\0'));
+    }
+    const int64_t clock_ms = note->clock_us / 1000;
+    const discarded_failure failure = {
+        .argv = argv,
+        .dir = arena_copy(&found->memory, dir),
+        .output = copy_as_utf8(&found->memory, slice_from(body, note->text_size), r->log_charset),
+        .exit_code = note->exit_code,
+        .time_ms = clock_ms - MIN_OF(MAX_OF(r->keeper.origin_ms, 0), clock_ms),
+    };
+    VEC_PUSH(&found->list, failure);
+}
 
 void tapped_discarded(const run *r, discarded_failures *found)
 {
+    const os_file file = open_notes(r, RUN_FILE_DISCARDED);
+    note_header note;
+    buf body = {0};
+    /* Several processes may each add one more note to a file that is nearly full. */
+    for (uint64_t offset = 0;
+         offset < UINT64_C(4) * NOTE_MAX_KEPT && read_note(file, &offset, &note, &body);) {
+        add_failure(r, &note, buf_slice(&body), found);
+    }
+    buf_free(&body);
+    os_close(file);
 }
+
 void tapped_discarded_free(discarded_failures *found)
 {
+    arena_free(&found->memory);
+    VEC_FREE(&found->list);
 }
+
+static void add_variables(slice entries, variables *env)
+{
+    enum { MOST_VARIABLES = 10000 };
+    buf safe = {0};
+    for (size_t count = 0; entries.size && count < MOST_VARIABLES; count++) {
+        const slice entry = slice_split(&entries, '\0');
+        slice value = entry;
+        const slice name = slice_split(&value, '=');
+        buf_clear(&safe);
+        redact_secrets(&safe, name.size == entry.size ? slice_of(SECRET_MARK) : value);
+        /* cmd.exe keeps each drive's folder under a name that starts with "=". */
+        if (name.size) {
+            variables_set(env, name, buf_slice(&safe));
+        }
+    }
+    buf_free(&safe);
+}
+
 uint64_t tapped_environment(const run *r, variables *env)
 {
-    return 0;
+    /* The tap rewrites the file in place, so a reading may meet it half written. */
+    enum { TRIES = 3 };
+    const os_file file = open_notes(r, RUN_FILE_RECEIVED);
+    note_header note;
+    buf body = {0};
+    bool whole = false;
+    for (int tries = 0; file != OS_NO_FILE && !whole && tries < TRIES; tries++) {
+        uint64_t offset = 0;
+        whole = read_note(file, &offset, &note, &body);
+    }
+    if (whole && env) {
+        env->ignores_case |= json_flag(r->documents[DOCUMENT_VARIABLES].json, "windows");
+        add_variables(slice_head(buf_slice(&body), note.text_size), env);
+    }
+    buf_free(&body);
+    os_close(file);
+    return whole ? (uint64_t)note.clock_us : 0;
 }

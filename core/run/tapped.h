@@ -22,8 +22,9 @@ typedef struct {
 void tapped_discarded(const run *r, discarded_failures *found);
 void tapped_discarded_free(discarded_failures *found);
 
-/* Adds the variables that the latest outermost CMake or ninja was started with, secrets left out. Returns
- * a number that grows with each such start, or zero if there was none. `env` may be NULL. */
+/* Adds the variables that the latest outermost CMake or ninja was started with, a secret's value as
+ * SECRET_MARK. Returns a number that grows with each such start, or zero if there was none. `env` may be
+ * NULL. */
 uint64_t tapped_environment(const run *r, variables *env);
 
 #endif

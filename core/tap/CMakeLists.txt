@@ -9,12 +9,14 @@ set(utilities ../util/buf.c ../util/mem.c ../util/path.c ../util/slice.c)
 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
 if(WIN32)
-    set(shared drivers.c windows/handover.c windows/loadable.c windows/parcel.c windows/text.c)
+    set(shared drivers.c notes.c
+        windows/handover.c windows/loadable.c windows/note_writer.c windows/parcel.c windows/text.c)
     list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
     set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 
     add_library(tap MODULE ${shared} ${utilities}
-        windows/imports.c windows/ninja.c windows/position.c windows/spawn.c windows/spool_writer.c windows/tap.c)
+        windows/imports.c windows/ninja.c windows/position.c windows/silenced.c windows/spawn.c
+        windows/spool_writer.c windows/tap.c)
     set_target_properties(tap PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF MSVC_RUNTIME_LIBRARY MultiThreaded)
     if(MSVC)
         target_compile_options(tap PRIVATE /O2)
@@ -31,11 +33,12 @@ if(WIN32)
     return()
 endif()
 
-set(TAP_SHARED_SOURCES tap/drivers.c tap/linux/handover.c tap/linux/loadable.c PARENT_SCOPE)
+set(shared drivers.c notes.c linux/handover.c linux/loadable.c linux/note_writer.c)
+list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
+set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 
-add_library(tap MODULE
-    drivers.c linux/exec.c linux/handover.c linux/loadable.c linux/ninja.c linux/spool_writer.c linux/tap.c
-    ${utilities})
+add_library(tap MODULE ${shared} ${utilities}
+    linux/exec.c linux/ninja.c linux/silenced.c linux/spool_writer.c linux/tap.c)
 set_target_properties(tap PROPERTIES C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
 target_compile_options(tap PRIVATE -O2 -U_FORTIFY_SOURCE -ffunction-sections)
 # Binding at load keeps the loader's locks out of a vfork child.

@@ -115,6 +115,98 @@ bool driver_configures(slice path, const char *const *argv)
     return true;
 }
 
+static bool has_argument(const char *const *argv, const char *const *any, size_t count)
+{
+    for (size_t i = 1; argv[0] && argv[i]; i++) {
+        if (slice_is_any(slice_of(argv[i]), any, count)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool driver_builds(slice path, const char *const *argv)
+{
+    static const char *const questions[] = {"--version", "-version", "--help", "-h", "-t", "--list-presets"};
+    static const char *const builds[] = {"--build", "--workflow"};
+    if (slice_is(family(path), "cmake") && has_argument(argv, builds, COUNT_OF(builds))) {
+        return !slice_is(slice_of(argv[1]), "-E");
+    }
+    return (driver_is_ninja(path) || driver_configures(path, argv)) &&
+           !has_argument(argv, questions, COUNT_OF(questions));
+}
+
+/* "x86_64-w64-mingw32-gcc-12-posix" is a "gcc". */
+static bool is_tool_of(slice path, const char *const *tools, size_t count)
+{
+    slice name = path_program(path);
+    if (slice_ends(name, "-posix") || slice_ends(name, "-win32")) {
+        name.size -= strlen("-posix");
+    }
+    for (name = family(name); name.size; slice_split(&name, '-')) {
+        if (slice_is_any(name, tools, count)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_compiler(slice path)
+{
+    static const char *const compilers[] = {
+        "cc",         "c++",   "gcc",    "g++",    "clang",    "clang++",   "cl",   "icx",   "icpx",
+        "icc",        "icpc",  "icl",    "dpcpp",  "dpclang",  "dpclang++", "nvcc", "hipcc", "amdclang",
+        "amdclang++", "mpicc", "mpicxx", "mpic++", "gfortran", "flang",     "ifx",  "ifort"};
+    return is_tool_of(path, compilers, COUNT_OF(compilers));
+}
+
+static bool is_linker(slice path)
+{
+    static const char *const linkers[] = {"ld",  "ld.bfd", "ld.gold", "ld.lld", "ld.mold",
+                                          "lld", "mold",   "link",    "xilink"};
+    return is_tool_of(path, linkers, COUNT_OF(linkers));
+}
+
+bool driver_compiles(slice path, const char *const *argv)
+{
+    static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc"};
+    static const char *const preprocess[] = {"-E", "-M", "-MM", "-EP", "/E", "/EP", "/P", "--preprocess"};
+    static const char *const to_stdout[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"};
+    if (!argv[0]) {
+        return false;
+    }
+    const slice tool = slice_is_any(family(path), launchers, COUNT_OF(launchers)) ? slice_of(argv[1]) : path;
+    const bool compiles = is_compiler(tool);
+    if (!compiles && !is_linker(tool)) {
+        return false;
+    }
+    for (size_t i = 1; argv[i]; i++) {
+        slice argument = slice_of(argv[i]);
+        const slice before = slice_of(argv[i - 1]);
+        /* After -Xlinker, -E is the linker's, and exports symbols. */
+        if (compiles && slice_is_any(argument, preprocess, COUNT_OF(preprocess)) &&
+            !slice_is(before, "-Xlinker")) {
+            return false;
+        }
+        if ((slice_is(before, "-o") || slice_take(&argument, "-o")) &&
+            slice_is_any(argument, to_stdout, COUNT_OF(to_stdout))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool redirects_to_null(slice command)
+{
+    for (slice_split(&command, '>'); command.size; slice_split(&command, '>')) {
+        const slice target = slice_trim(command);
+        if (slice_starts(target, "/dev/null") || slice_starts(target, "nul")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A variable or a relative path cannot be looked up from here: the command may change folder. */
 static bool may_be_script(slice program, bool (*is_script)(slice program))
 {
@@ -124,6 +216,7 @@ static bool may_be_script(slice program, bool (*is_script)(slice program))
 
 bool driver_in_command(slice command, bool (*is_script)(slice program))
 {
+    const bool silences = redirects_to_null(command);
     bool is_program = true;
     size_t start = 0;
     for (size_t i = 0; i <= command.size; i++) {
@@ -134,7 +227,8 @@ bool driver_in_command(slice command, bool (*is_script)(slice program))
         const slice word = {command.data + start, i - start};
         const bool is_assignment = is_program && slice_has(word, "=");
         if (word.size && word.data[0] != '-' && !is_assignment &&
-            (driver_is_known(word) || (is_program && may_be_script(word, is_script)))) {
+            (driver_is_known(word) || (silences && (is_compiler(word) || is_linker(word))) ||
+             (is_program && may_be_script(word, is_script)))) {
             return true;
         }
         is_program = strchr("\n;&|(`", c) || is_assignment || (is_program && word.size == 0);

@@ -14,8 +14,16 @@ bool driver_is_known(slice path);
  * no probe of the compiler can see it. `argv` ends in NULL. */
 bool driver_configures(slice path, const char *const *argv);
 
-/* Whether a shell command names a driver, or runs what may be a script. `is_script` judges the
- * programs that it runs. */
+/* Whether it is a CMake or a ninja that configures or builds, and not one that is asked for something else.
+ */
+bool driver_builds(slice path, const char *const *argv);
+
+/* Whether it is a compiler or a linker whose streams carry only messages: not one that preprocesses, or
+ * that writes its product to stdout. */
+bool driver_compiles(slice path, const char *const *argv);
+
+/* Whether a shell command names a driver, runs what may be a script, or names both a compiler and the null
+ * device. `is_script` judges the programs that it runs. */
 bool driver_in_command(slice command, bool (*is_script)(slice program));
 
 #endif

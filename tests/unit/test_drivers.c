@@ -23,6 +23,10 @@ static void a_command_is_judged_by_what_it_may_start(void **state)
         {"A=1 /opt/wrapper", true},
         {"cp /opt/wrapper .", false},
         {"$MAKE all", true},
+        {"cc -c a.c 2> /dev/null", true},
+        {"link.exe a.obj >nul", true},
+        {"cc -c a.c -o /dev/null", false},
+        {"cp a b 2>/dev/null", false},
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -43,10 +47,40 @@ static void only_a_cmake_without_another_mode_configures(void **state)
     assert_false(driver_configures(slice_of("make"), (const char *[]){"make", NULL}));
 }
 
+static void a_compiler_is_known_by_its_name_and_what_it_prints(void **state)
+{
+    static const struct {
+        const char *argv[5];
+        bool compiles;
+    } cases[] = {
+        {{"/usr/bin/x86_64-w64-mingw32-g++-12-posix", "a.c"}, true},
+        {{"c:\\llvm\\clang-cl.exe", "/c"}, true},
+        {{"icpx", "-Xlinker", "-E"}, true},
+        {{"ld.lld-14", "-E"}, true},
+        {{"lld-link"}, true},
+        {{"ccache", "gcc", "-c"}, true},
+        {{"ccache", "-s"}, false},
+        {{"ccache"}, false},
+        {{"gcc-ar"}, false},
+        {{"clang-format"}, false},
+        {{"cl.exe", "/EP"}, false},
+        {{"gcc", "-MM"}, false},
+        {{"gcc", "-S", "-o-"}, false},
+        {{"gcc", "-S", "-o", "/dev/stdout"}, false},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        if (driver_compiles(slice_of(cases[i].argv[0]), cases[i].argv) != cases[i].compiles) {
+            fail_msg("case %zu: %s", i, cases[i].argv[0]);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_command_is_judged_by_what_it_may_start),
+        cmocka_unit_test(a_compiler_is_known_by_its_name_and_what_it_prints),
         cmocka_unit_test(only_a_cmake_without_another_mode_configures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,9 @@
 /* Starts the build on real pipes and waits on it. */
 #include "core/platform/linux/signals.h"
 #include "core/platform/platform.h"
+#include "core/tap/drivers.h"
 #include "core/tap/linux/handover.h"
+#include "core/tap/linux/note_writer.h"
 
 #include <alloca.h>
 #include <errno.h>
@@ -24,6 +26,7 @@ struct os_build {
     int pipes[STREAMS]; /* -1 when closed, and for stderr when it shares stdout's */
     uint64_t ids[STREAMS];
     size_t turn;
+    const char *run_dir;
 };
 
 static int32_t start_failure(const char *program, int reason, buf *error)
@@ -73,8 +76,11 @@ static bool make_pipes(os_build *build, bool attached, int writers[STREAMS])
 static void exec_build(const os_build_spec *spec, const int writers[STREAMS], const sigset_t *mask,
                        int report)
 {
-
-    const tap_context context = {spec->tap_library, spec->run_dir, 0, 0};
+    const bool is_tool = spec->tap_library && driver_builds(slice_of(spec->argv[0]), spec->argv);
+    const tap_context context = {spec->tap_library, spec->run_dir, 0, is_tool ? TAP_BENEATH_TOOL : 0};
+    if (is_tool) {
+        note_variables(spec->run_dir, environ);
+    }
     char *const *argv = (char *const *)spec->argv;
     char *const *tapped =
         spec->tap_library && handover_suits(argv[0], true, spec->argv)
@@ -136,7 +142,7 @@ static int fork_build(os_build *build, const os_build_spec *spec, const int writ
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
 {
     os_build *build = mem_alloc(1, sizeof *build);
-    *build = (os_build){.children = -1, .pipes = {-1, -1}};
+    *build = (os_build){.children = -1, .pipes = {-1, -1}, .run_dir = spec->run_dir};
     int writers[STREAMS] = {-1, -1};
     int report[2];
     /* Orphans of the build come to the keeper, where cancelling can still find them. */
@@ -179,10 +185,12 @@ static os_build_event reap(os_build *build)
     if (pid == build->pid) {
         signals_pass_to_build(0);
     }
+    const int status = WIFSIGNALED(raw) ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw);
+    note_silenced_end(build->run_dir, pid, status);
     return (os_build_event){
         .kind = pid == build->pid ? OS_BUILD_EXITED : OS_BUILD_CHILD_GONE,
         .pid = pid,
-        .status = WIFSIGNALED(raw) ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw),
+        .status = status,
         .signal = WIFSIGNALED(raw) ? WTERMSIG(raw) : 0,
     };
 }

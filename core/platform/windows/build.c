@@ -1,7 +1,7 @@
 /* Starts the build in a job, on pipes, and waits on it. */
 #include "core/platform/windows/win32.h"
 
-#include "core/tap/windows/handover.h"
+#include "core/tap/windows/note_writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -54,7 +54,8 @@ static void hand_over_tap(const os_build_spec *spec, const PROCESS_INFORMATION *
 {
     wchar_t *library = win32_widen(spec->tap_library);
     wchar_t *run_dir = win32_widen(spec->run_dir);
-    handover_offer(child, line, &(tap_context){library, run_dir, 0, 0});
+    const tap_context context = note_variables(child, line, NULL, 0, &(tap_context){library, run_dir, 0, 0});
+    handover_offer(child, line, &context);
     free(run_dir);
     free(library);
 }

@@ -2,12 +2,29 @@
  * has one here. */
 #include "core/tap/linux/tap.h"
 
+#include "core/tap/drivers.h"
+#include "core/tap/linux/note_writer.h"
+
 #include <alloca.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* Stores the variables of a program that is the outermost build tool, and says whether it is. */
+static bool note_build_tool(const char *file, bool search, char *const argv[], char *const envp[])
+{
+    const int saved = errno;
+    const bool builds = file && argv && driver_builds(slice_of(file), (const char *const *)argv);
+    const tap_context *active = builds ? tap_active_context() : NULL;
+    const bool is_outermost = active && !active->serial && handover_can_run(file, search);
+    if (is_outermost) {
+        note_variables(active->run_dir, envp);
+    }
+    errno = saved;
+    return is_outermost;
+}
 
 /* Without a library if the program is to have the caller's environment. `serial` names a step of this
  * process. */
@@ -39,12 +56,15 @@ static handover hand_over(void *room, const tap_context *context, char *const en
 static int exec_with(exec_function *real, const char *file, bool search, char *const argv[],
                      char *const envp[])
 {
-    const tap_context context = context_for(file, search, argv, 0);
+    tap_context context = context_for(file, search, argv, 0);
+    context.serial = note_build_tool(file, search, argv, envp) ? TAP_BENEATH_TOOL : context.serial;
     char *const *environment = HAND_OVER(&context, envp).variables;
-    if (environment && real(file, argv, environment) < 0 && errno != E2BIG) {
-        return -1;
+    const silenced_streams streams = silenced_divert(file, search, argv);
+    if (!environment || (real(file, argv, environment) < 0 && errno == E2BIG)) {
+        real(file, argv, envp);
     }
-    return real(file, argv, envp);
+    silenced_restore(&streams);
+    return -1;
 }
 
 static int spawn_with(bool search, pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
@@ -52,11 +72,14 @@ static int spawn_with(bool search, pid_t *pid, const char *file, const posix_spa
 {
     spawn_function *real = search ? tap_real()->posix_spawnp : tap_real()->posix_spawn;
     const uint32_t serial = pid ? ninja_step_starting(attributes, argv) : 0;
-    const tap_context context = context_for(file, search, argv, serial);
+    tap_context context = context_for(file, search, argv, serial);
+    context.serial = note_build_tool(file, search, argv, envp) ? TAP_BENEATH_TOOL : context.serial;
     char *const *environment = HAND_OVER(&context, envp).variables;
-    int result = environment ? real(pid, file, actions, attributes, argv, environment) : E2BIG;
+    spawn_call call = {real, pid, file, actions, attributes, argv, environment};
+    int result = environment ? silenced_spawn(&call) : E2BIG;
     if (result == E2BIG) {
-        result = real(pid, file, actions, attributes, argv, envp);
+        call.environment = envp;
+        result = silenced_spawn(&call);
     }
     if (serial) {
         ninja_step_spawned(serial, result == 0 ? *pid : 0);

@@ -89,6 +89,13 @@ static bool is_script(slice program)
     return locate(program, true, &path) && interpreter_of(room, line).size > 0;
 }
 
+bool handover_can_run(const char *file, bool search)
+{
+    char room[PATH_MAX];
+    fixed_text path = {room, sizeof room, 0};
+    return locate(slice_of(file), search, &path) && access(room, X_OK) == 0;
+}
+
 /* A link may give a driver another name. */
 static bool names_driver(const char *path)
 {

@@ -29,6 +29,7 @@ typedef struct {
 
 /* Whether the program is a driver that can load the tap. `search` looks a bare name up in PATH. */
 bool handover_suits(const char *file, bool search, const char *const *argv);
+bool handover_can_run(const char *file, bool search);
 /* Whether a command for the shell may start such a program. */
 bool handover_suits_command(const char *command);
 

@@ -151,13 +151,12 @@ TAP_HOOK ssize_t read(int file, void *data, size_t size)
 
 TAP_HOOK pid_t waitpid(pid_t pid, int *status, int options)
 {
-    if (ninja.count == 0) {
-        return tap_real()->waitpid(pid, status, options);
-    }
     int own_status = 0;
     int *result = status ? status : &own_status;
     struct rusage usage;
-    const pid_t ended = wait4(pid, result, options, &usage);
+    const pid_t ended = ninja.count ? tap_real()->wait4(pid, result, options, &usage)
+                                    : tap_real()->waitpid(pid, result, options);
+    silenced_reaped(ended, ended > 0 ? *result : 0);
     for (size_t i = 0; ended > 0 && i < ninja.count; i++) {
         if (ninja.steps[i].pid == ended && (WIFEXITED(*result) || WIFSIGNALED(*result))) {
             const int saved = errno;

@@ -32,9 +32,18 @@ const tap_functions *tap_real(void)
         resolve(&real.popen, "popen");
         resolve(&real.pipe, "pipe");
         resolve(&real.read, "read");
+        resolve(&real.wait, "wait");
+        resolve(&real.wait3, "wait3");
+        resolve(&real.wait4, "wait4");
+        resolve(&real.waitid, "waitid");
         resolve(&real.waitpid, "waitpid");
     }
     return &real;
+}
+
+const char *tap_run_dir(void)
+{
+    return run_dir[0] ? run_dir : NULL;
 }
 
 int tap_open(const char *name, int flags)

@@ -1,6 +1,6 @@
 /* The tap: a library preloaded into the drivers of a build. In ninja it notes each step's start,
- * output and end; elsewhere it only passes itself on. Every hook calls the real function and
- * leaves errno as that set it. */
+ * output and end; elsewhere it passes itself on, and writes the notes of notes.h. Every hook calls the real
+ * function and leaves errno as that set it. */
 #ifndef CORE_TAP_LINUX_TAP_H
 #define CORE_TAP_LINUX_TAP_H
 
@@ -10,7 +10,9 @@
 
 #include <spawn.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/types.h>
+#include <sys/wait.h>
 
 #define TAP_HOOK __attribute__((visibility("default")))
 
@@ -27,6 +29,10 @@ typedef struct {
     FILE *(*popen)(const char *, const char *);
     int (*pipe)(int[2]);
     ssize_t (*read)(int, void *, size_t);
+    pid_t (*wait)(int *);
+    pid_t (*wait3)(int *, int, struct rusage *);
+    pid_t (*wait4)(pid_t, int *, int, struct rusage *);
+    int (*waitid)(idtype_t, id_t, siginfo_t *, int);
     pid_t (*waitpid)(pid_t, int *, int);
 } tap_functions;
 
@@ -34,6 +40,8 @@ typedef struct {
 const tap_functions *tap_real(void);
 /* NULL if this process is not part of a run, or the run has ended. */
 const tap_context *tap_active_context(void);
+/* NULL if this process is not part of a run. */
+const char *tap_run_dir(void);
 int tap_open(const char *name, int flags);
 bool tap_read_state(keeper_state *state);
 
@@ -43,6 +51,28 @@ bool spool_open(void);
 bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, slice text);
 /* How many bytes the build has printed so far; -1 if this process does not print there. */
 int64_t spool_output_position(void);
+
+/* silenced.c */
+typedef struct {
+    int nulls[2]; /* what stdout and stderr were, or -1 */
+    bool has_file;
+} silenced_streams;
+/* Before an exec, and after one that failed. */
+silenced_streams silenced_divert(const char *file, bool search, char *const argv[]);
+void silenced_restore(const silenced_streams *streams);
+
+typedef struct {
+    spawn_function *real;
+    pid_t *pid;
+    const char *file;
+    const posix_spawn_file_actions_t *actions;
+    const posix_spawnattr_t *attributes;
+    char *const *argv;
+    char *const *environment;
+} spawn_call;
+/* Makes the call, and returns its result. */
+int silenced_spawn(const spawn_call *call);
+void silenced_reaped(pid_t pid, int status);
 
 /* ninja.c */
 void ninja_watch(int argc, char **argv);

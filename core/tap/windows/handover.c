@@ -11,15 +11,9 @@
 
 static bool configures(slice program, const wchar_t *command)
 {
-    size_t size = 0;
-    char *arguments = tap_arguments(command, &size);
-    const char **argv = arguments ? tap_alloc((size + 1) * sizeof *argv) : NULL;
-    for (size_t at = 0, count = 0; argv && at < size; at += strlen(arguments + at) + 1) {
-        argv[count++] = arguments + at;
-    }
+    const char **argv = tap_argv(command);
     const bool result = !argv || driver_configures(program, argv);
     tap_free(argv);
-    tap_free(arguments);
     return result;
 }
 

@@ -20,7 +20,7 @@ typedef LONG(WINAPI *register_function)(ULONG flags, notice_function notify, voi
 static struct {
     any_function real;
     any_function hook;
-} hooks[4];
+} hooks[5];
 static size_t hook_count;
 
 /* The table may share its page with code, which other threads must still be able to run. */

@@ -2,6 +2,8 @@
  * Windows has chosen for the command. */
 #include "core/tap/windows/tap.h"
 
+#include "core/tap/windows/note_writer.h"
+
 typedef BOOL(WINAPI *narrow_function)(const char *, char *, SECURITY_ATTRIBUTES *, SECURITY_ATTRIBUTES *,
                                       BOOL, DWORD, void *, const char *, STARTUPINFOA *,
                                       PROCESS_INFORMATION *);
@@ -11,6 +13,7 @@ typedef BOOL(WINAPI *wide_function)(const wchar_t *, wchar_t *, SECURITY_ATTRIBU
 
 static any_function real_narrow;
 static any_function real_wide;
+static any_function real_exit_code;
 
 /* NULL if the child is to be left alone. A debugger would notice the tap. */
 static const tap_context *context_for(DWORD flags)
@@ -23,14 +26,17 @@ static const tap_context *context_for(DWORD flags)
 }
 
 static void pass_on(const PROCESS_INFORMATION *child, const wchar_t *command, DWORD flags,
-                    const tap_context *context)
+                    const void *environment, const wchar_t *dir, const tap_context *context)
 {
+    silenced_settle((exit_code_function)real_exit_code);
+    silenced_divert(child, command, dir, context);
     const uint32_t serial = ninja_starting_step();
     if (serial) {
         const tap_context step = {context->library, context->run_dir, GetCurrentProcessId(), serial};
         handover_offer_step(child, command, &step);
     } else {
-        handover_offer(child, command, context);
+        const tap_context theirs = note_variables(child, command, environment, flags, context);
+        handover_offer(child, command, &theirs);
     }
     if (!(flags & CREATE_SUSPENDED)) {
         ResumeThread(child->hThread);
@@ -49,7 +55,9 @@ static BOOL WINAPI create_narrow(const char *program, char *command, SECURITY_AT
     if (started && context) {
         const DWORD saved = GetLastError();
         wchar_t *wide = tap_widen(command ? command : program);
-        pass_on(child, wide, flags, context);
+        wchar_t *wide_dir = tap_widen(dir);
+        pass_on(child, wide, flags, environment, wide_dir, context);
+        tap_free(wide_dir);
         tap_free(wide);
         SetLastError(saved);
     }
@@ -67,10 +75,19 @@ static BOOL WINAPI create_wide(const wchar_t *program, wchar_t *command,
                                                     environment, dir, startup, child);
     if (started && context) {
         const DWORD saved = GetLastError();
-        pass_on(child, command ? command : program, flags, context);
+        pass_on(child, command ? command : program, flags, environment, dir, context);
         SetLastError(saved);
     }
     return started;
+}
+
+static BOOL WINAPI get_exit_code(HANDLE process, DWORD *status)
+{
+    const BOOL known = ((exit_code_function)real_exit_code)(process, status);
+    const DWORD saved = GetLastError();
+    silenced_settle((exit_code_function)real_exit_code);
+    SetLastError(saved);
+    return known;
 }
 
 /* kernel32's function only calls kernelbase's, through an import. A hook there also catches callers that
@@ -86,6 +103,7 @@ static bool watch(const char *name, any_function *real, any_function hook)
 
 bool spawn_watch(void)
 {
-    return watch("CreateProcessA", &real_narrow, (any_function)create_narrow) &&
+    return watch("GetExitCodeProcess", &real_exit_code, (any_function)get_exit_code) &&
+           watch("CreateProcessA", &real_narrow, (any_function)create_narrow) &&
            watch("CreateProcessW", &real_wide, (any_function)create_wide);
 }

@@ -1,6 +1,7 @@
 /* Appends frames to the spool. It is a plain file, so a reader that stalls or dies costs ninja nothing. */
 #include "core/tap/windows/tap.h"
 
+#include "core/tap/windows/note_writer.h"
 #include "core/util/mem.h"
 
 #include <string.h>
@@ -23,16 +24,6 @@ bool spool_open(void)
         spool.unchecked_bytes = CHECK_EVERY_BYTES;
     }
     return spool.file != NULL;
-}
-
-/* The clock of libuv's uv_hrtime. */
-static int64_t now_ms(void)
-{
-    LARGE_INTEGER ticks;
-    LARGE_INTEGER rate;
-    QueryPerformanceCounter(&ticks);
-    QueryPerformanceFrequency(&rate);
-    return ticks.QuadPart / rate.QuadPart * 1000 + ticks.QuadPart % rate.QuadPart * 1000 / rate.QuadPart;
 }
 
 static bool has_room(bool is_text, int64_t clock_ms)
@@ -71,8 +62,8 @@ bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, s
 {
     const slice facts = detail ? (slice){(const char *)detail, sizeof *detail} : slice_of(NULL);
     const size_t body_size = facts.size + text.size;
-    const spool_header header = {SPOOL_MAGIC,           kind,    (uint32_t)body_size, serial,
-                                 GetCurrentProcessId(), now_ms()};
+    const spool_header header = {
+        SPOOL_MAGIC, kind, (uint32_t)body_size, serial, GetCurrentProcessId(), note_clock_us() / 1000};
     const uint32_t trailer = spool_trailer(&header);
     const slice parts[] = {
         {(const char *)&header, sizeof header}, facts, text, {(const char *)&trailer, sizeof trailer}};

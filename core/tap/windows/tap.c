@@ -44,11 +44,9 @@ uint64_t tap_free_space(void)
 
 static bool is_ninja(void)
 {
-    wchar_t *image = tap_image_path(GetCurrentProcess());
-    char *name = tap_lower(tap_utf8(image));
+    char *name = tap_program(GetCurrentProcess());
     const bool result = name && driver_is_ninja(slice_of(name));
     tap_free(name);
-    tap_free(image);
     return result;
 }
 

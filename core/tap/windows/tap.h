@@ -1,6 +1,6 @@
 /* The tap: a DLL loaded into the drivers of a build. In ninja it notes each step's start, output and
- * end; elsewhere it only passes itself on. Every hook calls the real function and leaves the thread's
- * last error as that set it. */
+ * end; elsewhere it passes itself on, and writes the notes of notes.h. Every hook calls the real function and
+ * leaves the thread's last error as that set it. */
 #ifndef CORE_TAP_WINDOWS_TAP_H
 #define CORE_TAP_WINDOWS_TAP_H
 
@@ -27,6 +27,14 @@ bool imports_replace_everywhere(any_function real, any_function hook);
 
 /* spawn.c */
 bool spawn_watch(void);
+
+/* silenced.c */
+/* For a suspended child. `dir` is as CreateProcess took it. */
+void silenced_divert(const PROCESS_INFORMATION *child, const wchar_t *command, const wchar_t *dir,
+                     const tap_context *context);
+typedef BOOL(WINAPI *exit_code_function)(HANDLE process, DWORD *status);
+/* Deals with those that have ended. */
+void silenced_settle(exit_code_function get_exit_code);
 
 /* spool_writer.c */
 bool spool_open(void);

@@ -108,6 +108,19 @@ char *tap_arguments(const wchar_t *command, size_t *size)
     return text;
 }
 
+const char **tap_argv(const wchar_t *command)
+{
+    size_t size = 0;
+    char *arguments = tap_arguments(command, &size);
+    const char **argv = arguments ? tap_alloc((size + 1) * sizeof *argv + size) : NULL;
+    const char *copy = argv ? memcpy(argv + size + 1, arguments, size) : NULL;
+    for (size_t at = 0, count = 0; copy && at < size; at += strlen(copy + at) + 1) {
+        argv[count++] = copy + at;
+    }
+    tap_free(arguments);
+    return argv;
+}
+
 static wchar_t *kept_if(bool wanted, wchar_t *text)
 {
     if (!wanted) {
@@ -123,6 +136,14 @@ wchar_t *tap_image_path(HANDLE process)
     return kept_if(path && QueryFullProcessImageNameW(process, 0, path, &count), path);
 }
 
+char *tap_program(HANDLE process)
+{
+    wchar_t *image = tap_image_path(process);
+    char *name = tap_lower(tap_utf8(image));
+    tap_free(image);
+    return name;
+}
+
 wchar_t *tap_current_dir(void)
 {
     const DWORD count = GetCurrentDirectoryW(0, NULL);
@@ -136,7 +157,7 @@ static wchar_t *joined(const wchar_t *first, const wchar_t *second, const wchar_
     return text ? wcscat(wcscat(wcscat(text, first), second), third) : NULL;
 }
 
-static wchar_t *full_path(const wchar_t *path)
+wchar_t *tap_full_path(const wchar_t *path)
 {
     const DWORD count = path ? GetFullPathNameW(path, 0, NULL, NULL) : 0;
     wchar_t *full = count ? tap_alloc(count * sizeof *full) : NULL;
@@ -155,7 +176,7 @@ static wchar_t *with_long_prefix(const wchar_t *full)
 wchar_t *tap_long_path(const wchar_t *path, const wchar_t *name)
 {
     wchar_t *whole = path && name ? joined(path, L"\\", name) : NULL;
-    wchar_t *full = full_path(name ? whole : path);
+    wchar_t *full = tap_full_path(name ? whole : path);
     wchar_t *result = full ? with_long_prefix(full) : NULL;
     tap_free(full);
     tap_free(whole);

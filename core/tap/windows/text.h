@@ -18,8 +18,13 @@ char *tap_lower(char *text);
 
 /* A command line split as the C runtime does it: `size` bytes of UTF-8, each argument ending in NUL. */
 char *tap_arguments(const wchar_t *command, size_t *size);
+/* The same as a list that ends in NULL, all in one block. */
+const char **tap_argv(const wchar_t *command);
 
 wchar_t *tap_image_path(HANDLE process);
+/* That path in UTF-8 and lower case. */
+char *tap_program(HANDLE process);
+wchar_t *tap_full_path(const wchar_t *path);
 wchar_t *tap_current_dir(void);
 /* `name` inside `path`, or `path` alone if `name` is NULL, in the form that may pass MAX_PATH. */
 wchar_t *tap_long_path(const wchar_t *path, const wchar_t *name);

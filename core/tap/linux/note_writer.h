@@ -1,0 +1,28 @@
+/* Writes the notes of notes.h, for the tap and for the keeper. Safe between vfork and exec and in a signal
+ * handler, and errno stays as it was. */
+#ifndef CORE_TAP_LINUX_NOTE_WRITER_H
+#define CORE_TAP_LINUX_NOTE_WRITER_H
+
+#include "core/run/layout.h"
+#include "core/tap/notes.h"
+
+#include <sys/types.h>
+
+/* Stores the variables that a build tool is about to receive. */
+void note_variables(const char *run_dir, char *const *environment);
+
+/* The name of the file that takes what a process meant for the null device. */
+typedef struct {
+    char text[sizeof RUN_FILE_SILENCED + 20];
+} silenced_name;
+silenced_name note_silenced_name(int64_t pid);
+
+/* Makes that file for a command that is about to start in `dir`, which may be NULL or relative. Returns it
+ * open for appending, or -1 if the command might fail to write there. */
+int note_silenced_start(const char *run_dir, uint64_t floor_bytes, int64_t pid, const char *dir,
+                        char *const *argv);
+void note_silenced_move(const char *run_dir, int64_t from_pid, int64_t to_pid);
+/* Removes the file, if the process had one, and keeps its content unless `exit_code` is zero. */
+void note_silenced_end(const char *run_dir, int64_t pid, int64_t exit_code);
+
+#endif

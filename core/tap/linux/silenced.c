@@ -1,0 +1,243 @@
+/* Gives a compiler a file of the run in place of the null device, and learns how it ended. */
+#include "core/tap/linux/tap.h"
+
+#include "core/tap/drivers.h"
+#include "core/tap/linux/note_writer.h"
+
+#include <alloca.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool is_null(int file)
+{
+    struct stat info;
+    return syscall(SYS_fstat, file, &info) == 0 && S_ISCHR(info.st_mode) && info.st_rdev == makedev(1, 3);
+}
+
+static int open_silenced(int64_t pid, const char *dir, char *const argv[])
+{
+    keeper_state state;
+    return tap_read_state(&state) ? note_silenced_start(tap_run_dir(), state.floor_bytes, pid, dir, argv)
+                                  : -1;
+}
+
+static bool is_compiler(const char *file, char *const argv[])
+{
+    return tap_run_dir() && file && argv && driver_compiles(slice_of(file), (const char *const *)argv);
+}
+
+/* ---- exec ---- */
+
+silenced_streams silenced_divert(const char *file, bool search, char *const argv[])
+{
+    const int saved = errno;
+    silenced_streams streams = {{-1, -1}, false};
+    const bool compiles = is_compiler(file, argv);
+    const bool silent[] = {compiles && is_null(STDOUT_FILENO) && fcntl(STDOUT_FILENO, F_GETFD) == 0,
+                           compiles && is_null(STDERR_FILENO) && fcntl(STDERR_FILENO, F_GETFD) == 0};
+    const int output =
+        (silent[0] || silent[1]) && handover_can_run(file, search) ? open_silenced(getpid(), NULL, argv) : -1;
+    for (int i = 0; output >= 0 && i < 2; i++) {
+        streams.nulls[i] = silent[i] ? fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+        if (streams.nulls[i] >= 0) {
+            dup2(output, STDOUT_FILENO + i);
+        }
+    }
+    if (output >= 0) {
+        streams.has_file = true;
+        close(output);
+    }
+    errno = saved;
+    return streams;
+}
+
+void silenced_restore(const silenced_streams *streams)
+{
+    const int saved = errno;
+    for (int i = 0; i < 2; i++) {
+        if (streams->nulls[i] >= 0) {
+            dup2(streams->nulls[i], STDOUT_FILENO + i);
+            close(streams->nulls[i]);
+        }
+    }
+    if (streams->has_file) {
+        note_silenced_end(tap_run_dir(), getpid(), 0);
+    }
+    errno = saved;
+}
+
+/* ---- posix_spawn ---- */
+
+/* No function reads or copies file actions. This is how glibc has always kept them, and that is checked
+ * before it is relied on. */
+typedef enum { ACTION_CLOSE, ACTION_DUP2, ACTION_OPEN, ACTION_CHDIR } action_tag;
+typedef struct {
+    int tag;
+    union {
+        struct {
+            int file;
+            int target;
+        } dup2;
+        struct {
+            int file;
+            const char *path;
+            int flags;
+            mode_t mode;
+        } open;
+        const char *dir;
+    } as;
+} file_action;
+
+enum { MOST_ACTIONS = 128 };
+
+static const file_action *listed(const posix_spawn_file_actions_t *actions)
+{
+    return (const file_action *)(const void *)actions->__actions;
+}
+
+static bool knows_layout(void)
+{
+    posix_spawn_file_actions_t sample;
+    if (posix_spawn_file_actions_init(&sample) != 0) {
+        return false;
+    }
+    const bool made = posix_spawn_file_actions_addopen(&sample, 2, "/", O_APPEND, S_IRUSR) == 0 &&
+                      posix_spawn_file_actions_adddup2(&sample, 2, 1) == 0 && sample.__used == 2;
+    const file_action *list = listed(&sample);
+    const bool known = made && list[0].tag == ACTION_OPEN && list[0].as.open.file == 2 &&
+                       list[0].as.open.flags == O_APPEND && list[0].as.open.mode == S_IRUSR &&
+                       list[1].tag == ACTION_DUP2 && list[1].as.dup2.file == 2 && list[1].as.dup2.target == 1;
+    posix_spawn_file_actions_destroy(&sample);
+    return known;
+}
+
+/* Follows the child's stream back through the actions to where it comes from. */
+static bool will_be_null(const file_action *list, int count, int stream)
+{
+    int file = stream;
+    for (int i = count - 1; i >= 0; i--) {
+        if (list[i].tag == ACTION_DUP2 && list[i].as.dup2.target == file) {
+            file = list[i].as.dup2.file;
+        } else if (list[i].tag == ACTION_OPEN && list[i].as.open.file == file) {
+            return strcmp(list[i].as.open.path, "/dev/null") == 0;
+        } else if (list[i].tag == ACTION_CLOSE && list[i].as.dup2.file == file) {
+            return false;
+        }
+    }
+    return is_null(file);
+}
+
+/* The file is named after this thread until the child has a pid. */
+static bool spawn_diverted(const spawn_call *call, int count, const bool silent[2])
+{
+    const char *run_dir = tap_run_dir();
+    const int64_t thread = syscall(SYS_gettid);
+    const silenced_name name = note_silenced_name(thread);
+    char *path = alloca(strlen(run_dir) + 1 + sizeof name.text);
+    file_action *list = alloca((size_t)(count + 2) * sizeof *list);
+    const char *dir = NULL;
+    stpcpy(stpcpy(stpcpy(path, run_dir), "/"), name.text);
+    for (int i = 0; i < count; i++) {
+        list[i] = listed(call->actions)[i];
+        dir = list[i].tag == ACTION_CHDIR ? list[i].as.dir : dir;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (silent[i]) {
+            list[count++] =
+                (file_action){ACTION_OPEN, {.open = {STDOUT_FILENO + i, path, O_WRONLY | O_APPEND, 0}}};
+        }
+    }
+    const int output = open_silenced(thread, dir, call->argv);
+    if (output < 0) {
+        return false;
+    }
+    close(output);
+    const posix_spawn_file_actions_t actions = {
+        .__allocated = count, .__used = count, .__actions = (void *)list};
+    const bool started =
+        call->real(call->pid, call->file, &actions, call->attributes, call->argv, call->environment) == 0;
+    if (started) {
+        note_silenced_move(run_dir, thread, *call->pid);
+    } else {
+        note_silenced_end(run_dir, thread, 0);
+    }
+    return started;
+}
+
+int silenced_spawn(const spawn_call *call)
+{
+    const int saved = errno;
+    const int count = call->actions ? call->actions->__used : 0;
+    bool started = false;
+    if (call->pid && count <= MOST_ACTIONS && is_compiler(call->file, call->argv) && knows_layout()) {
+        const file_action *list = count ? listed(call->actions) : NULL;
+        const bool silent[] = {will_be_null(list, count, STDOUT_FILENO),
+                               will_be_null(list, count, STDERR_FILENO)};
+        started = (silent[0] || silent[1]) && spawn_diverted(call, count, silent);
+    }
+    errno = saved;
+    return started ? 0
+                   : call->real(call->pid, call->file, call->actions, call->attributes, call->argv,
+                                call->environment);
+}
+
+/* ---- wait ---- */
+
+void silenced_reaped(pid_t pid, int status)
+{
+    if (pid > 0 && tap_run_dir() && (WIFEXITED(status) || WIFSIGNALED(status))) {
+        note_silenced_end(tap_run_dir(), pid,
+                          WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+    }
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+TAP_HOOK pid_t wait4(pid_t pid, int *status, int options, struct rusage *usage)
+{
+    int own_status = 0;
+    int *result = status ? status : &own_status;
+    const pid_t ended = tap_real()->wait4(pid, result, options, usage);
+    silenced_reaped(ended, ended > 0 ? *result : 0);
+    return ended;
+}
+
+TAP_HOOK pid_t wait3(int *status, int options, struct rusage *usage)
+{
+    int own_status = 0;
+    int *result = status ? status : &own_status;
+    const pid_t ended = tap_real()->wait3(result, options, usage);
+    silenced_reaped(ended, ended > 0 ? *result : 0);
+    return ended;
+}
+
+TAP_HOOK pid_t wait(int *status)
+{
+    int own_status = 0;
+    int *result = status ? status : &own_status;
+    const pid_t ended = tap_real()->wait(result);
+    silenced_reaped(ended, ended > 0 ? *result : 0);
+    return ended;
+}
+
+TAP_HOOK int waitid(idtype_t kind, id_t id, siginfo_t *info, int options)
+{
+    const int result = tap_real()->waitid(kind, id, info, options);
+    const bool ended =
+        result == 0 && info && info->si_pid > 0 &&
+        (info->si_code == CLD_EXITED || info->si_code == CLD_KILLED || info->si_code == CLD_DUMPED);
+    if (ended) {
+        silenced_reaped(info->si_pid,
+                        info->si_code == CLD_EXITED ? W_EXITCODE(info->si_status, 0) : info->si_status);
+    }
+    return result;
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

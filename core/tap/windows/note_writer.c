@@ -1,0 +1,96 @@
+#include "core/tap/windows/note_writer.h"
+
+#include "core/run/layout.h"
+#include "core/tap/drivers.h"
+#include "core/tap/windows/text.h"
+
+#include <string.h>
+
+int64_t note_clock_us(void)
+{
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return ticks.QuadPart / rate.QuadPart * 1000000 +
+           ticks.QuadPart % rate.QuadPart * 1000000 / rate.QuadPart;
+}
+
+HANDLE note_open(const wchar_t *run_dir, const char *name, DWORD access, DWORD disposition, DWORD flags)
+{
+    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    wchar_t *wide = tap_widen(name);
+    wchar_t *path = wide ? tap_long_path(run_dir, wide) : NULL;
+    HANDLE file = path ? CreateFileW(path, access, sharing, NULL, disposition, flags, NULL) : NULL;
+    tap_free(path);
+    tap_free(wide);
+    return file == INVALID_HANDLE_VALUE ? NULL : file;
+}
+
+bool note_write(HANDLE file, slice bytes)
+{
+    DWORD written = 0;
+    return WriteFile(file, bytes.data, (DWORD)bytes.size, &written, NULL) && written == bytes.size;
+}
+
+static void add_variable(note_header *note, const wchar_t *wide)
+{
+    char *text = (char *)(note + 1);
+    char *entry = tap_utf8(wide);
+    if (entry && strlen(entry) < NOTE_MAX_TEXT - note->text_size) {
+        note->text_size = (uint32_t)(note_add_variable(text + note->text_size, slice_of(entry)) - text);
+    }
+    tap_free(entry);
+}
+
+static void add_wide_block(note_header *note, const wchar_t *block)
+{
+    for (const wchar_t *entry = block; entry && *entry; entry += wcslen(entry) + 1) {
+        add_variable(note, entry);
+    }
+}
+
+static void add_block(note_header *note, const void *environment, DWORD flags)
+{
+    if (!environment) {
+        wchar_t *own = GetEnvironmentStringsW();
+        add_wide_block(note, own);
+        FreeEnvironmentStringsW(own);
+    } else if (flags & CREATE_UNICODE_ENVIRONMENT) {
+        add_wide_block(note, environment);
+    } else {
+        for (const char *entry = environment; *entry; entry += strlen(entry) + 1) {
+            wchar_t *wide = tap_widen(entry);
+            add_variable(note, wide);
+            tap_free(wide);
+        }
+    }
+}
+
+static bool is_build_tool(HANDLE process, const wchar_t *command)
+{
+    char *name = tap_program(process);
+    const char **argv = name ? tap_argv(command) : NULL;
+    const bool result = argv && driver_builds(slice_of(name), argv);
+    tap_free(argv);
+    tap_free(name);
+    return result;
+}
+
+tap_context note_variables(const PROCESS_INFORMATION *child, const wchar_t *command, const void *environment,
+                           DWORD flags, const tap_context *context)
+{
+    if (context->serial || !is_build_tool(child->hProcess, command)) {
+        return *context;
+    }
+    note_header *note = tap_alloc(sizeof *note + NOTE_MAX_TEXT);
+    HANDLE file = note ? note_open(context->run_dir, RUN_FILE_RECEIVED, GENERIC_WRITE, OPEN_ALWAYS, 0) : NULL;
+    if (file) {
+        add_block(note, environment, flags);
+        note->clock_us = note_clock_us();
+        note_write(file, note_seal(note));
+        CloseHandle(file);
+    }
+    tap_free(note);
+    return (tap_context){context->library, context->run_dir, 0, TAP_BENEATH_TOOL};
+}
