@@ -61,6 +61,8 @@ struct manifest {
     arena text;
     const char *dir;
     const char *log_dir;
+    const char *cmake_dir; /* where CMake wrote it, perhaps on another machine; or NULL */
+    command_observer observer;
     VEC(graph_source) sources;
     VEC(graph_node) nodes;
     map node_of_path;

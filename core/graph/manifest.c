@@ -130,7 +130,14 @@ manifest *manifest_load(const char *dir, const char *file, buf *error)
 
 manifest *manifest_load_as(const char *dir, const char *file, manifest_dialect dialect, buf *error)
 {
+    return manifest_load_observed(dir, file, dialect, (command_observer){0}, error);
+}
+
+manifest *manifest_load_observed(const char *dir, const char *file, manifest_dialect dialect,
+                                 command_observer observer, buf *error)
+{
     manifest *m = mem_alloc(1, sizeof *m);
+    m->observer = observer;
     m->dialect = dialect;
     m->dir = arena_copy(&m->text, slice_of(dir));
     if (!graph_parse(m, file, error)) {

@@ -19,6 +19,13 @@ typedef enum { MANIFEST_POSIX, MANIFEST_WINDOWS } manifest_dialect;
  *   - expansion, all told, past 256 MB plus 1,024 times the size of the files */
 manifest *manifest_load(const char *dir, const char *file, buf *error);
 manifest *manifest_load_as(const char *dir, const char *file, manifest_dialect dialect, buf *error);
+/* Is shown each edge's command as the manifest is read. */
+typedef struct {
+    void (*see)(void *context, uint32_t edge, slice command);
+    void *context;
+} command_observer;
+manifest *manifest_load_observed(const char *dir, const char *file, manifest_dialect dialect,
+                                 command_observer observer, buf *error);
 void manifest_free(manifest *m);
 /* Whether a file of the manifest has changed since it was read. */
 bool manifest_is_stale(const manifest *m);

@@ -199,6 +199,13 @@ static bool read_include(manifest_parser *p, bool has_own_scope)
     if (++p->includes > MAX_INCLUDES) {
         return parser_fail(p, "more includes than the limit of 50,000");
     }
+    if (p->m->dialect == MANIFEST_WINDOWS) {
+        if (os_is_remote(buf_text(&p->value)) && !os_is_remote(p->m->dir)) {
+            return parser_fail_at(p, "not reading the network path", buf_slice(&p->value));
+        }
+        /* Forward slashes work on Windows, and also let another OS read its folders. */
+        dialect_canonicalize(MANIFEST_WINDOWS, &p->value);
+    }
     char *name = slice_copy(buf_slice(&p->value));
     const bool is_read = read_file(p, name, has_own_scope ? add_scope(p, p->file->scope) : p->file->scope);
     free(name);
@@ -323,6 +330,8 @@ bool graph_parse(manifest *m, const char *file, buf *error)
     char *log_dir = path_join(m->dir, builddir ? buf_text(builddir) : "");
     m->log_dir = arena_copy(&m->text, slice_of(log_dir));
     free(log_dir);
+    const buf *workdir = parser_bound(&p.current, 0, slice_of("cmake_ninja_workdir"));
+    m->cmake_dir = workdir ? arena_copy(&m->text, buf_slice(workdir)) : NULL;
     free_parser(&p);
     return is_read;
 }

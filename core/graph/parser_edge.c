@@ -145,6 +145,9 @@ static void note_command(manifest_parser *p)
     is_set(p, "command", EXPAND_QUOTED);
     const uint64_t command = hash_murmur(buf_slice(&p->value));
     const size_t command_size = p->value.size;
+    if (p->m->observer.see) {
+        p->m->observer.see(p->m->observer.context, p->edge, buf_slice(&p->value));
+    }
 
     /* The hash in ninja's log also covers the response file. */
     buf_puts(&p->value, ";rspfile=");

@@ -115,7 +115,7 @@ void os_environment(variables *env);
 /* Adds "user", "home" and "host", as far as the OS knows them. */
 void os_identity(variables *names);
 bool os_is_windows(void);
-/* Such as 14393 for Server 2016. Zero if this is no Windows, or one that only Wine claims to be. */
+/* Such as 14393 for Server 2016. Zero if this is no Windows. */
 uint32_t os_windows_build(void);
 /* The caller frees these. The last two are NULL for a user with no home. */
 char *os_current_dir(void);

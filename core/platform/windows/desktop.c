@@ -117,9 +117,8 @@ bool os_is_remote(const char *path)
 uint32_t os_windows_build(void)
 {
     typedef LONG(WINAPI * version_getter)(OSVERSIONINFOW *);
-    HMODULE ntdll = GetModuleHandleW(L"ntdll");
-    const version_getter get = (version_getter)(void (*)(void))GetProcAddress(ntdll, "RtlGetVersion");
+    FARPROC found = GetProcAddress(GetModuleHandleW(L"ntdll"), "RtlGetVersion");
+    const version_getter get = (version_getter)(void (*)(void))found;
     OSVERSIONINFOW version = {.dwOSVersionInfoSize = sizeof version};
-    return get && !GetProcAddress(ntdll, "wine_get_version") && get(&version) == 0 ? version.dwBuildNumber
-                                                                                   : 0;
+    return get && get(&version) == 0 ? version.dwBuildNumber : 0;
 }

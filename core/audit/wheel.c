@@ -1,0 +1,150 @@
+#include "core/audit/wheel.h"
+
+#include "core/graph/hash.h"
+#include "core/util/archive.h"
+#include "core/util/path.h"
+
+enum { MOST_FILES = 1000 * 1000, METADATA_BYTES = 64 * 1024 };
+
+static bool ends_folded(slice text, const char *ending)
+{
+    const slice wanted = slice_of(ending);
+    return text.size >= wanted.size && slice_equal_folded(slice_from(text, text.size - wanted.size), wanted);
+}
+
+/* What follows the last dash, if there are at least `dashes`. */
+static slice last_field(slice text, size_t dashes)
+{
+    size_t count = 0;
+    for (; slice_has(text, "-"); count++) {
+        slice_split(&text, '-');
+    }
+    return slice_head(text, count >= dashes ? text.size : 0);
+}
+
+/* NAME-VERSION-PYTHON-ABI-PLATFORM.whl. A browser may have added " (1)". */
+static slice platforms_of_name(slice name)
+{
+    slice platforms = last_field(slice_head(name, ends_folded(name, ".whl") ? name.size - 4 : 0), 4);
+    platforms = slice_word(&platforms);
+    return slice_split(&platforms, '(');
+}
+
+static void add_declared(wheel *w, slice metadata)
+{
+    while (metadata.size) {
+        slice line = slice_trim(slice_split(&metadata, '\n'));
+        if (slice_take(&line, "Tag:")) {
+            const slice platform = last_field(line, 2);
+            if (platform.size && slice_find(buf_slice(&w->declared), platform) == SLICE_NOT_FOUND) {
+                buf_puts(&w->declared, w->declared.size ? "." : "");
+                buf_add(&w->declared, platform);
+            }
+        }
+    }
+}
+
+static bool role_of(slice name, binary_role *role)
+{
+    const slice base = path_base(name);
+    const bool is_shared = slice_ends(base, ".so");
+    if (ends_folded(base, ".pyd") || (is_shared && (slice_has(base, ".cpython-") ||
+                                                    slice_has(base, ".abi3.") || slice_has(base, ".pypy")))) {
+        *role = BINARY_EXTENSION;
+    } else if (is_shared || slice_has(base, ".so.") || ends_folded(base, ".dll")) {
+        *role = BINARY_LIBRARY;
+    } else {
+        *role = BINARY_PROGRAM;
+        return ends_folded(base, ".exe") || (base.size && !slice_has(base, "."));
+    }
+    return true;
+}
+
+/* Zero past the end. */
+static uint32_t word_at(slice bytes, size_t offset)
+{
+    return slice_from(bytes, offset).size >= 4 ? little_endian_32(bytes.data + offset) : 0;
+}
+
+static bool is_for_accelerator(slice elf)
+{
+    enum { HEXAGON = 164, CUDA = 190, INTEL_GT = 205, AMD_GPU = 224, BPF = 247 };
+    const uint32_t code = word_at(elf, 18) & 0xffff;
+    return code == HEXAGON || code == CUDA || code == INTEL_GT || code == AMD_GPU || code == BPF;
+}
+
+/* An assembly for any processor calls itself x86. It is told by the entry for its runtime header. */
+static bool is_assembly(slice pe)
+{
+    enum { OPTIONAL_HEADER = 24, PE32 = 0x10b, DIRECTORY_COUNT = 92, RUNTIME_INDEX = 14 };
+    const slice header = slice_from(slice_from(pe, word_at(pe, 0x3c)), OPTIONAL_HEADER);
+    return (word_at(header, 0) & 0xffff) == PE32 && word_at(header, DIRECTORY_COUNT) > RUNTIME_INDEX &&
+           word_at(header, DIRECTORY_COUNT + 4 + 8 * RUNTIME_INDEX) != 0;
+}
+
+static void add_binary(wheel *w, slice name, binary_role role, slice head)
+{
+    const bool is_elf = slice_starts(head, "\177ELF");
+    const machine m = is_elf || slice_starts(head, "MZ") ? machine_of_binary(head) : MACHINE_UNKNOWN;
+    if (m != MACHINE_UNKNOWN &&
+        !(is_elf ? is_for_accelerator(head) : role != BINARY_EXTENSION && is_assembly(head))) {
+        VEC_PUSH(&w->binaries, ((wheel_binary){arena_copy(&w->memory, name), role, m, is_elf}));
+    }
+}
+
+static bool read_entries(wheel *w, zip_t *archive, const char *path, buf *error)
+{
+    const zip_int64_t count = zip_get_num_entries(archive, 0);
+    bool is_read = count <= MOST_FILES;
+    buf head = {0};
+    if (!is_read) {
+        buf_printf(error, "%s: more files than the limit of %d", path, MOST_FILES);
+    }
+    for (zip_uint64_t i = 0; is_read && i < (zip_uint64_t)count; i++) {
+        const slice name = slice_of(zip_get_name(archive, i, 0));
+        slice inner = name;
+        /* Those further down belong to vendored packages. */
+        const bool is_metadata =
+            slice_ends(slice_split(&inner, '/'), ".dist-info") && slice_is(inner, "WHEEL");
+        binary_role role = BINARY_PROGRAM;
+        if (!is_metadata && !role_of(name, &role)) {
+            continue;
+        }
+        is_read = archive_read_head(archive, i, is_metadata ? METADATA_BYTES : MACHINE_HEAD_BYTES, &head);
+        if (!is_read) {
+            buf_printf(error, "%s: %s in it is damaged, encrypted or packed in an unknown way", path,
+                       name.data);
+        } else if (is_metadata) {
+            add_declared(w, buf_slice(&head));
+        } else {
+            add_binary(w, name, role, buf_slice(&head));
+        }
+    }
+    buf_free(&head);
+    return is_read;
+}
+
+bool wheel_read(wheel *w, const char *path, buf *error)
+{
+    zip_t *archive = archive_open(path, error);
+    if (!archive) {
+        return false;
+    }
+    const bool is_read = read_entries(w, archive, path, error);
+    const slice named = platforms_of_name(path_base(slice_of(path)));
+    zip_discard(archive);
+    buf_add(&w->platforms, named.size ? named : buf_slice(&w->declared));
+    if (is_read && w->platforms.size == 0) {
+        buf_printf(error, "%s: a zip, but no wheel: neither its name nor a .dist-info/WHEEL file gives a tag",
+                   path);
+    }
+    return is_read && w->platforms.size;
+}
+
+void wheel_free(wheel *w)
+{
+    buf_free(&w->platforms);
+    buf_free(&w->declared);
+    VEC_FREE(&w->binaries);
+    arena_free(&w->memory);
+}
