@@ -35,8 +35,9 @@ if(WIN32)
     target_compile_definitions(library::CMARK INTERFACE CMARK_STATIC_DEFINE)
     target_compile_definitions(library::ZIP INTERFACE ZIP_STATIC)
     use_library(ZLIB zlib zlib.h z zlib zs)
-    target_link_libraries(library::ZIP INTERFACE library::ZLIB advapi32 bcrypt)
-    target_link_libraries(library::GIT2 INTERFACE library::ZLIB library::PCRE2 ws2_32 secur32)
+    # By its file, since CMake would name the target only once, and before one of its users.
+    target_link_libraries(library::ZIP INTERFACE ${ZLIB_LIBRARY} advapi32 bcrypt)
+    target_link_libraries(library::GIT2 INTERFACE ${ZLIB_LIBRARY} library::PCRE2 ws2_32 secur32)
     # Before 1.8, libgit2 takes its HTTP parser from outside, and vcpkg's speaks HTTPS.
     find_library(HTTP_PARSER_LIBRARY http_parser)
     target_link_libraries(library::GIT2 INTERFACE $<$<BOOL:${HTTP_PARSER_LIBRARY}>:${HTTP_PARSER_LIBRARY}>

@@ -1,8 +1,10 @@
 #include "core/run/catalog.h"
 
+#include "core/run/export.h"
 #include "core/run/handover.h"
 #include "core/run/journal.h"
 #include "core/run/layout.h"
+#include "core/util/archive.h"
 #include "core/util/path.h"
 
 #include <inttypes.h>
@@ -65,6 +67,7 @@ char *catalog_create(const run_meta *meta, buf *error)
         buf_puts(error, "there is no home folder; set BUILDSITTER_HOME");
         return NULL;
     }
+    export_remove_old_copies();
     run_meta named = *meta;
     named.started_wall_ms = os_wall_ms();
     char *dir = new_dir(parent, named.started_wall_ms);
@@ -178,8 +181,11 @@ static char *find_by_id(const char *name, buf *error)
             matches++;
         }
     }
-    char *dir = matches == 1 ? path_join(parent, found) : NULL;
-    if (!dir) {
+    char *dir = matches == 1 ? path_join(parent, found) : matches ? NULL : export_find_unpacked(name);
+    os_file_info info;
+    if (!dir && matches == 0 && os_stat(name, &info)) {
+        buf_printf(error, "%s: neither a run's folder nor a zip from `buildsitter export`", name);
+    } else if (!dir) {
         buf_printf(error, "%s '%s'; `buildsitter runs` lists them",
                    matches ? "several runs match" : "no run is named", name);
     }
@@ -192,6 +198,9 @@ static char *find(const char *name, buf *error)
 {
     if (!name) {
         return find_latest(error);
+    }
+    if (archive_is_zip(name)) {
+        return export_unpack(name, error);
     }
     return *name && has_file(name, RUN_FILE_META) ? os_full_path(name) : find_by_id(name, error);
 }

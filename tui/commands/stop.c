@@ -3,12 +3,18 @@
 
 #include "core/record/cancel.h"
 #include "core/run/catalog.h"
+#include "core/run/export.h"
 
 int32_t command_stop(const arguments *given)
 {
     buf text = {0};
     run *r = open_named_run(given);
     if (!r) {
+        return BAD_USAGE;
+    }
+    if (export_is_unpacked(r->dir)) {
+        say("%s is an exported copy; stop the build on the machine where it runs", given->run);
+        run_close(r);
         return BAD_USAGE;
     }
     /* A run that lost its keeper may still have a build. */

@@ -1,13 +1,346 @@
+/* The causes of a failure and the warnings, kept up to date while the build runs. */
 #include "tui/view.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/util/map.h"
+#include "tui/problem_actions.h"
+#include "tui/widgets/page.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SHORTEST_REST_MS = 200, REST_PER_WORK = 10 };
+enum { FILES_FOLDED = 8, LONGEST_EVIDENCE = 600, LONGEST_CONTEXT = 240, LONGEST_MESSAGE = 160, INDENT = 2 };
+
+typedef enum { ITEM_CAUSE, ITEM_WARNING, ITEM_FOLD } item_kind;
+
+typedef struct {
+    item_kind kind;
+    size_t index;
+    uint64_t key; /* stays the same when the order changes */
+} item;
+
+typedef struct {
+    diagnoser *reader;
+    buf rule_faults;
+    diagnosis found;
+    bool is_reading;
+    bool has_concluded; /* with all of the log read, at least once */
+    bool has_news;
+    uint64_t revision;
+    int64_t due_ms;
+    size_t warning_count;
+
+    page page;
+    bool is_composed;
+    bool was_moved;
+    VEC(item) items;
+    map unfolded; /* flags */
+} problems_state;
+
+const cause *problems_root(const dashboard *d)
+{
+    const problems_state *s = d->states[VIEW_PROBLEMS];
+    return s->found.causes.count ? &s->found.causes.items[0] : NULL;
+}
+
+/* Concluding may take a while, so it rests in proportion. */
+static bool follow(dashboard *d, void *state)
+{
+    problems_state *s = state;
+    const uint64_t revision = d->run->revision + d->run->model.revision + 1;
+    if (!s->reader) {
+        s->reader = diagnoser_new(true, &s->rule_faults);
+    }
+    if (s->is_reading || revision != s->revision) {
+        s->revision = revision;
+        s->is_reading = diagnoser_read(s->reader, d->run);
+        s->has_news = true;
+    }
+    const int64_t now = os_now_ms();
+    if (!s->has_news || (now < s->due_ms && (s->is_reading || s->has_concluded))) {
+        return s->is_reading;
+    }
+    diagnoser_conclude(s->reader, d->run, &s->found);
+    s->due_ms = now + MAX_OF(SHORTEST_REST_MS, (os_now_ms() - now) * REST_PER_WORK);
+    s->has_concluded |= !s->is_reading;
+    s->has_news = s->is_composed = false;
+    s->warning_count = 0;
+    for (size_t i = 0; i < s->found.warnings.count; i++) {
+        s->warning_count += (size_t)s->found.warnings.items[i].count;
+    }
+    return true;
+}
+
+static size_t count(const dashboard *d, const void *state, finding_level level)
+{
+    const problems_state *s = state;
+    (void)d;
+    return level == LEVEL_ERROR ? s->found.causes.count : s->warning_count;
+}
+
+static void add_cut(page *p, theme_role role, slice text, size_t most)
+{
+    while (most && most < text.size && ((uint8_t)text.data[most] & 0xc0) == 0x80) {
+        most--;
+    }
+    page_add(p, role, slice_head(text, most));
+    page_add(p, ROLE_FAINT, slice_of(text.size > most ? " ..." : ""));
+}
+
+static void add_field(page *p, const char *label, const char *value)
+{
+    if (value && value[0]) {
+        page_printf(p, ROLE_FAINT, "%*s%-9s", INDENT, "", label);
+        add_cut(p, ROLE_TEXT, slice_of(value), LONGEST_CONTEXT);
+    }
+}
+
+static void add_place(page *p, const cause *c)
+{
+    enum { HANG = INDENT + 9 };
+    add_field(p, "File", c->file);
+    if (c->file && c->file[0]) {
+        page_printf(p, ROLE_TEXT, c->file_line > 0 ? ":%" PRId64 : "", c->file_line);
+        page_end_line(p, HANG);
+    }
+    add_field(p, "Step", c->step_name);
+    if (c->step_name && c->step_name[0]) {
+        page_printf(p, ROLE_FAINT, c->step_place > 0 && c->step_total > 0 ? " (%" PRId64 "/%" PRId64 ")" : "",
+                    c->step_place, c->step_total);
+        page_end_line(p, HANG);
+    }
+    add_field(p, "Command", c->command);
+    if (c->command && c->command[0]) {
+        page_end_line(p, HANG);
+    }
+}
+
+static void add_context(page *p, const cause *c)
+{
+    const slice evidence = slice_trim(slice_of(c->evidence));
+    const slice all = slice_trim(slice_of(c->context));
+    if (!slice_has(all, "\n")) {
+        return;
+    }
+    page_printf(p, ROLE_FAINT, c->line > 0 ? "%*sAround line %" PRId64 " of the log" : "%*sAround it", INDENT,
+                "", c->line);
+    page_end_line(p, 0);
+    for (slice rest = slice_of(c->context); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        const slice text = slice_trim(line);
+        const bool is_root = text.size && evidence.size >= text.size && evidence.size < 2 * text.size &&
+                             slice_equal(slice_from(evidence, evidence.size - text.size), text);
+        page_printf(p, ROLE_BORDER, "%*s| ", INDENT, "");
+        add_cut(p, is_root ? ROLE_FAILED : ROLE_TEXT, line, LONGEST_CONTEXT);
+        page_end_line(p, INDENT + 2);
+    }
+}
+
+static void start_item(problems_state *s, item_kind kind, size_t index, const char *first, const char *second)
+{
+    const uint64_t key = slice_hash(slice_of(first)) * 3 + slice_hash(slice_of(second)) + kind;
+    page_start_item(&s->page);
+    VEC_PUSH(&s->items, ((item){kind, index, key}));
+}
+
+/* What went wrong and what to do come first, to fit the smallest screen. */
+static void add_cause(const dashboard *d, problems_state *s, size_t index)
+{
+    const cause *c = &s->found.causes.items[index];
+    page *p = &s->page;
+    start_item(s, ITEM_CAUSE, index, c->id, c->evidence);
+    page_add_glyph(p, &d->theme, ROLE_FAILED, GLYPH_FAILED);
+    page_add(p, ROLE_FAINT, slice_of(index ? " Also: " : " Cause: "));
+    add_cut(p, ROLE_TITLE, slice_of(c->title), LONGEST_CONTEXT);
+    page_printf(p, ROLE_WARNING, c->count > 1 ? " (%" PRId64 " times)" : "", c->count);
+    page_add(p, ROLE_NOTICE, slice_of(c->is_inferred ? " (inferred)" : ""));
+    page_end_line(p, INDENT);
+    page_printf(p, ROLE_TEXT, "%*s", INDENT, "");
+    add_cut(p, ROLE_FAILED, slice_trim(slice_of(c->evidence)), LONGEST_EVIDENCE);
+    page_end_line(p, INDENT);
+    page_end_line(p, 0);
+    if (c->advice && c->advice[0]) {
+        page_add_lines(p, ROLE_TEXT, INDENT, c->advice);
+        page_end_line(p, 0);
+    }
+    add_place(p, c);
+    add_context(p, c);
+    page_end_item(p);
+    page_end_line(p, 0);
+}
+
+static void add_warning(problems_state *s, size_t index)
+{
+    enum { COUNT_WIDTH = 7 };
+    const warning_group *w = &s->found.warnings.items[index];
+    page *p = &s->page;
+    start_item(s, ITEM_WARNING, index, w->flag, w->file);
+    page_printf(p, ROLE_WARNING, "%*" PRId64 " ", COUNT_WIDTH - 1, w->count);
+    if (w->file && w->file[0]) {
+        add_cut(p, ROLE_TEXT, slice_of(w->file), LONGEST_EVIDENCE);
+        page_printf(p, ROLE_TEXT, w->file_line > 0 ? ":%" PRId64 "  " : "  ", w->file_line);
+    }
+    add_cut(p, ROLE_FAINT, slice_of(w->message), LONGEST_MESSAGE);
+    page_end_line(p, COUNT_WIDTH);
+    page_end_item(p);
+}
+
+static const char *plural(size_t number)
+{
+    return number == 1 ? "" : "s";
+}
+
+/* Returns the end of the groups that share the flag of `first`. */
+static size_t add_flag(problems_state *s, size_t first)
+{
+    const warning_group *all = s->found.warnings.items;
+    const slice flag = slice_of(all[first].flag);
+    page *p = &s->page;
+    size_t end = first;
+    size_t total = 0;
+    for (; end < s->found.warnings.count && slice_equal(slice_of(all[end].flag), flag); end++) {
+        total += (size_t)all[end].count;
+    }
+    const size_t files = end - first;
+    const bool is_folded = map_get(&s->unfolded, slice_hash(flag)) == NO_INDEX;
+    page_add(p, ROLE_TITLE, flag.size ? flag : slice_of("(no flag)"));
+    page_printf(p, ROLE_FAINT, "  %zu warning%s in %zu file%s", total, plural(total), files, plural(files));
+    page_end_line(p, INDENT);
+    for (size_t i = 0; i < (is_folded ? MIN_OF(files, FILES_FOLDED) : files); i++) {
+        add_warning(s, first + i);
+    }
+    if (is_folded && files > FILES_FOLDED) {
+        start_item(s, ITEM_FOLD, first, all[first].flag, NULL);
+        page_printf(p, ROLE_KEY, "       and %zu more: Enter shows them", files - FILES_FOLDED);
+        page_end_line(p, 0);
+        page_end_item(p);
+    }
+    return end;
+}
+
+static void add_all_clear(const dashboard *d, problems_state *s)
+{
+    const run *r = d->run;
+    const size_t errors = findings_count(&r->findings, LEVEL_ERROR);
+    page *p = &s->page;
+    page_add(p, ROLE_TITLE,
+             slice_of(!s->has_concluded ? "Reading the log..."
+                      : !r->dir         ? "The log shows no failure."
+                      : r->model.failed.count || r->state == RUN_FAILED
+                          ? "The build failed, but its output names no cause; 4 shows it all."
+                      : r->state == RUN_RUNNING   ? "No failure so far."
+                      : r->state == RUN_SUCCEEDED ? "The build succeeded."
+                                                  : "The build did not finish, and showed no failure."));
+    page_end_line(p, 0);
+    if (errors) {
+        page_printf(p, ROLE_FAILED, "The checks found %zu error%s; 5 shows them.", errors, plural(errors));
+        page_end_line(p, 0);
+    }
+    page_end_line(p, 0);
+}
+
+static void compose(const dashboard *d, problems_state *s)
+{
+    page *p = &s->page;
+    const uint64_t selected = p->selected < s->items.count ? s->items.items[p->selected].key : 0;
+    page_clear(p);
+    s->items.count = 0;
+    page_add_lines(p, ROLE_NOTICE, 0, buf_text(&s->rule_faults));
+    if (s->found.causes.count == 0) {
+        add_all_clear(d, s);
+    }
+    for (size_t i = 0; i < s->found.causes.count; i++) {
+        add_cause(d, s, i);
+    }
+    for (size_t i = 0; i < s->found.warnings.count;) {
+        i = add_flag(s, i);
+    }
+    /* Until the user has chosen, the selection is whatever comes first. */
+    for (uint32_t i = 0; s->was_moved && i < s->items.count; i++) {
+        p->selected = s->items.items[i].key == selected ? i : p->selected;
+    }
+    s->is_composed = true;
+}
 
 static void draw(dashboard *d, void *state, rect area)
 {
+    problems_state *s = state;
+    const size_t causes = s->found.causes.count;
+    if (!s->is_composed) {
+        compose(d, s);
+    }
+    draw_title(&d->theme, &area, "%zu cause%s, %zu warning%s%s", causes, plural(causes), s->warning_count,
+               plural(s->warning_count), s->has_concluded ? "" : " so far");
+    page_draw(&s->page, &d->theme, area);
+    for (int32_t y = 0; y < area.height; y++) {
+        const pen row = pen_row(&d->theme, area, y);
+        if (page_item_at(&s->page, y) != NO_INDEX) {
+            dashboard_clickable(d, &row, ACTION_NONE, page_item_at(&s->page, y));
+        }
+    }
 }
-const view problems_view = {"Problems", 1, .draw = draw};
-const cause *problems_root(const dashboard *d)
+
+static bool act(dashboard *d, void *state, action a)
 {
-    return NULL;
+    problems_state *s = state;
+    if (page_move(&s->page, a)) {
+        s->was_moved = true;
+        return true;
+    }
+    if (a != ACTION_OPEN_PROBLEM && a != ACTION_EDIT && a != ACTION_COPY_COMMAND) {
+        return false;
+    }
+    if (!s->is_composed) {
+        compose(d, s);
+    }
+    if (s->page.selected >= s->items.count) {
+        dashboard_say(d, "There is no problem to act on.");
+        return true;
+    }
+    const item chosen = s->items.items[s->page.selected];
+    const warning_group *w = chosen.kind == ITEM_CAUSE ? NULL : &s->found.warnings.items[chosen.index];
+    const cause c =
+        w ? (cause){.step = NO_INDEX, .offset = w->offset, .file = w->file, .file_line = w->file_line}
+          : s->found.causes.items[chosen.index];
+    if (w && chosen.kind == ITEM_FOLD) {
+        map_put(&s->unfolded, slice_hash(slice_of(w->flag)), 0);
+        s->is_composed = false;
+    } else if (a == ACTION_OPEN_PROBLEM) {
+        problem_open_log(d, &c);
+    } else if (a == ACTION_EDIT) {
+        problem_edit(d, &c);
+    } else if (w) {
+        dashboard_say(d, "A warning has no failing command.");
+    } else {
+        problem_copy_command(d, &c);
+    }
+    return true;
 }
+
+/* A click selects, and a second one opens. */
+static void click(dashboard *d, void *state, uint32_t value)
+{
+    problems_state *s = state;
+    if (s->was_moved && s->page.selected == value) {
+        act(d, s, ACTION_OPEN_PROBLEM);
+    } else {
+        s->page.selected = value;
+        s->was_moved = true;
+    }
+}
+
+static void release(void *state)
+{
+    problems_state *s = state;
+    if (s->reader) {
+        diagnoser_free(s->reader);
+    }
+    diagnosis_free(&s->found);
+    buf_free(&s->rule_faults);
+    page_free(&s->page);
+    VEC_FREE(&s->items);
+    map_free(&s->unfolded);
+}
+
+const view problems_view = {"Problems",     sizeof(problems_state), .draw = draw,     .act = act,
+                            .click = click, .release = release,     .follow = follow, .count = count};
