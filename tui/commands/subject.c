@@ -3,6 +3,7 @@
 
 #include "core/run/catalog.h"
 #include "core/run/log_file.h"
+#include "core/util/archive.h"
 
 static run *open_stdin(buf *error)
 {
@@ -20,7 +21,7 @@ run *open_subject(const char *name, bool whole, buf *error)
     if (slice_is(slice_of(name), "-")) {
         return open_stdin(error);
     }
-    if (name && os_stat(name, &info) && !info.is_dir) {
+    if (name && os_stat(name, &info) && !info.is_dir && !archive_is_zip(name)) {
         const os_file file = os_open(name, OS_READ, error);
         return file == OS_NO_FILE ? NULL : log_file_open(file, info.is_stream, name, error);
     }
