@@ -1,11 +1,191 @@
 #include "tui/alerts.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/health/health.h"
+#include "core/log/text.h"
+#include "core/timing/estimate.h"
+#include "core/util/path.h"
+
+enum { BELL = 1, TITLE = 2, PROGRESS = 4 };
+enum { LONGEST_NAME = 60, FIRST_LOOK_MS = 100, LOOK_MS = 500 };
+
+/* These take the indicator's sequence for a desktop notification, or did until lately. */
+static bool mistakes_progress(slice term)
+{
+    return slice_has(term, "kitty") || slice_starts(term, "foot") || slice_starts(term, "rxvt") ||
+           slice_is(slice_of(os_env("TERM_PROGRAM")), "iTerm.app") ||
+           slice_is(slice_of(os_env("LC_TERMINAL")), "iTerm2");
+}
+
+static uint32_t wanted_alerts(void)
+{
+    const slice term = slice_of(os_env("TERM"));
+    const slice choice = slice_of(os_env("BUILDSITTER_ALERTS"));
+    if (choice.size) {
+        return (slice_has(choice, "bell") ? BELL : 0U) | (slice_has(choice, "title") ? TITLE : 0U) |
+               (slice_has(choice, "progress") ? PROGRESS : 0U);
+    }
+    if (slice_is(term, "dumb") || (term.size == 0 && !os_is_windows())) {
+        return 0;
+    }
+    if (slice_starts(term, "linux") || slice_starts(term, "vt1") || slice_starts(term, "vt2")) {
+        return BELL;
+    }
+    return mistakes_progress(term) ? BELL | TITLE : BELL | TITLE | PROGRESS;
+}
+
+/* Of the work if that is known, as the dashboard's bar is. */
+static int32_t percent_of(const run *r)
+{
+    const run_progress progress = model_progress(&r->model, false);
+    const int64_t permille = estimate_of(r).work_permille;
+    const int64_t percent = permille != UNKNOWN  ? permille / 10
+                            : progress.total > 0 ? progress.finished * 100 / progress.total
+                                                 : r->model.percent;
+    return (int32_t)MIN_OF(MAX_OF(percent, UNKNOWN), 100);
+}
+
+/* What matters most comes first, since a tab shows little. */
+static void add_title(const run *r, int32_t percent, const char *trouble, buf *title)
+{
+    if (r->state != RUN_RUNNING) {
+        buf_printf(title, "%s: ", r->state == RUN_FAILED ? "FAILED" : run_state_name(r->state));
+    } else if (r->model.failed.count) {
+        buf_printf(title, "%zu FAILED: ", r->model.failed.count);
+    } else if (trouble) {
+        buf_printf(title, "%s: ", trouble);
+    }
+    if (r->state == RUN_RUNNING && percent != UNKNOWN) {
+        buf_printf(title, "%d%% ", (int)percent);
+    }
+    text_add_printable(title, slice_head(path_base(slice_of(run_source_dir(r))), LONGEST_NAME), NULL);
+    buf_puts(title, " - buildsitter");
+}
+
+static void show_state(alerts *told, const run *r, os_file terminal)
+{
+    const bool is_live = r->state == RUN_RUNNING;
+    const int32_t percent = is_live ? percent_of(r) : 100;
+    const char *trouble = health_trouble(r);
+    buf title = {0};
+    add_title(r, percent, trouble, &title);
+    if ((told->wanted & TITLE) && !slice_equal(buf_slice(&title), buf_slice(&told->title))) {
+        os_set_title(terminal, buf_text(&title), told->title.size == 0);
+        buf_clear(&told->title);
+        buf_add(&told->title, buf_slice(&title));
+    }
+    buf_free(&title);
+    const bool has_failed = r->state == RUN_FAILED || (is_live && r->model.failed.count);
+    const os_progress progress = !told->follows              ? OS_NO_PROGRESS
+                                 : has_failed                ? OS_PROGRESS_FAILED
+                                 : r->state == RUN_SUCCEEDED ? OS_PROGRESS
+                                 : !is_live || trouble       ? OS_PROGRESS_WARNING
+                                 : percent == UNKNOWN        ? OS_PROGRESS_UNKNOWN
+                                                             : OS_PROGRESS;
+    /* A coloured bar of no length would not show. */
+    const int32_t length = progress == OS_NO_PROGRESS || progress == OS_PROGRESS_UNKNOWN ? 0
+                           : progress == OS_PROGRESS || percent > 0                      ? percent
+                                                                                         : 100;
+    if ((told->wanted & PROGRESS) && (progress != told->progress || length != told->percent)) {
+        os_set_progress(terminal, progress, length);
+        told->progress = progress;
+        told->percent = length;
+    }
+}
 
 void alerts_update(alerts *told, const run *r, os_file terminal)
 {
+    if (!r->dir) {
+        return;
+    }
+    const bool has_ended = r->state != RUN_RUNNING;
+    const bool has_failure = r->model.failed.count > 0;
+    if (!told->started) {
+        told->started = true;
+        told->wanted = wanted_alerts();
+        told->knows_failure = has_failure && !told->follows;
+        told->knows_end = has_ended && !told->follows;
+        told->follows |= !has_ended;
+    }
+    /* Whoever cancels a build is there already. */
+    const bool is_news = !told->knows_end && (has_ended ? r->state != RUN_CANCELLED || run_strict_error(r)
+                                                        : has_failure && !told->knows_failure);
+    told->knows_failure |= has_failure;
+    told->knows_end |= has_ended;
+    if (os_has_foreground(terminal)) {
+        show_state(told, r, terminal);
+    }
+    if (is_news && (told->wanted & BELL)) {
+        os_ring_bell(terminal);
+    }
 }
+
 void alerts_end(alerts *told, os_file terminal)
 {
+    if (told->progress != OS_NO_PROGRESS) {
+        os_set_progress(terminal, OS_NO_PROGRESS, 0);
+    }
+    if (told->title.size) {
+        os_set_title(terminal, NULL, false);
+    }
+    buf_free(&told->title);
+    *told = (alerts){0};
+}
+
+struct plain_alerts {
+    alerts told;
+    run *run;
+    os_file terminal;
+    os_event *build_ended;
+    os_event *thread_ended;
+};
+
+/* In the middle of a line, the build may be in the middle of a character or a sequence too. */
+static void follow_plain(void *context)
+{
+    plain_alerts *plain = context;
+    run *r = plain->run;
+    for (int32_t wait_ms = FIRST_LOOK_MS; !os_event_await(plain->build_ended, wait_ms); wait_ms = LOOK_MS) {
+        run_refresh_state(r);
+        if (r->keeper.stage == KEEPER_RUNNING) {
+            run_refresh(r);
+        }
+        if (r->state == RUN_RUNNING && !r->keeper.line_open && r->keeper.sequence % 2 == 0) {
+            alerts_update(&plain->told, r, plain->terminal);
+        }
+    }
+    os_event_set(plain->thread_ended);
+}
+
+plain_alerts *alerts_start_plain(const char *dir)
+{
+    /* Events last as long as the process, which follows one build. */
+    static plain_alerts plain;
+    const os_file terminal = os_is_terminal(OS_STDERR) ? OS_STDERR : OS_STDOUT;
+    run *r = os_is_terminal(terminal) && wanted_alerts() ? run_open(dir, NULL) : NULL;
+    if (!r) {
+        return NULL;
+    }
+    plain = (plain_alerts){{.follows = true}, r, terminal, os_event_new(), os_event_new()};
+    if (!os_start_thread(follow_plain, &plain)) {
+        os_event_set(plain.thread_ended);
+    }
+    return &plain;
+}
+
+run *alerts_finish_plain(plain_alerts *plain)
+{
+    if (!plain) {
+        return NULL;
+    }
+    os_event_set(plain->build_ended);
+    while (!os_event_await(plain->thread_ended, LOOK_MS)) {
+    }
+    run *r = plain->run;
+    run_refresh_state(r);
+    if (r->keeper.stage != KEEPER_STARTING && !r->keeper.start_error[0]) {
+        run_refresh_documents(r);
+        alerts_update(&plain->told, r, plain->terminal);
+    }
+    alerts_end(&plain->told, plain->terminal);
+    return r;
 }

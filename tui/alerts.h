@@ -4,14 +4,27 @@
 
 #include "core/run/run.h"
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `follows`. */
 typedef struct {
+    bool follows; /* the build was seen to run, or was started here; else its end is no news */
     bool started;
+    bool knows_failure;
+    bool knows_end;
+    uint32_t wanted; /* the kinds of alert */
+    buf title;
+    os_progress progress;
+    int32_t percent;
 } alerts;
 
 /* `terminal` is the stream that is one. It writes only what has changed. */
 void alerts_update(alerts *told, const run *r, os_file terminal);
 /* Puts the title and the indicator back. */
 void alerts_end(alerts *told, os_file terminal);
+
+/* The same beside a plain build, from a thread of its own. NULL if there is no terminal to tell. */
+typedef struct plain_alerts plain_alerts;
+plain_alerts *alerts_start_plain(const char *dir);
+/* Tells of the end, and frees it. Returns the run as far as it was read, or NULL. */
+run *alerts_finish_plain(plain_alerts *plain);
 
 #endif

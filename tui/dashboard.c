@@ -200,13 +200,13 @@ static bool advance(dashboard *d, recorder *log_reader)
     return (current->work && current->work(d, d->states[d->view])) || working;
 }
 
-static void run_loop(dashboard *d, bool closes_at_end)
+static void run_loop(dashboard *d, const dashboard_options *options)
 {
     recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
     uint64_t drawn_revision = 0;
     int64_t drawn_ms = 0;
     int64_t active_ms = 0;
-    alerts told = {0};
+    alerts told = {.follows = options->started_build};
     bool dirty = true;
     while (!d->leaving && !os_quit_signal()) {
         const uint64_t size_before = d->run->output_size + d->run->model.revision;
@@ -221,7 +221,7 @@ static void run_loop(dashboard *d, bool closes_at_end)
             drawn_ms = now;
             alerts_update(&told, d->run, OS_STDOUT);
         }
-        d->leaving = (closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
+        d->leaving = (options->closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
         const int32_t poll_ms = now - active_ms < BUSY_FOR_MS ? FRAME_MS / 2
                                 : run_is_over(d->run)         ? FINISHED_POLL_MS
                                                               : IDLE_POLL_MS;
@@ -261,7 +261,7 @@ dashboard_result dashboard_show(run *r, const dashboard_options *options)
         d.states[id] = mem_alloc(1, view_of(id)->state_size);
     }
     screen_use_mouse(true);
-    run_loop(&d, options->closes_at_end);
+    run_loop(&d, options);
     screen_stop();
     for (view_id id = 0; id < VIEW_COUNT; id++) {
         if (view_of(id)->release) {

@@ -11,6 +11,8 @@ enum { MOST_PAIRS = 255 };
 
 /* There is one terminal, and curses keeps its state globally too. */
 static struct {
+    int32_t starts; /* that have not been stopped yet */
+    screen_abilities abilities;
     int32_t colours;
     bool has_default_colours;
     uint32_t pairs[MOST_PAIRS];
@@ -29,10 +31,17 @@ bool screen_is_available(void)
 
 bool screen_start(screen_abilities *abilities)
 {
+    if (terminal.starts) {
+        terminal.starts++;
+        *abilities = terminal.abilities;
+        return true;
+    }
     if (!port_start(abilities)) {
         os_unguard_terminal();
         return false;
     }
+    terminal.starts = 1;
+    terminal.abilities = *abilities;
     raw();
     noecho();
     keypad(stdscr, TRUE);
@@ -48,6 +57,9 @@ bool screen_start(screen_abilities *abilities)
 
 void screen_stop(void)
 {
+    if (--terminal.starts) {
+        return;
+    }
     screen_use_mouse(false);
     port_stop();
     os_unguard_terminal();

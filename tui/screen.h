@@ -50,6 +50,7 @@ typedef struct {
 
 /* Whether there is a terminal that a dashboard can use. */
 bool screen_is_available(void);
+/* These nest, so that one screen can follow another without a flicker. */
 bool screen_start(screen_abilities *abilities);
 void screen_stop(void);
 

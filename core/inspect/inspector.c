@@ -1,5 +1,7 @@
 #include "core/inspect/inspector.h"
 
+#include "core/health/notify.h"
+#include "core/health/retention.h"
 #include "core/inspect/watcher.h"
 #include "core/record/cancel.h"
 #include "core/run/environment.h"
@@ -133,6 +135,11 @@ int32_t inspector_main(const char *dir)
         inspect(r);
     }
     os_truncate(state, 2);
+    /* Nobody waits for these. */
+    if (r) {
+        retention_apply();
+        notify_linger(r);
+    }
     os_close(state);
     run_close(r);
     return 0;

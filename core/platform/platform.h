@@ -78,6 +78,9 @@ bool os_is_remote(const char *path);
 /* Waits for the file's exclusive lock, which ends with the process, however that ends. */
 void os_lock(os_file file);
 bool os_is_locked(os_file file);
+/* These two do not wait. Any number of processes may share a lock, and then none can take it alone. */
+bool os_try_lock(os_file file);
+void os_share_lock(os_file file);
 
 /* ---- Time and surroundings ---- */
 
@@ -141,6 +144,9 @@ bool os_event_await(os_event *happened, int32_t timeout_ms);
 
 typedef int64_t os_pid;
 
+/* On Windows every process seems asleep. */
+typedef enum { OS_ASLEEP, OS_RUNNABLE, OS_ON_DISK, OS_STOPPED } os_process_state;
+
 typedef struct {
     os_pid pid;
     os_pid parent;
@@ -150,6 +156,8 @@ typedef struct {
     int64_t children_cpu_ms; /* of those that have ended */
     bool is_daemon;          /* known to have left the session of the process that asks */
     char name[32];
+    os_process_state state;
+    int64_t page_faults; /* that needed the disk; Windows counts the others too */
 } os_process;
 
 typedef VEC(os_process) os_process_list;
@@ -207,6 +215,28 @@ enum { OS_NOT_STARTED = -1, OS_TIMED_OUT = -2 };
  * why it did not start. It reads no input. Past its time it is killed, with what it started. */
 int64_t os_run(const os_command *command, buf *output);
 
+/* ---- How the machine bears a build ---- */
+
+/* As os_run, in a process whose signal settings a build is yet to inherit. */
+int64_t os_run_before_build(const os_command *command, buf *output);
+
+/* Of the machine, or of the limit that leaves least. Zero if it is not known. */
+typedef struct {
+    int64_t total_bytes;
+    int64_t available_bytes; /* caches that can be dropped count as available */
+    int64_t limit_bytes;     /* a further limit whose use is not known, or zero */
+    const char *limit;       /* whose the total is, such as "the cgroup's limit"; NULL for the machine's */
+    int64_t kills;           /* by the kernel for lack of memory, since it started */
+} os_memory;
+
+os_memory os_memory_of(os_pid pid);
+/* Bytes that the process has read and written. Zero if that is not known. */
+int64_t os_process_traffic(os_pid pid);
+/* Whether something listens on a TCP port, or else at a local socket's path. It connects to neither. */
+bool os_has_listener(int32_t port, const char *path);
+/* Keeps the machine from sleeping for as long as this thread wants. False where that is not done. */
+bool os_keep_awake(bool wanted);
+
 /* ---- The build, as its keeper holds it ---- */
 
 typedef struct os_build os_build;
@@ -262,6 +292,20 @@ void os_tap_remove(char *library, const char *run_dir);
 /* ---- The terminal ---- */
 
 bool os_is_terminal(os_file file);
+/* False for a job in the background. */
+bool os_has_foreground(os_file terminal);
+/* The title must be printable. The first call keeps the old one, and NULL puts that back. */
+void os_set_title(os_file terminal, const char *title, bool is_first);
+void os_ring_bell(os_file terminal);
+/* Numbered as the terminals' own sequence numbers them. */
+typedef enum {
+    OS_NO_PROGRESS,
+    OS_PROGRESS,
+    OS_PROGRESS_FAILED,
+    OS_PROGRESS_UNKNOWN,
+    OS_PROGRESS_WARNING
+} os_progress;
+void os_set_progress(os_file terminal, os_progress kind, int32_t percent);
 /* Whether closing the terminal would end a command started from this process. */
 bool os_ends_with_terminal(void);
 /* Points stdin at the terminal, and returns the stream that it was. */

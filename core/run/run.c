@@ -54,6 +54,8 @@ run *run_open(const char *dir, buf *error)
     for (size_t i = 0; i < STORE_COUNT; i++) {
         r->stores[i] = run_open_file(dir, stores[i], OS_READ, NULL);
     }
+    /* Retention spares a run for as long as anything has it open. */
+    os_share_lock(r->stores[STORE_COMMANDS]);
     r->keeper_file = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
     r->journal_file = run_open_file(dir, RUN_FILE_JOURNAL, OS_READ, NULL);
     r->processes_file = run_open_file(dir, RUN_FILE_PROCESSES, OS_READ, NULL);

@@ -1,30 +1,61 @@
 /* `open`: the dashboard on a run, a log file, or a stream. */
 #include "tui/commands/commands.h"
 
+#include "tui/picker.h"
 #include "tui/screen.h"
 
 bool load_dashboard_options(const arguments *given, dashboard_options *options, buf *error)
 {
     const bool loaded = theme_load(&options->theme, given->options[OPTION_THEME], error);
     options->theme.ascii = given->options[OPTION_ASCII] || os_env("BUILDSITTER_ASCII");
-    options->offers_picker = false;
+    options->offers_picker = options->started_build = false;
     options->closes_at_end = given->options[OPTION_CLOSE] != NULL;
     return loaded;
+}
+
+/* Goes between the dashboard and the picker, where no `r` starts. Returns the run that was seen last. */
+static run *browse(run *r, const dashboard_options *options)
+{
+    r = r ? r : picker_show(&options->theme, NULL);
+    while (r && dashboard_show(r, options) == DASHBOARD_WANTS_PICKER) {
+        run *chosen = picker_show(&options->theme, r->dir);
+        /* A log's steps were found by the dashboard that has just closed, so there is no way back to it. */
+        if (chosen || !r->dir) {
+            run_close(r);
+            r = chosen;
+        }
+    }
+    return r;
 }
 
 int32_t command_open(const arguments *given)
 {
     buf error = {0};
     dashboard_options options;
-    run *r = load_dashboard_options(given, &options, &error) ? open_subject(given->run, false, &error) : NULL;
-    if (r && !(screen_is_available() && dashboard_show(r, &options))) {
-        buf_puts(&error,
-                 "the dashboard needs a terminal that TERM describes; `buildsitter status` and `log` do not");
-    } else if (r && r->dir) {
+    screen_abilities abilities;
+    const bool picks = given->options[OPTION_PICK] != NULL;
+    if (picks && given->run) {
+        buf_printf(&error, "--pick chooses the run, so '%s' cannot be given too", given->run);
+    }
+    const bool ready = error.size == 0 && load_dashboard_options(given, &options, &error);
+    run *r = ready && !picks ? open_subject(given->run, false, &error) : NULL;
+    if (!ready || (!r && !picks)) {
+        return fail_with(&error, BAD_USAGE);
+    }
+    if (!screen_is_available() || !screen_start(&abilities)) {
+        buf_printf(&error, "the dashboard needs a terminal that TERM describes; %s",
+                   picks ? "`buildsitter runs` does not" : "`buildsitter status` and `log` do not");
+        run_close(r);
+        return fail_with(&error, BAD_USAGE);
+    }
+    options.offers_picker = true;
+    r = browse(r, &options);
+    screen_stop();
+    if (r && r->dir) {
         run_settle(r);
         run_await_inspection(r);
         verdict_say(r, true);
     }
     run_close(r);
-    return error.size ? fail_with(&error, BAD_USAGE) : 0;
+    return 0;
 }

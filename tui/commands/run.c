@@ -1,6 +1,8 @@
 /* `run`: starts a build under its keeper, then watches it, passes it through, or leaves. */
 #include "tui/commands/commands.h"
 
+#include "core/health/caches.h"
+#include "core/health/setting.h"
 #include "core/inspect/inspector.h"
 #include "core/record/keeper.h"
 #include "core/run/catalog.h"
@@ -8,6 +10,7 @@
 #include "core/toolchain/toolchain.h"
 #include "core/util/path.h"
 #include "core/util/shell.h"
+#include "tui/alerts.h"
 #include "tui/screen.h"
 
 typedef enum { MODE_DASHBOARD, MODE_PLAIN, MODE_DETACHED } run_mode;
@@ -125,6 +128,29 @@ static run *await_start(const char *dir, os_pid keeper, bool until_exit, int32_t
     }
 }
 
+/* A plain build is waited for to its end, and the terminal is told how it goes. */
+static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
+{
+    plain_alerts *telling = alerts_start_plain(dir);
+    run *r = await_start(dir, keeper, true, status);
+    run *followed = alerts_finish_plain(telling);
+    /* The one that was followed has read most of its journal already. */
+    const bool swaps = r && followed;
+    run_close(swaps ? r : followed);
+    return swaps ? followed : r;
+}
+
+static void say_mistyped_settings(void)
+{
+    buf lines = {0};
+    setting_add_faults(&lines);
+    for (slice rest = buf_slice(&lines); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        say("%.*s; it is ignored", (int)line.size, line.data);
+    }
+    buf_free(&lines);
+}
+
 static int32_t print_id(const run *r, bool as_json)
 {
     buf text = {0};
@@ -180,12 +206,16 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
             say("closing this terminal or logging out will end it; --detach would not");
         }
     }
+    say_mistyped_settings();
+    caches_note_start(dir);
     os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL);
     os_prepare_for_pipes();
     const os_pid keeper =
         os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : OS_DETACHED, &error);
     int32_t status = OWN_FAILURE;
-    run *r = keeper ? await_start(dir, keeper, mode == MODE_PLAIN, &status) : NULL;
+    run *r = !keeper              ? NULL
+             : mode == MODE_PLAIN ? await_plain(dir, keeper, &status)
+                                  : await_start(dir, keeper, false, &status);
     if (r) {
         status = watch(r, mode, given, options);
     } else if (!keeper || keeper_declined(dir)) {
@@ -210,6 +240,7 @@ int32_t command_run(const arguments *given)
     if ((needs_theme && !load_dashboard_options(given, &options, &error)) || !check_options(given, &error)) {
         return fail_with(&error, OWN_FAILURE);
     }
+    options.started_build = true;
     arena memory = {0};
     const run_meta meta = describe(given, mode, &memory);
     if (!may_start(&meta, given->options[OPTION_PIN], &error)) {

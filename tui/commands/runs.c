@@ -1,6 +1,8 @@
 /* `runs`. */
 #include "tui/commands/commands.h"
 
+#include "core/health/retention.h"
+#include "core/health/setting.h"
 #include "core/run/catalog.h"
 #include "core/util/format.h"
 
@@ -14,8 +16,59 @@ static void add_run_line(const run *r, buf *out)
     buf_free(&command);
 }
 
+static void add_pruning(const retention_result *result, bool as_json, buf *out)
+{
+    if (!as_json) {
+        add_line(out, "removed %zu run%s (%s); kept %zu (%s)", result->removed.count,
+                 result->removed.count == 1 ? "" : "s", format_bytes(result->freed_bytes).text, result->kept,
+                 format_bytes(result->kept_bytes).text);
+        return;
+    }
+    cJSON *object = cJSON_CreateObject();
+    cJSON *removed = cJSON_AddArrayToObject(object, "removed");
+    for (size_t i = 0; i < result->removed.count; i++) {
+        json_add_text(removed, NULL, result->removed.items[i]);
+    }
+    json_add_count(object, "freed_bytes", result->freed_bytes);
+    json_add_count(object, "kept", (int64_t)result->kept);
+    json_add_count(object, "kept_bytes", result->kept_bytes);
+    json_print(object, out);
+    buf_putc(out, '\n');
+}
+
+static int32_t prune(const arguments *given)
+{
+    const char *keep = given->options[OPTION_KEEP];
+    retention_limits limits = retention_usual_limits();
+    buf text = {0};
+    if (!given->options[OPTION_PRUNE]) {
+        buf_puts(&text, "--keep needs --prune");
+    } else if (keep && !setting_parse(keep, &limits.most_runs)) {
+        buf_printf(&text, "--keep takes a number of runs, not '%s'", keep);
+    } else {
+        setting_add_faults(&text);
+        slice lines = buf_slice(&text);
+        buf_set_size(&text, slice_split(&lines, '\n').size);
+    }
+    if (text.size) {
+        return fail_with(&text, BAD_USAGE);
+    }
+    retention_result result = retention_prune(limits);
+    for (size_t i = 0; i < result.failed.count; i++) {
+        say("cannot remove %s", result.failed.items[i]);
+    }
+    add_pruning(&result, given->options[OPTION_JSON] != NULL, &text);
+    const int32_t status = print_text(&text);
+    const bool failed = result.failed.count > 0;
+    retention_result_free(&result);
+    return failed ? BAD_USAGE : status;
+}
+
 int32_t command_runs(const arguments *given)
 {
+    if (given->options[OPTION_PRUNE] || given->options[OPTION_KEEP]) {
+        return prune(given);
+    }
     os_name_list dirs = catalog_list();
     cJSON *list = given->options[OPTION_JSON] ? cJSON_CreateArray() : NULL;
     buf out = {0};

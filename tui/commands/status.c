@@ -102,8 +102,10 @@ static void add_steps(const run *r, const char *label, const index_list *steps, 
 {
     enum { MOST = 10 };
     for (size_t i = 0; i < MIN_OF(steps->count, MOST); i++) {
-        add_line(out, "%-9s%s (%s)", label, r->model.steps.items[steps->items[i]].name,
-                 format_duration(run_step_ms(r, steps->items[i])).text);
+        const char *silent = verdict_name(health_silence_of(r, steps->items[i]).verdict);
+        add_line(out, "%-9s%s (%s%s%s)", label, r->model.steps.items[steps->items[i]].name,
+                 format_duration(run_step_ms(r, steps->items[i])).text, silent ? ", " : "",
+                 silent ? silent : "");
     }
     if (steps->count > MOST) {
         add_line(out, "%-9sand %zu more", label, steps->count - MOST);

@@ -1,12 +1,15 @@
 #include "tui/widgets/details.h"
 
+#include "core/health/health.h"
 #include "core/run/relations.h"
+#include "core/timing/estimate.h"
 #include "core/util/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum { TIME_WIDTH = 8, MEMORY_WIDTH = 6, CPU_WIDTH = 6, PROGRAM_WIDTH = 16, NAME_WIDTH = 22 };
+enum { VERDICT_WIDTH = 9, ROOMY_NAME = 48, DEEPEST_INDENT = 8 };
 
 typedef struct {
     int64_t rss_bytes;
@@ -67,6 +70,23 @@ void details_heading(pen *p, const char *name)
     pen_field(p, ROLE_FAINT, slice_of(name), pen_room(p), FIELD_LEFT);
 }
 
+static theme_role role_of_verdict(verdict v)
+{
+    return v == VERDICT_WORKING ? ROLE_SUCCEEDED : v == VERDICT_WAITING ? ROLE_NOTICE : ROLE_WARNING;
+}
+
+/* That all is well is not worth cutting a name for. */
+static void draw_verdict(pen *p, const run *r, uint32_t index)
+{
+    const verdict v = health_silence_of(r, index).verdict;
+    const int32_t name_width = text_width(slice_of(r->model.steps.items[index].name));
+    if (v != VERDICT_NONE &&
+        (v != VERDICT_WORKING || pen_room(p) >= MIN_OF(name_width + VERDICT_WIDTH, ROOMY_NAME))) {
+        pen column = pen_split_right(p, VERDICT_WIDTH);
+        pen_field(&column, role_of_verdict(v), slice_of(verdict_name(v)), VERDICT_WIDTH, FIELD_RIGHT);
+    }
+}
+
 void details_row(pen *p, const run *r, uint32_t index)
 {
     const run_step *step = &r->model.steps.items[index];
@@ -82,6 +102,7 @@ void details_row(pen *p, const run *r, uint32_t index)
     draw_columns(p, ROLE_TEXT,
                  (const char *const[]){step->state == STEP_FAILED ? outcome.text : used.program, cpu,
                                        memory.text, time.text});
+    draw_verdict(p, r, index);
     const slice name = slice_of(step->name);
     pen_field(p, step->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, name, pen_room(p),
               slice_has(name, " ") ? FIELD_LEFT : FIELD_PATH);
@@ -94,6 +115,64 @@ void details_command(pen *p, const run *r, uint32_t step)
     pen_text(p, ROLE_FAINT, slice_of(command.size ? "$ " : "its command is not known"));
     pen_field(p, ROLE_FAINT, command, pen_room(p), FIELD_LEFT);
     buf_free(&room);
+}
+
+void details_activity(pen *p, const run *r, uint32_t step)
+{
+    const health_silence silence = health_silence_of(r, step);
+    const int64_t usual_ms = step == NO_INDEX ? UNKNOWN : estimate_usual_ms(r, step);
+    if (usual_ms != UNKNOWN) {
+        const bool is_late = run_step_ms(r, step) > 2 * usual_ms + 10 * 1000;
+        pen_printf(p, is_late ? ROLE_WARNING : ROLE_TEXT, "usually %s  ", format_duration(usual_ms).text);
+    }
+    if (silence.verdict != VERDICT_NONE) {
+        pen_printf(p, ROLE_TEXT, "silent for %s, ", format_duration(silence.silent_ms).text);
+        pen_printf(p, role_of_verdict(silence.verdict), "%s: ", verdict_name(silence.verdict));
+        pen_field(p, ROLE_TEXT, slice_of(silence.reason), pen_room(p), FIELD_LEFT);
+    } else if (usual_ms == UNKNOWN && step != NO_INDEX) {
+        pen_text(p, ROLE_FAINT, slice_of("its usual time is not known"));
+    }
+}
+
+void details_processes(const theme *t, rect area, const run *r, uint32_t step)
+{
+    size_t first = 0;
+    const size_t end = health_find_processes(r, step, &first);
+    const size_t count = end - first;
+    /* The first are shells and drivers, and the last do the work. */
+    const size_t hidden =
+        count > (size_t)MAX_OF(area.height, 0) ? count - (size_t)MAX_OF(area.height - 1, 1) : 0;
+    if (hidden && area.height > 1) {
+        pen p = pen_row(t, rect_take_top(&area, 1), 0);
+        pen_printf(&p, ROLE_FAINT, "%zu processes, the last of them:", count);
+    }
+    for (size_t i = hidden; i < count; i++) {
+        const run_process *process = &r->processes.items[first + i];
+        const short_text memory = format_bytes(process->rss_bytes);
+        char cpu[32];
+        snprintf(cpu, sizeof cpu, "%" PRId64 "%%", process->cpu_percent);
+        pen p = pen_row(t, area, (int32_t)(i - hidden));
+        draw_columns(&p, ROLE_FAINT, (const char *const[]){process->name, cpu, memory.text, ""});
+        pen_spaces(&p, (int32_t)MIN_OF(process->depth - r->processes.items[first].depth, DEEPEST_INDENT));
+        pen_printf(&p, ROLE_FAINT, "%" PRId64 " ", process->pid);
+        pen_field(&p, ROLE_FAINT, slice_of(process->command[0] ? process->command : process->name),
+                  pen_room(&p), FIELD_LEFT);
+    }
+}
+
+/* The step's place in the graph keeps two rows at least. */
+static void draw_activity(const theme *t, rect *area, const run *r, uint32_t index)
+{
+    enum { KEPT_ROWS = 2 };
+    size_t first = 0;
+    const size_t end = health_find_processes(r, index, &first);
+    pen p = pen_row(t, rect_take_top(area, area->height > KEPT_ROWS), 0);
+    pen_spaces(&p, 1);
+    details_activity(&p, r, index);
+    rect rows = rect_take_top(area, MIN_OF((int32_t)(end - first), (area->height - KEPT_ROWS) / 2));
+    rows.x++;
+    rows.width--;
+    details_processes(t, rows, r, index);
 }
 
 static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
@@ -111,6 +190,9 @@ static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
     p = pen_row(t, rect_take_top(area, area->height > 2), 0);
     pen_spaces(&p, 1);
     details_command(&p, r, index);
+    if (step->state == STEP_RUNNING && r->dir) {
+        draw_activity(t, area, r, index);
+    }
 }
 
 static void draw_edges(const theme *t, rect area, const run_model *model, const index_list *edges,

@@ -59,6 +59,16 @@ void os_lock(os_file file)
     }
 }
 
+bool os_try_lock(os_file file)
+{
+    return flock(file, LOCK_EX | LOCK_NB) == 0;
+}
+
+void os_share_lock(os_file file)
+{
+    flock(file, LOCK_SH | LOCK_NB);
+}
+
 bool os_is_locked(os_file file)
 {
     if (flock(file, LOCK_SH | LOCK_NB) != 0) {

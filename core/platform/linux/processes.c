@@ -18,10 +18,19 @@ static bool read_proc(os_pid pid, const char *name, buf *content)
     return os_read_file(path, FILE_LIMIT, content, NULL);
 }
 
+static os_process_state state_of(slice letter)
+{
+    return slice_is(letter, "R")   ? OS_RUNNABLE
+           : slice_is(letter, "D") ? OS_ON_DISK
+           : slice_is(letter, "T") ? OS_STOPPED
+                                   : OS_ASLEEP;
+}
+
 /* The fields are those of proc(5). The name is in brackets, and may hold brackets and spaces. */
 static bool parse_stat(const buf *content, os_process *process)
 {
     enum { FIRST_NUMBER = 4, PARENT = 4, SESSION = 6, TIMES = 14, CHILD_TIMES = 16, BIRTH = 22, RSS = 24 };
+    enum { MAJOR_FAULTS = 12 };
     const char *name = strchr(buf_text(content), '(');
     const char *name_end = strrchr(buf_text(content), ')');
     if (!name || !name_end || name_end < name) {
@@ -37,6 +46,8 @@ static bool parse_stat(const buf *content, os_process *process)
         slice_take_number(&field, &values[i]);
     }
     process->parent = values[PARENT];
+    process->state = state_of(state);
+    process->page_faults = values[MAJOR_FAULTS];
     process->is_daemon = values[SESSION] != getsid(0);
     process->birth = (uint64_t)values[BIRTH];
     process->rss_bytes = (uint64_t)values[RSS] * (uint64_t)sysconf(_SC_PAGESIZE);

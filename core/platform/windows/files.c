@@ -78,6 +78,16 @@ void os_lock(os_file file)
     }
 }
 
+bool os_try_lock(os_file file)
+{
+    return lock(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY);
+}
+
+void os_share_lock(os_file file)
+{
+    lock(file, LOCKFILE_FAIL_IMMEDIATELY);
+}
+
 bool os_is_locked(os_file file)
 {
     if (!lock(file, LOCKFILE_FAIL_IMMEDIATELY)) {

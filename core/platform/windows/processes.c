@@ -49,6 +49,7 @@ bool os_process_find(os_pid pid, os_process *process)
         process->birth = ticks_of(birth);
         process->cpu_ms = (int64_t)((ticks_of(kernel) + ticks_of(user)) / 10000);
         process->rss_bytes = GetProcessMemoryInfo(handle, &memory, sizeof memory) ? memory.WorkingSetSize : 0;
+        process->page_faults = memory.PageFaultCount;
         read_name(handle, process);
     }
     win32_close(handle);

@@ -1,0 +1,275 @@
+#include "core/health/caches.h"
+
+#include "core/health/setting.h"
+#include "core/util/path.h"
+
+#include <string.h>
+
+enum { START_PATIENCE_MS = 1000, PATIENCE_MS = 3000, FIRST_ASK_MS = 2000, RAREST_ASK_MS = 20 * 1000 };
+enum { SCCACHE_PORT = 4226, COMMAND_HEAD = 512, STEPS_PER_POLL = 64, SHORT_RUN_MS = 10 * 1000 };
+
+static const char *const names[CACHE_COUNT] = {"ccache", "sccache"};
+static const char *const launchers[] = {"CMAKE_CXX_COMPILER_LAUNCHER",
+                                        "CMAKE_C_COMPILER_LAUNCHER",
+                                        "CMAKE_SYCL_COMPILER_LAUNCHER",
+                                        "RUSTC_WRAPPER",
+                                        "CXX",
+                                        "CC"};
+
+static int64_t add_count(int64_t sum, int64_t count)
+{
+    return count > 0 && count < INT32_MAX ? sum + count : sum;
+}
+
+static bool parse_ccache(slice text, cache_counts *counts)
+{
+    bool has_misses = false;
+    while (text.size) {
+        slice line = slice_split(&text, '\n');
+        const slice key = slice_word(&line);
+        slice value = slice_word(&line);
+        int64_t number = 0;
+        if (!slice_take_number(&value, &number)) {
+            continue;
+        }
+        if (slice_is(key, "direct_cache_hit") || slice_is(key, "preprocessed_cache_hit")) {
+            counts->hits = add_count(counts->hits, number);
+        } else if (slice_is(key, "cache_miss")) {
+            counts->misses = add_count(0, number);
+            has_misses = true;
+        } else if (slice_is(key, "stats_zeroed_timestamp")) {
+            counts->epoch = number % (INT64_C(1) << 40);
+        }
+    }
+    return has_misses;
+}
+
+static int64_t sum_of_languages(const cJSON *counter)
+{
+    const cJSON *languages = json_get(counter, "counts");
+    int64_t sum = 0;
+    for (const cJSON *item = cJSON_IsObject(languages) ? languages->child : NULL; item; item = item->next) {
+        sum = add_count(sum, json_count(languages, item->string));
+    }
+    return sum;
+}
+
+/* Its own log lines may come first. */
+static bool parse_sccache(slice text, cache_counts *counts)
+{
+    while (text.size && text.data[0] != '{') {
+        slice_split(&text, '\n');
+    }
+    cJSON *root = text.size ? cJSON_ParseWithLength(text.data, text.size) : NULL;
+    const cJSON *stats = json_get(root, "stats");
+    const bool is_valid = json_get(stats, "cache_hits") != NULL;
+    counts->hits = sum_of_languages(json_get(stats, "cache_hits"));
+    counts->misses = sum_of_languages(json_get(stats, "cache_misses"));
+    cJSON_Delete(root);
+    return is_valid;
+}
+
+bool cache_parse(cache_kind kind, slice text, cache_counts *counts)
+{
+    *counts = (cache_counts){0};
+    return kind == CACHE_CCACHE ? parse_ccache(text, counts) : parse_sccache(text, counts);
+}
+
+void cache_advance(cache_counts *sum, const cache_counts *before, const cache_counts *after)
+{
+    const bool was_zeroed =
+        after->epoch != before->epoch || after->hits < before->hits || after->misses < before->misses;
+    sum->hits += after->hits - (was_zeroed ? 0 : before->hits);
+    sum->misses += after->misses - (was_zeroed ? 0 : before->misses);
+}
+
+static bool is_word_part(char c)
+{
+    return c == '_' || c == '-' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+bool cache_is_named(cache_kind kind, slice text)
+{
+    const slice name = slice_of(names[kind]);
+    for (size_t from = 0, at = 0;
+         (at = slice_find_folded(slice_from(text, from), name)) != SLICE_NOT_FOUND;) {
+        at += from;
+        from = at + name.size;
+        if ((at == 0 || !is_word_part(text.data[at - 1])) &&
+            (from == text.size || !is_word_part(text.data[from]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_local_file(const char *path)
+{
+    os_file_info info;
+    return path_is_absolute(slice_of(path)) && !os_is_remote(path) && os_stat(path, &info) && !info.is_dir;
+}
+
+/* Only the user's own variables say which program is run, and never the current folder. */
+static char *find_program(cache_kind kind)
+{
+    buf path = {0};
+    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+        const slice value = slice_of(os_env(launchers[i]));
+        if (slice_is(path_program(value), names[kind]) && is_local_file(value.data)) {
+            return slice_copy(value);
+        }
+    }
+    for (slice rest = slice_of(os_env("PATH")); rest.size;) {
+        const slice dir = slice_split(&rest, os_is_windows() ? ';' : ':');
+        buf_clear(&path);
+        buf_add(&path, dir);
+        buf_printf(&path, os_is_windows() ? "\\%s.exe" : "/%s", names[kind]);
+        if (dir.size && is_local_file(buf_text(&path))) {
+            return buf_release(&path);
+        }
+    }
+    buf_free(&path);
+    return NULL;
+}
+
+/* Asking sccache would start its server. Without one, there is nothing to count. */
+static bool ask(cache_kind kind, bool is_before_build, cache_counts *counts)
+{
+    char *program = find_program(kind);
+    const char *const argv[] = {program, kind == CACHE_CCACHE ? "--print-stats" : "--show-stats",
+                                kind == CACHE_CCACHE ? NULL : "--stats-format=json", NULL};
+    const os_command command = {argv, .timeout_ms = is_before_build ? START_PATIENCE_MS : PATIENCE_MS};
+    buf output = {0};
+    bool is_known = program != NULL;
+    *counts = (cache_counts){0};
+    if (program &&
+        (kind == CACHE_CCACHE || os_has_listener((int32_t)setting_number("SCCACHE_SERVER_PORT", SCCACHE_PORT),
+                                                 os_env("SCCACHE_SERVER_UDS")))) {
+        is_known = (is_before_build ? os_run_before_build : os_run)(&command, &output) == 0 &&
+                   cache_parse(kind, buf_slice(&output), counts);
+    }
+    buf_free(&output);
+    free(program);
+    return is_known;
+}
+
+void caches_note_start(const char *dir)
+{
+    cJSON *document = cJSON_CreateObject();
+    cJSON *start = cJSON_AddObjectToObject(document, "caches_at_start");
+    for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        cache_counts counts;
+        if (ask(kind, true, &counts)) {
+            cJSON *entry = cJSON_AddObjectToObject(start, names[kind]);
+            json_add_count(entry, "hits", counts.hits);
+            json_add_count(entry, "misses", counts.misses);
+            json_add_count(entry, "epoch", counts.epoch);
+        }
+    }
+    run *r = start->child ? run_open(dir, NULL) : NULL;
+    if (r) {
+        run_publish(r, DOCUMENT_HEALTH, document);
+    } else {
+        cJSON_Delete(document);
+    }
+    run_close(r);
+}
+
+static void note_use(caches_watch *watch, slice text)
+{
+    for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        cache_watch *cache = &watch->caches[kind];
+        cache->is_used = cache->has_start && (cache->is_used || cache_is_named(kind, text));
+    }
+}
+
+static void begin(caches_watch *watch, const run *r)
+{
+    const cJSON *start = json_get(r->documents[DOCUMENT_HEALTH].json, "caches_at_start");
+    for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        const cJSON *entry = json_get(start, names[kind]);
+        watch->caches[kind].has_start = entry != NULL;
+        watch->caches[kind].last = (cache_counts){json_count(entry, "hits"), json_count(entry, "misses"),
+                                                  json_count(entry, "epoch")};
+    }
+    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+        note_use(watch, slice_of(os_env(launchers[i])));
+    }
+    /* ccache can pose as the compiler, from a folder of its name. */
+    watch->caches[CACHE_CCACHE].is_used |=
+        watch->caches[CACHE_CCACHE].has_start && cache_is_named(CACHE_CCACHE, slice_of(os_env("PATH")));
+    for (const char *const *word = r->meta.argv; *word; word++) {
+        note_use(watch, slice_of(*word));
+    }
+    watch->has_begun = true;
+    watch->due_ms = FIRST_ASK_MS;
+}
+
+/* The counters are shared with every other build, so they are believed only of a build that uses the cache.
+ */
+static void find_use(caches_watch *watch, const run *r)
+{
+    const size_t fresh = r->model.steps.count - watch->steps_seen;
+    buf room = {0};
+    for (size_t i = 0; i < fresh; i += 1 + fresh / STEPS_PER_POLL) {
+        note_use(watch, run_step_command(r, (uint32_t)(watch->steps_seen + i), COMMAND_HEAD, &room));
+    }
+    watch->steps_seen += fresh;
+    for (size_t i = 0; i < r->processes.count; i++) {
+        note_use(watch, slice_of(r->processes.items[i].name));
+    }
+    /* Under make, a few quick hits may leave no trace but in the counters. */
+    if (r->state != RUN_RUNNING && run_elapsed_ms(r) < SHORT_RUN_MS && model_is_approximate(&r->model)) {
+        note_use(watch, slice_of("ccache sccache"));
+    }
+    buf_free(&room);
+}
+
+bool caches_follow(caches_watch *watch, const run *r)
+{
+    if (!watch->has_begun) {
+        begin(watch, r);
+    }
+    if (!watch->caches[CACHE_CCACHE].has_start && !watch->caches[CACHE_SCCACHE].has_start) {
+        return false;
+    }
+    find_use(watch, r);
+    const int64_t now = run_elapsed_ms(r);
+    const uint64_t progress = r->output_size + r->model.steps.count - r->model.running.count;
+    if (r->state == RUN_RUNNING && (now < watch->due_ms || progress == watch->progress)) {
+        return false;
+    }
+    watch->due_ms = now + MIN_OF(MAX_OF(now / 4, FIRST_ASK_MS), RAREST_ASK_MS);
+    bool changed = false;
+    for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        cache_watch *cache = &watch->caches[kind];
+        cache_counts counts;
+        if (cache->is_used && ask(kind, false, &counts)) {
+            changed |= memcmp(&counts, &cache->last, sizeof counts) != 0;
+            cache_advance(&cache->sum, &cache->last, &counts);
+            cache->last = counts;
+            watch->progress = progress;
+        }
+    }
+    return changed;
+}
+
+void caches_describe(const caches_watch *watch, cJSON *document)
+{
+    cJSON *list = cJSON_AddArrayToObject(document, "caches");
+    for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        const cache_counts *sum = &watch->caches[kind].sum;
+        const int64_t total = sum->hits + sum->misses;
+        if (total > 0) {
+            /* 100% means all, and 0% none. */
+            const int64_t percent = (sum->hits * 100 + total / 2) / total;
+            cJSON *entry = cJSON_CreateObject();
+            json_add_text(entry, "name", names[kind]);
+            json_add_count(entry, "hits", sum->hits);
+            json_add_count(entry, "misses", sum->misses);
+            json_add_count(entry, "hit_percent",
+                           MIN_OF(MAX_OF(percent, sum->hits > 0), 100 - (sum->misses > 0)));
+            cJSON_AddItemToArray(list, entry);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+/* Follows the build's memory: its history, how near it comes to the limit, and the steps that die of it. */
+#ifndef CORE_HEALTH_MEMORY_H
+#define CORE_HEALTH_MEMORY_H
+
+#include "core/health/shortage.h"
+#include "core/run/run.h"
+
+enum { SERIES_POINTS = 160 };
+
+/* The most that was seen in each equal span of time. The spans double as the run grows. Starts zeroed. */
+typedef struct {
+    int64_t span_ms;
+    size_t count;
+    int64_t values[SERIES_POINTS];
+} series;
+
+void series_add(series *s, int64_t time_ms, int64_t value);
+
+/* Starts zeroed. */
+typedef struct {
+    series history;
+    int64_t peak_bytes;
+    int64_t due_ms;
+    memory_facts now;
+    memory_facts earlier;  /* a few seconds ago */
+    memory_facts tightest; /* of late */
+    memory_facts worst;    /* of the times that it was low */
+    int64_t worst_fitting;
+    bool is_low;
+    bool has_looked;
+    int64_t kills;
+    int64_t last_kill_ms; /* zero if there was none */
+    size_t failures_seen;
+    findings death;
+    death_verdict verdict;
+} memory_watch;
+
+/* Whether its findings have changed. Called once more when the build has ended. */
+bool memory_follow(memory_watch *watch, const run *r);
+/* Adds "memory" to the document, and its findings. */
+void memory_describe(const memory_watch *watch, const run *r, cJSON *document, findings *found);
+void memory_free(memory_watch *watch);
+
+#endif

@@ -1,0 +1,220 @@
+#include "core/health/notify.h"
+
+#include "core/diagnose/diagnose.h"
+#include "core/health/setting.h"
+#include "core/inspect/watcher.h"
+#include "core/log/text.h"
+#include "core/report/redact.h"
+#include "core/util/format.h"
+#include "core/util/path.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LIMIT_SECONDS = 30, MOST_SECONDS = 3600, EXIT_PATIENCE_MS = 1000, LONGEST_VALUE = 1000 };
+enum { AT_FAILURE, AT_END, CALL_COUNT };
+
+/* One run of the command, on a thread of its own. */
+typedef struct {
+    os_event *ended; /* NULL if it was not called for */
+    os_event *after;
+    char *line;
+    char *dir;
+    variables env;
+    int64_t status;
+    buf output;
+} call;
+
+/* They outlive the watcher, and an inspector has one run. */
+static call calls[CALL_COUNT];
+static bool fault_is_told;
+
+void notify_add_value(buf *out, slice text, bool for_cmd)
+{
+    static const char special[] = "()\"&|<>^%!";
+    static const char harmless[] = "[]'_______";
+    const size_t start = out->size;
+    text_add_printable(out, slice_head(text, LONGEST_VALUE), NULL);
+    for (size_t i = start; for_cmd && i < out->size; i++) {
+        const char *found = strchr(special, out->data[i]);
+        if (found) {
+            out->data[i] = harmless[found - special];
+        }
+    }
+}
+
+static void set_path(variables *env, const char *name, const char *path)
+{
+    variables_set(env, slice_of(name), slice_of(path));
+}
+
+/* It may well be sent to a chat. */
+static void set_text(variables *env, const char *name, const char *text)
+{
+    buf safe = {0};
+    buf value = {0};
+    redact_secrets(&safe, slice_of(text));
+    notify_add_value(&value, buf_slice(&safe), os_is_windows());
+    variables_set(env, slice_of(name), buf_slice(&value));
+    buf_free(&value);
+    buf_free(&safe);
+}
+
+static void set_count(variables *env, const char *name, int64_t count)
+{
+    char text[32] = "";
+    if (count != UNKNOWN) {
+        snprintf(text, sizeof text, "%" PRId64, count);
+    }
+    variables_set(env, slice_of(name), slice_of(text));
+}
+
+static void set_story(variables *env, const run *r, bool is_end)
+{
+    const char *step = r->model.failed.count ? r->model.steps.items[r->model.failed.items[0]].name : NULL;
+    diagnosis found = {0};
+    buf text = {0};
+    if (step || r->state == RUN_FAILED) {
+        diagnose_run(r, &found, &text);
+    }
+    set_text(env, "BUILDSITTER_STEP", step);
+    set_text(env, "BUILDSITTER_CAUSE", found.causes.count ? found.causes.items[0].title : NULL);
+    buf_clear(&text);
+    buf_add(&text, path_base(slice_of(run_source_dir(r))));
+    buf_printf(&text, ": %s %s after %s", is_end ? "build" : step,
+               is_end ? run_state_name(r->state) : "failed", format_duration(run_elapsed_ms(r)).text);
+    if (found.causes.count) {
+        buf_printf(&text, ": %s", found.causes.items[0].title);
+    }
+    set_text(env, "BUILDSITTER_SUMMARY", buf_text(&text));
+    buf_clear(&text);
+    meta_add_command(&r->meta, &text);
+    set_text(env, "BUILDSITTER_COMMAND", buf_text(&text));
+    buf_free(&text);
+    diagnosis_free(&found);
+}
+
+static void set_facts(variables *env, const run *r, bool is_end)
+{
+    const run_progress progress = model_progress(&r->model, false);
+    char *report = path_join(r->dir, RUN_FILE_REPORT);
+    os_file_info info;
+    os_environment(env);
+    set_text(env, "BUILDSITTER_EVENT", is_end ? "end" : "failure");
+    set_text(env, "BUILDSITTER_STATE", run_state_name(r->state));
+    set_count(env, "BUILDSITTER_EXIT_CODE", run_exit_code(r));
+    set_count(env, "BUILDSITTER_ELAPSED_SECONDS", run_elapsed_ms(r) / 1000);
+    set_count(env, "BUILDSITTER_FINISHED", progress.finished);
+    set_count(env, "BUILDSITTER_TOTAL", progress.total);
+    set_count(env, "BUILDSITTER_FAILED", (int64_t)r->model.failed.count);
+    set_path(env, "BUILDSITTER_RUN", r->meta.id);
+    set_path(env, "BUILDSITTER_RUN_DIR", r->dir);
+    set_path(env, "BUILDSITTER_REPORT", os_stat(report, &info) ? report : NULL);
+    set_story(env, r, is_end);
+    free(report);
+}
+
+static int32_t limit_seconds(void)
+{
+    const int64_t seconds = setting_number("BUILDSITTER_NOTIFY_SECONDS", LIMIT_SECONDS);
+    return (int32_t)MIN_OF(MAX_OF(seconds, 1), MOST_SECONDS);
+}
+
+static void await(os_event *happened)
+{
+    while (happened && !os_event_await(happened, EXIT_PATIENCE_MS)) {
+    }
+}
+
+static void make_call(void *context)
+{
+    call *c = context;
+    const char *const posix[] = {"/bin/sh", "-c", c->line, NULL};
+    const char *const windows[] = {
+        os_env("ComSpec") ? os_env("ComSpec") : "cmd.exe", "/d", "/s", "/c", c->line, NULL};
+    os_file_info info;
+    await(c->after);
+    const os_command command = {os_is_windows() ? windows : posix, os_stat(c->dir, &info) ? c->dir : NULL,
+                                &c->env, limit_seconds() * 1000, .verbatim = true};
+    c->status = os_run(&command, &c->output);
+    os_event_set(c->ended);
+}
+
+static void start_call(size_t which, const run *r)
+{
+    call *c = &calls[which];
+    buf line = {0};
+    buf_printf(&line, os_is_windows() ? "\"%s\"" : "%s", r->meta.notify);
+    *c = (call){os_event_new(), which == AT_END ? calls[AT_FAILURE].ended : NULL, buf_release(&line),
+                mem_strdup(r->meta.cwd), .status = 0};
+    set_facts(&c->env, r, which == AT_END);
+    if (!os_start_thread(make_call, c)) {
+        make_call(c);
+    }
+}
+
+static void tell_fault(const call *c, run *r)
+{
+    cJSON *document = cJSON_Duplicate(r->documents[DOCUMENT_HEALTH].json, true);
+    findings found = {0};
+    buf summary = {0};
+    buf said = {0};
+    redact_secrets(&said, slice_head(slice_trim(buf_slice(&c->output)), LONGEST_VALUE));
+    if (c->status == OS_TIMED_OUT) {
+        buf_printf(&summary, "the --notify command was ended after %d s", (int)limit_seconds());
+    } else {
+        slice lines = buf_slice(&said);
+        buf_printf(&summary, "the --notify command failed (%s)%s",
+                   c->status == OS_NOT_STARTED ? "not started" : format_exit(c->status).text,
+                   lines.size ? ": " : "");
+        buf_add(&summary, slice_trim(slice_split(&lines, '\n')));
+    }
+    findings_add_json(&found, document);
+    findings_add(&found,
+                 (finding){"notify-failed", LEVEL_WARNING, buf_text(&summary), buf_text(&said), NULL, false});
+    document = document ? document : cJSON_CreateObject();
+    cJSON_DeleteItemFromObject(document, "checks");
+    findings_to_json(&found, document);
+    run_publish(r, DOCUMENT_HEALTH, document);
+    findings_free(&found);
+    buf_free(&said);
+    buf_free(&summary);
+}
+
+static void tell_first_fault(run *r)
+{
+    for (size_t i = 0; i < CALL_COUNT && !fault_is_told; i++) {
+        if (calls[i].ended && os_event_await(calls[i].ended, 0) && calls[i].status != 0) {
+            tell_fault(&calls[i], r);
+            fault_is_told = true;
+        }
+    }
+}
+
+static void poll(void *state, run *r)
+{
+    (void)state;
+    if (r->meta.notify && r->model.failed.count && !calls[AT_FAILURE].ended) {
+        start_call(AT_FAILURE, r);
+    }
+}
+
+/* `run` waits for this, and CI may end all that is left once `run` has, so a quick command is waited for. */
+static void finish(void *state, run *r)
+{
+    if (r->meta.notify) {
+        poll(state, r);
+        start_call(AT_END, r);
+        os_event_await(calls[AT_END].ended, EXIT_PATIENCE_MS);
+        tell_first_fault(r);
+    }
+}
+
+void notify_linger(run *r)
+{
+    await(calls[AT_END].ended);
+    tell_first_fault(r);
+}
+
+const watcher notify_watcher = {1, poll, finish};

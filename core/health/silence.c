@@ -1,0 +1,208 @@
+#include "core/health/silence.h"
+
+#include "core/health/health.h"
+#include "core/health/setting.h"
+#include "core/timing/estimate.h"
+#include "core/util/map.h"
+
+#include <inttypes.h>
+
+enum { FIRST_LOOK_MS = 2000, SHORTEST_WINDOW_MS = 1000, LONGEST_WINDOW_MS = 4000, MS_PER_PROCESS = 40 };
+enum { STALL_SECONDS = 60, WARNING_FACTOR = 3 };
+
+/* A look at one step's processes. The counts are sums since they started. */
+typedef struct {
+    activity seen;
+    uint64_t identity;
+    int64_t sampled_percent;
+    size_t count;
+} look;
+
+static void add_process(look *l, const run_process *listed, const os_process *process)
+{
+    activity *seen = &l->seen;
+    seen->cpu_ms += process->cpu_ms + process->children_cpu_ms;
+    seen->page_faults += process->page_faults;
+    seen->traffic_bytes += os_process_traffic(process->pid);
+    seen->runnable = process->state == OS_RUNNABLE ? listed->name : seen->runnable;
+    seen->on_disk = process->state == OS_ON_DISK ? listed->name : seen->on_disk;
+    seen->stopped = process->state == OS_STOPPED ? listed->name : seen->stopped;
+    seen->delegate = activity_is_delegate(slice_of(listed->name)) ? listed->name : seen->delegate;
+    l->count++;
+}
+
+static look look_at(const run *r, uint32_t step)
+{
+    look l = {0};
+    size_t first = 0;
+    const size_t end = health_find_processes(r, step, &first);
+    int64_t most_percent = 0;
+    uint32_t most_depth = 0;
+    for (size_t i = first; i < end; i++) {
+        const run_process *listed = &r->processes.items[i];
+        os_process process;
+        if (os_process_find(listed->pid, &process) && process.birth == listed->birth) {
+            add_process(&l, listed, &process);
+        }
+        l.identity += (uint64_t)listed->pid * 31 + listed->birth;
+        l.sampled_percent += listed->cpu_percent;
+        l.seen.busiest = listed->cpu_percent > most_percent ? listed->name : l.seen.busiest;
+        l.seen.innermost = listed->depth >= most_depth ? listed->name : l.seen.innermost;
+        most_percent = MAX_OF(most_percent, listed->cpu_percent);
+        most_depth = MAX_OF(most_depth, listed->depth);
+    }
+    return l;
+}
+
+/* The sums lose a process that ends, and then the recorder's figure is the better one. */
+static activity since_last_look(const silent_step *s, const look *l, int64_t now)
+{
+    activity seen = l->seen;
+    seen.window_ms = now - s->looked_ms;
+    seen.processes_changed = l->identity != s->identity || seen.cpu_ms < s->cpu_ms;
+    seen.cpu_ms = MAX_OF(seen.cpu_ms - s->cpu_ms,
+                         seen.processes_changed ? l->sampled_percent * seen.window_ms / 100 : 0);
+    seen.page_faults = MAX_OF(seen.page_faults - s->page_faults, 0);
+    seen.traffic_bytes = MAX_OF(seen.traffic_bytes - s->traffic_bytes, 0);
+    seen.idle_ms = s->looked_ms - s->alive_ms;
+    return seen;
+}
+
+static bool judge(const silence *all, silent_step *s, const run *r, bool memory_is_short, int64_t now)
+{
+    const look l = look_at(r, s->step);
+    activity seen = since_last_look(s, &l, now);
+    const bool can_judge = s->looked_ms && l.count;
+    seen.age_ms = s->step == NO_INDEX ? now : run_step_ms(r, s->step);
+    seen.usual_ms = s->step == NO_INDEX ? UNKNOWN : estimate_usual_ms(r, s->step);
+    seen.stall_ms = all->stall_ms;
+    seen.memory_is_short = memory_is_short;
+    buf reason = {0};
+    const verdict found = can_judge ? activity_judge(&seen, &reason) : VERDICT_NONE;
+    const bool changed = found != s->verdict || !slice_equal(buf_slice(&reason), buf_slice(&s->reason));
+    buf_free(&s->reason);
+    s->reason = reason;
+    s->verdict = found;
+    s->alive_ms = !can_judge || activity_shows_life(&seen) ? now : s->alive_ms;
+    s->looked_ms = now;
+    s->cpu_ms = l.seen.cpu_ms;
+    s->page_faults = l.seen.page_faults;
+    s->traffic_bytes = l.seen.traffic_bytes;
+    s->identity = l.identity;
+    /* Looks grow rarer with the silence and with the number of processes, which is what they cost. */
+    const int64_t longest = MAX_OF(LONGEST_WINDOW_MS, MS_PER_PROCESS * (int64_t)r->processes.count);
+    s->due_ms = now + MIN_OF(MAX_OF((now - s->since_ms) / 4, SHORTEST_WINDOW_MS), longest);
+    return changed;
+}
+
+static uint64_t output_of(const run *r, uint32_t step)
+{
+    return step == NO_INDEX ? r->output_size : step_output_size(&r->model.steps.items[step]);
+}
+
+/* Drops those that have ended or spoken, and adds those that run. */
+static bool update_list(silence *all, const run *r, int64_t now)
+{
+    const index_list *running = &r->model.running;
+    map listed = {0};
+    size_t kept = 0;
+    bool changed = false;
+    for (size_t i = 0; i < all->steps.count; i++) {
+        silent_step *s = &all->steps.items[i];
+        const bool runs =
+            s->step == NO_INDEX ? running->count == 0 : r->model.steps.items[s->step].state == STEP_RUNNING;
+        if (runs && output_of(r, s->step) == s->output_bytes) {
+            map_put(&listed, s->step, 0);
+            all->steps.items[kept++] = *s;
+        } else {
+            changed |= s->verdict != VERDICT_NONE;
+            buf_free(&s->reason);
+        }
+    }
+    all->steps.count = kept;
+    for (size_t i = 0; i < MAX_OF(running->count, 1); i++) {
+        const uint32_t step = running->count ? running->items[i] : NO_INDEX;
+        if (map_get(&listed, step) == NO_INDEX) {
+            const uint64_t bytes = output_of(r, step);
+            const int64_t since = step != NO_INDEX && bytes == 0 ? r->model.steps.items[step].start_ms : now;
+            VEC_PUSH(&all->steps, ((silent_step){step, bytes, since, .due_ms = since + FIRST_LOOK_MS}));
+        }
+    }
+    map_free(&listed);
+    return changed;
+}
+
+static bool deserves_warning(const silence *all, const silent_step *s)
+{
+    return s->verdict == VERDICT_STALLED && s->looked_ms - s->alive_ms >= WARNING_FACTOR * all->stall_ms;
+}
+
+bool silence_follow(silence *all, const run *r, bool memory_is_short)
+{
+    const int64_t now = run_elapsed_ms(r);
+    if (all->stall_ms == 0) {
+        const int64_t seconds = setting_number("BUILDSITTER_STALL_SECONDS", STALL_SECONDS);
+        all->stall_ms = 1000 * MAX_OF(seconds, 1);
+    }
+    bool changed = update_list(all, r, now);
+    for (size_t i = 0; i < all->steps.count; i++) {
+        silent_step *s = &all->steps.items[i];
+        if (now >= s->due_ms) {
+            const bool warned = deserves_warning(all, s);
+            changed |= judge(all, s, r, memory_is_short, now);
+            changed |= warned != deserves_warning(all, s);
+        }
+    }
+    return changed;
+}
+
+static void warn(const silent_step *s, const run *r, findings *found)
+{
+    buf summary = {0};
+    buf evidence = {0};
+    size_t first = 0;
+    buf_printf(&summary, "%s has stalled: %s",
+               s->step == NO_INDEX ? "the build" : r->model.steps.items[s->step].name, buf_text(&s->reason));
+    for (const size_t end = health_find_processes(r, s->step, &first); first < end; first++) {
+        const run_process *process = &r->processes.items[first];
+        buf_printf(&evidence, "%" PRId64 " %s\n", process->pid, process->name);
+    }
+    findings_add(found,
+                 (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence),
+                           "Look for a prompt, a dialog or a lock that it waits for; `buildsitter stop` "
+                           "cancels the build.",
+                           false});
+    buf_free(&evidence);
+    buf_free(&summary);
+}
+
+void silence_describe(const silence *all, const run *r, cJSON *document, findings *found)
+{
+    cJSON *list = cJSON_AddArrayToObject(document, "silent");
+    const silent_step *stalled = NULL;
+    for (size_t i = 0; i < all->steps.count; i++) {
+        const silent_step *s = &all->steps.items[i];
+        if (s->verdict != VERDICT_NONE) {
+            cJSON *entry = cJSON_CreateObject();
+            json_add_count(entry, "step", s->step == NO_INDEX ? UNKNOWN : (int64_t)s->step);
+            json_add_count(entry, "output_bytes", (int64_t)s->output_bytes);
+            json_add_count(entry, "since_ms", s->since_ms);
+            json_add_text(entry, "verdict", verdict_name(s->verdict));
+            json_add_text(entry, "reason", buf_text(&s->reason));
+            cJSON_AddItemToArray(list, entry);
+        }
+        /* Of a nested build, the later step is the one that the others wait for. */
+        stalled = deserves_warning(all, s) ? s : stalled;
+    }
+    if (stalled) {
+        warn(stalled, r, found);
+    }
+}
+
+void silence_free(silence *all)
+{
+    for (size_t i = 0; i < all->steps.count; i++) {
+        buf_free(&all->steps.items[i].reason);
+    }
+    VEC_FREE(&all->steps);
+}
