@@ -113,7 +113,7 @@ static void add_end(const estimate *end, buf *out)
 {
     enum { SHORT_WAIT_MS = 10 * 60 * 1000 };
     if (end->remaining_ms == UNKNOWN) {
-        buf_puts(out, end->basis ? "end unknown" : "");
+        buf_puts(out, end->basis ? "end unknown: no basis" : "");
     } else if (end->remaining_ms < SHORT_WAIT_MS) {
         buf_printf(out, "ends in %s (%s-%s)", format_duration(end->remaining_ms).text,
                    format_duration(end->least_ms).text, format_duration(end->most_ms).text);
@@ -179,7 +179,7 @@ static void draw_progress(const dashboard *d, pen p)
         buf_set_size(&figures[i].text, bar - width < SHORTEST_BAR ? 0 : figures[i].text.size);
         bar -= bar - width < SHORTEST_BAR ? 0 : width;
     }
-    if (progress.total != UNKNOWN || model->percent != UNKNOWN) {
+    if (progress.total != UNKNOWN || model->percent != UNKNOWN || end.work_permille != UNKNOWN) {
         const bool counted = progress.total != UNKNOWN;
         const theme_role role = model->failed.count ? ROLE_FAILED : role_of_state(look_of(d->run->state));
         /* A steady length, so that the bar does not twitch as the figures change. */

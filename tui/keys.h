@@ -68,7 +68,9 @@ enum {
     X(COPY_FIX, IN_TOOLCHAIN, "y", "copy the selected finding's fix", "copy fix") \
     X(SAVE_REPORT, IN_REPORT, "s", "save the report to a file", "save") \
     X(COPY_REPORT, IN_REPORT, "y", "copy the report", "copy") \
-    X(RANKING, IN_TIMELINE, "s", "list the critical path, or the steps by share of time", "critical path") \
+    X(RANKING, IN_TIMELINE, "s", "list the critical path, or the steps by share of time", "path/share") \
+    X(ZOOM_IN, IN_TIMELINE, "+ =", "zoom in on the selected step", "zoom") \
+    X(ZOOM_OUT, IN_TIMELINE, "-", "zoom out", NULL) \
     X(SEARCH, IN_ALL, "/", "search the log (a regular expression)", "search log") \
     X(NEXT_MATCH, IN_LOG, "n", "next match", NULL) \
     X(PREVIOUS_MATCH, IN_LOG, "N", "previous match", NULL) \

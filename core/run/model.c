@@ -321,6 +321,11 @@ bool model_is_approximate(const run_model *model)
     return false;
 }
 
+bool model_job_has_manifest(const run_job *job)
+{
+    return job->dir[0] && job->arguments.size;
+}
+
 const char *step_state_name(step_state state)
 {
     static const char *const names[] = {"up to date", "waiting", "running",

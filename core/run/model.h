@@ -136,6 +136,8 @@ void model_apply(run_model *model, const event *e);
 /* Of the outermost build tools, or of the nested ones that are still running. */
 run_progress model_progress(const run_model *model, bool nested);
 bool model_is_approximate(const run_model *model);
+/* Whether the job's edges are a ninja's graph. Those of other tools only stand for their steps. */
+bool model_job_has_manifest(const run_job *job);
 uint64_t step_output_size(const run_step *step);
 
 const char *step_state_name(step_state state);

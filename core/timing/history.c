@@ -1,0 +1,211 @@
+#include "core/timing/history.h"
+
+#include "core/run/catalog.h"
+#include "core/timing/heap.h"
+#include "core/util/path.h"
+
+#include <inttypes.h>
+
+#define MAGIC "BSITTIM1"
+#define FOLDER "history"
+#define LOCK "lock"
+
+enum { FILE_LIMIT = 32 * HISTORY_MOST_ENTRIES, LOCK_PATIENCE_MS = 2000, OLDEST_AGE = 1 << 20 };
+
+/* After the magic come a checksum of the rest, and the entries in order of key. All are varints. */
+void history_encode(const history *table, buf *out)
+{
+    buf body = {0};
+    uint64_t key = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        varint_add(&body, table->items[i].key - key);
+        varint_add(&body, table->items[i].ms);
+        varint_add(&body, table->items[i].other_ms);
+        varint_add(&body, table->items[i].age);
+        key = table->items[i].key;
+    }
+    buf_puts(out, MAGIC);
+    varint_add(out, slice_hash(buf_slice(&body)));
+    buf_add(out, buf_slice(&body));
+    buf_free(&body);
+}
+
+static bool take_entry(slice *bytes, history *table)
+{
+    uint64_t fields[4];
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (!varint_take(bytes, &fields[i]) || (i > 0 && fields[i] > INT32_MAX)) {
+            return false;
+        }
+    }
+    const uint64_t before = table->count ? table->items[table->count - 1].key : 0;
+    const history_entry entry = {before + fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
+                                 (uint32_t)fields[3]};
+    VEC_PUSH(table, entry);
+    return table->count <= HISTORY_MOST_ENTRIES && (table->count == 1 || entry.key > before);
+}
+
+void history_decode(slice bytes, history *table)
+{
+    uint64_t checksum = 0;
+    bool sound = slice_take(&bytes, MAGIC) && varint_take(&bytes, &checksum) && checksum == slice_hash(bytes);
+    table->count = 0;
+    while (sound && bytes.size) {
+        sound = take_entry(&bytes, table);
+    }
+    table->count = sound ? table->count : 0;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    const history_entry *first = a;
+    const history_entry *second = b;
+    return (first->key > second->key) - (first->key < second->key);
+}
+
+static int by_age(const void *a, const void *b)
+{
+    const history_entry *first = a;
+    const history_entry *second = b;
+    return (first->age > second->age) - (first->age < second->age);
+}
+
+static void sort(history *table, int (*order)(const void *, const void *))
+{
+    if (table->count) {
+        qsort(table->items, table->count, sizeof *table->items, order);
+    }
+}
+
+const history_entry *history_find(const history *table, uint64_t key)
+{
+    const history_entry wanted = {.key = key};
+    return table->count ? bsearch(&wanted, table->items, table->count, sizeof wanted, by_key) : NULL;
+}
+
+void history_merge(history *table, history *updates)
+{
+    const history stored = *table;
+    history added = {0};
+    for (size_t i = 0; i < stored.count; i++) {
+        stored.items[i].age = MIN_OF(stored.items[i].age + 1, OLDEST_AGE);
+    }
+    sort(updates, by_key);
+    for (size_t i = 0; i < updates->count; i++) {
+        history_entry entry = updates->items[i];
+        if (i > 0 && entry.key == updates->items[i - 1].key) {
+            continue;
+        }
+        const history_entry *old = history_find(&stored, entry.key);
+        entry.age = 0;
+        entry.other_ms = entry.other_ms != HISTORY_PREVIOUS ? entry.other_ms : old ? old->ms : entry.ms;
+        if (old) {
+            stored.items[old - stored.items] = entry;
+        } else {
+            VEC_PUSH(&added, entry);
+        }
+    }
+    for (size_t i = 0; i < added.count; i++) {
+        VEC_PUSH(table, added.items[i]);
+    }
+    if (table->count > HISTORY_MOST_ENTRIES) {
+        sort(table, by_age);
+        table->count = HISTORY_MOST_ENTRIES;
+    }
+    if (added.count) {
+        sort(table, by_key);
+    }
+    VEC_FREE(&added);
+}
+
+static char *table_path(slice scope)
+{
+    buf name = {0};
+    buf_printf(&name, FOLDER "/%016" PRIx64, slice_hash(scope));
+    char *path = catalog_home_path(buf_text(&name));
+    buf_free(&name);
+    return path;
+}
+
+void history_load(slice scope, history *table)
+{
+    char *path = table_path(scope);
+    buf bytes = {0};
+    history_decode(path && os_read_file(path, FILE_LIMIT, &bytes, NULL) ? buf_slice(&bytes) : slice_of(NULL),
+                   table);
+    buf_free(&bytes);
+    free(path);
+}
+
+/* A suspended holder must not hold up this run's end. Without the lock, the worst is a lost update. */
+static os_file take_lock(const char *folder)
+{
+    const os_file lock = run_open_file(folder, LOCK, OS_UPDATE, NULL);
+    for (const int64_t deadline = os_now_ms() + LOCK_PATIENCE_MS;
+         lock != OS_NO_FILE && os_now_ms() < deadline; os_sleep_ms(2)) {
+        if (!os_is_locked(lock)) {
+            os_lock(lock);
+            break;
+        }
+    }
+    return lock;
+}
+
+void history_save(slice scope, history *updates)
+{
+    char *folder = updates->count ? catalog_home_path(FOLDER) : NULL;
+    if (folder && os_make_dirs(folder, NULL) && os_free_space(folder) > RUN_INDEX_FLOOR_BYTES) {
+        const os_file lock = take_lock(folder);
+        char *path = table_path(scope);
+        history table = {0};
+        buf bytes = {0};
+        history_load(scope, &table);
+        history_merge(&table, updates);
+        history_encode(&table, &bytes);
+        os_replace_file(path, buf_slice(&bytes));
+        os_close(lock);
+        buf_free(&bytes);
+        VEC_FREE(&table);
+        free(path);
+    }
+    free(folder);
+}
+
+/* A table's name, or that of a draft that a crash left. */
+static bool is_ours(const char *name)
+{
+    enum { DIGITS = 16 };
+    char *end = NULL;
+    strtoull(name, &end, 16);
+    return end == name + DIGITS && (!*end || slice_ends(slice_of(end), ".new"));
+}
+
+void history_prune(void)
+{
+    char *folder = catalog_home_path(FOLDER);
+    os_name_list names = folder ? os_list_dir(folder) : (os_name_list){0};
+    uint64_t *sizes = mem_alloc(names.count, sizeof *sizes);
+    uint64_t total = 0;
+    heap oldest = {0};
+    for (uint32_t i = 0; i < names.count; i++) {
+        char *path = path_join(folder, names.items[i]);
+        os_file_info info;
+        if (is_ours(names.items[i]) && os_stat(path, &info) && !info.is_dir) {
+            heap_push(&oldest, info.mtime_ns, i);
+            sizes[i] = info.size;
+            total += info.size;
+        }
+        free(path);
+    }
+    while (oldest.count > HISTORY_MOST_TABLES || (oldest.count && total > HISTORY_MOST_BYTES)) {
+        const uint32_t i = heap_pop(&oldest).index;
+        char *path = path_join(folder, names.items[i]);
+        os_remove(path);
+        total -= sizes[i];
+        free(path);
+    }
+    VEC_FREE(&oldest);
+    free(sizes);
+    os_name_list_free(&names);
+    free(folder);
+}

@@ -1,0 +1,245 @@
+#include "core/timing/recall.h"
+
+/* A graph's times are kept for its build folder. They are also kept for its command, since pip builds in a
+ * new folder each time, and for its source, which may get a second build folder. */
+typedef enum { SCOPE_FOLDER, SCOPE_COMMAND, SCOPE_SOURCE, SCOPE_LOOSE, SCOPE_MARKS } scope_kind;
+
+/* Keys of marks. A job's is the second plus its number; a milestone's is a hash. */
+enum { MARK_WHOLE_RUN = 1, MARK_AFTER_JOB = 2 };
+
+/* Empty where the kind does not apply. */
+static slice scope_of(const run *r, scope_kind kind, uint32_t job, buf *room)
+{
+    const char *place = kind == SCOPE_FOLDER ? r->model.jobs.items[job].dir
+                        : kind == SCOPE_SOURCE
+                            ? (r->meta.source_dir ? r->meta.source_dir : r->model.source_dir)
+                            : r->meta.cwd;
+    const bool is_shared = kind == SCOPE_COMMAND || kind == SCOPE_SOURCE;
+    buf_clear(room);
+    if (place && !(is_shared && r->model.jobs.items[job].parent != NO_INDEX)) {
+        buf_printf(room, "%d\n%s\n", (int)kind, place);
+        if (kind == SCOPE_COMMAND || kind == SCOPE_MARKS) {
+            meta_add_command(&r->meta, room);
+        }
+    }
+    return buf_slice(room);
+}
+
+static void load(const run *r, scope_kind kind, uint32_t job, history *table)
+{
+    buf scope = {0};
+    table->count = 0;
+    if (scope_of(r, kind, job, &scope).size) {
+        history_load(buf_slice(&scope), table);
+    }
+    buf_free(&scope);
+}
+
+static void save(const run *r, scope_kind kind, uint32_t job, history *updates)
+{
+    buf scope = {0};
+    if (scope_of(r, kind, job, &scope).size) {
+        history_save(buf_slice(&scope), updates);
+    }
+    buf_free(&scope);
+}
+
+static uint64_t key_of(const char *name)
+{
+    return slice_hash(slice_of(name));
+}
+
+/* The folder's own log is a better guide than the history of another folder. */
+static void look_up_graph(recall *known, const run *r, uint32_t job)
+{
+    const edge_range range = known->graphs.items[job];
+    history table = {0};
+    size_t missing = 1;
+    for (scope_kind kind = SCOPE_FOLDER; kind <= SCOPE_SOURCE && missing; kind++) {
+        load(r, kind, job, &table);
+        missing = 0;
+        for (uint32_t i = range.first; i < range.end; i++) {
+            const run_edge *edge = &r->model.edges.items[i];
+            known_time *time = &known->edges.items[i];
+            if (edge->phony || time->source != FROM_SIMILAR) {
+                continue;
+            }
+            const history_entry *entry = history_find(&table, key_of(edge->name));
+            if (entry) {
+                *time = (known_time){entry->ms, entry->other_ms, FROM_HISTORY};
+            } else if (edge->logged_ms) {
+                *time = (known_time){edge->logged_ms, edge->logged_ms, FROM_LOG};
+            } else {
+                missing++;
+            }
+        }
+    }
+    VEC_FREE(&table);
+}
+
+bool recall_has_graph(const recall *known, uint32_t job)
+{
+    return job < known->graphs.count && known->graphs.items[job].end > 0;
+}
+
+static bool is_in_graph(const recall *known, const run_step *step)
+{
+    return step->edge < known->edges.count && recall_has_graph(known, step->job);
+}
+
+void recall_update(recall *known, const run *r)
+{
+    const run_model *model = &r->model;
+    while (known->graphs.count < model->jobs.count) {
+        VEC_PUSH(&known->graphs, ((edge_range){0, 0}));
+    }
+    /* A graph is recorded all at once. The edges of make come one by one, with their steps. */
+    while (known->edges.count < model->edges.count) {
+        const uint32_t first = (uint32_t)known->edges.count;
+        const uint32_t job = model->edges.items[first].job;
+        while (known->edges.count < model->edges.count && model->edges.items[known->edges.count].job == job) {
+            VEC_PUSH(&known->edges, ((known_time){0, 0, FROM_SIMILAR}));
+        }
+        if (model_job_has_manifest(&model->jobs.items[job]) && !recall_has_graph(known, job)) {
+            known->graphs.items[job] = (edge_range){first, (uint32_t)known->edges.count};
+            look_up_graph(known, r, job);
+        }
+    }
+    if (!known->has_marks) {
+        known->has_marks = true;
+        load(r, SCOPE_MARKS, NO_INDEX, &known->marks);
+    }
+    for (size_t i = 0; i < model->running.count && !known->has_loose_steps; i++) {
+        if (!is_in_graph(known, &model->steps.items[model->running.items[i]])) {
+            known->has_loose_steps = true;
+            load(r, SCOPE_LOOSE, NO_INDEX, &known->loose_steps);
+        }
+    }
+}
+
+void recall_free(recall *known)
+{
+    VEC_FREE(&known->edges);
+    VEC_FREE(&known->graphs);
+    VEC_FREE(&known->loose_steps);
+    VEC_FREE(&known->marks);
+    VEC_FREE(&known->unsaved);
+}
+
+int64_t recall_usual_ms(const recall *known, const run_model *model, uint32_t step)
+{
+    const run_step *s = &model->steps.items[step];
+    if (is_in_graph(known, s)) {
+        const known_time time = known->edges.items[s->edge];
+        return time.source <= FROM_LOG ? (int64_t)time.ms : UNKNOWN;
+    }
+    const history_entry *entry = history_find(&known->loose_steps, key_of(s->name));
+    return entry ? (int64_t)entry->ms : UNKNOWN;
+}
+
+const history_entry *recall_whole_run(const recall *known)
+{
+    return history_find(&known->marks, MARK_WHOLE_RUN);
+}
+
+/* Jobs go by their order, since their folders may be temporary. */
+static uint64_t key_after(const run_model *model, uint32_t job)
+{
+    uint64_t key = MARK_AFTER_JOB;
+    for (uint32_t i = 0; i < job; i++) {
+        key += model->jobs.items[i].parent == NO_INDEX && model->jobs.items[i].dir[0];
+    }
+    return key;
+}
+
+const history_entry *recall_after_job(const recall *known, const run_model *model, uint32_t job)
+{
+    return history_find(&known->marks, key_after(model, job));
+}
+
+const history_entry *recall_milestone(const recall *known, const run_step *step)
+{
+    return is_in_graph(known, step) ? NULL : history_find(&known->marks, key_of(step->name));
+}
+
+int64_t recall_last_end_ms(const run_model *model, uint32_t job)
+{
+    int64_t last = UNKNOWN;
+    for (size_t i = 0; i < model->steps.count; i++) {
+        last = model->steps.items[i].job == job ? MAX_OF(last, model->steps.items[i].end_ms) : last;
+    }
+    return last;
+}
+
+static uint32_t storable(int64_t ms)
+{
+    return (uint32_t)MIN_OF(MAX_OF(ms, 0), INT32_MAX);
+}
+
+static void save_marks(const recall *known, const run *r)
+{
+    const run_model *model = &r->model;
+    const int64_t end = run_elapsed_ms(r);
+    int64_t *last_ends = mem_alloc(model->jobs.count, sizeof *last_ends);
+    history marks = {0};
+    for (size_t i = 0; i < model->steps.count; i++) {
+        const run_step *step = &model->steps.items[i];
+        last_ends[step->job] = MAX_OF(last_ends[step->job], step->end_ms);
+        if (!recall_has_graph(known, step->job)) {
+            const int64_t since = step->start_ms - model->steps.items[0].start_ms;
+            VEC_PUSH(&marks, ((history_entry){key_of(step->name), storable(end - step->start_ms),
+                                              storable(since), 0}));
+        }
+    }
+    bool has_graph = false;
+    for (uint32_t job = 0; job < model->jobs.count; job++) {
+        has_graph |= recall_has_graph(known, job);
+        if (recall_has_graph(known, job) && model->jobs.items[job].parent == NO_INDEX && last_ends[job]) {
+            VEC_PUSH(&marks, ((history_entry){key_after(model, job), storable(end - last_ends[job]),
+                                              HISTORY_PREVIOUS, 0}));
+        }
+    }
+    /* Until its graph is known, there is no telling whether a build will redo all or nothing. */
+    if (!has_graph) {
+        VEC_PUSH(&marks, ((history_entry){MARK_WHOLE_RUN, storable(end), HISTORY_PREVIOUS, 0}));
+    }
+    save(r, SCOPE_MARKS, NO_INDEX, &marks);
+    VEC_FREE(&marks);
+    free(last_ends);
+}
+
+void recall_save(recall *known, const run *r)
+{
+    const run_model *model = &r->model;
+    const size_t loose = model->jobs.count;
+    history *updates = mem_alloc(loose + 1, sizeof *updates);
+    for (; known->saved_steps < model->steps.count; known->saved_steps++) {
+        VEC_PUSH(&known->unsaved, (uint32_t)known->saved_steps);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < known->unsaved.count; i++) {
+        const run_step *step = &model->steps.items[known->unsaved.items[i]];
+        if (step->state == STEP_RUNNING) {
+            known->unsaved.items[kept++] = known->unsaved.items[i];
+        } else if (step->state == STEP_SUCCEEDED) {
+            const history_entry entry = {key_of(step->name), storable(step->end_ms - step->start_ms),
+                                         HISTORY_PREVIOUS, 0};
+            history *table = &updates[is_in_graph(known, step) ? step->job : loose];
+            VEC_PUSH(table, entry);
+        }
+    }
+    known->unsaved.count = kept;
+    for (uint32_t job = 0; job < loose; job++) {
+        for (scope_kind kind = SCOPE_FOLDER; kind <= SCOPE_SOURCE; kind++) {
+            save(r, kind, job, &updates[job]);
+        }
+        VEC_FREE(&updates[job]);
+    }
+    save(r, SCOPE_LOOSE, NO_INDEX, &updates[loose]);
+    VEC_FREE(&updates[loose]);
+    free(updates);
+    if (r->state == RUN_SUCCEEDED && !r->cut_short) {
+        save_marks(known, r);
+    }
+    history_prune();
+}

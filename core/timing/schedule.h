@@ -1,0 +1,35 @@
+/* Plays out what is left of one job's graph, the way that its ninja has been seen to. */
+#ifndef CORE_TIMING_SCHEDULE_H
+#define CORE_TIMING_SCHEDULE_H
+
+#include "core/timing/recall.h"
+
+/* A ready step that has waited this long shows that ninja is at its limit. */
+enum { SCHEDULE_HELD_MS = 400 };
+
+/* The arrays are by edge, counted from the graph's first. */
+typedef struct {
+    const run_edge *edges;
+    uint32_t first;
+    uint32_t count;
+    uint32_t slots;    /* steps at once */
+    int64_t launch_us; /* from one step's end to the next one's start */
+    bool
+        longest_first; /* ninja 1.12 and later start the longest chain first, and others go by the manifest */
+    bool is_stopping;  /* too many steps have failed for any more to start */
+    uint8_t *standing; /* private */
+    uint32_t *chain;   /* steps from this one to the end of the graph */
+    uint32_t *user_start; /* in `users` */
+    uint32_t *users;
+} schedule;
+
+/* `limit` starts as zero, and remembers from call to call how many steps ninja was seen to allow. */
+void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range range, int64_t now_ms,
+                   uint32_t *limit);
+void schedule_free(schedule *s);
+/* Whether the edge is running, or has yet to. */
+bool schedule_is_left(const schedule *s, uint32_t edge);
+/* The time that all of those take, given what is left of each. */
+int64_t schedule_play(const schedule *s, const uint32_t *left_ms);
+
+#endif

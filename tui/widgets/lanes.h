@@ -1,0 +1,30 @@
+/* A chart of when each step ran: the critical path, the lanes, and a time axis. */
+#ifndef TUI_WIDGETS_LANES_H
+#define TUI_WIDGETS_LANES_H
+
+#include "core/timing/timeline.h"
+#include "tui/widgets/pen.h"
+
+typedef struct {
+    float busy;    /* summed over its lanes */
+    float largest; /* the part that `step` takes */
+    uint32_t step;
+    bool has_failure;
+} lanes_cell;
+
+/* Starts zeroed. It keeps its cells, so that a frame does not cost a pass over all steps. */
+typedef struct {
+    VEC(lanes_cell) cells; /* emptied by its owner when the timeline changes */
+    int32_t columns;
+    int32_t rows;
+    int64_t from_ms;
+    int64_t to_ms;
+} lanes_chart;
+
+/* How many rows the chart takes, if it may have `most`. */
+int32_t lanes_height(const timeline *t, int32_t most);
+/* Lanes share rows if there are too few. `selected` is a step, or NO_INDEX. */
+void lanes_draw(lanes_chart *chart, const theme *colours, rect area, const run_model *model,
+                const timeline *t, int64_t from_ms, int64_t to_ms, uint32_t selected);
+
+#endif
