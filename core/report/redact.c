@@ -2,7 +2,6 @@
  * Compilers talk of tokens and keys too, so a vague name counts only with a value that looks made up. */
 #include "core/report/redact.h"
 
-#include "core/inspect/watcher.h"
 #include "core/platform/platform.h"
 #include "core/util/path.h"
 #include "core/util/secret.h"
@@ -11,8 +10,6 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
-
-const watcher report_watcher = {0}; /* PLACEHOLDER */
 
 enum { SHORTEST_VALUE = 6, SHORTEST_RANDOM = 12 };
 

@@ -9,7 +9,7 @@ static char *document_path(const run *r, document_id id)
 {
     static const char *const names[DOCUMENT_COUNT] = {"variables.json", "toolchain.json", "forecast.json",
                                                       "audit.json",     "source.json",    "health.json",
-                                                      "estimate.json"};
+                                                      "estimate.json",  "report.json"};
     return path_join(r->dir, names[id]);
 }
 

@@ -30,6 +30,7 @@ typedef enum {
     DOCUMENT_SOURCE,
     DOCUMENT_HEALTH,
     DOCUMENT_ESTIMATE,
+    DOCUMENT_REPORT,
     DOCUMENT_COUNT,
 } document_id;
 

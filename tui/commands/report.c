@@ -1,9 +1,124 @@
+/* `report`: the bug report on stdout or in a file, and on stderr how to file it. */
 #include "tui/commands/commands.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/report/report.h"
+#include "core/util/path.h"
+
+#include <string.h>
+
+#define SUGGESTED_FILE "report.md"
+
+static bool read_options(const arguments *given, report_options *options, bool *is_html, buf *error)
+{
+    const char *format = given->options[OPTION_FORMAT];
+    const char *output = given->options[OPTION_OUTPUT];
+    os_file_info written;
+    os_file_info read;
+    *options = (report_options){.includes_patch = given->options[OPTION_INCLUDE_PATCH] != NULL,
+                                .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
+    *is_html = format ? strcmp(format, "html") == 0 : slice_ends(slice_of(output), ".html");
+    if (format && !*is_html && strcmp(format, "md") != 0) {
+        buf_printf(error, "there is no format '%s'; choose md or html", format);
+    } else if (output && given->run && os_stat(output, &written) && os_stat(given->run, &read) &&
+               !read.is_stream && written.identity == read.identity && written.size == read.size &&
+               written.mtime_ns == read.mtime_ns) {
+        buf_printf(error, "-o %s would overwrite what the report is about", output);
+    } else if (given->options[OPTION_TEMPLATE]) {
+        report_template_named(given->options[OPTION_TEMPLATE], &options->form, error);
+    }
+    return error->size == 0;
+}
+
+/* The run's own report file, if it says the same. The caller frees it. */
+static char *same_report(const run *r, slice markdown)
+{
+    char *path = r->dir ? path_join(r->dir, RUN_FILE_REPORT) : NULL;
+    buf stored = {0};
+    if (path &&
+        !(os_read_file(path, REPORT_LIMIT, &stored, NULL) && slice_equal(buf_slice(&stored), markdown))) {
+        free(path);
+        path = NULL;
+    }
+    buf_free(&stored);
+    return path;
+}
+
+/* Each stands alone on its line, so that it can be copied whole. */
+static void say_how_to_file(const bug_report *made, const char *body_file)
+{
+    buf line = {0};
+    buf text = {0};
+    if (made->form == TEMPLATE_PYTORCH) {
+        say("PyTorch closes issues that break its contribution policy; read it, and this report, first");
+    }
+    say("nothing was sent; to file it, %srun this%s:",
+        body_file ? "" : "save it with `-o " SUGGESTED_FILE "` and ",
+        made->repository.size ? "" : " in a clone of the project");
+    report_add_gh_command(made, shell_current(), body_file ? body_file : SUGGESTED_FILE, &line);
+    add_line(&text, "  %s", buf_text(&line));
+    buf_clear(&line);
+    report_add_url(made, &line);
+    if (line.size) {
+        add_line(&text, "buildsitter: or open this in a browser:");
+        add_line(&text, "  %s", buf_text(&line));
+    } else {
+        add_line(&text, "buildsitter: there is no new-issue link, since no GitHub repository is known; "
+                        "--template names one");
+    }
+    os_print(OS_STDERR, buf_slice(&text));
+    buf_free(&text);
+    buf_free(&line);
+}
+
+static int32_t deliver(const run *r, const bug_report *made, const char *output, bool is_html)
+{
+    buf text = {0};
+    buf error = {0};
+    buf markdown = {0};
+    report_add_markdown(made, &markdown);
+    char *stored = same_report(r, buf_slice(&markdown));
+    (is_html ? report_add_html : report_add_markdown)(made, &text);
+    int32_t status = 0;
+    if (!output) {
+        status = print_text(&text);
+    } else if (report_save(output, buf_slice(&text), &error)) {
+        say("wrote %s", output);
+    } else {
+        status = fail_with(&error, BAD_USAGE);
+    }
+    if (status == 0) {
+        say_how_to_file(made, output && !is_html ? output : stored);
+    }
+    free(stored);
+    buf_free(&markdown);
+    buf_free(&text);
+    return status;
+}
 
 int32_t command_report(const arguments *given)
 {
-    return BAD_USAGE;
+    const char *output = given->options[OPTION_OUTPUT];
+    buf error = {0};
+    report_options options;
+    bool is_html = false;
+    run *r = read_options(given, &options, &is_html, &error) ? open_subject(given->run, true, &error) : NULL;
+    if (!r) {
+        return fail_with(&error, BAD_USAGE);
+    }
+    diagnosis found = {0};
+    diagnose_run(r, &found, &error);
+    for (slice rest = buf_slice(&error); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        say("%.*s", (int)line.size, line.data);
+    }
+    bug_report *made = report_new(r, &found, options);
+    const int32_t status = deliver(r, made, slice_is(slice_of(output), "-") ? NULL : output, is_html);
+    if (options.is_unredacted) {
+        say("it is not redacted: read it for secrets before you post it");
+    }
+    report_free(made);
+    diagnosis_free(&found);
+    buf_free(&error);
+    run_close(r);
+    return status;
 }

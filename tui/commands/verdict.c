@@ -5,6 +5,7 @@
 #include "core/health/health.h"
 #include "core/log/excerpt.h"
 #include "core/record/keeper.h"
+#include "core/report/report.h"
 #include "core/util/format.h"
 #include "core/util/path.h"
 
@@ -127,9 +128,13 @@ static void say_cause(const run *r)
             evidence.size > LONGEST_EVIDENCE ? " ..." : "");
         say_lines("  ", "  ", root->advice);
     }
+    if (report_copy_error(r)) {
+        say("--report: %s", report_copy_error(r));
+    }
     if (has_report) {
-        say("report: %s",
-            r->meta.report_copy && os_stat(r->meta.report_copy, &info) ? r->meta.report_copy : report);
+        const bool has_copy =
+            r->meta.report_copy && !report_copy_error(r) && os_stat(r->meta.report_copy, &info);
+        say("report: %s", has_copy ? r->meta.report_copy : report);
     }
     diagnosis_free(&found);
     buf_free(&error);

@@ -1,9 +1,203 @@
+/* The Report view: the tree that `report` prints, styled. */
 #include "tui/view.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/report/report.h"
+#include "tui/desktop.h"
+#include "tui/widgets/page.h"
+
+#define DEFAULT_FILE "buildsitter-report.md"
+
+/* The report of a live run is written again at most this often, unless a step fails or the run ends. */
+enum { REWRITE_MS = 5000, CODE_INDENT = 2 };
+
+typedef struct {
+    diagnoser *reader;
+    bug_report *made;
+    page text;
+    uint64_t revision; /* of the run, when the report was written */
+    uint64_t stage;
+    int64_t written_ms;
+    buf declined; /* a file that exists, which a second answer may replace */
+} report_screen;
+
+static void add_inlines(page *p, cmark_node *parent, theme_role role)
+{
+    for (cmark_node *node = cmark_node_first_child(parent); node; node = cmark_node_next(node)) {
+        const cmark_node_type type = cmark_node_get_type(node);
+        if (type == CMARK_NODE_STRONG) {
+            add_inlines(p, node, ROLE_TITLE);
+        } else {
+            page_add(p, type == CMARK_NODE_CODE && role == ROLE_TEXT ? ROLE_NOTICE : role,
+                     slice_of(cmark_node_get_literal(node)));
+        }
+    }
+}
+
+static void add_fold_title(page *p, const theme *t, cmark_node *fold)
+{
+    slice markup = slice_of(cmark_node_get_on_enter(fold));
+    if (slice_take(&markup, "<details><summary>")) {
+        page_add_glyph(p, t, ROLE_FAINT, GLYPH_OPEN);
+        page_add(p, ROLE_FAINT, slice_of(" "));
+        page_add(p, ROLE_FAINT, slice_split(&markup, '<'));
+        page_end_line(p, CODE_INDENT);
+    }
+}
+
+static void add_code(page *p, const theme *t, slice lines)
+{
+    while (lines.size) {
+        page_add_glyph(p, t, ROLE_BORDER, GLYPH_DIVIDER);
+        page_add(p, ROLE_TEXT, slice_of(" "));
+        page_add(p, ROLE_TEXT, slice_split(&lines, '\n'));
+        page_end_line(p, CODE_INDENT);
+    }
+}
+
+static void add_blocks(page *p, const theme *t, cmark_node *parent)
+{
+    for (cmark_node *node = cmark_node_first_child(parent); node; node = cmark_node_next(node)) {
+        switch (cmark_node_get_type(node)) {
+        case CMARK_NODE_CUSTOM_BLOCK:
+            add_fold_title(p, t, node);
+            add_blocks(p, t, node);
+            continue;
+        case CMARK_NODE_HEADING:
+            add_inlines(p, node, cmark_node_get_heading_level(node) == 1 ? ROLE_TITLE : ROLE_KEY);
+            page_end_line(p, 0);
+            if (cmark_node_get_heading_level(node) > 1) {
+                continue;
+            }
+            break;
+        case CMARK_NODE_CODE_BLOCK:
+            add_code(p, t, slice_of(cmark_node_get_literal(node)));
+            break;
+        case CMARK_NODE_LIST:
+            for (cmark_node *item = cmark_node_first_child(node); item; item = cmark_node_next(item)) {
+                page_add(p, ROLE_FAINT, slice_of("- "));
+                add_inlines(p, cmark_node_first_child(item), ROLE_TEXT);
+                page_end_line(p, CODE_INDENT);
+            }
+            break;
+        default:
+            add_inlines(p, node, ROLE_TEXT);
+            page_end_line(p, 0);
+            break;
+        }
+        page_end_line(p, 0);
+    }
+}
+
+/* Changes when the report would say something quite new. */
+static uint64_t stage_of(const run *r)
+{
+    return (uint64_t)(r->model.failed.count > 0) + r->model.complete + (r->state != RUN_RUNNING) +
+           (r->inspection == INSPECTION_DONE) + r->documents[DOCUMENT_REPORT].revision +
+           (r->documents[DOCUMENT_SOURCE].json != NULL);
+}
+
+static bool work(dashboard *d, void *state)
+{
+    report_screen *s = state;
+    const run *r = d->run;
+    const uint64_t revision = r->revision + r->model.revision;
+    const int64_t pause_ms = r->dir ? REWRITE_MS : REWRITE_MS / 10;
+    if (s->made &&
+        (revision == s->revision || (stage_of(r) == s->stage && os_now_ms() - s->written_ms < pause_ms))) {
+        return false;
+    }
+    if (!s->reader) {
+        buf ignored = {0};
+        s->reader = diagnoser_new(false, &ignored);
+        buf_free(&ignored);
+    }
+    if (diagnoser_read(s->reader, r)) {
+        return true;
+    }
+    diagnosis found = {0};
+    diagnoser_conclude(s->reader, r, &found);
+    report_free(s->made);
+    s->made = report_new(r, &found, (report_options){0});
+    s->revision = revision;
+    s->stage = stage_of(r);
+    s->written_ms = os_now_ms();
+    page_clear(&s->text);
+    add_blocks(&s->text, &d->theme, s->made->body.root);
+    diagnosis_free(&found);
+    return true;
+}
 
 static void draw(dashboard *d, void *state, rect area)
 {
+    report_screen *s = state;
+    if (s->made) {
+        page_draw(&s->text, &d->theme, area);
+    } else {
+        draw_wrapped(&d->theme, area, ROLE_FAINT, slice_of(" Reading the log..."));
+    }
 }
-const view report_view = {"Report", 1, .draw = draw};
+
+static bool act(dashboard *d, void *state, action a)
+{
+    report_screen *s = state;
+    if (a != ACTION_SAVE_REPORT && a != ACTION_COPY_REPORT) {
+        return page_move(&s->text, a);
+    }
+    if (!s->made) {
+        dashboard_say(d, "The report is not written yet: the log is still being read.");
+    } else if (a == ACTION_SAVE_REPORT) {
+        dashboard_ask(d, "Save as (" DEFAULT_FILE "; .html for a page): ");
+    } else {
+        buf markdown = {0};
+        report_add_markdown(s->made, &markdown);
+        desktop_copy(d, buf_slice(&markdown), "the report");
+        buf_free(&markdown);
+    }
+    return true;
+}
+
+static void answer(dashboard *d, void *state, slice text)
+{
+    report_screen *s = state;
+    const slice name = slice_trim(text);
+    buf path = {0};
+    buf content = {0};
+    buf error = {0};
+    os_file_info info;
+    slice below_home = name;
+    const char *home = os_env(os_is_windows() ? "USERPROFILE" : "HOME");
+    if (home && (slice_take(&below_home, "~/") || slice_take(&below_home, "~\\"))) {
+        buf_printf(&path, "%s/", home);
+    }
+    buf_add(&path, name.size ? below_home : slice_of(DEFAULT_FILE));
+    (slice_ends(name, ".html") ? report_add_html : report_add_markdown)(s->made, &content);
+    const bool exists = os_stat(buf_text(&path), &info);
+    if (exists && (info.is_stream || info.is_dir)) {
+        dashboard_say(d, "Not saved: %s is not a file.", buf_text(&path));
+    } else if (exists && !slice_equal(buf_slice(&path), buf_slice(&s->declined))) {
+        dashboard_say(d, "Not saved: %s exists. Give it again to replace it.", buf_text(&path));
+        buf_clear(&s->declined);
+        buf_add(&s->declined, buf_slice(&path));
+    } else if (report_save(buf_text(&path), buf_slice(&content), &error)) {
+        dashboard_say(d, "Saved %s.", buf_text(&path));
+    } else {
+        dashboard_say(d, "Not saved: %s", buf_text(&error));
+    }
+    buf_free(&error);
+    buf_free(&content);
+    buf_free(&path);
+}
+
+static void release(void *state)
+{
+    report_screen *s = state;
+    if (s->reader) {
+        diagnoser_free(s->reader);
+    }
+    report_free(s->made);
+    page_free(&s->text);
+    buf_free(&s->declined);
+}
+
+const view report_view = {"Report",         sizeof(report_screen), .draw = draw,      .act = act,
+                          .answer = answer, .work = work,          .release = release};

@@ -1,0 +1,87 @@
+/* Builds a cmark tree. Text from a build, a path or a repository enters it only redacted, and only as code or
+ * as plain words, so that it cannot format, link or ping. */
+#ifndef CORE_REPORT_DOCUMENT_H
+#define CORE_REPORT_DOCUMENT_H
+
+#include "core/report/privacy.h"
+
+#include <cmark.h>
+
+/* What is cut first comes first. */
+typedef enum {
+    WORTH_LOG_END,
+    WORTH_SEARCH_PATHS,
+    WORTH_PASSED_CHECKS,
+    WORTH_LISTS,
+    WORTH_STEP_OUTPUT,
+    WORTH_PATCH,
+    WORTH_CHANGES,
+    WORTH_OTHER_CAUSES,
+    WORTH_COMMAND,
+    WORTH_FINDINGS,
+    WORTH_VERSIONS,
+    WORTH_PIN,
+    WORTH_STEP,
+    WORTH_REPRODUCTION,
+    WORTH_COUNT,
+} part_worth;
+
+typedef enum { KEEP_START, KEEP_END, KEEP_BOTH_ENDS } kept_side;
+
+/* Some blocks that are cut together. Its code block, if it has one, is shortened first. */
+typedef struct {
+    const char *name;
+    part_worth worth;
+    cmark_node *node;
+    cmark_node *block;
+    slice text;
+    size_t characters; /* of the text before any cut */
+    kept_side side;
+    bool is_shortened;
+    bool is_removed;
+} document_part;
+
+typedef struct {
+    const privacy *privacy;
+    arena memory;
+    cmark_node *root;
+    cmark_node *container; /* takes blocks */
+    cmark_node *line;      /* takes inline text */
+    VEC(document_part) parts;
+} document;
+
+void document_init(document *d, const privacy *hidden);
+void document_free(document *d);
+
+/* Each of these ends the part before it. What is in no part is never cut, so its writer must bound it. */
+void document_heading(document *d, int32_t level, const char *own_text);
+void document_start_part(document *d, const char *name, part_worth worth);
+/* A part that is folded behind its name. */
+void document_start_fold(document *d, const char *name, part_worth worth);
+void document_end_part(document *d);
+
+/* These start a line. A label is our own text, and may be NULL. */
+void document_paragraph(document *d, const char *label);
+void document_item(document *d, const char *label);
+/* These add to it: our own text; our own text in which each "%s" is foreign, and becomes code; and foreign
+ * sentences, in which only harmless words stay plain. */
+void document_text(document *d, const char *format, ...) PRINTF_LIKE(2, 3);
+void document_say(document *d, const char *format, ...) PRINTF_LIKE(2, 3);
+void document_prose(document *d, slice text);
+
+/* Foreign lines. */
+void document_block(document *d, const char *language, slice text, kept_side side);
+/* The same, for lines that privacy_apply has seen already. */
+void document_redacted_block(document *d, const char *language, slice text, kept_side side);
+
+/* Appends foreign lines as they would be shown: printable and redacted. */
+void document_clean(const document *d, buf *out, slice text);
+/* Appends about `most` bytes of `text`, with a mark that says how much is left out. */
+void document_shorten(buf *out, slice text, size_t most, kept_side side);
+size_t document_characters(slice text);
+
+/* Cuts parts until the Markdown has at most `limit` characters however they are counted, and says which. */
+void document_fit(document *d, size_t limit);
+void document_add_markdown(const document *d, buf *out);
+
+#endif

@@ -1,0 +1,300 @@
+#include "core/report/privacy.h"
+
+#include "core/log/text.h"
+#include "core/report/leaks.h"
+#include "core/run/environment.h"
+#include "core/util/path.h"
+
+#include <string.h>
+
+enum { MOST_NAMES = 32, LONGEST_NAME = 200, SHORTEST_WORD = 3 };
+enum { SCAN_BLOCK = 1024 * 1024, SCAN_OVERLAP = 512, SCANNED_AT_EACH_END = 16 * SCAN_BLOCK };
+
+/* The name in /home/NAME and in C:\Users\NAME, where it may have spaces. */
+#define OWNER "[^\\s/\\\\:;,\"'`<>|()\\[\\]*?=$%&{}]++"
+#define HOME_OWNERS                                                                                          \
+    "(?:(?:(?<![\\w.~-])(?:[-/][A-Za-z]++)?|\\.dir)/home[0-9]?/|[/\\\\](?:Users|USERS)[/\\\\]++|"            \
+    "[:_][/\\\\]++users[/\\\\]++|/(?:mnt/|cygdrive/)?[a-z]/users/)"                                          \
+    "(?!(?:Public|Default|Shared|linuxbrew)\\b)\\K(?:" OWNER "(?: " OWNER "){1,2}(?=\\\\|/\\w)|" OWNER ")"
+/* What a log says outright, in a list of variables or a prompt. */
+#define STATED_USERS                                                                                         \
+    "\\b(?:USER|USERNAME|LOGNAME)=\\K[\\w.-]++|^(?:\\(\\S++\\) )?\\[?\\K[\\w.-]++(?=@[\\w.-]++[: ][~/])"
+#define STATED_HOSTS                                                                                         \
+    "\\b(?:HOSTNAME|COMPUTERNAME|USERDOMAIN)=\\K[\\w.-]++|^(?:\\(\\S++\\) "                                  \
+    ")?\\[?[\\w.-]++@\\K[\\w.-]++(?=[: ][~/])"
+
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+static bool is_alphanumeric(char c)
+{
+    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+static bool is_name_byte(char c)
+{
+    return is_alphanumeric(c) || c == '_' || c == '-' || c == '.' || (uint8_t)c >= 0x80;
+}
+
+size_t privacy_match_folder(slice text, slice dir)
+{
+    const bool folds = !slice_starts(dir, "/");
+    size_t at = 0;
+    while (dir.size && is_slash(dir.data[dir.size - 1])) {
+        dir.size--;
+    }
+    for (size_t i = 0; i < dir.size; i++) {
+        const slice have = slice_head(slice_from(text, at++), 1);
+        const slice want = {dir.data + i, 1};
+        if (!have.size || !(is_slash(*want.data) ? is_slash(*have.data)
+                            : folds              ? slice_equal_folded(have, want)
+                                                 : *have.data == *want.data)) {
+            return 0;
+        }
+        /* Python and JSON double each backslash. */
+        while (i > 1 && is_slash(*want.data) && at < text.size && is_slash(text.data[at])) {
+            at++;
+        }
+    }
+    const size_t next = at + slice_starts(slice_from(text, at), ".");
+    return next < text.size && is_name_byte(text.data[next]) ? 0 : at;
+}
+
+bool privacy_starts_path(slice text, size_t offset)
+{
+    size_t start = offset;
+    while (start && is_alphanumeric(text.data[start - 1])) {
+        start--;
+    }
+    const bool is_flag = start && start < offset &&
+                         (text.data[start - 1] == '-' || text.data[start - 1] == '/') &&
+                         (start == 1 || strchr(" '\"=,;", text.data[start - 2]));
+    return offset == 0 || !is_name_byte(text.data[offset - 1]) ||
+           (is_flag && (text.data[start - 1] == '-' || text.data[offset] != '/'));
+}
+
+static void add_name(variables *set, slice name)
+{
+    buf clean = {0};
+    text_add_printable(&clean, slice_trim(name), NULL);
+    if (clean.size && clean.size <= LONGEST_NAME && set->list.count < MOST_NAMES) {
+        variables_set(set, buf_slice(&clean), slice_of(""));
+    }
+    buf_free(&clean);
+}
+
+static void add_home(privacy *p, const char *home)
+{
+    if (path_is_absolute(slice_of(home)) && strlen(home) > 3) {
+        add_name(&p->homes, slice_of(home));
+    }
+}
+
+static void add_host(privacy *p, const char *host)
+{
+    slice rest = slice_of(host);
+    add_name(&p->hosts, rest);
+    add_name(&p->hosts, slice_split(&rest, '.'));
+}
+
+static void learn_matches(variables *set, pattern *finder, slice text)
+{
+    for (pattern_match match = {0}; pattern_find(finder, text, match.end, &match);) {
+        /* A name that touches the end of a block may be half of one. */
+        if (match.end < text.size) {
+            add_name(set, (slice){text.data + match.start, match.end - match.start});
+        }
+    }
+}
+
+static void learn_from_log(privacy *p, const run *r, slice quoted)
+{
+    pattern *users = pattern_new_search(slice_of(STATED_USERS), NULL);
+    pattern *hosts = pattern_new_search(slice_of(STATED_HOSTS), NULL);
+    const log_source log = run_output(r);
+    buf room = {0};
+    buf plain = {0};
+    learn_matches(&p->users, p->home_owners, quoted);
+    for (uint64_t at = 0; at < log.size; at += SCAN_BLOCK) {
+        if (at < SCANNED_AT_EACH_END || log.size - at <= SCANNED_AT_EACH_END) {
+            const slice text =
+                text_strip(source_read(&log, at, SCAN_BLOCK + SCAN_OVERLAP, &room), log.charset, &plain);
+            learn_matches(&p->users, p->home_owners, text);
+            learn_matches(&p->users, users, text);
+            learn_matches(&p->hosts, hosts, text);
+        }
+    }
+    buf_free(&plain);
+    buf_free(&room);
+    pattern_free(hosts);
+    pattern_free(users);
+}
+
+static void learn_from_run(privacy *p, const run *r)
+{
+    static const char *const users[] = {"USER", "USERNAME", "LOGNAME", "SUDO_USER"};
+    static const char *const hosts[] = {"HOSTNAME", "COMPUTERNAME", "HOST", "USERDNSDOMAIN", "USERDOMAIN"};
+    const cJSON *identity = json_get(r->documents[DOCUMENT_VARIABLES].json, "identity");
+    variables env = {0};
+    buf cwd = {0};
+    environment_of_run(r, &env);
+    add_home(p, variables_get(&env, env.ignores_case ? "USERPROFILE" : "HOME"));
+    add_home(p, variables_get(&env, "HOME"));
+    add_home(p, json_text(identity, "home"));
+    add_name(&p->users, slice_of(json_text(identity, "user")));
+    add_host(p, json_text(identity, "host"));
+    for (size_t i = 0; i < COUNT_OF(users); i++) {
+        add_name(&p->users, slice_of(variables_get(&env, users[i])));
+    }
+    for (size_t i = 0; i < COUNT_OF(hosts); i++) {
+        /* conda's compilers set HOST to their target. */
+        if (!slice_has(slice_of(variables_get(&env, hosts[i])), "-linux-")) {
+            add_host(p, variables_get(&env, hosts[i]));
+        }
+    }
+    buf_printf(&cwd, "%s/", r->meta.cwd);
+    learn_matches(&p->users, p->home_owners, buf_slice(&cwd));
+    leaks_load(r, &p->secrets);
+    buf_free(&cwd);
+    variables_free(&env);
+}
+
+/* Such a name identifies nobody, and replacing each use of the word would garble the error. */
+static bool is_common_word(slice name)
+{
+    static const char words[] = "root user users admin administrator guest dev developer build builder "
+                                "runner test tests tester ubuntu "
+                                "debian fedora centos arch alpine linux windows localhost docker jenkins "
+                                "conda python intel git app src "
+                                "home work default system server host main master node max min code data lib "
+                                "bin temp tmp cmake ninja "
+                                "torch pytorch triton xpu cuda gpu cpu vscode workgroup redacted";
+    for (slice rest = slice_of(words); rest.size;) {
+        if (slice_equal_folded(name, slice_word(&rest))) {
+            return true;
+        }
+    }
+    return name.size < SHORTEST_WORD;
+}
+
+static int longest_first(const void *a, const void *b)
+{
+    const size_t first = strlen(((const named_value *)a)->name);
+    const size_t second = strlen(((const named_value *)b)->name);
+    return (first < second) - (first > second);
+}
+
+static void sort_names(variables *set)
+{
+    if (set->list.count) {
+        qsort(set->list.items, set->list.count, sizeof *set->list.items, longest_first);
+    }
+}
+
+/* A common word counts only after `before`, or ahead of `after`. */
+static pattern *names_pattern(variables *set, const char *before, const char *after)
+{
+    buf expression = {0};
+    buf name = {0};
+    sort_names(set);
+    buf_puts(&expression, "(?i)(?!)");
+    for (size_t i = 0; i < set->list.count; i++) {
+        buf_clear(&name);
+        for (const char *c = set->list.items[i].name; *c; c++) {
+            buf_printf(&name, is_alphanumeric(*c) || (uint8_t)*c >= 0x80 ? "%c" : "\\%c", *c);
+        }
+        if (is_common_word(slice_of(set->list.items[i].name))) {
+            buf_printf(&expression, "|(?:%s)\\K%s(?![\\w-]|\\.\\w)|(?<![\\w.-])%s(?=%s)", before, name.data,
+                       name.data, after);
+        } else {
+            buf_printf(&expression, "|(?<![a-z0-9])%s(?![a-z0-9])", name.data);
+        }
+    }
+    pattern *names = pattern_new_search(buf_slice(&expression), NULL);
+    buf_free(&name);
+    buf_free(&expression);
+    return names;
+}
+
+void privacy_learn(privacy *p, const run *r, slice quoted)
+{
+    p->is_on = true;
+    p->home_owners = pattern_new_search(slice_of(HOME_OWNERS), NULL);
+    if (r->dir) {
+        learn_from_run(p, r);
+    } else {
+        learn_from_log(p, r, quoted);
+    }
+    sort_names(&p->homes);
+    p->user_names =
+        names_pattern(&p->users, "\\b(?:user(?:name)?|logname)(?:=|: ?| )|-of-|torchinductor_", "@[\\w\\[]");
+    p->host_names = names_pattern(&p->hosts, "@|\\b(?:host(?:name)?|computername)(?:=|: ?| )|\\bon ", "(?!)");
+}
+
+static void replace_homes(const privacy *p, buf *out, slice text)
+{
+    for (size_t at = 0; at < text.size;) {
+        size_t size = 0;
+        for (size_t i = 0; i < p->homes.list.count && !size; i++) {
+            const char *home = p->homes.list.items[i].name;
+            if ((text.data[at] | 0x20) == (home[0] | 0x20) || is_slash(text.data[at])) {
+                size = privacy_match_folder(slice_from(text, at), slice_of(home));
+            }
+            if (size && !privacy_starts_path(text, at)) {
+                /* CMake puts a source's whole path in its object's. A lone "/root" there is another folder.
+                 */
+                size = strpbrk(home + 1, "/\\") ? size : 0;
+                buf_puts(out, size && home[0] == '/' ? "/" : "");
+            }
+        }
+        buf_putc(out, (char)(size ? '~' : text.data[at]));
+        at += MAX_OF(size, 1);
+    }
+}
+
+static void replace_matches(buf *text, pattern *finder, const char *mark)
+{
+    buf out = {0};
+    size_t at = 0;
+    for (pattern_match match; finder && pattern_find(finder, buf_slice(text), at, &match); at = match.end) {
+        buf_add(&out, (slice){text->data + at, match.start - at});
+        buf_puts(&out, mark);
+    }
+    buf_add(&out, slice_from(buf_slice(text), at));
+    buf_free(text);
+    *text = out;
+}
+
+void privacy_apply(const privacy *p, buf *out, slice text)
+{
+    if (!p->is_on) {
+        buf_add(out, text);
+        return;
+    }
+    buf first = {0};
+    buf second = {0};
+    redact_values(&first, text, &p->secrets);
+    redact_secrets(&second, buf_slice(&first));
+    buf_clear(&first);
+    replace_homes(p, &first, buf_slice(&second));
+    replace_matches(&first, p->home_owners, USER_MARK);
+    /* A host is often named after its user, so it goes first. */
+    replace_matches(&first, p->host_names, HOST_MARK);
+    replace_matches(&first, p->user_names, USER_MARK);
+    buf_add(out, buf_slice(&first));
+    buf_free(&first);
+    buf_free(&second);
+}
+
+void privacy_free(privacy *p)
+{
+    variables_free(&p->secrets);
+    variables_free(&p->homes);
+    variables_free(&p->users);
+    variables_free(&p->hosts);
+    pattern_free(p->home_owners);
+    pattern_free(p->user_names);
+    pattern_free(p->host_names);
+}

@@ -1,0 +1,35 @@
+/* Whom a report would give away: the user, home and host of the machine that ran the build, never those of
+ * the one that reads the run. */
+#ifndef CORE_REPORT_PRIVACY_H
+#define CORE_REPORT_PRIVACY_H
+
+#include "core/log/pattern.h"
+#include "core/run/run.h"
+
+#define USER_MARK "[user]"
+#define HOST_MARK "[host]"
+
+/* Zeroed, it hides nothing. */
+typedef struct {
+    bool is_on;
+    variables secrets;
+    variables homes; /* these three are sets, with empty values */
+    variables users;
+    variables hosts;
+    pattern *home_owners;
+    pattern *user_names;
+    pattern *host_names;
+} privacy;
+
+/* Learns the names from a run's record, or from the text of a saved log. `quoted` is text of that log that
+ * will surely be shown. */
+void privacy_learn(privacy *p, const run *r, slice quoted);
+void privacy_apply(const privacy *p, buf *out, slice text);
+void privacy_free(privacy *p);
+
+/* How many bytes at the start of `text` spell the folder `dir`, with any slashes; zero if they do not. */
+size_t privacy_match_folder(slice text, slice dir);
+/* Whether a path can start at this offset: it is not inside another, though it may follow a flag. */
+bool privacy_starts_path(slice text, size_t offset);
+
+#endif

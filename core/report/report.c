@@ -1,0 +1,303 @@
+#include "core/report/writer.h"
+
+#include "core/run/environment.h"
+#include "core/toolchain/toolchain.h"
+
+#include <string.h>
+
+enum { LOG_END_LINES = 50, LONGEST_QUOTE_IN_TITLE = 160 };
+
+static const struct {
+    const char *name;
+    const char *description; /* the headings of its issue form */
+    const char *versions;
+} templates[TEMPLATE_COUNT] = {
+    [TEMPLATE_GENERIC] = {"generic", "What failed", "Versions"},
+    [TEMPLATE_PYTORCH] = {"pytorch", "\xf0\x9f\x90\x9b Describe the bug", "Versions"},
+    [TEMPLATE_TORCH_XPU_OPS] = {"torch-xpu-ops", "\xf0\x9f\x90\x9b Describe the bug", "Versions"},
+    [TEMPLATE_TRITON] = {"triton", "Describe the bug", "Environment details"},
+};
+
+bool report_template_named(const char *name, report_template *form, buf *error)
+{
+    for (*form = TEMPLATE_GENERIC; *form < TEMPLATE_COUNT; ++*form) {
+        if (strcmp(name, templates[*form].name) == 0) {
+            return true;
+        }
+    }
+    buf_printf(error, "there is no template '%s'; choose generic, pytorch, torch-xpu-ops or triton", name);
+    return false;
+}
+
+/* Without the folders that differ from one machine to the next, so that a search finds it. */
+static void add_searchable(const document *d, buf *out, const char *line)
+{
+    pattern *folders = pattern_new_search(
+        slice_of("(?<![\\w./\\\\~-])(?:(?:[A-Za-z]:|~)[/\\\\](?:[^:'\"/\\\\]{0,80}+[/\\\\]++(?=\\S))*+|"
+                 "\\.{0,2}+/(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"),
+        NULL);
+    buf clean = {0};
+    buf bare = {0};
+    size_t at = 0;
+    document_clean(d, &clean, slice_head(slice_of(line), REPORT_LIMIT));
+    for (pattern_match match; pattern_find(folders, buf_slice(&clean), at, &match); at = match.end) {
+        buf_add(&bare, (slice){clean.data + at, match.start - at});
+    }
+    buf_add(&bare, slice_from(buf_slice(&clean), at));
+    slice rest = buf_slice(&bare);
+    for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
+        buf_puts(out, out->size ? " " : "");
+        for (size_t i = 0; i < word.size; i++) {
+            /* An issue's title has no code spans. */
+            const bool is_sigil = (word.data[i] == '@' || word.data[i] == '#') && i + 1 < word.size &&
+                                  (word.data[i] == '@' ? i == 0 || word.data[i - 1] < '0'
+                                                       : word.data[i + 1] >= '0' && word.data[i + 1] <= '9');
+            buf_putc(out, (char)(word.data[i] == '`' ? '\'' : word.data[i]));
+            buf_puts(out, is_sigil ? " " : "");
+        }
+    }
+    buf_free(&bare);
+    buf_free(&clean);
+    pattern_free(folders);
+}
+
+static void write_title(const writer *w, bug_report *made)
+{
+    static const char *const outcomes[] = {[RUN_RUNNING] = "Build still running",
+                                           [RUN_SUCCEEDED] = "Build succeeds",
+                                           [RUN_FAILED] = "Build fails",
+                                           [RUN_CANCELLED] = "Build cancelled",
+                                           [RUN_LOST] = "Build lost"};
+    const run *r = w->run;
+    buf quote = {0};
+    if (w->root) {
+        add_searchable(w->doc, &quote, w->root->evidence);
+    }
+    /* Such a line is not the error, but only where it shows. */
+    if (w->root && (!quote.size || quote.size > LONGEST_QUOTE_IN_TITLE || w->root->is_inferred) &&
+        (!quote.size || !slice_is(slice_of(w->root->id), "unknown"))) {
+        buf_clear(&quote);
+        add_searchable(w->doc, &quote, w->root->title);
+    }
+    if (quote.size > LONGEST_QUOTE_IN_TITLE) {
+        size_t size = LONGEST_QUOTE_IN_TITLE;
+        while (((uint8_t)quote.data[size] & 0xc0) == 0x80) {
+            size--;
+        }
+        buf_set_size(&quote, size);
+        buf_puts(&quote, "...");
+    }
+    const bool has_ended_well = r->dir && r->state == RUN_SUCCEEDED;
+    buf_puts(&made->title, w->root && has_ended_well                         ? "Build goes wrong"
+                           : r->dir && (!w->root || r->state != RUN_RUNNING) ? outcomes[r->state]
+                           : w->root                                         ? outcomes[RUN_FAILED]
+                                     : "Build log with no error found");
+    buf_puts(&made->title, w->is_windows ? " on Windows" : "");
+    buf_puts(&made->title, quote.size ? ": " : "");
+    document_heading(w->doc, 1, buf_text(&made->title));
+    document_say(w->doc, "%s", buf_text(&quote));
+    buf_add(&made->title, buf_slice(&quote));
+    buf_free(&quote);
+}
+
+static void write_footer(writer *w)
+{
+    document_end_part(w->doc);
+    document_paragraph(w->doc, NULL);
+    document_text(w->doc, "Written by buildsitter " BUILDSITTER_VERSION " from %s. ",
+                  w->run->dir ? "its record of the run" : "a saved log");
+    if (w->options.is_unredacted) {
+        document_text(w->doc, "It is not redacted%s.",
+                      w->run->dir ? ", but for secrets that were never stored" : "");
+    } else {
+        document_text(w->doc, "Secrets are removed; the home folder, user and host read ");
+        document_say(w->doc, "%s, %s and %s.", "~", USER_MARK, HOST_MARK);
+    }
+}
+
+static size_t encoded_size(const buf *text)
+{
+    buf encoded = {0};
+    add_url_encoded(&encoded, buf_slice(text));
+    const size_t size = encoded.size;
+    buf_free(&encoded);
+    return size;
+}
+
+/* The whole report if a URL has room for it, else its cause. */
+static void write_summary(const writer *w, bug_report *made)
+{
+    enum { OTHER_URL_PARTS = 400, LONGEST_CAUSE = 200 };
+    const size_t room = REPORT_URL_LIMIT - OTHER_URL_PARTS - encoded_size(&made->title);
+    buf cause_title = {0};
+    buf evidence = {0};
+    document_clean(w->doc, &cause_title, slice_of(w->root ? w->root->title : NULL));
+    document_clean(w->doc, &evidence, slice_head(slice_of(w->root ? w->root->evidence : NULL), REPORT_LIMIT));
+    report_add_markdown(made, &made->summary);
+    for (size_t most = room; encoded_size(&made->summary) > room; most /= 2) {
+        document brief;
+        buf text = {0};
+        document_init(&brief, &made->hidden);
+        document_heading(&brief, 3, templates[w->form].description);
+        if (w->root && most) {
+            document_paragraph(&brief, "Likely cause:");
+            document_shorten(&text, buf_slice(&cause_title), LONGEST_CAUSE, KEEP_START);
+            document_prose(&brief, buf_slice(&text));
+            buf_clear(&text);
+            document_shorten(&text, buf_slice(&evidence), most, KEEP_BOTH_ENDS);
+            document_redacted_block(&brief, "text", buf_slice(&text), KEEP_START);
+        }
+        document_paragraph(&brief, NULL);
+        document_text(&brief, "The full report is too long for a link. Paste it in place of this text.");
+        buf_clear(&made->summary);
+        document_add_markdown(&brief, &made->summary);
+        document_free(&brief);
+        buf_free(&text);
+    }
+    buf_free(&evidence);
+    buf_free(&cause_title);
+}
+
+/* An error that the checks are sure of explains a build that did not itself fail. */
+static const cause *find_root(const run *r, const diagnosis *found, cause *room)
+{
+    findings audited = {0};
+    findings_add_json(&audited, r->documents[DOCUMENT_AUDIT].json);
+    const finding *failed = findings_certain_error(&audited);
+    const finding *error = failed ? findings_get(&r->findings, failed->id) : run_strict_error(r);
+    findings_free(&audited);
+    if (found->causes.count || !error) {
+        return found->causes.count ? &found->causes.items[0] : NULL;
+    }
+    *room = (cause){.id = error->id,
+                    .title = error->summary,
+                    .advice = error->fix,
+                    .context = error->evidence,
+                    .line = UNKNOWN,
+                    .step = NO_INDEX,
+                    .step_place = UNKNOWN,
+                    .file_line = UNKNOWN};
+    return room;
+}
+
+static void gather(writer *w, bug_report *made)
+{
+    const run *r = w->run;
+    if (r->dir) {
+        pin_load(r, &w->pin);
+        environment_of_run(r, &w->env);
+        toolchain_versions(r, &w->versions);
+        w->is_windows = r->meta.command_line || w->env.ignores_case;
+    }
+    if (!shell_named(r->meta.shell, &w->shell)) {
+        w->shell = w->is_windows ? SHELL_CMD : SHELL_POSIX;
+    }
+    add_log_end(&w->log_end, run_output(r), LOG_END_LINES);
+    if (!w->options.is_unredacted) {
+        buf quoted = {0};
+        if (w->root) {
+            buf_puts(&quoted, w->root->context);
+            buf_putc(&quoted, '\n');
+            buf_puts(&quoted, w->root->command);
+            buf_putc(&quoted, '\n');
+        }
+        privacy_learn(&made->hidden, r, buf_slice(&quoted));
+        buf_free(&quoted);
+    }
+    w->form = w->options.form == TEMPLATE_DETECTED ? detect_template(w) : w->options.form;
+}
+
+bug_report *report_new(const run *r, const diagnosis *found, report_options options)
+{
+    bug_report *made = mem_alloc(1, sizeof *made);
+    cause checked;
+    writer w = {.run = r,
+                .diagnosis = found,
+                .root = find_root(r, found, &checked),
+                .options = options,
+                .doc = &made->body};
+    document_init(w.doc, &made->hidden);
+    gather(&w, made);
+    made->form = w.form;
+    const int32_t level = w.form == TEMPLATE_GENERIC ? 2 : 3;
+    write_title(&w, made);
+    document_heading(w.doc, level, templates[w.form].description);
+    write_failure(&w);
+    if (r->dir) {
+        write_reproduction(&w);
+        write_pin(&w);
+        write_findings(&w);
+    }
+    document_heading(w.doc, level, templates[w.form].versions);
+    write_versions(&w);
+    write_changes(&w);
+    write_footer(&w);
+    document_fit(w.doc, REPORT_LIMIT);
+    add_repository(&w, &made->repository);
+    write_summary(&w, made);
+    pin_free(&w.pin);
+    variables_free(&w.env);
+    variables_free(&w.versions);
+    buf_free(&w.log_end);
+    return made;
+}
+
+void report_free(bug_report *made)
+{
+    if (made) {
+        document_free(&made->body);
+        privacy_free(&made->hidden);
+        buf_free(&made->title);
+        buf_free(&made->repository);
+        buf_free(&made->summary);
+        free(made);
+    }
+}
+
+void report_add_markdown(const bug_report *made, buf *out)
+{
+    document_add_markdown(&made->body, out);
+}
+
+static void add_rendered_html(cmark_node *node, buf *out)
+{
+    char *html = cmark_render_html(node, CMARK_OPT_DEFAULT);
+    buf_puts(out, html);
+    cmark_get_default_mem_allocator()->free(html);
+}
+
+void report_add_html(const bug_report *made, buf *out)
+{
+    cmark_node *title = cmark_node_new(CMARK_NODE_TEXT);
+    cmark_node_set_literal(title, buf_text(&made->title));
+    buf_puts(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+                  "'unsafe-inline'\">\n"
+                  "<title>");
+    add_rendered_html(title, out);
+    buf_puts(out, "</title>\n<style>\n"
+                  ":root { color-scheme: light dark; }\n"
+                  "body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; "
+                  "padding: 0 1rem; }\n"
+                  "h1 { font-size: 1.5rem; }\n"
+                  "code { font: 0.875em ui-monospace, Consolas, monospace; overflow-wrap: anywhere; }\n"
+                  "pre, :not(pre) > code { background: #8882; border-radius: 4px; padding: 0.1em 0.3em; }\n"
+                  "pre { padding: 0.75rem; white-space: pre-wrap; }\n"
+                  "summary { cursor: pointer; margin: 0.5rem 0; }\n"
+                  "</style>\n</head>\n<body>\n");
+    add_rendered_html(made->body.root, out);
+    buf_puts(out, "</body>\n</html>\n");
+    cmark_node_free(title);
+}
+
+bool report_save(const char *path, slice content, buf *error)
+{
+    const os_file file = os_open(path, OS_REPLACE, error);
+    const bool saved = file != OS_NO_FILE && os_write(file, content) == OS_WRITTEN;
+    if (file != OS_NO_FILE && !saved) {
+        buf_printf(error, "%s: it could not be written in full", path);
+    }
+    os_close(file);
+    return saved;
+}

@@ -1,0 +1,56 @@
+/* The bug report of a run or a saved log. It uses only what the run recorded, so it is the same on any
+ * machine. */
+#ifndef CORE_REPORT_REPORT_H
+#define CORE_REPORT_REPORT_H
+
+#include "core/diagnose/diagnose.h"
+#include "core/report/document.h"
+#include "core/util/shell.h"
+
+/* GitHub's limit for an issue's body, and what its sign-in page is known to pass on. */
+enum { REPORT_LIMIT = 65536, REPORT_URL_LIMIT = 6000 };
+
+typedef enum {
+    TEMPLATE_DETECTED,
+    TEMPLATE_GENERIC,
+    TEMPLATE_PYTORCH,
+    TEMPLATE_TORCH_XPU_OPS,
+    TEMPLATE_TRITON,
+    TEMPLATE_COUNT
+} report_template;
+
+/* The defaults when zeroed. */
+typedef struct {
+    report_template form;
+    bool includes_patch;
+    bool is_unredacted;
+} report_options;
+
+typedef struct {
+    privacy hidden;
+    document body;
+    report_template form;
+    buf title;      /* one line */
+    buf repository; /* "host/owner/name" where it is to be filed; empty if none on GitHub is known */
+    buf summary;    /* Markdown that fits in a URL */
+} bug_report;
+
+/* If `name` is no template, the error lists them. */
+bool report_template_named(const char *name, report_template *form, buf *error);
+
+bug_report *report_new(const run *r, const diagnosis *found, report_options options);
+void report_free(bug_report *made);
+
+void report_add_markdown(const bug_report *made, buf *out);
+/* A page that loads nothing. */
+void report_add_html(const bug_report *made, buf *out);
+/* Append how to file it. There is no URL without a repository. */
+void report_add_gh_command(const bug_report *made, shell_kind shell, const char *body_file, buf *out);
+void report_add_url(const bug_report *made, buf *out);
+
+/* Writes a file that the user named. */
+bool report_save(const char *path, slice content, buf *error);
+/* Why the file of `run --report` could not be written, or NULL. */
+const char *report_copy_error(const run *r);
+
+#endif

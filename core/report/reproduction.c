@@ -1,0 +1,327 @@
+/* How to reproduce: commands that lead from an empty folder to the same failure. */
+#include "core/report/writer.h"
+
+#include "core/report/script.h"
+#include "core/run/environment.h"
+#include "core/util/path.h"
+
+#include <string.h>
+
+#define PATCH_FILE "changes.patch"
+
+static bool is_any_of(slice word, const char *words)
+{
+    for (slice rest = slice_of(words); rest.size;) {
+        if (slice_equal_folded(word, slice_word(&rest))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_remote(script *s, const char *remote)
+{
+    /* An SSH address needs the reporter's key. */
+    buf address = {0};
+    buf_puts(&address, "https://");
+    const bool is_rewritten = slice_has(slice_of(remote), "git@github.com") && add_github_repository(remote, &address);
+    if (remote[0] == '-') {
+        script_own(s, "--");
+    }
+    script_word(s, is_rewritten ? buf_text(&address) : remote);
+    buf_free(&address);
+}
+
+static void add_git_in(script *s, const char *path, const char *command, const char *argument)
+{
+    script_own(s, path ? "git -C" : "git");
+    if (path) {
+        script_word(s, path);
+    }
+    script_own(s, command);
+    if (argument) {
+        script_word(s, argument);
+    }
+    script_end_line(s);
+}
+
+static const pin_module *parent_module(const source_pin *pin, const pin_module *module)
+{
+    const pin_module *parent = NULL;
+    for (size_t i = 0; i < pin->modules.count; i++) {
+        const pin_module *other = &pin->modules.items[i];
+        const size_t size = strlen(other->path);
+        if (slice_starts(slice_of(module->path), other->path) && module->path[size] == '/' &&
+            (!parent || size > strlen(parent->path))) {
+            parent = other;
+        }
+    }
+    return parent;
+}
+
+/* Leaves each as the reporter had it, since a missing or moved one may be the very cause. */
+static void add_modules(script *s, const source_pin *pin)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < pin->modules.count; i++) {
+        has_any |= !pin->modules.items[i].is_clone && pin->modules.items[i].state != MODULE_ABSENT;
+    }
+    if (has_any) {
+        add_git_in(s, NULL, "submodule update --init --recursive", NULL);
+    }
+    for (size_t i = 0; i < pin->modules.count; i++) {
+        const pin_module *module = &pin->modules.items[i];
+        const pin_module *parent = parent_module(pin, module);
+        const bool is_cloned = module->is_clone && module->remote && module->commit;
+        if (is_cloned) {
+            script_own(s, "git clone");
+            add_remote(s, module->remote);
+            script_word(s, module->path);
+            script_end_line(s);
+        }
+        if (is_cloned || (!module->is_clone && module->commit && module->expected && strcmp(module->commit, module->expected) != 0)) {
+            add_git_in(s, module->path, "checkout", module->commit);
+            for (size_t j = 0; j < pin->modules.count; j++) {
+                if (parent_module(pin, &pin->modules.items[j]) == module) {
+                    add_git_in(s, module->path, "submodule update --init --recursive", NULL);
+                    break;
+                }
+            }
+        } else if (has_any && !module->is_clone && module->state == MODULE_ABSENT) {
+            add_git_in(s, parent ? parent->path : NULL, "submodule deinit --force --",
+                       module->path + (parent ? strlen(parent->path) + 1 : 0));
+        }
+    }
+}
+
+static void add_checkout(script *s, const writer *w, bool applies_patch)
+{
+    const source_pin *pin = &w->pin;
+    script_own(s, "git clone");
+    if (pin->remote) {
+        add_remote(s, pin->remote);
+    } else {
+        script_own(s, "REPOSITORY");
+    }
+    script_folder(s, pin->root);
+    script_end_line(s);
+    script_cd(s, pin->root);
+    /* A clone brings no commit that is on no branch, such as a pull request's. */
+    if (!pin->branch) {
+        add_git_in(s, NULL, "fetch origin", pin->commit);
+    }
+    add_git_in(s, NULL, "checkout", pin->commit);
+    add_modules(s, pin);
+    if (applies_patch) {
+        char *top = slice_copy(s->top);
+        char *patch = path_join(top, PATCH_FILE);
+        script_own(s, "git apply --ignore-whitespace");
+        script_folder(s, patch);
+        script_end_line(s);
+        free(patch);
+        free(top);
+    }
+}
+
+typedef enum { VARIABLE_IGNORED, VARIABLE_SET, VARIABLE_LISTED } variable_use;
+
+static bool is_named_by(const run_meta *meta, const char *name)
+{
+    static const char *const forms[][2] = {{"$", ""}, {"${", "}"}, {"%", "%"}, {"$env:", ""}};
+    bool is_named = false;
+    buf use = {0};
+    for (size_t i = 0; i < COUNT_OF(forms) && strlen(name) > 1; i++) {
+        buf_clear(&use);
+        buf_printf(&use, "%s%s%s", forms[i][0], name, forms[i][1]);
+        for (const char *const *word = meta->argv; *word; word++) {
+            is_named |= slice_has(slice_of(*word), buf_text(&use));
+        }
+    }
+    buf_free(&use);
+    return is_named;
+}
+
+/* A setting is one to copy. Where this machine keeps its tools is only for looking at. */
+static variable_use use_of(const writer *w, const named_value *variable)
+{
+    enum { LONGEST_PATH_TO_SET = 200 };
+    const slice name = slice_of(variable->name);
+    /* CI services describe their jobs, and the people behind them, under these. */
+    static const char *const of_ci[] = {"BUILD_REQUESTED", "BUILD_QUEUED", "BUILD_SOURCEVERSION", "BUILD_USER",
+                                        "BUILD_URL", "BUILD_REPOSITORY", "BUILD_BUILD"};
+    for (size_t i = 0; i < COUNT_OF(of_ci); i++) {
+        if (slice_starts(name, of_ci[i])) {
+            return VARIABLE_IGNORED;
+        }
+    }
+    if (!environment_matters(variable->name)) {
+        return is_named_by(&w->run->meta, variable->name) && !is_any_of(name, "HOME PWD USER USERPROFILE CD") ? VARIABLE_SET : VARIABLE_IGNORED;
+    }
+    const bool is_local =
+        is_any_of(name, "PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT") ||
+        slice_starts(name, "VSCMD_") || slice_has(name, "CCACHE_") || slice_starts(name, "DISTCC_") ||
+        slice_is(slice_of(variable->value), SECRET_MARK);
+    const bool is_search_path = slice_ends(name, "PATH") || is_any_of(name, "LIB INCLUDE");
+    return is_local || (is_search_path && strlen(variable->value) > LONGEST_PATH_TO_SET) ? VARIABLE_LISTED : VARIABLE_SET;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const named_value *)a)->name, ((const named_value *)b)->name);
+}
+
+/* Whether the command needs a build folder that something else has configured. */
+static bool needs_configuring(const run *r)
+{
+    const char *const *argv = r->meta.argv;
+    const slice program = path_program(slice_of(argv[0]));
+    if (is_any_of(program, "cmake meson")) {
+        return argv[1] && is_any_of(slice_of(argv[1]), "--build compile install test");
+    }
+    if (is_any_of(program, "ninja samu ninja-build msbuild nmake ctest")) {
+        return true;
+    }
+    for (size_t i = 0; argv[i]; i++) {
+        const slice word = slice_of(argv[i]);
+        if (slice_has(word, "setup.py") || is_any_of(path_program(word), "pip pip3 uv spin") ||
+            (slice_is(word, "-m") && slice_is(slice_of(argv[i + 1]), "build"))) {
+            return false;
+        }
+    }
+    return r->model.phase_ms[PHASE_CONFIGURE] == UNKNOWN && r->model.phase != PHASE_CONFIGURE;
+}
+
+static void add_configure(script *s, const cJSON *words)
+{
+    const char *previous = "";
+    for (const cJSON *item = words->child; item; item = item->next) {
+        const char *word = cJSON_IsString(item) ? item->valuestring : "";
+        const bool is_folder = path_is_absolute(slice_of(word)) && (previous[0] != '-' || is_any_of(slice_of(previous), "-S -B"));
+        (is_folder ? script_folder : script_word)(s, word);
+        previous = word;
+    }
+    script_end_line(s);
+}
+
+static void add_build(script *s, writer *w, const cJSON *configure)
+{
+    const char *cwd = w->run->meta.cwd;
+    for (size_t i = 0; i < w->env.list.count; i++) {
+        if (use_of(w, &w->env.list.items[i]) == VARIABLE_SET) {
+            script_set(s, w->env.list.items[i].name, w->env.list.items[i].value);
+        }
+    }
+    if (configure) {
+        add_configure(s, configure);
+    }
+    /* A folder that is made to build in is in no clone. */
+    const bool is_build_dir = privacy_match_folder(slice_of(cwd), slice_of(s->build_dir)) == strlen(cwd);
+    const bool is_in_tree = privacy_match_folder(slice_of(cwd), slice_of(s->tree)) > 0;
+    const bool is_above_tree = privacy_match_folder(slice_of(s->tree), slice_of(cwd)) > 0;
+    if (s->tree && !is_above_tree && (is_build_dir ? !configure : !is_in_tree)) {
+        script_make_dir(s, cwd);
+    }
+    script_cd(s, cwd);
+    for (const char *const *word = w->run->meta.argv; *word; word++) {
+        script_word(s, *word);
+    }
+    script_end_line(s);
+}
+
+static void write_setting(writer *w)
+{
+    static const char *const shells[] = {"a POSIX shell", "cmd.exe", "PowerShell"};
+    static const char *const set_ups[][2] = {{"VSCMD_ARG_TGT_ARCH", "Visual Studio's tools targeting"},
+                                             {"ONEAPI_ROOT", "oneAPI from"},
+                                             {"CONDA_PREFIX", "the conda environment"},
+                                             {"VIRTUAL_ENV", "the virtual environment"}};
+    size_t count = 0;
+    document_paragraph(w->doc, NULL);
+    document_text(w->doc, "In %s", shells[w->shell]);
+    for (size_t i = 0; i < COUNT_OF(set_ups); i++) {
+        const char *value = variables_get(&w->env, set_ups[i][0]);
+        if (value && *value) {
+            document_text(w->doc, "%s %s", count++ ? " and" : " set up with", set_ups[i][1]);
+            document_say(w->doc, " %s", value);
+        }
+    }
+    document_text(w->doc, "%s", w->pin.commit && w->pin.root ? ", starting in an empty folder:" : " (no commit is known, so there is no checkout):");
+}
+
+static void write_caveats(writer *w, bool has_patch, bool is_configured, slice steps)
+{
+    document *d = w->doc;
+    if (w->pin.commit && !w->pin.remote) {
+        document_item(d, NULL);
+        document_say(d, "The repository has no remote: put the address of a copy in place of %s.", "REPOSITORY");
+    }
+    if (has_patch) {
+        document_item(d, NULL);
+        document_say(d, "First save the patch, which is under Source, as %s in that folder.", PATCH_FILE);
+    } else if (w->pin.dirty == PIN_YES) {
+        document_item(d, NULL);
+        document_text(d, "The tree had local changes, which are listed under Source and which these commands lack. ");
+        if (!w->options.includes_patch) {
+            document_say(d, "%s adds them.", "buildsitter report --include-patch");
+        }
+    }
+    if (w->pin.changed_during_build == PIN_YES) {
+        document_item(d, NULL);
+        document_text(d, "The source changed during the build. These commands give it as it was at the start.");
+    }
+    if (is_configured) {
+        document_item(d, NULL);
+        document_text(d, "The build folder was configured before this run. The configure command is worked out from the settings stored there.");
+    }
+    if (slice_has(steps, SECRET_MARK) || slice_has(steps, USER_MARK) || slice_has(steps, HOST_MARK)) {
+        document_item(d, NULL);
+        document_text(d, "Words in square brackets stand for private values: put in your own.");
+    }
+}
+
+static void write_local_variables(writer *w)
+{
+    buf lines = {0};
+    for (size_t i = 0; i < w->env.list.count; i++) {
+        if (use_of(w, &w->env.list.items[i]) == VARIABLE_LISTED) {
+            buf_printf(&lines, "%s=%s\n", w->env.list.items[i].name, w->env.list.items[i].value);
+        }
+    }
+    if (lines.size) {
+        document_start_fold(w->doc, "Search paths and other variables of this machine", WORTH_SEARCH_PATHS);
+        document_block(w->doc, "text", buf_slice(&lines), KEEP_START);
+    }
+    buf_free(&lines);
+}
+
+void write_reproduction(writer *w)
+{
+    static const char *const languages[] = {"sh", "bat", "powershell"};
+    const run *r = w->run;
+    const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
+    const cJSON *configure = needs_configuring(r) ? json_get(stored, "configure") : NULL;
+    script s = {w->doc, w->shell, w->is_windows, .tree = w->pin.commit ? w->pin.root : NULL,
+                .build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r)};
+    buf steps = {0};
+    if (w->options.includes_patch && s.tree) {
+        pin_add_patch(r, &steps);
+    }
+    const bool has_patch = steps.size > 0;
+    if (w->env.list.count) {
+        qsort(w->env.list.items, w->env.list.count, sizeof *w->env.list.items, by_name);
+    }
+    if (s.tree) {
+        script_place(&s, r->meta.cwd);
+        add_checkout(&s, w, has_patch);
+    }
+    add_build(&s, w, configure);
+    buf_clear(&steps);
+    script_finish(&s, &steps);
+    write_section_heading(w, "How to reproduce");
+    document_start_part(w->doc, "How to reproduce", WORTH_REPRODUCTION);
+    write_setting(w);
+    document_redacted_block(w->doc, languages[w->shell], buf_slice(&steps), KEEP_BOTH_ENDS);
+    write_caveats(w, has_patch, configure != NULL, buf_slice(&steps));
+    write_local_variables(w);
+    buf_free(&steps);
+}

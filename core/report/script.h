@@ -1,0 +1,40 @@
+/* Commands for someone else's machine. The reporter's tree, build folder and home become the reader's own,
+ * and all is redacted before it is quoted, so that the quoting holds. */
+#ifndef CORE_REPORT_SCRIPT_H
+#define CORE_REPORT_SCRIPT_H
+
+#include "core/report/document.h"
+#include "core/util/shell.h"
+
+/* The reader's empty folder stands for `top`, which holds the tree and every folder that the build used. */
+typedef struct {
+    const document *doc;
+    shell_kind shell;
+    bool is_windows;
+    const char *tree;      /* NULL if nothing is cloned, and folders stay where they were */
+    const char *build_dir; /* or NULL */
+    slice top;
+    const char *here; /* the reporter's folder that the commands have reached; NULL at the top */
+    bool uses_top;
+    buf text;
+} script;
+
+/* Sets `top`. `cwd` is where the build was started. */
+void script_place(script *s, const char *cwd);
+
+/* These add to the current command, with a space where one is due. */
+void script_own(script *s, const char *words);
+void script_word(script *s, const char *word);
+/* One of the reporter's folders, relative to `here`. */
+void script_folder(script *s, const char *dir);
+void script_end_line(script *s);
+
+/* These are whole commands. */
+void script_set(script *s, const char *name, const char *value);
+void script_make_dir(script *s, const char *dir);
+void script_cd(script *s, const char *dir);
+
+/* Appends the commands, and frees them. */
+void script_finish(script *s, buf *out);
+
+#endif

@@ -1,0 +1,190 @@
+/* Versions, laid out as torch's collect_env has them, since that is what PyTorch's maintainers ask for. */
+#include "core/report/writer.h"
+
+#include "core/log/text.h"
+
+#include <string.h>
+
+#define NOT_COLLECTED "Could not collect"
+
+/* A label of collect_env's, and ours for the same fact. A NULL label parts two groups. */
+typedef struct {
+    const char *label;
+    const char *key;
+    bool is_torch_only;
+} version_row;
+
+static const version_row layout[] = {
+    {"PyTorch version", "pip:torch", true},
+    {"Is debug build", NULL, true},
+    {"CUDA used to build PyTorch", NULL, true},
+    {"ROCM used to build PyTorch", NULL, true},
+    {NULL, NULL, true},
+    {"OS", "OS", false},
+    {"GCC version", "GCC", false},
+    {"Clang version", "Clang", false},
+    {"CMake version", "CMake", false},
+    {"Libc version", "Libc", false},
+    {NULL, NULL, false},
+    {"Python version", "Python", false},
+    {"Python platform", "Python platform", false},
+    {"Is CUDA available", NULL, true},
+    {"Is XPU available", NULL, true},
+    {NULL, NULL, false},
+    {"MSVC version", "MSVC", false},
+    {"Shell architecture", "Shell architecture", false},
+    {"icx version", "icx", false},
+    {"ocloc version", "ocloc", false},
+    {"Level Zero version", "Level Zero", false},
+    {"Ninja version", "Ninja", false},
+};
+
+static bool is_laid_out(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(layout); i++) {
+        if (layout[i].key && strcmp(key, layout[i].key) == 0) {
+            return true;
+        }
+    }
+    return strcmp(key, "CPU") == 0 || slice_starts(slice_of(key), "pip:");
+}
+
+static void end_group(buf *out)
+{
+    buf_puts(out, out->size && !slice_ends(buf_slice(out), "\n\n") ? "\n" : "");
+}
+
+/* The forms' readers expect every line. Elsewhere a tool that is absent is only noise. */
+static void add_versions(const writer *w, buf *out)
+{
+    const variables *known = &w->versions;
+    const bool is_full = w->form != TEMPLATE_GENERIC;
+    buf_puts(out, is_full ? "Collecting environment information...\n" : "");
+    for (size_t i = 0; i < COUNT_OF(layout); i++) {
+        const char *value = layout[i].key ? variables_get(known, layout[i].key) : NULL;
+        if (!layout[i].label) {
+            end_group(out);
+        } else if (is_full || (value && !layout[i].is_torch_only)) {
+            buf_printf(out, "%s: %s\n", layout[i].label, value ? value : layout[i].is_torch_only ? "N/A" : NOT_COLLECTED);
+        }
+    }
+    for (size_t i = 0; i < known->list.count; i++) {
+        if (!is_laid_out(known->list.items[i].name)) {
+            buf_printf(out, "%s: %s\n", known->list.items[i].name, known->list.items[i].value);
+        }
+    }
+    const char *cpu = variables_get(known, "CPU");
+    if (cpu || is_full) {
+        end_group(out);
+        buf_printf(out, "CPU:\n%s\n", cpu ? cpu : NOT_COLLECTED);
+    }
+    buf libraries = {0};
+    for (size_t i = 0; i < known->list.count; i++) {
+        slice name = slice_of(known->list.items[i].name);
+        if (slice_take(&name, "pip:")) {
+            buf_printf(&libraries, "[pip3] %s==%s\n", name.data, known->list.items[i].value);
+        }
+    }
+    if (libraries.size || is_full) {
+        end_group(out);
+        buf_printf(out, "Versions of relevant libraries:\n%s", libraries.size ? libraries.data : "[pip3] " NOT_COLLECTED "\n");
+    }
+    buf_free(&libraries);
+}
+
+/* The lines in which tools announce themselves. Of a path, only the part that tells a version. */
+static void add_versions_in_log(const run *r, buf *out)
+{
+    enum { SEARCHED = 4 * 1024 * 1024, MOST_LINES = 30 };
+    pattern *banners = pattern_new_search(
+        slice_of("(?:The \\w+ compiler identification is|Microsoft \\(R\\) [^\\n]{1,60} [Vv]ersion|Intel\\(R\\) oneAPI DPC|"
+                 "Visual Studio \\d+ Developer|Building for: Visual Studio|MSBuild version|Selecting Windows SDK version|"
+                 "\\b(?:cmake|CMake|gcc|GCC|clang|Clang|ninja|Ninja|Python|PyTorch|Libc) version ?:? +\\d|^OS: |"
+                 "^\\[pip3\\] |Building wheel torch-|Cuda compilation tools, release)[^\\r\\n]{0,160}+(?=\\s)|"
+                 "\\bMSVC[\\\\/]++14\\.[\\d.]++(?:[\\\\/]++bin[\\\\/]++(?i:host)\\w++[\\\\/]++\\w++)?|"
+                 "\\bone(?i:api)[\\\\/]++compiler[\\\\/]++20[\\d.]++"),
+        NULL);
+    const log_source log = run_output(r);
+    buf room = {0};
+    buf plain = {0};
+    const slice text = text_strip(source_read(&log, 0, SEARCHED, &room), log.charset, &plain);
+    size_t count = 0;
+    for (pattern_match match = {0}; count < MOST_LINES && pattern_find(banners, text, match.end, &match);) {
+        const slice line = slice_trim((slice){text.data + match.start, match.end - match.start});
+        if (slice_find(buf_slice(out), line) == SLICE_NOT_FOUND) {
+            buf_add(out, line);
+            buf_putc(out, '\n');
+            count++;
+        }
+    }
+    buf_free(&plain);
+    buf_free(&room);
+    pattern_free(banners);
+}
+
+void write_versions(writer *w)
+{
+    buf lines = {0};
+    document_start_part(w->doc, "Versions", WORTH_VERSIONS);
+    if (!w->run->dir) {
+        add_versions_in_log(w->run, &lines);
+        document_paragraph(w->doc, NULL);
+        document_text(w->doc, "%s", lines.size ? "The log shows these:" : "The log shows none.");
+    } else {
+        add_versions(w, &lines);
+    }
+    if (w->run->dir && (!lines.size || w->form != TEMPLATE_GENERIC)) {
+        document_paragraph(w->doc, NULL);
+        document_text(w->doc, "%s", lines.size ? "Collected during the build, without importing torch: what only torch can tell reads N/A, and the PyTorch version is that of the installed package."
+                                              : "None were recorded.");
+    }
+    if (lines.size) {
+        document_block(w->doc, "text", slice_trim(buf_slice(&lines)), KEEP_START);
+    }
+    buf_free(&lines);
+}
+
+static const char *installed_version(const writer *w, const char *package)
+{
+    for (size_t i = 0; i < w->versions.list.count; i++) {
+        const slice name = slice_of(w->versions.list.items[i].name);
+        /* Triton also goes by pytorch-triton-xpu and the like. */
+        if (strcmp(package, "torch") == 0 ? slice_is(name, "pip:torch") : slice_starts(name, "pip:") && slice_has(name, package)) {
+            return w->versions.list.items[i].value;
+        }
+    }
+    return NULL;
+}
+
+static bool is_built_from(const char *version, const char *commit)
+{
+    enum { SHORTEST_HASH = 7 };
+    const slice hash = slice_head(slice_of(commit), SHORTEST_HASH);
+    return hash.size == SHORTEST_HASH && slice_find(slice_of(version), hash) != SLICE_NOT_FOUND;
+}
+
+void write_installed_package(writer *w)
+{
+    static const char *const packages[][2] = {{"torch", "torch"}, {"triton", "Triton"}};
+    for (size_t i = 0; i < COUNT_OF(packages) && w->root && w->pin.commit; i++) {
+        buf expression = {0};
+        buf_printf(&expression, "(?:site|dist)-packages[\\\\/]++%s[\\\\/]", packages[i][0]);
+        pattern *installed = pattern_new_search(buf_slice(&expression), NULL);
+        const char *version = installed_version(w, packages[i][0]);
+        if (pattern_find(installed, slice_of(w->root->context), 0, NULL) ||
+            pattern_find(installed, slice_of(w->root->command), 0, NULL) ||
+            (!w->root->step_name && pattern_find(installed, buf_slice(&w->log_end), 0, NULL))) {
+            document_paragraph(w->doc, "Note:");
+            document_text(w->doc, "The %s in this failure is an installed package", packages[i][1]);
+            if (version) {
+                document_say(w->doc, ", version %s", version);
+            }
+            document_text(w->doc, "%s", is_built_from(version, w->pin.commit)
+                                            ? ". That names the pinned commit, but it may lack later changes to the tree."
+                                        : version && slice_has(slice_of(version), "+") ? ". It is not from the pinned tree, so the commit here does not describe it."
+                                                  : ". It is not from the pinned tree as far as can be told, so the commit here may not describe it.");
+        }
+        pattern_free(installed);
+        buf_free(&expression);
+    }
+}

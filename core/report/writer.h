@@ -1,0 +1,56 @@
+/* What the writers of a report's sections share. */
+#ifndef CORE_REPORT_WRITER_H
+#define CORE_REPORT_WRITER_H
+
+#include "core/report/report.h"
+#include "core/source/pin.h"
+
+typedef struct {
+    const run *run;
+    const diagnosis *diagnosis;
+    const cause *root; /* or NULL */
+    report_options options;
+    report_template form;
+    document *doc;
+    source_pin pin;
+    variables env;
+    variables versions;
+    bool is_windows;
+    shell_kind shell;
+    buf log_end; /* its last lines */
+} writer;
+
+/* sections.c */
+void write_section_heading(writer *w, const char *text);
+/* Sentences as paragraphs, and indented lines as code. Their size is bounded. */
+void write_advice(document *d, const char *label, const char *lines);
+void write_pin(writer *w);
+void write_findings(writer *w);
+void write_changes(writer *w);
+
+/* failure.c */
+/* Appends the last lines of a log, as they showed. */
+void add_log_end(buf *out, log_source source, size_t count);
+void write_failure(writer *w);
+
+/* reproduction.c */
+void write_reproduction(writer *w);
+
+/* versions.c */
+void write_versions(writer *w);
+/* Says so if the torch or Triton that failed is an installed one. */
+void write_installed_package(writer *w);
+
+/* destination.c */
+report_template detect_template(const writer *w);
+void add_repository(const writer *w, buf *out);
+/* Appends "host/owner/name" if the remote is on GitHub. */
+bool add_github_repository(const char *remote, buf *out);
+void add_url_encoded(buf *out, slice text);
+
+/* configuration.c: how the run's build folder was configured, read from it now. */
+void configuration_to_json(const run *r, cJSON *document_json);
+/* history.c: what has changed since the last good run, as this machine knows it now. */
+void history_to_json(const run *r, cJSON *document_json);
+
+#endif
