@@ -35,15 +35,22 @@ static bool is_new(hunt *h, uint64_t key)
     return !was_seen;
 }
 
+/* The time tells apart the folders of different disks. Some file systems give no identity. */
+static uint64_t folder_key(const char *path, const os_file_info *info)
+{
+    return info->identity ? info->identity + (uint64_t)info->mtime_ns : slice_hash(slice_of(path));
+}
+
 /* `name` may be absolute. */
 static void add_folder(hunt *h, const char *parent, slice name, uint32_t levels)
 {
     char *own = slice_copy(name);
     char *path = parent ? path_join(parent, own) : NULL;
     os_file_info info;
-    if (path && !os_is_remote(own) && os_stat(path, &info) && info.is_dir &&
-        is_new(h, (info.identity ? info.identity + (uint64_t)info.mtime_ns : slice_hash(slice_of(path))) * 2 +
-                      (levels > 0))) {
+    const bool is_local =
+        path && !os_is_remote(own) && (!os_is_remote(parent) || os_is_remote(h->run->meta.cwd));
+    if (is_local && os_stat(path, &info) && info.is_dir &&
+        is_new(h, folder_key(path, &info) * 2 + (levels > 0))) {
         VEC_PUSH(&h->folders, ((folder){path, levels}));
     } else {
         free(path);

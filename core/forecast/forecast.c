@@ -4,8 +4,6 @@
 #include "core/inspect/watcher.h"
 #include "core/util/path.h"
 
-#include <string.h>
-
 #define USUAL_MANIFEST "build.ninja"
 
 /* Ninja's log may be megabytes, and grows with every step. */
@@ -55,13 +53,22 @@ static uint64_t stamp_of(const char *dir, const char *name)
            (uint64_t)info.mtime_ns;
 }
 
-/* The latest of the outermost build tools whose folder is known, or NO_INDEX. */
-static uint32_t find_job(const run *r)
+/* A link or a `subst` drive gives a folder a second name. */
+static bool is_same_folder(const char *a, const char *b)
+{
+    os_file_info first;
+    os_file_info second;
+    return slice_is(slice_of(a), b) ||
+           (os_stat(a, &first) && os_stat(b, &second) && first.identity && first.identity == second.identity);
+}
+
+/* The latest of the outermost build tools, if it runs in this folder; else NO_INDEX. */
+static uint32_t find_job(const run *r, const char *dir)
 {
     for (size_t i = r->model.jobs.count; i > 0; i--) {
         const run_job *job = &r->model.jobs.items[i - 1];
         if (job->parent == NO_INDEX && job->dir[0]) {
-            return (uint32_t)(i - 1);
+            return is_same_folder(job->dir, dir) ? (uint32_t)(i - 1) : NO_INDEX;
         }
     }
     return NO_INDEX;
@@ -109,8 +116,10 @@ static void update(void *state, run *r)
 {
     forecaster *f = state;
     const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
-    uint32_t job = find_job(r);
-    job = job != NO_INDEX && strcmp(r->model.jobs.items[job].dir, dir) == 0 ? job : NO_INDEX;
+    if (os_is_remote(dir) && !os_is_remote(r->meta.cwd) && !r->meta.build_dir) {
+        return;
+    }
+    const uint32_t job = find_job(r, dir);
     const slice arguments = job != NO_INDEX ? r->model.jobs.items[job].arguments : slice_of(NULL);
     invocation call = invocation_parse(arguments);
     const uint64_t manifest_stamp = stamp_of(dir, call.file);

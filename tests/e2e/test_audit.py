@@ -1,0 +1,127 @@
+"""A wheel's tag against the modules inside it, which real compilers make."""
+import json
+import os
+import shutil
+import struct
+import subprocess
+import zipfile
+
+import pytest
+from harness import PYTHON, require
+
+COMPILERS = {"pe64": ["x86_64-w64-mingw32-gcc"], "pe32": ["i686-w64-mingw32-gcc"], "elf64": ["clang", "--target=x86_64-linux-gnu", "-fuse-ld=lld"],
+             "elf32": ["clang", "--target=i686-linux-gnu", "-fuse-ld=lld"], "arm64": ["clang", "--target=aarch64-linux-gnu", "-fuse-ld=lld"]}
+
+
+@pytest.fixture(scope="session")
+def modules(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("modules")
+    made = {"text": b"INPUT(libother.so)\n"}
+    for name, compiler in COMPILERS.items():
+        require(shutil.which(compiler[0]), f"{compiler[0]} is missing")
+        subprocess.run([*compiler, "-shared", "-nostdlib", "-xc", "-", "-o", folder / f"{name}.dll"],
+                       input=b"int f(void) { return 0; }", check=True, capture_output=True)
+        made[name] = (folder / f"{name}.dll").read_bytes()
+    runtime_entry = struct.unpack_from("<I", made["pe32"], 0x3C)[0] + 24 + 96 + 14 * 8
+    made["dotnet"] = made["pe32"][:runtime_entry] + b"\x08\x20" + made["pe32"][runtime_entry + 2:]
+    made["gpu"] = made["elf64"][:18] + bytes([224, 0]) + made["elf64"][20:]
+    return made
+
+
+def write_wheel(project, modules, tag, files, folder=".", declared=None):
+    path = project.write(f"{folder}/demo-1.0-cp311-cp311-{tag}.whl")
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as wheel:
+        wheel.writestr("demo-1.0.dist-info/WHEEL", f"Wheel-Version: 1.0\r\nTag: cp311-cp311-{declared or tag}\r\n")
+        for name, kind in files.items():
+            wheel.writestr(f"demo/{name}", modules[kind])
+    return path
+
+
+def audit(project, path, *options, **settings):
+    result = project.call("doctor", "--no-probes", "--wheel", path.name, "--json", *options, status=None, **settings)
+    (found,) = [check for check in json.loads(result.stdout)["checks"] if check["id"] == "wheel-tag"]
+    assert found["level"] != "error" or result.returncode == 1
+    return found
+
+
+@pytest.mark.parametrize("tag, files, level", [
+    ("win32", {"m.pyd": "pe64"}, "error"),
+    ("win_amd64", {"m.pyd": "pe32"}, "error"),
+    ("win_arm64", {"m.pyd": "pe64"}, "error"),
+    ("win_amd64", {"m.pyd": "pe64", "lib/dependency.DLL": "pe32"}, "error"),
+    ("win_amd64", {"m.pyd": "pe64", "n.cp311-win32.pyd": "pe32"}, "error"),
+    ("win_amd64", {"m.so": "elf64"}, "error"),
+    ("win32", {"tool.exe": "pe64"}, "error"),
+    ("linux_x86_64", {"libm.so.1.2": "elf32"}, "error"),
+    ("manylinux_2_28_x86_64", {"m.abi3.so": "arm64"}, "error"),
+    ("linux_ppc64le", {"m.so": "elf64"}, "error"),
+    ("any", {"m.pyd": "pe64"}, "error"),
+    ("any", {"helper.dll": "pe64"}, "warning"),
+    ("macosx_11_0_arm64", {"m.so": "text"}, "info"),
+    ("win32", {"m.pyd": "pe32"}, "ok"),
+    ("win_amd64", {"m.pyd": "pe64", "attach_x86.dll": "pe32", "cli.exe": "pe32", "Managed.dll": "dotnet"}, "ok"),
+    ("manylinux_2_17_x86_64.manylinux2014_x86_64", {"m.so": "elf64", "script.so": "text", "kernels.so": "gpu"}, "ok"),
+    ("musllinux_1_2_i686", {"m.so": "elf32"}, "ok"),
+    ("manylinux2014_aarch64", {"m.so": "arm64"}, "ok"),
+    ("any", {"cli-32.exe": "pe32", "cli-64.exe": "pe64"}, "ok"),
+])
+def test_the_tag_is_held_against_the_modules(project, modules, tag, files, level):
+    assert audit(project, write_wheel(project, modules, tag, files))["level"] == level
+
+
+def test_a_mismatch_names_the_module_the_reason_and_the_fix_for_the_shell(project, modules):
+    wheel = write_wheel(project, modules, "win32", {"genai.cp311-win_amd64.pyd": "pe64"})
+    found = audit(project, wheel, "--shell", "powershell", env={"VSCMD_ARG_TGT_ARCH": "x86"})
+    assert all(text in found["summary"] for text in ("win32 holds x64", wheel.name, "the shell targets x86"))
+    assert "demo/genai.cp311-win_amd64.pyd: x64 PE" in found["evidence"]
+    assert 'Launch-VsDevShell.ps1" -Arch amd64 -HostArch amd64' in found["fix"]
+
+
+def test_a_renamed_wheel_is_judged_by_its_metadata(project, modules):
+    wheel = write_wheel(project, modules, "win_amd64", {"m.pyd": "pe64"}, declared="win32")
+    assert "WHEEL file says win32" in audit(project, wheel)["summary"]
+    assert audit(project, wheel.rename(project.dir / "download.zip"))["level"] == "error"
+
+
+def test_what_is_no_wheel_is_refused_with_the_reason(project, modules):
+    good = write_wheel(project, modules, "win32", {"m.pyd": "pe32"}).read_bytes()
+    with zipfile.ZipFile(project.dir / "other.zip", "w") as other:
+        other.writestr("readme", "")
+    project.write("empty.whl")
+    project.write("text.whl", "<html>")
+    project.write("cut.whl", good[:-40])
+    os.mkfifo(project.dir / "pipe.whl")
+    for name, reason in {"other.zip": "no wheel", "empty.whl": "empty", "text.whl": "not a zip", "cut.whl": "cut short",
+                         "pipe.whl": "pipe", "absent.whl": "no such file", ".": "folder"}.items():
+        assert reason in project.call("doctor", "--no-probes", "--wheel", name, status=2).stderr.decode().lower()
+
+
+def test_a_real_wheel_with_the_wrong_tag_is_an_error_that_only_strict_fails(project):
+    project.write("m.c", "int f(void) { return 0; }\n")
+    project.write("setup.py", "from setuptools import *\nsetup(name='demo', version='1', py_modules=[], ext_modules=[Extension('m', ['m.c'])])\n")
+    build = [PYTHON, "setup.py", "-q", "bdist_wheel"]
+    assert b"Wheel tagged" not in project.call("--strict", "--", *build).stderr
+    assert b"error: Wheel tagged linux_i686 holds" in project.watch(*build, "--plat-name", "linux_i686").stderr
+    assert b"--strict fails the build: Wheel tagged" in project.call("--strict", "--", *build, "--plat-name", "linux_i686", status=125).stderr
+    assert project.status()["exit_code"] == 0
+
+
+@pytest.mark.parametrize("folder, mention", [("build/Windows/Release/wheel", ""), ("../far away", "Stored in directory: {}"),
+                                             ("../far away", "creating '{}/demo.whl' and adding"), ("../out", None)])
+def test_only_the_wheels_that_the_run_wrote_are_found(project, modules, folder, mention):
+    old = write_wheel(project, modules, "win32", {"m.pyd": "pe64"}, "dist")
+    os.utime(old, (1e9, 1e9))
+    assert b"Wheel" not in project.watch("true").stderr
+    target = (project.dir / folder).resolve()
+    project.write("make.sh", f"mkdir -p '{target}'; cp dist/*.whl '{target}'; echo \"{(mention or '').format(target)}\"")
+    said = project.watch("sh", "make.sh", *(["--outdir=../out"] if mention is None else [])).stderr
+    assert said.count(b"error: Wheel tagged win32 holds x64") == 1
+
+
+@pytest.mark.windows
+def test_the_x86_shell_is_named_on_windows(project, modules):
+    wheel = write_wheel(project, modules, "win32", {"m.pyd": "pe64"}, "stock")
+    os.utime(wheel, (1e9, 1e9))
+    project.write("make.py", f"import os, shutil; os.mkdir('dïst'); shutil.copy('stock/{wheel.name}', 'dïst')")
+    said = project.watch("python", "make.py", env={"VSCMD_ARG_TGT_ARCH": "x86"}).stderr.decode()
+    assert f"error: Wheel tagged win32 holds x64 code: {wheel.name}, likely because the shell targets x86" in said
