@@ -14,6 +14,8 @@ enum { KEEPER_PATIENCE_MS = 60 * 1000, LANE_PATIENCE_MS = 20 * 1000, MOST_WATCHE
 typedef struct {
     const watcher *watchers[MOST_WATCHERS];
     void *states[MOST_WATCHERS];
+    void (*begin)(void *state, run *r); /* for the first watcher; may be NULL */
+    const char *dir;
     run *run;
     os_event *ended;
 } lane;
@@ -44,7 +46,7 @@ static void rest(run *r)
 static void follow(lane *l)
 {
     for (size_t i = 0; l->watchers[i]; i++) {
-        l->states[i] = mem_alloc(1, l->watchers[i]->state_size);
+        l->states[i] = l->states[i] ? l->states[i] : mem_alloc(1, l->watchers[i]->state_size);
     }
     do {
         run_refresh(l->run);
@@ -71,15 +73,6 @@ static void finish(lane *l, const watcher *last)
     }
 }
 
-static void run_side_lane(void *context)
-{
-    lane *l = context;
-    follow(l);
-    finish(l, NULL);
-    run_close(l->run);
-    os_event_set(l->ended);
-}
-
 /* The inspector is started first, so that a short build cannot outrun it. */
 static run *await_keeper(const char *dir)
 {
@@ -93,25 +86,46 @@ static run *await_keeper(const char *dir)
     return NULL;
 }
 
-static void inspect(run *r)
+static void run_side_lane(void *context)
 {
-    /* A thread that outstays its time goes on using these until the process ends. */
-    static lane sides[] = {{.watchers = {&toolchain_watcher}}, {.watchers = {&source_watcher}}};
+    lane *l = context;
+    run *early = l->begin ? run_open(l->dir, NULL) : NULL;
+    if (early) {
+        l->states[0] = mem_alloc(1, l->watchers[0]->state_size);
+        l->begin(l->states[0], early);
+        run_close(early);
+    }
+    l->run = early || !l->begin ? await_keeper(l->dir) : NULL;
+    if (l->run) {
+        l->run->is_outline = true;
+        follow(l);
+        finish(l, NULL);
+        run_close(l->run);
+    }
+    os_event_set(l->ended);
+}
+
+/* A thread that outstays its time goes on using these until the process ends. */
+static lane sides[] = {{.watchers = {&source_watcher}, .begin = source_watcher_begin},
+                       {.watchers = {&toolchain_watcher}}};
+
+static void start_side(lane *l, const char *dir)
+{
+    l->dir = dir;
+    l->ended = os_event_new();
+    if (!os_start_thread(run_side_lane, l)) {
+        os_event_set(l->ended);
+    }
+}
+
+static void inspect(run *r, const char *dir)
+{
     lane main_lane = {{&forecast_watcher, &strict_watcher, &audit_watcher, &estimate_watcher, &health_watcher,
                        &report_watcher, &notify_watcher},
                       .run = r};
     handover_take_notify(&r->meta, r->dir, &r->memory);
     environment_publish(r);
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        sides[i].run = run_open(r->dir, NULL);
-        sides[i].ended = os_event_new();
-        if (sides[i].run) {
-            sides[i].run->is_outline = true;
-        }
-        if (!sides[i].run || !os_start_thread(run_side_lane, &sides[i])) {
-            os_event_set(sides[i].ended);
-        }
-    }
+    start_side(&sides[1], dir);
     follow(&main_lane);
     finish(&main_lane, &health_watcher);
     const int64_t deadline = os_now_ms() + LANE_PATIENCE_MS;
@@ -130,9 +144,10 @@ int32_t inspector_main(const char *dir)
     os_lock(state);
     /* Growing a file needs no room on the disk, as writing to it would. */
     os_truncate(state, 1);
+    start_side(&sides[0], dir);
     run *r = await_keeper(dir);
     if (r) {
-        inspect(r);
+        inspect(r, dir);
     }
     os_truncate(state, 2);
     /* Nobody waits for these. */

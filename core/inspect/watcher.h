@@ -17,6 +17,8 @@ typedef struct {
 /* Each of these has a thread and an outline of the run to itself, so it may take its time. */
 extern const watcher toolchain_watcher;
 extern const watcher source_watcher;
+/* Called before its first poll, when the build may not have started yet. */
+void source_watcher_begin(void *state, run *r);
 
 /* These share a thread and the whole run, in this order. */
 extern const watcher forecast_watcher;

@@ -82,6 +82,37 @@ bool os_is_locked(os_file file);
 bool os_try_lock(os_file file);
 void os_share_lock(os_file file);
 
+/* ---- Looking at many files. Links are not followed. ---- */
+
+typedef enum { OS_ABSENT, OS_PLAIN_FILE, OS_FOLDER, OS_LINK, OS_SPECIAL, OS_UNREADABLE } os_kind;
+
+typedef struct {
+    os_kind kind;
+    bool is_executable;
+    uint64_t size;
+    int64_t mtime_ns;
+    int64_t ctime_ns; /* of its last change of any kind */
+} os_entry;
+
+os_entry os_look(const char *path);
+bool os_read_link(const char *path, buf *target);
+
+typedef struct os_folder os_folder;
+/* NULL if it cannot be listed. */
+os_folder *os_folder_open(const char *path);
+/* The next name, in no order; NULL at the end. */
+const char *os_folder_next(os_folder *folder);
+/* These describe that name, and the first is much the cheaper. */
+bool os_folder_at_folder(os_folder *folder);
+os_entry os_folder_entry(os_folder *folder);
+/* False if the listing broke off. */
+bool os_folder_close(os_folder *folder);
+
+/* The processor time that the calling thread has used. */
+int64_t os_thread_cpu_us(void);
+/* Hands freed memory back to the system. */
+void os_trim_memory(void);
+
 /* ---- Time and surroundings ---- */
 
 /* Called first, with main's arguments. Returns them in UTF-8, ending in NULL. */

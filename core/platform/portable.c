@@ -142,6 +142,14 @@ bool os_stat(const char *path, os_file_info *info)
     return true;
 }
 
+bool os_read_link(const char *path, buf *target)
+{
+    path_request call = {0};
+    const int result = uv_fs_readlink(NULL, &call.request, native_path(path, &call.room), NULL);
+    buf_puts(target, result == 0 ? call.request.ptr : "");
+    return finish_path(&call, result) == 0;
+}
+
 bool os_is_stream(const char *path, os_file stream)
 {
     path_request call = {0};

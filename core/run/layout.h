@@ -21,6 +21,7 @@ enum { RUN_FORMAT_VERSION = 1 };
 #define RUN_FILE_SILENCED "silenced-" /* and a pid */
 #define RUN_FILE_REPORT "report.md"
 #define RUN_FILE_UNPACKED "unpacked"
+#define RUN_FILE_PATCH "source.patch"
 
 /* Log text stops at the run's floor of free space. The much smaller indexes go on down to this. */
 enum { RUN_INDEX_FLOOR_BYTES = 16 * 1024 * 1024 };

@@ -1,37 +1,192 @@
+/* Reads a run's source.json. */
 #include "core/source/pin.h"
-#include "core/inspect/watcher.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/util/path.h"
 
-const watcher source_watcher = {0};
+#include <inttypes.h>
+
+enum { LARGEST_PATCH = 256 * 1024 * 1024, AWAIT_MS = 3000 };
+
+const char *module_state_name(module_state state)
+{
+    static const char *const names[] = {"matching", "moved", "dirty", "not checked out", "unknown"};
+    return names[state];
+}
+
+static const cJSON *document_of(const run *r)
+{
+    return r->documents[DOCUMENT_SOURCE].json;
+}
+
+static bool is_at_stage(const run *r, const char *stage)
+{
+    return slice_is(slice_of(json_text(document_of(r), "stage")), stage);
+}
+
+static bool is_scanned(const run *r)
+{
+    return is_at_stage(r, PIN_STAGE_WATCHING) || is_at_stage(r, PIN_STAGE_FINAL);
+}
+
+static pin_answer answer_of(const run *r, const char *key)
+{
+    const cJSON *value = json_get(document_of(r), key);
+    return cJSON_IsTrue(value) ? PIN_YES : cJSON_IsFalse(value) ? PIN_NO : PIN_UNKNOWN;
+}
+
+/* "No" holds only for as long as something is watching, or once the last look has been taken. */
+static pin_answer has_changed(const run *r)
+{
+    const pin_answer changed = answer_of(r, "changed_during_build");
+    const bool is_watched = r->state == RUN_RUNNING && r->inspection == INSPECTION_GOING;
+    return changed == PIN_NO && !is_watched && !is_at_stage(r, PIN_STAGE_FINAL) ? PIN_UNKNOWN : changed;
+}
+
+static const char *statement_of(const run *r)
+{
+    if (is_scanned(r)) {
+        return json_text(document_of(r), "statement");
+    }
+    return r->inspection == INSPECTION_GOING ? "The source is being read."
+           : !r->dir                         ? "A saved log does not say which source was built."
+           : document_of(r)                  ? "The scan of the source did not finish."
+                                             : "This run has no record of its source.";
+}
+
+static const char *keep(source_pin *pin, const char *text)
+{
+    return text ? arena_copy(&pin->memory, slice_of(text)) : NULL;
+}
+
+static const cJSON *first_of(const run *r, const char *key)
+{
+    const cJSON *array = json_get(document_of(r), key);
+    return cJSON_IsArray(array) ? array->child : NULL;
+}
+
+static void load_lists(const run *r, source_pin *pin)
+{
+    for (const cJSON *item = first_of(r, "files"); item; item = item->next) {
+        const pin_file file = {keep(pin, json_text(item, "path")), keep(pin, json_text(item, "change"))};
+        if (file.path && file.change) {
+            VEC_PUSH(&pin->files, file);
+        }
+    }
+    for (const cJSON *item = first_of(r, "modules"); item; item = item->next) {
+        pin_module module = {keep(pin, json_text(item, "path")),
+                             keep(pin, json_text(item, "commit")),
+                             keep(pin, json_text(item, "expected")),
+                             keep(pin, json_text(item, "remote")),
+                             MODULE_MATCHING,
+                             json_flag(item, "clone"),
+                             keep(pin, json_text(item, "problem"))};
+        while (module.state != MODULE_UNKNOWN &&
+               !slice_is(slice_of(json_text(item, "state")), module_state_name(module.state))) {
+            module.state++;
+        }
+        if (module.path) {
+            VEC_PUSH(&pin->modules, module);
+        }
+    }
+    for (const cJSON *item = first_of(r, "changes"); item; item = item->next) {
+        if (cJSON_IsString(item)) {
+            VEC_PUSH(&pin->changes, keep(pin, item->valuestring));
+        }
+    }
+}
+
 void pin_load(const run *r, source_pin *pin)
 {
-    *pin = (source_pin){0};
+    const cJSON *document = document_of(r);
+    *pin = (source_pin){.is_shallow = json_flag(document, "shallow"),
+                        .dirty = answer_of(r, "dirty"),
+                        .changed_during_build = has_changed(r),
+                        .has_more_files = json_flag(document, "more_files")};
+    pin->statement = keep(pin, statement_of(r));
+    pin->root = keep(pin, json_text(document, "root"));
+    pin->commit = keep(pin, json_text(document, "commit"));
+    pin->subject = keep(pin, json_text(document, "subject"));
+    pin->branch = keep(pin, json_text(document, "branch"));
+    pin->tag = keep(pin, json_text(document, "tag"));
+    pin->remote = keep(pin, json_text(document, "remote"));
+    load_lists(r, pin);
 }
+
 void pin_free(source_pin *pin)
 {
+    arena_free(&pin->memory);
+    VEC_FREE(&pin->files);
+    VEC_FREE(&pin->modules);
+    VEC_FREE(&pin->changes);
 }
+
+void pin_await(run *r)
+{
+    const int64_t deadline = os_now_ms() + AWAIT_MS;
+    while (r->inspection == INSPECTION_GOING && os_now_ms() < deadline &&
+           !(r->state == RUN_RUNNING ? !document_of(r) || is_scanned(r) : is_at_stage(r, PIN_STAGE_FINAL))) {
+        os_sleep_ms(3);
+        run_refresh_documents(r);
+    }
+}
+
 void pin_add_patch(const run *r, buf *out)
 {
+    if (r->dir) {
+        char *path = path_join(r->dir, RUN_FILE_PATCH);
+        os_read_file(path, LARGEST_PATCH, out, NULL);
+        free(path);
+    }
 }
+
 void pin_add_label(const run *r, buf *out)
 {
+    const cJSON *document = document_of(r);
+    const char *commit = json_text(document, "commit");
+    const char *branch = json_text(document, "branch");
+    const pin_answer dirty = answer_of(r, "dirty");
+    if (!commit && !branch) {
+        buf_puts(out, json_text(document, "root") ? "revision unknown" : "");
+        return;
+    }
+    buf_printf(out, commit ? "%.7s" : "%s", commit ? commit : "no commit");
+    buf_printf(out, " (%s", branch ? branch : "detached");
+    if (dirty == PIN_YES) {
+        buf_printf(out, ", %" PRId64 " modified", json_count(document, "modified"));
+    } else if (commit) {
+        const bool is_coming = !is_scanned(r) && r->inspection == INSPECTION_GOING;
+        buf_puts(out, dirty == PIN_NO ? ", clean" : is_coming ? ", being read" : ", state unknown");
+    }
+    buf_puts(out, has_changed(r) == PIN_YES ? ", changed since)" : ")");
 }
+
+void pin_add_notes(const run *r, buf *lines)
+{
+    const char *statement = document_of(r) ? statement_of(r) : NULL;
+    if (statement) {
+        buf_printf(lines, "%s\n", statement);
+    }
+}
+
+static void add_answer(cJSON *object, const char *key, pin_answer answer)
+{
+    cJSON_AddItemToObject(object, key, answer == PIN_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(answer == PIN_YES));
+}
+
 void pin_add_json(const run *r, cJSON *source)
 {
-    cJSON_AddNullToObject(source, "commit");
-    cJSON_AddNullToObject(source, "dirty");
-    cJSON_AddNullToObject(source, "changed_during_build");
-}
-int64_t pin_add_commits(const char *root, const char *from, const char *to, size_t most, buf *lines)
-{
-    return UNKNOWN;
-}
-bool pin_require(const run_meta *meta, const char *revision, buf *error)
-{
-    return true;
-}
-void pin_check_tree(const char *dir, findings *found)
-{
+    static const char *const copied[] = {"root",    "subject", "branch",     "tag",     "remote",
+                                         "shallow", "files",   "more_files", "modules", "changes"};
+    const cJSON *document = document_of(r);
+    json_add_text(source, "commit", json_text(document, "commit"));
+    add_answer(source, "dirty", answer_of(r, "dirty"));
+    add_answer(source, "changed_during_build", has_changed(r));
+    if (!json_text(document, "root")) {
+        return;
+    }
+    json_add_text(source, "statement", statement_of(r));
+    for (size_t i = 0; i < COUNT_OF(copied); i++) {
+        const cJSON *value = json_get(document, copied[i]);
+        cJSON_AddItemToObject(source, copied[i], value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
+    }
 }

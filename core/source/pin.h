@@ -15,6 +15,7 @@ typedef struct {
     const char *remote;
     module_state state;
     bool is_clone;
+    const char *problem; /* why not all of it could be read, or NULL */
 } pin_module;
 
 typedef struct {
@@ -35,10 +36,29 @@ typedef struct {
     bool is_shallow;
     pin_answer dirty;
     pin_answer changed_during_build;
-    VEC(pin_file) files;
+    VEC(pin_file) files; /* of submodules and pinned clones too; the untracked come last */
+    bool has_more_files;
     VEC(pin_module) modules;
     VEC(const char *) changes; /* during the build, a sentence each */
 } source_pin;
+
+/* The "stage" of the document, in order. */
+#define PIN_STAGE_AWAITED "awaited" /* the build waits for the scan */
+#define PIN_STAGE_SCANNING "scanning"
+#define PIN_STAGE_WATCHING "watching"
+#define PIN_STAGE_FINAL "final"
+
+/* No build waits for the scan of a tree with a larger index: about 2,500 files. */
+enum { PIN_SMALL_INDEX_BYTES = 256 * 1024 };
+
+/* Notes HEAD in a new run's folder, before the inspector and the build start. */
+void pin_mark_start(const char *run_dir);
+/* Gives the inspector a moment to scan a small tree before the build can touch it. */
+void pin_await_scan(const char *run_dir);
+/* Waits a few seconds at most for a scan or a last look that is under way. */
+void pin_await(run *r);
+
+const char *module_state_name(module_state state);
 
 /* A run without a pin gives one that says so. */
 void pin_load(const run *r, source_pin *pin);
@@ -47,6 +67,8 @@ void pin_free(source_pin *pin);
 void pin_add_patch(const run *r, buf *out);
 /* Appends "7851460 (main, 2 modified)". Nothing outside a repository. It is cheap enough for each frame. */
 void pin_add_label(const run *r, buf *out);
+/* Appends the statement as a line, if there is one. */
+void pin_add_notes(const run *r, buf *lines);
 /* Adds "commit", "dirty", "changed_during_build" and the rest to `status`'s "source". */
 void pin_add_json(const run *r, cJSON *source);
 /* Appends "hash subject" lines for the newest `most` commits that `to` has and `from` lacks. Returns how

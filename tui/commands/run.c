@@ -208,7 +208,10 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
     }
     say_mistyped_settings();
     caches_note_start(dir);
-    os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL);
+    pin_mark_start(dir);
+    if (os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL)) {
+        pin_await_scan(dir);
+    }
     os_prepare_for_pipes();
     const os_pid keeper =
         os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : OS_DETACHED, &error);

@@ -146,6 +146,8 @@ static int32_t print_status(const run *r)
     buf_clear(&text);
     pin_add_label(r, &text);
     add_labelled(&out, "revision", &text);
+    pin_add_notes(r, &text);
+    add_labelled(&out, "", &text);
     health_add_cache_summary(r, &text);
     add_labelled(&out, "cache", &text);
     if (run_build_dir(r)) {
@@ -168,6 +170,9 @@ static int32_t print_status(const run *r)
 int32_t command_status(const arguments *given)
 {
     run *r = open_named_run(given);
+    if (r) {
+        pin_await(r);
+    }
     const int32_t status = !r                            ? BAD_USAGE
                            : given->options[OPTION_JSON] ? print_status_json(r)
                                                          : print_status(r);

@@ -1,9 +1,213 @@
+/* The revision that the run built: its commit, changes, submodules and patch. */
+#include "core/source/pin.h"
 #include "tui/view.h"
+#include "tui/widgets/page.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include <string.h>
 
-static void draw(dashboard *d, void *state, rect area)
+enum {
+    LABEL_WIDTH = 10,
+    CHANGE_WIDTH = 10,
+    STATE_WIDTH = 16,
+    MOST_PATCH_LINES = 5000,
+    LONGEST_PATCH_LINE = 1000
+};
+
+typedef struct {
+    page page;
+    uint64_t shown; /* stands for what the page was made from */
+} source_state;
+
+static void add_heading(page *p, const char *text)
 {
+    page_end_line(p, 0);
+    page_printf(p, ROLE_TITLE, "%s", text);
+    page_end_line(p, 0);
 }
-const view source_view = {"Source", 1, .draw = draw};
+
+static void add_fact(page *p, const char *label, theme_role role, const char *text)
+{
+    if (text) {
+        page_printf(p, ROLE_FAINT, "%-*s", LABEL_WIDTH, label);
+        page_add(p, role, slice_of(text));
+        page_end_line(p, LABEL_WIDTH);
+    }
+}
+
+static void add_facts(page *p, const run *r, const source_pin *pin)
+{
+    static const char *const states[] = {
+        [PIN_UNKNOWN] = "unknown", [PIN_NO] = "clean", [PIN_YES] = "modified: not what the commit holds"};
+    static const theme_role roles[] = {
+        [PIN_UNKNOWN] = ROLE_NOTICE, [PIN_NO] = ROLE_SUCCEEDED, [PIN_YES] = ROLE_WARNING};
+    const pin_answer changed = pin->changed_during_build;
+    add_fact(p, "folder", ROLE_TEXT, pin->root);
+    add_fact(p, "commit", ROLE_TITLE, pin->commit);
+    add_fact(p, "subject", ROLE_TEXT, pin->subject);
+    add_fact(p, "branch", ROLE_TEXT, pin->branch || !pin->commit ? pin->branch : "none: HEAD is detached");
+    add_fact(p, "tag", ROLE_TEXT, pin->tag);
+    add_fact(p, "remote", ROLE_TEXT, pin->remote);
+    add_fact(p, "history", ROLE_TEXT,
+             pin->is_shallow ? "shallow, so older commits and their tags are missing" : NULL);
+    add_fact(p, "at start", roles[pin->dirty], states[pin->dirty]);
+    add_fact(p, "since", roles[changed],
+             changed == PIN_YES        ? "changed during the build"
+             : changed == PIN_UNKNOWN  ? "unknown"
+             : r->state == RUN_RUNNING ? "no change seen so far"
+                                       : "unchanged");
+}
+
+static void add_findings(page *p, const run *r)
+{
+    findings found = {0};
+    findings_add_json(&found, r->documents[DOCUMENT_SOURCE].json);
+    for (size_t i = 0; i < found.list.count; i++) {
+        const finding *one = &found.list.items[i];
+        if (one->level >= LEVEL_WARNING) {
+            page_end_line(p, 0);
+            page_printf(p, ROLE_WARNING, "warning: %s", one->summary);
+            page_end_line(p, 2);
+            page_add_lines(p, ROLE_TEXT, 2, one->fix);
+        }
+    }
+    findings_free(&found);
+}
+
+static void add_module(page *p, const pin_module *module)
+{
+    static const theme_role roles[] = {ROLE_SUCCEEDED, ROLE_WARNING, ROLE_WARNING, ROLE_FAILED, ROLE_NOTICE};
+    const bool is_free = module->is_clone && !module->expected;
+    const bool is_coming = module->is_clone && module->state == MODULE_ABSENT;
+    page_printf(p, is_coming ? ROLE_FAINT : roles[module->state], "  %-*s", STATE_WIDTH,
+                is_free && module->state == MODULE_MATCHING ? "clean" : module_state_name(module->state));
+    page_printf(p, ROLE_FAINT, "%-8.7s", module->commit ? module->commit : "");
+    page_add(p, ROLE_TEXT, slice_of(module->path));
+    page_add(p, ROLE_FAINT, slice_of(module->is_clone ? "  (clone)" : ""));
+    if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
+        page_printf(p, ROLE_FAINT, "  expected %.7s", module->expected);
+    }
+    if (module->problem) {
+        page_printf(p, ROLE_NOTICE, "  %s", module->problem);
+    }
+    page_end_line(p, 2 + STATE_WIDTH + 8);
+}
+
+static void add_lists(page *p, const source_pin *pin)
+{
+    if (pin->changes.count) {
+        add_heading(p, "During the build");
+    }
+    for (size_t i = 0; i < pin->changes.count; i++) {
+        page_printf(p, ROLE_TEXT, "  %s", pin->changes.items[i]);
+        page_end_line(p, 4);
+    }
+    if (pin->files.count) {
+        add_heading(p, "Files");
+    }
+    for (size_t i = 0; i < pin->files.count; i++) {
+        const pin_file *file = &pin->files.items[i];
+        const bool is_untracked = strcmp(file->change, "untracked") == 0;
+        page_printf(p, is_untracked ? ROLE_FAINT : ROLE_WARNING, "  %-*s ", CHANGE_WIDTH, file->change);
+        page_add(p, is_untracked ? ROLE_FAINT : ROLE_TEXT, slice_of(file->path));
+        page_end_line(p, 3 + CHANGE_WIDTH);
+    }
+    if (pin->files.count && pin->has_more_files) {
+        page_add_lines(p, ROLE_FAINT, 2, "The list stops here; `git status` has the rest.");
+    }
+    if (pin->modules.count) {
+        add_heading(p, "Submodules and clones");
+    }
+    for (size_t i = 0; i < pin->modules.count; i++) {
+        add_module(p, &pin->modules.items[i]);
+    }
+}
+
+static theme_role role_of_patch_line(slice line)
+{
+    return slice_starts(line, "diff ")                              ? ROLE_TITLE
+           : slice_starts(line, "+++") || slice_starts(line, "---") ? ROLE_FAINT
+           : slice_starts(line, "+")                                ? ROLE_SUCCEEDED
+           : slice_starts(line, "-")                                ? ROLE_FAILED
+           : slice_starts(line, " ")                                ? ROLE_TEXT
+                                                                    : ROLE_FAINT;
+}
+
+static void add_patch(page *p, const run *r)
+{
+    buf patch = {0};
+    pin_add_patch(r, &patch);
+    slice rest = buf_slice(&patch);
+    if (rest.size) {
+        add_heading(p, "Patch, as at the start");
+    }
+    for (int i = 0; i < MOST_PATCH_LINES && rest.size; i++) {
+        slice line = slice_split(&rest, '\n');
+        line.size -= slice_ends(line, "\r");
+        page_add(p, ROLE_TEXT, slice_of("  "));
+        page_add(p, role_of_patch_line(line), slice_head(line, LONGEST_PATCH_LINE));
+        page_add(p, ROLE_FAINT, slice_of(line.size > LONGEST_PATCH_LINE ? " ..." : ""));
+        page_end_line(p, 4);
+    }
+    if (rest.size) {
+        page_printf(p, ROLE_FAINT, "  The rest is in " RUN_FILE_PATCH " in %s", r->dir);
+        page_end_line(p, 2);
+    }
+    buf_free(&patch);
+}
+
+static void compose(page *p, const run *r)
+{
+    source_pin pin;
+    pin_load(r, &pin);
+    page_clear(p);
+    if (pin.root) {
+        add_facts(p, r, &pin);
+    }
+    if (pin.statement) {
+        page_end_line(p, 0);
+        page_add_lines(p, ROLE_NOTICE, 0, pin.statement);
+    }
+    add_findings(p, r);
+    add_lists(p, &pin);
+    add_patch(p, r);
+    pin_free(&pin);
+}
+
+static void draw(dashboard *d, void *context, rect area)
+{
+    source_state *state = context;
+    const run *r = d->run;
+    const uint64_t current =
+        (r->documents[DOCUMENT_SOURCE].revision + 1) << 8 | r->state << 4 | r->inspection;
+    if (state->shown != current) {
+        state->shown = current;
+        compose(&state->page, r);
+    }
+    draw_title(&d->theme, &area, "Source");
+    page_draw(&state->page, &d->theme, area);
+}
+
+static bool act(dashboard *d, void *context, action a)
+{
+    (void)d;
+    return page_move(&((source_state *)context)->page, a);
+}
+
+static void release(void *context)
+{
+    page_free(&((source_state *)context)->page);
+}
+
+static size_t count(const dashboard *d, const void *context, finding_level level)
+{
+    (void)context;
+    const cJSON *checks = json_get(d->run->documents[DOCUMENT_SOURCE].json, "checks");
+    size_t found = 0;
+    for (const cJSON *check = checks ? checks->child : NULL; check; check = check->next) {
+        found += slice_is(slice_of(json_text(check, "level")), finding_level_name(level));
+    }
+    return found;
+}
+
+const view source_view = {"Source",   sizeof(source_state), .draw = draw,
+                          .act = act, .release = release,   .count = count};

@@ -1,0 +1,76 @@
+/* The tracked files of one working tree, and how each looked when it was last seen. libgit2's own status is
+ * several times slower than git's, and needs the whole index in memory at each look. */
+#ifndef CORE_SOURCE_LEDGER_H
+#define CORE_SOURCE_LEDGER_H
+
+#include "core/platform/platform.h"
+#include "core/util/map.h"
+
+#include <git2.h>
+
+typedef struct {
+    uint32_t name;   /* in the ledger's names */
+    uint32_t folder; /* that holds it */
+    uint32_t mode;   /* as git has it */
+    bool is_watched; /* false once its change is on record, and for a submodule */
+    git_oid content; /* zero if it is not known */
+    os_entry seen;
+} ledger_file;
+
+typedef struct {
+    uint32_t name;
+    uint32_t parent;
+} ledger_folder;
+
+/* Empty when zeroed. */
+typedef struct {
+    VEC(ledger_file) files;
+    VEC(ledger_folder) folders; /* the first is the top, and each follows its parent */
+    buf names;                  /* paths from the top, each ending in NUL */
+    map file_of_path;
+    map folder_of_path;
+    bool ignores_case;
+    bool is_shelved;
+    bool has_place; /* on the shelf */
+    uint64_t place;
+} ledger;
+
+/* A name that a tracked folder holds and the ledger does not. */
+typedef struct {
+    const char *path;
+    bool is_folder;
+} ledger_stranger;
+
+typedef struct {
+    arena memory;
+    os_entry *files;   /* by the ledger's numbers */
+    os_entry *folders; /* the same */
+    VEC(ledger_stranger) strangers;
+} ledger_sighting;
+
+/* Returns the number of the path, which is added unless it is there. */
+uint32_t ledger_add(ledger *l, slice path);
+const char *ledger_path(const ledger *l, size_t file);
+/* Whether it has this file, or a file in this folder. */
+bool ledger_has(const ledger *l, slice path);
+void ledger_free(ledger *l);
+
+/* Lists each tracked folder once. Untracked files, unlike folders, are noted only if asked for. */
+ledger_sighting ledger_look(const ledger *l, const char *root, bool with_stray_files);
+/* The last change to the file, or if it is absent to the nearest folder that is left. */
+int64_t ledger_changed_ns(const ledger *l, const ledger_sighting *sighting, size_t file);
+void ledger_sighting_free(ledger_sighting *sighting);
+
+/* A scratch file for the ledgers of a large project, which wait there between looks. Empty when zeroed. */
+typedef struct {
+    bool is_open;
+    os_file file;
+    uint64_t size;
+} ledger_shelf;
+
+/* It stays in memory if the shelf cannot be written. */
+void ledger_shelve(ledger *l, ledger_shelf *shelf, bool has_changed);
+bool ledger_fetch(ledger *l, const ledger_shelf *shelf);
+void ledger_shelf_close(ledger_shelf *shelf);
+
+#endif

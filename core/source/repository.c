@@ -1,0 +1,288 @@
+#include "core/source/repository.h"
+
+#include "core/source/pin.h"
+
+#include <string.h>
+
+enum { LONGEST_SHALLOW_WALK = 1000 };
+
+static int note_trust(const git_config_entry *entry, void *trusts_all)
+{
+    bool *trusts = trusts_all;
+    *trusts = slice_is(slice_of(entry->value), "*") || (*trusts && slice_of(entry->value).size);
+    return 0;
+}
+
+static void start_library(void)
+{
+    /* None of these changes how a commit, a ref or the index is read. */
+    static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig", "relativeworktrees"};
+    git_libgit2_init();
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT_OF(harmless));
+    /* Each object is read once, and git does not verify those that it reads either. */
+    git_libgit2_opts(GIT_OPT_ENABLE_CACHING, 0);
+    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
+    /* libgit2 1.5 does not know that "*" stands for every folder. */
+    git_config *config = NULL;
+    bool trusts_all = false;
+    if (git_config_open_default(&config) == 0) {
+        git_config_get_multivar_foreach(config, "safe.directory", NULL, note_trust, &trusts_all);
+    }
+    git_config_free(config);
+    if (trusts_all) {
+        git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    }
+}
+
+const char *repository_error(void)
+{
+    const git_error *last = git_error_last();
+    return last && last->message ? last->message : "no reason was given";
+}
+
+static bool works_in(git_repository *repo, const char *root)
+{
+    const char *workdir = git_repository_workdir(repo);
+    char *theirs = workdir ? os_full_path(workdir) : NULL;
+    char *ours = os_full_path(root);
+    const bool same = theirs && strcmp(theirs, ours) == 0;
+    free(ours);
+    free(theirs);
+    return same;
+}
+
+git_repository *repository_open(const char *root, buf *error)
+{
+    static bool started;
+    char *git_dir = head_git_dir(root);
+    if (!git_dir) {
+        buf_puts(error, "its .git file names no local folder");
+        return NULL;
+    }
+    free(git_dir);
+    os_once(&started, start_library);
+    git_repository *repo = NULL;
+    const int result = git_repository_open_ext(&repo, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
+    if (result == GIT_EOWNER) {
+        buf_puts(error, "it belongs to another user, and git's safe.directory setting does not name it");
+    } else if (result == GIT_ENOTFOUND) {
+        buf_puts(error, "its .git is damaged, or points to a folder that has gone");
+    } else if (result != 0) {
+        buf_printf(error, "libgit2 says \"%s\"", repository_error());
+    } else if (!works_in(repo, root)) {
+        buf_puts(error, "it is bare, or its working tree is elsewhere");
+        git_repository_free(repo);
+        repo = NULL;
+    }
+    return repo;
+}
+
+commit_text repository_hash(const git_oid *id)
+{
+    commit_text hash;
+    git_oid_tostr(hash.text, sizeof hash.text, id);
+    return hash;
+}
+
+git_commit *repository_commit(git_repository *repo, const char *revision)
+{
+    git_object *named = NULL;
+    git_object *commit = NULL;
+    if (revision && revision[0] && git_revparse_single(&named, repo, revision) == 0) {
+        git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
+    }
+    git_object_free(named);
+    return (git_commit *)commit;
+}
+
+bool repository_setting(git_repository *repo, const char *name, buf *value)
+{
+    git_config *config = NULL;
+    git_config_entry *entry = NULL;
+    const bool found =
+        git_repository_config(&config, repo) == 0 && git_config_get_entry(&entry, config, name) == 0;
+    if (found) {
+        buf_puts(value, entry->value ? entry->value : "true");
+        git_config_entry_free(entry);
+    }
+    git_config_free(config);
+    return found;
+}
+
+bool repository_flag(git_repository *repo, const char *name, bool otherwise)
+{
+    buf text = {0};
+    int value = 0;
+    const bool is_set =
+        repository_setting(repo, name, &text) && git_config_parse_bool(&value, buf_text(&text)) == 0;
+    buf_free(&text);
+    return is_set ? value != 0 : otherwise;
+}
+
+static size_t find_last(slice text, char c)
+{
+    for (size_t i = text.size; i > 0; i--) {
+        if (text.data[i - 1] == c) {
+            return i - 1;
+        }
+    }
+    return SLICE_NOT_FOUND;
+}
+
+/* How much of a URL, after its scheme, may be the user and the host. */
+static size_t authority_size(slice rest)
+{
+    slice port = rest;
+    const slice authority = slice_split(&port, '/');
+    const size_t colon = find_last(authority, ':');
+    int64_t number;
+    port = slice_from(authority, colon + 1);
+    /* A password may hold a slash that should have been escaped. */
+    const bool is_cut = colon != SLICE_NOT_FOUND && !slice_ends(authority, "]") &&
+                        !(slice_take_number(&port, &number) && port.size == 0);
+    return is_cut ? rest.size : authority.size;
+}
+
+void repository_add_public_url(slice url, buf *out)
+{
+    const size_t scheme = slice_find(url, slice_of("://"));
+    const bool has_scheme = scheme != SLICE_NOT_FOUND;
+    const size_t start = has_scheme ? scheme + strlen("://") : 0;
+    slice rest = slice_from(url, start);
+    const size_t slash = MIN_OF(slice_find(rest, slice_of("/")), slice_find(rest, slice_of("\\")));
+    const size_t at = find_last(slice_head(rest, has_scheme ? authority_size(rest) : slash), '@');
+    buf_add(out, slice_head(url, start));
+    if (at != SLICE_NOT_FOUND && !slice_is(slice_head(rest, at), "git")) {
+        rest = slice_from(rest, at + 1);
+    }
+    if (has_scheme) {
+        rest = slice_head(rest, MIN_OF(slice_find(rest, slice_of("?")), slice_find(rest, slice_of("#"))));
+    }
+    buf_add(out, rest);
+}
+
+static bool add_url_of(git_repository *repo, const char *name, buf *out)
+{
+    git_remote *remote = NULL;
+    const char *url = git_remote_lookup(&remote, repo, name) == 0 ? git_remote_url(remote) : NULL;
+    repository_add_public_url(slice_of(url), out);
+    git_remote_free(remote);
+    return url != NULL;
+}
+
+void repository_add_remote(git_repository *repo, const char *branch, buf *out)
+{
+    buf key = {0};
+    buf name = {0};
+    git_strarray all = {0};
+    buf_printf(&key, "branch.%s.remote", branch ? branch : "");
+    const bool follows = branch && repository_setting(repo, buf_text(&key), &name);
+    if (!(follows && add_url_of(repo, buf_text(&name), out)) && !add_url_of(repo, "origin", out) &&
+        git_remote_list(&all, repo) == 0 && all.count) {
+        add_url_of(repo, all.strings[0], out);
+    }
+    git_strarray_dispose(&all);
+    buf_free(&name);
+    buf_free(&key);
+}
+
+static bool describe(git_commit *commit, bool exactly, buf *out)
+{
+    git_describe_options options;
+    git_describe_options_init(&options, GIT_DESCRIBE_OPTIONS_VERSION);
+    options.describe_strategy = GIT_DESCRIBE_TAGS;
+    options.max_candidates_tags = exactly ? 0 : options.max_candidates_tags;
+    git_describe_result *result = NULL;
+    git_buf text = {0};
+    const bool found = git_describe_commit(&result, (git_object *)commit, &options) == 0 &&
+                       git_describe_format(&text, result, NULL) == 0;
+    buf_puts(out, found ? text.ptr : "");
+    git_buf_dispose(&text);
+    git_describe_result_free(result);
+    return found;
+}
+
+/* Before 1.7, libgit2's walks fail where a shallow clone's history ends. This goes as far as the history is
+ * one line: it frees the commit, and returns its only parent or NULL. */
+static git_commit *step_back(git_commit *commit)
+{
+    git_commit *parent = NULL;
+    if (git_commit_parentcount(commit) == 1) {
+        git_commit_parent(&parent, commit, 0);
+    }
+    git_commit_free(commit);
+    return parent;
+}
+
+void repository_add_tag(git_repository *repo, const char *commit, buf *out)
+{
+    git_commit *at = repository_commit(repo, commit);
+    if (at && !describe(at, false, out) && git_repository_is_shallow(repo) == 1) {
+        for (int distance = 1; distance < LONGEST_SHALLOW_WALK && (at = step_back(at)) != NULL; distance++) {
+            if (describe(at, true, out)) {
+                buf_printf(out, "-%d-g%.7s", distance, commit);
+                break;
+            }
+        }
+    }
+    git_commit_free(at);
+}
+
+static void add_commit(git_repository *repo, const git_oid *id, buf *lines)
+{
+    git_commit *commit = NULL;
+    const char *subject = git_commit_lookup(&commit, repo, id) == 0 ? git_commit_summary(commit) : NULL;
+    buf_printf(lines, "%.7s %s\n", repository_hash(id).text, subject ? subject : "");
+    git_commit_free(commit);
+}
+
+static int64_t walk_between(git_repository *repo, const git_oid *from, const git_oid *to, size_t most,
+                            buf *lines)
+{
+    git_revwalk *walk = NULL;
+    int result = git_revwalk_new(&walk, repo) || git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
+                 git_revwalk_push(walk, to) || git_revwalk_hide(walk, from);
+    size_t count = 0;
+    for (git_oid id; result == 0 && (result = git_revwalk_next(&id, walk)) == 0; count++) {
+        if (count < most) {
+            add_commit(repo, &id, lines);
+        }
+    }
+    git_revwalk_free(walk);
+    return result == GIT_ITEROVER ? (int64_t)count : UNKNOWN;
+}
+
+static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most, buf *lines)
+{
+    size_t count = 0;
+    for (git_commit *at = repository_commit(repo, to); at; at = step_back(at), count++) {
+        if (git_oid_equal(git_commit_id(at), from)) {
+            git_commit_free(at);
+            return (int64_t)count;
+        }
+        if (count < most) {
+            add_commit(repo, git_commit_id(at), lines);
+        }
+    }
+    return UNKNOWN;
+}
+
+int64_t pin_add_commits(const char *root, const char *from, const char *to, size_t most, buf *lines)
+{
+    buf found = {0};
+    /* The folder is one that a stored run names, and that run may be a stranger's. */
+    git_repository *repo = root && !head_is_network_path(root) ? repository_open(root, &found) : NULL;
+    git_commit *old = repo ? repository_commit(repo, from) : NULL;
+    git_commit *new = old ? repository_commit(repo, to) : NULL;
+    int64_t count = new ? walk_between(repo, git_commit_id(old), git_commit_id(new), most, &found) : UNKNOWN;
+    if (new && count == UNKNOWN) {
+        buf_clear(&found);
+        count = step_between(repo, git_commit_id(old), to, most, &found);
+    }
+    buf_puts(lines, count == UNKNOWN ? "" : buf_text(&found));
+    git_commit_free(new);
+    git_commit_free(old);
+    git_repository_free(repo);
+    buf_free(&found);
+    return count;
+}
