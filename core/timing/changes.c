@@ -23,10 +23,11 @@ static const char *keep(changes *found, const char *text)
 /* These tell one terminal or login from another, and nothing about a build. */
 static bool is_incidental(const char *name)
 {
-    static const char *const names[] = {
-        "_",       "PWD", "OLDPWD",     "SHLVL",           "LINES",         "COLUMNS",       "WINDOWID",
-        "GPG_TTY", "STY", "WT_SESSION", "TERM_SESSION_ID", "INVOCATION_ID", "JOURNAL_STREAM"};
-    static const char *const starts[] = {"=", "SSH_", "TMUX", "XDG_SESSION_", "DBUS_", "VSCODE_"};
+    static const char *const names[] = {"_",     "PWD",        "OLDPWD",        "SHLVL",
+                                        "LINES", "COLUMNS",    "WINDOWID",      "GPG_TTY",
+                                        "STY",   "WT_SESSION", "INVOCATION_ID", "JOURNAL_STREAM"};
+    static const char *const starts[] = {"=",    "TERM",         "COLORTERM", "SSH_",
+                                         "TMUX", "XDG_SESSION_", "DBUS_",     "VSCODE_"};
     bool found = slice_is_any(slice_of(name), names, COUNT_OF(names));
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         found |= slice_starts(slice_of(name), starts[i]);

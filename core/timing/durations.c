@@ -58,6 +58,14 @@ static uint32_t kind_of(durations *d, const run_edge *edge)
     return intern(d, key * 31 + edge->group + 1, wide);
 }
 
+/* Two times that are close differ by chance. Otherwise something has changed, and the later one holds. */
+static double typical_ms(known_time time)
+{
+    const double last = time.ms;
+    const double before = time.other_ms;
+    return last < before * 1.5 && before < last * 1.5 ? (last + before) / 2 : last;
+}
+
 static void add_sample(durations *d, uint32_t edge, double ms, const known_time *usual)
 {
     for (uint32_t at = d->kind_of_edge.items[edge]; at != NO_INDEX; at = d->kinds.items[at].wider) {
@@ -66,7 +74,7 @@ static void add_sample(durations *d, uint32_t edge, double ms, const known_time 
         kind->total_ms += ms;
         kind->longest_ms = MAX_OF(kind->longest_ms, ms);
         kind->took_ms += usual ? ms : 0;
-        kind->usual_ms += usual ? usual->ms : 0;
+        kind->usual_ms += usual ? typical_ms(*usual) : 0;
     }
 }
 
@@ -116,8 +124,9 @@ static double pace_for(const step_kind *kind, double usual_ms)
 static void expect_known(const durations *d, const step_kind *wide, known_time time, double ms[CASE_COUNT])
 {
     const double pace = pace_for(wide, time.ms);
-    const double overall = pace_for(&d->kinds.items[0], time.ms);
-    ms[CASE_LIKELY] = time.ms * pace;
+    /* Steps of other kinds may show a busier or idler machine, which explains only so much. */
+    const double overall = MIN_OF(MAX_OF(pace_for(&d->kinds.items[0], time.ms), 0.5), 2);
+    ms[CASE_LIKELY] = typical_ms(time) * pace;
     ms[CASE_LEAST] = MIN_OF(ms[CASE_LIKELY], MIN_OF(time.ms * overall, time.other_ms));
     ms[CASE_MOST] = MAX_OF(ms[CASE_LIKELY], MAX_OF(time.ms * overall, time.other_ms));
 }

@@ -85,8 +85,9 @@ const history_entry *history_find(const history *table, uint64_t key)
 
 void history_merge(history *table, history *updates)
 {
+    /* With room for all of them, what is added does not move what was stored. */
+    VEC_RESERVE(table, table->count + updates->count);
     const history stored = *table;
-    history added = {0};
     for (size_t i = 0; i < stored.count; i++) {
         stored.items[i].age = MIN_OF(stored.items[i].age + 1, OLDEST_AGE);
     }
@@ -102,20 +103,17 @@ void history_merge(history *table, history *updates)
         if (old) {
             stored.items[old - stored.items] = entry;
         } else {
-            VEC_PUSH(&added, entry);
+            table->items[table->count++] = entry;
         }
     }
-    for (size_t i = 0; i < added.count; i++) {
-        VEC_PUSH(table, added.items[i]);
-    }
+    const bool has_grown = table->count > stored.count;
     if (table->count > HISTORY_MOST_ENTRIES) {
         sort(table, by_age);
         table->count = HISTORY_MOST_ENTRIES;
     }
-    if (added.count) {
+    if (has_grown) {
         sort(table, by_key);
     }
-    VEC_FREE(&added);
 }
 
 static char *table_path(slice scope)

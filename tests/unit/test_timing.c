@@ -247,6 +247,14 @@ static void a_slow_day_slows_what_is_left(void **state)
     }
     assert_in_range(predict(r, 100 * SECOND).end_ms[CASE_LIKELY], 198 * SECOND, 200 * SECOND);
     run_close(r);
+    /* Objects that were cache hits last time do not make the link a hundred times longer. */
+    r = tailed("/b", "ninja -j8", SECOND);
+    for (uint32_t i = 0; i < 8; i++) {
+        play(r, i, 0, 1000 * SECOND);
+    }
+    expect_end(r, 1000 * SECOND, 1100 * SECOND, ".ninja_log");
+    assert_in_range(predict(r, 1000 * SECOND).end_ms[CASE_MOST], 1200 * SECOND, 1300 * SECOND);
+    run_close(r);
 }
 
 static void a_nested_graph_times_the_step_that_runs_it(void **state)

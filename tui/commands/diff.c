@@ -8,7 +8,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BATCH_BYTES = 64 * 1024, MOST_ROWS = 15, MOST_LONE_ROWS = 5, LONGEST_INLINE = 60 };
+enum {
+    BATCH_BYTES = 64 * 1024,
+    MOST_ROWS = 15,
+    MOST_LONE_ROWS = 5,
+    LONGEST_INLINE = 60,
+    SMALLEST_CHANGE_MS = 100
+};
 
 static const char *const kind_names[CHANGE_KIND_COUNT] = {"command", "revision", "toolchain", "variables"};
 static const char *const side_names[2] = {"before", "after"};
@@ -217,7 +223,9 @@ static void add_steps(buf *out, const comparison *c, bool before, bool after)
         }
         const bool failed =
             (steps[0] && steps[0]->state == STEP_FAILED) || (steps[1] && steps[1]->state == STEP_FAILED);
-        if (count++ < most || (failed && shown < 2 * most)) {
+        const bool is_notable = before != after || llabs(pair->change_ms) >= SMALLEST_CHANGE_MS;
+        count++;
+        if ((is_notable && shown < most) || (failed && shown < 2 * most)) {
             add_row(&rows, c, pair);
             shown++;
         }
@@ -232,11 +240,13 @@ static void add_steps(buf *out, const comparison *c, bool before, bool after)
         add_line(out, "steps only %s: %zu, taking %s in all", side_names[after], count,
                  format_duration(totals[after]).text);
     }
-    if (count) {
+    if (shown) {
         add_line(out, "  %8s %8s %9s  %s", "before", "after", "change", "output");
         buf_add(out, buf_slice(&rows));
     }
-    if (count > shown) {
+    if (count && !shown) {
+        add_line(out, "  none differs by as much as %s", format_duration(SMALLEST_CHANGE_MS).text);
+    } else if (count > shown) {
         add_line(out, "  and %zu more, which --json lists", count - shown);
     }
     buf_free(&rows);
