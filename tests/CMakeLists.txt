@@ -29,3 +29,9 @@ foreach(source IN LISTS fuzzers)
     target_link_libraries(${name} PRIVATE core)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
+
+# These two parsers are the program's own.
+file(GLOB themes ${PROJECT_SOURCE_DIR}/themes/*.yaml)
+embed_files(fuzz_theme embedded_themes ${themes})
+target_sources(fuzz_theme PRIVATE ../tui/theme.c)
+target_sources(fuzz_command_line PRIVATE ../tui/arguments.c)
