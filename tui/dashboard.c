@@ -1,6 +1,7 @@
 /* The dashboard's loop: follow the run, draw, and hand keys to the view. */
 #include "tui/dashboard.h"
 
+#include "core/platform/changes.h"
 #include "core/record/recorder.h"
 #include "tui/alerts.h"
 #include "tui/view.h"
@@ -200,13 +201,25 @@ static bool advance(dashboard *d, recorder *log_reader)
     return (current->work && current->work(d, d->states[d->view])) || working;
 }
 
+/* A quiet build costs nothing until its folder changes, a key comes, or the clock is due. */
+static screen_input read_when_idle(const dashboard *d, os_changes *changes, int32_t until_clock_ms)
+{
+    const screen_input typed = screen_read(0);
+    if (typed.key != INPUT_NONE ||
+        (dashboard_is_live(d) && os_changes_await(changes, d->run->dir, OS_STDIN, until_clock_ms))) {
+        return typed;
+    }
+    return screen_read(run_is_over(d->run) ? FINISHED_POLL_MS : IDLE_POLL_MS);
+}
+
 static void run_loop(dashboard *d, const dashboard_options *options)
 {
     recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
     uint64_t drawn_revision = 0;
     int64_t drawn_ms = 0;
-    int64_t active_ms = 0;
+    int64_t active_ms = os_now_ms();
     alerts told = {.follows = options->started_build};
+    os_changes changes = {0};
     bool dirty = true;
     while (!d->leaving && !os_quit_signal()) {
         const uint64_t size_before = d->run->output_size + d->run->model.revision;
@@ -222,10 +235,11 @@ static void run_loop(dashboard *d, const dashboard_options *options)
             alerts_update(&told, d->run, OS_STDOUT);
         }
         d->leaving = (options->closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
-        const int32_t poll_ms = now - active_ms < BUSY_FOR_MS ? FRAME_MS / 2
-                                : run_is_over(d->run)         ? FINISHED_POLL_MS
-                                                              : IDLE_POLL_MS;
-        const screen_input input = screen_read(working || d->leaving ? 0 : poll_ms);
+        const bool is_busy = now - active_ms < BUSY_FOR_MS || d->run->revision != drawn_revision;
+        const screen_input input = working || d->leaving ? screen_read(0)
+                                   : is_busy
+                                       ? screen_read(FRAME_MS / 2)
+                                       : read_when_idle(d, &changes, (int32_t)(drawn_ms + CLOCK_MS - now));
         /* The last slice of work has changed the screen too. */
         dirty = input.key != INPUT_NONE;
         drawn_revision -= working;
@@ -235,6 +249,7 @@ static void run_loop(dashboard *d, const dashboard_options *options)
     }
     alerts_update(&told, d->run, OS_STDOUT);
     alerts_end(&told, OS_STDOUT);
+    os_changes_close(&changes);
     recorder_free(log_reader);
 }
 

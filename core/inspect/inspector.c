@@ -3,11 +3,12 @@
 #include "core/health/notify.h"
 #include "core/health/retention.h"
 #include "core/inspect/watcher.h"
+#include "core/platform/changes.h"
 #include "core/record/cancel.h"
 #include "core/run/environment.h"
 #include "core/run/handover.h"
 
-enum { FASTEST_POLL_MS = 10, SLOWEST_POLL_MS = 500, END_POLL_MS = 50 };
+enum { FASTEST_POLL_MS = 10, SLOWEST_POLL_MS = 500, HEARTBEAT_MS = 250 };
 enum { KEEPER_PATIENCE_MS = 60 * 1000, LANE_PATIENCE_MS = 20 * 1000, MOST_WATCHERS = 8 };
 
 /* Watchers that take turns on one thread. */
@@ -17,8 +18,15 @@ typedef struct {
     void (*begin)(void *state, run *r); /* for the first watcher; may be NULL */
     const char *dir;
     run *run;
+    os_event *build_ended;
     os_event *ended;
 } lane;
+
+typedef struct {
+    os_file keeper;
+    os_file state;
+    os_event *build_ended;
+} lookout;
 
 static void stop_if_strict(void *state, run *r)
 {
@@ -33,13 +41,28 @@ static void stop_if_strict(void *state, run *r)
 static const watcher strict_watcher = {.poll = stop_if_strict};
 
 /* Polls come quickly at first, for short builds. */
-static void rest(run *r)
+static void rest(const lane *l)
 {
-    const int64_t until = os_now_ms() + MIN_OF(FASTEST_POLL_MS + run_elapsed_ms(r) / 8, SLOWEST_POLL_MS);
-    for (int64_t left = until - os_now_ms(); left > 0 && r->state == RUN_RUNNING;
-         left = until - os_now_ms()) {
-        os_sleep_ms((int32_t)MIN_OF(left, END_POLL_MS));
-        run_refresh_state(r);
+    if (l->run->state == RUN_RUNNING) {
+        const int64_t wait_ms = FASTEST_POLL_MS + MAX_OF(run_elapsed_ms(l->run), 0) / 8;
+        const bool ended = os_event_await(l->build_ended, (int32_t)MIN_OF(wait_ms, SLOWEST_POLL_MS));
+        run_refresh_state(l->run);
+        /* Waiting for a lock can fail where asking about it works. */
+        if (ended && l->run->state == RUN_RUNNING) {
+            os_sleep_ms(SLOWEST_POLL_MS);
+        }
+    }
+}
+
+/* Wakes the lanes when the keeper goes, and from then on shows those who wait that we are not suspended. */
+static void look_out(void *context)
+{
+    const lookout *self = context;
+    os_await_unlocked(self->keeper);
+    os_event_set(self->build_ended);
+    for (uint8_t beat = 1; os_file_size(self->state) == 1; beat++) {
+        os_write_at(self->state, 0, (slice){(const char *)&beat, 1});
+        os_sleep_ms(HEARTBEAT_MS);
     }
 }
 
@@ -55,7 +78,7 @@ static void follow(lane *l)
                 l->watchers[i]->poll(l->states[i], l->run);
             }
         }
-        rest(l->run);
+        rest(l);
     } while (l->run->state == RUN_RUNNING);
     run_settle(l->run);
 }
@@ -109,8 +132,11 @@ static void run_side_lane(void *context)
 static lane sides[] = {{.watchers = {&source_watcher}, .begin = source_watcher_begin},
                        {.watchers = {&toolchain_watcher}}};
 
+static lookout end;
+
 static void start_side(lane *l, const char *dir)
 {
+    l->build_ended = end.build_ended;
     l->dir = dir;
     l->ended = os_event_new();
     if (!os_start_thread(run_side_lane, l)) {
@@ -122,7 +148,12 @@ static void inspect(run *r, const char *dir)
 {
     lane main_lane = {{&forecast_watcher, &strict_watcher, &audit_watcher, &estimate_watcher, &health_watcher,
                        &report_watcher, &notify_watcher},
-                      .run = r};
+                      .run = r,
+                      .build_ended = end.build_ended};
+    end.keeper = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
+    if (end.keeper != OS_NO_FILE) {
+        os_start_thread(look_out, &end);
+    }
     handover_take_notify(&r->meta, r->dir, &r->memory);
     environment_publish(r);
     start_side(&sides[1], dir);
@@ -144,6 +175,7 @@ int32_t inspector_main(const char *dir)
     os_lock(state);
     /* Growing a file needs no room on the disk, as writing to it would. */
     os_truncate(state, 1);
+    end = (lookout){OS_NO_FILE, state, os_event_new()};
     start_side(&sides[0], dir);
     run *r = await_keeper(dir);
     if (r) {
@@ -155,7 +187,6 @@ int32_t inspector_main(const char *dir)
         retention_apply();
         notify_linger(r);
     }
-    os_close(state);
     run_close(r);
     return 0;
 }

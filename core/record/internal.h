@@ -63,6 +63,7 @@ struct recorder {
     os_file commands;
     buf pending; /* events that are not yet in the journal */
     int64_t now_ms;
+    int64_t active_ms; /* when there was last anything to read */
     uint64_t spool_offset;
     uint64_t output_offset;
     bool inside_line; /* the output was last read in the middle of a giant line */

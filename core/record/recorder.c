@@ -1,6 +1,7 @@
 #include "core/record/internal.h"
 
 #include "core/log/text.h"
+#include "core/platform/changes.h"
 #include "core/run/journal.h"
 
 enum { TEXT_PER_POLL = 4 * 1024 * 1024, BUSY_POLL_MS = 8, IDLE_POLL_MS = 25, IDLE_AFTER_MS = 500 };
@@ -14,6 +15,8 @@ void record(recorder *rec, event e)
         text_add_utf8(&name, e.name, rec->run->name_charset);
         e.name = buf_slice(&name);
     }
+    /* The callers go on to use the job or the step that they record, so none may be passed over. */
+    model_bound(&e);
     model_apply(rec->model, &e);
     if (rec->journal != OS_NO_FILE) {
         event_encode(&e, &rec->pending);
@@ -257,18 +260,30 @@ static bool finish(recorder *rec)
     return commit(rec);
 }
 
+/* While the build prints, taking its output in batches is cheaper than waking for each write. */
+static void rest(const recorder *rec, os_changes *changes)
+{
+    const bool is_idle = rec->now_ms - rec->active_ms >= IDLE_AFTER_MS;
+    const int32_t until_sample_ms = (int32_t)(rec->sampler.due_ms - rec->now_ms);
+    if (!is_idle || !os_changes_await(changes, rec->run->dir, OS_NO_FILE, until_sample_ms)) {
+        os_sleep_ms(is_idle ? IDLE_POLL_MS : BUSY_POLL_MS);
+    }
+}
+
 static bool record_to_the_end(recorder *rec)
 {
     if (rec->model->revision == 0) {
         note_own_command(rec);
     }
-    for (int64_t active_ms = 0; rec->run->state == RUN_RUNNING;) {
-        active_ms = recorder_poll(rec) ? rec->now_ms : active_ms;
+    os_changes changes = {0};
+    while (rec->run->state == RUN_RUNNING) {
+        rec->active_ms = recorder_poll(rec) ? rec->now_ms : rec->active_ms;
         const bool behind = rec->run->output_size - rec->output_offset >= TEXT_PER_POLL;
         if (!behind && rec->run->state == RUN_RUNNING) {
-            os_sleep_ms(rec->now_ms - active_ms < IDLE_AFTER_MS ? BUSY_POLL_MS : IDLE_POLL_MS);
+            rest(rec, &changes);
         }
     }
+    os_changes_close(&changes);
     return finish(rec);
 }
 

@@ -6,6 +6,7 @@
 #include "core/util/path.h"
 
 enum { FASTEST_MS = 40, USUAL_MS = 250, SLOWEST_MS = 2000, COST_FACTOR = 100, COMMAND_SHOWN = 300 };
+enum { QUIET_AFTER_MS = 2000, QUIET_MS = 500, QUIET_COST_FACTOR = 1000 };
 
 typedef enum {
     ROLE_OTHER,
@@ -25,7 +26,8 @@ typedef struct {
     uint64_t tree_rss;
 } process_place;
 
-/* Sampling starts fast, for short builds, and keeps to about a hundredth of the time. */
+/* Sampling starts fast, for short builds, and keeps to about a hundredth of the time. It slows while a
+ * tapped build is quiet, when no step can start unseen. */
 bool sampler_take(recorder *rec)
 {
     sampler *s = &rec->sampler;
@@ -41,8 +43,11 @@ bool sampler_take(recorder *rec)
     os_process_tree(rec->run->keeper.keeper_pid, &s->now);
     const int64_t cost = run_elapsed_ms(rec->run) - now;
     const int64_t usual = MIN_OF(FASTEST_MS + now / 8, USUAL_MS);
-    s->due_ms =
-        now + MAX_OF(usual, MIN_OF(cost * COST_FACTOR, MIN_OF(SLOWEST_MS, 4 * (int64_t)s->now.count)));
+    const int64_t count = (int64_t)s->now.count;
+    const bool is_quiet = rec->tapped_running && now - rec->active_ms >= QUIET_AFTER_MS;
+    const int64_t wait = is_quiet ? MAX_OF(QUIET_MS, MIN_OF(cost * QUIET_COST_FACTOR, 40 * count))
+                                  : MAX_OF(usual, MIN_OF(cost * COST_FACTOR, 4 * count));
+    s->due_ms = now + MIN_OF(wait, SLOWEST_MS);
     return true;
 }
 

@@ -3,7 +3,12 @@
 
 #include "core/util/path.h"
 
-enum { REFRESH_MS = 200, START_PATIENCE_MS = 10 * 1000, END_PATIENCE_MS = 30 * 1000 };
+enum {
+    REFRESH_MS = 200,
+    START_PATIENCE_MS = 10 * 1000,
+    END_PATIENCE_MS = 30 * 1000,
+    BEAT_PATIENCE_MS = 5000
+};
 
 static char *document_path(const run *r, document_id id)
 {
@@ -69,12 +74,28 @@ void run_refresh_documents(run *r)
     r->documents_due_ms = os_now_ms() + REFRESH_MS;
 }
 
+/* Once the build has ended, the inspector keeps changing its file's first byte. */
+static uint8_t read_heartbeat(const run *r)
+{
+    uint8_t beat = 0;
+    const os_file file = run_open_file(r->dir, RUN_FILE_INSPECTOR, OS_READ, NULL);
+    os_read_at(file, 0, &beat, 1);
+    os_close(file);
+    return beat;
+}
+
 void run_await_inspection(run *r)
 {
+    uint8_t beat = 0;
+    int64_t beat_ms = os_now_ms();
     const int64_t deadline = os_now_ms() + END_PATIENCE_MS;
     run_refresh_documents(r);
-    while (r->state != RUN_RUNNING && r->inspection == INSPECTION_GOING && os_now_ms() < deadline) {
+    while (r->state != RUN_RUNNING && r->inspection == INSPECTION_GOING &&
+           os_now_ms() < MIN_OF(deadline, beat_ms + BEAT_PATIENCE_MS)) {
         os_sleep_ms(3);
+        const uint8_t latest = read_heartbeat(r);
+        beat_ms = latest != beat ? os_now_ms() : beat_ms;
+        beat = latest;
         run_refresh_documents(r);
     }
 }

@@ -1,5 +1,7 @@
 #include "core/run/model.h"
 
+#include <string.h>
+
 /* Beyond any real time, size or count, and small enough that no sum of them overflows. */
 #define LARGEST (INT64_C(1) << 50)
 
@@ -164,6 +166,18 @@ static void add_output(run_step *step, const event *e)
     }
 }
 
+/* A list grows with room to spare, which a hundred thousand ended steps cannot afford. */
+static void trim_output(run_step *step)
+{
+    if (step->output.count < step->output.capacity) {
+        log_piece *exact = mem_alloc(step->output.count, sizeof *exact);
+        memcpy(exact, step->output.items, step->output.count * sizeof *exact);
+        free(step->output.items);
+        step->output.items = exact;
+        step->output.capacity = step->output.count;
+    }
+}
+
 static bool is_finished(uint32_t state)
 {
     return state == STEP_SUCCEEDED || state == STEP_FAILED;
@@ -190,6 +204,7 @@ static void end_step(run_model *model, run_step *step, const event *e)
     }
     step->state = (uint8_t)e->state;
     step->exit_code = e->exit_code;
+    trim_output(step);
     step->cpu_ms = MAX_OF(step->cpu_ms, e->cpu_ms);
     step->dropped_bytes = (uint64_t)MAX_OF(e->size, 0);
     model->dropped_step_bytes += step->dropped_bytes;
@@ -274,6 +289,13 @@ static void apply_to_run(run_model *model, const event *e)
     default:
         break;
     }
+}
+
+void model_bound(event *e)
+{
+#define X(tag, field) e->field = MIN_OF(MAX_OF(e->field, UNKNOWN), LARGEST);
+    EVENT_NUMBERS(X)
+#undef X
 }
 
 void model_apply(run_model *model, const event *e)

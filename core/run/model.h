@@ -130,7 +130,9 @@ typedef struct {
 
 void model_init(run_model *model);
 void model_free(run_model *model);
-/* An event that names something unknown is passed over. */
+/* Brings the event's numbers within what the model takes. */
+void model_bound(event *e);
+/* An event that names something unknown, or has a number beyond those bounds, is passed over. */
 void model_apply(run_model *model, const event *e);
 
 /* Of the outermost build tools, or of the nested ones that are still running. */

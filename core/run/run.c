@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { LARGE_RECORD = 256 * 1024 };
+
 os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf *error)
 {
     char *path = path_join(dir, name);
@@ -205,6 +207,10 @@ void run_refresh(run *r)
                 model_apply(&r->model, &e);
             }
         }
+    }
+    /* The record that holds a graph is far larger than any other. */
+    if (r->record.capacity > LARGE_RECORD) {
+        buf_free(&r->record);
     }
     if (orphaned && !r->model.complete) {
         r->cut_short = r->state != RUN_LOST;
