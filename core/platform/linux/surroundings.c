@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <malloc.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -17,6 +18,10 @@ const char *const *os_start(char **argv)
             break;
         }
     }
+#ifdef M_MMAP_THRESHOLD
+    /* Left to itself, glibc raises this until the large arrays that we outgrow are never given back. */
+    mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
+#endif
     return (const char *const *)argv;
 }
 
