@@ -24,6 +24,12 @@ typedef struct {
     const char *step_name;
     int64_t step_place; /* 7431, in 7431/7561 */
     int64_t step_total;
+    int64_t file_column;
+    const char *severity; /* "error", "warning" or "note" */
+    const char *code;     /* "C1083", "-Wshadow", "KeyError" */
+    const char *message;  /* the evidence without its place, severity and code */
+    const char *notes;    /* lines */
+    const char *chain;    /* lines: the includes, instantiations or calls that led there */
 } cause;
 
 /* The warnings of one flag or code in one file. */
@@ -54,7 +60,8 @@ bool diagnoser_read(diagnoser *reader, const run *r);
 /* Replaces `found` with what the run says so far. */
 void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found);
 
-/* All of that at once, without the warnings. */
+/* All of that at once; the second without the warnings. */
+void diagnose_all(const run *r, bool with_warnings, diagnosis *found, buf *error);
 void diagnose_run(const run *r, diagnosis *found, buf *error);
 void diagnosis_free(diagnosis *found);
 

@@ -38,7 +38,7 @@ static pattern *compile(slice expression, uint32_t options, buf *error)
     }
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     pattern *p = mem_alloc(1, sizeof *p);
-    *p = (pattern){code, pcre2_match_data_create(1, NULL), pcre2_match_context_create(NULL),
+    *p = (pattern){code, pcre2_match_data_create_from_pattern(code, NULL), pcre2_match_context_create(NULL),
                    pcre2_jit_stack_create(32 * 1024, 16 * 1024 * 1024, NULL)};
     pcre2_jit_stack_assign(p->context, NULL, p->stack);
     return p;
@@ -52,6 +52,16 @@ pattern *pattern_new_search(slice expression, buf *error)
     }
     return compile(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital ? 0 : PCRE2_CASELESS),
                    error);
+}
+
+pattern *pattern_new(slice expression, buf *error)
+{
+    enum { MOST_BACKTRACKS = 1000 * 1000 };
+    pattern *p = compile(expression, PCRE2_DUPNAMES, error);
+    if (p) {
+        pcre2_set_match_limit(p->context, MOST_BACKTRACKS);
+    }
+    return p;
 }
 
 void pattern_free(pattern *p)
@@ -76,6 +86,21 @@ bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match)
         *match = (pattern_match){bounds[0], MAX_OF(bounds[0], bounds[1])};
     }
     return true;
+}
+
+slice pattern_group(const pattern *p, slice text, const char *name)
+{
+    PCRE2_SPTR entry = NULL;
+    PCRE2_SPTR last = NULL;
+    const int entry_size = pcre2_substring_nametable_scan(p->code, (PCRE2_SPTR)name, &entry, &last);
+    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(p->data);
+    for (; entry_size > 0 && entry <= last; entry += entry_size) {
+        const size_t group = (size_t)entry[0] << 8 | entry[1];
+        if (bounds[2 * group] != PCRE2_UNSET) {
+            return slice_from(slice_head(text, bounds[2 * group + 1]), bounds[2 * group]);
+        }
+    }
+    return slice_of(NULL);
 }
 
 pattern *pattern_new_errors(void)

@@ -1,9 +1,227 @@
+/* `explain`: the cause of a failure. */
 #include "tui/commands/commands.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/diagnose/diagnose.h"
+#include "core/log/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { PROSE_WIDTH = 78, LONGEST_QUOTE = 500, LONGEST_BRIEF = 200, LINES_QUOTED = 6, OTHERS_SHOWN = 8, FILES_SHOWN = 10 };
+
+static void add_lines_json(cJSON *object, const char *key, const char *lines)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, key);
+    for (slice rest = slice_of(lines); rest.size;) {
+        char *line = slice_copy(slice_split(&rest, '\n'));
+        json_add_text(array, NULL, line);
+        free(line);
+    }
+}
+
+static cJSON *cause_json(const cause *c)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "id", c->id);
+    json_add_text(object, "title", c->title);
+    json_add_count(object, "line", c->line);
+    json_add_text(object, "evidence", c->evidence);
+    json_add_text(object, "advice", c->advice);
+    json_add_count(object, "count", c->count);
+    cJSON_AddBoolToObject(object, "inferred", c->is_inferred);
+    json_add_text(object, "step", c->step_name);
+    json_add_text(object, "command", c->command);
+    json_add_text(object, "directory", c->command_dir);
+    cJSON *parsed = cJSON_AddObjectToObject(object, "diagnostic");
+    json_add_text(parsed, "file", c->file);
+    json_add_count(parsed, "line", c->file_line);
+    json_add_count(parsed, "column", c->file_column);
+    json_add_text(parsed, "severity", c->severity);
+    json_add_text(parsed, "code", c->code);
+    json_add_text(parsed, "message", c->message);
+    add_lines_json(parsed, "notes", c->notes);
+    add_lines_json(parsed, "chain", c->chain);
+    return object;
+}
+
+static void add_json(const diagnosis *found, bool with_warnings, buf *out)
+{
+    cJSON *root = cJSON_CreateObject();
+    cJSON *causes = cJSON_AddArrayToObject(root, "causes");
+    for (size_t i = 0; i < found->causes.count; i++) {
+        cJSON_AddItemToArray(causes, cause_json(&found->causes.items[i]));
+    }
+    cJSON *warnings = with_warnings ? cJSON_AddArrayToObject(root, "warnings") : NULL;
+    for (size_t i = 0; i < found->warnings.count; i++) {
+        const warning_group *group = &found->warnings.items[i];
+        cJSON *object = cJSON_CreateObject();
+        json_add_text(object, "flag", group->flag);
+        json_add_text(object, "file", *group->file ? group->file : NULL);
+        json_add_count(object, "line", group->file_line);
+        json_add_text(object, "message", group->message);
+        json_add_count(object, "count", group->count);
+        cJSON_AddItemToArray(warnings, object);
+    }
+    json_print(root, out);
+}
+
+static void add_cut(buf *out, const char *lead, slice text, size_t longest)
+{
+    size_t size = MIN_OF(text.size, longest);
+    while (size < text.size && size > 0 && ((uint8_t)text.data[size] & 0xc0) == 0x80) {
+        size--;
+    }
+    add_line(out, "%s%.*s%s", lead, (int)size, text.data, size < text.size ? " ..." : "");
+}
+
+/* An indented line is a command or a picture, and stays whole. */
+static void add_advice(buf *out, const char *advice)
+{
+    buf row = {0};
+    for (slice rest = slice_of(advice); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        buf_add(&row, slice_starts(line, " ") ? line : slice_word(&line));
+        for (slice word = slice_word(&line); word.size && row.data[0] != ' '; word = slice_word(&line)) {
+            if (text_width(buf_slice(&row)) + text_width(word) + 3 > PROSE_WIDTH) {
+                add_line(out, "  %s", buf_text(&row));
+                buf_clear(&row);
+            }
+            buf_puts(&row, row.size ? " " : "");
+            buf_add(&row, word);
+        }
+        add_line(out, "  %s", buf_text(&row));
+        buf_clear(&row);
+    }
+    buf_free(&row);
+}
+
+/* Of a long chain, the end that is nearest to the error. */
+static void add_quoted(buf *out, const char *lines, bool from_end)
+{
+    size_t count = 0;
+    for (slice rest = slice_of(lines); rest.size; slice_split(&rest, '\n')) {
+        count++;
+    }
+    size_t index = 0;
+    for (slice rest = slice_of(lines); rest.size; index++) {
+        const slice line = slice_split(&rest, '\n');
+        if ((from_end ? count - 1 - index : index) < LINES_QUOTED) {
+            add_cut(out, "    ", line, LONGEST_BRIEF);
+        }
+    }
+}
+
+static void add_place(buf *out, const cause *c)
+{
+    buf place = {0};
+    if (c->line != UNKNOWN) {
+        buf_printf(&place, ", line %" PRId64 " of the log", c->line);
+    }
+    if (c->count > 1) {
+        buf_printf(&place, ", %" PRId64 " times", c->count);
+    }
+    add_line(out, "Evidence%s:", buf_text(&place));
+    buf_free(&place);
+}
+
+static void add_root(buf *out, const cause *c)
+{
+    add_line(out, "Cause%s: %s", c->is_inferred ? " (inferred)" : "", c->title);
+    buf_putc(out, '\n');
+    add_place(out, c);
+    add_cut(out, "  ", slice_of(c->evidence), LONGEST_QUOTE);
+    add_quoted(out, c->chain, true);
+    add_quoted(out, c->notes, false);
+    if (c->file && c->file_line != UNKNOWN && !strstr(c->evidence, c->file) && !c->chain) {
+        add_line(out, "    at %s:%" PRId64, c->file, c->file_line);
+    }
+    if (c->step_name && c->step_place != UNKNOWN) {
+        add_line(out, "Step %" PRId64 "/%" PRId64 ": %s", c->step_place, c->step_total, c->step_name);
+    } else if (c->step_name) {
+        add_line(out, "Step: %s", c->step_name);
+    }
+    buf_puts(out, "\nWhat to do:\n");
+    add_advice(out, c->advice);
+}
+
+static void add_others(buf *out, const diagnosis *found)
+{
+    buf_puts(out, found->causes.count > 1 ? "\nOther errors, which may follow from it:\n" : "");
+    for (size_t i = 1; i < MIN_OF(found->causes.count, 1 + OTHERS_SHOWN); i++) {
+        const cause *c = &found->causes.items[i];
+        buf lead = {0};
+        buf_puts(&lead, "  ");
+        if (c->line != UNKNOWN) {
+            buf_printf(&lead, "line %" PRId64 ": ", c->line);
+        }
+        if (c->count > 1) {
+            buf_printf(&lead, "(%" PRId64 " times) ", c->count);
+        }
+        add_cut(out, buf_text(&lead), slice_of(c->evidence), LONGEST_BRIEF);
+        buf_free(&lead);
+    }
+    buf_puts(out, found->causes.count > 1 + OTHERS_SHOWN ? "  ... --json lists more\n" : "");
+}
+
+static void add_warnings(buf *out, const diagnosis *found)
+{
+    buf_puts(out, found->warnings.count ? "\nWarnings:\n" : "\nNo warnings.\n");
+    const warning_group *groups = found->warnings.items;
+    for (size_t first = 0, end = 0; first < found->warnings.count; first = end) {
+        int64_t total = 0;
+        for (; end < found->warnings.count && strcmp(groups[end].flag, groups[first].flag) == 0; end++) {
+            total += groups[end].count;
+        }
+        add_line(out, "%7" PRId64 "  %s: %s", total, groups[first].flag, groups[first].message);
+        for (size_t i = first; i < MIN_OF(end, first + FILES_SHOWN); i++) {
+            add_line(out, "%12" PRId64 "  %s", groups[i].count, *groups[i].file ? groups[i].file : "(no file)");
+        }
+        if (end - first > FILES_SHOWN) {
+            add_line(out, "%12s  and %zu more files", "", end - first - FILES_SHOWN);
+        }
+    }
+}
+
+static const char *reason_for_no_cause(const run *r)
+{
+    static const char *const reasons[] = {
+        [RUN_RUNNING] = "nothing has failed so far, and the build goes on",
+        [RUN_SUCCEEDED] = "the build succeeded",
+        [RUN_FAILED] = "the build failed without a word",
+        [RUN_CANCELLED] = "the build was cancelled, and nothing had failed",
+        [RUN_LOST] = "the record ends before the build did, and nothing had failed",
+    };
+    return r->dir ? reasons[r->state] : r->output_size ? "the log shows no failure" : "the log is empty";
+}
 
 int32_t command_explain(const arguments *given)
 {
-    return BAD_USAGE;
+    const bool with_warnings = given->options[OPTION_WARNINGS] != NULL;
+    buf error = {0};
+    run *r = open_subject(given->run, true, &error);
+    if (!r) {
+        return fail_with(&error, BAD_USAGE);
+    }
+    diagnosis found = {0};
+    buf out = {0};
+    diagnose_all(r, with_warnings, &found, &error);
+    for (slice rest = buf_slice(&error); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        say("%.*s", (int)line.size, line.data);
+    }
+    if (given->options[OPTION_JSON]) {
+        add_json(&found, with_warnings, &out);
+    } else if (found.causes.count) {
+        add_root(&out, &found.causes.items[0]);
+        add_others(&out, &found);
+    } else {
+        add_line(&out, "No cause: %s.", reason_for_no_cause(r));
+    }
+    if (with_warnings && !given->options[OPTION_JSON]) {
+        add_warnings(&out, &found);
+    }
+    diagnosis_free(&found);
+    buf_free(&error);
+    run_close(r);
+    return print_text(&out);
 }

@@ -5,25 +5,41 @@
 #include "core/run/log_file.h"
 #include "core/util/archive.h"
 
-static run *open_stdin(buf *error)
+#include <string.h>
+
+static run *open_stdin(bool whole, buf *error)
 {
     if (os_is_terminal(OS_STDIN)) {
-        buf_puts(error, "`open -` reads a log from a pipe, as in `ninja | buildsitter open -`");
+        buf_printf(error, "\"-\" reads a log from a pipe, as in `ninja | buildsitter %s -`",
+                   whole ? "explain" : "open");
         return NULL;
     }
-    return log_file_open(os_take_stdin(), true, "standard input", error);
+    return whole ? log_file_read(OS_STDIN, true, "standard input", error)
+                 : log_file_open(os_take_stdin(), true, "standard input", error);
 }
 
 run *open_subject(const char *name, bool whole, buf *error)
 {
-    (void)whole; /* PLACEHOLDER */
     os_file_info info;
     if (slice_is(slice_of(name), "-")) {
-        return open_stdin(error);
+        return open_stdin(whole, error);
     }
-    if (name && os_stat(name, &info) && !info.is_dir && !archive_is_zip(name)) {
+    const bool exists = name && os_stat(name, &info);
+    if (exists && !info.is_dir && (info.is_stream || !archive_is_zip(name))) {
         const os_file file = os_open(name, OS_READ, error);
-        return file == OS_NO_FILE ? NULL : log_file_open(file, info.is_stream, name, error);
+        return file == OS_NO_FILE
+                   ? NULL
+                   : (whole ? log_file_read : log_file_open)(file, info.is_stream, name, error);
     }
-    return catalog_open(name, error);
+    /* No run's id has these characters. */
+    if (name && !exists && strpbrk(name, "./\\")) {
+        buf_printf(error, "%s: there is no such file, and no run is named so", name);
+        return NULL;
+    }
+    run *r = catalog_open(name, error);
+    if (r && whole) {
+        run_settle(r);
+        run_await_inspection(r);
+    }
+    return r;
 }

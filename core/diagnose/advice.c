@@ -1,0 +1,207 @@
+/* Fills a rule's words with what its patterns captured, and adds what the run knows. */
+#include "core/diagnose/describe.h"
+
+#include "core/diagnose/python_command.h"
+#include "core/health/health.h"
+#include "core/util/format.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LONGEST_CAPTURE = 300 };
+
+static slice capture_in(lazy_pattern *lazy, const buf *text, const char *name)
+{
+    return lazy && lazy_find(lazy, buf_slice(text), NULL) ? pattern_group(lazy->compiled, buf_slice(text), name)
+                                                          : slice_of(NULL);
+}
+
+slice scene_capture(const scene *s, const char *name)
+{
+    slice value = capture_in(s->mark->match.pattern, &s->texts[SCOPE_LINE], name);
+    for (size_t i = 0; s->reading && !value.size && i < SCOPE_COUNT; i++) {
+        value = capture_in(&s->reading->conditions[i], &s->texts[i], name);
+    }
+    return value;
+}
+
+/* A key that ends in "*" stands for all that start so. */
+static slice look_up(const text_list *table, slice name)
+{
+    for (size_t i = 0; i < table->count; i += 2) {
+        slice key = slice_of(table->items[i]);
+        const bool is_prefix = slice_ends(key, "*");
+        key.size -= is_prefix;
+        if (slice_equal_folded(key, is_prefix ? slice_head(name, key.size) : name)) {
+            return slice_of(table->items[i + 1]);
+        }
+    }
+    return slice_of(NULL);
+}
+
+static slice value_of(const scene *s, const cause *c, slice name)
+{
+    char *key = slice_copy(name);
+    const slice captured = scene_capture(s, key);
+    free(key);
+    return captured.size              ? captured
+           : slice_is(name, "lookup") ? look_up(&s->mark->match.rule->lookup, scene_capture(s, "name"))
+           : slice_is(name, "file")   ? slice_of(c->file)
+           : slice_is(name, "code")   ? slice_of(c->code)
+                                      : slice_of(NULL);
+}
+
+/* Of "{name}" at the start of the text; zero if that is none. */
+static size_t placeholder_size(slice text)
+{
+    size_t size = 1;
+    while (size < text.size && ((text.data[size] >= 'a' && text.data[size] <= 'z') || text.data[size] == '_')) {
+        size++;
+    }
+    return text.data[0] == '{' && size > 1 && size < text.size && text.data[size] == '}' ? size + 1 : 0;
+}
+
+/* False if a value is missing. In a command, each value is one quoted word. */
+static bool expand_line(const scene *s, const cause *c, slice line, buf *out)
+{
+    const bool is_command = slice_starts(line, "  ");
+    bool is_whole = true;
+    while (line.size) {
+        const size_t size = placeholder_size(line);
+        const slice value = size ? value_of(s, c, (slice){line.data + 1, size - 2}) : slice_head(line, 1);
+        const bool is_captured = size && !slice_starts(line, "{lookup}");
+        is_whole = is_whole && value.size;
+        if (is_captured && is_command) {
+            shell_add_word(out, s->shell, value);
+        } else {
+            buf_add(out, is_captured ? slice_head(value, LONGEST_CAPTURE) : value);
+            buf_puts(out, is_captured && value.size > LONGEST_CAPTURE ? "..." : "");
+        }
+        line = slice_from(line, MAX_OF(size, 1));
+    }
+    return is_whole;
+}
+
+/* "  set NAME=value" is written for the user's shell. */
+static bool add_setting(const scene *s, slice line, buf *out)
+{
+    if (!slice_take(&line, "  set ") || slice_has(line, "{") || !slice_has(line, "=")) {
+        return false;
+    }
+    char *name = slice_copy(slice_split(&line, '='));
+    char *value = slice_copy(line);
+    buf_puts(out, "  ");
+    shell_add_set(out, s->shell, name, *value ? value : NULL);
+    free(name);
+    free(value);
+    return true;
+}
+
+static void expand_advice(const scene *s, const cause *c, buf *out)
+{
+    for (slice rest = slice_of(s->reading->advice); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        const size_t start = out->size;
+        const bool applies = slice_take(&line, "windows:") ? s->is_windows : !slice_take(&line, "unix:") || !s->is_windows;
+        if (!slice_starts(line, "  ")) {
+            line = slice_trim(line);
+        } else if (slice_starts(line, "   ")) {
+            line = slice_from(line, 1);
+        }
+        const bool is_kept = applies && (add_setting(s, line, out) || expand_line(s, c, line, out));
+        buf_putc(out, '\n');
+        buf_set_size(out, is_kept ? out->size : start);
+    }
+}
+
+static void add_memory_facts(const run *r, const cause *c, buf *out)
+{
+    const int64_t peak = c->step == NO_INDEX ? UNKNOWN : r->model.steps.items[c->step].peak_rss_bytes;
+    const int64_t jobs = r->dir ? health_fitting_jobs(r) : UNKNOWN;
+    if (peak > 0) {
+        buf_printf(out, "This step had reached %s of memory.\n", format_bytes(peak).text);
+    }
+    if (jobs > 0) {
+        buf_printf(out, "By this run's peaks, %" PRId64 " job%s would have fitted: -j %" PRId64 ", or MAX_JOBS=%" PRId64 ".\n",
+                   jobs, jobs == 1 ? "" : "s", jobs, jobs);
+    }
+}
+
+static void add_findings(const run *r, const text_list *ids, buf *out)
+{
+    for (size_t i = 0; i < r->findings.list.count; i++) {
+        const finding *one = &r->findings.list.items[i];
+        bool is_related = false;
+        for (size_t id = 0; id < ids->count; id++) {
+            is_related = is_related || slice_starts(slice_of(one->id), ids->items[id]);
+        }
+        if (is_related && one->level >= LEVEL_WARNING) {
+            buf_printf(out, "This run's checks found: %s\n", one->summary);
+            for (slice rest = slice_of(one->fix); rest.size;) {
+                const slice line = slice_split(&rest, '\n');
+                buf_printf(out, "  %.*s\n", (int)line.size, line.data);
+            }
+        }
+    }
+}
+
+static void advise_without_rule(const scene *s, cause *c, buf *advice)
+{
+    const mark *m = s->mark;
+    buf_puts(advice, "No rule knows this message, so the cause is unknown. ");
+    if (m->form == FORM_LOCATED && c->file) {
+        c->title = "Unknown cause: the first error in the source";
+        buf_printf(advice,
+                   "Correct the code in %s; the errors after it may only follow from it. If the code is not yours, it does "
+                   "not fit this compiler or a dependency's version: use the versions that the project names, or update "
+                   "it.\n",
+                   c->file);
+    } else if (m->form == FORM_CMAKE) {
+        c->title = "Unknown cause: CMake stopped";
+        buf_printf(advice, "Meet the requirement that CMake states, then configure again with --fresh: %s\n",
+                   c->message ? c->message : c->evidence);
+    } else if (m->weight >= WEIGHT_WRAPPER && m->weight < WEIGHT_SYMPTOM) {
+        c->title = "Unknown cause: a command failed, and its reason is not in the output";
+        buf_puts(advice, "This line only passes a failure on. Run the failed command by hand, or build again verbosely "
+                         "(pip -v, ninja -v, make VERBOSE=1) and keep both stdout and stderr, from the start.\n");
+    } else {
+        c->title = m->form == FORM_EXCEPTION ? "Unknown cause: Python raised an exception" : "Unknown cause";
+        buf_puts(advice, "This line is the likeliest root: deal with what it says first, since later errors may only "
+                         "follow from it.\n");
+    }
+}
+
+void advise(scene *s, cause *c)
+{
+    buf advice = {0};
+    buf text = {0};
+    const rule *r = s->mark->match.rule;
+    if (r && s->reading->title && s->reading->advice) {
+        c->id = arena_copy(s->memory, slice_of(s->reading->id));
+        c->is_inferred = c->is_inferred || s->reading->is_inferred;
+        expand_line(s, c, slice_of(s->reading->title), &text);
+        c->title = text.size ? cause_text(s->memory, buf_slice(&text)) : c->id;
+        expand_advice(s, c, &advice);
+    } else {
+        advise_without_rule(s, c, &advice);
+    }
+    if (r && (r->facts & FACT_PATH) && advise_on_path(s, c, &advice)) {
+        c->id = "batch-line";
+        c->title = "cmd.exe lost a character of a batch file's overlong line";
+        c->is_inferred = true;
+    }
+    buf_clear(&text);
+    if (python_add_command(slice_of(c->evidence), s->shell, &text)) {
+        buf_printf(&advice, "The command, to run by hand and see its output:\n  %s\n", buf_text(&text));
+    }
+    if (r && (r->facts & FACT_MEMORY)) {
+        add_memory_facts(s->run, c, &advice);
+    }
+    if (r) {
+        add_findings(s->run, &r->checks, &advice);
+    }
+    c->advice = advice.size ? cause_text(s->memory, slice_head(buf_slice(&advice), advice.size - 1)) : NULL;
+    c->advice = c->advice ? c->advice : "";
+    buf_free(&advice);
+    buf_free(&text);
+}

@@ -1,0 +1,41 @@
+/* Turns a marked line into a cause: its fields, its step, and advice. */
+#ifndef CORE_DIAGNOSE_DESCRIBE_H
+#define CORE_DIAGNOSE_DESCRIBE_H
+
+#include "core/diagnose/diagnose.h"
+#include "core/diagnose/marks.h"
+#include "core/diagnose/passage.h"
+#include "core/util/shell.h"
+
+/* What is known of a line's surroundings. Zeroed but for the first three; scene_free releases the rest. */
+typedef struct {
+    const run *run;
+    const log_text *log;
+    arena *memory; /* for the cause's strings */
+    buf extra;     /* more for the conditions to see: the step's command, and how the run went */
+    buf texts[SCOPE_COUNT];
+    const mark *mark;
+    reading *reading; /* NULL without a rule */
+    bool is_windows;
+    shell_kind shell;
+} scene;
+
+/* All fields say "not known". */
+cause cause_unknown(void);
+/* A copy in valid UTF-8; NULL for an empty text. */
+const char *cause_text(arena *memory, slice text);
+
+/* Fills in all but the title and the advice, and the step where the log does not name it. */
+cause describe(scene *s, const mark *m);
+void scene_free(scene *s);
+
+/* advice.c: gives the cause its id, title and advice. */
+void advise(scene *s, cause *c);
+/* What a pattern of the rule or of its case captured; empty if none did. */
+slice scene_capture(const scene *s, const char *name);
+
+/* lost_character.c: appends what is known of a path that is missing. True if a batch file's overlong line
+ * explains it, and then `advice` is replaced. */
+bool advise_on_path(scene *s, const cause *c, buf *advice);
+
+#endif

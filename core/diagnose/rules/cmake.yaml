@@ -1,0 +1,284 @@
+# CMake.
+rules:
+  - id: cmake-policy-minimum
+    title: CMake 4 refuses a project that asks for a version below 3.5
+    checks: [cmake]
+    match: Compatibility with CMake < [\d.]+ has been removed|Policy CMP\d+ may not be set to OLD behavior
+    advice: |-
+      Raise cmake_minimum_required in that project or update it, or install an older CMake (pip install "cmake<4"). To configure it as it is, pass -DCMAKE_POLICY_VERSION_MINIMUM=3.5, or:
+        set CMAKE_POLICY_VERSION_MINIMUM=3.5
+    matches: Compatibility with CMake < 3.5 has been removed from CMake.
+    misses: Compatibility with CMake < 3.10 will be removed from a future version of CMake.
+
+  - id: cmake-too-old
+    title: 'CMake is too old: the project needs {version}'
+    checks: [cmake]
+    match: CMake (?<version>[\d.]+)(?:\.\.\.[\d.]+)? or higher is required|no cmake or cmake3 with version >= (?<version>[\d.]+)
+    advice: |-
+      Install CMake {version} or newer, and make sure that it is first on PATH:
+        python -m pip install --upgrade cmake
+    matches: CMake 3.27 or higher is required.  You are running version 3.22.1
+    misses: CMake 3.27 found
+
+  - id: cmake-missing
+    title: CMake or ninja is not installed
+    checks: [cmake, ninja]
+    match: CMake must be installed|Cannot find CMake executable|Problem with the CMake installation|Ninja is required to load C\+\+ extensions|Could not detect Ninja v|Missing CMake executable|is `cmake` not installed
+    advice: |-
+      Install them, and make sure that their folder is on PATH in the shell that builds:
+        python -m pip install cmake ninja
+    matches: 'RuntimeError: Ninja is required to load C++ extensions'
+    misses: '-- CMake version: 3.27'
+
+  - id: cmake-build-program-missing
+    title: CMake cannot find or run the generator's build program
+    rank: decisive
+    checks: [ninja, msvc]
+    match: unable to find a build program corresponding to|Running '.*' '(?:-\?|--version)' failed with|CMAKE_MAKE_PROGRAM is not set
+    advice: |-
+      Install it (pip install ninja, or make) and put it on PATH, or choose another generator with -G. Then delete CMakeCache.txt, which may hold the path of one that is gone.
+      windows: "NMake Makefiles" is CMake's choice when it finds no Visual Studio: install the "Desktop development with C++" workload, and build from the x64 Native Tools Command Prompt.
+    matches: 'CMake Error: CMake was unable to find a build program corresponding to "Ninja".'
+    misses: '-- Build program: ninja'
+
+  - id: cmake-compiler-missing
+    title: CMake found no compiler
+    checks: [compiler, msvc]
+    match: 'No CMAKE_(?:C|CXX|Fortran|ASM\w*)_COMPILER could be found|is not a full path (?:and was not found in the PATH|to an existing compiler tool)|Could not find (?:the )?compiler (?:set|specified) in (?:the )?environment variable|ERROR: Unknown compiler\(s\)|no acceptable C compiler found'
+    advice: |-
+      unix: Install a compiler for that language (build-essential, gfortran), or correct CC, CXX or CMAKE_<LANG>_COMPILER; then delete CMakeCache.txt and configure again.
+      windows: Build from the "x64 Native Tools Command Prompt", so that cl.exe is on PATH; if there is none, install Visual Studio's "Desktop development with C++" workload with a Windows SDK. Correct CC and CXX if they are set, then delete CMakeCache.txt and configure again.
+    matches: No CMAKE_CXX_COMPILER could be found.
+    misses: '-- The CXX compiler identification is GNU 12.2.0'
+    cases:
+      - id: cmake-intel-compiler-missing
+        title: The oneAPI compiler is not on PATH
+        line: '\b(?:icpx|icx|icx-cl|dpcpp|ifx)\b'
+        advice: |-
+          Load oneAPI's environment in this shell (or install the DPC++/C++ Compiler), delete CMakeCache.txt, and configure again:
+          unix:   source /opt/intel/oneapi/setvars.sh
+          windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
+        matches: 'The CMAKE_CXX_COMPILER: icpx is not a full path and was not found in the PATH.'
+
+  - id: cmake-compiler-broken
+    title: The compiler cannot build a test program
+    rank: symptom
+    checks: [compiler, msvc, sdk]
+    match: is not able to compile a simple test program|C compiler cannot create executables|cannot compile programs|Compiling the \w+ compiler identification source file|CMAKE_\w+_COMPILER not set, after EnableLanguage|could not get a working generator
+    advice: |-
+      The reason is in the output that follows, or in CMakeConfigureLog.yaml or config.log. Compile a small file by hand with the same compiler; clear stray CC, CXX, CFLAGS and LDFLAGS, and configure from clean.
+      windows: Build from the x64 Native Tools Command Prompt, with a Windows SDK installed.
+    matches: is not able to compile a simple test program.
+    misses: '-- Check for working C compiler: /usr/bin/cc - skipped'
+
+  - id: cmake-cache-stale
+    title: The build folder was configured for something else
+    match: Does not match the (?:generator|platform|toolset) used previously|is different than the directory .* where CMakeCache|does not match the source .* used to generate cache
+    advice: |-
+      Delete CMakeCache.txt and the CMakeFiles folder, or the whole build folder, and configure again (cmake --fresh).
+    matches: 'Does not match the generator used previously: Unix Makefiles'
+    misses: '-- Using the generator Ninja'
+
+  - id: cmake-generator
+    title: CMake cannot use this generator as asked
+    match: Could not create named generator|does not support (?:platform|toolset) specification
+    advice: |-
+      Ninja and Makefiles take no -A or -T: leave those out, unset CMAKE_GENERATOR_PLATFORM and CMAKE_GENERATOR_TOOLSET (conda's compilers set them), and choose the architecture by the developer prompt. A new Visual Studio needs a new CMake; `cmake --help` lists the generators. Configure from clean.
+    matches: 'CMake Error: Could not create named generator Visual Studio 18 2026'
+    misses: '-- Generator: Ninja'
+
+  - id: cmake-package-version
+    title: CMake found {name}, but not a version that fits
+    match: 'Could not find a configuration file for package "(?<name>[^"]+)" that|Could NOT find (?<name>\w+): Found unsuitable version'
+    advice: |-
+      Install the version of {name} that the message asks for, for this architecture, point CMAKE_PREFIX_PATH or {name}_ROOT at it, and delete CMakeCache.txt, which remembers the other.
+    matches: 'Could NOT find Protobuf: Found unsuitable version "3.6.1", but required is at least "3.15"'
+    misses: '-- Found Protobuf: suitable version "3.21"'
+
+  - id: cmake-python-missing
+    title: CMake did not find Python or its development files
+    checks: [python]
+    match: Could NOT find Python\w*\b
+    advice: |-
+      Install Python's headers and library (python3-dev or python3-devel, for the very version in use; and NumPy, if it is listed as missing), name the interpreter with -DPython_EXECUTABLE or -DPython3_EXECUTABLE, and delete CMakeCache.txt. Its architecture must be the compiler's.
+    matches: 'Could NOT find Python3 (missing: Python3_INCLUDE_DIRS Development)'
+    misses: '-- Could NOT find Python3 (missing: NumPy)'
+
+  - id: cmake-package-missing
+    title: CMake did not find the package {name}
+    general: true
+    match: Could not find a package configuration file provided by "(?<name>[^"]+)"|Could NOT find (?<name>[\w+-]+)
+    lookup:
+      OpenSSL: libssl-dev
+      ZLIB: zlib1g-dev
+      CURL: libcurl4-openssl-dev
+      Boost*: libboost-all-dev
+      Protobuf: libprotobuf-dev protobuf-compiler
+      Eigen3: libeigen3-dev
+      PkgConfig: pkg-config
+      BLAS: libopenblas-dev
+      LAPACK: liblapack-dev
+      OpenMP*: libomp-dev
+      MPI*: libopenmpi-dev
+      OpenCL: ocl-icd-opencl-dev
+      OpenCV: libopencv-dev
+      Qt5*: qtbase5-dev
+      Qt6*: qt6-base-dev
+      X11: xorg-dev
+      OpenGL: libgl-dev
+      Vulkan: libvulkan-dev glslc
+      GTest: libgtest-dev
+      TBB: libtbb-dev
+      pybind11: pybind11-dev
+      Curses: libncurses-dev
+      HDF5: libhdf5-dev
+      PNG: libpng-dev
+      JPEG: libjpeg-dev
+      LibXml2: libxml2-dev
+      BISON: bison
+      FLEX: flex
+      Git: git
+      fmt: libfmt-dev
+    advice: |-
+      Install {name} with its development files, or turn off the option that needs it. If it is installed, add its prefix to CMAKE_PREFIX_PATH, or set {name}_DIR to the folder of its config file (or {name}_ROOT), and configure again.
+      unix: On Debian and Ubuntu the package is {lookup}.
+      windows: With vcpkg, pass its toolchain file in CMAKE_TOOLCHAIN_FILE to a new build folder.
+    matches: Could NOT find OpenSSL, try to set the path to OpenSSL root folder
+    misses: '-- Could NOT find Doxygen (missing: DOXYGEN_EXECUTABLE)'
+    cases:
+      - id: cmake-torch-missing
+        title: CMake did not find PyTorch
+        line: provided by "Torch"
+        advice: |-
+          Add libtorch's folder to CMAKE_PREFIX_PATH. For an installed PyTorch, this prints it (under pip, also pass --no-build-isolation):
+            python -c "import torch; print(torch.utils.cmake_prefix_path)"
+        matches: Could not find a package configuration file provided by "Torch" with any of
+      - id: oneapi-component-missing
+        title: The oneAPI component {name} was not found
+        line: '(?:by "|find )(?i:dnnl|onednn|oneCCL|CCL|XCCL|oneDPL|IPP)\b'
+        advice: |-
+          Install that component's development package from oneAPI, and load its environment (setvars, or the component's env/vars script) before configuring from clean; or set {name}_DIR, or turn off the option that needs it.
+        matches: Could not find a package configuration file provided by "oneDPL" with any of
+
+  - id: pkg-config-package-missing
+    title: pkg-config did not find a required package
+    rank: suspect
+    general: true
+    match: '(?:A required package was|The following required packages were) not found|No package ''[^'']+'' found|was not found in the pkg-config search path|Package requirements \(.*\) were not met|ERROR: Dependency "?[^ ]+ not found|Dependency lookup for \S+ .*failed|Package ''\S+'', required by .* not found'
+    advice: |-
+      Install the development package (-dev or -devel) of the library that is named, and pkg-config itself. If it is in another prefix, add the folder of its .pc file to PKG_CONFIG_PATH.
+    matches: 'meson.build:9:0: ERROR: Dependency "glib-2.0" not found, tried pkgconfig'
+    misses: 'Dependency glib-2.0 found: YES'
+
+  - id: pkg-config-says
+    title: pkg-config did not find {name}
+    rank: hint
+    match: "^-- +No package '(?<name>[^']+)' found|^-- +Package '(?<name>[^']+)',.* not found"
+    explains: required package
+    advice: |-
+      Install the development package (-dev or -devel) of {name}, or add the folder of its .pc file to PKG_CONFIG_PATH.
+    matches: "--   No package 'gtk+-3.0' found"
+    misses: '--   Found gtk+-3.0, version 3.24'
+
+  - id: cmake-variable-notfound
+    title: A library or a header that a target needs was not found
+    match: but they are set to NOTFOUND|'\S+-NOTFOUND', needed by|(?:cannot find|LNK1104|LNK1181).*-NOTFOUND
+    advice: |-
+      The variable that is named stands for a library or a folder that CMake looked for in vain. Install its development package, or set the variable to its path, and configure from clean.
+    matches: 'CMake Error: The following variables are used in this project, but they are set to NOTFOUND.'
+    misses: '-- A_LIBRARY: A_LIBRARY-NOTFOUND'
+
+  - id: cmake-source-missing
+    title: A source file that the project lists is not there
+    match: Cannot find source file|include could not find (?:requested|load) file
+    advice: |-
+      Fetch the submodules, and configure from clean. If it is still missing, correct its name or case in CMakeLists.txt, or run the step that generates it.
+        git submodule update --init --recursive
+    matches: 'CMake Error at CMakeLists.txt:3 (add_library): Cannot find source file: a.c'
+    misses: '-- Source file: a.c'
+
+  - id: cmake-follow-up
+    title: A target is incomplete, usually because of an earlier error
+    rank: symptom
+    match: No SOURCES given to target|could not find TARGET|which is not built by this project|called with non-existent target|Cannot determine link language
+    advice: |-
+      Fix the first error before it, if there is one. Otherwise the target's sources are missing (git submodule update --init --recursive), or it is used before it is defined.
+    matches: 'No SOURCES given to target: a'
+    misses: Built target a
+
+  - id: cmake-target-missing
+    title: A target links to one that does not exist
+    match: but the target was not found|which was not found\. +Perhaps a find_package
+    advice: |-
+      Call find_package for the package that defines it, with that component, before the link. If that is done, the version installed is too old or was built without it.
+    matches: 'CMake Error at CMakeLists.txt:9 (target_link_libraries): Target "a" links to: B::b but the target was not found.'
+    misses: '-- The target was found'
+
+  - id: cmake-target-twice
+    title: Two targets have one name
+    match: because another target with the same name already exists|because an imported target with the same name
+    advice: |-
+      A dependency is added twice, or is both vendored and installed. Guard the second with if(NOT TARGET name), or hide the installed copy from CMAKE_PREFIX_PATH, and configure from clean.
+    matches: add_library cannot create target "a" because another target with the same name already exists.
+    misses: Built target a
+
+  - id: cmake-unknown-command
+    title: CMake does not know the command {name}
+    match: Unknown CMake command "(?<name>[^"]+)"
+    advice: |-
+      Include the module or find the package that defines {name} first. If that is in a submodule, fetch it; if it is CMake's own, update CMake.
+    matches: Unknown CMake command "pybind11_add_module".
+    misses: '-- CMake command: cmake'
+
+  - id: cmake-no-project
+    title: CMake was pointed at the wrong folder
+    match: 'does not appear to contain CMakeLists\.txt|^CMake Error: The source directory .* does not exist|^Error: could not load cache|^Error: .* is not a directory|not a CMake build directory'
+    advice: |-
+      Give the folder that holds CMakeLists.txt with -S, and the build folder with -B; quote paths with spaces. Configure before building. If it is a submodule's folder, fetch the submodules.
+    matches: 'CMake Error: The source directory "/a" does not appear to contain CMakeLists.txt.'
+    misses: '-- The source directory is /a'
+
+  - id: cmake-backslashes
+    title: A path with backslashes reached CMake's language
+    match: Invalid character escape|Invalid escape sequence \\
+    advice: |-
+      Write the path with forward slashes in the option or environment variable that holds it, or convert it with file(TO_CMAKE_PATH), and configure from clean.
+    matches: Invalid character escape '\U'.
+    misses: Valid escape
+
+  - id: cmake-standard-unknown
+    title: The compiler or CMake is too old for the language standard
+    checks: [compiler, cmake]
+    match: requires the language dialect|is not known to (?:CXX|C) compiler|STANDARD is set to invalid value|no known features for CXX compiler
+    advice: |-
+      Use a newer compiler (set CC and CXX) and a newer CMake, and configure in a clean build folder.
+    matches: Target "a" requires the language dialect "CXX20"
+    misses: '-- Language dialect: CXX20'
+
+  - id: cmake-install-missing
+    title: A file to install or copy is not there
+    facts: path
+    match: file INSTALL cannot find "(?<path>[^"]+)"|^Error copying (?:file|directory)
+    advice: |-
+      The step that makes the file did not run, or made it for another configuration. Build all targets first, with the same --config. On Windows, check that the destination is not in use and that the path is under 260 characters.
+    matches: 'file INSTALL cannot find "/b/a.so": No such file or directory.'
+    misses: '-- Installing: /b/a.so'
+
+  - id: cmake-in-source
+    title: The project refuses a build in its source folder
+    match: '(?i)in-source builds? (?:are|is) (?:not|disabled|prohibited)'
+    advice: |-
+      Delete CMakeCache.txt and CMakeFiles from the source folder, and configure with cmake -S . -B build.
+    matches: In-source builds are not allowed.
+    misses: Out-of-source build
+
+  - id: version-requirement
+    title: A tool or a library is not a version that the project accepts
+    rank: suspect
+    general: true
+    checks: [compiler, oneapi, python]
+    match: '(?i)error[: ].*(?:\d\+? (?:or (?:newer|later|higher|greater|above))|at least (?:version )?\S* ?\d|too old|version.* (?:is not supported|unsupported)|(?:requires?|must be).*>=? ?\d+\.\d)'
+    advice: |-
+      Install the version that the message asks for, make sure that it is the one found (PATH, CC and CXX, or its ROOT variable), and configure in a clean build folder. Or use a revision of the project that fits what you have.
+    matches: 'CMake Error at CMakeLists.txt:9 (message): GCC 9.3 or newer is required, but found 7.5'
+    misses: '-- GCC 9.3 or newer is required: found'

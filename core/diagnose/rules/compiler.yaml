@@ -1,0 +1,228 @@
+# gcc, clang and icx, and errors that MSVC shares with them.
+rules:
+  - id: compiler-crashed
+    title: The compiler crashed
+    facts: memory
+    match: 'internal compiler error|Internal [Cc]ompiler [Ee]rror|error[: ].*\b(?:C1001|LNK1000)\b|frontend command failed (?:due to signal|with exit code (?:139|134|70))|PLEASE (?:submit a bug report|append the compiler options)|unable to execute command: (?:Segmentation fault|Abort|Bus error)|died due to signal 11|error in backend: |died with status 0xC0000005'
+    advice: |-
+      Build again with fewer jobs, and check the free memory and temporary space: a crash that moves about comes from those, or from the hardware. If it repeats on the same file, it is the compiler's fault: use another version of the compiler, or compile that file with less optimisation (-O1, /Od), and report it.
+    matches: 'a.cpp:9:1: internal compiler error: in tsubst, at cp/pt.cc:1'
+    misses: Checking the internal compiler
+
+  - id: warning-as-error
+    title: A warning is treated as an error
+    match: 'error[: ].*\[-Werror[=,\]]|error[: ].*\b(?:C2220|LNK1218)\b|error C[45]\d{3}\b'
+    advice: |-
+      The build turns warnings into errors, and this compiler warns where the project's usual one does not. Fix the code or update the project, or turn that off: use the project's own switch (such as WERROR=0 or --compile_no_warning_as_error), cmake --compile-no-warning-as-error, or remove -Werror or /WX.
+      unix: Adding -Wno-error= and the warning's name to CFLAGS and CXXFLAGS lets just this one pass.
+      windows: /wd and the warning's number silences just this one.
+    matches: "a.h:204:19: error: 'step' may be used uninitialized [-Werror=maybe-uninitialized]"
+    misses: "a.h:204:19: warning: 'step' may be used uninitialized [-Wmaybe-uninitialized]"
+
+  - id: stricter-c
+    title: A newer compiler rejects old C that used to pass
+    match: 'error[: ].*\[-W(?:implicit-function-declaration|implicit-int|incompatible-(?:function-)?pointer-types|int-conversion|return-mismatch)\]|error[: ].*''(?:bool|false|true)''.*(?:cannot be defined via|as enumeration constant)'
+    advice: |-
+      GCC 14 and clang 16 made these warnings errors, and GCC 15 defaults to C23. Include the header that declares the function or correct the types, update the project, or relax the compiler:
+        set CFLAGS=-std=gnu17 -Wno-error=implicit-function-declaration -Wno-error=incompatible-pointer-types -Wno-error=int-conversion
+    matches: "a.c:3:5: error: implicit declaration of function 'f' [-Wimplicit-function-declaration]"
+    misses: "a.c:3:5: warning: implicit declaration of function 'f' [-Wimplicit-function-declaration]"
+
+  - id: include-forgotten
+    title: 'The code lacks an #include that older compilers supplied by the way'
+    match: "error[: ].*(?:'(?:std::)?u?int(?:8|16|32|64|ptr|max)_t'|'numeric_limits'|'size_t' (?:does not name|has not been))"
+    advice: |-
+      Newer standard libraries (GCC 11, 13 and 15) include less by themselves. Add #include <cstdint> (or <limits>, <cstddef>, as the note says) to {file}, or update the project. Without editing, add "-include cstdint" to CXXFLAGS, or use an older compiler.
+    matches: "a.h:9:5: error: 'uint32_t' does not name a type"
+    misses: "a.h:9:5: error: 'thing' does not name a type"
+
+  - id: language-standard-too-old
+    title: The code needs a newer C++ standard or compiler
+    checks: [compiler]
+    match:
+      - 'error[: ].*(?:''(?:optional|variant|string_view|filesystem|span|byte|any|format|ranges|clamp|make_unique|bit_cast|invoke_result\w*|is_\w+_v|\w+_t)''(?: in namespace| is not a member of|: is not a member of| in) (?:namespace )?''std''|''std::(?:filesystem|optional|string_view|ranges)'' has not been)'
+      - 'error[: ].*(?:C\+\+ ?\d\d (?:or later|or newer|is required|compatible|standard)|C\+\+ versions less than|requires (?:at least )?C\+\+ ?\d\d|only available with .-std=|requires (?:at least|compiler flag) ./std:|library support for the ISO C\+\+|need C\+\+\d\d)'
+      - 'error[: ].*\b(?:filesystem|optional|variant|string_view|span|format|charconv|concepts|ranges|bit|version|source_location|expected)(?<![./]\w{3})(?=[''":]).{0,4}(?:No such file|file not found)'
+      - 'error[: ].*(?:unrecognized command[- ]line option|invalid value) .(?:-std=)?(?:c|gnu)\+\+\d\w'
+    advice: |-
+      Compile with the standard that the code needs (-std=c++17 or c++20, /std:c++17 with /Zc:__cplusplus, -DCMAKE_CXX_STANDARD=17), and remove an older -std from the flags. If the compiler is too old for it, install a newer one, set CC and CXX, and configure from clean. Check that the header is included, too.
+    matches:
+      - "a.h:9:6: error: 'optional' in namespace 'std' does not name a template type"
+      - 'a.cpp:1:10: fatal error: filesystem: No such file or directory'
+    misses: "a.h:9:6: error: 'optional' was not declared in this scope"
+
+  - id: standard-library-missing
+    title: The compiler cannot find the standard library
+    general: true
+    checks: [compiler, icx]
+    match:
+      - 'error[: ].*(?<![\w/.])(?:iostream|cstddef|cstdint|cstdlib|cstdio|cmath|vector|string|algorithm|type_traits|memory|atomic|cassert|array|utility|limits|stdio\.h|stdlib\.h|stddef\.h|math\.h|bits/[\w+-]+\.h).{0,4}(?:No such file|file not found)'
+      - cannot find -l(?:stdc\+\+|gcc|c\+\+|c\b)|unable to find library -l(?:stdc\+\+|gcc|c\+\+|c\b)|cannot find S?crt\w+\.o|cannot execute 'cc1\w*'.*No such|error trying to exec 'cc1
+    advice: |-
+      unix: Install the C and C++ development files (build-essential). clang and icpx use the newest GCC that they find, so install g++ or libstdc++-N-dev of that very version, or name another with --gcc-toolchain. -m32 needs g++-multilib. Take /usr/include out of -isystem and CPLUS_INCLUDE_PATH, and compile C++ with the C++ driver.
+      windows: Build from the x64 Native Tools Command Prompt, with Visual Studio's C++ tools and a Windows SDK installed.
+    matches: "a.cpp:1:10: fatal error: 'iostream' file not found"
+    misses: "a.cpp:1:10: fatal error: 'my/string' file not found"
+
+  - id: header-missing
+    title: The header {name} was not found
+    general: true
+    facts: path
+    match:
+      - 'fatal error: (?<path>(?<name>[^\s:]+\.(?:h|hh|hpp|hxx|cuh|inc|inl|def)|[\w/]+)): No such file or directory'
+      - "error[: ].*'(?<path>(?<name>[^']+))' file not found"
+      - 'error[: ].*C1083.*?[''"](?<path>(?<name>[^''"]+\.(?:h|hh|hpp|hxx|cuh|inc|inl)|[\w/]+))[''"]'
+      - 'error[: ].*cannot open source file "(?<path>(?<name>[^"]+))"'
+    lookup:
+      openssl/*: libssl-dev
+      zlib.h: zlib1g-dev
+      ffi.h: libffi-dev
+      curl/*: libcurl4-openssl-dev
+      boost/*: libboost-all-dev
+      Eigen/*: libeigen3-dev
+      omp.h: libomp-dev
+      mpi.h: libopenmpi-dev
+      numa.h: libnuma-dev
+      X11/*: xorg-dev
+      GL/*: libgl-dev libglu1-mesa-dev
+      CL/*: opencl-headers
+      libpq-fe.h: libpq-dev
+      sqlite3.h: libsqlite3-dev
+      png.h: libpng-dev
+      jpeglib.h: libjpeg-dev
+      libxml/*: libxml2-dev
+      bzlib.h: libbz2-dev
+      lzma.h: liblzma-dev
+      curses.h: libncurses-dev
+      ncurses.h: libncurses-dev
+      readline/*: libreadline-dev
+      portaudio.h: portaudio19-dev
+      hdf5.h: libhdf5-dev
+      gmp.h: libgmp-dev
+      cblas.h: libopenblas-dev
+      sql.h: unixodbc-dev
+      google/protobuf/*: libprotobuf-dev
+      libaio.h: libaio-dev
+      uv.h: libuv1-dev
+      linux/*: linux-libc-dev
+      tbb/*: libtbb-dev
+    advice: |-
+      Install the development package of the library that has {name}, or add its folder to the include path (-I, target_include_directories, CMAKE_PREFIX_PATH). If it is the project's own, fetch the submodules (git submodule update --init --recursive), or make the target depend on the step that generates it. If the library is there, this version may have dropped the header.
+      unix: On Debian and Ubuntu the package is {lookup}.
+    matches: 'a.c:1:10: fatal error: zlib.h: No such file or directory'
+    misses: 'a.c:1:10: warning: zlib.h is old'
+    cases:
+      - id: posix-header-on-windows
+        title: The code needs {name}, which MSVC does not have
+        line: C1083.*['"](?:unistd\.h|pthread\.h|dlfcn\.h|dirent\.h|getopt\.h|strings\.h|sys/(?:time|socket|mman|wait|resource|ioctl)\.h|arpa/|netinet/)
+        advice: |-
+          This code is written for POSIX. Use a version or a prebuilt package that supports Windows, guard the include with #ifndef _WIN32 and use the Windows equivalent, or build under WSL or MinGW.
+        matches: "a.c(1): fatal error C1083: Cannot open include file: 'unistd.h': No such file or directory"
+      - id: torch-header-removed
+        title: This PyTorch no longer has {name}
+        line: '\bTHC?/TH'
+        advice: |-
+          The TH and THC headers went in PyTorch 1.11. Update the extension or port it to ATen and c10, or build it against PyTorch 1.10 or older.
+        matches: 'a.cu:1:10: fatal error: THC/THC.h: No such file or directory'
+      - id: cuda-library-header-missing
+        title: The CUDA library header {name} was not found
+        line: '\b(?:cudnn|nccl|cublas|cusparse|cusolver|curand|cufft|nvToolsExt|nvrtc|NvInfer|thrust/|cub/|nv/target|crt/host)'
+        advice: |-
+          Install that library's development package for this CUDA version (a full toolkit has most; cuDNN, NCCL and TensorRT are separate), and point CUDA_HOME, or its own variable such as CUDNN_INCLUDE_DIR, at it.
+        matches: 'a.cu:1:10: fatal error: cudnn.h: No such file or directory'
+      - id: numpy-header-missing
+        title: NumPy's headers are not on the include path
+        line: '\bnumpy/'
+        advice: |-
+          Install NumPy before the build, and add numpy.get_include() to the extension's include_dirs.
+        matches: 'a.c:1:10: fatal error: numpy/arrayobject.h: No such file or directory'
+
+  - id: source-missing
+    title: The compiler cannot open a file
+    general: true
+    facts: path
+    match: 'error[: ].*C1083.*?[''"](?<path>[^''"]*)[''"]'
+    advice: |-
+      Check that the file and its folder exist: fetch the submodules, or run the step that generates it. If the path is near 260 characters, that is the reason: build in a short folder near the drive's root (C:\src).
+    matches: "c1xx: fatal error C1083: Cannot open source file: 'a.cpp': No such file or directory"
+    misses: "a.cpp(1): error C2065: 'x': undeclared identifier"
+
+  - id: option-unknown
+    title: The compiler or the linker does not know an option
+    general: true
+    checks: [compiler]
+    match: 'unrecognized command[- ]line option|error[: ].*(?:unknown argument|unsupported option|unknown warning option|unknown target CPU|unsupported argument)|bad value .* for .-m(?:arch|tune)|: unrecognized option |nvcc fatal +: Unknown option|: unknown option:? -|invalid linker name in argument'
+    advice: |-
+      The option is for another compiler, a newer version or another processor. Use the compiler that the project expects (set CC and CXX, and configure from clean), or remove the option from CFLAGS, CXXFLAGS, LDFLAGS or the project; conda's activation sets such flags too.
+    matches: "gcc: error: unrecognized command-line option '-mavx512bf16'"
+    misses: "cc1: warning: command-line option '-std=c++17' is valid for C++ but not for C"
+
+  - id: assembler-too-old
+    title: The assembler does not know an instruction
+    match: 'Error: no such instruction|Error: unsupported instruction|Error: unknown pseudo-op|Error: unknown \.loc sub-directive|Error: selected processor does not support'
+    advice: |-
+      binutils is older than the compiler. Install a newer one and put it first on PATH, or build without those instructions (a lower -march, or the project's switch for AVX-512, VNNI or AMX).
+    matches: "/tmp/cc.s:99: Error: no such instruction: `vpdpbusd %ymm1,%ymm2,%ymm3'"
+    misses: Checking for instruction
+
+  - id: instruction-set-off
+    title: An intrinsic needs an instruction set that is not turned on
+    match: 'error[: ].*(?:target specific option mismatch|requires target feature|needs target feature)'
+    advice: |-
+      Compile the file with the option for it (-mavx2, -mfma, -msse4.1 or -march=native), or turn the project's SIMD code off.
+    matches: "a.h:9:1: error: inlining failed in call to 'always_inline' '_mm256_add_ps': target specific option mismatch"
+    misses: 'a.h:9:1: warning: inlining failed'
+
+  - id: protobuf-version
+    title: Generated protobuf code does not fit the protobuf headers
+    match: This file was generated by an? (?:newer|older) version of protoc|Protobuf C\+\+ gencode is built with an incompatible
+    advice: |-
+      protoc, the headers and the library must be of one version. Take the other copy (often conda's) off PATH and CMAKE_PREFIX_PATH, and generate the files again in a clean build.
+    matches: 'a.pb.h:12:2: error: #error This file was generated by a newer version of protoc which is'
+    misses: Running protoc
+
+  - id: name-unknown
+    title: The code uses a name that is not declared
+    general: true
+    match: 'error[: ].*(?:was not declared in this scope|undeclared|is not a member of|no member named|has no member|does not name a type|unknown type name|has not been declared|no type named|no template named|" is undefined|\bC(?:2065|2039|3861|2061|2653|4430)\b)'
+    advice: |-
+      If the code is yours, correct the name in {file}, or include the header that declares it. Otherwise it was written for another version of a dependency or compiler: update the submodules, use the versions that the project names, check that no other copy of the headers is found first, and build from clean.
+    matches: "a.cpp:9:3: error: 'f' was not declared in this scope"
+    misses: "a.cpp:9:3: note: 'f' declared here"
+    cases:
+      - id: oneapi-shadows-vendored
+        title: oneAPI's copy of a library is used instead of the project's own
+        inferred: true
+        near: '(?i)oneapi[\\/](?<part>dnnl|tbb|ccl|dpl|mkl)[\\/]\S*include'
+        advice: |-
+          The compiler is reading oneAPI's {part} headers, whose interface differs from the version that this code expects (an inference). The full setvars script puts them on CPATH. Build from a clean folder in a shell that has not loaded it (look in .bashrc too), or load only the compiler's own env/vars script.
+        matches: |-
+          a.hpp:2:5: error: 'desc' is not a member of 'dnnl::conv'
+          /opt/intel/oneapi/dnnl/2023.1.0/include/dnnl.hpp:4:9: note: declared here
+
+  - id: signature-mismatch
+    title: A call does not fit the function's declaration
+    general: true
+    match: 'error[: ].*(?:no matching (?:member )?(?:function|constructor)|too (?:few|many) arguments|cannot convert|invalid conversion|no viable |conflicting (?:types|declaration)|no instance of|marked .override., but|\bC(?:2664|2660|2665|2440|2672|3668)\b)'
+    advice: |-
+      If the code is yours, compare the call in {file} with the candidates in the notes. Otherwise the dependency's interface has changed: use the version of it that the project names or update the project, update the submodules, and build from clean.
+    matches: "a.cpp:9:3: error: no matching function for call to 'f(int)'"
+    misses: 'a.cpp:9:3: note: candidate expects 2 arguments'
+
+  - id: syntax-error
+    title: The compiler cannot parse the source
+    general: true
+    match: 'error[: ].*(?:: expected |stray ''|missing terminating|\bC(?:2143|2146|2059|1075)\b)|error: expected '
+    advice: |-
+      Correct the syntax at, or just before, that line of {file}. In code that is not yours, look for a macro that clashes with a name there, or a newer language standard than the compiler is set to.
+    matches: "a.c:9:3: error: expected ';' before 'return'"
+    misses: "a.c:9:3: note: expected 'int' but argument is of type 'char *'"
+
+  - id: requirement-asserted
+    title: The code refuses this configuration
+    general: true
+    match: 'error[: ].*(?:#error|static.assert|\bC(?:1189|2338)\b)'
+    advice: |-
+      The code checks a condition on purpose, and its message says which. Meet it: usually by another version of the compiler or a dependency, a language standard, or a definition. For a template, the chain shows the use that broke it.
+    matches: 'a.h:9:2: error: #error "unsupported platform"'
+    misses: 'a.h:9:2: warning: #warning "old header"'

@@ -1,0 +1,64 @@
+# nvcc and the CUDA toolkit.
+rules:
+  - id: cuda-architecture-unsupported
+    title: This CUDA toolkit does not know the GPU architecture {arch}
+    match: 'Unsupported gpu architecture ''(?<arch>[^'']*)''|Value ''(?<arch>\w+)'' is not defined for option ''gpu-|Unknown CUDA arch \((?<arch>[^)]*)\)|Unknown CUDA Architecture Name (?<arch>\S+)|[Uu]nsupported CUDA gpu architecture: (?<arch>\S+)'
+    advice: |-
+      For a newer GPU, install a newer CUDA toolkit and make sure that its nvcc is the one found (CUDA_HOME, PATH). Otherwise name only architectures that this one supports (`nvcc --list-gpu-arch`) in TORCH_CUDA_ARCH_LIST or CMAKE_CUDA_ARCHITECTURES, and build from clean. CUDA 12 dropped 3.x, and 13 all below 7.5.
+    matches: "nvcc fatal   : Unsupported gpu architecture 'compute_89'"
+    misses: '-- Autodetected CUDA architecture(s): 7.5'
+
+  - id: cuda-host-compiler-unsupported
+    title: This CUDA toolkit does not support the host compiler's version
+    rank: decisive
+    match:
+      - unsupported GNU version|unsupported Microsoft Visual Studio version|unsupported clang version|than the (?:maximum|minimum) required version by CUDA|Host compiler targets unsupported OS
+      - 'error[: ].*parameter packs not expanded with|error[: ].*identifier "_Float(?:32|64|128)x?" is undefined'
+    advice: |-
+      Install a host compiler that this CUDA supports and select it (CC, CXX and CUDAHOSTCXX, or -DCMAKE_CUDA_HOST_COMPILER; on Windows vcvarsall.bat x64 -vcvars_ver=VERSION), or update the CUDA toolkit. Then build from clean. nvcc's -allow-unsupported-compiler skips the check, at your own risk.
+    matches: 'host_config.h:132:2: error: #error -- unsupported GNU version! gcc versions later than 11 are not supported!'
+    misses: '-- GNU version 11'
+
+  - id: cuda-version-mismatch
+    title: The CUDA toolkit is not the version that PyTorch was built with
+    match: The detected CUDA version \(.*\) mismatches|version of Cuda that does not match|FindCUDA says CUDA version is|Found two conflicting CUDA
+    advice: |-
+      Make them agree: install the toolkit that torch.version.cuda names and point CUDA_HOME and PATH at it, or install the PyTorch build for the toolkit that you have. With pip, pass --no-build-isolation so that this PyTorch is the one used.
+    matches: 'RuntimeError: The detected CUDA version (12.4) mismatches the version that was used to compile'
+    misses: '-- CUDA version is 12.4'
+
+  - id: cuda-toolkit-missing
+    title: The CUDA toolkit was not found
+    match:
+      - CUDA_HOME environment variable is not set|No CMAKE_CUDA_COMPILER could be found|Failed to find nvcc|Could not find .?nvcc|Specify CUDA_TOOLKIT_ROOT_DIR|Could NOT find CUDA(?:Toolkit)? |CUDA_TOOLKIT_ROOT_DIR not found|cannot find the CUDA libraries|CUDA Toolkit not found
+      - 'error[: ].*\bcuda(?:_runtime|_runtime_api|_fp16)?\.h.{0,4}(?:No such file|file not found)'
+      - '(?:cannot find|unable to find library) -lcu(?:dart|blas|da\b|devrt|fft|rand|sparse)'
+    advice: |-
+      Install the full CUDA toolkit (the driver and pip's runtime have no compiler; in Docker use a "devel" image), set CUDA_HOME and CUDACXX to it, put its bin folder on PATH, and configure from clean. libcuda itself is in lib64/stubs. Or build without CUDA (USE_CUDA=0).
+      unix:   export CUDA_HOME=/usr/local/cuda PATH=/usr/local/cuda/bin:$PATH
+    matches: 'OSError: CUDA_HOME environment variable is not set. Please set it to your CUDA install root.'
+    misses: '-- Could NOT find CUDA (missing: CUDA_CUDART_LIBRARY)'
+
+  - id: cuda-toolset-missing
+    title: CUDA is not integrated with Visual Studio
+    match: No CUDA toolset found|The CUDA Toolkit .*directory '' does not exist
+    advice: |-
+      Install the CUDA toolkit again with "Visual Studio Integration", or copy the files of its extras\visual_studio_integration\MSBuildExtensions to Visual Studio's BuildCustomizations folder; check CUDA_PATH. With -G Ninja from the x64 Native Tools Command Prompt, none of that is needed.
+    matches: 'CMake Error at a.cmake:614 (message): No CUDA toolset found.'
+    misses: '-- CUDA toolset found'
+
+  - id: cuda-architectures-unset
+    title: The GPU architectures to build for are not set
+    match: CUDA_ARCHITECTURES must be non-empty|CUDA_ARCHITECTURES is empty for target|Failed to detect a default CUDA architecture|CUDA_ARCHITECTURES is set to "native", but no
+    advice: |-
+      Name them, as in -DCMAKE_CUDA_ARCHITECTURES=86 or TORCH_CUDA_ARCH_LIST=8.6, and give nvcc's full path in CMAKE_CUDA_COMPILER. Configure from clean.
+    matches: 'CMake Error at a.cmake:603 (message): Failed to detect a default CUDA architecture.'
+    misses: '-- CUDA_ARCHITECTURES: 86'
+
+  - id: cuda-architecture-too-old
+    title: The code needs a newer GPU architecture than it is compiled for
+    match: 'requires \.target sm_\d+ or higher|error[: ].*no instance of overloaded function "atomicAdd"|error[: ].*identifier "__(?:hfma2|hadd2?|hmul2?|dp4a)" is undefined'
+    advice: |-
+      Leave the older architectures out of TORCH_CUDA_ARCH_LIST or CMAKE_CUDA_ARCHITECTURES, and build from clean.
+    matches: "ptxas a.ptx, line 9; error   : Feature '.bf16' requires .target sm_80 or higher"
+    misses: 'ptxas info : compiling for sm_80'

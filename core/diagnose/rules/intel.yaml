@@ -1,0 +1,276 @@
+# oneAPI, SYCL, Level Zero and Triton on Intel GPUs.
+rules:
+  - id: level-zero-headers-missing
+    title: The Level Zero headers were not found
+    checks: [level-zero]
+    match:
+      - 'error[: ].*\bze[st]?_(?:api|ddi|loader)\.h.{0,4}(?:No such file|file not found)'
+      - Could NOT find (?i:level_?zero)|Package '?level-zero'? (?:was )?not found|LEVEL_ZERO_V1_SDK_PATH.*(?:not set|not found|not defined)|ZE_PATH.*(?:not set|not found)
+    advice: |-
+      windows: oneAPI does not carry these headers. Install the Level Zero SDK (the full graphics driver has it, or unzip level-zero-win-sdk), and name the folder that holds include\level_zero\ze_api.h; older Triton reads ZE_PATH:
+      windows:   set LEVEL_ZERO_V1_SDK_PATH=C:\level-zero-sdk
+      windows:   set ZE_PATH=C:\level-zero-sdk
+      unix: oneAPI does not carry these headers. Install the Level Zero development package (libze-dev, level-zero-dev or level-zero-devel), or set ZE_PATH to the folder that holds include/level_zero/ze_api.h.
+      unix:   sudo apt install libze-dev
+    matches:
+      - "a.h:12:10: fatal error: 'level_zero/ze_api.h' file not found"
+      - "a.h(12): fatal error C1083: Cannot open include file: 'level_zero/ze_api.h': No such file or directory"
+    misses: '-- Found level_zero/ze_api.h'
+
+  - id: level-zero-library-missing
+    title: The Level Zero loader library was not found
+    checks: [level-zero]
+    match: '(?:cannot find|unable to find library) -lze_loader|error[: ].*(?:LNK1104|LNK1181|could not open).*ze_loader\.lib'
+    advice: |-
+      windows: Install the Level Zero SDK, and set LEVEL_ZERO_V1_SDK_PATH (ZE_PATH for older Triton) to the folder that holds lib\ze_loader.lib, or add that lib folder to LIB.
+      unix: Install the Level Zero development package (libze-dev, level-zero-dev or level-zero-devel), which has libze_loader.so, or add its folder to LIBRARY_PATH.
+    matches: '/usr/bin/ld: cannot find -lze_loader: No such file or directory'
+    misses: g++ a.o -lze_loader
+
+  - id: level-zero-too-old
+    title: The Level Zero headers or loader are too old
+    checks: [level-zero]
+    match: 'error[: ].*(?:''(?:ze_\w+_t|ZE_[A-Z_]+|ze[A-Z]\w+)''.*(?:not declared|undeclared|does not name)|(?:undeclared identifier|unknown type name) ''(?:ze_|ZE_|ze[A-Z]))|undefined symbol: ze[A-Z]|undefined reference to .ze[A-Z]'
+    advice: |-
+      Install a newer Level Zero SDK and loader (libze-dev and libze1 from Intel's repository), make sure that no older copy is found first through ZE_PATH or LEVEL_ZERO_V1_SDK_PATH, and link with ze_loader.
+    matches: "a.cpp:3:1: error: unknown type name 'ze_mutable_command_exp_t'"
+    misses: "a.cpp:3:1: error: unknown type name 'size_type'"
+
+  - id: hidden-ze-path
+    title: The Level Zero SDK's path is not set, and the compiler's error was hidden
+    rank: suspect
+    inferred: true
+    always: true
+    checks: [level-zero]
+    match: Command '\[.*/usr/local\\+(?:include|lib).*ze_loader.* returned non-zero|Command '\[.*ze_loader.*/usr/local\\+(?:include|lib).* returned non-zero
+    advice: |-
+      The compiler's output was discarded, so this is an inference. A Windows command that links ze_loader has /usr/local in its paths: that is Triton's default when no Level Zero path is set, and the compiler then cannot find level_zero/ze_api.h (C1083).
+      Install the Level Zero SDK, and name the folder that holds include\level_zero\ze_api.h; older Triton reads ZE_PATH:
+        set LEVEL_ZERO_V1_SDK_PATH=C:\level-zero-sdk
+        set ZE_PATH=C:\level-zero-sdk
+    matches: 'CalledProcessError: Command ''[''cl.EXE'', ''main.cpp'', ''/I/usr/local\\include'', ''/link'', ''ze_loader.lib'']'' returned non-zero exit status 2.'
+    misses: "CalledProcessError: Command '['g++', 'main.cpp', '-I/usr/local/include', '-lze_loader']' returned non-zero exit status 1."
+
+  - id: triton-compile-hidden
+    title: Triton could not compile its helper module, and the compiler's error was hidden
+    rank: wrapper
+    inferred: true
+    checks: [level-zero, sycl, python]
+    match: Command '\[.*(?:spirv_utils|arch_utils|__triton_launcher|cuda_utils|ze_loader).* returned non-zero
+    advice: |-
+      The compiler's message is not in the log. By the command, the likely reasons are missing Level Zero headers (libze-dev; on Windows LEVEL_ZERO_V1_SDK_PATH) or for CUDA libcuda.so, missing SYCL headers or library (load oneAPI's environment), or a missing Python.h (python3-dev). Run it under `buildsitter -- COMMAND` to recover the message.
+    matches: "CalledProcessError: Command '['g++', 'main.cpp', '-o', 'spirv_utils.so']' returned non-zero exit status 1."
+    misses: "CalledProcessError: Command '['git', 'describe']' returned non-zero exit status 1."
+
+  - id: sycl-headers-missing
+    title: The SYCL headers were not found
+    checks: [sycl, oneapi]
+    match:
+      - 'error[: ].*\bsycl\.hpp.{0,4}(?:No such file|file not found)'
+      - sycl headers not found
+    advice: |-
+      Install the oneAPI DPC++ compiler and load its environment, then compile with icpx -fsycl, or add its include and include/sycl folders for another compiler.
+      unix:   source /opt/intel/oneapi/setvars.sh
+      windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
+    matches: 'a.cpp:1:10: fatal error: CL/sycl.hpp: No such file or directory'
+    misses: 'In file included from /opt/include/sycl/sycl.hpp:12:'
+    cases:
+      - id: oneapi-root-without-compiler
+        title: ONEAPI_ROOT names an installation that has no compiler
+        inferred: true
+        log: '(?s)initializing oneAPI environment(?!.*:: compiler -- ).*oneAPI environment initialized'
+        advice: |-
+          setvars.sh set ONEAPI_ROOT, but it loaded no compiler component, so compiler/latest has no SYCL headers (an inference). Install the DPC++ compiler under that root, or do not source that script and unset the variable, so that pip's intel-sycl-rt is used:
+            set ONEAPI_ROOT=
+        matches: |-
+          :: initializing oneAPI environment ...
+          :: vtune -- latest
+          :: oneAPI environment initialized ::
+          a.cpp:1:10: fatal error: sycl/sycl.hpp: No such file or directory
+
+  - id: sycl-library-missing
+    title: An Intel compiler library was not found
+    checks: [sycl, oneapi]
+    match:
+      - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?:sycl[\w-]*|libmmd\w*|libmmt|libirc\w*|svml_disp\w+|libiomp5md|libdecimal)\.lib'
+      - cannot find -l(?:sycl|svml|imf|irc|intlc|iomp5)|unable to find library -l(?:sycl|svml|imf|irc|intlc|iomp5)
+    advice: |-
+      Load oneAPI's environment, which puts the compiler's lib folder on LIB or LIBRARY_PATH. With pip's intel-sycl-rt, add the environment's Library\lib (or lib) folder yourself. The number in the name belongs to a release (sycl7 to 2024, sycl8 to 2025): use the oneAPI release that the project expects.
+      windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
+      unix:   source /opt/intel/oneapi/setvars.sh
+    matches: "LINK : fatal error LNK1181: cannot open input file 'sycl8.lib'"
+    misses: "LINK : fatal error LNK1181: cannot open input file 'zlib.lib'"
+
+  - id: wrong-compiler-for-sycl
+    title: SYCL options were given to a compiler that is not Intel's
+    checks: [compiler, sycl, oneapi]
+    match: 'error[: ].*(?:unrecognized command[- ]line option|unknown argument:?|unsupported option) .-(?:fsycl|fno-sycl|qopenmp|fiopenmp|qmkl|Xs\b|fp-model)'
+    advice: |-
+      Load oneAPI's environment, and configure a new build folder with Intel's compilers; CMake keeps the compiler that it first found.
+      unix:   cmake -B build --fresh -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icpx
+      windows:   cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
+    matches: "c++: error: unrecognized command-line option '-fsycl'"
+    misses: icpx -fsycl a.cpp
+
+  - id: sycl-option-ignored
+    title: SYCL code was compiled by MSVC, which ignored -fsycl
+    rank: hint
+    match: warning D9002.*[-/]fsycl|warning LNK4044.*fsycl
+    explains: error
+    advice: |-
+      A Visual Studio generator uses cl.exe whatever CMAKE_CXX_COMPILER says. From a oneAPI prompt, configure a new build folder with Ninja (or pass -T "Intel C++ Compiler 2025"):
+        cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
+    matches: "cl : Command line warning D9002 : ignoring unknown option '-fsycl'"
+    misses: "cl : Command line warning D9002 : ignoring unknown option '-fPIC'"
+
+  - id: ocloc-missing
+    title: ocloc, the GPU's offline compiler, was not found
+    rank: decisive
+    checks: [ocloc]
+    match:
+      - 'warning: ocloc tool could not be found'
+      - ocloc tool could not be found|ocloc(?:\.exe)?'?:? (?:command )?not found|'ocloc(?:\.exe)?' is not recognized|(?i:could not find|can't find|cannot find|unable to find|No such file or directory:) '?ocloc|Executable "ocloc[.\w]*" doesn't exist
+    advice: |-
+      Ahead-of-time compiling needs ocloc on PATH.
+      unix: Install intel-ocloc from Intel's GPU driver repository.
+      windows: Install oneAPI's ocloc component, and call ocloc\latest\env\vars.bat under the oneAPI folder.
+      Or compile just in time instead: leave -fsycl-targets=spir64_gen out (for PyTorch, TORCH_XPU_ARCH_LIST=none).
+    matches: 'icpx: warning: ocloc tool could not be found and is required for AOT compilation. [-Waot-tool-not-found]'
+    misses: '-- Found ocloc: /usr/bin/ocloc'
+
+  - id: offload-tool-missing
+    title: An offline compiler, most likely ocloc, was not found
+    rank: suspect
+    inferred: true
+    checks: [ocloc]
+    match: "^llvm-foreach: (?:No such file or directory|.*doesn't exist|program not executable)"
+    advice: |-
+      llvm-foreach could not start the device's compiler; for a GPU that is ocloc (an inference). Install intel-ocloc and put it on PATH, or leave -fsycl-targets=spir64_gen out.
+    matches: 'llvm-foreach: No such file or directory'
+    misses: 'llvm-foreach: done'
+
+  - id: fp64-unsupported
+    title: A kernel uses double precision, which the target GPU lacks
+    match: "Double type is not supported on this platform|aspect::fp64 is not supported|Required aspect fp64 is not supported|double type is not supported|doesn't support fp64|requires aspect fp64"
+    advice: |-
+      Keep the kernel in single precision: write 1.0f for literals and call the sycl:: math functions, since std:: ones may promote to double; or update to a revision that does. Else leave the GPUs without FP64 out of the AOT targets (TORCH_XPU_ARCH_LIST), or emulate it, with -fsycl-fp64-conv-emu or:
+        set OverrideDefaultFP64Settings=1
+        set IGC_EnableDPEmulation=1
+    matches: 'error: Double type is not supported on this platform.'
+    misses: Double type is supported
+
+  - id: aot-target-unknown
+    title: ocloc does not know a GPU target
+    checks: [ocloc]
+    match: Could not determine device target|Cannot get HW Info for device|Unknown device :|Failed to parse target devices|[Ii]nvalid device (?:range|name)
+    advice: |-
+      Update ocloc and the GPU driver to a release that knows the device, or build only for targets that it knows (`ocloc compile --help` lists them): set TORCH_XPU_ARCH_LIST, or the -device option.
+    matches: 'Could not determine device target: ptl-h.'
+    misses: 'Build succeeded for : pvc.'
+
+  - id: sycl-kernel-restriction
+    title: A SYCL kernel uses something that device code cannot
+    match: 'error[: ].*SYCL kernel cannot |error[: ].*kernel parameter .*(?:non-trivially|cannot be|not device copyable)'
+    advice: |-
+      Device code has no exceptions, recursion, function pointers, virtual calls or mutable globals. Use the sycl:: function instead, or mark one defined elsewhere SYCL_EXTERNAL. If the call is inside the standard library, use a host compiler version that this oneAPI supports.
+    matches: 'a.cpp:9:3: error: SYCL kernel cannot call an undefined function without SYCL_EXTERNAL attribute'
+    misses: Building SYCL kernel a.o
+
+  - id: oneapi-version-mismatch
+    title: The code was written for another release of oneAPI
+    inferred: true
+    checks: [oneapi, icx, sycl]
+    match:
+      - 'error[: ].*(?:in namespace|is not a member of|in) ''(?:cl::)?(?:sycl|oneapi::mkl|oneapi::dpl)(?:::[\w:]+)?''|error[: ].*''(?:class |struct )?sycl::[\w:]+''(?: has no member| has not been declared)'
+      - 'error[: ].*\bsycl/ext/[\w/.]+.{0,4}(?:No such file|file not found)'
+    advice: |-
+      A SYCL name that the code uses is not in these headers, so oneAPI is too old or too new for this revision (an inference). Install the oneAPI release that the project's documentation names, load only that one, and build from clean; or move to a revision of the project that fits the installed release.
+    matches: "a.cpp:9:3: error: no member named 'free_memory' in namespace 'sycl::ext::intel::info::device'"
+    misses: "a.cpp:9:3: error: no member named 'span' in namespace 'std'"
+
+  - id: oneapi-runtime-mismatch
+    title: Libraries of different oneAPI releases are mixed
+    checks: [oneapi, sycl]
+    match: 'LIBUR_LOADER_[\d.]+''? ?(?:not found|$)|undefined symbol: (?:ur[A-Z]|_ZNK?4sycl)|undefined reference to .(?:ur[A-Z]\w+|sycl::_V1::)'
+    advice: |-
+      The SYCL runtime that is found is not the one that the code was built with. Use one release throughout: either pip's or conda's Intel runtime packages without setvars.sh, or the matching oneAPI without those. Link with icpx -fsycl, and build from clean.
+    matches: 'ImportError: /opt/lib/libsycl.so.8: undefined symbol: urBindlessImagesImportExternalMemoryExp'
+    misses: 'ImportError: a.so: undefined symbol: f'
+
+  - id: oneapi-not-found
+    title: The oneAPI compiler was not found
+    checks: [oneapi, sycl, icx]
+    match: Could NOT find (?:Intel)?(?:SYCL|DPCPP)|file provided by "(?:Intel)?(?:SYCL|DPCPP)" with|SYCL_ROOT.*not (?:set|defined|found)|ONEAPI_ROOT.*(?:not set|not found|not defined)|Not detect ENV \{ONEAPI_ROOT\}|(?i:cannot find|could not find) (?:the )?SYCL (?:compiler|library|toolkit)
+    advice: |-
+      Install the oneAPI DPC++/C++ Compiler and load its environment in the shell that builds, then configure in a clean build folder, with icx and icpx if the project wants them.
+      unix:   source /opt/intel/oneapi/setvars.sh
+      windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
+    matches: 'CMake Error at a.cmake:230 (message): Could NOT find SYCL (missing: SYCL_LIBRARY)'
+    misses: '-- Could NOT find SYCL (missing: SYCL_LIBRARY)'
+
+  - id: sycl-package-needs-intel
+    title: CMake's SYCL package needs Intel's compiler
+    checks: [compiler, oneapi]
+    match: Unsupported compiler family|IntelSYCL_FOUND to FALSE|IntelDPCPP_FOUND to FALSE
+    advice: |-
+      Load oneAPI's environment and configure a new build folder with -DCMAKE_C_COMPILER=icx and -DCMAKE_CXX_COMPILER=icpx (on Windows icx for both, with -G Ninja).
+    matches: but it set IntelSYCL_FOUND to FALSE so package "IntelSYCL" is considered to be NOT FOUND.
+    misses: '-- IntelSYCL_FOUND is TRUE'
+
+  - id: intelsycl-config-fault
+    title: oneAPI's IntelSYCLConfig.cmake fails on its own feature test
+    match: SYCL_FEATURE_TEST_EXTRACT Function invoked with incorrect|SYCL feature test compile failed
+    advice: |-
+      The fault is in the CMake package, not in the project. Skip find_package(IntelSYCL) and pass -fsycl to the compiler and the linker directly, or use another oneAPI release. Check first that `icx -fsycl` compiles a small file in this shell.
+    matches: SYCL_FEATURE_TEST_EXTRACT Function invoked with incorrect arguments for
+    misses: '-- Performing Test SYCL_FEATURE_TEST - Success'
+
+  - id: pti-missing
+    title: Intel's PTI library, which the XPU profiler needs, was not found
+    checks: [pti, oneapi]
+    match:
+      - package configuration file provided by "Pti" with|Could NOT find (?i:pti)\b
+      - 'error[: ].*\bpti_view\.h.{0,4}(?:No such file|file not found)'
+    advice: |-
+      Install it (intel-pti-dev, or Deep Learning Essentials) and load its environment, pti/latest/env/vars.sh or vars.bat, before configuring. Or build without the profiler:
+        set USE_KINETO=0
+    matches: Could not find a package configuration file provided by "Pti" with any of
+    misses: '-- Found Pti'
+
+  - id: mkl-missing
+    title: oneMKL was not found
+    checks: [mkl, oneapi]
+    match:
+      - 'package configuration file provided by "MKL" with|Could NOT find (?:ONE)?MKL\b|(?:cannot find|unable to find library) -lmkl|error[: ].*LNK1(?:104|181).*mkl_\w+\.lib|MKL::\w+.* but the target was not found'
+      - 'error[: ].*\bmkl[\w/]*\.h(?:pp)?.{0,4}(?:No such file|file not found)'
+    advice: |-
+      Install oneMKL with its headers (intel-oneapi-mkl-devel, or mkl-devel, mkl-static and mkl-include from pip or conda), load oneAPI's environment or set MKLROOT, and configure from clean. The libraries' names change between releases, so use the release that the project names.
+    matches: 'a.cpp:1:10: fatal error: mkl.h: No such file or directory'
+    misses: '-- MKL_VERSION: 2025.3.0'
+
+  - id: mkl-version
+    title: The MKL that is found is not the version that was built against
+    checks: [mkl]
+    match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*unresolved external symbol _?mkl_'
+    advice: |-
+      Use one MKL release for headers, linking and running: remove the other from conda, pip or LD_LIBRARY_PATH, and build from clean. MKL 2024.1 dropped the iJIT symbols, so an older PyTorch needs mkl=2024.0 or a newer PyTorch. Link the interface, threading and core libraries together.
+    matches: 'ImportError: libtorch_cpu.so: undefined symbol: iJIT_NotifyEvent'
+    misses: 'ImportError: a.so: undefined symbol: f'
+
+  - id: icx-host-toolchain
+    title: Intel's compiler cannot find the host's C++ toolchain
+    checks: [icx, compiler, msvc]
+    match: 'C\+\+ header location not resolved|unable to find a Visual Studio installation|Visual Studio was not found in (?:the|a) standard|error #10408|error #10417'
+    advice: |-
+      unix: Install g++ of the newest GCC version that is present (clang-based compilers pick that one), or name one with --gcc-toolchain.
+      windows: Install Visual Studio's C++ tools, and call vcvars64.bat before setvars.bat; for an unusual location set VS2022INSTALLDIR.
+    matches: 'icpx: error: C++ header location not resolved with installed dependencies'
+    misses: 'icpx: using Visual Studio 2022'
+
+  - id: sycl-no-device
+    title: No SYCL device is available
+    match: No device of requested type|XPU device count is zero|No XPU devices are available|Torch not compiled with XPU
+    advice: |-
+      Check that sycl-ls lists the GPU. Install its driver with the Level Zero and OpenCL runtimes, join the render group (in Docker pass /dev/dri), unset ONEAPI_DEVICE_SELECTOR, and use an XPU build of PyTorch.
+    matches: 'what():  No device of requested type available.'
+    misses: Found 1 device

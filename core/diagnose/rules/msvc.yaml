@@ -1,0 +1,297 @@
+# MSVC, link.exe and MSBuild. The codes are the same in every language.
+rules:
+  - id: machine-mismatch
+    title: Objects for different processors are being linked
+    rank: decisive
+    checks: [arch, shell, msvc]
+    match: 'error[: ].*LNK1112|machine type \w+ conflicts with|error[: ].*C1905\b'
+    advice: |-
+      The compiler, the libraries and the link step do not target the same architecture. The Developer Command Prompt and Developer PowerShell target x86 by default. Delete the build folder, and build from the "x64 Native Tools Command Prompt" (with a Visual Studio generator, pass -A x64), with 64-bit Python and libraries. In PowerShell:
+        Launch-VsDevShell.ps1 -Arch amd64 -HostArch amd64 -SkipAutomaticLocation
+    matches:
+      - "a.obj : fatal error LNK1112: module machine type 'x86' conflicts with target machine type 'x64'"
+      - 'lld-link: error: a.obj: machine type x86 conflicts with x64'
+    misses: '-- Target machine type x64'
+
+  - id: library-machine-mismatch
+    title: A library is for another processor than the build
+    rank: decisive
+    checks: [arch, shell, python]
+    match: warning LNK4272
+    advice: |-
+      The linker ignored the library, so its symbols are unresolved. Make the two agree: for x64, delete the build folder, build from the "x64 Native Tools Command Prompt" (or with -A x64), and use the 64-bit Python and libraries. Check LIB for x86 folders.
+    matches: "python311.lib : warning LNK4272: library machine type 'x64' conflicts with target machine type 'x86'"
+    misses: 'a.lib : warning LNK4099: PDB not found'
+
+  - id: msvc-out-of-heap
+    title: MSVC ran out of memory
+    rank: decisive
+    facts: memory
+    checks: [compiler-host, memory]
+    match: 'error[: ].*\b(?:C1060|C1002)\b'
+    advice: |-
+      Build with fewer jobs (MAX_JOBS, -j, /m, /MP), and enlarge the page file. Make sure that the 64-bit hosted compiler is used (Hostx64: -T host=x64, or PreferredToolArchitecture=x64). If one file is too much, split it or turn /GL off.
+    matches: 'a.cpp(4): fatal error C1060: compiler is out of heap space'
+    misses: "a.cpp(4): error C2065: 'heap': undeclared identifier"
+    cases:
+      - id: msvc-32-bit-host
+        title: The 32-bit hosted MSVC ran out of address space
+        log: '(?i)Hostx86[\\/]|x86_amd64'
+        advice: |-
+          The build uses the 32-bit hosted compiler (HostX86), which has about 3 GB whatever the machine has. Use the 64-bit hosted tools: the x64 Native Tools Command Prompt, -T host=x64 with CMake in a new build folder, or for MSBuild
+            set PreferredToolArchitecture=x64
+        matches: |-
+          C:\VC\bin\HostX86\x64\CL.exe /c a.cpp
+          a.cpp(4): fatal error C1060: compiler is out of heap space
+
+  - id: too-many-sections
+    title: An object file has too many sections
+    match: 'error[: ].*C1128\b|too many sections \(\d+\)|Fatal error: can''t (?:write|close) .*[Ff]ile too big'
+    advice: |-
+      Add /bigobj to the target's compile options (with MinGW, -Wa,-mbig-obj), or split the source file. For a whole CMake build:
+        set CXXFLAGS=/bigobj
+    matches: 'a.cc : fatal error C1128: number of sections exceeded object file format limit: compile with /bigobj'
+    misses: cl /bigobj a.cc
+
+  - id: library-too-large
+    title: A library or a PDB is too large for Microsoft's format
+    match: 'error[: ].*\b(?:LNK1248|LNK1140)\b|error[: ].*LNK1318.*LIMIT'
+    advice: |-
+      A static library or an image cannot pass 4 GB. Build Release rather than Debug, use /Zi instead of /Z7 (for PyTorch, MSVC_Z7_OVERRIDE=OFF), turn /GL off, build for fewer GPU targets (TORCH_XPU_ARCH_LIST, TORCH_CUDA_ARCH_LIST), or split the library. For a PDB, link with /PDBPAGESIZE:8192.
+    matches: 'a.lib : fatal error LNK1248: image size (10022CF5A) exceeds maximum allowable size (FFFFFFFF)'
+    misses: 'Image size: 12'
+
+  - id: too-many-exports
+    title: A DLL exports more than 65,535 symbols
+    match: 'error[: ].*LNK1189|too many exported symbols|export ordinal too large'
+    advice: |-
+      Turn CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS off and export only the interface, build Release rather than Debug, split the library, or build it static.
+    matches: 'LINK : fatal error LNK1189: library limit of 65535 objects exceeded'
+    misses: '65535 objects'
+
+  - id: runtime-mismatch
+    title: Objects were built with different C runtimes or settings
+    match:
+      - 'error[: ].*LNK2038|/failifmismatch: mismatch detected'
+      - 'error[: ].*LNK2005.*(?i:libcmtd?|msvcrtd?|libcpmtd?|msvcprtd?|libucrtd?)\.lib|(?i:libcmtd?|msvcrtd?|libcpmtd?|msvcprtd?|libucrtd?)\.lib\S* : error LNK2005'
+    advice: |-
+      Build everything, dependencies included, with one runtime and one configuration: /MD or /MT, and Debug or Release, never mixed. With CMake set CMAKE_MSVC_RUNTIME_LIBRARY (MultiThreadedDLL for /MD), choose the matching vcpkg triplet or prebuilt library, and build from clean.
+    matches: "a.obj : error LNK2038: mismatch detected for 'RuntimeLibrary': value 'MT_StaticRelease' doesn't match value 'MD_DynamicRelease'"
+    misses: 'a.obj : error LNK2005: f already defined in b.obj'
+
+  - id: source-code-page
+    title: MSVC read a UTF-8 source in the system's code page
+    rank: hint
+    match: warning C4819
+    explains: '\bC(?:2001|1057|2143|2146|2059|1075|1004|1071|3688|2220|2447|1019|1020|1070)\b'
+    advice: |-
+      The file has characters that the code page cannot hold, which swallow the quote or line end after them. Compile with /utf-8, or save the file as UTF-8 with a BOM. For the whole build:
+        set CL=/utf-8
+    matches: 'a.cpp : warning C4819: The file contains a character that cannot be represented in the current code page (936).'
+    misses: 'a.cpp : warning C4244: conversion'
+
+  - id: newline-in-constant
+    title: A string literal does not end on its line
+    match: 'error[: ].*\b(?:C2001|C3688)\b|Unicode support requires compiling with /utf-8'
+    advice: |-
+      If the source has non-ASCII text, MSVC is reading UTF-8 in the system's code page: compile with /utf-8, or save the file with a BOM. Otherwise a closing quote is missing.
+        set CL=/utf-8
+    matches: 'a.cpp(151): error C2001: newline in constant'
+    misses: 'a.obj : error LNK2001: unresolved external symbol f'
+
+  - id: msvc-environment-missing
+    title: MSVC's own headers or libraries are not found
+    checks: [msvc, sdk, shell]
+    match:
+      - 'error[: ].*\bC1034\b'
+      - 'error[: ].*C1083.*[''"](?:stddef\.h|stdarg\.h|stdint\.h|vcruntime\.h|excpt\.h|limits\.h|stdbool\.h|iostream|string|vector|cstddef|cstdint|cassert|algorithm|memory|atomic|array|type_traits|utility|cmath|cstdlib|cstdio|functional)[''"]'
+      - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?i:msvcrtd?|libcmtd?|msvcprtd?|libcpmtd?|oldnames)\.lib'
+    advice: |-
+      INCLUDE and LIB are not set: cl.exe is being run outside a developer shell. Build from the "x64 Native Tools Command Prompt", or call vcvars64.bat in cmd first. If that is so already, install the Windows SDK (and the Spectre-mitigated libraries, if the project asks for them) in the Visual Studio Installer.
+    matches: "a.cpp(1): fatal error C1083: Cannot open include file: 'iostream': No such file or directory"
+    misses: "a.cpp(1): fatal error C1083: Cannot open include file: 'zlib.h': No such file or directory"
+
+  - id: windows-sdk-missing
+    title: The Windows SDK is missing, or not in this shell's environment
+    checks: [sdk, windows-sdk, msvc]
+    match:
+      - 'error[: ].*C1083.*[''"](?i:windows|corecrt|crtdbg|io|basetsd|stdio|stdlib|winsock2|sdkddkver|winapifamily|assert|math|ctype|string|malloc|float|errno|time|winres)\.h[''"]'
+      - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?i:kernel32|ucrtd?|libucrtd?|user32|uuid|advapi32|ws2_32)\.lib'
+      - 'error[: ].*\b(?:MSB8036|MSB8037|LNK1158)\b|RC Pass 1: command .* failed|CMAKE_MT-NOTFOUND.*failed|No CMAKE_RC_COMPILER could|Could not find an appropriate version of the Windows 10 SDK'
+    advice: |-
+      In the Visual Studio Installer, add a Windows 10 or 11 SDK (the version that the message names, if any; or retarget the project to the one installed). Then build from a new "x64 Native Tools Command Prompt", which sets INCLUDE and LIB and puts rc.exe and mt.exe on PATH, in a clean build folder.
+    matches:
+      - "LINK : fatal error LNK1104: cannot open file 'kernel32.lib'"
+      - "pyconfig.h(59): fatal error C1083: Cannot open include file: 'io.h': No such file or directory"
+    misses: "LINK : fatal error LNK1104: cannot open file 'zlib.lib'"
+
+  - id: visual-studio-component-missing
+    title: A Visual Studio toolset or component is not installed
+    match: 'error[: ].*\b(?:MSB8020|MSB8040|MSB8041|MSB8070|MSB4019|MSB3428)\b|error[: ].*C1083.*[''"](?:atl|afx)\w+\.h'
+    advice: |-
+      Add what the message names in the Visual Studio Installer, under Individual components (the platform toolset, the Spectre-mitigated libraries, ATL or MFC), or retarget the project to the toolset that is installed (-T, or /p:PlatformToolset=v143).
+    matches: "a.targets(456,5): error MSB8020: The build tools for v142 (Platform Toolset = 'v142') cannot be found."
+    misses: 'a.targets(1,5): error MSB3073: The command exited with code 1.'
+
+  - id: visual-studio-not-found
+    title: No Visual Studio with C++ tools was found
+    checks: [msvc]
+    match: could not find any instance of Visual Studio|Could not find any Visual Studio installation|Unable to find a valid Visual Studio instance|could not find specified instance of Visual
+    advice: |-
+      Install Visual Studio or its Build Tools with the "Desktop development with C++" workload, or name the version that is installed in the generator (-G "Visual Studio 17 2022", which needs a CMake that knows it). Then configure in a clean build folder.
+    matches: 'CMake Error at CMakeLists.txt:2 (project): Generator Visual Studio 16 2019 could not find any instance of Visual Studio.'
+    misses: '-- Building for: Visual Studio 17 2022'
+
+  - id: cl-not-on-path
+    title: cl.exe is not on PATH
+    checks: [msvc, shell]
+    match: 'Command ''\[''where'', ''cl''\]'' returned non-zero|Compiler: cl is not found|Cannot find compiler ''cl\.exe'' in PATH|Could not find MSVC/GCC/CLANG'
+    advice: |-
+      Build from the "x64 Native Tools Command Prompt for VS", or call vcvars64.bat in cmd first, so that cl.exe is found. If there is none, install Visual Studio's "Desktop development with C++" workload.
+    matches: "subprocess.CalledProcessError: Command '['where', 'cl']' returned non-zero exit status 1."
+    misses: Command '['where', 'git']' returned non-zero exit status 1.
+
+  - id: msvc-not-found
+    title: Python's build tools found no MSVC
+    checks: [msvc, path]
+    match: Microsoft Visual C\+\+ [\d.]+ (?:or greater )?is required|Unable to find vcvarsall\.bat|Unable to find a compatible Visual Studio installation
+    advice: |-
+      Install the Microsoft C++ Build Tools with the "Desktop development with C++" workload and a Windows SDK; the redistributable is no compiler. Or avoid the compile: use a Python version for which the package has wheels.
+      If MSVC is installed, vcvarsall.bat is failing, often on an overlong PATH: shorten that, or build from the x64 Native Tools Command Prompt with DISTUTILS_USE_SDK=1.
+    matches: 'error: Microsoft Visual C++ 14.0 or greater is required. Get it with "Microsoft C++ Build Tools"'
+    misses: Microsoft Visual C++ 14.3 found
+    cases:
+      - id: vcvars-failed
+        title: MSVC is installed, but Python could not set up its environment
+        inferred: true
+        log: compiler identification is MSVC|[\\/]MSVC[\\/]14\.|Developer (?:Command Prompt|PowerShell)|input line is too long
+        advice: |-
+          The log shows a working MSVC, so the message misleads: setuptools says this whenever vcvarsall.bat fails. The usual reason is a PATH near cmd.exe's limit of 8191 characters (an inference). Shorten PATH by removing repeated entries, and call vcvars only once. In a developer prompt you can also have the present environment used:
+            set DISTUTILS_USE_SDK=1
+        matches: |-
+          -- The C compiler identification is MSVC 19.29
+          error: Microsoft Visual C++ 14.0 or greater is required.
+
+  - id: distutils-use-sdk
+    title: The developer shell is active, but DISTUTILS_USE_SDK is not set
+    rank: suspect
+    match: 'Warning: It seems that the VC environment is activated but DISTUTILS_USE_SDK is not set'
+    advice: |-
+      Tell setuptools to use this shell's compiler, and build again:
+        set DISTUTILS_USE_SDK=1
+    matches: 'UserWarning: It seems that the VC environment is activated but DISTUTILS_USE_SDK is not set.'
+    misses: set DISTUTILS_USE_SDK=1
+
+  - id: pdb-contention
+    title: Several compilers write to one PDB, or it is damaged
+    match: 'error[: ].*\b(?:C1041|C1090|C1033|C1051|C2471|LNK1318|LNK1285)\b'
+    advice: |-
+      Compile with /FS, or with /Z7, which needs no shared PDB (sccache needs that too: CMAKE_MSVC_DEBUG_INFORMATION_FORMAT=Embedded). Delete the PDB, end any stale mspdbsrv.exe, and keep antivirus and synchronised folders away from the build.
+    matches: "a.cpp: fatal error C1041: cannot open program database 'vc140.pdb'; if multiple CL.EXE write to the same .PDB file, please use /FS"
+    misses: cl /FS a.cpp
+
+  - id: stl-version-mismatch
+    title: MSVC's standard library refuses this compiler's version
+    rank: decisive
+    match: 'error[: ].*\bSTL100[012]\b'
+    advice: |-
+      The installed MSVC is newer than the compiler that uses its headers (nvcc, clang or icx). Update that compiler to the version in the message, or select an older toolset (vcvarsall.bat x64 -vcvars_ver=14.38). Defining _ALLOW_COMPILER_AND_STL_VERSION_MISMATCH skips the check, at your own risk.
+    matches: 'yvals_core.h(888): error: static assertion failed with "error STL1002: Unexpected compiler version, expected CUDA 12.4 or newer."'
+    misses: 'a.h(1): warning STL4038: The contents of <variant> need C++17'
+
+  - id: toolset-too-old
+    title: A library was built with another MSVC than the one that links it
+    match: 'error[: ].*unresolved external symbol _*(?:imp_)?_*(?:std_\w+|Thrd_sleep_for|Cnd_timedwait_for|CxxFrameHandler4)|error[: ].*\b(?:C1047|C1900)\b'
+    advice: |-
+      The linker must be at least as new as the newest compiler used, and with /GL the very same. Update Visual Studio, make sure that the newest toolset is selected, or rebuild the library with this one; then build from clean.
+    matches: 'a.lib(b.obj) : error LNK2019: unresolved external symbol __std_find_trivial_1 referenced in function f'
+    misses: 'b.obj : error LNK2019: unresolved external symbol f'
+
+  - id: min-max-macros
+    title: "windows.h's min and max macros break std::min or std::max"
+    inferred: true
+    match: 'error[: ].*C2589: .\(.'
+    advice: |-
+      This error nearly always comes from those macros (an inference). Define NOMINMAX before windows.h is included (/DNOMINMAX), or write (std::max)(a, b).
+    matches: "a.cpp(9): error C2589: '(': illegal token on right side of '::'"
+    misses: "a.cpp(9): error C2059: syntax error: '('"
+
+  - id: winsock-order
+    title: winsock.h and winsock2.h are both included
+    match: 'error[: ].*C2011: ''(?:sockaddr|fd_set|timeval)''|WinSock\.h has already been included'
+    advice: |-
+      Include winsock2.h before windows.h, or define WIN32_LEAN_AND_MEAN.
+    matches: "ws2def.h(240): error C2011: 'sockaddr': 'struct' type redefinition"
+    misses: "a.h(2): error C2011: 'thing': 'struct' type redefinition"
+
+  - id: msvc-bad-option
+    title: MSVC does not accept an option
+    match: 'error[: ].*\b(?:D8021|D8016|D8003|D8004|D8036|D8038|LNK1117|LNK1146)\b'
+    advice: |-
+      The command has an option meant for GCC, or two that conflict. Remove it from CFLAGS, CXXFLAGS or the project's flags, or guard it with if(NOT MSVC), and configure from clean. If the project does not support MSVC, use the compiler that it names.
+    matches: "cl : Command line error D8021 : invalid numeric argument '/Wextra'"
+    misses: "cl : Command line warning D9025 : overriding '/W3' with '/W4'"
+
+  - id: precompiled-header
+    title: A precompiled header is stale or missing
+    match: 'error[: ].*\b(?:C1010|C1853|C1852|C2859)\b|has been modified since the precompiled header|PCH file (?:built from|uses)'
+    advice: |-
+      Build from clean, so that the header is compiled again by this compiler. For C1010, include the precompiled header first in the file, or turn it off for that file.
+    matches: "a.cpp(1): fatal error C1853: 'a.pch' precompiled header file is from a previous version of the compiler"
+    misses: Building a.pch
+
+  - id: msvc-limit
+    title: The source passes one of MSVC's limits
+    match: 'error[: ].*\b(?:C2026|C1091|C1061|C1054|C1202|C1026)\b'
+    advice: |-
+      Split the long literal, chain or nesting that the message names, or update Visual Studio, whose newer versions have higher limits.
+    matches: 'a.cpp(1): error C2026: string too big, trailing characters truncated'
+    misses: 'a.cpp(1): error C2027: use of undefined type'
+
+  - id: msbuild-write-failed
+    title: MSBuild could not write one of its own files
+    match: 'error[: ].*\b(?:MSB3491|MSB6003|MSB3191)\b'
+    advice: |-
+      Most often the path is over 260 characters: build in a folder near the drive's root (C:\b), shorten TMP for pip, or turn long paths on. Otherwise the file is locked or read-only.
+    matches: 'a.targets(3,5): error MSB3491: Could not write lines to file "a.lastbuildstate".'
+    misses: 'a.targets(3,5): warning MSB8029: The Intermediate directory cannot reside under the Temporary directory'
+
+  - id: msbuild-no-project
+    title: MSBuild has no project to build
+    rank: symptom
+    match: 'error[: ].*\b(?:MSB1009|MSB1003|MSB4126)\b'
+    advice: |-
+      The project or configuration does not exist, usually since CMake's configure step failed before it. Run that again and fix its error; check the target's name and the platform.
+    matches: 'MSBUILD : error MSB1009: Project file does not exist.'
+    misses: Project "a.vcxproj" on node 1
+
+  - id: python-library-missing
+    title: Python's import library was not found
+    checks: [python]
+    match: 'error[: ].*(?:LNK1104|LNK1181|could not open).*\bpython\d+t?(?:_d)?\.lib'
+    advice: |-
+      Add the base Python's "libs" folder to LIB (a virtual environment and the embeddable package have none), with the same architecture as the build. A name that ends in _d belongs to a debug Python: build Release or RelWithDebInfo, or install Python's debug binaries.
+    matches: "LINK : fatal error LNK1104: cannot open file 'python311_d.lib'"
+    misses: 'Found Python: python311.lib'
+
+  - id: link-input-missing
+    title: The linker cannot open {path}
+    general: true
+    facts: path
+    match:
+      - 'error[: ].*LNK(?:1104|1181)\b.*?[''"](?<path>[^''"]+)[''"]'
+      - 'error[: ].*LNK(?:1104|1181)\b.* (?<path>\S+)'
+      - "lld-link: error: could not open '(?<path>[^']+)'"
+    advice: |-
+      If it is a dependency, install it for this architecture and add its folder to LIB, /LIBPATH or CMAKE_PREFIX_PATH. If this build makes it, fix that project's error first; a DLL that exports nothing has no .lib. Quote a path with spaces, and keep paths under 260 characters.
+    matches: "LINK : fatal error LNK1181: cannot open input file 'zlib.lib'"
+    misses: "LINK : warning LNK4098: defaultlib 'LIBCMT' conflicts"
+
+  - id: link-summary
+    title: The link failed on its symbols
+    rank: symptom
+    match: 'error[: ].*\b(?:LNK1120|LNK1169|LNK1319|C1003|C1903)\b'
+    advice: |-
+      This line only counts the errors before it. Keep the whole output, and fix the first of those.
+    matches: 'a.exe : fatal error LNK1120: 3 unresolved externals'
+    misses: '3 externals'

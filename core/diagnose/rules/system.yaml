@@ -1,0 +1,319 @@
+# The machine, the shell and the network.
+rules:
+  - id: disk-full
+    title: The disk is full
+    rank: decisive
+    checks: [disk, temp]
+    match:
+      - 'No space left on device|not enough space on the disk|Disk quota exceeded|\bENOSPC\b.*space|IO failure on output stream: [Nn]o space'
+      - 'error[: ].*\b(?:LNK1180|C1085)\b|error[: ].*LNK1106.*disk full'
+    advice: |-
+      Free space on the disk that the failing path is on, or move the build to a larger one, and build again. Delete any output that was cut short.
+      Compilers and pip also fill the temporary folder, which may be small: point it at a roomy disk.
+      unix:   export TMPDIR=/path/with/room
+      windows:   set TMP=D:\tmp
+      windows:   set TEMP=D:\tmp
+    matches: 'a.cpp:9:1: fatal error: error writing to /tmp/ccX.s: No space left on device'
+    misses: 'Filesystem Size Used Avail: 10G space left'
+
+  - id: out-of-memory
+    title: The machine ran out of memory
+    rank: decisive
+    facts: memory
+    checks: [memory, out-of-memory]
+    match:
+      - 'Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed'
+      - 'terminated with signal 9\b|died due to signal 9\b|\(signal: 9, SIGKILL|died with <Signals\.SIGKILL|^Killed$|^\S+: line \d+: +\d+ Killed\b|\] Killed$'
+      - 'virtual memory exhausted|out of memory allocating|LLVM ERROR: out of memory|: memory exhausted|Cannot allocate memory|^\S+: out of memory'
+      - '^MemoryError\b|what\(\): +std::bad_alloc|instance of ''std::bad_alloc''|Out of memory: Kill|Catastrophic error: out of memory|Memory allocation failure'
+      - 'The paging file is too small|error[: ].*\b(?:LNK1102|C3859|C1076)\b|OutOfMemoryException|JavaScript heap out of memory|\bOOMKilled'
+    advice: |-
+      Parallel jobs used up the memory, and a compiler or linker was killed or refused more. Build again with fewer jobs; what is built already is kept:
+        set MAX_JOBS=2
+        set CMAKE_BUILD_PARALLEL_LEVEL=2
+      With ninja or make, pass -j 2. If one job alone is too much, add swap (on Windows, enlarge the page file) or raise the container's or WSL's memory limit; a build without debug information also needs less.
+    matches:
+      - 'c++: fatal error: Killed signal terminated program cc1plus'
+      - Killed
+    misses: Killed 3 stale processes
+
+  - id: killed
+    title: A step was killed, most likely for lack of memory
+    rank: symptom
+    inferred: true
+    facts: memory
+    match: '\] Error 137\b|^FAILED: \[code=137\]|exit code:? 137\b|exit status (?:137|-9)\b|failed with exit code -9\b'
+    advice: |-
+      Status 137 means SIGKILL, which in a build usually comes from the out-of-memory killer; that is an inference, which `dmesg` can confirm. Build with fewer jobs (-j 2, MAX_JOBS=2), add swap, or raise the container's memory limit.
+    matches: 'make[2]: *** [a.o] Error 137'
+    misses: 'make[2]: *** [a.o] Error 1'
+
+  - id: program-missing
+    title: The program {name} was not found
+    rank: suspect
+    match:
+      - '(?:^|: )(?<name>[^\s:]+): (?:[Cc]ommand )?not found$'
+      - 'command not found: (?<name>\S+)'
+      - '^''"?(?<name>[^'']+?)"?'' is not recognized as an internal or external'
+      - The term '(?<name>[^']+)' is not recognized as
+      - '''(?<name>[^'']+)'' 不是内部或外部命令|''(?<name>[^'']+)'' は、内部コマンド|''(?<name>[^'']+)'' n''est pas reconnu en tant que|"(?<name>[^"]+)" ist entweder falsch geschrieben'
+      - '^(?:g?make(?:\[\d+\])?|/usr/bin/env|env): ''?(?<name>[^\s:'']+)''?: No such file or directory'
+      - "command '(?<name>[^']+)' failed: (?:No such file or directory|None)|unable to execute '(?<name>[^']+)': No such file"
+      - '^error: linker `(?<name>[^`]+)` not found|Program ''(?<name>[^'']+)'' not found|Program\(s\) \[.(?<name>[^'']+).*not found'
+    lookup:
+      gcc: build-essential
+      g++: build-essential
+      cc: build-essential
+      c++: build-essential
+      x86_64-linux-gnu-g*: build-essential
+      make: make
+      ninja: ninja-build
+      cmake: cmake
+      git: git
+      pkg-config: pkg-config
+      python: python-is-python3
+      protoc: protobuf-compiler
+      autoreconf: autoconf automake libtool
+      aclocal*: automake
+      libtoolize: libtool
+      makeinfo: texinfo
+      yacc: bison
+      bison: bison
+      flex: flex
+      nasm: nasm
+      gfortran: gfortran
+      swig: swig
+      patchelf: patchelf
+      ccache: ccache
+      m4: m4
+      clang*: clang
+      msgfmt: gettext
+    advice: |-
+      Install {name}, or put its folder on PATH in the shell that runs the build. If it was moved or removed since CMake ran, delete CMakeCache.txt and configure again.
+      unix: On Debian and Ubuntu:
+      unix:   sudo apt install {lookup}
+    matches:
+      - '/bin/sh: 1: flex: not found'
+      - "'cmake' is not recognized as an internal or external command,"
+    misses: Looking for flex - not found
+    cases:
+      - id: oneapi-not-active
+        title: The oneAPI compiler is not on PATH
+        line: '\b(?:icpx|icx|icx-cl|dpcpp|ifx|icpc|sycl-ls)\b'
+        advice: |-
+          The oneAPI environment is not active in this shell. Load it (or install the DPC++/C++ Compiler), then build from the same shell:
+          unix:   source /opt/intel/oneapi/setvars.sh
+          windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
+          windows: That needs cmd: a .bat that is run from PowerShell changes nothing there.
+        matches: '/bin/sh: 1: icpx: not found'
+      - id: msvc-not-active
+        title: The MSVC tools are not on PATH
+        line: '''"?(?:cl|nmake|link|lib|rc|mt|msbuild|MSBuild|dumpbin|ml64)(?:\.exe)?"?''|\b(?:cl|link)(?:\.exe)?(?::|`)'
+        advice: |-
+          Build from the "x64 Native Tools Command Prompt for VS", or call vcvars64.bat in cmd first. If there is none, install Visual Studio's "Desktop development with C++" workload.
+        matches: "'cl' is not recognized as an internal or external command,"
+      - id: nvcc-missing
+        title: The CUDA compiler was not found
+        line: '\bnvcc\b'
+        advice: |-
+          Install the CUDA toolkit (the driver and PyTorch's runtime have no nvcc; in Docker use a "devel" image), set CUDA_HOME to its folder, and put its bin folder on PATH.
+        matches: '/bin/sh: 1: /usr/local/cuda/bin/nvcc: not found'
+
+  - id: crlf-script
+    title: A script has Windows line ends
+    match: '\$''\\r'': command not found|\^M: bad interpreter|\\r'': No such file or directory|unexpected token .\S*\\r'''
+    advice: |-
+      The script was checked out with CRLF line ends. Convert it with dos2unix, or clone again after:
+        git config --global core.autocrlf input
+    matches: './configure: line 2: $''\r'': command not found'
+    misses: 'line 2: r: not found'
+
+  - id: permission-denied
+    title: Access to a file was denied
+    rank: suspect
+    general: true
+    match: Permission denied|Access is denied|Operation not permitted|Read-only file system|Access to the path .* is denied
+    advice: |-
+      The build may not write to, read or run the path that is named. Build and install in a folder of your own (a virtual environment, or -DCMAKE_INSTALL_PREFIX), not a system one.
+      unix: Take back files left by sudo or Docker with chown -R, and give a script its mode with chmod +x; /tmp may be mounted noexec.
+      windows: The file may also be in use: close the program, Python session or debugger that holds it, and exclude the build folder from antivirus scans.
+    matches: '/bin/sh: 1: ./gen.sh: Permission denied'
+    misses: Checking permissions
+
+  - id: too-many-files
+    title: The build ran out of file handles
+    match: Too many open files
+    advice: |-
+      Raise the limit in the shell that builds, or use fewer jobs:
+      unix:   ulimit -n 65536
+    matches: '/usr/bin/ld: cannot find a.o: Too many open files'
+    misses: '12 open files'
+
+  - id: too-many-processes
+    title: The build could not start another process or thread
+    facts: memory
+    match: Resource temporarily unavailable
+    advice: |-
+      The limit on processes or memory was reached. Use fewer jobs (-j, MAX_JOBS), or raise `ulimit -u` or the container's pids limit.
+    matches: "c++: fatal error: cannot execute 'cc1plus': vfork: Resource temporarily unavailable"
+    misses: Resource compiler found
+
+  - id: arguments-too-long
+    title: A command line is too long for the system
+    match: Argument list too long
+    advice: |-
+      Pass the arguments in response files (-DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON with CMake and ninja), build in a folder with a shorter path, and remove repeated entries from PATH and the flags.
+    matches: 'ninja: fatal: posix_spawn: Argument list too long'
+    misses: 'Argument list: a b'
+
+  - id: wrong-executable-format
+    title: A program is for another processor or system
+    match: Exec format error|cannot execute binary file|Bad CPU type in executable|exec format error
+    advice: |-
+      The build ran a program built for another architecture. When cross-compiling, build its tools for the host first and point the build at them; otherwise fetch the tool or image for this machine's architecture.
+    matches: '/bin/sh: 1: ./protoc: Exec format error'
+    misses: 'Executable format: ELF'
+
+  - id: illegal-instruction
+    title: A program uses instructions that this processor lacks
+    rank: suspect
+    match: 'Illegal instruction(?: \(core dumped\))?$'
+    advice: |-
+      The program was built for a newer processor. Build it without -march=native or AVX options, or use a build of it for this processor.
+    matches: Illegal instruction (core dumped)
+    misses: Illegal instruction handler installed
+
+  - id: tool-crashed
+    title: A program that the build ran crashed
+    rank: suspect
+    general: true
+    match: Segmentation fault|^Aborted \(core dumped\)|\d Aborted  |Bus error|died with <Signals\.SIG(?:SEGV|ABRT)|Access violation
+    advice: |-
+      Run the failed command by hand, under a debugger if it crashes again. A generator that was just built may be loading the wrong libraries (check LD_LIBRARY_PATH or PATH), or be stale: build from clean. A crash that moves about points to lack of memory, stack (ulimit -s) or temporary space.
+    matches: Segmentation fault (core dumped)
+    misses: Testing segmentation
+
+  - id: shared-library-missing
+    title: The library {name} cannot be loaded
+    general: true
+    match: '(?<name>[^\s:]+): cannot open shared object file|Library not loaded: (?<name>\S+)'
+    advice: |-
+      Install the package that has {name}, in that very version, or add its folder to LD_LIBRARY_PATH (or run ldconfig). If it belongs to an SDK or a conda environment, activate that first.
+    matches: './gen: error while loading shared libraries: libtinfo.so.5: cannot open shared object file: No such file or directory'
+    misses: Linking shared object a.so
+    cases:
+      - id: oneapi-runtime-missing
+        title: The oneAPI library {name} cannot be loaded
+        line: lib(?:sycl|mkl|svml|imf|intlc|irng|ur_|pti|iomp|ccl|umf|tbb)
+        advice: |-
+          Load the oneAPI environment of the release that the program was built with; the number in {name} belongs to one release. With pip's packages, install the matching intel-sycl-rt, mkl or intel-pti instead, and do not mix the two.
+            source /opt/intel/oneapi/setvars.sh
+        matches: 'ImportError: libsycl.so.7: cannot open shared object file: No such file or directory'
+      - id: level-zero-loader-missing
+        title: The Level Zero loader cannot be loaded
+        line: libze_
+        advice: |-
+          Install the Level Zero loader and the GPU driver: libze1 and libze-intel-gpu1, or level-zero and intel-level-zero-gpu.
+        matches: 'OSError: libze_loader.so.1: cannot open shared object file: No such file or directory'
+
+  - id: download-failed
+    title: A download failed
+    rank: suspect
+    match:
+      - "Could not resolve host|Couldn't resolve host|Temporary failure in name resolution|Name or service not known|Temporary failure resolving|getaddrinfo "
+      - Failed to connect to |Connection timed out|Connection refused|Connection reset by peer|Network is unreachable|Read timed out|Couldn't connect to server
+      - 'error: downloading ''.*'' failed|urlopen error|HTTP Error \d{3}|The requested URL returned error|^fatal: unable to access|RPC failed;|fatal: early EOF'
+      - 'Max retries exceeded|CondaHTTPError|HTTP response code said error|Timeout was reached|[Ee]rror downloading |error: [Ff]ailed to download|ERROR \d{3}: (?:Not Found|Forbidden)'
+    advice: |-
+      The build fetches something that it could not reach. Check the network, set HTTPS_PROXY behind a proxy, and try again. If the address is gone (404, 403), update the project or the URL. Offline, fetch the file by hand and point the build at it (FETCHCONTENT_SOURCE_DIR_<NAME> with CMake).
+    matches: "fatal: unable to access 'https://example.com/a.git/': Could not resolve host: example.com"
+    misses: Downloading a.zip
+
+  - id: download-attempts-failed
+    title: A download failed
+    rank: symptom
+    match: 'Each download failed|Failed to clone repository|DOWNLOAD (?:failed|cannot compute hash)|[Ff]ailed to download|^fatal: clone of .* failed'
+    advice: |-
+      Check the network and the address, set HTTPS_PROXY behind a proxy, delete the partial download, and configure again. Offline, fetch it by hand and set FETCHCONTENT_SOURCE_DIR_<NAME>.
+    matches: 'CMake Error at a.cmake:170 (message): Each download failed!'
+    misses: Each download done
+
+  - id: certificate-rejected
+    title: A server's certificate could not be verified
+    match: CERTIFICATE_VERIFY_FAILED|SSL certificate problem|server certificate verification failed|SSL peer certificate or SSH|unable to get local issuer
+    advice: |-
+      Install or update the CA certificates (ca-certificates, certifi). Behind a proxy that inspects TLS, name its root certificate in SSL_CERT_FILE, REQUESTS_CA_BUNDLE and GIT_SSL_CAINFO. Check the clock too.
+    matches: 'urllib.error.URLError: <urlopen error [SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed>'
+    misses: Installing certificates
+
+  - id: hash-mismatch
+    title: A download does not have the expected hash
+    match: does not match expected value|HASH mismatch|[Hh]ash mismatch|[Cc]hecksum mismatch|DO NOT MATCH THE HASHES|does not have the expected hash|had an unexpected hash|Checksum was \w+ but wanted|Incorrect hash for
+    advice: |-
+      Delete the cached file and fetch it again, in case it was cut short or a proxy replaced it. If the hash differs the same way each time, the server has regenerated the archive: update to a revision of the project with the new hash, or check the content and change the hash yourself.
+    matches: 'CMake Error at a.cmake:7 (file): file DOWNLOAD HASH mismatch'
+    misses: Hash matches
+
+  - id: hash-differs
+    title: A download does not have the expected hash
+    rank: hint
+    match: '^-- (?:SHA\d+|MD5) hash of|^-- Hash mismatch, removing'
+    explains: Each download failed|ownload failed
+    advice: |-
+      Delete the cached file and fetch it again. If the hash differs the same way each time, the server has regenerated the archive: update to a revision of the project with the new hash, or check the content and change URL_HASH yourself.
+    matches: '-- Hash mismatch, removing...'
+    misses: '-- verifying file... done'
+
+  - id: archive-damaged
+    title: A downloaded archive is damaged
+    match: 'not in gzip format|Unexpected EOF in archive|BadZipFile|Unrecognized archive format|Problem extracting tar|tarfile\.ReadError|gzip: stdin: unexpected end of file'
+    advice: |-
+      The download was cut short, or is an error page. Delete it from the cache or the build folder and fetch it again; check the address and the proxy.
+    matches: 'gzip: stdin: not in gzip format'
+    misses: Extracting in gzip format
+
+  - id: file-missing
+    title: A file that the build needs is not there
+    rank: suspect
+    general: true
+    facts: path
+    match:
+      - "'(?<path>[^']+)': [Nn]o such file or directory"
+      - "[Nn]o such file or directory: '(?<path>[^']+)'"
+      - '(?<path>[^\s:'']+): No such file or directory$'
+      - can't open file '(?<path>[^']+)'|The system cannot find the (?:path|file) specified
+    advice: |-
+      Check the path and the folder that the command runs in. If the file is part of the source, the checkout is incomplete (git submodule update --init --recursive); if the build makes it, the step that should have done so failed or has not run yet; if it is a program, install it or put it on PATH. After moving or updating the source, build from clean.
+    matches: "cp: cannot stat 'out/a.txt': No such file or directory"
+    misses: Checking for such files
+    cases:
+      - id: build-tool-missing
+        title: The program {tool} was not found
+        line: 'directory: ''(?:[^'']*/)?(?<tool>cmake|ninja|make|git|nvcc|gcc|g\+\+|c\+\+|icpx|icx|which|patchelf|pkg-config|cargo|swig|protoc|bazel|clang\S*)'''
+        advice: |-
+          Python tried to run {tool}. Install it, or put it on PATH in the shell that builds; cmake and ninja also come with pip (pip install cmake ninja). For nvcc, set CUDA_HOME to a full CUDA toolkit.
+        matches: "FileNotFoundError: [Errno 2] No such file or directory: 'cmake'"
+      - id: submodule-file-missing
+        title: A file of a vendored project is not there
+        inferred: true
+        line: '(?:third_?party|3rdparty|extern(?:al)?|vendor|submodules)[/\\]'
+        advice: |-
+          The path is in a vendored project, so its submodule is probably not checked out (an inference). Fetch the submodules, then configure again:
+            git submodule sync --recursive
+            git submodule update --init --recursive
+        matches: 'cc1plus: fatal error: third_party/fmt/src/os.cc: No such file or directory'
+      - id: subprocess-missing
+        title: A program that Python tried to start was not found
+        inferred: true
+        line: WinError 2\]
+        advice: |-
+          The program is named in the traceback's last call of subprocess; it is most often cl, cmake, ninja or git (an inference). Install it and put it on PATH; for cl, build from the x64 Native Tools Command Prompt.
+        matches: 'FileNotFoundError: [WinError 2] The system cannot find the file specified'
+
+  - id: apt-package-missing
+    title: The package manager could not get a package
+    match: "^E: Unable to locate package|^E: Package '.*' has no installation candidate|^E: Failed to fetch|^No match for argument: "
+    advice: |-
+      Run apt-get update in the same step first, and check the package's name and repository for this release of the distribution.
+    matches: 'E: Unable to locate package libfoo-dev'
+    misses: Selecting package libfoo-dev

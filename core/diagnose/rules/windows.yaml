@@ -1,0 +1,152 @@
+# Windows itself: cmd.exe, paths, privileges and locks.
+rules:
+  - id: command-line-too-long
+    title: A command line is too long for Windows
+    checks: [command-l, batch]
+    match:
+      - 'CreateProcess: The parameter is incorrect|^The command line is too long|CreateProcess: The filename or extension is too long|command line is too long to fit'
+      - 'error[: ].*\b(?:LNK1170|D8049|U1095)\b|命令行太长|コマンド ライン が長すぎます|Die Befehlszeile ist zu lang'
+    advice: |-
+      CreateProcess takes 32,767 characters, and cmd.exe 8191. Have the arguments passed in response files, and configure again:
+        cmake -DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON BUILD-FOLDER
+      Custom commands are not covered by that: give them an @file, split the target, or shorten every path by building near the drive's root (C:\b).
+    matches: 'ninja: fatal: CreateProcess: The parameter is incorrect.'
+    misses: 'The command line is: cl a.c'
+
+  - id: path-overflow
+    title: PATH or a command has outgrown cmd.exe's limit
+    checks: [path]
+    match: The input line is too long|输入行太长|入力行が長すぎます|Die eingegebene Zeile ist zu lang|La ligne entrée est trop longue
+    advice: |-
+      cmd.exe takes 8191 characters in a line, after expanding variables. Each call of vcvarsall.bat, setvars.bat or conda activate lengthens PATH. Open a fresh shell, call each script once only, and remove repeated entries from PATH. If the line is a build command, pass its arguments in a response file.
+    matches: The input line is too long.
+    misses: The input line is read
+
+  - id: path-parentheses
+    title: A batch file tripped on a bracket or a quote in a variable
+    match: was unexpected at this time
+    advice: |-
+      A variable such as PATH holds a stray quote, or "(x86)" is expanded inside a bracketed block. Remove all quotes from PATH's entries, write set "NAME=value" in the script, and use a fresh shell.
+    matches: '\Microsoft was unexpected at this time.'
+    misses: It was expected
+
+  - id: path-too-long
+    title: A path is too long for Windows
+    checks: [path-l, long-path]
+    match:
+      - Filename too long|[Ff]ilename longer than 260 characters|exceeds the OS max path limit|path.* too long\. The fully qualified|PathTooLongException|File name too long
+      - 'WinError 206|The filename or extension is too long|does not have Windows Long Path support|error[: ].*C1081\b|error[: ].*C1083.*: '''': Invalid argument|error[: ].*FTK1011'
+    advice: |-
+      Most Windows tools stop at 260 characters. Move the checkout and the build folder near the drive's root (C:\src, or a drive made with subst), shorten TMP for pip, and build from clean. Also turn long paths on: LongPathsEnabled=1 under HKLM\SYSTEM\CurrentControlSet\Control\FileSystem, and
+        git config --global core.longpaths true
+    matches: 'error: unable to create file a/b/c.h: Filename too long'
+    misses: 'Filename: a.h'
+    cases:
+      - id: process-line-too-long
+        title: A command line or a path is too long for Windows
+        inferred: true
+        near: '_execute_child|CreateProcess'
+        advice: |-
+          Starting a process gives this error when its command line passes 32,767 characters (an inference). Pass the objects or flags in a response file, or shorten the paths by building near the drive's root.
+        matches: |-
+          File "subprocess.py", line 1, in _execute_child
+          FileNotFoundError: [WinError 206] The filename or extension is too long
+
+  - id: object-path-too-long
+    title: An object file's path is too long for Windows
+    rank: hint
+    match: cannot be safely placed under this directory|maximum full path to an object file is
+    explains: C1083|LNK1104|No such file|mkdir|still dirty|MSB\d{4}|cannot find the path
+    advice: |-
+      Move the checkout and the build folder near the drive's root (C:\src), and build from clean.
+    matches: The maximum full path to an object file is 250 characters
+    misses: The full path is C:\a
+
+  - id: symlink-privilege
+    title: Windows refused to make a symbolic link
+    rank: suspect
+    checks: [symlink]
+    match: You do not have sufficient privilege to perform|A required privilege is not held by the client|WinError 1314|symbolic link privilege not held|您没有足够的权限执行此操作|你没有足够的权限执行此操作|客户端没有所需的特权
+    explains: No such file|cannot find|does not exist|missing and no known rule|C1083|not found
+    advice: |-
+      Making a symbolic link needs Developer Mode (Settings, For developers) or an elevated shell. Turn that on or run as administrator, then configure again from clean so that the link is made.
+    matches: You do not have sufficient privilege to perform this operation.
+    misses: You have sufficient space
+
+  - id: file-locked
+    title: Another process holds a file that the build must write
+    match:
+      - 'being used by another process|WinError 32\]|error[: ].*\b(?:LNK1168|LNK1201|MSB3021|MSB3027)\b|user-mapped section open|Text file busy'
+      - 'error[: ].*LNK1104.*\.(?:exe|dll|pyd|pdb|ilk)\b|error[: ].*C1083.*Permission denied|failed to write output .*[Pp]ermission denied|cannot open output file .*\.(?:exe|dll): Permission denied'
+    advice: |-
+      Close whatever has the file open (the program itself, a Python session that imported it, a debugger, or another build) and build again. If it comes and goes, exclude the build and temporary folders from antivirus scans, indexing and OneDrive.
+    matches: 'LINK : fatal error LNK1168: cannot open app.exe for writing'
+    misses: "LINK : fatal error LNK1104: cannot open file 'a.lib'"
+
+  - id: gnu-link-shadows-msvc
+    title: GNU link is found before Microsoft's link.exe
+    rank: decisive
+    checks: [link]
+    match: 'link(?:\.exe)?: extra operand|link(?:\.exe)?: missing operand|link(?:\.exe)?: (?:unknown|invalid) option --|Try ''\S*link(?:\.exe)? --help'''
+    advice: |-
+      Git for Windows, MSYS2 and Cygwin have a coreutils link in usr\bin. Put MSVC's tools before that folder on PATH: build from the x64 Native Tools Command Prompt rather than Git Bash, or on a CI runner rename /usr/bin/link.exe. Then configure from clean.
+    matches: "/usr/bin/link: extra operand 'kernel32.lib'"
+    misses: 'link: a.obj'
+
+  - id: program-not-started
+    title: Ninja could not find a step's program
+    checks: [msvc, compiler]
+    match: '^CreateProcess failed: The system cannot find|CreateProcess\(NULL, .*\) failed|^CreateProcess failed: (?!The parameter)'
+    advice: |-
+      The first word of the failed command is not on PATH. For cl, link or rc, build from the x64 Native Tools Command Prompt; for icx, call oneAPI's setvars.bat. If the tool was updated or moved, delete CMakeCache.txt and configure again.
+    matches: 'CreateProcess failed: The system cannot find the file specified.'
+    misses: CreateProcess succeeded
+
+  - id: dll-not-loaded
+    title: A DLL or one that it needs cannot be loaded
+    match: DLL load failed|WinError 12[67]\]|-1073741515\b|\b3221225781\b|-1073741511\b|\b3221225785\b|0xc0000135|0xC0000135|Could not find module '.*\(or one of
+    advice: |-
+      A DLL that the program needs is missing from PATH, or another version of it is found first. Find which with dumpbin /dependents. Install the Visual C++ redistributable, and activate the environment that has the DLL (oneAPI's setvars.bat, CUDA's bin, conda's Library\bin for libuv and OpenMP); Python needs os.add_dll_directory.
+    matches: 'ImportError: DLL load failed while importing _C: The specified module could not be found.'
+    misses: DLL loaded
+
+  - id: wrong-architecture-dll
+    title: A 32-bit and a 64-bit binary are mixed
+    checks: [arch, shell, python]
+    match: 'is not a valid Win32 application|Python config failure: Python is \d\d-bit|Wrong architecture for the interpreter'
+    advice: |-
+      Python, the compiler's target and every library must have one architecture. Use 64-bit Python, build from the x64 Native Tools Command Prompt (or with -A x64), and delete the old build folder first.
+    matches: 'OSError: [WinError 193] %1 is not a valid Win32 application'
+    misses: Building a Win32 application
+
+  - id: scripts-disabled
+    title: PowerShell may not run scripts
+    match: running scripts is disabled on this system
+    advice: |-
+      Allow them for this session:
+        Set-ExecutionPolicy -Scope Process RemoteSigned
+    matches: File a.ps1 cannot be loaded because running scripts is disabled on this system.
+    misses: running install_scripts
+
+  - id: python-store-alias
+    title: '"python" is only the Microsoft Store''s stub'
+    match: Python was not found; run without arguments
+    advice: |-
+      Install Python or activate its environment, so that it comes before WindowsApps on PATH, or turn the python aliases off under "App execution aliases".
+    matches: Python was not found; run without arguments to install from the Microsoft Store
+    misses: Python was found
+
+  - id: mingw-mixed-with-msvc
+    title: MinGW's files are mixed with MSVC's
+    rank: decisive
+    checks: [mingw, compiler]
+    match:
+      - 'error[: ].*unresolved external symbol _*(?:_chkstk_ms|mingw_|gxx_personality)|undefined reference to .(?:__security_cookie|__security_check_cookie|__GSHandlerCheck|__CxxFrameHandler|__chkstk''|\?\?)'
+      - '(?i)(?:mingw|msys|strawberry|ucrt64)[^ (]*[\\/]include[\\/][^ (]*\(\d+(?:,\d+)?\) ?: (?:fatal )?error C\d'
+      - '(?:gcc|g\+\+|c\+\+|cc)\.exe: error: /\w+\S*: (?:No such file|linker input file not found)|corrupt \.drectve at end|error[: ].*LNK1143'
+    advice: |-
+      MSVC and MinGW cannot share headers, options or static libraries. Use one toolchain for everything. For MSVC, take the MinGW, MSYS2 and Strawberry Perl folders off PATH and CMAKE_PREFIX_PATH, open the x64 Native Tools Command Prompt, set CC and CXX to cl, and configure in a new build folder.
+    matches:
+      - 'a.lib(b.o) : error LNK2019: unresolved external symbol ___chkstk_ms referenced in function f'
+      - 'c++.exe: error: /EHsc: No such file or directory'
+    misses: 'a.obj : error LNK2019: unresolved external symbol f'

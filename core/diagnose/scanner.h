@@ -1,0 +1,53 @@
+/* Reads a log once, and marks the lines that could be a failure's root. It skips to the lines that hold a
+ * keyword, and after each reads on for a while, to see whether the build failed or went on. */
+#ifndef CORE_DIAGNOSE_SCANNER_H
+#define CORE_DIAGNOSE_SCANNER_H
+
+#include "core/diagnose/marks.h"
+#include "core/diagnose/warnings.h"
+
+/* The lines of a CMake error, which are matched as one. */
+typedef struct {
+    size_t start; /* in the joined text */
+    uint64_t offset;
+    int64_t line;
+} joined_line;
+
+typedef struct {
+    uint64_t offset; /* of the next byte */
+    int64_t line;    /* that holds it, from 1 */
+    int32_t attention;
+    bool follows_status;
+    int64_t status_total;
+    int64_t step_offset; /* of the FAILED line whose output this is, or -1 */
+    int64_t step_total;
+    int64_t traceback_indent; /* -1 outside one */
+    int64_t message_indent;   /* of a CMake message's heading; -1 outside one */
+    bool is_error_message;
+    bool is_summary; /* MSBuild is repeating its errors */
+} scan_position;
+
+typedef struct {
+    /* Set these, then call scanner_start. */
+    rule_set *rules;
+    charset *charset;
+    warning_tally *warnings; /* or NULL */
+
+    mark_list marks;
+    scan_position at;
+    mark message; /* the CMake error being read */
+    buf joined;
+    VEC(joined_line) joined_lines;
+    sieve *keywords;
+    sieve_hits hits;
+    uint64_t tune_offset;
+    buf clean_room;
+    buf quote_room;
+} scanner;
+
+void scanner_start(scanner *s);
+/* Reads the next whole lines. Those of a log's end are all looked at. */
+void scanner_feed(scanner *s, slice text, bool is_end);
+void scanner_free(scanner *s);
+
+#endif

@@ -1,0 +1,21 @@
+/* Counts warnings by flag and file. */
+#ifndef CORE_DIAGNOSE_WARNINGS_H
+#define CORE_DIAGNOSE_WARNINGS_H
+
+#include "core/diagnose/diagnose.h"
+#include "core/diagnose/diagnostic.h"
+#include "core/util/map.h"
+
+/* Empty when zeroed. */
+typedef struct {
+    arena memory;
+    VEC(warning_group) groups;
+    map by_place;
+    uint64_t counted_to; /* a line before this offset has been counted */
+} warning_tally;
+
+void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset);
+void warnings_list(const warning_tally *tally, diagnosis *found);
+void warnings_free(warning_tally *tally);
+
+#endif

@@ -1,0 +1,16 @@
+/* What CI systems, container builders, package managers and PowerShell put around a build's lines. */
+#ifndef CORE_LOG_WRAPPING_H
+#define CORE_LOG_WRAPPING_H
+
+#include "core/util/buf.h"
+
+/* The line without timestamps and wrappers' tags. It has no escape sequences. Its own indentation stays. */
+slice wrapping_strip(slice line);
+
+/* Windows PowerShell turns a program's stderr into error records, and folds them at the console's width. */
+bool wrapping_has_records(slice text);
+/* Appends whole lines as the program wrote them. Each line that goes leaves an empty one, so that the others
+ * keep their numbers. `width` starts as zero, and carries what was learnt to the next call. */
+void wrapping_undo_records(slice text, size_t *width, buf *out);
+
+#endif

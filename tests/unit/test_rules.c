@@ -1,0 +1,125 @@
+/* Holds every built-in rule to its examples, and the sieve to a plain search. */
+#include "core/diagnose/rules.h"
+#include "tests/unit/unit.h"
+
+#include <string.h>
+
+static void check_pattern(const rule *r, lazy_pattern *lazy, buf *faults)
+{
+    buf reason = {0};
+    if (lazy->source && !lazy_compile(lazy, &reason)) {
+        buf_printf(faults, "%s: %s: %s\n", r->plain.id, buf_text(&reason), lazy->source);
+    }
+    buf_free(&reason);
+}
+
+static void check_rule(rule_set *rules, rule *r, buf *faults)
+{
+    for (size_t i = 0; i < r->pattern_count; i++) {
+        check_pattern(r, &r->patterns[i], faults);
+        if (!rules_has_keywords(slice_of(r->patterns[i].source))) {
+            buf_printf(faults, "%s: no keyword in %s\n", r->plain.id, r->patterns[i].source);
+        }
+    }
+    check_pattern(r, &r->explains, faults);
+    bool has_examples = r->plain.matches.count && r->plain.misses.count;
+    for (size_t i = 0; i < r->case_count; i++) {
+        has_examples = has_examples && r->cases[i].matches.count;
+        for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+            check_pattern(r, &r->cases[i].conditions[scope], faults);
+        }
+    }
+    if (!has_examples) {
+        buf_printf(faults, "%s lacks examples\n", r->plain.id);
+    }
+    if (!rule_verify(rules, r, faults)) {
+        buf_putc(faults, '\n');
+    }
+}
+
+static void every_rule_keeps_to_its_examples(void **state)
+{
+    (void)state;
+    rule_set rules = {0};
+    buf faults = {0};
+    rules_load(&rules, NULL, &faults);
+    assert_true(rules.list.count > 100);
+    for (size_t i = 0; i < rules.list.count; i++) {
+        check_rule(&rules, rules.list.items[i], &faults);
+        for (size_t j = 0; j < i; j++) {
+            assert_string_not_equal(rules.list.items[i]->plain.id, rules.list.items[j]->plain.id);
+        }
+    }
+    for (slice rest = buf_slice(&faults); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        print_error("%.*s\n", (int)line.size, line.data);
+    }
+    assert_int_equal(faults.size, 0);
+    rules_free(&rules);
+}
+
+static void a_keyword_is_text_that_every_match_holds(void **state)
+{
+    (void)state;
+    static const char *const enough[] = {"hello", "a\\.b\\[c", "^x+(a|b)hello\\d", "hello|[|]world",
+                                         "helloo?"};
+    static const char *const too_little[] = {"hell",    "hello?",   "(hello)", "[hello]",
+                                             "hello|x", "hel\\wlo", "a{12345}"};
+    for (size_t i = 0; i < COUNT_OF(enough); i++) {
+        assert_true(rules_has_keywords(slice_of(enough[i])));
+    }
+    for (size_t i = 0; i < COUNT_OF(too_little); i++) {
+        assert_false(rules_has_keywords(slice_of(too_little[i])));
+    }
+}
+
+static void the_sieve_finds_what_a_plain_search_does(void **state)
+{
+    (void)state;
+    enum { WORDS = 20, LONGEST = 8, TEXT = 5000 };
+    uint64_t seed = 5;
+    size_t total = 0;
+    for (int round = 0; round < 50; round++) {
+        char words[WORDS][LONGEST + 1] = {{0}};
+        char bytes[TEXT];
+        const slice text = {bytes, unit_random(&seed, TEXT)};
+        sieve *s = sieve_new();
+        sieve_hits hits = {0};
+        for (size_t i = 0; i < TEXT; i++) {
+            bytes[i] = "abcA"[unit_random(&seed, 4)];
+        }
+        size_t expected = 0;
+        for (uint32_t w = 0; w < WORDS; w++) {
+            for (size_t i = 0; i < SIEVE_SHORTEST + w % 4; i++) {
+                words[w][i] = "abc"[unit_random(&seed, 3)];
+            }
+            const slice word = slice_of(words[w]);
+            sieve_add(s, word, w);
+            for (size_t at = 0; at < text.size; at++) {
+                expected += slice_equal_folded(slice_head(slice_from(text, at), word.size), word);
+            }
+        }
+        sieve_tune(s, round % 2 ? text : slice_of(NULL));
+        sieve_find(s, text, &hits);
+        assert_int_equal(hits.count, expected);
+        for (size_t i = 0; i < hits.count; i++) {
+            const slice word = slice_of(words[hits.items[i].tag]);
+            assert_true(
+                slice_equal_folded(slice_head(slice_from(text, hits.items[i].offset), word.size), word));
+        }
+        total += expected;
+        VEC_FREE(&hits);
+        sieve_free(s);
+    }
+    assert_true(total > 1000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_rule_keeps_to_its_examples),
+        cmocka_unit_test(a_keyword_is_text_that_every_match_holds),
+        cmocka_unit_test(the_sieve_finds_what_a_plain_search_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
