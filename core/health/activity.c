@@ -7,7 +7,8 @@ enum {
     WORKING_PERCENT = 10,
     THRASHING_PERCENT = 50,
     THRASHING_FAULTS_PER_SECOND = 20,
-    WORKING_BYTES_PER_MS = 256,
+    WORKING_BYTES_PER_MS = 16,
+    STARTING_BYTES_PER_MS = 2048,
     DELEGATE_PATIENCE = 30,
 };
 
@@ -49,7 +50,8 @@ verdict activity_judge(const activity *seen, buf *reason)
     if (percent >= WORKING_PERCENT) {
         return say(VERDICT_WORKING, reason, actor, "computes");
     }
-    if (seen->traffic_bytes / window_ms >= WORKING_BYTES_PER_MS) {
+    /* A script that polls reads a good deal by starting programs alone. */
+    if (seen->traffic_bytes / window_ms >= (seen->processes_changed ? STARTING_BYTES_PER_MS : WORKING_BYTES_PER_MS)) {
         return say(VERDICT_WORKING, reason, actor, "reads or writes");
     }
     if (seen->runnable && !seen->processes_changed) {
