@@ -4,7 +4,8 @@
 #include "core/util/path.h"
 
 enum {
-    WORKING_PERCENT = 10,
+    WORKING_PERCENT = 3,
+    STARTING_PERCENT = 15,
     THRASHING_PERCENT = 50,
     THRASHING_FAULTS_PER_SECOND = 20,
     WORKING_BYTES_PER_MS = 16,
@@ -47,11 +48,12 @@ verdict activity_judge(const activity *seen, buf *reason)
         seen->page_faults * 1000 / window_ms >= THRASHING_FAULTS_PER_SECOND) {
         return say(VERDICT_SWAPPING, reason, actor, "waits for its memory to come back from the disk");
     }
-    if (percent >= WORKING_PERCENT) {
+    /* A script that polls computes and reads a good deal by starting programs alone. */
+    if (percent >= (seen->processes_changed ? STARTING_PERCENT : WORKING_PERCENT)) {
         return say(VERDICT_WORKING, reason, actor, "computes");
     }
-    /* A script that polls reads a good deal by starting programs alone. */
-    if (seen->traffic_bytes / window_ms >= (seen->processes_changed ? STARTING_BYTES_PER_MS : WORKING_BYTES_PER_MS)) {
+    if (seen->traffic_bytes / window_ms >=
+        (seen->processes_changed ? STARTING_BYTES_PER_MS : WORKING_BYTES_PER_MS)) {
         return say(VERDICT_WORKING, reason, actor, "reads or writes");
     }
     if (seen->runnable && !seen->processes_changed) {

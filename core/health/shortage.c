@@ -137,9 +137,14 @@ static bool has_any(slice text, const char *const *phrases, size_t count)
 /* Compilers quote source lines behind a bar, and those may say anything. */
 static death death_in_line(slice line)
 {
-    static const char *const kills[] = {
-        "killed signal terminated", "signal 9 ", "signal 9)", "sigkill", "error 137", "exit code 137",
-        "exit status 137"};
+    static const char *const kills[] = {"killed signal terminated",
+                                        "signal 9 ",
+                                        "signal 9)",
+                                        "sigkill: 9",
+                                        "(sigkill)",
+                                        "error 137",
+                                        "exit code 137",
+                                        "exit status 137"};
     static const char *const refusals[] = {"out of memory",
                                            "memory exhausted",
                                            "cannot allocate memory",

@@ -78,8 +78,9 @@ bool os_is_remote(const char *path);
 /* Waits for the file's exclusive lock, which ends with the process, however that ends. */
 void os_lock(os_file file);
 bool os_is_locked(os_file file);
-/* These two do not wait. Any number of processes may share a lock, and then none can take it alone. */
 bool os_try_lock(os_file file);
+/* Any number of processes may share a lock, and then none can take it alone. It waits only a moment. */
+enum { OS_SHARE_TRIES = 100 };
 void os_share_lock(os_file file);
 
 /* ---- Looking at many files. Links are not followed. ---- */

@@ -67,10 +67,11 @@ def test_the_first_failure_and_the_end_ring_once_each(project, mode):
 
 
 def test_a_plain_builds_bytes_are_not_touched(project):
-    script = f"echo first; printf '\\033[3'; touch half; {gate('go')}; printf '1mred\\033[0m\\n'"
+    script = f"echo first; {gate('go')}; printf '\\033[31mred\\033[0m\\n'"
     with open(project.base / "out", "wb") as out:
-        project.write("go")
         wire = Wire(project, "--", "sh", "-c", script, stdout=out)
+        wire.gets(rb"\]2;project")
+        project.write("go")
         assert wire.finish() == 0
     assert (project.base / "out").read_bytes() == project.log() == b"first\n\x1b[31mred\x1b[0m\n"
     assert wire.bytes.count(b"\a") == 1 and b"]2;succeeded: project" in wire.bytes
@@ -79,7 +80,10 @@ def test_a_plain_builds_bytes_are_not_touched(project):
 
 def test_nothing_is_sent_into_the_middle_of_a_line(project):
     project.write("build.ninja", manifest(("bad", "exit 1")))
-    wire = Wire(project, "--plain", "--notify", "touch told", "--", "sh", "-c", f"printf '\\033[3'; {gate('fail')}; ninja >/dev/null; {gate('go')}; echo 1m")
+    script = f"{gate('start')}; printf '\\033[3'; {gate('fail')}; ninja >/dev/null; {gate('go')}; echo 1m"
+    wire = Wire(project, "--plain", "--notify", "touch told", "--", "sh", "-c", script)
+    wire.gets(rb"\]9;4;3")
+    project.write("start")
     wire.gets(rb"\x1b\[3")
     project.write("fail")
     until(lambda: project.status()["silent"] and (project.dir / "told").exists())

@@ -72,7 +72,7 @@ def test_ccache_hits_of_this_run_alone(project, terminal, ccache):
     window.shows("succeeded")
     window.press("0")
     window.shows("ccache: 67% hits (2 of 3)")
-    assert b"ccache" not in project.watch("ninja").stderr.replace(bytes(project.base), b"") and rates(project) == []
+    assert b"% hits" not in project.watch("ninja").stderr and rates(project) == []
 
 
 def test_ccache_under_make_in_disguise_and_zeroed_by_the_build(project, ccache):

@@ -50,7 +50,7 @@ def in_namespace(project, script):
 def test_a_silent_step_is_working_then_waiting_then_stalled(project, terminal, system):
     write_steps(project, busy="spin", idle="block", loud="talk")
     project.detach("--", "ninja", "-j3", env={"BUILDSITTER_STALL_SECONDS": "1"})
-    until(lambda: verdicts(project) == {"busy": "working", "idle": "stalled"}, lambda: project.status())
+    until(lambda: verdicts(project) == {"busy": "working", "idle": "stalled"}, lambda: verdicts(project))
     assert until(lambda: checks(project).get("stalled"))["summary"].startswith("idle has stalled: python")
     window = terminal("open", size=(120, 40))
     window.shows("working", "stalled", "still here")

@@ -131,6 +131,7 @@ static run *await_start(const char *dir, os_pid keeper, bool until_exit, int32_t
 /* A plain build is waited for to its end, and the terminal is told how it goes. */
 static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
 {
+    os_on_crash("wait", dir);
     plain_alerts *telling = alerts_start_plain(dir);
     run *r = await_start(dir, keeper, true, status);
     run *followed = alerts_finish_plain(telling);

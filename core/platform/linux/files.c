@@ -66,7 +66,9 @@ bool os_try_lock(os_file file)
 
 void os_share_lock(os_file file)
 {
-    flock(file, LOCK_SH | LOCK_NB);
+    for (int i = 0; i < OS_SHARE_TRIES && flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++) {
+        os_sleep_ms(1);
+    }
 }
 
 bool os_is_locked(os_file file)

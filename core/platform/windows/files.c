@@ -85,7 +85,11 @@ bool os_try_lock(os_file file)
 
 void os_share_lock(os_file file)
 {
-    lock(file, LOCKFILE_FAIL_IMMEDIATELY);
+    for (int i = 0; i < OS_SHARE_TRIES && !lock(file, LOCKFILE_FAIL_IMMEDIATELY) &&
+                    GetLastError() == ERROR_LOCK_VIOLATION;
+         i++) {
+        os_sleep_ms(1);
+    }
 }
 
 bool os_is_locked(os_file file)

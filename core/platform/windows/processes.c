@@ -30,6 +30,31 @@ static void read_name(HANDLE handle, os_process *process)
     tap_free(image);
 }
 
+/* For another process Wine reports the asker's own times, but those of its threads are right. */
+static uint64_t true_ticks(os_pid pid, uint64_t reported)
+{
+    typedef NTSTATUS(NTAPI * next_function)(HANDLE, HANDLE, ACCESS_MASK, ULONG, ULONG, HANDLE *);
+    HMODULE ntdll = GetModuleHandleW(L"ntdll");
+    const next_function next = (next_function)(void (*)(void))GetProcAddress(ntdll, "NtGetNextThread");
+    HANDLE process = next && GetProcAddress(ntdll, "wine_get_version")
+                         ? OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, (DWORD)pid)
+                         : NULL;
+    HANDLE thread = NULL;
+    uint64_t ticks = process ? 0 : reported;
+    for (HANDLE found = NULL;
+         process && next(process, thread, THREAD_QUERY_INFORMATION, 0, 0, &found) == 0;) {
+        FILETIME times[4];
+        win32_close(thread);
+        thread = found;
+        if (GetThreadTimes(thread, &times[0], &times[1], &times[2], &times[3])) {
+            ticks += ticks_of(times[2]) + ticks_of(times[3]);
+        }
+    }
+    win32_close(thread);
+    win32_close(process);
+    return ticks;
+}
+
 bool os_process_find(os_pid pid, os_process *process)
 {
     FILETIME birth;
@@ -47,7 +72,7 @@ bool os_process_find(os_pid pid, os_process *process)
         /* The parent's pid is the last field, which the SDK and MinGW name differently. */
         process->parent = (os_pid)((const ULONG_PTR *)(&basics + 1))[-1];
         process->birth = ticks_of(birth);
-        process->cpu_ms = (int64_t)((ticks_of(kernel) + ticks_of(user)) / 10000);
+        process->cpu_ms = (int64_t)(true_ticks(pid, ticks_of(kernel) + ticks_of(user)) / 10000);
         process->rss_bytes = GetProcessMemoryInfo(handle, &memory, sizeof memory) ? memory.WorkingSetSize : 0;
         process->page_faults = memory.PageFaultCount;
         read_name(handle, process);
