@@ -4,12 +4,14 @@
 #include <signal.h>
 #include <uv.h>
 
-enum { OUTPUT_LIMIT = 1024 * 1024, LATE_OUTPUT_MS = 200 };
+enum { OUTPUT_LIMIT = 1024 * 1024, LATE_OUTPUT_MS = 200, ASK_MS = 15 };
 
 typedef struct {
     uv_process_t process;
     uv_pipe_t pipe;
     uv_timer_t timer;
+    uv_timer_t asking;
+    const os_command *command;
     buf *output;
     size_t taken;
     int64_t status;
@@ -23,6 +25,14 @@ static void on_timer(uv_timer_t *timer)
 {
     ((child *)timer->data)->expired = true;
     uv_stop(timer->loop);
+}
+
+static void on_asking(uv_timer_t *timer)
+{
+    const os_command *command = ((child *)timer->data)->command;
+    if (command->gives_up(command->context)) {
+        on_timer(timer);
+    }
 }
 
 /* A daemon that it left, such as a compiler cache's, may hold the pipe for ever. */
@@ -99,9 +109,13 @@ static void await(uv_loop_t *loop, child *c, int32_t timeout_ms)
     uv_read_start((uv_stream_t *)&c->pipe, lend_room, on_read);
     uv_update_time(loop);
     uv_timer_start(&c->timer, on_timer, (uint64_t)timeout_ms, 0);
+    if (c->command->gives_up) {
+        uv_timer_start(&c->asking, on_asking, ASK_MS, ASK_MS);
+    }
     while (!(c->exited && c->drained) && !c->expired) {
         uv_run(loop, UV_RUN_ONCE);
     }
+    uv_timer_stop(&c->asking);
     if (!c->exited) {
         kill_tree(c);
         c->expired = false;
@@ -123,10 +137,11 @@ int64_t os_run(const os_command *command, buf *output)
 {
     uv_loop_t loop;
     uv_file ends[2];
-    child c = {.output = output, .status = OS_NOT_STARTED};
+    child c = {.command = command, .output = output, .status = OS_NOT_STARTED};
     int result = uv_loop_init(&loop);
     if (result == 0) {
-        c.process.data = c.pipe.data = c.timer.data = &c;
+        c.process.data = c.pipe.data = c.timer.data = c.asking.data = &c;
+        uv_timer_init(&loop, &c.asking);
         uv_timer_init(&loop, &c.timer);
         uv_pipe_init(&loop, &c.pipe, 0);
         result = uv_pipe(ends, UV_NONBLOCK_PIPE, 0);

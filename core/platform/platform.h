@@ -150,6 +150,10 @@ void os_environment(variables *env);
 /* Adds "user", "home" and "host", as far as the OS knows them. */
 void os_identity(variables *names);
 bool os_is_windows(void);
+/* Adds "OS", and where they are known "machine" (as the kernel spells it) and "Libc". */
+void os_describe(variables *about);
+/* Appends the processor's model, which takes a while to read where there are many. */
+void os_add_processor_model(buf *out);
 /* Such as 14393 for Server 2016. Zero if this is no Windows. */
 uint32_t os_windows_build(void);
 /* The caller frees these. The last two are NULL for a user with no home. */
@@ -239,6 +243,9 @@ typedef struct {
     const variables *env;    /* NULL for ours */
     int32_t timeout_ms;
     bool verbatim; /* on Windows, join the arguments without quoting them */
+    /* Asked many times a second, if it is given. True ends the command as its time limit would. */
+    bool (*gives_up)(void *context);
+    void *context;
 } os_command;
 
 enum { OS_NOT_STARTED = -1, OS_TIMED_OUT = -2 };

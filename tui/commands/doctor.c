@@ -1,9 +1,137 @@
+/* `doctor`: the checks that run beside a build, on their own. */
 #include "tui/commands/commands.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/audit/audit.h"
+#include "core/forecast/forecast.h"
+#include "core/source/pin.h"
+#include "core/toolchain/saved.h"
+#include "core/toolchain/toolchain.h"
+
+static bool is_folder(const char *option, const char *path, buf *error)
+{
+    os_file_info info;
+    if (path && !(os_stat(path, &info) && info.is_dir)) {
+        buf_printf(error, "%s %s: no such folder", option, path);
+    }
+    return error->size == 0;
+}
+
+static bool check_options(const char *const *options, buf *error)
+{
+    shell_kind shell = SHELL_POSIX;
+    if (options[OPTION_SHELL] && !shell_named(options[OPTION_SHELL], &shell)) {
+        buf_printf(error, "--shell %s: the shells are bash, cmd and powershell", options[OPTION_SHELL]);
+        return false;
+    }
+    return (!options[OPTION_PROFILE] || toolchain_is_profile(options[OPTION_PROFILE], error)) &&
+           is_folder("--source", options[OPTION_SOURCE], error) &&
+           is_folder("--build-dir", options[OPTION_BUILD_DIR], error);
+}
+
+static void add_lines(buf *out, const char *label, const char *text)
+{
+    for (slice rest = slice_of(text); rest.size; label = "") {
+        const slice line = slice_split(&rest, '\n');
+        add_line(out, "%9s%s%.*s", label, "", (int)line.size, line.data);
+    }
+}
+
+static void add_findings(buf *out, const findings *all, finding_level level)
+{
+    for (size_t i = 0; i < all->list.count; i++) {
+        const finding *found = &all->list.items[i];
+        if (found->level == level) {
+            add_line(out, "%-8s %s%s [%s]", finding_level_name(level),
+                     found->provisional ? "(provisional) " : "", found->summary, found->id);
+            add_lines(out, "", level == LEVEL_OK ? NULL : found->evidence);
+            add_lines(out, "fix: ", found->fix);
+            buf_puts(out, level >= LEVEL_WARNING ? "\n" : "");
+        }
+    }
+}
+
+static void add_report(buf *out, const toolchain_report *report)
+{
+    const size_t errors = findings_count(&report->found, LEVEL_ERROR);
+    const size_t warnings = findings_count(&report->found, LEVEL_WARNING);
+    add_line(out, "Profile %s, judging %s.", report->profile, report->basis);
+    buf_puts(out, "\nArchitectures\n");
+    for (size_t i = 0; i < report->parties.count; i++) {
+        const toolchain_party *party = &report->parties.items[i];
+        add_line(out, "%-4s%-13s %-6s %s", party->odd ? "odd" : "", party->name,
+                 party->arch ? machine_name(party->arch) : "?", party->detail);
+    }
+    buf_putc(out, '\n');
+    for (int32_t level = LEVEL_ERROR; level >= LEVEL_OK; level--) {
+        add_findings(out, &report->found, (finding_level)level);
+    }
+    buf_puts(out, slice_ends(buf_slice(out), "\n\n") ? "" : "\n");
+    if (errors || warnings) {
+        add_line(out, "%zu error%s, %zu warning%s.", errors, errors == 1 ? "" : "s", warnings,
+                 warnings == 1 ? "" : "s");
+    } else {
+        add_line(out, "No problem found.");
+    }
+}
+
+/* What can be refused as bad input comes first, since the probes take their time. */
+static bool examine(const char *const *options, const saved_environment *saved, toolchain_report *report,
+                    buf *error)
+{
+    char *source_dir = options[OPTION_SOURCE] ? os_full_path(options[OPTION_SOURCE]) : NULL;
+    char *build_dir = options[OPTION_BUILD_DIR] ? os_full_path(options[OPTION_BUILD_DIR]) : NULL;
+    toolchain_request request = {.profile = options[OPTION_PROFILE],
+                                 .source_dir = source_dir,
+                                 .build_dir = build_dir,
+                                 .env = &saved->env,
+                                 .cut = options[OPTION_ENV] ? &saved->cut : NULL,
+                                 .shell = saved->shell,
+                                 .compiles_probes = !options[OPTION_NO_PROBES]};
+    shell_named(options[OPTION_SHELL], &request.shell);
+    findings others = {0};
+    const bool readable = (!options[OPTION_WHEEL] ||
+                           audit_wheel(options[OPTION_WHEEL], request.env, request.shell, &others, error)) &&
+                          (!build_dir || forecast_folder(build_dir, request.shell, &others, error));
+    if (readable) {
+        toolchain_examine(&request, report);
+        for (size_t i = 0; i < others.list.count; i++) {
+            findings_add(&report->found, others.list.items[i]);
+        }
+    }
+    if (readable && (source_dir || !options[OPTION_ENV])) {
+        pin_check_tree(source_dir ? source_dir : ".", &report->found);
+    }
+    findings_free(&others);
+    free(build_dir);
+    free(source_dir);
+    return readable;
+}
 
 int32_t command_doctor(const arguments *given)
 {
-    return BAD_USAGE;
+    const char *const *options = given->options;
+    saved_environment saved = {0};
+    toolchain_report report = {0};
+    buf error = {0};
+    buf text = {0};
+    if (!options[OPTION_ENV]) {
+        os_environment(&saved.env);
+        saved.shell = shell_current();
+    }
+    const bool examined = check_options(options, &error) &&
+                          (!options[OPTION_ENV] || saved_load(options[OPTION_ENV], &saved, &error)) &&
+                          examine(options, &saved, &report, &error);
+    if (examined && options[OPTION_JSON]) {
+        json_print(toolchain_report_to_json(&report), &text);
+    } else if (examined) {
+        add_report(&text, &report);
+    }
+    const int32_t verdict = findings_count(&report.found, LEVEL_ERROR) > 0;
+    toolchain_report_free(&report);
+    saved_free(&saved);
+    if (!examined) {
+        return fail_with(&error, BAD_USAGE);
+    }
+    buf_free(&error);
+    return print_text(&text) ? BAD_USAGE : verdict;
 }

@@ -224,8 +224,10 @@ static void draw_passed(dashboard *d, pen p)
     const findings *all = &d->run->findings;
     dashboard_clickable(d, &p, ACTION_SHOW_TOOLCHAIN, 0);
     pen_spaces(&p, 1);
-    pen_state(&p, STEP_SUCCEEDED);
+    const bool is_checked = d->run->documents[DOCUMENT_TOOLCHAIN].json != NULL;
+    pen_state(&p, is_checked ? STEP_SUCCEEDED : STEP_WAITING);
     pen_text(&p, ROLE_TITLE, slice_of("Toolchain"));
+    pen_text(&p, ROLE_FAINT, slice_of(is_checked && !all->list.count ? "   nothing to check" : ""));
     for (size_t i = 0; i < all->list.count; i++) {
         const slice summary = slice_of(all->list.items[i].summary);
         if (all->list.items[i].level == LEVEL_OK && text_width(summary) + 3 <= pen_room(&p)) {
@@ -260,7 +262,9 @@ static void draw_verdicts(dashboard *d, rect *area)
             }
         }
     }
-    if (shown == 0 && most >= 2 && findings_count(all, LEVEL_OK)) {
+    /* The row is there before the checks are, so that nothing moves under the mouse when they come. */
+    const bool has_checks = dashboard_is_live(d) || d->run->documents[DOCUMENT_TOOLCHAIN].json;
+    if (shown == 0 && most >= 2 && d->run->dir && has_checks) {
         draw_passed(d, pen_row(&d->theme, rect_take_top(area, 1), 0));
     }
 }

@@ -1,9 +1,173 @@
+/* What the checks found, the worst first, and then who builds for which architecture. */
 #include "tui/view.h"
 
-/* PLACEHOLDER */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "core/toolchain/toolchain.h"
+#include "tui/desktop.h"
+#include "tui/widgets/page.h"
+
+enum { INDENT = 4, NAME_WIDTH = 13, ARCH_WIDTH = 6 };
+
+typedef struct {
+    page page;
+    index_list shown; /* the finding of each item */
+    uint64_t stamp;   /* of what the page was written from */
+    bool is_written;
+} toolchain_page;
+
+static void add_finding(const dashboard *d, toolchain_page *t, uint32_t index)
+{
+    static const theme_role roles[LEVEL_COUNT] = {ROLE_SUCCEEDED, ROLE_NOTICE, ROLE_WARNING, ROLE_FAILED};
+    const finding *found = &d->run->findings.list.items[index];
+    const bool is_problem = found->level >= LEVEL_WARNING;
+    page *p = &t->page;
+    page_start_item(p);
+    VEC_PUSH(&t->shown, index);
+    if (found->level == LEVEL_OK || found->level == LEVEL_ERROR) {
+        page_add_glyph(p, &d->theme, roles[found->level],
+                       found->level == LEVEL_OK ? GLYPH_SUCCEEDED : GLYPH_FAILED);
+    } else {
+        page_add(p, roles[found->level], slice_of(is_problem ? "!" : "i"));
+    }
+    page_printf(p, ROLE_FAINT, " %s", found->provisional ? "provisional: " : "");
+    page_add(p, is_problem ? roles[found->level] : ROLE_TEXT, slice_of(found->summary));
+    const bool is_brief = found->level == LEVEL_OK && !slice_has(slice_of(found->evidence), "\n");
+    page_printf(p, ROLE_FAINT, "  %s", is_brief ? slice_of(found->evidence).data : "");
+    page_end_line(p, 2);
+    page_add_lines(p, is_problem ? ROLE_TEXT : ROLE_FAINT, INDENT, is_brief ? NULL : found->evidence);
+    if (found->fix) {
+        page_add(p, ROLE_TITLE, slice_of("  Fix:"));
+        page_end_line(p, 0);
+        page_add_lines(p, ROLE_KEY, INDENT, found->fix);
+    }
+    page_end_item(p);
+    if (is_problem) {
+        page_end_line(p, 0);
+    }
+}
+
+static void add_findings(const dashboard *d, toolchain_page *t, finding_level level)
+{
+    for (uint32_t i = 0; i < d->run->findings.list.count; i++) {
+        if (d->run->findings.list.items[i].level == level) {
+            add_finding(d, t, i);
+        }
+    }
+}
+
+static void add_parties(const dashboard *d, page *p, const toolchain_report *report)
+{
+    page_add(p, ROLE_TITLE, slice_of("Architectures"));
+    page_end_line(p, 0);
+    for (size_t i = 0; i < report->parties.count; i++) {
+        const toolchain_party *party = &report->parties.items[i];
+        if (party->odd) {
+            page_add_glyph(p, &d->theme, ROLE_FAILED, GLYPH_FAILED);
+        }
+        page_printf(p,
+                    party->odd      ? ROLE_FAILED
+                    : party->counts ? ROLE_TEXT
+                                    : ROLE_FAINT,
+                    "%s %-*s %-*s ", party->odd ? "" : " ", NAME_WIDTH, party->name, ARCH_WIDTH,
+                    party->arch ? machine_name(party->arch) : "?");
+        page_add(p, ROLE_FAINT, slice_of(party->detail));
+        page_end_line(p, NAME_WIDTH + ARCH_WIDTH + 4);
+    }
+    page_end_line(p, 0);
+}
+
+static void write_page(const dashboard *d, toolchain_page *t)
+{
+    const run *r = d->run;
+    page *p = &t->page;
+    toolchain_report report = {0};
+    toolchain_report_of_run(r, &report);
+    page_clear(p);
+    t->shown.count = 0;
+    if (report.profile) {
+        page_printf(p, ROLE_FAINT, "Profile %s, judging %s.", report.profile, report.basis);
+    } else if (r->dir && r->inspection == INSPECTION_GOING) {
+        page_add(p, ROLE_FAINT, slice_of("Checking the toolchain..."));
+    } else {
+        page_printf(
+            p, ROLE_FAINT,
+            "%s `buildsitter doctor` checks this machine, and `buildsitter doctor --env FILE` another.",
+            r->dir ? "This run has no toolchain checks."
+                   : "A saved log says too little about its toolchain.");
+    }
+    page_end_line(p, 0);
+    page_end_line(p, 0);
+    add_findings(d, t, LEVEL_ERROR);
+    add_findings(d, t, LEVEL_WARNING);
+    if (report.parties.count > 1) {
+        add_parties(d, p, &report);
+    }
+    add_findings(d, t, LEVEL_INFO);
+    add_findings(d, t, LEVEL_OK);
+    toolchain_report_free(&report);
+}
+
+static void keep_up(const dashboard *d, toolchain_page *t)
+{
+    uint64_t stamp = d->run->inspection;
+    for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
+        stamp += d->run->documents[id].revision * (INSPECTION_BROKEN + 1);
+    }
+    if (!t->is_written || stamp != t->stamp) {
+        t->is_written = true;
+        t->stamp = stamp;
+        write_page(d, t);
+    }
+}
 
 static void draw(dashboard *d, void *state, rect area)
 {
+    toolchain_page *t = state;
+    keep_up(d, t);
+    page_draw(&t->page, &d->theme, area);
+    for (int32_t row = 0; row < area.height; row++) {
+        const pen line = pen_row(&d->theme, area, row);
+        if (page_item_at(&t->page, row) != NO_INDEX) {
+            dashboard_clickable(d, &line, ACTION_NONE, page_item_at(&t->page, row));
+        }
+    }
 }
-const view toolchain_view = {"Toolchain", 1, .draw = draw};
+
+static bool act(dashboard *d, void *state, action a)
+{
+    toolchain_page *t = state;
+    if (a != ACTION_COPY_FIX) {
+        return page_move(&t->page, a);
+    }
+    keep_up(d, t);
+    const uint32_t selected = t->page.selected;
+    const char *fix =
+        selected < t->shown.count ? d->run->findings.list.items[t->shown.items[selected]].fix : NULL;
+    if (fix) {
+        desktop_copy(d, slice_of(fix), "the fix");
+    } else {
+        dashboard_say(d, "There is no fix to copy here.");
+    }
+    return true;
+}
+
+static void click(dashboard *d, void *state, uint32_t item)
+{
+    (void)d;
+    ((toolchain_page *)state)->page.selected = item;
+}
+
+static void release(void *state)
+{
+    toolchain_page *t = state;
+    page_free(&t->page);
+    VEC_FREE(&t->shown);
+}
+
+static size_t count(const dashboard *d, const void *state, finding_level level)
+{
+    (void)state;
+    return findings_count(&d->run->findings, level);
+}
+
+const view toolchain_view = {"Toolchain",    sizeof(toolchain_page), .draw = draw,  .act = act,
+                             .click = click, .release = release,     .count = count};

@@ -1,0 +1,144 @@
+#include "core/toolchain/probe.h"
+
+#include "core/log/text.h"
+#include "core/run/environment.h"
+#include "core/toolchain/disk.h"
+#include "core/util/path.h"
+
+#include <inttypes.h>
+
+static uint64_t key_of(const variables *env, const probe_request *request)
+{
+    buf all = {0};
+    for (size_t i = 0; request->argv[i]; i++) {
+        buf_printf(&all, "%s\n", request->argv[i]);
+    }
+    uint64_t key = slice_hash(buf_slice(&all));
+    /* A sum, since each shell has its own order. */
+    for (size_t i = 0; i < env->list.count; i++) {
+        if (environment_matters(env->list.items[i].name)) {
+            buf_clear(&all);
+            buf_printf(&all, "%s=%s", env->list.items[i].name, env->list.items[i].value);
+            key += slice_hash(buf_slice(&all));
+        }
+    }
+    buf_free(&all);
+    return key;
+}
+
+/* A probe must not count in a compiler cache's statistics, go to another machine, or leave a file behind. */
+static void make_harmless(const variables *env, const char *scratch, variables *copy)
+{
+    static const named_value forced[] = {{"CCACHE_DISABLE", "1"},
+                                         {"DISTCC_HOSTS", "localhost"},
+                                         {"ICECC", "no"},
+                                         {"PYTHONDONTWRITEBYTECODE", "1"},
+                                         {"LC_ALL", "C"}};
+    copy->ignores_case = env->ignores_case;
+    for (size_t i = 0; i < env->list.count; i++) {
+        const slice name = slice_of(env->list.items[i].name);
+        if (!words_include("DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES", name)) {
+            variables_set(copy, name, slice_of(env->list.items[i].value));
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(forced); i++) {
+        variables_set(copy, slice_of(forced[i].name), slice_of(forced[i].value));
+    }
+    for (slice names = slice_of("TMPDIR TMP TEMP"); names.size;) {
+        variables_set(copy, slice_word(&names), slice_of(scratch));
+    }
+}
+
+static const char *keep_output(prober *p, slice output)
+{
+    buf text = {0};
+    buf room = {0};
+    charset *set = charset_new(os_current_code_pages().console);
+    for (slice rest = slice_trim(output); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        line.size -= slice_ends(line, "\r");
+        text_add_utf8(&text, text_strip(line, charset_of_line(set, line), &room), NULL);
+        buf_puts(&text, rest.size ? "\n" : "");
+    }
+    charset_free(set);
+    buf_free(&room);
+    return kept_buf(&p->memory, &text);
+}
+
+static probe_result run_in(prober *p, const variables *env, const probe_request *request, const char *scratch)
+{
+    variables harmless = {0};
+    buf output = {0};
+    buf line = {0};
+    make_harmless(env, scratch, &harmless);
+    const os_command command = {.argv = request->argv,
+                                .dir = request->dir ? request->dir : scratch,
+                                .env = &harmless,
+                                .timeout_ms = PROBE_LIMIT_SECONDS * 1000,
+                                .gives_up = p->gives_up,
+                                .context = p->context};
+    const int64_t status = os_run(&command, &output);
+    for (size_t i = 0; request->argv[i]; i++) {
+        buf_puts(&line, i ? " " : "");
+        shell_add_word(&line, os_is_windows() ? SHELL_CMD : SHELL_POSIX, slice_of(request->argv[i]));
+    }
+    if (status > 0 && output.size == 0) {
+        buf_printf(&output, "(no output; exit status %" PRId64 ")", status);
+    }
+    probe_result result = {status == 0              ? PROBE_PASSED
+                           : status == OS_TIMED_OUT ? PROBE_TIMED_OUT
+                                                    : PROBE_FAILED,
+                           kept_buf(&p->memory, &line), keep_output(p, buf_slice(&output)), MACHINE_UNKNOWN};
+    for (size_t i = 0; request->source && i < 2 && !result.object; i++) {
+        result.object = disk_machine(snapshot_join(&p->memory, scratch, i ? "probe.obj" : "probe.o"));
+    }
+    buf_free(&output);
+    variables_free(&harmless);
+    return result;
+}
+
+static bool is_called_off(const prober *p)
+{
+    return p->gives_up && p->gives_up(p->context);
+}
+
+probe_result probe_run(prober *p, const variables *env, probe_request request)
+{
+    probe_result result = {0};
+    /* A batch file would have cmd.exe read our arguments anew. */
+    const slice program = slice_of(request.argv[0]);
+    if (words_include(".bat .cmd", slice_from(program, program.size - MIN_OF(program.size, 4)))) {
+        return result;
+    }
+    const uint64_t key = key_of(env, &request);
+    if (map_get(&p->known, key) != NO_INDEX) {
+        return p->results.items[map_get(&p->known, key)];
+    }
+    if (!(request.source ? p->may_compile : p->may_ask) || is_called_off(p)) {
+        p->left_undone = true;
+        return result;
+    }
+    char *scratch = os_make_temp_dir(NULL);
+    if (scratch && (!request.source || os_write_file(snapshot_join(&p->memory, scratch, request.file),
+                                                     slice_of(request.source), NULL))) {
+        result = run_in(p, env, &request, scratch);
+    }
+    if (scratch) {
+        os_remove_tree(scratch);
+    }
+    free(scratch);
+    if (result.outcome == PROBE_TIMED_OUT && is_called_off(p)) {
+        p->left_undone = true;
+        return (probe_result){0};
+    }
+    map_put(&p->known, key, (uint32_t)p->results.count);
+    VEC_PUSH(&p->results, result);
+    return result;
+}
+
+void prober_free(prober *p)
+{
+    arena_free(&p->memory);
+    map_free(&p->known);
+    VEC_FREE(&p->results);
+}

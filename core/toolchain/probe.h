@@ -1,0 +1,34 @@
+/* Runs tools for the checks, and remembers their answers. */
+#ifndef CORE_TOOLCHAIN_PROBE_H
+#define CORE_TOOLCHAIN_PROBE_H
+
+#include "core/toolchain/snapshot.h"
+#include "core/util/map.h"
+
+enum { PROBE_LIMIT_SECONDS = 10 };
+
+/* Starts zeroed, and then runs nothing. */
+typedef struct {
+    bool may_ask;
+    bool may_compile;
+    bool (*gives_up)(void *context); /* may be NULL */
+    void *context;
+    bool left_undone;      /* set whenever something was not run, or was given up */
+    const char *processor; /* its model, which is slow to learn */
+    arena memory;
+    map known;
+    VEC(probe_result) results;
+} prober;
+
+typedef struct {
+    const char *const *argv; /* starts with a full path */
+    const char *source;      /* to be written as `file` first; NULL for a mere question */
+    const char *file;
+    const char *dir; /* NULL for a temporary folder, which all that compiles must have */
+} probe_request;
+
+/* The result lasts as long as the prober. */
+probe_result probe_run(prober *p, const variables *env, probe_request request);
+void prober_free(prober *p);
+
+#endif
