@@ -90,6 +90,20 @@ static prediction from_rate(const run_model *model, uint32_t index)
     return result;
 }
 
+/* However much a run has skipped, the steps that it does run take what they always have. */
+static void wait_for_running(const recall *known, const run_model *model, prediction *guess)
+{
+    static const double spread[CASE_COUNT] = {1, 0.8, 1.35};
+    for (size_t i = 0; guess->basis && i < model->running.count; i++) {
+        const int64_t usual = recall_usual_ms(known, model, model->running.items[i]);
+        const int64_t start = model->steps.items[model->running.items[i]].start_ms;
+        for (time_case which = 0; usual != UNKNOWN && which < CASE_COUNT; which++) {
+            guess->end_ms[which] =
+                MAX_OF(guess->end_ms[which], start + (int64_t)((double)usual * spread[which]));
+        }
+    }
+}
+
 prediction predict_without_graph(const recall *known, const run_model *model, int64_t now_ms)
 {
     uint32_t job = model->steps.count ? model->steps.items[model->steps.count - 1].job : NO_INDEX;
@@ -110,6 +124,7 @@ prediction predict_without_graph(const recall *known, const run_model *model, in
     }
     for (size_t i = 0; i < COUNT_OF(guesses); i++) {
         int64_t *end = guesses[i].end_ms;
+        wait_for_running(known, model, &guesses[i]);
         if (guesses[i].basis && now_ms < (end[CASE_MOST] += SLACK_MS)) {
             end[CASE_LIKELY] = now_ms < end[CASE_LIKELY] ? end[CASE_LIKELY] : (now_ms + end[CASE_MOST]) / 2;
             guesses[i].good_until_ms = end[CASE_LIKELY];

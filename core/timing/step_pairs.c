@@ -49,7 +49,8 @@ step_pairs step_pairs_find(const run *before, const run *after)
             uint32_t at = map_get(&pair_of_key, key);
             if (at >= pairs.count) {
                 at = (uint32_t)pairs.count;
-                VEC_PUSH(&pairs, ((step_pair){{NO_INDEX, NO_INDEX}, 0}));
+                VEC_PUSH(&pairs,
+                         ((step_pair){runs[side]->model.steps.items[i].name, {NO_INDEX, NO_INDEX}, 0}));
                 map_put(&pair_of_key, key, at);
             }
             pairs.items[at].steps[side] = i;

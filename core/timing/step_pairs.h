@@ -5,6 +5,7 @@
 #include "core/run/run.h"
 
 typedef struct {
+    const char *name;  /* lent by a run */
     uint32_t steps[2]; /* before and after; NO_INDEX in a run that lacks it */
     int64_t change_ms; /* a step that did not run counts as taking no time */
 } step_pair;

@@ -203,6 +203,43 @@ def test_diff_tells_what_changed(project):
     assert b"no run is named 'nothing'" in project.call("diff", before, "nothing", status=2).stderr
 
 
+def test_diff_tells_revisions_apart(project):
+    def git(*arguments):
+        return project.bare("git", "-c", "user.name=A", "-c", "user.email=a@example.com", *arguments).stdout.decode().strip()
+
+    def build(text, subject=None):
+        project.write("a.c", text)
+        if subject:
+            git("add", "a.c")
+            git("commit", "-m", subject)
+        project.watch("true")
+        return project.status()["id"], git("rev-parse", "HEAD")
+
+    git("init")
+    (first, old), (second, new), (third, _), (fourth, _) = build("1", "Begin"), build("2", "Go on"), build("3"), build("4")
+    found = project.json("diff", first, second)
+    assert found["revision"] == [{"name": "commit", "before": old, "after": new}]
+    assert found["commit_count"] == 1 and found["commits"][0].endswith(" Go on")
+    assert b"1 new commit:" in project.call("diff", first, second).stdout
+    for before, was in (second, None), (third, "a.c (patch "):
+        [edit] = project.json("diff", before, fourth)["revision"]
+        assert edit["name"] == "changed files" and edit["after"].startswith("a.c (patch ")
+        assert edit["before"] == was or edit["before"].startswith(was)
+
+
+def test_a_step_of_make_has_a_usual_time(project):
+    project.write("Makefile", f"app:\n\t@{gate('go')}\n")
+    project.detach("--", "make")
+    until(lambda: [step for step in project.steps().values() if step["state"] == "running"])
+    estimated(project, "no basis yet (there is no build graph")
+    project.write("go")
+    project.finish()
+    [step] = project.steps().values()
+    (project.dir / "go").unlink()
+    document = project.base / "home/runs" / project.detach("--", "make") / "estimate.json"
+    until(lambda: document.exists() and json.loads(document.read_text())["usual"] == [0, step["end_ms"] - step["start_ms"]])
+
+
 def test_stored_runs_have_a_trace_and_a_diff(project):
     runs = sorted(path.parent for path in (FIXTURES / "runs").rglob("run.json"))
     assert runs

@@ -295,6 +295,14 @@ static void make_goes_by_its_percentage_and_then_by_its_last_run(void **state)
     r = new_run();
     expect_end(r, 0, 300 * SECOND, "earlier runs");
     run_close(r);
+    /* Only the last step has to be done again. */
+    succeed(made(10), 100 * SECOND);
+    r = new_run();
+    add_job(r, NULL, NULL, NO_INDEX);
+    add_edge(r, "9.o", 0, NULL, (event){0});
+    start(r, 0, 0);
+    expect_end(r, 0, 10 * SECOND, "earlier runs");
+    run_close(r);
 }
 
 static void a_damaged_table_is_empty_and_a_full_one_forgets_the_oldest(void **state)

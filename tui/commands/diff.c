@@ -43,12 +43,6 @@ static int64_t time_in(const comparison *c, const step_pair *pair, size_t side)
     return step_in(c, pair, side) ? run_step_ms(c->runs[side], pair->steps[side]) : UNKNOWN;
 }
 
-static const char *name_of(const comparison *c, const step_pair *pair)
-{
-    const size_t side = pair->steps[1] != NO_INDEX;
-    return c->runs[side]->model.steps.items[pair->steps[side]].name;
-}
-
 static cJSON *changes_json(const comparison *c)
 {
     cJSON *object = cJSON_CreateObject();
@@ -90,7 +84,7 @@ static int32_t print_json(const comparison *c)
         const step_pair *pair = &c->pairs.items[i];
         const run_step *steps[2] = {step_in(c, pair, 0), step_in(c, pair, 1)};
         cJSON *item = cJSON_CreateObject();
-        json_add_text(item, "output", name_of(c, pair));
+        json_add_text(item, "output", pair->name);
         json_add_count(item, "before_ms", time_in(c, pair, 0));
         json_add_count(item, "after_ms", time_in(c, pair, 1));
         json_add_text(item, "before_state", steps[0] ? step_state_name(steps[0]->state) : NULL);
@@ -202,7 +196,7 @@ static void add_row(buf *out, const comparison *c, const step_pair *pair)
     }
     buf_printf(&delta, "%c%s", pair->change_ms < 0 ? '-' : '+', format_duration(llabs(pair->change_ms)).text);
     add_line(out, "  %8s %8s %9s  %s%s", format_duration(time_in(c, pair, 0)).text,
-             format_duration(time_in(c, pair, 1)).text, buf_text(&delta), name_of(c, pair), buf_text(&notes));
+             format_duration(time_in(c, pair, 1)).text, buf_text(&delta), pair->name, buf_text(&notes));
     buf_free(&notes);
     buf_free(&delta);
 }
