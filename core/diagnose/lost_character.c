@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 1000, SHOWN_AROUND = 36, LONGEST_BATCH = 4 * 1024 * 1024 };
+enum { LONGEST_PATH = 1000, SHOWN_AROUND = 28, LONGEST_BATCH = 4 * 1024 * 1024 };
 
 typedef struct {
     size_t at; /* in the missing path, where the character belongs */
@@ -33,7 +33,8 @@ static char *local_path(const char *dir, slice name)
     buf_clear(&text);
     add_with_slashes(&text, slice_of(path));
     free(path);
-    if (slice_starts(buf_slice(&text), "//") || slice_starts(buf_slice(&text), "/?") || os_is_remote(buf_text(&text))) {
+    if (slice_starts(buf_slice(&text), "//") || slice_starts(buf_slice(&text), "/?") ||
+        os_is_remote(buf_text(&text))) {
         buf_free(&text);
         return NULL;
     }
@@ -118,9 +119,11 @@ static loss find_in_text(slice text, slice path, bool in_part, const char *where
             const size_t same = common_start(word, tail);
             const slice after = slice_from(tail, same);
             const slice agreed = slice_head(after, common_start(slice_from(word, same + 1), after));
-            const bool is_whole = agreed.size == after.size && after.size && (from == 0 || same + after.size >= AGREEMENT);
+            const bool is_whole =
+                agreed.size == after.size && after.size && (from == 0 || same + after.size >= AGREEMENT);
             const bool is_enough = in_part && agreed.size >= AGREEMENT && slice_has(agreed, "/");
-            if (same < word.size && word.data[same] >= ' ' && word.data[same] < 0x7f && (is_whole || is_enough)) {
+            if (same < word.size && word.data[same] >= ' ' && word.data[same] < 0x7f &&
+                (is_whole || is_enough)) {
                 return (loss){from + same, word.data[same], where};
             }
         }
@@ -139,9 +142,10 @@ static void show_loss(slice path, loss found, buf *out)
     const char *lead = from ? "..." : "";
     const char *trail = found.at + right.size < path.size ? "..." : "";
     buf_printf(out, "The path is one character away from one %s: it lacks '%c'.\n", found.where, found.lost);
-    buf_printf(out, "  missing: %s%.*s%.*s%s\n", lead, (int)left.size, left.data, (int)right.size, right.data, trail);
-    buf_printf(out, "  real:    %s%.*s%c%.*s%s\n", lead, (int)left.size, left.data, found.lost, (int)right.size, right.data,
+    buf_printf(out, "  missing: %s%.*s%.*s%s\n", lead, (int)left.size, left.data, (int)right.size, right.data,
                trail);
+    buf_printf(out, "  real:    %s%.*s%c%.*s%s\n", lead, (int)left.size, left.data, found.lost,
+               (int)right.size, right.data, trail);
     buf_printf(out, "           %*s^\n", (int)strlen(lead) + text_width(left), "");
 }
 
@@ -182,15 +186,22 @@ static void add_remedy(const scene *s, const batch_failure *batch, buf *out)
     meta_add_command(&s->run->meta, &resume);
     const batch_request request = {batch->path, batch->line, s->run->dir, buf_text(&resume), s->shell};
     if (batch->length != UNKNOWN) {
-        buf_printf(out, "The line of %s has %" PRId64 " characters, and cmd.exe takes %d: past that it can drop one.\n",
+        buf_printf(out,
+                   "The line of %s has %" PRId64
+                   " characters, and cmd.exe takes %d: past that it can drop one.\n",
                    batch->path, batch->length, BATCH_LINE_LIMIT);
     } else {
-        buf_printf(out, "That happens when a batch file's line is longer than cmd.exe's limit of %d characters. This is "
-                        "an inference: the batch file is not at hand to measure.\n", BATCH_LINE_LIMIT);
+        buf_printf(
+            out,
+            "That happens when a batch file's line is longer than cmd.exe's limit of %d characters. This is "
+            "an inference: the batch file is not at hand to measure.\n",
+            BATCH_LINE_LIMIT);
     }
     if (batch->length == UNKNOWN || !s->run->dir || !batch_write_remedy(&request, out)) {
-        buf_puts(out, "Move that line's objects into a response file (@objects.rsp), or run the line outside cmd.exe, in "
-                      "PowerShell, and then resume the build. Regenerating with CMake undoes an edit of the batch file. A "
+        buf_puts(out, "Move that line's objects into a response file (@objects.rsp), or run the line outside "
+                      "cmd.exe, in "
+                      "PowerShell, and then resume the build. Regenerating with CMake undoes an edit of the "
+                      "batch file. A "
                       "shorter checkout path helps only if it brings the line under the limit.");
     }
     buf_puts(out, slice_ends(buf_slice(out), "\n") ? "" : "\n");
@@ -227,8 +238,11 @@ bool advise_on_path(scene *s, const cause *c, buf *advice)
     if (is_batch_line) {
         add_remedy(s, &batch, advice);
     } else if (may_be_long) {
-        buf_printf(advice, "The step ran from a batch file. If the path is misspelt by one character, its line is over "
-                           "cmd.exe's limit of %d characters: pass the arguments in a response file.\n", BATCH_LINE_LIMIT);
+        buf_printf(
+            advice,
+            "The step ran from a batch file. If the path is misspelt by one character, its line is over "
+            "cmd.exe's limit of %d characters: pass the arguments in a response file.\n",
+            BATCH_LINE_LIMIT);
     }
     free(batch.path);
     buf_free(&path);

@@ -143,7 +143,9 @@ bool recorder_poll(recorder *rec)
         commit(rec);
     }
     spool_follow_console(rec, output_size);
-    output_read(rec, MIN_OF(output_size, rec->output_offset + TEXT_PER_POLL), false);
+    /* A saved log is read by the dashboard itself, between keys. */
+    const uint64_t turn = r->dir ? TEXT_PER_POLL : 512 * 1024;
+    output_read(rec, MIN_OF(output_size, rec->output_offset + turn), false);
     if (sampled) {
         sampler_record(rec);
     }

@@ -52,7 +52,7 @@ def test_an_export_stands_for_the_run_in_every_command(project, terminal):
     assert project.status(run)["exit_code"] == 1
     project.call("export", "run.zip", "-o", "again.zip")
     shutil.unpack_archive(project.dir / "again.zip", project.dir / "by hand")
-    assert project.call("log", f"by hand/{run}").stdout == expected[2]
+    assert project.call("log", f"by hand/{run}").stdout == expected[1]
 
 
 def test_a_live_run_is_exported_as_far_as_it_has_come_and_its_copy_stops_nothing(project):

@@ -3,10 +3,8 @@ import json
 import random
 import re
 import shlex
-import shutil
 
 import pytest
-import windows
 from harness import manifest, until
 from samples import configure, write_cmake
 from windows import say, windows_path
@@ -204,10 +202,10 @@ def test_no_remedy_is_offered_that_would_not_work(project, tool, command, line):
 
 LINKER = """import os, sys
 words = [word for given in sys.argv[1:] for word in (open(given[1:]).read().split() if given[0] == "@" else [given])]
-for word in words[:-1]:
+for word in words[1:]:
     if not os.path.exists(word):
         sys.exit(f"bundler: error: '{word}': no such file or directory")
-open(words[-1], "w").write(str(len(words) - 1))
+open(words[0], "w").write(str(len(words) - 1))
 """
 
 
@@ -215,8 +213,9 @@ def write_overlong_link(project):
     """Wine's cmd.exe cuts the line short, where Server 2016's drops one character."""
     objects = [windows_path(project.write(f"build/objects/{padded(f'kernel{n}', 80)}.obj")) for n in range(120)]
     project.write("build/sub/link.py", LINKER)
-    script = cmake_script(f"python link.py {' '.join(objects)} ..\\device.obj", folder=windows_path(project.dir / "build/sub"))
+    script = cmake_script(f"python link.py ..\\device.obj {' '.join(objects)}", folder=windows_path(project.dir / "build/sub"))
     # Wine 8 runs what follows "||" even after a success, so CMake's guards go.
+    script = script.replace("goto :EOF", "exit %ERRORLEVEL%")
     project.write("build/CMakeFiles/device-51c02de.bat", re.sub(r" \|\| [^\r]*", "", script))
     project.write("build/build.ninja", manifest(("device.obj", "CMakeFiles\\device-51c02de.bat 3f0b7d1c88a2e946")))
 
@@ -224,12 +223,11 @@ def write_overlong_link(project):
 @pytest.mark.windows
 def test_the_printed_commands_make_the_failing_step_succeed(project):
     write_overlong_link(project)
-    project.wine("ninja", "-C", "build", status=None)
+    project.watch("ninja", "-C", "build", status=1)
     assert not (project.dir / "build/device.obj").exists()
-    program = shutil.copy(windows.BUILD / "tests/batch_remedy.exe", project.base)
-    batch = windows_path(project.dir / "build/CMakeFiles/device-51c02de.bat")
-    advice = project.wine(program, batch, 3, windows_path(project.base / "a run"), "cmd").stdout.decode()
-    project.write("build/paste.bat", "\r\n".join(line for line in advice.splitlines() if line.startswith("  ")) + "\r\n")
-    said = project.wine("cmd", "/c", "paste.bat", cwd=project.dir / "build")
-    assert (project.dir / "build/device.obj").exists(), said
+    advice = project.json("explain")["causes"][0]["advice"]
+    commands = [line for line in advice.partition("and resume:")[2].splitlines() if line.startswith("  ")]
+    assert len(commands) == 3, advice
+    project.write("paste.bat", "\r\n".join(commands) + "\r\n")
+    project.wine("cmd", "/c", "paste.bat")
     assert project.read("build/device.obj") == "120"

@@ -6,10 +6,9 @@
 #include "tui/widgets/page.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { SHORTEST_REST_MS = 200, REST_PER_WORK = 10 };
-enum { FILES_FOLDED = 8, LONGEST_EVIDENCE = 600, LONGEST_CONTEXT = 240, LONGEST_MESSAGE = 160, INDENT = 2 };
+enum { FILES_FOLDED = 8, LONGEST_EVIDENCE = 320, LONGEST_CONTEXT = 240, LONGEST_MESSAGE = 160, INDENT = 2 };
 
 typedef enum { ITEM_CAUSE, ITEM_WARNING, ITEM_FOLD } item_kind;
 
@@ -32,6 +31,7 @@ typedef struct {
 
     page page;
     bool is_composed;
+    int32_t width; /* that it was composed for */
     bool was_moved;
     VEC(item) items;
     map unfolded; /* flags */
@@ -115,8 +115,10 @@ static void add_place(page *p, const cause *c)
     }
 }
 
-static void add_context(page *p, const cause *c)
+/* A row each, so that carets stay under their code. The log has the rest. */
+static void add_context(page *p, const cause *c, int32_t width)
 {
+    enum { TRIMMINGS = INDENT + 8 };
     const slice evidence = slice_trim(slice_of(c->evidence));
     const slice all = slice_trim(slice_of(c->context));
     if (!slice_has(all, "\n")) {
@@ -131,7 +133,7 @@ static void add_context(page *p, const cause *c)
         const bool is_root = text.size && evidence.size >= text.size && evidence.size < 2 * text.size &&
                              slice_equal(slice_from(evidence, evidence.size - text.size), text);
         page_printf(p, ROLE_BORDER, "%*s| ", INDENT, "");
-        add_cut(p, is_root ? ROLE_FAILED : ROLE_TEXT, line, LONGEST_CONTEXT);
+        add_cut(p, is_root ? ROLE_FAILED : ROLE_TEXT, line, (size_t)MAX_OF(width - TRIMMINGS, 0));
         page_end_line(p, INDENT + 2);
     }
 }
@@ -141,6 +143,16 @@ static void start_item(problems_state *s, item_kind kind, size_t index, const ch
     const uint64_t key = slice_hash(slice_of(first)) * 3 + slice_hash(slice_of(second)) + kind;
     page_start_item(&s->page);
     VEC_PUSH(&s->items, ((item){kind, index, key}));
+}
+
+static bool repeats_rule(const diagnosis *found, size_t index)
+{
+    for (size_t i = 0; i < index; i++) {
+        if (slice_is(slice_of(found->causes.items[i].id), found->causes.items[index].id)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* What went wrong and what to do come first, to fit the smallest screen. */
@@ -158,13 +170,15 @@ static void add_cause(const dashboard *d, problems_state *s, size_t index)
     page_printf(p, ROLE_TEXT, "%*s", INDENT, "");
     add_cut(p, ROLE_FAILED, slice_trim(slice_of(c->evidence)), LONGEST_EVIDENCE);
     page_end_line(p, INDENT);
-    page_end_line(p, 0);
-    if (c->advice && c->advice[0]) {
+    if (c->advice && c->advice[0] && !repeats_rule(&s->found, index)) {
+        page_end_line(p, 0);
         page_add_lines(p, ROLE_TEXT, INDENT, c->advice);
         page_end_line(p, 0);
     }
     add_place(p, c);
-    add_context(p, c);
+    if (index == 0) {
+        add_context(p, c, s->width);
+    }
     page_end_item(p);
     page_end_line(p, 0);
 }
@@ -266,7 +280,8 @@ static void draw(dashboard *d, void *state, rect area)
 {
     problems_state *s = state;
     const size_t causes = s->found.causes.count;
-    if (!s->is_composed) {
+    if (!s->is_composed || s->width != area.width) {
+        s->width = area.width;
         compose(d, s);
     }
     draw_title(&d->theme, &area, "%zu cause%s, %zu warning%s%s", causes, plural(causes), s->warning_count,
