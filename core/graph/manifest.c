@@ -85,16 +85,12 @@ static void seal_index(graph_index *index)
     VEC_FREE(&index->kind_of);
 }
 
-static void search_index(const graph_index *index, slice text, index_list *edges)
+static edge_span search_index(const graph_index *index, slice text)
 {
     const uint32_t kind = map_get(&index->kinds, hash_murmur(text));
-    edges->count = 0;
-    if (kind != NO_INDEX) {
-        const size_t count = index->starts[kind + 1] - index->starts[kind];
-        VEC_RESERVE(edges, count);
-        memcpy(edges->items, index->edges + index->starts[kind], count * sizeof *edges->items);
-        edges->count = count;
-    }
+    return kind == NO_INDEX ? (edge_span){0}
+                            : (edge_span){index->edges + index->starts[kind],
+                                          index->starts[kind + 1] - index->starts[kind]};
 }
 
 static void free_index(graph_index *index)
@@ -227,6 +223,12 @@ uint32_t manifest_pool(const manifest *m, uint32_t edge, uint32_t *depth)
     return *depth ? pool : 0;
 }
 
+/* That pool is built in, and so the first. */
+bool manifest_is_console(const manifest *m, uint32_t edge)
+{
+    return m->edges.items[edge].pool == 1;
+}
+
 bool manifest_is_regeneration(const manifest *m, uint32_t edge)
 {
     return m->edges.items[edge].is_regeneration;
@@ -238,14 +240,14 @@ uint32_t manifest_find_output(const manifest *m, slice path)
     return node == NO_INDEX ? NO_INDEX : m->nodes.items[node].maker;
 }
 
-void manifest_find_command(const manifest *m, slice command, index_list *edges)
+edge_span manifest_find_command(const manifest *m, slice command)
 {
-    search_index(&m->commands, command, edges);
+    return search_index(&m->commands, command);
 }
 
-void manifest_find_description(const manifest *m, slice description, index_list *edges)
+edge_span manifest_find_description(const manifest *m, slice description)
 {
-    search_index(&m->descriptions, description, edges);
+    return search_index(&m->descriptions, description);
 }
 
 const char *manifest_include_prefix(const manifest *m, uint32_t edge)

@@ -40,14 +40,21 @@ void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges);
 const char *manifest_include_prefix(const manifest *m, uint32_t edge);
 /* The edge's pool, numbered from one, and how many steps that runs at once. Zero if none limits it. */
 uint32_t manifest_pool(const manifest *m, uint32_t edge, uint32_t *depth);
+bool manifest_is_console(const manifest *m, uint32_t edge);
 /* Whether ninja runs the edge to bring the manifest itself up to date. */
 bool manifest_is_regeneration(const manifest *m, uint32_t edge);
 
 /* The edge that makes `path`, or NO_INDEX. */
 uint32_t manifest_find_output(const manifest *m, slice path);
-/* These replace `edges` with all that match, in order: commands and descriptions can repeat.
+/* Edges that the manifest lends, in ascending order. */
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} edge_span;
+
+/* These give all that match: commands and descriptions can repeat.
  * An edge with no description is described by its command, as in ninja's status line. */
-void manifest_find_command(const manifest *m, slice command, index_list *edges);
-void manifest_find_description(const manifest *m, slice description, index_list *edges);
+edge_span manifest_find_command(const manifest *m, slice command);
+edge_span manifest_find_description(const manifest *m, slice description);
 
 #endif

@@ -139,6 +139,7 @@ void plan_free(plan *p)
     free(p->edges);
     VEC_FREE(&p->files);
     map_free(&p->added_files);
+    map_free(&p->started_alike);
     arena_free(&p->added_paths);
     VEC_FREE(&p->links);
     VEC_FREE(&p->extras);
@@ -177,24 +178,36 @@ uint32_t plan_logged_ms(const plan *p, uint32_t edge)
     return entry ? entry->took_ms : 0;
 }
 
-uint32_t plan_choose(const plan *p, const index_list *candidates)
+/* Thousands of edges may share a command, and each choice must not go over all the earlier ones. */
+static size_t skip_started(plan *p, edge_span candidates)
+{
+    const uint32_t known = map_get(&p->started_alike, (uintptr_t)candidates.items);
+    uint32_t count = known == NO_INDEX ? 0 : known;
+    while (count < candidates.count && p->edges[candidates.items[count]].has_started) {
+        count++;
+    }
+    map_put(&p->started_alike, (uintptr_t)candidates.items, count);
+    return count;
+}
+
+uint32_t plan_choose(plan *p, edge_span candidates)
 {
     uint32_t best = NO_INDEX;
     uint64_t best_rank = 0;
-    for (size_t i = 0; i < candidates->count; i++) {
-        const plan_edge *e = &p->edges[candidates->items[i]];
+    for (size_t i = skip_started(p, candidates); i < candidates.count; i++) {
+        const plan_edge *e = &p->edges[candidates.items[i]];
         if (e->has_started) {
             continue;
         }
         if (e->is_wanted && e->busy_makers == 0) {
-            return candidates->items[i];
+            return candidates.items[i];
         }
         /* Of edges that look clean, those last in the log ended just before the plan was made. */
         const uint64_t rank = e->is_stale || e->dirty_makers ? UINT64_MAX - !e->is_wanted
                               : e->scan == SCAN_TAKEN        ? UINT64_C(2) + e->log_row
                                                              : 1;
         if (rank > best_rank) {
-            best = candidates->items[i];
+            best = candidates.items[i];
             best_rank = rank;
         }
     }

@@ -26,7 +26,7 @@ uint32_t plan_logged_ms(const plan *p, uint32_t edge);
 
 /* Of edges that look alike from outside, the one that ninja is likeliest to start now. NO_INDEX if
  * all have started. */
-uint32_t plan_choose(const plan *p, const index_list *candidates);
+uint32_t plan_choose(plan *p, edge_span candidates);
 
 /* These append each edge whose plan_wants changed to `changed`. */
 void plan_started(plan *p, uint32_t edge, index_list *changed);

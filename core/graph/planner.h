@@ -82,6 +82,7 @@ struct plan {
     index_list flipped;   /* edges whose dirtiness changed during this event */
     index_list dyndeps;   /* files that are ready to load */
     index_list scratch;
+    map started_alike; /* how many at the front of an edge_span have started, by its address */
 };
 
 /* ---- plan_stamps.c ---- */

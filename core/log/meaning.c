@@ -119,7 +119,7 @@ static run_phase phase_of_line(slice line)
         {"*** Making wheel", PHASE_PACKAGE},
     };
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (slice_starts(line, marks[i].start)) {
+        if (line.size && line.data[0] == marks[i].start[0] && slice_starts(line, marks[i].start)) {
             return marks[i].phase;
         }
     }
@@ -215,7 +215,7 @@ static line_kind read_percent(slice line, line_meaning *meaning)
 static line_kind read_make(slice line, line_meaning *meaning)
 {
     slice tool = slice_split(&line, ':');
-    if (!driver_is_make(slice_split(&tool, '[')) || !line.size) {
+    if (!line.size || !slice_has(tool, "make") || !driver_is_make(slice_split(&tool, '['))) {
         return LINE_PLAIN;
     }
     slice_take_number(&tool, &meaning->depth);
@@ -238,12 +238,11 @@ static bool is_source(slice name)
 {
     static const char *const endings[] = {".c",  ".cc",  ".cpp", ".cxx", ".C",
                                           ".cu", ".f90", ".m",   ".S",   ".ixx"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        if (slice_ends(name, endings[i])) {
-            return true;
-        }
+    size_t dot = name.size;
+    while (dot && name.size - dot < strlen(".cpp") && name.data[dot - 1] != '.') {
+        dot--;
     }
-    return false;
+    return dot && slice_is_any(slice_from(name, dot - 1), endings, COUNT_OF(endings));
 }
 
 static bool is_compiler(slice word)
@@ -267,6 +266,10 @@ static line_kind read_echo(slice line, line_meaning *meaning)
     static const char *const launchers[] = {"ccache", "sccache", "distcc", "libtool:", "compile:", "link:"};
     slice rest = line;
     slice word = take_argument(&rest);
+    /* Most lines of a long log are diagnostics, which start with a place and need no closer look. */
+    if (slice_ends(word, ":") && !slice_is_any(word, launchers, COUNT_OF(launchers))) {
+        return LINE_PLAIN;
+    }
     if (slice_is_any(word, quiet, COUNT_OF(quiet))) {
         rest = slice_trim(rest);
         slice_take(&rest, "[M]");

@@ -39,19 +39,40 @@ static bool continues_count(recorder *rec, const line_meaning *status)
     return false;
 }
 
+static int compare_edges(const void *a, const void *b)
+{
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* The step of the edges just found whose process has been seen already, or NO_INDEX. */
+static uint32_t seen_step(const recorder *rec, uint32_t job)
+{
+    const run_model *model = rec->model;
+    const job_graph *graph = &rec->graphs.items[job];
+    if (graph->plan && rec->edges.count == 1) {
+        const uint32_t known = graph->model_edges[rec->edges.items[0]];
+        return known == NO_INDEX ? NO_INDEX : model->edges.items[known].step;
+    }
+    for (size_t i = 0; graph->plan && rec->edges.count && i < model->running.count; i++) {
+        const run_step *step = &model->steps.items[model->running.items[i]];
+        if (step->job == job && step->edge != NO_INDEX &&
+            bsearch(&model->edges.items[step->edge].serial, rec->edges.items, rec->edges.count,
+                    sizeof *rec->edges.items, compare_edges)) {
+            return model->running.items[i];
+        }
+    }
+    return NO_INDEX;
+}
+
 static uint32_t ninja_step_of(recorder *rec, uint32_t job, const line_meaning *status)
 {
     uint32_t edge = job_graph_find(rec, job, manifest_find_description, status->text);
     edge = edge != NO_INDEX ? edge : job_graph_find(rec, job, manifest_find_command, status->text);
-    const job_graph *graph = &rec->graphs.items[job];
-    /* Its process may have been seen already. */
-    for (size_t i = 0; graph->plan && i < rec->edges.count; i++) {
-        const uint32_t known = graph->model_edges[rec->edges.items[i]];
-        const uint32_t step = known == NO_INDEX ? NO_INDEX : rec->model->edges.items[known].step;
-        if (step != NO_INDEX &&
-            (rec->edges.count == 1 || rec->model->steps.items[step].state == STEP_RUNNING)) {
-            return step;
-        }
+    const uint32_t seen = seen_step(rec, job);
+    if (seen != NO_INDEX) {
+        return seen;
     }
     const uint32_t named = edge == NO_INDEX ? guess_find(rec, status->name, NULL) : NO_INDEX;
     if (named != NO_INDEX && rec->model->steps.items[named].pid) {

@@ -72,7 +72,11 @@ static bool take_line(recorder *rec, const line_meaning *meaning, slice line, ui
 
 void guess_from_line(recorder *rec, const line_meaning *meaning, slice line, uint64_t offset, uint64_t size)
 {
-    if (take_line(rec, meaning, line, offset)) {
+    const uint32_t console_step = relayed_step_of_line(rec, meaning);
+    if (console_step != NO_INDEX) {
+        guess_give_output(rec, console_step, offset, size);
+        rec->guess.loose_from = offset + size;
+    } else if (take_line(rec, meaning, line, offset)) {
         rec->guess.loose_from = offset + size;
     } else {
         guess_give_output(rec, rec->guess.current, offset, size);

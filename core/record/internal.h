@@ -73,12 +73,13 @@ struct recorder {
     buf spool_bytes;
     buf output_bytes;
     buf stripped;
-    index_list edges;
-    map job_of_pid; /* of each tapped ninja */
+    edge_span edges; /* all that job_graph_find last matched */
+    map job_of_pid;  /* of each tapped ninja */
     map running_steps;
     uint32_t tapped_job; /* the latest outermost one */
     size_t tapped_running;
-    os_pid idle_ninja; /* a tapped one that only lists things, whose lines are no steps */
+    uint32_t relayed_edge; /* that job's console edge whose output is being read */
+    os_pid idle_ninja;     /* a tapped one that only lists things, whose lines are no steps */
     VEC(job_graph) graphs;
     VEC(include_filter) filters;
     const char *status_format;
@@ -112,7 +113,7 @@ void includes_end_step(recorder *rec, uint32_t step);
 void output_read(recorder *rec, uint64_t limit, bool all);
 
 /* job_graph.c */
-typedef void edge_finder(const manifest *m, slice key, index_list *edges);
+typedef edge_span edge_finder(const manifest *m, slice key);
 /* The job's manifest edge that has this command or description, or NO_INDEX. */
 uint32_t job_graph_find(recorder *rec, uint32_t job, edge_finder *find, slice key);
 /* Fills in a step's edge and names, planning the job at its first counted step. */
@@ -154,6 +155,9 @@ void tools_note_process(recorder *rec, os_pid pid, slice arguments);
 void tools_look_for_ninja(recorder *rec);
 bool tools_configures(slice arguments);
 void tools_note_build_dir(recorder *rec, const char *dir);
+
+/* relayed.c: the console step that printed the line, or NO_INDEX. */
+uint32_t relayed_step_of_line(recorder *rec, const line_meaning *meaning);
 
 /* silenced.c */
 void silenced_tend(const run *r);

@@ -155,10 +155,7 @@ static bool regenerates(const recorder *rec, uint32_t job, uint32_t edge)
 uint32_t job_graph_find(recorder *rec, uint32_t job, edge_finder *find, slice key)
 {
     const job_graph *graph = load(rec, job);
-    if (!graph->manifest) {
-        return NO_INDEX;
-    }
-    find(graph->manifest, key, &rec->edges);
+    rec->edges = graph->manifest ? find(graph->manifest, key) : (edge_span){0};
     if (rec->edges.count == 0) {
         return NO_INDEX;
     }
@@ -166,7 +163,9 @@ uint32_t job_graph_find(recorder *rec, uint32_t job, edge_finder *find, slice ke
         return rec->edges.items[0];
     }
     job_graph_plan(rec, job);
-    return graph->plan ? plan_choose(graph->plan, &rec->edges) : NO_INDEX;
+    /* Planning may have read the manifest anew. */
+    rec->edges = graph->plan ? find(graph->manifest, key) : (edge_span){0};
+    return graph->plan ? plan_choose(graph->plan, rec->edges) : NO_INDEX;
 }
 
 void job_graph_start_step(recorder *rec, uint32_t edge, event *step, buf *names)
@@ -230,13 +229,10 @@ bool job_graph_owns_status(recorder *rec, uint32_t job, slice description)
     if (!graph->manifest) {
         return rec->model->jobs.items[job].started && job + 1 == rec->model->jobs.count;
     }
-    manifest_find_description(graph->manifest, description, &rec->edges);
-    if (rec->edges.count == 0) {
-        manifest_find_command(graph->manifest, description, &rec->edges);
-    }
+    edge_span edges = manifest_find_description(graph->manifest, description);
+    edges = edges.count ? edges : manifest_find_command(graph->manifest, description);
     /* A nested ninja may use the same words; then the plan's total has to do. */
-    return graph->plan && rec->edges.count &&
-           !manifest_is_regeneration(graph->manifest, rec->edges.items[0]) &&
+    return graph->plan && edges.count && !manifest_is_regeneration(graph->manifest, edges.items[0]) &&
            job + 1 == rec->model->jobs.count;
 }
 

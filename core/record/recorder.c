@@ -59,7 +59,10 @@ void record_job_end(recorder *rec, uint32_t job, bool succeeded, step_state left
                             .flags = EVENT_REPORTED});
     }
     record(rec, (event){.type = EVENT_JOB_END, .job = job, .time_ms = rec->now_ms});
-    job_graph_release(&rec->graphs.items[job]);
+    /* A relayed ninja's lines may be yet to come, and its manifest says whose they are. */
+    if (job != rec->tapped_job || !(ended->flags & EVENT_RELAYED)) {
+        job_graph_release(&rec->graphs.items[job]);
+    }
     rec->tapped_running -= !(ended->flags & EVENT_APPROXIMATE) && ended->parent == NO_INDEX;
 }
 
@@ -166,6 +169,7 @@ recorder *recorder_new(run *r)
     rec->model = &r->model;
     rec->journal = rec->commands = rec->sampler.file = OS_NO_FILE;
     rec->warning_pattern = pattern_new_warnings();
+    rec->relayed_edge = NO_INDEX;
     rec->tapped_job = rec->guess.job = rec->guess.ninja_job = rec->guess.current = NO_INDEX;
     rec->guess.failed_depth = UNKNOWN;
     rec->status_format = r->dir ? os_env("NINJA_STATUS") : NULL;
@@ -193,7 +197,6 @@ void recorder_free(recorder *rec)
     map_free(&rec->guess.groups);
     map_free(&rec->job_of_pid);
     map_free(&rec->running_steps);
-    VEC_FREE(&rec->edges);
     VEC_FREE(&rec->filters);
     VEC_FREE(&rec->graphs);
     VEC_FREE(&rec->sampler.now);

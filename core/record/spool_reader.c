@@ -32,6 +32,10 @@ static void track_job(recorder *rec, uint32_t index)
     const run_job *job = &rec->model->jobs.items[index];
     map_put(&rec->job_of_pid, (uint64_t)job->pid, index);
     if (job->parent == NO_INDEX) {
+        if (rec->tapped_job != NO_INDEX && rec->model->jobs.items[rec->tapped_job].ended) {
+            job_graph_release(&rec->graphs.items[rec->tapped_job]);
+        }
+        rec->relayed_edge = NO_INDEX;
         rec->tapped_job = index;
         rec->tapped_running += !job->ended;
     }

@@ -43,7 +43,8 @@ bool slice_equal(slice a, slice b)
 
 bool slice_is(slice text, const char *other)
 {
-    return slice_equal(text, slice_of(other));
+    /* Most texts differ at once, and then `other` need not be measured. */
+    return (!other || !text.size || text.data[0] == other[0]) && slice_equal(text, slice_of(other));
 }
 
 bool slice_is_any(slice text, const char *const *others, size_t count)

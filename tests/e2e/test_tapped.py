@@ -232,3 +232,16 @@ s.call(['cl', 'wide', 'python compile.py 2'], stderr=s.DEVNULL)
 """)
     assert project.watch("python", "all.py").stdout.count(b"C1083") == 1
     assert noted(project)["discarded"] == [] and not leftovers(project)
+
+
+@pytest.mark.parametrize("relay", ["| tee log", "> log; cat log"], ids=["tee", "afterwards"])
+def test_console_steps_get_their_output_through_another_program(project, relay):
+    project.write("inner/build.ninja", manifest(("in", "echo deep")))
+    project.write("build.ninja", manifest(
+        ("loud", "echo one; ninja -C inner; touch loud", "", "pool = console"),
+        ("quiet", "echo two; touch quiet", "loud"),
+        ("broken", "echo three; false", "quiet", "pool = console")))
+    project.watch("sh", "-c", f"echo before; ninja {relay}; echo after")
+    assert [project.log(step) for step in ("loud", "quiet", "broken")] == [
+        b"one\nninja: Entering directory `inner'\n[1/1] make in\ndeep\n", b"two\n", b"three\n"]
+    assert sorted(project.steps()) == ["broken", "in", "loud", "quiet"]

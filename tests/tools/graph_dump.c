@@ -40,6 +40,13 @@ static void print_names(const dump *d, const index_list *edges, bool only_wanted
     }
 }
 
+static void print_span(const dump *d, edge_span edges)
+{
+    for (size_t i = 0; i < edges.count; i++) {
+        puts(name_of(d, edges.items[i]));
+    }
+}
+
 static void print_edges(const manifest *m)
 {
     for (uint32_t edge = 0; edge < manifest_edge_count(m); edge++) {
@@ -78,9 +85,9 @@ static bool answer_from_manifest(dump *d, slice verb, slice text)
     } else if (slice_is(verb, "needs") && manifest_find_output(d->m, text) != NO_INDEX) {
         manifest_dependencies(d->m, manifest_find_output(d->m, text), &d->edges);
     } else if (slice_is(verb, "command")) {
-        manifest_find_command(d->m, text, &d->edges);
+        print_span(d, manifest_find_command(d->m, text));
     } else if (slice_is(verb, "description")) {
-        manifest_find_description(d->m, text, &d->edges);
+        print_span(d, manifest_find_description(d->m, text));
     } else if (slice_is(verb, "plan")) {
         plan_free(d->p);
         d->p = plan_new(d->m, &d->call);
@@ -94,8 +101,7 @@ static bool answer_from_manifest(dump *d, slice verb, slice text)
 
 static bool start(dump *d, slice command)
 {
-    manifest_find_command(d->m, command, &d->edges);
-    const uint32_t edge = plan_choose(d->p, &d->edges);
+    const uint32_t edge = plan_choose(d->p, manifest_find_command(d->m, command));
     if (edge != NO_INDEX) {
         plan_started(d->p, edge, &d->edges);
         printf("%s\t%u\n", name_of(d, edge), (unsigned)plan_total(d->p));

@@ -91,8 +91,7 @@ static void make_plan(fixture *f, const char *text)
 
 static size_t count_with_command(fixture *f, const char *command)
 {
-    manifest_find_command(f->m, slice_of(command), &f->edges);
-    return f->edges.count;
+    return manifest_find_command(f->m, slice_of(command)).count;
 }
 
 static void run_edge(fixture *f, uint32_t edge)
@@ -359,7 +358,7 @@ static void choice_prefers_what_can_start(void **state)
                        "build outside: careful\ndefault o1 o0 a\n");
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         assert_int_equal(count_with_command(f, "same"), 5);
-        assert_int_equal(plan_choose(f->p, &f->edges), expected[i]);
+        assert_int_equal(plan_choose(f->p, manifest_find_command(f->m, slice_of("same"))), expected[i]);
         if (expected[i] != NO_INDEX) {
             run_edge(f, expected[i]);
         }
