@@ -245,3 +245,50 @@ def test_console_steps_get_their_output_through_another_program(project, relay):
     assert [project.log(step) for step in ("loud", "quiet", "broken")] == [
         b"one\nninja: Entering directory `inner'\n[1/1] make in\ndeep\n", b"two\n", b"three\n"]
     assert sorted(project.steps()) == ["broken", "in", "loud", "quiet"]
+
+
+SILENCED_BUILD = """import subprocess, sys, traceback
+try:
+    subprocess.check_call({command!r}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+except subprocess.CalledProcessError:
+    {handler}
+"""
+HANDLERS = pytest.mark.parametrize("handler, status, is_cause", [
+    ("raise", 1, True),
+    ("traceback.print_exc()", 0, True),
+    ("print('the feature is not available')", 0, False),
+], ids=["raised", "swallowed", "probe"])
+
+
+def check_explained(project, message, is_cause):
+    assert message.encode() not in project.log()
+    assert len(noted(project)["discarded"]) == 1
+    causes = json.loads(project.call("explain", "--json").stdout)["causes"]
+    assert [message in cause["evidence"] for cause in causes[:1]] == ([True] if is_cause else [])
+
+
+@HANDLERS
+def test_a_silenced_compiler_explains_the_failure(project, handler, status, is_cause):
+    project.write("bad.c", BROKEN)
+    project.write("build.py", SILENCED_BUILD.format(command=["cc", "-c", "bad.c"], handler=handler))
+    result = project.watch(PYTHON, "build.py", status=status)
+    check_explained(project, MESSAGE, is_cause)
+    assert (MESSAGE.encode() in result.stderr) == is_cause
+
+
+def test_a_probe_is_not_blamed_for_another_failure(project):
+    project.write("bad.c", BROKEN)
+    project.write("wrong.c", "int main(void) { return missing; }\n")
+    project.watch("sh", "-c", "cc -c bad.c 2>/dev/null; cc -c wrong.c", status=1)
+    assert "undeclared" in project.json("explain")["causes"][0]["evidence"]
+
+
+@pytest.mark.windows
+@HANDLERS
+def test_a_silenced_compiler_explains_the_failure_on_windows(project, handler, status, is_cause):
+    message = "Cannot open include file: 'level_zero/ze_api.h'"
+    project.probe_as("cl.exe")
+    project.write("compile.py", f'print("main.c\\nmain.c(1): fatal error C1083: {message}: No such file or directory"); exit(2)')
+    project.write("build.py", SILENCED_BUILD.format(command=["cl", "wide", "python compile.py"], handler=handler))
+    project.watch("python", "build.py", status=status)
+    check_explained(project, message, is_cause)
