@@ -3,10 +3,6 @@
 #include "core/report/script.h"
 #include "tests/unit/unit.h"
 
-#define TOKEN                                                                                                \
-    "ghp_"                                                                                                   \
-    "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
-
 static const char *hostile(uint64_t *seed, arena *memory, uint32_t most, bool has_lines)
 {
     /* clang-format off */
@@ -15,7 +11,7 @@ static const char *hostile(uint64_t *seed, arena *memory, uint32_t most, bool ha
         "@octocat", "#123", "GH-12", "a/b#1", "www.example.org", "https://example.org", "a@example.org", ":smile:",
         "7851460668d", "[a](b)", "![a](b)", "[a]: b", "<b>", "</details>", "<script>", "<!--", "-->", "# ", "- ", "1. ",
         "> ", "---", "===", "    ", "\t", "\r", "\x1b[31m", "\xff", "\xe6\x97\xa5", ".", ",", ":", "%s",
-        " " TOKEN " ", " /home/marigold/x ", " DB_PASSWORD=hunter2 ", "\n", "\n", "\n\n", "\n```\n", "\r\n"};
+        " ghp_a1B2c3D4e5F6g7H8i9J0 ", " /home/marigold/x ", " DB_PASSWORD=hunter2 ", "\n", "\n", "\n\n", "\n```\n", "\r\n"};
     /* clang-format on */
     buf text = {0};
     for (uint32_t count = unit_random(seed, most + 1); count > 0; count--) {
@@ -145,7 +141,9 @@ static bool check_report(uint64_t seed, uint32_t size)
 {
     diagnosis found = {0};
     run *r = hostile_run(&seed, size, unit_random(&seed, 4) == 0);
-    for (uint32_t count = 1 + unit_random(&seed, 3); count > 0; count--) {
+    const cause root = hostile_cause(&seed, &found.memory, size);
+    VEC_PUSH(&found.causes, root);
+    for (uint32_t count = unit_random(&seed, 3); count > 0; count--) {
         const cause one = hostile_cause(&seed, &found.memory, size);
         VEC_PUSH(&found.causes, one);
     }
@@ -157,7 +155,7 @@ static bool check_report(uint64_t seed, uint32_t size)
     buf other = {0};
     report_add_markdown(made, &markdown);
     assert_in_range(markdown.size, 1, REPORT_LIMIT);
-    assert_true(slice_has(buf_slice(&markdown), found.causes.items[0].evidence));
+    assert_true(slice_has(buf_slice(&markdown), root.evidence));
     cmark_node *back = cmark_parse_document(markdown.data, markdown.size, CMARK_OPT_DEFAULT);
     assert_inert(back);
     add_outline(made->body.root, &built);
