@@ -232,12 +232,14 @@ static bool is_harmless(slice word)
 {
     enum { SHORTEST_HASH = 7 };
     size_t hex = 0;
+    bool has_digit = false;
     for (size_t i = 0; i < word.size; i++) {
         const char c = word.data[i];
         const bool is_digit = c >= '0' && c <= '9';
         const bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
         hex = is_digit || (is_letter && (c | 0x20) <= 'f') ? hex + 1 : 0;
-        if (hex >= SHORTEST_HASH || !(is_digit || is_letter || strchr(",.'\"()%+-?;", c))) {
+        has_digit |= is_digit;
+        if ((hex >= SHORTEST_HASH && has_digit) || !(is_digit || is_letter || strchr(",.'\"()%+-?;", c))) {
             return false;
         }
     }

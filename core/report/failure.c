@@ -324,6 +324,10 @@ static void write_step(writer *w, uint32_t index, slice command)
     if (command.size) {
         buf_printf(&text, "Its command (%zu characters)", document_characters(command));
         (command.size > LONGEST_OPEN_COMMAND ? document_start_fold : document_start_part)(w->doc, buf_text(&text), WORTH_COMMAND);
+        if (name && command.size <= LONGEST_OPEN_COMMAND) {
+            document_paragraph(w->doc, NULL);
+            document_text(w->doc, "Its command:");
+        }
         document_block(w->doc, "text", command, KEEP_BOTH_ENDS);
     }
     if (index != NO_INDEX) {
@@ -368,9 +372,13 @@ void write_failure(writer *w)
     }
     write_notices(w);
     write_installed_package(w);
-    write_lengths(w, command);
+    write_lengths(w, command.size > LONGEST_OPEN_COMMAND ? command : slice_of(NULL));
     if (w->root) {
         write_error(w);
+    }
+    if (w->root && !is_shown_already(w, slice_of(w->root->chain))) {
+        document_start_fold(w->doc, "What led there", WORTH_OTHER_CAUSES);
+        write_lines(w->doc, slice_of(w->root->chain), KEEP_BOTH_ENDS);
     }
     write_other_causes(w);
     write_step(w, step, command);

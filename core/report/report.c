@@ -34,7 +34,7 @@ static void add_searchable(const document *d, buf *out, const char *line)
 {
     pattern *folders = pattern_new_search(
         slice_of("(?<![\\w./\\\\~-])(?:(?:[A-Za-z]:|~)[/\\\\](?:[^:'\"/\\\\]{0,80}+[/\\\\]++(?=\\S))*+|"
-                 "\\.{0,2}+/(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"),
+                 "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"),
         NULL);
     buf clean = {0};
     buf bare = {0};
@@ -61,7 +61,33 @@ static void add_searchable(const document *d, buf *out, const char *line)
     pattern_free(folders);
 }
 
-static void write_title(const writer *w, bug_report *made)
+static bool has_error_line(const char *text)
+{
+    pattern *errors = pattern_new_errors();
+    const bool has = pattern_find(errors, slice_of(text), 0, NULL);
+    pattern_free(errors);
+    return has;
+}
+
+/* The error's own words are what people search for. The cause leads if those alone say too little. */
+static void add_subject(const writer *w, buf *out)
+{
+    buf error = {0};
+    add_searchable(w->doc, &error, w->root->evidence);
+    const bool speaks_for_itself =
+        error.size <= LONGEST_QUOTE_IN_TITLE && !w->root->is_inferred && has_error_line(buf_text(&error));
+    if (error.size && (speaks_for_itself || slice_is(slice_of(w->root->id), "unknown"))) {
+        buf_add(out, buf_slice(&error));
+    } else {
+        add_searchable(w->doc, out, w->root->title);
+        if (error.size && out->size + error.size + 3 <= LONGEST_QUOTE_IN_TITLE && !slice_has(buf_slice(out), error.data)) {
+            buf_printf(out, " (%s)", error.data);
+        }
+    }
+    buf_free(&error);
+}
+
+static const char *outcome_of(const writer *w)
 {
     static const char *const outcomes[] = {[RUN_RUNNING] = "Build still running",
                                            [RUN_SUCCEEDED] = "Build succeeds",
@@ -69,15 +95,20 @@ static void write_title(const writer *w, bug_report *made)
                                            [RUN_CANCELLED] = "Build cancelled",
                                            [RUN_LOST] = "Build lost"};
     const run *r = w->run;
+    if (!w->root) {
+        return r->dir ? outcomes[r->state] : "Build log with no error found";
+    }
+    /* A log does not say how its build ended. */
+    const bool ended_well = r->dir ? r->state == RUN_SUCCEEDED
+                                   : w->root->is_inferred && !has_error_line(w->root->context) && !has_error_line(buf_text(&w->log_end));
+    return ended_well ? "Build goes wrong" : outcomes[r->dir && r->state != RUN_RUNNING ? r->state : RUN_FAILED];
+}
+
+static void write_title(const writer *w, bug_report *made)
+{
     buf quote = {0};
     if (w->root) {
-        add_searchable(w->doc, &quote, w->root->evidence);
-    }
-    /* Such a line is not the error, but only where it shows. */
-    if (w->root && (!quote.size || quote.size > LONGEST_QUOTE_IN_TITLE || w->root->is_inferred) &&
-        (!quote.size || !slice_is(slice_of(w->root->id), "unknown"))) {
-        buf_clear(&quote);
-        add_searchable(w->doc, &quote, w->root->title);
+        add_subject(w, &quote);
     }
     if (quote.size > LONGEST_QUOTE_IN_TITLE) {
         size_t size = LONGEST_QUOTE_IN_TITLE;
@@ -87,11 +118,7 @@ static void write_title(const writer *w, bug_report *made)
         buf_set_size(&quote, size);
         buf_puts(&quote, "...");
     }
-    const bool has_ended_well = r->dir && r->state == RUN_SUCCEEDED;
-    buf_puts(&made->title, w->root && has_ended_well                         ? "Build goes wrong"
-                           : r->dir && (!w->root || r->state != RUN_RUNNING) ? outcomes[r->state]
-                           : w->root                                         ? outcomes[RUN_FAILED]
-                                     : "Build log with no error found");
+    buf_puts(&made->title, outcome_of(w));
     buf_puts(&made->title, w->is_windows ? " on Windows" : "");
     buf_puts(&made->title, quote.size ? ": " : "");
     document_heading(w->doc, 1, buf_text(&made->title));

@@ -1,6 +1,8 @@
 /* The pin, the findings, and what changed since the last good run. */
 #include "core/report/writer.h"
 
+#include <string.h>
+
 enum { LONGEST_ADVICE = 3000, MOST_ADVICE_BLOCKS = 6, MOST_OPEN_LINES = 8, MOST_FINDINGS = 20, MOST_LISTED = 10 };
 
 void write_section_heading(writer *w, const char *text)
@@ -23,9 +25,11 @@ void write_advice(document *d, const char *label, const char *lines)
     slice rest = buf_slice(&bounded);
     for (size_t count = 0; slice_trim(rest).size; count++) {
         const bool is_code = is_indented(rest) || count == MOST_ADVICE_BLOCKS;
+        const size_t indent = strspn(rest.data, " \t");
         buf_clear(&block);
         while (rest.size && (is_indented(rest) == is_code || count == MOST_ADVICE_BLOCKS)) {
-            buf_add(&block, slice_trim(slice_split(&rest, '\n')));
+            const slice line = slice_split(&rest, '\n');
+            buf_add(&block, slice_from(line, MIN_OF(indent, strspn(line.data, " \t"))));
             buf_putc(&block, '\n');
         }
         if (!is_code || count == 0) {
@@ -103,11 +107,6 @@ static void write_revision(writer *w)
 
 static void write_modules(writer *w, bool matching)
 {
-    static const char *const states[] = {[MODULE_MATCHING] = "matching",
-                                         [MODULE_MOVED] = "moved",
-                                         [MODULE_DIRTY] = "dirty",
-                                         [MODULE_ABSENT] = "not checked out",
-                                         [MODULE_UNKNOWN] = "state unknown"};
     buf lines = {0};
     size_t count = 0;
     for (size_t i = 0; i < w->pin.modules.count; i++) {
@@ -118,9 +117,12 @@ static void write_modules(writer *w, bool matching)
         count++;
         buf_printf(&lines, "%s%s%s: %s%s", module->commit ? module->commit : "", module->commit ? " " : "", module->path,
                    module->is_clone ? "a nested clone, " : "",
-                   module->state == MODULE_MATCHING && module->is_clone && !module->expected ? "clean" : states[module->state]);
+                   module->state == MODULE_MATCHING && module->is_clone && !module->expected ? "clean" : module_state_name(module->state));
         if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
             buf_printf(&lines, ", expected at %s", module->expected);
+        }
+        if (module->problem) {
+            buf_printf(&lines, " (%s)", module->problem);
         }
         buf_putc(&lines, '\n');
     }
@@ -137,7 +139,7 @@ void write_pin(writer *w)
     for (size_t i = 0; i < w->pin.files.count; i++) {
         buf_printf(&lines, "%-10s %s\n", w->pin.files.items[i].change, w->pin.files.items[i].path);
     }
-    write_list(w, "Changed files", w->pin.files.count, &lines, WORTH_CHANGES, true);
+    write_list(w, w->pin.has_more_files ? "The first of the changed files" : "Changed files", w->pin.files.count, &lines, WORTH_CHANGES, true);
     write_modules(w, false);
     write_modules(w, true);
     if (w->options.includes_patch) {

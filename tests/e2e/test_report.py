@@ -338,8 +338,6 @@ def test_the_view_follows_the_run_and_saves_and_copies(project, terminal):
     project.write("go")
     project.finish(1)
     window.shows("Build fails: a.c:1:1: error: it broke", "failed (exit 1)", without=["```", "**"])
-    window.press("End")
-    window.shows("Since the last good run", "Written by buildsitter")
     text = report(project)
 
     def copied():
@@ -347,6 +345,8 @@ def test_the_view_follows_the_run_and_saves_and_copies(project, terminal):
         return window.tmux("show-buffer", status=None) == text
 
     until(copied, lambda: window.tmux("show-buffer", status=None))
+    window.press("End")
+    window.shows("Since the last good run", "Written by buildsitter")
     for outcome in "Saved buildsitter-report.md", "exists", "Saved":
         window.press("s", "Enter")
         window.shows(outcome)
