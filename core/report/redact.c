@@ -15,7 +15,8 @@ enum { SHORTEST_VALUE = 6, SHORTEST_RANDOM = 12 };
 
 /* Each alternative matches the secret alone. */
 static const char shapes_expression[] =
-    "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----\\K(?:[^-]++|-(?!----END ))++"
+    "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----\\K(?:(?:[^-]++|-(?!----[A-Z]))++(?=-----END )"
+    "|(?:(?:\\s|\\\\n)[\\s+-]*+[A-Za-z0-9+/=]{16,}+)++)"
     /* A key's body, in an excerpt that lacks its first line. */
     "|^[ +-]{0,8}\\K(?=[^\\sa-z]{0,60}[a-z])(?=[^\\sA-Z]{0,60}[A-Z])(?=[^\\s0-9]{0,60}[0-9])"
     "[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?$"

@@ -49,6 +49,7 @@ static void secrets_are_removed(void **state)
         {"machine x login ann password abc", "machine x login ann password [redacted]"},
         {KEY_LINE("BEGIN") "\n+abc\n+d-f\n" KEY_LINE("END") "\nnext",
          KEY_LINE("BEGIN") SECRET_MARK KEY_LINE("END") "\nnext"},
+        {KEY_LINE("BEGIN") "\n" RANDOM "\nan error", KEY_LINE("BEGIN") SECRET_MARK "\nan error"},
         {RANDOM "a1B2c3D4e5F6g7H8i9J0k1L2m3N4\nnext", "[redacted]\nnext"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
