@@ -362,7 +362,11 @@ void write_failure(writer *w)
         command = run_step_command(w->run, step, LONGEST_COMMAND, &room);
     }
     write_outcome(w);
-    if (w->root) {
+    if (w->root && w->root->file && w->root->message && slice_is(slice_of(w->root->id), "unknown")) {
+        /* General advice would tell a maintainer nothing. */
+        document_paragraph(w->doc, "Likely cause:");
+        document_say(w->doc, "the first error, in %s: %s. It is of no kind that buildsitter knows.", w->root->file, w->root->message);
+    } else if (w->root) {
         document_paragraph(w->doc, w->root->is_inferred ? "Likely cause (inferred):" : "Likely cause:");
         document_prose(w->doc, slice_of(w->root->title));
         write_advice(w->doc, "What to try:", w->root->advice);

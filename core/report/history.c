@@ -20,6 +20,7 @@ void history_to_json(const run *r, cJSON *document_json)
     for (size_t i = 0; i < found.list.count; i++) {
         cJSON *one = cJSON_CreateObject();
         json_add_text(one, "name", found.list.items[i].name);
+        cJSON_AddBoolToObject(one, "tool", found.list.items[i].kind == CHANGE_TOOL);
         json_add_text(one, "before", found.list.items[i].before);
         json_add_text(one, "after", found.list.items[i].after);
         cJSON_AddItemToArray(list, one);

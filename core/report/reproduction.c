@@ -257,7 +257,7 @@ static void write_caveats(writer *w, bool has_patch, bool is_configured, slice s
     }
     if (has_patch) {
         document_item(d, NULL);
-        document_say(d, "First save the patch, which is under Source, as %s in that folder.", PATCH_FILE);
+        document_say(d, "First save the patch, which is under Source, as %s in that folder. It has no untracked, binary or very large file.", PATCH_FILE);
     } else if (w->pin.dirty == PIN_YES) {
         document_item(d, NULL);
         document_text(d, "The tree had local changes, which are listed under Source and which these commands lack. ");

@@ -215,11 +215,13 @@ static void write_history(writer *w, const cJSON *history)
     for (const cJSON *one = list ? list->child : NULL; one && count++ < MOST_CHANGES; one = one->next) {
         const char *before = json_text(one, "before");
         const char *after = json_text(one, "after");
+        /* A short run may end before its tools are all asked. */
+        const char *absent = json_flag(one, "tool") ? "not recorded" : "none";
         document_item(d, NULL);
         document_prose(d, slice_of(json_text(one, "name")));
         for (int side = 0; side < 2; side++) {
             const char *value = side ? after : before;
-            document_text(d, "%s%s", side ? ", now " : ": was ", !value ? "absent" : *value ? "" : "empty");
+            document_text(d, "%s%s", side ? ", now " : ": was ", !value ? absent : *value ? "" : "empty");
             document_say(d, "%s", value ? value : "");
         }
     }

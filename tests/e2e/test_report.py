@@ -68,9 +68,9 @@ def block(text, language):
     return re.search(rf"^(`{{3,}}) ?{language}\n(.*?)^\1$", text, re.M | re.S)[2]
 
 
-def follow(project, text):
+def follow(project, text, name="reader's folder"):
     """Runs the report's steps in an empty folder, once the reporter's own tree is gone."""
-    empty = project.base / "reader's folder"
+    empty = project.base / name
     empty.mkdir()
     if "``` diff" in text:
         (empty / "changes.patch").write_text(block(text, "diff"))
@@ -104,7 +104,7 @@ def test_its_steps_lead_a_fresh_clone_to_the_same_failure(project, build_dir, co
     assert "`CMakeFiles/app.dir/src/main.c.o` (1/2)" in text and f"`{commit}`" in text and "CMake version: " in text
     upstream.move_on()
     shutil.rmtree(project.dir / build_dir)
-    assert f"reader's folder/project/src/main.c:5:12: {ERROR}" in follow(project, text)
+    assert f"fresh/project/src/main.c:5:12: {ERROR}" in follow(project, text, "fresh")
 
 
 def test_a_patch_and_a_moved_submodule_are_reproduced(project):
@@ -256,6 +256,14 @@ def test_an_installed_package_is_not_taken_for_the_pinned_tree(project):
     text = report(project)
     assert "The Triton in this failure is an installed package" in text and "not from the pinned tree" in text
     assert "### Environment details" in text
+
+
+def test_a_meson_folder_is_set_up_again(project):
+    build = "project('demo', 'c')\nexecutable('app', 'src/main.c', include_directories: 'third_party/shapes')\n"
+    Upstream(project, {"meson.build": build, "src/main.c": MAIN})
+    project.bare("meson", "setup", "out", "-Dc_args=-DUSE_ROUND")
+    project.watch("ninja", cwd=project.dir / "out", status=1)
+    assert f"src/main.c:5:12: {ERROR}" in follow(project, report(project))
 
 
 def test_a_giant_failure_fits_and_the_gh_command_and_link_work(project):
