@@ -18,6 +18,12 @@ void history_to_json(const run *r, cJSON *document_json)
     json_add_count(history, "commit_count", found.commit_count);
     cJSON *list = cJSON_AddArrayToObject(history, "changes");
     for (size_t i = 0; i < found.list.count; i++) {
+        /* A short run that succeeds ends before all its tools are asked, so their absence there says nothing.
+         */
+        if (found.list.items[i].kind == CHANGE_TOOL && !found.list.items[i].before &&
+            !slice_starts(slice_of(found.list.items[i].name), "pip")) {
+            continue;
+        }
         cJSON *one = cJSON_CreateObject();
         json_add_text(one, "name", found.list.items[i].name);
         cJSON_AddBoolToObject(one, "tool", found.list.items[i].kind == CHANGE_TOOL);

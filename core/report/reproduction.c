@@ -24,7 +24,8 @@ static void add_remote(script *s, const char *remote)
     /* An SSH address needs the reporter's key. */
     buf address = {0};
     buf_puts(&address, "https://");
-    const bool is_rewritten = slice_has(slice_of(remote), "git@github.com") && add_github_repository(remote, &address);
+    const bool is_rewritten =
+        slice_has(slice_of(remote), "git@github.com") && add_github_repository(remote, &address);
     if (remote[0] == '-') {
         script_own(s, "--");
     }
@@ -79,7 +80,8 @@ static void add_modules(script *s, const source_pin *pin)
             script_word(s, module->path);
             script_end_line(s);
         }
-        if (is_cloned || (!module->is_clone && module->commit && module->expected && strcmp(module->commit, module->expected) != 0)) {
+        if (is_cloned || (!module->is_clone && module->commit && module->expected &&
+                          strcmp(module->commit, module->expected) != 0)) {
             add_git_in(s, module->path, "checkout", module->commit);
             for (size_t j = 0; j < pin->modules.count; j++) {
                 if (parent_module(pin, &pin->modules.items[j]) == module) {
@@ -147,22 +149,26 @@ static variable_use use_of(const writer *w, const named_value *variable)
     enum { LONGEST_PATH_TO_SET = 200 };
     const slice name = slice_of(variable->name);
     /* CI services describe their jobs, and the people behind them, under these. */
-    static const char *const of_ci[] = {"BUILD_REQUESTED", "BUILD_QUEUED", "BUILD_SOURCEVERSION", "BUILD_USER",
-                                        "BUILD_URL", "BUILD_REPOSITORY", "BUILD_BUILD"};
+    static const char *const of_ci[] = {"BUILD_REQUESTED", "BUILD_QUEUED", "BUILD_SOURCEVERSION",
+                                        "BUILD_USER",      "BUILD_URL",    "BUILD_REPOSITORY",
+                                        "BUILD_BUILD"};
     for (size_t i = 0; i < COUNT_OF(of_ci); i++) {
         if (slice_starts(name, of_ci[i])) {
             return VARIABLE_IGNORED;
         }
     }
     if (!environment_matters(variable->name)) {
-        return is_named_by(&w->run->meta, variable->name) && !is_any_of(name, "HOME PWD USER USERPROFILE CD") ? VARIABLE_SET : VARIABLE_IGNORED;
+        return is_named_by(&w->run->meta, variable->name) && !is_any_of(name, "HOME PWD USER USERPROFILE CD")
+                   ? VARIABLE_SET
+                   : VARIABLE_IGNORED;
     }
-    const bool is_local =
-        is_any_of(name, "PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT") ||
-        slice_starts(name, "VSCMD_") || slice_has(name, "CCACHE_") || slice_starts(name, "DISTCC_") ||
-        slice_is(slice_of(variable->value), SECRET_MARK);
+    const bool is_local = is_any_of(name, "PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion "
+                                          "WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT") ||
+                          slice_starts(name, "VSCMD_") || slice_has(name, "CCACHE_") ||
+                          slice_starts(name, "DISTCC_") || slice_is(slice_of(variable->value), SECRET_MARK);
     const bool is_search_path = slice_ends(name, "PATH") || is_any_of(name, "LIB INCLUDE");
-    return is_local || (is_search_path && strlen(variable->value) > LONGEST_PATH_TO_SET) ? VARIABLE_LISTED : VARIABLE_SET;
+    return is_local || (is_search_path && strlen(variable->value) > LONGEST_PATH_TO_SET) ? VARIABLE_LISTED
+                                                                                         : VARIABLE_SET;
 }
 
 static int by_name(const void *a, const void *b)
@@ -196,11 +202,41 @@ static void add_configure(script *s, const cJSON *words)
     const char *previous = "";
     for (const cJSON *item = words->child; item; item = item->next) {
         const char *word = cJSON_IsString(item) ? item->valuestring : "";
-        const bool is_folder = path_is_absolute(slice_of(word)) && (previous[0] != '-' || is_any_of(slice_of(previous), "-S -B"));
+        const bool is_folder = path_is_absolute(slice_of(word)) &&
+                               (previous[0] != '-' || is_any_of(slice_of(previous), "-S -B"));
         (is_folder ? script_folder : script_word)(s, word);
         previous = word;
     }
     script_end_line(s);
+}
+
+/* cmd.exe reads its line by rules of its own, which the list of arguments has lost. The caller frees it. */
+static char *line_for_cmd(const run_meta *meta)
+{
+    const slice typed = slice_of(meta->command_line);
+    const size_t option = slice_find_folded(typed, slice_of(" /c "));
+    if (!slice_equal_folded(path_program(slice_of(meta->argv[0])), slice_of("cmd")) ||
+        option == SLICE_NOT_FOUND) {
+        return NULL;
+    }
+    const slice line = slice_trim(slice_from(typed, option + strlen(" /c ")));
+    const slice inner = slice_from(slice_head(line, line.size - 1), 1);
+    const bool is_one_path = !slice_has(inner, "\"") && !slice_has(inner, "&") &&
+                             is_any_of(slice_from(inner, inner.size - 4), ".bat .cmd .exe");
+    return slice_copy(slice_starts(line, "\"") && slice_ends(line, "\"") && !is_one_path ? inner : line);
+}
+
+static void add_command(script *s, const run_meta *meta)
+{
+    char *line = line_for_cmd(meta);
+    if (line) {
+        script_cmd_line(s, line);
+    }
+    for (const char *const *word = meta->argv; !line && *word; word++) {
+        script_word(s, *word);
+    }
+    script_end_line(s);
+    free(line);
 }
 
 static void add_build(script *s, writer *w, const cJSON *configure)
@@ -222,10 +258,7 @@ static void add_build(script *s, writer *w, const cJSON *configure)
         script_make_dir(s, cwd);
     }
     script_cd(s, cwd);
-    for (const char *const *word = w->run->meta.argv; *word; word++) {
-        script_word(s, *word);
-    }
-    script_end_line(s);
+    add_command(s, &w->run->meta);
 }
 
 static void write_setting(writer *w)
@@ -245,7 +278,9 @@ static void write_setting(writer *w)
             document_say(w->doc, " %s", value);
         }
     }
-    document_text(w->doc, "%s", w->pin.commit && w->pin.root ? ", starting in an empty folder:" : " (no commit is known, so there is no checkout):");
+    document_text(w->doc, "%s",
+                  w->pin.commit && w->pin.root ? ", starting in an empty folder:"
+                                               : " (no commit is known, so there is no checkout):");
 }
 
 static void write_caveats(writer *w, bool has_patch, bool is_configured, slice steps)
@@ -253,25 +288,32 @@ static void write_caveats(writer *w, bool has_patch, bool is_configured, slice s
     document *d = w->doc;
     if (w->pin.commit && !w->pin.remote) {
         document_item(d, NULL);
-        document_say(d, "The repository has no remote: put the address of a copy in place of %s.", "REPOSITORY");
+        document_say(d, "The repository has no remote: put the address of a copy in place of %s.",
+                     "REPOSITORY");
     }
     if (has_patch) {
         document_item(d, NULL);
-        document_say(d, "First save the patch, which is under Source, as %s in that folder. It has no untracked, binary or very large file.", PATCH_FILE);
+        document_say(d,
+                     "First save the patch, which is under Source, as %s in that folder. It has no "
+                     "untracked, binary or very large file.",
+                     PATCH_FILE);
     } else if (w->pin.dirty == PIN_YES) {
         document_item(d, NULL);
-        document_text(d, "The tree had local changes, which are listed under Source and which these commands lack. ");
+        document_text(
+            d, "The tree had local changes, which are listed under Source and which these commands lack. ");
         if (!w->options.includes_patch) {
             document_say(d, "%s adds them.", "buildsitter report --include-patch");
         }
     }
     if (w->pin.changed_during_build == PIN_YES) {
         document_item(d, NULL);
-        document_text(d, "The source changed during the build. These commands give it as it was at the start.");
+        document_text(d,
+                      "The source changed during the build. These commands give it as it was at the start.");
     }
     if (is_configured) {
         document_item(d, NULL);
-        document_text(d, "The build folder was configured before this run. The configure command is worked out from the settings stored there.");
+        document_text(d, "The build folder was configured before this run. The configure command is worked "
+                         "out from the settings stored there.");
     }
     if (slice_has(steps, SECRET_MARK) || slice_has(steps, USER_MARK) || slice_has(steps, HOST_MARK)) {
         document_item(d, NULL);

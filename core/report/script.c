@@ -58,13 +58,15 @@ static void add_components(buf *out, slice path, char slash)
     }
 }
 
-/* The names between `top` and a folder are redacted here, where the path is still whole enough to show a home. */
+/* The names between `top` and a folder are redacted here, where the path is still whole enough to show a
+ * home. */
 static void add_below_top(const script *s, buf *out, const char *dir, char slash)
 {
     const privacy *hidden = s->doc->privacy;
     slice rest = slice_from(slice_of(dir), privacy_match_folder(slice_of(dir), s->top));
-    const bool is_in_homes = slice_equal_folded(path_base(slice_head(s->top, s->top.size - 1)), slice_of("home")) ||
-                             slice_equal_folded(path_base(slice_head(s->top, s->top.size - 1)), slice_of("users"));
+    const bool is_in_homes =
+        slice_equal_folded(path_base(slice_head(s->top, s->top.size - 1)), slice_of("home")) ||
+        slice_equal_folded(path_base(slice_head(s->top, s->top.size - 1)), slice_of("users"));
     buf whole = {0};
     buf clean = {0};
     buf_puts(&whole, is_in_homes ? "/home" : "");
@@ -108,7 +110,8 @@ static void add_portable(script *s, buf *out, const char *word)
     const slice text = buf_slice(&printable);
     for (size_t at = 0; at < text.size;) {
         const bool may_start = is_slash(text.data[at]) || slice_starts(slice_from(text, at + 1), ":");
-        const size_t size = may_start && privacy_starts_path(text, at) ? take_place(s, &marked, slice_from(text, at)) : 0;
+        const size_t size =
+            may_start && privacy_starts_path(text, at) ? take_place(s, &marked, slice_from(text, at)) : 0;
         buf_add(&marked, (slice){text.data + at, size ? 0 : 1});
         at += MAX_OF(size, 1);
     }
@@ -133,7 +136,8 @@ static void add_for_cmd(script *s, const char *name, slice marked)
     buf quoted = {0};
     for (size_t i = 0; i < marked.size; i++) {
         const char c = marked.data[i];
-        buf_add(&plain, c == TOP_MARK[0] || c == HOME_MARK[0] ? slice_of(stand_ins[c == HOME_MARK[0]]) : (slice){&c, 1});
+        buf_add(&plain, c == TOP_MARK[0] || c == HOME_MARK[0] ? slice_of(stand_ins[c == HOME_MARK[0]])
+                                                              : (slice){&c, 1});
     }
     if (name) {
         shell_add_set(&quoted, SHELL_CMD, name, buf_text(&plain));
@@ -217,6 +221,21 @@ void script_word(script *s, const char *word)
     buf marked = {0};
     add_portable(s, &marked, word);
     add_marked(s, &marked);
+    buf_free(&marked);
+}
+
+void script_cmd_line(script *s, const char *line)
+{
+    if (s->shell != SHELL_CMD) {
+        script_own(s, s->shell == SHELL_POSIX ? "cmd //c" : "cmd /c");
+        script_word(s, line);
+        return;
+    }
+    buf marked = {0};
+    add_portable(s, &marked, line);
+    for (const char *c = buf_text(&marked); *c; c++) {
+        buf_add(&s->text, strchr(TOP_MARK HOME_MARK, *c) ? slice_of(expansion(s, *c)) : (slice){c, 1});
+    }
     buf_free(&marked);
 }
 

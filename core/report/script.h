@@ -27,6 +27,8 @@ void script_own(script *s, const char *words);
 void script_word(script *s, const char *word);
 /* One of the reporter's folders, relative to `here`. */
 void script_folder(script *s, const char *dir);
+/* A line that cmd.exe was given to run. */
+void script_cmd_line(script *s, const char *line);
 void script_end_line(script *s);
 
 /* These are whole commands. */

@@ -3,7 +3,13 @@
 
 #include <string.h>
 
-enum { LONGEST_ADVICE = 3000, MOST_ADVICE_BLOCKS = 6, MOST_OPEN_LINES = 8, MOST_FINDINGS = 20, MOST_LISTED = 10 };
+enum {
+    LONGEST_ADVICE = 3000,
+    MOST_ADVICE_BLOCKS = 6,
+    MOST_OPEN_LINES = 8,
+    MOST_FINDINGS = 20,
+    MOST_LISTED = 10
+};
 
 void write_section_heading(writer *w, const char *text)
 {
@@ -47,7 +53,8 @@ void write_advice(document *d, const char *label, const char *lines)
 }
 
 /* A list of foreign lines, folded if it is long. It frees them. */
-static void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth worth, bool may_be_open)
+static void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth worth,
+                       bool may_be_open)
 {
     buf title = {0};
     buf_printf(&title, "%s (%zu)", name, count);
@@ -90,7 +97,10 @@ static void write_revision(writer *w)
         }
         document_text(d, "%s", pin->is_shallow ? "; a shallow clone" : "");
         document_item(d, "Working tree:");
-        document_text(d, "%s", pin->dirty == PIN_NO ? "clean" : pin->dirty == PIN_YES ? "changed" : "unknown");
+        document_text(d, "%s",
+                      pin->dirty == PIN_NO    ? "clean"
+                      : pin->dirty == PIN_YES ? "changed"
+                                              : "unknown");
     }
     if (pin->statement || !pin->commit) {
         document_item(d, pin->commit ? "Note:" : "No commit:");
@@ -115,9 +125,11 @@ static void write_modules(writer *w, bool matching)
             continue;
         }
         count++;
-        buf_printf(&lines, "%s%s%s: %s%s", module->commit ? module->commit : "", module->commit ? " " : "", module->path,
-                   module->is_clone ? "a nested clone, " : "",
-                   module->state == MODULE_MATCHING && module->is_clone && !module->expected ? "clean" : module_state_name(module->state));
+        buf_printf(&lines, "%s%s%s: %s%s", module->commit ? module->commit : "", module->commit ? " " : "",
+                   module->path, module->is_clone ? "a nested clone, " : "",
+                   module->state == MODULE_MATCHING && module->is_clone && !module->expected
+                       ? "clean"
+                       : module_state_name(module->state));
         if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
             buf_printf(&lines, ", expected at %s", module->expected);
         }
@@ -126,8 +138,8 @@ static void write_modules(writer *w, bool matching)
         }
         buf_putc(&lines, '\n');
     }
-    write_list(w, matching ? "Submodules that match the commit" : "Nested clones, and submodules that differ", count, &lines,
-               matching ? WORTH_LISTS : WORTH_PIN, !matching);
+    write_list(w, matching ? "Submodules that match the commit" : "Nested clones, and submodules that differ",
+               count, &lines, matching ? WORTH_LISTS : WORTH_PIN, !matching);
 }
 
 void write_pin(writer *w)
@@ -139,7 +151,8 @@ void write_pin(writer *w)
     for (size_t i = 0; i < w->pin.files.count; i++) {
         buf_printf(&lines, "%-10s %s\n", w->pin.files.items[i].change, w->pin.files.items[i].path);
     }
-    write_list(w, w->pin.has_more_files ? "The first of the changed files" : "Changed files", w->pin.files.count, &lines, WORTH_CHANGES, true);
+    write_list(w, w->pin.has_more_files ? "The first of the changed files" : "Changed files",
+               w->pin.files.count, &lines, WORTH_CHANGES, true);
     write_modules(w, false);
     write_modules(w, true);
     if (w->options.includes_patch) {
@@ -156,7 +169,9 @@ static void write_finding(writer *w, const finding *found)
 {
     buf lines = {0};
     document_start_part(w->doc, "Some findings", WORTH_FINDINGS);
-    document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:" : found->provisional ? "Provisional error:" : "Error:");
+    document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:"
+                               : found->provisional          ? "Provisional error:"
+                                                             : "Error:");
     document_prose(w->doc, slice_of(found->summary));
     if (found->evidence) {
         buf_printf(&lines, "%s%s", found->evidence, slice_ends(slice_of(found->evidence), "\n") ? "" : "\n");
@@ -195,9 +210,12 @@ void write_findings(writer *w)
     }
     if (!shown) {
         document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s", w->run->documents[DOCUMENT_TOOLCHAIN].json ? "The checks found no error and no warning." : "No check of the toolchain was recorded.");
+        document_text(w->doc, "%s",
+                      w->run->documents[DOCUMENT_TOOLCHAIN].json ? "The checks found no error and no warning."
+                                                                 : "No check of the toolchain was recorded.");
     }
-    write_list(w, shown ? "Other checks" : "The checks", all->list.count - shown, &others, WORTH_PASSED_CHECKS, false);
+    write_list(w, shown ? "Other checks" : "The checks", all->list.count - shown, &others,
+               WORTH_PASSED_CHECKS, false);
 }
 
 static void write_history(writer *w, const cJSON *history)
@@ -211,11 +229,13 @@ static void write_history(writer *w, const cJSON *history)
     document_start_part(d, "Changes since the last good run", WORTH_CHANGES);
     document_paragraph(d, NULL);
     document_say(d, "The same project last built on this machine in run %s. ", json_text(history, "run"));
-    document_text(d, "%s", list && list->child ? "These differ:" : "No difference is known in the command, the revision, the tools or the variables.");
+    document_text(d, "%s",
+                  list && list->child
+                      ? "These differ:"
+                      : "No difference is known in the command, the revision, the tools or the variables.");
     for (const cJSON *one = list ? list->child : NULL; one && count++ < MOST_CHANGES; one = one->next) {
         const char *before = json_text(one, "before");
         const char *after = json_text(one, "after");
-        /* A short run may end before its tools are all asked. */
         const char *absent = json_flag(one, "tool") ? "not recorded" : "none";
         document_item(d, NULL);
         document_prose(d, slice_of(json_text(one, "name")));
@@ -231,7 +251,8 @@ static void write_history(writer *w, const cJSON *history)
     }
     buf commits = {0};
     buf_puts(&commits, json_text(history, "commits"));
-    write_list(w, "New commits", commits.size ? (size_t)MAX_OF(commit_count, 1) : 0, &commits, WORTH_CHANGES, true);
+    write_list(w, "New commits", commits.size ? (size_t)MAX_OF(commit_count, 1) : 0, &commits, WORTH_CHANGES,
+               true);
 }
 
 void write_changes(writer *w)

@@ -174,6 +174,23 @@ def test_its_steps_lead_to_the_same_failure_on_windows(project):
     assert f"src/main.c:5:12: {ERROR}" in output and "fresh\\project" in output
 
 
+@pytest.mark.windows
+def test_a_line_for_cmd_is_reproduced_as_it_was_given(project):
+    project.write("set up.bat", "@set STAGE=ready\r\n")
+    project.write("build.bat", "@echo a.c(1): error C2065: %STAGE% %1\r\n@exit /b 3\r\n")
+    line = 'call "set up.bat" && build.bat "a b"'
+    result = project.python("""sys.exit(subprocess.call(f'"{exe}" -- cmd /c "{sys.argv[1]}"'))""", line, status=3)
+    assert b'C2065: ready "a b"' in result.stdout
+    assert block(report(project), "bat").splitlines()[-1] == line
+
+
+@pytest.mark.windows
+def test_a_secret_reaches_the_build_but_not_the_record_on_windows(project):
+    result = project.watch("python", "-c", "import sys; print(sys.argv[1:])", "--password", "open sesame")
+    assert b"['--password', 'open sesame']" in result.stdout
+    assert "sesame" not in next(project.base.glob("home/runs/*/run.json")).read_text()
+
+
 def test_secrets_are_neither_stored_nor_reported(project):
     env = {"DEPLOY_TOKEN": "just-some-words", "USE_MIRROR": "https://ann:swordfish@example.org/x", "USE_AUTH": "1"}
     project.write("build.sh", 'echo "$@" >given\necho "a.c:1:1: error: no entry for $DEPLOY_TOKEN or $USE_MIRROR"\nexit 1\n')

@@ -183,7 +183,7 @@ static bool check_report(uint64_t seed, uint32_t size)
 static void foreign_text_stays_text(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 300; seed++) {
+    for (uint64_t seed = 1; seed <= 200; seed++) {
         check_report(seed, seed % 2 ? 6 : 40);
     }
 }

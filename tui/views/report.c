@@ -146,7 +146,7 @@ static bool act(dashboard *d, void *state, action a)
     if (!s->made) {
         dashboard_say(d, "The report is not written yet: the log is still being read.");
     } else if (a == ACTION_SAVE_REPORT) {
-        dashboard_ask(d, "Save as (" DEFAULT_FILE "; .html for a page): ");
+        dashboard_ask(d, "Save as (" DEFAULT_FILE "; .html for a page)");
     } else {
         buf markdown = {0};
         report_add_markdown(s->made, &markdown);
