@@ -130,7 +130,9 @@ static char separator_of(const change *one)
 
 static void add_change(buf *out, const change *one)
 {
-    const char *none = one->kind == CHANGE_VARIABLE ? "(not set)" : "(none)";
+    const char *none = one->kind == CHANGE_VARIABLE ? "(not set)"
+                       : one->kind == CHANGE_TOOL   ? "(not seen)"
+                                                    : "(none)";
     const char *before = !one->before ? none : *one->before ? one->before : "(empty)";
     const char *after = !one->after ? none : *one->after ? one->after : "(empty)";
     if (strlen(before) + strlen(after) <= LONGEST_INLINE) {
