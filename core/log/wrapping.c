@@ -90,10 +90,10 @@ static bool take_job_and_step(slice *line)
 
 static bool take_tag(slice *line)
 {
-    static const char *const tags[] = {"##[error]",      "##[warning]", "::error::",   "npm ERR! ",  "npm error ",
-                                       "cargo:warning=", "= note: ",    "[build] ",    "[cmake] ",   "[rank9+]: ",
-                                       "[stderr] ",      "[stdout] ",   "remote:    ", "E   ",       "DEBUG ",
-                                       "Step #9+: ",     "\xe2\x94\x82 ", "\xef\xbb\xbf"};
+    static const char *const tags[] = {
+        "##[error]",   "##[warning]", "::error::", "npm ERR! ",  "npm error ",    "cargo:warning=",
+        "= note: ",    "[build] ",    "[cmake] ",  "[rank9+]: ", "[stderr] ",     "[stdout] ",
+        "remote:    ", "E   ",        "DEBUG ",    "Step #9+: ", "\xe2\x94\x82 ", "\xef\xbb\xbf"};
     slice rest = *line;
     while (rest.size && rest.data[0] == ' ') {
         rest = (slice){rest.data + 1, rest.size - 1};
@@ -187,8 +187,9 @@ static bool is_folded(slice line, slice next, size_t width)
 {
     slice rest = next;
     const slice word = slice_word(&rest);
-    if (!word.size || word.data != next.data || line.size > width || slice_starts(next, "[") ||
-        slice_starts(next, "-- ") || slice_starts(next, "FAILED: ") || slice_starts(line, "FAILED: ")) {
+    if (!word.size || word.data > next.data + (line.size == width) || line.size > width ||
+        slice_starts(next, "[") || slice_starts(next, "-- ") || slice_starts(next, "FAILED: ") ||
+        slice_starts(line, "FAILED: ")) {
         return false;
     }
     return line.size == width || (slice_ends(line, " ") && line.size + word.size >= width);

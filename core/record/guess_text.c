@@ -1,6 +1,8 @@
 /* Gives each line of the output to the tool that said it, or to a step. */
 #include "core/record/internal.h"
 
+#include "core/log/wrapping.h"
+
 void guess_flush_output(recorder *rec)
 {
     if (rec->guess.output.size) {
@@ -22,7 +24,7 @@ void guess_give_output(recorder *rec, uint32_t step, uint64_t offset, uint64_t s
 
 void guess_give_command(recorder *rec, uint32_t step, slice line, uint64_t offset)
 {
-    const slice command = slice_trim(line);
+    const slice command = slice_trim(wrapping_strip(line));
     record(rec, (event){.type = EVENT_STEP_COMMAND,
                         .step = step,
                         .store = STORE_OUTPUT,

@@ -2,6 +2,7 @@
 #include "core/record/internal.h"
 
 #include "core/log/text.h"
+#include "core/log/wrapping.h"
 #include "core/util/path.h"
 
 /* A longer line is judged by this much of its start. */
@@ -22,7 +23,9 @@ static void take_tapped_total(recorder *rec, const line_meaning *meaning)
 
 static void read_line(recorder *rec, slice raw, uint64_t offset, uint64_t size)
 {
-    const slice line = text_strip(raw, NULL, &rec->stripped);
+    const slice plain = text_strip(raw, NULL, &rec->stripped);
+    /* A status line of the user's own may look like a wrapper's timestamp. */
+    const slice line = rec->status_format ? plain : wrapping_strip(plain);
     rec->warnings += pattern_find(rec->warning_pattern, line, 0, NULL);
     const line_meaning meaning = meaning_of_line(line, rec->status_format);
     if (rec->tapped_running == 1) {

@@ -1,0 +1,274 @@
+"""`explain` on saved logs: in every form that people keep them, and with rules of the user's own."""
+import bz2
+import gzip
+import json
+import lzma
+import random
+import re
+import shlex
+import textwrap
+import zipfile
+
+import pytest
+
+from harness import FIXTURES
+
+LABELS = json.loads((FIXTURES / "failures/labels.json").read_text())
+
+
+def fixture(name):
+    return (FIXTURES / f"failures/{name}.txt").read_text()
+
+
+def causes(project, log):
+    project.write("log", log)
+    return project.json("explain", "log")["causes"]
+
+
+def prefixed(prefix):
+    return lambda text: "".join(prefix + line for line in text.splitlines(True)).encode()
+
+
+def coloured(text):
+    text = re.sub(r"(fatal error|error|warning):", "\x1b[01;31m\x1b[K\\1:\x1b[m\x1b[K", text)
+    return text.replace("FAILED: ", "\x1b[31mFAILED: \x1b[0m").replace("\n[", "\n\r[0/1] x\x1b[K\r[").replace("\n", "\r\n").encode()
+
+
+def through_powershell(text):
+    """As `COMMAND *> log` saves a program's stderr: the first line becomes a record, and all are folded."""
+    def fold(line):
+        return "\n".join(textwrap.wrap(line, 119, drop_whitespace=False, break_on_hyphens=False)) + "\n"
+
+    first, *rest = text.splitlines()
+    record = ("At line:1 char:1\n+ python setup.py *> log\n+ ~~~~~~~~~~~~~~~~~~~~~~\n"
+              f"    + CategoryInfo          : NotSpecified: ({first[:15]}...:String) [], RemoteException\n"
+              "    + FullyQualifiedErrorId : NativeCommandError\n \n")
+    return (fold("python : " + first) + record + "".join(map(fold, rest))).replace("\n", "\r\n").encode("utf-16")
+
+
+FORMS = {
+    "plain": str.encode,
+    "bom-crlf": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be": lambda text: text.encode("utf-16-be"),
+    "legacy": lambda text: text.encode("cp932" if "ビルド" in text else "cp1252", "replace"),
+    "returns": lambda text: text.replace("\n", "\r").encode(),
+    "no-last-newline": lambda text: text.rstrip().encode(),
+    "terminal": coloured,
+    "pip": prefixed("      "),
+    "actions": prefixed("2025-01-02T03:04:05.6789012Z "),
+    "gh": prefixed("build (x64)\tRun make\t2025-01-02T03:04:05.6789012Z "),
+    "buildkit-in-jenkins": prefixed("[2025-01-02T03:04:05.678Z] #12 34.56 "),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_case_has_its_root_in_every_form(project, form):
+    for name, label in LABELS.items():
+        root = causes(project, FORMS[form](fixture(name)))[0]
+        assert root["id"] == label["id"], name
+        assert any(text in root["evidence"] for text in label["root"]), name
+        assert any(text in fixture(name).splitlines()[root["line"] - 1] for text in label["root"]), name
+
+
+def test_powershells_records_are_undone(project):
+    for name, label in LABELS.items():
+        saved = through_powershell(fixture(name))
+        root = causes(project, saved)[0]
+        assert root["id"] == label["id"], name
+        assert root["evidence"] == causes(project, fixture(name))[0]["evidence"], name
+        assert root["evidence"][:4] in saved.decode("utf-16").splitlines()[root["line"] - 1], name
+
+
+NOISE = """\
+-- Performing Test HAVE_ERROR_H - Failed
+fatal: not a git repository (or any of the parent directories): .git
+/bin/sh: 1: ccache: not found
+-- Could NOT find CUDNN (missing: CUDNN_LIBRARY_PATH)
+Traceback (most recent call last):
+  File "<string>", line 1, in <module>
+ModuleNotFoundError: No module named 'numpy'
+CMake Warning at a.cmake:3 (message):
+  The probe failed:
+
+  probe.c:1:10: fatal error: numa.h: No such file or directory
+conftest.c:9:1: error: unknown type name 'thing'
+-- Configuring done
+ERROR: pip's dependency resolver does not currently take into account all the packages that are installed.
+"""
+
+
+def steps(count, total):
+    return "".join(f"[{n}/{total}] Building CXX object error_{n}.cpp.o\nerror.h:{n}:1: warning: unused variable 'error' [-Wunused]\n"
+                   f'   {n} | throw std::runtime_error("error: No space left on device");\n' for n in range(1, count + 1))
+
+
+def test_the_root_is_found_amid_noise(project):
+    before = NOISE + steps(3000, 9999)
+    for name, label in LABELS.items():
+        root = causes(project, before + fixture(name))[0]
+        assert any(text in fixture(name).splitlines()[root["line"] - 1 - before.count("\n")] for text in label["root"]), name
+
+
+@pytest.mark.parametrize("log", [
+    "", NOISE, NOISE + steps(50, 50), NOISE + steps(50, 99), "checking for x... no\nconftest.c:1:1: error: no\nchecking for y... yes\n",
+    "rm: cannot remove 'a': No such file or directory\nmake: [Makefile:2: clean] Error 1 (ignored)\ncc -o a a.c\n",
+    fixture("werror-newer-gcc") + "-- Configuring done\n[100%] Built target all\nSuccessfully installed a-1.0\n",
+    "a.cpp(1): warning C4819: The file contains a character\nBuild succeeded.\n    0 Error(s)\n",
+    "  a.vcxproj -> a.cp311-win32.pyd\nCreated wheel for a: filename=a-1-cp311-cp311-win32.whl size=1\n",
+    "[1/9] a\nninja: build stopped: interrupted by user.\n",
+], ids=range(10))
+def test_a_clean_log_has_no_cause(project, log):
+    assert causes(project, log) == []
+    assert project.call("explain", "log").stdout.startswith(b"No cause: the log ")
+
+
+def test_a_cut_off_head_or_tail_changes_nothing(project):
+    for name in "batch-line", "cc1plus-oom-killed", "werror-newer-gcc", "undefined-ref-cxx11-abi", "c1128-bigobj", "nvcc-arch-unknown":
+        lines = fixture(name).splitlines(True)
+        whole = causes(project, fixture(name))[0]
+        for part in "".join(lines[:whole["line"] + 1])[:-5], "of a line\n" + "".join(lines[whole["line"] - 1:]):
+            assert causes(project, part)[0]["evidence"] == whole["evidence"], part
+
+
+@pytest.mark.parametrize("log, line", [
+    ("[1/2] gen\nFAILED: a \n./gen\nreading table\ngen: the table is corrupt\ndone\nninja: build stopped: subcommand failed.\n", 5),
+    ("[1/2] gen\nFAILED: a \n./gen\nNope\n[2/2] other\nninja: build stopped: subcommand failed.\n", 4),
+    ("[ 10%] Generating a\nNope\nmake[2]: *** [Makefile:3: a] Error 3\nmake: *** [Makefile:9: all] Error 2\n", 2),
+    ('Traceback (most recent call last):\n  File "a.py", line 3, in <module>\n    f()\nown.Trouble: odd\n', 4),
+    ("CMake Error at CMakeLists.txt:3 (message):\n  The moon is full.\n\n\n-- Configuring incomplete, errors occurred!\n", 2),
+], ids=range(5))
+def test_without_a_rule_the_best_line_is_given_as_unknown(project, log, line):
+    root = causes(project, log)[0]
+    assert (root["id"], root["line"], root["evidence"]) == ("unknown", line, log.splitlines()[line - 1].strip())
+    assert "unknown" in root["advice"]
+
+
+@pytest.mark.parametrize("line, fields", [
+    ("a b/c.cpp:3:7: error: odd [-Werror,-Wodd]", ("a b/c.cpp", 3, 7, "-Wodd", "odd")),
+    ("C:\\a (x86)\\c.cpp(3,7): error C2999: odd [C:\\a.vcxproj]", ("C:\\a (x86)\\c.cpp", 3, 7, "C2999", "odd")),
+    ("2>c.cpp(3): Schwerwiegender Fehler C1999: seltsam", ("c.cpp", 3, None, "C1999", "seltsam")),
+    ("c.cpp(3): 错误 C2999：奇怪", ("c.cpp", 3, None, "C2999", "奇怪")),
+    ("c.obj : error LNK2999: odd", ("c.obj", None, None, "LNK2999", "odd")),
+    ("c.cu(3): error #20-D: odd", ("c.cu", 3, None, "#20-D", "odd")),
+    ("/usr/bin/ld: /s/c.c:3: undefined reference to `f'", ("/s/c.c", 3, None, None, "undefined reference to `f'")),
+    ("ld.lld: error: odd", (None, None, None, None, "odd")),
+    ("Makefile:3: *** odd.  Stop.", ("Makefile", 3, None, None, "odd.  Stop.")),
+    ("CMake Error at a.cmake:3 (list):\n  odd\n  indeed", ("a.cmake", 3, None, "list", "odd indeed")),
+    ('Traceback (most recent call last):\n  File "a.py", line 3, in f\nKeyError: 1', ("a.py", 3, None, "KeyError", "1")),
+], ids=range(11))
+def test_a_diagnostic_is_parsed(project, line, fields):
+    parsed = causes(project, line + "\n")[0]["diagnostic"]
+    assert tuple(parsed[key] for key in ("file", "line", "column", "code", "message")) == fields
+    assert parsed["severity"] == "error"
+
+
+def test_repeats_are_counted_and_warnings_grouped(project):
+    error = "1>a.h(3): error C2999: odd [C:\\p.vcxproj]\n"
+    log = ("a.c:1:1: warning: x [-Wa]\n" + "b.c:2:1: warning: y [-Wb]\n" * 3 + "a.c:5:1: warning: z [-Wb]\n" + error * 3 +
+           "Build FAILED.\n" + error * 3)
+    assert [(cause["line"], cause["count"]) for cause in causes(project, log)] == [(6, 3)]
+    groups = project.json("explain", "log", "--warnings")["warnings"]
+    assert [(g["flag"], g["file"], g["count"]) for g in groups] == [("-Wb", "b.c", 3), ("-Wb", "a.c", 1), ("-Wa", "a.c", 1)]
+    text = project.call("explain", "log", "--warnings").stdout.decode()
+    assert "3 times" in text and re.search(r"4  -Wb: y\n +3  b\.c\n +1  a\.c\n", text)
+
+
+def test_the_first_of_very_many_errors_is_kept(project):
+    log = "".join(f"a.c:{n}:1: error: odd {n}\n" for n in range(1, 20000)) + "x" * 700_000 + "\nmake: *** [a] Error 1\n"
+    assert causes(project, log)[0]["line"] == 1
+
+
+def test_a_lost_character_is_shown(project):
+    advice = causes(project, fixture("batch-line"))[0]["advice"]
+    missing, real, caret = advice.splitlines()[1:4]
+    assert "/caff2/" in missing and "/caffe2/" in real and real[caret.index("^")] == "e"
+    assert "8191" in advice and "response file" in advice and "inference" in advice
+    assert causes(project, fixture("batch-line").replace("caff2", "caffe2"))[0]["id"] != "batch-line"
+
+
+def test_a_called_process_error_gives_a_command_to_paste(project):
+    root = causes(project, fixture("hidden-ze-path"))[0]
+    assert root["inferred"] and "LEVEL_ZERO_V1_SDK_PATH" in root["advice"] and root["command"] in root["advice"]
+    assert root["command"].startswith('"C:\\Program Files\\Microsoft') and " /I/usr/local\\include " in root["command"]
+    words = ["cc", "it's", 'a "b"', "$(touch x); `y`", "é\\z"]
+    log = f"subprocess.CalledProcessError: Command '{words!r}' returned non-zero exit status 1.\n"
+    assert shlex.split(causes(project, log)[0]["command"]) == words
+
+
+def test_a_log_cannot_control_the_terminal(project):
+    project.write("log", "a.c:1:1: fatal error: \x1b]0;title\x07b\x08.h: No such file or directory\x9b\n")
+    assert not re.search("[\x00-\x09\x0b-\x1f\x9b]", project.call("explain", "log").stdout.decode())
+
+
+def test_standard_input_is_read_to_its_end(project):
+    log = steps(20000, 99999) + fixture("c1128-bigobj")
+    result = project.call("explain", "-", "--json", input=log.encode("utf-16"))
+    assert json.loads(result.stdout)["causes"][0]["line"] == 60008
+
+
+def test_what_is_no_log_is_named(project):
+    log = fixture("batch-line").encode()
+    with zipfile.ZipFile(project.dir / "logs.zip", "w") as archive:
+        archive.writestr("log.txt", log)
+    samples = {"gzip": gzip.compress(log), "xz": lzma.compress(log), "bzip2": bz2.compress(log), "zip": (project.dir / "logs.zip").read_bytes(),
+               "ELF": open("/bin/sh", "rb").read(5000), "binary": random.Random(1).randbytes(5000)}
+    for what, content in samples.items():
+        project.write("input", content)
+        for result in project.call("explain", "input", status=2), project.call("explain", "-", input=content, status=2):
+            assert what.encode() in result.stderr and not result.stdout
+    assert b"no such file" in project.call("explain", "absent.log", status=2).stderr
+
+
+RULES = """\
+rules:
+  - id: licence
+    title: No licence for {name}
+    match: 'no seat left for (?<name>\\w+)'
+    advice: |-
+      Ask for {name}.
+      Never shown: {absent}
+        set SEAT=1
+    matches: 'lm: no seat left for x'
+    misses: 'lm: a seat for x'
+  - {id: expected, rank: harmless, match: 'expected to fail'}
+"""
+
+
+def test_the_users_rules_apply(project):
+    project.write("../config/buildsitter/rules/own.yaml", RULES.replace("\n", "\r\n").encode("utf-16"))
+    log = "a.c:1:1: error: expected to fail\nlm: no seat left for fortran\n" + "x\n" * 20 + "make: *** [a] Error 1\n" + "y\n" * 20000
+    root = causes(project, log)[0]
+    assert (root["id"], root["title"], root["advice"]) == ("licence", "No licence for fortran", "Ask for fortran.\n  export SEAT=1")
+
+
+@pytest.mark.parametrize("old, new, reason", [
+    ("(?<name>", "((?<name>", ":4: bad pattern"), ("no seat left for (", "(", ":4: each alternative needs 5"),
+    ("misses", "mises", ":10: unknown key 'mises'"), ("a seat", "no seat left", ":2: rule licence matches what it must miss"),
+    ("harmless", "fine", ":11: expected one of"), ("    title: No licence for {name}\n", "", ":2: the rule has no 'title'"),
+], ids=range(6))
+def test_a_faulty_rule_file_is_named_and_left_out(project, old, new, reason):
+    project.write("../config/buildsitter/rules/own.yaml", RULES.replace(old, new))
+    project.write("log", "lm: no seat left for x\n" + fixture("c1128-bigobj"))
+    result = project.call("explain", "log", "--json")
+    assert f"own.yaml{reason}".encode() in result.stderr
+    assert json.loads(result.stdout)["causes"][0]["id"] == "too-many-sections"
+
+
+@pytest.mark.parametrize("form", ["actions", "buildkit-in-jenkins", "pip", "utf-16"])
+def test_open_rebuilds_the_steps_of_a_wrapped_log(project, terminal, form):
+    project.write("log", FORMS[form](fixture("setvars-shadows-bundled-onednn")))
+    window = terminal("open", "log", size=(160, 40))
+    window.shows("4850/6323", "1 failed")
+    window.press("3")
+    window.shows("About.cpp.o", "Views.cpp.o", without=["Building CXX"])
+
+
+@pytest.mark.windows
+def test_logs_are_explained_on_windows(project):
+    for name in "batch-line", "win32-wheel", "hidden-ze-path":
+        assert causes(project, through_powershell(fixture(name)))[0]["id"] == name
+    result = project.call("explain", "-", "--json", input=FORMS["utf-16"](fixture("codepage-932-japanese")))
+    assert "コード ページ" in json.loads(result.stdout)["causes"][0]["evidence"]
+    project.write("log", FORMS["legacy"](fixture("codepage-932-japanese")))
+    assert "コード ページ" in project.call("explain", "log", "--json", env={"BUILDSITTER_CODE_PAGE": "932"}).stdout.decode()

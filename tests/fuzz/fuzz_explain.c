@@ -1,0 +1,24 @@
+/* A saved log, from its encoding to its causes. */
+#include "core/diagnose/diagnose.h"
+#include "core/run/log_file.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    buf error = {0};
+    run *r = log_file_read(os_open(fuzz_file("log", data, size), OS_READ, NULL), false, "log", &error);
+    diagnosis found = {0};
+    if (r) {
+        diagnose_all(r, true, &found, &error);
+    }
+    for (size_t i = 0; i < found.causes.count; i++) {
+        const cause *c = &found.causes.items[i];
+        if (!c->id || !c->title || !c->advice || !c->evidence || !c->context || c->line < 1) {
+            abort();
+        }
+    }
+    diagnosis_free(&found);
+    run_close(r);
+    buf_free(&error);
+    return 0;
+}
