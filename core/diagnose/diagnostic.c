@@ -35,8 +35,9 @@ slice diagnostic_plain_quotes(slice line, buf *room)
                                          "\x92"};
     size_t copied = 0;
     for (size_t at = 0; at < line.size; at++) {
-        if ((uint8_t)line.data[at] < 0x80) {
-            continue;
+        at += text_ascii_size(slice_from(line, at));
+        if (at == line.size) {
+            break;
         }
         const slice rest = slice_from(line, at);
         int32_t codepoint = 0;
@@ -146,13 +147,17 @@ static severity severity_of_word(slice word)
         const char *word;
         severity level;
     } words[] = {
-        {"error", SEVERITY_ERROR},     {"fatal", SEVERITY_ERROR},           {"warning", SEVERITY_WARNING},
-        {"note", SEVERITY_NOTE},       {"remark", SEVERITY_NOTE},           {"message", SEVERITY_NOTE},
-        {"info", SEVERITY_NOTE},       {"hint", SEVERITY_NOTE},             {"Fehler", SEVERITY_ERROR},
-        {"erreur", SEVERITY_ERROR},    {"errore", SEVERITY_ERROR},          {"Warnung", SEVERITY_WARNING},
-        {"错误", SEVERITY_ERROR},      {"致命错误", SEVERITY_ERROR},        {"警告", SEVERITY_WARNING},
-        {"エラー", SEVERITY_ERROR},    {"ошибка", SEVERITY_ERROR},          {"오류", SEVERITY_ERROR},
-        {"경고", SEVERITY_WARNING},    {"avertissement", SEVERITY_WARNING}, {"attention", SEVERITY_WARNING},
+        {"error", SEVERITY_ERROR},       {"fatal", SEVERITY_ERROR},
+        {"warning", SEVERITY_WARNING},   {"note", SEVERITY_NOTE},
+        {"remark", SEVERITY_NOTE},       {"message", SEVERITY_NOTE},
+        {"info", SEVERITY_NOTE},         {"hint", SEVERITY_NOTE},
+        {"Fehler", SEVERITY_ERROR},      {"erreur", SEVERITY_ERROR},
+        {"errore", SEVERITY_ERROR},      {"Warnung", SEVERITY_WARNING},
+        {"错误", SEVERITY_ERROR},        {"致命错误", SEVERITY_ERROR},
+        {"警告", SEVERITY_WARNING},      {"エラー", SEVERITY_ERROR},
+        {"ошибка", SEVERITY_ERROR},      {"오류", SEVERITY_ERROR},
+        {"경고", SEVERITY_WARNING},      {"avertissement", SEVERITY_WARNING},
+        {"attention", SEVERITY_WARNING},
     };
     for (size_t i = 0; word.size && i < COUNT_OF(words); i++) {
         if ((word.data[0] | 0x20) == (words[i].word[0] | 0x20) &&
@@ -196,9 +201,10 @@ static slice take_last_word(slice *text)
 /* "fatal error", "error C2065", "warning #177-D", "error[E0425]", "nvcc fatal". Returns the words before. */
 static slice read_label(slice label, diagnostic *d)
 {
-    static const char *const qualifiers[] = {"fatal",    "Fatal",  "FATAL",          "internal compiler", "catastrophic",
-                                             "internal", "syntax", "Command line",   "command line",      "schwerwiegender",
-                                             "CRITICAL", "LLVM",   "Command-line"};
+    static const char *const qualifiers[] = {
+        "fatal",    "Fatal",  "FATAL",        "internal compiler", "catastrophic",
+        "internal", "syntax", "Command line", "command line",      "schwerwiegender",
+        "CRITICAL", "LLVM",   "Command-line"};
     slice word = take_last_word(&label);
     slice code = slice_of(NULL);
     if (is_microsoft_code(word) || (word.size > 1 && word.data[0] == '#' && is_digit(word.data[1]))) {
@@ -229,17 +235,17 @@ static void read_flag(diagnostic *d)
 /* The next ":" that ends a field, which one in a path or a position does not. */
 static size_t field_end(slice line, size_t from, size_t *size)
 {
-    for (size_t at = from; at < MIN_OF(line.size, LONGEST_PLACE); at++) {
-        if (line.data[at] == ':' && (at + 1 == line.size || line.data[at + 1] == ' ')) {
-            *size = 1;
-            return at;
-        }
-        if (line.data[at] == '\xef' && slice_starts(slice_from(line, at), "\xef\xbc\x9a")) {
-            *size = 3;
-            return at;
+    const slice head = slice_head(line, LONGEST_PLACE);
+    size_t end = from;
+    for (slice rest = slice_from(head, from); rest.size; end++) {
+        end += slice_split(&rest, ':').size;
+        if (end >= head.size || end + 1 == line.size || line.data[end + 1] == ' ') {
+            break;
         }
     }
-    return SLICE_NOT_FOUND;
+    const size_t wide = slice_find(slice_from(slice_head(head, end), from), slice_of("\xef\xbc\x9a"));
+    *size = wide == SLICE_NOT_FOUND ? 1 : 3;
+    return wide != SLICE_NOT_FOUND ? from + wide : end < head.size ? end : SLICE_NOT_FOUND;
 }
 
 static bool is_exception(slice name, const char *ending)
@@ -287,7 +293,8 @@ static bool read_fields(slice line, diagnostic *d)
             d->severity = SEVERITY_WARNING;
             d->code = label;
         }
-        const slice tool = !d->severity && label.size <= LONGEST_LABEL ? read_label(label, d) : slice_of(NULL);
+        const slice tool =
+            !d->severity && label.size <= LONGEST_LABEL ? read_label(label, d) : slice_of(NULL);
         if (d->severity) {
             d->message = message;
             read_flag(d);
@@ -302,7 +309,8 @@ static bool read_fields(slice line, diagnostic *d)
 
 static bool read_exception(slice line, diagnostic *d)
 {
-    static const char *const endings[] = {"Error", "Exception", "NotFound", "Failed", "Unavailable", "Expired"};
+    static const char *const endings[] = {"Error",  "Exception",   "NotFound",
+                                          "Failed", "Unavailable", "Expired"};
     slice rest = line;
     const slice name = slice_split(&rest, ':');
     if (name.size > 2 * LONGEST_LABEL || (rest.size && rest.data[0] != ' ')) {
@@ -372,7 +380,8 @@ static bool read_linker(slice line, diagnostic *d)
     if (!is_linker && reference == SLICE_NOT_FOUND) {
         return false;
     }
-    const bool is_lead = slice_ends(rest, "':") || slice_starts(rest, "skipping ") || slice_starts(rest, "creating ");
+    const bool is_lead =
+        slice_ends(rest, "':") || slice_starts(rest, "skipping ") || slice_starts(rest, "creating ");
     d->form = is_lead ? FORM_CHAIN : FORM_TOOL;
     d->severity = is_lead ? SEVERITY_NONE : SEVERITY_ERROR;
     d->message = rest;
@@ -398,9 +407,9 @@ static bool read_frame(slice line, diagnostic *d)
 static line_form read_progress(slice line, diagnostic *d)
 {
     static const char *const starts[] = {
-        "-- ",          "checking ",   "Checking ",  "Has header ",          "Run-time dependency ", "Program ",
-        "Collecting ",  "running ",    "copying ",   "creating ",            "Requirement already ", "Compiling ",
-        "Downloading ", "Setting up ", "Unpacking ", "Compiler for C",       "Cloning into ",        "adding '",
+        "-- ",          "checking ",     "Checking ",  "Has header ",    "Run-time dependency ", "Program ",
+        "Collecting ",  "running ",      "copying ",   "creating ",      "Requirement already ", "Compiling ",
+        "Downloading ", "Setting up ",   "Unpacking ", "Compiler for C", "Cloning into ",        "adding '",
         "building '",   "Using cached ", "Submodule "};
     slice rest = line;
     if (!slice_take(&rest, "[")) {
@@ -419,7 +428,8 @@ static line_form read_progress(slice line, diagnostic *d)
 
 static bool is_source(slice line)
 {
-    static const char *const starts[] = {"| ", "raise ", "#include ", "#error ", "#define ", "//", "print(", "echo "};
+    static const char *const starts[] = {"| ",       "raise ", "#include ", "#error ",
+                                         "#define ", "//",     "print(",    "echo "};
     int64_t number = 0;
     slice rest = line;
     return (slice_take_number(&rest, &number) && slice_starts(rest, " |")) ||
@@ -428,9 +438,10 @@ static bool is_source(slice line)
 
 static bool is_chain(slice line)
 {
-    static const char *const starts[] = {"In file included from ", "detected during", "instantiation of ", "inlined from "};
-    static const char *const parts[] = {": In ", ":   required ", ":   recursively required ", ": At global scope",
-                                        ":   in "};
+    static const char *const starts[] = {"In file included from ", "detected during", "instantiation of ",
+                                         "inlined from "};
+    static const char *const parts[] = {": In ", ":   required ", ":   recursively required ",
+                                        ": At global scope", ":   in "};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (slice_has(slice_head(line, LONGEST_PLACE), parts[i])) {
             return true;
@@ -462,11 +473,11 @@ diagnostic diagnostic_parse(slice line)
                               .total = -1};
     diagnostic d = plain;
     d.form = read_progress(body, &d);
-    d.form = d.form                                            ? d.form
-             : is_source(body)                                 ? FORM_SOURCE
-             : slice_starts(body, "FAILED: ")                  ? FORM_FAILED
-             : slice_ends(body, "(most recent call last):")    ? FORM_TRACEBACK
-                                                               : FORM_TEXT;
+    d.form = d.form                                         ? d.form
+             : is_source(body)                              ? FORM_SOURCE
+             : slice_starts(body, "FAILED: ")               ? FORM_FAILED
+             : slice_ends(body, "(most recent call last):") ? FORM_TRACEBACK
+                                                            : FORM_TEXT;
     if (d.form) {
         return d;
     }

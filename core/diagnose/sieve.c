@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { SLOT_BITS = 15, SLOTS = 1 << SLOT_BITS, GRAM = 4, BATCH = 2048 };
+enum { SLOT_BITS = 15, SLOTS = 1 << SLOT_BITS, GRAM = 4 };
 
 typedef struct {
     slice text;
@@ -123,27 +123,18 @@ void sieve_find(const sieve *s, slice text, sieve_hits *hits)
 {
     enum { GROUP = 8 };
     hits->count = 0;
-    size_t at = 0;
-    /* The first loop has no branch that depends on the text. */
-    while (at + GROUP + GRAM <= text.size) {
-        size_t groups[BATCH / GROUP + 1];
-        size_t count = 0;
-        for (const size_t end = MIN_OF(at + BATCH, text.size - GROUP - GRAM + 1); at < end; at += GROUP) {
-            const char *p = text.data + at;
-            groups[count] = at;
-            count += is_used_at(s, p) | is_used_at(s, p + 2) | is_used_at(s, p + 4) | is_used_at(s, p + 6);
+    for (size_t at = 0; at + GRAM <= text.size;) {
+        const char *p = text.data + at;
+        const char *last = text.data + (text.size - MIN_OF(text.size, GROUP + GRAM));
+        while (p < last &&
+               !(is_used_at(s, p) | is_used_at(s, p + 2) | is_used_at(s, p + 4) | is_used_at(s, p + 6))) {
+            p += GROUP;
         }
-        for (size_t i = 0; i < count; i++) {
-            for (size_t inside = groups[i]; inside < groups[i] + GROUP; inside += 2) {
-                if (is_used_at(s, text.data + inside)) {
-                    check(s, text, inside, hits);
-                }
+        at = (size_t)(p - text.data);
+        for (const size_t end = at + GROUP; at < end && at + GRAM <= text.size; at += 2) {
+            if (is_used_at(s, text.data + at)) {
+                check(s, text, at, hits);
             }
-        }
-    }
-    for (; at + GRAM <= text.size; at += 2) {
-        if (is_used_at(s, text.data + at)) {
-            check(s, text, at, hits);
         }
     }
 }

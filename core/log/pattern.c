@@ -12,11 +12,14 @@
     "\\bTraceback \\(most |Error: |\\bERROR:"
 #define WARNINGS "\\bwarning" CODE "|\\bCMake (?:Deprecation )?Warning\\b|Warning: |\\bWARNING:"
 
+enum { WORTHWHILE = 2000, PER_CALL = 50 };
+
 struct pattern {
     pcre2_code *code;
     pcre2_match_data *data;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
+    size_t work; /* done so far without machine code */
 };
 
 static pattern *compile(slice expression, uint32_t options, buf *error)
@@ -36,11 +39,27 @@ static pattern *compile(slice expression, uint32_t options, buf *error)
         }
         return NULL;
     }
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     pattern *p = mem_alloc(1, sizeof *p);
-    *p = (pattern){code, pcre2_match_data_create_from_pattern(code, NULL), pcre2_match_context_create(NULL),
-                   pcre2_jit_stack_create(32 * 1024, 16 * 1024 * 1024, NULL)};
-    pcre2_jit_stack_assign(p->context, NULL, p->stack);
+    *p = (pattern){.code = code,
+                   .data = pcre2_match_data_create_from_pattern(code, NULL),
+                   .context = pcre2_match_context_create(NULL)};
+    return p;
+}
+
+/* Machine code costs more to make than a few short matches do without it. */
+static void warm_up(pattern *p, size_t size)
+{
+    if (p && p->work < WORTHWHILE && (p->work += size + PER_CALL) >= WORTHWHILE) {
+        pcre2_jit_compile(p->code, PCRE2_JIT_COMPLETE);
+        p->stack = pcre2_jit_stack_create(32 * 1024, 16 * 1024 * 1024, NULL);
+        pcre2_jit_stack_assign(p->context, NULL, p->stack);
+    }
+}
+
+static pattern *compile_warm(slice expression, uint32_t options, buf *error)
+{
+    pattern *p = compile(expression, options, error);
+    warm_up(p, WORTHWHILE);
     return p;
 }
 
@@ -50,8 +69,8 @@ pattern *pattern_new_search(slice expression, buf *error)
     for (size_t i = 0; i < expression.size; i += expression.data[i] == '\\' ? 2 : 1) {
         has_capital |= expression.data[i] >= 'A' && expression.data[i] <= 'Z';
     }
-    return compile(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital ? 0 : PCRE2_CASELESS),
-                   error);
+    return compile_warm(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital ? 0 : PCRE2_CASELESS),
+                        error);
 }
 
 pattern *pattern_new(slice expression, buf *error)
@@ -77,6 +96,7 @@ void pattern_free(pattern *p)
 
 bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match)
 {
+    warm_up(p, text.size);
     if (from > text.size || pcre2_match(p->code, (PCRE2_SPTR)(text.data ? text.data : ""), text.size, from, 0,
                                         p->data, p->context) < 0) {
         return false;
@@ -105,15 +125,15 @@ slice pattern_group(const pattern *p, slice text, const char *name)
 
 pattern *pattern_new_errors(void)
 {
-    return compile(slice_of(ERRORS), 0, NULL);
+    return compile_warm(slice_of(ERRORS), 0, NULL);
 }
 
 pattern *pattern_new_warnings(void)
 {
-    return compile(slice_of(WARNINGS), 0, NULL);
+    return compile_warm(slice_of(WARNINGS), 0, NULL);
 }
 
 pattern *pattern_new_problems(void)
 {
-    return compile(slice_of(ERRORS "|" WARNINGS), 0, NULL);
+    return compile_warm(slice_of(ERRORS "|" WARNINGS), 0, NULL);
 }

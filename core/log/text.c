@@ -157,6 +157,22 @@ bool text_next(text_reader *reader, text_glyph *glyph)
     return false;
 }
 
+size_t text_ascii_size(slice text)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    size_t size = 0;
+    for (uint64_t word = 0; size + sizeof word <= text.size; size += sizeof word) {
+        memcpy(&word, text.data + size, sizeof word);
+        if ((word | (word - ones)) & ones << 7) {
+            break;
+        }
+    }
+    while (size < text.size && text.data[size] && (uint8_t)text.data[size] < 0x80) {
+        size++;
+    }
+    return size;
+}
+
 int32_t text_width(slice text)
 {
     text_reader reader = {.text = text};
@@ -274,7 +290,11 @@ void text_add_utf8(buf *out, slice text, charset *set)
 {
     for (set = charset_of_line(set, text); text.size;) {
         int32_t codepoint = 0;
-        text = slice_from(text, charset_decode(set, text, &codepoint));
-        text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : REPLACEMENT);
+        const size_t ascii = text_ascii_size(text);
+        buf_add(out, slice_head(text, ascii));
+        text = slice_from(text, ascii ? ascii : charset_decode(set, text, &codepoint));
+        if (!ascii) {
+            text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : REPLACEMENT);
+        }
     }
 }

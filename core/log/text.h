@@ -29,6 +29,8 @@ typedef struct {
 
 bool text_next(text_reader *reader, text_glyph *glyph);
 int32_t text_width(slice text);
+/* How many of the first bytes are ASCII other than NUL. */
+size_t text_ascii_size(slice text);
 
 /* `text` without its escape sequences, and in UTF-8. It is copied into `room` only if it has to change. */
 slice text_strip(slice text, charset *set, buf *room);

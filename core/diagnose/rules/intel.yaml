@@ -200,7 +200,7 @@ rules:
   - id: oneapi-not-found
     title: The oneAPI compiler was not found
     checks: [oneapi, sycl, icx]
-    match: Could NOT find (?:Intel)?(?:SYCL|DPCPP)|file provided by "(?:Intel)?(?:SYCL|DPCPP)" with|SYCL_ROOT.*not (?:set|defined|found)|ONEAPI_ROOT.*(?:not set|not found|not defined)|Not detect ENV \{ONEAPI_ROOT\}|(?i:cannot find|could not find) (?:the )?SYCL (?:compiler|library|toolkit)
+    match: Could NOT find (?:Intel)?(?:SYCL|DPCPP)|file provided by "(?:Intel)?(?:SYCL|DPCPP)" with|SYCL_ROOT.*not (?:set|defined|found)|ONEAPI_ROOT.*(?:not set|not found|not defined)|Not detect ENV \{ONEAPI_ROOT\}|[Nn]ot find (?:the )?SYCL (?:compiler|library|toolkit)
     advice: |-
       Install the oneAPI DPC++/C++ Compiler and load its environment in the shell that builds, then configure in a clean build folder, with icx and icpx if the project wants them.
       unix:   source /opt/intel/oneapi/setvars.sh

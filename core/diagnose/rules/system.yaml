@@ -223,7 +223,7 @@ rules:
       - "Could not resolve host|Couldn't resolve host|Temporary failure in name resolution|Name or service not known|Temporary failure resolving|getaddrinfo "
       - Failed to connect to |Connection timed out|Connection refused|Connection reset by peer|Network is unreachable|Read timed out|Couldn't connect to server
       - 'error: downloading ''.*'' failed|urlopen error|HTTP Error \d{3}|The requested URL returned error|^fatal: unable to access|RPC failed;|fatal: early EOF'
-      - 'Max retries exceeded|CondaHTTPError|HTTP response code said error|Timeout was reached|[Ee]rror downloading |error: [Ff]ailed to download|ERROR \d{3}: (?:Not Found|Forbidden)'
+      - 'Max retries exceeded|CondaHTTPError|HTTP response code said error|Timeout was reached|[Ee]rror downloading |error: [Ff]ailed to download|ERROR 404: Not Found|ERROR 403: Forbidden'
     advice: |-
       The build fetches something that it could not reach. Check the network, set HTTPS_PROXY behind a proxy, and try again. If the address is gone (404, 403), update the project or the URL. Offline, fetch the file by hand and point the build at it (FETCHCONTENT_SOURCE_DIR_<NAME> with CMake).
     matches: "fatal: unable to access 'https://example.com/a.git/': Could not resolve host: example.com"

@@ -142,7 +142,7 @@ rules:
     checks: [mingw, compiler]
     match:
       - 'error[: ].*unresolved external symbol _*(?:_chkstk_ms|mingw_|gxx_personality)|undefined reference to .(?:__security_cookie|__security_check_cookie|__GSHandlerCheck|__CxxFrameHandler|__chkstk''|\?\?)'
-      - '(?i)(?:mingw|msys|strawberry|ucrt64)[^ (]*[\\/]include[\\/][^ (]*\(\d+(?:,\d+)?\) ?: (?:fatal )?error C\d'
+      - '(?i:mingw|msys|strawberry|ucrt64)[^ (]*(?:[\\/]include[\\/])[^ (]*\(\d+(?:,\d+)?\) ?: (?:fatal )?error C\d'
       - '(?:gcc|g\+\+|c\+\+|cc)\.exe: error: /\w+\S*: (?:No such file|linker input file not found)|corrupt \.drectve at end|error[: ].*LNK1143'
     advice: |-
       MSVC and MinGW cannot share headers, options or static libraries. Use one toolchain for everything. For MSVC, take the MinGW, MSYS2 and Strawberry Perl folders off PATH and CMAKE_PREFIX_PATH, open the x64 Native Tools Command Prompt, set CC and CXX to cl, and configure in a new build folder.
