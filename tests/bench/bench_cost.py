@@ -1,14 +1,13 @@
 """What watching costs the build and the machine."""
 from __future__ import annotations
 
-import contextlib
 import os
 import shutil
 import statistics
 import time
 from pathlib import Path
 
-from harness import MIB, PROGRAM, ROOT, Folder, Terminal, Word, main, medians, report
+from harness import MIB, PROGRAM, ROOT, Folder, Terminal, Word, cpu_seconds, main, medians, memory_mib, our_processes, report
 
 LINE = "src/some/folder/file.cpp:120:7: note: an ordinary line of a compiler's output, of about a hundred bytes\n"
 FLOOD = """import sys, time
@@ -36,29 +35,6 @@ def in_terminal(where: Folder, *command: Word) -> float:
 
 def watched(where: Folder, *command: Word) -> float:
     return in_terminal(where, PROGRAM, "--close", "--", *command)
-
-
-def our_processes(where: Folder) -> list[Path]:
-    """The viewer, the keeper, the recorder and the inspector of this folder's runs."""
-    found, home = [], f"BUILDSITTER_HOME={where.env['BUILDSITTER_HOME']}".encode()
-    for process in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError):
-            if (process / "exe").samefile(PROGRAM) and home in (process / "environ").read_bytes():
-                found.append(process)
-    return found
-
-
-def cpu_seconds(processes: list[Path]) -> float:
-    return sum(int(stat.read_text().split()[0]) for p in processes for stat in p.glob("task/*/schedstat")) / 1e9
-
-
-def memory_mib(processes: list[Path]) -> float:
-    """Proportional set size, which counts a shared page once."""
-    total = 0
-    for process in processes:
-        with contextlib.suppress(OSError, IndexError):
-            total += int((process / "smaps_rollup").read_text().split("Pss:")[1].split()[0])
-    return total / 1024
 
 
 def watch_memory(where: Folder) -> tuple[float, float]:

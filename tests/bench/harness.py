@@ -126,6 +126,29 @@ class Terminal:
         return time.perf_counter() - self.started
 
 
+def our_processes(where: Folder) -> list[Path]:
+    """The viewer, the keeper, the recorder and the inspector of this folder's runs."""
+    found, home = [], f"BUILDSITTER_HOME={where.env['BUILDSITTER_HOME']}".encode()
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if (process / "exe").samefile(PROGRAM) and home in (process / "environ").read_bytes():
+                found.append(process)
+    return found
+
+
+def cpu_seconds(processes: list[Path]) -> float:
+    return sum(int(stat.read_text().split()[0]) for p in processes for stat in p.glob("task/*/schedstat")) / 1e9
+
+
+def memory_mib(processes: list[Path]) -> float:
+    """Proportional set size, which counts a shared page once."""
+    total = 0
+    for process in processes:
+        with contextlib.suppress(OSError, IndexError):
+            total += int((process / "smaps_rollup").read_text().split("Pss:")[1].split()[0])
+    return total / 1024
+
+
 def medians(*trials: Callable[[], float], rounds: int = 5) -> list[float]:
     """Trials take turns, so that a drift in the machine's speed meets them all."""
     samples = [[trial() for trial in trials] for _ in range(rounds)]
