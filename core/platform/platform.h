@@ -166,6 +166,8 @@ const char *os_logout_risk(void);
 
 /* Runs `work` on a thread of its own until it returns or the process ends. */
 bool os_start_thread(void (*work)(void *), void *context);
+/* Runs each part of some work on a thread of its own if it can, and returns once all are done. */
+void os_share_work(size_t parts, void (*work)(void *context, size_t part), void *context);
 /* Runs `work` unless `done` says that some thread has, and returns once it is over. */
 void os_once(bool *done, void (*work)(void));
 

@@ -213,7 +213,7 @@ static void scan(census *s, checkout *c, int64_t since_ns, int depth)
         for (char *at = inner; os_is_windows() && (at = strchr(at, '\\')) != NULL;) {
             *at = '/';
         }
-        if (!ledger_has(&c->ledger, slice_of(inner))) {
+        if (!ledger_has_folder(&c->ledger, slice_of(inner))) {
             buf_printf(&s->remarks, " The repository tracks nothing in its folder %s.", inner);
         }
         free(inner);

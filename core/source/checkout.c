@@ -1,7 +1,5 @@
 #include "core/source/checkout.h"
 
-#include "core/util/path.h"
-
 #include <string.h>
 
 const char *checkout_keep(checkout *c, const char *format, ...)
@@ -16,7 +14,7 @@ const char *checkout_keep(checkout *c, const char *format, ...)
 checkout *checkout_new(checkout_kind kind, const checkout *parent, const char *path)
 {
     checkout *c = mem_alloc(1, sizeof *c);
-    char *root = parent ? path_join(parent->root, path) : mem_strdup(path);
+    char *root = parent ? head_path(parent->root, path) : mem_strdup(path);
     c->kind = kind;
     c->root = checkout_keep(c, "%s", root);
     c->prefix = parent ? checkout_keep(c, "%s%s/", parent->prefix, path) : "";
@@ -33,7 +31,8 @@ void checkout_clear(checkout *c)
     VEC_FREE(&c->files);
     buf_free(&c->patch);
     ledger_free(&c->ledger);
-    *c = (checkout){c->memory, c->kind, c->root, c->prefix, c->expected, c->pin_file, .is_optional = c->is_optional};
+    *c = (checkout){
+        c->memory, c->kind, c->root, c->prefix, c->expected, c->pin_file, .is_optional = c->is_optional};
 }
 
 void checkout_free(checkout *c)
@@ -103,5 +102,7 @@ module_state checkout_state(const checkout *c)
 {
     static const module_state states[] = {
         [PIN_UNKNOWN] = MODULE_UNKNOWN, [PIN_NO] = MODULE_MATCHING, [PIN_YES] = MODULE_DIRTY};
-    return !c->is_present && !c->problem ? MODULE_ABSENT : has_moved(c) ? MODULE_MOVED : states[checkout_dirty(c)];
+    return !c->is_present && !c->problem ? MODULE_ABSENT
+           : has_moved(c)                ? MODULE_MOVED
+                                         : states[checkout_dirty(c)];
 }

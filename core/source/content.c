@@ -1,7 +1,5 @@
 #include "core/source/content.h"
 
-#include "core/util/path.h"
-
 #include <string.h>
 
 /* A larger file is hashed as a stream. */
@@ -54,10 +52,11 @@ static bool converts_to(const content_reader *reader, const char *path, slice by
 {
     git_filter_list *filters = NULL;
     git_buf converted = {0};
-    const bool same =
-        git_filter_list_load(&filters, reader->repo, NULL, path, GIT_FILTER_TO_ODB, GIT_FILTER_ALLOW_UNSAFE) == 0 &&
-        filters && git_filter_list_apply_to_buffer(&converted, filters, bytes.data, bytes.size) == 0 &&
-        hashes_to((slice){converted.ptr, converted.size}, wanted, id);
+    const bool same = git_filter_list_load(&filters, reader->repo, NULL, path, GIT_FILTER_TO_ODB,
+                                           GIT_FILTER_ALLOW_UNSAFE) == 0 &&
+                      filters &&
+                      git_filter_list_apply_to_buffer(&converted, filters, bytes.data, bytes.size) == 0 &&
+                      hashes_to((slice){converted.ptr, converted.size}, wanted, id);
     git_buf_dispose(&converted);
     git_filter_list_free(filters);
     return same;
@@ -93,7 +92,8 @@ static content_verdict compare_large(const content_reader *reader, const char *p
                                      const content_known *known, git_oid *id)
 {
     if (git_odb_hashfile(id, full, GIT_OBJECT_BLOB) != 0 ||
-        (!git_oid_equal(id, &known->id) && git_repository_hashfile(id, reader->repo, path, GIT_OBJECT_BLOB, NULL) != 0)) {
+        (!git_oid_equal(id, &known->id) &&
+         git_repository_hashfile(id, reader->repo, path, GIT_OBJECT_BLOB, NULL) != 0)) {
         return CONTENT_UNSURE;
     }
     return git_oid_equal(id, &known->id) ? CONTENT_SAME : CONTENT_DIFFERENT;
@@ -126,16 +126,18 @@ content_verdict content_compare(const content_reader *reader, const char *path, 
     if (found->kind != OS_PLAIN_FILE && found->kind != OS_LINK) {
         return found->kind == OS_UNREADABLE ? CONTENT_UNSURE : CONTENT_DIFFERENT;
     }
-    char *full = path_join(reader->root, path);
-    content_verdict verdict = found->kind == OS_LINK            ? compare_link(full, known, id)
-                              : found->size > LARGEST_IN_MEMORY ? compare_large(reader, path, full, known, id)
-                                                                : compare_small(reader, path, full, known, id);
+    char *full = head_path(reader->root, path);
+    content_verdict verdict = found->kind == OS_LINK ? compare_link(full, known, id)
+                              : found->size > LARGEST_IN_MEMORY
+                                  ? compare_large(reader, path, full, known, id)
+                                  : compare_small(reader, path, full, known, id);
     free(full);
     if (verdict == CONTENT_SAME) {
         *id = known->id;
     } else if (found->kind == OS_PLAIN_FILE && known->mode == GIT_FILEMODE_LINK) {
         /* Wine and network shares show a link as the file that it leads to. */
-        verdict = os_is_windows() && repository_flag(reader->repo, "core.symlinks", true) ? CONTENT_UNSURE : verdict;
+        verdict = os_is_windows() && repository_flag(reader->repo, "core.symlinks", true) ? CONTENT_UNSURE
+                                                                                          : verdict;
     } else if (found->kind == OS_PLAIN_FILE && content_is_filtered(reader, path)) {
         /* Like git, we take a new size as proof. For the rest, git would run the filter. */
         verdict = known->size && known->size != (uint32_t)found->size ? CONTENT_DIFFERENT : CONTENT_UNSURE;

@@ -6,6 +6,13 @@
 
 enum { SMALL_FILE = 64 * 1024, PACKED_LIMIT = 256 * 1024 * 1024, DEEPEST_REF = 5 };
 
+char *head_path(const char *root, const char *name)
+{
+    buf path = {0};
+    buf_printf(&path, "%s/%s", root, name);
+    return buf_release(&path);
+}
+
 static os_entry look_in(const char *dir, const char *name)
 {
     char *path = path_join(dir, name);
@@ -46,15 +53,24 @@ static bool is_ceiling(const char *dir)
     return found;
 }
 
+/* Above a share there is no folder, and asking for one would go to the network. */
+static bool is_server(const char *path)
+{
+    return head_is_network_path(path) && !strchr(path + 2, '\\');
+}
+
 char *head_find_root(const char *dir)
 {
     char *path = os_full_path(dir);
     while (!head_is_root(path)) {
         const size_t size = strlen(path);
-        const size_t parent = size - path_base(slice_of(path)).size;
-        const bool is_top = parent == 1 || (parent == 3 && path[1] == ':');
+        size_t parent = size;
+        while (parent && path[parent - 1] != (os_is_windows() ? '\\' : '/')) {
+            parent--;
+        }
+        const bool is_top = parent == (os_is_windows() ? 3 : 1);
         path[parent - (parent && !is_top)] = '\0';
-        if (parent == size || parent == 0 || is_ceiling(path)) {
+        if (parent == size || parent == 0 || is_server(path) || is_ceiling(path)) {
             free(path);
             return NULL;
         }
@@ -82,7 +98,9 @@ char *head_git_dir(const char *root)
     buf content = {0};
     const bool is_pointer = read_in(root, ".git", SMALL_FILE, &content);
     slice text = buf_slice(&content);
-    char *dir = !is_pointer ? path_join(root, ".git") : slice_take(&text, "gitdir:") ? follow(root, text) : NULL;
+    char *dir = !is_pointer                    ? path_join(root, ".git")
+                : slice_take(&text, "gitdir:") ? follow(root, text)
+                                               : NULL;
     buf_free(&content);
     return dir;
 }
@@ -156,9 +174,10 @@ head head_read(const char *root, arena *memory)
     head h = {0};
     char *git_dir = head_git_dir(root);
     buf pointer = {0};
-    char *common = !git_dir                                              ? NULL
-                   : read_in(git_dir, "commondir", SMALL_FILE, &pointer) ? follow(git_dir, buf_slice(&pointer))
-                                                                         : mem_strdup(git_dir);
+    char *common = !git_dir ? NULL
+                   : read_in(git_dir, "commondir", SMALL_FILE, &pointer)
+                       ? follow(git_dir, buf_slice(&pointer))
+                       : mem_strdup(git_dir);
     if (common) {
         resolve(git_dir, common, &h, memory);
     }

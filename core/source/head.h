@@ -12,6 +12,8 @@ typedef struct {
     int64_t written_ns; /* the last change to the files that say so */
 } head;
 
+/* A path inside a tree, even if its name reads as an absolute one. The caller frees it. */
+char *head_path(const char *root, const char *name);
 /* The top of the working tree that holds `dir`, or NULL. The caller frees it. */
 char *head_find_root(const char *dir);
 /* Whether the folder has a .git of any kind. */

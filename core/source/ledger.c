@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { FILES_PER_THREAD = 2000, MOST_THREADS = 4 };
+
 static const char *name_at(const ledger *l, uint32_t name)
 {
     return l->names.data + name;
@@ -34,33 +36,36 @@ static uint32_t add_folder(ledger *l, slice path)
     if (folder == NO_INDEX) {
         const uint32_t parent = path.size ? add_folder(l, parent_of(path)) : NO_INDEX;
         folder = (uint32_t)l->folders.count;
-        VEC_PUSH(&l->folders, ((ledger_folder){add_name(l, path), parent}));
+        VEC_PUSH(&l->folders, ((ledger_folder){add_name(l, path), parent, NO_INDEX}));
         map_put(&l->folder_of_path, key, folder);
     }
     return folder;
 }
 
-uint32_t ledger_add(ledger *l, slice path)
+static uint32_t folder_for(ledger *l, slice path)
 {
-    const uint64_t key = slice_hash(path);
-    uint32_t file = map_get(&l->file_of_path, key);
-    if (file == NO_INDEX) {
-        const uint32_t folder = add_folder(l, parent_of(path));
-        file = (uint32_t)l->files.count;
-        VEC_RESERVE(&l->files, l->files.count + 1);
-        /* Its padding goes to the shelf too. */
-        ledger_file *added = memset(&l->files.items[l->files.count++], 0, sizeof *added);
-        added->name = add_name(l, path);
-        added->folder = folder;
-        map_put(&l->file_of_path, key, file);
-    }
-    return file;
+    const uint32_t latest = l->files.count ? l->files.items[l->files.count - 1].folder : NO_INDEX;
+    return latest != NO_INDEX && slice_is(path, name_at(l, l->folders.items[latest].name))
+               ? latest
+               : add_folder(l, path);
 }
 
-bool ledger_has(const ledger *l, slice path)
+ledger_file *ledger_add(ledger *l, slice path)
 {
-    const uint64_t key = slice_hash(path);
-    return map_get(&l->file_of_path, key) != NO_INDEX || map_get(&l->folder_of_path, key) != NO_INDEX;
+    const uint32_t folder = folder_for(l, parent_of(path));
+    VEC_RESERVE(&l->files, l->files.count + 1);
+    /* Its padding goes to the shelf too. */
+    ledger_file *added = memset(&l->files.items[l->files.count], 0, sizeof *added);
+    added->name = add_name(l, path);
+    added->folder = folder;
+    added->next = l->folders.items[folder].first_file;
+    l->folders.items[folder].first_file = (uint32_t)l->files.count++;
+    return added;
+}
+
+bool ledger_has_folder(const ledger *l, slice path)
+{
+    return map_get(&l->folder_of_path, slice_hash(path)) != NO_INDEX;
 }
 
 void ledger_free(ledger *l)
@@ -68,128 +73,184 @@ void ledger_free(ledger *l)
     VEC_FREE(&l->files);
     VEC_FREE(&l->folders);
     buf_free(&l->names);
-    map_free(&l->file_of_path);
     map_free(&l->folder_of_path);
 }
 
+/* Each thread lists its own folders, and so writes to the entries of its own files. */
 typedef struct {
     const ledger *ledger;
     const char *root;
-    bool with_stray_files;
-    bool *unlisted; /* by folder: it is there, but its listing cannot be trusted to be whole */
-    buf path;
-    ledger_sighting found;
+    ledger_sighting *found;
+    bool *is_wanted; /* by folder */
+    size_t threads;
+    stranger_list strangers[MOST_THREADS];
 } walk;
 
-static const char *full_path(walk *w, uint32_t name)
+static const char *full_path(const walk *w, uint32_t name, buf *room)
 {
-    buf_clear(&w->path);
-    buf_printf(&w->path, "%s/%s", w->root, name_at(w->ledger, name));
-    return buf_text(&w->path);
+    buf_clear(room);
+    buf_puts(room, w->root);
+    buf_putc(room, '/');
+    buf_puts(room, name_at(w->ledger, name));
+    return buf_text(room);
 }
 
-static void note_name(walk *w, os_folder *listing)
+static void note_stranger(const walk *w, uint32_t folder, const char *name, bool is_folder,
+                          stranger_list *list)
 {
-    const uint64_t key = slice_hash(buf_slice(&w->path));
-    const uint32_t file = map_get(&w->ledger->file_of_path, key);
-    const bool is_folder = os_folder_at_folder(listing);
-    const uint32_t folder = is_folder ? map_get(&w->ledger->folder_of_path, key) : NO_INDEX;
-    if (file != NO_INDEX) {
-        w->found.files[file] = os_folder_entry(listing);
-    }
-    if (folder != NO_INDEX) {
-        w->found.folders[folder] = os_folder_entry(listing);
-    }
-    if (file == NO_INDEX && folder == NO_INDEX && (is_folder || w->with_stray_files)) {
-        const ledger_stranger stranger = {arena_copy(&w->found.memory, buf_slice(&w->path)), is_folder};
-        VEC_PUSH(&w->found.strangers, stranger);
+    if ((is_folder || w->found->with_stray_files) && strcmp(name, ".git") != 0) {
+        buf path = {0};
+        buf_puts(&path, name_at(w->ledger, w->ledger->folders.items[folder].name));
+        buf_puts(&path, path.size ? "/" : "");
+        buf_puts(&path, name);
+        if (!is_folder || !ledger_has_folder(w->ledger, buf_slice(&path))) {
+            VEC_PUSH(list, ((ledger_stranger){buf_release(&path), folder, is_folder}));
+        }
+        buf_free(&path);
     }
 }
 
-static bool list(walk *w, uint32_t name)
+static void list(const walk *w, uint32_t number, stranger_list *strangers, buf *room)
 {
-    os_folder *listing = os_folder_open(full_path(w, name));
-    if (!listing) {
-        return false;
+    const ledger *l = w->ledger;
+    const ledger_folder *folder = &l->folders.items[number];
+    const size_t prefix = number ? strlen(name_at(l, folder->name)) + 1 : 0;
+    const os_kind kind = w->found->folders.items[number].kind;
+    os_entry *files = w->found->files.items;
+    map file_of_name = {0};
+    for (uint32_t i = folder->first_file; i != NO_INDEX; i = l->files.items[i].next) {
+        map_put(&file_of_name, slice_hash(slice_of(ledger_path(l, i) + prefix)), i);
+        files[i] = (os_entry){.kind = kind == OS_UNREADABLE ? OS_UNREADABLE : OS_ABSENT};
     }
-    buf_clear(&w->path);
-    buf_puts(&w->path, name_at(w->ledger, name));
-    buf_puts(&w->path, w->path.size ? "/" : "");
-    const size_t prefix = w->path.size;
-    for (const char *inner; (inner = os_folder_next(listing)) != NULL;) {
-        if (strcmp(inner, ".git") != 0) {
-            buf_set_size(&w->path, prefix);
-            buf_puts(&w->path, inner);
-            note_name(w, listing);
+    os_folder *listing = kind == OS_FOLDER ? os_folder_open(full_path(w, folder->name, room)) : NULL;
+    for (const char *name; listing && (name = os_folder_next(listing)) != NULL;) {
+        const uint32_t file = map_get(&file_of_name, slice_hash(slice_of(name)));
+        if (file != NO_INDEX) {
+            files[file] = os_folder_entry(listing);
+        } else {
+            note_stranger(w, number, name, os_folder_at_folder(listing), strangers);
         }
     }
-    return os_folder_close(listing);
+    /* A name that was not listed may yet be there, perhaps spelled in another case. */
+    const bool is_sure = listing ? os_folder_close(listing) && !l->ignores_case : kind != OS_FOLDER;
+    for (uint32_t i = folder->first_file; !is_sure && i != NO_INDEX; i = l->files.items[i].next) {
+        files[i] =
+            files[i].kind == OS_ABSENT ? os_look(full_path(w, l->files.items[i].name, room)) : files[i];
+    }
+    map_free(&file_of_name);
 }
 
-/* For a name that its folder's listing did not have, perhaps because it is spelled in another case. */
-static os_entry look_again(walk *w, uint32_t name, uint32_t folder)
+static void list_share(void *context, size_t part)
 {
-    const os_kind kind = w->found.folders[folder].kind;
-    if (kind == OS_FOLDER && (w->unlisted[folder] || w->ledger->ignores_case)) {
-        return os_look(full_path(w, name));
+    walk *w = context;
+    buf room = {0};
+    for (size_t i = part; i < w->ledger->folders.count; i += w->threads) {
+        if (w->is_wanted[i]) {
+            list(w, (uint32_t)i, &w->strangers[part], &room);
+        }
     }
-    return (os_entry){.kind = kind == OS_UNREADABLE ? OS_UNREADABLE : OS_ABSENT};
+    buf_free(&room);
+}
+
+/* A folder that has become a link is gone, and so is all that was in it. */
+static void find_folders(const walk *w, size_t first)
+{
+    const ledger *l = w->ledger;
+    os_entry *found = w->found->folders.items;
+    buf room = {0};
+    for (size_t i = first; i < l->folders.count; i++) {
+        const ledger_folder *folder = &l->folders.items[i];
+        const os_kind outer = i ? found[folder->parent].kind : OS_FOLDER;
+        found[i] = outer == OS_FOLDER
+                       ? os_look(full_path(w, folder->name, &room))
+                       : (os_entry){.kind = outer == OS_UNREADABLE ? OS_UNREADABLE : OS_ABSENT};
+        w->is_wanted[i] = true;
+        w->is_wanted[i ? folder->parent : i] = true;
+    }
+    buf_free(&room);
 }
 
 /* A file may have gone after its folder's time was read, so that is read again. */
-static void date_absences(walk *w)
+static void date_absences(const walk *w)
 {
     const ledger *l = w->ledger;
     bool *is_fresh = mem_alloc(l->folders.count + 1, sizeof *is_fresh);
+    buf room = {0};
     for (size_t i = 0; i < l->files.count; i++) {
-        uint32_t folder = w->found.files[i].kind == OS_ABSENT ? l->files.items[i].folder : NO_INDEX;
+        uint32_t folder = w->found->files.items[i].kind == OS_ABSENT ? l->files.items[i].folder : NO_INDEX;
         for (; folder != NO_INDEX && !is_fresh[folder]; folder = l->folders.items[folder].parent) {
+            os_entry *found = &w->found->folders.items[folder];
             is_fresh[folder] = true;
-            w->found.folders[folder] = os_look(full_path(w, l->folders.items[folder].name));
+            *found = found->kind == OS_FOLDER ? os_look(full_path(w, l->folders.items[folder].name, &room))
+                                              : *found;
         }
     }
+    buf_free(&room);
     free(is_fresh);
 }
 
-ledger_sighting ledger_look(const ledger *l, const char *root, bool with_stray_files)
+static void gather_strangers(walk *w)
 {
-    walk w = {l, root, with_stray_files, .unlisted = mem_alloc(l->folders.count + 1, sizeof(bool))};
-    os_entry *files = w.found.files = mem_alloc(l->files.count + 1, sizeof(os_entry));
-    os_entry *folders = w.found.folders = mem_alloc(l->folders.count + 1, sizeof(os_entry));
-    for (size_t i = 0; i < l->folders.count; i++) {
-        const ledger_folder *folder = &l->folders.items[i];
-        if (folders[i].kind == OS_ABSENT) {
-            folders[i] =
-                i ? look_again(&w, folder->name, folder->parent) : os_look(full_path(&w, folder->name));
-        }
-        w.unlisted[i] = folders[i].kind == OS_FOLDER && !list(&w, folder->name);
-    }
-    for (size_t i = 0; i < l->files.count; i++) {
-        if (files[i].kind == OS_ABSENT) {
-            files[i] = look_again(&w, l->files.items[i].name, l->files.items[i].folder);
+    stranger_list *all = &w->found->strangers;
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (w->is_wanted[all->items[i].folder]) {
+            free(all->items[i].path);
+        } else {
+            all->items[kept++] = all->items[i];
         }
     }
+    all->count = kept;
+    for (size_t part = 0; part < w->threads; part++) {
+        for (size_t i = 0; i < w->strangers[part].count; i++) {
+            VEC_PUSH(all, w->strangers[part].items[i]);
+        }
+        VEC_FREE(&w->strangers[part]);
+    }
+}
+
+void ledger_look(const ledger *l, const char *root, ledger_sighting *sighting)
+{
+    const size_t first_file = sighting->files.count;
+    const size_t first_folder = sighting->folders.count;
+    if (first_file == l->files.count) {
+        return;
+    }
+    walk w = {l, root, sighting, mem_alloc(l->folders.count, sizeof(bool)),
+              .threads = sighting->is_urgent
+                             ? MIN_OF(1 + (l->files.count - first_file) / FILES_PER_THREAD, MOST_THREADS)
+                             : 1};
+    VEC_RESERVE(&sighting->files, l->files.count);
+    VEC_RESERVE(&sighting->folders, l->folders.count);
+    sighting->files.count = l->files.count;
+    sighting->folders.count = l->folders.count;
+    for (size_t i = first_file; first_file && i < l->files.count; i++) {
+        w.is_wanted[l->files.items[i].folder] = true;
+    }
+    find_folders(&w, first_folder);
+    os_share_work(w.threads, list_share, &w);
     date_absences(&w);
-    free(w.unlisted);
-    buf_free(&w.path);
-    return w.found;
+    gather_strangers(&w);
+    free(w.is_wanted);
 }
 
 int64_t ledger_changed_ns(const ledger *l, const ledger_sighting *sighting, size_t file)
 {
-    os_entry entry = sighting->files[file];
+    os_entry entry = sighting->files.items[file];
     for (uint32_t folder = l->files.items[file].folder; entry.kind == OS_ABSENT && folder != NO_INDEX;
          folder = l->folders.items[folder].parent) {
-        entry = sighting->folders[folder];
+        entry = sighting->folders.items[folder];
     }
     return entry.ctime_ns;
 }
 
 void ledger_sighting_free(ledger_sighting *sighting)
 {
-    arena_free(&sighting->memory);
-    free(sighting->files);
-    free(sighting->folders);
+    for (size_t i = 0; i < sighting->strangers.count; i++) {
+        free(sighting->strangers.items[i].path);
+    }
+    VEC_FREE(&sighting->files);
+    VEC_FREE(&sighting->folders);
     VEC_FREE(&sighting->strangers);
 }
 
@@ -224,7 +285,6 @@ void ledger_shelve(ledger *l, ledger_shelf *shelf, bool has_changed)
         free(l->names.data);
         l->files.items = NULL;
         l->names.data = NULL;
-        map_free(&l->file_of_path);
         l->is_shelved = true;
     }
 }
@@ -246,9 +306,6 @@ bool ledger_fetch(ledger *l, const ledger_shelf *shelf)
     l->files.capacity = l->files.count;
     l->names = (buf){names, l->names.size, l->names.size + 1};
     l->is_shelved = false;
-    for (size_t i = 0; i < l->files.count; i++) {
-        map_put(&l->file_of_path, slice_hash(slice_of(ledger_path(l, i))), (uint32_t)i);
-    }
     return true;
 }
 

@@ -11,6 +11,7 @@
 typedef struct {
     uint32_t name;   /* in the ledger's names */
     uint32_t folder; /* that holds it */
+    uint32_t next;   /* in that folder, or NO_INDEX */
     uint32_t mode;   /* as git has it */
     bool is_watched; /* false once its change is on record, and for a submodule */
     git_oid content; /* zero if it is not known */
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t name;
     uint32_t parent;
+    uint32_t first_file; /* or NO_INDEX */
 } ledger_folder;
 
 /* Empty when zeroed. */
@@ -27,7 +29,6 @@ typedef struct {
     VEC(ledger_file) files;
     VEC(ledger_folder) folders; /* the first is the top, and each follows its parent */
     buf names;                  /* paths from the top, each ending in NUL */
-    map file_of_path;
     map folder_of_path;
     bool ignores_case;
     bool is_shelved;
@@ -37,26 +38,30 @@ typedef struct {
 
 /* A name that a tracked folder holds and the ledger does not. */
 typedef struct {
-    const char *path;
+    char *path;
+    uint32_t folder;
     bool is_folder;
 } ledger_stranger;
 
+typedef VEC(ledger_stranger) stranger_list;
+
+/* Starts zeroed, but for the first two. */
 typedef struct {
-    arena memory;
-    os_entry *files;   /* by the ledger's numbers */
-    os_entry *folders; /* the same */
-    VEC(ledger_stranger) strangers;
+    bool with_stray_files; /* untracked folders are always noted */
+    bool is_urgent;        /* a large tree may then take several threads */
+    VEC(os_entry) files;   /* by the ledger's numbers */
+    VEC(os_entry) folders; /* the same */
+    stranger_list strangers;
 } ledger_sighting;
 
-/* Returns the number of the path, which is added unless it is there. */
-uint32_t ledger_add(ledger *l, slice path);
+/* The path must be new. */
+ledger_file *ledger_add(ledger *l, slice path);
 const char *ledger_path(const ledger *l, size_t file);
-/* Whether it has this file, or a file in this folder. */
-bool ledger_has(const ledger *l, slice path);
+bool ledger_has_folder(const ledger *l, slice path);
 void ledger_free(ledger *l);
 
-/* Lists each tracked folder once. Untracked files, unlike folders, are noted only if asked for. */
-ledger_sighting ledger_look(const ledger *l, const char *root, bool with_stray_files);
+/* Lists each folder once. Called again, it lists those that the ledger has since added to. */
+void ledger_look(const ledger *l, const char *root, ledger_sighting *sighting);
 /* The last change to the file, or if it is absent to the nearest folder that is left. */
 int64_t ledger_changed_ns(const ledger *l, const ledger_sighting *sighting, size_t file);
 void ledger_sighting_free(ledger_sighting *sighting);

@@ -77,7 +77,7 @@ static void judge(census *s, checkout *c, const content_reader *reader, const le
                   size_t number)
 {
     ledger_file *file = &c->ledger.files.items[number];
-    const os_entry *now = &sighting->files[number];
+    const os_entry *now = &sighting->files.items[number];
     const char *path = ledger_path(&c->ledger, number);
     const int64_t when_ns = ledger_changed_ns(&c->ledger, sighting, number);
     const content_verdict verdict = compare(reader, path, file, now);
@@ -99,12 +99,13 @@ static void look_at_files(census *s, checkout *c, bool for_new_clones)
         c->is_missed = true;
         return;
     }
-    ledger_sighting sighting = ledger_look(&c->ledger, c->root, false);
+    ledger_sighting sighting = {.is_urgent = s->is_final};
+    ledger_look(&c->ledger, c->root, &sighting);
     content_reader reader = {0};
     bool has_changed = false;
     for (size_t i = 0; i < c->ledger.files.count; i++) {
         const ledger_file *file = &c->ledger.files.items[i];
-        if (!file->is_watched || looks_the_same(&file->seen, &sighting.files[i])) {
+        if (!file->is_watched || looks_the_same(&file->seen, &sighting.files.items[i])) {
             continue;
         }
         if (!has_changed) {

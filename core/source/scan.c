@@ -2,7 +2,6 @@
  * in the index. */
 #include "core/source/checkout.h"
 #include "core/source/content.h"
-#include "core/util/path.h"
 
 #include <git2/sys/repository.h>
 #include <string.h>
@@ -20,8 +19,10 @@ typedef struct {
     content_reader reader;
     int64_t since_ns;
     git_tree *tree;
-    git_index *index;                    /* NULL if libgit2 cannot read it */
-    VEC(const git_index_entry *) staged; /* by the ledger's numbers, as far as the index goes */
+    git_index *index;               /* NULL if libgit2 cannot read it */
+    const git_index_entry **staged; /* by the ledger's numbers */
+    buf index_error;
+    bool has_commit; /* its files could all be listed */
     os_entry index_file;
     bool trusts_ctime;
     ledger_sighting sighting;
@@ -30,29 +31,60 @@ typedef struct {
 
 static void read_index(scan *s)
 {
-    checkout *c = s->checkout;
-    const os_kind kind = head_look(c->root, "index").kind;
-    if (kind == OS_SPECIAL || git_repository_index(&s->index, s->reader.repo) != 0) {
-        c->problem =
-            checkout_keep(c, "libgit2 cannot read its index (%s), so added and deleted files are not known",
-                          kind == OS_SPECIAL ? "it is no file" : repository_error());
-        /* libgit2 looks in the index for attributes, and needs one to make a patch. */
-        git_index *empty = NULL;
-        if (git_index_new(&empty) == 0) {
-            git_repository_set_index(s->reader.repo, empty);
-        }
-        git_index_free(empty);
-        return;
+    s->index_file = head_look(s->checkout->root, "index");
+    if (s->index_file.kind == OS_SPECIAL || git_repository_index(&s->index, s->reader.repo) != 0) {
+        buf_puts(&s->index_error, s->index_file.kind == OS_SPECIAL ? "it is no file" : repository_error());
     }
-    s->index_file = head_look(c->root, "index");
+    s->index_file.ctime_ns = head_look(s->checkout->root, "index").ctime_ns;
+}
+
+static void do_without_index(scan *s)
+{
+    s->checkout->problem = checkout_keep(
+        s->checkout, "libgit2 cannot read its index (%s), so added and deleted files are not known",
+        buf_text(&s->index_error));
+    /* libgit2 looks in the index for attributes, and needs one to make a patch. */
+    git_index *empty = NULL;
+    if (git_index_new(&empty) == 0) {
+        git_repository_set_index(s->reader.repo, empty);
+    }
+    git_index_free(empty);
+}
+
+/* A commit's files come sorted. */
+static size_t find_committed(const ledger *l, size_t count, size_t likely, const char *path)
+{
+    size_t low = 0;
+    for (size_t high = count, at = MIN_OF(likely, count - 1); low < high; at = low + (high - low) / 2) {
+        const int order = strcmp(path, ledger_path(l, at));
+        if (order == 0) {
+            return at;
+        }
+        low = order > 0 ? at + 1 : low;
+        high = order < 0 ? at : high;
+    }
+    return SIZE_MAX;
+}
+
+static void merge_index(scan *s)
+{
+    ledger *l = &s->checkout->ledger;
+    const size_t committed = l->files.count;
     const size_t count = git_index_entrycount(s->index);
-    VEC_RESERVE(&c->ledger.files, count);
-    for (size_t i = 0; i < count; i++) {
+    s->staged = mem_alloc(committed + count + 1, sizeof *s->staged);
+    for (size_t i = 0, likely = 0; i < count; i++) {
         const git_index_entry *entry = git_index_get_byindex(s->index, i);
-        if (ledger_add(&c->ledger, slice_of(entry->path)) == s->staged.count) {
-            VEC_PUSH(&s->staged, entry);
+        const size_t number = find_committed(l, committed, likely, entry->path);
+        if (number != SIZE_MAX) {
+            s->staged[number] = entry;
+            likely = number + 1;
+        } else if (l->files.count == committed ||
+                   strcmp(ledger_path(l, l->files.count - 1), entry->path) != 0) {
+            s->staged[l->files.count] = entry;
+            ledger_add(l, slice_of(entry->path));
         }
     }
+    ledger_look(l, s->checkout->root, &s->sighting);
 }
 
 static bool read_tree(scan *s, const git_tree *tree, buf *path, int depth)
@@ -71,9 +103,9 @@ static bool read_tree(scan *s, const git_tree *tree, buf *path, int depth)
                     read_tree(s, inner, path, depth + 1);
             git_tree_free(inner);
         } else {
-            const uint32_t file = ledger_add(l, buf_slice(path));
-            l->files.items[file].content = *git_tree_entry_id(entry);
-            l->files.items[file].mode = git_tree_entry_filemode(entry);
+            ledger_file *file = ledger_add(l, buf_slice(path));
+            file->content = *git_tree_entry_id(entry);
+            file->mode = git_tree_entry_filemode(entry);
         }
     }
     return whole;
@@ -118,7 +150,7 @@ static bool index_vouches(const scan *s, const git_index_entry *staged, const os
 
 static const git_index_entry *staged_of(const scan *s, size_t number)
 {
-    return number < s->staged.count ? s->staged.items[number] : NULL;
+    return s->staged ? s->staged[number] : NULL;
 }
 
 static bool is_sparse(const git_index_entry *staged)
@@ -252,7 +284,7 @@ static bool stayed(const scan *s, size_t number)
 {
     const ledger *l = &s->checkout->ledger;
     const os_entry *seen = &l->files.items[number].seen;
-    char *path = path_join(s->checkout->root, ledger_path(l, number));
+    char *path = head_path(s->checkout->root, ledger_path(l, number));
     const os_entry now = os_look(path);
     free(path);
     return seen->kind != OS_PLAIN_FILE ||
@@ -336,10 +368,14 @@ static void make_patch(scan *s, bool added)
 static void judge_all(scan *s, bool with_details)
 {
     checkout *c = s->checkout;
-    s->sighting = ledger_look(&c->ledger, c->root, with_details);
+    if (s->index) {
+        merge_index(s);
+    } else {
+        do_without_index(s);
+    }
     for (size_t i = 0; i < c->ledger.files.count; i++) {
         ledger_file *file = &c->ledger.files.items[i];
-        file->seen = s->sighting.files[i];
+        file->seen = s->sighting.files.items[i];
         if ((staged_of(s, i) ? staged_of(s, i)->mode : file->mode) == GIT_FILEMODE_COMMIT) {
             judge_submodule(s, i);
         } else {
@@ -364,17 +400,31 @@ static void judge_all(scan *s, bool with_details)
     }
 }
 
+static void read_part(void *context, size_t part)
+{
+    scan *s = context;
+    if (part == 1) {
+        read_index(s);
+        return;
+    }
+    s->has_commit = read_commit(s);
+    if (s->has_commit) {
+        ledger_look(&s->checkout->ledger, s->checkout->root, &s->sighting);
+    }
+}
+
 static void scan_open(checkout *c, git_repository *repo, int64_t since_ns, bool with_details)
 {
-    scan s = {c, content_reader_for(repo, c->root), since_ns, .tree = NULL};
+    scan s = {c, content_reader_for(repo, c->root), since_ns, .sighting = {with_details, .is_urgent = true}};
     buf remote = {0};
     repository_add_remote(repo, c->head.branch, &remote);
     c->remote = remote.size ? checkout_keep(c, "%s", buf_text(&remote)) : NULL;
     c->is_shallow = git_repository_is_shallow(repo) == 1;
     c->ledger.ignores_case = os_is_windows() || repository_flag(repo, "core.ignorecase", false);
     s.trusts_ctime = !os_is_windows() && repository_flag(repo, "core.trustctime", true);
-    read_index(&s);
-    if (read_commit(&s)) {
+    /* Reading a large index takes about as long as looking at its files. */
+    os_share_work(2, read_part, &s);
+    if (s.has_commit) {
         judge_all(&s, with_details);
     } else {
         ledger_free(&c->ledger);
@@ -382,7 +432,8 @@ static void scan_open(checkout *c, git_repository *repo, int64_t since_ns, bool 
     }
     buf_free(&remote);
     VEC_FREE(&s.changed);
-    VEC_FREE(&s.staged);
+    free(s.staged);
+    buf_free(&s.index_error);
     ledger_sighting_free(&s.sighting);
     git_index_free(s.index);
     git_tree_free(s.tree);

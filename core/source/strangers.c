@@ -1,7 +1,6 @@
 /* What a working tree holds beside its tracked files. A build folder may hold any amount, so each search has
  * a budget. */
 #include "core/source/checkout.h"
-#include "core/util/path.h"
 
 #include <string.h>
 
@@ -23,7 +22,8 @@ static bool is_respelled(const checkout *c, const char *path)
     const slice name = slice_of(path);
     for (size_t i = 0; l->ignores_case && i < l->files.count; i++) {
         const char *tracked = ledger_path(l, i);
-        if ((tracked[0] | 0x20) == (path[0] | 0x20) && slice_equal_folded(slice_head(slice_of(tracked), name.size), name) &&
+        if ((tracked[0] | 0x20) == (path[0] | 0x20) &&
+            slice_equal_folded(slice_head(slice_of(tracked), name.size), name) &&
             (tracked[name.size] == '\0' || tracked[name.size] == '/')) {
             return true;
         }
@@ -50,7 +50,7 @@ static void add_folders_in(const char *full, candidate outer, candidate_list *qu
 /* A clone has a folder of its own. A worktree, which has a file, is another copy of some project. */
 static bool is_clone(const char *full)
 {
-    char *path = path_join(full, ".git/HEAD");
+    char *path = head_path(full, ".git/HEAD");
     const bool found = os_look(path).kind == OS_PLAIN_FILE;
     free(path);
     return found;
@@ -71,12 +71,13 @@ void checkout_find_clones(checkout *c, const ledger_sighting *sighting)
     }
     for (size_t i = 0; i < queue.count; i++) {
         const candidate next = queue.items[i];
-        char *full = path_join(c->root, next.path);
+        char *full = head_path(c->root, next.path);
         if (!head_is_root(full)) {
             if (next.depth < DEEPEST_CLONE && i < MOST_LISTED_FOLDERS) {
                 add_folders_in(full, next, &queue, &names_left);
             }
-        } else if (clones < MOST_CLONES && is_clone(full) && !checkout_find(c, next.path) && !is_respelled(c, next.path)) {
+        } else if (clones < MOST_CLONES && is_clone(full) && !checkout_find(c, next.path) &&
+                   !is_respelled(c, next.path)) {
             VEC_PUSH(&c->inner, checkout_new(CHECKOUT_CLONE, c, next.path));
             clones++;
         }
@@ -106,11 +107,12 @@ static bool is_listed(search *s, bool is_folder, int depth)
     if (git_ignore_path_is_ignored(&ignored, s->repo, buf_text(&s->path)) != 0 || ignored) {
         return false;
     }
-    char *full = path_join(s->checkout->root, buf_text(&s->path));
+    char *full = head_path(s->checkout->root, buf_text(&s->path));
     bool listed = is_folder ? head_is_root(full) : !checkout_is_recent(os_look(full).ctime_ns, s->since_ns);
     os_folder *listing = is_folder && !listed ? os_folder_open(full) : NULL;
     const size_t prefix = s->path.size;
-    for (const char *name; listing && !listed && s->queries_left >= 0 && (name = os_folder_next(listing)) != NULL;) {
+    for (const char *name;
+         listing && !listed && s->queries_left >= 0 && (name = os_folder_next(listing)) != NULL;) {
         buf_puts(&s->path, name);
         listed = is_listed(s, os_folder_at_folder(listing), depth + 1);
         buf_set_size(&s->path, prefix);

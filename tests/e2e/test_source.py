@@ -180,7 +180,7 @@ def test_the_patch_makes_the_same_tree_from_the_commit(project, repo, system):
 
 
 def test_random_edits_are_judged_as_git_judges_them(project):
-    names = [f"{folder}f{n}" for folder in ("", "d/", "d/e/", "d.x/") for n in range(6)]
+    names = [f"{folder}f{n}" for folder in ("", "d/", "d/e/", "d.x/", "\\") for n in range(6)]
     repo = init(project, project.dir, {name: name + "\n" for name in names})
     (repo.dir / "link").symlink_to("f0")
     repo.commit()
@@ -193,8 +193,8 @@ def test_random_edits_are_judged_as_git_judges_them(project):
 
     edits = [Path.unlink, Path.touch, same_size_and_time, lambda p: p.write_text(""), lambda p: p.chmod(0o755),
              lambda p: (p.unlink(), p.symlink_to("nowhere")), lambda p: (p.unlink(), p.mkdir()),
-             lambda p: (p.write_text("staged"), repo.git("add", p)), lambda p: repo.git("rm", "-q", "--cached", p),
-             lambda p: (p.with_suffix(".new").write_text("x"), repo.git("add", "-N", p.with_suffix(".new")))]
+             lambda p: (p.write_text("staged"), repo.git("--literal-pathspecs", "add", p)), lambda p: repo.git("--literal-pathspecs", "rm", "-q", "--cached", p),
+             lambda p: (p.with_suffix(".new").write_text("x"), repo.git("--literal-pathspecs", "add", "-N", p.with_suffix(".new")))]
     for turn in range(8):
         for name in chance.sample(names, turn):
             chance.choice(edits)(repo.dir / name)
@@ -205,7 +205,7 @@ def test_random_edits_are_judged_as_git_judges_them(project):
             (repo.dir / "link").unlink()
             (repo.dir / "link").symlink_to("f1")
         source = pin(project)
-        expected = {line[3:] for line in repo.git("status", "--porcelain", "--no-renames", "-uno").splitlines()}
+        expected = {line[3:] for line in repo.git("status", "-z", "--no-renames", "-uno").split("\0") if line}
         assert {path for path, change in files(source).items() if change != "untracked"} == expected
         assert source["dirty"] is bool(expected)
         repo.git("clean", "-qfd")
