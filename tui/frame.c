@@ -1,6 +1,7 @@
 /* What surrounds every view: the run's state, its progress, the tabs, notices and key hints. */
 #include "tui/view.h"
 
+#include "core/health/health.h"
 #include "core/source/pin.h"
 #include "core/timing/estimate.h"
 #include "core/util/format.h"
@@ -156,8 +157,10 @@ static void gather_figures(const dashboard *d, figure figures[FIGURE_COUNT])
                    model->warnings == 1 ? "" : "s");
     }
     if (memory) {
-        buf_printf(&figures[FIGURE_MEMORY].text, "mem %4s/%s", format_bytes(memory).text,
-                   format_bytes((int64_t)d->total_memory).text);
+        buf_printf(
+            &figures[FIGURE_MEMORY].text, "mem %4s/%s", format_bytes(memory).text,
+            format_bytes(health_total_memory(r) > 0 ? health_total_memory(r) : (int64_t)d->total_memory)
+                .text);
     }
 }
 

@@ -17,6 +17,11 @@ int64_t health_fitting_jobs(const run *r)
     return json_count(part(r, "memory"), "fitting_jobs");
 }
 
+int64_t health_total_memory(const run *r)
+{
+    return json_count(part(r, "memory"), "total_bytes");
+}
+
 const char *health_trouble(const run *r)
 {
     return r->state != RUN_RUNNING                 ? NULL

@@ -11,6 +11,8 @@ void health_add_json(const run *r, cJSON *status);
 void health_add_cache_summary(const run *r, buf *out);
 /* The job count that would have fitted in memory; UNKNOWN without a basis. */
 int64_t health_fitting_jobs(const run *r);
+/* The memory that the build has in all, under its limits; UNKNOWN if the run does not say. */
+int64_t health_total_memory(const run *r);
 /* "low memory", "low disk" or "stalled" while a live build is so; else NULL. */
 const char *health_trouble(const run *r);
 

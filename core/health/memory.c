@@ -39,6 +39,7 @@ static size_list peaks_at(const run *r, int64_t end_ms)
     const run_model *model = &r->model;
     const size_t count = end_ms == UNKNOWN ? model->running.count : model->steps.count;
     size_list peaks = {0};
+    int64_t largest = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t index = end_ms == UNKNOWN ? model->running.items[i] : (uint32_t)i;
         const run_step *step = &model->steps.items[index];
@@ -49,8 +50,13 @@ static size_list peaks_at(const run *r, int64_t end_ms)
             counts = model->jobs.items[job].parent != index;
         }
         if (counts) {
-            VEC_PUSH(&peaks, MAX_OF(step->peak_rss_bytes, 0));
+            VEC_PUSH(&peaks, step->state == STEP_FAILED ? UNKNOWN : MAX_OF(step->peak_rss_bytes, 0));
+            largest = MAX_OF(largest, step->peak_rss_bytes);
         }
+    }
+    /* One that died had not finished growing. */
+    for (size_t i = 0; i < peaks.count; i++) {
+        peaks.items[i] = peaks.items[i] == UNKNOWN ? largest : peaks.items[i];
     }
     return peaks;
 }
@@ -80,6 +86,10 @@ static bool look(memory_watch *watch, const run *r, int64_t build_bytes, os_pid 
     } else if (now.time_ms - watch->tightest.time_ms > LATELY_MS) {
         watch->tightest = watch->now.available_bytes < now.available_bytes ? watch->now : now;
     }
+    if (now.available_bytes >= watch->roomiest.available_bytes ||
+        now.time_ms - watch->roomiest.time_ms > LATELY_MS) {
+        watch->roomiest = now;
+    }
     if (!watch->has_looked || watch->now.time_ms - watch->earlier.time_ms >= PACE_MS) {
         watch->earlier = watch->has_looked ? watch->now : now;
     }
@@ -106,28 +116,36 @@ static death death_in(int64_t exit_code, log_source output)
 }
 
 /* The first step that ran out of memory stands; until then, the first that seemed to. */
-static void judge_death(memory_watch *watch, const run *r, uint32_t index, death how)
+static void conclude(memory_watch *watch, const run *r, uint32_t index, death_facts facts)
 {
     const run_step *step = index == NO_INDEX ? NULL : &r->model.steps.items[index];
-    const int64_t since_ms = step ? step->start_ms : run_elapsed_ms(r) - LATELY_MS;
-    const bool kernel_killed = watch->last_kill_ms && watch->last_kill_ms >= since_ms;
-    if (watch->verdict.is_out_of_memory || (how == DEATH_OTHER && !kernel_killed)) {
-        return;
-    }
     size_list peaks = step ? peaks_at(r, step->end_ms) : (size_list){0};
-    const death_facts facts = {step ? step->name : "the build",
-                               how,
-                               kernel_killed,
-                               step ? step->peak_rss_bytes : watch->tightest.build_bytes,
-                               watch->tightest,
-                               peaks.items,
-                               peaks.count};
     findings found = {0};
+    watch->victim = index;
+    watch->circumstances = facts;
+    facts.step = step ? step->name : "the build";
+    facts.peak_bytes = step ? step->peak_rss_bytes : facts.tightest.build_bytes;
+    facts.peaks = peaks.items;
+    facts.jobs = peaks.count;
     watch->verdict = death_judge(&facts, &found);
     const bool replaces = watch->verdict.is_out_of_memory || (step && watch->death.list.count == 0);
     findings_free(replaces ? &watch->death : &found);
     watch->death = replaces ? found : watch->death;
     VEC_FREE(&peaks);
+}
+
+static void judge_death(memory_watch *watch, const run *r, uint32_t index, death how)
+{
+    const int64_t since_ms =
+        index == NO_INDEX ? run_elapsed_ms(r) - LATELY_MS : r->model.steps.items[index].start_ms;
+    const bool kernel_killed = watch->last_kill_ms && watch->last_kill_ms >= since_ms;
+    if (!watch->verdict.is_out_of_memory && (how != DEATH_OTHER || kernel_killed)) {
+        conclude(watch, r, index,
+                 (death_facts){.death = how,
+                               .kernel_killed = kernel_killed,
+                               .tightest = watch->tightest,
+                               .roomiest_bytes = watch->roomiest.available_bytes});
+    }
 }
 
 /* With no failed step, it may be the build tool that was killed. Its largest step is then to blame. */
@@ -171,6 +189,10 @@ bool memory_follow(memory_watch *watch, const run *r)
     }
     if (r->state == RUN_FAILED && failed->count == 0) {
         judge_end(watch, r);
+    }
+    /* The steps that ran beside the victim have by now shown how large they get. */
+    if (r->state != RUN_RUNNING && watch->verdict.is_out_of_memory) {
+        conclude(watch, r, watch->victim, watch->circumstances);
     }
     return changed;
 }

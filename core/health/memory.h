@@ -24,13 +24,16 @@ typedef struct {
     memory_facts now;
     memory_facts earlier;  /* a few seconds ago */
     memory_facts tightest; /* of late */
-    memory_facts worst;    /* of the times that it was low */
+    memory_facts roomiest;
+    memory_facts worst; /* of the times that it was low */
     int64_t worst_fitting;
     bool is_low;
     bool has_looked;
     int64_t kills;
     int64_t last_kill_ms; /* zero if there was none */
     size_t failures_seen;
+    uint32_t victim; /* the step of the finding about a death, or NO_INDEX */
+    death_facts circumstances;
     findings death;
     death_verdict verdict;
 } memory_watch;

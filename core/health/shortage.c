@@ -216,7 +216,8 @@ death_verdict death_judge(const death_facts *facts, findings *found)
     }
     buf_printf(&texts[SUMMARY], "%s %s", facts->step,
                facts->death == DEATH_REFUSED ? "ran out of memory" : "was killed for lack of memory");
-    const int64_t budget = memory_budget(&facts->tightest);
+    /* In a sudden rise the build's own size is known late, and alone would give too little. */
+    const int64_t budget = MAX_OF(memory_budget(&facts->tightest), facts->roomiest_bytes);
     if (facts->jobs > 1 && facts->peak_bytes < budget - budget / 10) {
         const int64_t fitting = memory_fitting_jobs(facts->peaks, facts->jobs, budget);
         result.fitting_jobs = MAX_OF(MIN_OF(fitting, (int64_t)facts->jobs - 1), 1);

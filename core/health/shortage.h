@@ -50,6 +50,7 @@ typedef struct {
     memory_facts tightest; /* shortly before */
     int64_t *peaks;        /* of the steps that were running, itself among them; they are reordered */
     size_t jobs;
+    int64_t roomiest_bytes; /* the most that was available of late */
 } death_facts;
 
 typedef struct {

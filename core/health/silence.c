@@ -7,7 +7,8 @@
 
 #include <inttypes.h>
 
-enum { FIRST_LOOK_MS = 2000, SHORTEST_WINDOW_MS = 1000, LONGEST_WINDOW_MS = 4000, MS_PER_PROCESS = 40 };
+enum { FIRST_LOOK_MS = 2000, SHORTEST_WINDOW_MS = 1000, LONGEST_WINDOW_MS = 4000 };
+enum { LEAST_MS_PER_PROCESS = 10, MOST_MS_PER_PROCESS = 100 };
 enum { STALL_SECONDS = 60, WARNING_FACTOR = 3 };
 
 /* A look at one step's processes. The counts are sums since they started. */
@@ -90,8 +91,10 @@ static bool judge(const silence *all, silent_step *s, const run *r, bool memory_
     s->traffic_bytes = l.seen.traffic_bytes;
     s->identity = l.identity;
     /* Looks grow rarer with the silence and with the number of processes, which is what they cost. */
-    const int64_t longest = MAX_OF(LONGEST_WINDOW_MS, MS_PER_PROCESS * (int64_t)r->processes.count);
-    s->due_ms = now + MIN_OF(MAX_OF((now - s->since_ms) / 4, SHORTEST_WINDOW_MS), longest);
+    const int64_t count = (int64_t)r->processes.count;
+    const int64_t shortest = MAX_OF(SHORTEST_WINDOW_MS, LEAST_MS_PER_PROCESS * count);
+    const int64_t longest = MAX_OF(LONGEST_WINDOW_MS, MOST_MS_PER_PROCESS * count);
+    s->due_ms = now + MIN_OF(MAX_OF((now - s->since_ms) / 2, shortest), longest);
     return changed;
 }
 

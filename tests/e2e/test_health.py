@@ -109,10 +109,11 @@ def test_low_memory_is_told_first_and_then_the_jobs_that_fit(project, terminal, 
         project.bare("kill", "-9", project.pid_in("c.pid"))
     else:
         project.write("c.refuse")
-    summary = until(lambda: checks(project).get("out-of-memory"), lambda: checks(project))["summary"]
-    jobs = int(re.fullmatch(r"c .* memory with 4 steps running; MAX_JOBS=(\d) would have fitted", summary)[1])
+    until(lambda: checks(project).get("out-of-memory"), lambda: checks(project))
     project.write("go")
     project.finish(status=None)
+    summary = checks(project)["out-of-memory"]["summary"]
+    jobs = int(re.fullmatch(r"c .* memory with 4 steps running; MAX_JOBS=(\d) would have fitted", summary)[1])
     assert summary in project.call("status").stdout.decode() and f"-j{jobs}" in checks(project)["out-of-memory"]["fix"]
     memory = project.status()["memory"]
     assert memory["fitting_jobs"] == jobs and memory["peak_bytes"] > 256 << 20
@@ -122,6 +123,22 @@ def test_low_memory_is_told_first_and_then_the_jobs_that_fit(project, terminal, 
     window.shows("failed")
     window.press("0")
     window.shows(f"MAX_JOBS={jobs}", "of 300M", "█")
+
+
+def test_the_job_count_is_revised_once_the_survivors_have_grown(project):
+    project.write("vmstat", "oom_kill 3\n")
+    project.write("step.py", STEP)
+    survivor = f"{gate('grow')}; {PYTHON} step.py hold"
+    project.write("build.ninja", manifest(("victim", f"{gate('die')}; printf 'oom_kill 4' 1<>vmstat; kill -9 $$"),
+                                          *((name, f"{survivor} {name}") for name in "abc")))
+    in_namespace(project, 'mount --bind vmstat /proc/vmstat; BUILDSITTER_MEMORY_MB=150 "$0" --detach -- ninja -j4')
+    until(lambda: project.status()["memory"]["total_bytes"] and len(project.steps()) == 4)
+    project.write("die")
+    assert until(lambda: project.status()["memory"]["fitting_jobs"]) == 3
+    project.write("grow")
+    until(lambda: (project.steps()["a"]["peak_rss_bytes"] or 0) > 64 << 20)
+    project.write("go")
+    assert project.finish(status=None)["memory"]["fitting_jobs"] == 1
 
 
 def test_a_kill_with_memory_to_spare_is_not_blamed_on_memory(project):

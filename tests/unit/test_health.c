@@ -131,18 +131,18 @@ static void a_death_is_blamed_on_memory_only_with_evidence(void **state)
     const memory_facts low = machine(0, 1, 60);
     const memory_facts calm = machine(0, 40, 20);
     (void)state;
-    assert_death((death_facts){NULL, DEATH_KILLED, false, 8 * GIB, low, peaks, 8},
+    assert_death((death_facts){NULL, DEATH_KILLED, false, 8 * GIB, low, peaks, 8, 0},
                  "x.o was killed for lack of memory with 8 steps running; MAX_JOBS=6 would have fitted", 6);
     assert_death(
-        (death_facts){NULL, DEATH_KILLED, true, 58 * GIB, low, peaks, 2},
+        (death_facts){NULL, DEATH_KILLED, true, 58 * GIB, low, peaks, 2, 0},
         "x.o was killed for lack of memory; it does not fit even alone, so a lower MAX_JOBS will not help",
         -1);
-    assert_death((death_facts){NULL, DEATH_KILLED, false, GIB, calm, peaks, 8},
+    assert_death((death_facts){NULL, DEATH_KILLED, false, GIB, calm, peaks, 8, 0},
                  "x.o was killed, but memory was not seen to be short", -1);
-    assert_death((death_facts){NULL, DEATH_REFUSED, false, GIB, calm, peaks, 8},
+    assert_death((death_facts){NULL, DEATH_REFUSED, false, GIB, calm, peaks, 8, 0},
                  "x.o could not allocate, but memory was not seen to be short", -1);
-    assert_death((death_facts){NULL, DEATH_OTHER, true, GIB, calm, peaks, 8}, "", -1);
-    assert_death((death_facts){NULL, DEATH_OTHER, false, GIB, low, peaks, 8}, "", -1);
+    assert_death((death_facts){NULL, DEATH_OTHER, true, GIB, calm, peaks, 8, 0}, "", -1);
+    assert_death((death_facts){NULL, DEATH_OTHER, false, GIB, low, peaks, 8, 0}, "", -1);
 }
 
 static void a_disk_is_low_if_the_build_will_fill_it(void **state)

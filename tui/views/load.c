@@ -78,7 +78,7 @@ static void draw_memory(const dashboard *d, rect area)
     int64_t *columns = mem_alloc(count, sizeof *columns);
     health_plot_memory(d->run, columns, count);
     const int64_t peak = highest(columns, count);
-    const int64_t total = json_count(figures(d->run, "memory"), "total_bytes");
+    const int64_t total = health_total_memory(d->run);
     const int64_t top = peak > total / 3 ? MAX_OF(peak, total) : peak;
     if (peak) {
         draw_title(&d->theme, &area, "Memory: peak %s of %s", format_bytes(peak).text,
