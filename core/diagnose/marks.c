@@ -7,8 +7,12 @@ static bool is_recent(const mark_list *marks, const mark *m)
 {
     const bool is_hard = m->weight >= WEIGHT_TOOL;
     return marks->clock.serial == m->clock.serial &&
-           marks->clock.parallel - m->clock.parallel <= (m->form == FORM_LOCATED ? 40 : is_hard ? 10 : 3) &&
-           marks->clock.lines - m->clock.lines <= (m->form == FORM_LOCATED ? 2000 : is_hard ? 150 : 30);
+           marks->clock.parallel - m->clock.parallel <= (m->form == FORM_LOCATED ? 40
+                                                         : is_hard               ? 10
+                                                                                 : 3) &&
+           marks->clock.lines - m->clock.lines <= (m->form == FORM_LOCATED ? 2000
+                                                   : is_hard               ? 150
+                                                                           : 30);
 }
 
 int32_t marks_score(const mark_list *marks, const mark *m)
@@ -79,7 +83,8 @@ mark *marks_add(mark_list *marks, mark fresh, slice text)
     if (known) {
         known->count += known->offset != fresh.offset ? fresh.count : 0;
         if (known->standing == STANDING_FATAL || known->weight == WEIGHT_HINT ||
-            (known->standing == STANDING_OPEN && fresh.standing == STANDING_OPEN && is_recent(marks, known))) {
+            (known->standing == STANDING_OPEN && fresh.standing == STANDING_OPEN &&
+             is_recent(marks, known))) {
             return known;
         }
         fresh.count = known->count;
@@ -105,7 +110,8 @@ void marks_fail(mark_list *marks, int64_t line, int64_t failure_offset)
         if (m->standing == STANDING_OPEN) {
             m->standing = is_recent(marks, m) ? STANDING_FATAL : STANDING_PASSED;
         }
-        m->failure_offset = m->failure_offset < 0 && m->standing == STANDING_FATAL ? failure_offset : m->failure_offset;
+        m->failure_offset =
+            m->failure_offset < 0 && m->standing == STANDING_FATAL ? failure_offset : m->failure_offset;
     }
     marks->has_failed = true;
     marks->failed_line = line;
@@ -128,32 +134,42 @@ void marks_survive(mark_list *marks, bool is_final)
     }
 }
 
-void marks_progress(mark_list *marks, bool is_serial)
+void marks_progress(mark_list *marks, line_form form)
 {
-    enum { PROOF_OF_LIFE = 25 };
-    marks->clock.serial += is_serial;
+    enum { PROOF_OF_LIFE = 25, PROOF_OF_NEW_LIFE = 60 };
+    marks->clock.serial += form != FORM_PERCENT;
     marks->clock.parallel++;
-    if (marks->has_failed && !marks->is_draining && !marks->is_over &&
-        ++marks->progress_since_failure > PROOF_OF_LIFE) {
+    /* After a tool has given up, only the steps of another build prove anything. */
+    if (marks->has_failed && !marks->is_draining && !(marks->is_over && form == FORM_PROGRESS) &&
+        ++marks->progress_since_failure > (marks->is_over ? PROOF_OF_NEW_LIFE : PROOF_OF_LIFE)) {
         marks_survive(marks, false);
     }
 }
 
-bool marks_show_failure(const mark_list *marks)
+/* With no tool to say that it failed, a log is a failure's if it ends on an error. The vaguer that is, the
+ * fewer lines may follow it. */
+static bool is_last_word(const mark_list *marks, const mark *m)
 {
-    enum { LAST_WORDS = 12 };
-    if (marks->has_failed && (marks->is_draining || marks->completed_line < marks->failed_line)) {
+    if (m->standing != STANDING_OPEN || m->line <= marks->completed_line || m->weight == WEIGHT_HINT ||
+        !is_recent(marks, m)) {
+        return false;
+    }
+    const int64_t lines = marks->clock.lines - m->clock.lines;
+    if (m->form == FORM_LOCATED || m->form == FORM_EXCEPTION) {
         return true;
     }
-    for (size_t i = marks->settled; i < marks->list.count; i++) {
-        const mark *m = &marks->list.items[i];
-        const bool is_plain_error = m->weight >= WEIGHT_ERROR && m->form == FORM_LOCATED;
-        if (m->standing == STANDING_OPEN && m->line > marks->completed_line && m->weight > WEIGHT_HINT &&
-            is_recent(marks, m) && (is_plain_error || marks->clock.lines - m->clock.lines <= LAST_WORDS)) {
-            return true;
-        }
+    return marks->clock.parallel == m->clock.parallel && lines <= (m->weight >= WEIGHT_TOOL ? 30
+                                                                   : marks->completed_line  ? 1
+                                                                                            : 8);
+}
+
+bool marks_show_failure(const mark_list *marks)
+{
+    bool shows = marks->has_failed && (marks->is_draining || marks->completed_line < marks->failed_line);
+    for (size_t i = marks->settled; !shows && i < marks->list.count; i++) {
+        shows = is_last_word(marks, &marks->list.items[i]);
     }
-    return false;
+    return shows;
 }
 
 void marks_free(mark_list *marks)

@@ -75,7 +75,7 @@ mark *marks_find(const mark_list *marks, uint64_t hash);
 void marks_fail(mark_list *marks, int64_t line, int64_t failure_offset);
 /* The build is past all that is marked, or with `is_final` has succeeded. */
 void marks_survive(mark_list *marks, bool is_final);
-void marks_progress(mark_list *marks, bool is_serial);
+void marks_progress(mark_list *marks, line_form form);
 /* Whether the log, if it ends here, is that of a failure. */
 bool marks_show_failure(const mark_list *marks);
 /* The higher, the likelier it is the root. */

@@ -1,5 +1,7 @@
 #include "core/diagnose/scanner.h"
 
+#include "core/log/meaning.h"
+
 #include <string.h>
 
 enum {
@@ -24,10 +26,11 @@ typedef struct {
 static void gather_keywords(scanner *s, slice sample)
 {
     static const char *const general[] = {
-        "error:",        "error :", "error\x1b", "error[",      "error #",    ": error ",  "fatal error", "fatal:",
-        "fatal  ",       "FAILED:", ": *** ",    "CMake Error", "CMake Warn", "/ld: ",     "-ld: ",       "ld.exe: ",
-        "Traceback (m",  "Exception: ", "Fehler", "erreur",     "errore",     "错误",      "エラー",      "ошибка",
-        "오류",          "error C1", "error C2", "error C3",    "error LNK",  "error MSB", "error D8"};
+        "error:",    "error :",   "error\x1b",    "error[",      "error #",     ": error ",   "fatal error",
+        "fatal:",    "fatal  ",   "FAILED:",      ": *** ",      "CMake Error", "CMake Warn", "/ld: ",
+        "-ld: ",     "ld.exe: ",  "Traceback (m", "Exception: ", "Fehler",      "erreur",     "errore",
+        "错误",      "エラー",    "ошибка",       "오류",        "error C1",    "error C2",   "error C3",
+        "error LNK", "error MSB", "error D8"};
     sieve_free(s->keywords);
     s->keywords = sieve_new();
     for (size_t i = 0; i < COUNT_OF(general); i++) {
@@ -70,7 +73,7 @@ static int32_t weight_of_rule(const rule *r, line_form form)
         [RANK_HINT] = WEIGHT_HINT,         [RANK_SYMPTOM] = WEIGHT_SYMPTOM, [RANK_VERDICT] = WEIGHT_WRAPPER,
         [RANK_WRAPPER] = WEIGHT_WRAPPER};
     const int32_t weight = weights[r->rank];
-    return weight == WEIGHT_WRAPPER && r->plain.title        ? WEIGHT_TELLING_WRAPPER
+    return weight == WEIGHT_WRAPPER && r->plain.title         ? WEIGHT_TELLING_WRAPPER
            : weight == WEIGHT_SUSPECT && form == FORM_LOCATED ? WEIGHT_ERROR
                                                               : weight;
 }
@@ -129,7 +132,8 @@ static void end_message(scanner *s)
     m.standing = STANDING_FATAL;
     for (size_t i = 1; i < s->joined_lines.count; i++) {
         const joined_line *line = &s->joined_lines.items[i];
-        if ((i == 1 && slice_ends(slice_head(text, line->start), ": ") && !slice_starts(text, "CMake Error: ")) ||
+        if ((i == 1 && slice_ends(slice_head(text, line->start), ": ") &&
+             !slice_starts(text, "CMake Error: ")) ||
             line->start <= m.match.start) {
             m.offset = line->offset;
             m.line = line->line;
@@ -169,21 +173,26 @@ static bool continue_message(scanner *s, const scanned_line *line)
 {
     const line_form form = line->d.form;
     /* A paste may have lost its indentation. */
-    const bool is_first = s->joined_lines.count == 1 && form == FORM_TEXT && slice_ends(buf_slice(&s->joined), ":");
+    const bool is_first =
+        s->joined_lines.count == 1 && form == FORM_TEXT && slice_ends(buf_slice(&s->joined), ":");
     if ((line->indent <= s->at.message_indent && !is_first) || form == FORM_CMAKE) {
         end_message(s);
         return false;
     }
     attend(s, WEARY_ATTENTION);
-    if (!s->at.is_error_message || form >= FORM_FAILED || form == FORM_MAKE) {
+    if (form >= FORM_FAILED || form == FORM_MAKE) {
         return true;
     }
-    const rule *own = rules_match(s->rules, line->text, diagnostic_is_mild(&line->d)).rule;
+    const rule *own = rules_match(s->rules, line->d.body, diagnostic_is_mild(&line->d)).rule;
+    if (!s->at.is_error_message) {
+        return !own || own->rank != RANK_HINT;
+    }
     const bool is_quoted = s->joined_lines.count > 1 || form == FORM_LOCATED || form == FORM_TOOL;
     if (is_quoted && (line->d.severity || (own && line->indent > s->at.message_indent + 2))) {
         return false;
     }
-    if (s->joined.size < LONGEST_MESSAGE && !(own && own->rank >= RANK_VERDICT && s->joined_lines.count > 1)) {
+    if (s->joined.size < LONGEST_MESSAGE &&
+        !(own && own->rank >= RANK_VERDICT && s->joined_lines.count > 1)) {
         join_line(s, line);
     }
     return s->joined.size < LONGEST_MESSAGE;
@@ -217,7 +226,18 @@ static void take_progress(scanner *s, const scanned_line *line)
     if (d->finished == d->total && (d->form == FORM_STATUS || slice_has(line->text, "] Built target "))) {
         s->marks.completed_line = s->at.line;
     }
-    marks_progress(&s->marks, d->form != FORM_PERCENT);
+    marks_progress(&s->marks, d->form);
+}
+
+/* A plain makefile shows its progress only by the commands that it runs. */
+static void take_echo(scanner *s, const scanned_line *line)
+{
+    const bool matters =
+        (s->marks.settled < s->marks.list.count || s->marks.has_failed) && s->at.step_offset < 0;
+    const line_kind kind = matters ? meaning_of_line(line->d.body, NULL).kind : LINE_PLAIN;
+    if (kind == LINE_COMPILE || kind == LINE_ANNOUNCE) {
+        marks_progress(&s->marks, FORM_PERCENT);
+    }
 }
 
 static void take_failure(scanner *s, const scanned_line *line, const rule *r)
@@ -256,7 +276,8 @@ static void judge(scanner *s, const scanned_line *line)
     m.standing = s->at.message_indent >= 0 ? STANDING_FATAL : m.standing;
     if (is_wrapper || d->form == FORM_MAKE || is_msbuilds) {
         m.standing = STANDING_FATAL;
-        m.failure_offset = d->form == FORM_MAKE && m.failure_offset < 0 ? (int64_t)line->offset : m.failure_offset;
+        m.failure_offset =
+            d->form == FORM_MAKE && m.failure_offset < 0 ? (int64_t)line->offset : m.failure_offset;
         take_failure(s, line, r);
     }
     add_mark(s, m, d->body);
@@ -285,7 +306,8 @@ static bool continue_traceback(scanner *s, scanned_line *line)
 static void take_chained_exception(scanner *s)
 {
     mark *last = s->marks.list.count ? &s->marks.list.items[s->marks.list.count - 1] : NULL;
-    if (last && last->form == FORM_EXCEPTION && (last->weight == WEIGHT_MESSAGE || last->weight == WEIGHT_SUSPECT)) {
+    if (last && last->form == FORM_EXCEPTION &&
+        (last->weight == WEIGHT_MESSAGE || last->weight == WEIGHT_SUSPECT)) {
         last->weight = WEIGHT_MESSAGE - 1;
     }
 }
@@ -315,13 +337,16 @@ static void take_line(scanner *s, slice raw, uint64_t offset)
     } else if (form == FORM_TRACEBACK || form == FORM_FRAME) {
         s->at.traceback_indent = form == FORM_FRAME ? MAX_OF(line.indent - 2, 0) : line.indent;
         attend(s, WEARY_ATTENTION);
-    } else if (slice_starts(line.d.body, "During handling of ") || slice_starts(line.d.body, "The above exception ")) {
+    } else if (slice_starts(line.d.body, "During handling of ") ||
+               slice_starts(line.d.body, "The above exception ")) {
         take_chained_exception(s);
     } else if (form != FORM_SOURCE) {
         if (form == FORM_FAILED) {
             start_failed_step(s, &line);
         } else if (form >= FORM_STATUS) {
             take_progress(s, &line);
+        } else if (form == FORM_TEXT) {
+            take_echo(s, &line);
         }
         judge(s, &line);
     }
@@ -402,7 +427,8 @@ void scanner_feed(scanner *s, slice text, bool is_end)
             hit++;
         }
         if (!s->at.attention && at < end_part) {
-            at = skip_to(s, text, at, MIN_OF(hit < s->hits.count ? s->hits.items[hit].offset : text.size, end_part));
+            at = skip_to(s, text, at,
+                         MIN_OF(hit < s->hits.count ? s->hits.items[hit].offset : text.size, end_part));
         }
         at = at < text.size ? take_next_line(s, text, at, &newline) : at;
     }

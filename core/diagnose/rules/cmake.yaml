@@ -282,3 +282,28 @@ rules:
       Install the version that the message asks for, make sure that it is the one found (PATH, CC and CXX, or its ROOT variable), and configure in a clean build folder. Or use a revision of the project that fits what you have.
     matches: 'CMake Error at CMakeLists.txt:9 (message): GCC 9.3 or newer is required, but found 7.5'
     misses: '-- GCC 9.3 or newer is required: found'
+
+  - id: cmake-arguments
+    title: A CMake command got the wrong arguments
+    general: true
+    match: called with (?:incorrect|invalid) number of arguments|invoked with incorrect arguments|given arguments:.*Unknown arguments specified|given unknown argument|sub-command \w+(?:, mode \w+)? (?:needs|requires)|does not recognize sub-command|VERSION ".*" format invalid
+    advice: |-
+      Usually a variable in it is empty, since a tool or a package was not found or a path has spaces; or the command is newer than this CMake. Print the variables at that line (cmake --trace-expand), set or quote the empty one, or update CMake.
+    matches: 'CMake Error at a.cmake:3 (string): string sub-command REGEX, mode REPLACE needs at least 6 arguments total to command.'
+    misses: '-- Arguments: a b'
+
+  - id: cmake-parse-error
+    title: CMake cannot parse a file
+    match: Parse error\. +(?:Expected|Function missing)|Flow control statements are not properly nested
+    advice: |-
+      Correct the brackets, quotes or if/endif at that line. Look for merge markers, and for a file that was cut short or saved as UTF-16.
+    matches: 'CMake Error at CMakeLists.txt:9: Parse error.  Expected a command name'
+    misses: Parsing done
+
+  - id: cmake-imported-file-missing
+    title: An installed package names a file that is not there
+    match: The imported target "[^"]+" references the file|Imported target "[^"]+" includes non-existent path|IMPORTED_(?:LOCATION|IMPLIB) not set for imported target
+    advice: |-
+      The package was moved or is only partly installed. Install it again with its development and static parts, for this configuration, or point CMAKE_PREFIX_PATH at a whole copy; then configure from clean.
+    matches: 'CMake Error in CMakeLists.txt: Imported target "torch" includes non-existent path "/a"'
+    misses: '-- Imported target torch'

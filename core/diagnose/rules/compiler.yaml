@@ -3,9 +3,10 @@ rules:
   - id: compiler-crashed
     title: The compiler crashed
     facts: memory
-    match: 'internal compiler error|Internal [Cc]ompiler [Ee]rror|error[: ].*\b(?:C1001|LNK1000)\b|frontend command failed (?:due to signal|with exit code (?:139|134|70))|PLEASE (?:submit a bug report|append the compiler options)|unable to execute command: (?:Segmentation fault|Abort|Bus error)|died due to signal 11|error in backend: |died with status 0xC0000005'
+    checks: [temp, disk]
+    match: 'internal compiler error|Internal [Cc]ompiler [Ee]rror|error[: ].*\b(?:C1001|LNK1000)\b|frontend command failed (?:due to signal|with exit code (?:139|134|70))|PLEASE (?:submit a bug report|append the compiler options)|unable to execute command: (?:Segmentation fault|Abort|Bus error)|error in backend: '
     advice: |-
-      Build again with fewer jobs, and check the free memory and temporary space: a crash that moves about comes from those, or from the hardware. If it repeats on the same file, it is the compiler's fault: use another version of the compiler, or compile that file with less optimisation (-O1, /Od), and report it.
+      Check that the temporary folder has room (or point TMPDIR at one that has), and build again with fewer jobs: a crash that moves about comes from a full disk, lack of memory or the hardware. If it repeats on the same file, it is the compiler's fault: use another version of the compiler, or compile that file with less optimisation (-O1, /Od), and report it.
     matches: 'a.cpp:9:1: internal compiler error: in tsubst, at cp/pt.cc:1'
     misses: Checking the internal compiler
 
@@ -124,6 +125,20 @@ rules:
         advice: |-
           The TH and THC headers went in PyTorch 1.11. Update the extension or port it to ATen and c10, or build it against PyTorch 1.10 or older.
         matches: 'a.cu:1:10: fatal error: THC/THC.h: No such file or directory'
+      - id: vendored-header-missing
+        title: The header {name} of a vendored library was not found
+        inferred: true
+        line: '\b(?:cutlass|cute|glm|pybind11|ideep|fbgemm|cpuinfo|third_party|fmt|nlohmann)[/.]'
+        advice: |-
+          Projects usually carry this library as a submodule, which is then not checked out (an inference). Fetch the submodules and build again; if the project has none, install the library and add it to the include path.
+            git submodule update --init --recursive
+        matches: 'a.cu:1:10: fatal error: cutlass/cutlass.h: No such file or directory'
+      - id: oneapi-header-missing
+        title: The oneAPI header {name} was not found
+        line: '\b(?:oneapi/|dpct/|sycl/|dnnl|ccl\.h|pti/)'
+        advice: |-
+          Install the oneAPI component that has it, and load its environment (setvars) before configuring from clean. If it is installed, this release does not have the header: use the release that the project names.
+        matches: "a.cpp:1:10: fatal error: 'oneapi/dpl/algorithm' file not found"
       - id: cuda-library-header-missing
         title: The CUDA library header {name} was not found
         line: '\b(?:cudnn|nccl|cublas|cusparse|cusolver|curand|cufft|nvToolsExt|nvrtc|NvInfer|thrust/|cub/|nv/target|crt/host)'
@@ -190,6 +205,20 @@ rules:
     matches: "a.cpp:9:3: error: 'f' was not declared in this scope"
     misses: "a.cpp:9:3: note: 'f' declared here"
     cases:
+      - id: sycl-name-unknown
+        title: The code was written for another release of oneAPI
+        inferred: true
+        line: '\b(?:ext_(?:oneapi|intel)_\w+|khr_\w+|sycl::|syclex::|syclexp::|dpct::|__spirv_\w+|pti_\w+|PTI_\w+|ccl::)'
+        advice: |-
+          The name is not in these headers, so oneAPI is too old or too new for this revision (an inference). Install the oneAPI release that the project's documentation names, load only that one, and build from clean; or move to a revision that fits the installed release.
+        matches: "a.cpp:9:3: error: use of undeclared identifier 'ext_oneapi_graph'"
+      - id: torch-name-unknown
+        title: The extension was written for another version of PyTorch
+        inferred: true
+        line: '\b(?:AT_CHECK|THC\w+|at::|c10::|torch::)'
+        advice: |-
+          The name is not in this PyTorch (an inference). Update the extension, or install the PyTorch version that it names, and build from clean. AT_CHECK is now TORCH_CHECK, and the THC functions have moved to ATen and c10.
+        matches: 'a.cu:9:3: error: identifier "AT_CHECK" is undefined'
       - id: oneapi-shadows-vendored
         title: oneAPI's copy of a library is used instead of the project's own
         inferred: true
@@ -226,3 +255,38 @@ rules:
       The code checks a condition on purpose, and its message says which. Meet it: usually by another version of the compiler or a dependency, a language standard, or a definition. For a template, the chain shows the use that broke it.
     matches: 'a.h:9:2: error: #error "unsupported platform"'
     misses: 'a.h:9:2: warning: #warning "old header"'
+
+  - id: headers-mixed
+    title: The compiler does not fit the system's headers
+    inferred: true
+    checks: [compiler]
+    match: 'error[: ].*(?:''__builtin_ia32_\w+''|"__builtin_\w+" is undefined|''_Float(?:32|64|128)x?''|''__malloc__'' attribute takes no|''::timespec_get'' has not been)'
+    advice: |-
+      The standard headers belong to another version of GCC or glibc than this compiler knows (an inference). Update the compiler, or select an older GCC (--gcc-toolchain, -ccbin). Do not mix conda's compilers or sysroot with the system's headers: clear CPATH, and configure from clean.
+    matches: "ctime:80:11: error: '::timespec_get' has not been declared"
+    misses: "a.cpp:8:1: error: 'thing' has not been declared"
+
+  - id: openmp-missing
+    title: The compiler has no OpenMP
+    match: "error[: ].*unsupported option '-fopenmp'"
+    advice: |-
+      Install libomp and use a compiler that supports OpenMP (Apple's clang needs -Xpreprocessor -fopenmp), or turn the project's OpenMP option off.
+    matches: "clang: error: unsupported option '-fopenmp'"
+    misses: clang -fopenmp a.c
+
+  - id: template-too-deep
+    title: A template or a constant expression passes the compiler's limit
+    match: 'error[: ].*(?:template instantiation depth exceeds|exceeded maximum depth|hit maximum step limit|evaluation operation count exceeds)'
+    advice: |-
+      End the recursion that the chain shows, or raise the limit (-ftemplate-depth, -fconstexpr-steps, -fconstexpr-ops-limit).
+    matches: 'a.h:3:1: fatal error: template instantiation depth exceeds maximum of 900'
+    misses: 'a.h:3:1: note: in instantiation of template'
+
+  - id: defined-again
+    title: A name is defined twice
+    general: true
+    match: 'error[: ].*(?:redefinition|redeclar|has already been (?:declared|defined)|is ambiguous|\bC(?:2011|2084|2371|2872|2668)\b)'
+    advice: |-
+      The notes show the other definition. Two versions of one header may be on the include path (vendored and installed, or conda's and the system's), or a newer compiler or library now has the name too. Remove one copy, update the project, or qualify or guard the name in {file}.
+    matches: "a.h:3:8: error: redefinition of 'struct thing'"
+    misses: 'a.h:3:8: note: previous definition is here'

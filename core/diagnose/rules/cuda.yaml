@@ -62,3 +62,30 @@ rules:
       Leave the older architectures out of TORCH_CUDA_ARCH_LIST or CMAKE_CUDA_ARCHITECTURES, and build from clean.
     matches: "ptxas a.ptx, line 9; error   : Feature '.bf16' requires .target sm_80 or higher"
     misses: 'ptxas info : compiling for sm_80'
+
+  - id: cuda-front-end-crashed
+    title: A part of nvcc crashed
+    facts: memory
+    match: 'error[: ].*''(?:cudafe\+\+|cicc|ptxas)'' died (?:with status|due to signal 11)'
+    advice: |-
+      On Windows this usually means the x86 cl.exe: build from the x64 Native Tools Command Prompt, in a clean folder. Otherwise use fewer jobs, or another version of CUDA or of the host compiler.
+    matches: "nvcc error   : 'cudafe++' died with status 0xC0000005 (ACCESS_VIOLATION)"
+    misses: "nvcc warning : 'cicc' is old"
+
+  - id: cuda-no-gpu
+    title: The build looks for a GPU, and sees none
+    match: Found no NVIDIA driver on your system|No CUDA GPUs are available|Torch not compiled with CUDA enabled
+    advice: |-
+      Name the architectures so that no GPU is needed (TORCH_CUDA_ARCH_LIST="8.0;8.6", FORCE_CUDA=1), and check that the installed PyTorch is a CUDA build.
+    matches: 'RuntimeError: Found no NVIDIA driver on your system.'
+    misses: Found NVIDIA driver 550
+
+  - id: cuda-architecture-list-empty
+    title: PyTorch found no GPU architecture to build for
+    rank: suspect
+    inferred: true
+    match: '^IndexError: list index out of range'
+    advice: |-
+      If the traceback ends in _get_cuda_arch_flags, no GPU is visible, as in a Docker build: name the architectures in TORCH_CUDA_ARCH_LIST, such as "8.0;8.6". Otherwise the script indexed something that it expected a tool to print: run that tool by hand.
+    matches: 'IndexError: list index out of range'
+    misses: 'IndexError: tuple index out of range'

@@ -191,7 +191,7 @@ rules:
   - id: oneapi-runtime-mismatch
     title: Libraries of different oneAPI releases are mixed
     checks: [oneapi, sycl]
-    match: 'LIBUR_LOADER_[\d.]+''? ?(?:not found|$)|undefined symbol: (?:ur[A-Z]|_ZNK?4sycl)|undefined reference to .(?:ur[A-Z]\w+|sycl::_V1::)'
+    match: 'LIBUR_LOADER_[\d.]+''? ?(?:not found|$)|undefined symbol: (?:ur[A-Z]|_ZNK?4sycl)|undefined reference to .ur[A-Z]'
     advice: |-
       The SYCL runtime that is found is not the one that the code was built with. Use one release throughout: either pip's or conda's Intel runtime packages without setvars.sh, or the matching oneAPI without those. Link with icpx -fsycl, and build from clean.
     matches: 'ImportError: /opt/lib/libsycl.so.8: undefined symbol: urBindlessImagesImportExternalMemoryExp'
@@ -251,7 +251,7 @@ rules:
   - id: mkl-version
     title: The MKL that is found is not the version that was built against
     checks: [mkl]
-    match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*unresolved external symbol _?mkl_'
+    match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*unresolved external symbol _?(?:mkl_|i_malloc)'
     advice: |-
       Use one MKL release for headers, linking and running: remove the other from conda, pip or LD_LIBRARY_PATH, and build from clean. MKL 2024.1 dropped the iJIT symbols, so an older PyTorch needs mkl=2024.0 or a newer PyTorch. Link the interface, threading and core libraries together.
     matches: 'ImportError: libtorch_cpu.so: undefined symbol: iJIT_NotifyEvent'
@@ -274,3 +274,54 @@ rules:
       Check that sycl-ls lists the GPU. Install its driver with the Level Zero and OpenCL runtimes, join the render group (in Docker pass /dev/dri), unset ONEAPI_DEVICE_SELECTOR, and use an XPU build of PyTorch.
     matches: 'what():  No device of requested type available.'
     misses: Found 1 device
+
+  - id: sycl-compiler-check-failed
+    title: The compiler that CMake chose has no SYCL
+    checks: [compiler, oneapi, sycl]
+    match: '(?:doesn''t|does not) support -fsycl|(?i)error[: ].*(?:SYCL|DPC\+\+).*(?:requires?|needs?) .*(?:icx|icpx|Intel|oneAPI|Ninja)|(?i)error[: ].*compiler.* (?:does not|doesn''t) support SYCL'
+    advice: |-
+      Load oneAPI's environment, and configure a new build folder with Intel's compilers.
+      windows: A Visual Studio generator uses cl.exe whatever CC and CXX say, so use Ninja (or -T "Intel C++ Compiler 2025"):
+      windows:   cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
+      unix:   cmake -B build --fresh -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icpx
+    matches: "CMake Error at cmake/SYCL.cmake:27 (message): MSVC doesn't support -fsycl flag."
+    misses: '-- Performing Test SUPPORTS_SYCL - Success'
+
+  - id: icpx-given-msvc-options
+    title: A GNU-style compiler driver was given MSVC's options
+    match: '(?:icpx|clang\+\+|clang)(?:\.exe)?: error: (?:unknown argument:? ''-(?:MDd?|MTd?|Zi|EHsc|Ob\d|RTC1)''|no such file or directory: ''/(?:nologo|EHsc|DWIN32|MDd?|O2|W\d|TP|bigobj|utf-8)'')'
+    advice: |-
+      On Windows, use the MSVC-style driver: icx (or icx-cl, or clang-cl) for both C and C++, in a new build folder.
+        cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
+    matches: "icpx: error: unknown argument: '-MDd'"
+    misses: "icpx: error: unknown argument: '-fodd'"
+
+  - id: sycl-not-linked
+    title: The SYCL runtime is missing from the link, or is another release
+    checks: [sycl, oneapi]
+    match: 'undefined reference to (?:symbol )?.(?:_ZNK?4sycl|sycl::_V1::|cl::sycl::|__sycl_)|error[: ].*(?:unresolved external|undefined) symbol.{0,120}(?:sycl::_V1::|__sycl_)'
+    advice: |-
+      Link with the Intel compiler and -fsycl (target_link_options), or add the sycl library. If that is done, the objects were built with another oneAPI release than the one that links: load only one, and build from clean.
+    matches: "/usr/bin/ld: a.o: undefined reference to symbol '_ZN4sycl3_V15queue4waitEv'"
+    misses: "/usr/bin/ld: a.o: undefined reference to `f'"
+
+  - id: gpu-compiler-crashed
+    title: The GPU's offline compiler crashed
+    rank: suspect
+    facts: memory
+    checks: [ocloc]
+    match: '^llvm-foreach: (?:Segmentation fault|Abort|Exception Code)|^IGC: Internal Compiler Error'
+    advice: |-
+      Update ocloc and the graphics compiler (IGC) to the versions that this oneAPI asks for. Check the free memory and temporary space, use fewer link jobs, and try fewer GPU targets (TORCH_XPU_ARCH_LIST) to find the one that fails.
+    matches: 'llvm-foreach: Segmentation fault (core dumped)'
+    misses: 'llvm-foreach: done'
+
+  - id: oneapi-script-failed
+    title: oneAPI's environment script failed
+    rank: suspect
+    checks: [oneapi]
+    match: '^:: ERROR: |(?:setvars|oneapi-vars|env/vars)\.sh: No such file|No env scripts found'
+    advice: |-
+      Check where oneAPI is installed (/opt/intel/oneapi, or ~/intel/oneapi) and which components it has. Source the script from bash rather than running it, with "set -u" off.
+    matches: 'bash: /opt/intel/oneapi/setvars.sh: No such file or directory'
+    misses: ':: oneAPI environment initialized ::'

@@ -112,6 +112,21 @@ rules:
     matches: "a.c:(.text+0x9): undefined reference to `f'"
     misses: Checking for undefined behaviour
     cases:
+      - id: python-library-not-linked
+        title: Python's library is missing from the link, or is for another architecture
+        inferred: true
+        line: symbol _*(?:imp_)?_*Py[A-Z_]|reference to ._*(?:imp_)?_*Py[A-Z_]
+        advice: |-
+          Link with the library of the Python whose headers were used (Python::Python, or python3-config --embed --ldflags).
+          windows: If it is linked, the compiler and Python differ in architecture (an inference): delete the build folder, and build from the "x64 Native Tools Command Prompt" with 64-bit Python.
+        matches: 'a.obj : error LNK2001: unresolved external symbol __imp__PyLong_FromLong'
+      - id: runtime-library-mixed
+        title: A library was built for another C runtime
+        inferred: true
+        line: symbol _*(?:imp_)?_*(?:CrtDbgReport|invalid_parameter|calloc_dbg|malloc_dbg|free_dbg|iob_func|acrt_iob_func|stdio_common|strncpy|realloc)
+        advice: |-
+          The missing symbol is the C runtime's, so /MT and /MD, or Debug and Release, are mixed (an inference). Build the program and all its libraries with the same runtime and configuration (CMAKE_MSVC_RUNTIME_LIBRARY), from clean.
+        matches: 'a.lib(b.obj) : error LNK2001: unresolved external symbol __imp__CrtDbgReport'
       - id: cxx11-abi-mismatch
         title: The program and a library use different libstdc++ string ABIs
         inferred: true
@@ -154,3 +169,21 @@ rules:
       Install or build the library for the architecture that you are linking for, or correct -m32, -m64 or the cross compiler.
     matches: '/usr/bin/ld: skipping incompatible /usr/lib/libz.so when searching for -lz'
     misses: Skipping tests
+
+  - id: entry-point-missing
+    title: The program has no entry point
+    match: 'undefined reference to .(?:main|WinMain(?:@16)?)''|error[: ].*(?:unresolved external|undefined) symbol:? _?w?(?:main|WinMain)\b|error[: ].*LNK1561'
+    advice: |-
+      Add the source that defines main to the link, or build a library instead (-shared, -c). On Windows, /SUBSYSTEM must fit: CONSOLE for main, WINDOWS for WinMain.
+    matches: "(.text+0x17): undefined reference to `main'"
+    misses: "(.text+0x17): undefined reference to `main_loop'"
+
+  - id: link-file-missing
+    title: The linker cannot find {path}
+    general: true
+    facts: path
+    match: 'ld(?:\.\w+)?: (?:error: )?cannot find (?<path>[^\s:-][^\s:]*)|ld(?:\.\w+)?: error: cannot open (?<path>[^\s:]+)'
+    advice: |-
+      Install the package that has it, or correct the path and configure from clean: CMake may remember a library that has moved. If the build makes the file, fix that step first.
+    matches: '/usr/bin/ld: cannot find /usr/lib64/libm.so.6'
+    misses: '/usr/bin/ld: cannot find -lm'

@@ -117,7 +117,7 @@ rules:
     match:
       - 'error[: ].*C1083.*[''"](?i:windows|corecrt|crtdbg|io|basetsd|stdio|stdlib|winsock2|sdkddkver|winapifamily|assert|math|ctype|string|malloc|float|errno|time|winres)\.h[''"]'
       - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?i:kernel32|ucrtd?|libucrtd?|user32|uuid|advapi32|ws2_32)\.lib'
-      - 'error[: ].*\b(?:MSB8036|MSB8037|LNK1158)\b|RC Pass 1: command .* failed|CMAKE_MT-NOTFOUND.*failed|No CMAKE_RC_COMPILER could|Could not find an appropriate version of the Windows 10 SDK'
+      - 'error[: ].*\b(?:MSB8036|MSB8037|LNK1158)\b|RC Pass 1: command .* failed|MT: command "CMAKE_MT-NOTFOUND|No CMAKE_RC_COMPILER could|Could not find an appropriate version of the Windows 10 SDK'
     advice: |-
       In the Visual Studio Installer, add a Windows 10 or 11 SDK (the version that the message names, if any; or retarget the project to the one installed). Then build from a new "x64 Native Tools Command Prompt", which sets INCLUDE and LIB and puts rc.exe and mt.exe on PATH, in a clean build folder.
     matches:
@@ -295,3 +295,32 @@ rules:
       This line only counts the errors before it. Keep the whole output, and fix the first of those.
     matches: 'a.exe : fatal error LNK1120: 3 unresolved externals'
     misses: '3 externals'
+
+  - id: msvc-32-bit-target
+    title: '64-bit code is being compiled for x86'
+    inferred: true
+    checks: [arch, compiler]
+    match:
+      - 'error[: ].*(?:''(?:_BitScan(?:Forward|Reverse)64|__popcnt64|_umul128|_mm_popcnt_u64|_mm_cvtsi128_si64|_mm256_extract_epi64|_mm_crc32_u64|__shiftright128)''|symbol __(?:BitScan\w+64|_popcnt64|umul128)|\bC2719\b|"No Target Architecture")'
+      - '(?i)error[: ].*(?:32[- ]bit .*not supported|only (?:supports? )?64[- ]bit|requires a 64[- ]bit)'
+    advice: |-
+      The shell or the generator targets x86, as the Developer Command Prompt and Developer PowerShell do by default (an inference). Delete the build folder, and build from the "x64 Native Tools Command Prompt" or with -A x64, with 64-bit Python.
+    matches: "a.h(9): error C3861: '_BitScanForward64': identifier not found"
+    misses: "a.h(9): error C3861: 'f': identifier not found"
+
+  - id: msvc-cannot-run-pass
+    title: MSVC cannot run one of its own parts
+    checks: [msvc]
+    match: 'error[: ].*\b(?:D8027|C1356|C1510|D8040|LNK1171)\b'
+    advice: |-
+      The installation is damaged, or parts of two are mixed on PATH. Open a fresh x64 Native Tools Command Prompt, and repair Visual Studio if it goes on.
+    matches: "cl : Command line error D8027 : cannot execute 'c2.dll'"
+    misses: "cl : Command line warning D9025 : overriding '/W3'"
+
+  - id: resource-compiler-failed
+    title: The resource compiler failed
+    match: 'error[: ].*\b(?:RC1015|RC1107|RC1109|RC2135|LNK1123|CVT1100|LNK1327)\b'
+    advice: |-
+      Build from the x64 Native Tools Command Prompt with a Windows SDK (for afxres.h, MFC) installed, keep the compiler's own options out of the resource flags, and check that no other rc.exe, mt.exe or cvtres.exe is first on PATH.
+    matches: "a.rc(10) : fatal error RC1015: cannot open include file 'afxres.h'."
+    misses: Building RC object a.res

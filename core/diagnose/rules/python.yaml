@@ -202,3 +202,47 @@ rules:
       windows: Run from the x64 Native Tools Command Prompt, with Visual Studio's C++ tools installed, or name a compiler in CC and CXX.
     matches: 'RuntimeError: Failed to find C compiler. Please specify via CC environment variable.'
     misses: Found C compiler
+
+  - id: pip-no-project
+    title: pip was pointed at something that is no Python project
+    match: does not appear to be a Python project|Neither 'setup\.py' nor 'pyproject\.toml' found|Could not open requirements file
+    advice: |-
+      Run it in the folder that has setup.py or pyproject.toml, or give that path. If the folder is an empty submodule, fetch the submodules.
+    matches: "ERROR: Directory '.' is not installable. Neither 'setup.py' nor 'pyproject.toml' found."
+    misses: Processing /a/project
+
+  - id: setuptools-layout
+    title: setuptools cannot tell which packages to build
+    match: Multiple top-level (?:packages|modules) discovered
+    advice: |-
+      List them, in packages= or under [tool.setuptools], or move them into src/.
+    matches: "error: Multiple top-level packages discovered in a flat-layout: ['a', 'b']."
+    misses: 'Discovered packages: a'
+
+  - id: python-too-old
+    title: The script needs a newer Python
+    inferred: true
+    checks: [python]
+    match: '^SyntaxError: (?:invalid syntax|Missing parentheses|future feature)|^TypeError: ''type'' object is not subscriptable|^TypeError: unsupported operand type\(s\) for \|: ''type'''
+    advice: |-
+      Unless the file is yours and has a slip, the build is running another Python than it was written for (an inference). Put the version that the project names first on PATH, or name it (Python_EXECUTABLE), and configure from clean.
+    matches: "TypeError: 'type' object is not subscriptable"
+    misses: "TypeError: 'int' object is not subscriptable"
+
+  - id: helper-program-missing
+    title: The package needs a library's development files
+    match: 'pg_config executable not found|mysql_config(?::)? not found|Can not find valid pkg-config name|Please make sure the libxml2 and libxslt|headers or library files could not be found for|Could not find directory of OpenSSL|A GDAL API version must be specified|No BLAS/LAPACK libraries found'
+    advice: |-
+      Install the development package of the library that is named (such as libpq-dev, default-libmysqlclient-dev, libxml2-dev, libssl-dev) and pkg-config. Or use a Python version for which the package has wheels, or its -binary variant.
+    matches: 'Error: pg_config executable not found.'
+    misses: Found pg_config
+
+  - id: variable-unset
+    title: The build reads an environment variable that is not set
+    rank: suspect
+    general: true
+    match: "^KeyError: '[A-Z][A-Z0-9_]+'$|: unbound variable$|(?i)error[: ].*environment variable.* (?:is not|must be|not) (?:set|defined)"
+    advice: |-
+      Set that variable in the shell that builds, or load the environment script of the SDK that it belongs to.
+    matches: "KeyError: 'MKLROOT'"
+    misses: "KeyError: 'name'"

@@ -23,7 +23,7 @@ rules:
     checks: [memory, out-of-memory]
     match:
       - 'Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed'
-      - 'terminated with signal 9\b|died due to signal 9\b|\(signal: 9, SIGKILL|died with <Signals\.SIGKILL|^Killed$|^\S+: line \d+: +\d+ Killed\b|\] Killed$'
+      - 'terminated with signal 9\b|died due to signal 9\b|\(signal: 9, SIGKILL|died with <Signals\.SIGKILL|^Killed$|^\S+: line \d+: +\d+ Killed\b|\] Killed$|: Killed$'
       - 'virtual memory exhausted|out of memory allocating|LLVM ERROR: out of memory|: memory exhausted|Cannot allocate memory|^\S+: out of memory'
       - '^MemoryError\b|what\(\): +std::bad_alloc|instance of ''std::bad_alloc''|Out of memory: Kill|Catastrophic error: out of memory|Memory allocation failure'
       - 'The paging file is too small|error[: ].*\b(?:LNK1102|C3859|C1076)\b|OutOfMemoryException|JavaScript heap out of memory|\bOOMKilled'
@@ -249,20 +249,11 @@ rules:
   - id: hash-mismatch
     title: A download does not have the expected hash
     match: does not match expected value|HASH mismatch|[Hh]ash mismatch|[Cc]hecksum mismatch|DO NOT MATCH THE HASHES|does not have the expected hash|had an unexpected hash|Checksum was \w+ but wanted|Incorrect hash for
+    explains: ownload failed
     advice: |-
       Delete the cached file and fetch it again, in case it was cut short or a proxy replaced it. If the hash differs the same way each time, the server has regenerated the archive: update to a revision of the project with the new hash, or check the content and change the hash yourself.
     matches: 'CMake Error at a.cmake:7 (file): file DOWNLOAD HASH mismatch'
     misses: Hash matches
-
-  - id: hash-differs
-    title: A download does not have the expected hash
-    rank: hint
-    match: '^-- (?:SHA\d+|MD5) hash of|^-- Hash mismatch, removing'
-    explains: Each download failed|ownload failed
-    advice: |-
-      Delete the cached file and fetch it again. If the hash differs the same way each time, the server has regenerated the archive: update to a revision of the project with the new hash, or check the content and change URL_HASH yourself.
-    matches: '-- Hash mismatch, removing...'
-    misses: '-- verifying file... done'
 
   - id: archive-damaged
     title: A downloaded archive is damaged
@@ -317,3 +308,40 @@ rules:
       Run apt-get update in the same step first, and check the package's name and repository for this release of the distribution.
     matches: 'E: Unable to locate package libfoo-dev'
     misses: Selecting package libfoo-dev
+
+  - id: temp-unusable
+    title: The temporary folder cannot be used
+    checks: [temp]
+    match: 'unable to make temporary file|Cannot create temporary file in|No usable temporary directory|Could not open output file .*tmpxft|error[: ].*\bD8037\b|could not create temporary'
+    advice: |-
+      Point TMPDIR (on Windows, TMP and TEMP) at a short, plain folder that exists, is yours and has room, and clear old files out of it.
+    matches: 'clang: error: unable to make temporary file: No such file or directory'
+    misses: Using temporary folder /tmp
+
+  - id: cache-failed
+    title: The compiler cache failed
+    match: '^sccache: error|^sccache: encountered fatal error|^ccache: error'
+    advice: |-
+      Restart it (sccache --stop-server), check its folder, storage and the compiler that it names, or build without it: clear CMAKE_C_COMPILER_LAUNCHER and CMAKE_CXX_COMPILER_LAUNCHER, and configure from clean.
+    matches: 'sccache: error: Server startup failed: cache storage failed to read'
+    misses: 'sccache: Starting the server...'
+
+  - id: job-cut-off
+    title: The CI service ended the job
+    rank: suspect
+    facts: memory
+    match: has exceeded the maximum execution time|The runner has received a shutdown signal|lost communication with the server|execution took longer than|Too long with no output
+    advice: |-
+      The job ran out of time, or its machine out of memory. Use fewer jobs if the runner died; else raise the time limit, build less, or cache the compiler's results.
+    matches: The job running on runner a has exceeded the maximum execution time of 360 minutes.
+    misses: 'Execution time: 12s'
+
+  - id: shell-syntax
+    title: A shell cannot parse a command
+    rank: suspect
+    match: '^\S+: (?:line )?\d+: Syntax error: |syntax error near unexpected token|: Bad substitution|^The syntax of the command is incorrect|The filename, directory name, or volume label syntax'
+    advice: |-
+      Look for a path with spaces or brackets that is not quoted, or a variable that is empty, and build in a folder with a plain name.
+      unix: A script that needs bash must not be run by sh.
+    matches: '/bin/sh: 1: Syntax error: "(" unexpected'
+    misses: Checking syntax

@@ -113,7 +113,7 @@ rules:
   - id: wrong-architecture-dll
     title: A 32-bit and a 64-bit binary are mixed
     checks: [arch, shell, python]
-    match: 'is not a valid Win32 application|Python config failure: Python is \d\d-bit|Wrong architecture for the interpreter'
+    match: '(?<!CreateProcess: %1 )is not a valid Win32 application|Python config failure: Python is \d\d-bit|Wrong architecture for the interpreter'
     advice: |-
       Python, the compiler's target and every library must have one architecture. Use 64-bit Python, build from the x64 Native Tools Command Prompt (or with -A x64), and delete the old build folder first.
     matches: 'OSError: [WinError 193] %1 is not a valid Win32 application'
@@ -150,3 +150,19 @@ rules:
       - 'a.lib(b.o) : error LNK2019: unresolved external symbol ___chkstk_ms referenced in function f'
       - 'c++.exe: error: /EHsc: No such file or directory'
     misses: 'a.obj : error LNK2019: unresolved external symbol f'
+
+  - id: mingw-threads
+    title: This MinGW has no C++ threads
+    match: "error[: ].*'(?:mutex|thread|condition_variable|once_flag|recursive_mutex)' (?:in namespace 'std' does not name|is not a member of 'std')"
+    advice: |-
+      Include <mutex> or <thread>. If the code does so already, the compiler is a MinGW with "win32" threads: use one with posix threads, GCC 13 or newer, or MSVC.
+    matches: "a.h:9:6: error: 'mutex' in namespace 'std' does not name a type"
+    misses: "a.h:9:6: error: 'mutex' was not declared in this scope"
+
+  - id: script-not-runnable
+    title: Windows was asked to run something that is no program
+    match: 'CreateProcess: %1 is not|This version of %1 is not compatible|sh\.exe was found in your PATH'
+    advice: |-
+      The build is finding a Unix script or tool, usually in Git's or MSYS2's usr\bin. Take that folder off PATH, or run the script through its interpreter, and configure from clean.
+    matches: 'ninja: fatal: CreateProcess: %1 is not a valid Win32 application.'
+    misses: 'CreateProcess: done'

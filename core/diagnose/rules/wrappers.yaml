@@ -153,7 +153,7 @@ rules:
     general: true
     match:
       - '^Batch file failed at line |^compilation terminated\.|^\d+ errors? generated\.|errors? detected in the compilation'
-      - 'warnings being treated as errors$|^error: could not compile |^error: failed to run custom build command|^error: aborting due to'
+      - 'warnings being treated as errors$|^error: could not compile |^error: failed to run custom build command|^error: aborting due to|^error occurred(?: in cc-rs)?: [Cc]ommand '
       - '^Done [Bb]uilding [Pp]roject .* -- FAILED|^Build failed with error code|^error: backend compiler failed build'
       - '\bfailed with (?:exit|error|return) (?:code|status)|\bexited with (?:exit |error )?(?:code|status):? -?[1-9]|failed: \(Exit \d+\)'
       - '(?i)^(?:[\w.]*(?:Error|Exception)|fatal): (?:the )?(?:\w+ ){0,2}(?:build|compil\w+|cmake|ninja|make|command|configur\w+|install\w*|step)(?: \S+)? failed\b'
