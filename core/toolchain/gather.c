@@ -220,4 +220,5 @@ void gather_all(snapshot *s, prober *p)
         gather_level_zero(s, p);
     }
     gather_folders(s);
+    s->temp_error = s->env == s->launched ? p->scratch_error : NULL;
 }

@@ -119,6 +119,14 @@ static const char *find_build_dir(snapshot *s)
                : snapshot_join(&s->memory, dir, "build");
 }
 
+static bool is_written_in_run(const snapshot *s, const char *path)
+{
+    /* A file's time comes from a coarser clock than the run's. */
+    enum { CLOCK_SLACK_MS = 10 };
+    os_file_info info;
+    return s->argv && os_stat(path, &info) && info.mtime_ns / 1000000 + CLOCK_SLACK_MS >= s->started_wall_ms;
+}
+
 static void read_cache(snapshot *s, const char *dir)
 {
     cache_facts *cache = &s->cache;
@@ -136,6 +144,8 @@ static void read_cache(snapshot *s, const char *dir)
     cache->is_foreign = has_path && is_from_windows != s->windows;
     const char *details = find_details(s, dir);
     const slice system = disk_read(s, details, "CMakeSystem.cmake");
+    cache->is_new = details ? is_written_in_run(s, snapshot_join(&s->memory, details, "CMakeSystem.cmake"))
+                            : cache->is_fresh;
     cache->host = machine_named(slice_of(value_set(s, system, "HOST", "SYSTEM_PROCESSOR")));
     if (slice_has(system, "CMAKE_CROSSCOMPILING \"TRUE\"")) {
         cache->cross = "CMAKE_CROSSCOMPILING in the build folder";
@@ -149,17 +159,14 @@ static void read_cache(snapshot *s, const char *dir)
 
 void gather_cache(snapshot *s)
 {
-    /* A file's time comes from a coarser clock than the run's. */
-    enum { CLOCK_SLACK_MS = 10 };
     cache_facts *cache = &s->cache;
     const char *dir = s->build_folder.dir = find_build_dir(s);
     const char *path = dir ? snapshot_join(&s->memory, dir, "CMakeCache.txt") : NULL;
-    os_file_info info;
     s->has_manifest = disk_is_here(dir, "build.ninja");
-    if (!path || os_is_remote(path) || !os_stat(path, &info)) {
+    if (!disk_is_here(dir, "CMakeCache.txt")) {
         return;
     }
-    cache->is_fresh = s->argv && info.mtime_ns / 1000000 + CLOCK_SLACK_MS >= s->started_wall_ms;
+    cache->is_fresh = is_written_in_run(s, path);
     const bool is_replaced = s->command.starts_afresh ||
                              variables_get(&s->command.settings, "CMAKE_C_COMPILER") ||
                              variables_get(&s->command.settings, "CMAKE_CXX_COMPILER");

@@ -67,7 +67,7 @@ static sdk_state look_at_folder(snapshot *s, sdk_variable *v)
     }
     const char *const outer[] = {root_by_name(s, slice_of(v->value)), above(s, v->value)};
     for (size_t i = 0; i < COUNT_OF(outer); i++) {
-        if (disk_has(s, outer[i], ZE_HEADER) == FACT_YES) {
+        if (disk_has(s, outer[i], ZE_HEADER) == FACT_YES && !slice_ends(slice_of(v->value), "..")) {
             v->meant = outer[i];
             return SDK_TOO_DEEP;
         }

@@ -212,9 +212,9 @@ void gather_project(snapshot *s)
                           (disk_is_here(dir, "aten/src/ATen") && disk_is_here(dir, "torch"));
     project->is_xpu_ops = disk_is_here(dir, "src/ATen/native/xpu");
     project->is_triton = disk_is_here(dir, "third_party/intel/backend");
-    project->is_native = project->is_pytorch || disk_is_here(dir, "meson.build") ||
-                         disk_is_here(dir, "configure.ac") ||
-                         slice_has(disk_read(s, dir, "setup.py"), "ext_modules");
+    project->has_modules = project->is_pytorch || slice_has(disk_read(s, dir, "setup.py"), "ext_modules");
+    project->is_native =
+        project->has_modules || disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure.ac");
     if (project->has_cmake) {
         read_cmake_lists(s, disk_read(s, dir, "CMakeLists.txt"));
     }

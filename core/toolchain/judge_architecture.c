@@ -292,12 +292,14 @@ static const char *subject_of(const panel *p, size_t index)
 static void judge_foreign_target(panel *p, const compiler_facts *c)
 {
     const snapshot *s = p->s;
-    const bool suits_python = snapshot_needs_python(s) && s->python.arch == p->target;
+    const bool suits_python = s->python.arch == p->target;
     const bool is_emulated = p->host == MACHINE_ARM64 && p->target == MACHINE_X64 && s->windows;
     const bool is_named_cross = c && c->is_for_other_os && !c->flag;
     const char *summary = kept_text(p->j->memory, "The compiler targets %s on an %s machine",
                                     machine_name(p->target), machine_name(p->host));
-    const bool may_be_meant = s->profile == PROFILE_NATIVE && (suits_python || is_named_cross || is_emulated);
+    const bool may_be_meant =
+        s->profile == PROFILE_NATIVE &&
+        (snapshot_needs_python(s) && s->python.arch ? suits_python : is_named_cross || is_emulated);
     report_odd(p, may_be_meant ? LEVEL_WARNING : LEVEL_ERROR, summary);
 }
 
@@ -329,7 +331,10 @@ static void judge_parties(panel *p)
     p->cross = p->cross ? p->cross : implied_cross(p, c);
     const size_t rival = find_party(p, ROLE_SHELL, p->cross ? ROLE_CACHED : ROLE_PYTHON, p->target);
     p->expected = p->cross || !p->host ? p->target : p->host;
-    if (lead != NO_INDEX && rival != NO_INDEX && !is_open) {
+    /* A Python that suits the machine adds nothing to a compiler that does not. */
+    const bool is_conflict = rival != NO_INDEX && !(p->sources.items[rival].role == ROLE_PYTHON &&
+                                                    report->parties.items[rival].arch == p->host);
+    if (lead != NO_INDEX && is_conflict && !is_open) {
         const bool lead_is_odd = p->target != p->expected;
         report_odd(p, LEVEL_ERROR,
                    kept_text(p->j->memory, "Architectures differ: %s, but %s",
@@ -367,12 +372,13 @@ static void judge_wheel_tag(panel *p)
     const machine built = p->target ? p->target : s->python.arch ? s->python.arch : p->host;
     const bool may_package = snapshot_needs_python(s) || s->command.kind == COMMAND_SCRIPT ||
                              s->command.kind == COMMAND_PYTHON || !s->argv;
-    if (!s->windows || p->cross || p->sources.items[p->sources.count - 1].role != ROLE_WHEEL || party->odd ||
-        !may_package || !built || p->tag == built || !slice_has(slice_of(party->detail), "VSCMD")) {
+    if (!s->windows || p->cross || p->sources.items[p->sources.count - 1].role != ROLE_WHEEL ||
+        findings_count(&report->found, LEVEL_ERROR) || party->odd || !may_package || !built ||
+        p->tag == built || !slice_has(slice_of(party->detail), "VSCMD")) {
         return;
     }
     party->odd = true;
-    judge_add(p->j, (finding){"wheel-tag", snapshot_needs_python(s) ? LEVEL_ERROR : LEVEL_WARNING,
+    judge_add(p->j, (finding){"wheel-platform", snapshot_needs_python(s) ? LEVEL_ERROR : LEVEL_WARNING,
                               kept_text(p->j->memory,
                                         "A wheel would be tagged %s around %s code: the shell targets %s",
                                         p->tag_name, machine_name(built), machine_name(p->tag)),

@@ -119,7 +119,7 @@ static bool judge_cached(judge *j, language_id language)
     /* A default compiler is no choice, but for cl.exe, whose headers and libraries come from the shell. */
     const bool is_chosen = today->origin || (today->family == FAMILY_MSVC && cached->family == FAMILY_MSVC &&
                                              judge_uses_msvc_shell(j));
-    if (!cached->program || !today->program || !is_chosen || s->cache.is_fresh || judge_cross(j) ||
+    if (!cached->program || !today->program || !is_chosen || s->cache.is_new || judge_cross(j) ||
         !is_another(s, cached, today)) {
         return false;
     }

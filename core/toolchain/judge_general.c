@@ -86,17 +86,17 @@ static void judge_python(judge *j)
 {
     const snapshot *s = j->s;
     const python_facts *python = &s->python;
-    const bool builds_modules = s->profile != PROFILE_NATIVE || s->project.is_native;
+    const bool builds_modules = s->profile != PROFILE_NATIVE || s->project.has_modules;
     if (!snapshot_needs_python(s)) {
         return;
     }
     if (python->tool.found == FACT_NO && s->command.kind != COMMAND_PYTHON && !s->is_building) {
         judge_add(j, (finding){"python", s->argv ? LEVEL_WARNING : LEVEL_ERROR, "No Python is on PATH", NULL,
                                "Activate the project's virtual or conda environment.", j->sdks_may_change});
-    } else if (python->has_headers == FACT_NO && builds_modules) {
+    } else if (python->has_headers == FACT_NO && (builds_modules || s->project.is_native)) {
         judge_add(
             j, (finding){
-                   "python", LEVEL_ERROR,
+                   "python", builds_modules ? LEVEL_ERROR : LEVEL_WARNING,
                    kept_text(j->memory, "Python %s has no headers", slice_of(python->tool.version).data),
                    kept_text(j->memory, "%s has no Python.h in %s", python->tool.path, python->include_dir),
                    s->windows ? "Use a full installation of Python, not the embeddable one."
@@ -119,9 +119,9 @@ static void judge_disks(judge *j)
     const folder_facts *build = &s->build_folder;
     const folder_facts *temp = &s->temp_folder;
     /* A folder that has been built in holds most of what it needs. */
-    const int64_t wanted = (s->project.is_pytorch && (!s->cache.path || s->cache.is_fresh) ? 20480
-                            : is_large(s)                                                  ? 2048
-                                                                                           : 512) *
+    const int64_t wanted = (s->project.is_pytorch && (!s->cache.path || s->cache.is_new) ? 20480
+                            : is_large(s)                                                ? 2048
+                                                                                         : 512) *
                            MIB;
     const int64_t wanted_for_temp = (is_large(s) ? 2048 : 128) * MIB;
     const char *variable = s->windows ? "TMP" : "TMPDIR";
@@ -141,10 +141,13 @@ static void judge_disks(judge *j)
                                   : NULL,
                          false});
     }
-    if (temp->exists == FACT_NO) {
-        judge_add(j, (finding){"temp", LEVEL_WARNING, "The temporary folder does not exist",
-                               kept_text(j->memory, "%s=%s", variable, temp->dir),
-                               s->windows ? "Create it, or point TMP and TEMP at a folder that exists."
+    if (temp->exists == FACT_NO || s->temp_error) {
+        judge_add(j, (finding){"temp", LEVEL_WARNING,
+                               temp->exists == FACT_NO ? "The temporary folder does not exist"
+                                                       : "The temporary folder cannot be written",
+                               temp->exists == FACT_NO ? kept_text(j->memory, "%s=%s", variable, temp->dir)
+                                                       : s->temp_error,
+                               s->windows ? "Point TMP and TEMP at a folder of your own that exists."
                                           : fix_set(j, variable, NULL),
                                j->sdks_may_change});
     } else if (temp->free_bytes >= 0 && temp->free_bytes < wanted_for_temp) {

@@ -158,7 +158,7 @@ static void judge_path_length(judge *j)
     judge_add(
         j,
         (finding){
-            "path-length", length > CMD_LIMIT ? LEVEL_ERROR : LEVEL_WARNING,
+            "path-variable", length > CMD_LIMIT ? LEVEL_ERROR : LEVEL_WARNING,
             kept_text(j->memory, "PATH has %zu characters, %s cmd.exe's limit of %d", length,
                       length > CMD_LIMIT ? "over" : "near", CMD_LIMIT),
             kept_text(j->memory,

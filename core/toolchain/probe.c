@@ -118,7 +118,12 @@ probe_result probe_run(prober *p, const variables *env, probe_request request)
         p->left_undone = true;
         return result;
     }
-    char *scratch = os_make_temp_dir(NULL);
+    buf error = {0};
+    char *scratch = os_make_temp_dir(&error);
+    p->scratch_error = kept_buf(&p->memory, &error);
+    if (!scratch && !request.source) {
+        result = run_in(p, env, &request, arena_copy(&p->memory, folder_above(program)));
+    }
     if (scratch && (!request.source || os_write_file(snapshot_join(&p->memory, scratch, request.file),
                                                      slice_of(request.source), NULL))) {
         result = run_in(p, env, &request, scratch);

@@ -13,8 +13,9 @@ typedef struct {
     bool may_compile;
     bool (*gives_up)(void *context); /* may be NULL */
     void *context;
-    bool left_undone;      /* set whenever something was not run, or was given up */
-    const char *processor; /* its model, which is slow to learn */
+    bool left_undone;          /* set whenever something was not run, or was given up */
+    const char *scratch_error; /* why no temporary folder could be made */
+    const char *processor;     /* its model, which is slow to learn */
     arena memory;
     map known;
     VEC(probe_result) results;

@@ -82,6 +82,7 @@ typedef struct {
     bool has_cmake;
     bool is_native; /* it has the files of a C or C++ build system */
     bool is_python;
+    bool has_modules; /* that need Python's headers */
     bool is_pytorch;
     bool is_xpu_ops;
     bool is_triton;
@@ -92,6 +93,7 @@ typedef struct {
 typedef struct {
     const char *path;    /* NULL if there is none, or it is about to be discarded */
     bool is_fresh;       /* written during this run */
+    bool is_new;         /* and its compilers were chosen then too */
     bool is_foreign;     /* from another OS */
     variables entries;   /* the few that the checks ask for */
     const char *version; /* of CMake */
@@ -204,6 +206,7 @@ typedef struct {
     oneapi_facts oneapi;
     folder_facts build_folder;
     folder_facts temp_folder;
+    const char *temp_error; /* why nothing can be made there */
     int64_t memory_bytes;
     int64_t processors;
     variables about; /* as os_describe has it, and "CPU" */

@@ -152,6 +152,11 @@ static uint64_t received(const run *r, variables *env)
                : 0;
 }
 
+static bool is_building(const run *r)
+{
+    return r->model.jobs.count > 0 && r->model.phase != PHASE_CONFIGURE;
+}
+
 /* Changes whenever the checks might come out otherwise. */
 static uint64_t state_of_things(toolchain_state *t)
 {
@@ -167,7 +172,7 @@ static uint64_t state_of_things(toolchain_state *t)
                               slice_hash(slice_of(r->model.source_dir)),
                               (uint64_t)info.mtime_ns,
                               info.size,
-                              r->model.jobs.count > 0,
+                              is_building(r),
                               t->xpu_off.size,
                               t->saw_triton};
     free(path);
@@ -191,7 +196,7 @@ static void examine(toolchain_state *t)
     s.given_build_dir = run_build_dir(r);
     s.given_source_dir =
         r->meta.source_dir || t->kind == COMMAND_PYTHON ? r->meta.source_dir : r->model.source_dir;
-    s.is_building = r->model.jobs.count > 0 && r->model.phase != PHASE_CONFIGURE;
+    s.is_building = is_building(r);
     s.saw_triton = t->saw_triton;
     s.xpu_off = t->xpu_off.size ? arena_copy(&s.memory, buf_slice(&t->xpu_off)) : NULL;
     t->xpu_off_is_told = s.xpu_off != NULL;
