@@ -121,11 +121,7 @@ static void enter_ninja_dir(recorder *rec, slice name)
     char *relative = slice_copy(name);
     char *dir = path_join(rec->run->meta.cwd, relative);
     end_ninja_job(rec);
-    /* A script may have changed folder, and then this names nothing. */
-    os_file_info info;
-    if (rec->run->dir && os_stat(dir, &info)) {
-        tools_note_build_dir(rec, dir);
-    }
+    tools_note_named_dir(rec, dir);
     free(dir);
     free(relative);
 }

@@ -155,6 +155,8 @@ void tools_note_process(recorder *rec, os_pid pid, slice arguments);
 void tools_look_for_ninja(recorder *rec);
 bool tools_configures(slice arguments);
 void tools_note_build_dir(recorder *rec, const char *dir);
+/* The same, for a folder that only the output names. */
+void tools_note_named_dir(recorder *rec, const char *dir);
 
 /* relayed.c: the console step that printed the line, or NO_INDEX. */
 uint32_t relayed_step_of_line(recorder *rec, const line_meaning *meaning);

@@ -37,9 +37,9 @@ static void read_line(recorder *rec, slice raw, uint64_t offset, uint64_t size)
     if (is_ours && meaning.phase != PHASE_NONE) {
         record_phase(rec, meaning.phase, rec->now_ms);
     }
-    if (is_ours && meaning.kind == LINE_BUILD_DIR && rec->run->dir && path_is_absolute(meaning.name)) {
+    if (is_ours && meaning.kind == LINE_BUILD_DIR && path_is_absolute(meaning.name)) {
         char *dir = slice_copy(meaning.name);
-        tools_note_build_dir(rec, dir);
+        tools_note_named_dir(rec, dir);
         free(dir);
     }
     guess_from_line(rec, &meaning, raw, offset, size);

@@ -113,6 +113,19 @@ void tools_note_build_dir(recorder *rec, const char *dir)
     free(full);
 }
 
+void tools_note_named_dir(recorder *rec, const char *dir)
+{
+    /* No network path is touched on a log's word, but the build may itself be on a mapped drive. */
+    const char *cwd = rec->run->meta.cwd;
+    const bool is_own_drive =
+        dir[0] && dir[1] == ':' && slice_equal_folded((slice){dir, 2}, slice_head(slice_of(cwd), 2));
+    os_file_info info;
+    /* A script may have changed folder, and then a relative name names nothing. */
+    if (rec->run->dir && (is_own_drive || !os_is_remote(dir)) && os_stat(dir, &info)) {
+        tools_note_build_dir(rec, dir);
+    }
+}
+
 static void note_dir(recorder *rec, const char *cwd, const char *dir)
 {
     char *path = path_join(cwd, dir ? dir : ".");

@@ -142,3 +142,11 @@ def test_what_only_looks_like_a_step_is_none(project, command):
     project.write("build.ninja", manifest(("a.o", "cc -c a.c -o a.o")))
     assert project.watch(*command).stdout
     assert project.json("steps") == []
+
+
+@pytest.mark.parametrize("line", ["-- Build files have been written to: {}", "ninja: Entering directory `{}'"])
+def test_a_network_path_in_the_output_is_left_alone(project, line):
+    folder = project.write("out/build.ninja").parent
+    for path, taken in (f"{folder}", str(folder)), (f"/{folder}", None):
+        project.watch("echo", line.format(path))
+        assert project.status()["build_dir"] == taken
