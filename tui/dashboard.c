@@ -6,7 +6,8 @@
 #include "tui/alerts.h"
 #include "tui/view.h"
 
-enum { FRAME_MS = 25, IDLE_POLL_MS = 40, FINISHED_POLL_MS = 500, CLOCK_MS = 500, BUSY_FOR_MS = 400 };
+enum { FRAME_MS = 50, CLOCK_MS = 500, BUSY_FOR_MS = 400, WATCH_AFTER_MS = 1000 };
+enum { BUSY_POLL_MS = 10, IDLE_POLL_MS = 40, FINISHED_POLL_MS = 500 };
 enum { WHEEL_ROWS = 3, SMALLEST_WIDTH = 40, SMALLEST_HEIGHT = 10 };
 
 const view *view_of(view_id id)
@@ -201,55 +202,69 @@ static bool advance(dashboard *d, recorder *log_reader)
     return (current->work && current->work(d, d->states[d->view])) || working;
 }
 
-/* A quiet build costs nothing until its folder changes, a key comes, or the clock is due. */
-static screen_input read_when_idle(const dashboard *d, os_changes *changes, int32_t until_clock_ms)
+/* Changes that are worth a frame of their own. Samples and documents wait for the clock's. */
+static uint64_t activity_of(const dashboard *d)
+{
+    const run *r = d->run;
+    return dashboard_is_live(d) ? r->output_size + r->model.revision : ~r->revision;
+}
+
+typedef struct {
+    os_changes changes;
+    int64_t started_ms;
+    int64_t drawn_ms;
+    int64_t active_ms;
+} pace;
+
+/* A quiet build costs nothing until its folder changes, a key comes, or the clock is due. Letting go of a
+ * watch takes the kernel a moment, which a short build is spared. */
+static screen_input await_news(const dashboard *d, pace *p, int64_t now)
 {
     const screen_input typed = screen_read(0);
-    if (typed.key != INPUT_NONE ||
-        (dashboard_is_live(d) && os_changes_await(changes, d->run->dir, OS_STDIN, until_clock_ms))) {
+    if (typed.key != INPUT_NONE) {
         return typed;
     }
-    return screen_read(run_is_over(d->run) ? FINISHED_POLL_MS : IDLE_POLL_MS);
+    const bool was_told =
+        dashboard_is_live(d) && now - p->started_ms >= WATCH_AFTER_MS &&
+        os_changes_await(&p->changes, d->run->dir, OS_STDIN, (int32_t)(p->drawn_ms + CLOCK_MS - now));
+    return screen_read(was_told || now - p->active_ms < BUSY_FOR_MS ? BUSY_POLL_MS
+                       : run_is_over(d->run)                        ? FINISHED_POLL_MS
+                                                                    : IDLE_POLL_MS);
 }
 
 static void run_loop(dashboard *d, const dashboard_options *options)
 {
     recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
-    uint64_t drawn_revision = 0;
-    int64_t drawn_ms = 0;
-    int64_t active_ms = os_now_ms();
+    pace p = {.started_ms = os_now_ms(), .active_ms = os_now_ms()};
     alerts told = {.follows = options->started_build};
-    os_changes changes = {0};
-    bool dirty = true;
+    bool is_stale = false;
+    bool was_typed = true;
     while (!d->leaving && !os_quit_signal()) {
-        const uint64_t size_before = d->run->output_size + d->run->model.revision;
+        const uint64_t before = activity_of(d);
         const bool working = advance(d, log_reader);
         const int64_t now = os_now_ms();
-        const bool changed = working || d->run->revision != drawn_revision;
-        active_ms = d->run->output_size + d->run->model.revision != size_before ? now : active_ms;
-        if (dirty || (changed && now - drawn_ms >= FRAME_MS) ||
-            (dashboard_is_live(d) && now - drawn_ms >= CLOCK_MS)) {
+        p.active_ms = activity_of(d) != before ? now : p.active_ms;
+        is_stale |= working || activity_of(d) != before;
+        if (was_typed || (is_stale && now - p.drawn_ms >= FRAME_MS) ||
+            (dashboard_is_live(d) && now - p.drawn_ms >= CLOCK_MS)) {
             draw(d);
-            drawn_revision = d->run->revision;
-            drawn_ms = now;
+            p.drawn_ms = now;
+            /* The last slice of work will change the screen too. */
+            is_stale = working;
             alerts_update(&told, d->run, OS_STDOUT);
         }
         d->leaving = (options->closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
-        const bool is_busy = now - active_ms < BUSY_FOR_MS || d->run->revision != drawn_revision;
         const screen_input input = working || d->leaving ? screen_read(0)
-                                   : is_busy
-                                       ? screen_read(FRAME_MS / 2)
-                                       : read_when_idle(d, &changes, (int32_t)(drawn_ms + CLOCK_MS - now));
-        /* The last slice of work has changed the screen too. */
-        dirty = input.key != INPUT_NONE;
-        drawn_revision -= working;
-        if (dirty) {
+                                   : is_stale            ? screen_read((int32_t)(p.drawn_ms + FRAME_MS - now))
+                                                         : await_news(d, &p, now);
+        was_typed = input.key != INPUT_NONE;
+        if (was_typed) {
             take_input(d, input);
         }
     }
     alerts_update(&told, d->run, OS_STDOUT);
     alerts_end(&told, OS_STDOUT);
-    os_changes_close(&changes);
+    os_changes_close(&p.changes);
     recorder_free(log_reader);
 }
 

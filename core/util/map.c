@@ -15,9 +15,14 @@ static size_t find_slot(const map *m, uint64_t key)
     return slot;
 }
 
+/* Absent keys are dropped, so a table whose keys come and go stays small. */
 static void grow(map *m)
 {
-    map grown = {.capacity = m->capacity ? m->capacity * 2 : 16};
+    size_t present = 0;
+    for (size_t i = 0; i < m->capacity; i++) {
+        present += m->keys[i] && m->values[i] != NO_INDEX;
+    }
+    map grown = {.capacity = MAX_OF(present * 4 < m->capacity ? m->capacity : m->capacity * 2, 16)};
     grown.keys = mem_alloc(grown.capacity, sizeof *grown.keys);
     grown.values = mem_alloc(grown.capacity, sizeof *grown.values);
     for (size_t i = 0; i < m->capacity; i++) {

@@ -43,11 +43,22 @@ const cause *problems_root(const dashboard *d)
     return s->found.causes.count ? &s->found.causes.items[0] : NULL;
 }
 
+/* Samples of processes and estimates come all the time, and change no cause. */
+static uint64_t diagnosed_revision(const run *r)
+{
+    uint64_t revision =
+        1 + r->output_size + r->model.revision + r->state + r->inspection + r->findings.list.count;
+    for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
+        revision += id == DOCUMENT_HEALTH || id == DOCUMENT_ESTIMATE ? 0 : r->documents[id].revision;
+    }
+    return revision;
+}
+
 /* Concluding may take a while, so it rests in proportion. */
 static bool follow(dashboard *d, void *state)
 {
     problems_state *s = state;
-    const uint64_t revision = d->run->revision + d->run->model.revision + 1;
+    const uint64_t revision = diagnosed_revision(d->run);
     if (!s->reader) {
         s->reader = diagnoser_new(true, &s->rule_faults);
     }

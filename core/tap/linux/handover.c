@@ -81,12 +81,26 @@ static slice interpreter_of(const char *path, char line[SHEBANG_SIZE])
     return slice_take(&text, "#!") ? slice_word(&text) : slice_of(NULL);
 }
 
+/* Ninja asks this for every step, and most run the same few programs. */
 static bool is_script(slice program)
 {
+    static const char *const builtins[] = {":", "cd", "exit", "export", "set"};
+    static _Atomic uint64_t binaries[64];
+    const uint64_t hash = slice_hash(program);
+    if (binaries[hash % COUNT_OF(binaries)] == hash || slice_is_any(program, builtins, COUNT_OF(builtins))) {
+        return false;
+    }
     char room[PATH_MAX];
     char line[SHEBANG_SIZE];
     fixed_text path = {room, sizeof room, 0};
-    return locate(program, true, &path) && interpreter_of(room, line).size > 0;
+    if (!locate(program, true, &path) || access(room, X_OK) != 0) {
+        return false;
+    }
+    if (interpreter_of(room, line).size) {
+        return true;
+    }
+    binaries[hash % COUNT_OF(binaries)] = hash;
+    return false;
 }
 
 bool handover_can_run(const char *file, bool search)
