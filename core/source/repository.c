@@ -1,6 +1,7 @@
 #include "core/source/repository.h"
 
 #include "core/source/pin.h"
+#include "core/util/path.h"
 
 #include <string.h>
 
@@ -16,7 +17,8 @@ static int note_trust(const git_config_entry *entry, void *trusts_all)
 static void start_library(void)
 {
     /* None of these changes how a commit, a ref or the index is read. */
-    static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig", "relativeworktrees"};
+    static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig",
+                                     "relativeworktrees"};
     git_libgit2_init();
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT_OF(harmless));
     /* Each object is read once, and git does not verify those that it reads either. */
@@ -161,12 +163,24 @@ void repository_add_public_url(slice url, buf *out)
     buf_add(out, rest);
 }
 
+/* A whole address is kept as it is written: insteadOf may turn it into a mirror that nobody else has. Only
+ * what may be an alias is looked up, which in libgit2 1.5 leaks a little memory. */
 static bool add_url_of(git_repository *repo, const char *name, buf *out)
 {
     git_remote *remote = NULL;
-    const char *url = git_remote_lookup(&remote, repo, name) == 0 ? git_remote_url(remote) : NULL;
+    buf key = {0};
+    buf written = {0};
+    buf_printf(&key, "remote.%s.url", name);
+    const char *url = repository_setting(repo, buf_text(&key), &written) ? buf_text(&written) : NULL;
+    const slice text = slice_of(url);
+    const bool is_whole = slice_has(text, "://") || slice_has(text, "@") || path_is_absolute(text);
+    if (url && !is_whole && git_remote_lookup(&remote, repo, name) == 0) {
+        url = git_remote_url(remote);
+    }
     repository_add_public_url(slice_of(url), out);
     git_remote_free(remote);
+    buf_free(&written);
+    buf_free(&key);
     return url != NULL;
 }
 
@@ -240,7 +254,8 @@ static int64_t walk_between(git_repository *repo, const git_oid *from, const git
                             buf *lines)
 {
     git_revwalk *walk = NULL;
-    int result = git_revwalk_new(&walk, repo) || git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
+    int result = git_revwalk_new(&walk, repo) ||
+                 git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
                  git_revwalk_push(walk, to) || git_revwalk_hide(walk, from);
     size_t count = 0;
     for (git_oid id; result == 0 && (result = git_revwalk_next(&id, walk)) == 0; count++) {
@@ -252,7 +267,8 @@ static int64_t walk_between(git_repository *repo, const git_oid *from, const git
     return result == GIT_ITEROVER ? (int64_t)count : UNKNOWN;
 }
 
-static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most, buf *lines)
+static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most,
+                            buf *lines)
 {
     size_t count = 0;
     for (git_commit *at = repository_commit(repo, to); at; at = step_back(at), count++) {
@@ -275,7 +291,7 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
     git_commit *old = repo ? repository_commit(repo, from) : NULL;
     git_commit *new = old ? repository_commit(repo, to) : NULL;
     int64_t count = new ? walk_between(repo, git_commit_id(old), git_commit_id(new), most, &found) : UNKNOWN;
-    if (new && count == UNKNOWN) {
+    if (new &&count == UNKNOWN) {
         buf_clear(&found);
         count = step_between(repo, git_commit_id(old), to, most, &found);
     }
