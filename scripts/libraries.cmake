@@ -37,7 +37,7 @@ if(WIN32)
     use_library(ZLIB zlib zlib.h z zlib zs)
     # By its file, since CMake would name the target only once, and before one of its users.
     target_link_libraries(library::ZIP INTERFACE ${ZLIB_LIBRARY} advapi32 bcrypt)
-    target_link_libraries(library::GIT2 INTERFACE ${ZLIB_LIBRARY} library::PCRE2 ws2_32 secur32)
+    target_link_libraries(library::GIT2 INTERFACE ${ZLIB_LIBRARY} ${PCRE2_LIBRARY} ws2_32 secur32)
     # Before 1.8, libgit2 takes its HTTP parser from outside, and vcpkg's speaks HTTPS.
     find_library(HTTP_PARSER_LIBRARY http_parser)
     target_link_libraries(library::GIT2 INTERFACE $<$<BOOL:${HTTP_PARSER_LIBRARY}>:${HTTP_PARSER_LIBRARY}>
