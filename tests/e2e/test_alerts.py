@@ -126,13 +126,17 @@ child = subprocess.Popen(sys.argv[1:])
 while child.poll() is None:
     kernel.GetConsoleTitleW(text, 500)
     if text.value.startswith("1 FAILED: ") and text.value.endswith("project - buildsitter"):
-        open("go", "w").close()
+        open("seen", "w").close()
     time.sleep(0.05)
 kernel.GetConsoleTitleW(text, 500)
 print("title:", text.value)
 """)
     window = terminal(shell=shlex.join([WINE, "python", "host.py", project.exe, mode, "--", "ninja", "-k0", "-j2"]))
-    window.shows("title: before", without=["9;4"])
+    until((project.dir / "seen").exists)
+    window.shows("FAILED" if mode == "--plain" else "1 failed")
+    assert "9;4" not in window.screen()
+    project.write("go")
+    window.shows("title: before")
 
 
 NOTE = """import json, os

@@ -46,12 +46,13 @@ void os_ring_bell(os_file terminal)
     emit("\a", ENABLE_PROCESSED_OUTPUT);
 }
 
-/* A console window of its own has no indicator, and an old one would print the sequence. */
+/* A console window of its own has no indicator, and Wine's accepts the mode but prints the sequence. */
 void os_set_progress(os_file terminal, os_progress kind, int32_t percent)
 {
     char text[48];
     (void)terminal;
-    if (os_env("WT_SESSION") || os_env("ConEmuPID") || os_env("TERM_PROGRAM")) {
+    if ((os_env("WT_SESSION") || os_env("ConEmuPID") || os_env("TERM_PROGRAM")) &&
+        !GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version")) {
         snprintf(text, sizeof text, "\033]9;4;%d;%d\033\\", (int)kind, (int)percent);
         emit(text, ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     }
