@@ -17,8 +17,7 @@ static int note_trust(const git_config_entry *entry, void *trusts_all)
 static void start_library(void)
 {
     /* None of these changes how a commit, a ref or the index is read. */
-    static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig",
-                                     "relativeworktrees"};
+    static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig", "relativeworktrees"};
     git_libgit2_init();
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT_OF(harmless));
     /* Each object is read once, and git does not verify those that it reads either. */
@@ -163,6 +162,26 @@ void repository_add_public_url(slice url, buf *out)
     buf_add(out, rest);
 }
 
+/* A search for SECTION.NAME.KEY. libgit2's own calls for remotes and submodules match regular expressions,
+ * and 1.5 leaks 20 KB for each setting that does not match. */
+typedef struct {
+    const char *section;
+    const char *key;
+    const char *value; /* NULL for any */
+    buf name;
+} config_search;
+
+static int note_name(const git_config_entry *entry, void *context)
+{
+    config_search *search = context;
+    slice name = slice_of(entry->name);
+    if (slice_take(&name, search->section) && slice_ends(name, search->key) &&
+        (!search->value || slice_is(slice_of(entry->value), search->value))) {
+        buf_add(&search->name, slice_head(name, name.size - strlen(search->key)));
+    }
+    return search->name.size > 0;
+}
+
 /* A whole address is kept as it is written: insteadOf may turn it into a mirror that nobody else has. Only
  * what may be an alias is looked up, which in libgit2 1.5 leaks a little memory. */
 static bool add_url_of(git_repository *repo, const char *name, buf *out)
@@ -188,16 +207,57 @@ void repository_add_remote(git_repository *repo, const char *branch, buf *out)
 {
     buf key = {0};
     buf name = {0};
-    git_strarray all = {0};
+    git_config *config = NULL;
+    config_search first = {"remote.", ".url", .value = NULL};
     buf_printf(&key, "branch.%s.remote", branch ? branch : "");
     const bool follows = branch && repository_setting(repo, buf_text(&key), &name);
     if (!(follows && add_url_of(repo, buf_text(&name), out)) && !add_url_of(repo, "origin", out) &&
-        git_remote_list(&all, repo) == 0 && all.count) {
-        add_url_of(repo, all.strings[0], out);
+        git_repository_config(&config, repo) == 0 && git_config_foreach(config, note_name, &first) > 0) {
+        add_url_of(repo, buf_text(&first.name), out);
     }
-    git_strarray_dispose(&all);
+    git_config_free(config);
+    buf_free(&first.name);
     buf_free(&name);
     buf_free(&key);
+}
+
+/* libgit2 would follow an include, as git does not in this file, and it could name a network path. */
+static git_config *open_modules(git_repository *repo)
+{
+    enum { LARGEST = 4 * 1024 * 1024 };
+    char *path = head_path(git_repository_workdir(repo), ".gitmodules");
+    buf content = {0};
+    git_config *modules = NULL;
+    if (os_look(path).kind == OS_PLAIN_FILE && os_read_file(path, LARGEST, &content, NULL) &&
+        slice_find_folded(buf_slice(&content), slice_of("[include")) == SLICE_NOT_FOUND) {
+        git_config_open_ondisk(&modules, path);
+    }
+    buf_free(&content);
+    free(path);
+    return modules;
+}
+
+bool repository_skips_submodule(git_repository *repo, const char *path)
+{
+    git_config *modules = open_modules(repo);
+    git_config_entry *entry = NULL;
+    config_search search = {"submodule.", ".path", .value = path};
+    buf key = {0};
+    buf update = {0};
+    if (modules && git_config_foreach(modules, note_name, &search) > 0) {
+        buf_printf(&key, "submodule.%s.update", buf_text(&search.name));
+        if (!repository_setting(repo, buf_text(&key), &update) &&
+            git_config_get_entry(&entry, modules, buf_text(&key)) == 0) {
+            buf_puts(&update, entry->value ? entry->value : "");
+            git_config_entry_free(entry);
+        }
+    }
+    const bool skips = slice_is(buf_slice(&update), "none");
+    buf_free(&update);
+    buf_free(&key);
+    buf_free(&search.name);
+    git_config_free(modules);
+    return skips;
 }
 
 static bool describe(git_commit *commit, bool exactly, buf *out)
@@ -254,8 +314,7 @@ static int64_t walk_between(git_repository *repo, const git_oid *from, const git
                             buf *lines)
 {
     git_revwalk *walk = NULL;
-    int result = git_revwalk_new(&walk, repo) ||
-                 git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
+    int result = git_revwalk_new(&walk, repo) || git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
                  git_revwalk_push(walk, to) || git_revwalk_hide(walk, from);
     size_t count = 0;
     for (git_oid id; result == 0 && (result = git_revwalk_next(&id, walk)) == 0; count++) {
@@ -267,8 +326,7 @@ static int64_t walk_between(git_repository *repo, const git_oid *from, const git
     return result == GIT_ITEROVER ? (int64_t)count : UNKNOWN;
 }
 
-static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most,
-                            buf *lines)
+static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most, buf *lines)
 {
     size_t count = 0;
     for (git_commit *at = repository_commit(repo, to); at; at = step_back(at), count++) {
@@ -288,16 +346,16 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
     buf found = {0};
     /* The folder is one that a stored run names, and that run may be a stranger's. */
     git_repository *repo = root && !head_is_network_path(root) ? repository_open(root, &found) : NULL;
-    git_commit *old = repo ? repository_commit(repo, from) : NULL;
-    git_commit *new = old ? repository_commit(repo, to) : NULL;
-    int64_t count = new ? walk_between(repo, git_commit_id(old), git_commit_id(new), most, &found) : UNKNOWN;
-    if (new &&count == UNKNOWN) {
+    git_commit *older = repo ? repository_commit(repo, from) : NULL;
+    git_commit *newer = older ? repository_commit(repo, to) : NULL;
+    int64_t count = newer ? walk_between(repo, git_commit_id(older), git_commit_id(newer), most, &found) : UNKNOWN;
+    if (newer && count == UNKNOWN) {
         buf_clear(&found);
-        count = step_between(repo, git_commit_id(old), to, most, &found);
+        count = step_between(repo, git_commit_id(older), to, most, &found);
     }
     buf_puts(lines, count == UNKNOWN ? "" : buf_text(&found));
-    git_commit_free(new);
-    git_commit_free(old);
+    git_commit_free(newer);
+    git_commit_free(older);
     git_repository_free(repo);
     buf_free(&found);
     return count;

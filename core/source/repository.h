@@ -26,6 +26,8 @@ bool repository_flag(git_repository *repo, const char *name, bool otherwise);
 void repository_add_remote(git_repository *repo, const char *branch, buf *out);
 /* Appends a URL without its user, password and query. The user "git" is no secret, and stays. */
 void repository_add_public_url(slice url, buf *out);
+/* Whether `git submodule update` passes over the one at this path. */
+bool repository_skips_submodule(git_repository *repo, const char *path);
 /* As `git describe --tags` has it, or nothing. */
 void repository_add_tag(git_repository *repo, const char *commit, buf *out);
 

@@ -247,15 +247,6 @@ static void judge_file(scan *s, size_t number)
     }
 }
 
-static bool is_optional(git_repository *repo, const char *path)
-{
-    git_submodule *module = NULL;
-    const bool optional = git_submodule_lookup(&module, repo, path) == 0 &&
-                          git_submodule_update_strategy(module) == GIT_SUBMODULE_UPDATE_NONE;
-    git_submodule_free(module);
-    return optional;
-}
-
 static void judge_submodule(scan *s, size_t number)
 {
     checkout *c = s->checkout;
@@ -275,7 +266,7 @@ static void judge_submodule(scan *s, size_t number)
     checkout *inner = checkout_new(CHECKOUT_SUBMODULE, c, path);
     inner->expected = checkout_keep(
         inner, "%s", repository_hash(was_committed || !staged ? &file->content : &staged->id).text);
-    inner->is_optional = !head_is_root(inner->root) && is_optional(s->reader.repo, path);
+    inner->is_optional = !head_is_root(inner->root) && repository_skips_submodule(s->reader.repo, path);
     VEC_PUSH(&c->inner, inner);
 }
 

@@ -64,6 +64,14 @@ def project(project):
 
 
 @pytest.fixture
+def extensions(project):
+    """libgit2 1.5 leaks when it opens a repository that may have extensions."""
+    (project.base / "leaks").write_text("leak:git_repository_open_ext\n")
+    project.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
+    project.env["LSAN_OPTIONS"] = f"suppressions={project.base}/leaks:print_suppressions=0"
+
+
+@pytest.fixture
 def repo(project):
     return init(project, project.dir, FILES)
 
@@ -152,7 +160,7 @@ def test_a_clean_tree_is_pinned_and_left_untouched(project, repo, system):
 
 @both
 def test_the_patch_makes_the_same_tree_from_the_commit(project, repo, system):
-    repo.commit({"gone.c": "gone\n", "old.c": "moved\n", "back.c": "one\n", "picture": b"\0"})
+    repo.commit({".gitattributes": "*.c diff=cpp\n", "gone.c": "gone\n", "old.c": "moved\n", "back.c": "one\n", "picture": b"\0"})
     repo.write("a.c", b"int a; /* caf\xe9 */")
     repo.write("new [1].c", "new\n")
     repo.write("back.c", "two\n")
@@ -255,7 +263,8 @@ def test_the_fix_for_a_missing_submodule_works_even_during_the_build(project, re
 @both
 def test_worktrees_shallow_clones_and_detached_heads(project, repo, system):
     repo.git("tag", "v1")
-    first, second = repo.head(), repo.commit({"a.c": "2\n"})
+    first = repo.head()
+    repo.commit({"a.c": "2\n"})
     repo.git("worktree", "add", "-q", "-b", "side/work", project.base / "tree", first)
     repo.git("pack-refs", "--all")
     source = pin(project, "--source", native(project, project.base / "tree"))
@@ -268,7 +277,9 @@ def test_worktrees_shallow_clones_and_detached_heads(project, repo, system):
     third = shallow.commit(subject="third")
     source = pin(project, cwd=shallow.dir)
     assert (source["commit"], source["branch"], source["shallow"], source["dirty"]) == (third, None, True, False)
-    assert source["tag"] == shallow.git("describe", "--tags") and second != third
+    assert source["tag"] == shallow.git("describe", "--tags")
+    shallow.git("remote", "rename", "origin", "some.other")
+    assert pin(project, cwd=shallow.dir)["remote"] == f"file://{repo.dir}"
 
 
 @both
@@ -322,7 +333,7 @@ def bare(repo):
 
 
 @pytest.mark.parametrize("spoil", [unknown_extension, sha256, reftable, lost_worktree, foreign_owner, damaged_head, bare])
-def test_a_repository_that_cannot_be_opened_is_unknown(project, repo, spoil):
+def test_a_repository_that_cannot_be_opened_is_unknown(project, repo, extensions, spoil):
     spoil(repo)
     source = pin(project)
     assert (source["commit"], source["dirty"], source["changed_during_build"]) == (None, None, None)
@@ -338,7 +349,7 @@ def test_a_foreign_repository_is_read_once_git_trusts_it(project, repo):
 
 
 @pytest.mark.parametrize("command", ["update-index --split-index", "sparse-checkout set --sparse-index other", None])
-def test_an_index_that_libgit2_cannot_read_is_never_clean_and_never_falsely_dirty(project, repo, command):
+def test_an_index_that_libgit2_cannot_read_is_never_clean_and_never_falsely_dirty(project, repo, extensions, command):
     commit = repo.head()
     repo.git(*command.split()) if command else repo.write(".git/index", "DIRC and then nonsense, of some length")
     source = pin(project)
@@ -351,7 +362,7 @@ def test_an_index_that_libgit2_cannot_read_is_never_clean_and_never_falsely_dirt
     assert b"+int other;" in patch(project)
 
 
-def test_sparse_and_partial_clones_and_hidden_edits(project, repo):
+def test_sparse_and_partial_clones_and_hidden_edits(project, repo, extensions):
     repo.git("config", "uploadpack.allowfilter", "true")
     repo.git("clone", "-q", "--filter=blob:none", "--sparse", f"file://{repo.dir}", project.base / "partial")
     partial = Repo(project, project.base / "partial")
@@ -581,6 +592,28 @@ def test_pin_refuses_any_other_tree(project, repo, system):
     repo.write("untracked", "")
     for revision in "v1", first[:8], "main~1":
         assert pin(project, "--pin", revision, "--source", native(project, repo.dir), cwd=project.base)["commit"] == first
+
+
+@pytest.mark.parametrize("depth", [(), ("--depth=1",)])
+def test_diff_lists_the_commits_between_two_runs(project, depth):
+    origin = init(project, project.base / "origin", FILES)
+    origin.commit(subject="before")
+    origin.git("clone", "-q", *depth, f"file://{origin.dir}", project.dir)
+    repo = Repo(project, project.dir)
+    pin(project)
+    old = project.status()["id"]
+    commits = [repo.commit(subject=f"step {n}") for n in range(2)]
+    pin(project)
+    text = project.call("diff", old, project.status()["id"]).stdout.decode()
+    assert text.index(f"{commits[1][:7]} step 1") < text.index(f"{commits[0][:7]} step 0")
+
+
+def test_doctor_names_a_missing_submodule(project, repo):
+    repo.git("submodule", "add", "-q", init(project, project.base / "leaf", FILES).dir, "leaf")
+    repo.commit()
+    repo.git("submodule", "deinit", "-q", "leaf")
+    found = json.loads(project.call("doctor", "--json", status=None).stdout)["checks"]
+    assert [check["summary"] for check in found if check["id"] == "submodule-missing"] == ["submodule leaf is not checked out"]
 
 
 def test_an_inspector_that_dies_leaves_no_claim_of_no_change(project, repo):
