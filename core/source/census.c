@@ -146,6 +146,21 @@ static void note_pace(census *s, const checkout *next)
     }
 }
 
+void census_place(census *s, const char *dir)
+{
+    const checkout *top = s->top;
+    char *full = os_full_path(dir);
+    slice inner = slice_of(full);
+    if (top->ledger.folders.count && slice_take(&inner, top->root) && inner.size) {
+        for (char *at = full; os_is_windows() && (at = strchr(at, '\\')) != NULL;) {
+            *at = '/';
+        }
+        slice_take(&inner, "/");
+        s->stray_dir = ledger_has_folder(&top->ledger, inner) ? NULL : arena_copy(&s->memory, inner);
+    }
+    free(full);
+}
+
 static void scan(census *s, checkout *c, int64_t since_ns, int depth);
 
 static void note_absence(checkout *c)
@@ -208,15 +223,8 @@ static void scan(census *s, checkout *c, int64_t since_ns, int depth)
                           is_sure ? "changed" : "may have changed");
         }
     }
-    if (c->kind == CHECKOUT_TOP && c->ledger.files.count && strlen(s->dir) > strlen(c->root) + 1) {
-        char *inner = mem_strdup(s->dir + strlen(c->root) + (path_base(slice_of(c->root)).size > 0));
-        for (char *at = inner; os_is_windows() && (at = strchr(at, '\\')) != NULL;) {
-            *at = '/';
-        }
-        if (!ledger_has_folder(&c->ledger, slice_of(inner))) {
-            buf_printf(&s->remarks, " The repository tracks nothing in its folder %s.", inner);
-        }
-        free(inner);
+    if (c->kind == CHECKOUT_TOP && s->is_dir_named) {
+        census_place(s, s->dir);
     }
     census_shelve(s, c, true);
     census_read_pins(c);

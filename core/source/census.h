@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     int64_t since_ns;  /* the build's start, or NOT_BUILDING */
     bool with_details; /* the patch and the untracked files */
+    bool is_dir_named; /* as the source, and is not merely where the command runs */
     shell_kind shell;
     /* Called once, when the first scan turns out to take a while. May be NULL. */
     void (*on_slow)(void *context);
@@ -32,7 +33,8 @@ typedef struct {
 
     arena memory;
     const char *dir;
-    checkout *top; /* NULL outside a repository */
+    checkout *top;         /* NULL outside a repository */
+    const char *stray_dir; /* the source folder, if the repository tracks nothing in it */
     const char *tag;
     buf remarks;           /* sentences for the statement */
     const char *displaced; /* how the build took a pinned clone off the user's commit, or NULL */
@@ -51,6 +53,8 @@ typedef struct {
 /* `start` is the top's HEAD from just before the build, or NULL. */
 void census_take(census *s, const char *dir, const head *start);
 void census_free(census *s);
+/* Notes that the source is this folder of the top checkout. */
+void census_place(census *s, const char *dir);
 /* Scans a checkout anew, with all that is in it. */
 void census_adopt(census *s, checkout *c);
 /* Reads the files that pin clones of this checkout. */

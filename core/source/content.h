@@ -10,7 +10,7 @@ typedef struct {
     git_repository *repo;
     const char *root;
     bool trusts_modes;
-    bool has_links;      /* else a link is checked out as a file that holds its target */
+    bool has_links;       /* else a link is checked out as a file that holds its target */
     bool knows_line_ends; /* else git may have settings for them that libgit2 did not find */
 } content_reader;
 

@@ -74,6 +74,9 @@ void census_add_statement(const census *s, buf *out)
     } else {
         add_doubts(s->top, &text);
     }
+    if (s->stray_dir) {
+        buf_printf(&text, " The source is in %s, where the repository tracks nothing.", s->stray_dir);
+    }
     buf_add(&text, buf_slice(&s->remarks));
     buf_add(out, slice_from(buf_slice(&text), 1));
     buf_free(&text);
@@ -99,13 +102,13 @@ void census_add_patch(const census *s, buf *out)
 pin_answer census_dirty(const census *s)
 {
     const pin_answer dirty = s->top && s->top->is_open ? checkout_dirty(s->top) : PIN_UNKNOWN;
-    /* With no commit, there is nothing for a tree to match. */
-    return dirty == PIN_NO && !s->top->head.commit ? PIN_UNKNOWN : dirty;
+    /* With no commit, or none of the source in it, there is nothing to match. */
+    return dirty == PIN_NO && (!s->top->head.commit || s->stray_dir) ? PIN_UNKNOWN : dirty;
 }
 
 static pin_answer has_changed(const census *s, const tally *t)
 {
-    bool is_sure = s->top && s->top->is_open && !t->is_missed;
+    bool is_sure = s->top && s->top->is_open && !t->is_missed && !s->stray_dir;
     for (size_t i = 0; i < s->events.count; i++) {
         if (s->events.items[i].kind <= SEEN_EDIT) {
             return PIN_YES;

@@ -142,7 +142,9 @@ static void look(census *s, checkout *c, bool for_new_clones)
         return;
     }
     look_at_head(s, c);
-    if (c->is_open) {
+    /* Half way through a checkout that may be the build's own, its files say nothing yet. */
+    const bool is_in_flux = c->expected && !s->is_final && !census_is_settled(c);
+    if (c->is_open && !is_in_flux) {
         look_at_files(s, c, for_new_clones);
         census_read_pins(c);
     }

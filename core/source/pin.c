@@ -170,7 +170,8 @@ void pin_add_notes(const run *r, buf *lines)
 
 static void add_answer(cJSON *object, const char *key, pin_answer answer)
 {
-    cJSON_AddItemToObject(object, key, answer == PIN_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(answer == PIN_YES));
+    cJSON_AddItemToObject(object, key,
+                          answer == PIN_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(answer == PIN_YES));
 }
 
 void pin_add_json(const run *r, cJSON *source)

@@ -17,7 +17,8 @@ static int note_trust(const git_config_entry *entry, void *trusts_all)
 static void start_library(void)
 {
     /* None of these changes how a commit, a ref or the index is read. */
-    static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig", "relativeworktrees"};
+    static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig",
+                                     "relativeworktrees"};
     git_libgit2_init();
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT_OF(harmless));
     /* Each object is read once, and git does not verify those that it reads either. */
@@ -314,7 +315,8 @@ static int64_t walk_between(git_repository *repo, const git_oid *from, const git
                             buf *lines)
 {
     git_revwalk *walk = NULL;
-    int result = git_revwalk_new(&walk, repo) || git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
+    int result = git_revwalk_new(&walk, repo) ||
+                 git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
                  git_revwalk_push(walk, to) || git_revwalk_hide(walk, from);
     size_t count = 0;
     for (git_oid id; result == 0 && (result = git_revwalk_next(&id, walk)) == 0; count++) {
@@ -326,7 +328,8 @@ static int64_t walk_between(git_repository *repo, const git_oid *from, const git
     return result == GIT_ITEROVER ? (int64_t)count : UNKNOWN;
 }
 
-static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most, buf *lines)
+static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most,
+                            buf *lines)
 {
     size_t count = 0;
     for (git_commit *at = repository_commit(repo, to); at; at = step_back(at), count++) {
@@ -348,10 +351,11 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
     git_repository *repo = root && !head_is_network_path(root) ? repository_open(root, &found) : NULL;
     git_commit *older = repo ? repository_commit(repo, from) : NULL;
     git_commit *newer = older ? repository_commit(repo, to) : NULL;
-    int64_t count = newer ? walk_between(repo, git_commit_id(older), git_commit_id(newer), most, &found) : UNKNOWN;
+    const bool is_shallow = newer && git_repository_is_shallow(repo) == 1;
+    int64_t count = is_shallow ? step_between(repo, git_commit_id(older), to, most, &found) : UNKNOWN;
     if (newer && count == UNKNOWN) {
         buf_clear(&found);
-        count = step_between(repo, git_commit_id(older), to, most, &found);
+        count = walk_between(repo, git_commit_id(older), git_commit_id(newer), most, &found);
     }
     buf_puts(lines, count == UNKNOWN ? "" : buf_text(&found));
     git_commit_free(newer);

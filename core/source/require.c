@@ -65,10 +65,10 @@ static void check_clean(const census *s, buf *error)
 
 bool pin_require(const run_meta *meta, const char *revision, buf *error)
 {
-    census s = {.since_ns = NOT_BUILDING};
+    census s = {.since_ns = NOT_BUILDING, .is_dir_named = meta->source_dir != NULL};
     buf reason = {0};
     census_take(&s, meta->source_dir ? meta->source_dir : meta->cwd, NULL);
-    if (!s.top || !s.top->is_open || !s.top->head.commit) {
+    if (!s.top || !s.top->is_open || !s.top->head.commit || s.stray_dir) {
         census_add_statement(&s, &reason);
         buf_puts(&reason, s.top || meta->source_dir ? "" : " If the source is elsewhere, give --source.");
     } else {

@@ -101,8 +101,12 @@ static void take(source_state *state, run *r, const head *start, const char *rem
     census *s = &state->census;
     state->run = r;
     /* A file that was written just before the run may share its millisecond. */
-    *s = (census){(r->meta.started_wall_ms + 1) * 1000000, .with_details = true, .on_slow = release_build,
-                  .context = state, .has_new_patch = state->is_taken};
+    *s = (census){(r->meta.started_wall_ms + 1) * 1000000,
+                  .with_details = true,
+                  .is_dir_named = r->meta.source_dir || r->model.source_dir,
+                  .on_slow = release_build,
+                  .context = state,
+                  .has_new_patch = state->is_taken};
     if (!shell_named(r->meta.shell, &s->shell)) {
         s->shell = os_is_windows() ? SHELL_CMD : SHELL_POSIX;
     }
@@ -155,6 +159,9 @@ static void follow_source(source_state *state, run *r)
         census_free(&state->census);
         take(state, r, NULL, buf_text(&remark));
         buf_free(&remark);
+    } else if (strcmp(root, top->root) == 0) {
+        census_place(&state->census, r->model.source_dir);
+        publish(&state->census, r);
     }
     free(root);
 }

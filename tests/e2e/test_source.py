@@ -516,6 +516,17 @@ def test_a_source_folder_that_is_learnt_late(project):
     assert project.status()["source"]["commit"] is None
 
 
+@both
+def test_a_source_folder_that_the_repository_does_not_track(project, repo, system):
+    repo.write("out/unpacked/a.c", "")
+    repo.commit({"src/inner/a.c": ""})
+    assert pin(project, cwd=repo.dir / "out")["dirty"] is False
+    assert pin(project, "--source", "src/inner")["dirty"] is False
+    source = pin(project, "--source", "out/unpacked")
+    assert (source["dirty"], source["statement"]) == (None, "The source is in out/unpacked, where the repository tracks nothing.")
+    project.call("--pin", "HEAD", "--source", "out/unpacked", "--", *nothing(project), status=125)
+
+
 XPU = "third_party/torch-xpu-ops"
 
 
