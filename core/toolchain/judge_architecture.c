@@ -202,18 +202,14 @@ static void add_once(buf *lines, const char *line)
     }
 }
 
-/* A cache that is wrong is made anew, so what would make it wrong again must go too. */
 static const char *fix_odd_ones(const panel *p)
 {
     const toolchain_report *report = p->j->report;
-    const bool cache_is_odd = find_party(p, ROLE_CACHED, ROLE_CACHED, p->expected) != NO_INDEX;
     buf lines = {0};
     for (size_t i = 0; i < p->sources.count; i++) {
         const toolchain_party *party = &report->parties.items[i];
         const party_source *source = &p->sources.items[i];
-        const bool would_return = cache_is_odd && !p->s->cache.is_foreign && source->role == ROLE_COMPILER &&
-                                  source->compiler && party->arch && party->arch != p->expected;
-        if (!party->odd && !would_return) {
+        if (!party->odd) {
             continue;
         }
         if (source->role == ROLE_SHELL) {
@@ -261,14 +257,16 @@ static const char *evidence_of(const panel *p)
 static void report_odd(panel *p, finding_level level, const char *summary)
 {
     toolchain_report *report = p->j->report;
+    const bool cache_is_odd = find_party(p, ROLE_CACHED, ROLE_CACHED, p->expected) != NO_INDEX;
     for (size_t i = 0; i < p->sources.count; i++) {
         toolchain_party *party = &report->parties.items[i];
         const party_role role = p->sources.items[i].role;
-        party->odd = (party->counts || role == ROLE_WHEEL) && role != ROLE_MACHINE && party->arch &&
-                     party->arch != p->expected && !(p->cross && role >= ROLE_PYTHON);
+        /* A cache that is wrong is made anew, so what would make it wrong again must go too. */
+        const bool would_return = cache_is_odd && !p->s->cache.is_foreign && p->sources.items[i].compiler;
+        party->odd = (party->counts || would_return || role == ROLE_WHEEL) && role != ROLE_MACHINE &&
+                     party->arch && party->arch != p->expected && !(p->cross && role >= ROLE_PYTHON);
     }
-    const bool is_proved =
-        p->j->cache_is_settled && find_party(p, ROLE_CACHED, ROLE_CACHED, p->expected) != NO_INDEX;
+    const bool is_proved = p->j->cache_is_settled && cache_is_odd;
     judge_add(p->j, (finding){"architecture", level, summary, evidence_of(p), fix_odd_ones(p),
                               p->j->compilers_may_change && !is_proved});
 }

@@ -49,9 +49,14 @@ static size_t indent_of(slice line)
     return indent;
 }
 
+static bool is_padded(slice line)
+{
+    return slice_ends(line, " ") || slice_ends(line, "\t");
+}
+
 static slice without_padding(slice line)
 {
-    while (slice_ends(line, " ")) {
+    while (is_padded(line)) {
         line.size--;
     }
     return line;
@@ -225,17 +230,22 @@ static void read_assignments(reader *r)
     /* In the output of a POSIX shell's own `set`, quotes are syntax. In that of `env`, they are the value's.
      */
     bool is_shell_dump = false;
+    size_t padded = 0;
+    size_t margin = 0;
     for (size_t i = 0; i < r->lines.count; i++) {
+        padded += slice_trim(r->lines.items[i]).size && is_padded(r->lines.items[i]);
         is_shell_dump |=
             slice_starts(r->lines.items[i], "OPTIND=") || slice_starts(r->lines.items[i], "IFS=");
     }
     for (r->at = 0; r->at < r->lines.count; r->at++) {
         slice line = r->lines.items[r->at];
-        /* A pasted block may be indented as a whole; a function's body is indented too, but has no place. */
+        /* Spaces after one value are a fault, but after most they come from copying a console. */
+        line = padded > 1 && 2 * padded > r->lines.count ? without_padding(line) : line;
+        /* A pasted block may be indented as a whole. What is indented further is a function's body. */
         if (!is_shell_dump && r->saved->env.list.count == 0 && slice_has(line, "=")) {
-            r->wrap_width = indent_of(line);
+            margin = indent_of(line);
         }
-        line = slice_from(line, MIN_OF(indent_of(line), r->wrap_width));
+        line = slice_from(line, MIN_OF(indent_of(line), margin));
         const bool is_declared = take_declaration(&line);
         const size_t equals = slice_find(line, slice_of("="));
         if (equals == SLICE_NOT_FOUND || !is_name(slice_head(line, equals))) {
@@ -300,7 +310,6 @@ bool saved_parse(slice bytes, saved_environment *saved, buf *error)
     saved->shell = SHELL_CMD;
     const bool is_powershell = read_table(&r) || read_list(&r);
     if (!is_powershell) {
-        r.wrap_width = 0;
         read_assignments(&r);
     }
     saved->env.ignores_case = saved->cut.ignores_case = is_from_windows(&saved->env);

@@ -173,20 +173,21 @@ typedef struct {
     const variables *env;      /* ignores case on Windows */
     const variables *launched; /* the user's shell's, which `env` is too until the tap has seen another */
     const variables *cut;      /* NULL unless `env` was saved elsewhere; see saved.h */
-    shell_kind shell;
-    const char *const *argv; /* NULL for `doctor` */
+    const char *const *argv;   /* NULL for `doctor` */
     const char *cwd;
     const char *given_profile;
     const char *given_source_dir;
     const char *given_build_dir;
     int64_t started_wall_ms;
-    bool is_building;    /* a build tool has started */
-    bool saw_triton;     /* compile something */
     const char *xpu_off; /* the line in which configure gave up on XPU */
+    shell_kind shell;
+    bool is_building; /* a build tool has started */
+    bool saw_triton;  /* compile something */
 
     /* Gathered. */
-    arena memory;
     bool windows;
+    bool has_manifest;
+    arena memory;
     profile_id profile;
     machine machine;
     const char *machine_detail;
@@ -195,13 +196,12 @@ typedef struct {
     cache_facts cache;
     compiler_facts compilers[LANGUAGE_COUNT]; /* that a fresh configure would take */
     VEC(path_tool) on_path;
-    fact has_studio;
     const char *studio_dir;
+    fact has_studio;
     fact has_windows_sdk;
     python_facts python;
     tool_facts cmake;
     tool_facts ninja;
-    bool has_manifest;
     level_zero_facts level_zero;
     oneapi_facts oneapi;
     folder_facts build_folder;

@@ -79,7 +79,7 @@ def test_verdicts(project, name, profile, problems, form):
 
 
 @pytest.mark.parametrize("form", [as_wrapped_table, as_list, as_exports, as_bash_set, lambda env: as_set(env).replace("\n", "\0"),
-                                  lambda env: "C:\\src>set\n" + textwrap.indent(as_set(env), "    ")])
+                                  lambda env: "C:\\src>set\n" + textwrap.indent(as_set(env), "    ").replace("\n", "  \n")])
 @pytest.mark.parametrize("encoding, newline", [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-le", "\n"), ("utf-16-be", "\r"), ("cp1252", "\r\n")])
 def test_every_form_and_encoding_reads_alike(project, form, encoding, newline):
     env = shell("x86", "x86", ZE_PATH='"C:\\Zoë\\level zero"')

@@ -61,7 +61,7 @@ def test_a_wrapper_that_spoils_it_is_stopped_after_configure(project, options):
     cmake_project(project, GATED)
     project.write("build.sh", f"#!/bin/sh\nexport CFLAGS=-m32\n{BUILD}\n", executable=True)
     assert b"--strict stopped the build" in project.call("--strict", *options, "--", "./build.sh", status=125).stderr
-    assert "cached C" in stored(project).odd
+    assert stored(project).odd == (["cached C"] if options else ["C compiler", "cached C"])
 
 
 def test_the_environment_that_ninja_receives_is_judged(project):
