@@ -6,7 +6,14 @@
 
 #include <string.h>
 
-enum { NEAR_BEFORE = 60, NEAR_AFTER = 80, SHOWN_BEFORE = 8, SHOWN_AFTER = 12, LONGEST_SHOWN = 1000, MOST_NOTES = 12 };
+enum {
+    NEAR_BEFORE = 60,
+    NEAR_AFTER = 80,
+    SHOWN_BEFORE = 8,
+    SHOWN_AFTER = 12,
+    LONGEST_SHOWN = 1000,
+    MOST_NOTES = 12
+};
 
 cause cause_unknown(void)
 {
@@ -84,7 +91,8 @@ static void read_relatives(const passage *p, arena *memory, cause *c)
     const passage_line *lines = p->lines.items;
     const bool is_exception = lines[p->centre].d.form == FORM_EXCEPTION;
     size_t first = p->centre;
-    while (first > 0 && (is_exception ? slice_starts(lines[first - 1].text, " ") && lines[first - 1].d.form != FORM_TRACEBACK
+    while (first > 0 && (is_exception ? slice_starts(lines[first - 1].text, " ") &&
+                                            lines[first - 1].d.form != FORM_TRACEBACK
                                       : lines[first - 1].d.form == FORM_CHAIN)) {
         first--;
     }
@@ -98,7 +106,8 @@ static void read_relatives(const passage *p, arena *memory, cause *c)
         }
     }
     bool in_stack = false;
-    for (size_t i = p->centre + 1, count = 0; i < p->lines.count && count < MOST_NOTES && !is_exception; i++) {
+    for (size_t i = p->centre + 1, count = 0; i < p->lines.count && count < MOST_NOTES && !is_exception;
+         i++) {
         const diagnostic *d = &lines[i].d;
         const bool is_step = slice_has(d->body, "instantiation") || (in_stack && slice_ends(d->body, ")"));
         if (d->severity > SEVERITY_NOTE || d->form >= FORM_STATUS || d->form == FORM_TRACEBACK ||
@@ -142,14 +151,16 @@ static void read_step(scene *s, const mark *m, cause *c)
 {
     passage p = passage_read(s->log, (uint64_t)m->failure_offset, 1, 1);
     const passage_line *lines = p.lines.items;
-    const line_meaning failure = meaning_of_line(p.centre < p.lines.count ? lines[p.centre].d.body : slice_of(NULL), NULL);
+    const line_meaning failure =
+        meaning_of_line(p.centre < p.lines.count ? lines[p.centre].d.body : slice_of(NULL), NULL);
     c->step_name = cause_text(s->memory, failure.name);
     if (failure.kind == LINE_NINJA_FAILED && p.centre > 0 && lines[p.centre - 1].d.form == FORM_STATUS) {
         c->step_place = lines[p.centre - 1].d.finished;
         c->step_total = lines[p.centre - 1].d.total;
     }
     const passage_line *next = p.centre + 1 < p.lines.count ? &lines[p.centre + 1] : NULL;
-    if (failure.kind == LINE_NINJA_FAILED && next && next->offset != m->offset && !next->d.severity && !ends_step(next)) {
+    if (failure.kind == LINE_NINJA_FAILED && next && next->offset != m->offset && !next->d.severity &&
+        !ends_step(next)) {
         c->command = cause_text(s->memory, next->d.body);
         buf_printf(&s->texts[SCOPE_NEAR], "%s\n", c->command ? c->command : "");
     }
@@ -159,11 +170,13 @@ static void read_step(scene *s, const mark *m, cause *c)
 /* The last folder that a build tool said it was in, before the line. */
 static void read_folder(const scene *s, cause *c)
 {
-    pattern *folders = pattern_new(slice_of("(?:^ *ninja: Entering directory [`']|^ *-- Build files have been written to: )"
-                                            "(?<dir>[^'\\n]+)"),
-                                   NULL);
+    pattern *folders =
+        pattern_new(slice_of("(?:^ *ninja: Entering directory [`']|^ *-- Build files have been written to: )"
+                             "(?<dir>[^'\\n]+)"),
+                    NULL);
     const slice survey = buf_slice(&s->texts[SCOPE_LOG]);
-    const slice before = slice_head(survey, slice_find(survey, slice_head(slice_of(c->command), LONGEST_SHOWN)));
+    const slice before =
+        slice_head(survey, slice_find(survey, slice_head(slice_of(c->command), LONGEST_SHOWN)));
     slice last = slice_of(NULL);
     for (pattern_match match = {0}; pattern_find(folders, before, match.end, &match);) {
         last = pattern_group(folders, before, "dir");
@@ -174,10 +187,11 @@ static void read_folder(const scene *s, cause *c)
 
 static void choose_shell(scene *s)
 {
-    pattern *signs = pattern_new(slice_of("\\b[A-Za-z]:(?:\\\\|/(?!/))|\\.(?:exe|obj|vcxproj|bat|lib|pyd|dll)\\b|"
-                                          "\\b(?:LNK|MSB|error C)\\d{4}\\b|WinError|Visual (?:Studio|C\\+\\+)|"
-                                          "is not recognized as|\\bMSVC\\b(?!:)"),
-                                 NULL);
+    pattern *signs =
+        pattern_new(slice_of("\\b[A-Za-z]:(?:\\\\|/(?!/))|\\.(?:exe|obj|vcxproj|bat|lib|pyd|dll)\\b|"
+                             "\\b(?:LNK|MSB|error C)\\d{4}\\b|WinError|Visual (?:Studio|C\\+\\+)|"
+                             "is not recognized as|\\bMSVC\\b(?!:)"),
+                    NULL);
     const run *r = s->run;
     const slice near = buf_slice(&s->texts[SCOPE_NEAR]);
     s->is_windows = r->dir ? r->meta.code_pages.ansi != 0 : pattern_find(signs, near, 0, NULL);
@@ -206,7 +220,7 @@ cause describe(scene *s, const mark *m)
     passage p = passage_read(s->log, m->offset, NEAR_BEFORE, NEAR_AFTER);
     const bool is_there = p.centre < p.lines.count;
     const slice line = is_there ? slice_trim(p.lines.items[p.centre].text) : slice_of(m->text);
-    const diagnostic d = diagnostic_parse(line);
+    const diagnostic d = diagnostic_parse(m->folds && m->match.rule ? slice_of(m->text) : line);
     s->mark = m;
     c.evidence = arena_copy(s->memory, line);
     c.context = is_there ? context_of(&p, s->memory) : c.evidence;
@@ -218,7 +232,8 @@ cause describe(scene *s, const mark *m)
     if (is_there) {
         read_relatives(&p, s->memory, &c);
     }
-    buf_add(&s->texts[SCOPE_LINE], m->head_offset >= 0 ? slice_of(m->text) : diagnostic_plain_quotes(d.body, &room));
+    buf_add(&s->texts[SCOPE_LINE],
+            m->head_offset >= 0 ? slice_of(m->text) : diagnostic_plain_quotes(d.body, &room));
     passage_add_text(&p, &s->texts[SCOPE_NEAR]);
     buf_add(&s->texts[SCOPE_NEAR], buf_slice(&s->extra));
     passage_add_survey(s->log, m->offset, &s->texts[SCOPE_LOG]);

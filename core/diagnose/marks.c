@@ -79,7 +79,6 @@ mark *marks_find(const mark_list *marks, uint64_t hash)
 mark *marks_add(mark_list *marks, mark fresh, slice text)
 {
     mark *known = marks_find(marks, fresh.hash);
-    fresh.text = NULL;
     if (known) {
         known->count += known->offset != fresh.offset ? fresh.count : 0;
         if (known->standing == STANDING_FATAL || known->weight == WEIGHT_HINT ||
@@ -88,15 +87,13 @@ mark *marks_add(mark_list *marks, mark fresh, slice text)
             return known;
         }
         fresh.count = known->count;
-        fresh.text = known->text;
-        known->text = NULL;
         known->standing = STANDING_MOVED;
     }
     if (marks->list.count == MOST_MARKS) {
         thin_out(marks);
     }
     fresh.count = MAX_OF(fresh.count, 1);
-    fresh.text = fresh.text ? fresh.text : slice_copy(slice_head(text, LONGEST_TEXT));
+    fresh.text = slice_copy(slice_head(text, LONGEST_TEXT));
     fresh.clock = marks->clock;
     map_put(&marks->by_hash, fresh.hash, (uint32_t)marks->list.count);
     VEC_PUSH(&marks->list, fresh);

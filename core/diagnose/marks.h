@@ -49,6 +49,7 @@ typedef struct {
     char *text; /* the start of what the rule matched */
     line_form form;
     int32_t weight;
+    int32_t folds; /* further lines that the text holds */
     standing standing;
 } mark;
 

@@ -1,6 +1,7 @@
 #include "core/diagnose/scanner.h"
 
 #include "core/log/meaning.h"
+#include "core/log/text.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@ enum {
     TUNE_AFTER = 1024 * 1024,
     TUNE_EVERY = 32 * 1024 * 1024,
     LONGEST_MESSAGE = 4000,
+    MOST_FOLDS = 3,
 };
 
 typedef struct {
@@ -256,6 +258,52 @@ static void take_failure(scanner *s, const scanned_line *line, const rule *r)
     }
 }
 
+/* A console folds a line at its width, and some tools fold between words. */
+static void expect_fold(scanner *s, const scanned_line *line, uint64_t hash)
+{
+    enum { NARROWEST = 79, WIDEST = 240, WORD = 20 };
+    const size_t width = (size_t)text_width(slice_head(line->text, 4 * WIDEST));
+    const bool is_possible = width <= WIDEST && !slice_ends(line->text, "]") && !slice_ends(line->text, ".");
+    s->at.fold = is_possible && width >= NARROWEST && (width + 1) % 10 < 2                   ? FOLD_ANYWHERE
+                 : is_possible && (width + WORD >= NARROWEST || slice_ends(line->text, ":")) ? FOLD_AT_SPACE
+                                                                                             : FOLD_NONE;
+    s->at.folded_hash = hash;
+}
+
+/* Adds the line to the error before it, if that then reads as a better known one. */
+static void try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
+{
+    mark *m = marks_find(&s->marks, s->at.folded_hash);
+    if (!m || m->line + m->folds + 1 != s->at.line || m->folds == MOST_FOLDS) {
+        return;
+    }
+    buf text = {0};
+    buf_puts(&text, m->text);
+    buf_puts(&text, fold == FOLD_AT_SPACE || slice_starts(line->text, " ") ? " " : "");
+    buf_add(&text, slice_head(line->d.body, LONGEST_MESSAGE));
+    const rule_match match = rules_match(s->rules, diagnostic_parse(buf_slice(&text)).body, false);
+    const bool is_better =
+        match.rule && (!m->match.rule || m->match.rule->is_general || match.rule == m->match.rule);
+    if (is_better && match.rule != m->match.rule) {
+        m->weight = weight_of_rule(match.rule, m->form);
+    }
+    if (is_better || !m->match.rule) {
+        m->match = match;
+        m->folds++;
+        free(m->text);
+        m->text = buf_release(&text);
+        expect_fold(s, line, m->hash);
+    }
+    buf_free(&text);
+}
+
+/* A line that means something by itself is no part of the one before. */
+static bool is_fragment(scanner *s, const scanned_line *line)
+{
+    const rule *own = rules_match(s->rules, line->d.body, false).rule;
+    return !own || (own->is_general && own->rank == RANK_SUSPECT);
+}
+
 static void judge(scanner *s, const scanned_line *line)
 {
     const diagnostic *d = &line->d;
@@ -281,6 +329,9 @@ static void judge(scanner *s, const scanned_line *line)
         take_failure(s, line, r);
     }
     add_mark(s, m, d->body);
+    if (d->severity == SEVERITY_ERROR && !is_wrapper && (!r || r->is_general)) {
+        expect_fold(s, line, m.hash);
+    }
 }
 
 /* True for a line of source code or a frame. */
@@ -326,6 +377,11 @@ static void take_line(scanner *s, slice raw, uint64_t offset)
     s->at.attention -= s->at.attention > 0 && line.d.severity != SEVERITY_NOTE && form != FORM_SOURCE;
     if (s->warnings && line.d.severity == SEVERITY_WARNING && !s->at.is_summary) {
         warnings_count(s->warnings, &line.d, offset);
+    }
+    const fold_kind fold = s->at.fold;
+    s->at.fold = FOLD_NONE;
+    if (fold && form == FORM_TEXT && (fold == FOLD_ANYWHERE || is_fragment(s, &line))) {
+        try_unfolding(s, &line, fold);
     }
     if ((s->at.message_indent >= 0 && continue_message(s, &line)) ||
         (s->at.traceback_indent >= 0 && continue_traceback(s, &line))) {

@@ -13,6 +13,8 @@ typedef struct {
     int64_t line;
 } joined_line;
 
+typedef enum { FOLD_NONE, FOLD_AT_SPACE, FOLD_ANYWHERE } fold_kind;
+
 typedef struct {
     uint64_t offset; /* of the next byte */
     int64_t line;    /* that holds it, from 1 */
@@ -24,6 +26,8 @@ typedef struct {
     int64_t traceback_indent; /* -1 outside one */
     int64_t message_indent;   /* of a CMake message's heading; -1 outside one */
     bool is_error_message;
+    fold_kind fold; /* how the last line, which is the mark with this hash, may go on in the next */
+    uint64_t folded_hash;
     bool is_summary; /* MSBuild is repeating its errors */
 } scan_position;
 

@@ -186,10 +186,11 @@ static size_t commonest_width(const record_lines *lines)
 static bool is_folded(slice line, slice next, size_t width)
 {
     slice rest = next;
+    const bool is_status = take_shape(&rest, "[9") || take_shape(&rest, "[ ");
+    rest = next;
     const slice word = slice_word(&rest);
-    if (!word.size || word.data > next.data + (line.size == width) || line.size > width ||
-        slice_starts(next, "[") || slice_starts(next, "-- ") || slice_starts(next, "FAILED: ") ||
-        slice_starts(line, "FAILED: ")) {
+    if (!word.size || word.data > next.data + (line.size == width) || line.size > width || is_status ||
+        slice_starts(next, "-- ") || slice_starts(next, "FAILED: ") || slice_starts(line, "FAILED: ")) {
         return false;
     }
     return line.size == width || (slice_ends(line, " ") && line.size + word.size >= width);

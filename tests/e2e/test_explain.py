@@ -163,6 +163,15 @@ def test_a_diagnostic_is_parsed(project, line, fields):
     assert parsed["severity"] == "error"
 
 
+@pytest.mark.parametrize("log", [
+    "C:\\" + "a" * 72 + ".h(40): fatal error C1083: Cannot open incl\nude file: 'Python.h': No such file or directory [C:\\a.vcxproj]\n",
+    "a.h:13:10: fatal error:\n      'Python.h' file not found\n1 error generated.\n",
+    "      /a/long/path/to/the/source/file.c:13:10: fatal error: Python.h: No such\n      file or directory\n",
+], ids=range(3))
+def test_a_folded_error_is_read_whole(project, log):
+    assert [(cause["id"], cause["line"]) for cause in causes(project, log)] == [("python-headers-missing", 1)]
+
+
 def test_repeats_are_counted_and_warnings_grouped(project):
     error = "1>a.h(3): error C2999: odd [C:\\p.vcxproj]\n"
     log = ("a.c:1:1: warning: x [-Wa]\n" + "b.c:2:1: warning: y [-Wb]\n" * 3 + "a.c:5:1: warning: z [-Wb]\n" + error * 3 +

@@ -34,7 +34,7 @@ rules:
     title: CMake cannot find or run the generator's build program
     rank: decisive
     checks: [ninja, msvc]
-    match: unable to find a build program corresponding to|Running '.*' '(?:-\?|--version)' failed with|CMAKE_MAKE_PROGRAM is not set
+    match: unable to find a build program corresponding to|Running \K'.*' '(?:-\?|--version)' failed with|CMAKE_MAKE_PROGRAM is not set
     advice: |-
       Install it (pip install ninja, or make) and put it on PATH, or choose another generator with -G. Then delete CMakeCache.txt, which may hold the path of one that is gone.
       windows: "NMake Makefiles" is CMake's choice when it finds no Visual Studio: install the "Desktop development with C++" workload, and build from the x64 Native Tools Command Prompt.
@@ -213,6 +213,13 @@ rules:
       Call find_package for the package that defines it, with that component, before the link. If that is done, the version installed is too old or was built without it.
     matches: 'CMake Error at CMakeLists.txt:9 (target_link_libraries): Target "a" links to: B::b but the target was not found.'
     misses: '-- The target was found'
+    cases:
+      - id: mkl-target-missing
+        title: oneMKL's CMake package did not define a target
+        line: 'MKL::'
+        advice: |-
+          MKLConfig.cmake defines its SYCL targets only for Intel's compiler, or when the SYCL API is enabled before find_package(MKL), and their names differ between releases (MKL_DPCPP, then MKL_SYCL). Load oneAPI's environment, install oneMKL's SYCL part in the release that the project names, and configure from clean with icx and icpx.
+        matches: 'Target "a" links to target "MKL::MKL_SYCL" but the target was not found.'
 
   - id: cmake-target-twice
     title: Two targets have one name

@@ -121,33 +121,33 @@ rules:
         matches: "a.c(1): fatal error C1083: Cannot open include file: 'unistd.h': No such file or directory"
       - id: torch-header-removed
         title: This PyTorch no longer has {name}
-        line: '\bTHC?/TH'
+        line: error.*['" ]THC?/TH
         advice: |-
           The TH and THC headers went in PyTorch 1.11. Update the extension or port it to ATen and c10, or build it against PyTorch 1.10 or older.
         matches: 'a.cu:1:10: fatal error: THC/THC.h: No such file or directory'
       - id: vendored-header-missing
         title: The header {name} of a vendored library was not found
         inferred: true
-        line: '\b(?:cutlass|cute|glm|pybind11|ideep|fbgemm|cpuinfo|third_party|fmt|nlohmann)[/.]'
+        line: error.*\b(?:cutlass|cute|glm|pybind11|ideep|fbgemm|cpuinfo|third_party|fmt|nlohmann)[/.]
         advice: |-
           Projects usually carry this library as a submodule, which is then not checked out (an inference). Fetch the submodules and build again; if the project has none, install the library and add it to the include path.
             git submodule update --init --recursive
         matches: 'a.cu:1:10: fatal error: cutlass/cutlass.h: No such file or directory'
       - id: oneapi-header-missing
         title: The oneAPI header {name} was not found
-        line: '\b(?:oneapi/|dpct/|sycl/|dnnl|ccl\.h|pti/)'
+        line: error.*['" ](?:oneapi/|dpct/|sycl/|dnnl|ccl\.h|pti/)
         advice: |-
           Install the oneAPI component that has it, and load its environment (setvars) before configuring from clean. If it is installed, this release does not have the header: use the release that the project names.
         matches: "a.cpp:1:10: fatal error: 'oneapi/dpl/algorithm' file not found"
       - id: cuda-library-header-missing
         title: The CUDA library header {name} was not found
-        line: '\b(?:cudnn|nccl|cublas|cusparse|cusolver|curand|cufft|nvToolsExt|nvrtc|NvInfer|thrust/|cub/|nv/target|crt/host)'
+        line: error.*['" ](?:cudnn|nccl|cublas|cusparse|cusolver|curand|cufft|nvToolsExt|nvrtc|NvInfer|thrust/|cub/|nv/target|crt/host)
         advice: |-
           Install that library's development package for this CUDA version (a full toolkit has most; cuDNN, NCCL and TensorRT are separate), and point CUDA_HOME, or its own variable such as CUDNN_INCLUDE_DIR, at it.
         matches: 'a.cu:1:10: fatal error: cudnn.h: No such file or directory'
       - id: numpy-header-missing
         title: NumPy's headers are not on the include path
-        line: '\bnumpy/'
+        line: error.*['" ]numpy/
         advice: |-
           Install NumPy before the build, and add numpy.get_include() to the extension's include_dirs.
         matches: 'a.c:1:10: fatal error: numpy/arrayobject.h: No such file or directory'
@@ -230,11 +230,11 @@ rules:
           /opt/intel/oneapi/dnnl/2023.1.0/include/dnnl.hpp:4:9: note: declared here
 
   - id: signature-mismatch
-    title: A call does not fit the function's declaration
+    title: The code does not fit the declarations that it uses
     general: true
-    match: 'error[: ].*(?:no matching (?:member )?(?:function|constructor)|too (?:few|many) arguments|cannot convert|invalid conversion|no viable |conflicting (?:types|declaration)|no instance of|marked .override., but|\bC(?:2664|2660|2665|2440|2672|3668)\b)'
+    match: 'error[: ].*(?:no matching (?:member )?(?:function|constructor)|too (?:few|many) arguments|cannot convert|invalid conversion|invalid operands|no match for|cannot initialize|cannot bind|could not convert|incomplete type|abstract (?:class|type)|deleted (?:function|constructor)|is private|no viable |conflicting (?:types|declaration)|no instance of|marked .override., but|\bC(?:2664|2660|2665|2440|2672|3668|2676|2678|2679|2027|2259|2280|2248)\b)'
     advice: |-
-      If the code is yours, compare the call in {file} with the candidates in the notes. Otherwise the dependency's interface has changed: use the version of it that the project names or update the project, update the submodules, and build from clean.
+      If the code is yours, correct it in {file}; the notes show what is declared. Otherwise the dependency's interface has changed: use the version of it that the project names or update the project, update the submodules, and build from clean.
     matches: "a.cpp:9:3: error: no matching function for call to 'f(int)'"
     misses: 'a.cpp:9:3: note: candidate expects 2 arguments'
 

@@ -32,12 +32,21 @@ rules:
     match:
       - CUDA_HOME environment variable is not set|No CMAKE_CUDA_COMPILER could be found|Failed to find nvcc|Could not find .?nvcc|Specify CUDA_TOOLKIT_ROOT_DIR|Could NOT find CUDA(?:Toolkit)? |CUDA_TOOLKIT_ROOT_DIR not found|cannot find the CUDA libraries|CUDA Toolkit not found
       - 'error[: ].*\bcuda(?:_runtime|_runtime_api|_fp16)?\.h.{0,4}(?:No such file|file not found)'
-      - '(?:cannot find|unable to find library) -lcu(?:dart|blas|da\b|devrt|fft|rand|sparse)'
+      - '(?:cannot find|unable to find library) -lcu(?:dart|blas|devrt|fft|rand|sparse)'
     advice: |-
-      Install the full CUDA toolkit (the driver and pip's runtime have no compiler; in Docker use a "devel" image), set CUDA_HOME and CUDACXX to it, put its bin folder on PATH, and configure from clean. libcuda itself is in lib64/stubs. Or build without CUDA (USE_CUDA=0).
+      Install the full CUDA toolkit (the driver and pip's runtime have no compiler; in Docker use a "devel" image), set CUDA_HOME and CUDACXX to it, put its bin folder on PATH, and configure from clean. Or build without CUDA (USE_CUDA=0).
       unix:   export CUDA_HOME=/usr/local/cuda PATH=/usr/local/cuda/bin:$PATH
     matches: 'OSError: CUDA_HOME environment variable is not set. Please set it to your CUDA install root.'
     misses: '-- Could NOT find CUDA (missing: CUDA_CUDART_LIBRARY)'
+
+  - id: cuda-driver-library-missing
+    title: The linker did not find the NVIDIA driver's library
+    match: cannot find -lcuda\b|unable to find library -lcuda\b|libcuda\.so cannot found|cannot find -lnvidia-ml
+    advice: |-
+      It comes with the driver, which a build machine or container may lack. Link against the toolkit's stub:
+        export LIBRARY_PATH=/usr/local/cuda/lib64/stubs:$LIBRARY_PATH
+    matches: '/usr/bin/ld: cannot find -lcuda'
+    misses: '/usr/bin/ld: cannot find -lcudart'
 
   - id: cuda-toolset-missing
     title: CUDA is not integrated with Visual Studio

@@ -69,7 +69,7 @@ rules:
       - 'error[: ].*\bsycl\.hpp.{0,4}(?:No such file|file not found)'
       - sycl headers not found
     advice: |-
-      Install the oneAPI DPC++ compiler and load its environment, then compile with icpx -fsycl, or add its include and include/sycl folders for another compiler.
+      Install the oneAPI DPC++ compiler and load its environment, then compile with icpx -fsycl (CMAKE_CXX_COMPILER, in a clean build folder), or add its include and include/sycl folders for another compiler.
       unix:   source /opt/intel/oneapi/setvars.sh
       windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
     matches: 'a.cpp:1:10: fatal error: CL/sycl.hpp: No such file or directory'
@@ -182,7 +182,7 @@ rules:
     checks: [oneapi, icx, sycl]
     match:
       - 'error[: ].*(?:in namespace|is not a member of|in) ''(?:cl::)?(?:sycl|oneapi::mkl|oneapi::dpl)(?:::[\w:]+)?''|error[: ].*''(?:class |struct )?sycl::[\w:]+''(?: has no member| has not been declared)'
-      - 'error[: ].*\bsycl/ext/[\w/.]+.{0,4}(?:No such file|file not found)'
+      - 'error[: ].*\b(?:sycl/ext|syclcompat)/[\w/.]+.{0,4}(?:No such file|file not found)'
     advice: |-
       A SYCL name that the code uses is not in these headers, so oneAPI is too old or too new for this revision (an inference). Install the oneAPI release that the project's documentation names, load only that one, and build from clean; or move to a revision of the project that fits the installed release.
     matches: "a.cpp:9:3: error: no member named 'free_memory' in namespace 'sycl::ext::intel::info::device'"
@@ -241,7 +241,7 @@ rules:
     title: oneMKL was not found
     checks: [mkl, oneapi]
     match:
-      - 'package configuration file provided by "MKL" with|Could NOT find (?:ONE)?MKL\b|(?:cannot find|unable to find library) -lmkl|error[: ].*LNK1(?:104|181).*mkl_\w+\.lib|MKL::\w+.* but the target was not found'
+      - 'package configuration file provided by "MKL" with|Could NOT find (?:ONE)?MKL\b|(?:cannot find|unable to find library) -lmkl|error[: ].*LNK1(?:104|181).*mkl_\w+\.lib'
       - 'error[: ].*\bmkl[\w/]*\.h(?:pp)?.{0,4}(?:No such file|file not found)'
     advice: |-
       Install oneMKL with its headers (intel-oneapi-mkl-devel, or mkl-devel, mkl-static and mkl-include from pip or conda), load oneAPI's environment or set MKLROOT, and configure from clean. The libraries' names change between releases, so use the release that the project names.

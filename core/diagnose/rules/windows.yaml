@@ -9,7 +9,7 @@ rules:
     advice: |-
       CreateProcess takes 32,767 characters, and cmd.exe 8191. Have the arguments passed in response files, and configure again:
         cmake -DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON BUILD-FOLDER
-      Custom commands are not covered by that: give them an @file, split the target, or shorten every path by building near the drive's root (C:\b).
+      If the response file's own line is too long (LNK1170), put one object on each line: update CMake, or use $in_newline in ninja's rule. Custom commands are not covered: give them an @file, split the target, or shorten every path by building near the drive's root (C:\b).
     matches: 'ninja: fatal: CreateProcess: The parameter is incorrect.'
     misses: 'The command line is: cl a.c'
 
