@@ -16,9 +16,7 @@ typedef struct {
     scanner scanner;
     uint32_t step;
     bool is_done;
-    /* A last line without its end is read, and read again once there is more of it. */
-    bool has_half_line;
-    scan_position before_half;
+    buf rest; /* a last line that has no end yet */
 } log_reader;
 
 struct diagnoser {
@@ -37,7 +35,9 @@ diagnoser *diagnoser_new(bool with_warnings, buf *error)
     char *config = os_config_dir();
     char *user_dir = config ? path_join(config, "rules") : NULL;
     rules_load(&reader->rules, user_dir, error);
-    reader->output.scanner = (scanner){.rules = &reader->rules, .warnings = with_warnings ? &reader->warnings : NULL};
+    reader->output.scanner =
+        (scanner){.rules = &reader->rules, .warnings = with_warnings ? &reader->warnings : NULL};
+    reader->output.step = NO_INDEX;
     scanner_start(&reader->output.scanner);
     free(user_dir);
     free(config);
@@ -50,8 +50,10 @@ void diagnoser_free(diagnoser *reader)
         return;
     }
     scanner_free(&reader->output.scanner);
+    buf_free(&reader->output.rest);
     for (size_t i = 0; i < reader->step_count; i++) {
         scanner_free(&reader->steps[i].scanner);
+        buf_free(&reader->steps[i].rest);
     }
     warnings_free(&reader->warnings);
     rules_free(&reader->rules);
@@ -63,10 +65,9 @@ void diagnoser_free(diagnoser *reader)
 static bool read_block(log_reader *log, const log_source *source, buf *room)
 {
     scanner *s = &log->scanner;
-    if (s->at.offset >= source->size) {
+    if (s->at.offset + log->rest.size >= source->size) {
         return false;
     }
-    s->at = log->has_half_line ? log->before_half : s->at;
     s->charset = source->charset;
     const slice bytes = source_read(source, s->at.offset, BLOCK, room);
     const bool is_end = s->at.offset + bytes.size >= source->size || bytes.size < BLOCK;
@@ -75,19 +76,17 @@ static bool read_block(log_reader *log, const log_source *source, buf *room)
         lines.size--;
     }
     lines = lines.size || is_end ? lines : bytes;
-    scanner_feed(s, lines, source->size - s->at.offset < 2 * BLOCK && is_end);
-    log->has_half_line = is_end && lines.size < bytes.size;
-    if (log->has_half_line) {
-        log->before_half = s->at;
-        scanner_feed(s, slice_from(bytes, lines.size), true);
-    }
+    scanner_feed(s, lines, is_end);
+    buf_clear(&log->rest);
+    buf_add(&log->rest, slice_from(bytes, is_end ? lines.size : bytes.size));
     return !is_end;
 }
 
 /* A tapped step's output is there even if a wrapper such as pip holds the build's back. */
 static bool read_steps(diagnoser *reader, const run *r)
 {
-    for (; reader->failures_seen < r->model.failed.count && reader->step_count < MOST_STEPS; reader->failures_seen++) {
+    for (; reader->failures_seen < r->model.failed.count && reader->step_count < MOST_STEPS;
+         reader->failures_seen++) {
         const uint32_t step = r->model.failed.items[reader->failures_seen];
         if (r->model.steps.items[step].output_store != STORE_OUTPUT) {
             log_reader *log = &reader->steps[reader->step_count++];
@@ -100,9 +99,6 @@ static bool read_steps(diagnoser *reader, const run *r)
         if (!log->is_done) {
             const log_source source = run_step_output(r, log->step);
             log->is_done = !read_block(log, &source, &reader->room);
-            if (log->is_done) {
-                marks_fail(&log->scanner.marks, log->scanner.at.line, UNKNOWN);
-            }
             return true;
         }
     }
@@ -164,8 +160,9 @@ static void add_cause(const run *r, const candidate *one, bool only_always, diag
 {
     scene s = {.run = r, .log = one->log, .memory = &found->memory};
     int64_t step_offset = one->step_offset;
-    const uint32_t step =
-        one->step == NO_INDEX && one->is_in_output ? step_holding(r, one->mark.offset, &step_offset) : one->step;
+    const uint32_t step = one->step == NO_INDEX && one->is_in_output
+                              ? step_holding(r, one->mark.offset, &step_offset)
+                              : one->step;
     if (step != NO_INDEX) {
         buf room = {0};
         buf_add(&s.extra, run_step_command(r, step, LONGEST_COMMAND, &room));
@@ -191,12 +188,15 @@ static void add_cause(const run *r, const candidate *one, bool only_always, diag
     scene_free(&s);
 }
 
-static void add_causes_of_any_build(const run *r, const mark_list *marks, const log_text *log, diagnosis *found)
+static void add_causes_of_any_build(const run *r, const mark_list *marks, const log_text *log,
+                                    diagnosis *found)
 {
     for (size_t i = 0, tried = 0; i < marks->list.count && tried < MOST_ALWAYS; i++) {
         const mark *m = &marks->list.items[i];
-        if (m->match.rule && m->match.rule->has_always && m->standing != STANDING_MOVED) {
-            add_cause(r, &(candidate){.mark = *m, .log = log, .is_in_output = true, .step = NO_INDEX}, true, found);
+        if (m->match.rule && m->match.rule->has_always && m->match.rule->rank != RANK_VERDICT &&
+            m->standing != STANDING_MOVED) {
+            add_cause(r, &(candidate){.mark = *m, .log = log, .is_in_output = true, .step = NO_INDEX}, true,
+                      found);
             tried++;
         }
     }
@@ -236,8 +236,10 @@ static void add_silent_failure(const run *r, diagnosis *found)
     buf text = {0};
     buf_printf(&text, "The build failed (%s) and printed nothing.", format_exit(run_exit_code(r)).text);
     c.title = "Unknown cause";
-    c.evidence = cause_text(&found->memory, r->keeper.start_error[0] ? slice_of(r->keeper.start_error) : buf_slice(&text));
-    c.advice = "The cause is unknown, as there is no output. Run the command by hand, with its verbose option.";
+    c.evidence = cause_text(&found->memory,
+                            r->keeper.start_error[0] ? slice_of(r->keeper.start_error) : buf_slice(&text));
+    c.advice =
+        "The cause is unknown, as there is no output. Run the command by hand, with its verbose option.";
     if (r->keeper.start_error[0]) {
         c.id = "not-started";
         c.title = "The build's command could not be started";
@@ -247,54 +249,80 @@ static void add_silent_failure(const run *r, diagnosis *found)
     buf_free(&text);
 }
 
-static bool has_failed(const diagnoser *reader, const run *r)
+static bool has_failed(const mark_list *marks, const run *r)
 {
-    const mark_list *marks = &reader->output.scanner.marks;
     if (!r->dir) {
         return marks_show_failure(marks);
     }
-    const bool is_stopping = marks->has_failed && (marks->is_draining || (marks->is_over && r->state != RUN_CANCELLED));
+    const bool is_stopping =
+        marks->has_failed && (marks->is_draining || (marks->is_over && r->state != RUN_CANCELLED));
     return r->state == RUN_FAILED || (r->state != RUN_SUCCEEDED && (r->model.failed.count || is_stopping));
 }
 
-static void add_last_words(candidates *all, const log_reader *log, const log_text *text, bool is_sure)
+/* A log as far as it has been read. */
+typedef struct {
+    scanner scanner;
+    log_text text;
+    uint32_t step;
+} ended_log;
+
+static void end_log(const log_reader *log, log_source source, warning_tally *warnings, ended_log *ended)
+{
+    scanner_finish(&log->scanner, buf_slice(&log->rest), warnings, &ended->scanner);
+    source.size = MIN_OF(source.size, ended->scanner.at.offset);
+    ended->text = (log_text){.source = source};
+    ended->step = log->step;
+}
+
+static void add_last_words(candidates *all, const ended_log *log, bool is_sure)
 {
     const size_t count = all->count;
-    ranking_add_last_words(all, text, log->scanner.at.line, is_sure);
+    ranking_add_last_words(all, &log->text, log->scanner.at.line, is_sure);
     if (all->count > count) {
-        candidate *added = &all->items[count];
-        added->is_in_output = log->step == NO_INDEX;
-        added->step = log->step;
+        all->items[count].is_in_output = log->step == NO_INDEX;
+        all->items[count].step = log->step;
     }
+}
+
+/* The first log is the build's output, and the others are failed steps'. */
+static candidates rank_logs(const run *r, ended_log *logs, size_t count)
+{
+    candidates all = {0};
+    const mark_list *marks = &logs[0].scanner.marks;
+    const bool is_reported = marks->has_failed || marks->is_lost;
+    if (has_failed(marks, r)) {
+        ranking_add_output(&all, marks, &logs[0].text);
+        for (ended_log *log = logs + 1; log < logs + count; log++) {
+            marks_fail(&log->scanner.marks, log->scanner.at.line, UNKNOWN);
+            ranking_add_failed(&all, &log->scanner.marks, &log->text, log->step);
+            if (!is_reported) {
+                add_last_words(&all, log, true);
+            }
+        }
+    }
+    if (!is_reported && (r->dir ? r->state == RUN_FAILED : !all.count)) {
+        add_last_words(&all, &logs[0], r->dir != NULL);
+    }
+    ranking_finish(&all);
+    return all;
 }
 
 void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
 {
+    warning_tally last_warning = {0};
+    ended_log logs[1 + MOST_STEPS];
+    size_t count = 1;
     diagnosis_free(found);
-    reader->output.step = NO_INDEX;
-    mark_list *marks = &reader->output.scanner.marks;
-    log_text texts[1 + MOST_STEPS] = {{.source = run_output(r)}};
-    texts[0].source.size = MIN_OF(texts[0].source.size, reader->output.scanner.at.offset);
-    candidates all = {0};
-    if (has_failed(reader, r)) {
-        ranking_add_output(&all, marks, &texts[0]);
-        for (size_t i = 0; i < reader->step_count; i++) {
-            const log_reader *log = &reader->steps[i];
-            texts[1 + i] = (log_text){.source = run_step_output(r, log->step)};
-            ranking_add_failed(&all, &log->scanner.marks, &texts[1 + i], log->step);
-            if (!marks->has_failed && log->is_done) {
-                add_last_words(&all, log, &texts[1 + i], true);
-            }
-        }
+    end_log(&reader->output, run_output(r), &last_warning, &logs[0]);
+    for (const log_reader *log = reader->steps; log < reader->steps + reader->step_count && log->is_done;
+         log++) {
+        end_log(log, run_step_output(r, log->step), NULL, &logs[count++]);
     }
-    if (!marks->has_failed && (r->dir ? r->state == RUN_FAILED : !all.count)) {
-        add_last_words(&all, &reader->output, &texts[0], r->dir != NULL);
-    }
-    ranking_finish(&all);
+    candidates all = rank_logs(r, logs, count);
     for (size_t i = 0; i < all.count; i++) {
         add_cause(r, &all.items[i], false, found);
     }
-    add_causes_of_any_build(r, marks, &texts[0], found);
+    add_causes_of_any_build(r, &logs[0].scanner.marks, &logs[0].text, found);
     if (r->dir) {
         discarded_add_causes(&reader->rules, r, all.count && all.items[0].score > WEIGHT_MESSAGE + 1, found);
         add_audit(r, found);
@@ -302,8 +330,12 @@ void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
     if (r->state == RUN_FAILED && !found->causes.count) {
         add_silent_failure(r, found);
     }
-    warnings_list(&reader->warnings, found);
+    warnings_list(&reader->warnings, &last_warning, found);
+    warnings_free(&last_warning);
     VEC_FREE(&all);
+    for (size_t i = 0; i < count; i++) {
+        scanner_free(&logs[i].scanner);
+    }
 }
 
 void diagnose_all(const run *r, bool with_warnings, diagnosis *found, buf *error)

@@ -30,7 +30,7 @@ int32_t marks_score(const mark_list *marks, const mark *m)
         return is_hard ? PASSED_ERROR : m->match.rule && m->weight > WEIGHT_SYMPTOM ? OTHER + 5 : OTHER;
     }
     if (m->standing == STANDING_RECOVERED) {
-        return is_hard ? RECOVERED_ERROR : m->weight / 3;
+        return m->line < marks->step_failed_line ? OTHER : is_hard ? RECOVERED_ERROR : m->weight / 3;
     }
     return m->standing == STANDING_MOVED ? 0 : 2;
 }
@@ -80,7 +80,7 @@ mark *marks_add(mark_list *marks, mark fresh, slice text)
 {
     mark *known = marks_find(marks, fresh.hash);
     if (known) {
-        known->count += known->offset != fresh.offset ? fresh.count : 0;
+        known->count += fresh.count;
         if (known->standing == STANDING_FATAL || known->weight == WEIGHT_HINT ||
             (known->standing == STANDING_OPEN && fresh.standing == STANDING_OPEN &&
              is_recent(marks, known))) {
@@ -133,12 +133,13 @@ void marks_survive(mark_list *marks, bool is_final)
 
 void marks_progress(mark_list *marks, line_form form)
 {
-    enum { PROOF_OF_LIFE = 25, PROOF_OF_NEW_LIFE = 60 };
+    enum { PROOF_OF_LIFE = 25, PROOF_OF_NEW_LIFE = 60, SERIAL_WORTH = 5 };
     marks->clock.serial += form != FORM_PERCENT;
     marks->clock.parallel++;
     /* After a tool has given up, only the steps of another build prove anything. */
     if (marks->has_failed && !marks->is_draining && !(marks->is_over && form == FORM_PROGRESS) &&
-        ++marks->progress_since_failure > (marks->is_over ? PROOF_OF_NEW_LIFE : PROOF_OF_LIFE)) {
+        (marks->progress_since_failure += form == FORM_PROGRESS ? SERIAL_WORTH : 1) >
+            (marks->is_over ? PROOF_OF_NEW_LIFE : PROOF_OF_LIFE)) {
         marks_survive(marks, false);
     }
 }
@@ -162,11 +163,27 @@ static bool is_last_word(const mark_list *marks, const mark *m)
 
 bool marks_show_failure(const mark_list *marks)
 {
-    bool shows = marks->has_failed && (marks->is_draining || marks->completed_line < marks->failed_line);
+    bool shows = marks->is_lost ||
+                 (marks->has_failed && (marks->is_draining || marks->completed_line < marks->failed_line));
     for (size_t i = marks->settled; !shows && i < marks->list.count; i++) {
         shows = is_last_word(marks, &marks->list.items[i]);
     }
     return shows;
+}
+
+mark_list marks_copy(const mark_list *marks)
+{
+    mark_list copy = *marks;
+    copy.list.items = NULL;
+    copy.list.count = copy.list.capacity = 0;
+    copy.by_hash = (map){0};
+    for (uint32_t i = 0; i < marks->list.count; i++) {
+        mark m = marks->list.items[i];
+        m.text = mem_strdup(m.text);
+        map_put(&copy.by_hash, m.hash, i);
+        VEC_PUSH(&copy.list, m);
+    }
+    return copy;
 }
 
 void marks_free(mark_list *marks)

@@ -63,9 +63,11 @@ typedef struct {
     bool has_failed;
     bool is_draining; /* a parallel build has failed, and its other steps may still speak */
     bool is_over;     /* a tool has given up */
+    bool is_lost;     /* the whole job has failed, whatever follows */
     int64_t progress_since_failure;
     int64_t completed_line; /* of the latest last step, or zero */
     int64_t failed_line;
+    int64_t step_failed_line; /* where a step last began a failure */
 } mark_list;
 
 /* Copies `text`. A line that is marked already is counted. Returns the mark that now stands for it, which
@@ -81,6 +83,7 @@ void marks_progress(mark_list *marks, line_form form);
 bool marks_show_failure(const mark_list *marks);
 /* The higher, the likelier it is the root. */
 int32_t marks_score(const mark_list *marks, const mark *m);
+mark_list marks_copy(const mark_list *marks);
 void marks_free(mark_list *marks);
 
 #endif

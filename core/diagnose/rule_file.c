@@ -145,7 +145,8 @@ static bool read_rule_key(loader *l, const yaml_node_t *key, const yaml_node_t *
     uint32_t index = 0;
     if (slice_is(name, "rank")) {
         const bool is_read = read_choice(
-            l, value, "harmless, decisive, error, suspect, hint, symptom, verdict, wrapper, stage, success",
+            l, value,
+            "harmless, decisive, error, suspect, hint, symptom, verdict, wrapper, trailer, stage, success",
             &index);
         r->rank = is_read ? (rule_rank)index : r->rank;
         return is_read;

@@ -16,6 +16,7 @@ typedef enum {
     RANK_SYMPTOM,
     RANK_VERDICT,
     RANK_WRAPPER,
+    RANK_TRAILER,
     RANK_STAGE,
     RANK_SUCCESS,
     RANK_COUNT,

@@ -73,7 +73,7 @@ static int32_t weight_of_rule(const rule *r, line_form form)
     static const int32_t weights[RANK_COUNT] = {
         [RANK_DECISIVE] = WEIGHT_DECISIVE, [RANK_ERROR] = WEIGHT_ERROR,     [RANK_SUSPECT] = WEIGHT_SUSPECT,
         [RANK_HINT] = WEIGHT_HINT,         [RANK_SYMPTOM] = WEIGHT_SYMPTOM, [RANK_VERDICT] = WEIGHT_WRAPPER,
-        [RANK_WRAPPER] = WEIGHT_WRAPPER};
+        [RANK_WRAPPER] = WEIGHT_WRAPPER,   [RANK_TRAILER] = WEIGHT_WRAPPER};
     const int32_t weight = weights[r->rank];
     return weight == WEIGHT_WRAPPER && r->plain.title         ? WEIGHT_TELLING_WRAPPER
            : weight == WEIGHT_SUSPECT && form == FORM_LOCATED ? WEIGHT_ERROR
@@ -206,6 +206,7 @@ static void start_failed_step(scanner *s, const scanned_line *line)
     if (s->at.follows_status && s->at.step_offset < 0) {
         marks_survive(&s->marks, false);
     }
+    s->marks.step_failed_line = s->marks.has_failed ? s->marks.step_failed_line : s->at.line;
     marks_fail(&s->marks, s->at.line, (int64_t)line->offset);
     s->marks.is_draining = true;
     s->at.step_total = s->at.step_offset < 0 ? s->at.status_total : s->at.step_total;
@@ -246,11 +247,17 @@ static void take_failure(scanner *s, const scanned_line *line, const rule *r)
 {
     const diagnostic *d = &line->d;
     const bool is_make = d->form == FORM_MAKE;
+    if (is_make && !s->marks.has_failed) {
+        const mark_list *marks = &s->marks;
+        s->marks.step_failed_line =
+            marks->settled < marks->list.count ? marks->list.items[marks->settled].line : s->at.line;
+    }
     marks_fail(&s->marks, s->at.line, is_make && slice_starts(d->message, "[") ? (int64_t)line->offset : -1);
     const bool is_inner_make = is_make && (slice_has(slice_head(d->body, 20), "]: ") || d->file.size);
     if ((r && r->rank == RANK_VERDICT) || (is_make && !is_inner_make && !slice_has(d->message, "Waiting"))) {
         s->marks.is_draining = false;
         s->marks.is_over = true;
+        s->marks.is_lost = s->marks.is_lost || (r && r->plain.is_always);
         s->at.step_offset = is_make ? s->at.step_offset : -1;
         s->at.is_summary = slice_starts(d->body, "Build FAILED");
     } else if (is_make || d->is_msbuild) {
@@ -270,12 +277,13 @@ static void expect_fold(scanner *s, const scanned_line *line, uint64_t hash)
     s->at.folded_hash = hash;
 }
 
-/* Adds the line to the error before it, if that then reads as a better known one. */
-static void try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
+/* Adds the line to the error before it, if that may be so. True if the error then reads as a better known
+ * one. */
+static bool try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
 {
     mark *m = marks_find(&s->marks, s->at.folded_hash);
     if (!m || m->line + m->folds + 1 != s->at.line || m->folds == MOST_FOLDS) {
-        return;
+        return false;
     }
     buf text = {0};
     buf_puts(&text, m->text);
@@ -284,7 +292,8 @@ static void try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
     const rule_match match = rules_match(s->rules, diagnostic_parse(buf_slice(&text)).body, false);
     const bool is_better =
         match.rule && (!m->match.rule || m->match.rule->is_general || match.rule == m->match.rule);
-    if (is_better && match.rule != m->match.rule) {
+    const bool is_news = is_better && match.rule != m->match.rule;
+    if (is_news) {
         m->weight = weight_of_rule(match.rule, m->form);
     }
     if (is_better || !m->match.rule) {
@@ -295,6 +304,7 @@ static void try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
         expect_fold(s, line, m->hash);
     }
     buf_free(&text);
+    return is_news;
 }
 
 /* A line that means something by itself is no part of the one before. */
@@ -322,7 +332,7 @@ static void judge(scanner *s, const scanned_line *line)
     m.match = match;
     m.weight = weight;
     m.standing = s->at.message_indent >= 0 ? STANDING_FATAL : m.standing;
-    if (is_wrapper || d->form == FORM_MAKE || is_msbuilds) {
+    if ((is_wrapper && !(r && r->rank == RANK_TRAILER)) || d->form == FORM_MAKE || is_msbuilds) {
         m.standing = STANDING_FATAL;
         m.failure_offset =
             d->form == FORM_MAKE && m.failure_offset < 0 ? (int64_t)line->offset : m.failure_offset;
@@ -380,8 +390,9 @@ static void take_line(scanner *s, slice raw, uint64_t offset)
     }
     const fold_kind fold = s->at.fold;
     s->at.fold = FOLD_NONE;
-    if (fold && form == FORM_TEXT && (fold == FOLD_ANYWHERE || is_fragment(s, &line))) {
-        try_unfolding(s, &line, fold);
+    if (fold && form == FORM_TEXT && (fold == FOLD_ANYWHERE || is_fragment(s, &line)) &&
+        try_unfolding(s, &line, fold)) {
+        return;
     }
     if ((s->at.message_indent >= 0 && continue_message(s, &line)) ||
         (s->at.traceback_indent >= 0 && continue_traceback(s, &line))) {
@@ -489,8 +500,21 @@ void scanner_feed(scanner *s, slice text, bool is_end)
         at = at < text.size ? take_next_line(s, text, at, &newline) : at;
     }
     s->at.offset += text.size;
-    if (is_end && s->joined_lines.count > 1) {
-        /* CMake writes a message at once, so what there is of it is all. */
-        end_message(s);
+}
+
+void scanner_finish(const scanner *s, slice rest, warning_tally *warnings, scanner *ended)
+{
+    *ended = (scanner){.rules = s->rules,
+                       .charset = s->charset,
+                       .warnings = s->warnings ? warnings : NULL,
+                       .marks = marks_copy(&s->marks),
+                       .at = s->at,
+                       .message = s->message};
+    buf_add(&ended->joined, buf_slice(&s->joined));
+    for (size_t i = 0; i < s->joined_lines.count; i++) {
+        VEC_PUSH(&ended->joined_lines, s->joined_lines.items[i]);
     }
+    take_line(ended, rest, s->at.offset);
+    end_message(ended);
+    ended->at.offset += rest.size;
 }

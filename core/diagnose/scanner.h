@@ -52,6 +52,9 @@ typedef struct {
 void scanner_start(scanner *s);
 /* Reads the next whole lines. Those of a log's end are all looked at. */
 void scanner_feed(scanner *s, slice text, bool is_end);
+/* Sets `ended` to what `s` would be if the log ended with the unfinished line `rest`, whose warning goes
+ * to a tally of its own. `s` can read on; `ended` is only to be looked at and freed. */
+void scanner_finish(const scanner *s, slice rest, warning_tally *warnings, scanner *ended);
 void scanner_free(scanner *s);
 
 #endif

@@ -18,10 +18,6 @@ static const char *copy_text(arena *memory, slice text)
 
 void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset)
 {
-    if (offset < tally->counted_to) {
-        return;
-    }
-    tally->counted_to = offset + 1;
     slice flag = d->form == FORM_CMAKE ? slice_of("CMake") : d->code.size ? d->code : slice_of("other");
     slice file = d->file;
     uint64_t key = slice_hash(flag) * 31 + slice_hash(file);
@@ -36,7 +32,8 @@ void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset)
     if (map_get(&tally->by_place, key) == NO_INDEX) {
         const warning_group group = {.flag = copy_text(&tally->memory, flag),
                                      .file = copy_text(&tally->memory, file),
-                                     .message = copy_text(&tally->memory, d->message.size ? d->message : d->body),
+                                     .message =
+                                         copy_text(&tally->memory, d->message.size ? d->message : d->body),
                                      .file_line = file.data == d->file.data ? d->line : UNKNOWN,
                                      .offset = (int64_t)offset};
         map_put(&tally->by_place, key, (uint32_t)tally->groups.count);
@@ -58,24 +55,44 @@ static int by_frequency(const void *a, const void *b)
         return first->flag_count > second->flag_count ? -1 : 1;
     }
     const int by_flag = strcmp(first->group.flag, second->group.flag);
-    return by_flag                                     ? by_flag
-           : first->group.count != second->group.count ? (first->group.count > second->group.count ? -1 : 1)
-                                                       : (first->group.offset < second->group.offset ? -1 : 1);
+    return by_flag ? by_flag
+           : first->group.count != second->group.count
+               ? (first->group.count > second->group.count ? -1 : 1)
+               : (first->group.offset < second->group.offset ? -1 : 1);
 }
 
-void warnings_list(const warning_tally *tally, diagnosis *found)
+static bool is_same_place(const warning_group *a, const warning_group *b)
 {
-    const size_t count = tally->groups.count;
-    ranked_group *ranked = mem_alloc(count + 1, sizeof *ranked);
+    return strcmp(a->flag, b->flag) == 0 && strcmp(a->file, b->file) == 0;
+}
+
+void warnings_list(const warning_tally *tally, const warning_tally *more, diagnosis *found)
+{
+    size_t count = tally->groups.count;
+    ranked_group *ranked = mem_alloc(count + more->groups.count + 1, sizeof *ranked);
+    for (size_t i = 0; i < count; i++) {
+        ranked[i].group = tally->groups.items[i];
+    }
+    for (size_t i = 0; i < more->groups.count; i++) {
+        size_t at = 0;
+        while (at < count && !is_same_place(&ranked[at].group, &more->groups.items[i])) {
+            at++;
+        }
+        if (at < count) {
+            ranked[at].group.count += more->groups.items[i].count;
+        } else {
+            ranked[count++].group = more->groups.items[i];
+        }
+    }
     map firsts = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t flag = slice_hash(slice_of(tally->groups.items[i].flag));
+        const uint64_t flag = slice_hash(slice_of(ranked[i].group.flag));
         map_put(&firsts, flag, MIN_OF(map_get(&firsts, flag), i));
-        ranked[i].group = tally->groups.items[i];
         ranked[map_get(&firsts, flag)].flag_count += ranked[i].group.count;
     }
     for (size_t i = 0; i < count; i++) {
-        ranked[i].flag_count = ranked[map_get(&firsts, slice_hash(slice_of(ranked[i].group.flag)))].flag_count;
+        ranked[i].flag_count =
+            ranked[map_get(&firsts, slice_hash(slice_of(ranked[i].group.flag)))].flag_count;
     }
     qsort(ranked, count, sizeof *ranked, by_frequency);
     for (size_t i = 0; i < count; i++) {

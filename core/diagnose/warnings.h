@@ -11,11 +11,11 @@ typedef struct {
     arena memory;
     VEC(warning_group) groups;
     map by_place;
-    uint64_t counted_to; /* a line before this offset has been counted */
 } warning_tally;
 
 void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset);
-void warnings_list(const warning_tally *tally, diagnosis *found);
+/* Lists the sum of a tally and a small one. */
+void warnings_list(const warning_tally *tally, const warning_tally *more, diagnosis *found);
 void warnings_free(warning_tally *tally);
 
 #endif

@@ -134,6 +134,15 @@ typedef VEC(record_line) record_lines;
 
 enum { NARROWEST = 79, WIDEST = 400, USUAL_WIDTH = 119, LONGEST_RECORD = 200 };
 
+static size_t character_count(slice text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        count += ((uint8_t)text.data[i] & 0xc0) != 0x80;
+    }
+    return count;
+}
+
 /* The size of "cmake.exe : ", or zero. */
 static size_t program_prefix(slice line)
 {
@@ -161,7 +170,7 @@ static void undo_record(record_line *lines, size_t last, size_t *width)
         }
         for (size_t i = head + 1; i < first; i++) {
             lines[i].continues = true;
-            *width = slice_ends(lines[i - 1].text, " ") ? *width : lines[i - 1].text.size;
+            *width = slice_ends(lines[i - 1].text, " ") ? *width : character_count(lines[i - 1].text);
         }
         lines[head].text = slice_from(lines[head].text, prefix);
         break;
@@ -186,14 +195,17 @@ static size_t commonest_width(const record_lines *lines)
 static bool is_folded(slice line, slice next, size_t width)
 {
     slice rest = next;
-    const bool is_status = take_shape(&rest, "[9") || take_shape(&rest, "[ ");
-    rest = next;
-    const slice word = slice_word(&rest);
-    if (!word.size || word.data > next.data + (line.size == width) || line.size > width || is_status ||
-        slice_starts(next, "-- ") || slice_starts(next, "FAILED: ") || slice_starts(line, "FAILED: ")) {
+    if (take_shape(&rest, "[9") || take_shape(&rest, "[ ") || slice_starts(next, "-- ") ||
+        slice_starts(next, "FAILED: ") || slice_starts(line, "FAILED: ")) {
         return false;
     }
-    return line.size == width || (slice_ends(line, " ") && line.size + word.size >= width);
+    const size_t size = character_count(line);
+    const slice word = slice_word(&rest);
+    if (!word.size || word.data > next.data + (size == width) || size > width) {
+        return false;
+    }
+    /* A wide character takes two cells, but has three bytes. */
+    return size == width || (slice_ends(line, " ") && line.size + word.size >= width);
 }
 
 void wrapping_undo_records(slice text, size_t *width, buf *out)

@@ -123,6 +123,16 @@ def test_a_clean_log_has_no_cause(project, log):
     assert project.call("explain", "log").stdout.startswith(b"No cause: the log ")
 
 
+@pytest.mark.parametrize("before, after", [
+    ("p.c:1:10: fatal error: omp.h: No such file or directory\ncompilation terminated.\n-- Looking for omp.h - not found\n", ""),
+    ("/usr/bin/ld: cannot find -laio\ncollect2: error: ld returned 1 exit status\nrunning build\n", ""),
+    ("", "##[error]Process completed with exit code 1.\nrm: cannot remove 'a': Permission denied\n"),
+], ids=range(3))
+def test_probes_and_clean_up_are_not_the_root(project, before, after):
+    for name in "undefined-ref-cxx11-abi", "c1128-bigobj", "vcvars-repeated-8191", "where-cl-no-output", "icpx-not-on-path":
+        assert causes(project, before + fixture(name) + after)[0]["id"] == LABELS[name]["id"]
+
+
 def test_a_cut_off_head_or_tail_changes_nothing(project):
     for name in "batch-line", "cc1plus-oom-killed", "werror-newer-gcc", "undefined-ref-cxx11-abi", "c1128-bigobj", "nvcc-arch-unknown":
         lines = fixture(name).splitlines(True)

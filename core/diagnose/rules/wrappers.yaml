@@ -77,6 +77,7 @@ rules:
   - id: job-failed
     title: The job failed, and its reason is not in this part of the log
     rank: verdict
+    always: true
     match:
       - '^(?:Error: )?Process completed with exit code [1-9]|^ERROR: Job failed|^Finished: FAILURE|exited with code ''[1-9]\d*''\.$'
       - '^ERROR: (?:failed to build: )?failed to solve|^ERROR: process .* did not complete successfully|returned a non-zero code: \d'
@@ -91,6 +92,7 @@ rules:
     rank: verdict
     match:
       - '^ERROR: Could not build wheels for |^ERROR: (?:ERROR: )?Failed to build |^Failed to build [\w. -]+$'
+      - '^ERROR: Failed building (?:wheel|editable) for '
       - '^error: (?:metadata-generation-failed|legacy-install-failure|failed-wheel-build-for-install)'
       - '^ERROR Backend subprocess exited|Failed to build installable wheels'
     advice: |-
@@ -104,7 +106,7 @@ rules:
     rank: wrapper
     match:
       - '^error: subprocess-exited-with-error|did not run successfully\.$|^\[end of output\]'
-      - '^ERROR: Failed building (?:wheel|editable) for |^ERROR: Command errored out with exit status|^ERROR: Failed cleaning build dir'
+      - '^ERROR: Command errored out with exit status|^ERROR: Failed cleaning build dir'
       - The build backend returned an error|Call to .*` failed \(exit
     matches: 'error: subprocess-exited-with-error'
     misses: "Building wheel for a (setup.py): finished with status 'done'"
@@ -137,10 +139,10 @@ rules:
 
   - id: driver-failed
     title: The compiler's driver reports that one of its tools failed, whose message is not in this log
-    rank: wrapper
+    rank: trailer
     match:
       - '^collect2(?:\.exe)?: error: ld returned|: error: [\w -]+ command failed with exit code|error: linking with .* failed'
-      - '^LINK(?: Pass \d)?: command .* failed|error MSB(?:3073|6006|8066|3721)\b|fatal error U1077'
+      - '^LINK(?: Pass \d)?: command .* failed'
     advice: |-
       The tool's own message comes just before this line. Build again verbosely (ninja -v, make VERBOSE=1, or -v on the command) and keep all of the output.
     matches:
@@ -148,12 +150,27 @@ rules:
       - 'icx: error: gen compiler command failed with exit code 245 (use -v to see invocation)'
     misses: 'a.c:1:1: error: command is not declared'
 
+  - id: project-step-failed
+    title: A command of the project failed, and its message is not in this log
+    rank: wrapper
+    match: error MSB(?:3073|6006|8066|3721)\b|fatal error U1077
+    advice: |-
+      The command's own message comes before this line. Run the command by hand, or build again with /v:detailed and keep all of the output.
+    matches: 'a.targets(1,5): error MSB3073: The command "gen.bat" exited with code 1.'
+    misses: 'a.targets(1,5): warning MSB8029: odd'
+
+  - id: compiler-gave-up
+    rank: trailer
+    general: true
+    match: '^compilation terminated\.|^(?:\d+ warnings? and )?\d+ errors? generated\.|errors? detected in the compilation|warnings being treated as errors$'
+    matches: '2 warnings and 1 error generated.'
+    misses: '2 warnings generated.'
+
   - id: step-failed
     rank: wrapper
     general: true
     match:
-      - '^Batch file failed at line |^compilation terminated\.|^\d+ errors? generated\.|errors? detected in the compilation'
-      - 'warnings being treated as errors$|^error: could not compile |^error: failed to run custom build command|^error: aborting due to|^error occurred(?: in cc-rs)?: [Cc]ommand '
+      - '^Batch file failed at line |^error: could not compile |^error: failed to run custom build command|^error: aborting due to|^error occurred(?: in cc-rs)?: [Cc]ommand '
       - '^Done [Bb]uilding [Pp]roject .* -- FAILED|^Build failed with error code|^error: backend compiler failed build'
       - '\bfailed with (?:exit|error|return) (?:code|status)|\bexited with (?:exit |error )?(?:code|status):? -?[1-9]|failed: \(Exit \d+\)'
       - '(?i)^(?:[\w.]*(?:Error|Exception)|fatal): (?:the )?(?:\w+ ){0,2}(?:build|compil\w+|cmake|ninja|make|command|configur\w+|install\w*|step)(?: \S+)? failed\b'
