@@ -75,7 +75,8 @@ static int spawn_with(bool search, pid_t *pid, const char *file, const posix_spa
     tap_context context = context_for(file, search, argv, serial);
     context.serial = note_build_tool(file, search, argv, envp) ? TAP_BENEATH_TOOL : context.serial;
     char *const *environment = HAND_OVER(&context, envp).variables;
-    spawn_call call = {real, pid, file, actions, attributes, argv, environment};
+    spawn_call call = {real, NULL, file, actions, attributes, argv, environment};
+    call.pid = pid;
     int result = environment ? silenced_spawn(&call) : E2BIG;
     if (result == E2BIG) {
         call.environment = envp;

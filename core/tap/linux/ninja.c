@@ -153,7 +153,7 @@ TAP_HOOK pid_t waitpid(pid_t pid, int *status, int options)
 {
     int own_status = 0;
     int *result = status ? status : &own_status;
-    struct rusage usage;
+    struct rusage usage = {0};
     const pid_t ended = ninja.count ? tap_real()->wait4(pid, result, options, &usage)
                                     : tap_real()->waitpid(pid, result, options);
     silenced_reaped(ended, ended > 0 ? *result : 0);

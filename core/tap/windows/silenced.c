@@ -181,7 +181,10 @@ void silenced_divert(const PROCESS_INFORMATION *child, const wchar_t *command, c
 static void keep_failure(HANDLE silenced, DWORD status)
 {
     const tap_context *context = tap_active_context();
-    note_header *note = context ? tap_alloc(NOTE_MAX_SIZE) : NULL;
+    if (!context) {
+        return;
+    }
+    note_header *note = tap_alloc(NOTE_MAX_SIZE);
     OVERLAPPED start = {0};
     DWORD size = 0;
     const bool was_read = note && ReadFile(silenced, note, NOTE_MAX_SIZE, &size, &start);
