@@ -18,7 +18,7 @@ typedef struct {
 extern const watcher toolchain_watcher;
 extern const watcher source_watcher;
 /* Called before its first poll, when the build may not have started yet. */
-void source_watcher_begin(void *state, run *r);
+void source_watcher_begin(void *context, run *r);
 
 /* These share a thread and the whole run, in this order. */
 extern const watcher forecast_watcher;
