@@ -4,6 +4,8 @@
 #include "core/run/catalog.h"
 #include "core/util/path.h"
 
+#include <string.h>
+
 enum { USUAL_RUNS = 100, USUAL_MIB = 5120, DEBRIS_AGE_MS = 24 * 3600 * 1000 };
 
 void retention_choose(retained_run *runs, size_t count, retention_limits limits)
@@ -46,7 +48,14 @@ static bool is_in_use(const char *dir)
 {
     const os_file keeper = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
     const os_file inspector = run_open_file(dir, RUN_FILE_INSPECTOR, OS_READ, NULL);
-    const os_file shared = run_open_file(dir, RUN_FILE_COMMANDS, OS_READ, NULL);
+    os_file shared = run_open_file(dir, RUN_FILE_COMMANDS, OS_READ, NULL);
+    /* NFS grants an exclusive lock only to a writer. */
+    const os_file writable =
+        shared == OS_NO_FILE ? OS_NO_FILE : run_open_file(dir, RUN_FILE_COMMANDS, OS_UPDATE, NULL);
+    if (writable != OS_NO_FILE) {
+        os_close(shared);
+        shared = writable;
+    }
     keeper_state state = {0};
     os_read_at(keeper, 0, &state, sizeof state);
     const os_process build = {.pid = state.build_pid, .birth = state.build_birth};
@@ -60,40 +69,89 @@ static bool is_in_use(const char *dir)
     return in_use;
 }
 
+/* The keeper's file is emptied first and goes last, so what an interruption leaves is debris. */
+static void remove_files(const char *dir)
+{
+    char *keeper = path_join(dir, RUN_FILE_KEEPER);
+    os_name_list names = os_list_dir(dir);
+    bool is_clear = true;
+    os_remove(keeper);
+    os_write_file(keeper, slice_of(NULL), NULL);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = path_join(dir, names.items[i]);
+        if (strcmp(path, keeper) != 0) {
+            os_remove_tree(path);
+            is_clear &= os_look(path).kind == OS_ABSENT;
+        }
+        free(path);
+    }
+    if (is_clear) {
+        os_remove(keeper);
+    }
+    os_name_list_free(&names);
+    free(keeper);
+}
+
+/* Of a link to a run, only the link goes. */
 static void remove_run(const char *dir, int64_t bytes, retention_result *result)
 {
-    os_file_info info;
-    os_remove_tree(dir);
-    if (os_stat(dir, &info)) {
+    const bool is_folder = os_look(dir).kind == OS_FOLDER;
+    if (is_folder) {
+        remove_files(dir);
+    }
+    os_remove(dir);
+    if (os_look(dir).kind != OS_ABSENT) {
         VEC_PUSH(&result->failed, mem_strdup(dir));
     } else {
         VEC_PUSH(&result->removed, slice_copy(path_base(slice_of(dir))));
-        result->freed_bytes += bytes;
+        result->freed_bytes += is_folder ? bytes : 0;
     }
 }
 
 static bool is_id(slice name)
 {
-    int64_t number = 0;
-    return name.size == sizeof "YYYYMMDD-hhmmss-xxxxxx" - 1 && slice_take_number(&name, &number) &&
-           slice_take(&name, "-") && slice_take_number(&name, &number) && name.size == sizeof "-xxxxxx" - 1;
+    static const char form[] = "99999999-999999-ffffff";
+    bool fits = name.size == sizeof form - 1;
+    for (size_t i = 0; fits && i < name.size; i++) {
+        fits = strchr(form[i] == '-'   ? "-"
+                      : form[i] == '9' ? "0123456789"
+                                       : "0123456789abcdef",
+                      name.data[i]);
+    }
+    return fits;
 }
 
-/* A run that never started, or whose removal was cut short, is in no list. */
+/* A run that the user has renamed or copied under another name is theirs. */
+static os_name_list list_own_runs(void)
+{
+    os_name_list dirs = catalog_list();
+    size_t kept = 0;
+    for (size_t i = 0; i < dirs.count; i++) {
+        if (is_id(path_base(slice_of(dirs.items[i])))) {
+            dirs.items[kept++] = dirs.items[i];
+        } else {
+            free(dirs.items[i]);
+        }
+    }
+    dirs.count = kept;
+    return dirs;
+}
+
+/* A run that never started, or whose removal was cut short, is in no list. Other tools name their folders by
+ * the time too, so the name alone proves nothing. */
 static void remove_debris(retention_result *result)
 {
     char *parent = catalog_home_path("runs");
     os_name_list names = parent ? os_list_dir(parent) : (os_name_list){0};
     for (size_t i = 0; i < names.count; i++) {
         char *dir = path_join(parent, names.items[i]);
-        char *keeper = path_join(dir, RUN_FILE_KEEPER);
-        os_file_info info;
-        if (is_id(slice_of(names.items[i])) && !(os_stat(keeper, &info) && info.size) &&
-            os_stat(dir, &info) && info.is_dir && os_wall_ms() - info.mtime_ns / 1000000 > DEBRIS_AGE_MS &&
-            !is_in_use(dir)) {
+        char *path = path_join(dir, RUN_FILE_KEEPER);
+        const os_entry keeper = os_look(path);
+        if (is_id(slice_of(names.items[i])) && keeper.kind == OS_PLAIN_FILE && keeper.size == 0 &&
+            os_wall_ms() - keeper.mtime_ns / 1000000 > DEBRIS_AGE_MS && !is_in_use(dir)) {
             remove_run(dir, size_of(dir), result);
         }
-        free(keeper);
+        free(path);
         free(dir);
     }
     os_name_list_free(&names);
@@ -103,7 +161,7 @@ static void remove_debris(retention_result *result)
 retention_result retention_prune(retention_limits limits)
 {
     retention_result result = {0};
-    os_name_list dirs = catalog_list();
+    os_name_list dirs = list_own_runs();
     retained_run *runs = mem_alloc(dirs.count + 1, sizeof *runs);
     for (size_t i = 0; i < dirs.count; i++) {
         runs[i] = (retained_run){size_of(dirs.items[i]), is_in_use(dirs.items[i]), false};

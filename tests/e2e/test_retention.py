@@ -1,6 +1,7 @@
 """The picker of past runs, `runs --prune`, and automatic retention."""
 import fcntl
 import os
+import shutil
 import signal
 
 import pytest
@@ -113,13 +114,29 @@ def test_prune_removes_old_debris_and_nothing_that_is_not_ours(project):
     linked = record(project, "linux", "linked")
     until(lambda: project.call("runs", "--prune", "--keep", "1") and (runs / linked).rename(project.base / "elsewhere"))
     (runs / linked).symlink_to(project.base / "elsewhere")
-    for name, age in ("20200101-000000-abcdef", 0), ("20200101-000001-abcdef", None), ("my notes", 0):
+    spared = {"20200101-000001-abcdef": (None, "keeper"), "20200101-000002-abcdef": (0, "weights"), "20200101-000003-resnet": (0, "keeper"),
+              "my notes": (0, "keeper")}
+    for name, (age, file) in {"20200101-000000-abcdef": (0, "keeper"), **spared}.items():
         (runs / name).mkdir()
         (runs / name / "output").write_text("x")
-        os.utime(runs / name, None if age is None else (age, age))
+        (runs / name / file).touch()
+        for path in runs / name / file, runs / name:
+            os.utime(path, None if age is None else (age, age))
     prune_to(project, 0, [])
-    assert sorted(os.listdir(runs)) == ["20200101-000001-abcdef", "my notes"]
+    assert sorted(os.listdir(runs)) == sorted(spared)
     assert (project.base / "elsewhere/output").read_text() == "linked\n"
+
+
+@both
+def test_a_copy_under_another_name_is_kept_and_not_counted(project, system):
+    older, newer = (record(project, system, word) for word in ("older", "newer"))
+    runs, = (path.parent for path in project.base.glob(f"*/runs/{newer}"))
+    (runs / "the-bug").mkdir()
+    for name in "run.json", "keeper", "output", "journal":
+        shutil.copy(runs / newer / name, runs / "the-bug")
+    prune_to(project, 2, [newer, newer, older])
+    until(lambda: project.call("runs", "--prune", "--keep", "0") and os.listdir(runs) == ["the-bug"], lambda: os.listdir(runs))
+    assert project.call("log", "the-bug").stdout.strip() == b"newer"
 
 
 @pytest.mark.parametrize("arguments, env, reason", [
