@@ -73,10 +73,13 @@ static bool is_in_use(const char *dir)
 static void remove_files(const char *dir)
 {
     char *keeper = path_join(dir, RUN_FILE_KEEPER);
-    os_name_list names = os_list_dir(dir);
-    bool is_clear = true;
     os_remove(keeper);
-    os_write_file(keeper, slice_of(NULL), NULL);
+    /* A folder that is protected stays whole. */
+    bool is_clear = os_look(keeper).kind == OS_ABSENT;
+    os_name_list names = is_clear ? os_list_dir(dir) : (os_name_list){0};
+    if (is_clear) {
+        os_write_file(keeper, slice_of(NULL), NULL);
+    }
     for (size_t i = 0; i < names.count; i++) {
         char *path = path_join(dir, names.items[i]);
         if (strcmp(path, keeper) != 0) {
