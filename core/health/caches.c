@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum { START_PATIENCE_MS = 1000, PATIENCE_MS = 3000, FIRST_ASK_MS = 2000, RAREST_ASK_MS = 20 * 1000 };
-enum { SCCACHE_PORT = 4226, COMMAND_HEAD = 512, STEPS_PER_POLL = 64, SHORT_RUN_MS = 10 * 1000 };
+enum { SCCACHE_PORT = 4226, COMMAND_HEAD = 512, STEPS_PER_POLL = 64 };
+enum { OUTPUT_HEAD = 64 * 1024, LARGEST_MAKEFILE = 1024 * 1024 };
 
 static const char *const names[CACHE_COUNT] = {"ccache", "sccache"};
 static const char *const launchers[] = {"CMAKE_CXX_COMPILER_LAUNCHER",
@@ -205,6 +206,26 @@ static void begin(caches_watch *watch, const run *r)
     watch->due_ms = FIRST_ASK_MS;
 }
 
+/* Under make, a few quick hits leave no step or process that was seen. */
+static void find_use_by_make(caches_watch *watch, const run *r, buf *room)
+{
+    static const char *const files[] = {"Makefile", "makefile", "GNUmakefile", "CMakeCache.txt"};
+    const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
+    if (r->model.steps.count && !model_is_approximate(&r->model)) {
+        return;
+    }
+    log_source output = run_output(r);
+    note_use(watch, source_read(&output, 0, OUTPUT_HEAD, room));
+    for (size_t i = 0; i < COUNT_OF(files) && !os_is_remote(dir); i++) {
+        char *path = path_join(dir, files[i]);
+        buf_clear(room);
+        if (os_look(path).kind == OS_PLAIN_FILE && os_read_file(path, LARGEST_MAKEFILE, room, NULL)) {
+            note_use(watch, buf_slice(room));
+        }
+        free(path);
+    }
+}
+
 /* The counters are shared with every other build, so they are believed only of a build that uses the cache.
  */
 static void find_use(caches_watch *watch, const run *r)
@@ -218,9 +239,8 @@ static void find_use(caches_watch *watch, const run *r)
     for (size_t i = 0; i < r->processes.count; i++) {
         note_use(watch, slice_of(r->processes.items[i].name));
     }
-    /* Under make, a few quick hits may leave no trace but in the counters. */
-    if (r->state != RUN_RUNNING && run_elapsed_ms(r) < SHORT_RUN_MS && model_is_approximate(&r->model)) {
-        note_use(watch, slice_of("ccache sccache"));
+    if (r->state != RUN_RUNNING) {
+        find_use_by_make(watch, r, &room);
     }
     buf_free(&room);
 }

@@ -76,11 +76,13 @@ def test_ccache_hits_of_this_run_alone(project, terminal, ccache):
 
 
 def test_ccache_under_make_in_disguise_and_zeroed_by_the_build(project, ccache):
-    project.write("Makefile", "all: a.o b.o\n%.o: %.c\n\t@./gcc -c $< -o $@\n")
-    (project.dir / "gcc").symlink_to(shutil.which("ccache"))
-    project.watch("make")
-    assert rates(project) == [("ccache", 0, 2)]
-    clean(project)
+    project.write("Makefile", "all: a.o b.o\n%.o: %.c\n\t@ccache/gcc -c $< -o $@\n")
+    (project.dir / "ccache").mkdir()
+    (project.dir / "ccache/gcc").symlink_to(shutil.which("ccache"))
+    for counts in (0, 2), (2, 0):
+        project.watch("make")
+        assert rates(project) == [("ccache", *counts)]
+        clean(project)
     project.watch("sh", "-c", "ccache -z && ninja")
     assert sum(rates(project)[0][1:]) == 3
 
@@ -89,10 +91,12 @@ def test_the_rate_shows_while_the_build_runs_and_only_for_one_that_uses_the_cach
     project.write("other.ninja", "builddir = other\n" + manifest(("idle", gate("go"))))
     bystander = project.detach("--", "ninja", "-f", "other.ninja")
     project.await_step("idle")
+    project.write("Makefile", f"waits:\n\t{gate('go')}\n".replace("$", "$$"))
+    under_make = project.detach("--", "make")
     project.detach("--", "sh", "-c", f"ninja; {gate('go')}")
     until(lambda: rates(project) == [("ccache", 0, 3)])
     project.write("go")
-    assert project.json("wait", bystander)["caches"] == []
+    assert project.json("wait", bystander)["caches"] == project.json("wait", under_make)["caches"] == []
 
 
 def test_asking_the_cache_leaves_the_builds_signals_as_they_were(project, ccache):
