@@ -84,8 +84,11 @@ static void set_story(variables *env, const run *r, bool is_end)
     buf_add(&text, path_base(slice_of(run_source_dir(r))));
     buf_printf(&text, ": %s %s after %s", is_end ? "build" : step,
                is_end ? run_state_name(r->state) : "failed", format_duration(run_elapsed_ms(r)).text);
+    const finding *error = findings_certain_error(&r->findings);
     if (found.causes.count) {
         buf_printf(&text, ": %s", found.causes.items[0].title);
+    } else if (error) {
+        buf_printf(&text, "%s %s", r->state == RUN_SUCCEEDED ? ", but" : ":", error->summary);
     }
     set_text(env, "BUILDSITTER_SUMMARY", buf_text(&text));
     buf_clear(&text);

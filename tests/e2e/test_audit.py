@@ -7,7 +7,7 @@ import subprocess
 import zipfile
 
 import pytest
-from harness import PYTHON, require
+from harness import PYTHON, require, until
 
 COMPILERS = {"pe64": ["x86_64-w64-mingw32-gcc"], "pe32": ["i686-w64-mingw32-gcc"], "elf64": ["clang", "--target=x86_64-linux-gnu", "-fuse-ld=lld"],
              "elf32": ["clang", "--target=i686-linux-gnu", "-fuse-ld=lld"], "arm64": ["clang", "--target=aarch64-linux-gnu", "-fuse-ld=lld"]}
@@ -125,3 +125,10 @@ def test_the_x86_shell_is_named_on_windows(project, modules):
     project.write("make.py", f"import os, shutil; os.mkdir('dïst'); shutil.copy('stock/{wheel.name}', 'dïst')")
     said = project.watch("python", "make.py", env={"VSCMD_ARG_TGT_ARCH": "x86"}).stderr.decode()
     assert f"error: Wheel tagged win32 holds x64 code: {wheel.name}, likely because the shell targets x86" in said
+
+
+def test_notify_does_not_call_a_build_with_a_wrong_wheel_a_plain_success(project, modules):
+    wheel = write_wheel(project, modules, "win32", {"m.pyd": "pe64"}, "spare")
+    project.call("--notify", 'echo "$BUILDSITTER_SUMMARY" >draft; mv draft told', "--", "sh", "-c", f"mkdir dist; cp spare/{wheel.name} dist")
+    until((project.dir / "told").exists)
+    assert "build succeeded after " in project.read("told") and "win32" in project.read("told").partition(", but ")[2]

@@ -104,7 +104,8 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
         buf_puts(reason, "it was not started; set BUILDSITTER_HOME to a folder that can be written");
         return fail_with(reason, OWN_FAILURE);
     }
-    say("it runs unwatched%s", given->options[OPTION_LOG] ? ", and --log stays empty" : "");
+    say("it runs unwatched%s%s", given->options[OPTION_LOG] ? ", and --log stays empty" : "",
+        given->options[OPTION_NOTIFY] ? ", and --notify will not be run" : "");
     char *line = os_command_line(given->operands);
     const int32_t status = os_become(given->operands, line, reason);
     free(line);
