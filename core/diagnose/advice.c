@@ -12,8 +12,9 @@ enum { LONGEST_CAPTURE = 300 };
 
 static slice capture_in(lazy_pattern *lazy, const buf *text, const char *name)
 {
-    return lazy && lazy_find(lazy, buf_slice(text), NULL) ? pattern_group(lazy->compiled, buf_slice(text), name)
-                                                          : slice_of(NULL);
+    return lazy && lazy_find(lazy, buf_slice(text), NULL)
+               ? pattern_group(lazy->compiled, buf_slice(text), name)
+               : slice_of(NULL);
 }
 
 slice scene_capture(const scene *s, const char *name)
@@ -55,7 +56,8 @@ static slice value_of(const scene *s, const cause *c, slice name)
 static size_t placeholder_size(slice text)
 {
     size_t size = 1;
-    while (size < text.size && ((text.data[size] >= 'a' && text.data[size] <= 'z') || text.data[size] == '_')) {
+    while (size < text.size &&
+           ((text.data[size] >= 'a' && text.data[size] <= 'z') || text.data[size] == '_')) {
         size++;
     }
     return text.data[0] == '{' && size > 1 && size < text.size && text.data[size] == '}' ? size + 1 : 0;
@@ -97,12 +99,27 @@ static bool add_setting(const scene *s, slice line, buf *out)
     return true;
 }
 
+/* "{jobs}" is our own number, so it may stand in a setting too. */
+static void add_with_jobs(const run *r, slice advice, buf *out)
+{
+    const int64_t fitting = r->dir ? health_fitting_jobs(r) : UNKNOWN;
+    const int64_t jobs = fitting > 0 ? fitting : findings_get(&r->findings, "out-of-memory") ? 1 : 2;
+    for (size_t at = 0; (at = slice_find(advice, slice_of("{jobs}"))) != SLICE_NOT_FOUND;) {
+        buf_printf(out, "%.*s%" PRId64, (int)at, advice.data, jobs);
+        advice = slice_from(advice, at + strlen("{jobs}"));
+    }
+    buf_add(out, advice);
+}
+
 static void expand_advice(const scene *s, const cause *c, buf *out)
 {
-    for (slice rest = slice_of(s->reading->advice); rest.size;) {
+    buf advice = {0};
+    add_with_jobs(s->run, slice_of(s->reading->advice), &advice);
+    for (slice rest = buf_slice(&advice); rest.size;) {
         slice line = slice_split(&rest, '\n');
         const size_t start = out->size;
-        const bool applies = slice_take(&line, "windows:") ? s->is_windows : !slice_take(&line, "unix:") || !s->is_windows;
+        const bool applies =
+            slice_take(&line, "windows:") ? s->is_windows : !slice_take(&line, "unix:") || !s->is_windows;
         if (!slice_starts(line, "  ")) {
             line = slice_trim(line);
         } else if (slice_starts(line, "   ")) {
@@ -112,6 +129,7 @@ static void expand_advice(const scene *s, const cause *c, buf *out)
         buf_putc(out, '\n');
         buf_set_size(out, is_kept ? out->size : start);
     }
+    buf_free(&advice);
 }
 
 static void add_memory_facts(const run *r, const cause *c, buf *out)
@@ -122,7 +140,9 @@ static void add_memory_facts(const run *r, const cause *c, buf *out)
         buf_printf(out, "This step had reached %s of memory.\n", format_bytes(peak).text);
     }
     if (jobs > 0) {
-        buf_printf(out, "By this run's peaks, %" PRId64 " job%s would have fitted: -j %" PRId64 ", or MAX_JOBS=%" PRId64 ".\n",
+        buf_printf(out,
+                   "By this run's peaks, %" PRId64 " job%s would have fitted: -j %" PRId64
+                   ", or MAX_JOBS=%" PRId64 ".\n",
                    jobs, jobs == 1 ? "" : "s", jobs, jobs);
     }
 }
@@ -152,8 +172,10 @@ static void advise_without_rule(const scene *s, cause *c, buf *advice)
     if (m->form == FORM_LOCATED && c->file) {
         c->title = "Unknown cause: the first error in the source";
         buf_printf(advice,
-                   "Correct the code in %s; the errors after it may only follow from it. If the code is not yours, it does "
-                   "not fit this compiler or a dependency's version: use the versions that the project names, or update "
+                   "Correct the code in %s; the errors after it may only follow from it. If the code is not "
+                   "yours, it does "
+                   "not fit this compiler or a dependency's version: use the versions that the project "
+                   "names, or update "
                    "it.\n",
                    c->file);
     } else if (m->form == FORM_CMAKE) {
@@ -162,12 +184,15 @@ static void advise_without_rule(const scene *s, cause *c, buf *advice)
                    c->message ? c->message : c->evidence);
     } else if (m->weight >= WEIGHT_WRAPPER && m->weight < WEIGHT_SYMPTOM) {
         c->title = "Unknown cause: a command failed, and its reason is not in the output";
-        buf_puts(advice, "This line only passes a failure on. Run the failed command by hand, or build again verbosely "
-                         "(pip -v, ninja -v, make VERBOSE=1) and keep both stdout and stderr, from the start.\n");
+        buf_puts(
+            advice,
+            "This line only passes a failure on. Run the failed command by hand, or build again verbosely "
+            "(pip -v, ninja -v, make VERBOSE=1) and keep both stdout and stderr, from the start.\n");
     } else {
         c->title = m->form == FORM_EXCEPTION ? "Unknown cause: Python raised an exception" : "Unknown cause";
-        buf_puts(advice, "This line is the likeliest root: deal with what it says first, since later errors may only "
-                         "follow from it.\n");
+        buf_puts(advice,
+                 "This line is the likeliest root: deal with what it says first, since later errors may only "
+                 "follow from it.\n");
     }
 }
 

@@ -21,7 +21,8 @@ bool activity_shows_life(const activity *seen)
 
 bool activity_is_delegate(slice program)
 {
-    static const char *const clients[] = {"sccache", "distcc", "icecc", "rewrapper", "gomacc", "recc"};
+    static const char *const clients[] = {"sccache", "distcc", "icecc", "rewrapper", "gomacc", "recc",
+                                          "docker",  "podman", "ssh",   "srun",      "wsl",    "bazel"};
     return slice_is_any(path_program(program), clients, COUNT_OF(clients));
 }
 

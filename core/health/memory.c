@@ -64,7 +64,7 @@ static size_list peaks_at(const run *r, int64_t end_ms)
 static void note_worst(memory_watch *watch, const run *r)
 {
     size_list peaks = peaks_at(r, UNKNOWN);
-    const int64_t fitting = memory_fitting_jobs(peaks.items, peaks.count, memory_budget(&watch->now));
+    const int64_t fitting = memory_fitting_jobs(peaks.items, peaks.count, memory_budget(&watch->now), false);
     watch->worst = watch->now;
     watch->worst_fitting = peaks.count > 1 ? MAX_OF(MIN_OF(fitting, (int64_t)peaks.count - 1), 1) : UNKNOWN;
     VEC_FREE(&peaks);
@@ -127,6 +127,11 @@ static void conclude(memory_watch *watch, const run *r, uint32_t index, death_fa
     facts.peak_bytes = step ? step->peak_rss_bytes : facts.tightest.build_bytes;
     facts.peaks = peaks.items;
     facts.jobs = peaks.count;
+    facts.are_grown = r->state != RUN_RUNNING;
+    for (size_t i = 0; facts.are_grown && i < r->model.steps.count; i++) {
+        facts.are_grown =
+            r->model.steps.items[i].state == STEP_SUCCEEDED || r->model.steps.items[i].state == STEP_FAILED;
+    }
     watch->verdict = death_judge(&facts, &found);
     const bool replaces = watch->verdict.is_out_of_memory || (step && watch->death.list.count == 0);
     findings_free(replaces ? &watch->death : &found);

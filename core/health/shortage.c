@@ -40,7 +40,7 @@ static int largest_first(const void *a, const void *b)
 }
 
 /* Steps that were cut short had not reached their peaks, hence the margin. */
-int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget)
+int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget, bool are_grown)
 {
     size_t fitting = 0;
     if (count) {
@@ -50,7 +50,8 @@ int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget)
         left -= MAX_OF(peaks[fitting], 0);
     }
     /* Steps too young to have grown may yet become like the largest. */
-    const int64_t alike = count && peaks[0] > 0 ? (budget - budget / 5) / peaks[0] : (int64_t)count;
+    const int64_t alike =
+        count && peaks[0] > 0 && !are_grown ? (budget - budget / 5) / peaks[0] : (int64_t)count;
     return MIN_OF((int64_t)fitting, MAX_OF(2 * alike - 1, 0));
 }
 
@@ -134,7 +135,16 @@ static bool has_any(slice text, const char *const *phrases, size_t count)
     return false;
 }
 
-/* Compilers quote source lines behind a bar, and those may say anything. */
+/* Compilers quote source lines, which may say anything, behind a bar or above a line that points at them. */
+static bool is_marked(slice after)
+{
+    slice marks = slice_trim(slice_split(&after, '\n'));
+    const bool points = slice_has(marks, "^");
+    while (slice_take(&marks, "^") || slice_take(&marks, "~") || slice_take(&marks, " ")) {
+    }
+    return points && marks.size == 0;
+}
+
 static death death_in_line(slice line)
 {
     static const char *const kills[] = {"killed signal terminated",
@@ -170,7 +180,8 @@ death death_of(int64_t exit_code, slice output)
                   : exit_code == 0xC0000017 || exit_code == 0xC000012D ? DEATH_REFUSED
                                                                        : DEATH_OTHER;
     while (found == DEATH_OTHER && output.size) {
-        found = death_in_line(slice_trim(slice_split(&output, '\n')));
+        const slice line = slice_trim(slice_split(&output, '\n'));
+        found = is_marked(output) ? DEATH_OTHER : death_in_line(line);
     }
     return found;
 }
@@ -219,7 +230,7 @@ death_verdict death_judge(const death_facts *facts, findings *found)
     /* In a sudden rise the build's own size is known late, and alone would give too little. */
     const int64_t budget = MAX_OF(memory_budget(&facts->tightest), facts->roomiest_bytes);
     if (facts->jobs > 1 && facts->peak_bytes < budget - budget / 10) {
-        const int64_t fitting = memory_fitting_jobs(facts->peaks, facts->jobs, budget);
+        const int64_t fitting = memory_fitting_jobs(facts->peaks, facts->jobs, budget, facts->are_grown);
         result.fitting_jobs = MAX_OF(MIN_OF(fitting, (int64_t)facts->jobs - 1), 1);
         buf_printf(&texts[SUMMARY], " with %zu steps running; MAX_JOBS=%" PRId64 " would have fitted",
                    facts->jobs, result.fitting_jobs);

@@ -22,7 +22,7 @@ bool memory_is_draining(const memory_facts *now, const memory_facts *before);
 /* What the build could have in all. */
 int64_t memory_budget(const memory_facts *now);
 /* How many of the largest of these steps fit together, with a margin. It sorts them. */
-int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget);
+int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget, bool are_grown);
 /* `fitting` is a job count to advise, or negative. */
 void memory_warn(const memory_facts *then, bool is_over, int64_t fitting, findings *found);
 
@@ -51,6 +51,7 @@ typedef struct {
     int64_t *peaks;        /* of the steps that were running, itself among them; they are reordered */
     size_t jobs;
     int64_t roomiest_bytes; /* the most that was available of late */
+    bool are_grown;         /* the others have run to their ends */
 } death_facts;
 
 typedef struct {

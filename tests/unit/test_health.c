@@ -45,6 +45,7 @@ static void silent_steps_get_their_verdicts(void **state)
         buf_free(&reason);
     }
     assert_true(activity_is_delegate(slice_of("sccache.exe")));
+    assert_true(activity_is_delegate(slice_of("docker")));
     assert_false(activity_is_delegate(slice_of("ccache")));
 }
 
@@ -78,7 +79,7 @@ static void the_jobs_that_are_advised_fit(void **state)
         for (size_t i = 0; i < count; i++) {
             peaks[i] = unit_random(&seed, 8000) * MIB;
         }
-        const int64_t jobs = memory_fitting_jobs(peaks, count, budget);
+        const int64_t jobs = memory_fitting_jobs(peaks, count, budget, round % 2);
         int64_t sum = 0;
         for (int64_t i = 0; i < jobs; i++) {
             assert_true((size_t)i + 1 == count || peaks[i] >= peaks[i + 1]);
@@ -105,6 +106,7 @@ static void deaths_are_told_from_their_words(void **state)
         {1, "LLVM ERROR: out of memory\n", DEATH_REFUSED},
         {0xC000012D, "", DEATH_REFUSED},
         {1, "a.c:3:5: error: expected ';'\n    3 |     puts(\"out of memory\")\n", DEATH_OTHER},
+        {1, "a.c:1:9: error: no 'y'\r\n g(\"XPU out of memory\") + y;\r\n ~~~~ ^\r\n", DEATH_OTHER},
         {139, "Segmentation fault\n", DEATH_OTHER},
         {1, "a.c:1:1: error: 'Killed' undeclared\n", DEATH_OTHER},
         {1, "a.c:4:9: error: 'SIGKILL' undeclared (first use in this function)\n", DEATH_OTHER},
@@ -131,18 +133,24 @@ static void a_death_is_blamed_on_memory_only_with_evidence(void **state)
     const memory_facts low = machine(0, 1, 60);
     const memory_facts calm = machine(0, 40, 20);
     (void)state;
-    assert_death((death_facts){NULL, DEATH_KILLED, false, 8 * GIB, low, peaks, 8, 0},
+    assert_death((death_facts){NULL, DEATH_KILLED, false, 8 * GIB, low, peaks, 8, 0, false},
                  "x.o was killed for lack of memory with 8 steps running; MAX_JOBS=6 would have fitted", 6);
     assert_death(
-        (death_facts){NULL, DEATH_KILLED, true, 58 * GIB, low, peaks, 2, 0},
+        (death_facts){NULL, DEATH_KILLED, true, 58 * GIB, low, peaks, 2, 0, false},
         "x.o was killed for lack of memory; it does not fit even alone, so a lower MAX_JOBS will not help",
         -1);
-    assert_death((death_facts){NULL, DEATH_KILLED, false, GIB, calm, peaks, 8, 0},
+    assert_death((death_facts){NULL, DEATH_KILLED, false, GIB, calm, peaks, 8, 0, false},
                  "x.o was killed, but memory was not seen to be short", -1);
-    assert_death((death_facts){NULL, DEATH_REFUSED, false, GIB, calm, peaks, 8, 0},
+    assert_death((death_facts){NULL, DEATH_REFUSED, false, GIB, calm, peaks, 8, 0, false},
                  "x.o could not allocate, but memory was not seen to be short", -1);
-    assert_death((death_facts){NULL, DEATH_OTHER, true, GIB, calm, peaks, 8, 0}, "", -1);
-    assert_death((death_facts){NULL, DEATH_OTHER, false, GIB, low, peaks, 8, 0}, "", -1);
+    /* One large link among small compiles, which are known to have stayed small or not. */
+    int64_t mixed[] = {30 * GIB, 5 * GIB, 5 * GIB, 5 * GIB, 5 * GIB, 5 * GIB, 5 * GIB};
+    assert_death((death_facts){NULL, DEATH_KILLED, true, 30 * GIB, low, mixed, 7, 0, true},
+                 "x.o was killed for lack of memory with 7 steps running; MAX_JOBS=4 would have fitted", 4);
+    assert_death((death_facts){NULL, DEATH_KILLED, true, 30 * GIB, low, mixed, 7, 0, false},
+                 "x.o was killed for lack of memory with 7 steps running; MAX_JOBS=1 would have fitted", 1);
+    assert_death((death_facts){NULL, DEATH_OTHER, true, GIB, calm, peaks, 8, 0, false}, "", -1);
+    assert_death((death_facts){NULL, DEATH_OTHER, false, GIB, low, peaks, 8, 0, false}, "", -1);
 }
 
 static void a_disk_is_low_if_the_build_will_fill_it(void **state)

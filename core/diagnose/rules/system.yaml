@@ -29,9 +29,9 @@ rules:
       - 'The paging file is too small|error[: ].*\b(?:LNK1102|C3859|C1076)\b|OutOfMemoryException|JavaScript heap out of memory|\bOOMKilled'
     advice: |-
       Parallel jobs used up the memory, and a compiler or linker was killed or refused more. Build again with fewer jobs; what is built already is kept:
-        set MAX_JOBS=2
-        set CMAKE_BUILD_PARALLEL_LEVEL=2
-      With ninja or make, pass -j 2. If one job alone is too much, add swap (on Windows, enlarge the page file) or raise the container's or WSL's memory limit; a build without debug information also needs less.
+        set MAX_JOBS={jobs}
+        set CMAKE_BUILD_PARALLEL_LEVEL={jobs}
+      With ninja or make, pass -j {jobs}. If one job alone is too much, add swap (on Windows, enlarge the page file) or raise the container's or WSL's memory limit; a build without debug information also needs less.
     matches:
       - 'c++: fatal error: Killed signal terminated program cc1plus'
       - Killed
@@ -44,7 +44,7 @@ rules:
     facts: memory
     match: '\] Error 137\b|^FAILED: \[code=137\]|exit code:? 137\b|exit status (?:137|-9)\b|failed with exit code -9\b'
     advice: |-
-      Status 137 means SIGKILL, which in a build usually comes from the out-of-memory killer; that is an inference, which `dmesg` can confirm. Build with fewer jobs (-j 2, MAX_JOBS=2), add swap, or raise the container's memory limit.
+      Status 137 means SIGKILL, which in a build usually comes from the out-of-memory killer; that is an inference, which `dmesg` can confirm. Build with fewer jobs (-j {jobs}, MAX_JOBS={jobs}), add swap, or raise the container's memory limit.
     matches: 'make[2]: *** [a.o] Error 137'
     misses: 'make[2]: *** [a.o] Error 1'
 
