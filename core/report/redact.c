@@ -3,6 +3,7 @@
 #include "core/report/redact.h"
 
 #include "core/platform/platform.h"
+#include "core/report/shapes.h"
 #include "core/util/path.h"
 #include "core/util/secret.h"
 
@@ -11,40 +12,22 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { SHORTEST_VALUE = 6, SHORTEST_RANDOM = 12 };
+enum { SHORTEST_RANDOM = 12, LONGEST_COUNT = 3 };
 
-/* Each alternative matches the secret alone. */
-static const char shapes_expression[] =
-    "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----\\K(?:(?:[^-]++|-(?!----[A-Z]))++(?=-----END )"
-    "|(?:(?:\\s|\\\\n)[\\s+-]*+[A-Za-z0-9+/=]{16,}+)++)"
-    /* A key's body, in an excerpt that lacks its first line. */
-    "|^[ +-]{0,8}\\K(?=[^\\sa-z]{0,60}[a-z])(?=[^\\sA-Z]{0,60}[A-Z])(?=[^\\s0-9]{0,60}[0-9])"
-    "[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?$"
-    "|://\\K(?!git@)(?:[^\\s/\"<>]{1,2000}|[^\\s/:@\"<>]{1,200}:(?![0-9]+/|[/"
-    "\\\\])[^\\s@\"<>]{1,200})(?=@[\\w\\[])"
-    "|(?<![A-Za-z0-9])(?:gh[pousr]_[A-Za-z0-9]{16,}+|github_pat_\\w{16,}+|gl(?:pat|rt|dt|cbt)-[\\w-]{16,}+"
-    "|hf_[A-Za-z0-9]{30,}+|xox[a-z]-[\\w-]{10,}+|A[KS]IA[A-Z0-9]{16}\\b|AIza[\\w-]{30,}+|ya29\\.[\\w-]{20,}+"
-    "|sk-(?=[\\w-]{0,60}[0-9])[\\w-]{20,}+|[sr]k_(?:live|test)_\\w{16,}+|pypi-Ag[\\w-]{16,}+|npm_[A-Za-z0-9]{"
-    "30,}+"
-    "|dckr_pat_[\\w-]{16,}+|AKCp[A-Za-z0-9]{30,}+|eyJ[\\w-]{8,2000}+\\.[\\w-]{8,}+(?:\\.[\\w-]++)?)"
-    "|/t/\\K[a-z]{2}-[0-9a-f-]{30,}+"
-    "|(?:hooks\\.slack\\.com/services|discord(?:app)?\\.com/api/webhooks|\\.office\\.com/webhookb2)/\\K[\\w/"
-    "@-]++"
-    "|\\b(?i:authorization)[\"']?: *+[\"']?(?:(?i:bearer|basic|token|digest|negotiate) ++)?+\\K[^\\s\"']++"
-    "|\\b(?i:cookie): ++\\K[\\w.-]++=[^\\r\\n\"']++"
-    "|\\b[Bb]earer ++\\K(?=[A-Za-z._~+/=-]{0,60}[0-9])[\\w.~+/=-]{8,}+"
-    "|[?&](?:sig|key)=\\K[^\\s&\"']++"
-    "|\\b(?:curl|wget)\\b[^\\r\\n]{0,400}? (?:-u|--user|--proxy-user)[ =]?[\"']?\\K[^\\s:\"']++:[^\\s\"']++"
-    "|\\b(?:sshpass|(?:docker|podman) login|twine upload)\\b[^\\r\\n]{0,200}? -p ?\\K[^\\s]++"
-    "|\\blogin ++\\S++\\s++password ++\\K\\S++";
-
-/* A name, then what joins it to a value: "=", CMake's ":STRING=", a colon, or after an option a gap. */
+/* A name, then what joins it to a value. The groups are the name, and what makes a joint tight or a gap. */
 static const char names_expression[] =
-    "(?<![\\w.-])([\\w.-]++)(?:(?::[A-Z]++)?(=)(?!=)|(?:\\\\?[\"'])?\\]?(?: *+(?::=|=(?!=)|:(?!:)) *+)"
-    "|(', '|\", ?\"| ++))";
+    "(?<![\\w.-])([\\w.-]++)(?:"
+    /* NAME=x and CMake's NAME:STRING=x */
+    "(?::[A-Z]++)?(=)(?![=>])"
+    /* Source code and settings: "name": x, name[] = x, name: str = x, name => x, name{"x"} */
+    "|(?:\\\\?[\"'])?(?:\\[[0-9]*+)?\\]?(?:: [a-z]++(?= = ))? *+(?:[:?+]=|=>|=(?!=)|:(?!:)) *+|\\{(?=\")"
+    /* XML */
+    "|>(?=[^<\\r\\n]{1,500}+</)|\" value="
+    "|(', '|\", ?\"|\\}?[ \\t]++))";
 
 static struct {
-    bool ready;
+    bool has_expressions;
+    bool has_secrets;
     pcre2_code *shapes;
     pcre2_code *names;
     variables secrets;
@@ -73,11 +56,6 @@ static bool is_one_of(slice word, const char *words)
     return false;
 }
 
-static bool is_switch(slice value)
-{
-    return value.size == 0 || is_one_of(value, "0 1 on off true false yes no none null enabled disabled");
-}
-
 static size_t count_in(slice text, char first, char last)
 {
     size_t count = 0;
@@ -87,20 +65,31 @@ static size_t count_in(slice text, char first, char last)
     return count;
 }
 
-static void prepare(void)
+/* GOOGLE_APPLICATION_CREDENTIALS and the like say where a secret is, and their folders appear elsewhere too.
+ * A key in base64 may start with a slash as well. */
+static bool is_place(const char *value)
 {
-    shared.shapes = compile(shapes_expression);
+    os_file_info info;
+    return path_is_absolute(slice_of(value)) && (os_is_remote(value) || os_stat(value, &info));
+}
+
+static void compile_expressions(void)
+{
+    buf shapes = {0};
+    shapes_add_expression(&shapes);
+    shared.shapes = compile(buf_text(&shapes));
     shared.names = compile(names_expression);
+    buf_free(&shapes);
+}
+
+static void find_secrets(void)
+{
     variables env = {0};
     os_environment(&env);
     for (size_t i = 0; i < env.list.count; i++) {
         const slice name = slice_of(env.list.items[i].name);
         const slice value = slice_trim(slice_of(env.list.items[i].value));
-        /* SSH_AUTH_SOCK and the like say where a secret is, and their folders appear elsewhere too. */
-        const bool is_place =
-            path_is_absolute(value) && !count_in(value, '+', '+') && !slice_ends(value, "=");
-        if (secret_is_name(name.data, name.size) && value.size >= SHORTEST_VALUE && !is_switch(value) &&
-            !is_place) {
+        if (secret_is_sought(name, value) && !is_place(env.list.items[i].value)) {
             variables_set(&shared.secrets, name, value);
         }
     }
@@ -109,7 +98,7 @@ static void prepare(void)
 
 const variables *redact_own_secrets(void)
 {
-    os_once(&shared.ready, prepare);
+    os_once(&shared.has_secrets, find_secrets);
     return &shared.secrets;
 }
 
@@ -137,12 +126,31 @@ void redact_values(buf *out, slice text, const variables *secrets)
     free(hidden);
 }
 
+void redact_document(cJSON *json)
+{
+    buf safe = {0};
+    for (cJSON *item = json->child; item; item = item->next) {
+        const slice text = slice_of(cJSON_GetStringValue(item));
+        /* A password may happen to be a folder's name, and the run still has to find that folder. */
+        if (text.size && !path_is_absolute(text)) {
+            buf_clear(&safe);
+            redact_values(&safe, text, redact_own_secrets());
+            cJSON_SetValuestring(item, buf_text(&safe));
+        }
+        redact_document(item);
+    }
+    buf_free(&safe);
+}
+
+/* Not an expression, such as torch.float32 or kFloat32x4; in a line of code. */
 static bool looks_random(slice value)
 {
+    const bool is_code = slice_has(value, ".") || slice_ends(value, ";");
     return value.size >= SHORTEST_RANDOM && count_in(value, '0', '9') &&
            count_in(value, 'a', 'z') + count_in(value, 'A', 'Z') && !slice_has(value, "::") &&
            !slice_has(value, "(") && !slice_has(value, "\\") && !slice_has(value, " ") &&
-           !path_is_absolute(value);
+           !slice_has(slice_head(value, value.size - 1), ",") && !path_is_absolute(value) &&
+           (!is_code || secret_is_jumble(value));
 }
 
 static bool has_any(slice name, const char *words)
@@ -157,37 +165,90 @@ static bool has_any(slice name, const char *words)
 
 typedef enum { JOINED_TIGHTLY, JOINED_LOOSELY, JOINED_BY_GAP } joint;
 
-static bool is_secret(slice name, joint how, slice value, bool stands_alone)
+/* A value, and the name that it follows. */
+typedef struct {
+    slice name;
+    joint how;
+    slice value;
+    bool is_quoted;
+    bool ends_line;
+    bool is_defined; /* after a word such as #define */
+} naming;
+
+static bool is_reference(slice value)
 {
-    /* "-DPASS" and "/DPASS" define PASS. */
-    slice_take(&name, "-D");
-    const bool is_reference = (slice_starts(value, "$") && !count_in(value, '0', '9')) ||
-                              (slice_starts(value, "%") && slice_ends(value, "%"));
-    if (!secret_is_name(name.data, name.size) || is_switch(value) || is_reference ||
-        slice_starts(value, SECRET_MARK)) {
-        return false;
-    }
-    /* As in "secret.c:12:" and "password.h: No such file". */
-    if (how == JOINED_LOOSELY && slice_has(name, ".") &&
-        !secret_is_name(name.data + name.size - MIN_OF(name.size, 4), MIN_OF(name.size, 4)) &&
-        count_in(slice_from(name, name.size - MIN_OF(name.size, 4)), '.', '.')) {
-        return false;
-    }
-    const bool is_plain = has_any(name, "password passwd passphrase secret apikey api_key api-key access_key "
-                                        "access-key private_key _token -token authtoken credential");
-    const bool is_variable = !count_in(name, 'a', 'z');
-    if (how == JOINED_BY_GAP) {
-        return slice_starts(name, "-") && !slice_starts(value, "-") && !has_any(name, "-file -stdin no-") &&
-               (is_plain || looks_random(value));
-    }
-    if (how == JOINED_TIGHTLY) {
-        return is_plain || is_variable || is_one_of(name, "token pwd pass auth") || looks_random(value);
-    }
-    return looks_random(value) || ((is_plain || is_variable) && stands_alone);
+    const char second = (char)(value.size > 1 ? value.data[1] : '{');
+    const bool is_name = !count_in(value, '0', '9') && (!count_in(value, 'a', 'z') || secret_is_name(value));
+    return (slice_starts(value, "$") && (second == '{' || second == '(' || is_name)) ||
+           (slice_starts(value, "%") && slice_ends(value, "%"));
 }
 
-/* The value at the start of `rest`. `outer` is the quote that the name stands in, if any. */
-static slice value_at(slice rest, char outer, bool *stands_alone)
+/* As in "secret.c:12:" and "password.h: No such file". */
+static bool is_file_name(slice name)
+{
+    const slice end = slice_from(name, name.size - MIN_OF(name.size, 4));
+    return slice_has(end, ".") && !secret_is_name(end);
+}
+
+static bool is_plain(slice name)
+{
+    return has_any(name, "password passwd passphrase secret apikey api_key api-key access_key access-key "
+                         "private_key _token -token authtoken credential") ||
+           is_one_of(name, "_auth --pass -pass -passin -passout");
+}
+
+static bool is_secret_after_gap(const naming *n)
+{
+    const bool is_variable = !count_in(n->name, 'a', 'z');
+    if (slice_starts(n->name, "-")) {
+        return !slice_starts(n->value, "-") && !has_any(n->name, "-stdin no- -with -enable -disable") &&
+               (is_plain(n->name) || looks_random(n->value));
+    }
+    return (looks_random(n->value) && secret_is_jumble(n->value)) ||
+           (is_plain(n->name) && (n->is_defined || n->is_quoted)) ||
+           (is_variable && n->is_defined && n->is_quoted);
+}
+
+static bool is_loose_secret(const naming *n)
+{
+    /* What a message says of a name, as in "'get_token': undeclared". */
+    static const char verdicts[] =
+        "undeclared undefined unbound unknown unset missing invalid incorrect wrong "
+        "denied permission required expired failed error not no is must cannot "
+        "could parameter identifier command the a an";
+    const bool is_variable = !count_in(n->name, 'a', 'z') && !slice_is(n->name, "PASS");
+    if (is_file_name(n->name)) {
+        return false;
+    }
+    if (looks_random(n->value)) {
+        return true;
+    }
+    if (!n->is_quoted &&
+        (is_one_of(n->value, verdicts) || slice_has(n->value, "(") || slice_ends(n->value, ";"))) {
+        return false;
+    }
+    return ((is_plain(n->name) || is_variable) && (n->is_quoted || n->ends_line)) ||
+           is_one_of(n->name, "password passwd passphrase");
+}
+
+static bool is_secret(naming n)
+{
+    /* "-DPASS" defines PASS. */
+    slice_take(&n.name, "-D");
+    const bool is_count = n.value.size <= LONGEST_COUNT && count_in(n.value, '0', '9') == n.value.size;
+    if (!secret_is_name(n.name) || secret_is_lookalike(n.name, n.value) || secret_is_switch(n.value) ||
+        is_reference(n.value) || slice_starts(n.value, SECRET_MARK) || (is_count && !is_plain(n.name))) {
+        return false;
+    }
+    if (n.how == JOINED_TIGHTLY) {
+        return is_plain(n.name) || !count_in(n.name, 'a', 'z') || is_one_of(n.name, "token pass auth") ||
+               looks_random(n.value);
+    }
+    return n.how == JOINED_BY_GAP ? is_secret_after_gap(&n) : is_loose_secret(&n);
+}
+
+/* Takes the value at the start of `rest`. `outer` is the quote that the name stands in, if any. */
+static void take_value(naming *n, slice rest, char outer)
 {
     char quote = outer;
     const size_t escaped = slice_starts(rest, "\\\"");
@@ -201,10 +262,38 @@ static slice value_at(slice rest, char outer, bool *stands_alone)
         size += !escaped && quote == '"' && slice_starts(slice_from(rest, size), "\\\"") ? 2 : 1;
     }
     size -= escaped && size && rest.data[size - 1] == '\\';
-    const slice value = slice_head(rest, size);
-    const bool ends_line = size == rest.size || rest.data[size] == '\n' || rest.data[size] == '\r';
-    *stands_alone = quote || (ends_line && !slice_has(value, "(") && !slice_ends(value, ";"));
-    return value;
+    n->value = slice_head(rest, size);
+    n->is_quoted = quote != '\0';
+    n->ends_line = size == rest.size || rest.data[size] == '\n' || rest.data[size] == '\r';
+}
+
+static bool ends_in_definer(slice text)
+{
+    static const char *const definers[] = {"#define ", "set(", "SET(",  "ENV{",
+                                           "ENV ",     "ARG ", "setx ", "setenv "};
+    bool does = false;
+    for (size_t i = 0; i < COUNT_OF(definers); i++) {
+        does |= slice_ends(text, definers[i]);
+    }
+    return does;
+}
+
+/* `n` has its name and joint, and the value starts at `at`. */
+static void read_naming(naming *n, slice text, size_t at)
+{
+    const slice ahead = slice_head(text, (size_t)(n->name.data - text.data));
+    const char before = (char)(ahead.size ? ahead.data[ahead.size - 1] : ' ');
+    const bool is_in_quotes =
+        (before == '"' || before == '\'') &&
+        (n->how == JOINED_TIGHTLY || (n->how == JOINED_BY_GAP && text.data[at - 1] == before));
+    const bool is_element = before == '<' && text.data[at - 1] == '>';
+    take_value(n, slice_from(text, at), (char)(is_element ? '<' : is_in_quotes ? before : 0));
+    n->is_defined = ends_in_definer(ahead);
+    n->value.size -= n->is_defined && !n->is_quoted && slice_ends(n->value, ")");
+    if (before == '?' || before == '&') {
+        slice query = n->value;
+        n->value = slice_split(&query, '&');
+    }
 }
 
 /* What cannot be searched is not let through. */
@@ -220,27 +309,23 @@ static void redact_named(buf *out, slice text, pcre2_match_data *data)
     for (size_t at = 0;
          (result = pcre2_match(shared.names, (PCRE2_SPTR)text.data, text.size, at, 0, data, NULL)) > 0;) {
         const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(data);
-        const slice name = {text.data + bounds[2], bounds[3] - bounds[2]};
-        const joint how = result == 3 ? JOINED_TIGHTLY : result == 4 ? JOINED_BY_GAP : JOINED_LOOSELY;
-        const slice bare = slice_from(name, slice_starts(name, "-D") ? 2 : 0);
+        naming n = {.name = {text.data + bounds[2], bounds[3] - bounds[2]},
+                    .how = result == 3   ? JOINED_TIGHTLY
+                           : result == 4 ? JOINED_BY_GAP
+                                         : JOINED_LOOSELY};
+        /* As MSVC spells -D. */
+        const bool follows_slash = bounds[2] && text.data[bounds[2] - 1] == '/';
+        const size_t flag = slice_starts(n.name, "-D") ? 2 : follows_slash && slice_starts(n.name, "DPASS");
         at = bounds[1];
-        if (!secret_is_name(bare.data, bare.size)) {
+        if (!secret_is_name(slice_from(n.name, flag))) {
             continue;
         }
-        const char before = (char)(bounds[2] ? text.data[bounds[2] - 1] : ' ');
-        const bool is_quoted =
-            (before == '"' || before == '\'') &&
-            (how == JOINED_TIGHTLY || (how == JOINED_BY_GAP && text.data[at - 1] == before));
-        bool stands_alone = false;
-        slice value = value_at(slice_from(text, at), (char)(is_quoted ? before : 0), &stands_alone);
-        if (before == '?' || before == '&') {
-            slice query = value;
-            value = slice_split(&query, '&');
-        }
-        if (is_secret(name, how, value, stands_alone)) {
-            buf_add(out, (slice){text.data + copied, (size_t)(value.data - text.data) - copied});
+        read_naming(&n, text, at);
+        n.name = slice_from(n.name, flag);
+        if (is_secret(n)) {
+            buf_add(out, (slice){text.data + copied, (size_t)(n.value.data - text.data) - copied});
             buf_puts(out, SECRET_MARK);
-            at = copied = (size_t)(value.data - text.data) + value.size;
+            at = copied = (size_t)(n.value.data - text.data) + n.value.size;
         }
     }
     add_rest(out, slice_from(text, copied), result);
@@ -264,6 +349,7 @@ void redact_secrets(buf *out, slice text)
     buf first = {0};
     buf second = {0};
     pcre2_match_data *data = pcre2_match_data_create(4, NULL);
+    os_once(&shared.has_expressions, compile_expressions);
     redact_values(&first, text, redact_own_secrets());
     redact_shapes(&second, (slice){buf_text(&first), first.size}, data);
     redact_named(out, (slice){buf_text(&second), second.size}, data);
@@ -280,10 +366,11 @@ void redact_argument(buf *out, slice previous, slice argument)
                           !slice_has(argument, "/") && !slice_has(argument, "\\") &&
                           count_in(argument, '0', '9') + 1 < argument.size;
     if (is_login || (!slice_has(previous, "=") && !slice_has(previous, " ") &&
-                     is_secret(previous, JOINED_BY_GAP, argument, true))) {
+                     is_secret((naming){.name = previous, .how = JOINED_BY_GAP, .value = argument}))) {
         buf_puts(out, SECRET_MARK);
     } else if (!slice_has(name, " ") && !slice_has(name, "/") &&
-               is_secret(name, JOINED_TIGHTLY, value, true) && !is_one_of(previous, "-c -ec -lc /c")) {
+               is_secret((naming){.name = name, .how = JOINED_TIGHTLY, .value = value}) &&
+               !is_one_of(previous, "-c -ec -lc /c")) {
         buf_add(out, name);
         buf_puts(out, "=" SECRET_MARK);
     } else {
@@ -293,8 +380,7 @@ void redact_argument(buf *out, slice previous, slice argument)
 
 void redact_variable(buf *out, slice name, slice value)
 {
-    /* A switch such as USE_SECRET_STORE=1 is no secret, and may be what a build turns on. */
-    if (secret_is_name(name.data, name.size) && !is_switch(value)) {
+    if (secret_is_name(name) && !secret_is_switch(value)) {
         buf_puts(out, SECRET_MARK);
     } else {
         redact_secrets(out, value);

@@ -3,6 +3,7 @@
 #define CORE_REPORT_REDACT_H
 
 #include "core/util/buf.h"
+#include "core/util/json.h"
 #include "core/util/variables.h"
 
 /* What stands in for a secret. */
@@ -20,5 +21,7 @@ void redact_variable(buf *out, slice name, slice value);
 const variables *redact_own_secrets(void);
 /* Appends `text` with the mark in place of each of the values. */
 void redact_values(buf *out, slice text, const variables *secrets);
+/* Does that, with this process's secrets, to each text in an object. */
+void redact_document(cJSON *json);
 
 #endif

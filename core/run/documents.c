@@ -1,6 +1,7 @@
 /* The inspector's side of a run's folder: its state, and its documents. */
 #include "core/run/run.h"
 
+#include "core/report/redact.h"
 #include "core/util/path.h"
 
 enum {
@@ -102,6 +103,7 @@ void run_await_inspection(run *r)
 
 void run_publish(run *r, document_id id, cJSON *json)
 {
+    redact_document(json);
     if (cJSON_Compare(json, r->documents[id].json, true)) {
         cJSON_Delete(json);
         return;

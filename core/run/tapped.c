@@ -90,19 +90,27 @@ void tapped_discarded_free(discarded_failures *found)
 static void add_variables(slice entries, variables *env)
 {
     enum { MOST_VARIABLES = 10000 };
+    buf marked = {0};
     buf safe = {0};
     for (size_t count = 0; entries.size && count < MOST_VARIABLES; count++) {
         const slice entry = slice_split(&entries, '\0');
         slice value = entry;
         const slice name = slice_split(&value, '=');
         buf_clear(&safe);
-        redact_secrets(&safe, name.size == entry.size ? slice_of(SECRET_MARK) : value);
+        buf_clear(&marked);
+        buf_puts(&marked, name.size == entry.size ? SECRET_MARK : "");
+        for (size_t i = 0; i < value.size; i++) {
+            buf_add(&marked,
+                    value.data[i] == NOTE_HIDDEN ? slice_of(SECRET_MARK) : (slice){value.data + i, 1});
+        }
+        redact_secrets(&safe, buf_slice(&marked));
         /* cmd.exe keeps each drive's folder under a name that starts with "=". */
         if (name.size) {
             variables_set(env, name, buf_slice(&safe));
         }
     }
     buf_free(&safe);
+    buf_free(&marked);
 }
 
 uint64_t tapped_environment(const run *r, variables *env)

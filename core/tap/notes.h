@@ -30,9 +30,13 @@ typedef struct {
 /* Fills in the magic and the checksum of a note whose text and output follow its header. */
 slice note_seal(note_header *note);
 
-/* Copies a NAME=value entry and a NUL to `out`, which has room for them, and returns their end. A secret's
- * value is left out with its "=", and so is whatever precedes the host in a URL. */
-char *note_add_variable(char *out, slice entry);
+/* Stands for a secret in a variable's value. In earlier runs, a secret variable has no "=" instead. */
+#define NOTE_HIDDEN '\001'
+
+/* Adds a NAME=value entry, if it fits in NOTE_MAX_TEXT. */
+void note_add_variable(note_header *note, slice entry);
+/* As note_seal, having taken the secrets out of the entries. */
+slice note_seal_variables(note_header *note);
 
 /* How much of a file that a compiler is still writing is worth keeping. */
 #define NOTE_MAX_SIZE (sizeof(note_header) + NOTE_MAX_TEXT + NOTE_MAX_OUTPUT)

@@ -1,9 +1,9 @@
-/* Tells the name of a variable that holds a secret. The taps use this too, so it calls nothing. */
+/* Tells a variable that holds a secret. The taps use this too, so it allocates nothing. */
 #ifndef CORE_UTIL_SECRET_H
 #define CORE_UTIL_SECRET_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "core/util/mem.h"
+#include "core/util/slice.h"
 
 static inline bool secret_is_letter(char c)
 {
@@ -11,8 +11,10 @@ static inline bool secret_is_letter(char c)
 }
 
 /* A word that starts with "<" or ends with ">" must not touch a letter on that side. */
-static inline bool secret_has_word(const char *name, size_t size, const char *word)
+static inline bool secret_has_word(slice text, const char *word)
 {
+    const char *name = text.data;
+    const size_t size = text.size;
     const bool starts_word = *word == '<';
     word += starts_word;
     for (size_t at = 0; at < size; at++) {
@@ -29,20 +31,96 @@ static inline bool secret_has_word(const char *name, size_t size, const char *wo
     return false;
 }
 
-static inline bool secret_is_name(const char *name, size_t size)
+static inline bool secret_is_name(slice name)
 {
     static const char *const words[] = {
         "token>",    "tokens>",         "secret",  "password", "passwd",  "passphrase", "<pass>",
         "<pw>",      "credential",      "<creds>", "key>",     "<keys>",  "<auth>",     "authorization",
         "<pat>",     "cookie",          "bearer",  "<jwt>",    "webhook", "<dsn>",      "<sas>",
         "signature", "connectionstring"};
-    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
-        if (secret_has_word(name, size, words[i])) {
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (secret_has_word(name, words[i])) {
             return true;
         }
     }
     /* PWD and OLDPWD are folders, but MYSQL_PWD is a password. */
-    return size > 3 && secret_has_word(name, size, "<pwd>");
+    return name.size > 3 && secret_has_word(name, "<pwd>");
+}
+
+/* Letters and digits that change places more often than in a name that someone chose. */
+static inline bool secret_is_jumble(slice value)
+{
+    enum { FEWEST_CHANGES = 4 };
+    size_t changes = 0;
+    for (size_t i = 1; i < value.size; i++) {
+        const char a = value.data[i - 1];
+        const char b = value.data[i];
+        changes +=
+            (secret_is_letter(a) && b >= '0' && b <= '9') || (secret_is_letter(b) && a >= '0' && a <= '9');
+    }
+    return changes >= FEWEST_CHANGES;
+}
+
+/* A word that is a token whatever its name. No path is one. */
+static inline bool secret_is_token(slice word)
+{
+    enum { SHORTEST_TOKEN = 20 };
+    static const char *const starts[] = {"ghp_",   "ghs_", "gho_", "github_pat_",
+                                         "glpat-", "hf_",  "AKIA", "eyJ"};
+    bool has_capital = false;
+    bool has_small = false;
+    bool is_known = false;
+    if (word.size < SHORTEST_TOKEN || slice_has(word, "/") || slice_has(word, "\\")) {
+        return false;
+    }
+    for (size_t i = 0; i < word.size; i++) {
+        has_capital |= word.data[i] >= 'A' && word.data[i] <= 'Z';
+        has_small |= word.data[i] >= 'a' && word.data[i] <= 'z';
+    }
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        is_known |= slice_starts(word, starts[i]);
+    }
+    return is_known || (has_capital && has_small && secret_is_jumble(word));
+}
+
+/* A secret's name that is only about one, as TOKEN_FILE is, or that has a parser's token or a table's key. */
+static inline bool secret_is_lookalike(slice name, slice value)
+{
+    static const char *const ends[] = {"_file", "-file", "_path", "-path",  "_dir",  "-dir",
+                                       "_sock", "_len",  "_size", "_count", "_type", "libsecret"};
+    static const char *const parts[] = {
+        "eos_token", "bos_token",  "pad_token",  "unk_token",    "sep_token",  "mask_token", "next_token",
+        "cur_token", "prev_token", "last_token", "max_token",    "new_tokens", "num_token",  "cache_key",
+        "cache-key", "sort_key",   "public_key", "dispatch_key", "dispatchkey"};
+    bool is_one = false;
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        const slice end = slice_of(ends[i]);
+        is_one |= slice_equal_folded(slice_from(name, name.size - MIN_OF(name.size, end.size)), end);
+    }
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        is_one |= slice_find_folded(name, slice_of(parts[i])) != SLICE_NOT_FOUND;
+    }
+    return is_one && !secret_is_token(value);
+}
+
+/* USE_SECRET_STORE=1 is no secret, and may be what a build turns on. */
+static inline bool secret_is_switch(slice value)
+{
+    static const char *const words[] = {"",    "0",  "1",    "on",   "off",     "true",    "false",
+                                        "yes", "no", "none", "null", "enabled", "disabled"};
+    bool is_one = false;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        is_one |= slice_equal_folded(value, slice_of(words[i]));
+    }
+    return is_one;
+}
+
+/* Whether a variable's value is a secret that is distinct enough to look for in other text. */
+static inline bool secret_is_sought(slice name, slice value)
+{
+    enum { SHORTEST_VALUE = 6 };
+    return value.size >= SHORTEST_VALUE && secret_is_name(name) && !secret_is_lookalike(name, value) &&
+           !secret_is_switch(value);
 }
 
 #endif

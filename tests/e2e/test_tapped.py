@@ -65,9 +65,20 @@ def test_a_build_with_no_such_tool_has_no_variables(project):
 
 def check_secrets_are_not_stored(project):
     project.write("build.ninja", manifest(("out", "ninja --version")))
-    project.watch("ninja", env={"HF_TOKEN": "hunter2one", "PIP_INDEX_URL": "https://me:hunter2@two@index.example/simple", "WORD": "é=1"})
+    hidden = {
+        "HF_TOKEN": ("hunter2one", "[redacted]"),
+        "PIP_INDEX_URL": ("https://me:hunter2@two@index.example/simple", "https://[redacted]@index.example/simple"),
+        "ALL_PROXY": ("me:hunter2@proxy.example:912", "[redacted]@proxy.example:912"),
+        "CFLAGS": ("-DAPI_KEY=hunter2 -DPASS='a hunter2' -O1", "-DAPI_KEY=[redacted] -DPASS='[redacted]' -O1"),
+        "OPTIONS": ("--password hunter2 -v", "--password [redacted] -v"),
+        "COPY": ("a/hunter2one/b", "a/[redacted]/b"),
+        "LOGIN": ("ghp_" + "hunter2" * 5, "[redacted]"),
+    }
+    kept = {"WORD": "é=1", "USE_AUTH": "1", "TOOLS": r"C:\Ninja.Source_8wekyb3d8bbwe\bin;C:\node@18;/a:/b@2"}
+    project.watch("ninja", env={**kept, **{name: value for name, (value, _) in hidden.items()}})
     received = noted(project)["variables"]
-    assert [received[name] for name in ("HF_TOKEN", "PIP_INDEX_URL", "WORD")] == ["[redacted]", "https://index.example/simple", "é=1"]
+    expected = {**kept, **{name: value for name, (_, value) in hidden.items()}}
+    assert {name: received[name] for name in expected} == expected
     assert b"hunter2" not in stored_bytes(project)
 
 

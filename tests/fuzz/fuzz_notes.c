@@ -21,7 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const slice input = {(const char *)data, size};
     note_header *note = mem_alloc(1, sizeof *note + size + 1);
     read_notes(input);
-    note_add_variable((char *)(note + 1), input);
+    note->clock_us = 1;
+    note_add_variable(note, input);
+    read_notes(note_seal_variables(note));
     *note = (note_header){.text_size = (uint32_t)(size / 2), .output_size = size - size / 2, .clock_us = 1};
     read_notes(note_seal(note));
     free(note);

@@ -22,10 +22,10 @@ static void a_secret_is_told_by_its_name(void **state)
                                         ""};
     (void)state;
     for (size_t i = 0; i < COUNT_OF(secret); i++) {
-        assert_true(secret_is_name(secret[i], strlen(secret[i])));
+        assert_true(secret_is_name(slice_of(secret[i])));
     }
     for (size_t i = 0; i < COUNT_OF(plain); i++) {
-        assert_false(secret_is_name(plain[i], strlen(plain[i])));
+        assert_false(secret_is_name(slice_of(plain[i])));
     }
 }
 

@@ -68,18 +68,14 @@ void note_variables(const char *run_dir, char *const *environment)
 {
     const int saved = errno;
     note_header *note = new_note();
-    char *text = note ? (char *)(note + 1) : NULL;
     for (size_t i = 0; note && environment && environment[i]; i++) {
-        const slice entry = slice_of(environment[i]);
-        if (entry.size < NOTE_MAX_TEXT - note->text_size) {
-            note->text_size = (uint32_t)(note_add_variable(text + note->text_size, entry) - text);
-        }
+        note_add_variable(note, slice_of(environment[i]));
     }
     if (note && may_grow_to(sizeof *note + note->text_size)) {
         const int dir = open_dir(run_dir);
         const int file = open_in(dir, RUN_FILE_RECEIVED, O_WRONLY | O_CREAT);
         note->clock_us = now_us();
-        write_whole(file, note_seal(note));
+        write_whole(file, note_seal_variables(note));
         close_if_open(file);
         close_if_open(dir);
     }

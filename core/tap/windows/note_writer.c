@@ -35,10 +35,9 @@ bool note_write(HANDLE file, slice bytes)
 
 static void add_variable(note_header *note, const wchar_t *wide)
 {
-    char *text = (char *)(note + 1);
     char *entry = tap_utf8(wide);
-    if (entry && strlen(entry) < NOTE_MAX_TEXT - note->text_size) {
-        note->text_size = (uint32_t)(note_add_variable(text + note->text_size, slice_of(entry)) - text);
+    if (entry) {
+        note_add_variable(note, slice_of(entry));
     }
     tap_free(entry);
 }
@@ -88,7 +87,7 @@ tap_context note_variables(const PROCESS_INFORMATION *child, const wchar_t *comm
     if (file) {
         add_block(note, environment, flags);
         note->clock_us = note_clock_us();
-        note_write(file, note_seal(note));
+        note_write(file, note_seal_variables(note));
         CloseHandle(file);
     }
     tap_free(note);
