@@ -10,7 +10,12 @@
 
 /* The error is never cut to make room, so together these must leave some. */
 enum { LONGEST_ERROR = 24000, LONGEST_CONTEXT_SIDE = 3000, LONGEST_CONTEXT_LINE = 600 };
-enum { LONGEST_OPEN_COMMAND = 700, LONGEST_COMMAND = 4 * 1024 * 1024, STEP_OUTPUT_LINES = 200, MOST_LISTED = 10 };
+enum {
+    LONGEST_OPEN_COMMAND = 700,
+    LONGEST_COMMAND = 4 * 1024 * 1024,
+    STEP_OUTPUT_LINES = 200,
+    MOST_LISTED = 10
+};
 
 static void add_log_lines(buf *out, log_lines *lines, uint64_t at, size_t count)
 {
@@ -81,7 +86,9 @@ static void write_outcome(writer *w)
     document *d = w->doc;
     document_paragraph(d, NULL);
     if (!r->dir) {
-        document_say(d, "This describes the saved log %s and nothing else: the revision, the variables and the machine are known only as far as it shows them.",
+        document_say(d,
+                     "This describes the saved log %s and nothing else: the revision, the variables and the "
+                     "machine are known only as far as it shows them.",
                      path_base(slice_of(r->meta.id)).data);
         return;
     }
@@ -89,7 +96,8 @@ static void write_outcome(writer *w)
     buf command = {0};
     meta_add_command(&r->meta, &command);
     document_say(d, "%s ", buf_text(&command));
-    document_text(d, "%s", w->root && r->state == RUN_SUCCEEDED ? "ended with exit 0, but not well," : verbs[r->state]);
+    document_text(
+        d, "%s", w->root && r->state == RUN_SUCCEEDED ? "ended with exit 0, but not well," : verbs[r->state]);
     if (r->state == RUN_FAILED) {
         document_text(d, " (%s)", format_exit(run_exit_code(r)).text);
     }
@@ -131,10 +139,12 @@ static void write_notices(writer *w)
 static bool speaks_of_length(const char *id, const char *title)
 {
     pattern *words = pattern_new_search(
-        slice_of("too.long|too.deep|\\b(?:long|deep).(?:path|command|line|batch)|length|max_path|8,?191|32,?767|"
-                 "\\b2[56]0\\b|batch.line"),
+        slice_of(
+            "too.long|too.deep|\\b(?:long|deep).(?:path|command|line|batch)|length|max_path|8,?191|32,?767|"
+            "\\b2[56]0\\b|batch.line"),
         NULL);
-    const bool does = pattern_find(words, slice_of(id), 0, NULL) || pattern_find(words, slice_of(title), 0, NULL);
+    const bool does =
+        pattern_find(words, slice_of(id), 0, NULL) || pattern_find(words, slice_of(title), 0, NULL);
     pattern_free(words);
     return does;
 }
@@ -148,7 +158,9 @@ static void say_length(document *d, const char *what, slice text, size_t *count)
 
 static slice longest_path(slice text)
 {
-    pattern *paths = pattern_new_search(slice_of("(?:[A-Za-z]:[/\\\\](?:[^:'\"/\\\\\\n]{1,80}+[/\\\\]++)*+|[^\\s'\":;/\\\\]*+[/\\\\])[^\\s'\":;]*+"), NULL);
+    pattern *paths = pattern_new_search(slice_of("(?:[A-Za-z]:[/\\\\](?:[^:'\"/\\\\\\n]{1,80}+[/"
+                                                 "\\\\]++)*+|[^\\s'\":;/\\\\]*+[/\\\\])[^\\s'\":;]*+"),
+                                        NULL);
     slice longest = {0};
     text = slice_head(text, REPORT_LIMIT);
     for (pattern_match match = {0}; pattern_find(paths, text, match.end, &match);) {
@@ -163,23 +175,28 @@ static slice longest_path(slice text)
 /* Redaction and cuts change the lengths of what the report shows. */
 static void write_lengths(writer *w, slice command)
 {
-    bool matters = w->root && (speaks_of_length(w->root->id, w->root->title) || speaks_of_length(NULL, w->root->evidence));
+    bool matters = w->root && (speaks_of_length(w->root->id, w->root->title) ||
+                               speaks_of_length(NULL, w->root->evidence));
     for (size_t i = 0; i < w->run->findings.list.count; i++) {
         const finding *found = &w->run->findings.list.items[i];
         matters |= found->level >= LEVEL_WARNING && speaks_of_length(found->id, found->summary);
     }
-    const slice path = longest_path(slice_of(w->root && matters ? w->root->evidence : NULL));
+    const slice named = longest_path(slice_of(w->root && matters ? w->root->evidence : NULL));
+    const slice path =
+        named.size ? named : longest_path(slice_of(w->root && matters ? w->root->context : NULL));
     if (!matters || !(w->run->dir || path.size || command.size)) {
         return;
     }
     size_t count = 0;
     document_paragraph(w->doc, "Real lengths, in characters:");
-    say_length(w->doc, "the longest path in the error", path, &count);
+    say_length(w->doc, named.size ? "the longest path in the error" : "the longest path near the error", path,
+               &count);
     say_length(w->doc, "the step's command", command, &count);
     if (w->run->dir) {
         say_length(w->doc, "the source folder", slice_of(run_source_dir(w->run)), &count);
         say_length(w->doc, "the build folder", slice_of(run_build_dir(w->run)), &count);
-        say_length(w->doc, "the home folder", slice_of(variables_get(&w->env, w->is_windows ? "USERPROFILE" : "HOME")), &count);
+        say_length(w->doc, "the home folder",
+                   slice_of(variables_get(&w->env, w->is_windows ? "USERPROFILE" : "HOME")), &count);
         say_length(w->doc, "PATH", slice_of(variables_get(&w->env, "PATH")), &count);
     }
     document_text(w->doc, ".");
@@ -212,8 +229,8 @@ static void write_error(writer *w)
         const slice bare = slice_trim(one);
         const slice start = slice_head(bare, LONGEST_CONTEXT_LINE / 2);
         if (slice_find(one, line) != SLICE_NOT_FOUND ||
-            (start.size * 2 > MIN_OF(line.size, LONGEST_CONTEXT_LINE / 2) && slice_find(line, start) != SLICE_NOT_FOUND &&
-             slice_find(rest, line) == SLICE_NOT_FOUND)) {
+            (start.size * 2 > MIN_OF(line.size, LONGEST_CONTEXT_LINE / 2) &&
+             slice_find(line, start) != SLICE_NOT_FOUND && slice_find(rest, line) == SLICE_NOT_FOUND)) {
             before.size = (size_t)(one.data - before.data);
             line = slice_find(one, line) != SLICE_NOT_FOUND && one.size <= LONGEST_ERROR ? one : line;
             after = rest;
@@ -282,7 +299,9 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
             document_text(d, ", with a peak of %s of memory", format_bytes(step->peak_rss_bytes).text);
         }
     }
-    const char *dir = w->root && w->root->command_dir ? w->root->command_dir : step ? model->jobs.items[step->job].dir : NULL;
+    const char *dir = w->root && w->root->command_dir ? w->root->command_dir
+                      : step                          ? model->jobs.items[step->job].dir
+                                                      : NULL;
     if (dir && *dir) {
         document_item(d, "Run in:");
         document_say(d, "%s", dir);
@@ -314,7 +333,9 @@ static bool is_shown_already(const writer *w, slice lines)
 
 static void write_step(writer *w, uint32_t index, slice command)
 {
-    const char *name = index != NO_INDEX ? w->run->model.steps.items[index].name : w->root ? w->root->step_name : NULL;
+    const char *name = index != NO_INDEX ? w->run->model.steps.items[index].name
+                       : w->root         ? w->root->step_name
+                                         : NULL;
     if (!name && !command.size) {
         return;
     }
@@ -323,7 +344,8 @@ static void write_step(writer *w, uint32_t index, slice command)
     write_step_facts(w, index, name);
     if (command.size) {
         buf_printf(&text, "Its command (%zu characters)", document_characters(command));
-        (command.size > LONGEST_OPEN_COMMAND ? document_start_fold : document_start_part)(w->doc, buf_text(&text), WORTH_COMMAND);
+        (command.size > LONGEST_OPEN_COMMAND ? document_start_fold
+                                             : document_start_part)(w->doc, buf_text(&text), WORTH_COMMAND);
         if (name && command.size <= LONGEST_OPEN_COMMAND) {
             document_paragraph(w->doc, NULL);
             document_text(w->doc, "Its command:");
@@ -336,7 +358,8 @@ static void write_step(writer *w, uint32_t index, slice command)
         buf_clear(&text);
         add_log_lines(&text, &lines, 0, STEP_OUTPUT_LINES);
         if (!is_shown_already(w, buf_slice(&text))) {
-            document_start_fold(w->doc, is_whole ? "Its whole output" : "The start of its output", WORTH_STEP_OUTPUT);
+            document_start_fold(w->doc, is_whole ? "Its whole output" : "The start of its output",
+                                WORTH_STEP_OUTPUT);
             write_lines(w->doc, buf_slice(&text), KEEP_START);
         }
         lines_free(&lines);
@@ -365,7 +388,8 @@ void write_failure(writer *w)
     if (w->root && w->root->file && w->root->message && slice_is(slice_of(w->root->id), "unknown")) {
         /* General advice would tell a maintainer nothing. */
         document_paragraph(w->doc, "Likely cause:");
-        document_say(w->doc, "the first error, in %s: %s. It is of no kind that buildsitter knows.", w->root->file, w->root->message);
+        document_say(w->doc, "the first error, in %s: %s. It is of no kind that buildsitter knows.",
+                     w->root->file, w->root->message);
     } else if (w->root) {
         document_paragraph(w->doc, w->root->is_inferred ? "Likely cause (inferred):" : "Likely cause:");
         document_prose(w->doc, slice_of(w->root->title));

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LOG_END_LINES = 50, LONGEST_QUOTE_IN_TITLE = 160 };
+enum { LOG_END_LINES = 50, LONGEST_QUOTE_IN_TITLE = 160, LONGEST_TITLE = 200 };
 
 static const struct {
     const char *name;
@@ -34,7 +34,9 @@ static void add_searchable(const document *d, buf *out, const char *line)
 {
     pattern *folders = pattern_new_search(
         slice_of("(?<![\\w./\\\\~-])(?:(?:[A-Za-z]:|~)[/\\\\](?:[^:'\"/\\\\]{0,80}+[/\\\\]++(?=\\S))*+|"
-                 "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"),
+                 "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"
+                 /* MSBuild's number and name for the project. */
+                 "|\\A\\s*+\\d++>| \\[[^\\[\\]]++(?<=proj)\\]\\s*+\\z"),
         NULL);
     buf clean = {0};
     buf bare = {0};
@@ -69,6 +71,18 @@ static bool has_error_line(const char *text)
     return has;
 }
 
+/* A line that has more than `room` bytes loses what precedes its message. If that is too long too, the
+ * title's end cuts it. Empty if it has no message. */
+static slice message_of(slice line, size_t room)
+{
+    pattern *start = pattern_new_search(
+        slice_of("\\b(?:(?:fatal )?error|warning)(?::| [A-Z]++\\d)|undefined reference"), NULL);
+    pattern_match match = {0};
+    const bool has_message = line.size <= room || pattern_find(start, line, 0, &match);
+    pattern_free(start);
+    return slice_from(line, has_message ? match.start : line.size);
+}
+
 /* The error's own words are what people search for. The cause leads if those alone say too little. */
 static void add_subject(const writer *w, buf *out)
 {
@@ -80,8 +94,10 @@ static void add_subject(const writer *w, buf *out)
         buf_add(out, buf_slice(&error));
     } else {
         add_searchable(w->doc, out, w->root->title);
-        if (error.size && out->size + error.size + 3 <= LONGEST_QUOTE_IN_TITLE && !slice_has(buf_slice(out), error.data)) {
-            buf_printf(out, " (%s)", error.data);
+        const slice said =
+            message_of(buf_slice(&error), LONGEST_TITLE - MIN_OF(out->size + 3, LONGEST_TITLE));
+        if (said.size && slice_find(buf_slice(out), said) == SLICE_NOT_FOUND) {
+            buf_printf(out, " (%.*s)", (int)said.size, said.data);
         }
     }
     buf_free(&error);
@@ -100,8 +116,10 @@ static const char *outcome_of(const writer *w)
     }
     /* A log does not say how its build ended. */
     const bool ended_well = r->dir ? r->state == RUN_SUCCEEDED
-                                   : w->root->is_inferred && !has_error_line(w->root->context) && !has_error_line(buf_text(&w->log_end));
-    return ended_well ? "Build goes wrong" : outcomes[r->dir && r->state != RUN_RUNNING ? r->state : RUN_FAILED];
+                                   : w->root->is_inferred && !has_error_line(w->root->context) &&
+                                         !has_error_line(buf_text(&w->log_end));
+    return ended_well ? "Build goes wrong"
+                      : outcomes[r->dir && r->state != RUN_RUNNING ? r->state : RUN_FAILED];
 }
 
 static void write_title(const writer *w, bug_report *made)
@@ -110,8 +128,8 @@ static void write_title(const writer *w, bug_report *made)
     if (w->root) {
         add_subject(w, &quote);
     }
-    if (quote.size > LONGEST_QUOTE_IN_TITLE) {
-        size_t size = LONGEST_QUOTE_IN_TITLE;
+    if (quote.size > LONGEST_TITLE) {
+        size_t size = LONGEST_TITLE;
         while (((uint8_t)quote.data[size] & 0xc0) == 0x80) {
             size--;
         }

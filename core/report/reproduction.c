@@ -9,6 +9,8 @@
 
 #define PATCH_FILE "changes.patch"
 
+enum { MOST_UNCLONED = 5 };
+
 static bool is_any_of(slice word, const char *words)
 {
     for (slice rest = slice_of(words); rest.size;) {
@@ -44,6 +46,15 @@ static void add_git_in(script *s, const char *path, const char *command, const c
         script_word(s, argument);
     }
     script_end_line(s);
+}
+
+/* A clone brings no commit that is on none of the remote's branches, such as a pull request's. */
+static void add_commit(script *s, const char *path, const char *commit, const char *branch)
+{
+    if (!is_any_of(slice_of(branch), "main master")) {
+        add_git_in(s, path, "fetch origin", commit);
+    }
+    add_git_in(s, path, "checkout", commit);
 }
 
 static const pin_module *parent_module(const source_pin *pin, const pin_module *module)
@@ -82,7 +93,7 @@ static void add_modules(script *s, const source_pin *pin)
         }
         if (is_cloned || (!module->is_clone && module->commit && module->expected &&
                           strcmp(module->commit, module->expected) != 0)) {
-            add_git_in(s, module->path, "checkout", module->commit);
+            add_commit(s, module->path, module->commit, NULL);
             for (size_t j = 0; j < pin->modules.count; j++) {
                 if (parent_module(pin, &pin->modules.items[j]) == module) {
                     add_git_in(s, module->path, "submodule update --init --recursive", NULL);
@@ -108,11 +119,7 @@ static void add_checkout(script *s, const writer *w, bool applies_patch)
     script_folder(s, pin->root);
     script_end_line(s);
     script_cd(s, pin->root);
-    /* A clone brings no commit that is on no branch, such as a pull request's. */
-    if (!pin->branch) {
-        add_git_in(s, NULL, "fetch origin", pin->commit);
-    }
-    add_git_in(s, NULL, "checkout", pin->commit);
+    add_commit(s, NULL, pin->commit, pin->branch);
     add_modules(s, pin);
     if (applies_patch) {
         char *top = slice_copy(s->top);
@@ -229,8 +236,13 @@ static char *line_for_cmd(const run_meta *meta)
 static void add_command(script *s, const run_meta *meta)
 {
     char *line = line_for_cmd(meta);
+    const slice program = slice_of(meta->argv[0]);
     if (line) {
         script_cmd_line(s, line);
+    } else if (s->shell == SHELL_POWERSHELL && path_base(program).size == program.size &&
+               is_any_of(slice_from(program, program.size - 4), ".bat .cmd")) {
+        /* PowerShell does not look in the current folder, where a batch file usually is. */
+        script_own(s, "cmd /c");
     }
     for (const char *const *word = meta->argv; !line && *word; word++) {
         script_word(s, *word);
@@ -250,11 +262,10 @@ static void add_build(script *s, writer *w, const cJSON *configure)
     if (configure) {
         add_configure(s, configure);
     }
-    /* A folder that is made to build in is in no clone. */
+    /* A folder that is made to build in is in no clone, and the pin does not say which others are. */
     const bool is_build_dir = privacy_match_folder(slice_of(cwd), slice_of(s->build_dir)) == strlen(cwd);
-    const bool is_in_tree = privacy_match_folder(slice_of(cwd), slice_of(s->tree)) > 0;
     const bool is_above_tree = privacy_match_folder(slice_of(s->tree), slice_of(cwd)) > 0;
-    if (s->tree && !is_above_tree && (is_build_dir ? !configure : !is_in_tree)) {
+    if (s->tree && !is_above_tree && !(is_build_dir && configure)) {
         script_make_dir(s, cwd);
     }
     script_cd(s, cwd);
@@ -291,6 +302,14 @@ static void write_caveats(writer *w, bool has_patch, bool is_configured, slice s
         document_say(d, "The repository has no remote: put the address of a copy in place of %s.",
                      "REPOSITORY");
     }
+    for (size_t i = 0, listed = 0; i < w->pin.modules.count && listed < MOST_UNCLONED; i++) {
+        const pin_module *module = &w->pin.modules.items[i];
+        if (module->is_clone && module->commit && !module->remote) {
+            document_item(d, NULL);
+            document_say(d, "These commands lack the nested clone %s, which has no remote.", module->path);
+            listed++;
+        }
+    }
     if (has_patch) {
         document_item(d, NULL);
         document_say(d,
@@ -304,6 +323,11 @@ static void write_caveats(writer *w, bool has_patch, bool is_configured, slice s
         if (!w->options.includes_patch) {
             document_say(d, "%s adds them.", "buildsitter report --include-patch");
         }
+    }
+    if (!has_patch && w->pin.dirty != PIN_YES && w->pin.files.count) {
+        document_item(d, NULL);
+        document_text(d,
+                      "The tree had untracked files, which are listed under Source and which a clone lacks.");
     }
     if (w->pin.changed_during_build == PIN_YES) {
         document_item(d, NULL);

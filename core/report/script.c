@@ -305,7 +305,8 @@ void script_set(script *s, const char *name, const char *value)
 
 void script_make_dir(script *s, const char *dir)
 {
-    static const char *const commands[] = {"mkdir -p", "mkdir 2>nul", "$null = mkdir -Force"};
+    static const char *const commands[] = {"mkdir -p", "mkdir 2>nul",
+                                           "$null = New-Item -ItemType Directory -Force"};
     script_own(s, commands[s->shell]);
     script_folder(s, dir);
     script_end_line(s);

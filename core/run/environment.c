@@ -64,15 +64,21 @@ bool environment_matters(const char *name)
                                         "VIRTUAL_ENV",
                                         "CONDA_PREFIX",
                                         "DISTUTILS_USE_SDK",
-                                        "ZE_PATH",
+                                        "BLAS",
+                                        "ATEN_THREADING",
+                                        "INSTALL_TEST",
+                                        "PIP_NO_BUILD_ISOLATION",
+                                        "PIP_CONSTRAINT",
+                                        "CONFIG_SITE",
                                         "MKLROOT",
                                         "REL_WITH_DEB_INFO",
                                         "VCToolsVersion",
                                         "WindowsSDKVersion"};
-    static const char *const starts[] = {"USE_",     "BUILD_",  "CMAKE_",   "TORCH_",      "PYTORCH_",
-                                         "TRITON_",  "XPU_",    "SYCL_",    "LEVEL_ZERO_", "ONEAPI_",
-                                         "CMPLR_",   "CCL_",    "CUDA",     "VSCMD_ARG_",  "CCACHE_",
-                                         "SCCACHE_", "DISTCC_", "SKBUILD_", "_GLIBCXX_"};
+    static const char *const starts[] = {
+        "USE_",    "BUILD_",      "CMAKE_",  "TORCH_",   "PYTORCH_",  "TRITON_", "XPU_",
+        "SYCL_",   "LEVEL_ZERO_", "ONEAPI_", "CMPLR_",   "CCL_",      "CUDA",    "VSCMD_ARG_",
+        "CCACHE_", "SCCACHE_",    "DISTCC_", "SKBUILD_", "_GLIBCXX_", "ZE_",     "IGC_",
+        "LLVM_",   "CUDNN_",      "ROCM_",   "MKL_",     "ONNX_"};
     const slice given = slice_of(name);
     bool matters = slice_ends(given, "FLAGS") || slice_ends(given, "INCLUDE_PATH");
     for (size_t i = 0; i < COUNT_OF(names); i++) {

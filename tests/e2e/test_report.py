@@ -7,7 +7,8 @@ import urllib.parse
 import zipfile
 
 import pytest
-from harness import FIXTURES, PYTHON, manifest, until
+from harness import FIXTURES, PYTHON, manifest, powershell, until
+from test_problems_view import CLIPBOARD
 from windows import windows_path
 
 # Put together here, so that no scanner takes this file for a leak.
@@ -129,6 +130,54 @@ def test_a_missing_submodule_stays_missing(project):
     assert "shapes.h: No such file" in follow(project, text)
 
 
+def test_a_folder_that_git_does_not_know_is_made(project):
+    Upstream(project, {"src/main.c": MAIN})
+    project.write("work/notes.txt")
+    project.watch("sh", "-c", "cc $(printenv BLAS) -I../third_party/shapes -c ../src/main.c", cwd=project.dir / "work",
+                  env={"BLAS": "-DUSE_ROUND"}, status=1)
+    text = report(project)
+    assert "untracked files" in text and f"src/main.c:5:12: {ERROR}" in follow(project, text)
+
+
+def test_a_nested_clone_is_reproduced_at_a_commit_on_no_branch(project):
+    upstream = Upstream(project, {"src/main.c": MAIN, ".gitignore": "ops\nscratch\n"})
+    upstream.commit("ops", {"ops.h": "\n"})
+    upstream.git("ops", "checkout", "--detach")
+    commit = upstream.commit("ops", {"ops.h": "#define USE_ROUND\n"})
+    upstream.git("ops", "update-ref", "refs/pull/1/head", commit)
+    upstream.git("ops", "checkout", "main")
+    # Unlike a plain path, an address copies only the commits of branches.
+    project.bare("git", "config", "--global", "--rename-section", f"url.{upstream.dir}/", f"url.file://{upstream.dir}/")
+    project.bare("git", "clone", "https://github.com/example/ops", "third_party/ops")
+    project.bare("git", "-C", "third_party/ops", "pull", "origin", "refs/pull/1/head")
+    project.bare("git", "init", "third_party/scratch")
+    project.bare("git", "-C", "third_party/scratch", "commit", "--allow-empty", "-m", "Start")
+    project.watch("cc", "-Ithird_party/shapes", "-include", "third_party/ops/ops.h", "-c", "src/main.c", status=1)
+    text = report(project)
+    assert f"{commit} third_party/ops: a nested clone" in text and "lack the nested clone `third_party/scratch`" in text
+    assert f"src/main.c:5:12: {ERROR}" in follow(project, text)
+
+
+def test_its_steps_lead_to_the_same_failure_in_powershell(project):
+    script = '#!/bin/sh\nprintf "<%s>" "$CFLAGS" "$@"; cc -DUSE_ROUND -I"$1/third_party/shapes" -c "$1/src/main.c" 2>&1\n'
+    upstream = Upstream(project, {"src/main.c": MAIN, "my build.sh": script})
+    (upstream.dir / "demo/my build.sh").chmod(0o755)
+    upstream.commit("demo", {})
+    project.bare("git", "pull")
+    odd = ["-DV=1.0", "a,b", "$x `y", "it's", 'say "hi"', "@z", "1e3", "--", "-I/a:b"]
+    command = [*project.program, "--source", str(project.dir), "--", f"{project.dir}/my build.sh", str(project.dir), *odd]
+    words = " ".join("'" + word.replace("'", "''") + "'" for word in command)
+    (project.base / "out [1]").mkdir()
+    powershell(project, f"Set-Location -LiteralPath '../out [1]'; & {words}", {"CFLAGS": f"-I{project.dir}/src 'a' $b"})
+    steps = block(report(project), "powershell")
+    upstream.move_on()
+    shutil.rmtree(project.dir)
+    project.dir.mkdir()
+    said = powershell(project, f"$ErrorActionPreference = 'Stop'\n{steps}").decode()
+    assert f"<-I{project.dir}/project/src 'a' $b><{project.dir}/project>" + "".join(f"<{word}>" for word in odd) in said, steps
+    assert f"project/project/src/main.c:5:12: {ERROR}" in said
+
+
 # Wine starts a Linux program but cannot wait for it, so its output and its status come back in files.
 CROSS_COMPILE = r"""
 import ctypes, os, sys, time
@@ -208,6 +257,17 @@ def test_secrets_are_neither_stored_nor_reported(project):
     assert "no entry for [redacted] or https://[redacted]@example.org/x" in report(project)
     assert "export USE_AUTH=1\n" in report(project)
     assert "no entry for just-some-words" in report(project, "--no-redact")
+
+
+def test_no_document_of_a_run_has_a_secret_variables_value(project):
+    upstream = Upstream(project, {"build.ninja": manifest(("out", "false"))})
+    project.bare("git", "commit", "--allow-empty", "-m", "Log in with just-some-words")
+    commit = upstream.git("../project", "rev-parse", "HEAD")
+    env = {"DEPLOY_TOKEN": "just-some-words", "CC": "cc -DWHO=just-some-words", "S3_SECRET": "/some/words", "COPY": "/some/words",
+           "CACHE_KEY": commit}
+    project.watch("ninja", env=env, status=1)
+    assert not [path.name for path in project.base.glob("home/runs/*/*") if re.search(b"some.words", path.read_bytes())]
+    assert f"git checkout {commit}" in report(project)
 
 
 def test_an_export_gives_the_same_report_to_anyone(project):
@@ -302,10 +362,30 @@ def test_a_giant_failure_fits_and_the_gh_command_and_link_work(project):
     assert len(url) <= 6000 and query["title"] == [title] and "broke #12" in query["body"][0]
 
 
+def test_a_title_with_a_cause_keeps_the_message_of_a_long_line(project):
+    line = f"main.cpp:(.text.{'_ZN2at6Device' * 20}+0x9c): undefined reference to `c10::f(std::__cxx11::string)'"
+    project.write("build.log", line + "\ncollect2: error: ld returned 1 exit status\n")
+    title = report(project, "build.log").splitlines()[0]
+    assert "(undefined reference to 'c10::f(std::__cxx11::string)')" in title and len(title) < 256
+
+
+def test_a_title_has_nothing_of_one_machine(project):
+    project.write("build.log", "  2>D:\\w\\a.cpp(3): error C2065: 'x': undeclared identifier [D:\\w\\out\\a.vcxproj]\n")
+    assert report(project, "build.log").startswith("# Build fails: `a.cpp(3): error C2065: 'x': undeclared identifier`\n")
+
+
 def test_real_lengths_are_stated_where_length_is_the_problem(project):
     path = "/home/marigold/" + "x" * 300 + "/a.c"
     project.write("build.log", f"cc1: fatal error: {path}: File name too long\n")
     assert f"the longest path in the error {len(path)}" in report(project, "build.log")
+    project.write("build.log", f"-- Build files have been written to: C:{path}\n"
+                               "ninja: error: manifest 'build.ninja' still dirty after 100 tries\n")
+    assert f"the longest path near the error {len(path) + 2}" in report(project, "build.log")
+
+
+def test_a_command_that_cannot_start_has_a_report_too(project):
+    said = project.call("--report", "ci.md", "--", "no-such-program", status=127).stderr.decode()
+    assert f"report: {project.dir}/ci.md" in said and "no-such-program: command not found" in project.read("ci.md")
 
 
 def test_run_leaves_a_report_only_of_what_went_wrong(project):
@@ -376,5 +456,26 @@ def test_the_view_follows_the_run_and_saves_and_copies(project, terminal):
         window.press("s", "Enter")
         window.shows(outcome)
     assert project.read("buildsitter-report.md") == text
+    window.press("q")
+    window.shows("EXIT=")
+
+
+@pytest.mark.windows
+def test_the_view_saves_and_copies_on_windows(project, terminal):
+    project.write("cl.py", "import sys; sys.stdout.buffer.write('a.c(3): error C2065: größe: undeclared\\n'.encode()); exit(2)")
+    project.write("build.ninja", manifest(("a.obj", "python cl.py")))
+    project.watch("ninja", status=1)
+    text = report(project)
+    window = terminal("open")
+    window.shows("Overview")
+    window.press("r")
+    window.shows("Build fails on Windows: a.c(3): error C2065: größe", without=["```", "**"])
+    window.press("s")
+    window.shows("Save as")
+    window.press("Enter")
+    window.shows("Saved buildsitter-report.md")
+    assert project.read("buildsitter-report.md") == text
+    until(lambda: window.press("y") or "Copied the report." in window.screen(), window.screen)
+    assert until(lambda: project.python(CLIPBOARD).stdout.decode()).replace("\r\n", "\n") == text
     window.press("q")
     window.shows("EXIT=")

@@ -116,7 +116,7 @@ static void say_cause(const run *r)
     const bool has_report = os_stat(report, &info);
     diagnosis found = {0};
     buf error = {0};
-    if (has_report || r->state == RUN_FAILED) {
+    if ((has_report || r->state == RUN_FAILED) && !r->keeper.start_error[0]) {
         diagnose_run(r, &found, &error);
     }
     say_lines("", "", buf_text(&error));
@@ -154,7 +154,7 @@ void verdict_say(const run *r, bool with_output)
     health_add_cache_summary(r, &text);
     say_lines("", "", buf_text(&text));
     verdict_say_findings(&r->findings);
-    if (r->state != RUN_RUNNING && !r->keeper.start_error[0]) {
+    if (r->state != RUN_RUNNING) {
         say_cause(r);
     }
     if (run_strict_error(r)) {
