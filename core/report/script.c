@@ -123,7 +123,7 @@ static void add_portable(script *s, buf *out, const char *word)
 
 static const char *expansion(const script *s, char mark)
 {
-    static const char *const tops[] = {"\"$" TOP_VARIABLE "\"", "%" TOP_VARIABLE "%", "$" TOP_VARIABLE};
+    static const char *const tops[] = {("\"$" TOP_VARIABLE "\""), ("%" TOP_VARIABLE "%"), ("$" TOP_VARIABLE)};
     static const char *const homes[] = {"\"$HOME\"", "%USERPROFILE%", "$HOME"};
     return (mark == TOP_MARK[0] ? tops : homes)[s->shell];
 }

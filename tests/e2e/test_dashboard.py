@@ -76,7 +76,9 @@ def test_a_failure_stays_in_the_scrollback(project, terminal):
     noise = "seq 100"
     project.write("build.ninja", manifest(("bad.o", f"{noise}; printf 'a.c:3:1: error: it \\033[2Jbroke\\n'; {noise}; exit 3")))
     window = terminal("--close", "--", "ninja")
-    window.shows("failed step: bad.o (exit 3)", "a.c:3:1: error: it broke", "failed (exit 1)", "EXIT=1")
+    window.shows("EXIT=1")
+    scrollback = window.screen("-S", "-")
+    assert all(text in scrollback for text in ("failed step: bad.o (exit 3)", "a.c:3:1: error: it broke", "failed (exit 1)"))
 
 
 def test_failures_do_not_push_running_steps_away(project, terminal):
