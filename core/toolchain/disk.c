@@ -84,6 +84,37 @@ tool_facts disk_find_program(snapshot *s, const char *program)
     return tool;
 }
 
+static slice pyenv_version(snapshot *s, const char *root)
+{
+    slice names = slice_of(snapshot_variable(s, "PYENV_VERSION"));
+    for (slice dir = slice_of(s->cwd); dir.size && !names.size;) {
+        const slice parent = folder_above(dir);
+        names = disk_read(s, arena_copy(&s->memory, dir), ".python-version");
+        dir = parent.size < dir.size ? parent : slice_of("");
+    }
+    names = names.size ? names : disk_read(s, root, "version");
+    names = slice_word(&names);
+    return slice_split(&names, ':');
+}
+
+tool_facts disk_find_tool(snapshot *s, const char *program)
+{
+    const tool_facts shim = disk_find_program(s, program);
+    const slice dir = folder_above(slice_of(shim.path));
+    const char *root = arena_copy(&s->memory, folder_above(dir));
+    if (!slice_is(path_base(dir), "shims") || disk_has(s, root, "versions") != FACT_YES) {
+        return shim;
+    }
+    const slice version = pyenv_version(s, root);
+    slice name = path_base(slice_of(shim.path));
+    name = s->windows ? slice_split(&name, '.') : name;
+    const char *inside = kept_text(&s->memory, "versions/%.*s/%s%.*s", (int)version.size, version.data,
+                                   s->windows ? "" : "bin/", (int)name.size, name.data);
+    const tool_facts real = disk_find_program(s, snapshot_join(&s->memory, root, inside));
+    /* A project's file may name a version, but not a program of its own. */
+    return real.path && !slice_has(version, "..") ? real : shim;
+}
+
 bool disk_is_here(const char *dir, const char *name)
 {
     os_file_info info;

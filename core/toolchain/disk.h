@@ -16,6 +16,8 @@ fact fact_either(fact a, fact b);
 const char *const *disk_list(snapshot *s, const char *dir);
 /* Finds a program as the shell would. */
 tool_facts disk_find_program(snapshot *s, const char *program);
+/* The same, but for a shim of pyenv's it gives the program that the shim would start, if files tell. */
+tool_facts disk_find_tool(snapshot *s, const char *program);
 
 /* These are for the project and its build folder, which are here even if the environment is not. */
 bool disk_is_here(const char *dir, const char *name);

@@ -3,6 +3,11 @@
 
 #include "core/util/path.h"
 
+/* Without -requires, the latest may be SQL Server Management Studio, or a Visual Studio without C++. */
+#define VSWHERE_OPTIONS                                                                                      \
+    "-latest -prerelease -products * -requires Microsoft.VisualStudio.Component.VC.Tools.x86.x64 -property " \
+    "installationPath"
+
 static const char *quoted(const judge *j, shell_kind shell, const char *word)
 {
     buf text = {0};
@@ -42,16 +47,22 @@ const char *fix_prepend(const judge *j, const char *name, const char *dir)
                      is_quoted ? "\"" : "");
 }
 
+/* For PowerShell: takes over the variables that another shell's line prints. */
+static const char *import_variables(const judge *j, const char *shell, const char *line)
+{
+    return kept_text(j->memory,
+                     "%s %s | ForEach-Object { if ($_ -match '^([^=]+)=(.*)$') "
+                     "{ Set-Item -LiteralPath \"env:$($Matches[1])\" $Matches[2] } }",
+                     shell, in_shell(j, line));
+}
+
 /* A batch file changes only the cmd.exe that runs it, so another shell must copy the result or start inside
  * it. */
 static const char *run_batch(const judge *j, const char *script, const char *arguments)
 {
     const char *call = kept_text(j->memory, "call %s%s", quoted(j, SHELL_CMD, script), arguments);
     if (j->s->shell == SHELL_POWERSHELL) {
-        return kept_text(j->memory,
-                         "cmd /c %s | ForEach-Object { if ($_ -match '^([^=]+)=(.*)$') "
-                         "{ Set-Item -LiteralPath \"env:$($Matches[1])\" $Matches[2] } }",
-                         in_shell(j, kept_text(j->memory, "%s >nul && set", call)));
+        return import_variables(j, "cmd /c", kept_text(j->memory, "%s >nul && set", call));
     }
     return j->s->shell == SHELL_CMD
                ? call
@@ -68,17 +79,24 @@ static const char *powershell_studio(const judge *j, const char *host, const cha
     }
     const char *script =
         dir ? in_shell(j, snapshot_join(j->memory, dir, "Common7/Tools/Launch-VsDevShell.ps1"))
-            : "\"$(& \"${env:ProgramFiles(x86)}\\Microsoft Visual Studio\\Installer\\vswhere.exe\" "
-              "-latest -products * -property installationPath)\\Common7\\Tools\\Launch-VsDevShell.ps1\"";
+            : "\"$(& \"${env:ProgramFiles(x86)}\\Microsoft Visual "
+              "Studio\\Installer\\vswhere.exe\" " VSWHERE_OPTIONS
+              ")\\Common7\\Tools\\Launch-VsDevShell.ps1\"";
     return kept_text(j->memory, "& %s -Arch %s -HostArch %s -SkipAutomaticLocation", script, target, host);
 }
 
 const char *fix_msvc_shell(const judge *j, machine target)
 {
     const snapshot *s = j->s;
-    const char *arch = target == MACHINE_ARM64 ? "arm64" : target == MACHINE_X86 ? "x86" : "amd64";
-    const char *script = target == MACHINE_ARM64 || target == MACHINE_X86 ? "vcvarsall.bat" : "vcvars64.bat";
-    const char *arguments = target == MACHINE_ARM64 ? " arm64" : target == MACHINE_X86 ? " x86" : "";
+    const char *arch = target == MACHINE_X86 || target == MACHINE_ARM || target == MACHINE_ARM64
+                           ? machine_name(target)
+                           : "amd64";
+    const char *arguments = target == MACHINE_X86         ? " x86"
+                            : target == MACHINE_ARM       ? " amd64_arm"
+                            : target != MACHINE_ARM64     ? ""
+                            : s->machine == MACHINE_ARM64 ? " arm64"
+                                                          : " amd64_arm64";
+    const char *script = arguments[0] ? "vcvarsall.bat" : "vcvars64.bat";
     if (s->has_studio == FACT_NO) {
         return "Install Visual Studio 2022 or its Build Tools with \"Desktop development with C++\", and "
                "build from "
@@ -96,8 +114,7 @@ const char *fix_msvc_shell(const judge *j, machine target)
     return s->shell == SHELL_CMD
                ? kept_text(j->memory,
                            "for /f \"usebackq delims=\" %%i in (`\"%%ProgramFiles(x86)%%\\Microsoft Visual "
-                           "Studio\\Installer\\vswhere.exe\" -latest -products * -property "
-                           "installationPath`) do call "
+                           "Studio\\Installer\\vswhere.exe\" " VSWHERE_OPTIONS "`) do call "
                            "\"%%i\\VC\\Auxiliary\\Build\\%s\"%s",
                            script, arguments)
                : kept_text(j->memory, "Start this shell from the %s Native Tools Command Prompt (%s%s).",
@@ -114,8 +131,13 @@ const char *fix_oneapi(const judge *j)
     }
     /* Without --force it does nothing in a shell where it has run before. */
     const char *force = snapshot_variable(j->s, "SETVARS_COMPLETED") ? " --force" : "";
-    return j->s->windows ? run_batch(j, script, force)
-                         : kept_text(j->memory, "source %s%s", quoted(j, SHELL_POSIX, script), force);
+    if (j->s->windows) {
+        return run_batch(j, script, force);
+    }
+    const char *source = kept_text(j->memory, "source %s%s", quoted(j, SHELL_POSIX, script), force);
+    return j->s->shell == SHELL_POWERSHELL
+               ? import_variables(j, "bash -c", kept_text(j->memory, "%s >/dev/null; env", source))
+               : source;
 }
 
 /* Only CMake's own files go: the build folder may be the source folder too. */

@@ -12,11 +12,16 @@ void gather_all(snapshot *s, prober *p);
 void gather_command(snapshot *s);
 void gather_project(snapshot *s);
 void gather_cache(snapshot *s);
+void find_python(snapshot *s);
 void gather_profile(snapshot *s);
 void gather_windows(snapshot *s, prober *p);
 void gather_compilers(snapshot *s, prober *p);
-void gather_level_zero(snapshot *s, prober *p);
+void gather_python(snapshot *s, prober *p);
 void gather_oneapi(snapshot *s, prober *p);
+void gather_level_zero(snapshot *s, prober *p);
+
+/* Whether the files show a Triton without Intel's backend. */
+bool python_has_other_triton(snapshot *s);
 
 /* Asks a tool that was found for its version. */
 void gather_version(snapshot *s, prober *p, tool_facts *tool);

@@ -124,16 +124,31 @@ compiler_facts compiler_named(snapshot *s, const char *origin, const char *text)
     return c;
 }
 
+/* These pass over the gcc that Strawberry Perl or an old MinGW has left on PATH. */
+static bool insists_on_msvc(const snapshot *s)
+{
+    const bool uses_setuptools = s->project.is_python && snapshot_needs_python(s) && !snapshot_generator(s) &&
+                                 !snapshot_variable(s, "MSYSTEM");
+    return s->windows && (snapshot_has_msvc_shell(s) || snapshot_uses_msbuild(s) || s->project.is_pytorch ||
+                          s->profile != PROFILE_NATIVE || uses_setuptools);
+}
+
 static compiler_facts default_compiler(snapshot *s, language_id language)
 {
     static const char *const names[LANGUAGE_COUNT] = {"cc gcc clang", "c++ g++ clang++"};
     const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
     const path_tool *gcc = snapshot_first_on_path(s, ON_PATH_GCC);
-    if (cl || (gcc && s->cut && !snapshot_has_msvc_shell(s))) {
+    if (cl || (gcc && s->cut && !insists_on_msvc(s))) {
         return compiler_named(s, NULL, kept_text(&s->memory, "\"%s\"", (cl ? cl : gcc)->path));
     }
-    if (snapshot_has_msvc_shell(s) || (s->windows && s->project.is_pytorch)) {
-        return s->cut ? compiler_named(s, NULL, "cl") : (compiler_facts){0};
+    if (insists_on_msvc(s)) {
+        return s->cut && snapshot_has_msvc_shell(s) ? compiler_named(s, NULL, "cl") : (compiler_facts){0};
+    }
+    /* An MSYS2 shell names its compiler. So does Git Bash, which has none, and which alone sets EXEPATH. */
+    if (s->cut && snapshot_variable(s, "MINGW_CHOST") && !snapshot_variable(s, "EXEPATH")) {
+        return compiler_named(s, NULL,
+                              kept_text(&s->memory, "%s-%s", snapshot_variable(s, "MINGW_CHOST"),
+                                        language == LANGUAGE_C ? "gcc" : "g++"));
     }
     for (slice rest = slice_of(names[language]); rest.size;) {
         const char *name = arena_copy(&s->memory, slice_word(&rest));
@@ -152,7 +167,7 @@ static compiler_facts choose(snapshot *s, language_id language)
     } names[LANGUAGE_COUNT] = {{"CMAKE_C_COMPILER", "CC", "CMAKE_C_FLAGS", "CFLAGS"},
                                {"CMAKE_CXX_COMPILER", "CXX", "CMAKE_CXX_FLAGS", "CXXFLAGS"}};
     const char *set = variables_get(&s->command.settings, names[language].setting);
-    const char *named = snapshot_setting(s, names[language].variable);
+    const char *named = snapshot_uses_msbuild(s) ? NULL : snapshot_setting(s, names[language].variable);
     compiler_facts c = set && !strchr(set, ';') ? compiler_named(s, names[language].setting, set)
                        : named                  ? compiler_named(s, names[language].variable, named)
                                                 : default_compiler(s, language);

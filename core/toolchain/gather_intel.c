@@ -90,34 +90,61 @@ static sdk_variable look_at_variable(snapshot *s, const char *name)
         v.state = bare.size < slice_trim(value).size ? SDK_QUOTED : SDK_PADDED;
         v.meant = snapshot_is_cut(s, name) ? NULL : arena_copy(&s->memory, bare);
         v.meant = disk_has(s, v.meant, ZE_HEADER) == FACT_NO ? NULL : v.meant;
+    } else if (strchr(slice_from(value, starts_with_drive(value) ? 2 : 0).data, s->windows ? ';' : ':') &&
+               disk_has(s, v.value, "") != FACT_YES) {
+        v.state = SDK_LIST;
+        for (const char *const *dir = snapshot_folders(s, name, &s->memory); *dir && !v.meant; dir++) {
+            v.meant = disk_has(s, *dir, ZE_HEADER) == FACT_NO ? NULL : *dir;
+        }
     } else {
         v.state = snapshot_is_cut(s, name) ? SDK_UNSEEN : look_at_folder(s, &v);
     }
     return v;
 }
 
-static const char *find_sdk(snapshot *s)
+/* Among the folders in `dir` that are named for it, as LevelZeroSDK and level-zero-sdk-1.20.2 are. */
+static const char *sdk_named(snapshot *s, const char *dir)
 {
-    static const named_value places[] = {{"ProgramFiles", "LevelZeroSDK"},
-                                         {"ProgramFiles(x86)", "LevelZeroSDK"},
-                                         {"SystemDrive", "level_zero"},
-                                         {"SystemDrive", "level-zero"},
-                                         {"CONDA_PREFIX", "Library"},
-                                         {"CONDA_PREFIX", ""},
-                                         {"VIRTUAL_ENV", ""},
-                                         {"HOME", ".local"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *base = snapshot_variable(s, places[i].name);
-        const char *dir =
-            base && places[i].value[0] ? snapshot_join(&s->memory, base, places[i].value) : base;
-        const char *found = is_sdk(s, dir)                    ? dir
-                            : strstr(places[i].value, "evel") ? sdk_inside(s, dir)
-                                                              : NULL;
-        if (found) {
-            return found;
-        }
+    const char *found = NULL;
+    for (const char *const *inner = disk_list(s, dir); *inner; inner++) {
+        const char *name = path_base(slice_of(*inner)).data;
+        const char *sdk = !text_mentions(name, "level") || !text_mentions(name, "zero") ? NULL
+                          : is_sdk(s, *inner)                                           ? *inner
+                                              : sdk_inside(s, *inner);
+        found = sdk ? sdk : found;
     }
-    return NULL;
+    return found;
+}
+
+static const char *below_variable(snapshot *s, const char *name, const char *inside)
+{
+    const char *base = snapshot_variable(s, name);
+    return base ? snapshot_join(&s->memory, base, inside) : NULL;
+}
+
+static const char *find_sdk(snapshot *s, const sdk_variable *used)
+{
+    const char *drive = snapshot_variable(s, "SystemDrive");
+    const char *stale = used->state == SDK_NOWHERE ? above(s, used->value) : NULL;
+    const char *const shelves[] = {stale,
+                                   snapshot_variable(s, "ProgramFiles"),
+                                   snapshot_variable(s, "ProgramFiles(x86)"),
+                                   drive ? kept_text(&s->memory, "%s\\", drive) : NULL,
+                                   snapshot_variable(s, s->windows ? "USERPROFILE" : "HOME"),
+                                   s->windows ? NULL : "/opt",
+                                   s->cwd};
+    const char *const prefixes[] = {below_variable(s, "CONDA_PREFIX", "Library"),
+                                    snapshot_variable(s, "CONDA_PREFIX"), snapshot_variable(s, "VIRTUAL_ENV"),
+                                    below_variable(s, "HOME", ".local")};
+    /* A new driver puts its version in place of the old one. */
+    const char *found = text_mentions(path_base(slice_of(stale)).data, "zero") ? sdk_inside(s, stale) : NULL;
+    for (size_t i = 0; i < COUNT_OF(shelves) && !found; i++) {
+        found = sdk_named(s, shelves[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(prefixes) && !found; i++) {
+        found = is_sdk(s, prefixes[i]) ? prefixes[i] : NULL;
+    }
+    return found;
 }
 
 static void look_in_system(snapshot *s, const char *root)
@@ -183,7 +210,7 @@ void gather_level_zero(snapshot *s, prober *p)
     ze->variables[1] = look_at_variable(s, "ZE_PATH");
     const sdk_variable *used = &ze->variables[ze->variables[0].state == SDK_UNSET];
     const char *root = used->state == SDK_GOOD ? used->value : NULL;
-    ze->found_root = root ? NULL : find_sdk(s);
+    ze->found_root = root ? NULL : find_sdk(s, used);
     if (!s->windows) {
         look_in_system(s, root);
     }
@@ -206,7 +233,9 @@ static const char *find_setvars(snapshot *s)
 {
     const char *script = s->windows ? "setvars.bat" : "setvars.sh";
     const char *home = snapshot_variable(s, "HOME");
-    const char *const roots[] = {snapshot_variable(s, "ONEAPI_ROOT"), default_oneapi(s),
+    const char *compiler = snapshot_variable(s, "CMPLR_ROOT");
+    const char *const roots[] = {snapshot_variable(s, "ONEAPI_ROOT"),
+                                 compiler && !s->cut ? above(s, above(s, compiler)) : NULL, default_oneapi(s),
                                  home ? snapshot_join(&s->memory, home, "intel/oneapi") : NULL};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         /* A profiler brings the script too. */
@@ -273,7 +302,9 @@ static void find_ocloc(snapshot *s, prober *p)
     oneapi_facts *one = &s->oneapi;
     const char *file = s->windows ? "ocloc.exe" : "ocloc";
     const char *base = snapshot_variable(s, "ONEAPI_ROOT");
+    /* Some releases for Windows keep it among the compiler's libraries. */
     const char *const searched[] = {snapshot_variable(s, "OCLOCROOT"),
+                                    s->windows ? snapshot_join(&s->memory, one->root, "lib/ocloc") : NULL,
                                     one->icx.path ? above(s, one->icx.path) : NULL};
     one->ocloc = disk_find_program(s, "ocloc");
     for (size_t i = 0; i < COUNT_OF(searched); i++) {
@@ -281,7 +312,10 @@ static void find_ocloc(snapshot *s, prober *p)
             one->ocloc = (tool_facts){FACT_YES, snapshot_join(&s->memory, searched[i], file), NULL};
         }
     }
-    const char *installed = snapshot_join(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
+    const char *own = snapshot_variable(s, "OCLOC_ROOT");
+    const char *installed =
+        own ? snapshot_join(&s->memory, own, "bin")
+            : snapshot_join(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
     one->ocloc_off_path = disk_has(s, installed, file) == FACT_YES ? installed : NULL;
     gather_version(s, p, &one->ocloc);
 }

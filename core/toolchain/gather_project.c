@@ -132,7 +132,7 @@ static bool speaks_of(const char *word, const char *subject)
 static void read_python_words(snapshot *s, const char *const *words)
 {
     bool has_python = false;
-    bool is_for_xpu = false;
+
     bool is_for_other = false;
     bool has_inductor = false;
     for (const char *const *word = words; *word; word++) {
@@ -140,8 +140,10 @@ static void read_python_words(snapshot *s, const char *const *words)
         const bool is_module = word > words && strcmp(word[-1], "-m") == 0;
         s->command.packages |= slice_starts(name, "pip3") || words_include("setup.py pip spin", name) ||
                                (is_module && slice_is(name, "build"));
+        s->command.makes_wheel |=
+            slice_is(name, is_module ? "build" : "wheel") || slice_is(name, "bdist_wheel");
         has_inductor |= has_python && (speaks_of(*word, "inductor") || speaks_of(*word, "triton"));
-        is_for_xpu |= speaks_of(*word, "xpu");
+        s->command.names_xpu |= speaks_of(*word, "xpu");
         is_for_other |= speaks_of(*word, "cuda") || words_include("cpu --device=cpu --devices=cpu", name);
         has_python |= is_python(name);
         const char *script = slice_ends(name, ".py") ? disk_read(s, s->cwd, *word).data : NULL;
@@ -151,7 +153,8 @@ static void read_python_words(snapshot *s, const char *const *words)
         }
     }
     /* Installing Triton compiles no kernel, and Inductor needs Level Zero only for an Intel GPU. */
-    s->command.runs_inductor = has_inductor && !s->command.packages && (is_for_xpu || !is_for_other);
+    s->command.runs_inductor =
+        has_inductor && !s->command.packages && (s->command.names_xpu || !is_for_other);
 }
 
 void gather_command(snapshot *s)
@@ -178,12 +181,15 @@ void gather_command(snapshot *s)
 static void read_cmake_lists(snapshot *s, slice text)
 {
     bool has_languages = true;
+    int32_t depth = 0;
     while (text.size) {
         slice line = slice_trim(slice_split(&text, '\n'));
         const slice function = slice_trim(slice_split(&line, '('));
         line = slice_split(&line, ')');
-        if (words_include("cmake_minimum_required", function) && !s->project.cmake_minimum &&
-            version_in(line).size) {
+        depth += words_include("if", function) - words_include("endif", function);
+        /* Only CMake can tell which branch it takes, and what a variable holds. */
+        if (words_include("cmake_minimum_required", function) && !s->project.cmake_minimum && depth == 0 &&
+            !slice_has(line, "$") && version_in(line).size) {
             const slice range = version_in(line);
             const size_t dots = slice_find(range, slice_of("..."));
             s->project.cmake_minimum = arena_copy(&s->memory, slice_head(range, dots));
@@ -215,8 +221,11 @@ void gather_project(snapshot *s)
     project->has_modules = project->is_pytorch || slice_has(disk_read(s, dir, "setup.py"), "ext_modules");
     project->is_native =
         project->has_modules || disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure.ac");
+    project->names_torch = project->is_pytorch || project->is_xpu_ops;
     if (project->has_cmake) {
-        read_cmake_lists(s, disk_read(s, dir, "CMakeLists.txt"));
+        const slice lists = disk_read(s, dir, "CMakeLists.txt");
+        project->names_torch |= text_mentions(lists.data, "torch");
+        read_cmake_lists(s, lists);
     }
 }
 
@@ -227,8 +236,9 @@ static bool asks_for_xpu(const snapshot *s)
     const char *targets = snapshot_setting(s, "TORCH_XPU_ARCH_LIST");
     const bool has_oneapi = snapshot_variable(s, "CMPLR_ROOT") || snapshot_variable(s, "SYCL_ROOT");
     /* A variable left over in the shell does not make another project PyTorch. */
-    const bool is_other_project = s->cache.path && !variables_get(&s->cache.entries, "USE_XPU") &&
-                                  !s->project.is_pytorch && !setting_is_on(wanted);
+    const bool is_other_project = (s->cache.path || s->project.has_cmake) &&
+                                  !variables_get(&s->cache.entries, "USE_XPU") && !s->project.names_torch &&
+                                  !setting_is_on(wanted);
     return !setting_is_off(wanted) && !is_other_project &&
            (setting_is_on(wanted) || targets || s->project.is_xpu_ops ||
             (s->project.is_pytorch && has_oneapi) ||
@@ -237,9 +247,11 @@ static bool asks_for_xpu(const snapshot *s)
 
 void gather_profile(snapshot *s)
 {
-    s->profile = s->saw_triton || s->command.runs_inductor || s->project.is_triton ? PROFILE_TRITON
-                 : asks_for_xpu(s)                                                 ? PROFILE_XPU
-                                                                                   : PROFILE_NATIVE;
+    const bool runs_on_xpu =
+        s->command.runs_inductor && (s->command.names_xpu || !python_has_other_triton(s));
+    s->profile = s->saw_triton || runs_on_xpu || s->project.is_triton ? PROFILE_TRITON
+                 : asks_for_xpu(s)                                    ? PROFILE_XPU
+                                                                      : PROFILE_NATIVE;
     for (profile_id profile = 0; profile < PROFILE_COUNT; profile++) {
         s->profile = slice_is(slice_of(s->given_profile), profile_name(profile)) ? profile : s->profile;
     }

@@ -39,11 +39,17 @@ bool judge_uses_msvc_shell(const judge *j)
         c->family == FAMILY_MSVC || c->family == FAMILY_INTEL ||
         (c->family == FAMILY_CLANG && !text_mentions(c->tool.path, "mingw") &&
          !text_mentions(c->tool.path, "msys") && !text_mentions(c->asked.output, "windows-gnu"));
-    /* MSBuild sets up the compiler by itself. */
+
     return s->windows && !j->shell_is_moot &&
-           (c->program ? is_like_cl : !s->cache.path || s->cache.is_foreign) &&
-           !slice_starts(slice_of(snapshot_generator(s)), "Visual Studio") &&
-           !words_include("msbuild", path_program(slice_of(s->command.program)));
+           (c->program ? is_like_cl : !s->cache.path || s->cache.is_foreign) && !snapshot_uses_msbuild(s);
+}
+
+bool judge_pytorch_finds_msvc(const judge *j)
+{
+    const snapshot *s = j->s;
+    return s->windows && s->project.is_pytorch && s->profile != PROFILE_TRITON && s->env == s->launched &&
+           !snapshot_variable(s, "DISTUTILS_USE_SDK") && s->command.kind != COMMAND_BUILD &&
+           s->command.kind != COMMAND_CONFIGURE;
 }
 
 static const char *cached_or_set(const snapshot *s, const char *name)
@@ -97,8 +103,7 @@ static void settle(judge *j)
         j->compilers_may_change = !j->cache_is_settled && (s->cache.path || command->uses_presets ||
                                                            (s->windows && !snapshot_generator(s)));
     } else if (command->kind == COMMAND_NONE) {
-        j->compilers_may_change =
-            s->windows && s->project.is_pytorch && !snapshot_variable(s, "DISTUTILS_USE_SDK");
+        j->compilers_may_change = judge_pytorch_finds_msvc(j);
     }
     j->compilers_may_change |= command->uses_presets && !s->is_building;
     j->sdks_may_change = (command->uses_presets && !s->is_building) ||

@@ -33,6 +33,8 @@ void judge_add(judge *j, finding found);
 bool judge_probe(judge *j, finding found, const probe_result *probe, const char *what);
 /* Whether the compiler depends on the variables of a Visual Studio shell. */
 bool judge_uses_msvc_shell(const judge *j);
+/* Whether PyTorch's build is yet to set up MSVC by itself. */
+bool judge_pytorch_finds_msvc(const judge *j);
 /* What declares a cross-build, or NULL. */
 const char *judge_cross(const judge *j);
 /* "gcc 12.2.0" */

@@ -367,24 +367,32 @@ static void judge_wheel_tag(panel *p)
     const snapshot *s = p->s;
     toolchain_report *report = p->j->report;
     toolchain_party *party = &report->parties.items[report->parties.count - 1];
-    const machine built = p->target ? p->target : s->python.arch ? s->python.arch : p->host;
+    /* Nothing stands between this shell and the tag, though PyTorch gets to show what it sets up. */
+    const bool is_certain = s->command.kind == COMMAND_PYTHON && s->command.packages &&
+                            s->command.makes_wheel && s->project.is_python && s->project.is_native &&
+                            s->python.arch && !judge_pytorch_finds_msvc(p->j);
+    const machine built = p->target && !is_certain ? p->target : s->python.arch ? s->python.arch : p->host;
+    const bool is_told = is_certain ? findings_certain_error(&report->found) != NULL
+                                    : findings_count(&report->found, LEVEL_ERROR) || party->odd;
     const bool may_package = snapshot_needs_python(s) || s->command.kind == COMMAND_SCRIPT ||
                              s->command.kind == COMMAND_PYTHON || !s->argv;
-    if (!s->windows || p->cross || p->sources.items[p->sources.count - 1].role != ROLE_WHEEL ||
-        findings_count(&report->found, LEVEL_ERROR) || party->odd || !may_package || !built ||
-        p->tag == built || !slice_has(slice_of(party->detail), "VSCMD")) {
+    if (!s->windows || p->cross || p->sources.items[p->sources.count - 1].role != ROLE_WHEEL || is_told ||
+        !may_package || !built || p->tag == built || !slice_has(slice_of(party->detail), "VSCMD")) {
         return;
     }
     party->odd = true;
-    judge_add(p->j, (finding){"wheel-platform", snapshot_needs_python(s) ? LEVEL_ERROR : LEVEL_WARNING,
-                              kept_text(p->j->memory,
-                                        "A wheel would be tagged %s around %s code: the shell targets %s",
-                                        p->tag_name, machine_name(built), machine_name(p->tag)),
-                              kept_text(p->j->memory,
-                                        "setuptools and scikit-build-core take the tag from "
-                                        "VSCMD_ARG_TGT_ARCH, whichever compiler runs.%s",
-                                        fix_powershell_trap(p->j, "vcvars64.bat")),
-                              fix_msvc_shell(p->j, built), s->argv != NULL});
+    judge_add(
+        p->j,
+        (finding){"wheel-platform", snapshot_needs_python(s) ? LEVEL_ERROR : LEVEL_WARNING,
+                  kept_text(p->j->memory,
+                            is_certain ? "The wheel will be tagged %s, but Python is %s: the shell targets %s"
+                                       : "A wheel would be tagged %s around %s code: the shell targets %s",
+                            p->tag_name, machine_name(built), machine_name(p->tag)),
+                  kept_text(p->j->memory,
+                            "setuptools and scikit-build-core take the tag from "
+                            "VSCMD_ARG_TGT_ARCH, whichever compiler runs.%s",
+                            fix_powershell_trap(p->j, "vcvars64.bat")),
+                  fix_msvc_shell(p->j, built), s->argv && !is_certain});
 }
 
 void judge_architecture(judge *j)

@@ -10,6 +10,9 @@ static void judge_missing(judge *j, const compiler_facts *c, language_id languag
     const snapshot *s = j->s;
     const bool is_set = snapshot_variable(s, c->origin) && !variables_get(&s->command.settings, c->origin);
     const bool is_bare = path_base(slice_of(c->program)).data == c->program;
+    if (is_bare && c->family == FAMILY_MSVC && judge_pytorch_finds_msvc(j)) {
+        return;
+    }
     const char *fix = c->family == FAMILY_INTEL && is_bare                ? fix_oneapi(j)
                       : c->family == FAMILY_MSVC && s->windows && is_bare ? fix_msvc_shell(j, s->machine)
                       : is_set                                            ? fix_set(j, c->origin, NULL)

@@ -64,7 +64,9 @@ static void judge_ninja(judge *j)
     const bool is_missing = s->ninja.found == FACT_NO && !s->cache.path && !s->is_building &&
                             !may_bring_tools(s) && !snapshot_setting(s, "CMAKE_MAKE_PROGRAM") &&
                             s->command.kind != COMMAND_BUILD && s->command.kind != COMMAND_INERT;
-    if (s->cache.has_make_program == FACT_NO && !s->is_building &&
+    /* pip's ninja went with its isolated environment, and the next build names a new one. */
+    const bool is_renewed = may_bring_tools(s) && s->command.kind != COMMAND_BUILD;
+    if (s->cache.has_make_program == FACT_NO && !s->is_building && !is_renewed &&
         !words_include("ninja make", path_program(slice_of(s->command.program)))) {
         judge_add(j, (finding){"ninja", LEVEL_ERROR, "The CMake cache names a build tool that is gone",
                                kept_text(j->memory, "CMAKE_MAKE_PROGRAM=%s",
@@ -102,7 +104,12 @@ static void judge_python(judge *j)
                    s->windows ? "Use a full installation of Python, not the embeddable one."
                               : "Install Python's development package: python3-dev on Debian and Ubuntu, "
                                 "python3-devel elsewhere.",
-                   s->command.kind == COMMAND_SCRIPT});
+                   s->argv && !s->command.packages &&
+                       (s->command.kind == COMMAND_SCRIPT || s->profile == PROFILE_NATIVE)});
+    } else if (python->is_unasked) {
+        judge_add(j,
+                  (finding){"python", LEVEL_INFO, "Python is behind a script, which --no-probes does not run",
+                            python->tool.path, NULL, false});
     } else {
         add_found(j, "python", "Python", &python->tool);
     }

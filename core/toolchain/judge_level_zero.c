@@ -7,6 +7,7 @@ static const char *complaint_of(sdk_state state)
         [SDK_EMPTY] = "is set but empty",
         [SDK_QUOTED] = "has stray quotes in its value",
         [SDK_PADDED] = "has stray spaces around its value",
+        [SDK_LIST] = "is written as a list, but must name one folder",
         [SDK_NOWHERE] = "points to a folder that does not exist",
         [SDK_TOO_DEEP] = "points too deep: it must name the folder above include",
         [SDK_SEEMS_TOO_DEEP] = "seems to point too deep: it must name the folder above include",
@@ -98,6 +99,14 @@ static void judge_loader(judge *j)
         ze->loader_dir ? fix_prepend(j, "LIBRARY_PATH", ze->loader_dir) : install(j));
 }
 
+static const char *ignored_second(const judge *j, const sdk_variable *used)
+{
+    const char *second = j->s->level_zero.variables[1].value;
+    return second && !paths_are_equal(slice_of(second), slice_of(used->value), j->s->windows)
+               ? kept_text(j->memory, "\nIt hides ZE_PATH=%s, even if its own folder is gone.", second)
+               : "";
+}
+
 void judge_level_zero(judge *j)
 {
     const snapshot *s = j->s;
@@ -125,7 +134,7 @@ void judge_level_zero(judge *j)
                 is_unset ? "Level Zero: no variable is set, which is fine if that machine has the SDK in /usr"
                          : kept_text(j->memory, "Level Zero: %s is set; its files are on another machine",
                                      used->name),
-                is_unset ? NULL : where, NULL, false});
+                is_unset ? NULL : kept_text(j->memory, "%s%s", where, ignored_second(j, used)), NULL, false});
     } else if (!s->windows && !is_proved && ze->system_has_loader == FACT_NO) {
         judge_loader(j);
     } else if (!judge_probe(j, failed, &ze->probe, "The Level Zero probe")) {

@@ -21,7 +21,9 @@ static void judge_saved_activation(judge *j)
     const oneapi_facts *one = &s->oneapi;
     bool is_on_path = snapshot_main_compiler(s)->family == FAMILY_INTEL;
     for (const char *const *dir = snapshot_folders(s, "PATH", j->memory); *dir; dir++) {
-        is_on_path |= path_passes(slice_of(*dir), "oneapi/compiler", NULL);
+        /* The installer puts the run-time libraries on PATH for good. */
+        is_on_path |= path_passes(slice_of(*dir), "oneapi/compiler", NULL) &&
+                      !path_passes(slice_of(*dir), "redist", NULL);
     }
     if (one->root_origin || is_on_path) {
         add(j, "oneapi", LEVEL_INFO, "oneAPI is active; its files are on another machine",
@@ -212,10 +214,14 @@ static void judge_xpu_kept(judge *j)
                          fix ? fix : "Mend what that line names, delete CMakeCache.txt, and configure again.",
                          false});
     } else if (setting_is_off(variables_get(&s->cache.entries, "USE_XPU"))) {
-        judge_add(j, (finding){"xpu-disabled", LEVEL_ERROR,
-                               "XPU was asked for, but the build folder is configured without it",
-                               kept_text(j->memory, "%s has USE_XPU off.", s->cache.path), fix,
-                               !j->cache_is_settled});
+        /* oneAPI may be active for MKL's sake, in a tree that is meant to be without XPU. */
+        const bool is_asked = s->given_profile || snapshot_setting(s, "USE_XPU");
+        judge_add(
+            j,
+            (finding){"xpu-disabled", is_asked ? LEVEL_ERROR : LEVEL_WARNING,
+                      is_asked ? "XPU was asked for, but the build folder is configured without it"
+                               : "The shell is set up for XPU, but the build folder is configured without it",
+                      kept_text(j->memory, "%s has USE_XPU off.", s->cache.path), fix, !j->cache_is_settled});
     }
     if ((s->project.is_pytorch || s->project.is_xpu_ops) &&
         (host->family == FAMILY_CLANG || host->family == FAMILY_INTEL)) {

@@ -8,7 +8,7 @@ static void judge_environment(judge *j)
     const bool has_cl = snapshot_first_on_path(s, ON_PATH_CL) != NULL;
     /* clang and icx find Visual Studio by themselves. */
     if (!snapshot_needs_compiler(s) || (c->program && c->family != FAMILY_MSVC) || judge_cross(j) ||
-        (c->tool.found == FACT_NO && c->origin)) {
+        (c->tool.found == FACT_NO && c->origin && !judge_pytorch_finds_msvc(j))) {
         return;
     }
     if (snapshot_has_msvc_shell(s) && (has_cl || c->origin || s->cut)) {
@@ -19,12 +19,12 @@ static void judge_environment(judge *j)
         return;
     }
     const char *generator = snapshot_generator(s);
-    const bool needs_shell = c->program || text_mentions(generator, "Ninja") ||
-                             text_mentions(generator, "NMake") || s->profile == PROFILE_TRITON ||
-                             snapshot_variable(s, "DISTUTILS_USE_SDK");
-    const bool finds_its_own =
-        !snapshot_variable(s, "DISTUTILS_USE_SDK") && s->profile != PROFILE_TRITON &&
-        (s->project.is_pytorch || (!needs_shell && (s->command.packages || s->project.is_python || s->argv)));
+    const bool is_pythons = snapshot_needs_python(s) && (s->command.packages || s->project.is_python);
+    /* A cl.exe that is always on PATH, as for nvcc, is not the one that setuptools takes. */
+    const bool needs_shell = (c->program && (c->origin || !is_pythons)) ||
+                             text_mentions(generator, "Ninja") || text_mentions(generator, "NMake") ||
+                             s->profile == PROFILE_TRITON || snapshot_variable(s, "DISTUTILS_USE_SDK");
+    const bool finds_its_own = judge_pytorch_finds_msvc(j) || (!needs_shell && (is_pythons || s->argv));
     const finding_level level = finds_its_own && s->has_studio != FACT_NO ? LEVEL_INFO
                                 : s->cut && !c->program                   ? LEVEL_WARNING
                                 : needs_shell || (s->has_studio == FACT_NO && s->profile != PROFILE_NATIVE)

@@ -106,6 +106,13 @@ bool snapshot_has_msvc_shell(const snapshot *s)
             (snapshot_first_on_path(s, ON_PATH_CL) && variables_get(s->env, "INCLUDE")));
 }
 
+bool snapshot_uses_msbuild(const snapshot *s)
+{
+    return s->windows && s->profile != PROFILE_TRITON &&
+           (slice_starts(slice_of(snapshot_generator(s)), "Visual Studio") ||
+            words_include("msbuild", path_program(slice_of(s->command.program))));
+}
+
 bool snapshot_needs_python(const snapshot *s)
 {
     const bool is_direct = s->command.kind == COMMAND_INERT || s->command.kind == COMMAND_BUILD ||

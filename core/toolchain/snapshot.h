@@ -70,10 +70,12 @@ typedef struct {
     const char *build_dir;
     const char *cross; /* the option that declares a cross-build */
     int64_t jobs;
-    bool packages;     /* setup.py, pip and the like */
+    bool packages; /* setup.py, pip and the like */
+    bool makes_wheel;
     bool uses_presets; /* which may set anything */
     bool starts_afresh;
     bool runs_inductor;
+    bool names_xpu;
     bool sets_up_sdks; /* a Python script that speaks of oneAPI or Level Zero */
 } command_facts;
 
@@ -86,6 +88,7 @@ typedef struct {
     bool is_pytorch;
     bool is_xpu_ops;
     bool is_triton;
+    bool names_torch; /* it is PyTorch, or may build on it */
     const char *cmake_minimum;
     const char *cmake_policies; /* the newest version whose policies it takes */
 } project_facts;
@@ -109,6 +112,7 @@ typedef struct {
     const char *platform;
     const char *include_dir;
     fact has_headers;
+    bool is_unasked;   /* to save time */
     fact has_packages; /* whether `packages` could be listed */
     variables packages;
 } python_facts;
@@ -120,6 +124,7 @@ typedef enum {
     SDK_EMPTY,
     SDK_QUOTED,
     SDK_PADDED,
+    SDK_LIST,
     SDK_NOWHERE,
     SDK_TOO_DEEP,
     SDK_SEEMS_TOO_DEEP,
@@ -232,6 +237,8 @@ const compiler_facts *snapshot_main_compiler(const snapshot *s);
 const path_tool *snapshot_first_on_path(const snapshot *s, int32_t kind);
 const char *snapshot_generator(const snapshot *s);
 bool snapshot_has_msvc_shell(const snapshot *s);
+/* MSBuild sets up MSVC by itself, whatever the shell, CC and CXX say. */
+bool snapshot_uses_msbuild(const snapshot *s);
 bool snapshot_needs_python(const snapshot *s);
 /* Whether there is any sign that C or C++ will be compiled. */
 bool snapshot_needs_compiler(const snapshot *s);

@@ -42,12 +42,17 @@ static bool may_run_triton(const toolchain_state *t)
            (t->kind == COMMAND_PYTHON || t->kind == COMMAND_SCRIPT);
 }
 
-/* Triton compiles its helpers, under these names, against the Level Zero loader. */
+static bool names_helper(slice command)
+{
+    return slice_has(command, "spirv_utils") || slice_has(command, "__triton_launcher") ||
+           slice_has(command, "arch_utils");
+}
+
+/* Triton compiles its helpers against the Level Zero loader. */
 static bool is_triton_compile(slice command)
 {
     return slice_has(command, "ze_loader") &&
-           (slice_has(command, "spirv_utils") || slice_has(command, "__triton_launcher") ||
-            slice_has(command, "arch_utils") || slice_has(command, "backends/intel") ||
+           (names_helper(command) || slice_has(command, "backends/intel") ||
             slice_has(command, "backends\\intel"));
 }
 
@@ -110,7 +115,9 @@ static void look_for_triton(toolchain_state *t, bool is_last)
 {
     const run *r = t->run;
     for (size_t i = 0; i < r->processes.count && may_run_triton(t); i++) {
-        if (slice_has(slice_of(r->processes.items[i].command), "main.cpp")) {
+        /* Only its start is at hand, where the source is named main.cpp or for the helper. */
+        const slice start = slice_of(r->processes.items[i].command);
+        if (slice_has(start, "main.cpp") || names_helper(start)) {
             buf_clear(&t->room);
             os_process_command(r->processes.items[i].pid, &t->room);
             t->saw_triton = is_triton_compile(buf_slice(&t->room));

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from checks import cmake_project, doctor, forget_settings
-from harness import alive, fetched, require, until
+from harness import PYTHON, alive, fetched, require, until
 
 ROOT = Path(__file__).parents[2]
 
@@ -121,7 +121,49 @@ def test_build_tools_and_python(project):
     project.write("sysconfig.py", "raise SystemExit('the project was imported')")
     assert doctor(project, "--no-probes")["python"]["level"] == "ok"
     project.write("bin/python", "#!/bin/sh\necho version 3.12.1; echo include /nowhere/include\n", executable=True)
-    assert doctor(project, "--no-probes", PATH=f"{project.dir}/bin:/usr/bin").problems == {"python": "error"}
+    assert doctor(project, PATH=f"{project.dir}/bin:/usr/bin").problems == {"python": "error"}
+    assert "behind a script" in doctor(project, "--no-probes", PATH=f"{project.dir}/bin:/usr/bin")["python"]["summary"]
+    project.write("bin/python", f"#!/bin/sh\necho version 3.12.1; echo include {project.dir}; echo include /install/include\n")
+    project.write("Python.h")
+    assert doctor(project, PATH=f"{project.dir}/bin:/usr/bin")["python"]["level"] == "ok"
+
+
+def test_pyenvs_choice_is_read_from_its_files(project):
+    root = project.base / "pyenv"
+    project.write(root / "shims/python", f"#!/bin/sh\ntouch {project.dir}/ran\n", executable=True)
+    project.write(root / "version", "global\n")
+    project.write("setup.py")
+    for name in "global", "local", "shell":
+        (root / f"versions/{name}/bin").mkdir(parents=True)
+        (root / f"versions/{name}/bin/python").symlink_to(PYTHON)
+
+    def chosen(**env):
+        return Path(doctor(project, "--no-probes", PATH=f"{root}/shims:/usr/bin", **env)["python"]["evidence"]).parents[1].name
+
+    project.env.pop("PYENV_VERSION", None)
+    assert chosen() == "global"
+    project.write(project.base / ".python-version", "local\r\nglobal\r\n")
+    assert chosen() == "local" and chosen(PYENV_VERSION="shell:global") == "shell"
+    assert chosen(PYENV_VERSION="system") == "pyenv" and not (project.dir / "ran").exists()
+
+
+@pytest.mark.parametrize("start", ["if(WIN32)\n  cmake_minimum_required(VERSION 99.1)\nelse()\n  cmake_minimum_required(VERSION 3.9)\nendif()",
+                                   "cmake_minimum_required(VERSION 3.1...${CMAKE_VERSION})"])
+def test_a_minimum_that_only_cmake_can_work_out_is_not_judged(project, start):
+    project.write("CMakeLists.txt", start + "\nproject(a C)\n")
+    project.write("bin/cmake", "#!/bin/sh\necho cmake version 4.1.0\n", executable=True)
+    assert doctor(project, "--no-probes", PATH=f"{project.dir}/bin:/usr/bin").problems == {}
+
+
+def test_what_is_left_over_raises_no_alarm(project):
+    cmake_project(project)
+    assert doctor(project, "--no-probes", TORCH_XPU_ARCH_LIST="bmg").document["profile"] == "native"
+    cmake_project(project, "find_package(Torch)")
+    assert doctor(project, "--no-probes", TORCH_XPU_ARCH_LIST="bmg").document["profile"] == "xpu"
+    project.write("build/CMakeCache.txt", "CMAKE_MAKE_PROGRAM:FILEPATH=/gone/pip-build-env/bin/ninja\n")
+    assert doctor(project, "--no-probes").problems == {"ninja": "error"}
+    project.write("pyproject.toml", "[build-system]\n")
+    assert doctor(project, "--no-probes").problems == {}
 
 
 def test_memory_and_the_temporary_folder(project):
@@ -153,6 +195,7 @@ def test_level_zero_is_proved_by_linking(project, sdk):
     ({"ZE_PATH": "{}/include/level_zero/"}, "too deep"),
     ({"ZE_PATH": "{}/.."}, "without include/level_zero/ze_api.h"),
     ({"ZE_PATH": '"{}"'}, "stray quotes"),
+    ({"ZE_PATH": "/nowhere:{}:"}, "as a list"),
     ({"LEVEL_ZERO_V1_SDK_PATH": "/nowhere", "ZE_PATH": "{}"}, "hides a good ZE_PATH"),
     ({"LEVEL_ZERO_V1_SDK_PATH": "", "ZE_PATH": "{}"}, "empty, and hides"),
 ])
@@ -163,6 +206,13 @@ def test_each_fault_of_a_level_zero_path_has_a_fix_that_works(project, sdk, env,
     assert doctor(project, "--profile", "xpu", "--no-probes", **env)["level-zero"]["level"] == "warning"
     mended = project.bare("sh", "-c", f"{found['fix']}; {project.program[0]} doctor --profile triton --no-probes", env=env, status=None)
     assert re.search(rb"^ok +Level Zero", mended.stdout, re.M)
+
+
+@pytest.mark.parametrize("stale, there", [("LevelZeroSDK/1.9.0", "LevelZeroSDK/1.20.2"), ("gone/sdk", "me/level-zero-sdk-1.20.2")])
+def test_an_sdk_nearby_is_suggested(project, stale, there):
+    project.write(project.base / there / "include/level_zero/ze_api.h")
+    found = doctor(project, "--profile", "triton", "--no-probes", "--shell", "bash", ZE_PATH=project.base / stale, HOME=project.base / "me")
+    assert found["level-zero"]["fix"] == f"export ZE_PATH={project.base / there}"
 
 
 def fake_oneapi(project, version):
@@ -186,10 +236,17 @@ def test_oneapi(project):
     assert check(USE_XPU=1, ONEAPI_ROOT=setvars.parent)["oneapi"]["fix"] == f"source {setvars}"
     assert "does not exist" in check(CMPLR_ROOT="/nowhere")["oneapi"]["summary"]
     assert check(CMPLR_ROOT=new).problems == {"ocloc": "error"}
+    for answer, summary in ("echo 24.39.31294", "ocloc 24.39.31294"), ("echo 'Invalid option (arg 1): --version'; exit 226", "ocloc"):
+        project.write("bin/ocloc", f"#!/bin/sh\n{answer}\n", executable=True)
+        verdict = check(CMPLR_ROOT=new, PATH=f"{project.dir}/bin:/usr/bin")
+        assert verdict.problems == {} and verdict["ocloc"]["summary"] == summary
     active = {"CMPLR_ROOT": new, "TORCH_XPU_ARCH_LIST": "none"}
     assert check(**active).problems == {} and check(**active)["oneapi"]["summary"] == "icx 2025.0.1"
     assert check(**active, PATH=f"{old}/bin:/usr/bin").problems == {"oneapi-versions": "warning"}
     assert check(**active, CXX="clang++").problems == {"xpu-host-compiler": "error"}
+    cache = project.write("build/CMakeCache.txt", "USE_XPU:BOOL=OFF\n")
+    assert check(**active).problems == {"xpu-disabled": "warning"} and check(**active, USE_XPU=1).problems == {"xpu-disabled": "error"}
+    cache.unlink()
     (new / "lib/libsycl.so").unlink()
     assert check(**active).problems == {"sycl": "error"}
     assert "ONEAPI_ROOT has no compiler" in doctor(project, "--profile", "triton", ONEAPI_ROOT=setvars.parent)["sycl"]["summary"]

@@ -4,27 +4,7 @@ import textwrap
 
 import pytest
 from checks import doctor
-from harness import FIXTURES
-
-STUDIO = r"C:\Program Files\Microsoft Visual Studio\2022\Community"
-TOOLS = STUDIO + r"\VC\Tools\MSVC\14.40.33807"
-PLAIN = {"OS": "Windows_NT", "PROCESSOR_ARCHITECTURE": "AMD64", "Path": r"C:\Windows\system32;C:\Program Files\Git\cmd"}
-SDK = r"C:\Program Files\LevelZeroSDK\1.20.2"
-
-
-def case(name):
-    return dict(line.split("=", 1) for line in (FIXTURES / f"environments/{name}.txt").read_text().splitlines())
-
-
-def shell(host, target, before="", **more):
-    env = case("x64-shell")
-    env.update(VSCMD_ARG_HOST_ARCH=host, VSCMD_ARG_TGT_ARCH=target, LIB=env["LIB"].replace("x64", target),
-               Path=before + env["Path"].replace(r"HostX64\x64", f"Host{host}\\{target}"))
-    return {**env, **more}
-
-
-def as_set(env):
-    return "".join(f"{name}={value}\n" for name, value in env.items())
+from saved import PLAIN, SDK, STUDIO, TOOLS, as_set, case, judge, shell
 
 
 def as_table(env, ellipsis="...", width=89):
@@ -54,11 +34,6 @@ def as_exports(env):
 
 def as_bash_set(env):
     return "IFS=$' \\t\\n'\n" + "".join(f"{name}={shlex.quote(value)}\n" for name, value in env.items()) + "f ()\n{\n    CC=no\n}\n"
-
-
-def judge(project, content, *arguments):
-    project.write("env.txt", as_set(content) if isinstance(content, dict) else content)
-    return doctor(project, "--env", "env.txt", *arguments)
 
 
 @pytest.mark.parametrize("name, profile, problems", [
@@ -200,3 +175,54 @@ def test_text_from_the_file_cannot_drive_the_terminal(project):
     project.write("env.txt", as_set(shell("x64", "x64", ZE_PATH='"C:\\a\x1b]0;title\x07\x08b"')))
     text = project.call("doctor", "--env", "env.txt", "--profile", "triton", status=1).stdout
     assert b"stray quotes" in text and not set(text) & set(b"\x1b\x07\x08")
+
+
+ONEAPI = r"C:\Program Files (x86)\Intel\oneAPI"
+STRAWBERRY = {**PLAIN, "Path": PLAIN["Path"] + r";C:\Strawberry\c\bin", "LEVEL_ZERO_V1_SDK_PATH": SDK + "\\"}
+MSYS2 = {"MSYSTEM": "UCRT64", "MINGW_CHOST": "x86_64-w64-mingw32", "PROCESSOR_ARCHITECTURE": "AMD64", "PATH": "/ucrt64/bin:/usr/bin:/c/Windows"}
+AFTER_SETVARS = shell("x64", "x64", before="".join(f"{ONEAPI}\\{folder};" for folder in (
+    r"tbb\latest\env\..\bin", r"ocloc\latest\bin", r"mpi\2021.14\bin", r"compiler\2025.0\lib\ocloc", r"compiler\2025.0\bin", r"2025.0\bin")),
+    CMPLR_ROOT=ONEAPI + r"\compiler\2025.0", ONEAPI_ROOT=ONEAPI, SETVARS_COMPLETED="1", LEVEL_ZERO_V1_SDK_PATH=SDK + "\\")
+LINUX = {"PATH": "/opt/intel/oneapi/mpi/2021.14/bin:/opt/intel/oneapi/compiler/2025.0/bin:/home/a/miniforge3/bin:/usr/bin",
+         "LD_LIBRARY_PATH": "/opt/intel/oneapi/pti/0.10/lib:/opt/intel/oneapi/mkl/2025.0/lib:/opt/intel/oneapi/compiler/2025.0/opt/compiler/lib",
+         "CMPLR_ROOT": "/opt/intel/oneapi/compiler/2025.0", "CC": "/home/a/miniforge3/bin/x86_64-conda-linux-gnu-cc",
+         "BASH_FUNC_module%%": "() {  CC=-m32;\n CFLAGS=-m32\n}", "CONDA_BUILD_CROSS_COMPILATION": ""}
+
+
+@pytest.mark.parametrize("env, profile, problems", [
+    (AFTER_SETVARS, "xpu", {}),
+    (AFTER_SETVARS, "triton", {}),
+    (LINUX, "xpu", {}),
+    (LINUX, "triton", {}),
+    ({**LINUX, "ZE_PATH": "/opt/level-zero:"}, "triton", {"level-zero": "error"}),
+    (shell("x64", "x64", ZE_PATH=SDK + ";"), "triton", {"level-zero": "error"}),
+    (shell("x64", "x64", before=ONEAPI + r"\compiler\latest\windows\redist\intel64_win\compiler;", ONEAPI_ROOT=ONEAPI, ZE_PATH=SDK),
+     "xpu", {"oneapi": "warning"}),
+    (STRAWBERRY, "native", {}),
+    (STRAWBERRY, "triton", {"msvc-environment": "warning"}),
+    (MSYS2, "native", {}),
+    ({**MSYS2, "MINGW_CHOST": "i686-w64-mingw32"}, "native", {"architecture": "error"}),
+    ({**MSYS2, "EXEPATH": r"C:\Program Files\Git"}, "native", {"msvc-environment": "warning"}),
+    ({**PLAIN, "Path": r"C:\msys64\mingw32\bin", "CMAKE_GENERATOR": "Visual Studio 17 2022", "CC": "gcc -m32"}, "native", {}),
+    (shell("x64", "x64", PROCESSOR_IDENTIFIER="ARMv8 (64-bit) Family 8 Model 1, Qualcomm"), "native", {"architecture": "warning"}),
+], ids=range(14))
+def test_machines_as_people_have_them(project, env, profile, problems):
+    verdict = judge(project, env, "--profile", profile)
+    assert verdict.problems == problems, verdict
+
+
+def test_a_first_variable_that_may_be_stale_is_said_to_hide_the_second(project):
+    verdict = judge(project, shell("x64", "x64", LEVEL_ZERO_V1_SDK_PATH="C:\\old", ZE_PATH=SDK), "--profile", "triton")
+    assert verdict.problems == {} and f"hides ZE_PATH={SDK}" in verdict["level-zero"]["evidence"]
+
+
+def test_the_fix_for_a_cross_prompt_runs_on_this_machine(project):
+    assert judge(project, shell("x86", "arm64"))["compiler-host"]["fix"].endswith('vcvarsall.bat" amd64_arm64')
+
+
+@pytest.mark.parametrize("marker", ["setup.py", "third_party/xpu.txt"])
+def test_a_python_build_finds_msvc_by_itself(project, marker):
+    project.write(marker, "setup(ext_modules=[])")
+    for folder in TOOLS + r"\bin\Hostx64\x64", r"C:\msys64\mingw32\bin":
+        verdict = judge(project, {**PLAIN, "Path": folder}, "--source", ".")
+        assert verdict.problems == {} and verdict["msvc-environment"]["level"] == "info", verdict

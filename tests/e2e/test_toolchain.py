@@ -118,6 +118,34 @@ def test_profiles(project, arguments, profile):
     assert stored(project).document["profile"] == profile
 
 
+@pytest.mark.parametrize("backend, profile", [("nvidia", "native"), ("intel", "triton")])
+def test_inductor_needs_level_zero_only_with_intels_triton(project, backend, profile):
+    project.write(f"venv/lib/python3.12/site-packages/triton/backends/{backend}/driver.py")
+    project.write("venv/bin/pytest", "#!/bin/sh\n", executable=True)
+    (project.dir / "venv/bin/python").symlink_to(PYTHON)
+    project.watch("venv/bin/pytest", "test/inductor/test_it.py")
+    assert stored(project).document["profile"] == profile
+
+
+@pytest.mark.parametrize("source", ["main.cpp", "spirv_utils.cpp"])
+def test_a_triton_compile_is_seen_among_the_processes(project, source):
+    project.write("compile", f"#!/bin/sh\n{gate('go')}\n", executable=True)
+    words = ["./compile", source, "-I/" + "long/" * 400, "-lze_loader", "-o", "spirv_utils.so"]
+    project.write("run.py", f"import subprocess; subprocess.run({words})")
+    project.detach("--no-tap", "--", PYTHON, "run.py", env={"ZE_PATH": "/nowhere"})
+    await_checks(project, lambda verdict: "level-zero" in verdict.problems)
+    project.write("go")
+    project.finish()
+
+
+def test_a_triton_compile_is_seen_in_discarded_output(project):
+    project.write("main.cpp", "#include <absent.h>\n")
+    project.write("run.py", "from subprocess import *\n"
+                  "run(['g++', 'main.cpp', '-lze_loader', '-o', 'spirv_utils.so'], stdout=DEVNULL, stderr=DEVNULL)")
+    project.watch(PYTHON, "run.py", env={"ZE_PATH": "/nowhere"})
+    assert stored(project).problems["level-zero"] == "error"
+
+
 def test_a_probe_is_abandoned_when_the_build_ends(project):
     stuck = project.write("cc", f"#!/bin/sh\necho $$ > {project.dir}/pid\nexec sleep 600\n", executable=True)
     project.write("build.ninja", manifest(("out", gate("pid"))))

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from checks import doctor, forget_settings, stored
+from checks import doctor, forget_settings, stored, verdict_of
 from harness import FIXTURES, manifest
 from windows import windows_path
 
@@ -61,6 +61,13 @@ def programs(tmp_path_factory):
     place(root / "LevelZeroSDK/1.9.0/include/level_zero/ze_api.h")
     for name in "include/level_zero/ze_api.h", "lib/ze_loader.lib":
         place(root / "LevelZeroSDK/1.20.2" / name)
+    oneapi = root / "Intel/oneAPI"
+    place(oneapi / "compiler/latest/bin/icx.exe", "tool.exe", "Intel(R) oneAPI DPC++/C++ Compiler 2025.0.4 (2025.0.4.20241205)\n")
+    place(oneapi / "ocloc/latest/bin/ocloc.exe", "tool.exe", "32.0.101.6449\n")
+    for name in "include/sycl/sycl.hpp", "lib/sycl8.lib", "lib/OpenCL.lib":
+        place(oneapi / "compiler/latest" / name)
+    (oneapi / "setvars.bat").write_text('@set "CMPLR_ROOT=%~dp0compiler\\latest"\n@set "PATH=%~dp0compiler\\latest\\bin;%PATH%"\n', newline="\r\n")
+    place(root / "MinGW/mingw32/bin/gcc.exe", "tool.exe", "gcc (MinGW) 6.3.0\n")
     script = "".join(f'set "{name}={value}"\n' for name, value in variables(root, "x64").items())
     place(root / "VS/VC/Auxiliary/Build/vcvars64.bat")
     (root / "VS/VC/Auxiliary/Build/vcvars64.bat").write_text(f'@echo off\n{script}set "PATH={tools(root, "x64")};%PATH%"\n', newline="\r\n")
@@ -151,3 +158,42 @@ def test_a_build_that_needs_no_msvc_hears_nothing_of_it(project, shell):
     project.write("build.ninja", manifest(("out", "cmd /c echo made")))
     project.watch("ninja")
     assert stored(project).problems == {} and "msvc-environment" not in stored(project).checks
+
+
+def test_oneapi_is_mended_one_fix_at_a_time(project, shell, programs):
+    project.write("third_party/xpu.txt")
+    env = shell("x64", USE_XPU="1", ONEAPI_ROOT=windows_path(programs / "Intel/oneAPI"), EXE=project.exe,
+                ZE_PATH=windows_path(programs / "LevelZeroSDK/1.20.2"), CMAKE_GENERATOR="Ninja")
+    fixes = []
+    for expected in {"oneapi": "error"}, {"ocloc": "error"}, {}:
+        verdict = verdict_of(batch(project, *fixes, '"%EXE%" doctor --json', env=env))
+        verdict.problems.pop("python", None)  # this one comes without its headers
+        assert verdict.problems == expected, verdict
+        fixes += [verdict[name]["fix"] for name in expected]
+    assert (verdict["oneapi"]["summary"], verdict["ocloc"]["summary"]) == ("icx 2025.0.4", "ocloc 32.0.101.6449")
+    assert "-fsycl compiles" in verdict["sycl"]["evidence"]
+
+
+def test_pytorch_sets_up_msvc_but_its_ninja_does_not(project, shell, programs):
+    project.write("third_party/xpu.txt")
+    env = {"CC": "cl", "CXX": "cl", "VSINSTALLDIR": windows_path(programs / "VS")}
+    verdict = doctor(project, **env)
+    assert verdict.problems == {} and verdict["msvc-environment"]["level"] == "info", verdict
+    project.write("build/build.ninja", manifest(("out", "cmd /c echo made")))
+    project.write("build/CMakeCache.txt", f"CMAKE_GENERATOR:INTERNAL=Ninja\nCMAKE_C_COMPILER:FILEPATH={tools(programs, 'x64')}\\cl.exe\n")
+    assert b"No MSVC environment" in project.call("--strict", "--", "ninja", "-C", "build", env=env, status=125).stderr
+
+
+def test_a_stray_gcc_is_not_tritons_compiler(project, shell, programs):
+    path = f"{windows_path(programs / 'MinGW/mingw32/bin')};{project.env['WINEPATH']}"
+    verdict = doctor(project, "--profile", "triton", WINEPATH=path)
+    assert verdict.problems["msvc-environment"] == "error" and "architecture" not in verdict.problems
+
+
+def test_strict_refuses_a_wheel_that_must_get_the_wrong_tag(project, shell):
+    project.write("setup.py", "ext_modules = []")
+    refused = project.call("--strict", "--", "python", "setup.py", "bdist_wheel", env=shell("x86"), status=125)
+    assert b"will be tagged win32, but Python is x64" in refused.stderr
+    project.call("--strict", "--", "python", "setup.py", "bdist_wheel", env=shell("x64"))
+    project.write("third_party/xpu.txt")
+    project.call("--strict", "--", "python", "setup.py", "bdist_wheel", env=shell("x86"))
