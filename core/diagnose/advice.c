@@ -135,7 +135,8 @@ static void expand_advice(const scene *s, const cause *c, buf *out)
 static void add_memory_facts(const run *r, const cause *c, buf *out)
 {
     const int64_t peak = c->step == NO_INDEX ? UNKNOWN : r->model.steps.items[c->step].peak_rss_bytes;
-    const int64_t jobs = r->dir ? health_fitting_jobs(r) : UNKNOWN;
+    const int64_t jobs =
+        r->dir && !findings_get(&r->findings, "out-of-memory") ? health_fitting_jobs(r) : UNKNOWN;
     if (peak > 0) {
         buf_printf(out, "This step had reached %s of memory.\n", format_bytes(peak).text);
     }
@@ -147,12 +148,13 @@ static void add_memory_facts(const run *r, const cause *c, buf *out)
     }
 }
 
+/* With no ids, every error. */
 static void add_findings(const run *r, const text_list *ids, buf *out)
 {
     for (size_t i = 0; i < r->findings.list.count; i++) {
         const finding *one = &r->findings.list.items[i];
-        bool is_related = false;
-        for (size_t id = 0; id < ids->count; id++) {
+        bool is_related = !ids && one->level == LEVEL_ERROR && !one->provisional;
+        for (size_t id = 0; ids && id < ids->count; id++) {
             is_related = is_related || slice_starts(slice_of(one->id), ids->items[id]);
         }
         if (is_related && one->level >= LEVEL_WARNING) {
@@ -201,7 +203,16 @@ void advise(scene *s, cause *c)
     buf advice = {0};
     buf text = {0};
     const rule *r = s->mark->match.rule;
-    if (r && s->reading->title && s->reading->advice) {
+    const bool is_vague = r ? r->rank >= RANK_VERDICT : s->mark->weight <= WEIGHT_BARE;
+    const bool is_starved = is_vague && findings_get(&s->run->findings, "out-of-memory");
+    if (is_starved) {
+        c->id = "out-of-memory";
+        c->title = "The machine ran out of memory";
+        c->is_inferred = true;
+        buf_puts(
+            &advice,
+            "The output gives no reason, so this is an inference from the run's memory. Use fewer jobs.\n");
+    } else if (r && s->reading->title && s->reading->advice) {
         c->id = arena_copy(s->memory, slice_of(s->reading->id));
         c->is_inferred = c->is_inferred || s->reading->is_inferred;
         expand_line(s, c, slice_of(s->reading->title), &text);
@@ -219,12 +230,12 @@ void advise(scene *s, cause *c)
     if (python_add_command(slice_of(c->evidence), s->shell, &text)) {
         buf_printf(&advice, "The command, to run by hand and see its output:\n  %s\n", buf_text(&text));
     }
-    if (r && (r->facts & FACT_MEMORY)) {
+    if (is_starved || (r && (r->facts & FACT_MEMORY))) {
         add_memory_facts(s->run, c, &advice);
     }
-    if (r) {
-        add_findings(s->run, &r->checks, &advice);
-    }
+    const char *memory_check = "out-of-memory";
+    const text_list memory_checks = {&memory_check, 1};
+    add_findings(s->run, is_starved ? &memory_checks : is_vague || !r ? NULL : &r->checks, &advice);
     c->advice = advice.size ? cause_text(s->memory, slice_head(buf_slice(&advice), advice.size - 1)) : NULL;
     c->advice = c->advice ? c->advice : "";
     buf_free(&advice);

@@ -213,6 +213,15 @@ static void read_python_command(const scene *s, const passage *p, cause *c)
     buf_free(&command);
 }
 
+static bool needs_survey(const rule *r)
+{
+    bool needs = false;
+    for (size_t i = 0; r && i < r->case_count; i++) {
+        needs = needs || r->cases[i].conditions[SCOPE_LOG].source;
+    }
+    return needs;
+}
+
 cause describe(scene *s, const mark *m)
 {
     cause c = cause_unknown();
@@ -236,7 +245,11 @@ cause describe(scene *s, const mark *m)
             m->head_offset >= 0 ? slice_of(m->text) : diagnostic_plain_quotes(d.body, &room));
     passage_add_text(&p, &s->texts[SCOPE_NEAR]);
     buf_add(&s->texts[SCOPE_NEAR], buf_slice(&s->extra));
-    passage_add_survey(s->log, m->offset, &s->texts[SCOPE_LOG]);
+    if (!s->is_secondary || needs_survey(m->match.rule)) {
+        passage_add_survey(s->log, m->offset, &s->texts[SCOPE_LOG]);
+    } else {
+        passage_add_text(&p, &s->texts[SCOPE_LOG]);
+    }
     if (m->failure_offset >= 0) {
         read_step(s, m, &c);
     }

@@ -7,12 +7,13 @@
 #include "core/diagnose/passage.h"
 #include "core/util/shell.h"
 
-/* What is known of a line's surroundings. Zeroed but for the first three; scene_free releases the rest. */
+/* What is known of a line's surroundings. Its owner sets the first five, and calls scene_free. */
 typedef struct {
     const run *run;
     const log_text *log;
-    arena *memory; /* for the cause's strings */
-    buf extra;     /* more for the conditions to see: the step's command, and how the run went */
+    arena *memory;     /* for the cause's strings */
+    bool is_secondary; /* less is read for a cause that is not the root */
+    buf extra;         /* more for the conditions to see: the step's command */
     buf texts[SCOPE_COUNT];
     const mark *mark;
     reading *reading; /* NULL without a rule */

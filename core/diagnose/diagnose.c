@@ -158,7 +158,7 @@ static void add_step_facts(const run *r, arena *memory, cause *c)
 /* With `only_always`, it is a cause only if its rule says that it is one in any build. */
 static void add_cause(const run *r, const candidate *one, bool only_always, diagnosis *found)
 {
-    scene s = {.run = r, .log = one->log, .memory = &found->memory};
+    scene s = {.run = r, .log = one->log, .memory = &found->memory, .is_secondary = found->causes.count > 0};
     int64_t step_offset = one->step_offset;
     const uint32_t step = one->step == NO_INDEX && one->is_in_output
                               ? step_holding(r, one->mark.offset, &step_offset)
@@ -320,6 +320,8 @@ void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
     }
     candidates all = rank_logs(r, logs, count);
     for (size_t i = 0; i < all.count; i++) {
+        mark *m = &all.items[i].mark;
+        m->match = m->is_hurried ? rules_match(&reader->rules, slice_of(m->text), RULES_ALL) : m->match;
         add_cause(r, &all.items[i], false, found);
     }
     add_causes_of_any_build(r, &logs[0].scanner.marks, &logs[0].text, found);

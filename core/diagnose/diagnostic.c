@@ -20,7 +20,8 @@ slice diagnostic_clean(slice raw, charset *set, buf *room)
 
 slice diagnostic_plain_quotes(slice line, buf *room)
 {
-    /* UTF-8; that read as pages 1252, 437 and 850; and page 1252 itself. */
+    /* UTF-8; that read as pages 1252, 437 and 850; page 1252 itself; and last the space that web pages use.
+     */
     static const char *const quotes[] = {"\xe2\x80\x98",
                                          "\xe2\x80\x99",
                                          "\xe2\x80\x9c",
@@ -32,7 +33,8 @@ slice diagnostic_plain_quotes(slice line, buf *room)
                                          "\xc3\x94\xc3\x87\xc3\xbf",
                                          "\xc3\x94\xc3\x87\xc3\x96",
                                          "\x91",
-                                         "\x92"};
+                                         "\x92",
+                                         "\xc2\xa0"};
     size_t copied = 0;
     for (size_t at = 0; at < line.size; at++) {
         at += text_ascii_size(slice_from(line, at));
@@ -46,7 +48,7 @@ slice diagnostic_plain_quotes(slice line, buf *room)
             if (rest.data[0] == quotes[i][0] && slice_starts(rest, quotes[i])) {
                 buf_set_size(room, copied ? room->size : 0);
                 buf_add(room, slice_from(slice_head(line, at), copied));
-                buf_putc(room, '\'');
+                buf_putc(room, i + 1 < COUNT_OF(quotes) ? '\'' : ' ');
                 size = strlen(quotes[i]);
                 copied = at + size;
             }

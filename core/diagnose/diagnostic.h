@@ -41,7 +41,8 @@ typedef struct {
 
 /* A raw line without escape sequences, wrappers' prefixes and trailing blanks. It may lie in `room`. */
 slice diagnostic_clean(slice raw, charset *set, buf *room);
-/* The same line with "'" for each typographic quote, even one that a wrong code page has garbled. */
+/* The same line with "'" for each typographic quote, even one that a wrong code page has garbled, and with
+ * plain spaces. */
 slice diagnostic_plain_quotes(slice line, buf *room);
 diagnostic diagnostic_parse(slice line);
 /* Whether it is a warning, a note or news of progress. */

@@ -89,7 +89,7 @@ mark *marks_add(mark_list *marks, mark fresh, slice text)
         fresh.count = known->count;
         known->standing = STANDING_MOVED;
     }
-    if (marks->list.count == MOST_MARKS) {
+    if (marks->list.items && marks->list.count == MOST_MARKS) {
         thin_out(marks);
     }
     fresh.count = MAX_OF(fresh.count, 1);

@@ -51,6 +51,7 @@ typedef struct {
     int32_t weight;
     int32_t folds; /* further lines that the text holds */
     standing standing;
+    bool is_hurried; /* not all rules were tried */
 } mark;
 
 /* Empty when zeroed. It keeps a few thousand: the weightiest, and the latest. */

@@ -94,7 +94,7 @@ static bool read_choice(loader *l, const yaml_node_t *node, const char *choices,
 {
     *index = 0;
     for (slice rest = slice_of(choices); rest.size; ++*index) {
-        if (slice_equal(slice_trim(slice_split(&rest, ',')), settings_text(node))) {
+        if (slice_equal_folded(slice_trim(slice_split(&rest, ',')), settings_text(node))) {
             return true;
         }
     }

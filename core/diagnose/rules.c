@@ -1,8 +1,6 @@
 /* Finds the rule for a line. Only the patterns whose keyword the line holds are compiled and run. */
 #include "core/diagnose/rules.h"
 
-#include "core/diagnose/diagnostic.h"
-
 #include <string.h>
 
 pattern *lazy_compile(lazy_pattern *lazy, buf *error)
@@ -98,9 +96,6 @@ static void index_rule(rule_set *rules, rule *r, buf *room)
 {
     for (size_t i = 0; i < r->pattern_count; i++) {
         const slice source = slice_of(r->patterns[i].source);
-        const bool takes_warnings = r->rank == RANK_HINT || r->rank >= RANK_STAGE || r->is_users ||
-                                    slice_has(source, "arning ") || slice_has(source, "arning:") ||
-                                    slice_has(source, "^-- ");
         for (slice rest = source; rest.size;) {
             slice alternative = take_alternative(&rest);
             const slice keyword = slice_of(arena_copy(&rules->memory, keyword_of(alternative, room)));
@@ -108,7 +103,9 @@ static void index_rule(rule_set *rules, rule *r, buf *room)
             /* An error is looked at anyway, and the rest of its pattern may be frequent in warnings. */
             const bool is_sought =
                 r->rank != RANK_HARMLESS && (r->is_users || !slice_starts(alternative, "error[: ]"));
-            sieve_add(rules->keywords, keyword, (uint32_t)rules->branches.count);
+            const bool takes_warnings = r->rank == RANK_HINT || r->rank >= RANK_STAGE || r->is_users ||
+                                        slice_starts(slice_from(alternative, 1), "arning") ||
+                                        slice_starts(alternative, "^-- ");
             VEC_PUSH(&rules->branches,
                      ((rule_branch){r, &r->patterns[i], keyword, is_sought, takes_warnings}));
         }
@@ -120,11 +117,18 @@ static size_t precedence(const rule *r)
     return r->is_users ? 0 : 1 + r->rank + (r->is_general ? RANK_COUNT : 0);
 }
 
+static void drop_sieves(rule_set *rules)
+{
+    for (size_t i = 0; i < RULES_CHOICE_COUNT; i++) {
+        sieve_free(rules->keywords[i]);
+        rules->keywords[i] = NULL;
+    }
+}
+
 void rules_index(rule_set *rules)
 {
     buf room = {0};
-    sieve_free(rules->keywords);
-    rules->keywords = sieve_new();
+    drop_sieves(rules);
     rules->branches.count = 0;
     for (size_t turn = 0; turn <= 2 * RANK_COUNT; turn++) {
         for (size_t i = 0; i < rules->list.count; i++) {
@@ -133,7 +137,6 @@ void rules_index(rule_set *rules)
             }
         }
     }
-    sieve_tune(rules->keywords, slice_of(NULL));
     buf_free(&room);
 }
 
@@ -147,24 +150,52 @@ void rules_add_keywords(const rule_set *rules, sieve *wanted)
     }
 }
 
-rule_match rules_match(rule_set *rules, slice line, bool is_mild)
+rule_choice rules_for(const diagnostic *d)
 {
-    sieve_find(rules->keywords, line, &rules->hits);
-    for (uint32_t least = 0;;) {
-        uint32_t next = NO_INDEX;
-        for (size_t i = 0; i < rules->hits.count; i++) {
-            next = rules->hits.items[i].tag >= least ? MIN_OF(next, rules->hits.items[i].tag) : next;
+    return diagnostic_is_mild(d) ? RULES_MILD : RULES_ALL;
+}
+
+static sieve *sieve_for(const rule_set *rules, rule_choice choice)
+{
+    sieve *keywords = sieve_new();
+    for (uint32_t i = 0; i < rules->branches.count; i++) {
+        const rule_branch *branch = &rules->branches.items[i];
+        const bool is_quick = branch->is_sought || branch->rule->rank == RANK_HARMLESS;
+        if (choice == RULES_ALL || (choice == RULES_MILD ? branch->takes_warnings : is_quick)) {
+            sieve_add(keywords, branch->keyword, i);
         }
-        if (next == NO_INDEX) {
-            return (rule_match){0};
-        }
-        const rule_branch *branch = &rules->branches.items[next];
+    }
+    sieve_tune(keywords, slice_of(NULL));
+    return keywords;
+}
+
+static int by_tag(const void *a, const void *b)
+{
+    const sieve_hit *first = a;
+    const sieve_hit *second = b;
+    return (first->tag > second->tag) - (first->tag < second->tag);
+}
+
+rule_match rules_match(rule_set *rules, slice line, rule_choice choice)
+{
+    sieve_hits *hits = &rules->hits;
+    if (!rules->keywords[choice]) {
+        rules->keywords[choice] = sieve_for(rules, choice);
+    }
+    sieve_find_first(rules->keywords[choice], line, hits);
+    if (hits->count > 1) {
+        qsort(hits->items, hits->count, sizeof *hits->items, by_tag);
+    }
+    const lazy_pattern *tried = NULL;
+    for (size_t i = 0; i < hits->count; i++) {
+        const rule_branch *branch = &rules->branches.items[hits->items[i].tag];
         pattern_match match;
-        if ((!is_mild || branch->takes_warnings) && lazy_find(branch->pattern, line, &match)) {
+        if (branch->pattern != tried && lazy_find(branch->pattern, line, &match)) {
             return (rule_match){branch->rule, branch->pattern, match.start};
         }
-        least = next + 1;
+        tried = branch->pattern;
     }
+    return (rule_match){0};
 }
 
 reading *rule_choose(rule *r, const slice texts[SCOPE_COUNT])
@@ -190,8 +221,7 @@ static bool yields(rule_set *rules, rule *r, const reading *expected, slice exam
     for (slice rest = example; rest.size && !found;) {
         const diagnostic d = diagnostic_parse(slice_split(&rest, '\n'));
         const slice texts[SCOPE_COUNT] = {d.body, example, example};
-        found =
-            rules_match(rules, d.body, diagnostic_is_mild(&d)).rule == r && rule_choose(r, texts) == expected;
+        found = rules_match(rules, d.body, rules_for(&d)).rule == r && rule_choose(r, texts) == expected;
     }
     buf_free(&room);
     return found;
@@ -242,6 +272,6 @@ void rules_free(rule_set *rules)
     VEC_FREE(&rules->list);
     VEC_FREE(&rules->branches);
     VEC_FREE(&rules->hits);
-    sieve_free(rules->keywords);
+    drop_sieves(rules);
     arena_free(&rules->memory);
 }

@@ -2,6 +2,7 @@
 #ifndef CORE_DIAGNOSE_RULES_H
 #define CORE_DIAGNOSE_RULES_H
 
+#include "core/diagnose/diagnostic.h"
 #include "core/diagnose/sieve.h"
 #include "core/log/pattern.h"
 #include "core/util/arena.h"
@@ -82,11 +83,18 @@ typedef struct {
     bool takes_warnings;
 } rule_branch;
 
+typedef enum {
+    RULES_ALL,
+    RULES_MILD,  /* those about warnings, notes and progress */
+    RULES_QUICK, /* not the many whose only keyword is "error" */
+    RULES_CHOICE_COUNT,
+} rule_choice;
+
 typedef struct {
     arena memory;
     VEC(rule *) list;
-    VEC(rule_branch) branches; /* by the tag of their keyword */
-    sieve *keywords;
+    VEC(rule_branch) branches;           /* by the tag of their keyword */
+    sieve *keywords[RULES_CHOICE_COUNT]; /* each made when it is first needed */
     sieve_hits hits;
 } rule_set;
 
@@ -103,8 +111,8 @@ void rules_add_keywords(const rule_set *rules, sieve *wanted);
 /* Whether each top-level alternative has enough literal text to be found by. */
 bool rules_has_keywords(slice expression);
 
-/* A warning or a note is only for the rules that are about one. */
-rule_match rules_match(rule_set *rules, slice line, bool is_mild);
+rule_choice rules_for(const diagnostic *d);
+rule_match rules_match(rule_set *rules, slice line, rule_choice choice);
 /* The first case whose conditions hold, else the rule's own reading. */
 reading *rule_choose(rule *r, const slice texts[SCOPE_COUNT]);
 /* Holds a rule to its examples, among all the other rules. */

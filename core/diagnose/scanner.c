@@ -16,6 +16,8 @@ enum {
     TUNE_EVERY = 32 * 1024 * 1024,
     LONGEST_MESSAGE = 4000,
     MOST_FOLDS = 3,
+    FLOOD = 2000, /* errors */
+    BYTES_PER_ERROR = 256 * 1024,
 };
 
 typedef struct {
@@ -127,7 +129,7 @@ static void end_message(scanner *s)
     }
     const slice text = buf_slice(&s->joined);
     mark m = s->message;
-    m.match = rules_match(s->rules, text, false);
+    m.match = rules_match(s->rules, text, RULES_ALL);
     m.weight = m.match.rule ? weight_of_rule(m.match.rule, FORM_CMAKE) : WEIGHT_MESSAGE;
     m.hash = slice_hash(text);
     m.head_offset = (int64_t)m.offset;
@@ -185,7 +187,7 @@ static bool continue_message(scanner *s, const scanned_line *line)
     if (form >= FORM_FAILED || form == FORM_MAKE) {
         return true;
     }
-    const rule *own = rules_match(s->rules, line->d.body, diagnostic_is_mild(&line->d)).rule;
+    const rule *own = rules_match(s->rules, line->d.body, rules_for(&line->d)).rule;
     if (!s->at.is_error_message) {
         return !own || own->rank != RANK_HINT;
     }
@@ -289,7 +291,7 @@ static bool try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
     buf_puts(&text, m->text);
     buf_puts(&text, fold == FOLD_AT_SPACE || slice_starts(line->text, " ") ? " " : "");
     buf_add(&text, slice_head(line->d.body, LONGEST_MESSAGE));
-    const rule_match match = rules_match(s->rules, diagnostic_parse(buf_slice(&text)).body, false);
+    const rule_match match = rules_match(s->rules, diagnostic_parse(buf_slice(&text)).body, RULES_ALL);
     const bool is_better =
         match.rule && (!m->match.rule || m->match.rule->is_general || match.rule == m->match.rule);
     const bool is_news = is_better && match.rule != m->match.rule;
@@ -310,14 +312,18 @@ static bool try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
 /* A line that means something by itself is no part of the one before. */
 static bool is_fragment(scanner *s, const scanned_line *line)
 {
-    const rule *own = rules_match(s->rules, line->d.body, false).rule;
+    const rule *own = rules_match(s->rules, line->d.body, RULES_ALL).rule;
     return !own || (own->is_general && own->rank == RANK_SUSPECT);
 }
 
 static void judge(scanner *s, const scanned_line *line)
 {
     const diagnostic *d = &line->d;
-    const rule_match match = rules_match(s->rules, d->body, diagnostic_is_mild(d));
+    /* A compiler's error weighs the same under most rules, so in a flood its rule can be found later. */
+    const bool is_compilers = d->form == FORM_LOCATED && d->severity == SEVERITY_ERROR;
+    const bool is_hurried = is_compilers && s->errors_matched > FLOOD + line->offset / BYTES_PER_ERROR;
+    s->errors_matched += is_compilers && !is_hurried;
+    const rule_match match = rules_match(s->rules, d->body, is_hurried ? RULES_QUICK : rules_for(d));
     const rule *r = match.rule;
     if (r && r->rank >= RANK_STAGE && s->at.message_indent < 0) {
         marks_survive(&s->marks, r->rank == RANK_SUCCESS && s->at.step_offset < 0);
@@ -330,6 +336,7 @@ static void judge(scanner *s, const scanned_line *line)
     const bool is_msbuilds = d->is_msbuild && d->severity == SEVERITY_ERROR && d->code.size;
     mark m = mark_at(s, line);
     m.match = match;
+    m.is_hurried = is_hurried;
     m.weight = weight;
     m.standing = s->at.message_indent >= 0 ? STANDING_FATAL : m.standing;
     if ((is_wrapper && !(r && r->rank == RANK_TRAILER)) || d->form == FORM_MAKE || is_msbuilds) {
@@ -339,7 +346,7 @@ static void judge(scanner *s, const scanned_line *line)
         take_failure(s, line, r);
     }
     add_mark(s, m, d->body);
-    if (d->severity == SEVERITY_ERROR && !is_wrapper && (!r || r->is_general)) {
+    if (d->severity == SEVERITY_ERROR && !is_wrapper && !is_hurried && (!r || r->is_general)) {
         expect_fold(s, line, m.hash);
     }
 }

@@ -45,6 +45,7 @@ typedef struct {
     sieve *keywords;
     sieve_hits hits;
     uint64_t tune_offset;
+    uint64_t errors_matched;
     buf clean_room;
     buf quote_room;
 } scanner;

@@ -7,6 +7,7 @@ enum { SLOT_BITS = 15, SLOTS = 1 << SLOT_BITS, GRAM = 4 };
 typedef struct {
     slice text;
     uint32_t tag;
+    uint64_t found_in; /* the last search that wanted only its first hit, and had it */
 } keyword;
 
 typedef struct {
@@ -21,6 +22,7 @@ struct sieve {
     uint32_t first[SLOTS];
     VEC(keyword) keywords;
     VEC(entry) entries;
+    uint64_t searches;
 };
 
 static inline uint32_t gram_at(const char *text)
@@ -52,7 +54,7 @@ void sieve_free(sieve *s)
 void sieve_add(sieve *s, slice text, uint32_t tag)
 {
     if (text.size >= SIEVE_SHORTEST) {
-        VEC_PUSH(&s->keywords, ((keyword){text, tag}));
+        VEC_PUSH(&s->keywords, ((keyword){text, tag, 0}));
     }
 }
 
@@ -94,13 +96,14 @@ void sieve_tune(sieve *s, slice sample)
     free(counts);
 }
 
-static void check(const sieve *s, slice text, size_t at, sieve_hits *hits)
+static void check(sieve *s, slice text, size_t at, bool only_first, sieve_hits *hits)
 {
     const uint32_t gram = gram_at(text.data + at);
     for (uint32_t i = s->first[slot_of(gram)]; i != NO_INDEX; i = s->entries.items[i].next) {
         const entry *e = &s->entries.items[i];
-        const keyword *k = &s->keywords.items[e->keyword];
-        if (e->gram != gram || at < e->offset || at - e->offset + k->text.size > text.size) {
+        keyword *k = &s->keywords.items[e->keyword];
+        if (e->gram != gram || k->found_in == s->searches || at < e->offset ||
+            at - e->offset + k->text.size > text.size) {
             continue;
         }
         const char *start = text.data + at - e->offset;
@@ -110,6 +113,7 @@ static void check(const sieve *s, slice text, size_t at, sieve_hits *hits)
         }
         if (same == k->text.size) {
             VEC_PUSH(hits, ((sieve_hit){at - e->offset, k->tag}));
+            k->found_in = only_first ? s->searches : 0;
         }
     }
 }
@@ -119,10 +123,11 @@ static inline uint32_t is_used_at(const sieve *s, const char *text)
     return s->is_used[slot_of(gram_at(text))];
 }
 
-void sieve_find(const sieve *s, slice text, sieve_hits *hits)
+static void search(sieve *s, slice text, bool only_first, sieve_hits *hits)
 {
     enum { GROUP = 8 };
     hits->count = 0;
+    s->searches++;
     for (size_t at = 0; at + GRAM <= text.size;) {
         const char *p = text.data + at;
         const char *last = text.data + (text.size - MIN_OF(text.size, GROUP + GRAM));
@@ -133,8 +138,18 @@ void sieve_find(const sieve *s, slice text, sieve_hits *hits)
         at = (size_t)(p - text.data);
         for (const size_t end = at + GROUP; at < end && at + GRAM <= text.size; at += 2) {
             if (is_used_at(s, text.data + at)) {
-                check(s, text, at, hits);
+                check(s, text, at, only_first, hits);
             }
         }
     }
+}
+
+void sieve_find(sieve *s, slice text, sieve_hits *hits)
+{
+    search(s, text, false, hits);
+}
+
+void sieve_find_first(sieve *s, slice text, sieve_hits *hits)
+{
+    search(s, text, true, hits);
 }

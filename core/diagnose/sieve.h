@@ -20,10 +20,12 @@ typedef VEC(sieve_hit) sieve_hits;
 sieve *sieve_new(void);
 void sieve_free(sieve *s);
 /* It borrows the keyword, and finds it after the next sieve_tune. */
-void sieve_add(sieve *s, slice keyword, uint32_t tag);
+void sieve_add(sieve *s, slice text, uint32_t tag);
 /* Has each keyword looked up by the part of it that is rarest in `sample`. That changes speed alone. */
 void sieve_tune(sieve *s, slice sample);
 /* Replaces `hits`. Those of different lines are in order. */
-void sieve_find(const sieve *s, slice text, sieve_hits *hits);
+void sieve_find(sieve *s, slice text, sieve_hits *hits);
+/* The same, with only the first hit of each keyword. */
+void sieve_find_first(sieve *s, slice text, sieve_hits *hits);
 
 #endif

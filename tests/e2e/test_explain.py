@@ -55,6 +55,7 @@ FORMS = {
     "returns": lambda text: text.replace("\n", "\r").encode(),
     "no-last-newline": lambda text: text.rstrip().encode(),
     "terminal": coloured,
+    "pasted": lambda text: re.sub("(?m)^ +(?![ =])", lambda blanks: "\xa0" * len(blanks[0]), text).encode(),
     "pip": prefixed("      "),
     "actions": prefixed("2025-01-02T03:04:05.6789012Z "),
     "gh": prefixed("build (x64)\tRun make\t2025-01-02T03:04:05.6789012Z "),
@@ -117,7 +118,8 @@ def test_the_root_is_found_amid_noise(project):
     "a.cpp(1): warning C4819: The file contains a character\nBuild succeeded.\n    0 Error(s)\n",
     "  a.vcxproj -> a.cp311-win32.pyd\nCreated wheel for a: filename=a-1-cp311-cp311-win32.whl size=1\n",
     "[1/9] a\nninja: build stopped: interrupted by user.\n",
-], ids=range(10))
+    "cc1plus: note: unrecognized command-line option '-Wno-odd' may have been intended to silence earlier diagnostics\n",
+], ids=range(11))
 def test_a_clean_log_has_no_cause(project, log):
     assert causes(project, log) == []
     assert project.call("explain", "log").stdout.startswith(b"No cause: the log ")
@@ -196,6 +198,8 @@ def test_repeats_are_counted_and_warnings_grouped(project):
 def test_the_first_of_very_many_errors_is_kept(project):
     log = "".join(f"a.c:{n}:1: error: odd {n}\n" for n in range(1, 20000)) + "x" * 700_000 + "\nmake: *** [a] Error 1\n"
     assert causes(project, log)[0]["line"] == 1
+    root = causes(project, log.split("xxx")[0] + "-- Configuring done\n" + fixture("c1128-bigobj"))[0]
+    assert (root["id"], root["line"]) == ("too-many-sections", 20008)
 
 
 def test_a_lost_character_is_shown(project):

@@ -1,6 +1,8 @@
 """`explain` on failures that real tools have just had."""
+import json
 import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -140,6 +142,39 @@ def test_discarded_output_is_a_cause_but_a_probe_is_not(project, rest, status, e
     assert [cause["diagnostic"]["file"] for cause in found[:1]] == expected
     assert all("absent.h: No such file" in cause["evidence"] for cause in found[:1])
     assert not any("probed.h" in cause["evidence"] for cause in found)
+
+
+@pytest.mark.windows
+def test_discarded_output_is_a_cause_on_windows(project):
+    """The stand-in for cl.exe prints to stdout, as the real one does."""
+    project.probe_as("cl.exe")
+    project.write("compile.py", """print("main.cpp(1): fatal error C1083: Cannot open include file: 'level_zero/ze_api.h': No such file or directory"); exit(2)""")
+    project.write("build.py", "import subprocess as s\ns.check_call(['cl', 'wide', 'python compile.py'], stdout=s.DEVNULL, stderr=s.DEVNULL)")
+    root = root_of(project, "python", "build.py")
+    assert (root["id"], root["inferred"], root["diagnostic"]["code"]) == ("level-zero-headers-missing", False, "C1083")
+    assert "LEVEL_ZERO_V1_SDK_PATH" in root["advice"] and "libze-dev" not in root["advice"]
+
+
+def test_a_wheel_that_fails_its_audit_is_a_cause(project):
+    with zipfile.ZipFile(project.dir / "stock.zip", "w") as wheel:
+        wheel.writestr("a-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: cp311-cp311-win32\n")
+        wheel.write("/bin/sh", "a/m.so")
+    project.watch("sh", "-c", "mkdir dist; cat stock.zip > dist/a-1.0-cp311-cp311-win32.whl")
+    [cause] = project.json("explain")["causes"]
+    assert cause["id"] == "wheel-tag" and "win32" in cause["title"] and cause["advice"]
+
+
+@pytest.mark.parametrize("said", ["g++: fatal error: Killed signal terminated program cc1plus", "stopped"], ids=["said", "silent"])
+def test_advice_uses_what_the_run_found(project, said):
+    project.write("build.ninja", manifest(("a", f"echo '{said}'; false")))
+    project.watch("ninja", status=1)
+    project.call("explain")
+    found = {"id": "out-of-memory", "level": "error", "summary": "3 jobs would have fitted", "fix": "ninja -j3"}
+    [run] = (project.base / "home/runs").iterdir()
+    (run / "health.json").write_text(json.dumps({"checks": [found]}))
+    root = project.json("explain")["causes"][0]
+    assert (root["id"], root["inferred"]) == ("out-of-memory", said == "stopped")
+    assert "3 jobs would have fitted\n  ninja -j3" in root["advice"]
 
 
 def write_long_batch(project, lead=""):

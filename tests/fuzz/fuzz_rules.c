@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     }
     rules_index(&rules);
-    rules_match(&rules, text, false);
+    rules_match(&rules, text, RULES_ALL);
     rules_free(&rules);
     buf_free(&error);
     return 0;

@@ -37,11 +37,15 @@ static void follow(size_t which, uint64_t *seed)
         diagnoser_conclude(reader, r, &found);
     }
     assert_int_equal(found.causes.count, 1);
-    assert_string_equal(found.causes.items[0].id, ids[which]);
-    assert_int_equal(found.causes.items[0].line, lines[which]);
-    assert_int_equal(found.causes.items[0].count, 1);
+    for (size_t i = 0; i < found.causes.count; i++) {
+        assert_string_equal(found.causes.items[i].id, ids[which]);
+        assert_int_equal(found.causes.items[i].line, lines[which]);
+        assert_int_equal(found.causes.items[i].count, 1);
+    }
     assert_int_equal(found.warnings.count, which == 1);
-    assert_true(which != 1 || strcmp(found.warnings.items[0].flag, "-Wodd") == 0);
+    for (size_t i = 0; i < found.warnings.count; i++) {
+        assert_string_equal(found.warnings.items[i].flag, "-Wodd");
+    }
     diagnosis_free(&found);
     diagnoser_free(reader);
     run_close(r);

@@ -33,7 +33,7 @@ rules:
   - id: cmake-build-program-missing
     title: CMake cannot find or run the generator's build program
     rank: decisive
-    checks: [ninja, msvc]
+    checks: [ninja, msvc-environment]
     match: unable to find a build program corresponding to|Running \K'.*' '(?:-\?|--version)' failed with|CMAKE_MAKE_PROGRAM is not set
     advice: |-
       Install it (pip install ninja, or make) and put it on PATH, or choose another generator with -G. Then delete CMakeCache.txt, which may hold the path of one that is gone.
@@ -43,7 +43,7 @@ rules:
 
   - id: cmake-compiler-missing
     title: CMake found no compiler
-    checks: [compiler, msvc]
+    checks: [compiler, msvc-environment]
     match: 'No CMAKE_(?:C|CXX|Fortran|ASM\w*)_COMPILER could be found|is not a full path (?:and was not found in the PATH|to an existing compiler tool)|Could not find (?:the )?compiler (?:set|specified) in (?:the )?environment variable|ERROR: Unknown compiler\(s\)|no acceptable C compiler found'
     advice: |-
       unix: Install a compiler for that language (build-essential, gfortran), or correct CC, CXX or CMAKE_<LANG>_COMPILER; then delete CMakeCache.txt and configure again.
@@ -63,7 +63,7 @@ rules:
   - id: cmake-compiler-broken
     title: The compiler cannot build a test program
     rank: symptom
-    checks: [compiler, msvc, sdk]
+    checks: [compiler, msvc-environment, windows-sdk]
     match: is not able to compile a simple test program|C compiler cannot create executables|cannot compile programs|Compiling the \w+ compiler identification source file|CMAKE_\w+_COMPILER not set, after EnableLanguage|could not get a working generator
     advice: |-
       The reason is in the output that follows, or in CMakeConfigureLog.yaml or config.log. Compile a small file by hand with the same compiler; clear stray CC, CXX, CFLAGS and LDFLAGS, and configure from clean.

@@ -4,7 +4,7 @@ rules:
     title: The compiler crashed
     facts: memory
     checks: [temp, disk]
-    match: 'internal compiler error|Internal [Cc]ompiler [Ee]rror|error[: ].*\b(?:C1001|LNK1000)\b|frontend command failed (?:due to signal|with exit code (?:139|134|70))|PLEASE (?:submit a bug report|append the compiler options)|unable to execute command: (?:Segmentation fault|Abort|Bus error)|error in backend: '
+    match: 'internal compiler error|Internal Compiler Error|Internal compiler error|error[: ].*\b(?:C1001|LNK1000)\b|frontend command failed (?:due to signal|with exit code (?:139|134|70))|PLEASE submit a bug report|PLEASE append the compiler options|unable to execute command: (?:Segmentation fault|Abort|Bus error)|error in backend: '
     advice: |-
       Check that the temporary folder has room (or point TMPDIR at one that has), and build again with fewer jobs: a crash that moves about comes from a full disk, lack of memory or the hardware. If it repeats on the same file, it is the compiler's fault: use another version of the compiler, or compile that file with less optimisation (-O1, /Od), and report it.
     matches: 'a.cpp:9:1: internal compiler error: in tsubst, at cp/pt.cc:1'
@@ -55,7 +55,7 @@ rules:
   - id: standard-library-missing
     title: The compiler cannot find the standard library
     general: true
-    checks: [compiler, icx]
+    checks: [compiler]
     match:
       - 'error[: ].*(?<![\w/.])(?:iostream|cstddef|cstdint|cstdlib|cstdio|cmath|vector|string|algorithm|type_traits|memory|atomic|cassert|array|utility|limits|stdio\.h|stdlib\.h|stddef\.h|math\.h|bits/[\w+-]+\.h).{0,4}(?:No such file|file not found)'
       - cannot find -l(?:stdc\+\+|gcc|c\+\+|c\b)|unable to find library -l(?:stdc\+\+|gcc|c\+\+|c\b)|cannot find S?crt\w+\.o|cannot execute 'cc1\w*'.*No such|error trying to exec 'cc1

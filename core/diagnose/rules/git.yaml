@@ -2,7 +2,7 @@
 rules:
   - id: submodules-missing
     title: A submodule is not checked out
-    checks: [submodule, source]
+    checks: [submodule]
     match:
       - does not contain a CMakeLists\.txt file|which is not an existing directory
       - Did you run 'git submodule update|Could not find any of CMakeLists\.txt, Makefile

@@ -179,7 +179,7 @@ rules:
   - id: oneapi-version-mismatch
     title: The code was written for another release of oneAPI
     inferred: true
-    checks: [oneapi, icx, sycl]
+    checks: [oneapi, sycl]
     match:
       - 'error[: ].*(?:in namespace|is not a member of|in) ''(?:cl::)?(?:sycl|oneapi::mkl|oneapi::dpl)(?:::[\w:]+)?''|error[: ].*''(?:class |struct )?sycl::[\w:]+''(?: has no member| has not been declared)'
       - 'error[: ].*\b(?:sycl/ext|syclcompat)/[\w/.]+.{0,4}(?:No such file|file not found)'
@@ -199,7 +199,7 @@ rules:
 
   - id: oneapi-not-found
     title: The oneAPI compiler was not found
-    checks: [oneapi, sycl, icx]
+    checks: [oneapi, sycl]
     match: Could NOT find (?:Intel)?(?:SYCL|DPCPP)|file provided by "(?:Intel)?(?:SYCL|DPCPP)" with|SYCL_ROOT.*not (?:set|defined|found)|ONEAPI_ROOT.*(?:not set|not found|not defined)|Not detect ENV \{ONEAPI_ROOT\}|[Nn]ot find (?:the )?SYCL (?:compiler|library|toolkit)
     advice: |-
       Install the oneAPI DPC++/C++ Compiler and load its environment in the shell that builds, then configure in a clean build folder, with icx and icpx if the project wants them.
@@ -227,7 +227,7 @@ rules:
 
   - id: pti-missing
     title: Intel's PTI library, which the XPU profiler needs, was not found
-    checks: [pti, oneapi]
+    checks: [oneapi]
     match:
       - package configuration file provided by "Pti" with|Could NOT find (?i:pti)\b
       - 'error[: ].*\bpti_view\.h.{0,4}(?:No such file|file not found)'
@@ -239,7 +239,7 @@ rules:
 
   - id: mkl-missing
     title: oneMKL was not found
-    checks: [mkl, oneapi]
+    checks: [oneapi]
     match:
       - 'package configuration file provided by "MKL" with|Could NOT find (?:ONE)?MKL\b|(?:cannot find|unable to find library) -lmkl|error[: ].*LNK1(?:104|181).*mkl_\w+\.lib'
       - 'error[: ].*\bmkl[\w/]*\.h(?:pp)?.{0,4}(?:No such file|file not found)'
@@ -250,7 +250,6 @@ rules:
 
   - id: mkl-version
     title: The MKL that is found is not the version that was built against
-    checks: [mkl]
     match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*unresolved external symbol _?(?:mkl_|i_malloc)'
     advice: |-
       Use one MKL release for headers, linking and running: remove the other from conda, pip or LD_LIBRARY_PATH, and build from clean. MKL 2024.1 dropped the iJIT symbols, so an older PyTorch needs mkl=2024.0 or a newer PyTorch. Link the interface, threading and core libraries together.
@@ -259,7 +258,7 @@ rules:
 
   - id: icx-host-toolchain
     title: Intel's compiler cannot find the host's C++ toolchain
-    checks: [icx, compiler, msvc]
+    checks: [compiler, msvc-environment]
     match: 'C\+\+ header location not resolved|unable to find a Visual Studio installation|Visual Studio was not found in (?:the|a) standard|error #10408|error #10417'
     advice: |-
       unix: Install g++ of the newest GCC version that is present (clang-based compilers pick that one), or name one with --gcc-toolchain.

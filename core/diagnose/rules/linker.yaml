@@ -19,7 +19,6 @@ rules:
   - id: conda-linker
     title: conda's own linker or sysroot does not fit the system's libraries
     rank: decisive
-    checks: [conda]
     match:
       - 'compiler_compat/ld: (?!warning|cannot find -l|.*in function|.*undefined reference to (?!.*@))'
       - '-conda[\w-]*-ld: .*(?:@GLIBC_|cannot find /lib|\.relr\.dyn)|conda-linux-gnu/bin/ld: .*(?:@GLIBC_|cannot find /lib|\.relr\.dyn)'
@@ -31,7 +30,6 @@ rules:
 
   - id: libstdcxx-too-old
     title: The libstdc++ that is found is too old
-    checks: [libstdc, conda]
     match: 'version .GLIBCXX_[\d.]+'' not found|version .CXXABI_[\d.]+'' not found|undefined reference to .*@+(?:GLIBCXX|CXXABI)_|undefined reference to .std::__throw_bad_array_new_length'
     advice: |-
       Something was built with a newer GCC than the libstdc++.so.6 that is found first, which is often conda's. Update that copy, or put the compiler's own first in LD_LIBRARY_PATH or LD_PRELOAD, or build everything with the same GCC. In a conda environment:

@@ -3,7 +3,7 @@ rules:
   - id: machine-mismatch
     title: Objects for different processors are being linked
     rank: decisive
-    checks: [arch, shell, msvc]
+    checks: [architecture, msvc-environment]
     match: 'error[: ].*LNK1112|machine type \w+ conflicts with|error[: ].*C1905\b'
     advice: |-
       The compiler, the libraries and the link step do not target the same architecture. The Developer Command Prompt and Developer PowerShell target x86 by default. Delete the build folder, and build from the "x64 Native Tools Command Prompt" (with a Visual Studio generator, pass -A x64), with 64-bit Python and libraries. In PowerShell:
@@ -16,7 +16,7 @@ rules:
   - id: library-machine-mismatch
     title: A library is for another processor than the build
     rank: decisive
-    checks: [arch, shell, python]
+    checks: [architecture, python]
     match: warning LNK4272
     advice: |-
       The linker ignored the library, so its symbols are unresolved. Make the two agree: for x64, delete the build folder, build from the "x64 Native Tools Command Prompt" (or with -A x64), and use the 64-bit Python and libraries. Check LIB for x86 folders.
@@ -101,7 +101,7 @@ rules:
 
   - id: msvc-environment-missing
     title: MSVC's own headers or libraries are not found
-    checks: [msvc, sdk, shell]
+    checks: [msvc-environment, windows-sdk]
     match:
       - 'error[: ].*\bC1034\b'
       - 'error[: ].*C1083.*[''"](?:stddef\.h|stdarg\.h|stdint\.h|vcruntime\.h|excpt\.h|limits\.h|stdbool\.h|iostream|string|vector|cstddef|cstdint|cassert|algorithm|memory|atomic|array|type_traits|utility|cmath|cstdlib|cstdio|functional)[''"]'
@@ -113,7 +113,7 @@ rules:
 
   - id: windows-sdk-missing
     title: The Windows SDK is missing, or not in this shell's environment
-    checks: [sdk, windows-sdk, msvc]
+    checks: [windows-sdk, msvc-environment]
     match:
       - 'error[: ].*C1083.*[''"](?i:windows|corecrt|crtdbg|io|basetsd|stdio|stdlib|winsock2|sdkddkver|winapifamily|assert|math|ctype|string|malloc|float|errno|time|winres)\.h[''"]'
       - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?i:kernel32|ucrtd?|libucrtd?|user32|uuid|advapi32|ws2_32)\.lib'
@@ -135,7 +135,7 @@ rules:
 
   - id: visual-studio-not-found
     title: No Visual Studio with C++ tools was found
-    checks: [msvc]
+    checks: [msvc-environment]
     match: could not find any instance of Visual Studio|Could not find any Visual Studio installation|Unable to find a valid Visual Studio instance|could not find specified instance of Visual
     advice: |-
       Install Visual Studio or its Build Tools with the "Desktop development with C++" workload, or name the version that is installed in the generator (-G "Visual Studio 17 2022", which needs a CMake that knows it). Then configure in a clean build folder.
@@ -144,7 +144,7 @@ rules:
 
   - id: cl-not-on-path
     title: cl.exe is not on PATH
-    checks: [msvc, shell]
+    checks: [msvc-environment]
     match: 'Command ''\[''where'', ''cl''\]'' returned non-zero|Compiler: cl is not found|Cannot find compiler ''cl\.exe'' in PATH|Could not find MSVC/GCC/CLANG'
     advice: |-
       Build from the "x64 Native Tools Command Prompt for VS", or call vcvars64.bat in cmd first, so that cl.exe is found. If there is none, install Visual Studio's "Desktop development with C++" workload.
@@ -153,7 +153,7 @@ rules:
 
   - id: msvc-not-found
     title: Python's build tools found no MSVC
-    checks: [msvc, path]
+    checks: [msvc-environment, path-variable]
     match: Microsoft Visual C\+\+ [\d.]+ (?:or greater )?is required|Unable to find vcvarsall\.bat|Unable to find a compatible Visual Studio installation
     advice: |-
       Install the Microsoft C++ Build Tools with the "Desktop development with C++" workload and a Windows SDK; the redistributable is no compiler. Or avoid the compile: use a Python version for which the package has wheels.
@@ -299,7 +299,7 @@ rules:
   - id: msvc-32-bit-target
     title: '64-bit code is being compiled for x86'
     inferred: true
-    checks: [arch, compiler]
+    checks: [architecture, compiler]
     match:
       - 'error[: ].*(?:''(?:_BitScan(?:Forward|Reverse)64|__popcnt64|_umul128|_mm_popcnt_u64|_mm_cvtsi128_si64|_mm256_extract_epi64|_mm_crc32_u64|__shiftright128)''|symbol __(?:BitScan\w+64|_popcnt64|umul128)|\bC2719\b|"No Target Architecture")'
       - '(?i)error[: ].*(?:32[- ]bit .*not supported|only (?:supports? )?64[- ]bit|requires a 64[- ]bit)'
@@ -310,7 +310,7 @@ rules:
 
   - id: msvc-cannot-run-pass
     title: MSVC cannot run one of its own parts
-    checks: [msvc]
+    checks: [msvc-environment]
     match: 'error[: ].*\b(?:D8027|C1356|C1510|D8040|LNK1171)\b'
     advice: |-
       The installation is damaged, or parts of two are mixed on PATH. Open a fresh x64 Native Tools Command Prompt, and repair Visual Studio if it goes on.

@@ -3,7 +3,7 @@ rules:
   - id: win32-wheel
     title: The wheel is tagged for 32-bit Windows
     rank: hint
-    checks: [arch, shell, wheel]
+    checks: [architecture, wheel]
     match: '(?:filename=|creating ''|Successfully built |Created |built: )\S*-win32\.whl'
     advice: |-
       If it is meant for 64-bit Python, build from the x64 Native Tools Command Prompt.
@@ -25,7 +25,7 @@ rules:
 
   - id: wheel-unsupported
     title: The wheel is for another Python or platform
-    checks: [arch, python]
+    checks: [architecture, python]
     match: is not a supported wheel on this platform
     advice: |-
       The tags in its name must fit this Python's version and architecture; `pip debug --verbose` lists those. Get or build the wheel for this Python.
@@ -195,7 +195,7 @@ rules:
 
   - id: triton-no-compiler
     title: Triton or Inductor found no compiler
-    checks: [compiler, msvc]
+    checks: [compiler, msvc-environment]
     match: Failed to find C(?:\+\+)? compiler|No working C\+\+ compiler found
     advice: |-
       unix: Install a compiler (build-essential), or name one in CC and CXX.

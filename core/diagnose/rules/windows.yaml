@@ -2,7 +2,7 @@
 rules:
   - id: command-line-too-long
     title: A command line is too long for Windows
-    checks: [command-l, batch]
+    checks: [command-length, cmd-length, batch-line]
     match:
       - 'CreateProcess: The parameter is incorrect|^The command line is too long|CreateProcess: The filename or extension is too long|command line is too long to fit'
       - 'error[: ].*\b(?:LNK1170|D8049|U1095)\b|命令行太长|コマンド ライン が長すぎます|Die Befehlszeile ist zu lang'
@@ -15,7 +15,7 @@ rules:
 
   - id: path-overflow
     title: PATH or a command has outgrown cmd.exe's limit
-    checks: [path]
+    checks: [path-variable]
     match: The input line is too long|输入行太长|入力行が長すぎます|Die eingegebene Zeile ist zu lang|La ligne entrée est trop longue
     advice: |-
       cmd.exe takes 8191 characters in a line, after expanding variables. Each call of vcvarsall.bat, setvars.bat or conda activate lengthens PATH. Open a fresh shell, call each script once only, and remove repeated entries from PATH. If the line is a build command, pass its arguments in a response file.
@@ -32,7 +32,7 @@ rules:
 
   - id: path-too-long
     title: A path is too long for Windows
-    checks: [path-l, long-path]
+    checks: [path-length]
     match:
       - Filename too long|[Ff]ilename longer than 260 characters|exceeds the OS max path limit|path.* too long\. The fully qualified|PathTooLongException|File name too long
       - 'WinError 206|The filename or extension is too long|does not have Windows Long Path support|error[: ].*C1081\b|error[: ].*C1083.*: '''': Invalid argument|error[: ].*FTK1011'
@@ -65,7 +65,6 @@ rules:
   - id: symlink-privilege
     title: Windows refused to make a symbolic link
     rank: suspect
-    checks: [symlink]
     match: You do not have sufficient privilege to perform|A required privilege is not held by the client|WinError 1314|symbolic link privilege not held|您没有足够的权限执行此操作|你没有足够的权限执行此操作|客户端没有所需的特权
     explains: No such file|cannot find|does not exist|missing and no known rule|C1083|not found
     advice: |-
@@ -86,7 +85,7 @@ rules:
   - id: gnu-link-shadows-msvc
     title: GNU link is found before Microsoft's link.exe
     rank: decisive
-    checks: [link]
+    checks: [link-shadowed]
     match: 'link(?:\.exe)?: extra operand|link(?:\.exe)?: missing operand|link(?:\.exe)?: (?:unknown|invalid) option --|Try ''\S*link(?:\.exe)? --help'''
     advice: |-
       Git for Windows, MSYS2 and Cygwin have a coreutils link in usr\bin. Put MSVC's tools before that folder on PATH: build from the x64 Native Tools Command Prompt rather than Git Bash, or on a CI runner rename /usr/bin/link.exe. Then configure from clean.
@@ -95,7 +94,7 @@ rules:
 
   - id: program-not-started
     title: Ninja could not find a step's program
-    checks: [msvc, compiler]
+    checks: [msvc-environment, compiler]
     match: '^CreateProcess failed: The system cannot find|CreateProcess\(NULL, .*\) failed|^CreateProcess failed: (?!The parameter)'
     advice: |-
       The first word of the failed command is not on PATH. For cl, link or rc, build from the x64 Native Tools Command Prompt; for icx, call oneAPI's setvars.bat. If the tool was updated or moved, delete CMakeCache.txt and configure again.
@@ -112,7 +111,7 @@ rules:
 
   - id: wrong-architecture-dll
     title: A 32-bit and a 64-bit binary are mixed
-    checks: [arch, shell, python]
+    checks: [architecture, python]
     match: '(?<!CreateProcess: %1 )is not a valid Win32 application|Python config failure: Python is \d\d-bit|Wrong architecture for the interpreter'
     advice: |-
       Python, the compiler's target and every library must have one architecture. Use 64-bit Python, build from the x64 Native Tools Command Prompt (or with -A x64), and delete the old build folder first.

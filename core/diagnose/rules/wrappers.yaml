@@ -162,7 +162,7 @@ rules:
   - id: compiler-gave-up
     rank: trailer
     general: true
-    match: '^compilation terminated\.|^(?:\d+ warnings? and )?\d+ errors? generated\.|errors? detected in the compilation|warnings being treated as errors$'
+    match: '^compilation terminated\.|\d error generated\.$|\d errors generated\.$|errors? detected in the compilation|warnings being treated as errors$'
     matches: '2 warnings and 1 error generated.'
     misses: '2 warnings generated.'
 
