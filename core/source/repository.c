@@ -289,16 +289,56 @@ static git_commit *step_back(git_commit *commit)
     return parent;
 }
 
+typedef VEC(git_oid) commit_list;
+
+/* The commit and those of its ancestors that a shallow clone has, nearest first. */
+static commit_list list_history(git_repository *repo, const git_oid *start)
+{
+    commit_list all = {0};
+    VEC_PUSH(&all, *start);
+    for (size_t i = 0; i < all.count && all.count < LONGEST_SHALLOW_WALK; i++) {
+        git_commit *commit = NULL;
+        git_commit_lookup(&commit, repo, &all.items[i]);
+        for (unsigned n = 0; commit && n < git_commit_parentcount(commit); n++) {
+            git_commit *parent = NULL;
+            bool is_new = git_commit_parent(&parent, commit, n) == 0;
+            for (size_t seen = 0; is_new && seen < all.count; seen++) {
+                is_new = !git_oid_equal(&all.items[seen], git_commit_id(parent));
+            }
+            if (is_new) {
+                VEC_PUSH(&all, *git_commit_id(parent));
+            }
+            git_commit_free(parent);
+        }
+        git_commit_free(commit);
+    }
+    return all;
+}
+
+static void describe_shallow(git_repository *repo, const git_oid *id, buf *out)
+{
+    commit_list all = list_history(repo, id);
+    bool found = false;
+    for (size_t i = 1; i < all.count && !found; i++) {
+        git_commit *commit = NULL;
+        found = git_commit_lookup(&commit, repo, &all.items[i]) == 0 && describe(commit, true, out);
+        if (found) {
+            commit_list older = list_history(repo, &all.items[i]);
+            /* In a list that was cut short, the distance is its place there. */
+            buf_printf(out, "-%zu-g%.7s", all.count < LONGEST_SHALLOW_WALK ? all.count - older.count : i,
+                       repository_hash(id).text);
+            VEC_FREE(&older);
+        }
+        git_commit_free(commit);
+    }
+    VEC_FREE(&all);
+}
+
 void repository_add_tag(git_repository *repo, const char *commit, buf *out)
 {
     git_commit *at = repository_commit(repo, commit);
     if (at && !describe(at, false, out) && git_repository_is_shallow(repo) == 1) {
-        for (int distance = 1; distance < LONGEST_SHALLOW_WALK && (at = step_back(at)) != NULL; distance++) {
-            if (describe(at, true, out)) {
-                buf_printf(out, "-%d-g%.7s", distance, commit);
-                break;
-            }
-        }
+        describe_shallow(repo, git_commit_id(at), out);
     }
     git_commit_free(at);
 }
