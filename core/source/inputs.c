@@ -1,5 +1,5 @@
 /* Which changed files may be inputs of the build. A graph proves that a file is one, but lacks what scripts
- * and undeclared includes read, so only prose and unnamed translation units are ever cleared. */
+ * and undeclared includes read, so only prose, tests and unnamed translation units are ever cleared. */
 #include "core/graph/deps_log.h"
 #include "core/graph/invocation.h"
 #include "core/source/census.h"
@@ -43,6 +43,13 @@ static bool is_prose(slice path)
 static bool is_unit(slice path)
 {
     return matches_any(path, ".c .cc .cpp .cxx .cu .hip .m .mm .f .f90", true);
+}
+
+/* A header is not among them, since not every step records what it includes. */
+static bool is_test(slice path)
+{
+    return matches_any(slice_split(&path, '/'), "test tests benchmarks examples", false) && path.size &&
+           !matches_any(path, ".h .hh .hpp .hxx .cuh .inc .inl", true);
 }
 
 static bool is_open_question(const census_event *seen)
@@ -137,7 +144,8 @@ void inputs_judge(census *s, const run *r)
         /* The last word is the whole build's: its graph may have come later. */
         seen->is_judged &= !(s->is_final && seen->path && seen->kind != SEEN_NOTE);
         if (!seen->is_judged) {
-            seen->is_serious = !is_prose(slice_of(seen->path)) && !is_unit(slice_of(seen->path));
+            const slice path = slice_of(seen->path);
+            seen->is_serious = !is_prose(path) && !is_unit(path) && !is_test(path);
             has_question |= !seen->is_serious;
         }
     }

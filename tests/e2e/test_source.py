@@ -278,6 +278,9 @@ def test_worktrees_shallow_clones_and_detached_heads(project, repo, system):
     source = pin(project, cwd=shallow.dir)
     assert (source["commit"], source["branch"], source["shallow"], source["dirty"]) == (third, None, True, False)
     assert source["tag"] == shallow.git("describe", "--tags")
+    side = shallow.git("commit-tree", "-p", "v2", "-m", "side", "HEAD^{tree}")
+    shallow.git("merge", "-q", "-m", "merge", side)
+    assert pin(project, cwd=shallow.dir)["tag"] == shallow.git("describe", "--tags") == f"v2-3-g{shallow.head()[:7]}"
     shallow.git("remote", "rename", "origin", "some.other")
     assert pin(project, cwd=shallow.dir)["remote"] == f"file://{repo.dir}"
 
@@ -457,19 +460,20 @@ def test_changes_during_the_build(project, repo, system):
 
 
 def test_the_graph_tells_inputs_from_other_files(project, repo):
-    repo.commit({"a.c": '#include "src/part.c"\n', "src/part.c": "\n", "docs/built.md": "\n", "out/keep": ""})
+    repo.commit({"a.c": '#include "src/part.c"\n', "src/part.c": "\n", "docs/built.md": "\n", "out/keep": "",
+                 "test/test_ops.py": "\n", "test/data.txt": "\n", "test/common.h": "\n"})
     wait = f"until [ -e {project.base}/go ]; do sleep 0.02; done"
     project.write("out/build.ninja", manifest(("a.o", "cc -MD -MF a.d -c ../a.c", "../a.c", "deps = gcc", "depfile = a.d"),
-                                              ("page", wait, "../docs/built.md a.o")))
+                                              ("page", wait, "../docs/built.md ../test/data.txt a.o")))
     project.detach("--", "ninja", "-C", "out")
     scanned(project)
     project.await_step("page")
-    for name in "src/part.c", "src/b.c", "src/b.h", "docs/built.md", "README.md":
+    for name in "src/part.c", "src/b.c", "src/b.h", "docs/built.md", "README.md", "test/test_ops.py", "test/data.txt", "test/common.h":
         repo.write(name, "/* edited */\n")
     finish(project)
     named = lambda check: {line.split()[0] for line in checks(project)[check]["evidence"].splitlines()}
-    assert named("source-changed") == {"src/part.c", "src/b.h", "docs/built.md"}
-    assert named("source-edited") == {"src/b.c", "README.md"}
+    assert named("source-changed") == {"src/part.c", "src/b.h", "docs/built.md", "test/data.txt", "test/common.h"}
+    assert named("source-edited") == {"src/b.c", "README.md", "test/test_ops.py"}
 
 
 @pytest.fixture
