@@ -102,7 +102,7 @@ slice cmd_bare(slice word)
 {
     while (slice_take(&word, "@") || slice_take(&word, "(") || slice_take(&word, "\"")) {
     }
-    while (slice_ends(word, "\"")) {
+    while (slice_ends(word, "\"") || slice_ends(word, ")")) {
         word.size--;
     }
     return word;

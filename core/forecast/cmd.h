@@ -18,7 +18,7 @@ bool cmd_is_comment(slice line);
 slice cmd_next_token(slice *line);
 /* One of & | < >, doubled or not, with the stream's number if it has one. */
 bool cmd_is_operator(slice token);
-/* `word` without the quotes around it, or an "@" before it. */
+/* `word` without the quotes or parentheses around it, or an "@" before it. */
 slice cmd_bare(slice word);
 /* Whether the word names one of the programs, which spaces separate. Folder, ".exe" and case do not count. */
 bool cmd_is_program(slice word, const char *names);

@@ -184,7 +184,13 @@ void forecast_judge(const survey *s, const forecast_setting *setting, findings *
         build_log_free(&log);
     }
     if (s->is_windows && found->list.count == before) {
-        findings_add(found,
-                     (finding){"forecast", LEVEL_OK, .summary = "No step ahead is too long for Windows"});
+        buf summary = {0};
+        buf_puts(&summary, "No step ahead is too long for Windows");
+        if (s->unread_scripts) {
+            buf_printf(&summary, ", but %zu batch file%s could not be read", s->unread_scripts,
+                       s->unread_scripts == 1 ? "" : "s");
+        }
+        findings_add(found, (finding){"forecast", LEVEL_OK, .summary = buf_text(&summary)});
+        buf_free(&summary);
     }
 }

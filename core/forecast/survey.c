@@ -2,6 +2,7 @@
 
 #include "core/forecast/batch.h"
 #include "core/forecast/cmd.h"
+#include "core/forecast/locate.h"
 #include "core/graph/dialect.h"
 #include "core/util/path.h"
 
@@ -38,14 +39,27 @@ static bool mentions_script(slice text)
     return false;
 }
 
-static int64_t vote(slice program)
+static bool names_a_drive(slice text)
+{
+    for (size_t at = slice_find(text, slice_of(":")); at != SLICE_NOT_FOUND;
+         at = slice_find(text, slice_of(":"))) {
+        if (at >= 2 && strchr(" \"", text.data[at - 2]) &&
+            origin_of_path(slice_from(text, at - 1)) == ORIGIN_WINDOWS) {
+            return true;
+        }
+        text = slice_from(text, at + 1);
+    }
+    return false;
+}
+
+static int64_t vote(slice program, slice arguments)
 {
     const origin_os os = origin_of_path(program);
     if (os == ORIGIN_POSIX || slice_starts(program, "./") || cmd_is_program(program, ": cd touch")) {
         return -1;
     }
     return os == ORIGIN_WINDOWS || cmd_is_script(program) || cmd_is_program(program, "cmd cl link lib") ||
-           path_program(program).size != path_base(program).size;
+           path_program(program).size != path_base(program).size || names_a_drive(arguments);
 }
 
 static void see_command(void *context, uint32_t edge, slice command)
@@ -54,7 +68,7 @@ static void see_command(void *context, uint32_t edge, slice command)
     slice rest = command;
     const slice program = cmd_bare(cmd_next_token(&rest));
     const size_t length = command.size > BATCH_LINE_LIMIT ? cmd_length(command) : 0;
-    s->windows_votes += vote(program);
+    s->windows_votes += vote(program, rest);
     if (length >= PROCESS_COMMAND_LIMIT) {
         VEC_PUSH(&s->result->excesses, ((excess){EXCESS_COMMAND, edge, .length = length}));
     } else if (length > BATCH_LINE_LIMIT && (cmd_is_program(program, "cmd") || cmd_is_script(program))) {
@@ -75,20 +89,6 @@ static void resolve(buf *out, slice dir, slice name)
     }
     buf_add(out, name);
     dialect_canonicalize(MANIFEST_WINDOWS, out);
-}
-
-/* Where a path of the build's is on this machine, for the caller to free. NULL if it is out of reach. */
-static char *local_path(const surveyor *s, slice path)
-{
-    const slice home = buf_slice(&s->result->origin.dir);
-    if (home.size && slice_equal_folded(slice_head(path, home.size), home) &&
-        slice_starts(slice_from(path, home.size), "/")) {
-        return path_join(s->dir, path.data + home.size + 1);
-    }
-    if (path_is_absolute(path) && (!os_is_windows() || os_is_remote(path.data))) {
-        return NULL;
-    }
-    return path_join(s->dir, path.data);
 }
 
 /* Where a line runs, relative to the build folder or absolute, and the longest line found so far. */
@@ -113,19 +113,27 @@ static excess measure_script(surveyor *s, const shell_state *caller, slice path)
     shell_state state = {.script_dir = slice_head(path, path.size - path_base(path).size),
                          .depth = caller->depth + 1};
     buf content = {0};
-    char *local = local_path(s, path);
+    char *local = locate_file(s->dir, buf_slice(&s->result->origin.dir), path);
     buf_add(&state.dir, buf_slice(&caller->dir));
     if (local && cmd_read_script(local, &content)) {
-        const char *name = arena_copy(&s->result->memory, path);
+        excess joined = {EXCESS_BATCH, NO_INDEX, .path = arena_copy(&s->result->memory, path)};
         int64_t number = 1;
         for (slice rest = buf_slice(&content); rest.size; number++) {
             const slice line = cmd_next_line(&rest);
-            const size_t length = cmd_is_comment(line) ? 0 : cmd_length(line);
-            if (length > state.longest.length) {
-                state.longest = (excess){EXCESS_BATCH, NO_INDEX, length, name, number};
+            if (joined.length == 0 && cmd_is_comment(line)) {
+                continue;
             }
-            follow_line(s, &state, slice_head(line, length ? line.size : 0));
+            const bool goes_on = slice_ends(line, "^") && !slice_ends(line, "^^");
+            if (joined.length == 0) {
+                joined.line = number;
+                follow_line(s, &state, line);
+            }
+            joined.length += cmd_length(line) - goes_on;
+            state.longest = joined.length > state.longest.length ? joined : state.longest;
+            joined.length = goes_on ? joined.length : 0;
         }
+    } else {
+        s->result->unread_scripts++;
     }
     free(local);
     buf_free(&content);
@@ -141,18 +149,29 @@ static void resolve_word(buf *out, const shell_state *state, slice word)
     resolve(out, is_beside ? state->script_dir : buf_slice(&state->dir), word);
 }
 
+/* As cmd.exe does, this asks the disk whether words in quotes are one name. */
+static bool names_script(const surveyor *s, const shell_state *state, slice word)
+{
+    buf path = {0};
+    resolve_word(&path, state, word);
+    char *local = cmd_is_script(cmd_bare(word))
+                      ? locate_file(s->dir, buf_slice(&s->result->origin.dir), buf_slice(&path))
+                      : NULL;
+    const bool is_name = local != NULL;
+    free(local);
+    buf_free(&path);
+    return is_name;
+}
+
 /* `line` follows cmd.exe's name. What comes after /C loses its outer quotes, unless they hold only a name. */
 static void follow_cmd(surveyor *s, shell_state *state, slice line)
 {
     for (slice option = cmd_next_token(&line); slice_starts(option, "/"); option = cmd_next_token(&line)) {
-        if (slice_equal_folded(option, slice_of("/c")) || slice_equal_folded(option, slice_of("/k"))) {
-            line = slice_trim(line);
+        if (slice_find_folded(option, slice_of("/c")) == 0 ||
+            slice_find_folded(option, slice_of("/k")) == 0) {
+            line = slice_trim((slice){option.data + 2, option.size - 2 + line.size});
             slice rest = line;
-            const slice first = cmd_next_token(&rest);
-            const bool is_name = cmd_is_script(cmd_bare(first)) && !slice_has(first, "&") &&
-                                 !slice_has(cmd_bare(first), "\"") &&
-                                 slice_find_folded(first, slice_of("\"call ")) != 0;
-            if (!is_name && slice_take(&line, "\"")) {
+            if (!names_script(s, state, cmd_next_token(&rest)) && slice_take(&line, "\"")) {
                 line.size -= slice_ends(line, "\"");
             }
             state->depth++;
@@ -163,6 +182,40 @@ static void follow_cmd(surveyor *s, shell_state *state, slice line)
     }
 }
 
+/* Whether a command follows the word. If so, what stands between them is taken from `line`. */
+static bool take_prefix(slice word, slice *line)
+{
+    if (cmd_is_program(word, "if")) {
+        do {
+            word = cmd_next_token(line);
+        } while (slice_starts(word, "/") || cmd_is_program(word, "not"));
+        const bool compares = !slice_has(word, "==") && !cmd_is_program(word, "exist defined errorlevel");
+        for (int32_t count = compares ? 2 : !slice_has(word, "=="); count; count--) {
+            cmd_next_token(line);
+        }
+        return true;
+    }
+    if (cmd_is_program(word, "for")) {
+        while (word.size && !slice_equal_folded(word, slice_of("do"))) {
+            word = cmd_next_token(line);
+        }
+        return true;
+    }
+    const bool is_start = cmd_is_program(word, "start");
+    slice rest = *line;
+    if (!is_start && !(cmd_is_program(word, "cmake") && slice_is(cmd_next_token(&rest), "-E") &&
+                       slice_is(cmd_next_token(&rest), "env"))) {
+        return cmd_bare(word).size == 0 || cmd_is_program(word, "call else");
+    }
+    do {
+        *line = rest;
+        word = cmd_next_token(&rest);
+    } while (is_start
+                 ? slice_starts(word, "/") || (slice_starts(word, "\"") && !cmd_is_script(cmd_bare(word)))
+                 : slice_has(word, "=") || slice_is(word, "--"));
+    return true;
+}
+
 /* Measures the batch files that a line runs. One that is only an argument, say of a copy, does not count. */
 static void follow_line(surveyor *s, shell_state *state, slice line)
 {
@@ -171,7 +224,8 @@ static void follow_line(surveyor *s, shell_state *state, slice line)
     for (slice word = cmd_next_token(&line); word.size && state->depth < DEEPEST_CALL;
          word = cmd_next_token(&line)) {
         if (cmd_is_operator(word) || !starts_command) {
-            starts_command = cmd_is_operator(word) && !slice_has(word, ">") && !slice_has(word, "<");
+            starts_command = cmd_is_operator(word) ? !slice_has(word, ">") && !slice_has(word, "<")
+                                                   : slice_equal_folded(word, slice_of("else"));
         } else if (cmd_is_program(word, "cmd %ComSpec%")) {
             follow_cmd(s, state, line);
             break;
@@ -188,7 +242,7 @@ static void follow_line(surveyor *s, shell_state *state, slice line)
             state->longest = found.length > state->longest.length ? found : state->longest;
             starts_command = false;
         } else {
-            starts_command = cmd_bare(word).size == 0 || cmd_is_program(word, "call");
+            starts_command = take_prefix(word, &line);
         }
     }
     buf_free(&path);

@@ -25,6 +25,7 @@ typedef struct {
     origin origin;
     manifest *manifest; /* NULL unless there are excesses */
     VEC(excess) excesses;
+    size_t unread_scripts;
     arena memory;
 } survey;
 

@@ -93,6 +93,18 @@ def test_paths_count_from_where_the_folder_was_made(project):
     ('cmd /c "call "sub\\with space.CMD" && echo done"', True),
     ('cmd.exe /C "echo start && sub\\outer.bat"', True),
     ("D:\\builds\\pytorch\\build\\sub\\long.bat", True),
+    ("SUB\\Long.BAT", True),
+    ('cmd /c"sub\\long.bat x"', True),
+    ('cmd /c "(sub\\long.bat)"', True),
+    ('cmd /c "if not exist out call sub\\long.bat"', True),
+    ("cmd /c if 1 EQU 2 (echo a) else (sub\\long.bat)", True),
+    ("cmd /c for %f in (a b) do @sub\\long.bat %f", True),
+    ('cmd /c start "title" /wait sub\\long.bat', True),
+    ("cmake.exe -E env A=1 sub\\long.bat", True),
+    ("sub\\joined.bat", True),
+    ("cmd /c if exist sub\\long.bat del sub\\long.bat", False),
+    ("cmd /c for %f in (sub\\long.bat) do type %f", False),
+    ("E:\\elsewhere\\sub\\long.bat", False),
     ("cmake.exe -E copy sub/long.bat elsewhere.bat", False),
     ("sub\\commented.bat", False),
     ("sub\\missing.bat", False),
@@ -102,8 +114,18 @@ def test_the_scripts_that_a_step_runs_are_followed(project, command, is_run):
         project.write(f"build/sub/{name}", padded("link ", 8192))
     project.write("build/sub/outer.bat", 'call "%~dp0outer.bat"\n@call "%~dp0long.bat"\n')
     project.write("build/sub/commented.bat", padded("rem ", 9000) + "\r\n" + padded("link ", 8191) + "\r\n")
+    project.write("build/sub/joined.bat", padded("link ", 4096) + "^\r\n" + padded(" ", 4096))
     windows_folder(project, ("out", command))
     assert levels(forecast(project)) == ({"batch-line": "warning"} if is_run else {"forecast": "ok"})
+
+
+def test_a_folder_that_was_copied_without_its_cache_is_judged_too(project):
+    project.write("build/build.ninja", manifest(("out", 'cmd.exe /C "cd /D D:\\b\\sub && CMakeFiles\\long.bat 12"')))
+    assert "1 batch file could not be read" in forecast(project)["forecast"]["summary"]
+    project.write("build/sub/CMakeFiles/long.bat", padded("link ", 8192))
+    assert levels(forecast(project)) == {"batch-line": "warning"}
+    project.write("build/build.ninja", manifest(("out", padded("icx D:/b/", 40000))))
+    assert levels(forecast(project)) == {"command-length": "error"}
 
 
 def test_a_linux_folder_is_silent_and_a_windows_one_is_told_by_its_commands(project):
