@@ -1,10 +1,11 @@
 #include "core/audit/wheel.h"
 
 #include "core/graph/hash.h"
+#include "core/platform/platform.h"
 #include "core/util/archive.h"
 #include "core/util/path.h"
 
-enum { MOST_FILES = 1000 * 1000, METADATA_BYTES = 64 * 1024 };
+enum { MOST_FILES = 1000 * 1000, METADATA_BYTES = 64 * 1024, RECORD_BYTES = 256 * 1024 * 1024 };
 
 static bool ends_folded(slice text, const char *ending)
 {
@@ -124,8 +125,60 @@ static bool read_entries(wheel *w, zip_t *archive, const char *path, buf *error)
     return is_read;
 }
 
+/* Replaces `head` with up to `size` bytes from the start of a regular file. */
+static bool read_head(const char *dir, slice name, size_t size, buf *head)
+{
+    char *own = slice_copy(name);
+    char *path = path_join(dir, own);
+    os_file_info info;
+    const os_file file =
+        os_stat(path, &info) && !info.is_dir && !info.is_stream ? os_open(path, OS_READ, NULL) : OS_NO_FILE;
+    buf_clear(head);
+    if (file != OS_NO_FILE) {
+        size = (size_t)MIN_OF(size, info.size);
+        buf_set_size(head, os_read_at(file, 0, buf_room(head, size), size));
+    }
+    os_close(file);
+    free(path);
+    free(own);
+    return file != OS_NO_FILE;
+}
+
+static bool read_installed(wheel *w, const char *dist_info, buf *error)
+{
+    char *packages = path_join(dist_info, "..");
+    buf record = {0};
+    buf head = {0};
+    read_head(dist_info, slice_of("WHEEL"), METADATA_BYTES, &head);
+    add_declared(w, buf_slice(&head));
+    buf_add(&w->platforms, buf_slice(&w->declared));
+    const bool is_read = w->platforms.size && read_head(dist_info, slice_of("RECORD"), RECORD_BYTES, &record);
+    if (!is_read) {
+        buf_printf(error, "%s: no installed wheel: it lacks a RECORD file, or a WHEEL file with a tag",
+                   dist_info);
+    }
+    for (slice rest = buf_slice(&record); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        const char end = slice_take(&line, "\"") ? '"' : ',';
+        const slice name = slice_split(&line, end);
+        binary_role role = BINARY_PROGRAM;
+        /* Outside the folder of packages are the launchers that the installer adds. */
+        if (!path_is_absolute(name) && !slice_starts(name, "..") && role_of(name, &role) &&
+            read_head(packages, name, MACHINE_HEAD_BYTES, &head)) {
+            add_binary(w, name, role, buf_slice(&head));
+        }
+    }
+    buf_free(&head);
+    buf_free(&record);
+    free(packages);
+    return is_read;
+}
+
 bool wheel_read(wheel *w, const char *path, buf *error)
 {
+    if (slice_ends(slice_of(path), ".dist-info")) {
+        return read_installed(w, path, error);
+    }
     zip_t *archive = archive_open(path, error);
     if (!archive) {
         return false;

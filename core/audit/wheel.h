@@ -24,7 +24,8 @@ typedef struct {
     arena memory;
 } wheel;
 
-/* Reads only the start of each file. A wheel of over a million files is refused. */
+/* Reads only the start of each file. A wheel of over a million files is refused. `path` may also be the
+ * .dist-info folder of an installed one. */
 bool wheel_read(wheel *w, const char *path, buf *error);
 void wheel_free(wheel *w);
 

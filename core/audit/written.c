@@ -1,6 +1,7 @@
 /* Finds the wheels that a run wrote, and audits them once it has ended. */
 #include "core/audit/audit.h"
 
+#include "core/audit/installed.h"
 #include "core/inspect/watcher.h"
 #include "core/log/text.h"
 #include "core/run/environment.h"
@@ -22,7 +23,9 @@ typedef struct {
     const run *run;
     int64_t since_ns;
     int64_t until_ns;
+    const variables *env;
     bool is_mentioned;
+    bool has_installer;
     VEC(folder) folders;
     map seen; /* folders, and wheels */
     os_name_list wheels;
@@ -65,6 +68,7 @@ static void add_argument_folders(hunt *h)
     for (size_t i = 1; meta->argv[i] && i < MOST_NAMED; i++) {
         slice rest = slice_of(meta->argv[i]);
         h->is_mentioned |= slice_has(rest, "wheel");
+        h->has_installer |= slice_has(rest, "install") || slice_is(rest, "sync");
         for (slice word = rest; word.size && h->folders.count < MOST_NAMED; word = slice_word(&rest)) {
             if (slice_starts(word, "--")) {
                 slice_split(&word, '=');
@@ -103,6 +107,7 @@ static void add_logged_folders(hunt *h)
     slice rest = source_read(&log, log.size - MIN_OF(log.size, LOG_TAIL_BYTES), LOG_TAIL_BYTES, &tail);
     while (rest.size && lines < MOST_NAMED) {
         const slice line = slice_trim(slice_split(&rest, '\n'));
+        h->has_installer |= slice_has(line, "Successfully installed ") || slice_has(line, "pip install ");
         if (line.size < LONGEST_LINE &&
             (slice_has(line, ".whl") || slice_has(line, "Stored in directory: ") ||
              slice_has(line, "Building wheel on "))) {
@@ -160,7 +165,82 @@ static void search(hunt *h)
     }
 }
 
-static os_name_list find_wheels(const run *r)
+/* A folder of programs is a Python's root, or just below it, as venv/bin is. */
+static void add_with_parent(hunt *h, slice path)
+{
+    const size_t count = h->folders.count;
+    add_folder(h, h->run->meta.cwd, path, 0);
+    if (h->folders.count > count) {
+        add_folder(h, h->folders.items[count].path, slice_of(".."), 0);
+    }
+}
+
+static bool is_among_wheels(const hunt *h, const char *dist_info)
+{
+    slice name = path_base(slice_of(dist_info));
+    name.size -= strlen(".dist-info");
+    for (size_t i = 0; i < h->wheels.count; i++) {
+        const slice wheel = path_base(slice_of(h->wheels.items[i]));
+        if (slice_find_folded(wheel, name) == 0 && slice_starts(slice_from(wheel, name.size), "-")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_python_folders(hunt *h)
+{
+    static const char *const usual[] = {".venv", "venv", "env"};
+    static const char *const homes[][2] = {{"VIRTUAL_ENV", ""},  {"CONDA_PREFIX", ""}, {"PYTHONUSERBASE", ""},
+                                           {"PIP_TARGET", ""},   {"PIP_PREFIX", ""},   {"HOME", ".local"},
+                                           {"APPDATA", "Python"}};
+    const run_meta *meta = &h->run->meta;
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        add_folder(h, meta->cwd, slice_of(usual[i]), 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        add_folder(h, variables_get(h->env, homes[i][0]), slice_of(homes[i][1]), 0);
+    }
+    for (size_t i = 0; meta->argv[i] && i < MOST_NAMED; i++) {
+        slice rest = slice_of(meta->argv[i]);
+        for (slice word = rest; word.size && h->folders.count < MOST_NAMED; word = slice_word(&rest)) {
+            add_with_parent(h, slice_head(word, word.size - path_base(word).size));
+        }
+    }
+    for (slice rest = slice_of(variables_get(h->env, "PATH")); rest.size;) {
+        add_with_parent(h, slice_split(&rest, os_is_windows() ? ';' : ':'));
+    }
+}
+
+static void free_folders(hunt *h)
+{
+    for (size_t i = 0; i < h->folders.count; i++) {
+        free(h->folders.items[i].path);
+    }
+    VEC_FREE(&h->folders);
+    map_free(&h->seen);
+}
+
+static void add_installed(hunt *h)
+{
+    hunt places = {.run = h->run, .env = h->env};
+    installations all = {.since_ns = h->since_ns, .until_ns = h->until_ns};
+    add_python_folders(&places);
+    add_argument_folders(&places);
+    const int64_t deadline = os_now_ms() + SEARCH_MS;
+    for (size_t i = 0; i < places.folders.count && os_now_ms() < deadline; i++) {
+        installations_search(&all, places.folders.items[i].path);
+    }
+    for (size_t i = 0; i < all.found.count; i++) {
+        if (!is_among_wheels(h, all.found.items[i])) {
+            VEC_PUSH(&h->wheels, mem_strdup(all.found.items[i]));
+        }
+    }
+    installations_free(&all);
+    free_folders(&places);
+}
+
+static os_name_list find_wheels(const run *r, const variables *env)
 {
     enum { CLOCK_SLACK_MS = 2000, NS_PER_MS = 1000 * 1000 };
     static const char *const usual[] = {"dist", "wheelhouse"};
@@ -170,7 +250,7 @@ static os_name_list find_wheels(const run *r)
     os_file_info start = {.mtime_ns = r->meta.started_wall_ms * NS_PER_MS};
     os_stat(description, &start);
     free(description);
-    hunt h = {r, start.mtime_ns, .until_ns = (os_wall_ms() + CLOCK_SLACK_MS) * NS_PER_MS};
+    hunt h = {r, start.mtime_ns, .until_ns = (os_wall_ms() + CLOCK_SLACK_MS) * NS_PER_MS, .env = env};
     for (size_t i = 0; i < COUNT_OF(roots) * COUNT_OF(usual); i++) {
         add_folder(&h, roots[i / COUNT_OF(usual)], slice_of(usual[i % COUNT_OF(usual)]), 1);
     }
@@ -180,24 +260,23 @@ static os_name_list find_wheels(const run *r)
     }
     add_logged_folders(&h);
     search(&h);
-    for (size_t i = 0; i < h.folders.count; i++) {
-        free(h.folders.items[i].path);
+    if (h.has_installer) {
+        add_installed(&h);
     }
-    VEC_FREE(&h.folders);
-    map_free(&h.seen);
+    free_folders(&h);
     return h.wheels;
 }
 
 static void audit_run(void *state, run *r)
 {
     (void)state;
-    os_name_list wheels = r->state == RUN_CANCELLED ? (os_name_list){0} : find_wheels(r);
     findings found = {0};
     variables env = {0};
     buf error = {0};
     shell_kind shell = os_is_windows() ? SHELL_CMD : SHELL_POSIX;
     shell_named(r->meta.shell, &shell);
     environment_of_run(r, &env);
+    os_name_list wheels = r->state == RUN_CANCELLED ? (os_name_list){0} : find_wheels(r, &env);
     for (size_t i = 0; i < wheels.count; i++) {
         buf_clear(&error);
         buf_puts(&error, "A wheel cannot be audited: ");

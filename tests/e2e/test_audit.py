@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 from harness import PYTHON, require, until
+from windows import windows_path
 
 COMPILERS = {"pe64": ["x86_64-w64-mingw32-gcc"], "pe32": ["i686-w64-mingw32-gcc"], "elf64": ["clang", "--target=x86_64-linux-gnu", "-fuse-ld=lld"],
              "elf32": ["clang", "--target=i686-linux-gnu", "-fuse-ld=lld"], "arm64": ["clang", "--target=aarch64-linux-gnu", "-fuse-ld=lld"]}
@@ -104,6 +105,34 @@ def test_a_real_wheel_with_the_wrong_tag_is_an_error_that_only_strict_fails(proj
     assert b"error: Wheel tagged linux_i686 holds" in project.watch(*build, "--plat-name", "linux_i686").stderr
     assert b"--strict fails the build: Wheel tagged" in project.call("--strict", "--", *build, "--plat-name", "linux_i686", status=125).stderr
     assert project.status()["exit_code"] == 0
+
+
+@pytest.mark.parametrize("place", [["--target", "../a target"], ["--prefix=../prefix"], ["--user"]], ids=lambda p: p[0])
+def test_the_temporary_wheel_of_pip_install_is_audited_as_installed(project, modules, place):
+    wheel = write_wheel(project, modules, "linux_i686", {"m, too.so": "elf64"}, "stock")
+    with zipfile.ZipFile(wheel, "a") as archive:
+        archive.writestr("demo-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: demo\nVersion: 1.0\n")
+        archive.writestr("demo-1.0.dist-info/RECORD", '"demo/m, too.so",,\ndemo-1.0.dist-info/RECORD,,\n')
+    os.utime(wheel, (1e9, 1e9))
+    project.write("backend.py", f"import shutil\ndef build_wheel(folder, *a, **k):\n    shutil.copy({str(wheel)!r}, folder)\n    return {wheel.name!r}\n")
+    project.write("pyproject.toml", '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n')
+    project.env.update(HOME=str(project.base), PIP_CONFIG_FILE=os.devnull, PIP_BREAK_SYSTEM_PACKAGES="1")
+    pip = [PYTHON, "-m", "pip", "install", "-q", "--no-index", "--no-build-isolation", "--disable-pip-version-check"]
+    said = project.watch(*pip, *place, ".").stderr
+    assert said.count(b"error: Wheel tagged linux_i686 holds x64 code: demo-1.0.dist-info") == 1
+    assert b"Wheel tagged" not in project.watch("true", "install", *place).stderr
+
+
+@pytest.mark.windows
+@pytest.mark.parametrize("url, count", [("file:///C:/demo", 1), ("file:///C:/demo-1.0-cp311-cp311-win32.whl", 0)])
+def test_only_what_was_built_from_source_is_audited_as_installed_on_windows(project, modules, url, count):
+    project.write("stock/demo/m.pyd", modules["pe64"])
+    for name, text in {"WHEEL": "Tag: cp311-cp311-win32\r\n", "RECORD": "demo/m.pyd,,\r\n", "direct_url.json": json.dumps({"url": url})}.items():
+        project.write(f"stock/demo-1.0.dist-info/{name}", text)
+    project.write("make.py", "import shutil; shutil.copytree('stock', '../an env/Lib/site-packages', copy_function=shutil.copy)\n"
+                             "print('Successfully installed demo-1.0')")
+    said = project.watch("python", "make.py", env={"VSCMD_ARG_TGT_ARCH": "x86", "CONDA_PREFIX": windows_path(project.base / "an env")}).stderr
+    assert said.count(b"error: Wheel tagged win32 holds x64 code: demo-1.0.dist-info, likely because the shell targets x86") == count
 
 
 @pytest.mark.parametrize("folder, mention", [("build/Windows/Release/wheel", ""), ("../far away", "Stored in directory: {}"),
