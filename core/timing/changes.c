@@ -48,6 +48,14 @@ static void compare(changes *found, change_kind kind, const char *name, const ch
     }
 }
 
+/* A short run ends before its tools are asked for their versions, and the processor for its name. It then
+ * lacks a tool, or has only the path of a "path (version)". */
+static bool is_unasked(const variables *tools, const char *own, const char *other)
+{
+    slice rest = slice_of(other);
+    return own ? slice_take(&rest, own) && slice_starts(rest, " (") : !variables_get(tools, "CPU");
+}
+
 /* Frees both tables. */
 static void compare_tables(changes *found, change_kind kind, variables tables[2])
 {
@@ -55,9 +63,14 @@ static void compare_tables(changes *found, change_kind kind, variables tables[2]
     for (size_t side = 0; side < 2 && !found->is_unknown[kind]; side++) {
         for (size_t i = 0; i < tables[side].list.count; i++) {
             const named_value *item = &tables[side].list.items[i];
+            const char *other = variables_get(&tables[1 - side], item->name);
+            if (kind == CHANGE_TOOL && (is_unasked(&tables[1 - side], other, item->value) ||
+                                        is_unasked(&tables[side], item->value, other))) {
+                continue;
+            }
             if (side == 0) {
-                compare(found, kind, item->name, item->value, variables_get(&tables[1], item->name));
-            } else if (!variables_get(&tables[0], item->name)) {
+                compare(found, kind, item->name, item->value, other);
+            } else if (!other) {
                 compare(found, kind, item->name, NULL, item->value);
             }
         }
@@ -174,6 +187,16 @@ static bool is_same_project(const run *a, const run *b)
            (same(a->meta.cwd, b->meta.cwd) && !(knows_source(a) && knows_source(b)));
 }
 
+/* A configure that succeeded says nothing of whether the same sources build. */
+static bool went_as_far(const run *good, const run *r)
+{
+    size_t i = 0;
+    while (good->meta.argv[i] && same(good->meta.argv[i], r->meta.argv[i])) {
+        i++;
+    }
+    return good->meta.argv[i] == r->meta.argv[i] || good->model.phase >= MIN_OF(r->model.phase, PHASE_BUILD);
+}
+
 run *changes_last_good_run(const run *r)
 {
     os_name_list dirs = r->dir ? catalog_list() : (os_name_list){0};
@@ -186,7 +209,7 @@ run *changes_last_good_run(const run *r)
             (same(other->meta.cwd, r->meta.cwd) || strangers++ < MOST_STRANGERS)) {
             other->is_outline = true;
             run_refresh(other);
-            found = is_same_project(r, other) ? other : NULL;
+            found = is_same_project(r, other) && went_as_far(other, r) ? other : NULL;
         }
         if (!found) {
             run_close(other);

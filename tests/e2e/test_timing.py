@@ -1,11 +1,12 @@
 """The finish time, the Timeline view, `trace` and `diff`."""
 import json
 import re
+import shlex
 import shutil
 
 import pytest
 from harness import FIXTURES, gate, manifest, until
-from windows import say
+from windows import WINE, say
 
 
 def estimated(project, basis):
@@ -227,6 +228,35 @@ def test_diff_tells_revisions_apart(project):
         assert edit["before"] == was or edit["before"].startswith(was)
 
 
+def test_a_run_that_was_too_short_to_ask_its_tools_differs_in_none(project):
+    project.write("build.ninja", manifest(("a", gate("go"))))
+    slow = project.detach("--", "ninja")
+    document = project.base / "home/runs" / slow / "toolchain.json"
+    until(lambda: document.exists() and "Ninja" in json.loads(document.read_text())["versions"])
+    project.write("go")
+    project.finish()
+    project.watch("true")
+    short = project.status()["id"]
+    assert project.json("diff", slow, short)["toolchain"] == project.json("diff", short, slow)["toolchain"] == []
+
+
+def test_the_last_good_run_is_the_latest_that_built_this_project(project):
+    def run(*command, **options):
+        project.watch(*command, status=None, **options)
+        return project.json("runs")[0]["id"]
+
+    project.write("build.ninja", manifest(("a", "test -z $BREAK")))
+    elsewhere = project.write("../other/build.ninja", manifest(("a", "true"))).parent
+    run("ninja")
+    good = run("ninja", "-j2")
+    run("ninja", cwd=elsewhere)
+    run("true")
+    run("ninja", env={"BREAK": "1"})
+    failed = run("ninja", env={"BREAK": "1"})
+    run("ninja")
+    assert good in project.call("report", failed).stdout.decode().partition("Since the last good run")[2]
+
+
 def test_a_step_of_make_has_a_usual_time(project):
     project.write("Makefile", f"app:\n\t@{gate('go')}\n")
     project.detach("--", "make")
@@ -265,3 +295,18 @@ def test_history_trace_and_diff_on_windows(project):
         ("a.obj", True), ("app.exe", True)]
     found = project.json("diff", before, after)
     assert {"name": "USE_XPU", "before": None, "after": "1"} in found["variables"] and len(found["steps"]) == 2
+
+
+@pytest.mark.windows
+def test_the_timeline_on_windows(project, terminal):
+    project.write("build.ninja", manifest(("gen.h", "cmd /c exit"), ("a.obj", say("a-says-this"), "gen.h"), ("app.exe", "cmd /c exit", "a.obj")))
+    window = terminal(shell=shlex.join([WINE, project.exe, "--", "ninja"]))
+    window.shows("a-says-this")
+    window.press("9")
+    window.shows("on 1 lane", "2 steps by share of wall time", "critical ")
+    project.write("go")
+    window.shows("succeeded", "3 steps by share")
+    window.press("s")
+    until(lambda: re.findall(r"yes +. (\S+)", window.screen()) == ["gen.h", "a.obj", "app.exe"], window.screen)
+    window.press("Down", "Enter")
+    window.shows("a-says-this", without=["Critical path"])

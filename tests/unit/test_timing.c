@@ -1,4 +1,5 @@
 /* Estimates and timelines, on runs that are made of events, so that every time is exact. */
+#include "core/inspect/watcher.h"
 #include "core/run/catalog.h"
 #include "core/timing/predict.h"
 #include "core/timing/timeline.h"
@@ -236,6 +237,48 @@ static void history_outranks_the_log_and_counts_what_follows_ninja(void **state)
     run_close(r);
 }
 
+/* What a run that starts now would learn, if the power were cut. */
+static int64_t remembered_ms(uint32_t edge)
+{
+    run *r = tailed("/b", "ninja", 0);
+    recall known = {0};
+    recall_update(&known, r);
+    const known_time time = known.edges.items[edge];
+    recall_free(&known);
+    run_close(r);
+    return time.source == FROM_HISTORY ? (int64_t)time.ms : UNKNOWN;
+}
+
+static void poll_at(void *estimator, run *r, int64_t minute)
+{
+    r->keeper.origin_ms = os_now_ms() - minute * 60 * SECOND;
+    estimate_watcher.poll(estimator, r);
+}
+
+static void times_are_saved_every_ten_minutes(void **state)
+{
+    run *r = tailed("/b", "ninja -j2", 0);
+    void *estimator = mem_alloc(1, estimate_watcher.state_size);
+    r->dir = mem_strdup(*state);
+    r->state = RUN_RUNNING;
+    r->keeper.stage = KEEPER_STARTING;
+    play(r, 0, 0, 7 * SECOND);
+    start(r, 1, 7 * SECOND);
+    poll_at(estimator, r, 5);
+    assert_int_equal(remembered_ms(0), UNKNOWN);
+    poll_at(estimator, r, 11);
+    assert_int_equal(remembered_ms(0), 7 * SECOND);
+    assert_int_equal(remembered_ms(1), UNKNOWN);
+    end(r, 1, 707 * SECOND, STEP_SUCCEEDED);
+    poll_at(estimator, r, 15);
+    assert_int_equal(remembered_ms(1), UNKNOWN);
+    poll_at(estimator, r, 30);
+    assert_int_equal(remembered_ms(1), 700 * SECOND);
+    estimate_watcher.finish(estimator, r);
+    free(estimator);
+    run_close(r);
+}
+
 static void a_slow_day_slows_what_is_left(void **state)
 {
     (void)state;
@@ -436,6 +479,7 @@ int main(void)
         AT_HOME(a_failure_leaves_what_ninja_will_still_do),
         AT_HOME(similar_steps_stand_in_and_nothing_is_made_up),
         AT_HOME(history_outranks_the_log_and_counts_what_follows_ninja),
+        AT_HOME(times_are_saved_every_ten_minutes),
         AT_HOME(a_slow_day_slows_what_is_left),
         AT_HOME(a_nested_graph_times_the_step_that_runs_it),
         AT_HOME(make_goes_by_its_percentage_and_then_by_its_last_run),
