@@ -217,8 +217,11 @@ static finding_level describe(audit *a)
     return LEVEL_OK;
 }
 
-bool audit_wheel(const char *path, const variables *env, shell_kind shell, findings *found, buf *error)
+bool audit_wheel(const char *given, const variables *env, shell_kind shell, findings *found, buf *error)
 {
+    /* A shell completes a folder's name with a slash. */
+    const slice whole = slice_of(given);
+    char *path = slice_copy(slice_head(whole, whole.size - (whole.size > 1 && path_base(whole).size == 0)));
     audit a = {.name = path_base(slice_of(path)).data, .env = env, .shell = shell};
     const bool is_read = wheel_read(&a.wheel, path, error);
     if (is_read) {
@@ -234,5 +237,6 @@ bool audit_wheel(const char *path, const variables *env, shell_kind shell, findi
     buf_free(&a.summary);
     buf_free(&a.evidence);
     buf_free(&a.fix);
+    free(path);
     return is_read;
 }

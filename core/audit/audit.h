@@ -6,7 +6,7 @@
 #include "core/util/shell.h"
 #include "core/util/variables.h"
 
-/* `env` is where it was built, or NULL. False if the file is no readable wheel. */
-bool audit_wheel(const char *path, const variables *env, shell_kind shell, findings *found, buf *error);
+/* `given` is a wheel, or the .dist-info folder of an installed one. `env` is where it was built, or NULL. False if the file is no readable wheel. */
+bool audit_wheel(const char *given, const variables *env, shell_kind shell, findings *found, buf *error);
 
 #endif

@@ -65,10 +65,11 @@ static void add_folder(hunt *h, const char *parent, slice name, uint32_t levels)
 static void add_argument_folders(hunt *h)
 {
     const run_meta *meta = &h->run->meta;
+    h->has_installer |= slice_starts(path_program(slice_of(meta->argv[0])), "pip");
     for (size_t i = 1; meta->argv[i] && i < MOST_NAMED; i++) {
         slice rest = slice_of(meta->argv[i]);
         h->is_mentioned |= slice_has(rest, "wheel");
-        h->has_installer |= slice_has(rest, "install") || slice_is(rest, "sync");
+        h->has_installer |= slice_has(rest, "pip") || slice_is(rest, "sync");
         for (slice word = rest; word.size && h->folders.count < MOST_NAMED; word = slice_word(&rest)) {
             if (slice_starts(word, "--")) {
                 slice_split(&word, '=');

@@ -120,7 +120,9 @@ def test_the_temporary_wheel_of_pip_install_is_audited_as_installed(project, mod
     pip = [PYTHON, "-m", "pip", "install", "-q", "--no-index", "--no-build-isolation", "--disable-pip-version-check"]
     said = project.watch(*pip, *place, ".").stderr
     assert said.count(b"error: Wheel tagged linux_i686 holds x64 code: demo-1.0.dist-info") == 1
-    assert b"Wheel tagged" not in project.watch("true", "install", *place).stderr
+    assert b"Wheel tagged" not in project.watch("true", "pip", *place).stderr
+    (installed,) = project.base.rglob("*.dist-info")
+    assert b"Wheel tagged linux_i686" in project.call("doctor", "--no-probes", "--wheel", f"{installed}/", status=1).stdout
 
 
 @pytest.mark.windows
