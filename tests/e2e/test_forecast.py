@@ -233,7 +233,9 @@ open(words[0], "w").write(str(len(words) - 1))
 
 def write_overlong_link(project):
     """Wine's cmd.exe cuts the line short, where Server 2016's drops one character."""
-    objects = [windows_path(project.write(f"build/objects/{padded(f'kernel{n}', 80)}.obj")) for n in range(120)]
+    # At 204 characters each, the cut falls inside a file's name wherever the project is.
+    room = 200 - len(windows_path(project.dir / "build/objects/x")) + 1
+    objects = [windows_path(project.write(f"build/objects/{padded(f'kernel{n}', room)}.obj")) for n in range(120)]
     project.write("build/sub/link.py", LINKER)
     script = cmake_script(f"python link.py ..\\device.obj {' '.join(objects)}", folder=windows_path(project.dir / "build/sub"))
     # Wine 8 runs what follows "||" even after a success, so CMake's guards go.
