@@ -30,6 +30,10 @@ static char *find_folded(const char *dir, slice path)
 
 char *locate_file(const char *dir, slice home, slice path)
 {
+    enum { LONGEST_PATH = 1024 };
+    if (path.size > LONGEST_PATH) {
+        return NULL;
+    }
     if (home.size && slice_equal_folded(slice_head(path, home.size), home) &&
         slice_starts(slice_from(path, home.size), "/")) {
         return find_folded(dir, slice_from(path, home.size + 1));
