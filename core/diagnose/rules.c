@@ -178,6 +178,7 @@ static int by_tag(const void *a, const void *b)
 
 rule_match rules_match(rule_set *rules, slice line, rule_choice choice)
 {
+    enum { LONGEST_ERROR = 2000 };
     sieve_hits *hits = &rules->hits;
     if (!rules->keywords[choice]) {
         rules->keywords[choice] = sieve_for(rules, choice);
@@ -190,10 +191,13 @@ rule_match rules_match(rule_set *rules, slice line, rule_choice choice)
     for (size_t i = 0; i < hits->count; i++) {
         const rule_branch *branch = &rules->branches.items[hits->items[i].tag];
         pattern_match match;
-        if (branch->pattern != tried && lazy_find(branch->pattern, line, &match)) {
+        /* Dozens of patterns are tried on every error, whose start says enough. */
+        const slice subject =
+            branch->is_sought || branch->rule->is_users ? line : slice_head(line, LONGEST_ERROR);
+        if (branch->pattern != tried && lazy_find(branch->pattern, subject, &match)) {
             return (rule_match){branch->rule, branch->pattern, match.start};
         }
-        tried = branch->pattern;
+        tried = subject.size == line.size ? branch->pattern : tried;
     }
     return (rule_match){0};
 }
