@@ -12,7 +12,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { SHORTEST_RANDOM = 12, LONGEST_COUNT = 3 };
+enum { SHORTEST_RANDOM = 12, LONGEST_COUNT = 3, LONGEST_JUDGED = 128 };
 
 /* A name, then what joins it to a value. The groups are the name, and what makes a joint tight or a gap. */
 static const char names_expression[] =
@@ -320,9 +320,12 @@ static void redact_named(buf *out, slice text, pcre2_match_data *data)
         if (!secret_is_name(slice_from(n.name, flag))) {
             continue;
         }
-        read_naming(&n, text, at);
-        n.name = slice_from(n.name, flag);
-        if (is_secret(n)) {
+        /* Judged by its start, or a line of many names would be read to its end for each. */
+        naming start = n;
+        read_naming(&start, slice_head(text, at + LONGEST_JUDGED), at);
+        start.name = slice_from(n.name, flag);
+        if (is_secret(start)) {
+            read_naming(&n, text, at);
             buf_add(out, (slice){text.data + copied, (size_t)(n.value.data - text.data) - copied});
             buf_puts(out, SECRET_MARK);
             at = copied = (size_t)(n.value.data - text.data) + n.value.size;

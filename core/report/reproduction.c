@@ -107,7 +107,25 @@ static void add_modules(script *s, const source_pin *pin)
     }
 }
 
-static void add_checkout(script *s, const writer *w, bool applies_patch)
+typedef enum { PATCH_NONE, PATCH_EXACT, PATCH_ALTERED } patch_kind;
+
+static patch_kind kind_of_patch(const writer *w)
+{
+    buf patch = {0};
+    buf shown = {0};
+    if (w->options.includes_patch && w->pin.commit && w->pin.root) {
+        pin_add_patch(w->run, &patch);
+    }
+    document_clean(w->doc, &shown, slice_head(buf_slice(&patch), REPORT_LIMIT));
+    const patch_kind kind = !patch.size                                         ? PATCH_NONE
+                            : slice_equal(buf_slice(&patch), buf_slice(&shown)) ? PATCH_EXACT
+                                                                                : PATCH_ALTERED;
+    buf_free(&shown);
+    buf_free(&patch);
+    return kind;
+}
+
+static void add_checkout(script *s, const writer *w, patch_kind kind)
 {
     const source_pin *pin = &w->pin;
     script_own(s, "git clone");
@@ -121,10 +139,14 @@ static void add_checkout(script *s, const writer *w, bool applies_patch)
     script_cd(s, pin->root);
     add_commit(s, NULL, pin->commit, pin->branch);
     add_modules(s, pin);
-    if (applies_patch) {
+    if (kind != PATCH_NONE) {
         char *top = slice_copy(s->top);
         char *patch = path_join(top, PATCH_FILE);
         script_own(s, "git apply --ignore-whitespace");
+        if (kind == PATCH_ALTERED) {
+            /* The lines around a change need not match. */
+            script_own(s, "-C0");
+        }
         script_folder(s, patch);
         script_end_line(s);
         free(patch);
@@ -294,7 +316,7 @@ static void write_setting(writer *w)
                                                : " (no commit is known, so there is no checkout):");
 }
 
-static void write_caveats(writer *w, bool has_patch, bool is_configured, slice steps)
+static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice steps)
 {
     document *d = w->doc;
     if (w->pin.commit && !w->pin.remote) {
@@ -310,12 +332,16 @@ static void write_caveats(writer *w, bool has_patch, bool is_configured, slice s
             listed++;
         }
     }
-    if (has_patch) {
+    if (patch != PATCH_NONE) {
         document_item(d, NULL);
         document_say(d,
                      "First save the patch, which is under Source, as %s in that folder. It has no "
                      "untracked, binary or very large file.",
                      PATCH_FILE);
+        if (patch == PATCH_ALTERED) {
+            document_say(d, " It is not shown byte for byte. If it does not apply, ask for the run's %s.",
+                         RUN_FILE_PATCH);
+        }
     } else if (w->pin.dirty == PIN_YES) {
         document_item(d, NULL);
         document_text(
@@ -324,7 +350,7 @@ static void write_caveats(writer *w, bool has_patch, bool is_configured, slice s
             document_say(d, "%s adds them.", "buildsitter report --include-patch");
         }
     }
-    if (!has_patch && w->pin.dirty != PIN_YES && w->pin.files.count) {
+    if (w->pin.dirty != PIN_YES && w->pin.files.count) {
         document_item(d, NULL);
         document_text(d,
                       "The tree had untracked files, which are listed under Source and which a clone lacks.");
@@ -369,25 +395,21 @@ void write_reproduction(writer *w)
     script s = {w->doc, w->shell, w->is_windows, .tree = w->pin.commit ? w->pin.root : NULL,
                 .build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r)};
     buf steps = {0};
-    if (w->options.includes_patch && s.tree) {
-        pin_add_patch(r, &steps);
-    }
-    const bool has_patch = steps.size > 0;
+    const patch_kind patch = kind_of_patch(w);
     if (w->env.list.count) {
         qsort(w->env.list.items, w->env.list.count, sizeof *w->env.list.items, by_name);
     }
     if (s.tree) {
         script_place(&s, r->meta.cwd);
-        add_checkout(&s, w, has_patch);
+        add_checkout(&s, w, patch);
     }
     add_build(&s, w, configure);
-    buf_clear(&steps);
     script_finish(&s, &steps);
     write_section_heading(w, "How to reproduce");
     document_start_part(w->doc, "How to reproduce", WORTH_REPRODUCTION);
     write_setting(w);
     document_redacted_block(w->doc, languages[w->shell], buf_slice(&steps), KEEP_BOTH_ENDS);
-    write_caveats(w, has_patch, configure != NULL, buf_slice(&steps));
+    write_caveats(w, patch, configure != NULL, buf_slice(&steps));
     write_local_variables(w);
     buf_free(&steps);
 }

@@ -121,6 +121,15 @@ def test_a_patch_and_a_moved_submodule_are_reproduced(project):
     assert f"src/main.c:6:12: {ERROR}" in follow(project, text)
 
 
+def test_a_patch_applies_though_the_lines_around_it_are_redacted(project):
+    Upstream(project, {"src/main.c": MAIN.replace("\n{\n", "\n{ /* marigold\f */\n")})
+    project.write("src/main.c", project.read("src/main.c").replace("#ifdef", "#ifndef"))
+    project.watch("cc", "-Ithird_party/shapes", "-c", "src/main.c", env={"USER": "marigold"}, status=1)
+    text = report(project, "--include-patch")
+    assert "marigold" not in text and "not shown byte for byte" in text
+    assert f"src/main.c:5:12: {ERROR}" in follow(project, text)
+
+
 def test_a_missing_submodule_stays_missing(project):
     Upstream(project, {"src/main.c": MAIN})
     project.bare("git", "submodule", "deinit", "third_party/shapes")

@@ -132,6 +132,23 @@ static void an_argument_is_judged_with_the_one_before(void **state)
     }
 }
 
+static void a_long_value_goes_whole_and_a_line_of_names_stays(void **state)
+{
+    (void)state;
+    buf text = {0};
+    buf_puts(&text, "MY_TOKEN=");
+    for (int i = 0; i < 100; i++) {
+        buf_puts(&text, RANDOM);
+    }
+    assert_redacted(buf_text(&text), "MY_TOKEN=" SECRET_MARK);
+    buf_clear(&text);
+    for (int i = 0; i < 20000; i++) {
+        buf_puts(&text, "-Dsort_key=a;");
+    }
+    assert_redacted(buf_text(&text), buf_text(&text));
+    buf_free(&text);
+}
+
 static void overlapping_values_leave_nothing(void **state)
 {
     (void)state;
@@ -151,6 +168,7 @@ int main(void)
         cmocka_unit_test(secrets_are_removed),
         cmocka_unit_test(what_compilers_say_is_kept),
         cmocka_unit_test(an_argument_is_judged_with_the_one_before),
+        cmocka_unit_test(a_long_value_goes_whole_and_a_line_of_names_stays),
         cmocka_unit_test(overlapping_values_leave_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
