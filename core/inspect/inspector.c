@@ -176,6 +176,7 @@ int32_t inspector_main(const char *dir)
     /* Growing a file needs no room on the disk, as writing to it would. */
     os_truncate(state, 1);
     end = (lookout){OS_NO_FILE, state, os_event_new()};
+    handover_take_secrets(dir);
     start_side(&sides[0], dir);
     run *r = await_keeper(dir);
     if (r) {

@@ -102,6 +102,16 @@ const variables *redact_own_secrets(void)
     return &shared.secrets;
 }
 
+void redact_add_own_secret(slice value)
+{
+    char *copy = slice_copy(value);
+    redact_own_secrets();
+    if (value.size >= SECRET_SHORTEST_SOUGHT && !is_place(copy)) {
+        variables_set(&shared.secrets, value, value);
+    }
+    free(copy);
+}
+
 void redact_values(buf *out, slice text, const variables *secrets)
 {
     /* All are found first, since one may hold or overlap another. */

@@ -19,6 +19,8 @@ void redact_variable(buf *out, slice name, slice value);
 
 /* This process's secret variables, if their values are distinct enough to look for in text. */
 const variables *redact_own_secrets(void);
+/* Counts one more value among them, if it is as distinct. No other thread may be redacting. */
+void redact_add_own_secret(slice value);
 /* Appends `text` with the mark in place of each of the values. */
 void redact_values(buf *out, slice text, const variables *secrets);
 /* Does that, with this process's secrets, to each text in an object. */

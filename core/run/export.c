@@ -135,11 +135,12 @@ static bool add_entry(zip_t *archive, const char *dir, const char *prefix, const
     char *path = path_join(dir, own);
     char *name = path_join(prefix, own);
     os_file_info info;
-    /* Not the tap's library, a document's draft, or an earlier export. */
+    /* Not the tap's library, a document's draft, an earlier export, or secrets on their way to a helper. */
     const bool is_wanted = !slice_ends(base, ".dll") && !slice_ends(base, ".so") &&
                            !slice_ends(base, ".new") && !slice_ends(base, ".zip") &&
-                           !slice_is(base, RUN_FILE_UNPACKED) && export_is_safe_name(slice_of(name)) &&
-                           zip_name_locate(archive, name, 0) < 0 && os_stat(path, &info) && !info.is_stream;
+                           !slice_ends(base, ".private") && !slice_is(base, RUN_FILE_UNPACKED) &&
+                           export_is_safe_name(slice_of(name)) && zip_name_locate(archive, name, 0) < 0 &&
+                           os_stat(path, &info) && !info.is_stream;
     const size_t error_size = error->size;
     bool is_added = !is_wanted || (info.is_dir ? add_folder(archive, path, name, error)
                                                : add_file(archive, path, name, &info, error));

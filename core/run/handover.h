@@ -11,5 +11,8 @@ bool handover_save(const run_meta *meta, const char *dir, buf *error);
 bool handover_take_command(run_meta *meta, const char *dir, arena *memory);
 /* For the inspector: puts the real --notify command in `meta`, or NULL if that is lost. */
 void handover_take_notify(run_meta *meta, const char *dir, arena *memory);
+/* For the inspector, before it starts a thread: the command's secrets become its own, to be hidden anywhere.
+ */
+void handover_take_secrets(const char *dir);
 
 #endif

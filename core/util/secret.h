@@ -115,12 +115,13 @@ static inline bool secret_is_switch(slice value)
     return is_one;
 }
 
+enum { SECRET_SHORTEST_SOUGHT = 6 };
+
 /* Whether a variable's value is a secret that is distinct enough to look for in other text. */
 static inline bool secret_is_sought(slice name, slice value)
 {
-    enum { SHORTEST_VALUE = 6 };
-    return value.size >= SHORTEST_VALUE && secret_is_name(name) && !secret_is_lookalike(name, value) &&
-           !secret_is_switch(value);
+    return value.size >= SECRET_SHORTEST_SOUGHT && secret_is_name(name) &&
+           !secret_is_lookalike(name, value) && !secret_is_switch(value);
 }
 
 #endif

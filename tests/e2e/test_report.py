@@ -268,6 +268,14 @@ def test_secrets_are_neither_stored_nor_reported(project):
     assert "no entry for just-some-words" in report(project, "--no-redact")
 
 
+def test_a_secret_of_the_command_is_hidden_where_the_build_prints_it_bare(project):
+    project.write("build.sh", 'echo "a.c:1:1: error: refused $1 for $3, $A_TOKEN and $B_TOKEN"; exit 1\n')
+    project.watch("sh", "-c", 'A_TOKEN=first-words B_TOKEN=second-words sh build.sh "$@"', "sh", "login", "--password", "third words", status=1)
+    text = report(project)
+    assert "refused login for [redacted], [redacted] and [redacted]\n" in text and not re.search("(first|second|third).words", text)
+    assert not list(project.base.glob("home/runs/*/*.private"))
+
+
 def test_no_document_of_a_run_has_a_secret_variables_value(project):
     upstream = Upstream(project, {"build.ninja": manifest(("out", "false"))})
     project.bare("git", "commit", "--allow-empty", "-m", "Log in with just-some-words")
