@@ -69,7 +69,7 @@ tool_facts disk_find_program(snapshot *s, const char *program)
                                                        slice_from(name, name.size - MIN_OF(name.size, 4)));
     const char *const here[] = {s->cwd, NULL};
     const char *const *folders = has_folder ? here : snapshot_folders(s, "PATH", &s->memory);
-    tool_facts tool = {FACT_NO, NULL, NULL};
+    tool_facts tool = {.found = FACT_NO};
     slice endings = slice_of(is_whole ? "" : ".exe .bat .cmd");
     do {
         const slice ending = slice_word(&endings);

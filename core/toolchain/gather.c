@@ -6,12 +6,13 @@
 
 #include <string.h>
 
-void gather_version(snapshot *s, prober *p, tool_facts *tool)
+void gather_version(snapshot *s, prober *p, tool_facts *tool, const char *dir)
 {
     const char *const argv[] = {tool->path, "--version", NULL};
     if (tool->found == FACT_YES) {
-        const probe_result answer = probe_run(p, s->env, (probe_request){.argv = argv});
-        const slice version = version_in(slice_of(answer.outcome == PROBE_PASSED ? answer.output : NULL));
+        tool->asked = probe_run(p, s->env, (probe_request){.argv = argv, .dir = dir});
+        const slice version =
+            version_in(slice_of(tool->asked.outcome == PROBE_PASSED ? tool->asked.output : NULL));
         tool->version = version.size ? arena_copy(&s->memory, version) : NULL;
     }
 }
@@ -72,10 +73,10 @@ static void gather_tools(snapshot *s, prober *p)
         s->ninja = disk_find_program(s, "ninja-build");
     }
     if (!s->argv || (!s->cache.path && (runs_cmake || s->project.has_cmake))) {
-        gather_version(s, p, &s->cmake);
+        gather_version(s, p, &s->cmake, s->cwd);
     }
     if (!s->argv || s->has_manifest || s->project.is_pytorch) {
-        gather_version(s, p, &s->ninja);
+        gather_version(s, p, &s->ninja, s->cwd);
     }
 }
 

@@ -23,8 +23,8 @@ void gather_level_zero(snapshot *s, prober *p);
 /* Whether the files show a Triton without Intel's backend. */
 bool python_has_other_triton(snapshot *s);
 
-/* Asks a tool that was found for its version. */
-void gather_version(snapshot *s, prober *p, tool_facts *tool);
+/* Asks a tool that was found for its version. A version manager chooses by `dir`, which may be NULL. */
+void gather_version(snapshot *s, prober *p, tool_facts *tool, const char *dir);
 
 /* All that a compiler's name, folder and options tell. `text` may have a launcher and options. */
 compiler_facts compiler_named(snapshot *s, const char *origin, const char *text);

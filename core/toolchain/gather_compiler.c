@@ -216,7 +216,7 @@ static probe_result ask(snapshot *s, prober *p, const compiler_facts *c, const c
 /* cl.exe's banner is translated, but for its number and the name of its target. */
 static void read_banner(snapshot *s, compiler_facts *c)
 {
-    slice rest = slice_of(c->asked.output);
+    slice rest = slice_of(c->tool.asked.output);
     slice banner = slice_split(&rest, '\n');
     while (rest.size && !version_in(banner).size) {
         banner = slice_split(&rest, '\n');
@@ -231,24 +231,25 @@ static void read_banner(snapshot *s, compiler_facts *c)
         c->target = named ? named : c->target;
     }
     if (c->family == FAMILY_OTHER) {
-        c->family = family_of(c->banner) ? family_of(c->banner) : family_of(c->asked.output);
+        c->family = family_of(c->banner) ? family_of(c->banner) : family_of(c->tool.asked.output);
     }
 }
 
 static void examine(snapshot *s, prober *p, compiler_facts *c, language_id language)
 {
-    c->asked = ask(s, p, c, c->family == FAMILY_MSVC ? NULL : "--version");
-    if (c->asked.outcome == PROBE_PASSED || (c->asked.outcome == PROBE_FAILED && c->family == FAMILY_MSVC)) {
+    c->tool.asked = ask(s, p, c, c->family == FAMILY_MSVC ? NULL : "--version");
+    if (c->tool.asked.outcome == PROBE_PASSED ||
+        (c->tool.asked.outcome == PROBE_FAILED && c->family == FAMILY_MSVC)) {
         read_banner(s, c);
     }
-    if (c->asked.outcome == PROBE_PASSED && !c->flag && c->family != FAMILY_MSVC) {
-        const char *stated = c->asked.output ? strstr(c->asked.output, "\nTarget: ") : NULL;
+    if (c->tool.asked.outcome == PROBE_PASSED && !c->flag && c->family != FAMILY_MSVC) {
+        const char *stated = c->tool.asked.output ? strstr(c->tool.asked.output, "\nTarget: ") : NULL;
         slice triple = slice_of(stated                    ? stated + strlen("\nTarget: ")
                                 : c->family == FAMILY_GCC ? ask(s, p, c, "-dumpmachine").output
                                                           : NULL);
         take_triple(s, c, slice_word(&triple));
     }
-    if (c->asked.outcome != PROBE_TIMED_OUT) {
+    if (c->tool.asked.outcome != PROBE_TIMED_OUT) {
         /* Only MSVC finds its own headers through the environment. */
         const bool includes = c->family == FAMILY_MSVC && snapshot_variable(s, "INCLUDE");
         const char *const more[] = {"-c", language == LANGUAGE_C ? "probe.c" : "probe.cpp", NULL};
@@ -268,7 +269,7 @@ void gather_compilers(snapshot *s, prober *p)
         const compiler_facts *first = &s->compilers[LANGUAGE_C];
         /* A default C++ compiler comes with the C one, so a build spends no time on it. */
         const bool is_worth = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE || !s->argv;
-        const bool hangs = language != LANGUAGE_C && first->asked.outcome == PROBE_TIMED_OUT &&
+        const bool hangs = language != LANGUAGE_C && first->tool.asked.outcome == PROBE_TIMED_OUT &&
                            slice_is(slice_of(first->tool.path), c->tool.path ? c->tool.path : "");
         if (c->tool.found == FACT_YES && is_worth && !hangs) {
             examine(s, p, c, language);

@@ -272,7 +272,7 @@ static void look_in_root(snapshot *s, prober *p, const char *compiler)
             disk_find_program(s, snapshot_join(&s->memory, one->root,
                                                kept_text(&s->memory, "bin%s/%s", i ? "64" : "", compiler)));
     }
-    gather_version(s, p, &one->icx);
+    gather_version(s, p, &one->icx, NULL);
     one->has_headers = disk_has_any(s, one->root, "include/sycl/sycl.hpp include/sycl/CL/sycl.hpp");
     one->has_sycl_library = one->has_opencl_library = one->root_exists == FACT_YES ? FACT_NO : FACT_UNKNOWN;
     for (size_t i = 0; i < 2; i++) {
@@ -309,7 +309,8 @@ static void find_ocloc(snapshot *s, prober *p)
     one->ocloc = disk_find_program(s, "ocloc");
     for (size_t i = 0; i < COUNT_OF(searched); i++) {
         if (one->ocloc.found != FACT_YES && disk_has(s, searched[i], file) == FACT_YES) {
-            one->ocloc = (tool_facts){FACT_YES, snapshot_join(&s->memory, searched[i], file), NULL};
+            one->ocloc =
+                (tool_facts){.found = FACT_YES, .path = snapshot_join(&s->memory, searched[i], file)};
         }
     }
     const char *own = snapshot_variable(s, "OCLOC_ROOT");
@@ -317,7 +318,7 @@ static void find_ocloc(snapshot *s, prober *p)
         own ? snapshot_join(&s->memory, own, "bin")
             : snapshot_join(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
     one->ocloc_off_path = disk_has(s, installed, file) == FACT_YES ? installed : NULL;
-    gather_version(s, p, &one->ocloc);
+    gather_version(s, p, &one->ocloc, NULL);
 }
 
 void gather_oneapi(snapshot *s, prober *p)
@@ -330,7 +331,7 @@ void gather_oneapi(snapshot *s, prober *p)
     const char *compiler =
         slice_is(slice_of(snapshot_setting(s, "XPU_SYCL_COMPILER")), "dpclang") ? "dpclang" : "icx";
     tool_facts on_path = disk_find_program(s, s->profile == PROFILE_TRITON ? "icpx" : compiler);
-    gather_version(s, p, &on_path);
+    gather_version(s, p, &on_path, NULL);
     one->icx_on_path = on_path.path;
     one->icx_on_path_version = on_path.version;
     if (s->profile == PROFILE_TRITON) {

@@ -41,6 +41,9 @@ static void ask_python(snapshot *s, prober *p)
     python_facts *python = &s->python;
     const char *const argv[] = {python->tool.path, "-X", "utf8", "-c", script, NULL};
     const probe_result answer = probe_run(p, s->launched, (probe_request){.argv = argv, .dir = s->cwd});
+    /* Python 2 runs, but refuses the option. */
+    python->tool.asked = text_mentions(answer.output, "-X is reserved") ? (probe_result){0} : answer;
+    python->tool.asked.command = python->tool.path;
     for (slice lines = slice_of(answer.outcome == PROBE_PASSED ? answer.output : NULL); lines.size;) {
         slice line = slice_trim(slice_split(&lines, '\n'));
         const slice key = slice_split(&line, ' ');
@@ -89,7 +92,7 @@ static tool_facts python_of_command(snapshot *s)
         return program;
     }
     const char *dir = arena_copy(&s->memory, folder_above(slice_of(program.path)));
-    tool_facts tool = {FACT_NO, NULL, NULL};
+    tool_facts tool = {.found = FACT_NO};
     for (slice names = slice_of(s->windows ? "python ../python" : "python3 python");
          program.path && names.size && !tool.path;) {
         tool = disk_find_tool(s, snapshot_join(&s->memory, dir, arena_copy(&s->memory, slice_word(&names))));

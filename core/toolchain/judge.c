@@ -38,7 +38,7 @@ bool judge_uses_msvc_shell(const judge *j)
     const bool is_like_cl =
         c->family == FAMILY_MSVC || c->family == FAMILY_INTEL ||
         (c->family == FAMILY_CLANG && !text_mentions(c->tool.path, "mingw") &&
-         !text_mentions(c->tool.path, "msys") && !text_mentions(c->asked.output, "windows-gnu"));
+         !text_mentions(c->tool.path, "msys") && !text_mentions(c->tool.asked.output, "windows-gnu"));
 
     return s->windows && !j->shell_is_moot &&
            (c->program ? is_like_cl : !s->cache.path || s->cache.is_foreign) && !snapshot_uses_msbuild(s);
@@ -73,12 +73,15 @@ const char *judge_cross(const judge *j)
     if (file && !words_include("vcpkg.cmake conan_toolchain.cmake", path_base(slice_of(file)))) {
         return kept_text(j->memory, "CMAKE_TOOLCHAIN_FILE=%s", file);
     }
-    static const char *const targets[] = {"CMAKE_GENERATOR_PLATFORM", "VCPKG_TARGET_TRIPLET"};
+    static const char *const targets[] = {"CMAKE_GENERATOR_PLATFORM", "CMAKE_SYSTEM_PROCESSOR",
+                                          "CMAKE_C_COMPILER_TARGET", "CMAKE_CXX_COMPILER_TARGET",
+                                          "VCPKG_TARGET_TRIPLET"};
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         slice value = slice_of(cached_or_set(s, targets[i]));
         const machine named = machine_named(slice_split(&value, i ? '-' : ','));
         /* vcpkg writes a triplet into the cache for whichever compiler it finds. */
-        if (named && named != s->machine && (i == 0 || snapshot_setting(s, targets[i]))) {
+        if (named && named != (s->cache.is_foreign && s->cache.host ? s->cache.host : s->machine) &&
+            (slice_starts(slice_of(targets[i]), "CMAKE") || snapshot_setting(s, targets[i]))) {
             return kept_text(j->memory, "%s=%s", targets[i], cached_or_set(s, targets[i]));
         }
     }

@@ -55,7 +55,8 @@ static void judge_one(judge *j, language_id language)
         j->compilers_may_change};
     const bool is_used = c->family != FAMILY_MSVC || judge_uses_msvc_shell(j);
     if (matters && is_used &&
-        judge_probe(j, failed, today->asked.outcome == PROBE_TIMED_OUT ? &today->asked : &today->probe,
+        judge_probe(j, failed,
+                    today->tool.asked.outcome == PROBE_TIMED_OUT ? &today->tool.asked : &today->probe,
                     name)) {
         return;
     }

@@ -16,6 +16,14 @@ static void add_found(judge *j, const char *id, const char *name, const tool_fac
     }
 }
 
+/* A wrapper that pip or a version manager left behind is on PATH, and yet starts nothing. */
+static bool judge_broken(judge *j, const char *id, const tool_facts *tool, const char *fix, bool provisional)
+{
+    const finding broken = {id,   LEVEL_ERROR, kept_text(j->memory, "The %s on PATH does not run", id),
+                            NULL, fix,         provisional};
+    return judge_probe(j, broken, &tool->asked, id);
+}
+
 /* pip fetches a project's build tools by itself. */
 static bool may_bring_tools(const snapshot *s)
 {
@@ -50,9 +58,10 @@ static void judge_cmake(judge *j)
                                "CMake 4 dropped compatibility with versions before 3.5.",
                                fix_set(j, "CMAKE_POLICY_VERSION_MINIMUM", "3.5"),
                                is_wrapped || s->command.uses_presets});
-    } else {
+    } else if (!will_configure || !judge_broken(j, "cmake", &s->cmake, fix_install(j, "cmake"), is_wrapped)) {
         add_found(j, "cmake", "CMake",
-                  s->cache.version ? &(tool_facts){FACT_YES, s->cache.path, s->cache.version} : &s->cmake);
+                  s->cache.version ? &(tool_facts){.path = s->cache.path, .version = s->cache.version}
+                                   : &s->cmake);
     }
 }
 
@@ -61,9 +70,10 @@ static void judge_ninja(judge *j)
     const snapshot *s = j->s;
     const bool is_wrapped = s->command.kind == COMMAND_PYTHON || s->command.kind == COMMAND_SCRIPT;
     const bool is_asked = text_mentions(snapshot_generator(s), "Ninja") || (s->has_manifest && !s->argv);
-    const bool is_missing = s->ninja.found == FACT_NO && !s->cache.path && !s->is_building &&
-                            !may_bring_tools(s) && !snapshot_setting(s, "CMAKE_MAKE_PROGRAM") &&
-                            s->command.kind != COMMAND_BUILD && s->command.kind != COMMAND_INERT;
+    const bool comes_from_path = !s->cache.path && !s->is_building && !may_bring_tools(s) &&
+                                 !snapshot_setting(s, "CMAKE_MAKE_PROGRAM") &&
+                                 s->command.kind != COMMAND_BUILD && s->command.kind != COMMAND_INERT;
+    const bool is_missing = comes_from_path && s->ninja.found == FACT_NO;
     /* pip's ninja went with its isolated environment, and the next build names a new one. */
     const bool is_renewed = may_bring_tools(s) && s->command.kind != COMMAND_BUILD;
     if (s->cache.has_make_program == FACT_NO && !s->is_building && !is_renewed &&
@@ -79,7 +89,8 @@ static void judge_ninja(judge *j)
         judge_add(j, (finding){"ninja", LEVEL_WARNING,
                                "ninja is not on PATH, so PyTorch falls back on a slower build tool", NULL,
                                fix_install(j, "ninja"), is_wrapped});
-    } else {
+    } else if (!comes_from_path || !is_asked ||
+               !judge_broken(j, "ninja", &s->ninja, fix_install(j, "ninja"), is_wrapped)) {
         add_found(j, "ninja", "ninja", &s->ninja);
     }
 }
@@ -110,7 +121,9 @@ static void judge_python(judge *j)
         judge_add(j,
                   (finding){"python", LEVEL_INFO, "Python is behind a script, which --no-probes does not run",
                             python->tool.path, NULL, false});
-    } else {
+    } else if (!judge_broken(j, "python", &python->tool,
+                             "Activate or make anew the project's virtual or conda environment.",
+                             s->argv != NULL)) {
         add_found(j, "python", "Python", &python->tool);
     }
 }

@@ -42,6 +42,8 @@ static bool judge_activation(judge *j)
     const oneapi_facts *one = &s->oneapi;
     const char *setting =
         one->root_origin ? kept_text(j->memory, "%s=%s", one->root_origin, one->root) : one->root;
+    const finding broken = {"oneapi", LEVEL_ERROR,   "oneAPI's compiler does not run",
+                            NULL,     fix_oneapi(j), j->sdks_may_change};
     if (!one->root) {
         add(j, "oneapi", LEVEL_ERROR, "The oneAPI environment is not active", why_inactive(j), fix_oneapi(j));
     } else if (one->icx.found == FACT_NO) {
@@ -53,6 +55,8 @@ static bool judge_activation(judge *j)
                       one->root_exists == FACT_NO ? "points to a folder that does not exist"
                                                   : "has no icx in its bin folder"),
             setting, one->root_origin && better ? fix_set(j, one->root_origin, better) : fix_oneapi(j));
+    } else if (judge_probe(j, broken, &one->icx.asked, "icx")) {
+        return false;
     } else if (one->icx.found == FACT_UNKNOWN) {
         add(j, "oneapi", LEVEL_INFO, "oneAPI is on a network drive, which is not looked at", setting, NULL);
     } else if (!one->root_origin && !one->icx_on_path) {

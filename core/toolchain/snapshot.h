@@ -24,6 +24,7 @@ typedef struct {
     fact found;
     const char *path;
     const char *version;
+    probe_result asked; /* for that version */
 } tool_facts;
 
 typedef enum { FAMILY_OTHER, FAMILY_GCC, FAMILY_CLANG, FAMILY_MSVC, FAMILY_INTEL } compiler_family;
@@ -40,7 +41,6 @@ typedef struct {
     const char *flag;        /* such as -m32, if that sets the target */
     const char *flag_origin; /* the variable that holds it */
     bool is_for_other_os;
-    probe_result asked;
     probe_result probe;
 } compiler_facts;
 

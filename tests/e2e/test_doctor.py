@@ -128,6 +128,17 @@ def test_build_tools_and_python(project):
     assert doctor(project, PATH=f"{project.dir}/bin:/usr/bin")["python"]["level"] == "ok"
 
 
+def test_a_tool_that_is_there_but_does_not_run(project):
+    for name in "cmake", "ninja", "python", "icx":
+        project.write(f"bin/{name}", f"#!/bin/sh\necho no module named {name} >&2; exit 1\n", executable=True)
+    env = {"PATH": f"{project.dir}/bin:/usr/bin", "CMPLR_ROOT": project.dir}
+    assert doctor(project, **env).problems == {}
+    cmake_project(project)
+    verdict = doctor(project, "--profile", "xpu", **env, CMAKE_GENERATOR="Ninja")
+    assert verdict.problems == dict.fromkeys(["cmake", "ninja", "python", "oneapi"], "error")
+    assert all("no module named" in verdict[name]["evidence"] for name in verdict.problems)
+
+
 def test_pyenvs_choice_is_read_from_its_files(project):
     root = project.base / "pyenv"
     project.write(root / "shims/python", f"#!/bin/sh\ntouch {project.dir}/ran\n", executable=True)

@@ -71,7 +71,8 @@ def test_the_environment_that_ninja_receives_is_judged(project):
     assert "ninja received" in stored(project).document["basis"]
 
 
-@pytest.mark.parametrize("declaration", [["-DCMAKE_SYSTEM_NAME=Linux"], ["--toolchain", "x86.cmake"], ["-DCMAKE_C_COMPILER=gcc"]])
+@pytest.mark.parametrize("declaration", [["-DCMAKE_SYSTEM_NAME=Linux"], ["--toolchain", "x86.cmake"], ["-DCMAKE_C_COMPILER=gcc"],
+                                         ["-DCMAKE_SYSTEM_PROCESSOR=i686"]])
 def test_strict_heeds_what_the_command_declares(project, declaration):
     cmake_project(project)
     project.write("x86.cmake", "set(CMAKE_SYSTEM_NAME Linux)\n")
