@@ -31,6 +31,9 @@ void say(const char *format, ...) PRINTF_LIKE(1, 2);
 int32_t fail_with(buf *error, int32_t status);
 /* Appends a line that is safe to print. */
 void add_line(buf *out, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Appends it indented and wrapped. A line that is indented already is a command or a picture, and stays
+ * whole. */
+void add_advice(buf *out, const char *advice, int32_t width);
 /* These print and free our own text, or a build's bytes. They return the exit status. */
 int32_t print_text(buf *text);
 int32_t print_bytes(buf *bytes);

@@ -7,7 +7,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PROSE_WIDTH = 78, LONGEST_QUOTE = 500, LONGEST_BRIEF = 200, LINES_QUOTED = 6, OTHERS_SHOWN = 8, FILES_SHOWN = 10 };
+enum {
+    PROSE_WIDTH = 78,
+    LONGEST_QUOTE = 500,
+    LONGEST_BRIEF = 200,
+    LINES_QUOTED = 6,
+    OTHERS_SHOWN = 8,
+    FILES_SHOWN = 10
+};
 
 static void add_lines_json(cJSON *object, const char *key, const char *lines)
 {
@@ -74,27 +81,6 @@ static void add_cut(buf *out, const char *lead, slice text, size_t longest)
     add_line(out, "%s%.*s%s", lead, (int)size, text.data, size < text.size ? " ..." : "");
 }
 
-/* An indented line is a command or a picture, and stays whole. */
-static void add_advice(buf *out, const char *advice)
-{
-    buf row = {0};
-    for (slice rest = slice_of(advice); rest.size;) {
-        slice line = slice_split(&rest, '\n');
-        buf_add(&row, slice_starts(line, " ") ? line : slice_word(&line));
-        for (slice word = slice_word(&line); word.size && row.data[0] != ' '; word = slice_word(&line)) {
-            if (text_width(buf_slice(&row)) + text_width(word) + 3 > PROSE_WIDTH) {
-                add_line(out, "  %s", buf_text(&row));
-                buf_clear(&row);
-            }
-            buf_puts(&row, row.size ? " " : "");
-            buf_add(&row, word);
-        }
-        add_line(out, "  %s", buf_text(&row));
-        buf_clear(&row);
-    }
-    buf_free(&row);
-}
-
 /* Of a long chain, the end that is nearest to the error. */
 static void add_quoted(buf *out, const char *lines, bool from_end)
 {
@@ -141,7 +127,7 @@ static void add_root(buf *out, const cause *c)
         add_line(out, "Step: %s", c->step_name);
     }
     buf_puts(out, "\nWhat to do:\n");
-    add_advice(out, c->advice);
+    add_advice(out, c->advice, PROSE_WIDTH);
 }
 
 static void add_others(buf *out, const diagnosis *found)
@@ -174,7 +160,8 @@ static void add_warnings(buf *out, const diagnosis *found)
         }
         add_line(out, "%7" PRId64 "  %s: %s", total, groups[first].flag, groups[first].message);
         for (size_t i = first; i < MIN_OF(end, first + FILES_SHOWN); i++) {
-            add_line(out, "%12" PRId64 "  %s", groups[i].count, *groups[i].file ? groups[i].file : "(no file)");
+            add_line(out, "%12" PRId64 "  %s", groups[i].count,
+                     *groups[i].file ? groups[i].file : "(no file)");
         }
         if (end - first > FILES_SHOWN) {
             add_line(out, "%12s  and %zu more files", "", end - first - FILES_SHOWN);

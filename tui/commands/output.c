@@ -11,6 +11,26 @@ void add_line(buf *out, const char *format, ...)
     buf_free(&line);
 }
 
+void add_advice(buf *out, const char *advice, int32_t width)
+{
+    buf row = {0};
+    for (slice rest = slice_of(advice); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        buf_add(&row, slice_starts(line, " ") ? line : slice_word(&line));
+        for (slice word = slice_word(&line); word.size && row.data[0] != ' '; word = slice_word(&line)) {
+            if (text_width(buf_slice(&row)) + text_width(word) + 3 > width) {
+                add_line(out, "  %s", buf_text(&row));
+                buf_clear(&row);
+            }
+            buf_puts(&row, row.size ? " " : "");
+            buf_add(&row, word);
+        }
+        add_line(out, "  %s", buf_text(&row));
+        buf_clear(&row);
+    }
+    buf_free(&row);
+}
+
 void say(const char *format, ...)
 {
     buf message = {0};

@@ -110,7 +110,7 @@ void verdict_say_findings(const findings *found)
  */
 static void say_cause(const run *r)
 {
-    enum { LONGEST_EVIDENCE = 400 };
+    enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof "buildsitter: " };
     char *report = path_join(r->dir, RUN_FILE_REPORT);
     os_file_info info;
     const bool has_report = os_stat(report, &info);
@@ -126,7 +126,10 @@ static void say_cause(const run *r)
         say("cause: %s", root->title);
         say("  %.*s%s", (int)MIN_OF(evidence.size, LONGEST_EVIDENCE), evidence.data,
             evidence.size > LONGEST_EVIDENCE ? " ..." : "");
-        say_lines("  ", "  ", root->advice);
+        buf advice = {0};
+        add_advice(&advice, root->advice, os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
+        say_lines("", "", buf_text(&advice));
+        buf_free(&advice);
     }
     if (report_copy_error(r)) {
         say("--report: %s", report_copy_error(r));
