@@ -79,7 +79,7 @@ def test_a_failure_stays_in_the_scrollback(project, terminal):
     window.shows("EXIT=1")
     scrollback = window.screen("-S", "-")
     assert all(text in scrollback for text in ("failed step: bad.o (exit 3)", "a.c:3:1: error: it broke", "failed (exit 1)"))
-    advice = scrollback.split("cause: ")[1].split("buildsitter: report: ")[0].splitlines()[1:]
+    advice = scrollback.split("buildsitter: cause: ")[1].split("buildsitter: report: ")[0].splitlines()[1:]
     assert len(advice) > 2 and all(row.startswith("buildsitter:   ") for row in advice)
 
 
