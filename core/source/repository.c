@@ -277,21 +277,20 @@ static bool describe(git_commit *commit, bool exactly, buf *out)
     return found;
 }
 
-/* Before 1.7, libgit2's walks fail where a shallow clone's history ends. This goes as far as the history is
- * one line: it frees the commit, and returns its only parent or NULL. */
-static git_commit *step_back(git_commit *commit)
-{
-    git_commit *parent = NULL;
-    if (git_commit_parentcount(commit) == 1) {
-        git_commit_parent(&parent, commit, 0);
-    }
-    git_commit_free(commit);
-    return parent;
-}
-
 typedef VEC(git_oid) commit_list;
 
-/* The commit and those of its ancestors that a shallow clone has, nearest first. */
+static bool is_among(const commit_list *all, const git_oid *id)
+{
+    for (size_t i = 0; i < all->count; i++) {
+        if (git_oid_equal(&all->items[i], id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The commit and its ancestors, nearest first. Before 1.7, libgit2's own walks fail, and leak, where a
+ * shallow clone's history ends. */
 static commit_list list_history(git_repository *repo, const git_oid *start)
 {
     commit_list all = {0};
@@ -301,11 +300,7 @@ static commit_list list_history(git_repository *repo, const git_oid *start)
         git_commit_lookup(&commit, repo, &all.items[i]);
         for (unsigned n = 0; commit && n < git_commit_parentcount(commit); n++) {
             git_commit *parent = NULL;
-            bool is_new = git_commit_parent(&parent, commit, n) == 0;
-            for (size_t seen = 0; is_new && seen < all.count; seen++) {
-                is_new = !git_oid_equal(&all.items[seen], git_commit_id(parent));
-            }
-            if (is_new) {
+            if (git_commit_parent(&parent, commit, n) == 0 && !is_among(&all, git_commit_id(parent))) {
                 VEC_PUSH(&all, *git_commit_id(parent));
             }
             git_commit_free(parent);
@@ -368,20 +363,22 @@ static int64_t walk_between(git_repository *repo, const git_oid *from, const git
     return result == GIT_ITEROVER ? (int64_t)count : UNKNOWN;
 }
 
-static int64_t step_between(git_repository *repo, const git_oid *from, const char *to, size_t most,
+/* Unknown unless the two histories meet in what the clone has. */
+static int64_t step_between(git_repository *repo, const git_oid *from, const git_oid *to, size_t most,
                             buf *lines)
 {
+    commit_list older = list_history(repo, from);
+    commit_list newer = list_history(repo, to);
     size_t count = 0;
-    for (git_commit *at = repository_commit(repo, to); at; at = step_back(at), count++) {
-        if (git_oid_equal(git_commit_id(at), from)) {
-            git_commit_free(at);
-            return (int64_t)count;
-        }
-        if (count < most) {
-            add_commit(repo, git_commit_id(at), lines);
+    for (size_t i = 0; i < newer.count; i++) {
+        if (!is_among(&older, &newer.items[i]) && count++ < most) {
+            add_commit(repo, &newer.items[i], lines);
         }
     }
-    return UNKNOWN;
+    const bool meet = count < newer.count;
+    VEC_FREE(&newer);
+    VEC_FREE(&older);
+    return meet ? (int64_t)count : UNKNOWN;
 }
 
 int64_t pin_add_commits(const char *root, const char *from, const char *to, size_t most, buf *lines)
@@ -392,11 +389,9 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
     git_commit *older = repo ? repository_commit(repo, from) : NULL;
     git_commit *newer = older ? repository_commit(repo, to) : NULL;
     const bool is_shallow = newer && git_repository_is_shallow(repo) == 1;
-    int64_t count = is_shallow ? step_between(repo, git_commit_id(older), to, most, &found) : UNKNOWN;
-    if (newer && count == UNKNOWN) {
-        buf_clear(&found);
-        count = walk_between(repo, git_commit_id(older), git_commit_id(newer), most, &found);
-    }
+    const int64_t count = !newer ? UNKNOWN
+                                 : (is_shallow ? step_between : walk_between)(
+                                       repo, git_commit_id(older), git_commit_id(newer), most, &found);
     buf_puts(lines, count == UNKNOWN ? "" : buf_text(&found));
     git_commit_free(newer);
     git_commit_free(older);
