@@ -135,16 +135,8 @@ static void expand_advice(const scene *s, const cause *c, buf *out)
 static void add_memory_facts(const run *r, const cause *c, buf *out)
 {
     const int64_t peak = c->step == NO_INDEX ? UNKNOWN : r->model.steps.items[c->step].peak_rss_bytes;
-    const int64_t jobs =
-        r->dir && !findings_get(&r->findings, "out-of-memory") ? health_fitting_jobs(r) : UNKNOWN;
     if (peak > 0) {
         buf_printf(out, "This step had reached %s of memory.\n", format_bytes(peak).text);
-    }
-    if (jobs > 0) {
-        buf_printf(out,
-                   "By this run's peaks, %" PRId64 " job%s would have fitted: -j %" PRId64
-                   ", or MAX_JOBS=%" PRId64 ".\n",
-                   jobs, jobs == 1 ? "" : "s", jobs, jobs);
     }
 }
 
@@ -231,11 +223,13 @@ void advise(scene *s, cause *c)
         buf_printf(&advice, "The command, to run by hand and see its output:\n  %s\n", buf_text(&text));
     }
     if (is_starved || (r && (r->facts & FACT_MEMORY))) {
+        const char *memory_check = "out-of-memory";
         add_memory_facts(s->run, c, &advice);
+        add_findings(s->run, &(text_list){&memory_check, 1}, &advice);
     }
-    const char *memory_check = "out-of-memory";
-    const text_list memory_checks = {&memory_check, 1};
-    add_findings(s->run, is_starved ? &memory_checks : is_vague || !r ? NULL : &r->checks, &advice);
+    if (!is_starved) {
+        add_findings(s->run, is_vague || !r ? NULL : &r->checks, &advice);
+    }
     c->advice = advice.size ? cause_text(s->memory, slice_head(buf_slice(&advice), advice.size - 1)) : NULL;
     c->advice = c->advice ? c->advice : "";
     buf_free(&advice);

@@ -115,6 +115,17 @@ static death death_in(int64_t exit_code, log_source output)
     return found;
 }
 
+static bool none_was_cut_short(const run *r)
+{
+    for (size_t i = 0; i < r->model.steps.count; i++) {
+        const step_state state = r->model.steps.items[i].state;
+        if (state != STEP_SUCCEEDED && state != STEP_FAILED) {
+            return false;
+        }
+    }
+    return r->state != RUN_RUNNING;
+}
+
 /* The first step that ran out of memory stands; until then, the first that seemed to. */
 static void conclude(memory_watch *watch, const run *r, uint32_t index, death_facts facts)
 {
@@ -127,11 +138,7 @@ static void conclude(memory_watch *watch, const run *r, uint32_t index, death_fa
     facts.peak_bytes = step ? step->peak_rss_bytes : facts.tightest.build_bytes;
     facts.peaks = peaks.items;
     facts.jobs = peaks.count;
-    facts.are_grown = r->state != RUN_RUNNING;
-    for (size_t i = 0; facts.are_grown && i < r->model.steps.count; i++) {
-        facts.are_grown =
-            r->model.steps.items[i].state == STEP_SUCCEEDED || r->model.steps.items[i].state == STEP_FAILED;
-    }
+    facts.are_grown = step && none_was_cut_short(r);
     watch->verdict = death_judge(&facts, &found);
     const bool replaces = watch->verdict.is_out_of_memory || (step && watch->death.list.count == 0);
     findings_free(replaces ? &watch->death : &found);

@@ -115,7 +115,8 @@ def test_low_memory_is_told_first_and_then_the_jobs_that_fit(project, terminal, 
     summary = checks(project)["out-of-memory"]["summary"]
     jobs = int(re.fullmatch(r"c .* memory with 4 steps running; MAX_JOBS=(\d) would have fitted", summary)[1])
     assert summary in project.call("status").stdout.decode() and f"-j{jobs}" in checks(project)["out-of-memory"]["fix"]
-    assert set(re.findall(r"MAX_JOBS\W+(\d+)", project.call("explain").stdout.decode())) == {str(jobs)}
+    advice = project.call("explain").stdout.decode()
+    assert set(re.findall(r"MAX_JOBS\W+(\d+)", advice)) == {str(jobs)}, advice
     memory = project.status()["memory"]
     assert memory["fitting_jobs"] == jobs and memory["peak_bytes"] > 256 << 20
     largest = max(step["peak_rss_bytes"] for step in project.steps().values())

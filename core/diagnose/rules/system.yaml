@@ -20,7 +20,7 @@ rules:
     title: The machine ran out of memory
     rank: decisive
     facts: memory
-    checks: [memory, out-of-memory]
+    checks: [memory]
     match:
       - 'Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed'
       - 'terminated with signal 9\b|died due to signal 9\b|\(signal: 9, SIGKILL|died with <Signals\.SIGKILL|^Killed$|^\S+: line \d+: +\d+ Killed\b|\] Killed$|: Killed$'
