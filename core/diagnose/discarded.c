@@ -43,7 +43,8 @@ static void search_block(slice text, uint64_t offset, const sieve_hits *hits, su
         /* A command that was tried again with the same words is named once, for its last try. */
         for (size_t j = count; j-- > 0;) {
             if (holds_command(line, suspects[j].failure->argv)) {
-                suspects[j].named_at = suspects[j].named_at == UNKNOWN ? (int64_t)(offset + start) : suspects[j].named_at;
+                suspects[j].named_at =
+                    suspects[j].named_at == UNKNOWN ? (int64_t)(offset + start) : suspects[j].named_at;
                 break;
             }
         }
@@ -53,7 +54,8 @@ static void search_block(slice text, uint64_t offset, const sieve_hits *hits, su
 /* A script that only echoes its probes does not name a failed command. */
 static void find_names(const run *r, suspect *suspects, size_t count)
 {
-    static const char *const words[] = {"returned non-zero", "died with", "failed", "exit status", "exit code", "Error:"};
+    static const char *const words[] = {"returned non-zero", "died with", "failed",
+                                        "exit status",       "exit code", "Error:"};
     const log_source output = run_output(r);
     sieve *reports = sieve_new();
     sieve_hits hits = {0};
@@ -84,9 +86,12 @@ static void finish_cause(scene *s, const suspect *one, cause *c)
     advise(s, c);
     const slice program = path_base(slice_of(one->failure->argv[0]));
     buf_clear(&text);
-    buf_printf(&text, "%s\nThe build discarded this output of %.*s, so it is not in the log.%s", c->advice, (int)program.size,
-               program.data,
-               c->is_inferred ? " That it is the cause is an inference: it is the last command to have failed in silence." : "");
+    buf_printf(
+        &text, "%s\nThe build discarded this output of %.*s, so it is not in the log.%s", c->advice,
+        (int)program.size, program.data,
+        c->is_inferred
+            ? " That it is the cause is an inference: it is the last command to have failed in silence."
+            : "");
     c->advice = cause_text(s->memory, buf_slice(&text));
     buf_free(&text);
 }
@@ -127,7 +132,8 @@ static void insert_cause(diagnosis *found, size_t at, cause c)
         }
     }
     VEC_PUSH(&found->causes, c);
-    memmove(found->causes.items + at + 1, found->causes.items + at, (found->causes.count - 1 - at) * sizeof c);
+    memmove(found->causes.items + at + 1, found->causes.items + at,
+            (found->causes.count - 1 - at) * sizeof c);
     found->causes.items[at] = c;
 }
 
@@ -137,7 +143,8 @@ void discarded_add_causes(rule_set *rules, const run *r, bool has_root, diagnosi
     suspect suspects[MOST_FAILURES];
     size_t count = 0;
     tapped_discarded(r, &failures);
-    for (size_t i = failures.list.count - MIN_OF(failures.list.count, MOST_FAILURES); i < failures.list.count; i++) {
+    for (size_t i = failures.list.count - MIN_OF(failures.list.count, MOST_FAILURES); i < failures.list.count;
+         i++) {
         if (failures.list.items[i].argv[0]) {
             suspects[count++] = (suspect){&failures.list.items[i], UNKNOWN};
         }
@@ -156,7 +163,8 @@ void discarded_add_causes(rule_set *rules, const run *r, bool has_root, diagnosi
         }
     }
     /* Unless the output speaks for itself, a failed build may have ended on its last silent failure. */
-    if (count && !shown && !has_root && r->state == RUN_FAILED && read_cause(rules, r, &suspects[count - 1], found, &c)) {
+    if (count && !shown && !has_root && r->state == RUN_FAILED &&
+        read_cause(rules, r, &suspects[count - 1], found, &c)) {
         insert_cause(found, 0, c);
     }
     tapped_discarded_free(&failures);

@@ -3,9 +3,12 @@
 enum { MOST_CAUSES = 20, WRAPPERS_SEARCHED = 8, LINES_BEFORE = 15, LINES_AFTER = 60, WEIGHT_LOOSE = 30 };
 
 #define COMPLAINT                                                                                            \
-    "(?i)\\b(?:errors?|fatal|fail(?:ed|ure|s)?|cannot|can't|couldn't|could not|unable|not found|no such|denied|"  \
-    "invalid|missing|unsupported|not supported|unknown|unrecognized|unexpected|abort(?:ed|ing)?|refus(?:ed|ing)|" \
-    "too (?:long|many|old|large)|must|requires?|required|does not|is not|mismatch|corrupt(?:ed)?|illegal)\\b(?![./\\\\_-]\\w)"
+    "(?i)\\b(?:errors?|fatal|fail(?:ed|ure|s)?|cannot|can't|couldn't|could not|unable|not found|no "         \
+    "such|denied|"                                                                                           \
+    "invalid|missing|unsupported|not "                                                                       \
+    "supported|unknown|unrecognized|unexpected|abort(?:ed|ing)?|refus(?:ed|ing)|"                            \
+    "too (?:long|many|old|large)|must|requires?|required|does not|is "                                       \
+    "not|mismatch|corrupt(?:ed)?|illegal)\\b(?![./\\\\_-]\\w)"
 #define PLAIN_COMPLAINT "^\\S+: (?:.*: )?(?i:cannot|can't|could not|unable to|failed to) "
 
 static candidate candidate_of(const candidates *all, const mark *m, const log_text *log, int32_t score)
@@ -16,7 +19,8 @@ static candidate candidate_of(const candidates *all, const mark *m, const log_te
 void ranking_add_output(candidates *all, const mark_list *marks, const log_text *log)
 {
     for (size_t i = 0; i < marks->list.count; i++) {
-        candidate c = candidate_of(all, &marks->list.items[i], log, marks_score(marks, &marks->list.items[i]));
+        candidate c =
+            candidate_of(all, &marks->list.items[i], log, marks_score(marks, &marks->list.items[i]));
         c.is_in_output = true;
         if (c.score) {
             VEC_PUSH(all, c);
@@ -93,14 +97,16 @@ static bool is_plain_text(const passage_line *line)
     enum { LONGEST = 600 };
     const slice text = line->d.body;
     return !diagnostic_is_mild(&line->d) && line->d.form < FORM_MAKE && text.size < LONGEST &&
-           !slice_has(text, "ing directory ") && !slice_has(text, " -o ") && !slice_starts(text, "Call Stack");
+           !slice_has(text, "ing directory ") && !slice_has(text, " -o ") &&
+           !slice_starts(text, "Call Stack");
 }
 
 /* The first complaint, or with no pattern the last word, of the command whose failure `wrapper` reports. */
 static bool find_loose(const candidates *all, candidate wrapper, pattern *complaint, candidate *found)
 {
     const bool follows = wrapper.mark.form == FORM_FAILED;
-    passage p = passage_read(wrapper.log, wrapper.mark.offset, follows ? 0 : LINES_BEFORE, follows ? LINES_AFTER : 0);
+    passage p =
+        passage_read(wrapper.log, wrapper.mark.offset, follows ? 0 : LINES_BEFORE, follows ? LINES_AFTER : 0);
     bool is_found = false;
     /* The line after FAILED is the command. */
     for (size_t i = follows ? p.centre + 2 : 0; i < (follows ? p.lines.count : p.centre); i++) {
@@ -128,7 +134,8 @@ static void look_past_wrappers(candidates *all)
     bool is_found = false;
     for (size_t i = 0; !is_found && i < 2 * WRAPPERS_SEARCHED; i++) {
         const bool wants_complaint = i < WRAPPERS_SEARCHED;
-        const candidate *wrapper = i % WRAPPERS_SEARCHED < all->count ? &all->items[i % WRAPPERS_SEARCHED] : NULL;
+        const candidate *wrapper =
+            i % WRAPPERS_SEARCHED < all->count ? &all->items[i % WRAPPERS_SEARCHED] : NULL;
         if (wrapper && wrapper->score >= WEIGHT_WRAPPER && wrapper->score == wrapper->mark.weight &&
             (wants_complaint || (wrapper->score == WEIGHT_STEP && all->items[0].score == WEIGHT_STEP))) {
             is_found = find_loose(all, *wrapper, wants_complaint ? complaint : NULL, &found);
@@ -149,7 +156,8 @@ static bool explains(const candidate *earlier, const candidate *root)
         return false;
     }
     lazy_pattern *matched = earlier->mark.match.pattern;
-    const slice same = lazy_find(matched, own, NULL) ? pattern_group(matched->compiled, own, "same") : slice_of(NULL);
+    const slice same =
+        lazy_find(matched, own, NULL) ? pattern_group(matched->compiled, own, "same") : slice_of(NULL);
     return slice_find_folded(text, same) != SLICE_NOT_FOUND;
 }
 
@@ -157,7 +165,8 @@ static void promote_explanation(candidates *all)
 {
     size_t best = 0;
     for (size_t i = 1; i < all->count; i++) {
-        if ((!best || all->items[i].mark.offset > all->items[best].mark.offset) && explains(&all->items[i], &all->items[0])) {
+        if ((!best || all->items[i].mark.offset > all->items[best].mark.offset) &&
+            explains(&all->items[i], &all->items[0])) {
             best = i;
         }
     }

@@ -205,7 +205,8 @@ static bool is_folded(slice line, slice next, size_t width)
         return false;
     }
     /* A wide character takes two cells, but has three bytes. */
-    return (size == width && !slice_ends(line, ":")) || (slice_ends(line, " ") && line.size + word.size >= width);
+    return (size == width && !slice_ends(line, ":")) ||
+           (slice_ends(line, " ") && line.size + word.size >= width);
 }
 
 void wrapping_undo_records(slice text, size_t *width, buf *out)

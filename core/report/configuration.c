@@ -62,11 +62,13 @@ static bool next_entry(slice *rest, cache_entry *entry)
     return false;
 }
 
-/* The cache does not say which values were given and which are defaults. These are the ones that people give. */
+/* The cache does not say which values were given and which are defaults. These are the ones that people give.
+ */
 static bool is_choice(const cache_entry *entry, const map *advanced)
 {
-    static const char *const usual[] = {"CMAKE_BUILD_TYPE", "CMAKE_TOOLCHAIN_FILE", "CMAKE_PREFIX_PATH",
-                                        "CMAKE_EXE_LINKER_FLAGS", "CMAKE_SHARED_LINKER_FLAGS", "CMAKE_SYSROOT"};
+    static const char *const usual[] = {"CMAKE_BUILD_TYPE",          "CMAKE_TOOLCHAIN_FILE",
+                                        "CMAKE_PREFIX_PATH",         "CMAKE_EXE_LINKER_FLAGS",
+                                        "CMAKE_SHARED_LINKER_FLAGS", "CMAKE_SYSROOT"};
     static const char *const system_compilers[] = {"/usr/bin/cc", "/usr/bin/c++"};
     const slice name = entry->name;
     if (slice_is(entry->type, "INTERNAL") || slice_is(entry->type, "STATIC")) {
@@ -84,7 +86,8 @@ static bool is_choice(const cache_entry *entry, const map *advanced)
                (slice_ends(name, "_COMPILER") && !slice_has(name, "_RC_") &&
                 !slice_is_any(entry->value, system_compilers, COUNT_OF(system_compilers)));
     }
-    return map_get(advanced, slice_hash(name)) == NO_INDEX && (slice_is(entry->type, "BOOL") || slice_is(entry->type, "STRING"));
+    return map_get(advanced, slice_hash(name)) == NO_INDEX &&
+           (slice_is(entry->type, "BOOL") || slice_is(entry->type, "STRING"));
 }
 
 static void add_cmake(cJSON *words, const char *dir, slice cache)

@@ -29,7 +29,8 @@ bool leaks_search(leak_search *search, const run *r)
 {
     bool has_more = false;
     buf room = {0};
-    for (size_t store = 0; store < STORE_COUNT && search->found.count < redact_own_secrets()->list.count; store++) {
+    for (size_t store = 0; store < STORE_COUNT && search->found.count < redact_own_secrets()->list.count;
+         store++) {
         const log_source source = {.file = r->stores[store], .size = os_file_size(r->stores[store])};
         if (source.size > search->searched[store]) {
             const uint64_t from = search->searched[store] - MIN_OF(search->searched[store], LONGEST_SECRET);
@@ -82,7 +83,8 @@ void leaks_load(const run *r, variables *secrets)
         const size_t size = (size_t)MIN_OF(MAX_OF(json_count(place, "size"), 0), LONGEST_SECRET);
         slice value = {0};
         if (store >= 0 && store < STORE_COUNT) {
-            value = source_read(&(log_source){.file = r->stores[store], .size = offset + size}, offset, size, &room);
+            value = source_read(&(log_source){.file = r->stores[store], .size = offset + size}, offset, size,
+                                &room);
         } else {
             buf_clear(&room);
             pin_add_patch(r, &room);

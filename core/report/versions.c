@@ -65,7 +65,10 @@ static void add_versions(const writer *w, buf *out)
         if (!layout[i].label) {
             end_group(out);
         } else if (is_full || (value && !layout[i].is_torch_only)) {
-            buf_printf(out, "%s: %s\n", layout[i].label, value ? value : layout[i].is_torch_only ? "N/A" : NOT_COLLECTED);
+            buf_printf(out, "%s: %s\n", layout[i].label,
+                       value                     ? value
+                       : layout[i].is_torch_only ? "N/A"
+                                                 : NOT_COLLECTED);
         }
     }
     for (size_t i = 0; i < known->list.count; i++) {
@@ -87,7 +90,8 @@ static void add_versions(const writer *w, buf *out)
     }
     if (libraries.size || is_full) {
         end_group(out);
-        buf_printf(out, "Versions of relevant libraries:\n%s", libraries.size ? libraries.data : "[pip3] " NOT_COLLECTED "\n");
+        buf_printf(out, "Versions of relevant libraries:\n%s",
+                   libraries.size ? libraries.data : "[pip3] " NOT_COLLECTED "\n");
     }
     buf_free(&libraries);
 }
@@ -97,12 +101,15 @@ static void add_versions_in_log(const run *r, buf *out)
 {
     enum { SEARCHED = 4 * 1024 * 1024, MOST_LINES = 30 };
     pattern *banners = pattern_new_search(
-        slice_of("(?:The \\w+ compiler identification is|Microsoft \\(R\\) [^\\n]{1,60} [Vv]ersion|Intel\\(R\\) oneAPI DPC|"
-                 "Visual Studio \\d+ Developer|Building for: Visual Studio|MSBuild version|Selecting Windows SDK version|"
-                 "\\b(?:cmake|CMake|gcc|GCC|clang|Clang|ninja|Ninja|Python|PyTorch|Libc) version ?:? +\\d|^OS: |"
-                 "^\\[pip3\\] |Building wheel torch-|Cuda compilation tools, release)[^\\r\\n]{0,160}+(?=\\s)|"
-                 "\\bMSVC[\\\\/]++14\\.[\\d.]++(?:[\\\\/]++bin[\\\\/]++(?i:host)\\w++[\\\\/]++\\w++)?|"
-                 "\\bone(?i:api)[\\\\/]++compiler[\\\\/]++20[\\d.]++"),
+        slice_of(
+            "(?:The \\w+ compiler identification is|Microsoft \\(R\\) [^\\n]{1,60} [Vv]ersion|Intel\\(R\\) "
+            "oneAPI DPC|"
+            "Visual Studio \\d+ Developer|Building for: Visual Studio|MSBuild version|Selecting Windows SDK "
+            "version|"
+            "\\b(?:cmake|CMake|gcc|GCC|clang|Clang|ninja|Ninja|Python|PyTorch|Libc) version ?:? +\\d|^OS: |"
+            "^\\[pip3\\] |Building wheel torch-|Cuda compilation tools, release)[^\\r\\n]{0,160}+(?=\\s)|"
+            "\\bMSVC[\\\\/]++14\\.[\\d.]++(?:[\\\\/]++bin[\\\\/]++(?i:host)\\w++[\\\\/]++\\w++)?|"
+            "\\bone(?i:api)[\\\\/]++compiler[\\\\/]++20[\\d.]++"),
         NULL);
     const log_source log = run_output(r);
     buf room = {0};
@@ -135,8 +142,10 @@ void write_versions(writer *w)
     }
     if (w->run->dir && (!lines.size || w->form != TEMPLATE_GENERIC)) {
         document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s", lines.size ? "Collected during the build, without importing torch: what only torch can tell reads N/A, and the PyTorch version is that of the installed package."
-                                              : "None were recorded.");
+        document_text(w->doc, "%s",
+                      lines.size ? "Collected during the build, without importing torch: what only torch can "
+                                   "tell reads N/A, and the PyTorch version is that of the installed package."
+                                 : "None were recorded.");
     }
     if (lines.size) {
         document_block(w->doc, "text", slice_trim(buf_slice(&lines)), KEEP_START);
@@ -149,7 +158,8 @@ static const char *installed_version(const writer *w, const char *package)
     for (size_t i = 0; i < w->versions.list.count; i++) {
         const slice name = slice_of(w->versions.list.items[i].name);
         /* Triton also goes by pytorch-triton-xpu and the like. */
-        if (strcmp(package, "torch") == 0 ? slice_is(name, "pip:torch") : slice_starts(name, "pip:") && slice_has(name, package)) {
+        if (strcmp(package, "torch") == 0 ? slice_is(name, "pip:torch")
+                                          : slice_starts(name, "pip:") && slice_has(name, package)) {
             return w->versions.list.items[i].value;
         }
     }
@@ -179,10 +189,13 @@ void write_installed_package(writer *w)
             if (version) {
                 document_say(w->doc, ", version %s", version);
             }
-            document_text(w->doc, "%s", is_built_from(version, w->pin.commit)
-                                            ? ". That names the pinned commit, but it may lack later changes to the tree."
-                                        : version && slice_has(slice_of(version), "+") ? ". It is not from the pinned tree, so the commit here does not describe it."
-                                                  : ". It is not from the pinned tree as far as can be told, so the commit here may not describe it.");
+            document_text(w->doc, "%s",
+                          is_built_from(version, w->pin.commit)
+                              ? ". That names the pinned commit, but it may lack later changes to the tree."
+                          : version && slice_has(slice_of(version), "+")
+                              ? ". It is not from the pinned tree, so the commit here does not describe it."
+                              : ". It is not from the pinned tree as far as can be told, so the commit here "
+                                "may not describe it.");
         }
         pattern_free(installed);
         buf_free(&expression);

@@ -30,11 +30,16 @@ static const char *foreign_format(slice head)
         const char *magic;
         const char *what;
     } formats[] = {
-        {0, "\x1f\x8b", "compressed with gzip; unpack it first, as in `gzip -dc FILE | buildsitter explain -`"},
-        {0, "\xfd\x37zXZ", "compressed with xz; unpack it first, as in `xz -dc FILE | buildsitter explain -`"},
-        {4, "1AY&SY", "compressed with bzip2; unpack it first, as in `bzip2 -dc FILE | buildsitter explain -`"},
-        {0, "\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first, as in `zstd -dc FILE | buildsitter explain -`"},
-        {0, "\x04\x22\x4d\x18", "compressed with lz4; unpack it first, as in `lz4 -dc FILE | buildsitter explain -`"},
+        {0, "\x1f\x8b",
+         "compressed with gzip; unpack it first, as in `gzip -dc FILE | buildsitter explain -`"},
+        {0, "\xfd\x37zXZ",
+         "compressed with xz; unpack it first, as in `xz -dc FILE | buildsitter explain -`"},
+        {4, "1AY&SY",
+         "compressed with bzip2; unpack it first, as in `bzip2 -dc FILE | buildsitter explain -`"},
+        {0, "\x28\xb5\x2f\xfd",
+         "compressed with zstd; unpack it first, as in `zstd -dc FILE | buildsitter explain -`"},
+        {0, "\x04\x22\x4d\x18",
+         "compressed with lz4; unpack it first, as in `lz4 -dc FILE | buildsitter explain -`"},
         {0, "PK\x03\x04", "a zip archive; unpack it, and name the log inside"},
         {0, "PK\x05\x06", "an empty zip archive"},
         {0, "7z\xbc\xaf", "a 7-Zip archive; unpack it, and name the log inside"},

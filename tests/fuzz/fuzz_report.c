@@ -36,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         configuration_to_json(r, r->documents[DOCUMENT_REPORT].json);
     }
     diagnosis found = {0};
-    const cause root = {"unknown", text, text, text, text, .step = NO_INDEX, .command = text, .step_name = text};
+    const cause root = {"unknown",        text, text, text, text, .step = NO_INDEX, .command = text,
+                        .step_name = text};
     VEC_PUSH(&found.causes, root);
     bug_report *made = report_new(r, &found, (report_options){0});
     buf markdown = {0};

@@ -20,7 +20,9 @@ static inline run *fuzz_open_run(const char *name, const uint8_t *data, size_t s
     if (!is_made) {
         const keeper_state ended = {.stage = KEEPER_ENDED, .exit_code = 1};
         fuzz_file(RUN_FILE_KEEPER, (const uint8_t *)&ended, sizeof ended);
-        fuzz_text_file(RUN_FILE_META, "{\"format\": 1, \"id\": \"x\", \"command\": [\"ninja\"], \"cwd\": \"\", \"code_page\": 932}");
+        fuzz_text_file(
+            RUN_FILE_META,
+            "{\"format\": 1, \"id\": \"x\", \"command\": [\"ninja\"], \"cwd\": \"\", \"code_page\": 932}");
         fuzz_text_file(RUN_FILE_OUTPUT, "[1/2] make a.o\na.c:1:1: warning: odd\n[2/2] make app\n");
         fuzz_text_file(RUN_FILE_SPOOL, "cc -c a.c");
         fuzz_text_file(RUN_FILE_JOURNAL, "");
