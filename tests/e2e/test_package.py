@@ -69,12 +69,8 @@ def test_each_package_brings_or_names_its_libraries(shipped):
 @pytest.mark.package
 def test_it_builds_with_cmake_4_and_pins_with_the_newest_libgit2(project):
     libgit2, build = fetched("libgit2-1.9"), project.base / "newest"
-    # Only libgit2 is to come from there, not what it brought along.
-    (project.base / "libgit2.pc").write_text(
-        f"Name: libgit2\nDescription: git\nVersion: 1.9\nCflags: -isystem {libgit2}/include\n"
-        f"Libs: {libgit2}/lib/libgit2.so -Wl,-rpath,{libgit2}/lib\n")
     project.bare(fetched("cmake-4") / "bin/cmake", "-Werror=dev", "-S", ROOT, "-B", build, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Debug",
-                 "-DBUILDSITTER_WERROR=ON", env={"PKG_CONFIG_PATH": str(project.base)})
+                 "-DBUILDSITTER_WERROR=ON", env={"PKG_CONFIG_PATH": str(libgit2 / "lib/pkgconfig")})
     sh("ninja", "-C", build)
     assert "libgit2.so.1.9" in sh("ldd", build / "buildsitter")
     project.program = [str(build / "buildsitter")]
