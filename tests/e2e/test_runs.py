@@ -169,6 +169,23 @@ def test_a_run_of_format_1_opens_whole(project, terminal):
     window.shows("Blocks 1 directly", "app")
 
 
+def test_a_run_of_format_1_keeps_what_the_inspector_and_the_tap_noted(project):
+    run = str(shutil.copytree(FIXTURES / "runs/v1-inspected", project.dir / "stored"))
+    status = project.status(run)
+    assert [status["source"][key] for key in ("commit", "tag", "dirty", "changed_during_build", "files")] == [
+        "64725d827f3274602a30be2e55a39f6ffef33158", "v1", True, False, [{"path": "a.c", "change": "modified"}]]
+    assert [check["id"] for check in status["checks"] if check["level"] == "error"] == ["level-zero"]
+    assert status["memory"]["peak_bytes"] > 0 and status["notices"] == []
+    assert project.json("explain", run)["causes"][0]["evidence"] == "b.c:1:10: fatal error: absent.h: No such file or directory"
+    report = project.call("report", run, "--include-patch").stdout.decode()
+    assert all(text in report for text in ("+int more;", "ZE_PATH=/opt/none", "GCC version: 12.2.0"))
+
+
+@pytest.mark.parametrize("command", ["explain", "report", "trace"])
+def test_a_run_without_documents_is_still_read(project, command):
+    assert b"b.o" in project.call(command, stored_run(project)).stdout
+
+
 def test_a_journal_opens_up_to_its_last_whole_record(project):
     run = stored_run(project)
     whole = (run / "journal").read_bytes()
