@@ -7,7 +7,7 @@
 /* clang-format off */
 #define OPTIONS(X) \
     X(PLAIN, "--plain", NULL, "run", "no dashboard: pass the output through unchanged") \
-    X(DETACH, "--detach", NULL, "run", "print the run's id and return; the build goes on") \
+    X(DETACH, "--detach", NULL, "run", "print the run's id (--json: its status), and let it go on") \
     X(NO_TAP, "--no-tap", NULL, "run", "load nothing into ninja; steps are then approximate") \
     X(LOG, "--log", "FILE", "run", "also write the build's output to FILE") \
     X(SOURCE, "--source", "DIR", "run doctor", "the source folder, if the one found is wrong") \
@@ -17,8 +17,8 @@
     X(PIN, "--pin", "REV", "run", "refuse to start unless the clean tree is at REV") \
     X(REPORT, "--report", "FILE", "run", "also write a failure's report to FILE") \
     X(NOTIFY, "--notify", "CMD", "run", "run CMD at the first failure and at the end") \
-    X(ENV, "--env", "FILE", "doctor", "judge the saved output of set or env instead") \
-    X(WHEEL, "--wheel", "FILE", "doctor", "hold a wheel's tag against its modules") \
+    X(ENV, "--env", "FILE", "doctor", "check the saved output of `set` or `env`, not this shell") \
+    X(WHEEL, "--wheel", "FILE", "doctor", "check that a wheel's tag matches its modules") \
     X(NO_PROBES, "--no-probes", NULL, "doctor", "compile nothing") \
     X(SHELL, "--shell", "S", "doctor", "write fixes for bash, cmd or powershell") \
     X(WARNINGS, "--warnings", NULL, "explain", "also list the warnings, by flag and file") \
@@ -33,7 +33,7 @@
     X(CLOSE, "--close", NULL, "run open", "leave the dashboard when the build ends") \
     X(THEME, "--theme", "T", "run open", "dark, light, high-contrast, monochrome, or your own") \
     X(ASCII, "--ascii", NULL, "run open", "draw with ASCII only") \
-    X(JSON, "--json", NULL, "run status steps runs stop wait doctor explain diff", "print JSON (run: with --detach)") \
+    X(JSON, "--json", NULL, "run status steps runs stop wait doctor explain diff", "print JSON") \
     X(STEP, "--step", "OUTPUT", "log", "only the step that makes OUTPUT") \
     X(FOLLOW, "--follow", NULL, "log", "go on printing until the build or step ends")
 

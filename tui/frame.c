@@ -83,7 +83,8 @@ static void draw_identity(const dashboard *d, pen p, bool with_phases)
               FIELD_LEFT);
     pen_spaces(&p, 2);
     if (with_phases) {
-        fit_phases(r, &p, pen_room(&p) * 2 / 3, 2);
+        /* After a success, the last phase alone says nothing. */
+        fit_phases(r, &p, pen_room(&p) * 2 / 3, r->state == RUN_SUCCEEDED ? 1 : 2);
     }
     buf_clear(&text);
     meta_add_command(&r->meta, &text);
@@ -114,7 +115,7 @@ static void add_end(const estimate *end, buf *out)
 {
     enum { SHORT_WAIT_MS = 10 * 60 * 1000 };
     if (end->remaining_ms == UNKNOWN) {
-        buf_puts(out, end->basis ? "end unknown: no basis" : "");
+        buf_puts(out, end->basis ? "finish time unknown" : "");
     } else if (end->remaining_ms < SHORT_WAIT_MS) {
         buf_printf(out, "ends in %s (%s-%s)", format_duration(end->remaining_ms).text,
                    format_duration(end->least_ms).text, format_duration(end->most_ms).text);
@@ -314,7 +315,7 @@ static void draw_bottom(dashboard *d, pen p)
     } else if (d->message.size) {
         pen_spaces(&p, 1);
         pen_field(&p, ROLE_NOTICE, buf_slice(&d->message), pen_room(&p), FIELD_LEFT);
-    } else {
+    } else if (d->overlay != OVERLAY_QUIT) {
         draw_hints(d, p);
     }
 }

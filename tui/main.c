@@ -12,8 +12,8 @@ static void print_help(const command *only, os_file stream)
 {
     buf text = {0};
     if (only) {
-        buf_printf(&text, "usage: buildsitter %s [OPTIONS] %s\n  %s\n\nOptions:\n", only->name,
-                   only->operands, only->help);
+        buf_printf(&text, "usage: buildsitter %s [OPTIONS]%s%s\n  %s\n\nOptions:\n", only->name,
+                   only->operands[0] ? " " : "", only->operands, only->help);
     } else {
         buf_puts(&text,
                  "usage: buildsitter [OPTIONS] -- CMD...\n       buildsitter COMMAND [OPTIONS] [RUN]\n\n"
@@ -25,8 +25,12 @@ static void print_help(const command *only, os_file stream)
         buf_puts(&text, "\nOptions of run (`buildsitter COMMAND --help` has the others):\n");
     }
     arguments_add_help(only ? only->name : "run", &text);
-    buf_puts(&text, "\nRUN is an id, or the start or end of one. It defaults to the latest run started\n"
-                    "in this folder, else the latest.\n");
+    if (!only || strstr(only->operands, "RUN")) {
+        buf_puts(&text, "\nRUN is an id, the start or end of one, a run's folder or an exported zip.\n");
+    }
+    if (!only || strstr(only->operands, "[RUN")) {
+        buf_puts(&text, "It defaults to the latest run started in this folder, else the latest.\n");
+    }
     os_print(stream, buf_slice(&text));
     buf_free(&text);
 }

@@ -25,7 +25,7 @@ def slices(trace):
 def test_with_nothing_to_go_by_there_is_no_estimate(project, terminal):
     project.write("build.ninja", manifest(("a.o", gate("go")), ("app", "true", "a.o")))
     window = terminal("--", "ninja")
-    window.shows("a.o", "end unknown: no basis")
+    window.shows("a.o", "finish time unknown")
     status = estimated(project, "no basis yet (too few")
     assert [status[key] for key in ("eta_seconds", "eta_least_seconds", "eta_most_seconds", "work_percent")] == [None] * 4
     assert b"unknown: no basis yet" in project.call("status").stdout

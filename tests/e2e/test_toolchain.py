@@ -51,6 +51,7 @@ def test_a_wrapper_that_mends_the_environment_is_left_alone(project, options):
     project.write("build.sh", f"#!/bin/sh\ncmake --version\n{gate('start')}\nexport CC=gcc\n{BUILD}\n", executable=True)
     project.detach("--strict", *options, "--", "./build.sh", env=X86)
     assert await_checks(project, lambda verdict: verdict.problems)["architecture"]["provisional"]
+    assert b"x64 machine (provisional)" in project.call("status").stdout
     project.write("start")
     project.finish()
     assert stored(project).problems == {} and stored(project).parties["cached C"] == "x64"

@@ -158,11 +158,15 @@ static int32_t print_status(const run *r)
     for (size_t i = 0; i < r->findings.list.count; i++) {
         const finding *found = &r->findings.list.items[i];
         if (found->level >= LEVEL_WARNING) {
-            add_line(&out, "%-9s%s", finding_level_name(found->level), found->summary);
+            add_line(&out, "%-9s%s%s", finding_level_name(found->level), found->summary,
+                     found->provisional ? " (provisional)" : "");
         }
     }
     run_add_notices(r, &text);
     add_labelled(&out, "note", &text);
+    if (r->state == RUN_FAILED || r->model.failed.count) {
+        add_line(&out, "cause    see `buildsitter explain %s`", r->meta.id);
+    }
     buf_free(&text);
     return print_text(&out);
 }

@@ -107,8 +107,8 @@ void verdict_say_findings(const findings *found)
 }
 
 /* The inspector leaves a report for each run that has a cause, so the log of a clean one is not read again.
- */
-static void say_cause(const run *r)
+ * Returns whether there is a cause. */
+static bool say_cause(const run *r)
 {
     enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof "buildsitter: " };
     char *report = path_join(r->dir, RUN_FILE_REPORT);
@@ -120,10 +120,11 @@ static void say_cause(const run *r)
         diagnose_run(r, &found, &error);
     }
     say_lines("", "", buf_text(&error));
-    if (found.causes.count) {
+    const bool has_cause = found.causes.count > 0;
+    if (has_cause) {
         const cause *root = &found.causes.items[0];
         const slice evidence = slice_trim(slice_of(root->evidence));
-        say("cause: %s", root->title);
+        say("cause: %s%s", root->title, root->is_inferred ? " (inferred)" : "");
         say("  %.*s%s", (int)MIN_OF(evidence.size, LONGEST_EVIDENCE), evidence.data,
             evidence.size > LONGEST_EVIDENCE ? " ..." : "");
         buf advice = {0};
@@ -142,6 +143,7 @@ static void say_cause(const run *r)
     diagnosis_free(&found);
     buf_free(&error);
     free(report);
+    return has_cause;
 }
 
 int32_t verdict_status(const run *r)
@@ -157,9 +159,7 @@ void verdict_say(const run *r, bool with_output)
     health_add_cache_summary(r, &text);
     say_lines("", "", buf_text(&text));
     verdict_say_findings(&r->findings);
-    if (r->state != RUN_RUNNING) {
-        say_cause(r);
-    }
+    const bool has_cause = r->state != RUN_RUNNING && say_cause(r);
     if (run_strict_error(r)) {
         say("--strict %s the build: %s", r->state == RUN_CANCELLED ? "stopped" : "fails",
             run_strict_error(r)->summary);
@@ -169,6 +169,8 @@ void verdict_say(const run *r, bool with_output)
     say("%s", buf_text(&text));
     if (r->state == RUN_RUNNING) {
         say("the build goes on; watch it with `buildsitter open %s`", r->meta.id);
+    } else if (r->state == RUN_SUCCEEDED && has_cause) {
+        say("but something went wrong: see the cause above, or `buildsitter open %s`", r->meta.id);
     } else if (r->state != RUN_SUCCEEDED && !r->keeper.start_error[0]) {
         say("look again with `buildsitter open %s`", r->meta.id);
     }

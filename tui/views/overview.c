@@ -3,6 +3,7 @@
 
 #include "core/log/excerpt.h"
 #include "core/util/format.h"
+#include "core/util/path.h"
 #include "tui/widgets/details.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/tree.h"
@@ -50,7 +51,7 @@ static void draw_targets(dashboard *d, const tree *t, rect area)
     static const step_state order[] = {STEP_FAILED, STEP_RUNNING, STEP_CANCELLED, STEP_WAITING,
                                        STEP_SUCCEEDED};
     const bool fits = t->rows.count < (size_t)area.height;
-    draw_title(&d->theme, &area, fits ? "Targets" : "Targets (%zu, all in 2)", t->rows.count);
+    draw_title(&d->theme, &area, fits ? "Targets" : "Targets (%zu, see 2 Graph)", t->rows.count);
     for (size_t pass = 0; pass < (fits ? 1 : COUNT_OF(order)); pass++) {
         for (size_t i = 0; i < t->rows.count && area.height > 0; i++) {
             if (fits || tree_state(&t->rows.items[i]) == order[pass]) {
@@ -58,6 +59,20 @@ static void draw_targets(dashboard *d, const tree *t, rect area)
             }
         }
     }
+}
+
+/* Where a command does not fit, its program's folder is what says least. */
+static void draw_command(pen *p, slice command)
+{
+    slice arguments = command;
+    const slice program = slice_split(&arguments, slice_take(&arguments, "\"") ? '"' : ' ');
+    buf brief = {0};
+    buf_add(&brief, path_base(program));
+    buf_putc(&brief, ' ');
+    buf_add(&brief, slice_trim(arguments));
+    pen_field(p, ROLE_TEXT, text_width(command) > pen_room(p) ? slice_trim(buf_slice(&brief)) : command,
+              pen_room(p), FIELD_LEFT);
+    buf_free(&brief);
 }
 
 static void draw_processes(const dashboard *d, rect area)
@@ -72,8 +87,7 @@ static void draw_processes(const dashboard *d, rect area)
                    process->cpu_percent);
         pen_spaces(&p, 1 + (int32_t)MIN_OF(process->depth, 12));
         const bool has_room = pen_room(&p) >= 50 || process->step == NO_INDEX;
-        pen_field(&p, ROLE_TEXT, slice_of(has_room && process->command[0] ? process->command : process->name),
-                  pen_room(&p), FIELD_LEFT);
+        draw_command(&p, slice_of(has_room && process->command[0] ? process->command : process->name));
     }
 }
 
@@ -249,7 +263,7 @@ static void draw_verdicts(dashboard *d, rect *area)
         pen_text(&key, ROLE_FAINT, slice_of(" (6: why)"));
         pen_spaces(&p, 1);
         pen_state(&p, STEP_FAILED);
-        pen_text(&p, ROLE_TITLE, slice_of("Cause: "));
+        pen_text(&p, ROLE_TITLE, slice_of(root->is_inferred ? "Cause (inferred): " : "Cause: "));
         pen_field(&p, ROLE_FAILED, slice_of(root->title), pen_room(&p), FIELD_LEFT);
     }
     const int32_t most = area->height / 6;
