@@ -1,6 +1,7 @@
 /* What takes the keys away from the view: the help, the question on quitting, and the prompt. */
 #include "tui/view.h"
 
+#include "core/util/chars.h"
 #include "tui/widgets/list.h"
 
 typedef struct {
@@ -114,11 +115,7 @@ static void take_prompt_key(dashboard *d, uint32_t key)
                (key == INPUT_BACKSPACE && typed->size == 0)) {
         d->overlay = OVERLAY_NONE;
     } else if (key == INPUT_BACKSPACE) {
-        size_t size = typed->size - 1;
-        while (size && ((uint8_t)typed->data[size] & 0xc0) == 0x80) {
-            size--;
-        }
-        buf_set_size(typed, size);
+        buf_set_size(typed, utf8_head(buf_slice(typed), typed->size - 1).size);
     } else if (key == INPUT_CONTROL('u')) {
         buf_clear(typed);
     } else if (key >= ' ' && key < INPUT_UP) {

@@ -7,12 +7,6 @@
 
 enum { MOST_FILES = 1000 * 1000, METADATA_BYTES = 64 * 1024, RECORD_BYTES = 256 * 1024 * 1024 };
 
-static bool ends_folded(slice text, const char *ending)
-{
-    const slice wanted = slice_of(ending);
-    return text.size >= wanted.size && slice_equal_folded(slice_from(text, text.size - wanted.size), wanted);
-}
-
 /* What follows the last dash, if there are at least `dashes`. */
 static slice last_field(slice text, size_t dashes)
 {
@@ -26,7 +20,8 @@ static slice last_field(slice text, size_t dashes)
 /* NAME-VERSION-PYTHON-ABI-PLATFORM.whl. A browser may have added " (1)". */
 static slice platforms_of_name(slice name)
 {
-    slice platforms = last_field(slice_head(name, ends_folded(name, ".whl") ? name.size - 4 : 0), 4);
+    slice platforms =
+        last_field(slice_head(name, slice_ends_folded(name, slice_of(".whl")) ? name.size - 4 : 0), 4);
     platforms = slice_word(&platforms);
     return slice_split(&platforms, '(');
 }
@@ -49,14 +44,15 @@ static bool role_of(slice name, binary_role *role)
 {
     const slice base = path_base(name);
     const bool is_shared = slice_ends(base, ".so");
-    if (ends_folded(base, ".pyd") || (is_shared && (slice_has(base, ".cpython-") ||
-                                                    slice_has(base, ".abi3.") || slice_has(base, ".pypy")))) {
+    if (slice_ends_folded(base, slice_of(".pyd")) ||
+        (is_shared &&
+         (slice_has(base, ".cpython-") || slice_has(base, ".abi3.") || slice_has(base, ".pypy")))) {
         *role = BINARY_EXTENSION;
-    } else if (is_shared || slice_has(base, ".so.") || ends_folded(base, ".dll")) {
+    } else if (is_shared || slice_has(base, ".so.") || slice_ends_folded(base, slice_of(".dll"))) {
         *role = BINARY_LIBRARY;
     } else {
         *role = BINARY_PROGRAM;
-        return ends_folded(base, ".exe") || (base.size && !slice_has(base, "."));
+        return slice_ends_folded(base, slice_of(".exe")) || (base.size && !slice_has(base, "."));
     }
     return true;
 }

@@ -75,10 +75,7 @@ static void add_argument_folders(hunt *h)
                 slice_split(&word, '=');
             }
             add_folder(h, meta->cwd, slice_starts(word, "-") ? slice_from(word, 2) : word, 0);
-            add_folder(h, meta->cwd,
-                       path_base(word).size < word.size ? slice_head(word, word.size - path_base(word).size)
-                                                        : word,
-                       0);
+            add_folder(h, meta->cwd, path_base(word).size < word.size ? path_folder(word) : word, 0);
         }
     }
 }
@@ -89,7 +86,7 @@ static void add_line_folders(hunt *h, slice line)
     const size_t ending = slice_find(line, slice_of(".whl"));
     if (ending != SLICE_NOT_FOUND) {
         line = slice_head(line, ending);
-        line = slice_head(line, line.size - path_base(line).size);
+        line = path_folder(line);
         h->is_mentioned = true;
     }
     for (size_t i = 0; i < line.size; i++) {
@@ -205,7 +202,7 @@ static void add_python_folders(hunt *h)
     for (size_t i = 0; meta->argv[i] && i < MOST_NAMED; i++) {
         slice rest = slice_of(meta->argv[i]);
         for (slice word = rest; word.size && h->folders.count < MOST_NAMED; word = slice_word(&rest)) {
-            add_with_parent(h, slice_head(word, word.size - path_base(word).size));
+            add_with_parent(h, path_folder(word));
         }
     }
     for (slice rest = slice_of(variables_get(h->env, "PATH")); rest.size;) {

@@ -2,6 +2,7 @@
 
 #include "core/log/text.h"
 #include "core/log/wrapping.h"
+#include "core/util/chars.h"
 #include "core/util/mem.h"
 #include "core/util/path.h"
 
@@ -72,11 +73,6 @@ const char *severity_name(severity level)
     return names[level];
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_capital(char c)
 {
     return c >= 'A' && c <= 'Z';
@@ -84,7 +80,7 @@ static bool is_capital(char c)
 
 static bool is_name_char(char c)
 {
-    return is_digit(c) || is_capital(c) || (c >= 'a' && c <= 'z') || c == '_' || c == '.';
+    return ascii_is_digit(c) || is_capital(c) || (c >= 'a' && c <= 'z') || c == '_' || c == '.';
 }
 
 static bool starts_any(slice text, const char *const *starts, size_t count)
@@ -97,19 +93,9 @@ static bool starts_any(slice text, const char *const *starts, size_t count)
     return false;
 }
 
-static size_t last_of(slice text, char wanted)
-{
-    for (size_t at = text.size; at > 0; at--) {
-        if (text.data[at - 1] == wanted) {
-            return at - 1;
-        }
-    }
-    return SLICE_NOT_FOUND;
-}
-
 static bool take_last_number(slice *text, int64_t *number)
 {
-    const size_t colon = last_of(*text, ':');
+    const size_t colon = slice_find_last(*text, ':');
     slice digits = slice_from(*text, colon == SLICE_NOT_FOUND ? text->size : colon + 1);
     int64_t value = 0;
     if (!slice_take_number(&digits, &value) || digits.size) {
@@ -124,7 +110,7 @@ static bool take_last_number(slice *text, int64_t *number)
 static bool read_place(slice place, diagnostic *d)
 {
     place = slice_trim(place);
-    const size_t open = slice_ends(place, ")") ? last_of(place, '(') : SLICE_NOT_FOUND;
+    const size_t open = slice_ends(place, ")") ? slice_find_last(place, '(') : SLICE_NOT_FOUND;
     if (open != SLICE_NOT_FOUND) {
         slice numbers = slice_from(place, open + 1);
         if (slice_take_number(&numbers, &d->line) && slice_take(&numbers, ",")) {
@@ -136,7 +122,7 @@ static bool read_place(slice place, diagnostic *d)
         d->column = take_last_number(&place, &d->line) ? last : -1;
     }
     /* A time of day ends in numbers too. */
-    if (!place.size || (is_digit(place.data[place.size - 1]) && !slice_has(place, "."))) {
+    if (!place.size || (ascii_is_digit(place.data[place.size - 1]) && !slice_has(place, "."))) {
         d->line = d->column = -1;
     }
     d->file = d->line >= 0 ? slice_trim(place) : d->file;
@@ -194,7 +180,7 @@ static severity severity_of_code(slice code)
 
 static slice take_last_word(slice *text)
 {
-    const size_t space = last_of(*text, ' ');
+    const size_t space = slice_find_last(*text, ' ');
     const slice word = slice_from(*text, space == SLICE_NOT_FOUND ? 0 : space + 1);
     *text = slice_trim(slice_head(*text, text->size - word.size));
     return word;
@@ -209,7 +195,7 @@ static slice read_label(slice label, diagnostic *d)
         "CRITICAL", "LLVM",   "Command-line"};
     slice word = take_last_word(&label);
     slice code = slice_of(NULL);
-    if (is_microsoft_code(word) || (word.size > 1 && word.data[0] == '#' && is_digit(word.data[1]))) {
+    if (is_microsoft_code(word) || (word.size > 1 && word.data[0] == '#' && ascii_is_digit(word.data[1]))) {
         code = word;
         word = take_last_word(&label);
     } else if (slice_ends(word, "]") && slice_starts(word, "error[")) {
@@ -225,7 +211,7 @@ static slice read_label(slice label, diagnostic *d)
 /* "[-Wshadow]", "[-Werror=shadow]", "[-Werror,-Wshadow]". */
 static void read_flag(diagnostic *d)
 {
-    const size_t open = slice_ends(d->message, "]") ? last_of(d->message, '[') : SLICE_NOT_FOUND;
+    const size_t open = slice_ends(d->message, "]") ? slice_find_last(d->message, '[') : SLICE_NOT_FOUND;
     slice flag = slice_from(slice_head(d->message, d->message.size - 1), open + 1);
     if (open != SLICE_NOT_FOUND && (slice_starts(flag, "-W") || slice_starts(flag, "-f"))) {
         slice_take(&flag, "-Werror,");
@@ -342,7 +328,7 @@ static bool read_cmake(slice line, diagnostic *d)
     slice_take(&line, " (dev)");
     if (slice_take(&line, " at ") || slice_take(&line, " in ")) {
         line.size -= slice_ends(line, ":");
-        const size_t open = slice_ends(line, ")") ? last_of(line, '(') : line.size;
+        const size_t open = slice_ends(line, ")") ? slice_find_last(line, '(') : line.size;
         d->file = slice_head(line, open);
         d->code = slice_from(slice_head(line, line.size - 1), open + 1);
         read_place(d->file, d);
@@ -461,7 +447,7 @@ static slice without_msbuild(slice line)
         slice_take(&rest, ">")) {
         line = slice_trim(rest);
     }
-    return slice_ends(line, "proj]") ? slice_trim(slice_head(line, last_of(line, '['))) : line;
+    return slice_ends(line, "proj]") ? slice_trim(slice_head(line, slice_find_last(line, '['))) : line;
 }
 
 diagnostic diagnostic_parse(slice line)

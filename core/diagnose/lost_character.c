@@ -17,21 +17,14 @@ typedef struct {
     const char *where;
 } loss;
 
-static void add_with_slashes(buf *out, slice text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        buf_putc(out, (char)(text.data[i] == '\\' ? '/' : text.data[i]));
-    }
-}
-
 /* NULL for a path that could reach the network. */
 static char *local_path(const char *dir, slice name)
 {
     buf text = {0};
-    add_with_slashes(&text, name);
+    path_add_with_slashes(&text, name);
     char *path = dir ? path_join(dir, buf_text(&text)) : mem_strdup(buf_text(&text));
     buf_clear(&text);
-    add_with_slashes(&text, slice_of(path));
+    path_add_with_slashes(&text, slice_of(path));
     free(path);
     if (slice_starts(buf_slice(&text), "//") || slice_starts(buf_slice(&text), "/?") ||
         os_is_remote(buf_text(&text))) {
@@ -212,7 +205,7 @@ bool advise_on_path(scene *s, const cause *c, buf *advice)
 {
     buf path = {0};
     buf text = {0};
-    add_with_slashes(&path, slice_head(scene_capture(s, "path"), LONGEST_PATH));
+    path_add_with_slashes(&path, slice_head(scene_capture(s, "path"), LONGEST_PATH));
     const char *dir = c->command_dir ? c->command_dir : s->run->dir ? s->run->meta.cwd : NULL;
     const batch_failure batch = read_batch_failure(s, c, dir);
     const bool may_be_long = batch.has_failed && (batch.length == UNKNOWN || batch.length > BATCH_LINE_LIMIT);
@@ -221,13 +214,13 @@ bool advise_on_path(scene *s, const cause *c, buf *advice)
     if (is_missing && !found.lost && batch.length != UNKNOWN) {
         buf content = {0};
         os_read_file(batch.path, LONGEST_BATCH, &content, NULL);
-        add_with_slashes(&text, buf_slice(&content));
+        path_add_with_slashes(&text, buf_slice(&content));
         found = find_in_text(buf_slice(&text), buf_slice(&path), false, "in the batch file");
         buf_free(&content);
     }
     if (is_missing && !found.lost && (may_be_long || slice_has(buf_slice(&path), "/"))) {
         buf_clear(&text);
-        add_with_slashes(&text, buf_slice(&s->texts[SCOPE_LOG]));
+        path_add_with_slashes(&text, buf_slice(&s->texts[SCOPE_LOG]));
         found = find_in_text(buf_slice(&text), buf_slice(&path), may_be_long, "elsewhere in the log");
     }
     const bool is_batch_line = may_be_long && (found.lost || batch.length != UNKNOWN);

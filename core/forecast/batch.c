@@ -251,7 +251,7 @@ static bool deliver(const batch_request *request, const char *name, slice conten
         [SHELL_POWERSHELL] = {"  Copy-Item -LiteralPath ", " -Destination "},
     };
     const slice batch = slice_of(request->batch_path);
-    char *dir = slice_copy(slice_head(batch, batch.size - path_base(batch).size));
+    char *dir = slice_copy(path_folder(batch));
     char *from = path_join(request->out_dir, name);
     char *to = path_join(dir, name);
     const bool written = strcmp(from, to) != 0 && os_replace_file(from, content);

@@ -110,8 +110,7 @@ static excess measure_script(surveyor *s, const shell_state *caller, slice path)
     const size_t index = s->scripts.count;
     map_put(&s->script_of_path, slice_hash(path), (uint32_t)index);
     VEC_PUSH(&s->scripts, (excess){0});
-    shell_state state = {.script_dir = slice_head(path, path.size - path_base(path).size),
-                         .depth = caller->depth + 1};
+    shell_state state = {.script_dir = path_folder(path), .depth = caller->depth + 1};
     buf content = {0};
     char *local = locate_file(s->dir, buf_slice(&s->result->origin.dir), path);
     buf_add(&state.dir, buf_slice(&caller->dir));

@@ -7,11 +7,6 @@ static const cJSON *part(const run *r, const char *key)
     return json_get(r->documents[DOCUMENT_HEALTH].json, key);
 }
 
-static const cJSON *first_of(const cJSON *list)
-{
-    return cJSON_IsArray(list) ? list->child : NULL;
-}
-
 int64_t health_fitting_jobs(const run *r)
 {
     return json_count(part(r, "memory"), "fitting_jobs");
@@ -33,7 +28,7 @@ const char *health_trouble(const run *r)
 
 void health_add_cache_summary(const run *r, buf *out)
 {
-    for (const cJSON *cache = first_of(part(r, "caches")); cache; cache = cache->next) {
+    for (const cJSON *cache = json_first(part(r, "caches")); cache; cache = cache->next) {
         const int64_t hits = json_count(cache, "hits");
         if (json_text(cache, "name")) {
             buf_printf(out, "%s: %" PRId64 "%% hits (%" PRId64 " of %" PRId64 ")\n", json_text(cache, "name"),
@@ -51,7 +46,7 @@ health_silence health_silence_of(const run *r, uint32_t step)
         (s ? s->state != STEP_RUNNING : r->model.running.count > 0)) {
         return found;
     }
-    const cJSON *entry = first_of(part(r, "silent"));
+    const cJSON *entry = json_first(part(r, "silent"));
     while (entry && json_count(entry, "step") != (s ? (int64_t)step : UNKNOWN)) {
         entry = entry->next;
     }
@@ -103,8 +98,8 @@ void health_add_json(const run *r, cJSON *status)
     json_add_text(memory, "limit", json_text(part(r, "memory"), "limit"));
     json_add_count(status, "disk_free_bytes", json_count(part(r, "disk"), "free_bytes"));
     cJSON_AddItemToObject(status, "caches",
-                          first_of(part(r, "caches")) ? cJSON_Duplicate(part(r, "caches"), true)
-                                                      : cJSON_CreateArray());
+                          json_first(part(r, "caches")) ? cJSON_Duplicate(part(r, "caches"), true)
+                                                        : cJSON_CreateArray());
     cJSON *silent = cJSON_AddArrayToObject(status, "silent");
     add_silent(r, NO_INDEX, silent);
     for (size_t i = 0; i < r->model.running.count; i++) {
@@ -139,7 +134,7 @@ void health_plot_memory(const run *r, int64_t *columns, size_t count)
     if (count == 0 || span_ms <= 0) {
         return;
     }
-    for (const cJSON *point = first_of(json_get(part(r, "memory"), "history_kib")); point;
+    for (const cJSON *point = json_first(json_get(part(r, "memory"), "history_kib")); point;
          point = point->next) {
         const double kib = cJSON_GetNumberValue(point);
         bytes = kib > 0 && kib < 1e12 ? (int64_t)kib * 1024 : 0;

@@ -1,14 +1,11 @@
 #include "core/log/lines.h"
 
+#include "core/util/chars.h"
+
 #include <string.h>
 
 /* An unfolded line is cut at each multiple of PART that has no line end in the PART before it. */
 enum { PART = 16 * 1024, FIRST_BLOCK = 2048, LARGEST_BLOCK = 1024 * 1024, LONGEST_CHARACTER = 4 };
-
-static bool is_continuation(char c)
-{
-    return ((uint8_t)c & 0xc0) == 0x80;
-}
 
 static void remember_bare(log_lines *lines, uint64_t from, uint64_t to)
 {
@@ -115,11 +112,12 @@ static log_line read_part(log_lines *lines, uint64_t start)
         end++;
     }
     log_line line = {.start = start, .next = text.size ? start + MIN_OF(end + 1, limit) : lines->source.size};
-    while (end >= longest && end < MIN_OF(text.size, longest + 3) && is_continuation(text.data[end])) {
+    while (end >= longest && end < MIN_OF(text.size, longest + 3) && utf8_is_continuation(text.data[end])) {
         end++;
     }
     size_t skipped = 0;
-    while (start && start % PART == 0 && skipped < MIN_OF(end, 3) && is_continuation(text.data[skipped])) {
+    while (start && start % PART == 0 && skipped < MIN_OF(end, 3) &&
+           utf8_is_continuation(text.data[skipped])) {
         skipped++;
     }
     line.text = without_returns(slice_from(slice_head(text, end), skipped));
@@ -145,7 +143,7 @@ static log_line read_folded(log_lines *lines, uint64_t start)
     }
     const slice head = source_read(&lines->source, start, LINES_FOLD_BYTES + 1, &lines->room);
     size_t size = MIN_OF(head.size, LINES_FOLD_BYTES);
-    while (size < head.size && size > LINES_FOLD_BYTES - 3 && is_continuation(head.data[size])) {
+    while (size < head.size && size > LINES_FOLD_BYTES - 3 && utf8_is_continuation(head.data[size])) {
         size--;
     }
     line.text = slice_head(head, size);

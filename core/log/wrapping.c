@@ -1,13 +1,9 @@
 #include "core/log/wrapping.h"
 
+#include "core/util/chars.h"
 #include "core/util/mem.h"
 
 #include <string.h>
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 /* In a shape, "9" is one digit and "+" any number of further ones. */
 static bool take_shape(slice *text, const char *shape)
@@ -15,10 +11,11 @@ static bool take_shape(slice *text, const char *shape)
     size_t at = 0;
     for (; *shape; shape++) {
         if (*shape == '+') {
-            while (at < text->size && is_digit(text->data[at])) {
+            while (at < text->size && ascii_is_digit(text->data[at])) {
                 at++;
             }
-        } else if (at < text->size && (*shape == '9' ? is_digit(text->data[at]) : text->data[at] == *shape)) {
+        } else if (at < text->size &&
+                   (*shape == '9' ? ascii_is_digit(text->data[at]) : text->data[at] == *shape)) {
             at++;
         } else {
             return false;
@@ -112,7 +109,7 @@ slice wrapping_strip(slice line)
     enum { MOST_LAYERS = 6 };
     take_job_and_step(&line);
     for (int i = 0; i < MOST_LAYERS && line.size; i++) {
-        const bool may_be_time = is_digit(line.data[0]) || line.data[0] == '[' || line.data[0] == '#';
+        const bool may_be_time = ascii_is_digit(line.data[0]) || line.data[0] == '[' || line.data[0] == '#';
         if (!(may_be_time && (take_time(&line) || take_buildkit(&line))) && !take_tag(&line)) {
             break;
         }
@@ -133,15 +130,6 @@ typedef struct {
 typedef VEC(record_line) record_lines;
 
 enum { NARROWEST = 79, WIDEST = 400, USUAL_WIDTH = 119, LONGEST_RECORD = 200 };
-
-static size_t character_count(slice text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        count += ((uint8_t)text.data[i] & 0xc0) != 0x80;
-    }
-    return count;
-}
 
 /* The size of "cmake.exe : ", or zero. */
 static size_t program_prefix(slice line)
@@ -170,7 +158,7 @@ static void undo_record(record_line *lines, size_t last, size_t *width)
         }
         for (size_t i = head + 1; i < first; i++) {
             lines[i].continues = true;
-            *width = slice_ends(lines[i - 1].text, " ") ? *width : character_count(lines[i - 1].text);
+            *width = slice_ends(lines[i - 1].text, " ") ? *width : utf8_count(lines[i - 1].text);
         }
         lines[head].text = slice_from(lines[head].text, prefix);
         break;
@@ -199,7 +187,7 @@ static bool is_folded(slice line, slice next, size_t width)
         slice_starts(next, "FAILED: ") || slice_starts(line, "FAILED: ")) {
         return false;
     }
-    const size_t size = character_count(line);
+    const size_t size = utf8_count(line);
     const slice word = slice_word(&rest);
     if (!word.size || word.data > next.data + (size == width) || size > width) {
         return false;

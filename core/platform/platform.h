@@ -52,6 +52,7 @@ bool os_is_stream(const char *path, os_file stream);
 bool os_stat(const char *path, os_file_info *info);
 /* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
+bool os_read_file_in(const char *dir, const char *name, size_t limit, buf *content);
 bool os_write_file(const char *path, slice content, buf *error);
 /* The same, such that a reader sees the old content or the new, never a part. */
 bool os_replace_file(const char *path, slice content);

@@ -180,6 +180,14 @@ bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
     return count < 0 ? fail(error, path, count) : count == 0;
 }
 
+bool os_read_file_in(const char *dir, const char *name, size_t limit, buf *content)
+{
+    char *path = path_join(dir, name);
+    const bool is_read = os_read_file(path, limit, content, NULL);
+    free(path);
+    return is_read;
+}
+
 bool os_write_file(const char *path, slice content, buf *error)
 {
     const os_file file = os_open(path, OS_UPDATE, error);

@@ -57,25 +57,17 @@ static const char *option_value(const char *const *argv, const char *option)
     return NULL;
 }
 
-static bool read_in(const char *dir, const char *name, buf *content)
-{
-    char *path = path_join(dir, name);
-    const bool found = os_read_file(path, FILE_LIMIT, content, NULL);
-    free(path);
-    return found;
-}
-
 static void find_source_dir(const char *build_dir, buf *source)
 {
     buf content = {0};
-    if (read_in(build_dir, "CMakeCache.txt", &content)) {
+    if (os_read_file_in(build_dir, "CMakeCache.txt", FILE_LIMIT, &content)) {
         for (slice rest = buf_slice(&content); rest.size && source->size == 0;) {
             slice line = slice_split(&rest, '\n');
             if (slice_take(&line, "CMAKE_HOME_DIRECTORY:INTERNAL=")) {
                 buf_add(source, slice_trim(line));
             }
         }
-    } else if (read_in(build_dir, "meson-info/meson-info.json", &content)) {
+    } else if (os_read_file_in(build_dir, "meson-info/meson-info.json", FILE_LIMIT, &content)) {
         cJSON *info = cJSON_ParseWithLength(buf_text(&content), content.size);
         buf_puts(source, cJSON_GetStringValue(
                              cJSON_GetObjectItem(cJSON_GetObjectItem(info, "directories"), "source")));

@@ -8,14 +8,6 @@
 
 enum { FILE_LIMIT = 16 * 1024 * 1024, MOST_WORDS = 400 };
 
-static bool read_in(const char *dir, const char *name, buf *content)
-{
-    char *path = path_join(dir, name);
-    const bool read = os_read_file(path, FILE_LIMIT, content, NULL);
-    free(path);
-    return read;
-}
-
 static void add_word(cJSON *words, const char *prefix, slice name, const char *joint, slice value)
 {
     buf word = {0};
@@ -155,9 +147,9 @@ void configuration_to_json(const run *r, cJSON *document_json)
     const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
     buf content = {0};
     json_add_text(document_json, "build_dir", dir);
-    if (read_in(dir, "CMakeCache.txt", &content)) {
+    if (os_read_file_in(dir, "CMakeCache.txt", FILE_LIMIT, &content)) {
         add_cmake(cJSON_AddArrayToObject(document_json, "configure"), dir, buf_slice(&content));
-    } else if (read_in(dir, "meson-private/cmd_line.txt", &content)) {
+    } else if (os_read_file_in(dir, "meson-private/cmd_line.txt", FILE_LIMIT, &content)) {
         add_meson(cJSON_AddArrayToObject(document_json, "configure"), dir, buf_slice(&content));
     }
     buf_free(&content);

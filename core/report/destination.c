@@ -1,6 +1,8 @@
 /* Which project a report is for, and how to file it there. */
 #include "core/report/writer.h"
 
+#include "core/util/chars.h"
+
 #include <string.h>
 
 static const char *const trackers[TEMPLATE_COUNT] = {
@@ -106,8 +108,7 @@ void add_url_encoded(buf *out, slice text)
 {
     for (size_t i = 0; i < text.size; i++) {
         const char c = text.data[i];
-        if ((c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '-' || c == '_' ||
-            c == '.') {
+        if (ascii_is_alphanumeric(c) || c == '-' || c == '_' || c == '.') {
             buf_putc(out, c);
         } else {
             buf_printf(out, "%%%02X", (unsigned)(uint8_t)c);

@@ -1,6 +1,7 @@
 #include "core/report/document.h"
 
 #include "core/log/text.h"
+#include "core/util/chars.h"
 
 #include <string.h>
 
@@ -89,20 +90,6 @@ void document_item(document *d, const char *label)
     start_line(d, append(list, CMARK_NODE_ITEM, NULL), label);
 }
 
-static bool is_continuation(char c)
-{
-    return ((uint8_t)c & 0xc0) == 0x80;
-}
-
-size_t document_characters(slice text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        count += !is_continuation(text.data[i]);
-    }
-    return count;
-}
-
 /* A place to cut near `at`, `reach` bytes back or ahead at most: between lines, or else between characters.
  */
 static size_t cut_near(slice text, size_t at, size_t reach, bool ahead)
@@ -113,7 +100,7 @@ static size_t cut_near(slice text, size_t at, size_t reach, bool ahead)
             return place;
         }
     }
-    while (at > 0 && at < text.size && is_continuation(text.data[at])) {
+    while (at > 0 && at < text.size && utf8_is_continuation(text.data[at])) {
         at = ahead ? at + 1 : at - 1;
     }
     return at;
@@ -126,7 +113,7 @@ static void shorten(buf *out, slice text, size_t characters, size_t most, kept_s
     const size_t back = most - front;
     const slice start = slice_head(text, cut_near(text, front, front / 4, false));
     const slice end = slice_from(text, cut_near(text, text.size - back, back / 4, true));
-    const size_t kept = document_characters(start) + document_characters(end);
+    const size_t kept = utf8_count(start) + utf8_count(end);
     const bool is_own_line = start.size ? slice_ends(start, "\n") : slice_has(end, "\n");
     buf_add(out, start);
     buf_printf(out, "[... %zu characters cut ...]%s", characters - MIN_OF(kept, characters),
@@ -139,7 +126,7 @@ void document_shorten(buf *out, slice text, size_t most, kept_side side)
     if (text.size <= most) {
         buf_add(out, text);
     } else {
-        shorten(out, text, document_characters(text), most, side);
+        shorten(out, text, utf8_count(text), most, side);
     }
 }
 
@@ -315,7 +302,7 @@ static void add_block(document *d, const char *language, buf *text, size_t unrea
     cmark_node_set_fence_info(block, language);
     limit_ticks(text, MOST_BLOCK_TICKS);
     document_part whole = {.text = {arena_copy(&d->memory, buf_slice(text)), text->size},
-                           .characters = document_characters(buf_slice(text)) + unread};
+                           .characters = utf8_count(buf_slice(text)) + unread};
     const bool is_shortened = text->size > LONGEST_BLOCK || unread;
     if (is_shortened) {
         buf_clear(text);
@@ -347,8 +334,7 @@ void document_block(document *d, const char *language, slice text, kept_side sid
         document_clean(d, &clean, end);
     }
     add_block(d, language, &clean,
-              is_whole ? 0 : document_characters((slice){text.data + start.size, text.size - LONGEST_READ}),
-              side);
+              is_whole ? 0 : utf8_count((slice){text.data + start.size, text.size - LONGEST_READ}), side);
 }
 
 void document_redacted_block(document *d, const char *language, slice text, kept_side side)

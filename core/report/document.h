@@ -78,7 +78,6 @@ void document_redacted_block(document *d, const char *language, slice text, kept
 void document_clean(const document *d, buf *out, slice text);
 /* Appends about `most` bytes of `text`, with a mark that says how much is left out. */
 void document_shorten(buf *out, slice text, size_t most, kept_side side);
-size_t document_characters(slice text);
 
 /* Cuts parts until the Markdown has at most `limit` characters however they are counted, and says which. */
 void document_fit(document *d, size_t limit);

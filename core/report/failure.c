@@ -3,6 +3,7 @@
 
 #include "core/log/lines.h"
 #include "core/log/text.h"
+#include "core/util/chars.h"
 #include "core/util/format.h"
 #include "core/util/path.h"
 
@@ -152,7 +153,7 @@ static bool speaks_of_length(const char *id, const char *title)
 static void say_length(document *d, const char *what, slice text, size_t *count)
 {
     if (text.size) {
-        document_text(d, "%s%s %zu", (*count)++ ? ", " : "", what, document_characters(text));
+        document_text(d, "%s%s %zu", (*count)++ ? ", " : "", what, utf8_count(text));
     }
 }
 
@@ -343,7 +344,7 @@ static void write_step(writer *w, uint32_t index, slice command)
     write_section_heading(w, name ? "Failing step" : "Failing command");
     write_step_facts(w, index, name);
     if (command.size) {
-        buf_printf(&text, "Its command (%zu characters)", document_characters(command));
+        buf_printf(&text, "Its command (%zu characters)", utf8_count(command));
         (command.size > LONGEST_OPEN_COMMAND ? document_start_fold
                                              : document_start_part)(w->doc, buf_text(&text), WORTH_COMMAND);
         if (name && command.size <= LONGEST_OPEN_COMMAND) {

@@ -3,6 +3,7 @@
 #include "core/log/text.h"
 #include "core/report/leaks.h"
 #include "core/run/environment.h"
+#include "core/util/chars.h"
 #include "core/util/path.h"
 
 #include <string.h>
@@ -23,38 +24,28 @@ enum { SCAN_BLOCK = 1024 * 1024, SCAN_OVERLAP = 512, SCANNED_AT_EACH_END = 16 * 
     "\\b(?:HOSTNAME|COMPUTERNAME|USERDOMAIN)=\\K[\\w.-]++|^(?:\\(\\S++\\) "                                  \
     ")?\\[?[\\w.-]++@\\K[\\w.-]++(?=[: ][~/])"
 
-static bool is_slash(char c)
-{
-    return c == '/' || c == '\\';
-}
-
-static bool is_alphanumeric(char c)
-{
-    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
-
 static bool is_name_byte(char c)
 {
-    return is_alphanumeric(c) || c == '_' || c == '-' || c == '.' || (uint8_t)c >= 0x80;
+    return ascii_is_alphanumeric(c) || c == '_' || c == '-' || c == '.' || (uint8_t)c >= 0x80;
 }
 
 size_t privacy_match_folder(slice text, slice dir)
 {
     const bool folds = !slice_starts(dir, "/");
     size_t at = 0;
-    while (dir.size && is_slash(dir.data[dir.size - 1])) {
+    while (dir.size && path_is_slash(dir.data[dir.size - 1])) {
         dir.size--;
     }
     for (size_t i = 0; i < dir.size; i++) {
         const slice have = slice_head(slice_from(text, at++), 1);
         const slice want = {dir.data + i, 1};
-        if (!have.size || !(is_slash(*want.data) ? is_slash(*have.data)
-                            : folds              ? slice_equal_folded(have, want)
-                                                 : *have.data == *want.data)) {
+        if (!have.size || !(path_is_slash(*want.data) ? path_is_slash(*have.data)
+                            : folds                   ? slice_equal_folded(have, want)
+                                                      : *have.data == *want.data)) {
             return 0;
         }
         /* Python and JSON double each backslash. */
-        while (i > 1 && is_slash(*want.data) && at < text.size && is_slash(text.data[at])) {
+        while (i > 1 && path_is_slash(*want.data) && at < text.size && path_is_slash(text.data[at])) {
             at++;
         }
     }
@@ -65,7 +56,7 @@ size_t privacy_match_folder(slice text, slice dir)
 bool privacy_starts_path(slice text, size_t offset)
 {
     size_t start = offset;
-    while (start && is_alphanumeric(text.data[start - 1])) {
+    while (start && ascii_is_alphanumeric(text.data[start - 1])) {
         start--;
     }
     const bool is_flag = start && start < offset &&
@@ -203,7 +194,7 @@ static pattern *names_pattern(variables *set, const char *before, const char *af
     for (size_t i = 0; i < set->list.count; i++) {
         buf_clear(&name);
         for (const char *c = set->list.items[i].name; *c; c++) {
-            buf_printf(&name, is_alphanumeric(*c) || (uint8_t)*c >= 0x80 ? "%c" : "\\%c", *c);
+            buf_printf(&name, ascii_is_alphanumeric(*c) || (uint8_t)*c >= 0x80 ? "%c" : "\\%c", *c);
         }
         if (is_common_word(slice_of(set->list.items[i].name))) {
             buf_printf(&expression, "|(?:%s)\\K%s(?![\\w-]|\\.\\w)|(?<![\\w.-])%s(?=%s)", before, name.data,
@@ -239,7 +230,7 @@ static void replace_homes(const privacy *p, buf *out, slice text)
         size_t size = 0;
         for (size_t i = 0; i < p->homes.list.count && !size; i++) {
             const char *home = p->homes.list.items[i].name;
-            if ((text.data[at] | 0x20) == (home[0] | 0x20) || is_slash(text.data[at])) {
+            if ((text.data[at] | 0x20) == (home[0] | 0x20) || path_is_slash(text.data[at])) {
                 size = privacy_match_folder(slice_from(text, at), slice_of(home));
             }
             if (size && !privacy_starts_path(text, at)) {

@@ -46,16 +46,6 @@ static pcre2_code *compile(const char *expression)
     return code;
 }
 
-static bool is_one_of(slice word, const char *words)
-{
-    for (slice rest = slice_of(words); rest.size;) {
-        if (slice_equal_folded(word, slice_word(&rest))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static size_t count_in(slice text, char first, char last)
 {
     size_t count = 0;
@@ -204,7 +194,7 @@ static bool is_plain(slice name)
 {
     return has_any(name, "password passwd passphrase secret apikey api_key api-key access_key access-key "
                          "private_key _token -token authtoken credential") ||
-           is_one_of(name, "_auth --pass -pass -passin -passout");
+           words_include("_auth --pass -pass -passin -passout", name);
 }
 
 static bool is_secret_after_gap(const naming *n)
@@ -234,11 +224,11 @@ static bool is_loose_secret(const naming *n)
         return true;
     }
     if (!n->is_quoted &&
-        (is_one_of(n->value, verdicts) || slice_has(n->value, "(") || slice_ends(n->value, ";"))) {
+        (words_include(verdicts, n->value) || slice_has(n->value, "(") || slice_ends(n->value, ";"))) {
         return false;
     }
     return ((is_plain(n->name) || is_variable) && (n->is_quoted || n->ends_line)) ||
-           is_one_of(n->name, "password passwd passphrase");
+           words_include("password passwd passphrase", n->name);
 }
 
 static bool is_secret(naming n)
@@ -251,7 +241,7 @@ static bool is_secret(naming n)
         return false;
     }
     if (n.how == JOINED_TIGHTLY) {
-        return is_plain(n.name) || !count_in(n.name, 'a', 'z') || is_one_of(n.name, "token pass auth") ||
+        return is_plain(n.name) || !count_in(n.name, 'a', 'z') || words_include("token pass auth", n.name) ||
                looks_random(n.value);
     }
     return n.how == JOINED_BY_GAP ? is_secret_after_gap(&n) : is_loose_secret(&n);
@@ -375,7 +365,7 @@ void redact_argument(buf *out, slice previous, slice argument)
 {
     slice value = argument;
     const slice name = slice_split(&value, '=');
-    const bool is_login = is_one_of(previous, "-u --user --proxy-user") && slice_has(argument, ":") &&
+    const bool is_login = words_include("-u --user --proxy-user", previous) && slice_has(argument, ":") &&
                           !slice_has(argument, "/") && !slice_has(argument, "\\") &&
                           count_in(argument, '0', '9') + 1 < argument.size;
     if (is_login || (!slice_has(previous, "=") && !slice_has(previous, " ") &&
@@ -383,7 +373,7 @@ void redact_argument(buf *out, slice previous, slice argument)
         buf_puts(out, SECRET_MARK);
     } else if (!slice_has(name, " ") && !slice_has(name, "/") &&
                is_secret((naming){.name = name, .how = JOINED_TIGHTLY, .value = value}) &&
-               !is_one_of(previous, "-c -ec -lc /c")) {
+               !words_include("-c -ec -lc /c", previous)) {
         buf_add(out, name);
         buf_puts(out, "=" SECRET_MARK);
     } else {

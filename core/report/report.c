@@ -2,6 +2,7 @@
 
 #include "core/run/environment.h"
 #include "core/toolchain/toolchain.h"
+#include "core/util/chars.h"
 
 #include <string.h>
 
@@ -129,11 +130,7 @@ static void write_title(const writer *w, bug_report *made)
         add_subject(w, &quote);
     }
     if (quote.size > LONGEST_TITLE) {
-        size_t size = LONGEST_TITLE;
-        while (((uint8_t)quote.data[size] & 0xc0) == 0x80) {
-            size--;
-        }
-        buf_set_size(&quote, size);
+        buf_set_size(&quote, utf8_head(buf_slice(&quote), LONGEST_TITLE).size);
         buf_puts(&quote, "...");
     }
     buf_puts(&made->title, outcome_of(w));

@@ -11,16 +11,6 @@
 
 enum { MOST_UNCLONED = 5 };
 
-static bool is_any_of(slice word, const char *words)
-{
-    for (slice rest = slice_of(words); rest.size;) {
-        if (slice_equal_folded(word, slice_word(&rest))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_remote(script *s, const char *remote)
 {
     /* An SSH address needs the reporter's key. */
@@ -51,7 +41,7 @@ static void add_git_in(script *s, const char *path, const char *command, const c
 /* A clone brings no commit that is on none of the remote's branches, such as a pull request's. */
 static void add_commit(script *s, const char *path, const char *commit, const char *branch)
 {
-    if (!is_any_of(slice_of(branch), "main master")) {
+    if (!words_include("main master", slice_of(branch))) {
         add_git_in(s, path, "fetch origin", commit);
     }
     add_git_in(s, path, "checkout", commit);
@@ -187,15 +177,17 @@ static variable_use use_of(const writer *w, const named_value *variable)
         }
     }
     if (!environment_matters(variable->name)) {
-        return is_named_by(&w->run->meta, variable->name) && !is_any_of(name, "HOME PWD USER USERPROFILE CD")
+        return is_named_by(&w->run->meta, variable->name) &&
+                       !words_include("HOME PWD USER USERPROFILE CD", name)
                    ? VARIABLE_SET
                    : VARIABLE_IGNORED;
     }
-    const bool is_local = is_any_of(name, "PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion "
-                                          "WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT") ||
+    const bool is_local = words_include("PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion "
+                                        "WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT",
+                                        name) ||
                           slice_starts(name, "VSCMD_") || slice_has(name, "CCACHE_") ||
                           slice_starts(name, "DISTCC_") || slice_is(slice_of(variable->value), SECRET_MARK);
-    const bool is_search_path = slice_ends(name, "PATH") || is_any_of(name, "LIB INCLUDE");
+    const bool is_search_path = slice_ends(name, "PATH") || words_include("LIB INCLUDE", name);
     return is_local || (is_search_path && strlen(variable->value) > LONGEST_PATH_TO_SET) ? VARIABLE_LISTED
                                                                                          : VARIABLE_SET;
 }
@@ -210,15 +202,15 @@ static bool needs_configuring(const run *r)
 {
     const char *const *argv = r->meta.argv;
     const slice program = path_program(slice_of(argv[0]));
-    if (is_any_of(program, "cmake meson")) {
-        return argv[1] && is_any_of(slice_of(argv[1]), "--build compile install test");
+    if (words_include("cmake meson", program)) {
+        return argv[1] && words_include("--build compile install test", slice_of(argv[1]));
     }
-    if (is_any_of(program, "ninja samu ninja-build msbuild nmake ctest")) {
+    if (words_include("ninja samu ninja-build msbuild nmake ctest", program)) {
         return true;
     }
     for (size_t i = 0; argv[i]; i++) {
         const slice word = slice_of(argv[i]);
-        if (slice_has(word, "setup.py") || is_any_of(path_program(word), "pip pip3 uv spin") ||
+        if (slice_has(word, "setup.py") || words_include("pip pip3 uv spin", path_program(word)) ||
             (slice_is(word, "-m") && slice_is(slice_of(argv[i + 1]), "build"))) {
             return false;
         }
@@ -232,7 +224,7 @@ static void add_configure(script *s, const cJSON *words)
     for (const cJSON *item = words->child; item; item = item->next) {
         const char *word = cJSON_IsString(item) ? item->valuestring : "";
         const bool is_folder = path_is_absolute(slice_of(word)) &&
-                               (previous[0] != '-' || is_any_of(slice_of(previous), "-S -B"));
+                               (previous[0] != '-' || words_include("-S -B", slice_of(previous)));
         (is_folder ? script_folder : script_word)(s, word);
         previous = word;
     }
@@ -251,7 +243,7 @@ static char *line_for_cmd(const run_meta *meta)
     const slice line = slice_trim(slice_from(typed, option + strlen(" /c ")));
     const slice inner = slice_from(slice_head(line, line.size - 1), 1);
     const bool is_one_path = !slice_has(inner, "\"") && !slice_has(inner, "&") &&
-                             is_any_of(slice_from(inner, inner.size - 4), ".bat .cmd .exe");
+                             words_include(".bat .cmd .exe", slice_from(inner, inner.size - 4));
     return slice_copy(slice_starts(line, "\"") && slice_ends(line, "\"") && !is_one_path ? inner : line);
 }
 
@@ -262,7 +254,7 @@ static void add_command(script *s, const run_meta *meta)
     if (line) {
         script_cmd_line(s, line);
     } else if (s->shell == SHELL_POWERSHELL && path_base(program).size == program.size &&
-               is_any_of(slice_from(program, program.size - 4), ".bat .cmd")) {
+               words_include(".bat .cmd", slice_from(program, program.size - 4))) {
         /* PowerShell does not look in the current folder, where a batch file usually is. */
         script_own(s, "cmd /c");
     }

@@ -11,23 +11,18 @@
 #define TOP_MARK "\001"
 #define HOME_MARK "\002"
 
-static bool is_slash(char c)
-{
-    return c == '/' || c == '\\';
-}
-
 static slice parent_of(slice dir)
 {
-    while (dir.size && is_slash(dir.data[dir.size - 1])) {
+    while (dir.size && path_is_slash(dir.data[dir.size - 1])) {
         dir.size--;
     }
-    return slice_head(dir, dir.size - path_base(dir).size);
+    return path_folder(dir);
 }
 
 static bool holds(slice dir, slice path)
 {
     const size_t size = privacy_match_folder(path, dir);
-    return dir.size <= 1 || (size && (size == path.size || is_slash(path.data[size])));
+    return dir.size <= 1 || (size && (size == path.size || path_is_slash(path.data[size])));
 }
 
 void script_place(script *s, const char *cwd)
@@ -48,7 +43,7 @@ static void add_components(buf *out, slice path, char slash)
 {
     bool is_due = true;
     for (size_t i = 0; i < path.size; i++) {
-        if (is_slash(path.data[i])) {
+        if (path_is_slash(path.data[i])) {
             is_due = true;
         } else if (path.data[i] != ':' || i != 1) {
             buf_add(out, (slice){&slash, is_due});
@@ -109,7 +104,7 @@ static void add_portable(script *s, buf *out, const char *word)
     document_clean(&(document){.privacy = &nothing}, &printable, slice_of(word));
     const slice text = buf_slice(&printable);
     for (size_t at = 0; at < text.size;) {
-        const bool may_start = is_slash(text.data[at]) || slice_starts(slice_from(text, at + 1), ":");
+        const bool may_start = path_is_slash(text.data[at]) || slice_starts(slice_from(text, at + 1), ":");
         const size_t size =
             may_start && privacy_starts_path(text, at) ? take_place(s, &marked, slice_from(text, at)) : 0;
         buf_add(&marked, (slice){text.data + at, size ? 0 : 1});

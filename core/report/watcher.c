@@ -65,7 +65,7 @@ static bool has_failed_audit(const run *r)
 static void write_copy(run *r, slice markdown)
 {
     const slice path = slice_of(r->meta.report_copy);
-    char *dir = slice_copy(slice_head(path, path.size - path_base(path).size));
+    char *dir = slice_copy(path_folder(path));
     buf error = {0};
     os_make_dirs(dir, NULL);
     if (!report_save(r->meta.report_copy, markdown, &error)) {

@@ -1,5 +1,6 @@
 #include "core/run/journal.h"
 
+#include "core/graph/hash.h"
 #include "core/run/layout.h"
 
 #define MAGIC "BSITJRNL"
@@ -10,15 +11,6 @@ static void add_u32(buf *out, uint32_t value)
     for (int shift = 0; shift < 32; shift += 8) {
         buf_putc(out, (char)(value >> shift));
     }
-}
-
-static uint32_t get_u32(const char *bytes)
-{
-    uint32_t value = 0;
-    for (int i = 3; i >= 0; i--) {
-        value = value << 8 | (uint8_t)bytes[i];
-    }
-    return value;
 }
 
 static uint32_t checksum(slice events)
@@ -42,7 +34,7 @@ uint64_t journal_first_record(os_file file)
     char header[HEADER_SIZE];
     const bool readable = os_read_at(file, 0, header, sizeof header) == sizeof header &&
                           slice_is((slice){header, MAGIC_SIZE}, MAGIC) &&
-                          get_u32(header + MAGIC_SIZE) <= RUN_FORMAT_VERSION;
+                          little_endian_32(header + MAGIC_SIZE) <= RUN_FORMAT_VERSION;
     return readable ? HEADER_SIZE : 0;
 }
 
@@ -52,13 +44,13 @@ bool journal_read(os_file file, uint64_t *offset, buf *events)
     if (os_read_at(file, *offset, head, sizeof head) != sizeof head) {
         return false;
     }
-    const uint32_t size = get_u32(head);
+    const uint32_t size = little_endian_32(head);
     if (*offset + RECORD_HEAD + size > os_file_size(file)) {
         return false;
     }
     buf_clear(events);
     buf_set_size(events, os_read_at(file, *offset + RECORD_HEAD, buf_room(events, size), size));
-    if (events->size != size || checksum(buf_slice(events)) != get_u32(head + 4)) {
+    if (events->size != size || checksum(buf_slice(events)) != little_endian_32(head + 4)) {
         return false;
     }
     *offset += RECORD_HEAD + size;

@@ -70,7 +70,7 @@ static bool find_prefix(unpacker *u, zip_uint64_t count, slice *prefix)
     size_t found = 0;
     for (zip_uint64_t i = 0; i < count; i++) {
         const slice name = slice_of(name_of(u, i));
-        const slice folder = slice_head(name, name.size - path_base(name).size);
+        const slice folder = path_folder(name);
         if (slice_is(path_base(name), RUN_FILE_META) &&
             !slice_has(slice_head(folder, MAX_OF(folder.size, 1) - 1), "/")) {
             found += found == 0 || !slice_equal(folder, *prefix);

@@ -189,8 +189,8 @@ head head_read(const char *root, arena *memory)
 
 head head_copy(head from, arena *memory)
 {
-    from.commit = from.commit ? arena_copy(memory, slice_of(from.commit)) : NULL;
-    from.branch = from.branch ? arena_copy(memory, slice_of(from.branch)) : NULL;
+    from.commit = arena_strdup(memory, from.commit);
+    from.branch = arena_strdup(memory, from.branch);
     return from;
 }
 

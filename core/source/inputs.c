@@ -9,12 +9,10 @@
 
 enum { MOST_GRAPHS = 8 };
 
-static bool matches_any(slice name, const char *words, bool at_end)
+static bool ends_in_any(slice name, const char *endings)
 {
-    for (slice rest = slice_of(words); rest.size;) {
-        const slice word = slice_word(&rest);
-        const slice part = at_end ? slice_from(name, name.size - MIN_OF(word.size, name.size)) : name;
-        if (slice_equal_folded(part, word)) {
+    for (slice rest = slice_of(endings); rest.size;) {
+        if (slice_ends_folded(name, slice_word(&rest))) {
             return true;
         }
     }
@@ -27,29 +25,27 @@ static bool is_prose(slice path)
     slice rest = name;
     const slice stem = slice_split(&rest, '.');
     slice folders = path;
-    const bool in_docs = matches_any(slice_split(&folders, '/'), "doc docs", false) && folders.size;
+    const bool in_docs = words_include("doc docs", slice_split(&folders, '/')) && folders.size;
     const bool is_text = rest.size == 0 || slice_is(rest, "txt");
-    return matches_any(name, ".md .rst .adoc .markdown .gitignore .mailmap .editorconfig .clang-format",
-                       true) ||
+    return ends_in_any(name, ".md .rst .adoc .markdown .gitignore .mailmap .editorconfig .clang-format") ||
            slice_starts(path, ".github/") ||
-           (is_text && matches_any(stem,
-                                   "readme license licence copying notice notes todo news changelog changes "
-                                   "authors contributing codeowners",
-                                   false)) ||
-           (in_docs && !slice_is(name, "CMakeLists.txt") &&
-            matches_any(name, ".txt .png .jpg .svg .html", true));
+           (is_text &&
+            words_include("readme license licence copying notice notes todo news changelog changes "
+                          "authors contributing codeowners",
+                          stem)) ||
+           (in_docs && !slice_is(name, "CMakeLists.txt") && ends_in_any(name, ".txt .png .jpg .svg .html"));
 }
 
 static bool is_unit(slice path)
 {
-    return matches_any(path, ".c .cc .cpp .cxx .cu .hip .m .mm .f .f90", true);
+    return ends_in_any(path, ".c .cc .cpp .cxx .cu .hip .m .mm .f .f90");
 }
 
 /* A header is not among them, since not every step records what it includes. */
 static bool is_test(slice path)
 {
-    return matches_any(slice_split(&path, '/'), "test tests benchmarks examples", false) && path.size &&
-           !matches_any(path, ".h .hh .hpp .hxx .cuh .inc .inl", true);
+    return words_include("test tests benchmarks examples", slice_split(&path, '/')) && path.size &&
+           !ends_in_any(path, ".h .hh .hpp .hxx .cuh .inc .inl");
 }
 
 static bool is_open_question(const census_event *seen)

@@ -53,33 +53,28 @@ static const char *statement_of(const run *r)
                                              : "This run has no record of its source.";
 }
 
-static const char *keep(source_pin *pin, const char *text)
-{
-    return text ? arena_copy(&pin->memory, slice_of(text)) : NULL;
-}
-
 static const cJSON *first_of(const run *r, const char *key)
 {
-    const cJSON *array = json_get(document_of(r), key);
-    return cJSON_IsArray(array) ? array->child : NULL;
+    return json_first(json_get(document_of(r), key));
 }
 
 static void load_lists(const run *r, source_pin *pin)
 {
     for (const cJSON *item = first_of(r, "files"); item; item = item->next) {
-        const pin_file file = {keep(pin, json_text(item, "path")), keep(pin, json_text(item, "change"))};
+        const pin_file file = {arena_strdup(&pin->memory, json_text(item, "path")),
+                               arena_strdup(&pin->memory, json_text(item, "change"))};
         if (file.path && file.change) {
             VEC_PUSH(&pin->files, file);
         }
     }
     for (const cJSON *item = first_of(r, "modules"); item; item = item->next) {
-        pin_module module = {keep(pin, json_text(item, "path")),
-                             keep(pin, json_text(item, "commit")),
-                             keep(pin, json_text(item, "expected")),
-                             keep(pin, json_text(item, "remote")),
+        pin_module module = {arena_strdup(&pin->memory, json_text(item, "path")),
+                             arena_strdup(&pin->memory, json_text(item, "commit")),
+                             arena_strdup(&pin->memory, json_text(item, "expected")),
+                             arena_strdup(&pin->memory, json_text(item, "remote")),
                              MODULE_MATCHING,
                              json_flag(item, "clone"),
-                             keep(pin, json_text(item, "problem"))};
+                             arena_strdup(&pin->memory, json_text(item, "problem"))};
         while (module.state != MODULE_UNKNOWN &&
                !slice_is(slice_of(json_text(item, "state")), module_state_name(module.state))) {
             module.state++;
@@ -90,7 +85,7 @@ static void load_lists(const run *r, source_pin *pin)
     }
     for (const cJSON *item = first_of(r, "changes"); item; item = item->next) {
         if (cJSON_IsString(item)) {
-            VEC_PUSH(&pin->changes, keep(pin, item->valuestring));
+            VEC_PUSH(&pin->changes, arena_strdup(&pin->memory, item->valuestring));
         }
     }
 }
@@ -102,13 +97,13 @@ void pin_load(const run *r, source_pin *pin)
                         .dirty = answer_of(r, "dirty"),
                         .changed_during_build = has_changed(r),
                         .has_more_files = json_flag(document, "more_files")};
-    pin->statement = keep(pin, statement_of(r));
-    pin->root = keep(pin, json_text(document, "root"));
-    pin->commit = keep(pin, json_text(document, "commit"));
-    pin->subject = keep(pin, json_text(document, "subject"));
-    pin->branch = keep(pin, json_text(document, "branch"));
-    pin->tag = keep(pin, json_text(document, "tag"));
-    pin->remote = keep(pin, json_text(document, "remote"));
+    pin->statement = arena_strdup(&pin->memory, statement_of(r));
+    pin->root = arena_strdup(&pin->memory, json_text(document, "root"));
+    pin->commit = arena_strdup(&pin->memory, json_text(document, "commit"));
+    pin->subject = arena_strdup(&pin->memory, json_text(document, "subject"));
+    pin->branch = arena_strdup(&pin->memory, json_text(document, "branch"));
+    pin->tag = arena_strdup(&pin->memory, json_text(document, "tag"));
+    pin->remote = arena_strdup(&pin->memory, json_text(document, "remote"));
     load_lists(r, pin);
 }
 

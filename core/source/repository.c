@@ -121,22 +121,12 @@ bool repository_flag(git_repository *repo, const char *name, bool otherwise)
     return is_set ? value != 0 : otherwise;
 }
 
-static size_t find_last(slice text, char c)
-{
-    for (size_t i = text.size; i > 0; i--) {
-        if (text.data[i - 1] == c) {
-            return i - 1;
-        }
-    }
-    return SLICE_NOT_FOUND;
-}
-
 /* How much of a URL, after its scheme, may be the user and the host. */
 static size_t authority_size(slice rest)
 {
     slice port = rest;
     const slice authority = slice_split(&port, '/');
-    const size_t colon = find_last(authority, ':');
+    const size_t colon = slice_find_last(authority, ':');
     int64_t number;
     port = slice_from(authority, colon + 1);
     /* A password may hold a slash that should have been escaped. */
@@ -152,7 +142,7 @@ void repository_add_public_url(slice url, buf *out)
     const size_t start = has_scheme ? scheme + strlen("://") : 0;
     slice rest = slice_from(url, start);
     const size_t slash = MIN_OF(slice_find(rest, slice_of("/")), slice_find(rest, slice_of("\\")));
-    const size_t at = find_last(slice_head(rest, has_scheme ? authority_size(rest) : slash), '@');
+    const size_t at = slice_find_last(slice_head(rest, has_scheme ? authority_size(rest) : slash), '@');
     buf_add(out, slice_head(url, start));
     if (at != SLICE_NOT_FOUND && !slice_is(slice_head(rest, at), "git")) {
         rest = slice_from(rest, at + 1);

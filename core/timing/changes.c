@@ -15,11 +15,6 @@ static bool same(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static const char *keep(changes *found, const char *text)
-{
-    return text ? arena_copy(&found->memory, slice_of(text)) : NULL;
-}
-
 /* These tell one terminal or login from another, and nothing about a build. */
 static bool is_incidental(const char *name)
 {
@@ -40,7 +35,8 @@ static void compare(changes *found, change_kind kind, const char *name, const ch
     if (same(before, after) || (kind == CHANGE_VARIABLE && is_incidental(name))) {
         return;
     }
-    const change made = {kind, keep(found, name), keep(found, before), keep(found, after)};
+    const change made = {kind, arena_strdup(&found->memory, name), arena_strdup(&found->memory, before),
+                         arena_strdup(&found->memory, after)};
     if (kind == CHANGE_VARIABLE && !environment_matters(name)) {
         VEC_PUSH(&found->others, made);
     } else {
@@ -143,7 +139,7 @@ static void find_commits(const source_pin pins[2], changes *found)
         found->commit_count =
             pin_add_commits(pins[1].root, pins[0].commit, pins[1].commit, MOST_COMMITS, &lines);
     }
-    found->commits = lines.size ? keep(found, buf_text(&lines)) : NULL;
+    found->commits = lines.size ? arena_strdup(&found->memory, buf_text(&lines)) : NULL;
     buf_free(&lines);
 }
 

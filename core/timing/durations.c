@@ -1,5 +1,6 @@
 #include "core/timing/durations.h"
 
+#include "core/util/chars.h"
 #include "core/util/path.h"
 
 /* An average of fewer steps is no guide, unless they took a while. */
@@ -13,18 +14,13 @@ static const double spreads[FROM_COUNT][CASE_COUNT] = {
     [FROM_UNLIKE] = {1, 0.3, 8},
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* "so" for libz.so.1.3. */
 static slice extension_of(slice base)
 {
     slice found = {0};
     for (slice_split(&base, '.'); base.size;) {
         const slice part = slice_split(&base, '.');
-        found = part.size && !is_digit(part.data[0]) ? part : found;
+        found = part.size && !ascii_is_digit(part.data[0]) ? part : found;
     }
     return found;
 }
@@ -32,7 +28,7 @@ static slice extension_of(slice base)
 static slice before_digits(slice name)
 {
     size_t size = 0;
-    while (size < name.size && !is_digit(name.data[size])) {
+    while (size < name.size && !ascii_is_digit(name.data[size])) {
         size++;
     }
     return slice_head(name, size);

@@ -1,14 +1,13 @@
 #include "core/timing/step_pairs.h"
 
 #include "core/util/map.h"
+#include "core/util/path.h"
 
 /* Either slash will do, so that a run from Windows matches one from Linux. */
 static uint64_t hash_path(const char *path, buf *room)
 {
     buf_clear(room);
-    for (; *path; path++) {
-        buf_putc(room, (char)(*path == '\\' ? '/' : *path));
-    }
+    path_add_with_slashes(room, slice_of(path));
     return slice_hash(buf_slice(room));
 }
 

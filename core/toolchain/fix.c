@@ -32,10 +32,10 @@ const char *fix_prepend(const judge *j, const char *name, const char *dir)
     const snapshot *s = j->s;
     if (s->shell == SHELL_POSIX) {
         const char *word = in_shell(j, dir);
-        return kept_text(j->memory, "export %s=%s\"${%s:+:$%s}\"", name,
-                         starts_with_drive(slice_of(dir)) ? kept_text(j->memory, "\"$(cygpath %s)\"", word)
-                                                          : word,
-                         name, name);
+        return kept_text(
+            j->memory, "export %s=%s\"${%s:+:$%s}\"", name,
+            path_starts_with_drive(slice_of(dir)) ? kept_text(j->memory, "\"$(cygpath %s)\"", word) : word,
+            name, name);
     }
     const char *first = fix_set(j, name, kept_text(j->memory, "%s%c", dir, s->windows ? ';' : ':'));
     if (s->shell == SHELL_POWERSHELL) {

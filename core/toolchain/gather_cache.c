@@ -139,7 +139,7 @@ static void read_cache(snapshot *s, const char *dir)
     bool is_from_windows = false;
     bool has_path = false;
     for (size_t i = 0; i < cache->entries.list.count; i++) {
-        is_from_windows |= starts_with_drive(slice_of(cache->entries.list.items[i].value));
+        is_from_windows |= path_starts_with_drive(slice_of(cache->entries.list.items[i].value));
         has_path |= path_is_absolute(slice_of(cache->entries.list.items[i].value));
     }
     cache->is_foreign = has_path && is_from_windows != s->windows;

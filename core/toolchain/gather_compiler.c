@@ -94,7 +94,7 @@ static const char *const *split_command(snapshot *s, const char *text)
     const slice whole = slice_trim(slice_of(text));
     const size_t ending = slice_find_folded(whole, slice_of(".exe"));
     size_t size = 0;
-    if (starts_with_drive(whole) && ending != SLICE_NOT_FOUND) {
+    if (path_starts_with_drive(whole) && ending != SLICE_NOT_FOUND) {
         size = ending + strlen(".exe");
     } else if (path_is_absolute(whole) && disk_has(s, arena_copy(&s->memory, whole), "") == FACT_YES) {
         size = whole.size;

@@ -90,7 +90,8 @@ static sdk_variable look_at_variable(snapshot *s, const char *name)
         v.state = bare.size < slice_trim(value).size ? SDK_QUOTED : SDK_PADDED;
         v.meant = snapshot_is_cut(s, name) ? NULL : arena_copy(&s->memory, bare);
         v.meant = disk_has(s, v.meant, ZE_HEADER) == FACT_NO ? NULL : v.meant;
-    } else if (strchr(slice_from(value, starts_with_drive(value) ? 2 : 0).data, s->windows ? ';' : ':') &&
+    } else if (strchr(slice_from(value, path_starts_with_drive(value) ? 2 : 0).data,
+                      s->windows ? ';' : ':') &&
                disk_has(s, v.value, "") != FACT_YES) {
         v.state = SDK_LIST;
         for (const char *const *dir = snapshot_folders(s, name, &s->memory); *dir && !v.meant; dir++) {

@@ -55,7 +55,7 @@ static const char *studio_in_environment(snapshot *s)
         return arena_copy(&s->memory, without_last_slashes(slice_of(snapshot_variable(s, "VSINSTALLDIR"))));
     }
     for (size_t i = 0; i < COUNT_OF(inside); i++) {
-        for (slice dir = without_last_slashes(slice_of(inside[i])); starts_with_drive(dir);
+        for (slice dir = without_last_slashes(slice_of(inside[i])); path_starts_with_drive(dir);
              dir = folder_above(dir)) {
             if (words_include("VC", path_base(dir))) {
                 return arena_copy(&s->memory, folder_above(dir));

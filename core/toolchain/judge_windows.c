@@ -1,6 +1,8 @@
 /* The Visual Studio environment, and what a Windows PATH can do to it. */
 #include "core/toolchain/judge.h"
 
+#include "core/util/chars.h"
+
 static void judge_environment(judge *j)
 {
     const snapshot *s = j->s;
@@ -135,11 +137,8 @@ static void judge_path_length(judge *j)
     const snapshot *s = j->s;
     const char *path = slice_of(variables_get(s->env, "PATH")).data;
     const char *const *folders = snapshot_folders(s, "PATH", j->memory);
-    size_t length = 0;
+    const size_t length = utf8_count(slice_of(path));
     size_t repeated = 0;
-    for (const char *c = path; *c; c++) {
-        length += ((uint8_t)*c & 0xc0) != 0x80;
-    }
     if (length < NEAR_LIMIT) {
         return;
     }

@@ -4,6 +4,8 @@
 #include "core/log/transcode.h"
 #include "core/platform/platform.h"
 #include "core/toolchain/wording.h"
+#include "core/util/chars.h"
+#include "core/util/path.h"
 
 #include <string.h>
 
@@ -133,8 +135,8 @@ static size_t value_column(slice line)
 static size_t offset_of_column(slice line, size_t column)
 {
     size_t offset = 0;
-    for (; offset < line.size && (column || ((uint8_t)line.data[offset] & 0xc0) == 0x80); offset++) {
-        column -= ((uint8_t)line.data[offset] & 0xc0) != 0x80;
+    for (; offset < line.size && (column || utf8_is_continuation(line.data[offset])); offset++) {
+        column -= !utf8_is_continuation(line.data[offset]);
     }
     return offset;
 }
@@ -281,7 +283,7 @@ static bool is_from_windows(const variables *env)
         const bool is_telling = words_include("PATH ZE_PATH LEVEL_ZERO_V1_SDK_PATH CMPLR_ROOT OS",
                                               slice_of(env->list.items[i].name));
         slice_take(&value, "\"");
-        found |= is_telling && (slice_is(value, "Windows_NT") || starts_with_drive(value));
+        found |= is_telling && (slice_is(value, "Windows_NT") || path_starts_with_drive(value));
     }
     return found;
 }

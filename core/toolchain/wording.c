@@ -50,16 +50,6 @@ size_t list_length(const char *const *list)
     return length;
 }
 
-bool words_include(const char *words, slice word)
-{
-    for (slice rest = slice_of(words); rest.size;) {
-        if (slice_equal_folded(slice_split(&rest, ' '), word)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool text_mentions(const char *text, const char *needle)
 {
     return slice_find_folded(slice_of(text), slice_of(needle)) != SLICE_NOT_FOUND;
@@ -75,19 +65,9 @@ bool setting_is_off(const char *value)
     return words_include("0 off no false n", slice_trim(slice_of(value)));
 }
 
-static bool is_slash(char c)
-{
-    return c == '/' || c == '\\';
-}
-
-bool starts_with_drive(slice path)
-{
-    return path.size > 2 && path.data[1] == ':' && is_slash(path.data[2]);
-}
-
 slice without_last_slashes(slice path)
 {
-    while (path.size > 1 && is_slash(path.data[path.size - 1])) {
+    while (path.size > 1 && path_is_slash(path.data[path.size - 1])) {
         path.size--;
     }
     return path;
@@ -96,17 +76,17 @@ slice without_last_slashes(slice path)
 slice folder_above(slice path)
 {
     path = without_last_slashes(path);
-    return without_last_slashes(slice_head(path, path.size - path_base(path).size));
+    return without_last_slashes(path_folder(path));
 }
 
 static slice take_component(slice *path)
 {
     size_t size = 0;
-    while (size < path->size && !is_slash(path->data[size])) {
+    while (size < path->size && !path_is_slash(path->data[size])) {
         size++;
     }
     const slice component = slice_head(*path, size);
-    while (size < path->size && is_slash(path->data[size])) {
+    while (size < path->size && path_is_slash(path->data[size])) {
         size++;
     }
     *path = slice_from(*path, size);

@@ -12,14 +12,12 @@ const char *kept_buf(arena *memory, buf *text);
 const char *const *kept_words(arena *memory, slice text);
 size_t list_length(const char *const *list);
 
-/* These ignore case. `words` are separated by spaces. */
-bool words_include(const char *words, slice word);
+/* Ignores case. */
 bool text_mentions(const char *text, const char *needle);
 /* Whether a setting reads as on, or as off. One that is unset is neither. */
 bool setting_is_on(const char *value);
 bool setting_is_off(const char *value);
 
-bool starts_with_drive(slice path);
 /* The folder that holds a path, without its last slash. */
 slice folder_above(slice path);
 slice without_last_slashes(slice path);

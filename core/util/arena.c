@@ -36,6 +36,11 @@ const char *arena_copy(arena *a, slice text)
     return text.size ? memcpy(arena_alloc(a, text.size + 1, 1), text.data, text.size) : "";
 }
 
+const char *arena_strdup(arena *a, const char *text)
+{
+    return text ? arena_copy(a, slice_of(text)) : NULL;
+}
+
 void arena_free(arena *a)
 {
     while (a->newest) {

@@ -12,6 +12,8 @@ typedef struct {
 void *arena_alloc(arena *a, size_t count, size_t size);
 /* A NUL-terminated copy. */
 const char *arena_copy(arena *a, slice text);
+/* NULL stays NULL. */
+const char *arena_strdup(arena *a, const char *text);
 void arena_free(arena *a);
 
 #endif

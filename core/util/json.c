@@ -56,6 +56,11 @@ bool json_flag(const cJSON *object, const char *key)
     return cJSON_IsTrue(json_get(object, key));
 }
 
+const cJSON *json_first(const cJSON *array)
+{
+    return cJSON_IsArray(array) ? array->child : NULL;
+}
+
 cJSON *json_load(const char *path)
 {
     buf text = {0};

@@ -17,6 +17,8 @@ const cJSON *json_get(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key);
 int64_t json_count(const cJSON *object, const char *key);
 bool json_flag(const cJSON *object, const char *key);
+/* The first item of an array. */
+const cJSON *json_first(const cJSON *array);
 
 /* NULL if the file is missing, damaged or over 64 MiB. */
 cJSON *json_load(const char *path);

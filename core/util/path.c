@@ -2,24 +2,28 @@
 
 #include <string.h>
 
-static bool is_slash(char c)
+bool path_starts_with_drive(slice path)
 {
-    return c == '/' || c == '\\';
+    return path.size > 2 && path.data[1] == ':' && path_is_slash(path.data[2]);
 }
 
 bool path_is_absolute(slice path)
 {
-    return (path.size && is_slash(path.data[0])) ||
-           (path.size > 2 && path.data[1] == ':' && is_slash(path.data[2]));
+    return (path.size && path_is_slash(path.data[0])) || path_starts_with_drive(path);
 }
 
 slice path_base(slice path)
 {
     size_t start = path.size;
-    while (start && !is_slash(path.data[start - 1])) {
+    while (start && !path_is_slash(path.data[start - 1])) {
         start--;
     }
     return slice_from(path, start);
+}
+
+slice path_folder(slice path)
+{
+    return slice_head(path, path.size - path_base(path).size);
 }
 
 slice path_program(slice path)
@@ -36,11 +40,11 @@ bool path_ends_with(slice path, slice tail)
     const size_t start = path.size - tail.size;
     for (size_t i = 0; i < tail.size; i++) {
         const char c = path.data[start + i];
-        if (c != tail.data[i] && !(is_slash(c) && is_slash(tail.data[i]))) {
+        if (c != tail.data[i] && !(path_is_slash(c) && path_is_slash(tail.data[i]))) {
             return false;
         }
     }
-    return start == 0 || is_slash(path.data[start - 1]);
+    return start == 0 || path_is_slash(path.data[start - 1]);
 }
 
 char *path_join(const char *dir, const char *name)
@@ -49,11 +53,18 @@ char *path_join(const char *dir, const char *name)
     if (!path_is_absolute(slice_of(name))) {
         buf_puts(&path, dir);
     }
-    if (path.size && !is_slash(path.data[path.size - 1])) {
+    if (path.size && !path_is_slash(path.data[path.size - 1])) {
         buf_putc(&path, dir[0] != '/' && strchr(dir, '\\') ? '\\' : '/');
     }
     buf_puts(&path, name);
     return buf_release(&path);
+}
+
+void path_add_with_slashes(buf *out, slice path)
+{
+    for (size_t i = 0; i < path.size; i++) {
+        buf_putc(out, (char)(path.data[i] == '\\' ? '/' : path.data[i]));
+    }
 }
 
 void path_add_quoted(buf *out, slice word)

@@ -2,13 +2,9 @@
 #ifndef CORE_UTIL_SECRET_H
 #define CORE_UTIL_SECRET_H
 
+#include "core/util/chars.h"
 #include "core/util/mem.h"
 #include "core/util/slice.h"
-
-static inline bool secret_is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
 
 /* A word that starts with "<" or ends with ">" must not touch a letter on that side. */
 static inline bool secret_has_word(slice text, const char *word)
@@ -19,12 +15,12 @@ static inline bool secret_has_word(slice text, const char *word)
     word += starts_word;
     for (size_t at = 0; at < size; at++) {
         size_t same = 0;
-        while (at + same < size && secret_is_letter(word[same]) && (name[at + same] | 0x20) == word[same]) {
+        while (at + same < size && ascii_is_letter(word[same]) && (name[at + same] | 0x20) == word[same]) {
             same++;
         }
         const bool ends =
-            !word[same] || (word[same] == '>' && (at + same == size || !secret_is_letter(name[at + same])));
-        if (ends && !(starts_word && at > 0 && secret_is_letter(name[at - 1]))) {
+            !word[same] || (word[same] == '>' && (at + same == size || !ascii_is_letter(name[at + same])));
+        if (ends && !(starts_word && at > 0 && ascii_is_letter(name[at - 1]))) {
             return true;
         }
     }
@@ -55,8 +51,7 @@ static inline bool secret_is_jumble(slice value)
     for (size_t i = 1; i < value.size; i++) {
         const char a = value.data[i - 1];
         const char b = value.data[i];
-        changes +=
-            (secret_is_letter(a) && b >= '0' && b <= '9') || (secret_is_letter(b) && a >= '0' && a <= '9');
+        changes += (ascii_is_letter(a) && ascii_is_digit(b)) || (ascii_is_letter(b) && ascii_is_digit(a));
     }
     return changes >= FEWEST_CHANGES;
 }
@@ -94,8 +89,7 @@ static inline bool secret_is_lookalike(slice name, slice value)
         "cache-key", "sort_key",   "public_key", "dispatch_key", "dispatchkey"};
     bool is_one = false;
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        const slice end = slice_of(ends[i]);
-        is_one |= slice_equal_folded(slice_from(name, name.size - MIN_OF(name.size, end.size)), end);
+        is_one |= slice_ends_folded(name, slice_of(ends[i]));
     }
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         is_one |= slice_find_folded(name, slice_of(parts[i])) != SLICE_NOT_FOUND;

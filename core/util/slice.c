@@ -96,6 +96,16 @@ size_t slice_find(slice text, slice needle)
     return SLICE_NOT_FOUND;
 }
 
+size_t slice_find_last(slice text, char wanted)
+{
+    for (size_t at = text.size; at > 0; at--) {
+        if (text.data[at - 1] == wanted) {
+            return at - 1;
+        }
+    }
+    return SLICE_NOT_FOUND;
+}
+
 bool slice_take(slice *text, const char *prefix)
 {
     if (!slice_starts(*text, prefix)) {
@@ -175,6 +185,11 @@ bool slice_equal_folded(slice a, slice b)
     return a.size == b.size && same == a.size;
 }
 
+bool slice_ends_folded(slice text, slice suffix)
+{
+    return suffix.size <= text.size && slice_equal_folded(slice_from(text, text.size - suffix.size), suffix);
+}
+
 size_t slice_find_folded(slice text, slice needle)
 {
     for (size_t at = 0; at + needle.size <= text.size; at++) {
@@ -183,4 +198,14 @@ size_t slice_find_folded(slice text, slice needle)
         }
     }
     return SLICE_NOT_FOUND;
+}
+
+bool words_include(const char *words, slice word)
+{
+    for (slice rest = slice_of(words); rest.size;) {
+        if (slice_equal_folded(slice_split(&rest, ' '), word)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -27,9 +27,13 @@ bool slice_starts(slice text, const char *prefix);
 bool slice_ends(slice text, const char *suffix);
 bool slice_has(slice text, const char *needle);
 size_t slice_find(slice text, slice needle);
-/* These two ignore the case of ASCII letters. */
+size_t slice_find_last(slice text, char wanted);
+/* These ignore the case of ASCII letters. */
 bool slice_equal_folded(slice a, slice b);
+bool slice_ends_folded(slice text, slice suffix);
 size_t slice_find_folded(slice text, slice needle);
+/* `words` are separated by single spaces. */
+bool words_include(const char *words, slice word);
 
 /* Drops `prefix` from the front, if it is there. */
 bool slice_take(slice *text, const char *prefix);

@@ -28,18 +28,6 @@ void variables_set(variables *v, slice name, slice value)
     }
 }
 
-void variables_add_block(variables *v, slice block)
-{
-    while (block.size) {
-        slice entry = slice_split(&block, '\0');
-        /* cmd.exe keeps each drive's folder under a name that starts with "=". */
-        const slice name = slice_split(&entry, '=');
-        if (name.size) {
-            variables_set(v, name, entry);
-        }
-    }
-}
-
 void variables_free(variables *v)
 {
     arena_free(&v->memory);

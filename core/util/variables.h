@@ -19,8 +19,6 @@ typedef struct {
 /* NULL if it is not set. It may be set and empty. */
 const char *variables_get(const variables *v, const char *name);
 void variables_set(variables *v, slice name, slice value);
-/* Adds entries of the form NAME=value, each ending in NUL. */
-void variables_add_block(variables *v, slice block);
 void variables_free(variables *v);
 
 #endif

@@ -1,5 +1,7 @@
+#include "core/util/chars.h"
 #include "core/util/machine.h"
 #include "core/util/mem.h"
+#include "core/util/path.h"
 #include "core/util/secret.h"
 #include "tests/unit/unit.h"
 
@@ -56,12 +58,45 @@ static void a_header_that_is_cut_short_names_no_machine(void **state)
     }
 }
 
+static void a_cut_leaves_characters_whole(void **state)
+{
+    const slice text = slice_of("a\xe2\x82\xac-");
+    static const size_t kept[] = {0, 1, 1, 1, 4, 5, 5};
+    (void)state;
+    for (size_t size = 0; size < COUNT_OF(kept); size++) {
+        assert_int_equal(utf8_head(text, size).size, kept[size]);
+    }
+    assert_int_equal(utf8_head(slice_of("\x82\x82\x82"), 2).size, 0);
+    assert_int_equal(utf8_count(text), 3);
+}
+
+static void a_folder_keeps_its_last_slash(void **state)
+{
+    (void)state;
+    assert_true(slice_is(path_folder(slice_of("C:\\a/b\\c.o")), "C:\\a/b\\"));
+    assert_true(slice_is(path_folder(slice_of("a/")), "a/"));
+    assert_true(slice_is(path_folder(slice_of("c.o")), ""));
+}
+
+static void words_and_endings_match_in_any_case(void **state)
+{
+    (void)state;
+    assert_true(words_include("cmake meson", slice_of("Meson")));
+    assert_false(words_include("cmake meson", slice_of("make")));
+    assert_false(words_include("cmake meson", slice_of("")));
+    assert_true(slice_ends_folded(slice_of("a.DLL"), slice_of(".dll")));
+    assert_false(slice_ends_folded(slice_of("dll"), slice_of(".dll")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_secret_is_told_by_its_name),
         cmocka_unit_test(a_machine_has_many_names),
         cmocka_unit_test(a_header_that_is_cut_short_names_no_machine),
+        cmocka_unit_test(a_cut_leaves_characters_whole),
+        cmocka_unit_test(a_folder_keeps_its_last_slash),
+        cmocka_unit_test(words_and_endings_match_in_any_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

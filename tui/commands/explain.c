@@ -3,6 +3,7 @@
 
 #include "core/diagnose/diagnose.h"
 #include "core/log/text.h"
+#include "core/util/chars.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -74,10 +75,7 @@ static void add_json(const diagnosis *found, bool with_warnings, buf *out)
 
 static void add_cut(buf *out, const char *lead, slice text, size_t longest)
 {
-    size_t size = MIN_OF(text.size, longest);
-    while (size < text.size && size > 0 && ((uint8_t)text.data[size] & 0xc0) == 0x80) {
-        size--;
-    }
+    const size_t size = utf8_head(text, longest).size;
     add_line(out, "%s%.*s%s", lead, (int)size, text.data, size < text.size ? " ..." : "");
 }
 

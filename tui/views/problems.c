@@ -1,6 +1,7 @@
 /* The causes of a failure and the warnings, kept up to date while the build runs. */
 #include "tui/view.h"
 
+#include "core/util/chars.h"
 #include "core/util/map.h"
 #include "tui/problem_actions.h"
 #include "tui/widgets/page.h"
@@ -91,10 +92,7 @@ static size_t count(const dashboard *d, const void *state, finding_level level)
 
 static void add_cut(page *p, theme_role role, slice text, size_t most)
 {
-    while (most && most < text.size && ((uint8_t)text.data[most] & 0xc0) == 0x80) {
-        most--;
-    }
-    page_add(p, role, slice_head(text, most));
+    page_add(p, role, utf8_head(text, most));
     page_add(p, ROLE_FAINT, slice_of(text.size > most ? " ..." : ""));
 }
 
