@@ -9,19 +9,11 @@
 /* Ninja's log may be megabytes, and grows with every step. */
 enum { LOG_REREAD_MS = 3000 };
 
-static bool stat_in(const char *dir, const char *name, os_file_info *info)
-{
-    char *path = path_join(dir, name);
-    const bool exists = os_stat(path, info);
-    free(path);
-    return exists;
-}
-
 bool forecast_folder(const char *build_dir, shell_kind shell, findings *found, buf *error)
 {
     os_file_info info;
     survey s = {0};
-    if (!stat_in(build_dir, USUAL_MANIFEST, &info)) {
+    if (!os_stat_in(build_dir, USUAL_MANIFEST, &info)) {
         return true;
     }
     if (info.is_stream) {
@@ -46,7 +38,7 @@ typedef struct {
 static uint64_t stamp_of(const char *dir, const char *name)
 {
     os_file_info info;
-    if (!stat_in(dir, name, &info) || info.is_stream) {
+    if (!os_stat_in(dir, name, &info) || info.is_stream) {
         return 0;
     }
     return (slice_hash(slice_of(dir)) ^ info.identity) + info.size * UINT64_C(1000003) +

@@ -193,13 +193,6 @@ const char *manifest_output(const manifest *m, uint32_t edge, uint32_t position)
     return position < outputs.count ? m->nodes.items[outputs.items[position]].path : NULL;
 }
 
-static int compare_edges(const void *a, const void *b)
-{
-    const uint32_t left = *(const uint32_t *)a;
-    const uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges)
 {
     const node_span inputs = graph_inputs(m, edge);
@@ -207,7 +200,7 @@ void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges)
     for (size_t i = 0; i < inputs.count; i++) {
         edges->items[i] = m->nodes.items[inputs.items[i]].maker;
     }
-    qsort(edges->items, inputs.count, sizeof *edges->items, compare_edges);
+    qsort(edges->items, inputs.count, sizeof *edges->items, index_compare);
     edges->count = 0;
     for (size_t i = 0; i < inputs.count && edges->items[i] != NO_INDEX; i++) {
         if (edges->count == 0 || edges->items[edges->count - 1] != edges->items[i]) {

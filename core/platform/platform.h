@@ -50,6 +50,7 @@ os_write_result os_print(os_file file, slice text);
 /* Whether the path names the regular file behind a standard stream. */
 bool os_is_stream(const char *path, os_file stream);
 bool os_stat(const char *path, os_file_info *info);
+bool os_stat_in(const char *dir, const char *name, os_file_info *info);
 /* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
 bool os_read_file_in(const char *dir, const char *name, size_t limit, buf *content);

@@ -180,6 +180,14 @@ bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
     return count < 0 ? fail(error, path, count) : count == 0;
 }
 
+bool os_stat_in(const char *dir, const char *name, os_file_info *info)
+{
+    char *path = path_join(dir, name);
+    const bool exists = os_stat(path, info);
+    free(path);
+    return exists;
+}
+
 bool os_read_file_in(const char *dir, const char *name, size_t limit, buf *content)
 {
     char *path = path_join(dir, name);

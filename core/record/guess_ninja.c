@@ -39,13 +39,6 @@ static bool continues_count(recorder *rec, const line_meaning *status)
     return false;
 }
 
-static int compare_edges(const void *a, const void *b)
-{
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* The step of the edges just found whose process has been seen already, or NO_INDEX. */
 static uint32_t seen_step(const recorder *rec, uint32_t job)
 {
@@ -59,7 +52,7 @@ static uint32_t seen_step(const recorder *rec, uint32_t job)
         const run_step *step = &model->steps.items[model->running.items[i]];
         if (step->job == job && step->edge != NO_INDEX &&
             bsearch(&model->edges.items[step->edge].serial, rec->edges.items, rec->edges.count,
-                    sizeof *rec->edges.items, compare_edges)) {
+                    sizeof *rec->edges.items, index_compare)) {
             return model->running.items[i];
         }
     }

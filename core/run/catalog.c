@@ -26,10 +26,7 @@ static char *runs_dir(void)
 static bool has_file(const char *dir, const char *name)
 {
     os_file_info info;
-    char *path = path_join(dir, name);
-    const bool found = os_stat(path, &info) && info.size > 0;
-    free(path);
-    return found;
+    return os_stat_in(dir, name, &info) && info.size > 0;
 }
 
 static char *new_dir(const char *parent, int64_t wall_ms)

@@ -3,6 +3,7 @@
 #include "core/log/text.h"
 #include "core/log/transcode.h"
 #include "core/util/format.h"
+#include "core/util/kept.h"
 #include "core/util/path.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ static void expect(checkout *clone, const char *revision)
     const commit_text hash = commit ? repository_hash(git_commit_id(commit)) : (commit_text){""};
     const char *expected = commit ? hash.text : revision;
     if (!slice_is(slice_of(clone->expected), expected)) {
-        clone->expected = checkout_keep(clone, "%s", expected);
+        clone->expected = kept_text(&clone->memory, "%s", expected);
     }
     git_commit_free(commit);
     git_repository_free(repo);
@@ -65,7 +66,7 @@ void census_read_pins(checkout *c)
                 VEC_PUSH(&c->inner, clone);
             }
             if (!clone->pin_file) {
-                clone->pin_file = checkout_keep(clone, "%s%s", c->prefix, pinned_clones[i].file);
+                clone->pin_file = kept_text(&clone->memory, "%s%s", c->prefix, pinned_clones[i].file);
             }
             expect(clone, buf_text(&revision));
         }

@@ -1,23 +1,16 @@
 #include "core/source/checkout.h"
 
-#include <string.h>
+#include "core/util/kept.h"
 
-const char *checkout_keep(checkout *c, const char *format, ...)
-{
-    buf text = {0};
-    BUF_PRINTF_REST(&text, format);
-    const char *kept = arena_copy(&c->memory, buf_slice(&text));
-    buf_free(&text);
-    return kept;
-}
+#include <string.h>
 
 checkout *checkout_new(checkout_kind kind, const checkout *parent, const char *path)
 {
     checkout *c = mem_alloc(1, sizeof *c);
     char *root = parent ? head_path(parent->root, path) : mem_strdup(path);
     c->kind = kind;
-    c->root = checkout_keep(c, "%s", root);
-    c->prefix = parent ? checkout_keep(c, "%s%s/", parent->prefix, path) : "";
+    c->root = kept_text(&c->memory, "%s", root);
+    c->prefix = parent ? kept_text(&c->memory, "%s%s/", parent->prefix, path) : "";
     free(root);
     return c;
 }

@@ -56,7 +56,6 @@ checkout *checkout_new(checkout_kind kind, const checkout *parent, const char *p
 /* Forgets what a scan found, but not what the checkout is. */
 void checkout_clear(checkout *c);
 void checkout_free(checkout *c);
-const char *checkout_keep(checkout *c, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Its path from the project's top. */
 slice checkout_path(const checkout *c);
 checkout *checkout_find(const checkout *c, const char *path);

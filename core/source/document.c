@@ -118,12 +118,6 @@ static pin_answer has_changed(const census *s, const tally *t)
     return s->unlisted_edits ? PIN_YES : is_sure ? PIN_NO : PIN_UNKNOWN;
 }
 
-static void add_answer(cJSON *object, const char *key, pin_answer answer)
-{
-    cJSON_AddItemToObject(object, key,
-                          answer == PIN_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(answer == PIN_YES));
-}
-
 static cJSON *add_entry(cJSON *array, const char *prefix, slice path)
 {
     cJSON *entry = cJSON_CreateObject();
@@ -205,8 +199,8 @@ cJSON *census_to_json(const census *s)
         count(s->top, &t);
         add_top(object, s, &t);
     }
-    add_answer(object, "dirty", census_dirty(s));
-    add_answer(object, "changed_during_build", has_changed(s, &t));
+    pin_add_answer(object, "dirty", census_dirty(s));
+    pin_add_answer(object, "changed_during_build", has_changed(s, &t));
     cJSON *changes = cJSON_AddArrayToObject(object, "changes");
     for (size_t i = 0; i < s->events.count; i++) {
         json_add_text(changes, NULL, s->events.items[i].text);

@@ -163,7 +163,7 @@ void pin_add_notes(const run *r, buf *lines)
     }
 }
 
-static void add_answer(cJSON *object, const char *key, pin_answer answer)
+void pin_add_answer(cJSON *object, const char *key, pin_answer answer)
 {
     cJSON_AddItemToObject(object, key,
                           answer == PIN_UNKNOWN ? cJSON_CreateNull() : cJSON_CreateBool(answer == PIN_YES));
@@ -175,8 +175,8 @@ void pin_add_json(const run *r, cJSON *source)
                                          "shallow", "files",   "more_files", "modules", "changes"};
     const cJSON *document = document_of(r);
     json_add_text(source, "commit", json_text(document, "commit"));
-    add_answer(source, "dirty", answer_of(r, "dirty"));
-    add_answer(source, "changed_during_build", has_changed(r));
+    pin_add_answer(source, "dirty", answer_of(r, "dirty"));
+    pin_add_answer(source, "changed_during_build", has_changed(r));
     if (!json_text(document, "root")) {
         return;
     }

@@ -79,5 +79,7 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
 bool pin_require(const run_meta *meta, const char *revision, buf *error);
 /* For `doctor`: missing submodules and the like, in the tree that holds `dir`. */
 void pin_check_tree(const char *dir, findings *found);
+/* Adds it as true, false or null. */
+void pin_add_answer(cJSON *object, const char *key, pin_answer answer);
 
 #endif

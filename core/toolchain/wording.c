@@ -5,22 +5,6 @@
 
 #include <string.h>
 
-const char *kept_text(arena *memory, const char *format, ...)
-{
-    buf text = {0};
-    BUF_PRINTF_REST(&text, format);
-    const char *kept = arena_copy(memory, buf_slice(&text));
-    buf_free(&text);
-    return kept;
-}
-
-const char *kept_buf(arena *memory, buf *text)
-{
-    const char *kept = text->size ? arena_copy(memory, buf_slice(text)) : NULL;
-    buf_free(text);
-    return kept;
-}
-
 const char *const *kept_words(arena *memory, slice text)
 {
     const char **words = arena_alloc(memory, text.size / 2 + 2, sizeof *words);

@@ -2,12 +2,8 @@
 #ifndef CORE_TOOLCHAIN_WORDING_H
 #define CORE_TOOLCHAIN_WORDING_H
 
-#include "core/util/arena.h"
-#include "core/util/buf.h"
+#include "core/util/kept.h"
 
-const char *kept_text(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Frees `text`. NULL if it was empty. */
-const char *kept_buf(arena *memory, buf *text);
 /* Splits at blanks outside quotes, and drops the quotes. The list ends in NULL. */
 const char *const *kept_words(arena *memory, slice text);
 size_t list_length(const char *const *list);

@@ -43,3 +43,10 @@ void index_list_remove(index_list *list, uint32_t index)
     }
     list->count = kept;
 }
+
+int index_compare(const void *a, const void *b)
+{
+    const uint32_t left = *(const uint32_t *)a;
+    const uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}

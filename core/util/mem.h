@@ -38,5 +38,7 @@ typedef VEC(uint32_t) index_list;
 
 /* Removes `index` if it is there, keeping the order of the rest. */
 void index_list_remove(index_list *list, uint32_t index);
+/* Orders indexes for qsort and bsearch. */
+int index_compare(const void *a, const void *b);
 
 #endif

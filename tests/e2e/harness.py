@@ -12,12 +12,17 @@ BUILD = Path(os.environ.get("BUILDSITTER_TEST_BUILD", Path(__file__).parents[2] 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 PYTHON = "/usr/bin/python3"
 PATIENCE = int(os.environ.get("BUILDSITTER_TEST_PATIENCE", "60"))
+both = pytest.mark.parametrize("system", ["linux", pytest.param("windows", marks=pytest.mark.windows)])
 
 
 def require(condition, reason):
     """CI has everything, so there a test that cannot run fails."""
     if not condition:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def require_namespaces():
+    require(subprocess.run(["unshare", "-rm", "true"]).returncode == 0, "mount namespaces are not allowed")
 
 
 def fetched(name):

@@ -8,10 +8,9 @@ import shlex
 import subprocess
 
 import pytest
-from harness import PYTHON, alive, gate, manifest, until
+from harness import PYTHON, alive, both, gate, manifest, until
 from windows import WINE, say
 
-both = pytest.mark.parametrize("system", ["linux", pytest.param("windows", marks=pytest.mark.windows)])
 OUR_SEQUENCES = rb"\x1b\](2|9;4);[^\x1b]*\x1b\\|\x1b\[2[23];2t|\a"
 
 

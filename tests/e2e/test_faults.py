@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BUILD, FIXTURES, alive, gate, manifest, require, until
+from harness import BUILD, FIXTURES, alive, gate, manifest, require, require_namespaces, until
 
 SIZE = 3_000_000
 BUILD_THEN_7 = ["sh", "-c", "ninja && exit 7"]
@@ -94,7 +94,7 @@ def struck(pid, number):
 
 def on_own_disk(project, options, script):
     """Runs the script with the runs on a disk of their own, and then brings them back."""
-    require(subprocess.run(["unshare", "-rm", "true"]).returncode == 0, "mount namespaces are not allowed")
+    require_namespaces()
     disk = project.base / "disk"
     disk.mkdir()
     wrapper = f'mount -t tmpfs -o {options} none "$BUILDSITTER_HOME" || exit; {script}; status=$?;' \

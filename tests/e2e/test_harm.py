@@ -3,10 +3,9 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 
 import pytest
-from harness import BUILD, PYTHON, fetched, gate, manifest, require, until
+from harness import BUILD, PYTHON, fetched, gate, manifest, require_namespaces, until
 from samples import write_cmake
 
 HAS_TAP = """#include <stdio.h>
@@ -166,7 +165,7 @@ def test_a_space_or_colon_in_our_paths_does_no_harm(project):
 
 
 def test_a_tap_that_cannot_load_gives_way_to_the_fallback(project):
-    require(subprocess.run(["unshare", "-rm", "true"]).returncode == 0, "mount namespaces are not allowed")
+    require_namespaces()
     project.write("build.ninja", manifest(("out", "echo hello")))
     # With the program already open, every place for the tap becomes one that cannot hold code.
     script = """exec 9<"$0"; for dir in /tmp /var/tmp /dev/shm "$BUILDSITTER_HOME"; do

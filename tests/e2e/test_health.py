@@ -1,12 +1,10 @@
 """Verdicts on silent steps, the Load view, and warnings about memory and disk."""
 import re
-import subprocess
 
 import pytest
-from harness import PYTHON, gate, manifest, require, until
+from harness import PYTHON, both, gate, manifest, require_namespaces, until
 from windows import WindowsProject
 
-both = pytest.mark.parametrize("system", ["linux", pytest.param("windows", marks=pytest.mark.windows)])
 OURS = ("memory-low", "out-of-memory", "step-killed", "disk-low", "stalled", "notify-failed")
 
 STEP = """import os, sys, time
@@ -42,7 +40,7 @@ def verdicts(project):
 
 
 def in_namespace(project, script):
-    require(subprocess.run(["unshare", "-rm", "true"]).returncode == 0, "mount namespaces are not allowed")
+    require_namespaces()
     return project.bare("unshare", "-rm", "sh", "-ec", script, *project.program)
 
 

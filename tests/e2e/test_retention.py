@@ -5,9 +5,7 @@ import shutil
 import signal
 
 import pytest
-from harness import gate, until
-
-both = pytest.mark.parametrize("system", ["linux", pytest.param("windows", marks=pytest.mark.windows)])
+from harness import both, gate, until
 
 
 def record(project, system, word, status=0, **options):

@@ -6,48 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import PYTHON, manifest, until
+from harness import PYTHON, both, manifest, until
+from repositories import GIT, Repo, init
 from windows import WindowsProject, windows_path
-
-GIT = "/usr/bin/git"
-both = pytest.mark.parametrize("system", ["linux", pytest.param("windows", marks=pytest.mark.windows)])
-
-
-class Repo:
-    def __init__(self, project, folder):
-        self.project, self.dir = project, folder
-
-    def git(self, *arguments, **options):
-        settings = ("user.name=A", "user.email=a@example.invalid", "protocol.file.allow=always", "init.defaultBranch=main")
-        flags = [word for setting in settings for word in ("-c", setting)]
-        result = self.project.bare(GIT, *flags, *arguments, cwd=self.dir, env={"PATH": "/usr/bin:/bin"}, **options)
-        return result.stdout.decode().strip("\n")
-
-    def write(self, name, content):
-        return self.project.write(self.dir / name, content)
-
-    def commit(self, files=None, subject="first"):
-        for name, content in (files or {}).items():
-            self.write(name, content)
-        self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", subject)
-        return self.head()
-
-    def head(self):
-        return self.git("rev-parse", "HEAD")
-
-    def at(self, name):
-        return Repo(self.project, self.dir / name)
-
-
-def init(project, folder, files=None, *flags):
-    folder.mkdir(parents=True, exist_ok=True)
-    made = Repo(project, folder)
-    made.git("init", "-q", *flags)
-    if files is not None:
-        made.commit(files)
-    return made
-
 
 FILES = {"a.c": "int a;\n", "src/b.c": "int b;\n", "src/b.h": "extern int b;\n", "README.md": "words\n", ".gitignore": "out/\n"}
 

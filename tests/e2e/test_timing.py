@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from harness import FIXTURES, gate, manifest, until
+from repositories import init
 from windows import WINE, say
 
 
@@ -205,8 +206,7 @@ def test_diff_tells_what_changed(project):
 
 
 def test_diff_tells_revisions_apart(project):
-    def git(*arguments):
-        return project.bare("git", "-c", "user.name=A", "-c", "user.email=a@example.com", *arguments).stdout.decode().strip()
+    git = init(project, project.dir).git
 
     def build(text, subject=None):
         project.write("a.c", text)
@@ -216,7 +216,6 @@ def test_diff_tells_revisions_apart(project):
         project.watch("true")
         return project.status()["id"], git("rev-parse", "HEAD")
 
-    git("init")
     (first, old), (second, new), (third, _), (fourth, _) = build("1", "Begin"), build("2", "Go on"), build("3"), build("4")
     found = project.json("diff", first, second)
     assert found["revision"] == [{"name": "commit", "before": old, "after": new}]
