@@ -255,6 +255,22 @@ static bool take_word(slice *text, slice *word, slice *punctuation)
     return is_phrase || !is_harmless(*word);
 }
 
+/* A bracket at either end belongs to the sentence, unless its partner is inside the code. */
+static void add_span(document *d, slice code)
+{
+    int64_t depth = 0;
+    for (size_t i = 0; i < code.size; i++) {
+        depth += (code.data[i] == '(') - (code.data[i] == ')');
+    }
+    const bool is_long = code.size > 2 && !slice_starts(code, "( ") && !slice_ends(code, " )");
+    const bool opens =
+        is_long && slice_starts(code, "(") && (depth > 0 || slice_find(code, slice_of(")")) == code.size - 1);
+    const bool closes = is_long && slice_ends(code, ")") && depth - opens < 0;
+    add_inline(d, CMARK_NODE_TEXT, slice_head(code, opens));
+    add_inline(d, CMARK_NODE_CODE, slice_from(slice_head(code, code.size - closes), opens));
+    add_inline(d, CMARK_NODE_TEXT, slice_from(code, code.size - closes));
+}
+
 void document_prose(document *d, slice text)
 {
     buf flat = {0};
@@ -278,7 +294,7 @@ void document_prose(document *d, slice text)
             buf_putc(&code, ' ');
             continue;
         }
-        add_inline(d, CMARK_NODE_CODE, buf_slice(&code));
+        add_span(d, buf_slice(&code));
         add_inline(d, CMARK_NODE_TEXT, punctuation);
         buf_clear(&code);
         spans++;

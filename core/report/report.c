@@ -14,8 +14,8 @@ static const struct {
     const char *versions;
 } templates[TEMPLATE_COUNT] = {
     [TEMPLATE_GENERIC] = {"generic", "What failed", "Versions"},
-    [TEMPLATE_PYTORCH] = {"pytorch", "\xf0\x9f\x90\x9b Describe the bug", "Versions"},
-    [TEMPLATE_TORCH_XPU_OPS] = {"torch-xpu-ops", "\xf0\x9f\x90\x9b Describe the bug", "Versions"},
+    [TEMPLATE_PYTORCH] = {"pytorch", REPORT_BUG_PICTURE "Describe the bug", "Versions"},
+    [TEMPLATE_TORCH_XPU_OPS] = {"torch-xpu-ops", REPORT_BUG_PICTURE "Describe the bug", "Versions"},
     [TEMPLATE_TRITON] = {"triton", "Describe the bug", "Environment details"},
 };
 

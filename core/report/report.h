@@ -7,6 +7,8 @@
 #include "core/report/document.h"
 #include "core/util/shell.h"
 
+#define REPORT_BUG_PICTURE "\xf0\x9f\x90\x9b "
+
 /* GitHub's limit for an issue's body, and what its sign-in page is known to pass on. */
 enum { REPORT_LIMIT = 65536, REPORT_URL_LIMIT = 6000 };
 

@@ -156,6 +156,7 @@ def test_the_x86_shell_is_named_on_windows(project, modules):
     project.write("make.py", f"import os, shutil; os.mkdir('dïst'); shutil.copy('stock/{wheel.name}', 'dïst')")
     said = project.watch("python", "make.py", env={"VSCMD_ARG_TGT_ARCH": "x86"}).stderr.decode()
     assert f"error: Wheel tagged win32 holds x64 code: {wheel.name}, likely because the shell targets x86" in said
+    assert "; the fix is above" in said
 
 
 def test_notify_does_not_call_a_build_with_a_wrong_wheel_a_plain_success(project, modules):

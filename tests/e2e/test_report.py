@@ -496,3 +496,9 @@ def test_the_view_saves_and_copies_on_windows(project, terminal):
     assert until(lambda: project.python(CLIPBOARD).stdout.decode()).replace("\r\n", "\n") == text
     window.press("q")
     window.shows("EXIT=")
+
+
+def test_a_bracket_of_the_sentence_stays_out_of_the_code(project):
+    text = report(project, project.write("build.log", "a.c:1:10: fatal error: x.h: No such file or directory\n"))
+    advice = next(line for line in text.splitlines() if "What to try" in line)
+    assert "`)" in advice and all(span.count("(") == span.count(")") for span in advice.split("`")[1::2])

@@ -10,6 +10,7 @@
 #include "core/util/path.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { STEPS_NAMED = 5, STEPS_QUOTED = 2, LINES_QUOTED = 15, LINES_SEARCHED = 100 };
 
@@ -106,11 +107,30 @@ void verdict_say_findings(const findings *found)
     }
 }
 
+static void say_root(const run *r, const cause *root)
+{
+    enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof "buildsitter: " };
+    for (size_t i = 0; i < r->findings.list.count; i++) {
+        const finding *one = &r->findings.list.items[i];
+        if (one->level >= LEVEL_WARNING && one->fix && strcmp(one->summary, root->title) == 0) {
+            say("cause: %s; the fix is above", root->title);
+            return;
+        }
+    }
+    const slice evidence = slice_trim(slice_of(root->evidence));
+    say("cause: %s%s", root->title, root->is_inferred ? " (inferred)" : "");
+    say("  %.*s%s", (int)MIN_OF(evidence.size, LONGEST_EVIDENCE), evidence.data,
+        evidence.size > LONGEST_EVIDENCE ? " ..." : "");
+    buf advice = {0};
+    add_advice(&advice, root->advice, os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
+    say_lines("", "", buf_text(&advice));
+    buf_free(&advice);
+}
+
 /* The inspector leaves a report for each run that has a cause, so the log of a clean one is not read again.
  * Returns whether there is a cause. */
 static bool say_cause(const run *r)
 {
-    enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof "buildsitter: " };
     char *report = path_join(r->dir, RUN_FILE_REPORT);
     os_file_info info;
     const bool has_report = os_stat(report, &info);
@@ -122,15 +142,7 @@ static bool say_cause(const run *r)
     say_lines("", "", buf_text(&error));
     const bool has_cause = found.causes.count > 0;
     if (has_cause) {
-        const cause *root = &found.causes.items[0];
-        const slice evidence = slice_trim(slice_of(root->evidence));
-        say("cause: %s%s", root->title, root->is_inferred ? " (inferred)" : "");
-        say("  %.*s%s", (int)MIN_OF(evidence.size, LONGEST_EVIDENCE), evidence.data,
-            evidence.size > LONGEST_EVIDENCE ? " ..." : "");
-        buf advice = {0};
-        add_advice(&advice, root->advice, os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
-        say_lines("", "", buf_text(&advice));
-        buf_free(&advice);
+        say_root(r, &found.causes.items[0]);
     }
     if (report_copy_error(r)) {
         say("--report: %s", report_copy_error(r));

@@ -27,8 +27,10 @@ static void add_inlines(page *p, cmark_node *parent, theme_role role)
         if (type == CMARK_NODE_STRONG) {
             add_inlines(p, node, ROLE_TITLE);
         } else {
-            page_add(p, type == CMARK_NODE_CODE && role == ROLE_TEXT ? ROLE_NOTICE : role,
-                     slice_of(cmark_node_get_literal(node)));
+            slice text = slice_of(cmark_node_get_literal(node));
+            /* The Windows console cannot show the picture in an issue form's heading. */
+            slice_take(&text, REPORT_BUG_PICTURE);
+            page_add(p, type == CMARK_NODE_CODE && role == ROLE_TEXT ? ROLE_NOTICE : role, text);
         }
     }
 }
