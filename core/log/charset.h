@@ -11,6 +11,10 @@ typedef struct charset charset;
 charset *charset_new(int32_t code_page);
 void charset_free(charset *set);
 
+/* The code page in which the sample's lines that are not UTF-8 read most like a tool's messages. With no such
+ * sign, or if `usual` is a page that cannot be judged, it is `usual`. */
+int32_t charset_guess(slice sample, int32_t usual);
+
 /* Tools that print UTF-8 mix with those that do not, so each line is judged by itself. Returns `set`,
  * or NULL if the line reads better as UTF-8. */
 charset *charset_of_line(charset *set, slice line);

@@ -15,6 +15,7 @@ typedef struct {
     bool is_started;
     bool has_records;
     bool is_broken;
+    const char *foreign; /* what a followed stream has turned out to be */
     size_t record_width;
     uint64_t written;
     transcoder transcoder;
@@ -118,10 +119,17 @@ static size_t read_block(copy_job *job)
 static void copy_block(copy_job *job, bool is_last)
 {
     if (!job->is_started && job->input.size) {
+        job->foreign = job->follows ? foreign_format(buf_slice(&job->input)) : NULL;
+        if (job->foreign) {
+            buf_printf(&job->text, "buildsitter: the input is %s\n", job->foreign);
+        }
         job->transcoder = transcoder_for(buf_slice(&job->input));
         /* A live stream's first bytes may be a progress bar. */
         job->transcoder.bare_returns &= !(job->is_stream && job->follows);
         job->is_started = true;
+    }
+    if (job->foreign) {
+        buf_clear(&job->input);
     }
     buf_drop_front(&job->input, transcode(&job->transcoder, buf_slice(&job->input), &job->text));
     write_text(job, is_last);
@@ -156,6 +164,21 @@ static bool copy_whole(copy_job *job, const char *name, buf *error)
     return !job->is_broken;
 }
 
+/* A quiet stream must not hold the dashboard up: what it brings later is refused in the log's place. */
+static bool starts_as_text(const copy_job *job, const char *name, buf *error)
+{
+    enum { PATIENCE_MS = 500, STEP_MS = 10 };
+    for (int32_t waited = 0; !os_file_size(job->to) && waited < PATIENCE_MS; waited += STEP_MS) {
+        os_sleep_ms(STEP_MS);
+    }
+    /* The thread sets it before its first write. */
+    const char *what = os_file_size(job->to) ? job->foreign : NULL;
+    if (what) {
+        buf_printf(error, "%s is %s", name, what);
+    }
+    return !what;
+}
+
 static run *open_log(copy_job *job, const char *name, buf *error)
 {
     buf room = {0};
@@ -172,6 +195,9 @@ static run *open_log(copy_job *job, const char *name, buf *error)
     if (is_open && (job->to == OS_NO_FILE || (job->follows && !os_start_thread(copy_log, job)))) {
         buf_printf(error, "%s: cannot make a temporary copy of it", name);
         is_open = false;
+    }
+    if (is_open && job->follows && !starts_as_text(job, name, error)) {
+        return NULL; /* the thread keeps the files */
     }
     is_open = is_open && (job->follows || copy_whole(job, name, error));
     if (!is_open || !job->follows) {

@@ -67,6 +67,22 @@ run *run_open(const char *dir, buf *error)
     return r;
 }
 
+/* A saved log may come from any machine. Its start and its end tell most. */
+static os_code_pages guess_code_pages(os_file file)
+{
+    enum { PART = 512 * 1024 };
+    const log_source source = {.file = file, .size = os_file_size(file)};
+    os_code_pages pages = os_current_code_pages();
+    buf sample = {0};
+    buf room = {0};
+    buf_add(&sample, source_read(&source, source.size - MIN_OF(source.size, PART), PART, &room));
+    buf_add(&sample, source_read(&source, 0, source.size > PART ? PART : 0, &room));
+    pages.console = charset_guess(buf_slice(&sample), pages.console);
+    buf_free(&sample);
+    buf_free(&room);
+    return pages;
+}
+
 run *run_open_log(os_file file, const char *name)
 {
     run *r = run_new();
@@ -74,7 +90,7 @@ run *run_open_log(os_file file, const char *name)
     argv[0] = arena_copy(&r->memory, slice_of(name));
     r->meta = (run_meta){.id = argv[0], .argv = argv, .cwd = ""};
     r->stores[STORE_OUTPUT] = file;
-    choose_charsets(r, os_current_code_pages());
+    choose_charsets(r, guess_code_pages(file));
     return r;
 }
 
