@@ -19,7 +19,7 @@ static slice capture_in(lazy_pattern *lazy, const buf *text, const char *name)
 
 slice scene_capture(const scene *s, const char *name)
 {
-    slice value = capture_in(s->mark->match.pattern, &s->texts[SCOPE_LINE], name);
+    slice value = capture_in(s->match.pattern, &s->texts[SCOPE_LINE], name);
     for (size_t i = 0; s->reading && !value.size && i < SCOPE_COUNT; i++) {
         value = capture_in(&s->reading->conditions[i], &s->texts[i], name);
     }
@@ -46,7 +46,7 @@ static slice value_of(const scene *s, const cause *c, slice name)
     const slice captured = scene_capture(s, key);
     free(key);
     return captured.size              ? captured
-           : slice_is(name, "lookup") ? look_up(&s->mark->match.rule->lookup, scene_capture(s, "name"))
+           : slice_is(name, "lookup") ? look_up(&s->match.rule->lookup, scene_capture(s, "name"))
            : slice_is(name, "file")   ? slice_of(c->file)
            : slice_is(name, "code")   ? slice_of(c->code)
                                       : slice_of(NULL);
@@ -190,13 +190,46 @@ static void advise_without_rule(const scene *s, cause *c, buf *advice)
     }
 }
 
+/* What the tool itself proposes, in its message or its notes. A header is surer than a spelling. */
+static void add_suggestion(const cause *c, buf *advice)
+{
+    pattern *header = pattern_new(
+        slice_of("(?:did you forget to|probably fixable by adding) '#include (?<name>[<\"][^ ']+[>\"])|"
+                 "note: include (?:the header |')(?<name><[^ ']+>)"),
+        NULL);
+    pattern *spelling = pattern_new(slice_of("(?:[Dd]id you mean|suggested alternative|maybe you meant)"
+                                             "(?: to use)?:? (?<name>'[^'\\n]{1,100}')"),
+                                    NULL);
+    buf said = {0};
+    buf room = {0};
+    buf_printf(&said, "%s\n%s", c->message ? c->message : "", c->notes ? c->notes : "");
+    const slice text = diagnostic_plain_quotes(buf_slice(&said), &room);
+    const bool is_header = pattern_find(header, text, 0, NULL);
+    if (is_header || pattern_find(spelling, text, 0, NULL)) {
+        const slice name =
+            slice_head(pattern_group(is_header ? header : spelling, text, "name"), LONGEST_CAPTURE);
+        buf_printf(advice, "The message suggests a fix: %s%.*s%s", is_header ? "add #include " : "write ",
+                   (int)name.size, name.data, is_header ? "" : " instead");
+        if (c->file) {
+            buf_printf(advice, ", in %s", c->file);
+        }
+        buf_puts(advice, ".\n");
+    }
+    buf_free(&said);
+    buf_free(&room);
+    pattern_free(header);
+    pattern_free(spelling);
+}
+
 void advise(scene *s, cause *c)
 {
     buf advice = {0};
     buf text = {0};
-    const rule *r = s->mark->match.rule;
-    const bool is_vague = r ? r->rank >= RANK_VERDICT : s->mark->weight <= WEIGHT_BARE;
+    const rule *r = s->match.rule;
+    const rule *finder = s->mark->match.rule;
+    const bool is_vague = finder ? finder->rank >= RANK_VERDICT : s->mark->weight <= WEIGHT_BARE;
     const bool is_starved = is_vague && findings_get(&s->run->findings, "out-of-memory");
+    add_suggestion(c, &advice);
     if (is_starved) {
         c->id = "out-of-memory";
         c->title = "The machine ran out of memory";

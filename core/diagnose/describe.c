@@ -263,7 +263,9 @@ cause describe(scene *s, const mark *m)
     }
     const slice texts[SCOPE_COUNT] = {buf_slice(&s->texts[SCOPE_LINE]), buf_slice(&s->texts[SCOPE_NEAR]),
                                       buf_slice(&s->texts[SCOPE_LOG])};
-    s->reading = m->match.rule ? rule_choose(m->match.rule, texts) : NULL;
+    const bool is_wrapper = !m->match.rule && m->weight >= WEIGHT_WRAPPER && m->weight < WEIGHT_SYMPTOM;
+    s->match = m->match;
+    s->reading = is_wrapper ? NULL : rules_interpret(s->rules, &s->match, texts);
     passage_free(&p);
     buf_free(&room);
     return c;

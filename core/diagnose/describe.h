@@ -7,15 +7,17 @@
 #include "core/diagnose/passage.h"
 #include "core/util/shell.h"
 
-/* What is known of a line's surroundings. Its owner sets the first five, and calls scene_free. */
+/* What is known of a line's surroundings. Its owner sets the first six, and calls scene_free. */
 typedef struct {
     const run *run;
+    rule_set *rules;
     const log_text *log;
     arena *memory;     /* for the cause's strings */
     bool is_secondary; /* less is read for a cause that is not the root */
     buf extra;         /* more for the conditions to see: the step's command */
     buf texts[SCOPE_COUNT];
     const mark *mark;
+    rule_match match; /* the mark's, or one that replaces it */
     reading *reading; /* NULL without a rule */
     bool is_windows;
     shell_kind shell;

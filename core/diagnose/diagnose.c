@@ -156,9 +156,13 @@ static void add_step_facts(const run *r, arena *memory, cause *c)
 }
 
 /* With `only_always`, it is a cause only if its rule says that it is one in any build. */
-static void add_cause(const run *r, const candidate *one, bool only_always, diagnosis *found)
+static void add_cause(rule_set *rules, const run *r, const candidate *one, bool only_always, diagnosis *found)
 {
-    scene s = {.run = r, .log = one->log, .memory = &found->memory, .is_secondary = found->causes.count > 0};
+    scene s = {.run = r,
+               .rules = rules,
+               .log = one->log,
+               .memory = &found->memory,
+               .is_secondary = found->causes.count > 0};
     int64_t step_offset = one->step_offset;
     const uint32_t step = one->step == NO_INDEX && one->is_in_output
                               ? step_holding(r, one->mark.offset, &step_offset)
@@ -188,15 +192,15 @@ static void add_cause(const run *r, const candidate *one, bool only_always, diag
     scene_free(&s);
 }
 
-static void add_causes_of_any_build(const run *r, const mark_list *marks, const log_text *log,
-                                    diagnosis *found)
+static void add_causes_of_any_build(rule_set *rules, const run *r, const mark_list *marks,
+                                    const log_text *log, diagnosis *found)
 {
     for (size_t i = 0, tried = 0; i < marks->list.count && tried < MOST_ALWAYS; i++) {
         const mark *m = &marks->list.items[i];
         if (m->match.rule && m->match.rule->has_always && m->match.rule->rank != RANK_VERDICT &&
             m->standing != STANDING_MOVED) {
-            add_cause(r, &(candidate){.mark = *m, .log = log, .is_in_output = true, .step = NO_INDEX}, true,
-                      found);
+            add_cause(rules, r, &(candidate){.mark = *m, .log = log, .is_in_output = true, .step = NO_INDEX},
+                      true, found);
             tried++;
         }
     }
@@ -322,9 +326,9 @@ void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
     for (size_t i = 0; i < all.count; i++) {
         mark *m = &all.items[i].mark;
         m->match = m->is_hurried ? rules_match(&reader->rules, slice_of(m->text), RULES_ALL) : m->match;
-        add_cause(r, &all.items[i], false, found);
+        add_cause(&reader->rules, r, &all.items[i], false, found);
     }
-    add_causes_of_any_build(r, &logs[0].scanner.marks, &logs[0].text, found);
+    add_causes_of_any_build(&reader->rules, r, &logs[0].scanner.marks, &logs[0].text, found);
     if (r->dir) {
         discarded_add_causes(&reader->rules, r, all.count && all.items[0].score > WEIGHT_MESSAGE + 1, found);
         add_audit(r, found);

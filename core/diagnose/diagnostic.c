@@ -14,7 +14,7 @@ enum { LONGEST_PLACE = 1000, LONGEST_LABEL = 60 };
 slice diagnostic_clean(slice raw, charset *set, buf *room)
 {
     const bool is_plain = !set && (raw.size == 0 || !memchr(raw.data, '\x1b', raw.size));
-    const slice line = wrapping_strip(is_plain ? raw : text_strip(raw, set, room));
+    const slice line = wrapping_strip_labels(is_plain ? raw : text_strip(raw, set, room));
     const slice trimmed = slice_trim(line);
     return slice_head(line, trimmed.size ? (size_t)(trimmed.data - line.data) + trimmed.size : 0);
 }
@@ -365,7 +365,10 @@ static bool read_linker(slice line, diagnostic *d)
     const bool is_linker = slice_is_any(program, names, COUNT_OF(names)) || slice_ends(program, "-ld");
     const slice rest = slice_trim(slice_from(line, is_linker ? end + colon_size : 0));
     const size_t reference = slice_find(rest, slice_of(": undefined reference to "));
-    if (!is_linker && reference == SLICE_NOT_FOUND) {
+    const slice place_in_object = slice_head(line, end);
+    const bool is_in_section = slice_has(place_in_object, "(.") && slice_has(place_in_object, "+0x") &&
+                               slice_ends(place_in_object, ")");
+    if (!is_linker && !is_in_section && reference == SLICE_NOT_FOUND) {
         return false;
     }
     const bool is_lead =
@@ -380,6 +383,15 @@ static bool read_linker(slice line, diagnostic *d)
         d->message = slice_from(rest, reference + 2);
     }
     return true;
+}
+
+/* "[ERROR] text", as loggers write it. */
+static bool read_logged(slice line, diagnostic *d)
+{
+    d->form = FORM_BARE;
+    d->severity = SEVERITY_ERROR;
+    d->message = line;
+    return slice_take(&d->message, "[ERROR] ") || slice_take(&d->message, "[FATAL] ");
 }
 
 static bool read_frame(slice line, diagnostic *d)
@@ -469,8 +481,8 @@ diagnostic diagnostic_parse(slice line)
     if (d.form) {
         return d;
     }
-    bool (*const readers[])(slice, diagnostic *) = {read_frame,  read_cmake, read_exception,
-                                                    read_fields, read_make,  read_linker};
+    bool (*const readers[])(slice, diagnostic *) = {read_frame, read_cmake,  read_exception, read_fields,
+                                                    read_make,  read_linker, read_logged};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         d = plain;
         if (readers[i](body, &d)) {

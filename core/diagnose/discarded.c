@@ -110,7 +110,7 @@ static bool read_cause(rule_set *rules, const run *r, const suspect *one, diagno
     ranking_finish(&all);
     const bool has_cause = all.count > 0;
     if (has_cause) {
-        scene s = {.run = r, .log = &log, .memory = &found->memory};
+        scene s = {.run = r, .rules = rules, .log = &log, .memory = &found->memory};
         for (const char *const *word = one->failure->argv; *word; word++) {
             buf_printf(&s.extra, "%s%c", *word, word[1] ? ' ' : '\n');
         }

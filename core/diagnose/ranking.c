@@ -127,11 +127,29 @@ static bool find_loose(const candidates *all, candidate wrapper, pattern *compla
     return is_found;
 }
 
+/* pip quotes a build up to its last word, and a driver speaks right after the tool that it ran. */
+static bool find_last_word(const candidates *all, pattern *complaint, candidate *found)
+{
+    pattern *named = pattern_new(slice_of("^[\\w.+-]+: \\S"), NULL);
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < MIN_OF(all->count, 2 * WRAPPERS_SEARCHED); i++) {
+        const candidate *one = &all->items[i];
+        const rule *r = one->score >= WEIGHT_WRAPPER ? one->mark.match.rule : NULL;
+        if (r && slice_starts(slice_of(one->mark.text), "[end of output]")) {
+            is_found = find_loose(all, *one, complaint, found) || find_loose(all, *one, NULL, found);
+        } else if (r && r->rank == RANK_TRAILER && r->plain.title) {
+            is_found = find_loose(all, *one, complaint, found) || find_loose(all, *one, named, found);
+        }
+    }
+    pattern_free(named);
+    return is_found;
+}
+
 static void look_past_wrappers(candidates *all)
 {
     pattern *complaint = pattern_new(slice_of(COMPLAINT), NULL);
     candidate found;
-    bool is_found = false;
+    bool is_found = find_last_word(all, complaint, &found);
     for (size_t i = 0; !is_found && i < 2 * WRAPPERS_SEARCHED; i++) {
         const bool wants_complaint = i < WRAPPERS_SEARCHED;
         const candidate *wrapper =

@@ -139,6 +139,17 @@ static bool fail_unknown(loader *l, const yaml_node_t *key)
     return settings_fail(&l->file, key, "unknown key '%s'", settings_text(key).data);
 }
 
+static bool read_case_key(loader *l, const yaml_node_t *key, const yaml_node_t *value, reading *one)
+{
+    static const char *const scopes[SCOPE_COUNT] = {"line", "near", "log"};
+    for (size_t i = 0; i < SCOPE_COUNT; i++) {
+        if (slice_is(settings_text(key), scopes[i])) {
+            return read_pattern(l, value, &one->conditions[i]);
+        }
+    }
+    return fail_unknown(l, key);
+}
+
 static bool read_rule_key(loader *l, const yaml_node_t *key, const yaml_node_t *value, rule *r)
 {
     const slice name = settings_text(key);
@@ -160,20 +171,10 @@ static bool read_rule_key(loader *l, const yaml_node_t *key, const yaml_node_t *
            : slice_is(name, "explains") ? read_pattern(l, value, &r->explains)
            : slice_is(name, "general")  ? settings_bool(&l->file, value, &r->is_general)
            : slice_is(name, "checks")   ? read_list(l, value, &r->checks)
+           : slice_is(name, "replaces") ? read_list(l, value, &r->replaces)
            : slice_is(name, "lookup")   ? read_lookup(l, value, &r->lookup)
            : slice_is(name, "cases")    ? read_cases(l, value, r)
-                                        : fail_unknown(l, key);
-}
-
-static bool read_case_key(loader *l, const yaml_node_t *key, const yaml_node_t *value, reading *one)
-{
-    static const char *const scopes[SCOPE_COUNT] = {"line", "near", "log"};
-    for (size_t i = 0; i < SCOPE_COUNT; i++) {
-        if (slice_is(settings_text(key), scopes[i])) {
-            return read_pattern(l, value, &one->conditions[i]);
-        }
-    }
-    return fail_unknown(l, key);
+                                        : read_case_key(l, key, value, &r->plain);
 }
 
 /* `r` is NULL for a case. */
@@ -204,6 +205,9 @@ static bool read_reading(loader *l, const yaml_node_t *node, rule *r, reading *o
                          : is_cause && !one->title  ? "title"
                          : is_cause && !one->advice ? "advice"
                                                     : NULL;
+    for (size_t i = 0; r && !r->replaces.count && i < SCOPE_COUNT; i++) {
+        absent = one->conditions[i].source ? "replaces" : absent;
+    }
     return is_read && (!absent || settings_fail(&l->file, node, "the rule has no '%s'", absent));
 }
 

@@ -132,7 +132,7 @@ void rules_index(rule_set *rules)
     rules->branches.count = 0;
     for (size_t turn = 0; turn <= 2 * RANK_COUNT; turn++) {
         for (size_t i = 0; i < rules->list.count; i++) {
-            if (precedence(rules->list.items[i]) == turn) {
+            if (precedence(rules->list.items[i]) == turn && !rules->list.items[i]->replaces.count) {
                 index_rule(rules, rules->list.items[i], &room);
             }
         }
@@ -202,19 +202,40 @@ rule_match rules_match(rule_set *rules, slice line, rule_choice choice)
     return (rule_match){0};
 }
 
-reading *rule_choose(rule *r, const slice texts[SCOPE_COUNT])
+static bool conditions_hold(reading *one, const slice texts[SCOPE_COUNT])
+{
+    bool holds = true;
+    for (size_t scope = 0; holds && scope < SCOPE_COUNT; scope++) {
+        holds = !one->conditions[scope].source || lazy_find(&one->conditions[scope], texts[scope], NULL);
+    }
+    return holds;
+}
+
+static reading *choose_reading(rule *r, const slice texts[SCOPE_COUNT])
 {
     for (size_t i = 0; i < r->case_count; i++) {
-        bool holds = true;
-        for (size_t scope = 0; holds && scope < SCOPE_COUNT; scope++) {
-            lazy_pattern *condition = &r->cases[i].conditions[scope];
-            holds = !condition->source || lazy_find(condition, texts[scope], NULL);
-        }
-        if (holds) {
+        if (conditions_hold(&r->cases[i], texts)) {
             return &r->cases[i];
         }
     }
     return &r->plain;
+}
+
+reading *rules_interpret(rule_set *rules, rule_match *match, const slice texts[SCOPE_COUNT])
+{
+    reading *first = match->rule ? choose_reading(match->rule, texts) : NULL;
+    const slice id = slice_of(first ? first->id : "unknown");
+    for (size_t i = 0; i < rules->list.count; i++) {
+        rule *r = rules->list.items[i];
+        const bool may_replace = slice_is_any(id, r->replaces.items, r->replaces.count);
+        for (size_t p = 0; may_replace && p < r->pattern_count; p++) {
+            if (lazy_find(&r->patterns[p], texts[SCOPE_LINE], NULL) && conditions_hold(&r->plain, texts)) {
+                *match = (rule_match){r, &r->patterns[p], 0};
+                return choose_reading(r, texts);
+            }
+        }
+    }
+    return first;
 }
 
 static bool yields(rule_set *rules, rule *r, const reading *expected, slice example)
@@ -225,7 +246,9 @@ static bool yields(rule_set *rules, rule *r, const reading *expected, slice exam
     for (slice rest = example; rest.size && !found;) {
         const diagnostic d = diagnostic_parse(slice_split(&rest, '\n'));
         const slice texts[SCOPE_COUNT] = {d.body, example, example};
-        found = rules_match(rules, d.body, rules_for(&d)).rule == r && rule_choose(r, texts) == expected;
+        rule_match match = rules_match(rules, d.body, rules_for(&d));
+        found =
+            (match.rule == r ? choose_reading(r, texts) : rules_interpret(rules, &match, texts)) == expected;
     }
     buf_free(&room);
     return found;
@@ -265,6 +288,9 @@ void rules_drop(rule_set *rules, size_t kept)
         }
         for (size_t i = 0; i < r->case_count * SCOPE_COUNT; i++) {
             pattern_free(r->cases[i / SCOPE_COUNT].conditions[i % SCOPE_COUNT].compiled);
+        }
+        for (size_t i = 0; i < SCOPE_COUNT; i++) {
+            pattern_free(r->plain.conditions[i].compiled);
         }
         pattern_free(r->explains.compiled);
     }

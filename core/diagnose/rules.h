@@ -63,7 +63,8 @@ typedef struct {
     bool has_always; /* in some reading */
     bool is_users;
     uint32_t sightings;
-    bool is_plentiful; /* a hint that the log repeats so often that it is no longer looked for */
+    bool is_plentiful;  /* a hint that the log repeats so often that it is no longer looked for */
+    text_list replaces; /* ids; such a rule takes no part in finding the root */
     text_list checks;
     text_list lookup; /* keys and values in turn */
 } rule;
@@ -113,8 +114,9 @@ bool rules_has_keywords(slice expression);
 
 rule_choice rules_for(const diagnostic *d);
 rule_match rules_match(rule_set *rules, slice line, rule_choice choice);
-/* The first case whose conditions hold, else the rule's own reading. */
-reading *rule_choose(rule *r, const slice texts[SCOPE_COUNT]);
+/* What a line comes to that `match` was found for, which may be no rule. A rule that replaces that one is
+ * put in `match`. NULL if the cause stays unknown. */
+reading *rules_interpret(rule_set *rules, rule_match *match, const slice texts[SCOPE_COUNT]);
 /* Holds a rule to its examples, among all the other rules. */
 bool rule_verify(rule_set *rules, rule *r, buf *error);
 

@@ -34,7 +34,7 @@ static void gather_keywords(scanner *s, slice sample)
         "fatal:",    "fatal  ",   "FAILED:",      ": *** ",      "CMake Error", "CMake Warn", "/ld: ",
         "-ld: ",     "ld.exe: ",  "Traceback (m", "Exception: ", "Fehler",      "erreur",     "errore",
         "错误",      "エラー",    "ошибка",       "오류",        "error C1",    "error C2",   "error C3",
-        "error LNK", "error MSB", "error D8"};
+        "error LNK", "error MSB", "error D8",     "[ERROR] "};
     sieve_free(s->keywords);
     s->keywords = sieve_new();
     for (size_t i = 0; i < COUNT_OF(general); i++) {

@@ -117,6 +117,71 @@ slice wrapping_strip(slice line)
     return line;
 }
 
+static bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static slice take_name(slice *text, const char *marks)
+{
+    enum { LONGEST = 60 };
+    size_t size = 0;
+    while (size < MIN_OF(text->size, LONGEST) && text->data[size] &&
+           (is_letter(text->data[size]) || is_digit(text->data[size]) || strchr(marks, text->data[size]))) {
+        size++;
+    }
+    const slice name = slice_head(*text, size);
+    *text = slice_from(*text, size);
+    return name;
+}
+
+/* "[zlib-1.3] ", "[20:57:44][DEBUG] ", "[  +3 ms] ", "[12.5s] ". Progress and severities are no labels. */
+static bool take_bracketed(slice *line)
+{
+    static const char *const severities[] = {"error", "fatal", "warn", "errno"};
+    slice rest = slice_trim(*line);
+    const slice start = rest;
+    while (slice_take(&rest, "[")) {
+        const slice name = slice_trim(take_name(&rest, "_-+.: "));
+        for (size_t i = 0; i < COUNT_OF(severities); i++) {
+            if (slice_equal_folded(slice_head(name, strlen(severities[i])), slice_of(severities[i]))) {
+                return false;
+            }
+        }
+        if (!slice_take(&rest, "]") || (slice_has(name, " ") && !slice_ends(name, " ms"))) {
+            return false;
+        }
+    }
+    return rest.data != start.data && end_tag(line, rest);
+}
+
+/* Nix, Compose and BitBake. */
+static bool take_owner(slice *line)
+{
+    slice rest = *line;
+    const slice name = take_name(&rest, "_-+.");
+    if (!name.size) {
+        return slice_take(&rest, "|") && end_tag(line, rest);
+    }
+    if (!is_letter(name.data[0])) {
+        return false;
+    }
+    const bool is_service = is_digit(name.data[name.size - 1]) && slice_starts(rest, " ");
+    while (is_service && slice_take(&rest, " ")) {
+    }
+    return slice_take(&rest, is_service ? "|" : ">") && end_tag(line, rest);
+}
+
+slice wrapping_strip_labels(slice line)
+{
+    enum { MOST_LABELS = 3 };
+    line = wrapping_strip(line);
+    for (int i = 0; i < MOST_LABELS && (take_bracketed(&line) || take_owner(&line)); i++) {
+        line = wrapping_strip(line);
+    }
+    return line;
+}
+
 bool wrapping_has_records(slice text)
 {
     return slice_has(text, ": NativeCommandError");

@@ -6,6 +6,9 @@
 
 /* The line without timestamps and wrappers' tags. It has no escape sequences. Its own indentation stays. */
 slice wrapping_strip(slice line);
+/* The same, and also without a label that says whose line it is: "[name] ", "name> ", "name  | ". That is a
+ * guess, which may take the tag of a build's own progress line. */
+slice wrapping_strip_labels(slice line);
 
 /* Windows PowerShell turns a program's stderr into error records, and folds them at the console's width. */
 bool wrapping_has_records(slice text);

@@ -11,7 +11,7 @@ import zipfile
 
 import pytest
 
-from harness import FIXTURES
+from harness import FIXTURES, command_line
 
 LABELS = json.loads((FIXTURES / "failures/labels.json").read_text())
 
@@ -59,6 +59,9 @@ FORMS = {
     "pip": prefixed("      "),
     "actions": prefixed("2025-01-02T03:04:05.6789012Z "),
     "gh": prefixed("build (x64)\tRun make\t2025-01-02T03:04:05.6789012Z "),
+    "nix": prefixed("zlib-1.3> "),
+    "compose": prefixed("builder-1  | "),
+    "labels": prefixed("[20:57:44][DEBUG] [spkg-install] "),
     "buildkit-in-jenkins": prefixed("[2025-01-02T03:04:05.678Z] #12 34.56 "),
 }
 
@@ -119,7 +122,8 @@ def test_the_root_is_found_amid_noise(project):
     "  a.vcxproj -> a.cp311-win32.pyd\nCreated wheel for a: filename=a-1-cp311-cp311-win32.whl size=1\n",
     "[1/9] a\nninja: build stopped: interrupted by user.\n",
     "cc1plus: note: unrecognized command-line option '-Wno-odd' may have been intended to silence earlier diagnostics\n",
-], ids=range(11))
+    "PASS: a\n# FAIL:  0\n# ERROR: 0\n",
+], ids=range(12))
 def test_a_clean_log_has_no_cause(project, log):
     assert causes(project, log) == []
     assert project.call("explain", "log").stdout.startswith(b"No cause: the log ")
@@ -182,6 +186,50 @@ def test_a_diagnostic_is_parsed(project, line, fields):
 ], ids=range(3))
 def test_a_folded_error_is_read_whole(project, log):
     assert [(cause["id"], cause["line"]) for cause in causes(project, log)] == [("python-headers-missing", 1)]
+
+
+@pytest.mark.parametrize("log, fix", [
+    ("a.c:3:1: error: ‘cuont’ undeclared; did you mean ‘count’?\n", "write 'count' instead, in a.c."),
+    ("a.cc:3:1: error: 'uint8_t' does not name a type\na.cc:1:1: note: did you forget to '#include <cstdint>'?\n", "add #include <cstdint>, in a.cc."),
+    ("a.c:3:1: error: call to 'puts'\na.c:3:1: note: include the header <stdio.h> or explicitly provide a declaration\n", "add #include <stdio.h>, in a.c."),
+    ("a.c:3:1: error: odd\nb.c:4:1: error: 'x' undeclared; did you mean 'y'?\n", None),
+], ids=range(4))
+def test_the_compilers_own_fix_leads_the_advice(project, log, fix):
+    first = causes(project, log)[0]["advice"].splitlines()[0]
+    assert first == f"The message suggests a fix: {fix}" if fix else "suggests" not in first
+
+
+@pytest.mark.parametrize("log, cause, line", [
+    ("fatal: unable to access 'https://example.com/a/': The requested URL returned error: 504\n-- Had to git clone more than once: 3 times.\n"
+     "CMake Error at a.cmake:39 (message):\n  Failed to clone repository: 'a'\n", "download-failed", 1),
+    ("get.sh: line 5: unzip: command not found\n-- Found A\nCMake Error at a.txt:1 (add_library):\n  Cannot find source file:\n", "unpacker-missing", 1),
+    ("FAILED: a.so\ncc -o a.so a.o\na.o: in function `f':\na.h:5:(.text+0x2c): odd\ncollect2: error: ld returned 1 exit status\n", "unknown", 4),
+    ("CMake Error at a.txt:1 (message):\n  Please install the frobnicator first.\n", "requirement-missing", 2),
+    ("gen: cannot locate its table\nmake: *** [a] Error 1\n", "requirement-missing", 1),
+    ("Building wheel for a ... error\nerror: subprocess-exited-with-error\n    running build\n    Nope\n    [end of output]\n"
+     "ERROR: Failed building wheel for a\n", "unknown", 4),
+    ("sycl-post-link: odd\nicpx: error: sycl-post-link command failed with exit code 1\nmake: *** [a] Error 1\n", "unknown", 1),
+    ("[INFO] Compiling a\n[ERROR] odd\n", "unknown", 2),
+], ids=range(8))
+def test_the_root_lies_behind_what_reports_it(project, log, cause, line):
+    root = causes(project, log)[0]
+    assert (root["id"], root["line"]) == (cause, line)
+
+
+@pytest.mark.parametrize("page, message", [
+    ("cp932", "include ファイルを開けません。"), ("cp936", "无法打开包括文件"), ("cp949", "포함 파일을 열 수 없습니다."), ("cp950", "無法開啟包含檔案"),
+    ("cp866", "Не удается открыть файл включение"), ("cp1251", "Не удается открыть файл включение"),
+    ("cp850", "Datei (Include) kann nicht geöffnet werden"), ("cp1252", "Impossible d'accéder au fichier spécifié"),
+], ids=lambda value: value if value.startswith("cp") else "")
+def test_a_legacy_code_page_is_guessed(project, page, message):
+    line = f"a.c(1): fatal error C1083: {message}: 'a.h'"
+    assert causes(project, (steps(9000, 9999) + line + "\n").encode(page))[0]["evidence"] == line
+
+
+def test_open_names_a_stream_that_is_no_log(project, terminal):
+    project.write("log.gz", gzip.compress(b"a log\n"))
+    for delay in "", "sleep 1; ":
+        terminal(shell=f"({delay}cat log.gz) | " + command_line(project, ["open", "-"]), size=(160, 40)).shows("input is compressed with gzip")
 
 
 def test_repeats_are_counted_and_warnings_grouped(project):

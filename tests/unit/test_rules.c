@@ -17,11 +17,14 @@ static void check_rule(rule_set *rules, rule *r, buf *faults)
 {
     for (size_t i = 0; i < r->pattern_count; i++) {
         check_pattern(r, &r->patterns[i], faults);
-        if (!rules_has_keywords(slice_of(r->patterns[i].source))) {
+        if (!r->replaces.count && !rules_has_keywords(slice_of(r->patterns[i].source))) {
             buf_printf(faults, "%s: no keyword in %s\n", r->plain.id, r->patterns[i].source);
         }
     }
     check_pattern(r, &r->explains, faults);
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+        check_pattern(r, &r->plain.conditions[scope], faults);
+    }
     bool has_examples = r->plain.matches.count && r->plain.misses.count;
     for (size_t i = 0; i < r->case_count; i++) {
         has_examples = has_examples && r->cases[i].matches.count;

@@ -159,6 +159,12 @@ rules:
         advice: |-
           Install that component's development package from oneAPI, and load its environment (setvars, or the component's env/vars script) before configuring from clean; or set {name}_DIR, or turn off the option that needs it.
         matches: Could not find a package configuration file provided by "oneDPL" with any of
+      - id: compiler-feature-missing
+        title: CMake could not compile its test for {name}
+        line: 'NOT find (?:Threads|OpenMP)'
+        advice: |-
+          This comes with the compiler, so a test compile failed: CMakeConfigureLog.yaml says why. For OpenMP with clang, install libomp (libomp-dev) of the same version. For Threads, enable the C language in project() and take bad options out of CFLAGS. Then configure from clean.
+        matches: 'Could NOT find Threads (missing: Threads_FOUND)'
 
   - id: pkg-config-package-missing
     title: pkg-config did not find a required package
@@ -208,7 +214,7 @@ rules:
 
   - id: cmake-target-missing
     title: A target links to one that does not exist
-    match: but the target was not found|which was not found\. +Perhaps a find_package
+    match: Target "[^"]+" links to.*but the target was not found|but the target was not found|which was not found\. +Perhaps a find_package
     advice: |-
       Call find_package for the package that defines it, with that component, before the link. If that is done, the version installed is too old or was built without it.
     matches: 'CMake Error at CMakeLists.txt:9 (target_link_libraries): Target "a" links to: B::b but the target was not found.'
@@ -314,3 +320,50 @@ rules:
       The package was moved or is only partly installed. Install it again with its development and static parts, for this configuration, or point CMAKE_PREFIX_PATH at a whole copy; then configure from clean.
     matches: 'CMake Error in CMakeLists.txt: Imported target "torch" includes non-existent path "/a"'
     misses: '-- Imported target torch'
+
+  - id: cmake-export-incomplete
+    title: An exported target depends on something that is not exported
+    replaces: unknown
+    match: 'that is not in (?:any|the) export set|which is prefixed in the (?:source|build) directory'
+    advice: |-
+      Add the dependency to install(TARGETS ... EXPORT), or wrap it or the path in $<BUILD_INTERFACE:...>. If you do not install the project, turn its install option off.
+    matches: 'CMake Error: install(EXPORT "a" ...) includes target "a" which requires target "b" that is not in any export set.'
+    misses: 'CMake Error: odd'
+
+  - id: cmake-signatures-mixed
+    title: target_link_libraries is used with and without keywords
+    replaces: unknown
+    match: 'signature for target_link_libraries has already'
+    advice: |-
+      Give every target_link_libraries call for that target a keyword (PRIVATE or PUBLIC), or none. With FindCUDA, set CUDA_LINK_LIBRARIES_KEYWORD.
+    matches: 'CMake Error at a.cmake:3 (a): The keyword signature for target_link_libraries has already been used with the target "a".'
+    misses: 'CMake Error: odd'
+
+  - id: cmake-feature-unknown
+    title: This CMake is too old for the project
+    replaces: unknown
+    checks: [cmake]
+    match: 'Policy "CMP\d+" is not known|Unrecognized "version" field|Unknown keywords given to|not evaluate to a known generator expression|Unknown argument --|Could not find cmake module file'
+    advice: |-
+      Install a newer CMake, make sure that it is first on PATH, and configure from clean:
+        python -m pip install --upgrade cmake
+    matches: 'CMake Error at a.cmake:3 (cmake_policy): Policy "CMP0135" is not known to this version of CMake.'
+    misses: 'CMake Error: odd'
+
+  - id: cmake-package-rejected
+    title: The package {name} is installed, but lacks a part or a dependency
+    replaces: unknown
+    match: 'but it set (?<name>\w+)_FOUND to FALSE'
+    advice: |-
+      The reason follows in the message. Install the component or dependency that it names, in the same version and architecture as {name}, and configure from clean.
+    matches: 'CMake Error at a.cmake:3 (find_package): but it set Qt6_FOUND to FALSE so package "Qt6" is considered to be NOT FOUND.'
+    misses: 'CMake Error: odd'
+
+  - id: cmake-cross-run
+    title: CMake cannot run a test program while cross-compiling
+    replaces: unknown
+    match: '(?i)try_run\(\) invoked in cross-compiling'
+    advice: |-
+      Set the cache variables that the message lists with -D, or give CMAKE_CROSSCOMPILING_EMULATOR. For a native build, do not set CMAKE_SYSTEM_NAME.
+    matches: 'CMake Error: try_run() invoked in cross-compiling mode, please set the following cache variables'
+    misses: 'CMake Error: odd'

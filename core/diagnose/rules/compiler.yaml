@@ -4,10 +4,14 @@ rules:
     title: The compiler crashed
     facts: memory
     checks: [temp, disk]
-    match: 'internal compiler error|Internal Compiler Error|Internal compiler error|error[: ].*\b(?:C1001|LNK1000)\b|frontend command failed (?:due to signal|with exit code (?:139|134|70))|PLEASE submit a bug report|PLEASE append the compiler options|unable to execute command: (?:Segmentation fault|Abort|Bus error)|error in backend: '
+    match:
+      - 'internal compiler error|Internal Compiler Error|Internal compiler error|error[: ].*\b(?:C1001|LNK1000)\b|frontend command failed (?:due to signal|with exit code (?:139|134|70))|PLEASE submit a bug report|PLEASE append the compiler options|unable to execute command: (?:Segmentation fault|Abort|Bus error)|error in backend: '
+      - 'error[: ].*\b(?:gen compiler|llvm-link|llvm-spirv|sycl-post-link) command failed due to signal'
     advice: |-
       Check that the temporary folder has room (or point TMPDIR at one that has), and build again with fewer jobs: a crash that moves about comes from a full disk, lack of memory or the hardware. If it repeats on the same file, it is the compiler's fault: use another version of the compiler, or compile that file with less optimisation (-O1, /Od), and report it.
-    matches: 'a.cpp:9:1: internal compiler error: in tsubst, at cp/pt.cc:1'
+    matches:
+      - 'a.cpp:9:1: internal compiler error: in tsubst, at cp/pt.cc:1'
+      - 'icpx: error: llvm-link command failed due to signal (use -v to see invocation)'
     misses: Checking the internal compiler
 
   - id: warning-as-error
@@ -17,8 +21,16 @@ rules:
       The build turns warnings into errors, and this compiler warns where the project's usual one does not. Fix the code or update the project, or turn that off: use the project's own switch (such as WERROR=0 or --compile_no_warning_as_error), cmake --compile-no-warning-as-error, or remove -Werror or /WX.
       unix: Adding -Wno-error= and the warning's name to CFLAGS and CXXFLAGS lets just this one pass.
       windows: /wd and the warning's number silences just this one.
-    matches: "a.h:204:19: error: 'step' may be used uninitialized [-Werror=maybe-uninitialized]"
+    matches: 'a.h(9): error C2220: the following warning is treated as an error'
     misses: "a.h:204:19: warning: 'step' may be used uninitialized [-Wmaybe-uninitialized]"
+    cases:
+      - id: warning-as-error
+        title: The warning -W{flag} is treated as an error
+        line: '\[-Werror(?:=|,-W)(?<flag>[\w+-]+)'
+        advice: |-
+          The build turns warnings into errors, and this compiler warns where the project's usual one does not. Fix the code or update the project, or let this one warning pass: add -Wno-error={flag} to CFLAGS and CXXFLAGS (or CMAKE_CXX_FLAGS), and configure from clean.
+          To let all pass, use the project's own switch (such as WERROR=0 or --compile_no_warning_as_error), cmake --compile-no-warning-as-error, or remove -Werror.
+        matches: 'a.h:204:19: error: ''step'' may be used uninitialized [-Werror=maybe-uninitialized]'
 
   - id: stricter-c
     title: A newer compiler rejects old C that used to pass
@@ -74,6 +86,7 @@ rules:
       - "error[: ].*'(?<path>(?<name>[^']+))' file not found"
       - 'error[: ].*C1083.*?[''"](?<path>(?<name>[^''"]+\.(?:h|hh|hpp|hxx|cuh|inc|inl)|[\w/]+))[''"]'
       - 'error[: ].*cannot open source file "(?<path>(?<name>[^"]+))"'
+      - 'error[: ].*include file ''(?<path>(?<name>[^'']+))'' not found'
     lookup:
       openssl/*: libssl-dev
       zlib.h: zlib1g-dev
@@ -110,7 +123,9 @@ rules:
     advice: |-
       Install the development package of the library that has {name}, or add its folder to the include path (-I, target_include_directories, CMAKE_PREFIX_PATH). If it is the project's own, fetch the submodules (git submodule update --init --recursive), or make the target depend on the step that generates it. If the library is there, this version may have dropped the header.
       unix: On Debian and Ubuntu the package is {lookup}.
-    matches: 'a.c:1:10: fatal error: zlib.h: No such file or directory'
+    matches:
+      - 'a.c:1:10: fatal error: zlib.h: No such file or directory'
+      - 'a.c:1: error: include file ''zlib.h'' not found'
     misses: 'a.c:1:10: warning: zlib.h is old'
     cases:
       - id: posix-header-on-windows
@@ -151,6 +166,19 @@ rules:
         advice: |-
           Install NumPy before the build, and add numpy.get_include() to the extension's include_dirs.
         matches: 'a.c:1:10: fatal error: numpy/arrayobject.h: No such file or directory'
+      - id: x86-header-on-other-processor
+        title: The code needs {name}, which exists only for x86
+        line: '(?:mmintrin|x86intrin|cpuid)\.h'
+        advice: |-
+          Turn the project's SSE and AVX code off, or use a version that supports this processor. If x86 was meant, correct the target.
+        matches: 'a.c:1:10: fatal error: immintrin.h: No such file or directory'
+      - id: generated-header-missing
+        title: The generated header {name} was not found
+        inferred: true
+        line: '(?:\.pb\.h|_generated\.h|\.inc|\.tab\.h|\bui_\w+\.h)\b'
+        advice: |-
+          The build makes this header, and has not done so yet (an inference). Fix the generator if it failed; otherwise make the target depend on it (add_dependencies), or build again with one job, from clean.
+        matches: 'a.cc:1:10: fatal error: a.pb.h: No such file or directory'
 
   - id: source-missing
     title: The compiler cannot open a file
@@ -171,6 +199,13 @@ rules:
       The option is for another compiler, a newer version or another processor. Use the compiler that the project expects (set CC and CXX, and configure from clean), or remove the option from CFLAGS, CXXFLAGS, LDFLAGS or the project; conda's activation sets such flags too.
     matches: "gcc: error: unrecognized command-line option '-mavx512bf16'"
     misses: "cc1: warning: command-line option '-std=c++17' is valid for C++ but not for C"
+    cases:
+      - id: msvc-option-for-gnu
+        title: An MSVC option was given to a GNU-style compiler
+        line: '''-(?:EHsc|MDd?|MTd?|bigobj|Zc:\S+|wd\d+|nologo)'''
+        advice: |-
+          The flags were chosen for MSVC, but another compiler was found. Build from the x64 Native Tools Command Prompt with CC and CXX set to cl (or clang-cl, or icx), in a new build folder; or pass the flag only under if(MSVC).
+        matches: 'g++: error: unrecognized command-line option ''-EHsc'''
 
   - id: assembler-too-old
     title: The assembler does not know an instruction
@@ -228,11 +263,25 @@ rules:
         matches: |-
           a.hpp:2:5: error: 'desc' is not a member of 'dnnl::conv'
           /opt/intel/oneapi/dnnl/2023.1.0/include/dnnl.hpp:4:9: note: declared here
+      - id: cuda-name-unknown
+        title: The code was written for another version of CUDA
+        inferred: true
+        line: '[''"](?:cuda[A-Z]|CUDA_[A-Z]|CU_[A-Z]|CUBLAS|cublas|cusparse|CUSPARSE|cudnn|CUDNN|nccl[A-Z]|__nv_|__cvta|__shfl|__half|cub\b|thrust\b)'
+        advice: |-
+          The name is not in this toolkit, or not for this GPU architecture (an inference). Use the CUDA version that the project names and make sure that its nvcc is the one found, or update the project; leave older architectures out of the build.
+        matches: 'a.cu(7): error: identifier "cudaGraphExecUpdateResultInfo" is undefined'
+      - id: library-name-unknown
+        title: The code was written for another version of OpenSSL, FFmpeg, OpenCV or Boost
+        inferred: true
+        line: '''(?:AV[A-Z_]|av_|avcodec_|CODEC_|PIX_FMT|EVP_|SSL_|CV_[A-Z]|boost::)'
+        advice: |-
+          The name belongs to an interface that the library has changed (an inference). Update the project, or install the major version of the library that it was written for and point the build at that; then build from clean.
+        matches: 'a.c:7:1: error: ''AV_CODEC_FLAG_TRUNCATED'' undeclared'
 
   - id: signature-mismatch
     title: The code does not fit the declarations that it uses
     general: true
-    match: 'error[: ].*(?:no matching (?:member )?(?:function|constructor)|too (?:few|many) arguments|cannot convert|invalid conversion|invalid operands|no match for|cannot initialize|cannot bind|could not convert|incomplete type|abstract (?:class|type)|deleted (?:function|constructor)|is private|no viable |conflicting (?:types|declaration)|no instance of|marked .override., but|\bC(?:2664|2660|2665|2440|2672|3668|2676|2678|2679|2027|2259|2280|2248)\b)'
+    match: 'error[: ].*(?:no matching (?:member )?(?:function|constructor)|too (?:few|many) arguments|cannot convert|invalid conversion|invalid operands|no match for|cannot initialize|cannot bind|could not convert|incomplete type|abstract (?:class|type)|deleted (?:function|constructor)|is private|no viable |more than one (?:operator|instance|conversion)|no (?:suitable|operator) |conflicting (?:types|declaration)|no instance of|marked .override., but|\bC(?:2666|2661|2783|2784|2893|2955|2977|2446|2662|2511|2555|2556|2079|2664|2660|2665|2440|2672|3668|2676|2678|2679|2027|2259|2280|2248)\b)'
     advice: |-
       If the code is yours, correct it in {file}; the notes show what is declared. Otherwise the dependency's interface has changed: use the version of it that the project names or update the project, update the submodules, and build from clean.
     matches: "a.cpp:9:3: error: no matching function for call to 'f(int)'"
@@ -290,3 +339,61 @@ rules:
       The notes show the other definition. Two versions of one header may be on the include path (vendored and installed, or conda's and the system's), or a newer compiler or library now has the name too. Remove one copy, update the project, or qualify or guard the name in {file}.
     matches: "a.h:3:8: error: redefinition of 'struct thing'"
     misses: 'a.h:3:8: note: previous definition is here'
+
+  - id: vendored-library-outdated
+    title: An old library does not compile with this newer toolchain
+    replaces: [unknown, name-unknown, signature-mismatch, syntax-error]
+    match: 'SIGSTKSZ|sigStackSize|altStackMem|\b(?:unary_function|binary_function|auto_ptr|random_shuffle|bind2nd|result_of|char_traits<unsigned char>)\b|does not allow (?:dynamic exception|.register.)|\[-W(?:template-body|enum-constexpr-conversion|missing-template-arg-list-after-template-kw|(?:c\+\+11-)?narrowing)\]'
+    advice: |-
+      The code relies on something that a newer language standard, compiler or glibc has taken away. Update the library that the file belongs to. Meanwhile use an older compiler or standard (-std=c++14), or turn off the diagnostic that is named in brackets with -Wno-NAME.
+    matches: 'a.h:9:1: error: ISO C++17 does not allow dynamic exception specifications'
+    misses: 'a.h:9:1: error: odd'
+
+  - id: standard-header-forgotten
+    title: 'The code lacks an #include for std::{name}'
+    replaces: name-unknown
+    lookup: {runtime_error: stdexcept, out_of_range: stdexcept, invalid_argument: stdexcept, logic_error: stdexcept, function: functional, unique_ptr: memory, shared_ptr: memory, make_shared: memory, sort: algorithm, "find*": algorithm, transform: algorithm, array: array, vector: vector, string: string, atomic: atomic, chrono: chrono, exchange: utility, "mem*": cstring, accumulate: numeric, cout: iostream}
+    match: '''(?<name>\w+)''(?: in namespace ''std'' does not name|:? is not a member of ''std'')|named ''(?<name>\w+)'' in namespace ''std''|''std::(?<name>\w+)'' has not been'
+    advice: |-
+      Include the standard header that declares std::{name} in {file}, or update the project: newer standard libraries include less by themselves. If it is included, compile with a newer standard (-std=c++17 or c++20).
+      The header is <{lookup}>.
+    matches: 'a.h:9:6: error: ''runtime_error'' is not a member of ''std'''
+    misses: 'a.h:9:6: error: ''thing'' is not a member of ''own'''
+
+  - id: standard-library-misfit
+    title: The compiler cannot read the standard library's own headers
+    replaces: [unknown, name-unknown, syntax-error]
+    inferred: true
+    checks: [compiler]
+    match: '(?:include/c\+\+/[\w.]+|MSVC[\\/][\d.]+[\\/]include)[\\/]\S*?[:(]\d+.*error.*(?:expected|unknown type|undeclared|undefined|not declared|no member named .\w+. in the global|has not been declared|C2065|C2039|C2059|C2143)'
+    advice: |-
+      The compiler is probably too old for this standard library, or a macro or a header of the project hides a standard name (an inference). Update the compiler (nvcc, clang or icx), or select an older GCC or MSVC toolset (--gcc-toolchain, -ccbin, -vcvars_ver). Take stray folders out of CPATH and the include path, and configure from clean.
+    matches: '/usr/include/c++/14/bits/stl_pair.h:9:3: error: expected '';'' before ''x'''
+    misses: 'a.h:9:3: error: expected '';'' before ''x'''
+
+  - id: c-compiled-as-other
+    title: The source is compiled as the wrong language or C standard
+    replaces: unknown
+    match: 'only allowed in C99|\[-fpermissive\]|Error! C\+\+ compiler required'
+    advice: |-
+      For C, pass -std=gnu11; compile C++ with the C++ driver. For [-fpermissive], correct the line, or add -fpermissive to CXXFLAGS to let old code pass.
+    matches: 'a.c:3:5: error: ''for'' loop initial declarations are only allowed in C99 mode'
+    misses: 'a.c:3:5: error: odd'
+
+  - id: assembly-rejected
+    title: The assembler rejects the code
+    replaces: [unknown, syntax-error]
+    match: '\.[sS]:\d+: Error: |\.asm[:(]\d+|standard input\}:\d+: Error|invalid (?:instruction|operand for instruction|(?:in|out)put constraint)|impossible constraint|unknown register name'
+    advice: |-
+      The assembly is for another processor, or for another version of the assembler. Check the target (-m32, -m64, -march, the cross compiler), update the project and binutils or nasm, or turn the project's assembly off.
+    matches: '{standard input}:9: Error: operand type mismatch for `shr'''
+    misses: 'a.c:3:5: error: odd'
+
+  - id: fortran-stricter
+    title: A newer gfortran rejects old code
+    replaces: unknown
+    match: '(?:Type|Rank) mismatch (?:in|between) (?:actual )?argument|BOZ literal'
+    advice: |-
+      Update the project, or add -fallow-argument-mismatch -fallow-invalid-boz to FFLAGS and FCFLAGS.
+    matches: 'Error: Rank mismatch in argument ''a'' at (1) (scalar and rank-1)'
+    misses: 'Error: odd'

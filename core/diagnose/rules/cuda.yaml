@@ -98,3 +98,39 @@ rules:
       If the traceback ends in _get_cuda_arch_flags, no GPU is visible, as in a Docker build: name the architectures in TORCH_CUDA_ARCH_LIST, such as "8.0;8.6". Otherwise the script indexed something that it expected a tool to print: run that tool by hand.
     matches: 'IndexError: list index out of range'
     misses: 'IndexError: tuple index out of range'
+
+  - id: cuda-kernel-too-large
+    title: A kernel needs more of the GPU than it has
+    replaces: unknown
+    match: 'uses too much (?:shared|local|parameter|constant)|too much global constant|max regcount|Formal parameter space overflowed'
+    advice: |-
+      Use smaller blocks, tiles or arrays in the kernel (a static shared array has 48 KiB; more must be dynamic), single precision, or only newer GPU architectures.
+    matches: 'ptxas error   : Entry function ''f'' uses too much shared data (0x10000 bytes, 0xc000 max)'
+    misses: 'ptxas error   : odd'
+
+  - id: cuda-tools-mixed
+    title: Parts of different CUDA toolkits are mixed
+    replaces: [unknown, requirement-asserted]
+    match: 'Unsupported \.version|newer than toolkit|CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path'
+    advice: |-
+      Take nvcc, ptxas and the headers from one toolkit: put its bin folder first on PATH, point CUDA_HOME at it, remove the other (often conda's), and build from clean.
+    matches: 'ptxas a.ptx, line 9; fatal   : Unsupported .version 8.4; current version is ''8.2'''
+    misses: 'ptxas error   : odd'
+
+  - id: nvcc-given-host-option
+    title: nvcc took an option for a second input file
+    replaces: unknown
+    match: 'A single input file is required'
+    advice: |-
+      Pass the host compiler's options (such as /utf-8, /MP or /EHsc) through -Xcompiler, or set them only for C and C++ with $<COMPILE_LANGUAGE:CXX>. Quote paths with spaces.
+    matches: 'nvcc fatal   : A single input file is required for a non-link phase when an outputfile is specified'
+    misses: 'nvcc fatal   : odd'
+
+  - id: rocm-not-usable
+    title: ROCm, or a GPU target of it, was not found
+    replaces: [unknown, header-missing]
+    match: 'cannot find (?:ROCm device library|HIP runtime)|invalid target ID|unsupported HIP gpu|ROCM_(?:PATH|HOME)|hip/hip_\w+\.h'
+    advice: |-
+      Install the HIP SDK with its device libraries, set ROCM_PATH to it, and name only GPUs that this release knows (GPU_TARGETS, PYTORCH_ROCM_ARCH); then configure from clean.
+    matches: 'clang: error: cannot find ROCm device library; provide its path via ''--rocm-path'''
+    misses: 'clang: error: odd'

@@ -8,11 +8,14 @@ rules:
       - Did you run 'git submodule update|Could not find any of CMakeLists\.txt, Makefile
       - '(?i)(?:please|run|try|forget|missing|not found|empty).*git submodule (?:update|init)'
       - '(?i)submodules? .*(?:not (?:initiali[sz]ed|checked out|found|downloaded)|missing)'
+      - '(?i)(?:did you|please|must) clone.* --recurs'
     advice: |-
       The folder of a vendored project is empty or out of date. Fetch the submodules and configure again. A source archive from a hosting site has none: clone with --recursive instead.
         git submodule sync --recursive
         git submodule update --init --recursive
-    matches: 'CMake Error at CMakeLists.txt:3 (add_subdirectory): The source directory /a/b does not contain a CMakeLists.txt file.'
+    matches:
+      - 'CMake Error at CMakeLists.txt:3 (add_subdirectory): The source directory /a/b does not contain a CMakeLists.txt file.'
+      - 'Could not find third_party/a. Did you clone with --recursive?'
     misses: "Submodule path 'a': checked out '12ab'"
 
   - id: git-ownership
@@ -37,6 +40,7 @@ rules:
 
   - id: git-revision-missing
     title: Git cannot find the revision that the build wants
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
     match: '^fatal: reference is not a tree|not our ref|did not contain \w+\. Direct fetching|^fatal: invalid reference|did not match any file\(s\) known to git|Remote branch .* not found|^fatal: unable to read tree|Unable to find current revision'
     advice: |-
       The pinned commit or branch is not in the copy that was fetched. Run git submodule sync --recursive, delete the stale copy of the dependency and fetch it again, not shallowly. If upstream renamed or dropped it, update the pin.
@@ -45,6 +49,7 @@ rules:
 
   - id: git-access
     title: Git may not read a repository
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
     match: 'Permission denied \(publickey|could not read Username for|Host key verification failed|Repository not found|^fatal: Authentication failed'
     advice: |-
       Give git credentials for the repository, or fetch a public one over HTTPS instead of SSH: change the URL in .gitmodules and run git submodule sync.
@@ -67,3 +72,12 @@ rules:
       Resolve the conflict between <<<<<<< and >>>>>>> in the file, or restore it with git.
     matches: 'a.c:3:1: error: version control conflict marker in file'
     misses: Auto-merging a.c
+
+  - id: git-local-changes
+    title: Git will not overwrite local changes
+    replaces: unknown
+    match: 'would be overwritten by|already exists and is not an empty|index\.lock|unstaged changes|Failed to (?:unstash|rebase)'
+    advice: |-
+      Commit or stash the changes in that checkout. If it is a dependency that the build fetched, delete its folder and configure again. Remove an index.lock only if no git is running.
+    matches: 'error: Your local changes to the following files would be overwritten by checkout:'
+    misses: 'error: odd'

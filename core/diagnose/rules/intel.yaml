@@ -6,6 +6,7 @@ rules:
     match:
       - 'error[: ].*\bze[st]?_(?:api|ddi|loader)\.h.{0,4}(?:No such file|file not found)'
       - Could NOT find (?i:level_?zero)|Package '?level-zero'? (?:was )?not found|LEVEL_ZERO_V1_SDK_PATH.*(?:not set|not found|not defined)|ZE_PATH.*(?:not set|not found)
+      - 'error[: ].*\blevel_zero/[\w/]+\.h.{0,4}(?:No such file|file not found)|provided by "(?:LevelZero|level-zero|level_zero)" with'
     advice: |-
       windows: oneAPI does not carry these headers. Install the Level Zero SDK (the full graphics driver has it, or unzip level-zero-win-sdk), and name the folder that holds include\level_zero\ze_api.h; older Triton reads ZE_PATH:
       windows:   set LEVEL_ZERO_V1_SDK_PATH=C:\level-zero-sdk
@@ -15,6 +16,7 @@ rules:
     matches:
       - "a.h:12:10: fatal error: 'level_zero/ze_api.h' file not found"
       - "a.h(12): fatal error C1083: Cannot open include file: 'level_zero/ze_api.h': No such file or directory"
+      - 'a.h:1:10: fatal error: ''level_zero/layers/zel_tracing_api.h'' file not found'
     misses: '-- Found level_zero/ze_api.h'
 
   - id: level-zero-library-missing
@@ -104,12 +106,16 @@ rules:
   - id: wrong-compiler-for-sycl
     title: SYCL options were given to a compiler that is not Intel's
     checks: [compiler, sycl, oneapi]
-    match: 'error[: ].*(?:unrecognized command[- ]line option|unknown argument:?|unsupported option) .-(?:fsycl|fno-sycl|qopenmp|fiopenmp|qmkl|Xs\b|fp-model)'
+    match:
+      - 'error[: ].*(?:unrecognized command[- ]line option|unknown argument:?|unsupported option) .-(?:fsycl|fno-sycl|qopenmp|fiopenmp|qmkl|Xs\b|fp-model)'
+      - 'error[: ].*(?:invalid linker name|unrecognized command[- ]line option) .-(?:fintelfpga|Xsycl|qactypes|xHost|ipo\b)'
     advice: |-
       Load oneAPI's environment, and configure a new build folder with Intel's compilers; CMake keeps the compiler that it first found.
       unix:   cmake -B build --fresh -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icpx
       windows:   cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
-    matches: "c++: error: unrecognized command-line option '-fsycl'"
+    matches:
+      - "c++: error: unrecognized command-line option '-fsycl'"
+      - 'g++: error: unrecognized command-line option ''-Xsycl-target-backend'''
     misses: icpx -fsycl a.cpp
 
   - id: sycl-option-ignored
@@ -130,12 +136,15 @@ rules:
     match:
       - 'warning: ocloc tool could not be found'
       - ocloc tool could not be found|ocloc(?:\.exe)?'?:? (?:command )?not found|'ocloc(?:\.exe)?' is not recognized|(?i:could not find|can't find|cannot find|unable to find|No such file or directory:) '?ocloc|Executable "ocloc[.\w]*" doesn't exist
+      - 'error[: ].*unable to (?:execute|find).*\bocloc|Could not (?:load|open) (?:the )?(?:IGC|FCL|ocloc)|Loading of (?:IGC|FCL) library has failed'
     advice: |-
       Ahead-of-time compiling needs ocloc on PATH.
-      unix: Install intel-ocloc from Intel's GPU driver repository.
+      unix: Install intel-ocloc, with its graphics compiler (IGC), from Intel's GPU driver repository.
       windows: Install oneAPI's ocloc component, and call ocloc\latest\env\vars.bat under the oneAPI folder.
       Or compile just in time instead: leave -fsycl-targets=spir64_gen out (for PyTorch, TORCH_XPU_ARCH_LIST=none).
-    matches: 'icpx: warning: ocloc tool could not be found and is required for AOT compilation. [-Waot-tool-not-found]'
+    matches:
+      - 'icpx: warning: ocloc tool could not be found and is required for AOT compilation. [-Waot-tool-not-found]'
+      - 'Error! Loading of IGC library has failed! Filename: libigc.so.2'
     misses: '-- Found ocloc: /usr/bin/ocloc'
 
   - id: offload-tool-missing
@@ -151,12 +160,16 @@ rules:
 
   - id: fp64-unsupported
     title: A kernel uses double precision, which the target GPU lacks
-    match: "Double type is not supported on this platform|aspect::fp64 is not supported|Required aspect fp64 is not supported|double type is not supported|doesn't support fp64|requires aspect fp64"
+    match:
+      - "Double type is not supported on this platform|aspect::fp64 is not supported|Required aspect fp64 is not supported|double type is not supported|doesn't support fp64|requires aspect fp64"
+      - 'error[: ].*requires 64 bit size ''double'' type support|error[: ].*''double'' is not supported (?:on|in)|error[: ].*cl_khr_fp64|FP64 data type is unsupported|uses aspect ''fp64'''
     advice: |-
       Keep the kernel in single precision: write 1.0f for literals and call the sycl:: math functions, since std:: ones may promote to double; or update to a revision that does. Else leave the GPUs without FP64 out of the AOT targets (TORCH_XPU_ARCH_LIST), or emulate it, with -fsycl-fp64-conv-emu or:
         set OverrideDefaultFP64Settings=1
         set IGC_EnableDPEmulation=1
-    matches: 'error: Double type is not supported on this platform.'
+    matches:
+      - 'error: Double type is not supported on this platform.'
+      - 'a.cl:3:1: error: use of type ''double'' requires cl_khr_fp64 support'
     misses: Double type is supported
 
   - id: aot-target-unknown
@@ -250,7 +263,7 @@ rules:
 
   - id: mkl-version
     title: The MKL that is found is not the version that was built against
-    match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*unresolved external symbol _?(?:mkl_|i_malloc)'
+    match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*LNK20(?:01|19).*?(?:[Ss]ymbol|符号|符號|シンボル|résolu|символ|기호) "?_?(?:mkl_|i_malloc)'
     advice: |-
       Use one MKL release for headers, linking and running: remove the other from conda, pip or LD_LIBRARY_PATH, and build from clean. MKL 2024.1 dropped the iJIT symbols, so an older PyTorch needs mkl=2024.0 or a newer PyTorch. Link the interface, threading and core libraries together.
     matches: 'ImportError: libtorch_cpu.so: undefined symbol: iJIT_NotifyEvent'
@@ -277,13 +290,17 @@ rules:
   - id: sycl-compiler-check-failed
     title: The compiler that CMake chose has no SYCL
     checks: [compiler, oneapi, sycl]
-    match: '(?:doesn''t|does not) support -fsycl|(?i)error[: ].*(?:SYCL|DPC\+\+).*(?:requires?|needs?) .*(?:icx|icpx|Intel|oneAPI|Ninja)|(?i)error[: ].*compiler.* (?:does not|doesn''t) support SYCL'
+    match:
+      - '(?:doesn''t|does not) support -fsycl|(?i)error[: ].*(?:SYCL|DPC\+\+).*(?:requires?|needs?) .*(?:icx|icpx|Intel|oneAPI|Ninja)|(?i)error[: ].*compiler.* (?:does not|doesn''t) support SYCL'
+      - '(?i)error[: ].*(?:Visual Studio [Gg]enerator.*\b(?:SYCL|DPC)|SYCL.*Visual Studio [Gg]enerator)'
     advice: |-
       Load oneAPI's environment, and configure a new build folder with Intel's compilers.
       windows: A Visual Studio generator uses cl.exe whatever CC and CXX say, so use Ninja (or -T "Intel C++ Compiler 2025"):
       windows:   cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
       unix:   cmake -B build --fresh -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icpx
-    matches: "CMake Error at cmake/SYCL.cmake:27 (message): MSVC doesn't support -fsycl flag."
+    matches:
+      - "CMake Error at cmake/SYCL.cmake:27 (message): MSVC doesn't support -fsycl flag."
+      - 'CMake Error at a.cmake:3 (message): Visual Studio generator is not supported for SYCL'
     misses: '-- Performing Test SUPPORTS_SYCL - Success'
 
   - id: icpx-given-msvc-options
@@ -324,3 +341,77 @@ rules:
       Check where oneAPI is installed (/opt/intel/oneapi, or ~/intel/oneapi) and which components it has. Source the script from bash rather than running it, with "set -u" off.
     matches: 'bash: /opt/intel/oneapi/setvars.sh: No such file or directory'
     misses: ':: oneAPI environment initialized ::'
+
+  - id: oneapi-shadows-vendored
+    title: oneAPI's copy of a library is used instead of the project's own
+    replaces: [unknown, signature-mismatch, defined-again, syntax-error]
+    inferred: true
+    near: '(?i)oneapi[\\/](?:dnnl|tbb|ccl)[\\/]\S*include'
+    match: '(?i)oneapi[\\/](?<part>dnnl|tbb|ccl)[\\/]\S*include|\b(?<part>dnnl|ideep)(?:::|_)'
+    advice: |-
+      oneAPI's headers are being read where the project brings its own {part}, of another version (an inference). The full setvars script puts them on CPATH. Build from a clean folder in a shell that has not loaded it (look in .bashrc too), or load only the compiler's own env/vars script.
+    matches: '/opt/intel/oneapi/dnnl/2025.0/include/dnnl_types.h:9:3: error: conflicting declaration ''typedef enum a a'''
+    misses: 'a.h:9:3: error: conflicting declaration ''typedef enum dnnl_a a'''
+
+  - id: sycl-headers-misfit
+    title: The SYCL or MKL headers do not fit this code or this compiler
+    replaces: [unknown, name-unknown, signature-mismatch, defined-again, syntax-error]
+    inferred: true
+    checks: [oneapi, sycl]
+    match: '(?i)oneapi[\\/](?:compiler|mkl|dpl|20\d\d)\S*[\\/]include|to .sycl. is ambiguous|\b(?:sycl|oneapi::\w+|dpct|esimd)::'
+    advice: |-
+      The error involves oneAPI's own declarations, so the release is probably too old or too new for this revision (an inference). Install the release that the project names, load only that one, and build from clean with its icpx -fsycl (icx on Windows) and C++17; or update the project. In your own code, follow the notes.
+    matches: 'a.cpp:9:3: error: no matching function for call to ''f(sycl::queue &)'''
+    misses: 'a.cpp:9:3: error: no matching function for call to ''f(int)'''
+
+  - id: oneapi-part-not-found
+    title: A part of oneAPI was not found
+    replaces: [unknown, cmake-variable-notfound, variable-unset]
+    checks: [oneapi, sycl]
+    match: '(?i)^(?=.*\b(?:SYCL\w*|DPC\+\+|DPCPP\w*|oneAPI\w*|(?:one)?MKL\w*|oneCCL|oneDNN|(?:icpx|icx)(?!(?:\.exe)?: )|Level[ _-]?Zero|XPU)\b).*(?:not (?:be )?(?:found|set|find|detect|exist|defined|available)|can.?t find|cannot find|unable to|missing|NOTFOUND|please (?:source|set|install))'
+    advice: |-
+      Install the oneAPI component that the message names, load oneAPI's environment in the shell that builds, and configure in a clean build folder.
+      unix:   source /opt/intel/oneapi/setvars.sh
+      windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
+    matches: 'CMake Error at a.cmake:3 (message): Cannot find the oneMKL headers, please source vars.sh'
+    misses: 'CMake Error at a.cmake:3 (message): Cannot find the moon'
+
+  - id: sycl-target-invalid
+    title: The compiler does not know a SYCL target or option
+    replaces: [unknown, option-unknown]
+    checks: [oneapi]
+    match: 'SYCL target is invalid|invalid SYCL|-fsycl-targets|-Xsycl-target|-fsycl.* (?:must not|cannot) be used|with .?-fsycl|cannot find (?:libdevice|libspirv|.remangled)'
+    advice: |-
+      Use a target and options that this compiler release has (spir64, spir64_gen or intel_gpu_NAME), or update oneAPI. NVIDIA and AMD targets need their plug-in and toolkit (--cuda-path, --rocm-path). On Windows, -fsycl needs /MD or /MDd, never /MT.
+    matches: 'icpx: error: SYCL target is invalid: ''intel_gpu_new'''
+    misses: 'icpx: error: odd'
+
+  - id: gpu-kernel-unsupported
+    title: A kernel needs something that a target GPU lacks
+    replaces: unknown
+    checks: [ocloc]
+    match: '(?i)sub.?group size|size of kernel arguments|exceed\w* .*(?:scratch space|SLM|local memory|PTSS)|(?:DPAS|bfloat16|2D block|joint_matrix|atomic).*(?:not supported|unsupported)|in kernel .*undefined reference|Unresolved Symbol|InvalidModule|Invalid SPIR-V|InvalidFunctionCall'
+    advice: |-
+      Build only for the GPUs that you use (TORCH_XPU_ARCH_LIST, or -device), and update ocloc and the GPU driver to the versions that this oneAPI asks for. Otherwise change the kernel's sub-group size or memory use, or update the project.
+    matches: 'error: Kernel compiled with required subgroup size 8, which is unsupported on this platform'
+    misses: 'error: odd'
+
+  - id: intel-runtime-not-linked
+    title: Objects from Intel's compiler are linked without its runtime
+    replaces: undefined-symbol
+    match: '(?:to |symbol:? )[`'']?_*(?:intel_(?:fast|sse|avx|cpu|new)|svml_|libm_(?:sse2|sincos)|kmpc_)'
+    advice: |-
+      Link with icx or icpx (and -qopenmp), or add -lirc -lsvml -limf -liomp5, with oneAPI's environment loaded.
+    matches: 'a.c:(.text+0x9): undefined reference to `_intel_fast_memcpy'''
+    misses: 'a.c:(.text+0x9): undefined reference to `f'''
+
+  - id: icx-targets-x86
+    title: The compiler targets x86, for which there is no SYCL
+    replaces: [unknown, defined-again]
+    inferred: true
+    checks: [architecture]
+    match: 'redefinition of ''_Is_(?:memfunptr|function)|unsupported.*\bi[36]86-pc-windows'
+    advice: |-
+      The shell is probably a 32-bit one (an inference). Open the oneAPI prompt for Intel 64, or call setvars.bat intel64 in a fresh cmd, and configure a new build folder.
+    matches: 'type_traits(520,12): error: redefinition of ''_Is_memfunptr<_Ret (_Arg0::*)(_Types...)>'''
+    misses: 'a.h(520,12): error: redefinition of ''thing'''

@@ -2,11 +2,22 @@
 rules:
   - id: binary-too-large
     title: The binary is too large for its relocations
-    match: relocation truncated to fit|relocation R_\w+ out of range|relocation overflow|PC-relative offset overflow|failed to convert GOTPCREL relocation
+    match:
+      - relocation truncated to|relocation R_\w+ out of range|relocation overflow|PC-relative offset overflow|failed to convert GOTPCREL relocation
+      - 'error[: ].*output file too large'
     advice: |-
       Code and data have passed 2 GB, which 32-bit offsets cannot span. Make the library smaller: build for fewer GPU targets (TORCH_XPU_ARCH_LIST, TORCH_CUDA_ARCH_LIST), compress device code (--offload-compress, -Xfatbin -compress-all), leave out debug information, or split it (for PyTorch XPU, BUILD_SEPARATE_OPS=1). For large arrays, use -mcmodel=medium or large.
-    matches: "(.init+0xb): relocation truncated to fit: R_X86_64_PC32 against `.bss'"
+    matches:
+      - "(.init+0xb): relocation truncated to fit: R_X86_64_PC32 against `.bss'"
+      - 'ld.lld: error: output file too large: 4394967296 bytes'
     misses: Processing relocations
+    cases:
+      - id: branch-out-of-range
+        title: The code is too large for the processor's branches
+        near: 'R_(?:AARCH64_(?:CALL|JUMP)26|ARM_(?:THM_)?(?:CALL|JUMP24)|PPC64_REL24)'
+        advice: |-
+          Calls reach only 128 MB on AArch64, and less on ARM and PowerPC. Make the code smaller (Release or -Os, with -ffunction-sections and -Wl,--gc-sections), split the library, or link with lld or a newer binutils, which insert stubs.
+        matches: 'a.c:(.text+0x2c): relocation truncated to fit: R_AARCH64_CALL26 against symbol `f'''
 
   - id: needs-pic
     title: An object was compiled without -fPIC
@@ -30,7 +41,7 @@ rules:
 
   - id: libstdcxx-too-old
     title: The libstdc++ that is found is too old
-    match: 'version .GLIBCXX_[\d.]+'' not found|version .CXXABI_[\d.]+'' not found|undefined reference to .*@+(?:GLIBCXX|CXXABI)_|undefined reference to .std::__throw_bad_array_new_length'
+    match: 'version .GLIBCXX_[\d.]+'' not found|version .CXXABI_[\d.]+'' not found|undefined reference to (?!symbol ).*@+(?:GLIBCXX|CXXABI)_|undefined reference to .std::__throw_bad_array_new_length'
     advice: |-
       Something was built with a newer GCC than the libstdc++.so.6 that is found first, which is often conda's. Update that copy, or put the compiler's own first in LD_LIBRARY_PATH or LD_PRELOAD, or build everything with the same GCC. In a conda environment:
         conda install -c conda-forge libstdcxx-ng
@@ -39,7 +50,7 @@ rules:
 
   - id: glibc-too-old
     title: A binary needs a newer glibc than this one
-    match: version .GLIBC_[\d.]+' not found|undefined reference to .*@+GLIBC_|undefined reference to .__isoc23_
+    match: version .GLIBC_[\d.]+' not found|undefined reference to (?!symbol ).*@+GLIBC_|undefined reference to .__isoc23_
     advice: |-
       The prebuilt file is for a newer distribution. Use a build of it for this one, build it from source here, or move to a newer system or container. With conda's compilers, install a newer sysroot_linux-64 or use the system's compiler.
     matches: "./a: /lib/libc.so.6: version `GLIBC_2.34' not found (required by ./a)"
@@ -84,14 +95,19 @@ rules:
 
   - id: wrong-format
     title: An input is for another architecture, or is damaged
-    match: 'file in wrong format|file format not recognized|is incompatible with (?:elf|i386|aarch)|architecture of input file .* is incompatible|: file truncated|file too short|invalid ELF header|wrong ELF class|error[: ].*\b(?:LNK1107|LNK1136)\b|: unknown file type|archive has no index|LTO version [\d.]+ instead of'
+    match:
+      - 'file in wrong format|file format not recognized|is incompatible with (?:elf|i386|aarch)|architecture of input file .* is incompatible|: file truncated|file too short|invalid ELF header|wrong ELF class|error[: ].*\b(?:LNK1107|LNK1136)\b|: unknown file type|archive has no index|LTO version [\d.]+ instead of'
+      - ': File truncated|malformed archive'
     advice: |-
-      Look at it with `file`. If the build made it, delete it and build from clean with one compiler. If it is a dependency, get the one for this architecture; a small text file is a Git LFS pointer (git lfs pull). On Windows, link the .lib, not the .dll.
-    matches: '/usr/bin/ld: liba.so: error adding symbols: file in wrong format'
+      Look at it with `file`. If the build made it, delete it and build from clean with one compiler. If it is a dependency, get the one for this architecture; a small text file is a Git LFS pointer (git lfs pull), or a symbolic link that was lost in copying (clone or unpack again with links kept). On Windows, link the .lib, not the .dll.
+    matches:
+      - '/usr/bin/ld: liba.so: error adding symbols: file in wrong format'
+      - '/usr/bin/ar: liba.a: File truncated'
     misses: Checking file format
 
   - id: defined-twice
     title: A symbol is defined more than once
+    general: true
     match: 'multiple definition of |error[: ].*duplicate symbol|error[: ].*LNK2005|^duplicate symbol '
     advice: |-
       Define it in one source file only: in a header, make it extern, inline or static, and do not link a source or a library twice.
@@ -110,10 +126,22 @@ rules:
     matches: "a.c:(.text+0x9): undefined reference to `f'"
     misses: Checking for undefined behaviour
     cases:
+      - id: standard-libraries-mixed
+        title: libc++ and libstdc++ are mixed
+        line: 'std::__1::'
+        advice: |-
+          Build the program and every C++ library with one standard library: pass the same -stdlib= to all compiles and to the link, or remove it, and build from clean.
+        matches: 'a.cpp:(.text+0x9): undefined reference to `std::__1::locale::~locale()'''
+      - id: library-not-on-link-line
+        title: A library that has the symbol is not named in the link
+        line: 'reference to symbol '''
+        advice: |-
+          The next line names the library: add it to the link, after the objects (-lNAME, or target_link_libraries). For libpthread use -pthread, and for libstdc++ link with the C++ driver.
+        matches: '/usr/bin/ld: a.o: undefined reference to symbol ''inflate@@ZLIB_1.2'''
       - id: python-library-not-linked
         title: Python's library is missing from the link, or is for another architecture
         inferred: true
-        line: symbol _*(?:imp_)?_*Py[A-Z_]|reference to ._*(?:imp_)?_*Py[A-Z_]
+        line: (?:[Ss]ymbol|符号|符號|シンボル|résolu|символ|기호) "?_*(?:imp_)?_*Py[A-Z_]|reference to ._*(?:imp_)?_*Py[A-Z_]
         advice: |-
           Link with the library of the Python whose headers were used (Python::Python, or python3-config --embed --ldflags).
           windows: If it is linked, the compiler and Python differ in architecture (an inference): delete the build folder, and build from the "x64 Native Tools Command Prompt" with 64-bit Python.
@@ -121,7 +149,7 @@ rules:
       - id: runtime-library-mixed
         title: A library was built for another C runtime
         inferred: true
-        line: symbol _*(?:imp_)?_*(?:CrtDbgReport|invalid_parameter|calloc_dbg|malloc_dbg|free_dbg|iob_func|acrt_iob_func|stdio_common|strncpy|realloc)
+        line: (?:[Ss]ymbol|符号|符號|シンボル|résolu|символ|기호) "?_*(?:imp_)?_*(?:CrtDbgReport|invalid_parameter|calloc_dbg|malloc_dbg|free_dbg|iob_func|acrt_iob_func|stdio_common|strncpy|realloc)
         advice: |-
           The missing symbol is the C runtime's, so /MT and /MD, or Debug and Release, are mixed (an inference). Build the program and all its libraries with the same runtime and configuration (CMAKE_MSVC_RUNTIME_LIBRARY), from clean.
         matches: 'a.lib(b.obj) : error LNK2001: unresolved external symbol __imp__CrtDbgReport'
@@ -138,6 +166,24 @@ rules:
         advice: |-
           Add it after the objects: -pthread for pthread_, -ldl for dlopen, -lm for mathematics, -lrt for shm_open, -latomic for __atomic_, -fopenmp for OpenMP, -fsanitize for __asan_, -lstdc++fs for std::filesystem before GCC 9. For other std:: symbols, link with the C++ driver that compiled the code.
         matches: "a.c:(.text+0x9): undefined reference to `pthread_create'"
+      - id: blas-symbol-missing
+        title: BLAS or LAPACK lacks a routine, or is not linked
+        line: '(?:to |symbol:? )[`'']?(?:cblas_|LAPACKE_|[sdcz](?:ge|sy|po|tr|he)\w{2,4}_\b|vm[sd][A-Z]|Dfti)'
+        advice: |-
+          Link a BLAS and LAPACK that have it (-lopenblas, -lcblas, -llapacke). If one is linked, it is older than the headers: update MKL or OpenBLAS, take the other copy off the library path, and configure from clean.
+        matches: 'a.so: undefined reference to `cblas_sgemm_pack'''
+      - id: windows-library-not-linked
+        title: A Windows system library is missing from the link
+        line: 'imp_+(?:WSA|socket|closesocket|[hn]to[nh][sl]|getaddrinfo|Reg[A-Z]|B?Crypt|Cert[A-Z]|Co(?:Init|Create|Task)|SH[A-Z]|Path[A-Z]|Sym[A-Z]|MessageBox|timeGetTime|OpenProcessToken)|symbol _?BCrypt'
+        advice: |-
+          Add the import library that the function's documentation names: ws2_32 for sockets, advapi32 for the registry and tokens, bcrypt, crypt32, ole32, shell32, shlwapi, dbghelp, user32 or winmm.
+        matches: 'a.obj : error LNK2019: unresolved external symbol __imp_WSAStartup'
+      - id: virtual-function-undefined
+        title: A class has a virtual function with no definition
+        line: '(?:vtable|typeinfo) for '
+        advice: |-
+          Define each virtual function of the class, its destructor too, and link the source that does. With Qt's Q_OBJECT, turn CMAKE_AUTOMOC on. For typeinfo from a library, use its -fno-rtti setting.
+        matches: 'a.cpp:(.text+0x9): undefined reference to `vtable for A'''
 
   - id: link-follow-up
     title: The link failed
@@ -185,3 +231,58 @@ rules:
       Install the package that has it, or correct the path and configure from clean: CMake may remember a library that has moved. If the build makes the file, fix that step first.
     matches: '/usr/bin/ld: cannot find /usr/lib64/libm.so.6'
     misses: '/usr/bin/ld: cannot find -lm'
+
+  - id: version-script-stale
+    title: The version script names a symbol that is not defined
+    replaces: unknown
+    match: 'version script assignment|version node not found'
+    advice: |-
+      lld 17 made this an error. Take the symbol out of the version script or update the project, or add -Wl,--undefined-version to LDFLAGS.
+    matches: 'ld.lld: error: version script assignment of ''A'' to symbol ''f'' failed: symbol not defined'
+    misses: 'ld.lld: error: odd'
+
+  - id: lto-mismatch
+    title: Link-time optimisation mixes tools that do not fit
+    replaces: [unknown, shared-library-missing]
+    match: 'plugin needed to handle lto|LLVMgold\.so|Invalid (?:record|summary version)|Unknown attribute kind|Producer: .LLVM|lto-wrapper failed|lto1: |bytecode stream'
+    advice: |-
+      Use the archiver and linker of the very compiler that made the objects (gcc-ar, or llvm-ar and -fuse-ld=lld), and build from clean. Or turn LTO off (-fno-lto, CMAKE_INTERPROCEDURAL_OPTIMIZATION=OFF).
+    matches: '/usr/bin/ld: a.o: plugin needed to handle lto object'
+    misses: '/usr/bin/ld: odd'
+
+  - id: linker-too-old
+    title: The linker is too old for these objects
+    replaces: unknown
+    match: '(?i)unrecognized relocation|unsupported reloc|unknown relocation|unknown type \[0x13\]|decompress status|DWARF error|BFD .*(?:assertion|internal error)|unsupported compression'
+    advice: |-
+      Update binutils, or link with lld (-fuse-ld=lld). Check which ld is first on PATH: conda brings its own.
+    matches: '/usr/bin/ld: a.o: unrecognized relocation (0x2a) in section `.text'''
+    misses: '/usr/bin/ld: odd'
+
+  - id: region-overflow
+    title: The program does not fit its memory region
+    replaces: unknown
+    match: 'will not fit in region|region .* overflowed'
+    advice: |-
+      Make the program smaller (-Os, -ffunction-sections with -Wl,--gc-sections, fewer features), or correct the region's size in the linker script.
+    matches: '/usr/bin/ld: region `FLASH'' overflowed by 12 bytes'
+    misses: '/usr/bin/ld: odd'
+
+  - id: linker-missing
+    title: The linker that was asked for is not installed
+    replaces: [unknown, option-unknown, program-missing]
+    match: 'cannot find ''ld''|invalid linker name|Executable \"(?:ld|lld|link)[\w.-]*\" doesn''t exist'
+    advice: |-
+      Install it (binutils, lld or mold) and put it on PATH, or take -fuse-ld out of the flags.
+      windows: For link.exe, build from the x64 Native Tools Command Prompt.
+    matches: 'collect2: fatal error: cannot find ''ld'''
+    misses: 'collect2: fatal error: odd'
+
+  - id: link-kind-mismatch
+    title: A symbol or a library is not visible to this kind of link
+    replaces: unknown
+    match: 'attempted static link of dynamic|hidden symbol .* (?:is referenced by DSO|isn.t defined)'
+    advice: |-
+      With -static, link the library's .a instead, or drop -static. For a hidden symbol, export it (visibility "default") or link its library into the shared object that uses it.
+    matches: '/usr/bin/ld: attempted static link of dynamic object `a.so'''
+    misses: '/usr/bin/ld: odd'

@@ -21,7 +21,7 @@ rules:
   - id: input-missing
     title: The build needs {path}, which does not exist and which nothing makes
     facts: path
-    match: "'(?<path>[^']+)', needed by '.*', missing and no known rule|No rule to make target [`'](?<path>[^']+)', needed by"
+    match: "'(?<path>[^']+)', needed by '.*', missing and no known rule|No rule to make target [`'](?<path>[^']+)', needed by|U1073: don't know how to make '(?<path>[^']+)'"
     advice: |-
       If it is a library or a header outside the project, it was moved, updated or never installed: install it, and configure in a clean build folder. If it is a source, fetch the submodules (git submodule update --init --recursive) or correct its name. If the build should make it, declare it as an OUTPUT or in BYPRODUCTS.
     matches: "ninja: error: '/usr/lib/libz.so', needed by 'app', missing and no known rule to make it"
@@ -40,7 +40,7 @@ rules:
     title: The build graph is faulty
     match: 'multiple rules generate |dependency cycle: '
     advice: |-
-      Two steps make the same file, or steps depend on each other in a ring. Configure in a clean build folder; if it stays, give the outputs distinct names (on Windows a static and a shared library share NAME.lib) or break the ring.
+      Two steps make the same file, or steps depend on each other in a ring. Configure in a clean build folder; if it stays, give the outputs distinct names (on Windows a static and a shared library share NAME.lib) or break the ring. A generated file needs one custom command only: make its other users depend on that target.
     matches: 'ninja: error: build.ninja:90: multiple rules generate a.lib'
     misses: Generating multiple rules
 
@@ -87,3 +87,41 @@ rules:
       Install the development package (-dev or -devel) or the program that the message names, or point configure at it with CPPFLAGS, LDFLAGS or PKG_CONFIG_PATH, or disable that feature. config.log has the failed test.
     matches: 'configure: error: zlib headers not found'
     misses: "configure: error: in `/src':"
+
+  - id: generator-too-old
+    title: A code generator is too old for its input
+    replaces: [unknown, syntax-error]
+    inferred: true
+    match: '\.(?:y|yy|ypp|l|ll|proto|fbs|i|thrift):\d+[.:]'
+    advice: |-
+      The input probably uses syntax that this version of bison, flex, protoc, flatc or SWIG does not know (an inference). Install a newer one and put it first on PATH. If the file is yours, correct that line; for an import that is not found, add its folder with -I.
+    matches: 'a.y:1.1-5: invalid directive: `%code'''
+    misses: 'a.c:1:1: error: odd'
+
+  - id: makefile-fault
+    title: make cannot evaluate the makefile
+    replaces: unknown
+    match: '\*\*\* (?:multiple target patterns|target pattern contains no|recipe commences|commands commence|unterminated|Recursive variable|mixed implicit|missing .endif|extraneous)|fatal error U10(?:00|01|33|34|35|36)'
+    advice: |-
+      Look at that line for a path with a colon or a space in it, or an empty variable: build in a plainly named folder. Use the make that the file is written for (GNU make, in a recent version, or nmake).
+    matches: 'Makefile:4: *** multiple target patterns.  Stop.'
+    misses: 'Makefile:4: *** odd.  Stop.'
+
+  - id: ninja-state-damaged
+    title: ninja's own files are damaged or in use
+    replaces: [unknown, permission-denied]
+    match: 'failed recompaction|opening (?:build|deps) log|loading deps log|bad deps log|depfile'
+    advice: |-
+      End any other ninja that uses this build folder, delete .ninja_log, .ninja_deps and the file that is named, and build again.
+    matches: 'ninja: error: failed recompaction: Permission denied'
+    misses: 'ninja: error: odd'
+
+  - id: autotools-version
+    title: The generated autotools files are of another version
+    replaces: [unknown, configure-check-failed]
+    match: 'libtool: Version mismatch|version mismatch\. +This is Automake|cannot guess build type|Invalid configuration .*not recognized'
+    advice: |-
+      Generate them again with the tools that are installed, which also renews config.guess and config.sub, then configure from clean:
+        autoreconf -fi
+    matches: 'configure: error: cannot guess build type; you must specify one'
+    misses: 'configure: error: odd'

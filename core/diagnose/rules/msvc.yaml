@@ -4,13 +4,16 @@ rules:
     title: Objects for different processors are being linked
     rank: decisive
     checks: [architecture, msvc-environment]
-    match: 'error[: ].*LNK1112|machine type \w+ conflicts with|error[: ].*C1905\b'
+    match:
+      - 'error[: ].*LNK1112|machine type \w+ conflicts with|error[: ].*C1905\b'
+      - 'error[: ].*LNK1113'
     advice: |-
       The compiler, the libraries and the link step do not target the same architecture. The Developer Command Prompt and Developer PowerShell target x86 by default. Delete the build folder, and build from the "x64 Native Tools Command Prompt" (with a Visual Studio generator, pass -A x64), with 64-bit Python and libraries. In PowerShell:
         Launch-VsDevShell.ps1 -Arch amd64 -HostArch amd64 -SkipAutomaticLocation
     matches:
       - "a.obj : fatal error LNK1112: module machine type 'x86' conflicts with target machine type 'x64'"
       - 'lld-link: error: a.obj: machine type x86 conflicts with x64'
+      - 'a.lib(b.obj) : fatal error LNK1113: invalid machine type 0xAA64'
     misses: '-- Target machine type x64'
 
   - id: library-machine-mismatch
@@ -19,7 +22,7 @@ rules:
     checks: [architecture, python]
     match: warning LNK4272
     advice: |-
-      The linker ignored the library, so its symbols are unresolved. Make the two agree: for x64, delete the build folder, build from the "x64 Native Tools Command Prompt" (or with -A x64), and use the 64-bit Python and libraries. Check LIB for x86 folders.
+      The linker ignored the library, so its symbols are unresolved. Make the two agree: for x64, delete the build folder, build from the "x64 Native Tools Command Prompt" (or with -A x64), and use the 64-bit Python and libraries. Check LIB for x86 folders, and rebuild or replace the library if it is the x86 one.
     matches: "python311.lib : warning LNK4272: library machine type 'x64' conflicts with target machine type 'x86'"
     misses: 'a.lib : warning LNK4099: PDB not found'
 
@@ -46,11 +49,15 @@ rules:
 
   - id: too-many-sections
     title: An object file has too many sections
-    match: 'error[: ].*C1128\b|too many sections \(\d+\)|Fatal error: can''t (?:write|close) .*[Ff]ile too big'
+    match:
+      - 'error[: ].*C1128\b|too many sections \(\d+\)|Fatal error: can''t (?:write|close) .*[Ff]ile too big'
+      - 'string table overflow at offset'
     advice: |-
       Add /bigobj to the target's compile options (with MinGW, -Wa,-mbig-obj), or split the source file. For a whole CMake build:
         set CXXFLAGS=/bigobj
-    matches: 'a.cc : fatal error C1128: number of sections exceeded object file format limit: compile with /bigobj'
+    matches:
+      - 'a.cc : fatal error C1128: number of sections exceeded object file format limit: compile with /bigobj'
+      - 'as: a.obj: section .text: string table overflow at offset 10000029'
     misses: cl /bigobj a.cc
 
   - id: library-too-large
@@ -74,9 +81,13 @@ rules:
     match:
       - 'error[: ].*LNK2038|/failifmismatch: mismatch detected'
       - 'error[: ].*LNK2005.*(?i:libcmtd?|msvcrtd?|libcpmtd?|msvcprtd?|libucrtd?)\.lib|(?i:libcmtd?|msvcrtd?|libcpmtd?|msvcprtd?|libucrtd?)\.lib\S* : error LNK2005'
+      - 'error[: ].*LNK2005.*(?i:msvcp\d+d?|vcruntime\d+d?|ucrtbased?)\.dll'
     advice: |-
       Build everything, dependencies included, with one runtime and one configuration: /MD or /MT, and Debug or Release, never mixed. With CMake set CMAKE_MSVC_RUNTIME_LIBRARY (MultiThreadedDLL for /MD), choose the matching vcpkg triplet or prebuilt library, and build from clean.
-    matches: "a.obj : error LNK2038: mismatch detected for 'RuntimeLibrary': value 'MT_StaticRelease' doesn't match value 'MD_DynamicRelease'"
+    matches:
+      - "a.obj : error LNK2038: mismatch detected for 'RuntimeLibrary': value 'MT_StaticRelease' doesn't match value 'MD_DynamicRelease'"
+      - 'a.obj : error LNK2005: f already defined in b.lib(MSVCP140.dll)'
+      - 'libcmt.lib(a.obj) : error LNK2005: f already defined in b.obj'
     misses: 'a.obj : error LNK2005: f already defined in b.obj'
 
   - id: source-code-page
@@ -106,9 +117,12 @@ rules:
       - 'error[: ].*\bC1034\b'
       - 'error[: ].*C1083.*[''"](?:stddef\.h|stdarg\.h|stdint\.h|vcruntime\.h|excpt\.h|limits\.h|stdbool\.h|iostream|string|vector|cstddef|cstdint|cassert|algorithm|memory|atomic|array|type_traits|utility|cmath|cstdlib|cstdio|functional)[''"]'
       - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?i:msvcrtd?|libcmtd?|msvcprtd?|libcpmtd?|oldnames)\.lib'
+      - 'error[: ].*C1083.*[''"](?:c(?:string|time|errno|float|limits|ctype|stdarg)|map|set|unordered_map|mutex|thread|chrono|tuple|limits|exception|stdexcept|sstream|fstream|iosfwd|new|complex|initializer_list|intrin\.h|immintrin\.h|yvals_core\.h)[''"]'
     advice: |-
       INCLUDE and LIB are not set: cl.exe is being run outside a developer shell. Build from the "x64 Native Tools Command Prompt", or call vcvars64.bat in cmd first. If that is so already, install the Windows SDK (and the Spectre-mitigated libraries, if the project asks for them) in the Visual Studio Installer.
-    matches: "a.cpp(1): fatal error C1083: Cannot open include file: 'iostream': No such file or directory"
+    matches:
+      - "a.cpp(1): fatal error C1083: Cannot open include file: 'iostream': No such file or directory"
+      - 'a.h(1): fatal error C1083: Cannot open include file: ''chrono'': No such file or directory'
     misses: "a.cpp(1): fatal error C1083: Cannot open include file: 'zlib.h': No such file or directory"
 
   - id: windows-sdk-missing
@@ -118,11 +132,13 @@ rules:
       - 'error[: ].*C1083.*[''"](?i:windows|corecrt|crtdbg|io|basetsd|stdio|stdlib|winsock2|sdkddkver|winapifamily|assert|math|ctype|string|malloc|float|errno|time|winres)\.h[''"]'
       - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?i:kernel32|ucrtd?|libucrtd?|user32|uuid|advapi32|ws2_32)\.lib'
       - 'error[: ].*\b(?:MSB8036|MSB8037|LNK1158)\b|RC Pass 1: command .* failed|MT: command "CMAKE_MT-NOTFOUND|No CMAKE_RC_COMPILER could|Could not find an appropriate version of the Windows 10 SDK'
+      - 'error[: ].*\b(?:MSB8003|TRK0005)\b|Windows SDK (?:was )?not found'
     advice: |-
-      In the Visual Studio Installer, add a Windows 10 or 11 SDK (the version that the message names, if any; or retarget the project to the one installed). Then build from a new "x64 Native Tools Command Prompt", which sets INCLUDE and LIB and puts rc.exe and mt.exe on PATH, in a clean build folder.
+      Build from a new "x64 Native Tools Command Prompt" (or call vcvars64.bat), which sets INCLUDE and LIB and puts rc.exe and mt.exe on PATH, in a clean build folder. If that is so already, add a Windows 10 or 11 SDK in the Visual Studio Installer: the version that the message names, if any, or else retarget the project to the one installed.
     matches:
       - "LINK : fatal error LNK1104: cannot open file 'kernel32.lib'"
       - "pyconfig.h(59): fatal error C1083: Cannot open include file: 'io.h': No such file or directory"
+      - 'TRACKER : error TRK0005: Failed to locate: "rc.exe".'
     misses: "LINK : fatal error LNK1104: cannot open file 'zlib.lib'"
 
   - id: visual-studio-component-missing
@@ -136,10 +152,14 @@ rules:
   - id: visual-studio-not-found
     title: No Visual Studio with C++ tools was found
     checks: [msvc-environment]
-    match: could not find any instance of Visual Studio|Could not find any Visual Studio installation|Unable to find a valid Visual Studio instance|could not find specified instance of Visual
+    match:
+      - could not find any instance of Visual Studio|Could not find any Visual Studio installation|Unable to find a valid Visual Studio instance|could not find specified instance of Visual
+      - 'Failed to run MSBuild command|You need to install the latest version of Visual Studio|Unable to find suitable Visual Studio toolchain|Could not find vswhere|ERROR: Cannot determine the location of the VS'
     advice: |-
       Install Visual Studio or its Build Tools with the "Desktop development with C++" workload, or name the version that is installed in the generator (-G "Visual Studio 17 2022", which needs a CMake that knows it). Then configure in a clean build folder.
-    matches: 'CMake Error at CMakeLists.txt:2 (project): Generator Visual Studio 16 2019 could not find any instance of Visual Studio.'
+    matches:
+      - 'CMake Error at CMakeLists.txt:2 (project): Generator Visual Studio 16 2019 could not find any instance of Visual Studio.'
+      - 'CMake Error at CMakeLists.txt:2 (project): Failed to run MSBuild command: MSBuild.exe'
     misses: '-- Building for: Visual Studio 17 2022'
 
   - id: cl-not-on-path
@@ -201,10 +221,12 @@ rules:
 
   - id: toolset-too-old
     title: A library was built with another MSVC than the one that links it
-    match: 'error[: ].*unresolved external symbol _*(?:imp_)?_*(?:std_\w+|Thrd_sleep_for|Cnd_timedwait_for|CxxFrameHandler4)|error[: ].*\b(?:C1047|C1900)\b'
+    match: 'error[: ].*LNK20(?:01|19).*?(?:[Ss]ymbol|符号|符號|シンボル|résolu|символ|기호) "?_*(?:imp_)?_*(?:std_\w+|Thrd_sleep_for|Cnd_timedwait_for|CxxFrameHandler4)|error[: ].*\b(?:C1047|C1900)\b'
     advice: |-
       The linker must be at least as new as the newest compiler used, and with /GL the very same. Update Visual Studio, make sure that the newest toolset is selected, or rebuild the library with this one; then build from clean.
-    matches: 'a.lib(b.obj) : error LNK2019: unresolved external symbol __std_find_trivial_1 referenced in function f'
+    matches:
+      - 'a.lib(b.obj) : error LNK2019: unresolved external symbol __std_find_trivial_1 referenced in function f'
+      - 'a.obj : error LNK2019: 无法解析的外部符号 __std_find_trivial_1'
     misses: 'b.obj : error LNK2019: unresolved external symbol f'
 
   - id: min-max-macros
@@ -252,17 +274,21 @@ rules:
     title: MSBuild could not write one of its own files
     match: 'error[: ].*\b(?:MSB3491|MSB6003|MSB3191)\b'
     advice: |-
-      Most often the path is over 260 characters: build in a folder near the drive's root (C:\b), shorten TMP for pip, or turn long paths on. Otherwise the file is locked or read-only.
+      Most often the path is over 260 characters: build in a folder near the drive's root (C:\b), shorten TMP for pip, or turn long paths on. Otherwise the file is locked or read-only. If a tool "could not be run", its command is too long (shorten the include paths) or it is not installed (add the Windows SDK).
     matches: 'a.targets(3,5): error MSB3491: Could not write lines to file "a.lastbuildstate".'
     misses: 'a.targets(3,5): warning MSB8029: The Intermediate directory cannot reside under the Temporary directory'
 
   - id: msbuild-no-project
     title: MSBuild has no project to build
     rank: symptom
-    match: 'error[: ].*\b(?:MSB1009|MSB1003|MSB4126)\b'
+    match:
+      - 'error[: ].*\b(?:MSB1009|MSB1003|MSB4126)\b'
+      - 'error[: ].*\bMSB8013\b'
     advice: |-
       The project or configuration does not exist, usually since CMake's configure step failed before it. Run that again and fix its error; check the target's name and the platform.
-    matches: 'MSBUILD : error MSB1009: Project file does not exist.'
+    matches:
+      - 'MSBUILD : error MSB1009: Project file does not exist.'
+      - 'a.targets(1,1): error MSB8013: This project doesn''t contain the Configuration and Platform combination'
     misses: Project "a.vcxproj" on node 1
 
   - id: python-library-missing
@@ -286,6 +312,19 @@ rules:
       If it is a dependency, install it for this architecture and add its folder to LIB, /LIBPATH or CMAKE_PREFIX_PATH. If this build makes it, fix that project's error first; a DLL that exports nothing has no .lib. Quote a path with spaces, and keep paths under 260 characters.
     matches: "LINK : fatal error LNK1181: cannot open input file 'zlib.lib'"
     misses: "LINK : warning LNK4098: defaultlib 'LIBCMT' conflicts"
+    cases:
+      - id: openmp-library-missing
+        title: LLVM's OpenMP library was not found
+        line: 'libompd?\.lib'
+        advice: |-
+          Add the lib folder of the clang that compiled the code to LIB (for Intel's compiler, call setvars.bat), or turn the project's OpenMP option off.
+        matches: 'LINK : fatal error LNK1181: cannot open input file ''libomp.lib'''
+      - id: unix-library-on-windows
+        title: The link names a Unix library, which Windows does not have
+        line: '[''" ](?:m|pthread|dl|rt|util)\.lib'
+        advice: |-
+          MSVC's runtime has these functions. Link m, pthread, dl and rt only under if(NOT WIN32), or use a version of the project that supports MSVC.
+        matches: 'LINK : fatal error LNK1181: cannot open input file ''m.lib'''
 
   - id: link-summary
     title: The link failed on its symbols
@@ -324,3 +363,87 @@ rules:
       Build from the x64 Native Tools Command Prompt with a Windows SDK (for afxres.h, MFC) installed, keep the compiler's own options out of the resource flags, and check that no other rc.exe, mt.exe or cvtres.exe is first on PATH.
     matches: "a.rc(10) : fatal error RC1015: cannot open include file 'afxres.h'."
     misses: Building RC object a.res
+
+  - id: gnu-extension-in-msvc
+    title: The code uses something of GCC or POSIX that MSVC lacks
+    replaces: [unknown, name-unknown, syntax-error]
+    match: '\bC(?:1021|2057|2466|2133|2131|2036|4576|4235)\b|\bC\d{4}\b.*''(?:__attribute__|__builtin_\w+|__asm__|__restrict__|__int128\w*|__uint128_t|ssize_t|pid_t|uint|not|and|or|M_PI\w*|__PRETTY_FUNCTION__|_Complex)'''
+    advice: |-
+      Update the project, or compile it with clang-cl or under WSL. To port the line: use a vector or alloca for an array of variable length, #pragma message for #warning, /D_USE_MATH_DEFINES for M_PI, /permissive- for "and" and "not", and guard attributes and builtins with #ifdef __GNUC__. If the line is in a deprecated header, include the one that replaces it.
+    matches: 'a.h(7): fatal error C1021: invalid preprocessor command ''warning'''
+    misses: 'a.h(7): error C2065: ''thing'': undeclared identifier'
+
+  - id: msvc-standard-too-old
+    title: MSVC is set to an older language standard than the code needs
+    replaces: [unknown, requirement-asserted]
+    match: '\bC(?:7555|7525|7582|2429|7660)\b|/std:c|/Zc:preprocessor|/Zc:__cplusplus'
+    advice: |-
+      Add the option that the message names to the compile flags, or set CMAKE_CXX_STANDARD (17 or 20), and configure from clean. If MSVC does not know it, update Visual Studio.
+    matches: 'a.cpp(7): error C7555: use of designated initializers requires ''/std:c++20'''
+    misses: 'a.cpp(7): error C2999: odd'
+
+  - id: dll-linkage
+    title: dllimport and dllexport are used inconsistently
+    replaces: [unknown, defined-again]
+    match: '\bC(?:2491|2375|2487|2492|4273)\b|dllimport|dllexport'
+    advice: |-
+      Define the library's export macro (NAME_EXPORTS) only while that DLL is compiled, and its static macro for all users of a static build. Declaration and definition must carry the same attribute.
+    matches: 'a.cpp(7): error C2491: ''f'': definition of dllimport function not allowed'
+    misses: 'a.cpp(7): error C2999: odd'
+
+  - id: msvc-openmp
+    title: MSVC's OpenMP is too old for the code
+    replaces: unknown
+    match: '\bC30[0-5]\d\b|\bC7660\b|-openmp:'
+    advice: |-
+      MSVC's default is OpenMP 2.0. Compile with /openmp:llvm (/openmp:experimental for simd), use a signed loop index, or build with clang-cl or without OpenMP.
+    matches: 'a.cpp(7): error C3016: ''i'': index variable in OpenMP ''for'' statement must have signed integral type'
+    misses: 'a.cpp(7): error C2999: odd'
+
+  - id: object-damaged
+    title: An object or a library is damaged or stale
+    replaces: unknown
+    match: '\bLNK(?:1103|1127|1163|1183|1190|1207|1235|1236|1257|1143|1223)\b|\bC1(?:093|301|307)\b'
+    advice: |-
+      Delete the file that is named, or the build folder and the compiler cache, and build again with one toolset. If it recurs, turn /GL and incremental linking off, or update Visual Studio.
+    matches: 'a.obj : fatal error LNK1236: corrupt or invalid COFF sections'
+    misses: 'a.obj : fatal error LNK1999: odd'
+
+  - id: safeseh-missing
+    title: An x86 object has no safe exception table
+    replaces: unknown
+    match: '\bLNK(?:2026|1281)\b'
+    advice: |-
+      Link with /SAFESEH:NO, or assemble the object with /safeseh. This concerns x86 alone: if x64 was meant, build from the x64 Native Tools Command Prompt.
+    matches: 'a.obj : error LNK2026: module unsafe for SAFESEH image.'
+    misses: 'a.obj : error LNK2999: odd'
+
+  - id: vcvars-error
+    title: Visual Studio's environment script failed
+    rank: suspect
+    checks: [msvc-environment, path-variable]
+    match: '^\[ERROR:\w[\w.]*\.bat\]'
+    advice: |-
+      Install the toolset or Windows SDK version that the message names in the Visual Studio Installer, or correct the script's arguments (x64, -vcvars_ver). Call it once, in a fresh cmd whose PATH has System32 and no quotes; VSCMD_DEBUG=2 shows where it fails.
+    matches: '[ERROR:vcvars.bat] Toolset directory for version ''14.29'' was not found.'
+    misses: '[DEBUG:vcvars.bat] Found the toolset'
+
+  - id: linker-warning-fatal
+    title: A linker warning about the C runtime is treated as an error
+    rank: hint
+    explains: 'LNK1218'
+    match: 'warning LNK4098'
+    advice: |-
+      Objects were built with different runtimes. Use one of /MD and /MT, and one of Debug and Release, for everything (CMAKE_MSVC_RUNTIME_LIBRARY), and build from clean.
+    matches: 'LINK : warning LNK4098: defaultlib ''LIBCMT'' conflicts with use of other libs'
+    misses: 'LINK : warning LNK4099: PDB not found'
+
+  - id: windows-sdk-too-new
+    title: The Windows SDK is too new for this compiler
+    replaces: [unknown, name-unknown]
+    inferred: true
+    match: 'Windows Kits[\\/]10[\\/].*error.*(?:_mm_\w+|_CountOneBits64|__builtin_\w+)'
+    advice: |-
+      Update Visual Studio, or select an older SDK (vcvarsall.bat x64 10.0.22621.0, or -DCMAKE_SYSTEM_VERSION), and build from clean.
+    matches: 'C:\Windows Kits\10\Include\ucrt\wchar.h(316): error C3861: ''_mm_loadu_si64'': identifier not found'
+    misses: 'a.h(316): error C3861: ''_mm_loadu_si64'': identifier not found'

@@ -36,18 +36,23 @@ rules:
   - id: python-headers-missing
     title: Python's headers were not found
     checks: [python]
-    match: 'error[: ].*\b(?:Python|pyconfig)\.h.{0,4}(?:No such file|file not found)'
+    match:
+      - 'error[: ].*\b(?:Python|pyconfig)\.h.{0,4}(?:No such file|not found|file not found)'
+      - 'error[: ].*(?:C1083|cannot open source file).*\b(?:Python|pyconfig)\.h'
     advice: |-
       unix: Install the development package for the very Python that builds (python3-dev, python3.X-dev or python3-devel):
       unix:   sudo apt install python3-dev
       windows: Use a full Python installation: the embeddable one has no "include" and "libs" folders, so copy them in from the same version.
       If they are installed, add the folder that sysconfig.get_path("include") gives to the include path.
-    matches: 'a.c:1:10: fatal error: Python.h: No such file or directory'
+    matches:
+      - 'a.c:1:10: fatal error: Python.h: No such file or directory'
+      - 'a.cu(1): catastrophic error: cannot open source file "Python.h"'
     misses: In file included from /usr/include/python3.11/Python.h:38,
 
   - id: python-module-missing
     title: The Python module {name} is not installed
     rank: suspect
+    explains: 'Failed to (?:get|generate)|execute_process failed'
     match: No module named '?(?<name>[\w]+)
     lookup:
       yaml: pyyaml
@@ -123,11 +128,15 @@ rules:
 
   - id: setuptools-version
     title: The package does not fit this version of setuptools or Cython
-    match: 'invalid command ''bdist_wheel''|has no attribute ''ImpImporter''|use_2to3 is invalid|unexpected keyword argument ''strip_trailing_zero''|cython_sources$|cannot import name ''\w+'' from ''(?:setuptools|pkg_resources|distutils)|configuration error: .project\.|''extras_require'' must be a dictionary|Invalid dash-separated key'
+    match:
+      - 'invalid command ''bdist_wheel''|has no attribute ''ImpImporter''|use_2to3 is invalid|unexpected keyword argument ''strip_trailing_zero''|cython_sources$|cannot import name ''\w+'' from ''(?:setuptools|pkg_resources|distutils)|configuration error: .project\.|''extras_require'' must be a dictionary|Invalid dash-separated key'
+      - '^error in \S+ setup command: '
     advice: |-
       Update the package, and the build tools with the command below. If the package is old and cannot be updated, pin the tools of its time ("setuptools<58", "cython<3") with an older Python, and pass --no-build-isolation.
         python -m pip install --upgrade pip setuptools wheel packaging
-    matches: "error: invalid command 'bdist_wheel'"
+    matches:
+      - "error: invalid command 'bdist_wheel'"
+      - 'error in a setup command: ''install_requires'' must be a string'
     misses: running bdist_wheel
 
   - id: scm-version-missing
@@ -187,10 +196,14 @@ rules:
 
   - id: rust-missing
     title: The package needs a Rust compiler, or a newer one
-    match: can't find Rust compiler|Cargo, the Rust package manager, is not installed|requires rustc [\d.]+|feature `edition\d+` is required
+    match:
+      - can't find Rust compiler|Cargo, the Rust package manager, is not installed|requires rustc [\d.]+|feature `edition\d+` is required
+      - '^error\[E0658\]|lock file version \d+ requires'
     advice: |-
       Install or update Rust with rustup. Or update pip, and use a Python version for which the package has wheels.
-    matches: "error: can't find Rust compiler"
+    matches:
+      - "error: can't find Rust compiler"
+      - 'error[E0658]: use of unstable library feature ''a'''
     misses: Found Rust compiler
 
   - id: triton-no-compiler
@@ -246,3 +259,21 @@ rules:
       Set that variable in the shell that builds, or load the environment script of the SDK that it belongs to.
     matches: "KeyError: 'MKLROOT'"
     misses: "KeyError: 'name'"
+
+  - id: pip-cannot-replace
+    title: pip cannot remove a package that it did not install
+    replaces: unknown
+    match: 'Cannot uninstall|uninstall-no-record-file|uninstall-distutils'
+    advice: |-
+      Install into a virtual environment, or pass --ignore-installed.
+    matches: 'ERROR: Cannot uninstall PyYAML. It is a distutils installed project'
+    misses: 'ERROR: odd'
+
+  - id: python-version-invalid
+    title: A version or a requirement is not in the form that packaging demands
+    replaces: unknown
+    match: 'InvalidVersion|Invalid version|InvalidRequirement|[Ii]nvalid requirement|invalid metadata'
+    advice: |-
+      Correct the string or update the package; until then, install "setuptools<66" and "pip<24.1" and build with --no-build-isolation. If the version comes from git, fetch the tags.
+    matches: 'packaging.version.InvalidVersion: Invalid version: ''1.0-x'''
+    misses: 'ERROR: odd'

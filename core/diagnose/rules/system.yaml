@@ -7,13 +7,16 @@ rules:
     match:
       - 'No space left on device|not enough space on the disk|Disk quota exceeded|\bENOSPC\b.*space|IO failure on output stream: [Nn]o space'
       - 'error[: ].*\b(?:LNK1180|C1085)\b|error[: ].*LNK1106.*disk full'
+      - '磁盘空间不足|设备上没有空间|nicht genug Speicherplatz|kein Speicherplatz mehr|Espace insuffisant sur le disque|Aucun espace disponible sur le|ディスクに十分な空き領域がありません|Недостаточно места на диске'
     advice: |-
       Free space on the disk that the failing path is on, or move the build to a larger one, and build again. Delete any output that was cut short.
       Compilers and pip also fill the temporary folder, which may be small: point it at a roomy disk.
       unix:   export TMPDIR=/path/with/room
       windows:   set TMP=D:\tmp
       windows:   set TEMP=D:\tmp
-    matches: 'a.cpp:9:1: fatal error: error writing to /tmp/ccX.s: No space left on device'
+    matches:
+      - 'a.cpp:9:1: fatal error: error writing to /tmp/ccX.s: No space left on device'
+      - 'OSError: [WinError 112] 磁盘空间不足。'
     misses: 'Filesystem Size Used Avail: 10G space left'
 
   - id: out-of-memory
@@ -42,11 +45,25 @@ rules:
     rank: symptom
     inferred: true
     facts: memory
-    match: '\] Error 137\b|^FAILED: \[code=137\]|exit code:? 137\b|exit status (?:137|-9)\b|failed with exit code -9\b'
+    match:
+      - '\] Error 137\b|^FAILED: \[code=137\]|exit code:? 137\b|exit status (?:137|-9)\b|failed with exit code -9\b'
+      - 'error[: ].*linker command failed due to signal'
     advice: |-
-      Status 137 means SIGKILL, which in a build usually comes from the out-of-memory killer; that is an inference, which `dmesg` can confirm. Build with fewer jobs (-j {jobs}, MAX_JOBS={jobs}), add swap, or raise the container's memory limit.
-    matches: 'make[2]: *** [a.o] Error 137'
+      A signal (status 137 is SIGKILL) in a build usually comes from the out-of-memory killer; that is an inference, which `dmesg` can confirm. Build with fewer jobs (-j {jobs}, MAX_JOBS={jobs}), add swap, or raise the container's memory limit.
+    matches:
+      - 'make[2]: *** [a.o] Error 137'
+      - 'icpx: error: linker command failed due to signal (use -v to see invocation)'
     misses: 'make[2]: *** [a.o] Error 1'
+
+  - id: unpacker-missing
+    title: The program {name}, which fetches or unpacks sources, was not found
+    rank: suspect
+    explains: 'Cannot find source file|No such file|does not (?:exist|contain)|not an existing directory'
+    match: '(?:^|: )(?<name>unzip|wget|curl|tar|xz|bzip2|patch|7z|git-lfs): (?:[Cc]ommand )?not found$'
+    advice: |-
+      Install {name}, delete what the failed step left behind, and configure again: the files that it should have brought are missing.
+    matches: 'fetch.sh: line 5: unzip: command not found'
+    misses: 'fetch.sh: line 5: gunzipper: command not found'
 
   - id: program-missing
     title: The program {name} was not found
@@ -60,6 +77,8 @@ rules:
       - '^(?:g?make(?:\[\d+\])?|/usr/bin/env|env): ''?(?<name>[^\s:'']+)''?: No such file or directory'
       - "command '(?<name>[^']+)' failed: (?:No such file or directory|None)|unable to execute '(?<name>[^']+)': No such file"
       - '^error: linker `(?<name>[^`]+)` not found|Program ''(?<name>[^'']+)'' not found|Program\(s\) \[.(?<name>[^'']+).*not found'
+      - '"(?<name>[^"]+)" не является внутренней или внешней|"(?<name>[^"]+)" no se reconoce como un comando|''(?<name>[^'']+)''은\(는\) 내부 또는 외부 명령|''(?<name>[^'']+)'' não é reconhecido como|(?<name>[^\s:：]+)[:：] ?未找到命令|(?<name>[^\s:]+) ?: commande introuvable|(?<name>[^\s:]+): (?:Befehl|Kommando) nicht gefunden|Can''t exec "(?<name>[^"]+)": No such'
+      - '无法将''(?<name>[^'']+)''项识别为|Die Benennung "(?<name>[^"]+)" wurde nicht als Name|用語 ''(?<name>[^'']+)'' は、コマンドレット|Executable "(?<name>[^"]+)" doesn''t exist'
     lookup:
       gcc: build-essential
       g++: build-essential
@@ -88,6 +107,13 @@ rules:
       m4: m4
       clang*: clang
       msgfmt: gettext
+      autopoint: autopoint
+      gperf: gperf
+      perl: perl
+      rsync: rsync
+      bc: bc
+      xxd: xxd
+      yasm: yasm
     advice: |-
       Install {name}, or put its folder on PATH in the shell that runs the build. If it was moved or removed since CMake ran, delete CMakeCache.txt and configure again.
       unix: On Debian and Ubuntu:
@@ -95,6 +121,8 @@ rules:
     matches:
       - '/bin/sh: 1: flex: not found'
       - "'cmake' is not recognized as an internal or external command,"
+      - '"cmake" не является внутренней или внешней'
+      - 'cmake : 无法将“cmake”项识别为 cmdlet'
     misses: Looking for flex - not found
     cases:
       - id: oneapi-not-active
@@ -108,7 +136,7 @@ rules:
         matches: '/bin/sh: 1: icpx: not found'
       - id: msvc-not-active
         title: The MSVC tools are not on PATH
-        line: '''"?(?:cl|nmake|link|lib|rc|mt|msbuild|MSBuild|dumpbin|ml64)(?:\.exe)?"?''|\b(?:cl|link)(?:\.exe)?(?::|`)'
+        line: '''"?(?:cl|nmake|link|lib|rc|mt|msbuild|MSBuild|dumpbin|ml64)(?:\.exe)?"?''|\b(?:cl|link|nmake)(?:\.exe)?[:`"]|\\cl\.exe'
         advice: |-
           Build from the "x64 Native Tools Command Prompt for VS", or call vcvars64.bat in cmd first. If there is none, install Visual Studio's "Desktop development with C++" workload.
         matches: "'cl' is not recognized as an internal or external command,"
@@ -132,7 +160,7 @@ rules:
     title: Access to a file was denied
     rank: suspect
     general: true
-    match: Permission denied|Access is denied|Operation not permitted|Read-only file system|Access to the path .* is denied
+    match: Permission denied|Access is denied|拒绝访问|Zugriff verweigert|Accès refusé|アクセスが拒否されました|Отказано в доступе|Operation not permitted|Read-only file system|Access to the path .* is denied
     advice: |-
       The build may not write to, read or run the path that is named. Build and install in a folder of your own (a virtual environment, or -DCMAKE_INSTALL_PREFIX), not a system one.
       unix: Take back files left by sudo or Docker with chown -R, and give a script its mode with chmod +x; /tmp may be mounted noexec.
@@ -219,6 +247,7 @@ rules:
   - id: download-failed
     title: A download failed
     rank: suspect
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
     match:
       - "Could not resolve host|Couldn't resolve host|Temporary failure in name resolution|Name or service not known|Temporary failure resolving|getaddrinfo "
       - Failed to connect to |Connection timed out|Connection refused|Connection reset by peer|Network is unreachable|Read timed out|Couldn't connect to server
@@ -240,6 +269,7 @@ rules:
 
   - id: certificate-rejected
     title: A server's certificate could not be verified
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
     match: CERTIFICATE_VERIFY_FAILED|SSL certificate problem|server certificate verification failed|SSL peer certificate or SSH|unable to get local issuer
     advice: |-
       Install or update the CA certificates (ca-certificates, certifi). Behind a proxy that inspects TLS, name its root certificate in SSL_CERT_FILE, REQUESTS_CA_BUNDLE and GIT_SSL_CAINFO. Check the clock too.
@@ -273,9 +303,12 @@ rules:
       - "[Nn]o such file or directory: '(?<path>[^']+)'"
       - '(?<path>[^\s:'']+): No such file or directory$'
       - can't open file '(?<path>[^']+)'|The system cannot find the (?:path|file) specified
+      - '系统找不到指定的|Das System kann d.* nicht finden|指定された(?:パス|ファイル)が見つかりません|spécifié est introuvable|Системе не удается найти указанн'
     advice: |-
       Check the path and the folder that the command runs in. If the file is part of the source, the checkout is incomplete (git submodule update --init --recursive); if the build makes it, the step that should have done so failed or has not run yet; if it is a program, install it or put it on PATH. After moving or updating the source, build from clean.
-    matches: "cp: cannot stat 'out/a.txt': No such file or directory"
+    matches:
+      - "cp: cannot stat 'out/a.txt': No such file or directory"
+      - '系统找不到指定的路径。'
     misses: Checking for such files
     cases:
       - id: build-tool-missing
@@ -345,3 +378,20 @@ rules:
       unix: A script that needs bash must not be run by sh.
     matches: '/bin/sh: 1: Syntax error: "(" unexpected'
     misses: Checking syntax
+    cases:
+      - id: autoconf-macro-unexpanded
+        title: configure was generated without a macro that it uses
+        line: 'configure: (?:line )?\d+: '
+        advice: |-
+          The macro was left in the script as text. Install the package that defines it (pkg-config for PKG_, autoconf-archive for AX_, libtool for LT_, gettext), then generate configure again:
+            autoreconf -fi
+        matches: './configure: line 9: syntax error near unexpected token `A,a'''
+
+  - id: perl-module-missing
+    title: The Perl module {name} is not installed
+    match: 'Can''t locate (?<name>\S+)\.pm in @INC'
+    advice: |-
+      Install it from the distribution (perl-core on Red Hat; otherwise perl-NAME or libNAME-perl) or with cpan.
+      windows: Use Strawberry Perl rather than the one in Git for Windows.
+    matches: 'Can''t locate IPC/Cmd.pm in @INC (you may need to install the IPC::Cmd module)'
+    misses: 'Locating IPC/Cmd.pm'

@@ -5,7 +5,7 @@ rules:
     checks: [command-length, cmd-length, batch-line]
     match:
       - 'CreateProcess: The parameter is incorrect|^The command line is too long|CreateProcess: The filename or extension is too long|command line is too long to fit'
-      - 'error[: ].*\b(?:LNK1170|D8049|U1095)\b|命令行太长|コマンド ライン が長すぎます|Die Befehlszeile ist zu lang'
+      - 'error[: ].*\b(?:LNK1170|D8049|U1095)\b|命令行太长|La ligne de commande est trop longue|Слишком длинная командная строка|명령줄이 너무 깁니다|コマンド ライン が長すぎます|Die Befehlszeile ist zu lang'
     advice: |-
       CreateProcess takes 32,767 characters, and cmd.exe 8191. Have the arguments passed in response files, and configure again:
         cmake -DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON BUILD-FOLDER
@@ -16,7 +16,7 @@ rules:
   - id: path-overflow
     title: PATH or a command has outgrown cmd.exe's limit
     checks: [path-variable]
-    match: The input line is too long|输入行太长|入力行が長すぎます|Die eingegebene Zeile ist zu lang|La ligne entrée est trop longue
+    match: The input line is too long|输入行太长|Слишком длинная входная строка|입력 줄이 너무 깁니다|La línea de entrada es demasiado larga|入力行が長すぎます|Die eingegebene Zeile ist zu lang|La ligne entrée est trop longue
     advice: |-
       cmd.exe takes 8191 characters in a line, after expanding variables. Each call of vcvarsall.bat, setvars.bat or conda activate lengthens PATH. Open a fresh shell, call each script once only, and remove repeated entries from PATH. If the line is a build command, pass its arguments in a response file.
     matches: The input line is too long.
@@ -35,7 +35,7 @@ rules:
     checks: [path-length]
     match:
       - Filename too long|[Ff]ilename longer than 260 characters|exceeds the OS max path limit|path.* too long\. The fully qualified|PathTooLongException|File name too long
-      - 'WinError 206|The filename or extension is too long|does not have Windows Long Path support|error[: ].*C1081\b|error[: ].*C1083.*: '''': Invalid argument|error[: ].*FTK1011'
+      - 'WinError 206|The file ?name or extension is too long|文件名或扩展名太长|does not have Windows Long Path support|error[: ].*C1081\b|error[: ].*C1083.*: '''': Invalid argument|error[: ].*FTK1011'
     advice: |-
       Most Windows tools stop at 260 characters. Move the checkout and the build folder near the drive's root (C:\src, or a drive made with subst), shorten TMP for pip, and build from clean. Also turn long paths on: LongPathsEnabled=1 under HKLM\SYSTEM\CurrentControlSet\Control\FileSystem, and
         git config --global core.longpaths true
@@ -45,7 +45,7 @@ rules:
       - id: process-line-too-long
         title: A command line or a path is too long for Windows
         inferred: true
-        near: '_execute_child|CreateProcess'
+        near: '_execute_child|CreateProcess|task executable'
         advice: |-
           Starting a process gives this error when its command line passes 32,767 characters (an inference). Pass the objects or flags in a response file, or shorten the paths by building near the drive's root.
         matches: |-
@@ -65,11 +65,15 @@ rules:
   - id: symlink-privilege
     title: Windows refused to make a symbolic link
     rank: suspect
-    match: You do not have sufficient privilege to perform|A required privilege is not held by the client|WinError 1314|symbolic link privilege not held|您没有足够的权限执行此操作|你没有足够的权限执行此操作|客户端没有所需的特权
+    match:
+      - You do not have sufficient privilege to perform|A required privilege is not held by the client|WinError 1314|symbolic link privilege not held|您没有足够的权限执行此操作|你没有足够的权限执行此操作|客户端没有所需的特权
+      - 'Dem Client fehlt ein erforderliches Recht|クライアントは要求された特権を保有していません|nécessaire n.est pas détenu par le client|Клиент не обладает требуемыми правами|os error 1314|EPERM: operation not permitted, symlink'
     explains: No such file|cannot find|does not exist|missing and no known rule|C1083|not found
     advice: |-
       Making a symbolic link needs Developer Mode (Settings, For developers) or an elevated shell. Turn that on or run as administrator, then configure again from clean so that the link is made.
-    matches: You do not have sufficient privilege to perform this operation.
+    matches:
+      - You do not have sufficient privilege to perform this operation.
+      - 'Error: EPERM: operation not permitted, symlink a -> b'
     misses: You have sufficient space
 
   - id: file-locked
@@ -77,9 +81,14 @@ rules:
     match:
       - 'being used by another process|WinError 32\]|error[: ].*\b(?:LNK1168|LNK1201|MSB3021|MSB3027)\b|user-mapped section open|Text file busy'
       - 'error[: ].*LNK1104.*\.(?:exe|dll|pyd|pdb|ilk)\b|error[: ].*C1083.*Permission denied|failed to write output .*[Pp]ermission denied|cannot open output file .*\.(?:exe|dll): Permission denied'
+      - '另一个程序正在使用此文件|另一个进程正在使用|von einem anderen Prozess verwendet|別のプロセスが使用中|utilisé par un autre processus|занят другим процессом|error[: ].*(?:unable to (?:remove|rename)|remove\(|EBUSY).*(?:Permission denied|resource busy)'
+      - 'error[: ].*\bc101008d\b'
     advice: |-
       Close whatever has the file open (the program itself, a Python session that imported it, a debugger, or another build) and build again. If it comes and goes, exclude the build and temporary folders from antivirus scans, indexing and OneDrive.
-    matches: 'LINK : fatal error LNK1168: cannot open app.exe for writing'
+    matches:
+      - 'LINK : fatal error LNK1168: cannot open app.exe for writing'
+      - 'ninja: error: remove(a.dll): Permission denied'
+      - 'mt.exe : general error c101008d: Failed to write the updated manifest'
     misses: "LINK : fatal error LNK1104: cannot open file 'a.lib'"
 
   - id: gnu-link-shadows-msvc
@@ -140,14 +149,18 @@ rules:
     rank: decisive
     checks: [mingw, compiler]
     match:
-      - 'error[: ].*unresolved external symbol _*(?:_chkstk_ms|mingw_|gxx_personality)|undefined reference to .(?:__security_cookie|__security_check_cookie|__GSHandlerCheck|__CxxFrameHandler|__chkstk''|\?\?)'
+      - 'error[: ].*LNK20(?:01|19).*?(?:[Ss]ymbol|符号|符號|シンボル|résolu|символ|기호) "?_*(?:_chkstk_ms|mingw_|gxx_personality)|undefined reference to .(?:__security_cookie|__security_check_cookie|__GSHandlerCheck|__CxxFrameHandler|__chkstk''|\?\?)'
       - '(?i:mingw|msys|strawberry|ucrt64)[^ (]*(?:[\\/]include[\\/])[^ (]*\(\d+(?:,\d+)?\) ?: (?:fatal )?error C\d'
       - '(?:gcc|g\+\+|c\+\+|cc)\.exe: error: /\w+\S*: (?:No such file|linker input file not found)|corrupt \.drectve at end|error[: ].*LNK1143'
+      - '(?:gcc|g\+\+|c\+\+|cc): error: /(?:M[DT]d?|EH\w+|W\d|wd\d+|O[x2d]|Z[i7]|nologo|bigobj|utf-8|std:\S+|Zc:\S+): (?:No such file|linker input)'
+      - 'error[: ].*(?:C2065|C2061|C2146|C3646).*\b(?:__MINGW_\w+|__UNKNOWN_ALIGN|__builtin_va_list)|error[: ].*LNK1(?:104|181).*\b(?:mingw32|mingwex|gcc|stdc\+\+)\.lib'
     advice: |-
       MSVC and MinGW cannot share headers, options or static libraries. Use one toolchain for everything. For MSVC, take the MinGW, MSYS2 and Strawberry Perl folders off PATH and CMAKE_PREFIX_PATH, open the x64 Native Tools Command Prompt, set CC and CXX to cl, and configure in a new build folder.
     matches:
       - 'a.lib(b.o) : error LNK2019: unresolved external symbol ___chkstk_ms referenced in function f'
       - 'c++.exe: error: /EHsc: No such file or directory'
+      - 'gcc: error: /MD: No such file or directory'
+      - 'LINK : fatal error LNK1181: cannot open input file ''stdc++.lib'''
     misses: 'a.obj : error LNK2019: unresolved external symbol f'
 
   - id: mingw-threads
@@ -165,3 +178,38 @@ rules:
       The build is finding a Unix script or tool, usually in Git's or MSYS2's usr\bin. Take that folder off PATH, or run the script through its interpreter, and configure from clean.
     matches: 'ninja: fatal: CreateProcess: %1 is not a valid Win32 application.'
     misses: 'CreateProcess: done'
+
+  - id: path-probably-too-long
+    title: A file cannot be opened, most likely because its path is too long
+    replaces: [link-input-missing, source-missing, file-missing, submodule-file-missing, cmake-install-missing]
+    inferred: true
+    facts: path
+    checks: [path-length]
+    near: '\b[A-Za-z]:[\\/](?!/)|\.obj\b'
+    match: '(?<path>[^\s''"]{240,}|(?<![^\s''"(])(?![A-Za-z]:)[^\s''"]{170,})'
+    advice: |-
+      The path, with the build folder before it, is near or over the 260 characters at which most Windows tools stop (an inference). Move the checkout and the build folder near the drive's root (C:\src, or a drive made with subst), shorten TMP for pip, and build from clean. If that is not enough, shorten the target's name; for PyTorch XPU, leave BUILD_SEPARATE_OPS off.
+    matches: 'LINK : fatal error LNK1181: cannot open input file ''a_long_folder_name\a_long_folder_name\a_long_folder_name\a_long_folder_name\a_long_folder_name\a_long_folder_name\a_long_folder_name\a_long_folder_name\a_long_folder_name\a_long_folder_name\a.obj'''
+    misses: 'LINK : fatal error LNK1181: cannot open input file ''a.obj'''
+
+  - id: output-not-created
+    title: A tool cannot create its output, most likely because the path is too long
+    replaces: [unknown, source-missing, file-missing, submodule-file-missing]
+    inferred: true
+    checks: [path-length]
+    near: '\b[A-Za-z]:[\\/](?!/)|\.obj\b|\.win-amd64'
+    match: 'Cannot open compiler generated file|opening dependency file|mkdir\(|WriteFile\(|unable to open output file|could not create|[Cc]annot create'
+    advice: |-
+      On Windows this usually means a path over 260 characters (an inference). Move the checkout and the build folder near the drive's root (C:\src), shorten TMP for pip, and build from clean. If the path is short, check that its folder exists and that no other build is using it.
+    matches: 'C:\a.cpp : fatal error C1083: Cannot open compiler generated file: ''b\a.obj'': No such file or directory'
+    misses: 'a.c:1:1: fatal error: opening dependency file a.d: No such file or directory'
+
+  - id: windows-macro-clash
+    title: A macro of windows.h clashes with a name in the code
+    replaces: [unknown, syntax-error]
+    inferred: true
+    match: 'C(?:2059|2143|2062|2632|2589)\b.*(?:''constant''|''char'' unexpected|followed by ''char'')'
+    advice: |-
+      A name on that line, such as ERROR, small, interface, near, min or max, is probably a macro of the Windows headers (an inference). Define WIN32_LEAN_AND_MEAN, NOMINMAX and NOGDI, #undef the name after the include, or rename it.
+    matches: 'a.h(9): error C2059: syntax error: ''constant'''
+    misses: 'a.h(9): error C2059: syntax error: '')'''

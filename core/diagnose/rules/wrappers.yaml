@@ -24,9 +24,11 @@ rules:
       - '^Exception ignored |^Original exception was'
       - '(?i)^(?:last )?error: (?:none|0|no error|success)\.?$'
       - '^(?:\S+ )*Error checking compiler version for \S+: .*codec can''t decode'
+      - '^# ERROR: +0$|^(?:\S+ )?errors?: +0\b'
     matches:
       - "ERROR: ld.so: object 'libx.so' from LD_PRELOAD cannot be preloaded (cannot open shared object file): ignored."
       - 'ERROR:common:'
+      - '# ERROR: 0'
     misses: 'ERROR: no compiler'
 
   - id: configured
@@ -108,7 +110,10 @@ rules:
       - '^error: subprocess-exited-with-error|did not run successfully\.$|^\[end of output\]'
       - '^ERROR: Command errored out with exit status|^ERROR: Failed cleaning build dir'
       - The build backend returned an error|Call to .*` failed \(exit
-    matches: 'error: subprocess-exited-with-error'
+      - ' \.\.\. error$|finished with status .error.$'
+    matches:
+      - 'error: subprocess-exited-with-error'
+      - 'Building wheel for a (pyproject.toml) ... error'
     misses: "Building wheel for a (setup.py): finished with status 'done'"
 
   - id: extension-failed
