@@ -117,17 +117,13 @@ slice wrapping_strip(slice line)
     return line;
 }
 
-static bool is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
 static slice take_name(slice *text, const char *marks)
 {
     enum { LONGEST = 60 };
     size_t size = 0;
     while (size < MIN_OF(text->size, LONGEST) && text->data[size] &&
-           (is_letter(text->data[size]) || is_digit(text->data[size]) || strchr(marks, text->data[size]))) {
+           (ascii_is_letter(text->data[size]) || ascii_is_digit(text->data[size]) ||
+            strchr(marks, text->data[size]))) {
         size++;
     }
     const slice name = slice_head(*text, size);
@@ -163,10 +159,10 @@ static bool take_owner(slice *line)
     if (!name.size) {
         return slice_take(&rest, "|") && end_tag(line, rest);
     }
-    if (!is_letter(name.data[0])) {
+    if (!ascii_is_letter(name.data[0])) {
         return false;
     }
-    const bool is_service = is_digit(name.data[name.size - 1]) && slice_starts(rest, " ");
+    const bool is_service = ascii_is_digit(name.data[name.size - 1]) && slice_starts(rest, " ");
     while (is_service && slice_take(&rest, " ")) {
     }
     return slice_take(&rest, is_service ? "|" : ">") && end_tag(line, rest);

@@ -117,7 +117,7 @@ rules:
       - 'error[: ].*\bC1034\b'
       - 'error[: ].*C1083.*[''"](?:stddef\.h|stdarg\.h|stdint\.h|vcruntime\.h|excpt\.h|limits\.h|stdbool\.h|iostream|string|vector|cstddef|cstdint|cassert|algorithm|memory|atomic|array|type_traits|utility|cmath|cstdlib|cstdio|functional)[''"]'
       - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?i:msvcrtd?|libcmtd?|msvcprtd?|libcpmtd?|oldnames)\.lib'
-      - 'error[: ].*C1083.*[''"](?:c(?:string|time|errno|float|limits|ctype|stdarg)|map|set|unordered_map|mutex|thread|chrono|tuple|limits|exception|stdexcept|sstream|fstream|iosfwd|new|complex|initializer_list|intrin\.h|immintrin\.h|yvals_core\.h)[''"]'
+      - 'error[: ].*C1083.*[''"](?:c(?:string|time|errno|float|limits|ctype|stdarg)|map|set|unordered_map|mutex|thread|chrono|tuple|limits|exception|stdexcept|sstream|fstream|iosfwd|new|complex|initializer_list|omp\.h|intrin\.h|immintrin\.h|yvals_core\.h)[''"]'
     advice: |-
       INCLUDE and LIB are not set: cl.exe is being run outside a developer shell. Build from the "x64 Native Tools Command Prompt", or call vcvars64.bat in cmd first. If that is so already, install the Windows SDK (and the Spectre-mitigated libraries, if the project asks for them) in the Visual Studio Installer.
     matches:
@@ -447,3 +447,14 @@ rules:
       Update Visual Studio, or select an older SDK (vcvarsall.bat x64 10.0.22621.0, or -DCMAKE_SYSTEM_VERSION), and build from clean.
     matches: 'C:\Windows Kits\10\Include\ucrt\wchar.h(316): error C3861: ''_mm_loadu_si64'': identifier not found'
     misses: 'a.h(316): error C3861: ''_mm_loadu_si64'': identifier not found'
+
+  - id: cl-not-seen-by-torch
+    title: PyTorch did not find cl.exe on PATH
+    rank: hint
+    explains: '^\S*(?:Error|error): \[WinError 2\]'
+    checks: [msvc-environment]
+    match: 'Warning: Error checking compiler version for cl: \[WinError 2\]'
+    advice: |-
+      Build from the "x64 Native Tools Command Prompt for VS", with DISTUTILS_USE_SDK=1. If there is none, install Visual Studio's "Desktop development with C++" workload.
+    matches: 'cpp_extension.py:382: UserWarning: Error checking compiler version for cl: [WinError 2] The system cannot find the file specified'
+    misses: 'cpp_extension.py:382: UserWarning: Error checking compiler version for g++'

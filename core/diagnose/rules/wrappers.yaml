@@ -183,7 +183,9 @@ rules:
       - 'An error occurred while (?:building|configuring) with CMake|^error: building \S+ failed with: BUILD_FAILED|^gyp ERR! build error'
       - '^CMake Error at \S+ \(message\): (?:Error generating|Command failed:|Build step for|CMake step for)|^SystemExit: [1-9]'
       - '^CMake Error.* vcpkg install failed|^ERROR: Package ''.*'' build failed|^ConanException: Error \d|Error in \w+\(\) method, line'
+      - 'BackendCompilerFailed: backend=\S+ raised:$'
     matches:
       - Batch file failed at line 3 with errorcode 1
       - 'RuntimeError: CMake build failed'
+      - 'torch._dynamo.exc.BackendCompilerFailed: backend=''inductor'' raised:'
     misses: 'RuntimeError: failed to find a GPU'
