@@ -293,7 +293,8 @@ static bool try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
     buf_add(&text, slice_head(line->d.body, LONGEST_MESSAGE));
     const rule_match match = rules_match(s->rules, diagnostic_parse(buf_slice(&text)).body, RULES_ALL);
     const bool is_better =
-        match.rule && (!m->match.rule || m->match.rule->is_general || match.rule == m->match.rule);
+        match.rule && (!m->match.rule || (m->match.rule->is_general && match.rule->rank < RANK_HINT) ||
+                       match.rule == m->match.rule);
     const bool is_news = is_better && match.rule != m->match.rule;
     if (is_news) {
         m->weight = weight_of_rule(match.rule, m->form);

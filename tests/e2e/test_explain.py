@@ -210,7 +210,9 @@ def test_the_compilers_own_fix_leads_the_advice(project, log, fix):
      "ERROR: Failed building wheel for a\n", "unknown", 4),
     ("sycl-post-link: odd\nicpx: error: sycl-post-link command failed with exit code 1\nmake: *** [a] Error 1\n", "unknown", 1),
     ("[INFO] Compiling a\n[ERROR] odd\n", "unknown", 2),
-], ids=range(8))
+    ("/usr/bin/ld: " + "a" * 30 + ".o: undefined reference to symbol 'f'\nlibf.so: error adding symbols: DSO missing from command line\n",
+     "library-not-on-link-line", 1),
+], ids=range(9))
 def test_the_root_lies_behind_what_reports_it(project, log, cause, line):
     root = causes(project, log)[0]
     assert (root["id"], root["line"]) == (cause, line)
