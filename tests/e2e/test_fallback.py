@@ -87,7 +87,8 @@ def test_msbuild_output(project):
 def test_a_command_of_no_known_kind(project, terminal):
     window = terminal("--", "sh", "-c", "echo working on it; sleep 271")
     window.shows("working on it", "Processes (2)", "running")
-    assert any(re.match(r" +sleep 271 +[\d.]+[KM] +\d+%", line) for line in window.lines())
+    # A sample may catch the child while it is still a copy of the shell.
+    until(lambda: any(re.match(r" +sleep 271 +[\d.]+[KM] +\d+%", line) for line in window.lines()), window.screen)
     status = project.status()
     assert (status["finished"], status["total"], status["phase"], project.json("steps")) == (None, None, None, [])
 
