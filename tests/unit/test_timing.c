@@ -9,16 +9,20 @@
 
 enum { SECOND = 1000 };
 
+/* A process reads each variable once, so the tests take turns in one folder. */
+static char *home;
+
 static int make_home(void **state)
 {
-    *state = os_make_temp_dir(NULL);
-    return uv_os_setenv("BUILDSITTER_HOME", *state);
+    home = home ? home : os_make_temp_dir(NULL);
+    *state = home;
+    return os_make_dirs(home, NULL) ? uv_os_setenv("BUILDSITTER_HOME", home) : -1;
 }
 
 static int remove_home(void **state)
 {
-    os_remove_tree(*state);
-    free(*state);
+    (void)state;
+    os_remove_tree(home);
     return 0;
 }
 

@@ -56,7 +56,7 @@ int32_t os_exit_status(int64_t exit_code)
     return (int32_t)(uint32_t)exit_code;
 }
 
-const char *os_env(const char *name)
+static const char *remembered_env(const char *name)
 {
     for (size_t i = 0; i < entries.count; i++) {
         slice value = slice_of(entries.items[i]);
@@ -74,7 +74,17 @@ const char *os_env(const char *name)
     VEC_PUSH(&entries, buf_release(&entry));
     free(value);
     free(wide_name);
-    return os_env(name);
+    return remembered_env(name);
+}
+
+const char *os_env(const char *name)
+{
+    /* The inspector's threads all ask. */
+    static SRWLOCK lock = SRWLOCK_INIT;
+    AcquireSRWLockExclusive(&lock);
+    const char *value = remembered_env(name);
+    ReleaseSRWLockExclusive(&lock);
+    return value;
 }
 
 char *os_state_dir(void)
