@@ -289,7 +289,7 @@ static void add_last_words(candidates *all, const ended_log *log, bool is_sure)
 }
 
 /* The first log is the build's output, and the others are failed steps'. */
-static candidates rank_logs(const run *r, ended_log *logs, size_t count)
+static candidates rank_logs(rule_set *rules, const run *r, ended_log *logs, size_t count)
 {
     candidates all = {0};
     const mark_list *marks = &logs[0].scanner.marks;
@@ -307,7 +307,7 @@ static candidates rank_logs(const run *r, ended_log *logs, size_t count)
     if (!is_reported && (r->dir ? r->state == RUN_FAILED : !all.count)) {
         add_last_words(&all, &logs[0], r->dir != NULL);
     }
-    ranking_finish(&all);
+    ranking_finish(&all, rules);
     return all;
 }
 
@@ -322,7 +322,7 @@ void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
          log++) {
         end_log(log, run_step_output(r, log->step), NULL, &logs[count++]);
     }
-    candidates all = rank_logs(r, logs, count);
+    candidates all = rank_logs(&reader->rules, r, logs, count);
     for (size_t i = 0; i < all.count; i++) {
         mark *m = &all.items[i].mark;
         m->match = m->is_hurried ? rules_match(&reader->rules, slice_of(m->text), RULES_ALL) : m->match;

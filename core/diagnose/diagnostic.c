@@ -135,17 +135,33 @@ static severity severity_of_word(slice word)
         const char *word;
         severity level;
     } words[] = {
-        {"error", SEVERITY_ERROR},       {"fatal", SEVERITY_ERROR},
-        {"warning", SEVERITY_WARNING},   {"note", SEVERITY_NOTE},
-        {"remark", SEVERITY_NOTE},       {"message", SEVERITY_NOTE},
-        {"info", SEVERITY_NOTE},         {"hint", SEVERITY_NOTE},
-        {"Fehler", SEVERITY_ERROR},      {"erreur", SEVERITY_ERROR},
-        {"errore", SEVERITY_ERROR},      {"Warnung", SEVERITY_WARNING},
-        {"错误", SEVERITY_ERROR},        {"致命错误", SEVERITY_ERROR},
-        {"警告", SEVERITY_WARNING},      {"エラー", SEVERITY_ERROR},
-        {"ошибка", SEVERITY_ERROR},      {"오류", SEVERITY_ERROR},
-        {"경고", SEVERITY_WARNING},      {"avertissement", SEVERITY_WARNING},
+        {"error", SEVERITY_ERROR},
+        {"fatal", SEVERITY_ERROR},
+        {"warning", SEVERITY_WARNING},
+        {"note", SEVERITY_NOTE},
+        {"remark", SEVERITY_NOTE},
+        {"message", SEVERITY_NOTE},
+        {"info", SEVERITY_NOTE},
+        {"hint", SEVERITY_NOTE},
+        {"Fehler", SEVERITY_ERROR},
+        {"erreur", SEVERITY_ERROR},
+        {"errore", SEVERITY_ERROR},
+        {"Warnung", SEVERITY_WARNING},
+        {"错误", SEVERITY_ERROR},
+        {"致命错误", SEVERITY_ERROR},
+        {"警告", SEVERITY_WARNING},
+        {"エラー", SEVERITY_ERROR},
+        {"ошибка", SEVERITY_ERROR},
+        {"오류", SEVERITY_ERROR},
+        {"경고", SEVERITY_WARNING},
+        {"avertissement", SEVERITY_WARNING},
         {"attention", SEVERITY_WARNING},
+        {"erro", SEVERITY_ERROR},
+        {"錯誤", SEVERITY_ERROR},
+        {"嚴重錯誤", SEVERITY_ERROR},
+        {"致命的エラー", SEVERITY_ERROR},
+        {"aviso", SEVERITY_WARNING},
+        {"предупреждение", SEVERITY_WARNING},
     };
     for (size_t i = 0; word.size && i < COUNT_OF(words); i++) {
         if ((word.data[0] | 0x20) == (words[i].word[0] | 0x20) &&
@@ -193,6 +209,12 @@ static slice read_label(slice label, diagnostic *d)
         "fatal",    "Fatal",  "FATAL",        "internal compiler", "catastrophic",
         "internal", "syntax", "Command line", "command line",      "schwerwiegender",
         "CRITICAL", "LLVM",   "Command-line"};
+    static const char *const phrases[] = {"erreur fatale", "error fatal",      "errore fatale",
+                                          "erro fatal",    "фатальная ошибка", "критическая ошибка"};
+    if (slice_is_any(label, phrases, COUNT_OF(phrases))) {
+        d->severity = SEVERITY_ERROR;
+        return slice_of(NULL);
+    }
     slice word = take_last_word(&label);
     slice code = slice_of(NULL);
     if (is_microsoft_code(word) || (word.size > 1 && word.data[0] == '#' && ascii_is_digit(word.data[1]))) {

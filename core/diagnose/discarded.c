@@ -107,7 +107,7 @@ static bool read_cause(rule_set *rules, const run *r, const suspect *one, diagno
     marks_fail(&reader.marks, reader.at.line, UNKNOWN);
     ranking_add_failed(&all, &reader.marks, &log, NO_INDEX);
     ranking_add_last_words(&all, &log, reader.at.line, true);
-    ranking_finish(&all);
+    ranking_finish(&all, rules);
     const bool has_cause = all.count > 0;
     if (has_cause) {
         scene s = {.run = r, .rules = rules, .log = &log, .memory = &found->memory};

@@ -10,6 +10,15 @@ enum { MOST_CAUSES = 20, WRAPPERS_SEARCHED = 8, LINES_BEFORE = 15, LINES_AFTER =
     "too (?:long|many|old|large)|must|requires?|required|does not|is "                                       \
     "not|mismatch|corrupt(?:ed)?|illegal)\\b(?![./\\\\_-]\\w)"
 #define PLAIN_COMPLAINT "^\\S+: (?:.*: )?(?i:cannot|can't|could not|unable to|failed to) "
+#define FATAL_WARNING                                                                                        \
+    "\\b(?:C2220|LNK1218)\\b|(?:warnings being treated|treating warnings) as errors|fatal warning\\(s\\)|"   \
+    "Fatal warnings enabled|warnings found and -Werror"
+/* MSVC and old gcc say so before the warning, and the others after it. */
+#define WARNING_FOLLOWS "\\bC2220\\b|: warnings being treated"
+#define LINKER_WARNING "(?:^|[/\\\\-])ld(?:\\.\\w+)?: (?:.*: )?warning: |\\+0x\\w+\\): warning: "
+#define HEADING                                                                                              \
+    "(?i)(?:encountered an error|errors? (?:encountered|occurred)|following errors?|treated as error|"       \
+    "went wrong|error message)[^:]*:$"
 
 static candidate candidate_of(const candidates *all, const mark *m, const log_text *log, int32_t score)
 {
@@ -194,16 +203,117 @@ static void promote_explanation(candidates *all)
     }
 }
 
-void ranking_finish(candidates *all)
+static bool says(const char *expression, slice text)
+{
+    pattern *wanted = pattern_new(slice_of(expression), NULL);
+    const bool is_found = pattern_find(wanted, text, 0, NULL);
+    pattern_free(wanted);
+    return is_found;
+}
+
+/* Makes a line beside `from` the root. If no rule is about that line, it has the rule `otherwise`. */
+static void move_root(candidates *all, candidate from, const passage_line *line, rule_set *rules,
+                      rule_match otherwise)
+{
+    buf room = {0};
+    const rule_match own =
+        rules_match(rules, diagnostic_plain_quotes(line->d.body, &room), rules_for(&line->d));
+    candidate root = loose_candidate(from, line);
+    root.mark.match = own.rule && own.rule->plain.title ? own : otherwise;
+    root.mark.count = from.mark.count;
+    root.score = MAX_OF(root.score, all->items[0].score);
+    size_t kept = 1;
+    for (size_t i = 1; i < all->count; i++) {
+        if (all->items[i].log != root.log || all->items[i].mark.offset != line->offset) {
+            all->items[kept++] = all->items[i];
+        }
+    }
+    all->count = kept;
+    all->items[0] = root;
+    buf_free(&room);
+}
+
+/* The nearest warning in the same step's output, or NULL. Other steps' lines may lie between. */
+static const passage_line *find_warning(const passage *p, bool follows)
+{
+    const diagnostic *error = &p->lines.items[p->centre].d;
+    const bool is_linkers = slice_has(error->body, "LNK1218");
+    const passage_line *found = NULL;
+    for (size_t i = p->centre; follows ? i + 1 < p->lines.count : i > 0;) {
+        i = follows ? i + 1 : i - 1;
+        const passage_line *line = &p->lines.items[i];
+        const diagnostic *d = &line->d;
+        if (d->form == FORM_STATUS || d->form == FORM_FAILED) {
+            break;
+        }
+        const bool is_warning =
+            d->severity == SEVERITY_WARNING || (follows && !error->code.size && d->form == FORM_LOCATED);
+        /* /WX leaves cl's warnings about its command line as they are. */
+        if (is_warning && !slice_starts(d->code, "D9") && is_linkers == slice_starts(d->code, "LNK")) {
+            if (!error->file.size || is_linkers || slice_equal_folded(d->file, error->file)) {
+                return line;
+            }
+            found = found || !follows ? found : line;
+        }
+    }
+    return found;
+}
+
+/* An error that only says that a warning was fatal gives way to it. GNU ld does not even say that. */
+static bool look_for_fatal_warning(candidates *all, rule_set *rules)
+{
+    const size_t searched = all->items[0].score <= WEIGHT_TELLING_WRAPPER ? WRAPPERS_SEARCHED : 1;
+    const passage_line *warning = NULL;
+    for (size_t i = 0; !warning && i < MIN_OF(all->count, searched); i++) {
+        const candidate one = all->items[i];
+        const slice text = slice_of(one.mark.text);
+        const bool is_silent = slice_has(text, "ld returned 1 exit");
+        if (one.score < WEIGHT_WRAPPER || !(is_silent || says(FATAL_WARNING, text))) {
+            continue;
+        }
+        passage p = passage_read(one.log, one.mark.offset, is_silent ? 2 : LINES_BEFORE, LINES_BEFORE);
+        if (p.centre < p.lines.count) {
+            warning = says(WARNING_FOLLOWS, text) ? find_warning(&p, true) : NULL;
+            warning = warning ? warning : find_warning(&p, false);
+        }
+        warning = warning && is_silent && !says(LINKER_WARNING, warning->d.body) ? NULL : warning;
+        if (warning) {
+            const bool is_telling = one.mark.weight > WEIGHT_TELLING_WRAPPER;
+            move_root(all, one, warning, rules, is_telling ? one.mark.match : (rule_match){0});
+        }
+        passage_free(&p);
+    }
+    return warning != NULL;
+}
+
+/* A line that only announces an error gives way to the message under it. */
+static void look_under_heading(candidates *all, rule_set *rules)
+{
+    const candidate root = all->items[0];
+    if (root.mark.match.rule || root.mark.head_offset >= 0) {
+        return;
+    }
+    passage p = passage_read(root.log, root.mark.offset, 0, 1);
+    const passage_line *next = p.centre + 1 < p.lines.count ? &p.lines.items[p.centre + 1] : NULL;
+    if (next && next->d.form < FORM_MAKE && says(HEADING, next[-1].d.body)) {
+        move_root(all, root, next, rules, (rule_match){0});
+    }
+    passage_free(&p);
+}
+
+void ranking_finish(candidates *all, rule_set *rules)
 {
     if (!all->count) {
         return;
     }
     qsort(all->items, all->count, sizeof *all->items, likeliest_first);
-    if (all->items[0].score <= WEIGHT_TELLING_WRAPPER) {
-        look_past_wrappers(all);
+    if (!look_for_fatal_warning(all, rules)) {
+        if (all->items[0].score <= WEIGHT_TELLING_WRAPPER) {
+            look_past_wrappers(all);
+        }
+        look_under_heading(all, rules);
+        promote_explanation(all);
     }
-    promote_explanation(all);
     size_t kept = all->items[0].score > WEIGHT_HINT;
     while (kept && kept < MIN_OF(all->count, MOST_CAUSES) && all->items[kept].score >= WEIGHT_MESSAGE) {
         kept++;

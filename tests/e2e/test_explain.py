@@ -345,3 +345,43 @@ def test_logs_are_explained_on_windows(project):
     assert "コード ページ" in json.loads(result.stdout)["causes"][0]["evidence"]
     project.write("log", FORMS["legacy"](fixture("codepage-932-japanese")))
     assert "コード ページ" in project.call("explain", "log", "--json", env={"BUILDSITTER_CODE_PAGE": "932"}).stdout.decode()
+
+
+LINKED = "collect2: error: ld returned 1 exit status\nmake: *** [Makefile:2: app] Error 1\n"
+STOPPED = "make: *** [Makefile:2: a.o] Error 1\n"
+NO_SOURCE = "-- Configuring done\nCMake Error at CMakeLists.txt:4 (add_library):\n  Cannot find source file:\n\n    dep/a.c\n"
+FATAL = "b.c(7): error C2220: the following warning is treated as an error\n"
+NO_HOST = "curl: (6) Could not resolve host: example.com\n"
+# The root's line starts with ">".
+FOLLOWERS = [
+    ("warning-as-error", "a.c(1): warning C4819: code page\n" + FATAL + "c.c(2): warning C4101: unused\n>b.c(7): warning C4244: conversion\n"),
+    ("warning-as-error", ">" + FATAL),
+    ("warning-as-error", "cc1: warnings being treated as errors\na.c: In function 'f':\n>a.c:3: warning: unused variable 'n'\n" + STOPPED),
+    ("source-code-page", "b.c : Fehler C2220: Warnung wird als Fehler interpretiert\n>b.c : Warnung C4819: Codepage\n"),
+    ("linker-option-ignored", ">LINK : warning LNK4044: unrecognized option '/pthread'; ignored\nLINK : error LNK1218: warning treated as error\n"),
+    ("linker-stack-warning", ">/usr/bin/ld: warning: app has a LOAD segment with RWX permissions\n" + LINKED),
+    ("linker-warning-stops", ">ld: warning: -s is obsolete\nld: fatal warning(s) induced error (-fatal_warnings)\n" + STOPPED),
+    ("undefined-symbol", "/usr/bin/ld: warning: app has a LOAD segment with RWX permissions\n>a.c:(.text+0x9): undefined reference to `f'\n" + LINKED),
+    ("library-ignored", ">z.lib : warning LNK4003: invalid library format; library ignored\na.obj : error LNK2019: unresolved external symbol f\n"),
+    ("undefined-symbol", "ld: warning: ignoring duplicate libraries: '-lz'\n>Undefined symbols for architecture arm64:\n" + STOPPED),
+    ("spectre-libraries-missing", ">a.targets(4,5): warning MSB8038: not found\nLINK : fatal error LNK1104: cannot open file 'LIBCMT.lib'\n"),
+    ("package-passed-over", '>-- Could NOT find ZLIB (missing: ZLIB_LIBRARY)\nCMake Error at CMakeLists.txt:4 (target_link_libraries):\n'
+                            '  Target "a" links to ZLIB::ZLIB but the target was not found.\n'),
+    ("symlink-privilege", ">You do not have sufficient privilege to perform this operation.\n" + NO_SOURCE),
+    ("disk-full", ">cp: error writing 'dep/a.c': No space left on device\n" + NO_SOURCE),
+    ("download-failed", ">" + NO_HOST + NO_SOURCE),
+    ("header-missing", NO_HOST + "-- Configuring done\n>a.c:1:10: fatal error: zlib.h: No such file or directory\n" + STOPPED),
+    ("requirement-missing", "Meson encountered an error in file meson.build, line 3, column 0:\n>Tool frob not found.\nA full log can be found at x\n"),
+    ("fortran-module-missing", "a.f90:2:7:\n\n    2 |   use mpi\n      |       1\n>Fatal Error: Cannot open module file 'mpi.mod' for reading at (1)\n" + STOPPED),
+    ("header-missing", ">a.c:1:10: erreur fatale: zlib.h : Aucun fichier ou dossier de ce type\nmake: *** [Makefile:2 : a.o] Erreur 1\n"),
+    ("library-missing", ">/usr/bin/ld: невозможно найти -lz: Нет такого файла или каталога\n" + LINKED),
+    ("input-missing", ">make: *** 没有规则可制作目标“a.c”，由“a.o” 需求。 停止。\n"),
+    ("program-missing", ">/bin/sh: 1: bison: not found\nmake: *** [Makefile:2: a.c] Fehler 127\nmake: *** Es wird auf noch nicht beendete Prozesse gewartet....\n"),
+]
+
+
+@pytest.mark.parametrize("rule, log", FOLLOWERS, ids=[rule for rule, _ in FOLLOWERS])
+def test_the_root_is_the_line_that_the_others_follow_from(project, rule, log):
+    number, root = next((n, line[1:]) for n, line in enumerate(log.splitlines(), 1) if line.startswith(">"))
+    cause = causes(project, re.sub("(?m)^>", "", log).encode())[0]
+    assert (cause["id"], cause["line"], cause["evidence"]) == (rule, number, root)

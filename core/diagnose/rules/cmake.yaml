@@ -367,3 +367,13 @@ rules:
       Set the cache variables that the message lists with -D, or give CMAKE_CROSSCOMPILING_EMULATOR. For a native build, do not set CMAKE_SYSTEM_NAME.
     matches: 'CMake Error: try_run() invoked in cross-compiling mode, please set the following cache variables'
     misses: 'CMake Error: odd'
+
+  - id: package-passed-over
+    title: CMake did not find {same}, and the project uses it anyway
+    rank: hint
+    match: '^-- Could NOT find (?<same>\w{4,})'
+    explains: 'but the target was not found|set to NOTFOUND|-NOTFOUND'
+    advice: |-
+      Install {same} with its development files, or show CMake where it is ({same}_ROOT, CMAKE_PREFIX_PATH), or turn off the option that needs it. Then configure from clean.
+    matches: '-- Could NOT find ZLIB (missing: ZLIB_LIBRARY ZLIB_INCLUDE_DIR)'
+    misses: '-- Found ZLIB: /usr/lib/libz.so'

@@ -16,12 +16,20 @@ rules:
 
   - id: warning-as-error
     title: A warning is treated as an error
-    match: 'error[: ].*\[-Werror[=,\]]|error[: ].*\b(?:C2220|LNK1218)\b|error C[45]\d{3}\b'
+    match:
+      - 'error[: ].*\[-Werror[=,\]]|error[: ].*\b(?:C2220|LNK1218)\b|error C[45]\d{3}\b'
+      - ': warnings being treated as errors|treating warnings as errors|fatal warning\(s\) induced|Fatal warnings enabled|warnings found and -Werror'
+      - '(?:Fehler|erreur|errore?|erro|ошибка|错误|錯誤|エラー|오류) ?(?::|：).*\[-Werror[=\]]'
+      - ' C2220 ?:| LNK1218 ?:'
     advice: |-
       The build turns warnings into errors, and this compiler warns where the project's usual one does not. Fix the code or update the project, or turn that off: use the project's own switch (such as WERROR=0 or --compile_no_warning_as_error), cmake --compile-no-warning-as-error, or remove -Werror or /WX.
       unix: Adding -Wno-error= and the warning's name to CFLAGS and CXXFLAGS lets just this one pass.
       windows: /wd and the warning's number silences just this one.
-    matches: 'a.h(9): error C2220: the following warning is treated as an error'
+    matches:
+      - 'a.h(9): error C2220: the following warning is treated as an error'
+      - 'ld: fatal warning(s) induced error (-fatal_warnings)'
+      - 'a.c:1:5: Fehler: Variable »a« wird nicht verwendet [-Werror]'
+      - 'a.c(3): Fehler C2220: Warnung wird als Fehler interpretiert'
     misses: "a.h:204:19: warning: 'step' may be used uninitialized [-Wmaybe-uninitialized]"
     cases:
       - id: warning-as-error
@@ -31,6 +39,13 @@ rules:
           The build turns warnings into errors, and this compiler warns where the project's usual one does not. Fix the code or update the project, or let this one warning pass: add -Wno-error={flag} to CFLAGS and CXXFLAGS (or CMAKE_CXX_FLAGS), and configure from clean.
           To let all pass, use the project's own switch (such as WERROR=0 or --compile_no_warning_as_error), cmake --compile-no-warning-as-error, or remove -Werror.
         matches: 'a.h:204:19: error: ''step'' may be used uninitialized [-Werror=maybe-uninitialized]'
+      - id: warning-as-error
+        title: The warning C{number} is treated as an error
+        line: '\bC(?<number>[45]\d{3}) ?:'
+        advice: |-
+          The build turns warnings into errors (/WX), and this compiler warns where the project's usual one does not. Fix the code or update the project, or silence this one warning by adding /wd{number} to the compiler's flags.
+          To let all pass, use the project's own switch (such as WERROR=0 or --compile_no_warning_as_error), cmake --compile-no-warning-as-error, or remove /WX.
+        matches: 'a.cpp(3): error C4244: conversion from double to int'
 
   - id: stricter-c
     title: A newer compiler rejects old C that used to pass
@@ -87,6 +102,16 @@ rules:
       - 'error[: ].*C1083.*?[''"](?<path>(?<name>[^''"]+\.(?:h|hh|hpp|hxx|cuh|inc|inl)|[\w/]+))[''"]'
       - 'error[: ].*cannot open source file "(?<path>(?<name>[^"]+))"'
       - 'error[: ].*include file ''(?<path>(?<name>[^'']+))'' not found'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?Datei oder Verzeichnis nicht gefunden'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?Aucun fichier ou dossier de ce type'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?No existe el (?:fichero|archivo) o el directorio'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?File o directory non esistente'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?Arquivo ou diretório (?:inexistente|não encontrado)'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?Нет такого файла или каталога'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?そのようなファイルやディレクトリはありません'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?그런 파일이나 디렉터리가 없습니다'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?没有那个文件或目录'
+      - '(?<path>(?<name>[\w./+-]+\.(?:h|hpp|hxx|cuh))) ?(?::|：) ?沒有此一檔案或目錄'
     lookup:
       openssl/*: libssl-dev
       zlib.h: zlib1g-dev
@@ -234,10 +259,14 @@ rules:
   - id: name-unknown
     title: The code uses a name that is not declared
     general: true
-    match: 'error[: ].*(?:was not declared in this scope|undeclared|is not a member of|no member named|has no member|does not name a type|unknown type name|has not been declared|no type named|no template named|" is undefined|\bC(?:2065|2039|3861|2061|2653|4430)\b)'
+    match:
+      - 'error[: ].*(?:was not declared in this scope|undeclared|is not a member of|no member named|has no member|does not name a type|unknown type name|has not been declared|no type named|no template named|" is undefined|\bC(?:2065|2039|3861|2061|2653|4430)\b)'
+      - 'wurde in diesem Gültigkeitsbereich nicht de|nicht deklariert \(erste|a pas été déclaré dans cette portée|non déclaré \(première|no se declaró en este ámbito|не была объявлена в этой области|нет декларации .* в этой области|не описан \(первое|在此作用域中尚未声明|未声明 ?\(在此函数|不是一个类型名|未知的类型名'
     advice: |-
       If the code is yours, correct the name in {file}, or include the header that declares it. Otherwise it was written for another version of a dependency or compiler: update the submodules, use the versions that the project names, check that no other copy of the headers is found first, and build from clean.
-    matches: "a.cpp:9:3: error: 'f' was not declared in this scope"
+    matches:
+      - "a.cpp:9:3: error: 'f' was not declared in this scope"
+      - 'a.cpp:3:5: 错误：‘f’在此作用域中尚未声明'
     misses: "a.cpp:9:3: note: 'f' declared here"
     cases:
       - id: sycl-name-unknown
@@ -397,3 +426,19 @@ rules:
       Update the project, or add -fallow-argument-mismatch -fallow-invalid-boz to FFLAGS and FCFLAGS.
     matches: 'Error: Rank mismatch in argument ''a'' at (1) (scalar and rank-1)'
     misses: 'Error: odd'
+
+  - id: fortran-module-missing
+    title: The Fortran module {name} was not found, or is another compiler's
+    match: 'Can(?:not|''t) open module file ''(?<name>[^'']+)''|Cannot read module file ''(?<name>[^'']+)''|File ''(?<name>[^'']+)'' opened at \(1\) is not a GNU Fortran module'
+    advice: |-
+      If it is a library's, add its folder with -I, and build that library with this very compiler: module files differ between compilers and versions. If it is the project's own, build from clean with one job, or declare the dependency.
+    matches: 'Fatal Error: Cannot open module file ''mpi.mod'' for reading at (1): No such file or directory'
+    misses: Writing module file a.mod
+
+  - id: swig-library-missing
+    title: SWIG cannot find its own library
+    match: 'Unable to find ''(?:swig|python|java|csharp|ruby|perl5|tcl8)\.swg'
+    advice: |-
+      Set SWIG_LIB to the folder that holds swig.swg (Lib, in SWIG's installation), or reinstall SWIG and call the program itself, not a copy or a shim. `swig -swiglib` shows where it looks.
+    matches: ':1: Error: Unable to find ''swig.swg'''
+    misses: 'a.i:2: Error: Unable to find ''b.i'''

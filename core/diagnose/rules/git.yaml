@@ -40,7 +40,7 @@ rules:
 
   - id: git-revision-missing
     title: Git cannot find the revision that the build wants
-    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed|Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)'
     match: '^fatal: reference is not a tree|not our ref|did not contain \w+\. Direct fetching|^fatal: invalid reference|did not match any file\(s\) known to git|Remote branch .* not found|^fatal: unable to read tree|Unable to find current revision'
     advice: |-
       The pinned commit or branch is not in the copy that was fetched. Run git submodule sync --recursive, delete the stale copy of the dependency and fetch it again, not shallowly. If upstream renamed or dropped it, update the pin.
@@ -49,7 +49,7 @@ rules:
 
   - id: git-access
     title: Git may not read a repository
-    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed|Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)'
     match: 'Permission denied \(publickey|could not read Username for|Host key verification failed|Repository not found|^fatal: Authentication failed'
     advice: |-
       Give git credentials for the repository, or fetch a public one over HTTPS instead of SSH: change the URL in .gitmodules and run git submodule sync.

@@ -67,7 +67,10 @@ rules:
   - id: library-missing
     title: The linker did not find the library {name}
     general: true
-    match: 'cannot find -l:?(?<name>[\w.+-]+)|unable to find library -l(?<name>[\w.+-]+)|library not found for -l(?<name>\S+)|ld: library ''(?<name>[^'']+)'' not found'
+    match:
+      - 'cannot find -l:?(?<name>[\w.+-]+)|unable to find library -l(?<name>[\w.+-]+)|library not found for -l(?<name>\S+)|ld: library ''(?<name>[^'']+)'' not found'
+      - 'ne peut (?:pas )?trouver -l(?<name>[\w.+-]+)|no se puede encontrar -l(?<name>[\w.+-]+)|impossibile trovare -l(?<name>[\w.+-]+)|possível localizar -l(?<name>[\w.+-]+)'
+      - 'невозможно найти -l(?<name>[\w.+-]+)|找不到 -l(?<name>[\w.+-]+)|-l(?<name>[\w.+-]+) が見つかりません|-l(?<name>[\w.+-]+) kann nicht gefunden werden'
     lookup:
       z: zlib1g-dev
       ssl: libssl-dev
@@ -90,7 +93,9 @@ rules:
     advice: |-
       Install the development package of lib{name}, which has the unversioned .so or the .a, for this architecture. If it is installed, add its folder with -L or LIBRARY_PATH; LD_LIBRARY_PATH is not searched. If it is a CMake target, its find_package or add_subdirectory is missing.
       unix: On Debian and Ubuntu the package is {lookup}.
-    matches: '/usr/bin/ld: cannot find -lz: No such file or directory'
+    matches:
+      - '/usr/bin/ld: cannot find -lz: No such file or directory'
+      - '/usr/bin/ld: 找不到 -lz: 没有那个文件或目录'
     misses: gcc a.o -lz
 
   - id: wrong-format
@@ -108,22 +113,32 @@ rules:
   - id: defined-twice
     title: A symbol is defined more than once
     general: true
-    match: 'multiple definition of |error[: ].*duplicate symbol|error[: ].*LNK2005|^duplicate symbol '
+    match:
+      - 'multiple definition of |error[: ].*duplicate symbol|error[: ].*LNK2005|^duplicate symbol '
+      - '[Mm]ehrfachdefinition von|définitions multiples de|definiciones múltiples de|definizione multipla di|múltiplas definições de|повторное определение «|が重複して定義されています|的多重定义|的多重定義'
     advice: |-
       Define it in one source file only: in a header, make it extern, inline or static, and do not link a source or a library twice.
       unix: Old C that relies on common symbols needs -fcommon in CFLAGS since GCC 10.
       windows: /FORCE:MULTIPLE in the linker's flags lets the link pass meanwhile.
-    matches: "/usr/bin/ld: b.o:(.bss+0x0): multiple definition of `x'; a.o:(.bss+0x0): first defined here"
+    matches:
+      - "/usr/bin/ld: b.o:(.bss+0x0): multiple definition of `x'; a.o:(.bss+0x0): first defined here"
+      - '/usr/bin/ld: b.o:(.bss+0x0): definiciones múltiples de `x'''
     misses: Multiple definitions allowed
 
   - id: undefined-symbol
     title: The linker found no definition of a symbol
     general: true
-    match: 'undefined reference to |error[: ].*undefined (?:hidden )?(?:symbol|reference)|error[: ].*\b(?:LNK2019|LNK2001)\b|^Undefined symbols for architecture'
+    match:
+      - 'undefined reference to |error[: ].*undefined (?:hidden )?(?:symbol|reference)|error[: ].*\b(?:LNK2019|LNK2001)\b|^Undefined symbols for architecture'
+      - '[Nn]icht definierter Verweis auf|undefinierter Verweis auf|référence indéfinie vers|referencia a .* sin definir|riferimento non definito a|referência (?:não definida|indefinida) '
+      - 'неопредел(?:ё|е)нная ссылка на|に対する定義されていない参照です|未定义的引用|未定義的?參考到'
     advice: |-
       Add the source file or the library that defines the symbol to the link (target_link_libraries; with GNU ld, after the objects that use it). If it is linked already, it is another version than its headers, or a C function lacks extern "C": build from clean against one version.
       windows: A DLL must export the symbol (__declspec(dllexport)), and a static library's headers must not declare it dllimport.
-    matches: "a.c:(.text+0x9): undefined reference to `f'"
+    matches:
+      - "a.c:(.text+0x9): undefined reference to `f'"
+      - 'a.c:(.text+0x9) : référence indéfinie vers « f »'
+      - 'a.c:(.text+0x9)：对‘f’未定义的引用'
     misses: Checking for undefined behaviour
     cases:
       - id: standard-libraries-mixed
@@ -207,11 +222,17 @@ rules:
   - id: library-skipped
     title: The library is for another architecture
     rank: hint
-    match: skipping incompatible \S+ when searching for (?<same>\S+)
-    explains: cannot find
+    match:
+      - skipping incompatible \S+ when searching for (?<same>\S+)
+      - 'ignoré car incompatible lors de la recherche de (?<same>\S+)|incompatible mientras se busca (?<same>\S+)|incompatibile durante la ricerca di (?<same>\S+)|incompatível ao pesquisar para (?<same>\S+)'
+      - 'пропускается несовместимый \S+ при поиске (?<same>\S+)|时跳过不兼容的|時跳過不相容的'
+      - 'skipping incompatible \S+ while searching for (?<same>\S+)'
+    explains: 'cannot find|trouver|encontrar|trovare|localizar|найти|找不到'
     advice: |-
       Install or build the library for the architecture that you are linking for, or correct -m32, -m64 or the cross compiler.
-    matches: '/usr/bin/ld: skipping incompatible /usr/lib/libz.so when searching for -lz'
+    matches:
+      - '/usr/bin/ld: skipping incompatible /usr/lib/libz.so when searching for -lz'
+      - '/usr/bin/ld: se salta el /usr/lib/libz.so incompatible mientras se busca -lz'
     misses: Skipping tests
 
   - id: entry-point-missing
@@ -286,3 +307,41 @@ rules:
       With -static, link the library's .a instead, or drop -static. For a hidden symbol, export it (visibility "default") or link its library into the shared object that uses it.
     matches: '/usr/bin/ld: attempted static link of dynamic object `a.so'''
     misses: '/usr/bin/ld: odd'
+
+  - id: library-ignored
+    title: The linker ignored a library that is for another architecture or is damaged
+    rank: hint
+    match:
+      - 'warning: ignoring file .*(?:architecture|built for|building for|file format|unknown file type)'
+      - 'warning: .* has architecture \w+ which is incompatible|is neither ET_REL nor LLVM bitcode|warning LNK4003|warning LNK4048'
+    explains: '[Uu]ndefined (?:symbol|reference)|symbol\(s\) not found|LNK20(?:01|19)|LNK1120'
+    advice: |-
+      Its symbols are therefore undefined. Build or install that library for the architecture that you are linking for, or build for the library's; `file` shows which it is. Then build from clean.
+      unix: On macOS, use one of arm64 and x86_64 throughout (-arch, CMAKE_OSX_ARCHITECTURES; Homebrew is in /opt/homebrew for arm64 and /usr/local for x86_64), and Apple's ar and ranlib rather than GNU's.
+    matches:
+      - 'ld: warning: ignoring file liba.dylib, building for macOS-arm64 but attempting to link with file built for macOS-x86_64'
+      - 'a.lib : warning LNK4003: invalid library format; library ignored'
+    misses: 'ld: warning: ignoring duplicate libraries: -lc++'
+
+  - id: linker-warning-stops
+    title: A warning of the linker is treated as an error
+    replaces: [unknown, warning-as-error]
+    match: '\bld(?:\.\w+)?: (?:.*: )?warning: |\+0x\w+\): warning: |\bLNK4\d{3}\b'
+    advice: |-
+      Deal with what it says, or let the linker's warnings pass: take --fatal-warnings, -fatal_warnings or /WX out of the linker's flags.
+      windows: /IGNORE and the warning's number, as in /IGNORE:4099, lets just that one pass.
+    matches: 'a.obj : warning LNK4217: locally defined symbol imported'
+    misses: 'ld.lld: error: odd'
+    cases:
+      - id: linker-option-ignored
+        title: link.exe does not know an option, and its warnings are errors
+        line: LNK4044
+        advice: |-
+          Take the option out of the linker's flags for MSVC. It is usually one for gcc: -lm and -lpthread are not needed, -lNAME is NAME.lib, and -L is /LIBPATH. Or remove /WX from the linker's flags.
+        matches: 'LINK : warning LNK4044: unrecognized option /lm; ignored'
+      - id: linker-stack-warning
+        title: The linker's warning about executable memory is treated as an error
+        line: executable stack|GNU-stack|RWX permissions
+        advice: |-
+          binutils warns of this since 2.39. Update the project, or add -Wl,-z,noexecstack (for the stack) or -Wl,--no-warn-rwx-segments to LDFLAGS, or remove --fatal-warnings.
+        matches: '/usr/bin/ld: warning: a.o: missing .note.GNU-stack section implies executable stack'

@@ -21,19 +21,31 @@ rules:
   - id: input-missing
     title: The build needs {path}, which does not exist and which nothing makes
     facts: path
-    match: "'(?<path>[^']+)', needed by '.*', missing and no known rule|No rule to make target [`'](?<path>[^']+)', needed by|U1073: don't know how to make '(?<path>[^']+)'"
+    match:
+      - "'(?<path>[^']+)', needed by '.*', missing and no known rule|No rule to make target [`'](?<path>[^']+)', needed by|U1073: don't know how to make '(?<path>[^']+)'"
+      - 'Keine Regel vorhanden, um das Ziel (?:„|»)(?<path>[^\s'']+?)(?:''|«),|Aucune règle pour fabriquer la cible « (?<path>[^\s'']+?) », nécessaire|regla para construir el objetivo ''(?<path>[^\s'']+?)'', necesario'
+      - 'regola per generare l''obiettivo «(?<path>[^\s'']+?)», necessario|Sem regra para processar o alvo ''(?<path>[^\s'']+?)'', necessário|Нет правила для сборки цели «(?<path>[^\s'']+?)», требуемой'
+      - 'に必要なターゲット ''(?<path>[^\s'']+?)'' を make する|에서 필요한 ''(?<path>[^\s'']+?)'' 타겟을 만들|没有规则可(?:以创建|制作目标)''(?<path>[^\s'']+?)''，由|沒有規則可製作目標「(?<path>[^\s'']+?)」，由'
     advice: |-
       If it is a library or a header outside the project, it was moved, updated or never installed: install it, and configure in a clean build folder. If it is a source, fetch the submodules (git submodule update --init --recursive) or correct its name. If the build should make it, declare it as an OUTPUT or in BYPRODUCTS.
-    matches: "ninja: error: '/usr/lib/libz.so', needed by 'app', missing and no known rule to make it"
+    matches:
+      - "ninja: error: '/usr/lib/libz.so', needed by 'app', missing and no known rule to make it"
+      - 'make: *** No hay ninguna regla para construir el objetivo ''a.c'', necesario para ''a.o''.  Alto.'
     misses: "make: Nothing to be done for 'all'."
 
   - id: not-configured
     title: There is no build file, or no such target in it
     rank: symptom
-    match: 'loading ''[^'']*\.ninja'': |No targets specified and no makefile found|No rule to make target [`''][^'']+''\.|^ninja: error: unknown target|Makefile: No such file or directory'
+    match:
+      - 'loading ''[^'']*\.ninja'': |No targets specified and no makefile found|No rule to make target [`''][^'']+''\.|^ninja: error: unknown target|Makefile: No such file or directory'
+      - 'keine Ziele angegeben und keine|Keine Regel, um |Pas de cibles? spécifiées? et aucun makefile|No se especificó ningún objetivo|Nessun obiettivo specificato|Nenhum alvo indicado|Не заданы цели и не найден'
+      - 'ターゲットが指定されておらず|타겟이 지정되지 않았고|没有指明目标并且找不到|沒有指明目標並且找不到'
+      - 'Aucune règle pour fabriquer la cible|regla para construir el objetivo|regola per generare l''obiettivo|Sem regra para processar|Нет правила для сборки цели|make するルールがありません|만들 규칙이 없습니다|没有规则可|沒有規則可'
     advice: |-
       Configuring failed or was not run, or this is the wrong folder or target. Run the configure step again and fix its first error; with setup.py, delete the build folder first.
-    matches: "ninja: error: loading 'build.ninja': No such file or directory"
+    matches:
+      - "ninja: error: loading 'build.ninja': No such file or directory"
+      - 'make: *** 没有指明目标并且找不到 makefile。 停止。'
     misses: "ninja: Entering directory `build'"
 
   - id: ninja-graph-fault
@@ -64,10 +76,14 @@ rules:
 
   - id: make-separator
     title: A makefile's line is not understood
-    match: '\*\*\* missing separator'
+    match:
+      - '\*\*\* missing separator'
+      - '\*\*\* Fehlender Trenner|séparateur manquant|falta un separador|separatore mancante|faltando o separador|пропущен разделитель|分離記号を欠いています|분리 기호가 빠졌음|缺失分隔符|遗漏分隔符|缺少分隔符'
     advice: |-
       Start recipe lines with a tab, not spaces. Check that the file has no CRLF line ends or conflict markers, and is for GNU make rather than nmake.
-    matches: 'Makefile:4: *** missing separator.  Stop.'
+    matches:
+      - 'Makefile:4: *** missing separator.  Stop.'
+      - 'Makefile:4: *** séparateur manquant. Arrêt.'
     misses: Using separator
 
   - id: autotools-missing

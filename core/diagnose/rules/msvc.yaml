@@ -93,7 +93,7 @@ rules:
   - id: source-code-page
     title: MSVC read a UTF-8 source in the system's code page
     rank: hint
-    match: warning C4819
+    match: ' C4819 ?:'
     explains: '\bC(?:2001|1057|2143|2146|2059|1075|1004|1071|3688|2220|2447|1019|1020|1070)\b'
     advice: |-
       The file has characters that the code page cannot hold, which swallow the quote or line end after them. Compile with /utf-8, or save the file as UTF-8 with a BOM. For the whole build:
@@ -458,3 +458,23 @@ rules:
       Build from the "x64 Native Tools Command Prompt for VS", with DISTUTILS_USE_SDK=1. If there is none, install Visual Studio's "Desktop development with C++" workload.
     matches: 'cpp_extension.py:382: UserWarning: Error checking compiler version for cl: [WinError 2] The system cannot find the file specified'
     misses: 'cpp_extension.py:382: UserWarning: Error checking compiler version for g++'
+
+  - id: spectre-libraries-missing
+    title: The Spectre-mitigated libraries are not installed
+    rank: hint
+    match: ' MSB8038 ?:'
+    explains: '(?i)LNK1(?:104|181).*\b(?:lib)?(?:msvc|cmt|cpmt|vcruntime|oldnames|atl|mfc|nafx|uafx|comsupp|delayimp|concrt|vcomp)\w*\.lib'
+    advice: |-
+      Add "MSVC Spectre-mitigated libs" for this toolset and architecture in the Visual Studio Installer, under Individual components (and those of ATL or MFC, if used). Or build with /p:SpectreMitigation=false.
+    matches: 'a.targets(402,5): warning MSB8038: Spectre mitigation is enabled but Spectre mitigated libraries are not found.'
+    misses: 'a.targets(402,5): warning MSB8029: The Intermediate directory cannot reside under the Temporary directory'
+
+  - id: windows-sdk-not-located
+    title: MSBuild found no Windows SDK
+    rank: hint
+    match: 'warning MSB8003|warning MSB8036'
+    explains: 'C1083|LNK1(?:104|158|181)|TRK0005|RC1015|MSB6006'
+    advice: |-
+      Add a Windows 10 or 11 SDK in the Visual Studio Installer, or retarget the project to the one installed (/p:WindowsTargetPlatformVersion=10.0), and build from clean.
+    matches: 'a.targets(3,5): warning MSB8003: The WindowsSDKDir property is not defined. Some build tools may not be found.'
+    misses: 'a.targets(3,5): warning MSB8004: Output Directory does not end with a trailing slash.'

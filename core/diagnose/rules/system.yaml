@@ -8,6 +8,7 @@ rules:
       - 'No space left on device|not enough space on the disk|Disk quota exceeded|\bENOSPC\b.*space|IO failure on output stream: [Nn]o space'
       - 'error[: ].*\b(?:LNK1180|C1085)\b|error[: ].*LNK1106.*disk full'
       - '磁盘空间不足|设备上没有空间|nicht genug Speicherplatz|kein Speicherplatz mehr|Espace insuffisant sur le disque|Aucun espace disponible sur le|ディスクに十分な空き領域がありません|Недостаточно места на диске'
+    explains: 'Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)|No such file|C1083|LNK1(?:104|107|136|181)|[Ff]ile truncated|file too short|missing and no known rule|No rule to make|Unexpected EOF'
     advice: |-
       Free space on the disk that the failing path is on, or move the build to a larger one, and build again. Delete any output that was cut short.
       Compilers and pip also fill the temporary folder, which may be small: point it at a roomy disk.
@@ -247,7 +248,7 @@ rules:
   - id: download-failed
     title: A download failed
     rank: suspect
-    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed|Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)|\.(?:tar|t?gz|xz|bz2|zip|7z)\b.*(?:No such file|not exist)|(?:No such file|cannot find or open).*\.(?:tar|t?gz|xz|bz2|zip|7z)\b|not in gzip format|Unrecognized archive|Unexpected EOF in archive|BadZipFile'
     match:
       - "Could not resolve host|Couldn't resolve host|Temporary failure in name resolution|Name or service not known|Temporary failure resolving|getaddrinfo "
       - Failed to connect to |Connection timed out|Connection refused|Connection reset by peer|Network is unreachable|Read timed out|Couldn't connect to server
@@ -269,7 +270,7 @@ rules:
 
   - id: certificate-rejected
     title: A server's certificate could not be verified
-    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed'
+    explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed|Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)|\.(?:tar|t?gz|xz|bz2|zip|7z)\b.*(?:No such file|not exist)|(?:No such file|cannot find or open).*\.(?:tar|t?gz|xz|bz2|zip|7z)\b|not in gzip format|Unrecognized archive|Unexpected EOF in archive|BadZipFile'
     match: CERTIFICATE_VERIFY_FAILED|SSL certificate problem|server certificate verification failed|SSL peer certificate or SSH|unable to get local issuer
     advice: |-
       Install or update the CA certificates (ca-certificates, certifi). Behind a proxy that inspects TLS, name its root certificate in SSL_CERT_FILE, REQUESTS_CA_BUNDLE and GIT_SSL_CAINFO. Check the clock too.
@@ -288,6 +289,7 @@ rules:
   - id: archive-damaged
     title: A downloaded archive is damaged
     match: 'not in gzip format|Unexpected EOF in archive|BadZipFile|Unrecognized archive format|Problem extracting tar|tarfile\.ReadError|gzip: stdin: unexpected end of file'
+    explains: 'Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)'
     advice: |-
       The download was cut short, or is an error page. Delete it from the cache or the build folder and fetch it again; check the address and the proxy.
     matches: 'gzip: stdin: not in gzip format'
@@ -304,6 +306,8 @@ rules:
       - '(?<path>[^\s:'']+): No such file or directory$'
       - can't open file '(?<path>[^']+)'|The system cannot find the (?:path|file) specified
       - '系统找不到指定的|Das System kann d.* nicht finden|指定された(?:パス|ファイル)が見つかりません|spécifié est introuvable|Системе не удается найти указанн'
+      - 'Datei oder Verzeichnis nicht gefunden$|Aucun fichier ou dossier de ce type$|No existe el (?:fichero|archivo) o el directorio$|File o directory non esistente$|Arquivo ou diretório (?:inexistente|não encontrado)$'
+      - 'Нет такого файла или каталога$|そのようなファイルやディレクトリはありません$|그런 파일이나 디렉터리가 없습니다$|没有那个文件或目录$|沒有此一檔案或目錄$'
     advice: |-
       Check the path and the folder that the command runs in. If the file is part of the source, the checkout is incomplete (git submodule update --init --recursive); if the build makes it, the step that should have done so failed or has not run yet; if it is a program, install it or put it on PATH. After moving or updating the source, build from clean.
     matches:

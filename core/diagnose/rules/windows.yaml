@@ -36,6 +36,7 @@ rules:
     match:
       - Filename too long|[Ff]ilename longer than 260 characters|exceeds the OS max path limit|path.* too long\. The fully qualified|PathTooLongException|File name too long
       - 'WinError 206|The file ?name or extension is too long|文件名或扩展名太长|does not have Windows Long Path support|error[: ].*C1081\b|error[: ].*C1083.*: '''': Invalid argument|error[: ].*FTK1011'
+    explains: 'Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)'
     advice: |-
       Most Windows tools stop at 260 characters. Move the checkout and the build folder near the drive's root (C:\src, or a drive made with subst), shorten TMP for pip, and build from clean. Also turn long paths on: LongPathsEnabled=1 under HKLM\SYSTEM\CurrentControlSet\Control\FileSystem, and
         git config --global core.longpaths true
@@ -68,7 +69,7 @@ rules:
     match:
       - You do not have sufficient privilege to perform|A required privilege is not held by the client|WinError 1314|symbolic link privilege not held|您没有足够的权限执行此操作|你没有足够的权限执行此操作|客户端没有所需的特权
       - 'Dem Client fehlt ein erforderliches Recht|クライアントは要求された特権を保有していません|nécessaire n.est pas détenu par le client|Клиент не обладает требуемыми правами|os error 1314|EPERM: operation not permitted, symlink'
-    explains: No such file|cannot find|does not exist|missing and no known rule|C1083|not found
+    explains: 'No such file|cannot find|does not exist|missing and no known rule|C1083|not found|Cannot (?:find|open)|not an existing directory|does not contain|No rule to make|LNK1(?:104|181)'
     advice: |-
       Making a symbolic link needs Developer Mode (Settings, For developers) or an elevated shell. Turn that on or run as administrator, then configure again from clean so that the link is made.
     matches:

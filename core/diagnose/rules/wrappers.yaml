@@ -148,11 +148,13 @@ rules:
     match:
       - '^collect2(?:\.exe)?: error: ld returned|: error: [\w -]+ command failed with exit code|error: linking with .* failed'
       - '^LINK(?: Pass \d)?: command .* failed'
+      - '^collect2(?:\.exe)? ?(?::|：).*\bld\b\D*\b1\b'
     advice: |-
       The tool's own message comes just before this line. Build again verbosely (ninja -v, make VERBOSE=1, or -v on the command) and keep all of the output.
     matches:
       - 'collect2: error: ld returned 1 exit status'
       - 'icx: error: gen compiler command failed with exit code 245 (use -v to see invocation)'
+      - 'collect2: Fehler: ld gab 1 als Ende-Status zurück'
     misses: 'a.c:1:1: error: command is not declared'
 
   - id: project-step-failed
@@ -189,3 +191,11 @@ rules:
       - 'RuntimeError: CMake build failed'
       - 'torch._dynamo.exc.BackendCompilerFailed: backend=''inductor'' raised:'
     misses: 'RuntimeError: failed to find a GPU'
+
+  - id: make-waits
+    rank: wrapper
+    match:
+      - auf noch nicht beendete Prozesse|Attente des tâches non terminées|Se espera a que terminen otras|Attesa per i processi non terminati|Esperando que outros processos
+      - Ожидание завершения заданий|未完了のジョブを待っています|끝나지 않은 작업을 기다리고|正在等待未完成的
+    matches: 'make: *** Attente des tâches non terminées....'
+    misses: 'make: *** séparateur manquant. Arrêt.'
