@@ -190,8 +190,9 @@ static void advise_without_rule(const scene *s, cause *c, buf *advice)
     }
 }
 
-/* What the tool itself proposes, in its message or its notes. A header is surer than a spelling. */
-static void add_suggestion(const cause *c, buf *advice)
+/* What the tool itself proposes, in its message or its notes. A header is surer than a spelling, which
+ * misleads when the fault is the toolchain's. */
+static void add_suggestion(const cause *c, const rule *r, buf *advice)
 {
     pattern *header = pattern_new(
         slice_of("(?:did you forget to|probably fixable by adding) '#include (?<name>[<\"][^ ']+[>\"])|"
@@ -205,7 +206,7 @@ static void add_suggestion(const cause *c, buf *advice)
     buf_printf(&said, "%s\n%s", c->message ? c->message : "", c->notes ? c->notes : "");
     const slice text = diagnostic_plain_quotes(buf_slice(&said), &room);
     const bool is_header = pattern_find(header, text, 0, NULL);
-    if (is_header || pattern_find(spelling, text, 0, NULL)) {
+    if (is_header || (!(r && r->checks.count) && pattern_find(spelling, text, 0, NULL))) {
         const slice name =
             slice_head(pattern_group(is_header ? header : spelling, text, "name"), LONGEST_CAPTURE);
         buf_printf(advice, "The message suggests a fix: %s%.*s%s", is_header ? "add #include " : "write ",
@@ -229,7 +230,7 @@ void advise(scene *s, cause *c)
     const rule *finder = s->mark->match.rule;
     const bool is_vague = finder ? finder->rank >= RANK_VERDICT : s->mark->weight <= WEIGHT_BARE;
     const bool is_starved = is_vague && findings_get(&s->run->findings, "out-of-memory");
-    add_suggestion(c, &advice);
+    add_suggestion(c, r, &advice);
     if (is_starved) {
         c->id = "out-of-memory";
         c->title = "The machine ran out of memory";

@@ -193,7 +193,8 @@ def test_a_folded_error_is_read_whole(project, log):
     ("a.cc:3:1: error: 'uint8_t' does not name a type\na.cc:1:1: note: did you forget to '#include <cstdint>'?\n", "add #include <cstdint>, in a.cc."),
     ("a.c:3:1: error: call to 'puts'\na.c:3:1: note: include the header <stdio.h> or explicitly provide a declaration\n", "add #include <stdio.h>, in a.c."),
     ("a.c:3:1: error: odd\nb.c:4:1: error: 'x' undeclared; did you mean 'y'?\n", None),
-], ids=range(4))
+    ("a.cpp:3:1: error: unknown type name 'ze_event_t'; did you mean 'ur_event_t'?\n", None),
+], ids=range(5))
 def test_the_compilers_own_fix_leads_the_advice(project, log, fix):
     first = causes(project, log)[0]["advice"].splitlines()[0]
     assert first == f"The message suggests a fix: {fix}" if fix else "suggests" not in first
