@@ -139,7 +139,7 @@ def first_screen(where: Folder, text: str, *command: Word) -> float:
 def large_run(where: Folder) -> None:
     where.write("block", LINE * (1024 * MIB // 100_000 // len(LINE) + 1))
     write_steps(where, 10_000, "cat block")
-    small = watched(where, "ninja")
+    small = watch_memory(where)[0]
     clean(where)
     write_steps(where, 100_000, "cat block")
     bare = where.peak_mib("ninja", "-n")
