@@ -114,7 +114,8 @@ static void start_job(recorder *rec, const frame *f)
 
 static void end_job(recorder *rec, uint32_t job, const frame *f)
 {
-    if (rec->model->jobs.items[job].parent == NO_INDEX) {
+    /* A relayed ninja's end has no place in the output, which may by now hold the next tool's lines. */
+    if (rec->model->jobs.items[job].parent == NO_INDEX && f->detail.position >= 0) {
         output_read(rec, await_output(rec, f->detail.position), false);
     }
     record_job_end(rec, job, f->detail.status == 0, STEP_CANCELLED);

@@ -1,5 +1,7 @@
 """Without the tap, steps come from the text and the process tree."""
+import os
 import re
+import signal
 
 import pytest
 from harness import FIXTURES, gate, manifest, until
@@ -151,3 +153,18 @@ def test_a_network_path_in_the_output_is_left_alone(project, line):
     for path, taken in (f"{folder}", str(folder)), (f"/{folder}", None):
         project.watch("echo", line.format(path))
         assert project.status()["build_dir"] == taken
+
+
+def test_make_after_a_relayed_ninja_when_the_recorder_lags(project):
+    project.write("build.ninja", manifest(("first", "true")))
+    project.write("bad.c", "int broken(;\n")
+    project.write("Makefile", "all: bad.o\n")
+    project.detach("--", "sh", "-c", f"{gate('go')}; ninja | cat; make; {gate('end')}")
+    recorder = until(lambda: project.status()["pids"]["recorder"])
+    os.kill(recorder, signal.SIGSTOP)
+    project.write("go")
+    until(lambda: b"make: ***" in project.log())
+    os.kill(recorder, signal.SIGCONT)
+    project.write("end")
+    project.finish()
+    assert outcomes(project) == [("bad.o", "failed"), ("first", "succeeded")]
