@@ -228,7 +228,7 @@ def test_a_failed_step_is_explained_on_windows(project):
 
 @pytest.mark.intel
 @pytest.mark.parametrize("source, flags, expected", [
-    ("#include <level_zero/absent_ze.h>\n", "-c", "header-missing"),
+    ("#include <absent.h>\n", "-c", "header-missing"),
     ("#include <level_zero/ze_api.h>\n", "-c -nostdinc", "level-zero-headers-missing"),
     ("__attribute__((sycl_device)) int f() { throw 1; }\n", "-c -fsycl", "sycl-kernel-restriction"),
     ("#include <sycl/sycl.hpp>\nint main() { sycl::queue().single_task([] {}); }\n",
