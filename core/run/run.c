@@ -16,11 +16,16 @@ os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf 
     return file;
 }
 
-bool run_cancel_requested(const char *dir)
+bool run_has_file(const char *dir, const char *name)
 {
-    const os_file file = run_open_file(dir, RUN_FILE_CANCEL, OS_READ, NULL);
+    const os_file file = run_open_file(dir, name, OS_READ, NULL);
     os_close(file);
     return file != OS_NO_FILE;
+}
+
+bool run_cancel_requested(const char *dir)
+{
+    return run_has_file(dir, RUN_FILE_CANCEL);
 }
 
 static run *run_new(void)

@@ -103,6 +103,7 @@ const finding *run_strict_error(const run *r);
 
 /* Opens a file of the run's folder. */
 os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf *error);
+bool run_has_file(const char *dir, const char *name);
 bool run_cancel_requested(const char *dir);
 
 int64_t run_elapsed_ms(const run *r);

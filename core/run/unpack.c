@@ -334,9 +334,7 @@ char *export_find_unpacked(const char *id)
 
 bool export_is_unpacked(const char *dir)
 {
-    const os_file mark = run_open_file(dir, RUN_FILE_UNPACKED, OS_READ, NULL);
-    os_close(mark);
-    return mark != OS_NO_FILE;
+    return run_has_file(dir, RUN_FILE_UNPACKED);
 }
 
 void export_remove_old_copies(void)

@@ -66,20 +66,10 @@ static void add_block(note_header *note, const void *environment, DWORD flags)
     }
 }
 
-static bool is_build_tool(HANDLE process, const wchar_t *command)
-{
-    char *name = tap_program(process);
-    const char **argv = name ? tap_argv(command) : NULL;
-    const bool result = argv && driver_builds(slice_of(name), argv);
-    tap_free(argv);
-    tap_free(name);
-    return result;
-}
-
 tap_context note_variables(const PROCESS_INFORMATION *child, const wchar_t *command, const void *environment,
                            DWORD flags, const tap_context *context)
 {
-    if (context->serial || !is_build_tool(child->hProcess, command)) {
+    if (context->serial || !tap_judge(driver_builds, child->hProcess, command)) {
         return *context;
     }
     note_header *note = tap_alloc(sizeof *note + NOTE_MAX_TEXT);

@@ -146,21 +146,11 @@ static bool remember(HANDLE process, HANDLE file)
     return added;
 }
 
-static bool is_compiler(HANDLE process, const wchar_t *command)
-{
-    char *name = tap_program(process);
-    const char **argv = name ? tap_argv(command) : NULL;
-    const bool result = argv && driver_compiles(slice_of(name), argv);
-    tap_free(argv);
-    tap_free(name);
-    return result;
-}
-
 void silenced_divert(const PROCESS_INFORMATION *child, const wchar_t *command, const wchar_t *dir,
                      const tap_context *context)
 {
     HANDLE process = child->hProcess;
-    if (!is_compiler(process, command)) {
+    if (!tap_judge(driver_compiles, process, command)) {
         return;
     }
     stream_place places[2];

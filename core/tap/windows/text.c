@@ -191,3 +191,13 @@ HANDLE tap_open(const wchar_t *path, const wchar_t *name, DWORD access)
     tap_free(full);
     return file == INVALID_HANDLE_VALUE ? NULL : file;
 }
+
+bool tap_judge(bool (*test)(slice program, const char *const *argv), HANDLE process, const wchar_t *command)
+{
+    char *name = tap_program(process);
+    const char **argv = name ? tap_argv(command) : NULL;
+    const bool result = argv && test(slice_of(name), argv);
+    tap_free(argv);
+    tap_free(name);
+    return result;
+}

@@ -3,6 +3,8 @@
 #ifndef CORE_TAP_WINDOWS_TEXT_H
 #define CORE_TAP_WINDOWS_TEXT_H
 
+#include "core/util/slice.h"
+
 #include <stdbool.h>
 #include <windows.h>
 
@@ -30,5 +32,7 @@ wchar_t *tap_current_dir(void);
 wchar_t *tap_long_path(const wchar_t *path, const wchar_t *name);
 /* Opens that file without hindering anyone else's use of it. The caller closes it. */
 HANDLE tap_open(const wchar_t *path, const wchar_t *name, DWORD access);
+/* Puts a new process's program and arguments to a test. False if they cannot be read. */
+bool tap_judge(bool (*test)(slice program, const char *const *argv), HANDLE process, const wchar_t *command);
 
 #endif
