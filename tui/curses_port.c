@@ -278,6 +278,7 @@ bool port_start(screen_abilities *abilities)
         return false;
     }
     set_escdelay(ESCAPE_WAIT_MS);
+    typeahead(-1);
     buf_puts(&leave, "\033[?1006;1000l");
     for (size_t i = 0; i < COUNT_OF(leaving); i++) {
         slice text = slice_of(capability(leaving[i]));

@@ -1,13 +1,11 @@
 /* The dashboard's loop: follow the run, draw, and hand keys to the view. */
 #include "tui/dashboard.h"
 
-#include "core/platform/changes.h"
 #include "core/record/recorder.h"
 #include "tui/alerts.h"
+#include "tui/pace.h"
 #include "tui/view.h"
 
-enum { FRAME_MS = 50, CLOCK_MS = 500, BUSY_FOR_MS = 400, WATCH_AFTER_MS = 1000 };
-enum { BUSY_POLL_MS = 10, IDLE_POLL_MS = 40, FINISHED_POLL_MS = 500 };
 enum { WHEEL_ROWS = 3, SMALLEST_WIDTH = 40, SMALLEST_HEIGHT = 10 };
 
 const view *view_of(view_id id)
@@ -58,11 +56,6 @@ void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source sourc
     pane->gaps = d->run->model.gaps.items;
     pane->gap_count = is_whole ? d->run->model.gaps.count : 0;
     pane->area = area;
-}
-
-bool dashboard_is_live(const dashboard *d)
-{
-    return d->run->dir && d->run->state == RUN_RUNNING;
 }
 
 static void draw(dashboard *d)
@@ -144,7 +137,7 @@ static void act(dashboard *d, action a)
         break;
     case ACTION_QUIT:
     case ACTION_DETACH:
-        d->leaving = a == ACTION_DETACH || !dashboard_is_live(d);
+        d->leaving = a == ACTION_DETACH || !run_is_live(d->run);
         d->overlay = d->leaving ? OVERLAY_NONE : OVERLAY_QUIT;
         break;
     default:
@@ -192,7 +185,7 @@ static bool advance(dashboard *d, recorder *log_reader)
     const view *current = view_of(d->view);
     const bool reading = log_reader && recorder_poll(log_reader);
     run_refresh(d->run);
-    if (d->overlay == OVERLAY_QUIT && !dashboard_is_live(d)) {
+    if (d->overlay == OVERLAY_QUIT && !run_is_live(d->run)) {
         d->overlay = OVERLAY_NONE;
     }
     bool working = reading;
@@ -202,61 +195,20 @@ static bool advance(dashboard *d, recorder *log_reader)
     return (current->work && current->work(d, d->states[d->view])) || working;
 }
 
-/* Changes that are worth a frame of their own. Samples and documents wait for the clock's. */
-static uint64_t activity_of(const dashboard *d)
-{
-    const run *r = d->run;
-    return dashboard_is_live(d) ? r->output_size + r->model.revision : ~r->revision;
-}
-
-typedef struct {
-    os_changes changes;
-    int64_t started_ms;
-    int64_t drawn_ms;
-    int64_t active_ms;
-} pace;
-
-/* A quiet build costs nothing until its folder changes, a key comes, or the clock is due. Letting go of a
- * watch takes the kernel a moment, which a short build is spared. */
-static screen_input await_news(const dashboard *d, pace *p, int64_t now)
-{
-    const screen_input typed = screen_read(0);
-    if (typed.key != INPUT_NONE) {
-        return typed;
-    }
-    const bool was_told =
-        dashboard_is_live(d) && now - p->started_ms >= WATCH_AFTER_MS &&
-        os_changes_await(&p->changes, d->run->dir, OS_STDIN, (int32_t)(p->drawn_ms + CLOCK_MS - now));
-    return screen_read(was_told || now - p->active_ms < BUSY_FOR_MS ? BUSY_POLL_MS
-                       : run_is_over(d->run)                        ? FINISHED_POLL_MS
-                                                                    : IDLE_POLL_MS);
-}
-
 static void run_loop(dashboard *d, const dashboard_options *options)
 {
     recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
-    pace p = {.started_ms = os_now_ms(), .active_ms = os_now_ms()};
+    pace p = pace_start(d->run);
     alerts told = {.follows = options->started_build};
-    bool is_stale = false;
     bool was_typed = true;
     while (!d->leaving && !os_quit_signal()) {
-        const uint64_t before = activity_of(d);
         const bool working = advance(d, log_reader);
-        const int64_t now = os_now_ms();
-        p.active_ms = activity_of(d) != before ? now : p.active_ms;
-        is_stale |= working || activity_of(d) != before;
-        if (was_typed || (is_stale && now - p.drawn_ms >= FRAME_MS) ||
-            (dashboard_is_live(d) && now - p.drawn_ms >= CLOCK_MS)) {
+        if (pace_wants_frame(&p, working, was_typed)) {
             draw(d);
-            p.drawn_ms = now;
-            /* The last slice of work will change the screen too. */
-            is_stale = working;
             alerts_update(&told, d->run, OS_STDOUT);
         }
         d->leaving = (options->closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
-        const screen_input input = working || d->leaving ? screen_read(0)
-                                   : is_stale            ? screen_read((int32_t)(p.drawn_ms + FRAME_MS - now))
-                                                         : await_news(d, &p, now);
+        const screen_input input = working || d->leaving ? screen_read(0) : pace_await(&p);
         was_typed = input.key != INPUT_NONE;
         if (was_typed) {
             take_input(d, input);
@@ -264,7 +216,7 @@ static void run_loop(dashboard *d, const dashboard_options *options)
     }
     alerts_update(&told, d->run, OS_STDOUT);
     alerts_end(&told, OS_STDOUT);
-    os_changes_close(&p.changes);
+    pace_end(&p);
     recorder_free(log_reader);
 }
 

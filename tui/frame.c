@@ -281,7 +281,7 @@ static slice first_key(action a)
 static int32_t hint_width(const dashboard *d, action a)
 {
     const bool shows =
-        keys_info(a)->hint && keys_is_active(a, d->view) && (a != ACTION_DETACH || dashboard_is_live(d));
+        keys_info(a)->hint && keys_is_active(a, d->view) && (a != ACTION_DETACH || run_is_live(d->run));
     return shows ? (int32_t)(first_key(a).size + strlen(keys_info(a)->hint)) + 3 : 0;
 }
 

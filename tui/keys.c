@@ -24,7 +24,7 @@ static uint32_t key_named(slice name)
         {"Enter", INPUT_ENTER},  {"Space", ' '},
         {"F1", INPUT_F1},
     };
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
+    for (size_t i = 0; name.size > 1 && i < COUNT_OF(named); i++) {
         if (slice_is(name, named[i].name)) {
             return named[i].key;
         }

@@ -78,7 +78,6 @@ void dashboard_say(dashboard *d, const char *format, ...) PRINTF_LIKE(2, 3);
 void dashboard_clickable(dashboard *d, const pen *row, action a, uint32_t value);
 /* Readies a pane to draw a log. */
 void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area);
-bool dashboard_is_live(const dashboard *d);
 
 /* views/log.c: goes back to the previous view if there is none. */
 void log_view_find_first_error(dashboard *d);

@@ -68,6 +68,7 @@ struct recorder {
     uint64_t output_offset;
     bool inside_line; /* the output was last read in the middle of a giant line */
     int64_t warnings;
+    uint64_t announced_size; /* of the output, at the last checkpoint */
     uint64_t gap_bytes;
     pattern *warning_pattern;
     buf spool_bytes;

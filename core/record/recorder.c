@@ -107,7 +107,10 @@ void record_command(recorder *rec, uint32_t step, slice command)
 static bool commit(recorder *rec)
 {
     run_model *model = rec->model;
-    if (model->output_offset != rec->output_offset || model->spool_offset != rec->spool_offset) {
+    /* Viewers wait for the journal, so it also grows with a line that has no end yet. */
+    if (model->output_offset != rec->output_offset || model->spool_offset != rec->spool_offset ||
+        rec->announced_size != rec->run->output_size) {
+        rec->announced_size = rec->run->output_size;
         record(rec, (event){.type = EVENT_CHECKPOINT,
                             .time_ms = rec->now_ms,
                             .offset = (int64_t)rec->output_offset,
@@ -138,7 +141,7 @@ bool recorder_poll(recorder *rec)
 {
     run *r = rec->run;
     const uint64_t before = rec->spool_offset + rec->output_offset;
-    const bool sampled = r->dir && r->state == RUN_RUNNING && sampler_take(rec);
+    const bool sampled = run_is_live(r) && sampler_take(rec);
     run_refresh_state(r);
     const uint64_t output_size = r->output_size;
     rec->now_ms = MAX_OF(run_elapsed_ms(r), 0);
@@ -265,13 +268,13 @@ static bool finish(recorder *rec)
     return commit(rec);
 }
 
-/* While the build prints, taking its output in batches is cheaper than waking for each write. */
+/* Taking the build's output in batches is cheaper than waking for each write. */
 static void rest(const recorder *rec, os_changes *changes)
 {
-    const bool is_idle = rec->now_ms - rec->active_ms >= IDLE_AFTER_MS;
     const int32_t until_sample_ms = (int32_t)(rec->sampler.due_ms - rec->now_ms);
-    if (!is_idle || !os_changes_await(changes, rec->run->dir, OS_NO_FILE, until_sample_ms)) {
-        os_sleep_ms(is_idle ? IDLE_POLL_MS : BUSY_POLL_MS);
+    if (rec->now_ms < OS_WATCH_AFTER_MS ||
+        !os_changes_await(changes, OS_NO_FILE, until_sample_ms, BUSY_POLL_MS)) {
+        os_sleep_ms(rec->now_ms - rec->active_ms >= IDLE_AFTER_MS ? IDLE_POLL_MS : BUSY_POLL_MS);
     }
 }
 
@@ -280,7 +283,8 @@ static bool record_to_the_end(recorder *rec)
     if (rec->model->revision == 0) {
         note_own_command(rec);
     }
-    os_changes changes = {0};
+    /* The keeper writes its own file whenever it stores output. */
+    os_changes changes = {.dir = rec->run->dir, .names = {RUN_FILE_KEEPER, RUN_FILE_SPOOL}};
     while (rec->run->state == RUN_RUNNING) {
         rec->active_ms = recorder_poll(rec) ? rec->now_ms : rec->active_ms;
         const bool behind = rec->run->output_size - rec->output_offset >= TEXT_PER_POLL;

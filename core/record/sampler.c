@@ -6,7 +6,7 @@
 #include "core/util/path.h"
 
 enum { FASTEST_MS = 40, USUAL_MS = 250, SLOWEST_MS = 2000, COST_FACTOR = 100, COMMAND_SHOWN = 300 };
-enum { QUIET_AFTER_MS = 2000, QUIET_MS = 500, QUIET_COST_FACTOR = 1000 };
+enum { TAPPED_MS = 500, QUIET_AFTER_MS = 2000, QUIET_COST_FACTOR = 1000 };
 
 typedef enum {
     ROLE_OTHER,
@@ -26,8 +26,8 @@ typedef struct {
     uint64_t tree_rss;
 } process_place;
 
-/* Sampling starts fast, for short builds, and keeps to about a hundredth of the time. It slows while a
- * tapped build is quiet, when no step can start unseen. */
+/* Sampling starts fast, for short builds, and keeps to about a hundredth of the time. It is slower for a
+ * tapped build, where no step can start unseen, and more so while that is quiet. */
 bool sampler_take(recorder *rec)
 {
     sampler *s = &rec->sampler;
@@ -42,10 +42,10 @@ bool sampler_take(recorder *rec)
     s->now_ms = now;
     os_process_tree(rec->run->keeper.keeper_pid, &s->now);
     const int64_t cost = run_elapsed_ms(rec->run) - now;
-    const int64_t usual = MIN_OF(FASTEST_MS + now / 8, USUAL_MS);
+    const int64_t usual = MIN_OF(FASTEST_MS + now / 8, rec->tapped_running ? TAPPED_MS : USUAL_MS);
     const int64_t count = (int64_t)s->now.count;
     const bool is_quiet = rec->tapped_running && now - rec->active_ms >= QUIET_AFTER_MS;
-    const int64_t wait = is_quiet ? MAX_OF(QUIET_MS, MIN_OF(cost * QUIET_COST_FACTOR, 40 * count))
+    const int64_t wait = is_quiet ? MAX_OF(TAPPED_MS, MIN_OF(cost * QUIET_COST_FACTOR, 40 * count))
                                   : MAX_OF(usual, MIN_OF(cost * COST_FACTOR, 4 * count));
     s->due_ms = now + MIN_OF(wait, SLOWEST_MS);
     return true;

@@ -38,6 +38,12 @@ uint64_t journal_first_record(os_file file)
     return readable ? HEADER_SIZE : 0;
 }
 
+uint64_t journal_stamp(os_file file, uint64_t offset)
+{
+    uint64_t head = 0;
+    return os_read_at(file, offset, &head, RECORD_HEAD) == RECORD_HEAD ? head : 0;
+}
+
 bool journal_read(os_file file, uint64_t *offset, buf *events)
 {
     char head[RECORD_HEAD];

@@ -17,4 +17,7 @@ bool journal_read(os_file file, uint64_t *offset, buf *events);
 /* Writes a record at `offset`, and moves past it. On failure the file ends at `offset`. */
 bool journal_write(os_file file, uint64_t *offset, slice events);
 
+/* Changes with the record at the offset, and is cheaper than reading it. Zero if there is none. */
+uint64_t journal_stamp(os_file file, uint64_t offset);
+
 #endif

@@ -226,6 +226,7 @@ static void apply_to_step(run_model *model, run_step *step, const event *e)
         break;
     case EVENT_STEP_OUTPUT:
         add_output(step, e);
+        model->step_bytes += (uint64_t)e->size;
         break;
     case EVENT_STEP_PEAK:
         step->peak_rss_bytes = MAX_OF(step->peak_rss_bytes, e->rss_bytes);

@@ -114,6 +114,7 @@ typedef struct {
     int64_t phase_ms[PHASE_COUNT]; /* spent before that; UNKNOWN for a phase not reached */
     int64_t percent;
     int64_t warnings;
+    uint64_t step_bytes;
     uint64_t dropped_step_bytes;
     /* How far the recorder has read. */
     uint64_t output_offset;

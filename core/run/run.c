@@ -167,12 +167,11 @@ void run_refresh_state(run *r)
 void run_read_processes(run *r)
 {
     uint64_t offset = 0;
-
-    if (!journal_read(r->processes_file, &offset, &r->record) ||
-        slice_hash(buf_slice(&r->record)) == r->processes_hash) {
+    const uint64_t stamp = journal_stamp(r->processes_file, offset);
+    if (stamp == r->processes_stamp || !journal_read(r->processes_file, &offset, &r->record)) {
         return;
     }
-    r->processes_hash = slice_hash(buf_slice(&r->record));
+    r->processes_stamp = stamp;
     r->processes.count = 0;
     r->revision++;
     arena_free(&r->process_memory);
@@ -245,8 +244,13 @@ void run_refresh(run *r)
     if (r->state == RUN_RUNNING) {
         run_read_processes(r);
     } else {
-        r->processes.count = r->processes_hash = 0;
+        r->processes.count = r->processes_stamp = 0;
     }
+}
+
+bool run_is_live(const run *r)
+{
+    return r->dir && r->state == RUN_RUNNING;
 }
 
 bool run_is_over(const run *r)

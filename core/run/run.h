@@ -68,7 +68,7 @@ typedef struct {
     os_file journal_file;
     os_file processes_file;
     uint64_t journal_offset;
-    uint64_t processes_hash;
+    uint64_t processes_stamp;
     int64_t documents_due_ms;
     buf record;
 } run;
@@ -89,6 +89,8 @@ void run_read_processes(run *r);
 void run_settle(run *r);
 /* Waits for the build to end. */
 void run_await(run *r);
+/* Whether its build is running, which that of a saved log never is. */
+bool run_is_live(const run *r);
 /* Whether nothing more will be recorded. */
 bool run_is_over(const run *r);
 

@@ -7,7 +7,8 @@ import statistics
 import time
 from pathlib import Path
 
-from harness import MIB, PROGRAM, ROOT, Folder, Terminal, Word, cpu_seconds, main, medians, memory_mib, our_processes, report
+from harness import (MIB, PROGRAM, ROOT, Folder, Terminal, Word, compare, cpu_seconds, main, medians, memory_mib, our_processes,
+                     report)
 
 LINE = "src/some/folder/file.cpp:120:7: note: an ordinary line of a compiler's output, of about a hundred bytes\n"
 FLOOD = """import sys, time
@@ -47,15 +48,22 @@ def watch_memory(where: Folder) -> tuple[float, float]:
 
 
 def real_build(where: Folder) -> None:
-    where.output("cmake", "-S", ROOT, "-B", ".", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Debug")
+    where.output("cmake", "-S", ROOT, "-B", ".", "-G", "Ninja")
 
     def trial(*command: Word) -> float:
         where.output("ninja", "clean")
         return in_terminal(where, *command)
 
-    ours, bare, again = medians(lambda: trial(PROGRAM, "--close", "--", "ninja"), lambda: trial("ninja"), lambda: trial("ninja"))
-    report("a clean build of buildsitter, dashboard open", ours, "s", bare, "bare ninja", most_ratio=1.01)
-    report("  the noise: bare ninja again", again, "s", bare, "bare ninja")
+    compare("a clean build of buildsitter, dashboard open", lambda: trial(PROGRAM, "--close", "--", "ninja"),
+            lambda: trial("ninja"), "bare ninja", most_ratio=1.01, pairs=16)
+    # Both sides of this figure come from one build, so no drift enters it.
+    where.output("ninja", "clean")
+    with Terminal(where, PROGRAM, "--", "time", "-f", "%U %S", "-o", "used", "ninja") as terminal:
+        used = where.dir / "used"
+        ours = 0.0
+        while terminal.idle(0.2) and not (used.exists() and used.stat().st_size):
+            ours = max(ours, cpu_seconds(our_processes(where)))
+    report("  our processes' CPU in it", ours, "s", sum(map(float, used.read_text().split())), "the build's")
 
 
 def touch_steps(where: Folder) -> None:
@@ -65,8 +73,8 @@ def touch_steps(where: Folder) -> None:
         clean(where)
         return in_terminal(where, *command)
 
-    ours, bare = medians(lambda: trial(PROGRAM, "--close", "--", "ninja"), lambda: trial("ninja"))
-    report("10,000 touch steps", ours, "s", bare, "bare ninja", most_ratio=1.10)
+    compare("10,000 touch steps", lambda: trial(PROGRAM, "--close", "--", "ninja"), lambda: trial("ninja"), "bare ninja",
+            most_ratio=1.10, pairs=12)
 
 
 def line_latency(where: Folder) -> None:

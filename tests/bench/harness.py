@@ -6,6 +6,7 @@ import fcntl
 import json
 import os
 import pty
+import random
 import select
 import signal
 import statistics
@@ -119,8 +120,10 @@ class Terminal:
 
     def finish(self) -> float:
         """Returns the seconds from the command's start to its end."""
-        while self.read(0.02) is not None and self.process.poll() is None:
+        ended = os.pidfd_open(self.process.pid)
+        while ended not in select.select([self.fd, ended], [], [])[0] and self.read(0) is not None:
             pass
+        os.close(ended)
         if self.process.wait() != 0:
             raise RuntimeError(f"{self.process.args!r} exited with {self.process.returncode}")
         return time.perf_counter() - self.started
@@ -153,6 +156,20 @@ def medians(*trials: Callable[[], float], rounds: int = 5) -> list[float]:
     """Trials take turns, so that a drift in the machine's speed meets them all."""
     samples = [[trial() for trial in trials] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*samples)]
+
+
+def compare(what: str, ours: Callable[[], float], baseline: Callable[[], float], against: str, *,
+            most_ratio: float, pairs: int) -> None:
+    """For margins that are smaller than the machine's drift. The two run in pairs, each first by turns, and the
+    ratio is the median of the pairs' own, with the 95% interval that resampling them gives."""
+    baseline()
+    times = [(ours(), baseline()) if n % 2 else (baseline(), ours())[::-1] for n in range(pairs)]
+    ratios, chance = [a / b for a, b in times], random.Random(1)
+    cuts = statistics.quantiles((statistics.median(chance.choices(ratios, k=pairs)) for _ in range(4000)), n=40)
+    usual = statistics.median(b for _, b in times)
+    report(what, usual * statistics.median(ratios), "s", usual, against, most_ratio=most_ratio)
+    verdict = "  the target lies within the noise" if cuts[0] <= most_ratio <= cuts[-1] else ""
+    print(f"  95% interval over {pairs} pairs: {cuts[0]:.3f}x to {cuts[-1]:.3f}x{verdict}", flush=True)
 
 
 def report(what: str, value: float, unit: str, baseline: float, against: str, *,

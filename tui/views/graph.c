@@ -85,7 +85,7 @@ static void draw_row(const dashboard *d, pen p, const tree_row *row, bool select
 static void draw_empty(const dashboard *d, rect area)
 {
     const char *reason = d->run->model.groups.count ? "Everything is up to date. Press u to list it."
-                         : dashboard_is_live(d)
+                         : run_is_live(d->run)
                              ? "No graph yet. It appears when ninja or make starts its first step."
                              : "There is no graph: no ninja manifest was read, and make started no step.";
     draw_title(&d->theme, &area, "Graph");

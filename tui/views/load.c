@@ -89,7 +89,7 @@ static void draw_memory(const dashboard *d, rect area)
         draw_title(&d->theme, &area, "Memory");
         pen p = pen_row(&d->theme, area, 0);
         pen_text(&p, ROLE_FAINT,
-                 slice_of(dashboard_is_live(d) ? " Not measured yet." : " It was not measured."));
+                 slice_of(run_is_live(d->run) ? " Not measured yet." : " It was not measured."));
     }
     free(columns);
 }
@@ -129,7 +129,7 @@ static void draw_figures(const dashboard *d, pen p)
     const cJSON *memory = figures(d->run, "memory");
     buf caches = {0};
     health_add_cache_summary(d->run, &caches);
-    if (dashboard_is_live(d) && memory) {
+    if (run_is_live(d->run) && memory) {
         pen_printf(&p, ROLE_TEXT, " free: memory %s",
                    format_bytes(json_count(memory, "available_bytes")).text);
         pen_printf(&p, ROLE_FAINT, json_text(memory, "limit") ? " (%s)" : "", json_text(memory, "limit"));
@@ -257,7 +257,7 @@ static void draw(dashboard *d, void *state, rect area)
     }
     draw_warnings(d, &area);
     draw_plots(d, &area);
-    if (dashboard_is_live(d) || cJSON_GetArraySize(figures(r, "caches"))) {
+    if (run_is_live(d->run) || cJSON_GetArraySize(figures(r, "caches"))) {
         draw_figures(d, pen_row(&d->theme, rect_take_top(&area, 1), 0));
     }
     list_steps(r, l);
@@ -265,7 +265,7 @@ static void draw(dashboard *d, void *state, rect area)
         draw_title(&d->theme, &area, run_is_over(r) ? "Steps that needed most memory" : "Running (%zu)",
                    l->steps.count);
         draw_steps(d, l, area);
-    } else if (dashboard_is_live(d)) {
+    } else if (run_is_live(d->run)) {
         draw_title(&d->theme, &area, "No step is running; the build's processes");
         draw_beneath(d, NO_INDEX, area);
     }

@@ -183,7 +183,7 @@ static void draw_activity(dashboard *d, overview *o, rect area)
 {
     const size_t failed = d->run->model.failed.count;
     const size_t others = o->steps.count - failed;
-    const bool is_live = dashboard_is_live(d);
+    const bool is_live = run_is_live(d->run);
     o->list.height = area.height;
     if (failed) {
         rect pane = rect_take_bottom(&area, is_live || others ? area.height / 2 : area.height);
@@ -203,11 +203,11 @@ static int32_t log_height(const dashboard *d, const overview *o, rect area)
     const run *r = d->run;
     if (r->model.steps.count == 0) {
         return area.height -
-               (dashboard_is_live(d)
+               (run_is_live(d->run)
                     ? MIN_OF(MAX_OF((int32_t)r->processes.count + 1, area.height / 4), area.height / 2)
                     : 0);
     }
-    if (o->steps.count == 0 && !dashboard_is_live(d)) {
+    if (o->steps.count == 0 && !run_is_live(d->run)) {
         return area.height;
     }
     /* With no failed step to blame, the reason is in the log. */
@@ -277,7 +277,7 @@ static void draw_verdicts(dashboard *d, rect *area)
         }
     }
     /* The row is there before the checks are, so that nothing moves under the mouse when they come. */
-    const bool has_checks = dashboard_is_live(d) || d->run->documents[DOCUMENT_TOOLCHAIN].json;
+    const bool has_checks = run_is_live(d->run) || d->run->documents[DOCUMENT_TOOLCHAIN].json;
     if (shown == 0 && most >= 2 && d->run->dir && has_checks) {
         draw_passed(d, pen_row(&d->theme, rect_take_top(area, 1), 0));
     }
@@ -298,11 +298,11 @@ static void draw(dashboard *d, void *state, rect area)
         draw_title(&d->theme, &log, "Build log");
         dashboard_prepare_pane(d, &o->tail, run_output(d->run), log);
         o->tail.follows = true;
-        o->tail.pans = dashboard_is_live(d) && d->run->model.steps.count;
+        o->tail.pans = run_is_live(d->run) && d->run->model.steps.count;
         log_pane_draw(&o->tail);
     }
     /* Once the build is over, a narrow screen is better spent on its errors. */
-    const int32_t least_width = d->run->model.failed.count && !dashboard_is_live(d) ? 120 : 76;
+    const int32_t least_width = d->run->model.failed.count && !run_is_live(d->run) ? 120 : 76;
     if (o->tree.rows.count && area.width >= least_width && area.height > 0) {
         rect left = rect_take_left(&d->theme, &area, MIN_OF(area.width * 3 / 8, 64));
         const int32_t spare = left.height - (int32_t)MIN_OF(o->tree.rows.count + 2, (size_t)left.height);

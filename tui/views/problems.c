@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { SHORTEST_REST_MS = 200, REST_PER_WORK = 10 };
+enum { SHORTEST_REST_MS = 200, REST_PER_WORK = 10, UNSEEN_REST_PER_WORK = 200, LONGEST_REST_MS = 10 * 1000 };
 enum { FILES_FOLDED = 8, LONGEST_EVIDENCE = 320, LONGEST_CONTEXT = 240, LONGEST_MESSAGE = 160, INDENT = 2 };
 
 typedef enum { ITEM_CAUSE, ITEM_WARNING, ITEM_FOLD } item_kind;
@@ -27,7 +27,8 @@ typedef struct {
     bool has_concluded; /* with all of the log read, at least once */
     bool has_news;
     uint64_t revision;
-    int64_t due_ms;
+    int64_t concluded_ms;
+    int64_t cost_ms;
     size_t warning_count;
 
     page page;
@@ -55,7 +56,16 @@ static uint64_t diagnosed_revision(const run *r)
     return revision;
 }
 
-/* Concluding may take a while, so it rests in proportion. */
+/* Concluding may take a while, so it rests in proportion: longer while only a tab's count shows the result.
+ */
+static bool is_resting(const dashboard *d, const problems_state *s)
+{
+    const bool is_wanted = d->view == VIEW_PROBLEMS || d->run->model.failed.count || !run_is_live(d->run);
+    const int64_t rest_ms =
+        is_wanted ? s->cost_ms * REST_PER_WORK : MIN_OF(s->cost_ms * UNSEEN_REST_PER_WORK, LONGEST_REST_MS);
+    return os_now_ms() < s->concluded_ms + MAX_OF(SHORTEST_REST_MS, rest_ms);
+}
+
 static bool follow(dashboard *d, void *state)
 {
     problems_state *s = state;
@@ -68,19 +78,22 @@ static bool follow(dashboard *d, void *state)
         s->is_reading = diagnoser_read(s->reader, d->run);
         s->has_news = true;
     }
-    const int64_t now = os_now_ms();
-    if (!s->has_news || (now < s->due_ms && (s->is_reading || s->has_concluded))) {
+    if (!s->has_news || (is_resting(d, s) && (s->is_reading || s->has_concluded))) {
         return s->is_reading;
     }
+    const size_t known = s->found.causes.count;
+    s->concluded_ms = os_now_ms();
     diagnoser_conclude(s->reader, d->run, &s->found);
-    s->due_ms = now + MAX_OF(SHORTEST_REST_MS, (os_now_ms() - now) * REST_PER_WORK);
+    s->cost_ms = os_now_ms() - s->concluded_ms;
     s->has_concluded |= !s->is_reading;
     s->has_news = s->is_composed = false;
     s->warning_count = 0;
     for (size_t i = 0; i < s->found.warnings.count; i++) {
         s->warning_count += (size_t)s->found.warnings.items[i].count;
     }
-    return true;
+    /* Most conclusions are the last one again, which needs no frame. */
+    return s->is_reading || s->found.causes.count != known || d->view == VIEW_PROBLEMS ||
+           !run_is_live(d->run);
 }
 
 static size_t count(const dashboard *d, const void *state, finding_level level)

@@ -1,25 +1,40 @@
 #include "core/platform/changes.h"
 
+#include "core/util/path.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
-bool os_changes_await(os_changes *changes, const char *dir, os_file input, int32_t timeout_ms)
+static void watch(os_changes *changes)
+{
+    changes->is_tried = true;
+    changes->file = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    for (size_t i = 0; i < COUNT_OF(changes->names) && changes->names[i] && changes->file != OS_NO_FILE;
+         i++) {
+        char *path = path_join(changes->dir, changes->names[i]);
+        if (inotify_add_watch(changes->file, path, IN_MODIFY) < 0) {
+            os_changes_close(changes);
+        }
+        free(path);
+    }
+}
+
+bool os_changes_await(os_changes *changes, os_file input, int32_t timeout_ms, int32_t gather_ms)
 {
     /* What was written before the watch began has to be looked for, so the first call does not wait. */
     if (!changes->is_tried) {
-        *changes = (os_changes){true, inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
-        if (changes->file != OS_NO_FILE &&
-            inotify_add_watch(changes->file, dir, IN_MODIFY | IN_MOVED_TO) < 0) {
-            os_changes_close(changes);
-        }
+        watch(changes);
     } else if (changes->file != OS_NO_FILE) {
         char events[4096];
         struct pollfd files[] = {{changes->file, POLLIN, 0}, {input, POLLIN, 0}};
         poll(files, COUNT_OF(files), MAX_OF(timeout_ms, 0));
-        while (files[0].revents && read(changes->file, events, sizeof events) > (ssize_t)sizeof events / 2) {
+        if (files[0].revents) {
+            poll(&files[1], 1, gather_ms);
+            while (read(changes->file, events, sizeof events) > (ssize_t)sizeof events / 2) {
+            }
         }
     }
     return changes->file != OS_NO_FILE;

@@ -1,0 +1,72 @@
+#include "tui/pace.h"
+
+enum { NEWS_FRAME_MS = 50, CLOCK_MS = 500 };
+enum { BUSY_FOR_MS = 400, BUSY_POLL_MS = 10, IDLE_POLL_MS = 40, FINISHED_POLL_MS = 500 };
+
+/* What is to be seen at once. While steps run, the rest of the output is their tool's count of them. */
+static uint64_t news_of(const run *r)
+{
+    const run_model *model = &r->model;
+    return !run_is_live(r)
+               ? ~r->revision
+               : model->step_bytes + model->failed.count + (model->running.count ? 0 : r->output_size);
+}
+
+pace pace_start(const run *r)
+{
+    const int64_t now = os_now_ms();
+    return (pace){r,
+                  {.dir = r->dir, .names = {RUN_FILE_JOURNAL}},
+                  .started_ms = now,
+                  .typed_ms = now,
+                  .active_ms = now};
+}
+
+void pace_end(pace *p)
+{
+    os_changes_close(&p->changes);
+}
+
+/* Steps that come and go are drawn often just after a key, and in the end only with the clock, as samples
+ * and documents always are. */
+bool pace_wants_frame(pace *p, bool working, bool was_typed)
+{
+    const int64_t now = os_now_ms();
+    const uint64_t progress = p->run->output_size + p->run->model.revision;
+    const bool has_news = working || news_of(p->run) != p->news;
+    p->typed_ms = was_typed ? now : p->typed_ms;
+    if (has_news || progress != p->progress) {
+        const int64_t rest_ms = NEWS_FRAME_MS + (has_news ? 0 : (now - p->typed_ms) / 8);
+        p->active_ms = now;
+        p->due_ms = MIN_OF(p->due_ms, p->drawn_ms + rest_ms);
+        p->news = news_of(p->run);
+        p->progress = progress;
+    }
+    if (!was_typed && now < p->due_ms) {
+        return false;
+    }
+    p->drawn_ms = now;
+    /* The last slice of work will change the screen too. */
+    p->due_ms = working ? now + NEWS_FRAME_MS : run_is_live(p->run) ? now + CLOCK_MS : INT64_MAX;
+    return true;
+}
+
+screen_input pace_await(pace *p)
+{
+    const int64_t now = os_now_ms();
+    const int32_t until_frame_ms = (int32_t)MAX_OF(MIN_OF(p->due_ms - now, FINISHED_POLL_MS), 0);
+    if (p->due_ms == p->drawn_ms + NEWS_FRAME_MS) {
+        return screen_read(until_frame_ms);
+    }
+    /* Curses may hold keys that it has read already. */
+    const screen_input typed = screen_read(0);
+    if (typed.key != INPUT_NONE) {
+        return typed;
+    }
+    const bool was_told = run_is_live(p->run) && now - p->started_ms >= OS_WATCH_AFTER_MS &&
+                          os_changes_await(&p->changes, OS_STDIN, until_frame_ms, 0);
+    return was_told ? screen_read(0)
+                    : screen_read(now - p->active_ms < BUSY_FOR_MS ? BUSY_POLL_MS
+                                  : run_is_over(p->run)            ? FINISHED_POLL_MS
+                                                                   : IDLE_POLL_MS);
+}

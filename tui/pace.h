@@ -1,0 +1,28 @@
+/* When the dashboard draws and when it sleeps. Frames are most of what watching costs a build. */
+#ifndef TUI_PACE_H
+#define TUI_PACE_H
+
+#include "core/platform/changes.h"
+#include "core/run/run.h"
+#include "tui/screen.h"
+
+typedef struct {
+    const run *run;
+    os_changes changes;
+    uint64_t news;
+    uint64_t progress;
+    int64_t started_ms;
+    int64_t typed_ms;
+    int64_t active_ms;
+    int64_t drawn_ms;
+    int64_t due_ms;
+} pace;
+
+pace pace_start(const run *r);
+void pace_end(pace *p);
+/* Asked after each look at the run. `working` says that a view has more to do at once. */
+bool pace_wants_frame(pace *p, bool working, bool was_typed);
+/* Sleeps until a key comes, the run may have changed, or a frame is due. */
+screen_input pace_await(pace *p);
+
+#endif
