@@ -16,6 +16,7 @@ from windows import WindowsProject, Wine  # noqa: E402
 def pytest_configure(config):
     config.addinivalue_line("markers", "windows: the project runs buildsitter.exe under Wine")
     config.addinivalue_line("markers", "intel: needs the Intel compiler, which `scripts/test --intel` fetches")
+    config.addinivalue_line("markers", "kernel: boots Linux in QEMU, which `scripts/test --kernel` fetches")
     config.addinivalue_line("markers", "package: builds a program of its own, so it is not run again with sanitizers")
     # Under nohup or in the background these come ignored, and every program under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
