@@ -29,26 +29,16 @@ struct diagnoser {
     buf room;
 };
 
-diagnoser *diagnoser_new(bool with_warnings, buf *error)
+static void begin_reading(diagnoser *reader, bool with_warnings)
 {
-    diagnoser *reader = mem_alloc(1, sizeof *reader);
-    char *config = os_config_dir();
-    char *user_dir = config ? path_join(config, "rules") : NULL;
-    rules_load(&reader->rules, user_dir, error);
     reader->output.scanner =
         (scanner){.rules = &reader->rules, .warnings = with_warnings ? &reader->warnings : NULL};
     reader->output.step = NO_INDEX;
     scanner_start(&reader->output.scanner);
-    free(user_dir);
-    free(config);
-    return reader;
 }
 
-void diagnoser_free(diagnoser *reader)
+static void end_reading(diagnoser *reader)
 {
-    if (!reader) {
-        return;
-    }
     scanner_free(&reader->output.scanner);
     buf_free(&reader->output.rest);
     for (size_t i = 0; i < reader->step_count; i++) {
@@ -56,6 +46,35 @@ void diagnoser_free(diagnoser *reader)
         buf_free(&reader->steps[i].rest);
     }
     warnings_free(&reader->warnings);
+}
+
+diagnoser *diagnoser_new(bool with_warnings, buf *error)
+{
+    diagnoser *reader = mem_alloc(1, sizeof *reader);
+    char *config = os_config_dir();
+    char *user_dir = config ? path_join(config, "rules") : NULL;
+    rules_load(&reader->rules, user_dir, error);
+    begin_reading(reader, with_warnings);
+    free(user_dir);
+    free(config);
+    return reader;
+}
+
+void diagnoser_restart(diagnoser *reader)
+{
+    const bool with_warnings = reader->output.scanner.warnings != NULL;
+    end_reading(reader);
+    *reader = (diagnoser){.rules = reader->rules, .room = reader->room};
+    rules_forget_sightings(&reader->rules);
+    begin_reading(reader, with_warnings);
+}
+
+void diagnoser_free(diagnoser *reader)
+{
+    if (!reader) {
+        return;
+    }
+    end_reading(reader);
     rules_free(&reader->rules);
     buf_free(&reader->room);
     free(reader);

@@ -55,6 +55,8 @@ typedef struct diagnoser diagnoser;
 /* Never NULL. A fault in one of the user's rule files is appended to `error`, and that file is left out. */
 diagnoser *diagnoser_new(bool with_warnings, buf *error);
 void diagnoser_free(diagnoser *reader);
+/* Readies it for another run, without loading the rules again. */
+void diagnoser_restart(diagnoser *reader);
 /* Reads for a few milliseconds at most. True while there is more. */
 bool diagnoser_read(diagnoser *reader, const run *r);
 /* Replaces `found` with what the run says so far. */

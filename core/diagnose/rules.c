@@ -279,6 +279,14 @@ bool rule_verify(rule_set *rules, rule *r, buf *error)
     return holds;
 }
 
+void rules_forget_sightings(rule_set *rules)
+{
+    for (size_t i = 0; i < rules->list.count; i++) {
+        rules->list.items[i]->sightings = 0;
+        rules->list.items[i]->is_plentiful = false;
+    }
+}
+
 void rules_drop(rule_set *rules, size_t kept)
 {
     for (; rules->list.count > kept; rules->list.count--) {

@@ -105,6 +105,8 @@ void rules_free(rule_set *rules);
 /* Adds one file's rules, all or none. They apply after rules_index. */
 bool rules_parse(rule_set *rules, const char *name, slice content, bool is_users, buf *error);
 void rules_index(rule_set *rules);
+/* Forgets how often a log has matched each rule. */
+void rules_forget_sightings(rule_set *rules);
 /* Removes all rules but the first `kept`. */
 void rules_drop(rule_set *rules, size_t kept);
 /* Adds the keywords of the lines that the rules need to be shown. */

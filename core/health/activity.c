@@ -71,7 +71,7 @@ verdict activity_judge(const activity *seen, buf *reason)
         return say(VERDICT_WAITING, reason, seen->on_disk, "waits for the disk");
     }
     return seen->delegate ? say(VERDICT_WAITING, reason, seen->delegate, "waits for its server")
-                          : say(VERDICT_WAITING, reason, seen->innermost, "sleeps, or waits for something");
+                          : say(VERDICT_WAITING, reason, seen->innermost, "is idle");
 }
 
 const char *verdict_name(verdict v)

@@ -44,12 +44,10 @@ static size_list peaks_at(const run *r, int64_t end_ms)
         const uint32_t index = end_ms == UNKNOWN ? model->running.items[i] : (uint32_t)i;
         const run_step *step = &model->steps.items[index];
         const int64_t slack = step->state == STEP_SUCCEEDED ? 0 : SAME_TIME_MS;
-        bool counts = end_ms == UNKNOWN || (step->start_ms < end_ms &&
-                                            (step->state == STEP_RUNNING || step->end_ms + slack >= end_ms));
-        for (size_t job = 0; counts && job < model->jobs.count; job++) {
-            counts = model->jobs.items[job].parent != index;
-        }
-        if (counts) {
+        const bool counts =
+            end_ms == UNKNOWN ||
+            (step->start_ms < end_ms && (step->state == STEP_RUNNING || step->end_ms + slack >= end_ms));
+        if (counts && !model_runs_a_job(model, index)) {
             VEC_PUSH(&peaks, step->state == STEP_FAILED ? UNKNOWN : MAX_OF(step->peak_rss_bytes, 0));
             largest = MAX_OF(largest, step->peak_rss_bytes);
         }

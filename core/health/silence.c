@@ -159,13 +159,16 @@ bool silence_follow(silence *all, const run *r, bool memory_is_short)
     return changed;
 }
 
-static void warn(const silent_step *s, const run *r, findings *found)
+static void warn(const silent_step *s, size_t others, const run *r, findings *found)
 {
     buf summary = {0};
     buf evidence = {0};
     size_t first = 0;
     buf_printf(&summary, "%s has stalled: %s",
                s->step == NO_INDEX ? "the build" : r->model.steps.items[s->step].name, buf_text(&s->reason));
+    if (others) {
+        buf_printf(&summary, "; so %s %zu more", others == 1 ? "has" : "have", others);
+    }
     for (const size_t end = health_find_processes(r, s->step, &first); first < end; first++) {
         const run_process *process = &r->processes.items[first];
         buf_printf(&evidence, "%" PRId64 " %s\n", process->pid, process->name);
@@ -183,6 +186,7 @@ void silence_describe(const silence *all, const run *r, cJSON *document, finding
 {
     cJSON *list = cJSON_AddArrayToObject(document, "silent");
     const silent_step *stalled = NULL;
+    size_t count = 0;
     for (size_t i = 0; i < all->steps.count; i++) {
         const silent_step *s = &all->steps.items[i];
         if (s->verdict != VERDICT_NONE) {
@@ -196,9 +200,10 @@ void silence_describe(const silence *all, const run *r, cJSON *document, finding
         }
         /* Of a nested build, the later step is the one that the others wait for. */
         stalled = deserves_warning(all, s) ? s : stalled;
+        count += deserves_warning(all, s) && !model_runs_a_job(&r->model, s->step);
     }
     if (stalled) {
-        warn(stalled, r, found);
+        warn(stalled, count ? count - 1 : 0, r, found);
     }
 }
 

@@ -144,6 +144,16 @@ static void apply_to_job(run_model *model, run_job *job, const event *e)
     }
 }
 
+bool model_runs_a_job(const run_model *model, uint32_t step)
+{
+    for (size_t i = 0; i < model->jobs.count && step != NO_INDEX; i++) {
+        if (model->jobs.items[i].parent == step) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint64_t step_output_size(const run_step *step)
 {
     return step->output.count ? step->output.items[step->output.count - 1].end : 0;

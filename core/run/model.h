@@ -141,6 +141,8 @@ run_progress model_progress(const run_model *model, bool nested);
 bool model_is_approximate(const run_model *model);
 /* Whether the job's edges are a ninja's graph. Those of other tools only stand for their steps. */
 bool model_job_has_manifest(const run_job *job);
+/* Whether the step has started a build tool of its own. */
+bool model_runs_a_job(const run_model *model, uint32_t step);
 uint64_t step_output_size(const run_step *step);
 
 const char *step_state_name(step_state state);

@@ -61,6 +61,12 @@ def test_a_silent_step_is_working_then_waiting_then_stalled(project, terminal, s
     assert not checks(project) and project.status()["silent"] == []
 
 
+def test_a_stall_of_several_steps_counts_them(project):
+    write_steps(project, a="block", b="block", c="block")
+    project.detach("--", "ninja", "-j3", env={"BUILDSITTER_STALL_SECONDS": "1"})
+    until(lambda: checks(project).get("stalled", {}).get("summary", "").endswith("; so have 2 more"), lambda: checks(project))
+
+
 def test_waiting_is_no_stall_and_a_stopped_process_is(project):
     project.write("build.ninja", manifest(("nap", "sleep 3600"), ("frozen", "kill -STOP $$"), ("nest", "ninja -f inner.ninja")))
     project.write("inner.ninja", "builddir = inner\n" + manifest(("spin", "nice sh -c 'until [ -e go ]; do :; done'")))

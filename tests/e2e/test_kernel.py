@@ -52,6 +52,7 @@ def statuses(tmp_path, steps, script, megabytes):
         for library in re.findall(r"\s(/\S+) \(", subprocess.run(["ldd", program], capture_output=True, text=True).stdout):
             (root / library[1:]).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(library, root / library[1:])
+    shutil.copy("/lib/x86_64-linux-gnu/libdl.so.2", root / "lib/x86_64-linux-gnu")  # for the tap
     (root / "build.ninja").write_text(manifest(*steps.items()))
     (root / "init").write_text(BOOT.replace("SCRIPT", script))
     (root / "init").chmod(0o755)

@@ -5,11 +5,17 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    /* Loading the rules takes far longer than reading an input. */
+    static diagnoser *reader;
     buf error = {0};
+    reader = reader ? reader : diagnoser_new(true, &error);
     run *r = log_file_read(os_open(fuzz_file("log", data, size), OS_READ, NULL), false, "log", &error);
     diagnosis found = {0};
     if (r) {
-        diagnose_all(r, true, &found, &error);
+        while (diagnoser_read(reader, r)) {
+        }
+        diagnoser_conclude(reader, r, &found);
+        diagnoser_restart(reader);
     }
     for (size_t i = 0; i < found.causes.count; i++) {
         const cause *c = &found.causes.items[i];
