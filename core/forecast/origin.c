@@ -2,6 +2,7 @@
 
 #include "core/forecast/cmd.h"
 #include "core/platform/platform.h"
+#include "core/util/cmake_cache.h"
 #include "core/util/path.h"
 
 origin_os origin_of_path(slice path)
@@ -63,9 +64,10 @@ origin origin_read(const char *build_dir)
     origin found = {0};
     buf cache = {0};
     if (read_in(build_dir, "CMakeCache.txt", &cache)) {
-        buf_add(&found.dir, find_value(&cache, "CMAKE_CACHEFILE_DIR:INTERNAL="));
-        found.os = origin_of_path(found.dir.size ? buf_slice(&found.dir)
-                                                 : find_value(&cache, "CMAKE_HOME_DIRECTORY:INTERNAL="));
+        buf_add(&found.dir, cmake_cache_value(buf_slice(&cache), "CMAKE_CACHEFILE_DIR"));
+        found.os =
+            origin_of_path(found.dir.size ? buf_slice(&found.dir)
+                                          : cmake_cache_value(buf_slice(&cache), "CMAKE_HOME_DIRECTORY"));
     }
     if (found.os != ORIGIN_POSIX) {
         read_system(build_dir, &found);

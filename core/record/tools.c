@@ -2,6 +2,7 @@
 #include "core/record/internal.h"
 
 #include "core/tap/drivers.h"
+#include "core/util/cmake_cache.h"
 #include "core/util/path.h"
 
 #include <cJSON.h>
@@ -61,12 +62,7 @@ static void find_source_dir(const char *build_dir, buf *source)
 {
     buf content = {0};
     if (os_read_file_in(build_dir, "CMakeCache.txt", FILE_LIMIT, &content)) {
-        for (slice rest = buf_slice(&content); rest.size && source->size == 0;) {
-            slice line = slice_split(&rest, '\n');
-            if (slice_take(&line, "CMAKE_HOME_DIRECTORY:INTERNAL=")) {
-                buf_add(source, slice_trim(line));
-            }
-        }
+        buf_add(source, cmake_cache_value(buf_slice(&content), "CMAKE_HOME_DIRECTORY"));
     } else if (os_read_file_in(build_dir, "meson-info/meson-info.json", FILE_LIMIT, &content)) {
         cJSON *info = cJSON_ParseWithLength(buf_text(&content), content.size);
         buf_puts(source, cJSON_GetStringValue(

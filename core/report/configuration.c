@@ -3,6 +3,7 @@
 #include "core/report/writer.h"
 
 #include "core/report/redact.h"
+#include "core/util/cmake_cache.h"
 #include "core/util/map.h"
 #include "core/util/path.h"
 
@@ -27,31 +28,6 @@ static void add_word(cJSON *words, const char *prefix, slice name, const char *j
 static void add_plain(cJSON *words, slice word)
 {
     add_word(words, "", word, "", slice_of(NULL));
-}
-
-typedef struct {
-    slice name;
-    slice type;
-    slice value;
-    slice help; /* its last line */
-} cache_entry;
-
-static bool next_entry(slice *rest, cache_entry *entry)
-{
-    entry->help = slice_of(NULL);
-    while (rest->size) {
-        slice line = slice_split(rest, '\n');
-        line.size -= slice_ends(line, "\r");
-        if (slice_starts(line, "//")) {
-            entry->help = line;
-        } else if (!slice_starts(line, "#") && slice_has(line, "=")) {
-            entry->type = slice_split(&line, '=');
-            entry->name = slice_split(&entry->type, ':');
-            entry->value = line;
-            return true;
-        }
-    }
-    return false;
 }
 
 /* The cache does not say which values were given and which are defaults. These are the ones that people give.
@@ -92,7 +68,7 @@ static void add_cmake(cJSON *words, const char *dir, slice cache)
     map advanced = {0};
     slice values[COUNT_OF(options)] = {{0}};
     cache_entry entry;
-    for (slice rest = cache; next_entry(&rest, &entry);) {
+    for (slice rest = cache; cmake_cache_next(&rest, &entry);) {
         if (slice_ends(entry.name, suffix.data)) {
             map_put(&advanced, slice_hash(slice_head(entry.name, entry.name.size - suffix.size)), 0);
         }
@@ -111,7 +87,7 @@ static void add_cmake(cJSON *words, const char *dir, slice cache)
             add_plain(words, slice_of(dir));
         }
     }
-    for (slice rest = cache; next_entry(&rest, &entry);) {
+    for (slice rest = cache; cmake_cache_next(&rest, &entry);) {
         if (is_choice(&entry, &advanced)) {
             add_word(words, "-D", entry.name, "=", entry.value);
         }

@@ -2,17 +2,15 @@
 #include "core/toolchain/gather.h"
 
 #include "core/platform/platform.h"
+#include "core/util/cmake_cache.h"
 #include "core/util/path.h"
 
 static const char *const languages[LANGUAGE_COUNT] = {"C", "CXX"};
 
 static void read_entries(cache_facts *cache, slice text)
 {
-    while (text.size) {
-        slice value = slice_trim(slice_split(&text, '\n'));
-        slice typed = slice_split(&value, '=');
-        const slice name = slice_split(&typed, ':');
-        if (value.size && !slice_ends(value, "-NOTFOUND") &&
+    for (cache_entry one; cmake_cache_next(&text, &one);) {
+        if (one.value.size && !slice_ends(one.value, "-NOTFOUND") &&
             words_include(
                 "CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_C_COMPILER_ARG1 CMAKE_CXX_COMPILER_ARG1 "
                 "CMAKE_C_FLAGS CMAKE_CXX_FLAGS CMAKE_LINKER CMAKE_MAKE_PROGRAM CMAKE_GENERATOR "
@@ -20,8 +18,8 @@ static void read_entries(cache_facts *cache, slice text)
                 "CMAKE_CACHEFILE_DIR CMAKE_TOOLCHAIN_FILE CMAKE_SYSTEM_NAME VCPKG_TARGET_TRIPLET "
                 "CMAKE_SYSTEM_PROCESSOR CMAKE_C_COMPILER_TARGET CMAKE_CXX_COMPILER_TARGET "
                 "CMAKE_CACHE_MAJOR_VERSION CMAKE_CACHE_MINOR_VERSION CMAKE_CACHE_PATCH_VERSION USE_XPU",
-                name)) {
-            variables_set(&cache->entries, name, value);
+                one.name)) {
+            variables_set(&cache->entries, one.name, one.value);
         }
     }
 }

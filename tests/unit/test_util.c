@@ -1,4 +1,5 @@
 #include "core/util/chars.h"
+#include "core/util/cmake_cache.h"
 #include "core/util/machine.h"
 #include "core/util/mem.h"
 #include "core/util/path.h"
@@ -88,6 +89,17 @@ static void words_and_endings_match_in_any_case(void **state)
     assert_false(slice_ends_folded(slice_of("dll"), slice_of(".dll")));
 }
 
+static void a_cache_entry_is_found_by_its_whole_name(void **state)
+{
+    (void)state;
+    const slice cache =
+        slice_of("# A=comment\r\n//A=help\r\nAB:BOOL=ON\r\nA:STRING=-Dx=1\r\nB:STRING='-g '\r\nC=bare");
+    assert_true(slice_is(cmake_cache_value(cache, "A"), "-Dx=1"));
+    assert_true(slice_is(cmake_cache_value(cache, "B"), "-g "));
+    assert_true(slice_is(cmake_cache_value(cache, "C"), "bare"));
+    assert_int_equal(cmake_cache_value(cache, "D").size, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +109,7 @@ int main(void)
         cmocka_unit_test(a_cut_leaves_characters_whole),
         cmocka_unit_test(a_folder_keeps_its_last_slash),
         cmocka_unit_test(words_and_endings_match_in_any_case),
+        cmocka_unit_test(a_cache_entry_is_found_by_its_whole_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
