@@ -48,7 +48,10 @@ static int32_t percent_of(const run *r)
 static void add_title(const run *r, int32_t percent, const char *trouble, buf *title)
 {
     if (r->state != RUN_RUNNING) {
-        buf_printf(title, "%s: ", r->state == RUN_FAILED ? "FAILED" : run_state_name(r->state));
+        buf_printf(title, "%s: ",
+                   r->state == RUN_FAILED ? "FAILED"
+                   : run_bad_wheel(r)     ? "BAD WHEEL"
+                                          : run_state_name(r->state));
     } else if (r->model.failed.count) {
         buf_printf(title, "%zu FAILED: ", r->model.failed.count);
     } else if (trouble) {
@@ -74,7 +77,7 @@ static void show_state(alerts *told, const run *r, os_file terminal)
         buf_add(&told->title, buf_slice(&title));
     }
     buf_free(&title);
-    const bool has_failed = r->state == RUN_FAILED || (is_live && r->model.failed.count);
+    const bool has_failed = r->state == RUN_FAILED || run_bad_wheel(r) || (is_live && r->model.failed.count);
     const os_progress progress = !told->follows              ? OS_NO_PROGRESS
                                  : has_failed                ? OS_PROGRESS_FAILED
                                  : r->state == RUN_SUCCEEDED ? OS_PROGRESS

@@ -67,11 +67,13 @@ static void draw_identity(const dashboard *d, pen p, bool with_phases)
             buf_printf(&text, pen_room(&p) >= 72 || run_exit_code(r) < 256 ? " (%s)" : "",
                        format_exit(run_exit_code(r)).text);
         }
-        buf_printf(&text, " %s ", format_duration(run_elapsed_ms(r)).text);
+        buf_printf(&text, "%s %s ", run_bad_wheel(r) ? ", bad wheel" : "",
+                   format_duration(run_elapsed_ms(r)).text);
+        const step_state look = run_bad_wheel(r) ? STEP_FAILED : look_of(r->state);
         pen state = pen_split_right(&p, (int32_t)text.size + 3);
         pen_spaces(&state, 1);
-        pen_state(&state, look_of(r->state));
-        pen_text(&state, role_of_state(look_of(r->state)), buf_slice(&text));
+        pen_state(&state, look);
+        pen_text(&state, role_of_state(look), buf_slice(&text));
     }
     pen_text(&p, ROLE_BRAND, slice_of(pen_room(&p) >= 40 ? " buildsitter  " : " "));
     const slice project = r->dir ? path_base(slice_of(run_source_dir(r))) : slice_of("log");

@@ -19,6 +19,7 @@ typedef struct {
     const char *command;
     const char *revision; /* NULL until it has been selected */
     run_state state;
+    bool has_bad_wheel;
     int64_t started_ms;
     int64_t elapsed_ms;
 } entry;
@@ -42,6 +43,7 @@ static void load(picker *p, const char *selected_dir)
     for (size_t i = 0; i < dirs.count; i++) {
         run *r = run_open(dirs.items[i], NULL);
         if (r) {
+            run_refresh_audit(r);
             buf_clear(&command);
             meta_add_command(&r->meta, &command);
             const entry found = {arena_copy(&p->memory, slice_of(r->dir)),
@@ -49,6 +51,7 @@ static void load(picker *p, const char *selected_dir)
                                  arena_copy(&p->memory, buf_slice(&command)),
                                  NULL,
                                  r->state,
+                                 run_bad_wheel(r) != NULL,
                                  r->meta.started_wall_ms,
                                  r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r)};
             p->list.selected = strcmp(r->dir, selected) == 0 ? p->entries.count : p->list.selected;
@@ -85,10 +88,11 @@ static void draw_entry(pen row, const entry *e, bool selected)
     }
     const short_text time = format_duration(e->elapsed_ms);
     pen_marker(&row, selected);
-    pen_state(&row, looks[e->state]);
-    draw_columns(&row, role_of_state(looks[e->state]), ROLE_TEXT,
-                 (const char *const[]){run_state_name(e->state), started, time.text,
-                                       path_base(slice_of(e->cwd)).data, e->command});
+    const step_state look = e->has_bad_wheel ? STEP_FAILED : looks[e->state];
+    pen_state(&row, look);
+    draw_columns(&row, role_of_state(look), ROLE_TEXT,
+                 (const char *const[]){e->has_bad_wheel ? "bad wheel" : run_state_name(e->state), started,
+                                       time.text, path_base(slice_of(e->cwd)).data, e->command});
 }
 
 static void draw_details(picker *p, entry *e, rect area)

@@ -5,8 +5,6 @@
 
 enum { MOST_LISTED = 10 };
 
-#define CHECK_ID "wheel-tag"
-
 typedef enum { SYSTEM_OTHER, SYSTEM_ANY, SYSTEM_WINDOWS, SYSTEM_LINUX } tag_system;
 
 typedef struct {
@@ -229,7 +227,7 @@ bool audit_wheel(const char *given, const variables *env, shell_kind shell, find
         a.tag = read_tag(slice_split(&platforms, '.'));
         buf_puts(&a.evidence, path);
         const finding_level level = describe(&a);
-        findings_add(found, (finding){CHECK_ID, level, buf_text(&a.summary), buf_text(&a.evidence),
+        findings_add(found, (finding){AUDIT_CHECK_ID, level, buf_text(&a.summary), buf_text(&a.evidence),
                                       .fix = buf_text(&a.fix)});
     }
     wheel_free(&a.wheel);

@@ -6,6 +6,8 @@
 #include "core/util/shell.h"
 #include "core/util/variables.h"
 
+#define AUDIT_CHECK_ID "wheel-tag"
+
 /* `given` is a wheel, or the .dist-info folder of an installed one. `env` is where it was built, or NULL.
  * False if the file is no readable wheel. */
 bool audit_wheel(const char *given, const variables *env, shell_kind shell, findings *found, buf *error);

@@ -1,6 +1,7 @@
 /* The inspector's side of a run's folder: its state, and its documents. */
 #include "core/run/run.h"
 
+#include "core/audit/audit.h"
 #include "core/report/redact.h"
 #include "core/util/path.h"
 
@@ -53,6 +54,22 @@ static bool reread(run *r, document_id id)
     return json != NULL;
 }
 
+static void collect_findings(run *r)
+{
+    r->revision++;
+    findings_free(&r->findings);
+    for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
+        findings_add_json(&r->findings, r->documents[id].json);
+    }
+}
+
+void run_refresh_audit(run *r)
+{
+    if (r->dir && reread(r, DOCUMENT_AUDIT)) {
+        collect_findings(r);
+    }
+}
+
 void run_refresh_documents(run *r)
 {
     if (!r->dir || r->inspection == INSPECTION_DONE) {
@@ -66,11 +83,7 @@ void run_refresh_documents(run *r)
         changed |= reread(r, id);
     }
     if (changed) {
-        r->revision++;
-        findings_free(&r->findings);
-        for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
-            findings_add_json(&r->findings, r->documents[id].json);
-        }
+        collect_findings(r);
     }
     r->documents_due_ms = os_now_ms() + REFRESH_MS;
 }
@@ -119,4 +132,15 @@ const finding *run_strict_error(const run *r)
     return r->meta.strict && (r->state == RUN_SUCCEEDED || r->state == RUN_CANCELLED)
                ? findings_certain_error(&r->findings)
                : NULL;
+}
+
+const finding *run_bad_wheel(const run *r)
+{
+    for (size_t i = 0; r->state == RUN_SUCCEEDED && i < r->findings.list.count; i++) {
+        const finding *one = &r->findings.list.items[i];
+        if (one->level == LEVEL_ERROR && slice_is(slice_of(one->id), AUDIT_CHECK_ID)) {
+            return one;
+        }
+    }
+    return NULL;
 }

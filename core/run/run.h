@@ -102,6 +102,10 @@ void run_await_inspection(run *r);
 void run_publish(run *r, document_id id, cJSON *json);
 /* The finding for which --strict stopped or failed the build, or NULL. */
 const finding *run_strict_error(const run *r);
+/* For a list of runs, which needs no other document. */
+void run_refresh_audit(run *r);
+/* The error that the audit found in what a successful build made, or NULL. */
+const finding *run_bad_wheel(const run *r);
 
 /* Opens a file of the run's folder. */
 os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf *error);

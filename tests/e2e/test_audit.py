@@ -164,3 +164,16 @@ def test_notify_does_not_call_a_build_with_a_wrong_wheel_a_plain_success(project
     project.call("--notify", 'echo "$BUILDSITTER_SUMMARY" >draft; mv draft told', "--", "sh", "-c", f"mkdir dist; cp spare/{wheel.name} dist")
     until((project.dir / "told").exists)
     assert "build succeeded after " in project.read("told") and "win32" in project.read("told").partition(", but ")[2]
+
+
+def test_a_run_with_a_wrong_wheel_is_marked_wherever_runs_show(project, modules, terminal):
+    wheel = write_wheel(project, modules, "win32", {"m.pyd": "pe64"}, "spare")
+    project.watch("sh", "-c", f"mkdir dist; cp spare/{wheel.name} dist")
+    window = terminal("open")
+    window.shows("succeeded, bad wheel")
+    until(lambda: window.property("pane_title").startswith("BAD WHEEL: "))
+    project.watch("true")
+    assert [(run["state"], run["bad_wheel"]) for run in project.json("runs")] == [("succeeded", False), ("succeeded", True)]
+    assert [line.endswith(b"BAD WHEEL") for line in project.call("runs").stdout.splitlines()] == [False, True]
+    window.press("p")
+    window.shows("bad wheel", "succeeded ", without=["succeeded, bad"])

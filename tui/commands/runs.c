@@ -10,9 +10,9 @@ static void add_run_line(const run *r, buf *out)
 {
     buf command = {0};
     meta_add_command(&r->meta, &command);
-    add_line(out, "%-22s  %-9s  %7s  %s  (in %s)", r->meta.id, run_state_name(r->state),
+    add_line(out, "%-22s  %-9s  %7s  %s  (in %s)%s", r->meta.id, run_state_name(r->state),
              format_duration(r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r)).text, buf_text(&command),
-             r->meta.cwd);
+             r->meta.cwd, run_bad_wheel(r) ? "  BAD WHEEL" : "");
     buf_free(&command);
 }
 
@@ -77,7 +77,10 @@ int32_t command_runs(const arguments *given)
         run *r = run_open(dirs.items[i], &error);
         if (!r) {
             fail_with(&error, 0);
-        } else if (list) {
+            continue;
+        }
+        run_refresh_audit(r);
+        if (list) {
             cJSON_AddItemToArray(list, status_outline(r));
         } else {
             add_run_line(r, &out);

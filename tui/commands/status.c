@@ -52,6 +52,7 @@ cJSON *status_outline(const run *r)
     json_add_text(object, "id", r->meta.id);
     json_add_text(object, "state", run_state_name(r->state));
     json_add_count(object, "exit_code", run_exit_code(r));
+    cJSON_AddBoolToObject(object, "bad_wheel", run_bad_wheel(r) != NULL);
     cJSON *command = cJSON_AddArrayToObject(object, "command");
     for (const char *const *word = r->meta.argv; *word; word++) {
         json_add_text(command, NULL, *word);
