@@ -55,10 +55,9 @@ static int by_frequency(const void *a, const void *b)
         return first->flag_count > second->flag_count ? -1 : 1;
     }
     const int by_flag = strcmp(first->group.flag, second->group.flag);
-    return by_flag ? by_flag
-           : first->group.count != second->group.count
-               ? (first->group.count > second->group.count ? -1 : 1)
-               : (first->group.offset < second->group.offset ? -1 : 1);
+    return by_flag                                     ? by_flag
+           : first->group.count != second->group.count ? (first->group.count > second->group.count ? -1 : 1)
+                                                       : strcmp(first->group.file, second->group.file);
 }
 
 static bool is_same_place(const warning_group *a, const warning_group *b)

@@ -246,6 +246,11 @@ def test_repeats_are_counted_and_warnings_grouped(project):
     assert "3 times" in text and re.search(r"4  -Wb: y\n +3  b\.c\n +1  a\.c\n", text)
 
 
+def test_files_with_as_many_warnings_are_listed_by_name(project):
+    project.write("log", "".join(f"{name}.c:1:1: warning: x [-Wa]\n" for name in "cab"))
+    assert [group["file"] for group in project.json("explain", "log", "--warnings")["warnings"]] == ["a.c", "b.c", "c.c"]
+
+
 def test_the_first_of_very_many_errors_is_kept(project):
     log = "".join(f"a.c:{n}:1: error: odd {n}\n" for n in range(1, 20000)) + "x" * 700_000 + "\nmake: *** [a] Error 1\n"
     assert causes(project, log)[0]["line"] == 1

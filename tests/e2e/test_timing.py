@@ -198,6 +198,7 @@ def test_diff_tells_what_changed(project):
     sizes = [abs((step["after_ms"] or 0) - (step["before_ms"] or 0)) for step in found["steps"]]
     assert sizes == sorted(sizes, reverse=True)
     text = project.call("diff", before, after).stdout.decode()
+    assert "-0.0s" not in text and "+0.0s" not in text
     for part in "USE_XPU: 0 -> 1", "GONE: x -> (not set)", "  CPATH:\n    + /new\n", "b.o (after: failed)", "steps only after: 1", "command: the same":
         assert part in text
     assert "hunter" not in text and "\x1b" not in text

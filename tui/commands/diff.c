@@ -196,7 +196,9 @@ static void add_row(buf *out, const comparison *c, const step_pair *pair)
             buf_printf(&notes, " (%s: %s)", side_names[side], step_state_name(step->state));
         }
     }
-    buf_printf(&delta, "%c%s", pair->change_ms < 0 ? '-' : '+', format_duration(llabs(pair->change_ms)).text);
+    const int64_t size_ms = llabs(pair->change_ms);
+    buf_puts(&delta, size_ms < SMALLEST_CHANGE_MS ? "" : pair->change_ms < 0 ? "-" : "+");
+    buf_puts(&delta, format_duration(size_ms).text);
     add_line(out, "  %8s %8s %9s  %s%s", format_duration(time_in(c, pair, 0)).text,
              format_duration(time_in(c, pair, 1)).text, buf_text(&delta), pair->name, buf_text(&notes));
     buf_free(&notes);

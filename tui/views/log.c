@@ -119,6 +119,7 @@ static void draw(dashboard *d, void *state, rect area)
     }
     const rect heading = rect_take_top(&area, 1);
     pane->area = area;
+    pane->can_unfold = true;
     if (s->reveals) {
         log_pane_reveal(pane, s->revealed);
         s->reveals = false;

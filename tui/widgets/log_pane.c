@@ -54,7 +54,8 @@ static void fold(log_pane *pane, laid_line *laid, spot *at)
         laid->shown_end = laid->line.text_offset + dropped->offset;
     }
     const uint64_t end = laid->line.text_offset + laid->line.text.size + laid->line.folded_bytes;
-    snprintf(note, sizeof note, " [+%s, x unfolds]", format_bytes((int64_t)(end - laid->shown_end)).text);
+    snprintf(note, sizeof note, " [+%s%s]", format_bytes((int64_t)(end - laid->shown_end)).text,
+             pane->can_unfold ? ", x unfolds" : "");
     add_note(pane, at, note);
 }
 

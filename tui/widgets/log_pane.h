@@ -20,7 +20,7 @@ typedef struct {
     uint8_t width;
 } log_cell;
 
-/* Starts zeroed. Its owner sets the fields down to `area` before each use. */
+/* Starts zeroed. Its owner sets the fields down to `can_unfold` before each use. */
 typedef struct {
     log_lines lines;
     const theme *theme;
@@ -30,6 +30,7 @@ typedef struct {
     const run_gap *gaps;
     size_t gap_count;
     rect area;
+    bool can_unfold; /* by a key of its view */
 
     log_position top;
     bool follows;
