@@ -65,6 +65,7 @@ enum {
     X(OPEN_PROBLEM, IN_PROBLEMS, "Enter", "open the log at the problem's line", "log") \
     X(EDIT, IN_PROBLEMS, "o", "open the problem's file in your editor", "edit") \
     X(COPY_COMMAND, IN_PROBLEMS, "y", "copy the failing command, with its folder", "copy command") \
+    X(COPY_ADVICE, IN_PROBLEMS, "c", "copy the commands of the advice, or else its text", "copy fix") \
     X(COPY_FIX, IN_TOOLCHAIN, "y", "copy the selected finding's fix", "copy fix") \
     X(SAVE_REPORT, IN_REPORT, "s", "save the report to a file", "save") \
     X(COPY_REPORT, IN_REPORT, "y", "copy the report", "copy") \

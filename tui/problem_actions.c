@@ -127,3 +127,14 @@ void problem_copy_command(dashboard *d, const cause *c)
     buf_free(&text);
     buf_free(&command);
 }
+
+void problem_copy_advice(dashboard *d, const cause *c)
+{
+    if (c->commands) {
+        desktop_copy(d, slice_of(c->commands), "the fix");
+    } else if (if_any(c->advice)) {
+        desktop_copy(d, slice_of(c->advice), "the advice");
+    } else {
+        dashboard_say(d, "There is no fix to copy here.");
+    }
+}

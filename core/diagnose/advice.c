@@ -84,6 +84,52 @@ static bool expand_line(const scene *s, const cause *c, slice line, buf *out)
     return is_whole;
 }
 
+/* With no ids, every error. */
+static bool is_related(const finding *one, const text_list *ids)
+{
+    bool is_named = !ids && one->level == LEVEL_ERROR && !one->provisional;
+    for (size_t id = 0; ids && id < ids->count; id++) {
+        is_named = is_named || slice_starts(slice_of(one->id), ids->items[id]);
+    }
+    return is_named && one->level >= LEVEL_WARNING;
+}
+
+/* A check's fix for a variable that the rule sets too. It knows this machine, where the rule has examples. */
+static const char *better_settings(const scene *s)
+{
+    const findings *all = &s->run->findings;
+    for (slice rest = slice_of(s->reading->advice); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        const size_t at = slice_find(line, slice_of("  set "));
+        line = at == SLICE_NOT_FOUND ? slice_of(NULL) : slice_from(line, at + strlen("  set "));
+        const slice name = slice_split(&line, '=');
+        for (size_t i = 0; name.size && i < all->list.count; i++) {
+            const finding *one = &all->list.items[i];
+            if (is_related(one, &s->match.rule->checks) &&
+                slice_find(slice_of(one->fix), name) != SLICE_NOT_FOUND) {
+                return one->fix;
+            }
+        }
+    }
+    return NULL;
+}
+
+const char *advice_commands(arena *memory, slice advice)
+{
+    buf commands = {0};
+    while (advice.size) {
+        slice line = slice_split(&advice, '\n');
+        if (slice_take(&line, "  ")) {
+            buf_printf(&commands, "%s%.*s", commands.size ? "\n" : "", (int)line.size, line.data);
+        } else if (commands.size) {
+            break;
+        }
+    }
+    const char *kept = cause_text(memory, buf_slice(&commands));
+    buf_free(&commands);
+    return kept;
+}
+
 /* "  set NAME=value" is written for the user's shell. */
 static bool add_setting(const scene *s, slice line, buf *out)
 {
@@ -111,8 +157,10 @@ static void add_with_jobs(const run *r, slice advice, buf *out)
     buf_add(out, advice);
 }
 
-static void expand_advice(const scene *s, const cause *c, buf *out)
+static void expand_advice(const scene *s, cause *c, buf *out)
 {
+    const char *better = better_settings(s);
+    const size_t first = out->size;
     buf advice = {0};
     add_with_jobs(s->run, slice_of(s->reading->advice), &advice);
     for (slice rest = buf_slice(&advice); rest.size;) {
@@ -125,10 +173,13 @@ static void expand_advice(const scene *s, const cause *c, buf *out)
         } else if (slice_starts(line, "   ")) {
             line = slice_from(line, 1);
         }
-        const bool is_kept = applies && (add_setting(s, line, out) || expand_line(s, c, line, out));
+        const bool is_kept = applies && !(better && slice_starts(line, "  set ")) &&
+                             (add_setting(s, line, out) || expand_line(s, c, line, out));
         buf_putc(out, '\n');
         buf_set_size(out, is_kept ? out->size : start);
     }
+    c->commands = better ? cause_text(s->memory, slice_of(better))
+                         : advice_commands(s->memory, slice_from(buf_slice(out), first));
     buf_free(&advice);
 }
 
@@ -140,16 +191,11 @@ static void add_memory_facts(const run *r, const cause *c, buf *out)
     }
 }
 
-/* With no ids, every error. */
 static void add_findings(const run *r, const text_list *ids, buf *out)
 {
     for (size_t i = 0; i < r->findings.list.count; i++) {
         const finding *one = &r->findings.list.items[i];
-        bool is_related = !ids && one->level == LEVEL_ERROR && !one->provisional;
-        for (size_t id = 0; ids && id < ids->count; id++) {
-            is_related = is_related || slice_starts(slice_of(one->id), ids->items[id]);
-        }
-        if (is_related && one->level >= LEVEL_WARNING) {
+        if (is_related(one, ids)) {
             buf_printf(out, "This run's checks found: %s\n", one->summary);
             for (slice rest = slice_of(one->fix); rest.size;) {
                 const slice line = slice_split(&rest, '\n');
@@ -252,10 +298,6 @@ void advise(scene *s, cause *c)
         c->title = "cmd.exe lost a character of a batch file's overlong line";
         c->is_inferred = true;
     }
-    buf_clear(&text);
-    if (python_add_command(slice_of(c->evidence), s->shell, &text)) {
-        buf_printf(&advice, "The command, to run by hand and see its output:\n  %s\n", buf_text(&text));
-    }
     if (is_starved || (r && (r->facts & FACT_MEMORY))) {
         const char *memory_check = "out-of-memory";
         add_memory_facts(s->run, c, &advice);
@@ -263,6 +305,10 @@ void advise(scene *s, cause *c)
     }
     if (!is_starved) {
         add_findings(s->run, is_vague || !r ? NULL : &r->checks, &advice);
+    }
+    buf_clear(&text);
+    if (python_add_command(slice_of(c->evidence), s->shell, &text)) {
+        buf_printf(&advice, "The command, to run by hand and see its output:\n  %s\n", buf_text(&text));
     }
     c->advice = advice.size ? cause_text(s->memory, slice_head(buf_slice(&advice), advice.size - 1)) : NULL;
     c->advice = c->advice ? c->advice : "";

@@ -39,6 +39,8 @@ slice scene_capture(const scene *s, const char *name);
 
 /* lost_character.c: appends what is known of a path that is missing. True if a batch file's overlong line
  * explains it, and then `advice` is replaced. */
-bool advise_on_path(scene *s, const cause *c, buf *advice);
+bool advise_on_path(scene *s, cause *c, buf *advice);
+/* The first run of indented lines, without the indent. NULL if there is none. */
+const char *advice_commands(arena *memory, slice advice);
 
 #endif

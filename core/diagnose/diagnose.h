@@ -8,6 +8,7 @@ typedef struct {
     const char *id; /* the rule's; "unknown" if none matched */
     const char *title;
     const char *advice;   /* lines */
+    const char *commands; /* of the advice, ready to paste; or NULL */
     const char *evidence; /* the root line's text */
     const char *context;  /* the lines around it, without colours or wrappers' prefixes */
     int64_t line;         /* in the log, from 1; UNKNOWN if the evidence is not there */

@@ -173,8 +173,10 @@ static batch_failure read_batch_failure(const scene *s, const cause *c, const ch
     return batch;
 }
 
-static void add_remedy(const scene *s, const batch_failure *batch, buf *out)
+/* Returns its commands, or NULL. */
+static const char *add_remedy(const scene *s, const batch_failure *batch, buf *out)
 {
+    const size_t first = out->size;
     buf resume = {0};
     meta_add_command(&s->run->meta, &resume);
     const batch_request request = {batch->path, batch->line, s->run->dir, buf_text(&resume), s->shell};
@@ -199,9 +201,10 @@ static void add_remedy(const scene *s, const batch_failure *batch, buf *out)
     }
     buf_puts(out, slice_ends(buf_slice(out), "\n") ? "" : "\n");
     buf_free(&resume);
+    return advice_commands(s->memory, slice_from(buf_slice(out), first));
 }
 
-bool advise_on_path(scene *s, const cause *c, buf *advice)
+bool advise_on_path(scene *s, cause *c, buf *advice)
 {
     buf path = {0};
     buf text = {0};
@@ -229,7 +232,7 @@ bool advise_on_path(scene *s, const cause *c, buf *advice)
         show_loss(buf_slice(&path), found, advice);
     }
     if (is_batch_line) {
-        add_remedy(s, &batch, advice);
+        c->commands = add_remedy(s, &batch, advice);
     } else if (may_be_long) {
         buf_printf(
             advice,

@@ -13,10 +13,10 @@ def write_editor(project, name="my editor"):
     return project.write(name, '#!/bin/sh\nprintf "%s\\n" "$@" > edited\necho editing; read line; exit $line\n', executable=True)
 
 
-def copied(window):
+def copied(window, key="y"):
     """tmux takes OSC 52 as a terminal would."""
     window.tmux("set-option", "-g", "set-clipboard", "on")
-    window.press("y")
+    window.press(key)
     return until(lambda: window.tmux("show-buffer", status=None), window.screen)
 
 
@@ -43,6 +43,18 @@ def test_the_cause_shows_while_other_steps_drain_and_its_keys_work(project, term
     assert b"missing_name" in project.bare("sh", "-c", copied(window), cwd="/", status=1).stderr
     project.write("my build/go")
     window.shows("failed", without=["running"])
+
+
+@pytest.mark.parametrize("advice, expected", [("Do this:\\n  set A=b c\\n  make again\\nOr:\\n  give up", "export A='b c'\nmake again"),
+                                              ("Think again.", "Think again.")])
+def test_the_fix_can_be_copied(project, terminal, advice, expected):
+    project.write(project.base / "config/buildsitter/rules/mine.yaml",
+                  f'rules:\n  - id: mine\n    title: Mine\n    match: flux capacitor\n    matches: flux capacitor\n    misses: flux\n    advice: "{advice}"\n')
+    window = terminal("--", "sh", "-c", "echo error: flux capacitor; exit 1")
+    window.shows("Cause: Mine")
+    window.press("6")
+    window.shows("1 cause", "c copy fix")
+    assert copied(window, "c") == expected
 
 
 def test_warnings_are_grouped_by_flag_and_file(project, terminal):

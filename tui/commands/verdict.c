@@ -107,6 +107,34 @@ void verdict_say_findings(const findings *found)
     }
 }
 
+static bool is_in_a_fix(const findings *found, slice line)
+{
+    for (size_t i = 0; i < found->list.count; i++) {
+        const finding *one = &found->list.items[i];
+        for (slice rest = slice_of(one->level >= LEVEL_WARNING ? one->fix : NULL); rest.size;) {
+            if (slice_equal(slice_split(&rest, '\n'), line)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The findings have just been printed, each with its fix. */
+static void add_unsaid(const findings *found, slice advice, buf *out)
+{
+    bool follows_fix = false;
+    while (advice.size) {
+        const slice line = slice_split(&advice, '\n');
+        const bool is_fix = slice_starts(line, "  ") && is_in_a_fix(found, slice_from(line, 2));
+        if (!is_fix || !follows_fix) {
+            buf_add(out, is_fix ? slice_of("  (the fix is above)") : line);
+            buf_puts(out, advice.size ? "\n" : "");
+        }
+        follows_fix = is_fix;
+    }
+}
+
 static void say_root(const run *r, const cause *root)
 {
     enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof "buildsitter: " };
@@ -122,9 +150,12 @@ static void say_root(const run *r, const cause *root)
     say("  %.*s%s", (int)MIN_OF(evidence.size, LONGEST_EVIDENCE), evidence.data,
         evidence.size > LONGEST_EVIDENCE ? " ..." : "");
     buf advice = {0};
-    add_advice(&advice, root->advice, os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
+    buf unsaid = {0};
+    add_unsaid(&r->findings, slice_of(root->advice), &unsaid);
+    add_advice(&advice, buf_text(&unsaid), os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
     say_lines("", "", buf_text(&advice));
     buf_free(&advice);
+    buf_free(&unsaid);
 }
 
 /* The inspector leaves a report for each run that has a cause, so the log of a clean one is not read again.

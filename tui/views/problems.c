@@ -324,7 +324,7 @@ static bool act(dashboard *d, void *state, action a)
         s->was_moved = true;
         return true;
     }
-    if (a != ACTION_OPEN_PROBLEM && a != ACTION_EDIT && a != ACTION_COPY_COMMAND) {
+    if (a != ACTION_OPEN_PROBLEM && a != ACTION_EDIT && a != ACTION_COPY_COMMAND && a != ACTION_COPY_ADVICE) {
         return false;
     }
     if (!s->is_composed) {
@@ -346,6 +346,8 @@ static bool act(dashboard *d, void *state, action a)
         problem_open_log(d, &c);
     } else if (a == ACTION_EDIT) {
         problem_edit(d, &c);
+    } else if (a == ACTION_COPY_ADVICE) {
+        problem_copy_advice(d, &c);
     } else if (w) {
         dashboard_say(d, "A warning has no failing command.");
     } else {
