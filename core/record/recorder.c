@@ -286,8 +286,10 @@ static bool record_to_the_end(recorder *rec)
     /* The keeper writes its own file whenever it stores output. */
     os_changes changes = {.dir = rec->run->dir, .names = {RUN_FILE_KEEPER, RUN_FILE_SPOOL}};
     while (rec->run->state == RUN_RUNNING) {
+        const uint64_t before = rec->output_offset;
         rec->active_ms = recorder_poll(rec) ? rec->now_ms : rec->active_ms;
-        const bool behind = rec->run->output_size - rec->output_offset >= TEXT_PER_POLL;
+        /* Nothing will wake us for what a turn has left over. */
+        const bool behind = rec->output_offset > before && rec->run->output_size > before + TEXT_PER_POLL;
         if (!behind && rec->run->state == RUN_RUNNING) {
             rest(rec, &changes);
         }

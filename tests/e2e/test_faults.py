@@ -178,6 +178,21 @@ def test_a_recorder_that_keeps_dying_is_given_up(project):
     assert project.log().count(0) == SIZE
 
 
+def test_the_recorder_rests_when_the_output_is_emptied_to_free_the_disk(project):
+    def naps():
+        return int(Path(f"/proc/{recorder}/status").read_text().split("\nvoluntary_ctxt_switches:")[1].split()[0])
+
+    project.detach("--", "sh", "-c", f"echo 'a.c:1:1: warning: old'; {gate('go')}; echo 'a.c:2:1: warning: new'; exit 7")
+    until(lambda: project.status()["warnings"])
+    status = project.status()
+    recorder = status["pids"]["recorder"]
+    os.truncate(Path(status["run_dir"], "output"), 0)
+    before = naps()
+    until(lambda: naps() > before + 8)
+    project.write("go")
+    assert project.finish(7)["warnings"] == 2
+
+
 def test_viewers_stop_reading(project, terminal):
     write_gated(project)
     window = terminal("--close", "--", *BUILD_THEN_7)
