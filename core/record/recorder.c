@@ -144,7 +144,8 @@ bool recorder_poll(recorder *rec)
     const bool sampled = run_is_live(r) && sampler_take(rec);
     run_refresh_state(r);
     const uint64_t output_size = r->output_size;
-    rec->now_ms = MAX_OF(run_elapsed_ms(r), 0);
+    /* A lost run has no time but its last event's, which may be hours before we last saw it running. */
+    rec->now_ms = MAX_OF(run_elapsed_ms(r), r->state == RUN_LOST ? rec->now_ms : 0);
     while (spool_read(rec)) {
         commit(rec);
     }

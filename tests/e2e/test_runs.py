@@ -110,6 +110,17 @@ def test_a_run_whose_keeper_is_killed_is_lost_but_opens(project):
     assert not alive(pids["build"])
 
 
+def test_a_run_that_is_lost_in_silence_keeps_the_time_that_it_ran(project):
+    project.write("build.ninja", manifest(("link", "exec sleep 300")))
+    project.detach("--", "ninja")
+    project.await_step("link")
+    began = project.steps()["link"]["start_ms"]
+    until(lambda: project.status()["elapsed_ms"] > began + 5000)
+    os.kill(project.status()["pids"]["keeper"], signal.SIGKILL)
+    project.await_step("link", "cancelled")
+    assert project.steps()["link"]["end_ms"] > began + 2000
+
+
 def test_stop_ends_every_process_however_stubborn(project):
     project.write("build.ninja", manifest(
         ("plain", "echo $$ > plain.pid; exec sleep 300"),
