@@ -72,7 +72,7 @@ static void take_make_failure(recorder *rec, const line_meaning *failure, uint64
     }
     record_step_end(rec, (event){.step = step,
                                  .time_ms = rec->now_ms,
-                                 .state = STEP_FAILED,
+                                 .state = guess_failure(rec),
                                  .exit_code = failure->exit_code,
                                  .cpu_ms = UNKNOWN,
                                  .name = failure->name});
@@ -133,7 +133,7 @@ bool guess_take_make_line(recorder *rec, const line_meaning *meaning, slice line
                 in_header ? (uint32_t)rec->model->steps.count - 1 : guess_find(rec, meaning->text, NULL);
             guess->current = guess->current != NO_INDEX ? guess->current : announce(rec, meaning->text);
         }
-        guess_end(rec, guess->current, STEP_FAILED, UNKNOWN);
+        guess_end(rec, guess->current, guess_failure(rec), UNKNOWN);
         return false;
     default:
         return meaning->kind == LINE_MAKE_NOTE;

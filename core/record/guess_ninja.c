@@ -102,7 +102,7 @@ static void take_ninja_failure(recorder *rec, const line_meaning *failure)
     const run_step *step = &rec->model->steps.items[guess->current];
     record_step_end(rec, (event){.step = guess->current,
                                  .time_ms = rec->now_ms,
-                                 .state = STEP_FAILED,
+                                 .state = guess_failure(rec),
                                  .exit_code = failure->exit_code,
                                  .cpu_ms = UNKNOWN,
                                  .name = step->edge == NO_INDEX ? failure->name : slice_of(NULL)});

@@ -81,3 +81,9 @@ void guess_end(recorder *rec, uint32_t step, step_state state, int64_t exit_code
         (event){
             .step = step, .time_ms = rec->now_ms, .state = state, .exit_code = exit_code, .cpu_ms = UNKNOWN});
 }
+
+step_state guess_failure(const recorder *rec)
+{
+    const run *r = rec->run;
+    return r->dir && (r->keeper.interrupted || run_cancel_requested(r->dir)) ? STEP_CANCELLED : STEP_FAILED;
+}

@@ -148,6 +148,8 @@ typedef bool step_test(const recorder *rec, const run_step *step);
 /* The latest such step that makes `name`. `test` may be NULL. */
 uint32_t guess_find(const recorder *rec, slice name, step_test *test);
 void guess_end(recorder *rec, uint32_t step, step_state state, int64_t exit_code);
+/* The state of a step that the text reports as failed, which a tool also says of one that was interrupted. */
+step_state guess_failure(const recorder *rec);
 
 /* tools.c: learns the phase and folders from a build tool's arguments, each ending in NUL. */
 void tools_note(recorder *rec, slice arguments, const char *cwd);

@@ -67,6 +67,7 @@ static void store(keeper *k, slice bytes)
 
 static size_t move_output(keeper *k, os_file stream)
 {
+    k->state.interrupted = os_build_was_interrupted(k->build);
     k->state.sequence++;
     save_state(k);
     const slice bytes = {k->data, os_build_read(k->build, stream, k->data, sizeof k->data)};

@@ -52,6 +52,7 @@ typedef struct {
     char tap_error[256];
     int64_t pass_failed; /* in plain mode, our own stdout or stderr could not be written */
     int64_t end_signal;  /* that ended the command, or zero */
+    int64_t interrupted; /* the latest output came soon after a signal that asks the build to end */
 } keeper_state;
 
 #endif

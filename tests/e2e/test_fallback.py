@@ -168,3 +168,20 @@ def test_make_after_a_relayed_ninja_when_the_recorder_lags(project):
     project.write("end")
     project.finish()
     assert outcomes(project) == [("bad.o", "failed"), ("first", "succeeded")]
+
+
+@pytest.mark.parametrize("how", ["stop", "interrupt"])
+def test_a_cancelled_step_of_make_is_no_failure(project, how):
+    project.write("Makefile", "all: bad tidy\nbad:\n\tfalse\ntidy:\n\ttrap 'exit 1' INT; echo $$$$ > pid; sleep 300\n")
+    front = project.popen("--", "make", "-k", "-j2", start_new_session=True)
+    project.pid_in("pid")
+    project.await_step("bad", "failed")
+    until(lambda: project.bare("pgrep", "-x", "-P", project.pid_in("pid"), "sleep", status=None).stdout)
+    if how == "stop":
+        project.call("stop")
+    else:
+        os.killpg(front.pid, signal.SIGINT)
+    front.communicate()
+    assert b"tidy] Error 1" in project.log()
+    assert (project.status()["state"], project.status()["failed"]) == ("cancelled", 1)
+    assert project.steps()["tidy"]["state"] == "cancelled"
