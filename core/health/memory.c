@@ -33,11 +33,12 @@ static void apply_limit(memory_facts *facts, int64_t limit_bytes, const char *na
     }
 }
 
-/* A step that only runs a nested build is no job. With `end_ms` UNKNOWN, those that run now. */
+/* A step is no job while it runs a nested build. With `end_ms` UNKNOWN, those that run now. */
 static size_list peaks_at(const run *r, int64_t end_ms)
 {
     const run_model *model = &r->model;
     const size_t count = end_ms == UNKNOWN ? model->running.count : model->steps.count;
+    const int64_t since_ms = (end_ms == UNKNOWN ? run_elapsed_ms(r) : end_ms) - SAME_TIME_MS;
     size_list peaks = {0};
     int64_t largest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -47,7 +48,7 @@ static size_list peaks_at(const run *r, int64_t end_ms)
         const bool counts =
             end_ms == UNKNOWN ||
             (step->start_ms < end_ms && (step->state == STEP_RUNNING || step->end_ms + slack >= end_ms));
-        if (counts && !model_runs_a_job(model, index)) {
+        if (counts && !model_runs_a_job(model, index, since_ms)) {
             VEC_PUSH(&peaks, step->state == STEP_FAILED ? UNKNOWN : MAX_OF(step->peak_rss_bytes, 0));
             largest = MAX_OF(largest, step->peak_rss_bytes);
         }

@@ -200,7 +200,7 @@ void silence_describe(const silence *all, const run *r, cJSON *document, finding
         }
         /* Of a nested build, the later step is the one that the others wait for. */
         stalled = deserves_warning(all, s) ? s : stalled;
-        count += deserves_warning(all, s) && !model_runs_a_job(&r->model, s->step);
+        count += deserves_warning(all, s) && !model_runs_a_job(&r->model, s->step, INT64_MAX);
     }
     if (stalled) {
         warn(stalled, count ? count - 1 : 0, r, found);

@@ -126,6 +126,7 @@ static void apply_to_job(run_model *model, run_job *job, const event *e)
         break;
     case EVENT_JOB_END:
         job->ended = true;
+        job->end_ms = e->time_ms;
         break;
     case EVENT_GROUP: {
         const run_group group = {
@@ -144,10 +145,11 @@ static void apply_to_job(run_model *model, run_job *job, const event *e)
     }
 }
 
-bool model_runs_a_job(const run_model *model, uint32_t step)
+bool model_runs_a_job(const run_model *model, uint32_t step, int64_t since_ms)
 {
     for (size_t i = 0; i < model->jobs.count && step != NO_INDEX; i++) {
-        if (model->jobs.items[i].parent == step) {
+        const run_job *job = &model->jobs.items[i];
+        if (job->parent == step && (!job->ended || job->end_ms >= since_ms)) {
             return true;
         }
     }

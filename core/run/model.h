@@ -37,6 +37,7 @@ typedef struct {
     uint32_t parent; /* the step that started it, or NO_INDEX */
     uint32_t flags;
     os_pid pid;
+    int64_t end_ms;
     bool ended;
     bool total_is_reported;
     int64_t started;
@@ -141,8 +142,8 @@ run_progress model_progress(const run_model *model, bool nested);
 bool model_is_approximate(const run_model *model);
 /* Whether the job's edges are a ninja's graph. Those of other tools only stand for their steps. */
 bool model_job_has_manifest(const run_job *job);
-/* Whether the step has started a build tool of its own. */
-bool model_runs_a_job(const run_model *model, uint32_t step);
+/* Whether the step has run a build tool of its own at any time from `since_ms` on. */
+bool model_runs_a_job(const run_model *model, uint32_t step, int64_t since_ms);
 uint64_t step_output_size(const run_step *step);
 
 const char *step_state_name(step_state state);

@@ -67,6 +67,28 @@ def test_a_stall_of_several_steps_counts_them(project):
     until(lambda: checks(project).get("stalled", {}).get("summary", "").endswith("; so have 2 more"), lambda: checks(project))
 
 
+def write_after_a_nested_build(project, command, *names):
+    project.write("inner.ninja", manifest(("probe", "true")))
+    project.write("build.ninja", manifest(*((name, f"mkdir {name}.dir; ninja -C {name}.dir -f ../inner.ninja; exec {command} {name}")
+                                            for name in names)))
+
+
+def test_steps_whose_nested_builds_are_over_count_as_stalled(project):
+    project.write("step.py", STEP)
+    write_after_a_nested_build(project, f"{PYTHON} step.py block", "a", "b")
+    project.detach("--", "ninja", "-j2", env={"BUILDSITTER_STALL_SECONDS": "1"})
+    until(lambda: checks(project).get("stalled", {}).get("summary", "").endswith("; so has 1 more"), lambda: checks(project))
+
+
+def test_steps_whose_nested_builds_are_over_count_as_jobs(project):
+    project.write("step.py", STEP)
+    write_after_a_nested_build(project, f"{PYTHON} step.py hold", "a", "b")
+    project.detach("--", "ninja", "-j2", env={"BUILDSITTER_MEMORY_MB": "150"})
+    until(lambda: "memory-low" in checks(project) and len(verdicts(project)) == 2)
+    project.bare("kill", "-9", project.pid_in("a.pid"))
+    assert until(lambda: checks(project).get("out-of-memory"))["summary"].endswith("with 2 steps running; MAX_JOBS=1 would have fitted")
+
+
 def test_waiting_is_no_stall_and_a_stopped_process_is(project):
     project.write("build.ninja", manifest(("nap", "sleep 3600"), ("frozen", "kill -STOP $$"), ("nest", "ninja -f inner.ninja")))
     project.write("inner.ninja", "builddir = inner\n" + manifest(("spin", "nice sh -c 'until [ -e go ]; do :; done'")))
