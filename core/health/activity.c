@@ -35,7 +35,8 @@ static verdict say(verdict v, buf *reason, const char *name, const char *deed)
 /* A step that usually takes this long is given its time. */
 static bool is_stalled(const activity *seen)
 {
-    const int64_t patience = seen->stall_ms * (seen->delegate ? DELEGATE_PATIENCE : 1);
+    const int64_t patience =
+        seen->stall_ms * (seen->delegate && !seen->are_left_behind ? DELEGATE_PATIENCE : 1);
     return !activity_shows_life(seen) && seen->idle_ms + seen->window_ms >= patience &&
            seen->age_ms > seen->usual_ms + seen->usual_ms / 4;
 }
@@ -62,6 +63,12 @@ verdict activity_judge(const activity *seen, buf *reason)
     }
     if (seen->stopped && !activity_shows_life(seen)) {
         return say(VERDICT_STALLED, reason, seen->stopped, "was stopped by a signal");
+    }
+    if (seen->are_left_behind) {
+        buf_printf(reason,
+                   "its command has ended, but a process that it left, perhaps %s, holds its output open",
+                   seen->innermost);
+        return is_stalled(seen) ? VERDICT_STALLED : VERDICT_WAITING;
     }
     if (is_stalled(seen)) {
         return seen->on_disk ? say(VERDICT_STALLED, reason, seen->on_disk, "gets no answer from a disk")

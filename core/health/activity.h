@@ -20,6 +20,7 @@ typedef struct {
     int64_t page_faults;
     int64_t traffic_bytes;
     bool processes_changed;
+    bool are_left_behind; /* the step's command has ended, and these are the build's orphans */
     /* The name of a process that is so, or NULL. */
     const char *busiest;
     const char *runnable;

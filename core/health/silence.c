@@ -32,15 +32,38 @@ static void add_process(look *l, const run_process *listed, const os_process *pr
     l->count++;
 }
 
+/* Ninja waits for a step's pipe to close, which a process that its command has left behind can put off for
+ * ever. Nothing says whose an orphan is, so such a step gets them all, and the result is true. */
+static bool list_processes(const run *r, uint32_t step, index_list *list)
+{
+    size_t first = 0;
+    for (const size_t end = health_find_processes(r, step, &first); first < end; first++) {
+        VEC_PUSH(list, (uint32_t)first);
+    }
+    const os_pid pid = step == NO_INDEX ? 0 : r->model.steps.items[step].pid;
+    os_process command;
+    if (list->count || pid <= 0 || os_process_find(pid, &command)) {
+        return false;
+    }
+    bool is_orphan = false;
+    for (uint32_t i = 0; i < r->processes.count; i++) {
+        const run_process *process = &r->processes.items[i];
+        is_orphan = process->depth ? is_orphan : process->pid != r->keeper.build_pid;
+        if (is_orphan && process->step == NO_INDEX) {
+            VEC_PUSH(list, i);
+        }
+    }
+    return true;
+}
+
 static look look_at(const run *r, uint32_t step)
 {
-    look l = {0};
-    size_t first = 0;
-    const size_t end = health_find_processes(r, step, &first);
+    index_list list = {0};
+    look l = {.seen.are_left_behind = list_processes(r, step, &list)};
     int64_t most_percent = 0;
     uint32_t most_depth = 0;
-    for (size_t i = first; i < end; i++) {
-        const run_process *listed = &r->processes.items[i];
+    for (size_t i = 0; i < list.count; i++) {
+        const run_process *listed = &r->processes.items[list.items[i]];
         os_process process;
         if (os_process_find(listed->pid, &process) && process.birth == listed->birth) {
             add_process(&l, listed, &process);
@@ -52,6 +75,7 @@ static look look_at(const run *r, uint32_t step)
         most_percent = MAX_OF(most_percent, listed->cpu_percent);
         most_depth = MAX_OF(most_depth, listed->depth);
     }
+    VEC_FREE(&list);
     return l;
 }
 
@@ -163,14 +187,15 @@ static void warn(const silent_step *s, size_t others, const run *r, findings *fo
 {
     buf summary = {0};
     buf evidence = {0};
-    size_t first = 0;
+    index_list list = {0};
     buf_printf(&summary, "%s has stalled: %s",
                s->step == NO_INDEX ? "the build" : r->model.steps.items[s->step].name, buf_text(&s->reason));
     if (others) {
         buf_printf(&summary, "; so %s %zu more", others == 1 ? "has" : "have", others);
     }
-    for (const size_t end = health_find_processes(r, s->step, &first); first < end; first++) {
-        const run_process *process = &r->processes.items[first];
+    list_processes(r, s->step, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        const run_process *process = &r->processes.items[list.items[i]];
         buf_printf(&evidence, "%" PRId64 " %s\n", process->pid, process->name);
     }
     findings_add(found,
@@ -178,6 +203,7 @@ static void warn(const silent_step *s, size_t others, const run *r, findings *fo
                            "Look for a prompt, a dialog or a lock that it waits for; `buildsitter stop` "
                            "cancels the build.",
                            false});
+    VEC_FREE(&list);
     buf_free(&evidence);
     buf_free(&summary);
 }

@@ -89,6 +89,17 @@ def test_steps_whose_nested_builds_are_over_count_as_jobs(project):
     assert until(lambda: checks(project).get("out-of-memory"))["summary"].endswith("with 2 steps running; MAX_JOBS=1 would have fitted")
 
 
+@pytest.mark.parametrize("deed, verdict", [("block", "stalled"), ("spin", "working")])
+def test_a_step_that_waits_for_a_process_that_it_left_behind(project, deed, verdict):
+    project.write("step.py", STEP)
+    project.write("build.ninja", manifest(("out", f"setsid -f {PYTHON} step.py {deed} daemon")))
+    project.detach("--", "ninja", env={"BUILDSITTER_STALL_SECONDS": "1"})
+    until(lambda: verdicts(project) == {"out": verdict}, lambda: verdicts(project))
+    if verdict == "stalled":
+        found = until(lambda: checks(project).get("stalled"))
+        assert "holds its output open" in found["summary"] and found["evidence"].split() == [project.read("daemon.pid"), "python3"]
+
+
 def test_waiting_is_no_stall_and_a_stopped_process_is(project):
     project.write("build.ninja", manifest(("nap", "sleep 3600"), ("frozen", "kill -STOP $$"), ("nest", "ninja -f inner.ninja")))
     project.write("inner.ninja", "builddir = inner\n" + manifest(("spin", "nice sh -c 'until [ -e go ]; do :; done'")))
