@@ -195,6 +195,34 @@ static bool advance(dashboard *d, recorder *log_reader)
     return (current->work && current->work(d, d->states[d->view])) || working;
 }
 
+static void start_views(dashboard *d)
+{
+    d->log_step = NO_INDEX;
+    for (view_id id = 0; id < VIEW_COUNT; id++) {
+        d->states[id] = mem_alloc(1, view_of(id)->state_size);
+    }
+}
+
+static void end_views(dashboard *d)
+{
+    for (view_id id = 0; id < VIEW_COUNT; id++) {
+        if (view_of(id)->release) {
+            view_of(id)->release(d->states[id]);
+        }
+        free(d->states[id]);
+    }
+}
+
+/* Returns the reader of a saved log that now holds another build. */
+static recorder *start_over(dashboard *d, recorder *log_reader)
+{
+    end_views(d);
+    recorder_free(log_reader);
+    run_restart_log(d->run);
+    start_views(d);
+    return recorder_new(d->run);
+}
+
 static void run_loop(dashboard *d, const dashboard_options *options)
 {
     recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
@@ -203,6 +231,12 @@ static void run_loop(dashboard *d, const dashboard_options *options)
     bool was_typed = true;
     while (!d->leaving && !os_quit_signal()) {
         const bool working = advance(d, log_reader);
+        if (log_reader && d->run->has_shrunk) {
+            log_reader = start_over(d, log_reader);
+            /* No key may reach a view that has not been drawn. */
+            was_typed = true;
+            continue;
+        }
         if (pace_wants_frame(&p, working, was_typed)) {
             draw(d);
             alerts_update(&told, d->run, OS_STDOUT);
@@ -233,24 +267,16 @@ dashboard_result dashboard_show(run *r, const dashboard_options *options)
         .errors = pattern_new_errors(),
         .warnings = pattern_new_warnings(),
         .view = r->dir ? VIEW_OVERVIEW : VIEW_LOG,
-        .log_step = NO_INDEX,
         .mouse = true,
         .offers_picker = options->offers_picker,
     };
     d.theme.ascii |= !abilities.unicode;
     d.theme.ascii_glyphs = d.theme.ascii || !abilities.line_drawing;
-    for (view_id id = 0; id < VIEW_COUNT; id++) {
-        d.states[id] = mem_alloc(1, view_of(id)->state_size);
-    }
+    start_views(&d);
     screen_use_mouse(true);
     run_loop(&d, options);
     screen_stop();
-    for (view_id id = 0; id < VIEW_COUNT; id++) {
-        if (view_of(id)->release) {
-            view_of(id)->release(d.states[id]);
-        }
-        free(d.states[id]);
-    }
+    end_views(&d);
     pattern_free(d.errors);
     pattern_free(d.warnings);
     buf_free(&d.typed);

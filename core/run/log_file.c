@@ -17,6 +17,7 @@ typedef struct {
     bool is_broken;
     const char *foreign; /* what a followed stream has turned out to be */
     size_t record_width;
+    uint64_t taken;
     uint64_t written;
     transcoder transcoder;
     buf input;
@@ -109,7 +110,10 @@ static size_t read_block(copy_job *job)
     size_t total = 0;
     size_t size = 0;
     do {
-        size = os_read(job->from, buf_room(&job->input, BLOCK - total), BLOCK - total);
+        char *room = buf_room(&job->input, BLOCK - total);
+        size = job->is_stream ? os_read(job->from, room, BLOCK - total)
+                              : os_read_at(job->from, job->taken, room, BLOCK - total);
+        job->taken += size;
         buf_set_size(&job->input, job->input.size + size);
         total += size;
     } while (size && total < BLOCK && !job->follows);
@@ -135,6 +139,18 @@ static void copy_block(copy_job *job, bool is_last)
     write_text(job, is_last);
 }
 
+/* The copy of a file that is written anew stays empty for a moment, so that its reader sees that too. */
+static void rest(copy_job *job)
+{
+    if (os_file_size(job->from) < job->taken) {
+        buf_free(&job->input);
+        buf_free(&job->text);
+        *job = (copy_job){.from = job->from, .to = job->to, .follows = true};
+        os_truncate(job->to, 0);
+    }
+    os_sleep_ms(POLL_MS);
+}
+
 static void copy_log(void *context)
 {
     copy_job *job = context;
@@ -142,7 +158,7 @@ static void copy_log(void *context)
         size = read_block(job);
         copy_block(job, size == 0);
         if (size == 0 && job->follows && !job->is_stream) {
-            os_sleep_ms(POLL_MS);
+            rest(job);
         }
     }
     buf_free(&job->input);

@@ -99,6 +99,14 @@ run *run_open_log(os_file file, const char *name)
     return r;
 }
 
+void run_restart_log(run *r)
+{
+    model_free(&r->model);
+    model_init(&r->model);
+    r->has_shrunk = false;
+    r->revision++;
+}
+
 void run_close(run *r)
 {
     if (!r) {
@@ -161,6 +169,7 @@ void run_refresh_state(run *r)
     }
     const uint64_t size = os_file_size(r->stores[STORE_OUTPUT]);
     r->revision += size != r->output_size;
+    r->has_shrunk |= size < r->output_size;
     r->output_size = size;
 }
 

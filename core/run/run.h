@@ -57,6 +57,7 @@ typedef struct {
     bool
         is_outline; /* set by its owner: the model then has jobs, phases and folders, but no graph or steps */
     uint64_t output_size;
+    bool has_shrunk;   /* the output, as a saved log does when the next build starts to write it */
     uint64_t revision; /* changes whenever anything above does */
 
     charset *log_charset;
@@ -77,6 +78,8 @@ typedef struct {
 run *run_open(const char *dir, buf *error);
 /* Takes over `file`. A recorder finds its steps. */
 run *run_open_log(os_file file, const char *name);
+/* Forgets what was read from a saved log. */
+void run_restart_log(run *r);
 void run_close(run *r);
 
 /* Reads the keeper's state alone. */

@@ -249,6 +249,19 @@ def test_a_log_file_and_a_pipe_open_too(project, terminal):
     window.shows("a later line")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_log_that_the_next_build_writes_anew_is_read_anew(project, terminal, encoding):
+    project.write("saved.log", "[1/3] Building C object a.o\n[2/3] Building C object b.o\nFAILED: b.o \nb.c:1:1: error: no\n".encode(encoding))
+    window = terminal("open", "saved.log")
+    window.shows("2/3", "1 failed")
+    window.press("3", "Enter")
+    window.shows("Step output")
+    project.write("saved.log", "[1/9] Building C object z.o\n".encode(encoding))
+    window.shows("Whole build", "z.o", " 1/9", without=["failed", "✗"])
+    window.press("3")
+    window.shows("z.o", without=["a.o"])
+
+
 def test_e_goes_through_every_failed_step(project, terminal):
     project.write("build.ninja", manifest(*((f"bad{n}", f"echo 'error: one of {n}'; seq 99; echo 'error: two of {n}'; exit 1") for n in range(2))))
     window = terminal("--", "ninja", "-k0", "-j1")
