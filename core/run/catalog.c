@@ -57,6 +57,26 @@ static bool create_files(const char *dir, buf *error)
     return created;
 }
 
+/* Ids begin with the time, so the last is of the run that the clock may have been set back from. */
+static void set_start(run_meta *meta, const char *parent)
+{
+    os_name_list names = os_list_dir(parent);
+    arena memory = {0};
+    run_meta last;
+    bool found = false;
+    for (size_t i = names.count; i-- > 0 && !found;) {
+        char *dir = path_join(parent, names.items[i]);
+        found = meta_load(&last, dir, &memory, NULL) && strcmp(last.id, names.items[i]) == 0;
+        free(dir);
+    }
+    meta->started_wall_ms = os_wall_ms();
+    if (found) {
+        meta_follow(meta, &last);
+    }
+    arena_free(&memory);
+    os_name_list_free(&names);
+}
+
 char *catalog_create(const run_meta *meta, buf *error)
 {
     char *parent = runs_dir();
@@ -66,7 +86,7 @@ char *catalog_create(const run_meta *meta, buf *error)
     }
     export_remove_old_copies();
     run_meta named = *meta;
-    named.started_wall_ms = os_wall_ms();
+    set_start(&named, parent);
     char *dir = new_dir(parent, named.started_wall_ms);
     named.id = path_base(slice_of(dir)).data;
     if (!os_make_dirs(dir, error) || !create_files(dir, error) || !handover_save(&named, dir, error)) {
@@ -92,7 +112,7 @@ void catalog_discard(const char *dir)
 
 typedef struct {
     char *dir;
-    int64_t started_ms;
+    run_meta times; /* holds nothing else */
     bool is_here;
 } entry;
 typedef VEC(entry) entry_list;
@@ -101,8 +121,9 @@ static int newest_first(const void *a, const void *b)
 {
     const entry *first = a;
     const entry *second = b;
-    return first->started_ms != second->started_ms ? (first->started_ms < second->started_ms ? 1 : -1)
-                                                   : strcmp(second->dir, first->dir);
+    const int order =
+        meta_precedes(&first->times, &second->times) - meta_precedes(&second->times, &first->times);
+    return order ? order : strcmp(second->dir, first->dir);
 }
 
 /* A run whose keeper's file is still empty is only just starting. */
@@ -117,7 +138,8 @@ static entry_list read_entries(void)
         run_meta meta;
         entry found = {.dir = path_join(parent, names.items[i])};
         if (meta_load(&meta, found.dir, &memory, NULL)) {
-            found.started_ms = meta.started_wall_ms;
+            found.times =
+                (run_meta){.started_wall_ms = meta.started_wall_ms, .sorts_as_ms = meta.sorts_as_ms};
             found.is_here = strcmp(meta.cwd, here) == 0;
         }
         if (has_file(found.dir, RUN_FILE_KEEPER)) {

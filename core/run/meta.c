@@ -28,6 +28,9 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     cJSON_AddNumberToObject(root, "ansi_code_page", meta->code_pages.ansi);
     add_string(root, "cwd", meta->cwd);
     cJSON_AddNumberToObject(root, "started_ms", (double)meta->started_wall_ms);
+    if (meta->sorts_as_ms) {
+        cJSON_AddNumberToObject(root, "sorts_as_ms", (double)meta->sorts_as_ms);
+    }
     cJSON_AddBoolToObject(root, "attached", meta->attached);
     cJSON_AddBoolToObject(root, "tap", meta->tap);
     add_string(root, "source_dir", meta->source_dir);
@@ -75,6 +78,7 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .code_pages = {(uint16_t)get_count(root, "code_page"), (uint16_t)get_count(root, "ansi_code_page")},
         .cwd = copy_string(cJSON_GetObjectItem(root, "cwd"), memory),
         .started_wall_ms = get_count(root, "started_ms"),
+        .sorts_as_ms = get_count(root, "sorts_as_ms"),
         .attached = cJSON_IsTrue(cJSON_GetObjectItem(root, "attached")),
         .tap = cJSON_IsTrue(cJSON_GetObjectItem(root, "tap")),
         .source_dir = copy_string(cJSON_GetObjectItem(root, "source_dir"), memory),
@@ -112,6 +116,23 @@ bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error)
     free(path);
     buf_free(&text);
     return loaded;
+}
+
+static int64_t rank_of(const run_meta *meta)
+{
+    return MAX_OF(meta->started_wall_ms, meta->sorts_as_ms);
+}
+
+bool meta_precedes(const run_meta *a, const run_meta *b)
+{
+    return rank_of(a) != rank_of(b) ? rank_of(a) < rank_of(b) : a->started_wall_ms < b->started_wall_ms;
+}
+
+void meta_follow(run_meta *meta, const run_meta *earlier)
+{
+    if (!meta_precedes(earlier, meta)) {
+        meta->sorts_as_ms = rank_of(earlier) + (earlier->started_wall_ms >= meta->started_wall_ms);
+    }
 }
 
 void meta_add_command(const run_meta *meta, buf *out)

@@ -12,7 +12,8 @@ typedef struct {
     os_code_pages code_pages;
     const char *cwd;
     int64_t started_wall_ms;
-    bool attached; /* plain mode */
+    int64_t sorts_as_ms; /* zero, or later than that if the clock has been set back since an earlier run */
+    bool attached;       /* plain mode */
     bool tap;
     bool strict;
     bool command_is_redacted; /* see handover.h */
@@ -31,6 +32,10 @@ typedef struct {
 bool meta_save(const run_meta *meta, const char *dir, buf *error);
 /* The strings go in `memory`. A format newer than this program's is refused. */
 bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error);
+/* Whether `a` was started before `b`, whatever the clock did in between. */
+bool meta_precedes(const run_meta *a, const run_meta *b);
+/* Makes a new run follow an earlier one. */
+void meta_follow(run_meta *meta, const run_meta *earlier);
 /* Appends the command, as it was typed or else quoted for a POSIX shell. */
 void meta_add_command(const run_meta *meta, buf *out);
 

@@ -201,7 +201,7 @@ run *changes_last_good_run(const run *r)
     size_t strangers = 0;
     for (size_t i = 0; i < dirs.count && !found; i++) {
         run *other = run_open(dirs.items[i], NULL);
-        if (other && other->state == RUN_SUCCEEDED && other->meta.started_wall_ms < r->meta.started_wall_ms &&
+        if (other && other->state == RUN_SUCCEEDED && meta_precedes(&other->meta, &r->meta) &&
             (same(other->meta.cwd, r->meta.cwd) || strangers++ < MOST_STRANGERS)) {
             other->is_outline = true;
             run_refresh(other);

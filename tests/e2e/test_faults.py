@@ -240,6 +240,20 @@ def test_the_clock_jumps(project, seconds):
     assert status["notices"] == []
 
 
+def test_runs_keep_their_order_when_the_clock_is_set_back(project):
+    jump = project.dir / "jump"
+    project.env["LD_PRELOAD"] = str(project.compile("clock.so", JUMPING_CLOCK, "-shared", "-fPIC", f'-DJUMP="{jump}"'))
+    runs = []
+    for days in 0, 400, 0, 0, 1:
+        jump.write_text(str(days * 86400))
+        runs.insert(0, project.detach("--", "true"))
+        assert project.finish()["id"] == runs[0]
+    assert [run["id"] for run in project.json("runs")] == runs
+    until(lambda: project.json("runs", "--prune", "--keep", "3")["kept"] == 3)
+    runs.insert(0, project.detach("--", "true"))
+    assert [run["id"] for run in project.json("runs")] == runs[:4]
+
+
 def test_256_steps_at_once(project, terminal):
     names = [f"step{n:03}" for n in range(256)]
     os.mkfifo(project.dir / "held")
