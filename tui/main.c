@@ -81,6 +81,10 @@ static int32_t run_main(int argc, const char *const *argv)
     if (slice_starts(first, "-") && has_separator) {
         return dispatch(commands, argv + 1, OWN_FAILURE);
     }
+    if (guess_command(argv[1])) {
+        say("'%s' is no command; did you mean `buildsitter %s`?", argv[1], guess_command(argv[1])->name);
+        return BAD_USAGE;
+    }
     say("'%s' is no command. Put -- before a build's command, as in `buildsitter -- ninja`; see --help",
         argv[1]);
     return BAD_USAGE;

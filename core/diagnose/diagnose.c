@@ -253,6 +253,19 @@ static void add_audit(const run *r, diagnosis *found)
     findings_free(&audit);
 }
 
+const char *diagnose_missing_shell(slice program)
+{
+    const slice name = slice_head(program, MIN_OF(slice_find(program, slice_of("=")), program.size));
+    const bool is_setting =
+        name.size < program.size && !slice_has(name, "/") && !slice_has(name, "\\") && !slice_has(name, " ");
+    return is_setting ? "No shell reads the command, so set the variable before `buildsitter`, or put `env` "
+                        "before it."
+           : slice_has(program, " -") || slice_has(program, " &&")
+               ? "The whole command was given as one word. Leave out the quotes, or put `sh -c` or `cmd /c` "
+                 "before it."
+               : NULL;
+}
+
 static void add_silent_failure(const run *r, diagnosis *found)
 {
     cause c = cause_unknown();
@@ -263,10 +276,21 @@ static void add_silent_failure(const run *r, diagnosis *found)
                             r->keeper.start_error[0] ? slice_of(r->keeper.start_error) : buf_slice(&text));
     c.advice =
         "The cause is unknown, as there is no output. Run the command by hand, with its verbose option.";
-    if (r->keeper.start_error[0]) {
+    if (r->keeper.end_signal) {
+        buf_clear(&text);
+        buf_printf(&text,
+                   "The build's command was ended by signal %d. If nobody sent it, look for a crash, a time "
+                   "limit or a lack of memory.",
+                   (int)r->keeper.end_signal);
+        c.advice = cause_text(&found->memory, buf_slice(&text));
+    } else if (r->keeper.start_error[0]) {
         c.id = "not-started";
         c.title = "The build's command could not be started";
-        c.advice = "Check the command's spelling, that it is installed and on PATH, and that it may be run.";
+        c.advice = diagnose_missing_shell(slice_of(r->meta.argv[0]));
+        c.advice =
+            c.advice
+                ? c.advice
+                : "Check the command's spelling, that it is installed and on PATH, and that it may be run.";
     }
     VEC_PUSH(&found->causes, c);
     buf_free(&text);

@@ -68,4 +68,7 @@ void diagnose_all(const run *r, bool with_warnings, diagnosis *found, buf *error
 void diagnose_run(const run *r, diagnosis *found, buf *error);
 void diagnosis_free(diagnosis *found);
 
+/* What to do about a program that did not start, if its name is written for a shell to read; else NULL. */
+const char *diagnose_missing_shell(slice program);
+
 #endif

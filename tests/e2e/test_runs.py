@@ -236,3 +236,20 @@ def test_a_windows_run_of_format_1_opens_whole(project, terminal):
     window.shows("警告 C4267", "b.obj")
     window.press("q")
     window.shows("access violation, 0xC0000005")
+
+
+@pytest.mark.parametrize("word, hint", [("stauts", "`buildsitter status`?"), ("explan", "`buildsitter explain`?"), ("reports", "`buildsitter report`?"),
+                                        ("attach", "`buildsitter open`?"), ("ninja", "Put -- before"), ("make", "Put -- before")])
+def test_a_word_that_is_no_command_gets_a_hint(project, word, hint):
+    assert hint.encode() in project.call(word, status=2).stderr
+
+
+@pytest.mark.parametrize("command, hint", [(["CC=clang", "ninja"], "`env`"), (["ninja -C build -DA=b"], "one word"), (["./a=b"], "spelling")])
+def test_a_command_that_needs_a_shell_gets_a_hint(project, command, hint):
+    assert (hint.encode() in project.watch(*command, status=127).stderr) == (hint != "spelling")
+    assert hint in project.json("explain")["causes"][0]["advice"]
+
+
+def test_a_build_that_is_killed_in_silence_is_said_to_be(project):
+    project.watch("sh", "-c", "kill -9 $$", status=None)
+    assert "ended by signal 9" in project.json("explain")["causes"][0]["advice"]

@@ -201,8 +201,8 @@ def test_strict_refuses_a_wheel_that_must_get_the_wrong_tag(project, shell):
 
 def test_a_cause_gives_the_fix_that_the_checks_found_and_gives_it_once(project, shell, programs):
     project.write("build.py", "print(\"a.h(1): fatal error C1083: Cannot open include file: 'level_zero/ze_api.h': No such file or directory\"); exit(2)")
-    said = project.call("--profile", "triton", "--", "python", "build.py", env=shell("x64"), status=2).stderr.decode()
-    advice = project.json("explain")["causes"][0]["advice"]
     sdk = windows_path(programs / "LevelZeroSDK/1.20.2")
-    assert sdk in advice and "C:\\level-zero-sdk" not in advice
-    assert said.count(sdk) == 1 and "(the fix is above)" in said
+    said = project.call("--profile", "triton", "--", "python", "build.py", env=shell("x64", ZE_PATH=sdk + "\\lib"), status=2).stderr.decode()
+    advice = project.json("explain")["causes"][0]["advice"]
+    assert f'set "ZE_PATH={sdk}"' in advice and "C:\\level-zero-sdk" not in advice
+    assert said.count(f'set "ZE_PATH={sdk}"') == 1 and "(the fix is above)" in said

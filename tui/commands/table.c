@@ -31,3 +31,34 @@ const command *find_command(const char *name)
     }
     return NULL;
 }
+
+/* One letter too many, too few or wrong, or two the wrong way round. */
+static bool is_slip(const char *typed, const char *name)
+{
+    for (; *typed && *typed == *name; typed++) {
+        name++;
+    }
+    if (!*typed || !*name) {
+        return strlen(typed) + strlen(name) == 1;
+    }
+    return strcmp(typed + 1, name) == 0 || strcmp(typed, name + 1) == 0 || strcmp(typed + 1, name + 1) == 0 ||
+           (typed[0] == name[1] && typed[1] == name[0] && strcmp(typed + 2, name + 2) == 0);
+}
+
+const command *guess_command(const char *word)
+{
+    static const char *const others[][2] = {{"attach", "open"}, {"watch", "open"},  {"list", "runs"},
+                                            {"ls", "runs"},     {"prune", "runs"},  {"cancel", "stop"},
+                                            {"kill", "stop"},   {"check", "doctor"}};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (strcmp(word, others[i][0]) == 0) {
+            return find_command(others[i][1]);
+        }
+    }
+    for (size_t i = 0; commands[i].name; i++) {
+        if (is_slip(word, commands[i].name)) {
+            return &commands[i];
+        }
+    }
+    return NULL;
+}

@@ -171,6 +171,7 @@ static bool say_cause(const run *r)
         diagnose_run(r, &found, &error);
     }
     say_lines("", "", buf_text(&error));
+    say_lines("", "", r->keeper.start_error[0] ? diagnose_missing_shell(slice_of(r->meta.argv[0])) : NULL);
     const bool has_cause = found.causes.count > 0;
     if (has_cause) {
         say_root(r, &found.causes.items[0]);
