@@ -3,6 +3,7 @@
 
 #include "core/health/caches.h"
 #include "core/health/memory.h"
+#include "core/health/rivals.h"
 #include "core/health/silence.h"
 #include "core/timing/estimate.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     disk_watch disk;
     silence silence;
     caches_watch caches;
+    rivals rivals;
     bool has_begun;
     bool keeps_awake;
     bool has_news;
@@ -104,6 +106,7 @@ static void publish(health *h, run *r)
     memory_describe(&h->memory, r, document, &found);
     describe_disks(&h->disk, r, document, &found);
     silence_describe(&h->silence, r, document, &found);
+    rivals_describe(&h->rivals, r, &found);
     caches_describe(&h->caches, document);
     cJSON_AddBoolToObject(document, "keeps_awake", h->keeps_awake);
     findings_to_json(&found, document);
@@ -131,6 +134,7 @@ static void poll(void *state, run *r)
         h->keeps_awake = !os_env("BUILDSITTER_ALLOW_SLEEP") && os_keep_awake(true);
     }
     follow(h, r);
+    h->has_news |= rivals_follow(&h->rivals, r);
     h->has_news |= silence_follow(&h->silence, r, memory_is_short(&h->memory.now));
     const int64_t now = run_elapsed_ms(r);
     const int64_t figures_ms = MIN_OF(MAX_OF(now / 4, QUICKEST_FIGURES_MS), SLOWEST_FIGURES_MS);
@@ -146,6 +150,7 @@ static void finish(void *state, run *r)
     silence_free(&h->silence);
     follow(h, r);
     publish(h, r);
+    rivals_free(&h->rivals);
     memory_free(&h->memory);
     arena_free(&h->disk.memory);
 }

@@ -169,6 +169,23 @@ os_name_list catalog_list(void)
     return dirs;
 }
 
+os_name_list catalog_list_live(void)
+{
+    os_name_list dirs = catalog_list();
+    size_t kept = 0;
+    for (size_t i = 0; i < dirs.count; i++) {
+        const os_file keeper = run_open_file(dirs.items[i], RUN_FILE_KEEPER, OS_READ, NULL);
+        if (keeper != OS_NO_FILE && os_is_locked(keeper)) {
+            dirs.items[kept++] = dirs.items[i];
+        } else {
+            free(dirs.items[i]);
+        }
+        os_close(keeper);
+    }
+    dirs.count = kept;
+    return dirs;
+}
+
 static char *find_latest(buf *error)
 {
     entry_list entries = read_entries();

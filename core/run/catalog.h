@@ -14,6 +14,8 @@ void catalog_discard(const char *dir);
 char *catalog_home_path(const char *name);
 /* The folders of all runs, newest first. */
 os_name_list catalog_list(void);
+/* The same for those whose keeper is alive. */
+os_name_list catalog_list_live(void);
 /* Opens the run that `name` gives: an id, a unique start or end of one, its folder or its export. NULL means
  * the latest run started in the current folder, else the latest. */
 run *catalog_open(const char *name, buf *error);

@@ -5,7 +5,7 @@ import pytest
 from harness import PYTHON, both, gate, manifest, require_namespaces, until
 from windows import WindowsProject
 
-OURS = ("memory-low", "out-of-memory", "step-killed", "disk-low", "stalled", "notify-failed")
+OURS = ("memory-low", "out-of-memory", "step-killed", "disk-low", "stalled", "same-folder", "notify-failed")
 
 STEP = """import os, sys, time
 deed, name = sys.argv[1:]
@@ -113,7 +113,7 @@ def test_a_build_without_steps_gets_a_verdict_too(project, terminal):
     window = terminal("--", "sleep", "3600", env={"BUILDSITTER_STALL_SECONDS": "3000"})
     window.shows("running")
     window.press("0")
-    window.shows("No step is running", "waiting: sleep sleeps", "sleep 3600")
+    window.shows("No step is running", "waiting: sleep is idle", "sleep 3600")
     assert verdicts(project) == {None: "waiting"}
 
 
@@ -240,3 +240,18 @@ def test_windows_may_be_left_to_sleep(project):
 def test_a_mistyped_setting_is_named_and_the_build_goes_on(project):
     said = project.watch("true", env={"BUILDSITTER_MEMORY_MB": "16G"}).stderr
     assert b"BUILDSITTER_MEMORY_MB is '16G', and not a whole number" in said
+
+
+@both
+def test_a_second_build_in_one_folder_is_told_of_the_first(project, system):
+    write_steps(project, idle="block")
+    project.write("other/build.ninja", manifest(("idle", project.read("build.ninja").partition("step.py")[0].rpartition("= ")[2] + "../step.py block idle")))
+    first = project.detach("--", "ninja")
+    until(lambda: project.steps(first))
+    project.detach("--", "ninja", "-C", "other")
+    until(lambda: verdicts(project))
+    assert not checks(project)
+    project.detach("--", "ninja")
+    assert until(lambda: checks(project).get("same-folder"))["fix"] == f"buildsitter stop {first}"
+    for command in "stop", "status":
+        assert f"run {first}, from the same folder, is still running".encode() in project.call(command).stderr

@@ -40,6 +40,8 @@ int32_t print_bytes(buf *bytes);
 
 /* The run that the arguments name, read up to now. NULL after saying why not. */
 run *open_named_run(const arguments *given);
+/* If `r` was taken by default, names the others from its folder that are still running. */
+void say_other_live_runs(const arguments *given, const run *r);
 
 /* subject.c: the run, log file or with "-" stream that `name` gives. With `whole`, a stream is read to its
  * end, and a run that has ended is let settle. */

@@ -80,3 +80,17 @@ run *open_named_run(const arguments *given)
     }
     return r;
 }
+
+void say_other_live_runs(const arguments *given, const run *r)
+{
+    os_name_list dirs = given->run ? (os_name_list){0} : catalog_list_live();
+    for (size_t i = 0; i < dirs.count; i++) {
+        run *other = run_open(dirs.items[i], NULL);
+        if (other && other->state == RUN_RUNNING && slice_is(slice_of(other->meta.cwd), r->meta.cwd) &&
+            !slice_is(slice_of(other->meta.id), r->meta.id)) {
+            say("run %s, from the same folder, is still running", other->meta.id);
+        }
+        run_close(other);
+    }
+    os_name_list_free(&dirs);
+}

@@ -24,6 +24,7 @@ int32_t command_stop(const arguments *given)
         run_settle(r);
         verdict_add_summary(r, &text);
         say("%s %s%s", r->meta.id, ended ? "had already ended: " : "", buf_text(&text));
+        say_other_live_runs(given, r);
         status = given->options[OPTION_JSON] ? print_status_json(r) : 0;
     }
     buf_free(&text);
