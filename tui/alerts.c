@@ -41,7 +41,8 @@ static int32_t percent_of(const run *r)
     const int64_t percent = permille != UNKNOWN  ? permille / 10
                             : progress.total > 0 ? progress.finished * 100 / progress.total
                                                  : r->model.percent;
-    return (int32_t)MIN_OF(MAX_OF(percent, UNKNOWN), 100);
+    /* CMake counts a step when it starts, so it says 100% all through the last link. */
+    return (int32_t)MIN_OF(MAX_OF(percent, UNKNOWN), 99);
 }
 
 /* What matters most comes first, since a tab shows little. */
@@ -102,16 +103,20 @@ void alerts_update(alerts *told, const run *r, os_file terminal)
     }
     const bool has_ended = r->state != RUN_RUNNING;
     const bool has_failure = r->model.failed.count > 0;
+    const bool has_trouble = health_trouble(r) != NULL;
     if (!told->started) {
         told->started = true;
         told->wanted = wanted_alerts();
         told->knows_failure = has_failure && !told->follows;
+        told->knows_trouble = has_trouble && !told->follows;
         told->knows_end = has_ended && !told->follows;
         told->follows |= !has_ended;
     }
     /* Whoever cancels a build is there already. */
     const bool is_news = !told->knows_end && (has_ended ? r->state != RUN_CANCELLED || run_strict_error(r)
-                                                        : has_failure && !told->knows_failure);
+                                                        : (has_failure && !told->knows_failure) ||
+                                                              (has_trouble && !told->knows_trouble));
+    told->knows_trouble |= has_trouble;
     told->knows_failure |= has_failure;
     told->knows_end |= has_ended;
     if (os_has_foreground(terminal)) {

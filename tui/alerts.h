@@ -9,6 +9,7 @@ typedef struct {
     bool follows; /* the build was seen to run, or was started here; else its end is no news */
     bool started;
     bool knows_failure;
+    bool knows_trouble;
     bool knows_end;
     uint32_t wanted; /* the kinds of alert */
     buf title;

@@ -17,6 +17,7 @@
     X(PIN, "--pin", "REV", "run", "refuse to start unless the clean tree is at REV") \
     X(REPORT, "--report", "FILE", "run", "also write a failure's report to FILE") \
     X(NOTIFY, "--notify", "CMD", "run", "run CMD at the first failure and at the end") \
+    X(NOTIFY_WARNINGS, "--notify-warnings", NULL, "run", "also at a stall, low memory or disk, or a check's error") \
     X(ENV, "--env", "FILE", "doctor", "check the saved output of `set` or `env`, not this shell") \
     X(WHEEL, "--wheel", "FILE", "doctor", "check that a wheel's tag matches its modules") \
     X(NO_PROBES, "--no-probes", NULL, "doctor", "compile nothing") \

@@ -28,6 +28,7 @@ typedef struct {
     const char *stopped;
     const char *delegate; /* a client whose work is done elsewhere */
     const char *innermost;
+    int64_t stopped_pid; /* or zero */
 
     int64_t idle_ms; /* since the last sign of life before this window */
     int64_t age_ms;

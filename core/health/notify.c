@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum { LIMIT_SECONDS = 30, MOST_SECONDS = 3600, EXIT_PATIENCE_MS = 1000, LONGEST_VALUE = 1000 };
-enum { AT_FAILURE, AT_END, CALL_COUNT };
+enum { AT_LOW_MEMORY, AT_LOW_DISK, AT_STALL, AT_CHECK, AT_FAILURE, AT_END, CALL_COUNT };
 
 /* One run of the command, on a thread of its own. */
 typedef struct {
@@ -28,6 +28,7 @@ typedef struct {
 
 /* They outlive the watcher, and an inspector has one run. */
 static call calls[CALL_COUNT];
+static os_event *latest_ended;
 static bool fault_is_told;
 
 void notify_add_value(buf *out, slice text, bool for_cmd)
@@ -70,7 +71,7 @@ static void set_count(variables *env, const char *name, int64_t count)
     variables_set(env, slice_of(name), slice_of(text));
 }
 
-static void set_story(variables *env, const run *r, bool is_end)
+static void set_story(variables *env, const run *r, bool is_end, const finding *warning)
 {
     const char *step = r->model.failed.count ? r->model.steps.items[r->model.failed.items[0]].name : NULL;
     diagnosis found = {0};
@@ -82,10 +83,15 @@ static void set_story(variables *env, const run *r, bool is_end)
     set_text(env, "BUILDSITTER_CAUSE", found.causes.count ? found.causes.items[0].title : NULL);
     buf_clear(&text);
     buf_add(&text, path_base(slice_of(run_source_dir(r))));
-    buf_printf(&text, ": %s %s after %s", is_end ? "build" : step,
-               is_end ? run_state_name(r->state) : "failed", format_duration(run_elapsed_ms(r)).text);
+    buf_printf(&text, ": %s %s after %s", is_end || warning ? "build" : step,
+               warning  ? "in trouble"
+               : is_end ? run_state_name(r->state)
+                        : "failed",
+               format_duration(run_elapsed_ms(r)).text);
     const finding *error = findings_certain_error(&r->findings);
-    if (found.causes.count) {
+    if (warning) {
+        buf_printf(&text, ": %s", warning->summary);
+    } else if (found.causes.count) {
         buf_printf(&text, ": %s", found.causes.items[0].title);
     } else if (error) {
         buf_printf(&text, "%s %s", r->state == RUN_SUCCEEDED ? ", but" : ":", error->summary);
@@ -98,13 +104,14 @@ static void set_story(variables *env, const run *r, bool is_end)
     diagnosis_free(&found);
 }
 
-static void set_facts(variables *env, const run *r, bool is_end)
+static void set_facts(variables *env, const run *r, bool is_end, const finding *warning)
 {
     const run_progress progress = model_progress(&r->model, false);
     char *report = path_join(r->dir, RUN_FILE_REPORT);
     os_file_info info;
     os_environment(env);
-    set_text(env, "BUILDSITTER_EVENT", is_end ? "end" : "failure");
+    set_text(env, "BUILDSITTER_EVENT", warning ? "warning" : is_end ? "end" : "failure");
+    set_text(env, "BUILDSITTER_CHECK", warning ? warning->id : NULL);
     set_text(env, "BUILDSITTER_STATE", run_state_name(r->state));
     set_count(env, "BUILDSITTER_EXIT_CODE", run_exit_code(r));
     set_count(env, "BUILDSITTER_ELAPSED_SECONDS", run_elapsed_ms(r) / 1000);
@@ -114,7 +121,7 @@ static void set_facts(variables *env, const run *r, bool is_end)
     set_path(env, "BUILDSITTER_RUN", r->meta.id);
     set_path(env, "BUILDSITTER_RUN_DIR", r->dir);
     set_path(env, "BUILDSITTER_REPORT", os_stat(report, &info) ? report : NULL);
-    set_story(env, r, is_end);
+    set_story(env, r, is_end, warning);
     free(report);
 }
 
@@ -144,14 +151,15 @@ static void make_call(void *context)
     os_event_set(c->ended);
 }
 
-static void start_call(size_t which, const run *r)
+/* The calls run one after another, so the end is always told last. */
+static void start_call(size_t which, const run *r, const finding *warning)
 {
     call *c = &calls[which];
     buf line = {0};
     buf_printf(&line, os_is_windows() ? "\"%s\"" : "%s", r->meta.notify);
-    *c = (call){os_event_new(), which == AT_END ? calls[AT_FAILURE].ended : NULL, buf_release(&line),
-                mem_strdup(r->meta.cwd), .status = 0};
-    set_facts(&c->env, r, which == AT_END);
+    *c = (call){os_event_new(), latest_ended, buf_release(&line), mem_strdup(r->meta.cwd), .status = 0};
+    latest_ended = c->ended;
+    set_facts(&c->env, r, which == AT_END, warning);
     if (!os_start_thread(make_call, c)) {
         make_call(c);
     }
@@ -199,7 +207,19 @@ static void poll(void *state, run *r)
 {
     (void)state;
     if (r->meta.notify && r->model.failed.count && !calls[AT_FAILURE].ended) {
-        start_call(AT_FAILURE, r);
+        start_call(AT_FAILURE, r, NULL);
+    }
+    if (!r->meta.notify || !r->meta.notifies_warnings || r->state != RUN_RUNNING) {
+        return;
+    }
+    const finding *const warnings[] = {[AT_LOW_MEMORY] = findings_get(&r->findings, "memory-low"),
+                                       [AT_LOW_DISK] = findings_get(&r->findings, "disk-low"),
+                                       [AT_STALL] = findings_get(&r->findings, "stalled"),
+                                       [AT_CHECK] = findings_certain_error(&r->findings)};
+    for (size_t i = 0; i < COUNT_OF(warnings); i++) {
+        if (warnings[i] && !calls[i].ended) {
+            start_call(i, r, warnings[i]);
+        }
     }
 }
 
@@ -208,7 +228,7 @@ static void finish(void *state, run *r)
 {
     if (r->meta.notify) {
         poll(state, r);
-        start_call(AT_END, r);
+        start_call(AT_END, r, NULL);
         os_event_await(calls[AT_END].ended, EXIT_PATIENCE_MS);
         tell_first_fault(r);
     }

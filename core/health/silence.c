@@ -28,6 +28,7 @@ static void add_process(look *l, const run_process *listed, const os_process *pr
     seen->runnable = process->state == OS_RUNNABLE ? listed->name : seen->runnable;
     seen->on_disk = process->state == OS_ON_DISK ? listed->name : seen->on_disk;
     seen->stopped = process->state == OS_STOPPED ? listed->name : seen->stopped;
+    seen->stopped_pid = process->state == OS_STOPPED ? listed->pid : seen->stopped_pid;
     seen->delegate = activity_is_delegate(slice_of(listed->name)) ? listed->name : seen->delegate;
     l->count++;
 }
@@ -108,6 +109,7 @@ static bool judge(const silence *all, silent_step *s, const run *r, bool memory_
     buf_free(&s->reason);
     s->reason = reason;
     s->verdict = found;
+    s->stopped_pid = seen.stopped_pid;
     s->alive_ms = !can_judge || activity_shows_life(&seen) ? now : s->alive_ms;
     s->looked_ms = now;
     s->cpu_ms = l.seen.cpu_ms;
@@ -198,12 +200,17 @@ static void warn(const silent_step *s, size_t others, const run *r, findings *fo
         const run_process *process = &r->processes.items[list.items[i]];
         buf_printf(&evidence, "%" PRId64 " %s\n", process->pid, process->name);
     }
-    findings_add(found,
-                 (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence),
-                           "Look for a prompt, a dialog or a lock that it waits for; `buildsitter stop` "
-                           "cancels the build.",
-                           false});
-    VEC_FREE(&list);
+    buf fix = {0};
+    if (s->stopped_pid) {
+        buf_printf(&fix, "kill -CONT %" PRId64, s->stopped_pid);
+    } else {
+        buf_puts(
+            &fix,
+            "Look for a prompt, a dialog or a lock that it waits for; `buildsitter stop` cancels the build.");
+    }
+    findings_add(found, (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence),
+                                  buf_text(&fix), false});
+    buf_free(&fix);
     buf_free(&evidence);
     buf_free(&summary);
 }

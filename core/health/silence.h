@@ -17,6 +17,7 @@ typedef struct {
     int64_t page_faults;
     int64_t traffic_bytes;
     uint64_t identity;
+    int64_t stopped_pid; /* or zero */
     verdict verdict;
     buf reason;
 } silent_step;

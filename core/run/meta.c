@@ -41,6 +41,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     add_string(root, "shell", meta->shell);
     add_string(root, "report_copy", meta->report_copy);
     add_string(root, "notify", meta->notify);
+    cJSON_AddBoolToObject(root, "notify_warnings", meta->notifies_warnings);
     cJSON_AddBoolToObject(root, "strict", meta->strict);
     cJSON_AddBoolToObject(root, "command_redacted", meta->command_is_redacted);
     cJSON_AddBoolToObject(root, "notify_redacted", meta->notify_is_redacted);
@@ -89,6 +90,7 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .shell = copy_string(json_get(root, "shell"), memory),
         .report_copy = copy_string(json_get(root, "report_copy"), memory),
         .notify = copy_string(json_get(root, "notify"), memory),
+        .notifies_warnings = json_flag(root, "notify_warnings"),
         .strict = json_flag(root, "strict"),
         .command_is_redacted = json_flag(root, "command_redacted"),
         .notify_is_redacted = json_flag(root, "notify_redacted"),

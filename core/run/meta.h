@@ -16,6 +16,7 @@ typedef struct {
     bool attached;       /* plain mode */
     bool tap;
     bool strict;
+    bool notifies_warnings;
     bool command_is_redacted; /* see handover.h */
     bool notify_is_redacted;
     const char *shell; /* that the user typed the command in, as shell_name has it; or NULL */

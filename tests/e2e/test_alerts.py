@@ -200,3 +200,37 @@ def test_a_hanging_notify_is_ended(project, system):
     assert notify_fault(project) == "the --notify command was ended after 2 s"
     if on_linux:
         until(lambda: not alive(project.pid_in("pid")))
+
+
+@both
+def test_a_stall_is_told_once_if_warnings_are_asked_for(project, system):
+    python = PYTHON if system == "linux" else "python"
+    project.write("note.py", NOTE)
+    project.write("build.ninja", manifest(("hung", f'{python} -c "import time; time.sleep(3600)"')))
+    run = project.detach("--notify", f"{python} note.py", "--notify-warnings", "--", "ninja", env={"BUILDSITTER_STALL_SECONDS": "1"})
+    first, = until(lambda: notes(project))
+    assert [first[key] for key in ("EVENT", "CHECK", "STATE")] == ["warning", "stalled", "running"]
+    assert "hung has stalled" in first["SUMMARY"]
+    project.call("stop", run)
+    assert [note["EVENT"] for note in until(lambda: notes(project)[1:])] == ["end"]
+
+
+def test_a_checks_error_is_a_warning_too(project):
+    project.write("note.py", NOTE)
+    project.write("build.ninja", manifest(("out", gate("go"))))
+    project.detach("--profile", "triton", "--notify", f"{PYTHON} note.py", "--notify-warnings", "--", "ninja", env={"ZE_PATH": "/nowhere"})
+    assert until(lambda: notes(project))[0]["CHECK"] == "level-zero"
+    assert b"needs --notify" in project.call("--notify-warnings", "--", "true", status=125).stderr
+
+
+def test_a_stopped_step_rings_and_has_no_finish_time_until_it_is_resumed(project):
+    project.write("note.py", NOTE)
+    project.write("build.ninja", manifest(("out", "kill -STOP $$")))
+    project.write(".ninja_log", "# ninja log v5\n0\t3600000\t0\tout\t0\n")
+    wire = Wire(project, "--plain", "--notify", f"{PYTHON} note.py", "--", "ninja", BUILDSITTER_STALL_SECONDS="1")
+    wire.gets(rb"(?s)\]2;stalled: .*\a")
+    status = project.status()
+    assert (status["eta_seconds"], status["eta_basis"]) == (None, "no basis (a step has stalled)")
+    project.bare("sh", "-c", next(check["fix"] for check in status["checks"] if check["id"] == "stalled"))
+    assert wire.finish() == 0 and wire.bytes.count(b"\a") == 2
+    assert [note["EVENT"] for note in until(lambda: notes(project))] == ["end"]

@@ -27,6 +27,8 @@ static bool check_options(const arguments *given, buf *error)
         buf_puts(
             error,
             "--json needs --detach, since stdout is otherwise the build's; see `buildsitter status --json`");
+    } else if (options[OPTION_NOTIFY_WARNINGS] && !options[OPTION_NOTIFY]) {
+        buf_puts(error, "--notify-warnings needs --notify CMD");
     } else if (options[OPTION_PROFILE] && !toolchain_is_profile(options[OPTION_PROFILE], error)) {
         return false;
     } else if (options[OPTION_SOURCE] && !(os_stat(options[OPTION_SOURCE], &info) && info.is_dir)) {
@@ -69,6 +71,7 @@ static run_meta describe(const arguments *given, run_mode mode, arena *memory)
         .report_copy = full_path(options[OPTION_REPORT], memory),
         .profile = options[OPTION_PROFILE],
         .notify = options[OPTION_NOTIFY],
+        .notifies_warnings = options[OPTION_NOTIFY_WARNINGS] != NULL,
         .logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk(),
     };
     free(line);

@@ -1,6 +1,7 @@
 /* The causes of a failure and the warnings, kept up to date while the build runs. */
 #include "tui/view.h"
 
+#include "core/health/health.h"
 #include "core/util/chars.h"
 #include "core/util/map.h"
 #include "tui/problem_actions.h"
@@ -270,6 +271,10 @@ static void add_all_clear(const dashboard *d, problems_state *s)
     page_end_line(p, 0);
     if (errors) {
         page_printf(p, ROLE_FAILED, "The checks found %zu error%s; 5 shows them.", errors, plural(errors));
+        page_end_line(p, 0);
+    }
+    if (health_trouble(r)) {
+        page_printf(p, ROLE_WARNING, "There is a warning (%s); 0 shows it.", health_trouble(r));
         page_end_line(p, 0);
     }
     page_end_line(p, 0);
