@@ -116,6 +116,7 @@ static short_text clock_in(int64_t ms)
 static void add_end(const estimate *end, buf *out)
 {
     enum { SHORT_WAIT_MS = 10 * 60 * 1000 };
+    buf_puts(out, end->is_overdue ? "overdue, " : "");
     if (end->remaining_ms == UNKNOWN) {
         buf_puts(out, end->basis ? "finish time unknown" : "");
     } else if (end->remaining_ms < SHORT_WAIT_MS) {

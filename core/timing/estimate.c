@@ -8,7 +8,7 @@
 enum { REST_IF_CHANGED = 100, REST_IF_OVERDUE = 1000, LONGEST_REST_MS = 60 * 1000 };
 /* So that a power cut does not lose hours of times. */
 enum { SAVE_EVERY_MS = 10 * 60 * 1000 };
-enum { STALE_AFTER_MS = 2 * LONGEST_REST_MS, NEARLY_DONE = 990 };
+enum { STALE_AFTER_MS = 2 * LONGEST_REST_MS, NEARLY_DONE = 990, LEAST_OVERRUN_MS = 2000 };
 
 static const char *const end_keys[CASE_COUNT] = {"end_ms", "earliest_ms", "latest_ms"};
 
@@ -93,9 +93,23 @@ static void finish(void *state, run *r)
 
 const watcher estimate_watcher = {sizeof(estimator), follow, finish};
 
+/* The most by which a running step is clearly past its usual time. */
+static int64_t longest_overrun_ms(const run *r)
+{
+    int64_t longest = 0;
+    for (size_t i = 0; i < r->model.running.count; i++) {
+        const uint32_t step = r->model.running.items[i];
+        const int64_t usual = estimate_usual_ms(r, step);
+        const int64_t over = run_step_ms(r, step) - usual;
+        longest =
+            usual != UNKNOWN && over >= MAX_OF(usual / 4, LEAST_OVERRUN_MS) ? MAX_OF(longest, over) : longest;
+    }
+    return longest;
+}
+
 estimate estimate_of(const run *r)
 {
-    estimate result = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NULL};
+    estimate result = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NULL, false};
     if (!r->dir || r->state != RUN_RUNNING) {
         return result;
     }
@@ -106,12 +120,15 @@ estimate estimate_of(const run *r)
     result.basis = json_text(document, "basis");
     if (r->inspection == INSPECTION_BROKEN || (end != UNKNOWN && now > latest + STALE_AFTER_MS)) {
         result.basis = "no basis (the inspector has stopped)";
+    } else if (findings_get(&r->findings, "stalled")) {
+        result.basis = "no basis (a step has stalled)";
     } else if (!result.basis) {
         result.basis = "no basis yet";
     } else if (end != UNKNOWN) {
         result.remaining_ms = MAX_OF(end - now, 0);
         result.least_ms = MAX_OF(MIN_OF(json_count(document, end_keys[CASE_LEAST]), end) - now, 0);
         result.most_ms = MAX_OF(latest - now, result.remaining_ms);
+        result.is_overdue = longest_overrun_ms(r) > result.remaining_ms;
         /* By the clock: summed over all cores, a link that runs alone for an hour would look like little. */
         const int64_t done = MAX_OF(now - (r->model.steps.count ? r->model.steps.items[0].start_ms : 0), 0);
         result.work_permille = MIN_OF(done * 1000 / MAX_OF(done + result.remaining_ms, 1), NEARLY_DONE);

@@ -11,6 +11,7 @@ typedef struct {
     int64_t most_ms;
     int64_t work_permille; /* done, by time and not by steps */
     const char *basis;     /* "earlier runs", "no basis yet" and the like; NULL unless it runs */
+    bool is_overdue;       /* a step has overrun its usual time by more than is thought to be left */
 } estimate;
 
 /* As of now. It is cheap enough for each frame. */

@@ -2,6 +2,8 @@
 
 #include "core/timing/schedule.h"
 
+enum { LOOKS_PER_STEP = 8 };
+
 typedef struct {
     predictor *p;
     const run_model *model;
@@ -44,8 +46,9 @@ static bool gather_times(sitting *at, const schedule *s, uint32_t *times, time_s
             times[(size_t)which * s->count + i] = (uint32_t)MIN_OF(left.ms[which], INT32_MAX);
         }
         weights[left.source] += left.ms[CASE_LIKELY] + 1;
+        /* An overdue step's end keeps receding, which is not to show as a countdown that starts again. */
         if (s->edges[i].state == STEP_RUNNING) {
-            at->good_until_ms = MIN_OF(at->good_until_ms, at->now_ms + left.ms[CASE_LIKELY]);
+            at->good_until_ms = MIN_OF(at->good_until_ms, at->now_ms + left.ms[CASE_LIKELY] / LOOKS_PER_STEP);
         }
     }
     if (weights[FROM_UNLIKE] && weights[FROM_HISTORY] + weights[FROM_LOG] + weights[FROM_SIMILAR] == 0) {

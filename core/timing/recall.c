@@ -1,11 +1,39 @@
 #include "core/timing/recall.h"
+#include "core/util/chars.h"
 
 /* A graph's times are kept for its build folder. They are also kept for its command, since pip builds in a
  * new folder each time, and for its source, which may get a second build folder. */
-typedef enum { SCOPE_FOLDER, SCOPE_COMMAND, SCOPE_SOURCE, SCOPE_LOOSE, SCOPE_MARKS } scope_kind;
+typedef enum {
+    SCOPE_FOLDER,
+    SCOPE_COMMAND,
+    SCOPE_SOURCE,
+    SCOPE_LOOSE,
+    SCOPE_MARKS,
+    SCOPE_LIKE_MARKS
+} scope_kind;
 
 /* Keys of marks. A job's is the second plus its number; a milestone's is a hash. */
 enum { MARK_WHOLE_RUN = 1, MARK_AFTER_JOB = 2 };
+
+/* What a command builds does not depend on its number of jobs. */
+static void add_without_jobs(const char *const *argv, buf *out)
+{
+    static const char *const options[] = {"-j", "--jobs",       "--parallel",  "-m",
+                                          "/m", "-maxcpucount", "/maxcpucount"};
+    bool may_be_count = false;
+    for (; *argv; argv++) {
+        slice word = slice_of(*argv);
+        while (word.size && ascii_is_digit(word.data[word.size - 1])) {
+            word.size--;
+        }
+        const bool is_count = may_be_count && word.size == 0;
+        word.size -= slice_ends(word, "=") || slice_ends(word, ":");
+        may_be_count = slice_is_any(word, options, COUNT_OF(options));
+        if (!is_count && !may_be_count) {
+            buf_printf(out, "%s\n", *argv);
+        }
+    }
+}
 
 /* Empty where the kind does not apply. */
 static slice scope_of(const run *r, scope_kind kind, uint32_t job, buf *room)
@@ -20,6 +48,8 @@ static slice scope_of(const run *r, scope_kind kind, uint32_t job, buf *room)
         buf_printf(room, "%d\n%s\n", (int)kind, place);
         if (kind == SCOPE_COMMAND || kind == SCOPE_MARKS) {
             meta_add_command(&r->meta, room);
+        } else if (kind == SCOPE_LIKE_MARKS) {
+            add_without_jobs(r->meta.argv, room);
         }
     }
     return buf_slice(room);
@@ -108,6 +138,9 @@ void recall_update(recall *known, const run *r)
     if (!known->has_marks) {
         known->has_marks = true;
         load(r, SCOPE_MARKS, NO_INDEX, &known->marks);
+        if (known->marks.count == 0) {
+            load(r, SCOPE_LIKE_MARKS, NO_INDEX, &known->marks);
+        }
     }
     for (size_t i = 0; i < model->running.count && !known->has_loose_steps; i++) {
         if (!is_in_graph(known, &model->steps.items[model->running.items[i]])) {
@@ -204,6 +237,7 @@ static void save_marks(const recall *known, const run *r)
         VEC_PUSH(&marks, ((history_entry){MARK_WHOLE_RUN, storable(end), HISTORY_PREVIOUS, 0}));
     }
     save(r, SCOPE_MARKS, NO_INDEX, &marks);
+    save(r, SCOPE_LIKE_MARKS, NO_INDEX, &marks);
     VEC_FREE(&marks);
     free(last_ends);
 }

@@ -25,7 +25,7 @@ typedef struct {
     VEC(known_time) edges;
     VEC(edge_range) graphs; /* by job */
     history loose_steps;    /* of tools that have no graph */
-    history marks;          /* of earlier runs of this very command */
+    history marks;          /* of earlier runs of this command, if need be with another job count */
     bool has_loose_steps;
     bool has_marks;
     size_t saved_steps;

@@ -310,3 +310,37 @@ def test_the_timeline_on_windows(project, terminal):
     until(lambda: re.findall(r"yes +. (\S+)", window.screen()) == ["gen.h", "a.obj", "app.exe"], window.screen)
     window.press("Down", "Enter")
     window.shows("a-says-this", without=["Critical path"])
+
+
+def test_an_overdue_step_is_called_so(project, terminal):
+    project.write("build.ninja", manifest(("app", gate("go"))))
+    write_log(project, {"app": 1})
+    terminal("--", "ninja").shows("overdue, ends in")
+    assert b"a step is overdue" in project.call("status").stdout
+
+
+@pytest.mark.parametrize("again, basis", [(["-j8"], "earlier runs"), (["--jobs", "3"], "earlier runs"), (["-j2", "V=1"], "no basis yet (there")])
+def test_make_keeps_its_history_under_another_job_count(project, again, basis):
+    project.write("Makefile", f"all:\n\t{gate('go')}; sleep 3\n")
+    project.write("go")
+    project.watch("make", "-j2")
+    (project.dir / "go").unlink()
+    project.detach("--", "make", *again)
+    found = until(lambda: (said := project.status()["eta_basis"]) != "no basis yet" and said)
+    # On a slow machine the first look may come after that time has passed.
+    assert found.replace("no basis (it has outlasted every estimate)", "earlier runs").startswith(basis)
+
+
+def test_diff_shows_a_changed_cmake_option_in_the_commands(project):
+    project.write("a.c", "int a;\n")
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(p C)\nadd_library(a a.c)\n")
+    runs = []
+    for kind, token in ("Release", "hunter2hunter2"), ("Debug", "hunter3hunter3"):
+        project.bare("cmake", "-GNinja", "-Bout", f"-DCMAKE_BUILD_TYPE={kind}", f"-DCMAKE_C_FLAGS=-DAPI_TOKEN={token}")
+        project.watch("ninja", "-C", "out")
+        runs.append(project.status()["id"])
+    text = project.call("diff", *runs).stdout.decode()
+    assert "steps' commands: 1 of 2 changed, such as that of CMakeFiles/a.dir/a.c.o\n  - -O3 -DNDEBUG\n  + -g\n" in text
+    assert "hunter" not in text
+    assert {step["output"]: step["command_changed"] for step in project.json("diff", *runs)["steps"]} == {"CMakeFiles/a.dir/a.c.o": True, "liba.a": False}
+    assert f"buildsitter diff {runs[0]} {runs[1]}".encode() in project.call("diff", status=2).stderr

@@ -1,9 +1,13 @@
 /* `diff`. */
 #include "tui/commands/commands.h"
 
+#include "core/run/catalog.h"
 #include "core/timing/changes.h"
+#include "core/timing/command_changes.h"
 #include "core/timing/step_pairs.h"
+#include "core/util/chars.h"
 #include "core/util/format.h"
+#include "core/util/path.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,6 +17,7 @@ enum {
     MOST_ROWS = 15,
     MOST_LONE_ROWS = 5,
     LONGEST_INLINE = 60,
+    LONGEST_WORDS = 400,
     SMALLEST_CHANGE_MS = 100
 };
 
@@ -89,6 +94,11 @@ static int32_t print_json(const comparison *c)
         json_add_count(item, "after_ms", time_in(c, pair, 1));
         json_add_text(item, "before_state", steps[0] ? step_state_name(steps[0]->state) : NULL);
         json_add_text(item, "after_state", steps[1] ? step_state_name(steps[1]->state) : NULL);
+        const command_change command = command_change_of(c->runs, pair);
+        cJSON_AddItemToObject(item, "command_changed",
+                              command == STEP_COMMAND_UNKNOWN
+                                  ? cJSON_CreateNull()
+                                  : cJSON_CreateBool(command == STEP_COMMAND_CHANGED));
         buf_puts(&out, i ? ",\n" : "\n");
         json_print(item, &out);
         if (out.size >= BATCH_BYTES && print_text(&out) != 0) {
@@ -186,6 +196,25 @@ static void add_kind(buf *out, const changes *found, change_kind kind)
     buf_free(&lines);
 }
 
+static void add_step_commands(buf *out, const comparison *c)
+{
+    command_changes found = command_changes_find(c->runs, &c->pairs);
+    if (found.changed) {
+        add_line(out, "steps' commands: %zu of %zu changed, such as that of %s", found.changed, found.known,
+                 found.example);
+    } else {
+        add_line(out, "steps' commands: %s", found.known ? "the same" : "none is known for both runs");
+    }
+    for (size_t side = 0; side < 2; side++) {
+        const slice words = utf8_head(buf_slice(&found.words[side]), LONGEST_WORDS);
+        if (words.size) {
+            add_line(out, "  %c %.*s%s", side ? '+' : '-', (int)words.size, words.data,
+                     words.size < found.words[side].size ? " ..." : "");
+        }
+    }
+    command_changes_free(&found);
+}
+
 static void add_row(buf *out, const comparison *c, const step_pair *pair)
 {
     buf notes = {0};
@@ -263,6 +292,7 @@ static int32_t print_words(const comparison *c)
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         add_kind(&out, &c->found, kind);
     }
+    add_step_commands(&out, c);
     buf_puts(&out, c->pairs.count ? "\n" : "\nsteps: none in either run\n");
     add_steps(&out, c, true, true);
     add_steps(&out, c, true, false);
@@ -270,10 +300,30 @@ static int32_t print_words(const comparison *c)
     return print_text(&out);
 }
 
+static void suggest_latest_two(void)
+{
+    os_name_list dirs = catalog_list();
+    char *here = os_current_dir();
+    const char *ids[2] = {NULL, NULL};
+    for (size_t i = 0, count = 0; i < dirs.count && count < 2; i++) {
+        run *r = run_open(dirs.items[i], NULL);
+        if (r && strcmp(r->meta.cwd, here) == 0) {
+            ids[count++] = path_base(slice_of(dirs.items[i])).data;
+        }
+        run_close(r);
+    }
+    if (ids[1]) {
+        say("for the latest two from this folder: buildsitter diff %s %s", ids[1], ids[0]);
+    }
+    free(here);
+    os_name_list_free(&dirs);
+}
+
 int32_t command_diff(const arguments *given)
 {
     if (!given->other_run) {
         say("diff takes two runs, the earlier first; `buildsitter runs` lists them");
+        suggest_latest_two();
         return BAD_USAGE;
     }
     comparison c = {.runs = {open_named_run(given)}};

@@ -138,8 +138,9 @@ static int32_t print_status(const run *r)
     }
     const estimate end = estimate_of(r);
     if (end.remaining_ms != UNKNOWN) {
-        add_line(&out, "ends     in about %s (%s to %s), from %s", format_duration(end.remaining_ms).text,
-                 format_duration(end.least_ms).text, format_duration(end.most_ms).text, end.basis);
+        add_line(&out, "ends     in about %s (%s to %s), from %s%s", format_duration(end.remaining_ms).text,
+                 format_duration(end.least_ms).text, format_duration(end.most_ms).text, end.basis,
+                 end.is_overdue ? "; a step is overdue" : "");
     } else if (end.basis) {
         add_line(&out, "ends     unknown: %s", end.basis);
     }
@@ -181,6 +182,9 @@ int32_t command_status(const arguments *given)
     const int32_t status = !r                            ? BAD_USAGE
                            : given->options[OPTION_JSON] ? print_status_json(r)
                                                          : print_status(r);
+    if (r && !given->options[OPTION_JSON]) {
+        say_other_live_runs(given, r);
+    }
     run_close(r);
     return status;
 }

@@ -122,8 +122,9 @@ static void draw_list(dashboard *d, timeline_state *s, rect area)
                    t->critical.count == 1 ? "" : "s", format_duration(t->critical_ms).text,
                    percent_of(t, (double)t->critical_ms), t->is_inferred ? " (inferred from order)" : "");
     } else {
-        draw_title(&d->theme, &area, "%zu step%s by share of wall time; the critical path takes %s",
-                   s->ranking.count, s->ranking.count == 1 ? "" : "s", format_duration(t->critical_ms).text);
+        draw_title(&d->theme, &area, "%zu step%s by share of wall time; the critical path takes %s%s",
+                   s->ranking.count, s->ranking.count == 1 ? "" : "s", format_duration(t->critical_ms).text,
+                   t->is_inferred ? " (inferred)" : "");
     }
     pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
     pen_printf(&p, ROLE_FAINT, "  share    time %spath  output", is_wide ? "  start lane " : "");
