@@ -76,10 +76,10 @@ bool arguments_parse(arguments *parsed, const char *command, const char *const *
 
 void arguments_add_help(const char *command, buf *out)
 {
-    enum { NAME_WIDTH = 16 };
+    enum { NAME_WIDTH = 17 };
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         if (option_is_for(command, i)) {
-            buf_printf(out, "  %s %-*s %s\n", option_table[i].name,
+            buf_printf(out, "  %s %-*s%s\n", option_table[i].name,
                        NAME_WIDTH - (int)strlen(option_table[i].name),
                        option_table[i].value ? option_table[i].value : "", option_table[i].help);
         }
