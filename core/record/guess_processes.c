@@ -27,6 +27,10 @@ static bool has_lost_process(const recorder *rec, const run_step *step)
 
 static uint32_t make_step(recorder *rec, slice command, slice name)
 {
+    /* These do the work of no step, not even of one that still lacks its process. */
+    if (slice_has(command, " -E cmake_depends ") || slice_has(command, " -E cmake_progress_")) {
+        return NO_INDEX;
+    }
     const slice output = meaning_output_of(command);
     const uint32_t announced = guess_find(rec, output, lacks_process);
     if (announced != NO_INDEX) {
@@ -77,7 +81,9 @@ uint32_t guess_from_process(recorder *rec, os_pid pid, bool under_ninja)
     uint32_t step = NO_INDEX;
     os_process_command(pid, &arguments);
     const slice command = buf_slice(&arguments);
-    if (command.size && (under_ninja || !meaning_runs_build_tool(command))) {
+    if (!under_ninja && slice_has(command, " -E cmake_echo_color ")) {
+        rec->guess.announcer = pid;
+    } else if (command.size && (under_ninja || !meaning_runs_build_tool(command))) {
         meaning_name_command(command, &name);
         step = (under_ninja ? ninja_step : make_step)(rec, command, buf_slice(&name));
     }
@@ -97,11 +103,13 @@ void guess_after_sample(recorder *rec)
     const run_model *model = rec->model;
     /* Cancelled steps lose their processes too. */
     const step_state state = run_cancel_requested(rec->run->dir) ? STEP_CANCELLED : STEP_SUCCEEDED;
+    const bool is_announcing = rec->guess.announcer != 0;
+    rec->guess.announcer = was_sampled(rec, rec->guess.announcer) ? rec->guess.announcer : 0;
     for (size_t i = model->running.count; i > 0; i--) {
         const run_step *step = &model->steps.items[model->running.items[i - 1]];
-        const bool gone =
-            step->pid ? !was_sampled(rec, step->pid)
-                      : step->job == rec->guess.job && step->start_ms + SPAWN_MS < rec->sampler.now_ms;
+        const bool gone = step->pid ? !was_sampled(rec, step->pid)
+                                    : !is_announcing && step->job == rec->guess.job &&
+                                          step->start_ms + SPAWN_MS < rec->sampler.now_ms;
         if ((model->jobs.items[step->job].flags & EVENT_APPROXIMATE) && gone) {
             guess_end(rec, model->running.items[i - 1], state, state == STEP_SUCCEEDED ? 0 : UNKNOWN);
         }

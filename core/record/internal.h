@@ -28,6 +28,7 @@ typedef struct {
     int64_t nested_finished;
     int64_t nested_total;
     int64_t failed_depth; /* of the last failed make; UNKNOWN if none */
+    os_pid announcer;     /* CMake, printing a step's line before make runs its command; or zero */
     map groups;
     buf ninja_dir;
     buf ninja_arguments;

@@ -65,6 +65,20 @@ def test_cmake_makefiles(project):
     assert b"missing" in project.log("main.c.o")
 
 
+def test_the_process_that_announces_a_step_is_not_that_step(project):
+    """A stand-in for CMake lingers after its line, as the real one does on a busy machine."""
+    project.write("cmake", f"#!/bin/sh\necho '[ 50%] Generating table.c'; {gate('said')}\n", executable=True)
+    project.write("table.sh", gate("go"))
+    project.write("Makefile", 'table.c:\n\t@./cmake -E cmake_echo_color "Generating table.c"\n\t@sh table.sh\n')
+    project.detach("--", "make")
+    project.await_step("table.c")
+    seen_ms = project.status()["elapsed_ms"]
+    until(lambda: project.status()["elapsed_ms"] > seen_ms + 1000)  # for a sample to meet it
+    project.write("said")
+    until(lambda: any("table.sh" in (step["command"] or "") for step in project.json("steps")))
+    assert [(step["output"], step["state"]) for step in project.json("steps")] == [("table.c", "running")]
+
+
 def test_plain_make(project):
     project.write("a.c", "#warning about a\nint a;\n")
     project.write("Makefile", f"check: a.o\n\t@{gate('go')}; echo the check failed; exit 4\n")
