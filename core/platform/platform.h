@@ -234,8 +234,6 @@ void os_name_process(const char *name);
 void os_close_inherited(void);
 /* From here on, a write past a file size limit fails instead of ending the process. */
 void os_survive_file_limits(void);
-/* Called before a build starts that would have had our stdout, and is to get a pipe instead. */
-void os_prepare_for_pipes(void);
 /* Becomes the command. Returns only if it cannot start, with the shell's status for that. */
 int32_t os_become(const char *const *argv, const char *line, buf *error);
 

@@ -184,6 +184,7 @@ static void note_streams(void *context, uint64_t out, uint64_t err)
 static void run_build(keeper *k)
 {
     buf error = {0};
+    k->state.from_terminal = k->meta.from_terminal;
     char *tap = k->meta.tap ? os_tap_install(k->dir, &error) : NULL;
     snprintf(k->state.tap_error, sizeof k->state.tap_error, "%s", buf_text(&error));
     buf_clear(&error);

@@ -50,9 +50,10 @@ typedef struct {
     int64_t line_open;   /* what last went to stderr's destination did not end a line */
     char start_error[256];
     char tap_error[256];
-    int64_t pass_failed; /* in plain mode, our own stdout or stderr could not be written */
-    int64_t end_signal;  /* that ended the command, or zero */
-    int64_t interrupted; /* the latest output came soon after a signal that asks the build to end */
+    int64_t pass_failed;   /* in plain mode, our own stdout or stderr could not be written */
+    int64_t end_signal;    /* that ended the command, or zero */
+    int64_t interrupted;   /* the latest output came soon after a signal that asks the build to end */
+    int64_t from_terminal; /* bare, the build would have had a terminal as its stdout */
 } keeper_state;
 
 #endif

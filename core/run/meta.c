@@ -32,6 +32,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
         cJSON_AddNumberToObject(root, "sorts_as_ms", (double)meta->sorts_as_ms);
     }
     cJSON_AddBoolToObject(root, "attached", meta->attached);
+    cJSON_AddBoolToObject(root, "from_terminal", meta->from_terminal);
     cJSON_AddBoolToObject(root, "tap", meta->tap);
     add_string(root, "source_dir", meta->source_dir);
     add_string(root, "build_dir", meta->build_dir);
@@ -81,6 +82,7 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .started_wall_ms = get_count(root, "started_ms"),
         .sorts_as_ms = get_count(root, "sorts_as_ms"),
         .attached = cJSON_IsTrue(cJSON_GetObjectItem(root, "attached")),
+        .from_terminal = json_flag(root, "from_terminal"),
         .tap = cJSON_IsTrue(cJSON_GetObjectItem(root, "tap")),
         .source_dir = copy_string(cJSON_GetObjectItem(root, "source_dir"), memory),
         .build_dir = copy_string(cJSON_GetObjectItem(root, "build_dir"), memory),

@@ -14,6 +14,7 @@ typedef struct {
     int64_t started_wall_ms;
     int64_t sorts_as_ms; /* zero, or later than that if the clock has been set back since an earlier run */
     bool attached;       /* plain mode */
+    bool from_terminal;  /* our stdout was one */
     bool tap;
     bool strict;
     bool notifies_warnings;

@@ -62,6 +62,7 @@ static run_meta describe(const arguments *given, run_mode mode, arena *memory)
         .code_pages = os_current_code_pages(),
         .cwd = arena_copy(memory, slice_of(cwd)),
         .attached = mode == MODE_PLAIN,
+        .from_terminal = os_is_terminal(OS_STDOUT),
         .tap = !options[OPTION_NO_TAP],
         .strict = options[OPTION_STRICT] != NULL,
         .shell = shell_name(shell_current()),
@@ -217,7 +218,6 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
     if (os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL)) {
         pin_await_scan(dir);
     }
-    os_prepare_for_pipes();
     const os_pid keeper =
         os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : OS_DETACHED, &error);
     int32_t status = OWN_FAILURE;

@@ -37,10 +37,6 @@ static int32_t start_failure(const char *program, int reason, buf *error)
     return missing ? 127 : 126;
 }
 
-void os_prepare_for_pipes(void)
-{
-}
-
 int32_t os_become(const char *const *argv, const char *line, buf *error)
 {
     (void)line;

@@ -93,15 +93,6 @@ static int32_t launch(os_build *build, const os_build_spec *spec, const win32_co
     return status;
 }
 
-/* On a pipe Python encodes in the ANSI code page, and dies of a character that a console would have shown.
- * This changes nothing but that. */
-void os_prepare_for_pipes(void)
-{
-    if (os_is_terminal(OS_STDOUT) && !os_env("PYTHONIOENCODING")) {
-        SetEnvironmentVariableW(L"PYTHONIOENCODING", L":backslashreplace");
-    }
-}
-
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
 {
     os_build *build = mem_alloc(1, sizeof *build);
