@@ -15,8 +15,8 @@ if(WIN32)
     set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 
     add_library(tap MODULE ${shared} ${utilities}
-        windows/imports.c windows/ninja.c windows/position.c windows/silenced.c windows/spawn.c
-        windows/spool_writer.c windows/tap.c)
+        windows/imports.c windows/ninja.c windows/position.c windows/python.c windows/silenced.c
+        windows/spawn.c windows/spool_writer.c windows/tap.c)
     set_target_properties(tap PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF MSVC_RUNTIME_LIBRARY MultiThreaded)
     if(MSVC)
         target_compile_options(tap PRIVATE /O2)

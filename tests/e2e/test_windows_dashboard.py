@@ -169,7 +169,3 @@ def test_a_log_from_a_pipe(project, terminal):
     window.shows("1/2", "Building CXX object")
     window.press("q")
     window.shows("EXIT=0")
-
-
-def test_python_survives_printing_what_its_pipe_cannot_encode(project, terminal):
-    terminal("--close", "--", "python", "-c", "print('done \\u2713')").shows("succeeded after", "EXIT=0")

@@ -20,7 +20,7 @@ typedef LONG(WINAPI *register_function)(ULONG flags, notice_function notify, voi
 static struct {
     any_function real;
     any_function hook;
-} hooks[5];
+} hooks[8];
 static size_t hook_count;
 
 /* The table may share its page with code, which other threads must still be able to run. */
@@ -87,19 +87,44 @@ static void follow_loads(void)
     }
 }
 
-static bool replace_in_loaded(any_function real, any_function hook)
+/* The list ends in NULL. The caller frees it. */
+static HMODULE *loaded_modules(void)
 {
     HMODULE first = NULL;
     DWORD size = 0;
     DWORD filled = 0;
     HANDLE self = GetCurrentProcess();
-    HMODULE *modules = K32EnumProcessModules(self, &first, sizeof first, &size) ? tap_alloc(size) : NULL;
-    const bool listed = modules && K32EnumProcessModules(self, modules, size, &filled);
-    for (size_t i = 0; listed && i < MIN_OF(size, filled) / sizeof *modules; i++) {
+    if (!K32EnumProcessModules(self, &first, sizeof first, &size)) {
+        return NULL;
+    }
+    HMODULE *modules = tap_alloc(size + sizeof first);
+    if (modules && !K32EnumProcessModules(self, modules, size, &filled)) {
+        tap_free(modules);
+        return NULL;
+    }
+    return modules;
+}
+
+static bool replace_in_loaded(any_function real, any_function hook)
+{
+    HMODULE *modules = loaded_modules();
+    const bool listed = modules != NULL;
+    for (size_t i = 0; listed && modules[i]; i++) {
         imports_replace(modules[i], real, hook);
     }
     tap_free(modules);
     return listed;
+}
+
+HMODULE imports_find_exporter(const char *name)
+{
+    HMODULE *modules = loaded_modules();
+    HMODULE found = NULL;
+    for (size_t i = 0; modules && modules[i] && !found; i++) {
+        found = GetProcAddress(modules[i], name) ? modules[i] : NULL;
+    }
+    tap_free(modules);
+    return found;
 }
 
 bool imports_replace_everywhere(any_function real, any_function hook)
@@ -113,4 +138,15 @@ bool imports_replace_everywhere(any_function real, any_function hook)
         follow_loads();
     }
     return replace_in_loaded(real, hook);
+}
+
+/* kernel32's function only calls kernelbase's, through an import. A hook there also catches callers that
+ * use GetProcAddress, as .NET does, and skips no hook that another tool has set on the way. */
+bool imports_watch(const char *name, any_function *real, any_function hook)
+{
+    *real = tap_function(L"kernelbase.dll", name);
+    if (!imports_replace(GetModuleHandleW(L"kernel32.dll"), *real, hook)) {
+        *real = tap_function(L"kernel32.dll", name);
+    }
+    return imports_replace_everywhere(*real, hook);
 }

@@ -9,7 +9,7 @@
 /* What a stopped keeper costs at most, for each stream and then for its count. */
 enum { PATIENCE_MS = 100 };
 
-static bool is_stream(HANDLE file, uint64_t id)
+bool tap_is_stream(HANDLE file, uint64_t id)
 {
     wchar_t name[] = L"\\buildsitter-0123456789abcdef";
     const size_t length = COUNT_OF(name) - 1;
@@ -67,11 +67,11 @@ int64_t spool_output_position(void)
     keeper_state state;
     HANDLE out = GetStdHandle(STD_OUTPUT_HANDLE);
     HANDLE err = GetStdHandle(STD_ERROR_HANDLE);
-    if (!tap_read_state(&state) || !is_stream(out, state.stream_ids[0])) {
+    if (!tap_read_state(&state) || !tap_is_stream(out, state.stream_ids[0])) {
         return -1;
     }
     await_drained(out);
-    if (state.stream_ids[1] != state.stream_ids[0] && is_stream(err, state.stream_ids[1])) {
+    if (state.stream_ids[1] != state.stream_ids[0] && tap_is_stream(err, state.stream_ids[1])) {
         await_drained(err);
     }
     return settled_count();

@@ -90,20 +90,9 @@ static BOOL WINAPI get_exit_code(HANDLE process, DWORD *status)
     return known;
 }
 
-/* kernel32's function only calls kernelbase's, through an import. A hook there also catches callers that
- * use GetProcAddress, as .NET does, and skips no hook that another tool has set on the way. */
-static bool watch(const char *name, any_function *real, any_function hook)
-{
-    *real = tap_function(L"kernelbase.dll", name);
-    if (!imports_replace(GetModuleHandleW(L"kernel32.dll"), *real, hook)) {
-        *real = tap_function(L"kernel32.dll", name);
-    }
-    return imports_replace_everywhere(*real, hook);
-}
-
 bool spawn_watch(void)
 {
-    return watch("GetExitCodeProcess", &real_exit_code, (any_function)get_exit_code) &&
-           watch("CreateProcessA", &real_narrow, (any_function)create_narrow) &&
-           watch("CreateProcessW", &real_wide, (any_function)create_wide);
+    return imports_watch("GetExitCodeProcess", &real_exit_code, (any_function)get_exit_code) &&
+           imports_watch("CreateProcessA", &real_narrow, (any_function)create_narrow) &&
+           imports_watch("CreateProcessW", &real_wide, (any_function)create_wide);
 }

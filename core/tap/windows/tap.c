@@ -59,6 +59,9 @@ static void load(void)
     if (context.run_dir && is_ninja()) {
         ninja_watch();
     }
+    if (context.run_dir) {
+        python_watch();
+    }
     if (spawn_watch() && !context.run_dir) {
         TerminateProcess(GetCurrentProcess(), TAP_TRIAL_STATUS);
     }

@@ -24,6 +24,10 @@ uint64_t tap_free_space(void);
 bool imports_replace(HMODULE module, any_function real, any_function hook);
 /* The same for all modules, the tap's own and those loaded later among them. */
 bool imports_replace_everywhere(any_function real, any_function hook);
+/* The same for a function of kernel32's. `real` is set to what the hook should call. */
+bool imports_watch(const char *name, any_function *real, any_function hook);
+/* The first loaded module that exports this name, or NULL. */
+HMODULE imports_find_exporter(const char *name);
 
 /* spawn.c */
 bool spawn_watch(void);
@@ -44,6 +48,11 @@ bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, s
 /* position.c */
 /* How many bytes the build has printed so far; -1 if this process does not print there. */
 int64_t spool_output_position(void);
+/* Whether the handle is the keeper's pipe of that id. */
+bool tap_is_stream(HANDLE file, uint64_t id);
+
+/* python.c */
+void python_watch(void);
 
 /* ninja.c */
 void ninja_watch(void);
