@@ -83,7 +83,7 @@ bool settings_parse(settings *file, const char *name, slice content, buf *error)
 bool settings_read(settings *file, const char *path, buf *error)
 {
     buf content = {0};
-    const bool parsed = os_read_file(path, SIZE_LIMIT, &content, error) &&
+    const bool parsed = os_read_any_file(path, SIZE_LIMIT, &content, error) &&
                         settings_parse(file, path, buf_slice(&content), error);
     buf_free(&content);
     return parsed;

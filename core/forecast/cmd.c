@@ -25,10 +25,8 @@ size_t cmd_length(slice text)
 
 bool cmd_read_script(const char *path, buf *content)
 {
-    os_file_info info;
     buf raw = {0};
-    const bool is_read = os_stat(path, &info) && !info.is_stream && info.size <= SCRIPT_LIMIT &&
-                         os_read_file(path, SCRIPT_LIMIT, &raw, NULL);
+    const bool is_read = os_read_file(path, SCRIPT_LIMIT, &raw, NULL);
     if (is_read) {
         transcoder t = transcoder_for(buf_slice(&raw));
         transcode(&t, buf_slice(&raw), content);

@@ -217,12 +217,10 @@ static void find_use_by_make(caches_watch *watch, const run *r, buf *room)
     log_source output = run_output(r);
     note_use(watch, source_read(&output, 0, OUTPUT_HEAD, room));
     for (size_t i = 0; i < COUNT_OF(files) && !os_is_remote(dir); i++) {
-        char *path = path_join(dir, files[i]);
         buf_clear(room);
-        if (os_look(path).kind == OS_PLAIN_FILE && os_read_file(path, LARGEST_MAKEFILE, room, NULL)) {
+        if (os_read_file_in(dir, files[i], LARGEST_MAKEFILE, room)) {
             note_use(watch, buf_slice(room));
         }
-        free(path);
     }
 }
 

@@ -15,9 +15,10 @@ typedef int os_file;
 enum { OS_NO_FILE = -1, OS_STDIN = 0, OS_STDOUT = 1, OS_STDERR = 2 };
 
 typedef enum {
-    OS_READ,
-    OS_UPDATE,  /* read and write at any offset; created for the user alone */
-    OS_REPLACE, /* a file that the user named: emptied, with the usual permissions */
+    OS_READ,     /* never a pipe or a device, which opening or reading would disturb */
+    OS_READ_ANY, /* what the user named, which may be one */
+    OS_UPDATE,   /* read and write at any offset; created for the user alone */
+    OS_REPLACE,  /* a file that the user named: emptied, with the usual permissions */
 } os_open_mode;
 
 typedef struct {
@@ -53,6 +54,8 @@ bool os_stat(const char *path, os_file_info *info);
 bool os_stat_in(const char *dir, const char *name, os_file_info *info);
 /* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
+/* The same for what the user named, which may be a pipe. */
+bool os_read_any_file(const char *path, size_t limit, buf *content, buf *error);
 bool os_read_file_in(const char *dir, const char *name, size_t limit, buf *content);
 bool os_write_file(const char *path, slice content, buf *error);
 /* The same, such that a reader sees the old content or the new, never a part. */

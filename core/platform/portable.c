@@ -37,10 +37,35 @@ static bool fail(buf *error, const char *path, int code)
     return false;
 }
 
-os_file os_open(const char *path, os_open_mode mode, buf *error)
+static bool is_stream(const uv_stat_t *found)
+{
+    return (found->st_mode & S_IFMT) != S_IFDIR && (found->st_mode & S_IFMT) != S_IFREG;
+}
+
+/* On Windows, even asking about a pipe connects to it. */
+static bool is_windows_pipe(const char *path)
+{
+    if (!os_is_windows() || !path_is_slash(path[0]) || !path_is_slash(path[1])) {
+        return false;
+    }
+    const slice share = slice_from(slice_of(path + 2), strcspn(path + 2, "/\\") + 1);
+    return share.size > 4 && slice_equal_folded(slice_head(share, 4), slice_of("pipe")) &&
+           path_is_slash(share.data[4]);
+}
+
+static os_file refuse_stream(const char *path, buf *error)
+{
+    if (error) {
+        buf_printf(error, "%s: is a pipe or a device", path);
+    }
+    return OS_NO_FILE;
+}
+
+static os_file open_file(const char *path, os_open_mode mode, buf *error)
 {
     static const int flags[] = {
-        [OS_READ] = UV_FS_O_RDONLY,
+        [OS_READ] = UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY,
+        [OS_READ_ANY] = UV_FS_O_RDONLY,
         [OS_UPDATE] = UV_FS_O_RDWR | UV_FS_O_CREAT,
         [OS_REPLACE] = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC,
     };
@@ -51,6 +76,27 @@ os_file os_open(const char *path, os_open_mode mode, buf *error)
     if (file < 0) {
         fail(error, path, file);
         return OS_NO_FILE;
+    }
+    return file;
+}
+
+os_file os_open(const char *path, os_open_mode mode, buf *error)
+{
+    if (mode != OS_READ) {
+        return open_file(path, mode, error);
+    }
+    /* Opening alone would wake a pipe's writer, so it is looked at first. */
+    os_file_info info;
+    if (os_stat(path, &info) && info.is_stream) {
+        return refuse_stream(path, error);
+    }
+    /* A pipe may have taken the name since. */
+    const os_file file = open_file(path, mode, error);
+    uv_fs_t request;
+    if (file != OS_NO_FILE && finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) == 0 &&
+        is_stream(&request.statbuf)) {
+        os_close(file);
+        return refuse_stream(path, error);
     }
     return file;
 }
@@ -128,6 +174,10 @@ bool os_truncate(os_file file, uint64_t size)
 
 bool os_stat(const char *path, os_file_info *info)
 {
+    if (is_windows_pipe(path)) {
+        *info = (os_file_info){.is_stream = true};
+        return true;
+    }
     path_request call = {0};
     if (finish_path(&call, uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
         return false;
@@ -138,7 +188,7 @@ bool os_stat(const char *path, os_file_info *info)
     info->mtime_ns =
         (int64_t)((uint64_t)found->st_mtim.tv_sec * 1000000000 + (uint64_t)found->st_mtim.tv_nsec);
     info->is_dir = (found->st_mode & S_IFMT) == S_IFDIR;
-    info->is_stream = !info->is_dir && (found->st_mode & S_IFMT) != S_IFREG;
+    info->is_stream = is_stream(found);
     return true;
 }
 
@@ -160,10 +210,10 @@ bool os_is_stream(const char *path, os_file stream)
            open.statbuf.st_dev == call.request.statbuf.st_dev;
 }
 
-bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
+static bool read_whole(const char *path, os_open_mode mode, size_t limit, buf *content, buf *error)
 {
     enum { PIECE = 16 * 1024 };
-    const os_file file = os_open(path, OS_READ, error);
+    const os_file file = os_open(path, mode, error);
     if (file == OS_NO_FILE) {
         return false;
     }
@@ -178,6 +228,16 @@ bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
         buf_printf(error, "%s: larger than the limit of %zu bytes", path, limit);
     }
     return count < 0 ? fail(error, path, count) : count == 0;
+}
+
+bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
+{
+    return read_whole(path, OS_READ, limit, content, error);
+}
+
+bool os_read_any_file(const char *path, size_t limit, buf *content, buf *error)
+{
+    return read_whole(path, OS_READ_ANY, limit, content, error);
 }
 
 bool os_stat_in(const char *dir, const char *name, os_file_info *info)

@@ -124,19 +124,13 @@ bool disk_is_here(const char *dir, const char *name)
     return found;
 }
 
-static bool is_regular(const char *path)
-{
-    os_file_info info;
-    return !os_is_remote(path) && os_stat(path, &info) && !info.is_dir && !info.is_stream;
-}
-
 slice disk_read(snapshot *s, const char *dir, const char *name)
 {
     enum { LIMIT = 16 * 1024 * 1024 };
     const char *path = dir ? snapshot_join(&s->memory, dir, name) : NULL;
     buf bytes = {0};
     buf text = {0};
-    if (path && is_regular(path) && os_read_file(path, LIMIT, &bytes, NULL)) {
+    if (path && !os_is_remote(path) && os_read_file(path, LIMIT, &bytes, NULL)) {
         transcoder t = transcoder_for(buf_slice(&bytes));
         transcode(&t, buf_slice(&bytes), &text);
     }
@@ -147,7 +141,7 @@ slice disk_read(snapshot *s, const char *dir, const char *name)
 machine disk_machine(const char *path)
 {
     char head[MACHINE_HEAD_BYTES];
-    const os_file file = is_regular(path) ? os_open(path, OS_READ, NULL) : OS_NO_FILE;
+    const os_file file = os_is_remote(path) ? OS_NO_FILE : os_open(path, OS_READ, NULL);
     const size_t size = file == OS_NO_FILE ? 0 : os_read_at(file, 0, head, sizeof head);
     os_close(file);
     return machine_of_binary((slice){head, size});

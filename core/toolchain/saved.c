@@ -351,7 +351,7 @@ bool saved_load(const char *path, saved_environment *saved, buf *error)
     buf bytes = {0};
     buf reason = {0};
     const bool read = strcmp(path, "-") == 0 ? read_input(&bytes, error)
-                                             : os_read_file(path, SAVED_MOST_BYTES, &bytes, error);
+                                             : os_read_any_file(path, SAVED_MOST_BYTES, &bytes, error);
     const bool parsed = read && saved_parse(buf_slice(&bytes), saved, &reason);
     if (read && !parsed) {
         buf_printf(error, "%s: %s", path, buf_text(&reason));

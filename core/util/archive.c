@@ -4,10 +4,8 @@
 
 bool archive_is_zip(const char *path)
 {
-    os_file_info info;
     char head[4] = "";
-    const os_file file =
-        os_stat(path, &info) && !info.is_dir && !info.is_stream ? os_open(path, OS_READ, NULL) : OS_NO_FILE;
+    const os_file file = os_open(path, OS_READ, NULL);
     const slice start = {head, file == OS_NO_FILE ? 0 : os_read_at(file, 0, head, sizeof head)};
     os_close(file);
     return slice_is(start, "PK\3\4") || slice_is(start, "PK\5\6");

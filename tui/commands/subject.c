@@ -26,7 +26,7 @@ run *open_subject(const char *name, bool whole, buf *error)
     }
     const bool exists = name && os_stat(name, &info);
     if (exists && !info.is_dir && (info.is_stream || !archive_is_zip(name))) {
-        const os_file file = os_open(name, OS_READ, error);
+        const os_file file = os_open(name, OS_READ_ANY, error);
         return file == OS_NO_FILE
                    ? NULL
                    : (whole ? log_file_read : log_file_open)(file, info.is_stream, name, error);
