@@ -1,5 +1,5 @@
 # The tap loads into other people's programs, so it takes none of the packager's or the developer's
-# flags: no sanitizer, no coverage, and nothing that needs a glibc newer than 2.17.
+# flags: no sanitizer, no coverage, and nothing that needs a glibc newer than 2.12.
 set(CMAKE_C_FLAGS "")
 set(CMAKE_MODULE_LINKER_FLAGS "")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
@@ -38,14 +38,13 @@ list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
 set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 
 add_library(tap MODULE ${shared} ${utilities}
-    linux/exec.c linux/ninja.c linux/silenced.c linux/spool_writer.c linux/tap.c)
+    linux/exec.c linux/ninja.c linux/old_glibc.c linux/silenced.c linux/spool_writer.c linux/stream_names.c
+    linux/symbols.c linux/tap.c)
 set_target_properties(tap PROPERTIES C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
 target_compile_options(tap PRIVATE -O2 -U_FORTIFY_SOURCE -ffunction-sections)
 # Binding at load keeps the loader's locks out of a vfork child.
 target_link_options(tap PRIVATE -s LINKER:--gc-sections,-z,now,-z,defs)
-add_library(libdl_stub SHARED linux/libdl_stub.c)
-set_target_properties(libdl_stub PROPERTIES NO_SONAME ON)
-target_link_options(libdl_stub PRIVATE LINKER:-soname,libdl.so.2)
-set_target_properties(tap PROPERTIES SKIP_BUILD_RPATH ON)
-target_link_libraries(tap PRIVATE $<TARGET_FILE:libdl_stub>)
-add_dependencies(tap libdl_stub)
+set_source_files_properties(linux/old_glibc.c PROPERTIES COMPILE_OPTIONS -fno-builtin)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_link_options(tap PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/linux/versions.map)
+endif()

@@ -171,7 +171,6 @@ bool driver_compiles(slice path, const char *const *argv)
 {
     static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc"};
     static const char *const preprocess[] = {"-E", "-M", "-MM", "-EP", "/E", "/EP", "/P", "--preprocess"};
-    static const char *const to_stdout[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"};
     if (!argv[0]) {
         return false;
     }
@@ -181,15 +180,14 @@ bool driver_compiles(slice path, const char *const *argv)
         return false;
     }
     for (size_t i = 1; argv[i]; i++) {
-        slice argument = slice_of(argv[i]);
+        const slice argument = slice_of(argv[i]);
         const slice before = slice_of(argv[i - 1]);
         /* After -Xlinker, -E is the linker's, and exports symbols. */
         if (compiles && slice_is_any(argument, preprocess, COUNT_OF(preprocess)) &&
             !slice_is(before, "-Xlinker")) {
             return false;
         }
-        if ((slice_is(before, "-o") || slice_take(&argument, "-o")) &&
-            slice_is_any(argument, to_stdout, COUNT_OF(to_stdout))) {
+        if (slice_is(argument, "-o-") || (slice_is(before, "-o") && slice_is(argument, "-"))) {
             return false;
         }
     }

@@ -19,7 +19,7 @@ bool driver_configures(slice path, const char *const *argv);
 bool driver_builds(slice path, const char *const *argv);
 
 /* Whether it is a compiler or a linker whose streams carry only messages: not one that preprocesses, or
- * that writes its product to stdout. */
+ * that has "-o -". */
 bool driver_compiles(slice path, const char *const *argv);
 
 /* Whether a shell command names a driver, runs what may be a script, or names both a compiler and the null

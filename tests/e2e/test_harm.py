@@ -136,9 +136,9 @@ def test_the_tap_needs_only_an_old_glibc(project):
     library = BUILD / "core/tap/libtap.so"
     needed = re.findall(r"NEEDED +(\S+)", project.bare("objdump", "-p", library).stdout.decode())
     assert "PATH" not in project.bare("objdump", "-p", library).stdout.decode()
-    assert sorted(needed) == ["libc.so.6", "libdl.so.2"]
+    assert needed == ["libc.so.6"]
     symbols = project.bare("objdump", "-T", library).stdout.decode()
-    assert max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", symbols)) <= 17
+    assert max(int(minor) for minor in re.findall(r"UND.*GLIBC_2\.(\d+)", symbols)) <= 12
     assert "san_" not in symbols
 
 

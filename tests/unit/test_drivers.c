@@ -66,7 +66,7 @@ static void a_compiler_is_known_by_its_name_and_what_it_prints(void **state)
         {{"cl.exe", "/EP"}, false},
         {{"gcc", "-MM"}, false},
         {{"gcc", "-S", "-o-"}, false},
-        {{"gcc", "-S", "-o", "/dev/stdout"}, false},
+        {{"gcc", "-S", "-o", "-"}, false},
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

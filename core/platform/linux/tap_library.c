@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool passes_trial(const char *library)
@@ -40,7 +41,8 @@ static char *install_in(const char *dir)
         return NULL;
     }
     char *library = path_join(dir, "tap.so");
-    if (!os_write_file(library, embedded_tap[0].content, NULL) || !passes_trial(library)) {
+    if (!os_write_file(library, embedded_tap[0].content, NULL) || chmod(library, S_IRWXU) != 0 ||
+        !passes_trial(library)) {
         os_remove(library);
         free(library);
         return NULL;
@@ -50,10 +52,11 @@ static char *install_in(const char *dir)
 
 char *os_tap_install(const char *run_dir, buf *error)
 {
-    const char *const elsewhere[] = {os_env("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    /* A build is likeliest to list or empty its own temporary folder, so that comes last. */
+    const char *const elsewhere[] = {"/var/tmp", "/dev/shm", "/tmp", os_env("TMPDIR")};
     char *library = install_in(run_dir);
-    for (size_t i = 0; !library && i < COUNT_OF(elsewhere); i++) {
-        char *dir = path_join(elsewhere[i] ? elsewhere[i] : "/tmp", "buildsitter-XXXXXX");
+    for (size_t i = 0; !library && i < COUNT_OF(elsewhere) && elsewhere[i]; i++) {
+        char *dir = path_join(elsewhere[i], "buildsitter-XXXXXX");
         if (mkdtemp(dir) && (library = install_in(dir)) == NULL) {
             os_remove(dir);
         }

@@ -7,10 +7,32 @@
 
 #include <alloca.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+/* For the functions that need much stack, which their callers must not take in advance. */
+#define OWN_FRAME __attribute__((noinline))
+
+/* Whether the stack has room for the tap's work. The kernel is asked to read each page, in a call that then
+ * does nothing: it refuses at the stack's end, where we would crash. A signal's stack has no such end. */
+static bool has_stack(void)
+{
+    enum { NEEDED = 40 * 1024, PAGE = 4096, NO_SUCH_REQUEST = -1, SIGNAL_SET_SIZE = 8 };
+    const int saved = errno;
+    stack_t signal_stack;
+    bool has_room = sigaltstack(NULL, &signal_stack) != 0 || !(signal_stack.ss_flags & SS_ONSTACK);
+    for (uintptr_t depth = PAGE; has_room && depth <= NEEDED; depth += PAGE) {
+        const uintptr_t address = (uintptr_t)&signal_stack - depth;
+        syscall(SYS_rt_sigprocmask, NO_SUCH_REQUEST, address, NULL, SIGNAL_SET_SIZE);
+        has_room = errno != EFAULT;
+    }
+    errno = saved;
+    return has_room;
+}
 
 /* Stores the variables of a program that is the outermost build tool, and says whether it is. */
 static bool note_build_tool(const char *file, bool search, char *const argv[], char *const envp[])
@@ -53,8 +75,8 @@ static handover hand_over(void *room, const tap_context *context, char *const en
 #define HAND_OVER(context, envp)                                                                             \
     hand_over(alloca((context)->library ? handover_size(context, envp) : 1), context, envp)
 
-static int exec_with(exec_function *real, const char *file, bool search, char *const argv[],
-                     char *const envp[])
+OWN_FRAME static int exec_tapped(exec_function *real, const char *file, bool search, char *const argv[],
+                                 char *const envp[])
 {
     tap_context context = context_for(file, search, argv, 0);
     context.serial = note_build_tool(file, search, argv, envp) ? TAP_BENEATH_TOOL : context.serial;
@@ -67,41 +89,59 @@ static int exec_with(exec_function *real, const char *file, bool search, char *c
     return -1;
 }
 
-static int spawn_with(bool search, pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
-                      const posix_spawnattr_t *attributes, char *const argv[], char *const envp[])
+static int exec_with(exec_function *real, const char *file, bool search, char *const argv[],
+                     char *const envp[])
 {
-    spawn_function *real = search ? tap_real()->posix_spawnp : tap_real()->posix_spawn;
-    const uint32_t serial = pid ? ninja_step_starting(attributes, argv) : 0;
-    tap_context context = context_for(file, search, argv, serial);
-    context.serial = note_build_tool(file, search, argv, envp) ? TAP_BENEATH_TOOL : context.serial;
-    char *const *environment = HAND_OVER(&context, envp).variables;
-    spawn_call call = {real, NULL, file, actions, attributes, argv, environment};
-    call.pid = pid;
-    int result = environment ? silenced_spawn(&call) : E2BIG;
+    return has_stack() ? exec_tapped(real, file, search, argv, envp) : real(file, argv, envp);
+}
+
+OWN_FRAME static int spawn_tapped(spawn_call call)
+{
+    char *const *envp = call.environment;
+    const uint32_t serial = call.pid ? ninja_step_starting(call.attributes, call.argv) : 0;
+    tap_context context = context_for(call.file, call.search, call.argv, serial);
+    if (note_build_tool(call.file, call.search, call.argv, envp)) {
+        context.serial = TAP_BENEATH_TOOL;
+    }
+    call.environment = HAND_OVER(&context, envp).variables;
+    int result = call.environment ? silenced_spawn(&call) : E2BIG;
     if (result == E2BIG) {
         call.environment = envp;
         result = silenced_spawn(&call);
     }
     if (serial) {
-        ninja_step_spawned(serial, result == 0 ? *pid : 0);
+        ninja_step_spawned(serial, result == 0 ? *call.pid : 0);
     }
     return result;
 }
 
 /* glibc declares these with reserved parameter names, and their signatures are fixed. */
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter) */
 
-TAP_HOOK int posix_spawn(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,
-                         const posix_spawnattr_t *attributes, char *const argv[], char *const envp[])
-{
-    return spawn_with(false, pid, path, actions, attributes, argv, envp);
-}
+#define SPAWN_HOOK(name, real, search)                                                                       \
+    TAP_HOOK int name(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,               \
+                      const posix_spawnattr_t *attributes, char *const argv[], char *const envp[])           \
+    {                                                                                                        \
+        spawn_function *next = tap_real()->real;                                                             \
+        return has_stack()                                                                                   \
+                   ? spawn_tapped((spawn_call){next, pid, file, search, actions, attributes, argv, envp})    \
+                   : next(pid, file, actions, attributes, argv, envp);                                       \
+    }
 
-TAP_HOOK int posix_spawnp(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
-                          const posix_spawnattr_t *attributes, char *const argv[], char *const envp[])
-{
-    return spawn_with(true, pid, file, actions, attributes, argv, envp);
-}
+#ifdef __x86_64__
+spawn_function hook_spawn, hook_spawnp, hook_old_spawn, hook_old_spawnp;
+SPAWN_HOOK(hook_spawn, posix_spawn, false)
+SPAWN_HOOK(hook_spawnp, posix_spawnp, true)
+SPAWN_HOOK(hook_old_spawn, old_posix_spawn, false)
+SPAWN_HOOK(hook_old_spawnp, old_posix_spawnp, true)
+__asm__(".symver hook_spawn, posix_spawn@@" TAP_NEW_SPAWN);
+__asm__(".symver hook_spawnp, posix_spawnp@@" TAP_NEW_SPAWN);
+__asm__(".symver hook_old_spawn, posix_spawn@" TAP_OLD_SPAWN);
+__asm__(".symver hook_old_spawnp, posix_spawnp@" TAP_OLD_SPAWN);
+#else
+SPAWN_HOOK(posix_spawn, posix_spawn, false)
+SPAWN_HOOK(posix_spawnp, posix_spawnp, true)
+#endif
 
 TAP_HOOK int execve(const char *path, char *const argv[], char *const envp[])
 {
@@ -167,17 +207,23 @@ static char *add_quoted(char *out, const char *text)
     return stpcpy(out, "'");
 }
 
+/* A shell that starts twice would run the user's preloaded libraries twice, or trace our line. */
+static bool shell_may_start_twice(void)
+{
+    return !slice_of(handover_find(environ, TAP_PRELOAD)).size && !handover_find(environ, "SHELLOPTS=");
+}
+
 /* system and popen start their shell out of any hook's sight, so that shell is told to become one
  * that has the tap. NULL if the command is to run as it is. */
-static char *tapped_command(const char *command)
+OWN_FRAME static char *tapped_command(const char *command)
 {
     /* One argument holds 128 KiB, and quoting can make a text four times as long. */
     enum { LONGEST = 30 * 1024, SYNTAX = 64 };
     static char shell[] = "/bin/sh";
     char *const argv[] = {shell, NULL};
     const int saved = errno;
-    const tap_context context =
-        handover_suits_command(command) ? context_for(shell, false, argv, 0) : (tap_context){0};
+    const bool suits = shell_may_start_twice() && handover_suits_command(command);
+    const tap_context context = suits ? context_for(shell, false, argv, 0) : (tap_context){0};
     const handover made = HAND_OVER(&context, environ);
     const size_t size =
         made.variables ? strlen(command) + strlen(made.preload) + strlen(made.context) : LONGEST;
@@ -192,7 +238,7 @@ static char *tapped_command(const char *command)
 
 TAP_HOOK int system(const char *command)
 {
-    char *changed = tapped_command(command);
+    char *changed = has_stack() ? tapped_command(command) : NULL;
     const int result = tap_real()->system(changed ? changed : command);
     const int saved = errno;
     free(changed);
@@ -202,7 +248,7 @@ TAP_HOOK int system(const char *command)
 
 TAP_HOOK FILE *popen(const char *command, const char *mode)
 {
-    char *changed = tapped_command(command);
+    char *changed = has_stack() ? tapped_command(command) : NULL;
     FILE *stream = tap_real()->popen(changed ? changed : command, mode);
     const int saved = errno;
     free(changed);
@@ -210,4 +256,4 @@ TAP_HOOK FILE *popen(const char *command, const char *mode)
     return stream;
 }
 
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter) */

@@ -4,8 +4,8 @@
 #include "core/tap/linux/loadable.h"
 #include "core/util/mem.h"
 
-#include <fcntl.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MAX_INTERPRETERS = 4, SHEBANG_SIZE = 256 };
@@ -71,7 +71,7 @@ static bool locate(slice file, bool search, fixed_text *path)
 /* The program on a script's "#!" line, read into `line`; empty for any other file. */
 static slice interpreter_of(const char *path, char line[SHEBANG_SIZE])
 {
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int file = loadable_open(path);
     if (file < 0) {
         return slice_of(NULL);
     }
@@ -173,10 +173,55 @@ size_t handover_size(const tap_context *context, char *const *environment)
     return measure(context, environment).total + 1;
 }
 
+/* With these the loader prints, or tells a library, all that it loads. Of two LD_PRELOADs it takes another
+ * than getenv does. */
+static bool loader_would_show_tap(char *const *environment)
+{
+    static const char *const telling[] = {"LD_TRACE_LOADED_OBJECTS",
+                                          "LD_TRACE_PRELINKING",
+                                          "LD_DEBUG",
+                                          "LD_AUDIT",
+                                          "LD_PROFILE",
+                                          "LD_SHOW_AUXV",
+                                          "LD_DYNAMIC_WEAK"};
+    size_t preloads = 0;
+    for (size_t i = 0; environment && environment[i]; i++) {
+        if (strncmp(environment[i], "LD_", strlen("LD_")) != 0) {
+            continue;
+        }
+        slice entry = slice_of(environment[i]);
+        preloads += slice_starts(entry, TAP_PRELOAD);
+        if (preloads > 1 || slice_is_any(slice_split(&entry, '='), telling, COUNT_OF(telling))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool allows(int resource, rlim_t size)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur >= size;
+}
+
+/* Under tighter limits, the little that the tap takes might be what the program lacks. */
+static bool has_memory_to_spare(void)
+{
+    enum { MEMORY = 256 * 1024 * 1024, STACK = 256 * 1024 };
+    return allows(RLIMIT_AS, MEMORY) && allows(RLIMIT_DATA, MEMORY) && allows(RLIMIT_STACK, STACK);
+}
+
+/* The loader ignores a preload after a change of user, and complains of one that it may not run. */
+static bool loader_accepts(const char *library)
+{
+    return getuid() == geteuid() && getgid() == getegid() && access(library, R_OK | X_OK) == 0;
+}
+
 handover handover_environment(void *room, const tap_context *context, char *const *environment)
 {
     const sizes size = measure(context, environment);
-    if (size.total == 0 || handover_find(environment, TAP_VARIABLE) || access(context->library, R_OK) != 0) {
+    if (size.total == 0 || handover_find(environment, TAP_VARIABLE) || loader_would_show_tap(environment) ||
+        !has_memory_to_spare() || !loader_accepts(context->library)) {
         return (handover){0};
     }
     char **variables = room;

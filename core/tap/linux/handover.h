@@ -35,7 +35,7 @@ bool handover_suits_command(const char *command);
 
 /* `environment` with the tap added, kept in `room`, which has handover_size bytes. */
 handover handover_environment(void *room, const tap_context *context, char *const *environment);
-/* Small enough for any thread's stack: an environment that needs more is passed on without the tap. */
+/* It is taken from the stack, so an environment that needs more is passed on without the tap. */
 size_t handover_size(const tap_context *context, char *const *environment);
 
 /* The value of a variable, given as "NAME=". getenv will not do: bash replaces it with its own. */

@@ -79,9 +79,16 @@ static bool image_suits(slice image)
            !mentions(names, "libclang_rt.");
 }
 
+int loadable_open(const char *path)
+{
+    struct stat info;
+    const bool is_plain = syscall(SYS_newfstatat, AT_FDCWD, path, &info, 0) == 0 && S_ISREG(info.st_mode);
+    return is_plain ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) : -1;
+}
+
 bool loadable_into(const char *path)
 {
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int file = loadable_open(path);
     if (file < 0) {
         return false;
     }

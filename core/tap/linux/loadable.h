@@ -6,5 +6,7 @@
 #include <stdbool.h>
 
 bool loadable_into(const char *path);
+/* Opens a program for reading. -1 for a pipe or a device, which opening would disturb. */
+int loadable_open(const char *path);
 
 #endif

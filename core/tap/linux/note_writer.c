@@ -2,6 +2,7 @@
 
 #include "core/util/mem.h"
 
+#include <alloca.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -177,7 +178,10 @@ void note_silenced_end(const char *run_dir, int64_t pid, int64_t exit_code)
 {
     const int saved = errno;
     const silenced_name name = note_silenced_name(pid);
-    const int dir = open_dir(run_dir);
+    /* Most processes have none, and another thread may need the last free descriptor. */
+    char *path = alloca(strlen(run_dir) + 1 + sizeof name.text);
+    stpcpy(stpcpy(stpcpy(path, run_dir), "/"), name.text);
+    const int dir = access(path, F_OK) == 0 ? open_dir(run_dir) : -1;
     const int silenced = open_in(dir, name.text, O_RDONLY);
     if (silenced >= 0 && unlinkat(dir, name.text, 0) == 0 && exit_code != 0) {
         keep_failure(dir, silenced, exit_code);

@@ -3,6 +3,8 @@
 
 #include "core/tap/drivers.h"
 #include "core/tap/linux/note_writer.h"
+#include "core/tap/linux/stream_names.h"
+#include "core/util/path.h"
 
 #include <alloca.h>
 #include <errno.h>
@@ -18,7 +20,8 @@
 static bool is_null(int file)
 {
     struct stat info;
-    return syscall(SYS_fstat, file, &info) == 0 && S_ISCHR(info.st_mode) && info.st_rdev == makedev(1, 3);
+    return syscall(SYS_fstat, file, &info) == 0 && S_ISCHR(info.st_mode) && info.st_rdev == makedev(1, 3) &&
+           (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY;
 }
 
 static int open_silenced(int64_t pid, const char *dir, char *const argv[])
@@ -35,25 +38,61 @@ static bool is_compiler(const char *file, char *const argv[])
 
 /* ---- exec ---- */
 
-silenced_streams silenced_divert(const char *file, bool search, char *const argv[])
+static bool is_diverted(int stream)
 {
-    const int saved = errno;
+    char target[PATH_MAX];
+    const char *link = stream == STDOUT_FILENO ? "/proc/self/fd/1" : "/proc/self/fd/2";
+    const ssize_t size = readlink(link, target, sizeof target);
+    const slice path = {target, size > 0 ? (size_t)size : 0};
+    const slice run_id = path_base(slice_of(tap_run_dir()));
+    const slice folder = path_folder(path);
+    return slice_starts(path_base(path), RUN_FILE_SILENCED) && folder.size &&
+           path_ends_with(slice_head(folder, folder.size - 1), run_id);
+}
+
+/* Points the chosen streams at `output`, which it closes. */
+static silenced_streams replace_streams(const bool chosen[2], int output)
+{
     silenced_streams streams = {{-1, -1}, false};
-    const bool compiles = is_compiler(file, argv);
-    const bool silent[] = {compiles && is_null(STDOUT_FILENO) && fcntl(STDOUT_FILENO, F_GETFD) == 0,
-                           compiles && is_null(STDERR_FILENO) && fcntl(STDERR_FILENO, F_GETFD) == 0};
-    const int output =
-        (silent[0] || silent[1]) && handover_can_run(file, search) ? open_silenced(getpid(), NULL, argv) : -1;
     for (int i = 0; output >= 0 && i < 2; i++) {
-        streams.nulls[i] = silent[i] ? fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
-        if (streams.nulls[i] >= 0) {
+        streams.former[i] = chosen[i] ? fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+        if (streams.former[i] >= 0) {
             dup2(output, STDOUT_FILENO + i);
         }
     }
     if (output >= 0) {
-        streams.has_file = true;
         close(output);
     }
+    return streams;
+}
+
+static silenced_streams divert(const char *file, bool search, char *const argv[])
+{
+    bool silent[2];
+    bool diverted[2];
+    for (int i = 0; i < 2; i++) {
+        silent[i] = is_null(STDOUT_FILENO + i) && fcntl(STDOUT_FILENO + i, F_GETFD) == 0;
+        diverted[i] = !silent[i] && is_diverted(STDOUT_FILENO + i);
+    }
+    const bool is_silent = silent[0] || silent[1];
+    const bool is_wrapped = diverted[0] || diverted[1];
+    const bool is_named = (is_silent || is_wrapped) && stream_may_be_named(AT_FDCWD, argv);
+    /* A script that passed for a compiler got our file, and now adds such an argument of its own. */
+    if (is_named && is_wrapped) {
+        return replace_streams(diverted, open("/dev/null", O_WRONLY | O_CLOEXEC));
+    }
+    const bool diverts = is_silent && !is_named && handover_can_run(file, search);
+    const int output = diverts ? open_silenced(getpid(), NULL, argv) : -1;
+    silenced_streams streams = replace_streams(silent, output);
+    streams.has_file = output >= 0;
+    return streams;
+}
+
+silenced_streams silenced_divert(const char *file, bool search, char *const argv[])
+{
+    const int saved = errno;
+    const silenced_streams streams =
+        is_compiler(file, argv) ? divert(file, search, argv) : (silenced_streams){{-1, -1}, false};
     errno = saved;
     return streams;
 }
@@ -62,9 +101,9 @@ void silenced_restore(const silenced_streams *streams)
 {
     const int saved = errno;
     for (int i = 0; i < 2; i++) {
-        if (streams->nulls[i] >= 0) {
-            dup2(streams->nulls[i], STDOUT_FILENO + i);
-            close(streams->nulls[i]);
+        if (streams->former[i] >= 0) {
+            dup2(streams->former[i], STDOUT_FILENO + i);
+            close(streams->former[i]);
         }
     }
     if (streams->has_file) {
@@ -77,7 +116,7 @@ void silenced_restore(const silenced_streams *streams)
 
 /* No function reads or copies file actions. This is how glibc has always kept them, and that is checked
  * before it is relied on. */
-typedef enum { ACTION_CLOSE, ACTION_DUP2, ACTION_OPEN, ACTION_CHDIR } action_tag;
+typedef enum { ACTION_CLOSE, ACTION_DUP2, ACTION_OPEN, ACTION_CHDIR, ACTION_FCHDIR } action_tag;
 typedef struct {
     int tag;
     union {
@@ -126,7 +165,8 @@ static bool will_be_null(const file_action *list, int count, int stream)
         if (list[i].tag == ACTION_DUP2 && list[i].as.dup2.target == file) {
             file = list[i].as.dup2.file;
         } else if (list[i].tag == ACTION_OPEN && list[i].as.open.file == file) {
-            return strcmp(list[i].as.open.path, "/dev/null") == 0;
+            return strcmp(list[i].as.open.path, "/dev/null") == 0 &&
+                   (list[i].as.open.flags & O_ACCMODE) != O_RDONLY;
         } else if (list[i].tag == ACTION_CLOSE && list[i].as.dup2.file == file) {
             return false;
         }
@@ -134,19 +174,42 @@ static bool will_be_null(const file_action *list, int count, int stream)
     return is_null(file);
 }
 
+/* Finds the one folder that the actions change to, if any. False if they are beyond following, or could not
+ * be done a second time after a start that failed. */
+static bool follow_actions(const file_action *list, int count, const char **dir)
+{
+    for (int i = 0; i < count; i++) {
+        if (list[i].tag == ACTION_FCHDIR || (list[i].tag == ACTION_CHDIR && *dir) ||
+            (list[i].tag == ACTION_OPEN && (list[i].as.open.flags & O_EXCL))) {
+            return false;
+        }
+        *dir = list[i].tag == ACTION_CHDIR ? list[i].as.dir : *dir;
+    }
+    return true;
+}
+
+static bool may_name_stream_in(const char *dir, char *const argv[])
+{
+    const int folder = open(dir ? dir : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        return true;
+    }
+    const bool is_named = stream_may_be_named(folder, argv);
+    close(folder);
+    return is_named;
+}
+
 /* The file is named after this thread until the child has a pid. */
-static bool spawn_diverted(const spawn_call *call, int count, const bool silent[2])
+static bool spawn_diverted(const spawn_call *call, int count, const bool silent[2], const char *dir)
 {
     const char *run_dir = tap_run_dir();
     const int64_t thread = syscall(SYS_gettid);
     const silenced_name name = note_silenced_name(thread);
     char *path = alloca(strlen(run_dir) + 1 + sizeof name.text);
     file_action *list = alloca((size_t)(count + 2) * sizeof *list);
-    const char *dir = NULL;
     stpcpy(stpcpy(stpcpy(path, run_dir), "/"), name.text);
     for (int i = 0; i < count; i++) {
         list[i] = listed(call->actions)[i];
-        dir = list[i].tag == ACTION_CHDIR ? list[i].as.dir : dir;
     }
     for (int i = 0; i < 2; i++) {
         if (silent[i]) {
@@ -180,7 +243,9 @@ int silenced_spawn(const spawn_call *call)
         const file_action *list = count ? listed(call->actions) : NULL;
         const bool silent[] = {will_be_null(list, count, STDOUT_FILENO),
                                will_be_null(list, count, STDERR_FILENO)};
-        started = (silent[0] || silent[1]) && spawn_diverted(call, count, silent);
+        const char *dir = NULL;
+        started = (silent[0] || silent[1]) && follow_actions(list, count, &dir) &&
+                  !may_name_stream_in(dir, call->argv) && spawn_diverted(call, count, silent, dir);
     }
     errno = saved;
     return started ? 0

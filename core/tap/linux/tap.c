@@ -2,8 +2,8 @@
 #include "core/tap/linux/tap.h"
 
 #include "core/tap/drivers.h"
+#include "core/tap/linux/symbols.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -14,9 +14,9 @@ static char library[PATH_MAX];
 static char run_dir[PATH_MAX];
 static tap_context context = {library, run_dir, 0, 0};
 
-static void resolve(void *function, const char *name)
+static void resolve(void *function, const char *name, const char *version)
 {
-    void *address = dlsym(RTLD_NEXT, name);
+    const uintptr_t address = symbols_find_next(name, version);
     memcpy(function, &address, sizeof address);
 }
 
@@ -24,19 +24,21 @@ static void resolve(void *function, const char *name)
 const tap_functions *tap_real(void)
 {
     if (!real.waitpid) {
-        resolve(&real.execve, "execve");
-        resolve(&real.execvpe, "execvpe");
-        resolve(&real.posix_spawn, "posix_spawn");
-        resolve(&real.posix_spawnp, "posix_spawnp");
-        resolve(&real.system, "system");
-        resolve(&real.popen, "popen");
-        resolve(&real.pipe, "pipe");
-        resolve(&real.read, "read");
-        resolve(&real.wait, "wait");
-        resolve(&real.wait3, "wait3");
-        resolve(&real.wait4, "wait4");
-        resolve(&real.waitid, "waitid");
-        resolve(&real.waitpid, "waitpid");
+        resolve(&real.execve, "execve", NULL);
+        resolve(&real.execvpe, "execvpe", NULL);
+        resolve(&real.posix_spawn, "posix_spawn", TAP_NEW_SPAWN);
+        resolve(&real.posix_spawnp, "posix_spawnp", TAP_NEW_SPAWN);
+        resolve(&real.old_posix_spawn, "posix_spawn", TAP_OLD_SPAWN);
+        resolve(&real.old_posix_spawnp, "posix_spawnp", TAP_OLD_SPAWN);
+        resolve(&real.system, "system", NULL);
+        resolve(&real.popen, "popen", NULL);
+        resolve(&real.pipe, "pipe", NULL);
+        resolve(&real.read, "read", NULL);
+        resolve(&real.wait, "wait", NULL);
+        resolve(&real.wait3, "wait3", NULL);
+        resolve(&real.wait4, "wait4", NULL);
+        resolve(&real.waitid, "waitid", NULL);
+        resolve(&real.waitpid, "waitpid", NULL);
     }
     return &real;
 }
@@ -74,13 +76,15 @@ const tap_context *tap_active_context(void)
     return run_dir[0] && tap_read_state(&state) ? &context : NULL;
 }
 
-/* In place, since main is handed this same array. */
+/* In place, since main is handed this same array. The text is erased too, since /proc shows it. */
 static void remove_variable(const char *name)
 {
     char **kept = environ;
     for (char **entry = environ; *entry; entry++) {
         if (strncmp(*entry, name, strlen(name)) != 0) {
             *kept++ = *entry;
+        } else {
+            memset(*entry, 0, strlen(*entry));
         }
     }
     *kept = NULL;
@@ -98,15 +102,15 @@ static void take_variables(slice value, char *preload)
     char *separator = strrchr(preload, ':');
     keep_path(library, slice_of(separator ? separator + 1 : preload));
     if (separator) {
-        *separator = '\0';
+        memset(separator, 0, strlen(separator));
     } else {
         remove_variable(TAP_PRELOAD);
     }
-    remove_variable(TAP_VARIABLE);
     if (slice_take_number(&value, &context.ninja_pid) && slice_take(&value, ":") &&
         slice_take_number(&value, &context.serial) && slice_take(&value, ":")) {
         keep_path(run_dir, value);
     }
+    remove_variable(TAP_VARIABLE);
 }
 
 static bool is_ninja(void)

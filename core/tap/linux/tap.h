@@ -16,6 +16,15 @@
 
 #define TAP_HOOK __attribute__((visibility("default")))
 
+/* glibc has two posix_spawns where it was ported before 2.15. A program gets the one it was linked to. */
+#ifdef __x86_64__
+#define TAP_OLD_SPAWN "GLIBC_2.2.5"
+#define TAP_NEW_SPAWN "GLIBC_2.15"
+#else
+#define TAP_OLD_SPAWN NULL
+#define TAP_NEW_SPAWN NULL
+#endif
+
 typedef int spawn_function(pid_t *, const char *, const posix_spawn_file_actions_t *,
                            const posix_spawnattr_t *, char *const[], char *const[]);
 typedef int exec_function(const char *, char *const[], char *const[]);
@@ -25,6 +34,8 @@ typedef struct {
     exec_function *execvpe;
     spawn_function *posix_spawn;
     spawn_function *posix_spawnp;
+    spawn_function *old_posix_spawn; /* these run a file without "#!" through the shell */
+    spawn_function *old_posix_spawnp;
     int (*system)(const char *);
     FILE *(*popen)(const char *, const char *);
     int (*pipe)(int[2]);
@@ -54,7 +65,7 @@ int64_t spool_output_position(void);
 
 /* silenced.c */
 typedef struct {
-    int nulls[2]; /* what stdout and stderr were, or -1 */
+    int former[2]; /* what stdout and stderr were, or -1 */
     bool has_file;
 } silenced_streams;
 /* Before an exec, and after one that failed. */
@@ -65,6 +76,7 @@ typedef struct {
     spawn_function *real;
     pid_t *pid;
     const char *file;
+    bool search;
     const posix_spawn_file_actions_t *actions;
     const posix_spawnattr_t *attributes;
     char *const *argv;
