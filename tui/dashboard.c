@@ -113,6 +113,9 @@ static void act(dashboard *d, action a)
         draw(d);
         log_view_find_first_error(d);
         break;
+    case ACTION_ANSWER:
+        overlay_ask_for_input(d);
+        break;
     case ACTION_PICK_RUN:
         d->leaving = d->wants_picker = d->offers_picker;
         dashboard_say(d, "Leave this build first: `buildsitter open --pick` lists all runs.");
@@ -185,7 +188,7 @@ static bool advance(dashboard *d, recorder *log_reader)
     const view *current = view_of(d->view);
     const bool reading = log_reader && recorder_poll(log_reader);
     run_refresh(d->run);
-    if (d->overlay == OVERLAY_QUIT && !run_is_live(d->run)) {
+    if ((d->overlay == OVERLAY_QUIT || d->overlay == OVERLAY_ANSWER) && !run_is_live(d->run)) {
         d->overlay = OVERLAY_NONE;
     }
     bool working = reading;

@@ -308,9 +308,10 @@ static void draw_hints(dashboard *d, pen p)
 
 static void draw_bottom(dashboard *d, pen p)
 {
-    if (d->overlay == OVERLAY_PROMPT) {
+    if (d->overlay == OVERLAY_PROMPT || d->overlay == OVERLAY_ANSWER) {
         pen_printf(&p, ROLE_KEY, " %s: ", d->question);
-        const slice typed = buf_slice(&d->typed);
+        const bool is_hidden = d->overlay == OVERLAY_ANSWER && d->run->keeper.input == INPUT_AWAITED_HIDDEN;
+        const slice typed = is_hidden ? slice_of("(not shown)") : buf_slice(&d->typed);
         pen_field(&p, ROLE_TEXT, typed, MIN_OF(text_width(typed), pen_room(&p) - 2), FIELD_PATH);
         pen_text(&p, ROLE_SELECTION, slice_of("_"));
     } else if (d->overlay == OVERLAY_HELP) {

@@ -84,6 +84,7 @@ enum {
     X(PAN_RIGHT, IN_LOG, "Right l", "pan right", NULL) \
     X(UNFOLD, IN_LOG, "x", "unfold giant lines and progress bars, or fold them", "unfold") \
     X(COMMAND, IN_LOG, "c", "show the step's whole command, or its output", NULL) \
+    X(ANSWER, IN_ALL, "i", "type a line of input for the build", NULL) \
     X(PICK_RUN, IN_ALL, "p", "pick another run (after `buildsitter open`)", NULL) \
     X(MOUSE, IN_ALL, "m", "release the mouse, to select text, or take it back", NULL) \
     X(REPAINT, IN_ALL, "Ctrl-l", "redraw the screen", NULL) \

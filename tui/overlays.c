@@ -1,6 +1,7 @@
 /* What takes the keys away from the view: the help, the question on quitting, and the prompt. */
 #include "tui/view.h"
 
+#include "core/run/requests.h"
 #include "core/util/chars.h"
 #include "tui/widgets/list.h"
 
@@ -105,10 +106,37 @@ static void take_quit_key(dashboard *d, uint32_t key)
     d->overlay = key == 'q' || key == INPUT_CONTROL('c') ? OVERLAY_QUIT : OVERLAY_NONE;
 }
 
+void overlay_ask_for_input(dashboard *d)
+{
+    if (!run_is_live(d->run) || d->run->keeper.input == INPUT_ABSENT) {
+        dashboard_say(d, run_is_live(d->run) ? "This build reads the stdin that it was started with."
+                                             : "No build is running.");
+        return;
+    }
+    /* The question is at the end of the log. */
+    dashboard_open_log(d, NO_INDEX);
+    dashboard_ask(d, "Answer (Enter sends, Esc closes)");
+    d->overlay = OVERLAY_ANSWER;
+}
+
+static void send_answer(dashboard *d)
+{
+    d->overlay = OVERLAY_NONE;
+    if (!request_answer(d->run->dir, buf_slice(&d->typed))) {
+        dashboard_say(d, "The answer was not sent: the run's folder cannot be written.");
+    }
+    buf_clear(&d->typed);
+}
+
 static void take_prompt_key(dashboard *d, uint32_t key)
 {
     buf *typed = &d->typed;
-    if (key == INPUT_ENTER) {
+    if (d->overlay == OVERLAY_ANSWER && key == INPUT_ENTER) {
+        buf_putc(typed, '\n');
+        send_answer(d);
+    } else if (d->overlay == OVERLAY_ANSWER && key == INPUT_CONTROL('d') && typed->size == 0) {
+        send_answer(d);
+    } else if (key == INPUT_ENTER) {
         d->overlay = OVERLAY_NONE;
         view_of(d->view)->answer(d, d->states[d->view], buf_slice(typed));
     } else if (key == INPUT_ESCAPE || key == INPUT_CONTROL('c') ||

@@ -46,7 +46,7 @@ typedef struct {
     uint32_t value;
 } clickable;
 
-typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_QUIT, OVERLAY_PROMPT } overlay;
+typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_QUIT, OVERLAY_PROMPT, OVERLAY_ANSWER } overlay;
 
 struct dashboard {
     run *run;
@@ -91,6 +91,7 @@ const cause *problems_root(const dashboard *d);
 rect frame_draw(dashboard *d, rect screen);
 /* overlays.c */
 void overlay_draw(dashboard *d, rect area);
+void overlay_ask_for_input(dashboard *d);
 void overlay_take_key(dashboard *d, uint32_t key);
 
 #endif

@@ -19,11 +19,19 @@ int64_t health_total_memory(const run *r)
 
 const char *health_trouble(const run *r)
 {
-    return r->state != RUN_RUNNING                 ? NULL
-           : json_flag(part(r, "memory"), "low")   ? "low memory"
-           : json_flag(part(r, "disk"), "low")     ? "low disk"
-           : findings_get(&r->findings, "stalled") ? "stalled"
-                                                   : NULL;
+    if (r->state != RUN_RUNNING) {
+        return NULL;
+    }
+    if (run_awaits_answer(r)) {
+        return "waiting for an answer";
+    }
+    if (json_flag(part(r, "memory"), "low")) {
+        return "low memory";
+    }
+    if (json_flag(part(r, "disk"), "low")) {
+        return "low disk";
+    }
+    return findings_get(&r->findings, "stalled") ? "stalled" : NULL;
 }
 
 void health_add_cache_summary(const run *r, buf *out)

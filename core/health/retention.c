@@ -2,30 +2,33 @@
 
 #include "core/health/setting.h"
 #include "core/run/catalog.h"
+#include "core/util/map.h"
 #include "core/util/path.h"
 
 #include <string.h>
 
 enum { USUAL_RUNS = 100, USUAL_MIB = 5120, DEBRIS_AGE_MS = 24 * 3600 * 1000 };
+#define LONGEST_RUN_MS (INT64_C(1) << 40)
 
 void retention_choose(retained_run *runs, size_t count, retention_limits limits)
 {
     int64_t bytes = 0;
     for (size_t i = 0; i < count; i++) {
-        bytes += runs[i].is_in_use ? runs[i].bytes : 0;
+        bytes += runs[i].is_spared ? runs[i].bytes : 0;
     }
     bool is_full = false;
     for (size_t i = 0; i < count; i++) {
-        bytes += runs[i].is_in_use ? 0 : runs[i].bytes;
+        bytes += runs[i].is_spared ? 0 : runs[i].bytes;
         is_full |= (int64_t)i >= limits.most_runs || (i > 0 && bytes > limits.most_bytes);
-        runs[i].goes = is_full && !runs[i].is_in_use;
+        runs[i].goes = is_full && !runs[i].is_spared;
     }
 }
 
 retention_limits retention_usual_limits(void)
 {
-    return (retention_limits){setting_number("BUILDSITTER_KEEP_RUNS", USUAL_RUNS),
-                              setting_number("BUILDSITTER_KEEP_MB", USUAL_MIB) << 20};
+    const int64_t most_runs = setting_number("BUILDSITTER_KEEP_RUNS", USUAL_RUNS);
+    return (retention_limits){most_runs, setting_number("BUILDSITTER_KEEP_MB", USUAL_MIB) << 20,
+                              most_runs > 0};
 }
 
 static int64_t size_of(const char *dir)
@@ -124,20 +127,95 @@ static bool is_id(slice name)
     return fits;
 }
 
-/* A run that the user has renamed or copied under another name is theirs. */
-static os_name_list list_own_runs(void)
+typedef struct {
+    const catalog_entry *entry;
+    int64_t ended_ms;
+    int64_t rank; /* the same, but for a clock that has been set back */
+    bool succeeded;
+} past_run;
+typedef VEC(past_run) past_runs;
+
+/* A run with no end lasted at least until its journal was last written. */
+static past_run read_end(const catalog_entry *entry)
 {
-    os_name_list dirs = catalog_list();
-    size_t kept = 0;
-    for (size_t i = 0; i < dirs.count; i++) {
-        if (is_id(path_base(slice_of(dirs.items[i])))) {
-            dirs.items[kept++] = dirs.items[i];
-        } else {
-            free(dirs.items[i]);
+    keeper_state state = {0};
+    const os_file keeper = run_open_file(entry->dir, RUN_FILE_KEEPER, OS_READ, NULL);
+    os_read_at(keeper, 0, &state, sizeof state);
+    os_close(keeper);
+
+    past_run past = {.entry = entry, .ended_ms = entry->times.started_wall_ms};
+    os_file_info journal;
+    if (state.stage == KEEPER_ENDED) {
+        past.ended_ms += MIN_OF(MAX_OF(state.end_ms, 0), LONGEST_RUN_MS);
+        past.succeeded = state.exit_code == 0 && !state.cancelled;
+    } else if (os_stat_in(entry->dir, RUN_FILE_JOURNAL, &journal)) {
+        past.ended_ms = MAX_OF(past.ended_ms, journal.mtime_ns / 1000000);
+    }
+
+    /* An end in the future is from before the clock was set back, and later runs rank after its start. */
+    past.rank = MAX_OF(meta_rank(&entry->times), past.ended_ms > os_wall_ms() ? 0 : past.ended_ms);
+    return past;
+}
+
+static int last_ended_first(const void *a, const void *b)
+{
+    const past_run *first = a;
+    const past_run *second = b;
+    if (first->rank != second->rank) {
+        return first->rank > second->rank ? -1 : 1;
+    }
+    if (first->ended_ms != second->ended_ms) {
+        return first->ended_ms > second->ended_ms ? -1 : 1;
+    }
+    return (first->entry > second->entry) - (first->entry < second->entry);
+}
+
+/* A run that the user has renamed or copied under another name is theirs. */
+static past_runs list_own_runs(const catalog *all)
+{
+    past_runs own = {0};
+    for (size_t i = 0; i < all->entries.count; i++) {
+        if (is_id(path_base(slice_of(all->entries.items[i].dir)))) {
+            VEC_PUSH(&own, read_end(&all->entries.items[i]));
         }
     }
-    dirs.count = kept;
-    return dirs;
+    if (own.count) {
+        qsort(own.items, own.count, sizeof *own.items, last_ended_first);
+    }
+    return own;
+}
+
+/* A configure that succeeded does not replace the last build that did. */
+typedef enum { LATEST, LAST_GOOD, LAST_GOOD_BUILD, ROLE_COUNT } project_role;
+
+static bool can_have_role(const past_run *past, project_role role)
+{
+    return role == LATEST || (past->succeeded && (role == LAST_GOOD || past->entry->project.has_built));
+}
+
+/* A project whose folders have gone, such as a temporary one, keeps nothing. */
+static bool still_exists(const run_project *project)
+{
+    const char *dir = project->source_dir ? project->source_dir : project->cwd;
+    return os_is_remote(dir) || os_look(dir).kind != OS_ABSENT;
+}
+
+/* The folder that stands for a project is all that is compared, so that a run which failed before it learnt
+ * its folders replaces none that did. */
+static void spare_projects(const past_runs *own, retained_run *runs)
+{
+    for (project_role role = LATEST; role < ROLE_COUNT; role++) {
+        map seen = {0};
+        for (uint32_t i = 0; i < own->count; i++) {
+            const run_project *project = &own->items[i].entry->project;
+            const uint64_t key = slice_hash(slice_of(project_folder(project)));
+            if (can_have_role(&own->items[i], role) && map_get(&seen, key) == NO_INDEX) {
+                map_put(&seen, key, i);
+                runs[i].is_spared |= still_exists(project);
+            }
+        }
+        map_free(&seen);
+    }
 }
 
 /* A run that never started, or whose removal was cut short, is in no list. Other tools name their folders by
@@ -164,24 +242,33 @@ static void remove_debris(retention_result *result)
 retention_result retention_prune(retention_limits limits)
 {
     retention_result result = {0};
-    os_name_list dirs = list_own_runs();
-    retained_run *runs = mem_alloc(dirs.count + 1, sizeof *runs);
-    for (size_t i = 0; i < dirs.count; i++) {
-        runs[i] = (retained_run){size_of(dirs.items[i]), is_in_use(dirs.items[i]), false};
+    catalog all = catalog_read();
+    past_runs own = list_own_runs(&all);
+    retained_run *runs = mem_alloc(own.count + 1, sizeof *runs);
+    for (size_t i = 0; i < own.count; i++) {
+        const char *dir = own.items[i].entry->dir;
+        runs[i] = (retained_run){size_of(dir), is_in_use(dir), false};
     }
-    retention_choose(runs, dirs.count, limits);
-    for (size_t i = dirs.count; i-- > 0;) {
+    if (limits.spares_projects) {
+        spare_projects(&own, runs);
+    }
+    retention_choose(runs, own.count, limits);
+
+    for (size_t i = own.count; i-- > 0;) {
+        const char *dir = own.items[i].entry->dir;
         /* Removing takes time, in which someone may open the next. */
-        if (runs[i].goes && !is_in_use(dirs.items[i])) {
-            remove_run(dirs.items[i], runs[i].bytes, &result);
+        if (runs[i].goes && !is_in_use(dir)) {
+            remove_run(dir, runs[i].bytes, &result);
         } else {
             result.kept++;
             result.kept_bytes += runs[i].bytes;
         }
     }
     remove_debris(&result);
+
     free(runs);
-    os_name_list_free(&dirs);
+    VEC_FREE(&own);
+    catalog_free(&all);
     return result;
 }
 

@@ -7,15 +7,17 @@
 typedef struct {
     int64_t most_runs;
     int64_t most_bytes;
+    bool spares_projects; /* each keeps its latest run and its last good one, whatever the limits */
 } retention_limits;
 
 typedef struct {
     int64_t bytes;
-    bool is_in_use;
+    bool is_spared;
     bool goes; /* the answer */
 } retained_run;
 
-/* The runs come newest first. The newest stays whatever its size, unless no run is to be kept. */
+/* The runs come by their ends, the latest first. That one stays whatever its size, unless no run is to be
+ * kept. */
 void retention_choose(retained_run *runs, size_t count, retention_limits limits);
 
 /* The defaults, or what the user's variables say. */

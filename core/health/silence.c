@@ -204,9 +204,9 @@ static void warn(const silent_step *s, size_t others, const run *r, findings *fo
     if (s->stopped_pid) {
         buf_printf(&fix, "kill -CONT %" PRId64, s->stopped_pid);
     } else {
-        buf_puts(
-            &fix,
-            "Look for a prompt, a dialog or a lock that it waits for; `buildsitter stop` cancels the build.");
+        buf_puts(&fix, "Look for a prompt, a dialog or a lock that it waits for; ");
+        buf_puts(&fix, r->keeper.input == INPUT_ABSENT ? "" : "i in the dashboard answers a prompt, and ");
+        buf_puts(&fix, "`buildsitter stop` cancels the build.");
     }
     findings_add(found, (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence),
                                   buf_text(&fix), false});

@@ -19,6 +19,7 @@ typedef enum {
     OS_READ_ANY, /* what the user named, which may be one */
     OS_UPDATE,   /* read and write at any offset; created for the user alone */
     OS_REPLACE,  /* a file that the user named: emptied, with the usual permissions */
+    OS_APPEND,   /* the same, left as it is */
 } os_open_mode;
 
 typedef struct {
@@ -206,6 +207,9 @@ typedef struct {
 typedef VEC(os_process) os_process_list;
 
 os_pid os_own_pid(void);
+/* A pid and a birth name one process only where this is the same: in one container, since one boot. Zero if
+ * it is not known. */
+uint64_t os_process_space(void);
 bool os_process_find(os_pid pid, os_process *process);
 /* Whether this very process still runs, and not another with its pid. */
 bool os_process_is_alive(const os_process *process);
@@ -223,20 +227,25 @@ void os_process_end(const os_process *process, os_force force);
 void os_build_end(os_pid keeper, os_force force);
 
 typedef enum {
-    OS_DETACHED, /* outlives this process and its terminal, and has no standard streams */
-    OS_ATTACHED, /* shares them; signals sent to this process reach the build that it keeps */
+    OS_DETACHED,            /* outlives this process and its terminal, and has no standard streams */
+    OS_DETACHED_WITH_INPUT, /* the same, but for our stdin */
+    OS_ATTACHED,            /* shares them; signals sent to this process reach the build that it keeps */
 } os_attachment;
 
 /* Starts buildsitter again as `buildsitter COMMAND ARGUMENT`. Zero on failure. */
 os_pid os_start_helper(const char *command, const char *argument, os_attachment attachment, buf *error);
 /* Whether a helper has ended. `status` is its exit code, or -1 if it was killed. */
 bool os_helper_ended(os_pid helper, bool wait, int32_t *status);
+/* From here on, signals go to this keeper and not to the attached helper; with zero, nowhere. */
+void os_relay_signals(os_pid keeper);
 /* Called by a helper, so that killing "buildsitter" by name spares it. */
 void os_name_process(const char *name);
 /* Lets go of every file that came from the parent, the standard streams aside. */
 void os_close_inherited(void);
 /* From here on, a write past a file size limit fails instead of ending the process. */
 void os_survive_file_limits(void);
+/* Whether the limit on open files leaves us enough. libuv aborts when it has none. */
+bool os_has_spare_files(void);
 /* Becomes the command. Returns only if it cannot start, with the shell's status for that. */
 int32_t os_become(const char *const *argv, const char *line, buf *error);
 
@@ -287,11 +296,13 @@ typedef struct os_build os_build;
 
 typedef struct {
     const char *const *argv;
-    bool attached;           /* keep stdin, the terminal, and stdout apart from stderr */
+    bool attached;           /* keep the terminal, and stdout apart from stderr */
+    bool gives_terminal;     /* as stdin, in place of ours */
     const char *tap_library; /* NULL for no tap */
     const char *run_dir;
-    const char *command_line; /* from os_command_line */
-    int32_t code_page;        /* of the user's console */
+    const char *command_line;   /* from os_command_line */
+    int32_t code_page;          /* of the user's console */
+    const char *keeper_command; /* starts buildsitter as a keeper of `run_dir` */
     /* Told, before the command starts, how its processes can recognise our stdout and stderr pipes. */
     void (*note_streams)(void *context, uint64_t out, uint64_t err);
     void *context;
@@ -312,8 +323,18 @@ typedef struct {
     int32_t signal; /* that ended it, or zero */
 } os_build_event;
 
-/* On failure `status` is 127 (not found), 126 (not runnable) or 125. */
+/* On failure `status` is 127 (not found), 126 (not runnable) or 125 (our own).
+ *
+ * It also starts a standby, which gets the build if the keeper is killed. Where the OS can fork, this call
+ * then returns in the standby too, and os_build_lost_keeper says so. Elsewhere the standby is started as a
+ * keeper, and calls os_build_stand_by. */
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error);
+bool os_build_lost_keeper(const os_build *build);
+/* Keeps `locked` locked, and waits for the keeper to be killed. NULL if this process is no standby. */
+os_build *os_build_stand_by(const os_build_spec *spec, os_file locked);
+/* The standby takes the killed keeper's command and helper as its own. Either may be zero. */
+void os_build_adopt(os_build *build, os_pid command, os_pid helper);
+
 os_pid os_build_pid(const os_build *build);
 /* A negative timeout waits for ever. */
 os_build_event os_build_wait(os_build *build, int32_t timeout_ms);
@@ -323,8 +344,29 @@ uint64_t os_build_unread(const os_build *build, os_file stream);
 bool os_build_has_writers(const os_build *build);
 /* Closes a stream, so that the build learns that its reader has gone. */
 void os_build_close_stream(os_build *build, os_file stream);
-/* Whether the build was sent a signal that asks it to end. */
-bool os_build_was_interrupted(const os_build *build);
+/* Whether the build was sent a signal that asks it to end, by a process that is not its own. `status` is the
+ * command's, or zero while it runs. */
+bool os_build_was_interrupted(const os_build *build, int64_t status);
+
+/* Processes that the command has left, and that read a pipe as `tee` does. */
+typedef struct {
+    bool exist;
+    bool are_fed; /* some other process can still write to them */
+    bool are_working;
+    uint64_t unread_bytes;
+} os_filters;
+os_filters os_build_filters(const os_build *build);
+
+/* The terminal of `gives_terminal`. */
+typedef struct {
+    bool exists;
+    bool has_reader;
+    bool echoes;
+} os_terminal_state;
+os_terminal_state os_build_terminal(os_build *build);
+/* Types a line with its line break, or with no text the end of input. */
+void os_build_type(os_build *build, slice line);
+
 /* Frees the build. Output from daemons that it left is discarded for as long as they write. */
 void os_build_release(os_build *build);
 

@@ -68,9 +68,10 @@ static os_file open_file(const char *path, os_open_mode mode, buf *error)
         [OS_READ_ANY] = UV_FS_O_RDONLY,
         [OS_UPDATE] = UV_FS_O_RDWR | UV_FS_O_CREAT,
         [OS_REPLACE] = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC,
+        [OS_APPEND] = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND,
     };
     path_request call = {0};
-    const int permissions = mode == OS_REPLACE ? USUAL_FILE : PRIVATE_FILE;
+    const int permissions = mode == OS_UPDATE ? PRIVATE_FILE : USUAL_FILE;
     const int file = finish_path(&call, uv_fs_open(NULL, &call.request, native_path(path, &call.room),
                                                    flags[mode], permissions, NULL));
     if (file < 0) {

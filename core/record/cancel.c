@@ -1,8 +1,9 @@
 #include "core/record/cancel.h"
 
+#include "core/run/requests.h"
 #include "core/util/map.h"
 
-enum { TERMINATE_AFTER_MS = 2000, KILL_AFTER_MS = 4000, GIVE_UP_AFTER_MS = 10000 };
+enum { TERMINATE_AFTER_MS = 2000, KILL_AFTER_MS = 4000, GIVE_UP_AFTER_MS = 10000, END_PATIENCE_MS = 3000 };
 
 typedef struct {
     os_process_list known; /* kept, since a process whose parent dies may leave the tree */
@@ -85,18 +86,80 @@ typedef struct {
     keeper_state keeper;
 } stopping;
 
+static bool has_own_pids(const keeper_state *keeper)
+{
+    return keeper->process_space && keeper->process_space == os_process_space();
+}
+
+static bool keeper_is_here(const keeper_state *keeper)
+{
+    const os_process process = {.pid = keeper->keeper_pid, .birth = keeper->keeper_birth};
+    return has_own_pids(keeper) && os_process_is_alive(&process);
+}
+
 /* The keeper may start another recorder meanwhile, and once it has gone its pid means nothing. */
 static void follow_keeper(stopping *s)
 {
     run_refresh_state(s->run);
     s->keeper = s->run->keeper;
-    s->keeper.keeper_pid = s->run->state == RUN_RUNNING ? s->keeper.keeper_pid : 0;
+    s->keeper.keeper_pid = keeper_is_here(&s->keeper) ? s->keeper.keeper_pid : 0;
 }
 
 static void pause_and_follow(void *context)
 {
     os_sleep_ms(10);
     follow_keeper(context);
+}
+
+static void await_end(stopping *s, int64_t patience_ms)
+{
+    const int64_t deadline = os_now_ms() + patience_ms;
+    while (s->run->keeper.stage != KEEPER_ENDED && os_now_ms() < deadline &&
+           (s->run->state == RUN_RUNNING || !has_own_pids(&s->keeper))) {
+        pause_and_follow(s);
+    }
+}
+
+static void cancel_here(stopping *s, buf *error)
+{
+    run *r = s->run;
+    request_cancel(r->dir, false);
+    /* Once the keeper has gone, only the recorder's last sample knows the orphans. */
+    os_process_list strays = {0};
+    run_read_processes(r);
+    for (size_t i = 0; i < r->processes.count; i++) {
+        VEC_PUSH(&strays,
+                 ((os_process){.pid = r->processes.items[i].pid, .birth = r->processes.items[i].birth}));
+    }
+    const bool ended =
+        cancel_processes(&(cancel_plan){&s->keeper, &strays, .pause = pause_and_follow, .context = s});
+    VEC_FREE(&strays);
+    if (!ended) {
+        buf_puts(error, "some of the build's processes could not be ended; they may belong to another user");
+        return;
+    }
+
+    await_end(s, END_PATIENCE_MS);
+    if (r->state == RUN_RUNNING) {
+        buf_puts(error, "the build's processes have ended, but the run waits for whatever reads its output");
+    }
+}
+
+/* Its pids mean other processes here. Hosts may not share their locks, so even a run that seems lost may
+ * still have a keeper. */
+static void cancel_elsewhere(stopping *s, buf *error)
+{
+    request_cancel(s->run->dir, true);
+    await_end(s, s->run->state == RUN_RUNNING ? GIVE_UP_AFTER_MS + END_PATIENCE_MS : END_PATIENCE_MS);
+    if (s->run->state == RUN_RUNNING) {
+        buf_puts(error, "the build runs on another machine or in another container, and has not ended yet; "
+                        "it has been asked to");
+    }
+}
+
+bool cancel_can_signal(const run *r)
+{
+    return r->state == RUN_RUNNING ? keeper_is_here(&r->keeper) : has_own_pids(&r->keeper);
 }
 
 bool cancel_run(run *r, buf *error)
@@ -107,24 +170,11 @@ bool cancel_run(run *r, buf *error)
          tries++) {
         pause_and_follow(&s);
     }
-    os_close(run_open_file(r->dir, RUN_FILE_CANCEL, OS_UPDATE, NULL));
-    /* Once the keeper has gone, only the recorder's last sample knows the orphans. */
-    os_process_list strays = {0};
-    run_read_processes(r);
-    for (size_t i = 0; i < r->processes.count; i++) {
-        VEC_PUSH(&strays,
-                 ((os_process){.pid = r->processes.items[i].pid, .birth = r->processes.items[i].birth}));
-    }
-    const bool ended =
-        cancel_processes(&(cancel_plan){&s.keeper, &strays, .pause = pause_and_follow, .context = &s});
-    VEC_FREE(&strays);
-    for (int tries = 0; ended && tries < 300 && r->state == RUN_RUNNING; tries++) {
-        pause_and_follow(&s);
-    }
-    if (!ended) {
-        buf_puts(error, "some of the build's processes could not be ended; they may belong to another user");
-    } else if (r->state == RUN_RUNNING) {
-        buf_puts(error, "the build's processes have ended, but the run waits for whatever reads its output");
+
+    if (cancel_can_signal(r)) {
+        cancel_here(&s, error);
+    } else {
+        cancel_elsewhere(&s, error);
     }
     return error->size == 0;
 }

@@ -17,7 +17,9 @@ typedef struct {
  * stay. False if some cannot be ended. */
 bool cancel_processes(const cancel_plan *plan);
 
-/* Cancels a run and waits for its end. */
+/* Whether the run's pids are proved to name its own processes here. */
+bool cancel_can_signal(const run *r);
+/* Cancels a run and waits for its end. Without that proof it signals nothing, and asks the keeper. */
 bool cancel_run(run *r, buf *error);
 
 #endif

@@ -63,6 +63,7 @@ struct recorder {
     os_file journal; /* OS_NO_FILE for a plain log */
     os_file commands;
     buf pending; /* events that are not yet in the journal */
+    bool has_new_project;
     int64_t now_ms;
     int64_t active_ms; /* when there was last anything to read */
     uint64_t spool_offset;

@@ -2,6 +2,7 @@
 #include "core/record/internal.h"
 
 #include "core/graph/targets.h"
+#include "core/run/budget.h"
 
 void job_graph_release(job_graph *graph)
 {
@@ -126,6 +127,15 @@ static bool adopt_recorded(recorder *rec, uint32_t job)
     return found;
 }
 
+/* The steps come first: they are what explains a failure. */
+static bool has_room_for_graph(const recorder *rec, const job_graph *graph)
+{
+    enum { USUAL_EDGE_BYTES = 100 };
+    const run *r = rec->run;
+    const uint64_t size = r->journal_offset + plan_edges(graph->plan)->count * USUAL_EDGE_BYTES;
+    return rec->journal == OS_NO_FILE || size <= budget_of(&r->keeper, SHARE_JOURNAL_TEXT);
+}
+
 static void job_graph_plan(recorder *rec, uint32_t job)
 {
     job_graph *graph = load(rec, job);
@@ -140,8 +150,12 @@ static void job_graph_plan(recorder *rec, uint32_t job)
     for (uint32_t i = 0; i < count; i++) {
         graph->model_edges[i] = NO_INDEX;
     }
-    if (!adopt_recorded(rec, job)) {
+    const bool is_recorded = adopt_recorded(rec, job);
+    if (!is_recorded && has_room_for_graph(rec, graph)) {
         record_graph(rec, job);
+    } else if (!is_recorded) {
+        const slice notice = slice_of("the build graph is missing: the disk has too little room for it");
+        record(rec, (event){.type = EVENT_NOTICE, .text = notice});
     }
     record_changes(rec, job, plan_edges(graph->plan));
 }

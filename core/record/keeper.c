@@ -1,33 +1,29 @@
 #include "core/record/keeper.h"
 
 #include "core/record/cancel.h"
+#include "core/record/late_output.h"
+#include "core/record/output_store.h"
 #include "core/run/handover.h"
+#include "core/run/requests.h"
 #include "core/run/run.h"
 
 #include <stdio.h>
+#include <string.h>
 
-enum {
-    DEFAULT_FLOOR_MIB = 200,
-    CHECK_ROOM_EVERY_BYTES = 1024 * 1024,
-    CHECK_ROOM_EVERY_MS = 1000,
-    MAX_RECORDERS = 10,
-    LATE_OUTPUT_MS = 200,
-    RECORDER_PATIENCE_MS = 2000,
-};
+enum { TEND_EVERY_MS = 250, LATE_LOOK_MS = 50, MAX_RECORDERS = 10, RECORDER_PATIENCE_MS = 2000 };
 
 typedef struct {
     const char *dir;
     run_meta meta;
     keeper_state state;
     os_file state_file;
-    os_file output;
+    output_store output;
     os_file copy;
     os_build *build;
-    bool exited;
     int32_t recorders;
-    bool has_room;
-    uint64_t unchecked_bytes;
-    int64_t checked_ms;
+    int64_t tended_ms;
+    bool had_reader; /* at the last look at the build's terminal */
+    bool has_declined;
     char data[64 * 1024];
 } keeper;
 
@@ -36,47 +32,19 @@ static bool save_state(const keeper *k)
     return os_write_at(k->state_file, 0, (slice){(const char *)&k->state, sizeof k->state});
 }
 
-static uint64_t floor_bytes(void)
-{
-    slice setting = slice_of(os_env("BUILDSITTER_MIN_FREE_MB"));
-    int64_t mib = DEFAULT_FLOOR_MIB;
-    slice_take_number(&setting, &mib);
-    return (uint64_t)MIN_OF(mib, INT64_C(1) << 40) << 20;
-}
-
-static void store(keeper *k, slice bytes)
-{
-    const int64_t now = os_now_ms();
-    if (k->unchecked_bytes >= CHECK_ROOM_EVERY_BYTES || now - k->checked_ms >= CHECK_ROOM_EVERY_MS) {
-        k->has_room = os_free_space(k->dir) >= k->state.floor_bytes;
-        k->unchecked_bytes = 0;
-        k->checked_ms = now;
-    }
-    uint64_t stored = k->has_room ? bytes.size : 0;
-    if (k->has_room && !os_write_at(k->output, k->state.stored_bytes, bytes)) {
-        stored = MAX_OF(os_file_size(k->output), k->state.stored_bytes) - k->state.stored_bytes;
-        k->has_room = false;
-    }
-    k->unchecked_bytes += stored;
-    k->state.stored_bytes += stored;
-    if (stored < bytes.size) {
-        k->state.dropped_bytes += bytes.size - stored;
-        k->state.last_gap_offset = k->state.stored_bytes;
-    }
-}
-
 static size_t move_output(keeper *k, os_file stream)
 {
-    k->state.interrupted = os_build_was_interrupted(k->build);
+    k->state.interrupted = os_build_was_interrupted(k->build, 0);
     k->state.sequence++;
     save_state(k);
     const slice bytes = {k->data, os_build_read(k->build, stream, k->data, sizeof k->data)};
-    store(k, bytes);
+    output_store_add(&k->output, bytes);
     if (bytes.size && k->state.stream_ids[stream == OS_STDERR] == k->state.stream_ids[1]) {
         k->state.line_open = !slice_ends(bytes, "\n");
     }
     k->state.sequence++;
     save_state(k);
+
     if (k->copy != OS_NO_FILE && !k->state.copy_failed) {
         k->state.copy_failed = os_write(k->copy, bytes) != OS_WRITTEN;
     }
@@ -96,26 +64,66 @@ static void start_recorder(keeper *k)
     save_state(k);
 }
 
-static void handle(keeper *k, os_build_event happened)
+/* Returns the bytes that it moved. */
+static size_t handle(keeper *k, os_build_event happened)
 {
     if (happened.kind == OS_BUILD_OUTPUT) {
-        move_output(k, happened.stream);
-    } else if (happened.kind == OS_BUILD_EXITED) {
-        k->exited = true;
+        return move_output(k, happened.stream);
+    }
+    if (happened.kind == OS_BUILD_EXITED) {
+        k->state.has_exited = true;
         k->state.exit_code = happened.status;
         k->state.end_signal = happened.signal;
         k->state.end_ms = os_now_ms() - k->state.origin_ms;
+        k->state.interrupted = os_build_was_interrupted(k->build, happened.status);
+        save_state(k);
     } else if (happened.kind == OS_BUILD_CHILD_GONE && happened.pid == k->state.recorder_pid) {
         k->state.recorder_pid = 0;
         if (happened.status != 0) {
             start_recorder(k);
         }
     }
+    return 0;
 }
 
-/* What the command wrote is all taken, however slow our reader. Whoever else still holds the pipes
- * gets a moment, which suits a `tee` and does not wait for a daemon. */
-static void drain(keeper *k)
+/* A program may read its terminal only in passing, so it takes two looks to call that a question. */
+static void tend_input(keeper *k)
+{
+    buf answer = {0};
+    if (request_take_answer(k->dir, &answer)) {
+        os_build_type(k->build, buf_slice(&answer));
+        k->had_reader = false;
+    }
+    buf_free(&answer);
+
+    const os_terminal_state terminal = os_build_terminal(k->build);
+    k->state.input = terminal.exists ? INPUT_IDLE : INPUT_ABSENT;
+    if (terminal.has_reader && k->had_reader) {
+        k->state.input = terminal.echoes ? INPUT_AWAITED : INPUT_AWAITED_HIDDEN;
+    }
+    k->had_reader = terminal.has_reader;
+}
+
+/* Returns whether a cancel was asked of us. */
+static bool tend(keeper *k)
+{
+    if (os_now_ms() - k->tended_ms < TEND_EVERY_MS) {
+        return false;
+    }
+    k->tended_ms = os_now_ms();
+
+    const keeper_state before = k->state;
+    output_store_refresh(&k->output);
+    if (k->meta.gives_terminal) {
+        tend_input(k);
+    }
+    if (memcmp(&before, &k->state, sizeof before) != 0) {
+        save_state(k);
+    }
+    return request_asks_keeper_to_cancel(k->dir);
+}
+
+static void take_unread(keeper *k)
 {
     for (os_file stream = OS_STDOUT; stream <= OS_STDERR; stream++) {
         for (uint64_t owed = os_build_unread(k->build, stream); owed && os_build_unread(k->build, stream);) {
@@ -123,10 +131,27 @@ static void drain(keeper *k)
             owed -= MIN_OF(owed, moved);
         }
     }
-    const int64_t deadline = os_now_ms() + LATE_OUTPUT_MS;
-    for (int64_t left = LATE_OUTPUT_MS; left > 0 && os_build_has_writers(k->build);
-         left = deadline - os_now_ms()) {
-        handle(k, os_build_wait(k->build, (int32_t)left));
+}
+
+static void take_late_output(keeper *k)
+{
+    late_output late = late_output_start();
+    const bool was_interrupted = os_build_was_interrupted(k->build, 0);
+    int64_t looked_ms = os_now_ms();
+    bool is_over = false;
+    while (!is_over && os_build_has_writers(k->build)) {
+        const int64_t start_ms = os_now_ms();
+        const os_build_event happened = os_build_wait(k->build, LATE_LOOK_MS);
+        const int64_t waited_ms = os_now_ms() - start_ms;
+        const size_t moved = handle(k, happened);
+        late_output_count(&late, os_now_ms() - start_ms, waited_ms, moved);
+
+        if (os_now_ms() - looked_ms >= LATE_LOOK_MS) {
+            late_output_look(&late, os_build_filters(k->build));
+            looked_ms = os_now_ms();
+            is_over = late_output_is_over(&late) || tend(k) ||
+                      (os_build_was_interrupted(k->build, 0) && !was_interrupted);
+        }
     }
 }
 
@@ -136,27 +161,94 @@ static void pass_time(void *context)
     handle(k, os_build_wait(k->build, 10));
 }
 
+static void cancel(keeper *k, bool is_interrupted, bool spares_daemons)
+{
+    cancel_processes(&(cancel_plan){&k->state, .interrupted = is_interrupted,
+                                    .spares_daemons = spares_daemons, .pause = pass_time, .context = k});
+}
+
 static void keep_build(keeper *k)
 {
+    while (!k->state.has_exited) {
+        handle(k, os_build_wait(k->build, TEND_EVERY_MS));
+        if (tend(k)) {
+            cancel(k, false, false);
+        }
+    }
+
+    const bool asked = run_cancel_requested(k->dir);
+    k->state.cancelled = asked || (k->state.interrupted && k->state.exit_code);
+    if (k->state.cancelled) {
+        cancel(k, true, !asked);
+    }
+
+    /* What is in the pipes is all taken, however slow our reader. */
+    take_unread(k);
+    take_late_output(k);
+    take_unread(k);
+}
+
+static uint64_t birth_of(os_pid pid)
+{
     os_process process;
+    return os_process_find(pid, &process) ? process.birth : 0;
+}
+
+static void note_self(keeper *k)
+{
+    k->state.keeper_pid = os_own_pid();
+    k->state.keeper_birth = birth_of(os_own_pid());
+}
+
+static void note_streams(void *context, uint64_t out, uint64_t err)
+{
+    keeper *k = context;
+    k->state.stream_ids[0] = out;
+    k->state.stream_ids[1] = err;
+    note_self(k);
+    save_state(k);
+}
+
+/* The file of --log is emptied only now, so that a build that does not start leaves it alone. */
+static void note_start(keeper *k)
+{
     k->state.build_pid = os_build_pid(k->build);
-    k->state.build_birth = os_process_find(k->state.build_pid, &process) ? process.birth : 0;
-
+    k->state.build_birth = birth_of(k->state.build_pid);
+    k->state.input = os_build_terminal(k->build).exists ? INPUT_IDLE : INPUT_ABSENT;
     k->state.stage = KEEPER_RUNNING;
+    save_state(k);
 
+    os_file_info info;
+    if (k->copy != OS_NO_FILE && os_stat(k->meta.log_copy, &info) && !info.is_stream) {
+        os_close(os_open(k->meta.log_copy, OS_REPLACE, NULL));
+    }
     os_close_inherited();
     start_recorder(k);
-    while (!k->exited) {
-        handle(k, os_build_wait(k->build, -1));
+}
+
+static void load_state(keeper *k)
+{
+    os_read_at(k->state_file, 0, &k->state, sizeof k->state);
+}
+
+/* False if the killed keeper had not yet noted its build, or had ended the run. */
+static bool take_over(keeper *k)
+{
+    load_state(k);
+    if (k->state.stage != KEEPER_RUNNING) {
+        return false;
     }
-    const bool asked = run_cancel_requested(k->dir);
-    k->state.cancelled = asked || (os_build_was_interrupted(k->build) && k->state.exit_code);
-    if (k->state.cancelled) {
-        const cancel_plan plan = {&k->state, .interrupted = true, .spares_daemons = !asked,
-                                  .pause = pass_time, .context = k};
-        cancel_processes(&plan);
+    k->state.sequence += k->state.sequence % 2;
+    k->state.was_taken_over = true;
+    note_self(k);
+    output_store_take_over(&k->output);
+    save_state(k);
+
+    os_build_adopt(k->build, k->state.has_exited ? 0 : k->state.build_pid, k->state.recorder_pid);
+    if (k->state.recorder_pid == 0) {
+        start_recorder(k);
     }
-    drain(k);
+    return true;
 }
 
 static void await_recorder(keeper *k)
@@ -173,41 +265,107 @@ static void await_recorder(keeper *k)
     }
 }
 
-static void note_streams(void *context, uint64_t out, uint64_t err)
+static void end_run(keeper *k)
 {
-    keeper *k = context;
-    k->state.stream_ids[0] = out;
-    k->state.stream_ids[1] = err;
-    save_state(k);
-}
-
-static void run_build(keeper *k)
-{
-    buf error = {0};
-    k->state.from_terminal = k->meta.from_terminal;
-    char *tap = k->meta.tap ? os_tap_install(k->dir, &error) : NULL;
-    snprintf(k->state.tap_error, sizeof k->state.tap_error, "%s", buf_text(&error));
-    buf_clear(&error);
-    int32_t status = 0;
-    const os_build_spec spec = {k->meta.argv,         k->meta.attached,           tap,          k->dir,
-                                k->meta.command_line, k->meta.code_pages.console, note_streams, k};
-    k->build = os_build_start(&spec, &status, &error);
-    if (k->build) {
-        keep_build(k);
-    } else {
-        k->state.exit_code = status;
-        snprintf(k->state.start_error, sizeof k->state.start_error, "%s", buf_text(&error));
-    }
+    output_store_finish(&k->output);
+    k->state.input = INPUT_ABSENT;
     k->state.stage = KEEPER_ENDED;
     save_state(k);
     if (!k->build) {
         start_recorder(k);
     }
     await_recorder(k);
+}
+
+static void open_copy(keeper *k)
+{
+    k->copy = k->meta.log_copy ? os_open(k->meta.log_copy, OS_APPEND, NULL) : OS_NO_FILE;
+    k->state.copy_failed = k->meta.log_copy && k->copy == OS_NO_FILE;
+}
+
+static os_build_spec spec_of(keeper *k, const char *tap)
+{
+    return (os_build_spec){
+        .argv = k->meta.argv,
+        .attached = k->meta.attached,
+        .gives_terminal = k->meta.gives_terminal,
+        .tap_library = tap,
+        .run_dir = k->dir,
+        .command_line = k->meta.command_line,
+        .code_page = k->meta.code_pages.console,
+        .keeper_command = KEEPER_COMMAND,
+        .note_streams = note_streams,
+        .context = k,
+    };
+}
+
+static void run_build(keeper *k)
+{
+    buf error = {0};
+    char *tap = k->meta.tap ? os_tap_install(k->dir, &error) : NULL;
+    snprintf(k->state.tap_error, sizeof k->state.tap_error, "%s", buf_text(&error));
+    buf_clear(&error);
+
+    int32_t status = 0;
+    const os_build_spec spec = spec_of(k, tap);
+    open_copy(k);
+    k->build = os_build_start(&spec, &status, &error);
+    if (!k->build && status == OWN_FAILURE) {
+        /* The command may well start without us. */
+        output_store_add(&k->output, buf_slice(&error));
+        k->has_declined = true;
+    } else if (!k->build) {
+        k->state.exit_code = status;
+        snprintf(k->state.start_error, sizeof k->state.start_error, "%s", buf_text(&error));
+        end_run(k);
+    } else if (!os_build_lost_keeper(k->build)) {
+        note_start(k);
+        keep_build(k);
+        end_run(k);
+    } else if (take_over(k)) {
+        keep_build(k);
+        end_run(k);
+    }
+
     if (tap) {
         os_tap_remove(tap, k->dir);
     }
     buf_free(&error);
+}
+
+static void be_keeper(keeper *k, arena *memory)
+{
+    os_lock(k->state_file);
+    k->state = (keeper_state){
+        .origin_ms = os_now_ms(), .exit_code = OWN_FAILURE, .process_space = os_process_space()};
+    note_self(k);
+    k->output = output_store_open(k->dir, &k->state);
+
+    k->has_declined = !meta_load(&k->meta, k->dir, memory, NULL);
+    k->state.from_terminal = k->meta.from_terminal;
+    k->has_declined = k->has_declined || !handover_take_command(&k->meta, k->dir, memory) || !save_state(k);
+    if (!k->has_declined) {
+        run_build(k);
+    }
+    if (k->has_declined) {
+        os_truncate(k->state_file, 0);
+    }
+}
+
+static void be_standby(keeper *k, arena *memory)
+{
+    meta_load(&k->meta, k->dir, memory, NULL);
+    const os_build_spec spec = spec_of(k, NULL);
+    k->build = os_build_stand_by(&spec, k->state_file);
+    if (k->build) {
+        load_state(k);
+        k->output = output_store_open(k->dir, &k->state);
+        open_copy(k);
+    }
+    if (k->build && take_over(k)) {
+        keep_build(k);
+        end_run(k);
+    }
 }
 
 int32_t keeper_main(const char *dir)
@@ -215,27 +373,19 @@ int32_t keeper_main(const char *dir)
     arena memory = {0};
     keeper *k = mem_alloc(1, sizeof *k);
     k->dir = dir;
-    k->unchecked_bytes = CHECK_ROOM_EVERY_BYTES;
-    k->state = (keeper_state){.origin_ms = os_now_ms(),
-                              .keeper_pid = os_own_pid(),
-                              .floor_bytes = floor_bytes(),
-                              .exit_code = OWN_FAILURE};
+    k->copy = k->output.file = OS_NO_FILE;
     os_name_process("bs-keeper");
     os_survive_file_limits();
-    k->output = run_open_file(dir, RUN_FILE_OUTPUT, OS_UPDATE, NULL);
+
     k->state_file = run_open_file(dir, RUN_FILE_KEEPER, OS_UPDATE, NULL);
-    k->copy = OS_NO_FILE;
-    os_lock(k->state_file);
-    if (meta_load(&k->meta, dir, &memory, NULL) && handover_take_command(&k->meta, dir, &memory) &&
-        save_state(k)) {
-        k->copy = k->meta.log_copy ? os_open(k->meta.log_copy, OS_REPLACE, NULL) : OS_NO_FILE;
-        k->state.copy_failed = k->meta.log_copy && k->copy == OS_NO_FILE;
-        run_build(k);
+    if (os_file_size(k->state_file) == 0) {
+        be_keeper(k, &memory);
     } else {
-        os_truncate(k->state_file, 0);
+        be_standby(k, &memory);
     }
+
     os_close(k->copy);
-    os_close(k->output);
+    output_store_close(&k->output);
     os_close(k->state_file);
     if (k->build) {
         os_build_release(k->build);
@@ -247,10 +397,13 @@ int32_t keeper_main(const char *dir)
 }
 
 /* A build may delete its own run's folder, so a missing file proves nothing: an empty one does. */
-bool keeper_declined(const char *dir)
+bool keeper_declined(const char *dir, buf *reason)
 {
-    const os_file file = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
-    const bool declined = file != OS_NO_FILE && os_file_size(file) == 0;
-    os_close(file);
+    enum { LONGEST_REASON = 1024 };
+    os_file_info info;
+    const bool declined = os_stat_in(dir, RUN_FILE_KEEPER, &info) && info.size == 0;
+    if (declined) {
+        os_read_file_in(dir, RUN_FILE_OUTPUT, LONGEST_REASON, reason);
+    }
     return declined;
 }

@@ -2,7 +2,9 @@
 
 #include "core/log/text.h"
 #include "core/platform/changes.h"
+#include "core/run/budget.h"
 #include "core/run/journal.h"
+#include "core/run/project.h"
 
 enum { TEXT_PER_POLL = 4 * 1024 * 1024, BUSY_POLL_MS = 8, IDLE_POLL_MS = 25, IDLE_AFTER_MS = 500 };
 enum { TEND_MS = 1000 };
@@ -20,6 +22,7 @@ void record(recorder *rec, event e)
     model_apply(rec->model, &e);
     if (rec->journal != OS_NO_FILE) {
         event_encode(&e, &rec->pending);
+        rec->has_new_project |= e.type == EVENT_FOLDERS || e.type == EVENT_PHASE;
     }
     buf_free(&name);
 }
@@ -93,7 +96,8 @@ void record_step_end(recorder *rec, event e)
 void record_command(recorder *rec, uint32_t step, slice command)
 {
     const uint64_t offset = os_file_size(rec->commands);
-    if (rec->commands != OS_NO_FILE && os_write_at(rec->commands, offset, command)) {
+    const bool fits = offset + command.size <= budget_of(&rec->run->keeper, SHARE_COMMANDS);
+    if (fits && rec->commands != OS_NO_FILE && os_write_at(rec->commands, offset, command)) {
         record(rec, (event){.type = EVENT_STEP_COMMAND,
                             .step = step,
                             .store = STORE_COMMANDS,
@@ -117,7 +121,12 @@ static bool commit(recorder *rec)
                             .size = (int64_t)rec->spool_offset,
                             .count = rec->warnings});
     }
-    if (rec->pending.size &&
+    if (rec->has_new_project) {
+        project_save(rec->run);
+        rec->has_new_project = false;
+    }
+    const uint64_t size = rec->run->journal_offset + rec->pending.size;
+    if (rec->pending.size && size <= budget_of(&rec->run->keeper, SHARE_JOURNAL) &&
         journal_write(rec->journal, &rec->run->journal_offset, buf_slice(&rec->pending))) {
         buf_free(&rec->pending);
     }

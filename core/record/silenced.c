@@ -1,6 +1,7 @@
 /* Bounds the files that take what running compilers meant for the null device. */
 #include "core/record/internal.h"
 
+#include "core/run/budget.h"
 #include "core/tap/notes.h"
 #include "core/util/path.h"
 
@@ -12,18 +13,19 @@ static bool is_abandoned(os_pid pid, const os_file_info *info)
     return os_wall_ms() - info->mtime_ns / 1000000 > PATIENCE_MS && !os_process_find(pid, &process);
 }
 
-static void tend(const char *path, os_pid pid, bool run_is_ending)
+static void tend(const run *r, const char *path, os_pid pid)
 {
     os_file_info info;
     if (!os_stat(path, &info)) {
         return;
     }
-    if (info.size > NOTE_MAX_SIZE) {
+    const uint64_t largest = MIN_OF(budget_of(&r->keeper, SHARE_DISCARDED), NOTE_MAX_SIZE);
+    if (info.size > largest) {
         const os_file file = os_open(path, OS_UPDATE, NULL);
-        os_truncate(file, MIN_OF(os_file_size(file), NOTE_MAX_SIZE));
+        os_truncate(file, MIN_OF(os_file_size(file), largest));
         os_close(file);
     }
-    if (run_is_ending || is_abandoned(pid, &info)) {
+    if (r->state != RUN_RUNNING || is_abandoned(pid, &info)) {
         os_remove(path);
     }
 }
@@ -36,7 +38,7 @@ void silenced_tend(const run *r)
         os_pid pid = 0;
         if (slice_take(&name, RUN_FILE_SILENCED) && slice_take_number(&name, &pid)) {
             char *path = path_join(r->dir, names.items[i]);
-            tend(path, pid, r->state != RUN_RUNNING);
+            tend(r, path, pid);
             free(path);
         }
     }

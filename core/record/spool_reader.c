@@ -4,9 +4,10 @@
 #include "core/tap/spool.h"
 #include "core/util/path.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-enum { BLOCK = 512 * 1024 };
+enum { BLOCK = 512 * 1024, STATUS_OF_SIGTERM = 128 + 15 };
 
 typedef struct {
     spool_header header;
@@ -62,7 +63,7 @@ static uint64_t await_output(recorder *rec, int64_t position)
     run *r = rec->run;
     for (int waited = 0; waited < PATIENCE_MS; waited++) {
         run_refresh_state(r);
-        if (position < 0 || r->output_size >= (uint64_t)position || r->keeper.dropped_bytes ||
+        if (position < 0 || r->output_size >= (uint64_t)position || run_unstored_bytes(r) ||
             r->state != RUN_RUNNING) {
             break;
         }
@@ -112,6 +113,22 @@ static void start_job(recorder *rec, const frame *f)
     free(dir);
 }
 
+static void count_unwritten_steps(recorder *rec, uint32_t index, int64_t count, bool succeeded)
+{
+    const run_job *job = &rec->model->jobs.items[index];
+    const int64_t finished = job->finished + MIN_OF(count, INT32_MAX);
+    record(rec, (event){.type = EVENT_JOB_TOTAL,
+                        .job = index,
+                        .total = succeeded ? finished : job->total,
+                        .count = finished,
+                        .flags = EVENT_REPORTED});
+
+    buf notice = {0};
+    buf_printf(&notice, "gap: %" PRId64 " steps were not stored, " RUN_GAP_REASON, count);
+    record(rec, (event){.type = EVENT_NOTICE, .text = buf_slice(&notice)});
+    buf_free(&notice);
+}
+
 static void end_job(recorder *rec, uint32_t job, const frame *f)
 {
     /* A relayed ninja's end has no place in the output, which may by now hold the next tool's lines. */
@@ -119,6 +136,9 @@ static void end_job(recorder *rec, uint32_t job, const frame *f)
         output_read(rec, await_output(rec, f->detail.position), false);
     }
     record_job_end(rec, job, f->detail.status == 0, STEP_CANCELLED);
+    if (f->detail.parent_serial > 0) {
+        count_unwritten_steps(rec, job, f->detail.parent_serial, f->detail.status == 0);
+    }
 }
 
 static void start_step(recorder *rec, uint32_t job, const frame *f)
@@ -166,17 +186,35 @@ void spool_follow_console(recorder *rec, uint64_t position)
     }
 }
 
+/* The keeper stores the last lines of a console step only once ninja has said that it failed. */
+static uint64_t await_failure(recorder *rec, int64_t position)
+{
+    enum { PATIENCE_MS = 500, SETTLE_MS = 20 };
+    run *r = rec->run;
+    for (int waited = 0; waited < PATIENCE_MS && r->state == RUN_RUNNING; waited += SETTLE_MS) {
+        os_sleep_ms(SETTLE_MS);
+        run_refresh_state(r);
+        if (r->keeper.held_bytes == 0 && r->output_size > (uint64_t)position) {
+            break;
+        }
+    }
+    return r->output_size;
+}
+
 static void end_step(recorder *rec, uint32_t step, const frame *f)
 {
     const spool_detail *detail = &f->detail;
     if (rec->model->steps.items[step].flags & EVENT_CONSOLE) {
-        extend_console(rec, step, await_output(rec, detail->position));
+        const bool is_held = detail->status != 0 && run_unstored_bytes(rec->run);
+        extend_console(rec, step,
+                       is_held ? await_failure(rec, detail->position) : await_output(rec, detail->position));
     }
     if (detail->peak_rss_bytes) {
         record(rec, (event){.type = EVENT_STEP_PEAK, .step = step, .rss_bytes = detail->peak_rss_bytes});
     }
+    const bool was_terminated = detail->status == STATUS_OF_SIGTERM && rec->run->keeper.interrupted;
     const bool cancelled =
-        detail->status != 0 && (detail->interrupted || run_cancel_requested(rec->run->dir));
+        detail->status != 0 && (detail->interrupted || was_terminated || run_cancel_requested(rec->run->dir));
     const event end = {
         .step = step,
         .time_ms = f->time_ms,

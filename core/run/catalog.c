@@ -110,98 +110,94 @@ void catalog_discard(const char *dir)
     os_remove(dir);
 }
 
-typedef struct {
-    char *dir;
-    run_meta times; /* holds nothing else */
-    bool is_here;
-} entry;
-typedef VEC(entry) entry_list;
-
 static int newest_first(const void *a, const void *b)
 {
-    const entry *first = a;
-    const entry *second = b;
+    const catalog_entry *first = a;
+    const catalog_entry *second = b;
     const int order =
         meta_precedes(&first->times, &second->times) - meta_precedes(&second->times, &first->times);
     return order ? order : strcmp(second->dir, first->dir);
 }
 
-/* A run whose keeper's file is still empty is only just starting. */
-static entry_list read_entries(void)
+static catalog_entry read_entry(const char *dir, arena *memory)
 {
-    entry_list entries = {0};
+    catalog_entry entry = {.dir = arena_strdup(memory, dir), .project.cwd = ""};
+    arena scratch = {0};
+    run_meta meta;
+    if (meta_load(&meta, dir, &scratch, NULL)) {
+        entry.times = (run_meta){.started_wall_ms = meta.started_wall_ms, .sorts_as_ms = meta.sorts_as_ms};
+        entry.project = project_load(dir, &meta, memory);
+    }
+    arena_free(&scratch);
+    return entry;
+}
+
+/* A run whose keeper's file is still empty is only just starting. */
+static bool has_started(const char *dir)
+{
+    return has_file(dir, RUN_FILE_KEEPER);
+}
+
+static os_name_list list_dirs(bool (*is_wanted)(const char *dir))
+{
+    os_name_list dirs = {0};
     char *parent = runs_dir();
-    char *here = os_current_dir();
     os_name_list names = parent ? os_list_dir(parent) : (os_name_list){0};
     for (size_t i = 0; i < names.count; i++) {
-        arena memory = {0};
-        run_meta meta;
-        entry found = {.dir = path_join(parent, names.items[i])};
-        if (meta_load(&meta, found.dir, &memory, NULL)) {
-            found.times =
-                (run_meta){.started_wall_ms = meta.started_wall_ms, .sorts_as_ms = meta.sorts_as_ms};
-            found.is_here = strcmp(meta.cwd, here) == 0;
-        }
-        if (has_file(found.dir, RUN_FILE_KEEPER)) {
-            VEC_PUSH(&entries, found);
+        char *dir = path_join(parent, names.items[i]);
+        if (is_wanted(dir)) {
+            VEC_PUSH(&dirs, dir);
         } else {
-            free(found.dir);
+            free(dir);
         }
-        arena_free(&memory);
-    }
-    if (entries.count) {
-        qsort(entries.items, entries.count, sizeof *entries.items, newest_first);
     }
     os_name_list_free(&names);
-    free(here);
     free(parent);
-    return entries;
+    return dirs;
+}
+
+catalog catalog_read(void)
+{
+    catalog runs = {0};
+    os_name_list dirs = list_dirs(has_started);
+    for (size_t i = 0; i < dirs.count; i++) {
+        VEC_PUSH(&runs.entries, read_entry(dirs.items[i], &runs.memory));
+    }
+    if (runs.entries.count) {
+        qsort(runs.entries.items, runs.entries.count, sizeof *runs.entries.items, newest_first);
+    }
+    os_name_list_free(&dirs);
+    return runs;
+}
+
+void catalog_free(catalog *runs)
+{
+    VEC_FREE(&runs->entries);
+    arena_free(&runs->memory);
 }
 
 os_name_list catalog_list(void)
 {
-    entry_list entries = read_entries();
+    catalog runs = catalog_read();
     os_name_list dirs = {0};
-    for (size_t i = 0; i < entries.count; i++) {
-        VEC_PUSH(&dirs, entries.items[i].dir);
+    for (size_t i = 0; i < runs.entries.count; i++) {
+        VEC_PUSH(&dirs, mem_strdup(runs.entries.items[i].dir));
     }
-    VEC_FREE(&entries);
+    catalog_free(&runs);
     return dirs;
+}
+
+bool catalog_is_live(const char *dir)
+{
+    const os_file keeper = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
+    const bool is_live = keeper != OS_NO_FILE && os_file_size(keeper) > 0 && os_is_locked(keeper);
+    os_close(keeper);
+    return is_live;
 }
 
 os_name_list catalog_list_live(void)
 {
-    os_name_list dirs = catalog_list();
-    size_t kept = 0;
-    for (size_t i = 0; i < dirs.count; i++) {
-        const os_file keeper = run_open_file(dirs.items[i], RUN_FILE_KEEPER, OS_READ, NULL);
-        if (keeper != OS_NO_FILE && os_is_locked(keeper)) {
-            dirs.items[kept++] = dirs.items[i];
-        } else {
-            free(dirs.items[i]);
-        }
-        os_close(keeper);
-    }
-    dirs.count = kept;
-    return dirs;
-}
-
-static char *find_latest(buf *error)
-{
-    entry_list entries = read_entries();
-    size_t chosen = 0;
-    for (size_t i = entries.count; i > 0; i--) {
-        chosen = entries.items[i - 1].is_here ? i - 1 : chosen;
-    }
-    char *dir = entries.count ? mem_strdup(entries.items[chosen].dir) : NULL;
-    if (!dir) {
-        buf_puts(error, "there are no runs yet; start one with `buildsitter -- COMMAND`");
-    }
-    for (size_t i = 0; i < entries.count; i++) {
-        free(entries.items[i].dir);
-    }
-    VEC_FREE(&entries);
-    return dir;
+    return list_dirs(catalog_is_live);
 }
 
 static char *find_by_id(const char *name, buf *error)
@@ -230,10 +226,10 @@ static char *find_by_id(const char *name, buf *error)
     return dir;
 }
 
-static char *find(const char *name, buf *error)
+static char *find(const char *name, run_purpose purpose, buf *error)
 {
     if (!name) {
-        return find_latest(error);
+        return default_run_find(purpose, error);
     }
     if (archive_is_zip(name)) {
         return export_unpack(name, error);
@@ -241,9 +237,9 @@ static char *find(const char *name, buf *error)
     return *name && has_file(name, RUN_FILE_META) ? os_full_path(name) : find_by_id(name, error);
 }
 
-run *catalog_open(const char *name, buf *error)
+run *catalog_open(const char *name, run_purpose purpose, buf *error)
 {
-    char *dir = find(name, error);
+    char *dir = find(name, purpose, error);
     run *r = dir ? run_open(dir, error) : NULL;
     free(dir);
     return r;

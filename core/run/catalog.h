@@ -2,7 +2,8 @@
 #ifndef CORE_RUN_CATALOG_H
 #define CORE_RUN_CATALOG_H
 
-#include "core/run/run.h"
+#include "core/run/default_run.h"
+#include "core/run/project.h"
 
 /* Makes the folder and first files of a run, named by its id. `meta` needs no id or start time.
  * Returns the folder, for the caller to free, or NULL. */
@@ -12,12 +13,28 @@ void catalog_discard(const char *dir);
 
 /* A path inside BUILDSITTER_HOME, for the caller to free. NULL for a user with no home. */
 char *catalog_home_path(const char *name);
+
+typedef struct {
+    const char *dir;
+    run_meta times; /* holds nothing else */
+    run_project project;
+} catalog_entry;
+
+typedef struct {
+    VEC(catalog_entry) entries; /* newest first */
+    arena memory;
+} catalog;
+
+catalog catalog_read(void);
+void catalog_free(catalog *runs);
 /* The folders of all runs, newest first. */
 os_name_list catalog_list(void);
-/* The same for those whose keeper is alive. */
+/* Whether the run's keeper is alive. */
+bool catalog_is_live(const char *dir);
+/* The folders of such runs, in no order. */
 os_name_list catalog_list_live(void);
 /* Opens the run that `name` gives: an id, a unique start or end of one, its folder or its export. NULL means
- * the latest run started in the current folder, else the latest. */
-run *catalog_open(const char *name, buf *error);
+ * the default run. */
+run *catalog_open(const char *name, run_purpose purpose, buf *error);
 
 #endif

@@ -33,6 +33,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     }
     cJSON_AddBoolToObject(root, "attached", meta->attached);
     cJSON_AddBoolToObject(root, "from_terminal", meta->from_terminal);
+    cJSON_AddBoolToObject(root, "gives_terminal", meta->gives_terminal);
     cJSON_AddBoolToObject(root, "tap", meta->tap);
     add_string(root, "source_dir", meta->source_dir);
     add_string(root, "build_dir", meta->build_dir);
@@ -83,6 +84,7 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .sorts_as_ms = get_count(root, "sorts_as_ms"),
         .attached = cJSON_IsTrue(cJSON_GetObjectItem(root, "attached")),
         .from_terminal = json_flag(root, "from_terminal"),
+        .gives_terminal = json_flag(root, "gives_terminal"),
         .tap = cJSON_IsTrue(cJSON_GetObjectItem(root, "tap")),
         .source_dir = copy_string(cJSON_GetObjectItem(root, "source_dir"), memory),
         .build_dir = copy_string(cJSON_GetObjectItem(root, "build_dir"), memory),
@@ -122,20 +124,21 @@ bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error)
     return loaded;
 }
 
-static int64_t rank_of(const run_meta *meta)
+int64_t meta_rank(const run_meta *meta)
 {
     return MAX_OF(meta->started_wall_ms, meta->sorts_as_ms);
 }
 
 bool meta_precedes(const run_meta *a, const run_meta *b)
 {
-    return rank_of(a) != rank_of(b) ? rank_of(a) < rank_of(b) : a->started_wall_ms < b->started_wall_ms;
+    return meta_rank(a) != meta_rank(b) ? meta_rank(a) < meta_rank(b)
+                                        : a->started_wall_ms < b->started_wall_ms;
 }
 
 void meta_follow(run_meta *meta, const run_meta *earlier)
 {
     if (!meta_precedes(earlier, meta)) {
-        meta->sorts_as_ms = rank_of(earlier) + (earlier->started_wall_ms >= meta->started_wall_ms);
+        meta->sorts_as_ms = meta_rank(earlier) + (earlier->started_wall_ms >= meta->started_wall_ms);
     }
 }
 

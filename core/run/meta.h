@@ -15,6 +15,7 @@ typedef struct {
     int64_t sorts_as_ms; /* zero, or later than that if the clock has been set back since an earlier run */
     bool attached;       /* plain mode */
     bool from_terminal;  /* our stdout was one */
+    bool gives_terminal; /* our stdin was one, and the build gets another in its place */
     bool tap;
     bool strict;
     bool notifies_warnings;
@@ -34,6 +35,8 @@ typedef struct {
 bool meta_save(const run_meta *meta, const char *dir, buf *error);
 /* The strings go in `memory`. A format newer than this program's is refused. */
 bool meta_load(run_meta *meta, const char *dir, arena *memory, buf *error);
+/* Its start in wall-clock time, moved forward if the clock has been set back since an earlier run. */
+int64_t meta_rank(const run_meta *meta);
 /* Whether `a` was started before `b`, whatever the clock did in between. */
 bool meta_precedes(const run_meta *a, const run_meta *b);
 /* Makes a new run follow an earlier one. */

@@ -337,7 +337,8 @@ run_progress model_progress(const run_model *model, bool nested)
         const run_job *job = &model->jobs.items[i];
         if (nested ? job->parent != NO_INDEX && !job->ended : job->parent == NO_INDEX) {
             const bool trusts_text = job->total_is_reported && (job->flags & EVENT_APPROXIMATE);
-            progress.finished += trusts_text ? job->reported_finished : job->finished;
+            progress.finished +=
+                trusts_text ? job->reported_finished : MAX_OF(job->finished, job->reported_finished);
             progress.total += trusts_text ? job->total : MAX_OF(job->total, job->started);
             known |= job->total != UNKNOWN;
         }

@@ -121,6 +121,11 @@ int64_t run_exit_code(const run *r);
 const char *run_state_name(run_state state);
 const char *run_build_dir(const run *r);
 const char *run_source_dir(const run *r);
+/* Of the build's output. */
+uint64_t run_unstored_bytes(const run *r);
+#define RUN_GAP_REASON "to leave disk space for the build"
+/* Whether a process of the build is reading the terminal that it has as stdin. */
+bool run_awaits_answer(const run *r);
 /* Appends what is missing from the record or doubtful in it, a line each. */
 void run_add_notices(const run *r, buf *lines);
 

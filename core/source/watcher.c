@@ -1,6 +1,7 @@
 /* Pins the source as a build starts, and watches it until the build ends. */
 #include "core/inspect/watcher.h"
 
+#include "core/run/budget.h"
 #include "core/source/census.h"
 #include "core/util/path.h"
 
@@ -78,9 +79,10 @@ static void publish(census *s, run *r)
         buf patch = {0};
         char *path = path_join(r->dir, RUN_FILE_PATCH);
         census_add_patch(s, &patch);
+        const bool fits = patch.size <= budget_of_free(os_free_space(r->dir), SHARE_PATCH);
         if (patch.size == 0) {
             os_remove(path);
-        } else if (!os_replace_file(path, buf_slice(&patch))) {
+        } else if (!fits || !os_replace_file(path, buf_slice(&patch))) {
             s->top->has_more_patch = true;
         }
         free(path);

@@ -5,6 +5,7 @@ set(CMAKE_MODULE_LINKER_FLAGS "")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 set(CMAKE_C_FLAGS_${config} "")
 
+set_source_files_properties(step_record.c PROPERTIES COMPILE_DEFINITIONS TAP_HEADER="core/tap/${os}/tap.h")
 set(utilities ../util/buf.c ../util/mem.c ../util/path.c ../util/slice.c)
 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
@@ -14,7 +15,7 @@ if(WIN32)
     list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
     set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 
-    add_library(tap MODULE ${shared} ${utilities}
+    add_library(tap MODULE ${shared} ${utilities} step_record.c
         windows/imports.c windows/ninja.c windows/position.c windows/python.c windows/silenced.c
         windows/spawn.c windows/spool_writer.c windows/tap.c)
     set_target_properties(tap PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF MSVC_RUNTIME_LIBRARY MultiThreaded)
@@ -37,7 +38,7 @@ set(shared drivers.c notes.c linux/handover.c linux/loadable.c linux/note_writer
 list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
 set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 
-add_library(tap MODULE ${shared} ${utilities}
+add_library(tap MODULE ${shared} ${utilities} step_record.c
     linux/exec.c linux/ninja.c linux/old_glibc.c linux/silenced.c linux/spool_writer.c linux/stream_names.c
     linux/symbols.c linux/tap.c)
 set_target_properties(tap PROPERTIES C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)

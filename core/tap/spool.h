@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     int64_t pid;           /* NINJA: the ninja whose step started this one. SPAWNED: the step's */
-    int64_t parent_serial; /* NINJA: that step */
+    int64_t parent_serial; /* NINJA: that step. EXIT: how many steps were not written */
     int64_t position;      /* in the build's output, for NINJA, EXIT and console steps; else -1 */
     int64_t status;
     int64_t interrupted;

@@ -1,7 +1,9 @@
 """Drives the real program, and a real terminal."""
+import contextlib
 import json
 import os
 import shlex
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -64,6 +66,8 @@ def manifest(*edges):
 class Project:
     """A folder to build in, with a run store of its own."""
 
+    interpreter = PYTHON
+
     def __init__(self, base):
         self.base = base
         self.dir = base / "project"
@@ -90,11 +94,38 @@ class Project:
             path.chmod(0o755)
         return path
 
+    def script(self, name, code):
+        """Writes a Python script, and returns the command that runs it on this project's system."""
+        self.write(name, "import os, subprocess, sys, time\n"
+                         "def gate(name):\n    while not os.path.exists(name): time.sleep(0.02)\n" + code)
+        return [self.interpreter, name]
+
+    def keepers(self):
+        """The keeper of the latest run and its standby, as this machine's pids, the older first."""
+        wanted = f"{self.status()['id']}\0".encode()
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                line = (process / "cmdline").read_bytes()
+                if b"\0__keeper\0" in line and wanted in line and alive(process.name):
+                    found.append((int((process / "stat").read_text().rsplit(")", 1)[1].split()[19]), int(process.name)))
+        return [pid for _, pid in sorted(found)]
+
+    def kill_keepers(self):
+        """Both at once, as a restart of the machine would."""
+        pids = until(lambda: len(found := self.keepers()) == 2 and found)
+        for number in signal.SIGSTOP, signal.SIGKILL:
+            for pid in pids:
+                os.kill(pid, number)
+
     def read(self, name):
         return (self.dir / name).read_text()
 
     def pid_in(self, name):
         return int(until(lambda: (self.dir / name).exists() and self.read(name).strip()))
+
+    def is_running(self, pid):
+        return alive(pid)
 
     def bare(self, *command, status=0, env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.dir, **options}

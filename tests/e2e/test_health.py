@@ -248,9 +248,10 @@ def test_a_second_build_in_one_folder_is_told_of_the_first(project, system):
     project.write("other/build.ninja", manifest(("idle", project.read("build.ninja").partition("step.py")[0].rpartition("= ")[2] + "../step.py block idle")))
     first = project.detach("--", "ninja")
     until(lambda: project.steps(first))
-    project.detach("--", "ninja", "-C", "other")
+    other = project.detach("--", "ninja", "-C", "other")
     until(lambda: verdicts(project))
     assert not checks(project)
+    project.call("stop", other)
     project.detach("--", "ninja")
     assert until(lambda: checks(project).get("same-folder"))["fix"] == f"buildsitter stop {first}"
     for command in "stop", "status":

@@ -2,7 +2,6 @@
 import fcntl
 import os
 import shutil
-import signal
 
 import pytest
 from harness import both, gate, until
@@ -77,7 +76,7 @@ def test_prune_spares_live_runs_and_those_that_are_open(project, terminal, syste
 
 def test_prune_spares_a_run_under_inspection_and_a_build_without_its_keeper(project):
     lost = project.detach("--", "sh", "-c", gate("go"))
-    os.kill(project.status()["pids"]["keeper"], signal.SIGKILL)
+    project.kill_keepers()
     inspected = record(project, "linux", "inspected")
     with open(project.base / "home/runs" / inspected / "inspector") as inspector, open(project.base / "home/runs" / lost / "commands") as shared:
         fcntl.flock(inspector, fcntl.LOCK_EX)
@@ -95,6 +94,43 @@ def test_old_runs_go_by_themselves(project, system):
     # Each run's end gives retention another chance, should the oldest have been in use.
     until(lambda: made.append(record(project, system, "c", env={"BUILDSITTER_KEEP_RUNS": "2"})) or not (runs / made[0]).exists())
     assert ids(project)[:2] == made[:-3:-1]
+
+
+def record_in(project, system, folder, word, status=0):
+    (project.dir / folder).mkdir(exist_ok=True)
+    record(project, system, word, status, cwd=project.dir / folder)
+    return ids(project)[0]
+
+
+def prune_until(project, left):
+    until(lambda: project.call("runs", "--prune", env={"BUILDSITTER_KEEP_RUNS": "1"}) and ids(project) == left, lambda: ids(project))
+
+
+@both
+def test_each_project_keeps_its_latest_run_and_its_last_good_one(project, system):
+    _, good, _, latest = (record_in(project, system, "a", "x", status) for status in (0, 0, 1, 1))
+    other = [record_in(project, system, "b", "x") for _ in range(2)]
+    prune_until(project, [other[-1], latest, good])
+    until(lambda: shutil.rmtree(project.dir / "a", ignore_errors=True) or not (project.dir / "a").exists())
+    prune_until(project, [other[-1]])
+
+
+def test_a_good_configure_does_not_replace_the_last_good_build(project):
+    project.write("CMakeLists.txt", "project(p NONE)\nadd_custom_target(t ALL true)\n")
+    configure = ["cmake", "-G", "Ninja", "-S", ".", "-B", "build"]
+    for command in configure, ["cmake", "--build", "build"], configure, configure:
+        project.watch(*command)
+    made = ids(project)
+    prune_until(project, [made[0], made[2]])
+
+
+@both
+def test_a_long_run_counts_from_its_end(project, system):
+    long = project.detach("--", *project.script("long.py", "gate('go'); sys.exit(1)"))
+    short = [record(project, system, "short", 1) for _ in range(3)]
+    project.write("go")
+    project.call("wait", long, status=1)
+    prune_to(project, 2, [short[-1], long])
 
 
 def test_the_size_of_all_runs_is_bounded_but_the_newest_stays(project):

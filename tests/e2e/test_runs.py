@@ -96,12 +96,12 @@ def test_a_stopped_recorder_does_not_hold_the_build(project):
     assert project.log("big") == bytes(5000000)
 
 
-def test_a_run_whose_keeper_is_killed_is_lost_but_opens(project):
+def test_a_run_whose_keeper_and_standby_are_killed_is_lost_but_opens(project):
     start_gated(project)
     pids = project.status()["pids"]
     os.kill(pids["keeper"], signal.SIGSTOP)
     os.kill(pids["recorder"], signal.SIGKILL)
-    os.kill(pids["keeper"], signal.SIGKILL)
+    project.kill_keepers()
     until(lambda: project.status()["state"] == "lost")
     assert project.status()["exit_code"] is None
     assert [step["state"] for step in project.json("steps")] == ["succeeded", "cancelled"]
@@ -116,7 +116,7 @@ def test_a_run_that_is_lost_in_silence_keeps_the_time_that_it_ran(project):
     project.await_step("link")
     began = project.steps()["link"]["start_ms"]
     until(lambda: project.status()["elapsed_ms"] > began + 5000)
-    os.kill(project.status()["pids"]["keeper"], signal.SIGKILL)
+    project.kill_keepers()
     project.await_step("link", "cancelled")
     assert project.steps()["link"]["end_ms"] > began + 2000
 
@@ -136,8 +136,8 @@ def test_stop_ends_every_process_however_stubborn(project):
     assert b"had already ended" in project.call("stop").stderr
 
 
-def test_a_detached_build_has_no_stdin_and_no_terminal(project, terminal):
-    window = terminal("--detach", "--", "sh", "-c", "cat; true </dev/tty || echo no terminal")
+def test_a_detached_build_cannot_reach_the_terminal_that_started_it(project, terminal):
+    window = terminal("--detach", "--", "sh", "-c", "true </dev/tty || echo no terminal")
     window.shows("EXIT=0")
     project.finish()
     assert project.log().endswith(b"no terminal\n")

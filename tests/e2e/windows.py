@@ -51,6 +51,8 @@ class Wine:
 
 
 class WindowsProject(Project):
+    interpreter = "python"
+
     def __init__(self, base, wine):
         super().__init__(base)
         self.exe = windows_path(wine.unpacked / "buildsitter.exe")

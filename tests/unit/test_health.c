@@ -228,7 +228,7 @@ static void assert_kept(const char *uses, int64_t most_runs, int64_t most_bytes,
     for (; uses[count]; count++) {
         runs[count] = (retained_run){10, uses[count] == 'u', false};
     }
-    retention_choose(runs, count, (retention_limits){most_runs, most_bytes});
+    retention_choose(runs, count, (retention_limits){most_runs, most_bytes, false});
     for (size_t i = 0; i < count; i++) {
         kept[i] = runs[i].goes ? '-' : 'k';
     }

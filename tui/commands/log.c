@@ -45,10 +45,9 @@ int32_t command_log(const arguments *given)
     const int32_t status =
         error.size ? fail_with(&error, BAD_USAGE) : print_log(r, step, given->options[OPTION_FOLLOW] != NULL);
     const uint64_t dropped =
-        step == NO_INDEX ? r->keeper.dropped_bytes : r->model.steps.items[step].dropped_bytes;
+        step == NO_INDEX ? run_unstored_bytes(r) : r->model.steps.items[step].dropped_bytes;
     if (status == 0 && dropped) {
-        say("gap: %s of this output was not stored, for lack of disk space",
-            format_bytes((int64_t)dropped).text);
+        say("gap: %s of this output was not stored, " RUN_GAP_REASON, format_bytes((int64_t)dropped).text);
     }
     run_close(r);
     return status;

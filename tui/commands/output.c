@@ -71,7 +71,7 @@ int32_t print_bytes(buf *bytes)
 run *open_named_run(const arguments *given)
 {
     buf error = {0};
-    run *r = catalog_open(given->run, &error);
+    run *r = catalog_open(given->run, RUN_TO_READ, &error);
     if (r) {
         run_settle(r);
         run_await_inspection(r);

@@ -15,6 +15,23 @@
 
 typedef enum { MODE_DASHBOARD, MODE_PLAIN, MODE_DETACHED } run_mode;
 
+enum { POLL_MS = 50 };
+
+/* The start may yet be refused, so the file stays as it is. A pipe is left for the keeper to open: closing it
+ * would end its reader. */
+static void check_writable(const char *path, buf *error)
+{
+    os_file_info info;
+    if (os_stat(path, &info) && info.is_stream) {
+        return;
+    }
+    const bool is_new = os_look(path).kind == OS_ABSENT;
+    os_close(os_open(path, OS_APPEND, error));
+    if (is_new) {
+        os_remove(path);
+    }
+}
+
 static bool check_options(const arguments *given, buf *error)
 {
     const char *const *options = given->options;
@@ -36,9 +53,8 @@ static bool check_options(const arguments *given, buf *error)
     } else if (options[OPTION_LOG] && (os_is_stream(options[OPTION_LOG], OS_STDOUT) ||
                                        os_is_stream(options[OPTION_LOG], OS_STDERR))) {
         buf_printf(error, "--log %s: the output already goes to that file", options[OPTION_LOG]);
-    } else if (options[OPTION_LOG] && !(os_stat(options[OPTION_LOG], &info) && info.is_stream)) {
-        /* A pipe is left for the keeper to open: closing it would end its reader. */
-        os_close(os_open(options[OPTION_LOG], OS_REPLACE, error));
+    } else if (options[OPTION_LOG]) {
+        check_writable(options[OPTION_LOG], error);
     }
     return error->size == 0;
 }
@@ -63,6 +79,7 @@ static run_meta describe(const arguments *given, run_mode mode, arena *memory)
         .cwd = arena_copy(memory, slice_of(cwd)),
         .attached = mode == MODE_PLAIN,
         .from_terminal = os_is_terminal(OS_STDOUT),
+        .gives_terminal = mode != MODE_PLAIN && os_is_terminal(OS_STDIN),
         .tap = !options[OPTION_NO_TAP],
         .strict = options[OPTION_STRICT] != NULL,
         .shell = shell_name(shell_current()),
@@ -98,6 +115,29 @@ static bool may_start(const run_meta *meta, const char *revision, buf *error)
     return error->size == 0;
 }
 
+static bool is_file(const char *path)
+{
+    os_file_info info;
+    return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
+}
+
+/* No file is changed, so a script that goes on to the report must be told. */
+static int32_t refuse(const arguments *given, buf *reason)
+{
+    const int32_t status = fail_with(reason, OWN_FAILURE);
+    if (is_file(given->options[OPTION_REPORT])) {
+        say("--report: %s is from an earlier build", given->options[OPTION_REPORT]);
+    }
+    return status;
+}
+
+static void empty_if_file(const char *path)
+{
+    if (is_file(path)) {
+        os_close(os_open(path, OS_REPLACE, NULL));
+    }
+}
+
 /* The build outranks its record. Only a detached one, which nobody could find again, is refused. */
 static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
 {
@@ -105,11 +145,15 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
         reason->size ? buf_text(reason) : "the run's folder cannot be written");
     buf_clear(reason);
     if (mode == MODE_DETACHED) {
-        buf_puts(reason, "it was not started; set BUILDSITTER_HOME to a folder that can be written");
-        return fail_with(reason, OWN_FAILURE);
+        buf_puts(reason, "it was not started, since nothing could find it again; BUILDSITTER_HOME names the "
+                         "folder for runs");
+        return refuse(given, reason);
     }
-    say("it runs unwatched%s%s", given->options[OPTION_LOG] ? ", and --log stays empty" : "",
-        given->options[OPTION_NOTIFY] ? ", and --notify will not be run" : "");
+    say("it runs unwatched%s%s%s", given->options[OPTION_LOG] ? ", --log stays empty" : "",
+        given->options[OPTION_REPORT] ? ", --report gets no report" : "",
+        given->options[OPTION_NOTIFY] ? ", --notify will not be run" : "");
+    empty_if_file(given->options[OPTION_LOG]);
+    empty_if_file(given->options[OPTION_REPORT]);
     char *line = os_command_line(given->operands);
     const int32_t status = os_become(given->operands, line, reason);
     free(line);
@@ -139,6 +183,15 @@ static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
     os_on_crash("wait", dir);
     plain_alerts *telling = alerts_start_plain(dir);
     run *r = await_start(dir, keeper, true, status);
+    /* If that process was killed, its partner keeps the build. */
+    for (os_pid partner = keeper; r && r->state == RUN_RUNNING; run_refresh_state(r)) {
+        if (r->keeper.keeper_pid != partner) {
+            partner = r->keeper.keeper_pid;
+            os_relay_signals(partner);
+        }
+        os_sleep_ms(POLL_MS);
+    }
+    os_relay_signals(0);
     run *followed = alerts_finish_plain(telling);
     /* The one that was followed has read most of its journal already. */
     const bool swaps = r && followed;
@@ -203,6 +256,14 @@ static int32_t watch(run *r, run_mode mode, const arguments *given, const dashbo
     return conclude(r, mode);
 }
 
+static os_attachment attachment_of(run_mode mode)
+{
+    if (mode == MODE_PLAIN) {
+        return OS_ATTACHED;
+    }
+    return os_is_terminal(OS_STDIN) ? OS_DETACHED : OS_DETACHED_WITH_INPUT;
+}
+
 static int32_t start(const char *dir, run_mode mode, const arguments *given, const dashboard_options *options)
 {
     buf error = {0};
@@ -218,15 +279,14 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
     if (os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL)) {
         pin_await_scan(dir);
     }
-    const os_pid keeper =
-        os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : OS_DETACHED, &error);
+    const os_pid keeper = os_start_helper(KEEPER_COMMAND, dir, attachment_of(mode), &error);
     int32_t status = OWN_FAILURE;
     run *r = !keeper              ? NULL
              : mode == MODE_PLAIN ? await_plain(dir, keeper, &status)
                                   : await_start(dir, keeper, false, &status);
     if (r) {
         status = watch(r, mode, given, options);
-    } else if (!keeper || keeper_declined(dir)) {
+    } else if (!keeper || keeper_declined(dir, &error)) {
         catalog_discard(dir);
         status = run_unwatched(given, mode, &error);
     } else {
@@ -246,17 +306,18 @@ int32_t command_run(const arguments *given)
                                                                                    : MODE_DASHBOARD;
     const bool needs_theme = mode == MODE_DASHBOARD || given->options[OPTION_THEME];
     if ((needs_theme && !load_dashboard_options(given, &options, &error)) || !check_options(given, &error)) {
-        return fail_with(&error, OWN_FAILURE);
+        return refuse(given, &error);
     }
     options.started_build = true;
     arena memory = {0};
     const run_meta meta = describe(given, mode, &memory);
     if (!may_start(&meta, given->options[OPTION_PIN], &error)) {
         arena_free(&memory);
-        return fail_with(&error, OWN_FAILURE);
+        return refuse(given, &error);
     }
     os_survive_file_limits();
-    char *dir = catalog_create(&meta, &error);
+    buf_puts(&error, os_has_spare_files() ? "" : "the limit on open files (ulimit -n) is too low");
+    char *dir = error.size ? NULL : catalog_create(&meta, &error);
     arena_free(&memory);
     const int32_t status = dir ? start(dir, mode, given, &options) : run_unwatched(given, mode, &error);
     free(dir);

@@ -87,7 +87,8 @@ int32_t print_status_json(const run *r)
     add_phases(object, r);
     cJSON_AddBoolToObject(object, "approximate", model_is_approximate(model));
     json_add_count(object, "output_bytes", (int64_t)r->output_size);
-    json_add_count(object, "dropped_bytes", (int64_t)r->keeper.dropped_bytes);
+    json_add_count(object, "dropped_bytes", (int64_t)run_unstored_bytes(r));
+    cJSON_AddBoolToObject(object, "awaits_answer", run_awaits_answer(r));
     add_notices(object, r);
     cJSON *pids = cJSON_AddObjectToObject(object, "pids");
     json_add_count(pids, "build", live ? r->keeper.build_pid : UNKNOWN);

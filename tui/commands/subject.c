@@ -36,7 +36,7 @@ run *open_subject(const char *name, bool whole, buf *error)
         buf_printf(error, "%s: there is no such file, and no run is named so", name);
         return NULL;
     }
-    run *r = catalog_open(name, error);
+    run *r = catalog_open(name, RUN_TO_READ, error);
     if (r && whole) {
         run_settle(r);
         run_await_inspection(r);

@@ -94,11 +94,11 @@ static void draw_absence(const dashboard *d, const log_state *s, rect area)
 {
     const run_step *step = s->step == NO_INDEX ? NULL : &d->run->model.steps.items[s->step];
     const bool over = step ? step->state != STEP_RUNNING : d->run->state != RUN_RUNNING;
-    const bool dropped = step ? step->dropped_bytes : d->run->keeper.dropped_bytes;
+    const bool dropped = step ? step->dropped_bytes : run_unstored_bytes(d->run);
     const bool approximate = step && (d->run->model.jobs.items[step->job].flags & EVENT_APPROXIMATE);
     draw_wrapped(&d->theme, area, ROLE_FAINT,
                  slice_of(s->shows_command ? "The command is not known."
-                          : dropped        ? "The output was not stored, for lack of disk space."
+                          : dropped        ? "The output was not stored, " RUN_GAP_REASON "."
                           : approximate
                               ? "No output is attributed to this step. Press 4 for the whole build's."
                           : over ? "No output."

@@ -273,7 +273,7 @@ static void add_all_clear(const dashboard *d, problems_state *s)
         page_printf(p, ROLE_FAILED, "The checks found %zu error%s; 5 shows them.", errors, plural(errors));
         page_end_line(p, 0);
     }
-    if (health_trouble(r)) {
+    if (health_trouble(r) && !run_awaits_answer(r)) {
         page_printf(p, ROLE_WARNING, "There is a warning (%s); 0 shows it.", health_trouble(r));
         page_end_line(p, 0);
     }

@@ -1,6 +1,7 @@
 /* Starts the build on real pipes and waits on it. */
+#include "core/platform/linux/build.h"
+
 #include "core/platform/linux/signals.h"
-#include "core/platform/platform.h"
 #include "core/tap/drivers.h"
 #include "core/tap/linux/handover.h"
 #include "core/tap/linux/note_writer.h"
@@ -16,18 +17,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { STREAMS = 2 };
-
-struct os_build {
-    pid_t pid;
-    int children; /* readable when a child has ended */
-    bool reaping;
-    int pipes[STREAMS]; /* -1 when closed, and for stderr when it shares stdout's */
-    uint64_t ids[STREAMS];
-    size_t turn;
-    const char *run_dir;
-};
 
 static int32_t start_failure(const char *program, int reason, buf *error)
 {
@@ -69,8 +58,8 @@ static bool make_pipes(os_build *build, bool attached, int writers[STREAMS])
     return true;
 }
 
-static void exec_build(const os_build_spec *spec, const int writers[STREAMS], const sigset_t *mask,
-                       int report)
+static void exec_build(const os_build *build, const os_build_spec *spec, const int writers[STREAMS],
+                       const sigset_t *mask, int report)
 {
     const bool is_tool = spec->tap_library && driver_builds(slice_of(spec->argv[0]), spec->argv);
     const tap_context context = {spec->tap_library, spec->run_dir, 0, is_tool ? TAP_BENEATH_TOOL : 0};
@@ -85,6 +74,7 @@ static void exec_build(const os_build_spec *spec, const int writers[STREAMS], co
     if (!spec->attached) {
         setpgid(0, 0);
     }
+    build_terminal_become_stdin(build);
     dup2(writers[0], STDOUT_FILENO);
     dup2(writers[1], STDERR_FILENO);
     sigprocmask(SIG_SETMASK, mask, NULL);
@@ -96,7 +86,7 @@ static void exec_build(const os_build_spec *spec, const int writers[STREAMS], co
     _exit(127);
 }
 
-static void point_at_null(int file)
+void point_at_null(int file)
 {
     const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (null >= 0 && null != file) {
@@ -105,55 +95,90 @@ static void point_at_null(int file)
     }
 }
 
-/* Returns the errno that kept the command from starting, or zero. */
-static int fork_build(os_build *build, const os_build_spec *spec, const int writers[STREAMS],
-                      const int report[2])
-{
+/* What the build is to inherit from whoever started us. */
+typedef struct {
     sigset_t mask;
+    sighandler_t on_child;
+} signal_settings;
+
+static signal_settings hold_signals(os_build *build)
+{
+    signal_settings inherited;
+    signals_hold(&inherited.mask);
+    signals_clear_held(&inherited.mask);
+
     sigset_t child_ended;
-    signals_hold(&mask);
-    signals_clear_held(&mask);
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
     sigprocmask(SIG_BLOCK, &child_ended, NULL);
     /* While it is ignored, which can be inherited, no child leaves a status. */
-    const sighandler_t inherited = signal(SIGCHLD, SIG_DFL);
+    inherited.on_child = signal(SIGCHLD, SIG_DFL);
     build->children = signalfd(-1, &child_ended, SFD_CLOEXEC | SFD_NONBLOCK);
-    build->pid = build->children >= 0 ? fork() : -1;
+    return inherited;
+}
+
+/* Returns the errno that kept the command from starting, or zero. */
+static int fork_build(os_build *build, const os_build_spec *spec, const int writers[STREAMS],
+                      const signal_settings *inherited)
+{
+    int report[2];
+    if (pipe2(report, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    spec->note_streams(spec->context, build->ids[0], build->ids[1]);
+
+    build->pid = fork();
     int reason = build->pid < 0 ? errno : 0;
     if (build->pid == 0) {
-        signal(SIGCHLD, inherited);
-        exec_build(spec, writers, &mask, report[1]);
+        signal(SIGCHLD, inherited->on_child);
+        exec_build(build, spec, writers, &inherited->mask, report[1]);
     }
     close(report[1]);
     os_read(report[0], &reason, sizeof reason);
     close(report[0]);
-    signals_pass_to_build(reason ? 0 : build->pid);
-    signals_disarm(SIGPIPE);
-    sigaddset(&mask, SIGCHLD);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
     return reason;
+}
+
+static uint64_t id_of(int file)
+{
+    struct stat info;
+    return fstat(file, &info) == 0 ? info.st_ino : 0;
 }
 
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
 {
     os_build *build = mem_alloc(1, sizeof *build);
-    *build = (os_build){.children = -1, .pipes = {-1, -1}, .run_dir = spec->run_dir};
+    *build = (os_build){.pipes = {-1, -1},
+                        .input_id = id_of(STDIN_FILENO),
+                        .run_dir = spec->run_dir,
+                        .keyboard = -1,
+                        .terminal = -1,
+                        .standby = -1};
     int writers[STREAMS] = {-1, -1};
-    int report[2];
     /* Orphans of the build come to the keeper, where cancelling can still find them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    const bool piped = make_pipes(build, spec->attached, writers) && pipe2(report, O_CLOEXEC) == 0;
-    if (piped) {
-        spec->note_streams(spec->context, build->ids[0], build->ids[1]);
+    const signal_settings inherited = hold_signals(build);
+    signals_disarm(SIGPIPE);
+
+    const bool is_ready = build->children >= 0 && make_pipes(build, spec->attached, writers) &&
+                          (!spec->gives_terminal || build_terminal_open(build));
+    int reason = is_ready ? 0 : errno;
+    if (is_ready) {
+        standby_split(build, writers);
+        if (build->lost_keeper) {
+            return build;
+        }
+        reason = fork_build(build, spec, writers, &inherited);
     }
-    const int reason = piped ? fork_build(build, spec, writers, report) : errno;
+
+    signals_pass_to_build(reason ? 0 : build->pid);
     os_close(writers[0]);
     os_close(writers[1] != writers[0] ? writers[1] : OS_NO_FILE);
     point_at_null(STDIN_FILENO);
     if (reason) {
         const int32_t shell_status = start_failure(spec->argv[0], reason, error);
         *status = build->pid > 0 ? shell_status : 125;
+        standby_dismiss(build);
         free(build);
         return NULL;
     }
@@ -196,10 +221,16 @@ os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
     if (build->reaping) {
         return reap(build);
     }
-    struct pollfd files[] = {
-        {build->pipes[0], POLLIN, 0}, {build->pipes[1], POLLIN, 0}, {build->children, POLLIN, 0}};
+    enum { CHILDREN = STREAMS, KEYBOARD };
+    struct pollfd files[] = {{build->pipes[0], POLLIN, 0},
+                             {build->pipes[1], POLLIN, 0},
+                             {build->children, POLLIN, 0},
+                             {build->keyboard, POLLIN, 0}};
     poll(files, COUNT_OF(files), timeout_ms);
-    if (files[STREAMS].revents) {
+    if (files[KEYBOARD].revents) {
+        build_terminal_discard(build);
+    }
+    if (files[CHILDREN].revents) {
         struct signalfd_siginfo info;
         os_read(build->children, &info, sizeof info);
         return reap(build);
@@ -236,14 +267,15 @@ bool os_build_has_writers(const os_build *build)
 
 void os_build_close_stream(os_build *build, os_file stream)
 {
+    standby_close_stream(build, slot_of(stream));
     os_close(build->pipes[slot_of(stream)]);
     build->pipes[slot_of(stream)] = -1;
 }
 
-bool os_build_was_interrupted(const os_build *build)
+bool os_build_was_interrupted(const os_build *build, int64_t status)
 {
     (void)build;
-    return signals_interrupted_build();
+    return signals_interrupted_build(status);
 }
 
 static void discard_output(os_build *build)
@@ -265,6 +297,11 @@ static void discard_output(os_build *build)
 
 void os_build_release(os_build *build)
 {
+    standby_dismiss(build);
+    os_close(build->terminal);
+    os_close(build->keyboard);
+    build->terminal = build->keyboard = -1;
+
     /* A daemon would die of SIGPIPE if its pipe lost its reader. */
     if (os_build_has_writers(build) && fork() == 0) {
         discard_output(build);

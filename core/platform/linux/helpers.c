@@ -25,7 +25,8 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
         signals_hold(&mask);
     } else {
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-        for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) {
+        const int first = attachment == OS_DETACHED_WITH_INPUT ? STDOUT_FILENO : STDIN_FILENO;
+        for (int file = first; file <= STDERR_FILENO; file++) {
             posix_spawn_file_actions_addopen(&actions, file, "/dev/null", O_RDWR, 0);
         }
     }
@@ -34,7 +35,7 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
     const int result =
         posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv, environ);
     if (result == 0 && attachment == OS_ATTACHED) {
-        signals_relay_to_keeper(pid);
+        os_relay_signals(pid);
         signals_disarm(SIGPIPE);
     } else if (result != 0 && error) {
         buf_printf(error, "cannot start a process: %s", strerror(result));
@@ -59,6 +60,20 @@ bool os_helper_ended(os_pid helper, bool wait, int32_t *status)
 void os_name_process(const char *name)
 {
     prctl(PR_SET_NAME, name);
+}
+
+bool os_has_spare_files(void)
+{
+    enum { NEEDED = 20 };
+    int files[NEEDED];
+    size_t count = 0;
+    while (count < NEEDED && (files[count] = open("/", O_PATH | O_CLOEXEC)) >= 0) {
+        count++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        close(files[i]);
+    }
+    return count == NEEDED;
 }
 
 /* Our own files are all closed on exec; the inherited ones, having come through one, are not. */

@@ -56,6 +56,26 @@ static bool parse_stat(const buf *content, os_process *process)
     return !slice_is(state, "Z") && !slice_is(state, "X");
 }
 
+/* A container may have been given the /proc of its host, whose numbers are not ours. */
+static bool is_our_proc(void)
+{
+    char number[PATH_ROOM];
+    const ssize_t size = readlink("/proc/self", number, sizeof number);
+    slice text = {number, size > 0 ? (size_t)size : 0};
+    os_pid pid = 0;
+    return slice_take_number(&text, &pid) && pid == getpid();
+}
+
+uint64_t os_process_space(void)
+{
+    buf identity = {0};
+    os_read_file("/proc/sys/kernel/random/boot_id", FILE_LIMIT, &identity, NULL);
+    os_read_link("/proc/self/ns/pid", &identity);
+    const uint64_t space = identity.size && is_our_proc() ? slice_hash(buf_slice(&identity)) : 0;
+    buf_free(&identity);
+    return space;
+}
+
 bool os_process_find(os_pid pid, os_process *process)
 {
     buf content = {0};
@@ -169,7 +189,7 @@ void os_process_dir(os_pid pid, buf *dir)
 void os_process_end(const os_process *process, os_force force)
 {
     static const int signals[] = {[OS_INTERRUPT] = SIGINT, [OS_TERMINATE] = SIGTERM, [OS_KILL] = SIGKILL};
-    if (os_process_is_alive(process)) {
+    if (is_our_proc() && os_process_is_alive(process)) {
         kill((pid_t)process->pid, signals[force]);
         kill((pid_t)process->pid, SIGCONT);
     }

@@ -4,6 +4,8 @@
 #include "core/tap/drivers.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,7 +14,9 @@ static const int relayed[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2
 static volatile sig_atomic_t receiver;
 
 static volatile int64_t interrupted_ms;
+static volatile int64_t doubtful_ms[NSIG]; /* the sender had gone before it could be told apart */
 static volatile int64_t seen_ms[NSIG];
+static volatile sig_atomic_t awaits_relay[NSIG];
 
 void signals_catch(int number, void (*handler)(int, siginfo_t *, void *))
 {
@@ -69,9 +73,9 @@ static void relay(int number, siginfo_t *info, void *context)
     errno = saved;
 }
 
-void signals_relay_to_keeper(pid_t keeper)
+void os_relay_signals(os_pid keeper)
 {
-    receiver = keeper;
+    receiver = (pid_t)keeper;
     for (size_t i = 0; i < COUNT_OF(relayed); i++) {
         signals_catch(relayed[i], relay);
     }
@@ -84,18 +88,55 @@ static int64_t clock_ms(void)
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static void note_interrupt(int number)
+static bool asks_to_end(int number)
 {
-    if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT) {
-        interrupted_ms = clock_ms();
-    }
+    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
 }
 
+/* -1 if the process has gone. Unlike os_process_find, a signal handler can call it. */
+static int64_t parent_of(int64_t pid)
+{
+    char path[48] = "";
+    char *start = path + sizeof path - sizeof "/stat";
+    memcpy(start, "/stat", sizeof "/stat");
+    for (; pid; pid /= 10) {
+        *--start = (char)('0' + pid % 10);
+    }
+    start -= strlen("/proc/");
+    for (size_t i = 0; i < strlen("/proc/"); i++) {
+        start[i] = "/proc/"[i];
+    }
+
+    char text[128];
+    const int file = open(start, O_RDONLY | O_CLOEXEC);
+    const ssize_t size = file < 0 ? 0 : read(file, text, sizeof text);
+    close(file);
+    slice fields = {text, size > 0 ? (size_t)size : 0};
+    fields = slice_from(fields, slice_find_last(fields, ')'));
+    fields = slice_from(fields, strlen(") S "));
+    int64_t parent = -1;
+    slice_take_number(&fields, &parent);
+    return parent;
+}
+
+/* A script that ends its own jobs with `kill 0` signals us too, and has not been cancelled. */
 static void note_direct(int number, siginfo_t *info, void *context)
 {
-    (void)info, (void)context;
+    (void)context;
+    const int saved = errno;
     seen_ms[number] = clock_ms();
-    note_interrupt(number);
+    awaits_relay[number] = true;
+
+    int64_t ancestor = info->si_code == SI_USER ? info->si_pid : 0;
+    while (ancestor > 0 && ancestor != getpid()) {
+        ancestor = parent_of(ancestor);
+    }
+    if (asks_to_end(number) && ancestor == 0) {
+        interrupted_ms = seen_ms[number];
+    } else if (asks_to_end(number) && ancestor < 0) {
+        doubtful_ms[number] = seen_ms[number];
+    }
+    errno = saved;
 }
 
 static void pass_on(int carrier, siginfo_t *info, void *context)
@@ -104,33 +145,64 @@ static void pass_on(int carrier, siginfo_t *info, void *context)
     (void)carrier, (void)context;
     const int saved = errno;
     const int number = info->si_value.sival_int;
-    if (receiver && info->si_code == SI_QUEUE && number > 0 && number < NSIG) {
-        const bool has_it = seen_ms[number] && clock_ms() - seen_ms[number] < SAME_SIGNAL_MS &&
-                            getpgid(receiver) == getpgrp();
-        seen_ms[number] = 0;
-        note_interrupt(number);
-
-        if (!has_it) {
+    if (info->si_code == SI_QUEUE && number > 0 && number < NSIG) {
+        const bool was_seen = seen_ms[number] && clock_ms() - seen_ms[number] < SAME_SIGNAL_MS;
+        const bool is_known_to_build = was_seen && awaits_relay[number] && getpgid(receiver) == getpgrp();
+        awaits_relay[number] = false;
+        if (!was_seen && asks_to_end(number)) {
+            interrupted_ms = clock_ms();
+        }
+        if (receiver && !is_known_to_build) {
             kill(receiver, number);
         }
     }
     errno = saved;
 }
 
-void signals_pass_to_build(pid_t build)
+static void pass_to(pid_t next, void (*carry)(int, siginfo_t *, void *))
 {
-    receiver = build;
-    signals_catch(SIGRTMIN, pass_on);
+    receiver = next;
+    signals_catch(SIGRTMIN, carry);
     for (size_t i = 0; i < COUNT_OF(relayed); i++) {
         signals_catch(relayed[i], note_direct);
     }
+
+    sigset_t mask;
+    sigprocmask(SIG_BLOCK, NULL, &mask);
+    signals_clear_held(&mask);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+}
+
+void signals_pass_to_build(pid_t build)
+{
+    pass_to(build, pass_on);
+}
+
+static void forward(int carrier, siginfo_t *info, void *context)
+{
+    (void)carrier;
+    if (info->si_code == SI_QUEUE) {
+        relay(info->si_value.sival_int, info, context);
+    }
+}
+
+void signals_pass_to_keeper(pid_t keeper)
+{
+    pass_to(keeper, forward);
 }
 
 /* A build that outlives the signal for long has chosen to go on. */
-bool signals_interrupted_build(void)
+static bool is_recent(int64_t ms)
 {
     enum { RECENT_MS = 10000 };
-    return interrupted_ms && clock_ms() - interrupted_ms < RECENT_MS;
+    return ms && clock_ms() - ms < RECENT_MS;
+}
+
+/* A signal whose sender is not known counts only if the command died of it. */
+bool signals_interrupted_build(int64_t status)
+{
+    const int64_t number = status - 128;
+    return is_recent(interrupted_ms) || (number > 0 && number < NSIG && is_recent(doubtful_ms[number]));
 }
 
 /* A script's process goes by the script's name, so its first argument is what tells. */

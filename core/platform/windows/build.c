@@ -1,29 +1,12 @@
 /* Starts the build in a job, on pipes, and waits on it. */
-#include "core/platform/windows/win32.h"
+#include "core/platform/windows/build.h"
 
 #include "core/tap/windows/note_writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { STREAMS = 2, PIPE_BYTES = 64 * 1024 };
-
-/* A read of no bytes tells when there is something to read, and takes nothing out of the pipe. */
-typedef struct {
-    HANDLE pipe; /* NULL when closed, and for stderr when it shares stdout's */
-    uint64_t id;
-    OVERLAPPED request;
-    bool waiting;
-} build_stream;
-
-struct os_build {
-    HANDLE process; /* NULL once it has ended */
-
-    os_pid pid;
-    HANDLE job;
-    build_stream streams[STREAMS];
-    size_t turn;
-};
+enum { PIPE_BYTES = 64 * 1024 };
 
 /* Returns the end that the build writes to, or NULL. */
 static HANDLE open_stream(build_stream *stream)
@@ -39,15 +22,19 @@ static HANDLE open_stream(build_stream *stream)
     return writer == INVALID_HANDLE_VALUE ? NULL : writer;
 }
 
-/* Streams that end up in one place share a pipe, which keeps their order exact. */
-static bool streams_are_joined(void)
+bool win32_is_same_object(HANDLE a, HANDLE b)
 {
     typedef BOOL WINAPI comparison(HANDLE, HANDLE);
     comparison *same =
         (comparison *)(void (*)(void))GetProcAddress(GetModuleHandleW(L"kernelbase"), "CompareObjectHandles");
-    HANDLE out = GetStdHandle(STD_OUTPUT_HANDLE);
-    HANDLE err = GetStdHandle(STD_ERROR_HANDLE);
-    return (os_is_terminal(OS_STDOUT) && os_is_terminal(OS_STDERR)) || (same && same(out, err));
+    return same && same(a, b);
+}
+
+/* Streams that end up in one place share a pipe, which keeps their order exact. */
+static bool streams_are_joined(void)
+{
+    return (os_is_terminal(OS_STDOUT) && os_is_terminal(OS_STDERR)) ||
+           win32_is_same_object(GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE));
 }
 
 static void hand_over_tap(const os_build_spec *spec, const PROCESS_INFORMATION *child, const wchar_t *line)
@@ -63,18 +50,17 @@ static void hand_over_tap(const os_build_spec *spec, const PROCESS_INFORMATION *
 static int32_t launch(os_build *build, const os_build_spec *spec, const win32_command *command, buf *error)
 {
     const bool joined = !spec->attached || streams_are_joined();
-    HANDLE null =
-        CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
+    build->console = spec->gives_terminal ? build_terminal_open() : NULL;
     HANDLE out = open_stream(&build->streams[0]);
     HANDLE err = joined ? out : open_stream(&build->streams[1]);
     spec->note_streams(spec->context, build->streams[0].id, build->streams[joined ? 0 : 1].id);
-    const HANDLE streams[3] = {spec->attached ? GetStdHandle(STD_INPUT_HANDLE) : null, out, err};
+    const HANDLE streams[3] = {build->console ? build->console : GetStdHandle(STD_INPUT_HANDLE), out, err};
     PROCESS_INFORMATION child = {0};
-    const bool started = out && err && win32_start(command, CREATE_SUSPENDED, streams, &child);
+    const bool is_ready = out && err && (build->console || !spec->gives_terminal);
+    const bool started = is_ready && win32_start(command, CREATE_SUSPENDED, streams, &child);
     const int32_t status = started ? 0 : win32_start_failure(spec->argv[0], error);
     win32_close(joined ? NULL : err);
     win32_close(out);
-    win32_close(null);
     if (started) {
         /* Without a job, the process tree stands in for it. */
         build->job = win32_job_create();
@@ -87,10 +73,11 @@ static int32_t launch(os_build *build, const os_build_spec *spec, const win32_co
         }
         build->process = child.hProcess;
         build->pid = child.dwProcessId;
+        standby_start(build, spec);
         ResumeThread(child.hThread);
         CloseHandle(child.hThread);
     }
-    return status;
+    return is_ready ? status : 125;
 }
 
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
@@ -213,15 +200,16 @@ bool os_build_has_writers(const os_build *build)
 void os_build_close_stream(os_build *build, os_file stream)
 {
     build_stream *source = &build->streams[stream == OS_STDERR];
+    standby_close_stream(build, stream == OS_STDERR);
     stop_watching(source);
     win32_close(source->pipe);
     win32_close(source->request.hEvent);
     source->pipe = source->request.hEvent = NULL;
 }
 
-bool os_build_was_interrupted(const os_build *build)
+bool os_build_was_interrupted(const os_build *build, int64_t status)
 {
-    (void)build;
+    (void)build, (void)status;
     return win32_was_interrupted();
 }
 
@@ -248,6 +236,9 @@ void win32_drain(void)
 
 void os_build_release(os_build *build)
 {
+    standby_dismiss(build);
+    win32_close(build->console);
+
     /* A daemon's writes would fail if its pipe lost its reader. */
     if (os_build_has_writers(build)) {
         const HANDLE streams[3] = {build->streams[0].pipe, NULL, build->streams[1].pipe};

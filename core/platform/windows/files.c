@@ -62,20 +62,38 @@ os_file os_open_scratch(void)
     return file == INVALID_HANDLE_VALUE ? OS_NO_FILE : uv_open_osfhandle(file);
 }
 
-/* A lock bars reading, so it is on a byte that no file has. */
-static bool lock(os_file file, DWORD flags)
+/* A lock bars reading, so it is on a byte that no file has. The byte after it is for a second holder. */
+enum { LOCKED_PLACE = 0x7fffffff };
+
+static bool lock_bytes(os_file file, DWORD flags, DWORD first, DWORD count)
 {
     OVERLAPPED place = {0};
-    place.OffsetHigh = 0x7fffffff;
-    return LockFileEx(win32_handle(file), flags, 0, 1, 0, &place);
+    place.Offset = first;
+    place.OffsetHigh = LOCKED_PLACE;
+    return LockFileEx(win32_handle(file), flags, 0, count, 0, &place);
+}
+
+static bool lock(os_file file, DWORD flags)
+{
+    return lock_bytes(file, flags, 0, 1);
+}
+
+static void await_lock(os_file file, DWORD byte)
+{
+    while (!lock_bytes(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, byte, 1) &&
+           GetLastError() == ERROR_LOCK_VIOLATION) {
+        Sleep(1);
+    }
+}
+
+void win32_lock_too(os_file file)
+{
+    await_lock(file, 1);
 }
 
 void os_lock(os_file file)
 {
-    while (!lock(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY) &&
-           GetLastError() == ERROR_LOCK_VIOLATION) {
-        Sleep(1);
-    }
+    await_lock(file, 0);
 }
 
 bool os_try_lock(os_file file)
@@ -94,10 +112,10 @@ void os_share_lock(os_file file)
 
 bool os_is_locked(os_file file)
 {
-    if (!lock(file, LOCKFILE_FAIL_IMMEDIATELY)) {
+    if (!lock_bytes(file, LOCKFILE_FAIL_IMMEDIATELY, 0, 2)) {
         return GetLastError() == ERROR_LOCK_VIOLATION;
     }
-    UnlockFile(win32_handle(file), 0, 0x7fffffff, 1, 0);
+    UnlockFile(win32_handle(file), 0, LOCKED_PLACE, 2, 0);
     return false;
 }
 

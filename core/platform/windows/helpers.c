@@ -57,7 +57,7 @@ bool win32_start_apart(const win32_command *command, DWORD flags, const HANDLE s
  * console without a window for that, and so that the build's programs open none of their own. */
 os_pid os_start_helper(const char *command, const char *argument, os_attachment attachment, buf *error)
 {
-    const HANDLE none[3] = {NULL, NULL, NULL};
+    const HANDLE apart[3] = {attachment == OS_DETACHED_WITH_INPUT ? GetStdHandle(STD_INPUT_HANDLE) : NULL};
     const HANDLE ours[3] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
                             GetStdHandle(STD_ERROR_HANDLE)};
     win32_command own = win32_command_own(command, argument);
@@ -65,7 +65,7 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
     const bool started =
         attachment == OS_ATTACHED
             ? win32_start(&own, CREATE_NEW_PROCESS_GROUP, ours, &child)
-            : win32_start_apart(&own, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW, none, &child);
+            : win32_start_apart(&own, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW, apart, &child);
     if (!started && error) {
         const DWORD reason = GetLastError();
         buf_puts(error, "cannot start a process: ");
@@ -83,6 +83,23 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
         win32_relay_break(helper.pid);
     }
     return helper.pid;
+}
+
+void os_relay_signals(os_pid keeper)
+{
+    win32_relay_break(keeper);
+}
+
+void win32_adopt_helper(os_pid pid)
+{
+    helper.process = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)pid);
+    helper.pid = pid;
+}
+
+/* A birth is a time of day to 100 ns, which tells processes apart on any machine. */
+uint64_t os_process_space(void)
+{
+    return 1;
 }
 
 HANDLE win32_helper(os_pid *pid)
@@ -119,6 +136,11 @@ void os_close_inherited(void)
 
 void os_survive_file_limits(void)
 {
+}
+
+bool os_has_spare_files(void)
+{
+    return true;
 }
 
 static BOOL WINAPI leave_to_child(DWORD event)

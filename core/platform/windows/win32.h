@@ -22,6 +22,8 @@ void win32_add_arguments(buf *out, const wchar_t *command);
 /* files.c */
 HANDLE win32_handle(os_file file);
 void win32_close(HANDLE handle);
+/* Keeps a file locked for os_is_locked after the holder of its os_lock has gone. */
+void win32_lock_too(os_file file);
 
 /* command.c: how to start what a shell would start for these words. */
 typedef struct {
@@ -45,6 +47,8 @@ bool win32_start_apart(const win32_command *command, DWORD flags, const HANDLE s
 int32_t win32_start_failure(const char *program, buf *error);
 /* The process of the latest helper, until its end has been seen; else NULL. */
 HANDLE win32_helper(os_pid *pid);
+/* Takes a helper that another process started as the latest. */
+void win32_adopt_helper(os_pid pid);
 
 /* job.c: a keeper's job holds its build, and its event asks for a Ctrl-Break. */
 HANDLE win32_job_create(void);

@@ -110,7 +110,7 @@ OWN_FRAME static int spawn_tapped(spawn_call call)
         result = silenced_spawn(&call);
     }
     if (serial) {
-        ninja_step_spawned(serial, result == 0 ? *call.pid : 0);
+        ninja_step_spawned(result == 0 ? *call.pid : 0);
     }
     return result;
 }

@@ -2,7 +2,7 @@
  * pipe to its end and waits for the shell, all on one thread. */
 #include "core/tap/linux/tap.h"
 
-#include "core/util/mem.h"
+#include "core/tap/step_record.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,11 +12,10 @@
 #include <unistd.h>
 
 typedef struct {
-    uint32_t serial;
+    step_record record;
     pid_t pid;
     int pipe; /* -1 once it has ended */
     bool console;
-    int64_t dropped_bytes;
 } running_step;
 
 static struct {
@@ -32,8 +31,7 @@ static void note_exit(int status, void *unused)
     (void)unused;
     if (ninja.pid == getpid()) {
         fflush(stdout);
-        const spool_detail detail = {.status = status, .position = spool_output_position()};
-        spool_write(SPOOL_EXIT, 0, &detail, slice_of(NULL));
+        step_record_ninja_exit(status, spool_output_position());
     }
 }
 
@@ -53,7 +51,7 @@ void ninja_watch(int argc, char **argv)
         }
         const spool_detail detail = {
             .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
-        ninja.pid = spool_write(SPOOL_NINJA, 0, &detail, (slice){text, (size_t)(end - text)}) ? getpid() : 0;
+        ninja.pid = step_record_ninja_start(&detail, (slice){text, (size_t)(end - text)}) ? getpid() : 0;
         ninja.newest_pipe = -1;
     }
     free(text);
@@ -68,11 +66,10 @@ uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const ar
         posix_spawnattr_getflags(attributes, &flags) == 0) {
         /* Only console steps stay in ninja's process group. */
         const bool console = !(flags & POSIX_SPAWN_SETPGROUP);
-        const spool_detail detail = {.position = console ? spool_output_position() : -1};
         serial = ++ninja.serial;
-        ninja.steps[ninja.count++] = (running_step){serial, 0, ninja.newest_pipe, console, 0};
+        const step_record record = step_record_start(serial, console ? spool_output_position() : -1, argv[2]);
+        ninja.steps[ninja.count++] = (running_step){record, 0, ninja.newest_pipe, console};
         ninja.newest_pipe = -1;
-        spool_write(SPOOL_START, serial, &detail, slice_of(argv[2]));
     }
     errno = saved;
     return serial;
@@ -81,18 +78,17 @@ uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const ar
 static void end_step(running_step *step, spool_detail *detail)
 {
     detail->position = step->console ? spool_output_position() : -1;
-    detail->dropped_bytes = step->dropped_bytes;
-    spool_write(SPOOL_END, step->serial, detail, slice_of(NULL));
+    step_record_end(&step->record, detail);
     *step = ninja.steps[--ninja.count];
 }
 
-void ninja_step_spawned(uint32_t serial, pid_t pid)
+void ninja_step_spawned(pid_t pid)
 {
     const int saved = errno;
     running_step *step = &ninja.steps[ninja.count - 1];
     step->pid = pid;
     if (pid) {
-        spool_write(SPOOL_SPAWNED, serial, &(spool_detail){.pid = pid}, slice_of(NULL));
+        step_record_spawned(&step->record, pid);
     } else {
         end_step(step, &(spool_detail){.status = 126});
     }
@@ -104,9 +100,10 @@ static void note_end(running_step *step, int status, const struct rusage *usage)
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     spool_detail detail = {
         .status = signal ? 128 + signal : WEXITSTATUS(status),
-        /* Ninja waits for a step that it has not read to the end only when it is giving up. */
+        /* Ninja waits for a step that it has not read to the end only when it is giving up. A step with a
+         * group of its own gets SIGTERM from its own `kill 0` too. */
         .interrupted =
-            signal == SIGINT || signal == SIGTERM || signal == SIGHUP || (step->pipe >= 0 && !step->console),
+            signal == SIGINT || signal == SIGHUP || (step->console ? signal == SIGTERM : step->pipe >= 0),
         .cpu_ms = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000 +
                   (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1000,
     };
@@ -139,8 +136,8 @@ TAP_HOOK ssize_t read(int file, void *data, size_t size)
             const int saved = errno;
             if (count == 0) {
                 step->pipe = -1;
-            } else if (!spool_write(SPOOL_OUTPUT, step->serial, NULL, (slice){data, (size_t)count})) {
-                step->dropped_bytes += count;
+            } else {
+                step_record_output(&step->record, (slice){data, (size_t)count});
             }
             errno = saved;
             break;

@@ -1,5 +1,6 @@
 #include "core/tap/linux/note_writer.h"
 
+#include "core/run/budget.h"
 #include "core/util/mem.h"
 
 #include <alloca.h>
@@ -161,13 +162,21 @@ void note_silenced_move(const char *run_dir, int64_t from_pid, int64_t to_pid)
     errno = saved;
 }
 
+static off_t most_kept(int dir)
+{
+    struct statfs disk = {0};
+    fstatfs(dir, &disk);
+    return (off_t)MIN_OF(budget_of_free(disk.f_bavail * (uint64_t)disk.f_bsize, SHARE_DISCARDED),
+                         NOTE_MAX_KEPT);
+}
+
 static void keep_failure(int dir, int silenced, int64_t exit_code)
 {
     note_header *note = may_grow_to(RLIM_INFINITY) ? new_note() : NULL;
     const ssize_t size = note ? pread(silenced, note, NOTE_MAX_SIZE, 0) : 0;
     const slice bytes = size > 0 ? note_of_failure(note, (size_t)size, exit_code, now_us()) : slice_of(NULL);
     const int file = bytes.size ? open_in(dir, RUN_FILE_DISCARDED, O_WRONLY | O_APPEND | O_CREAT) : -1;
-    if (file >= 0 && (lseek(file, 0, SEEK_END) < NOTE_MAX_KEPT || ftruncate(file, 0) == 0)) {
+    if (file >= 0 && (lseek(file, 0, SEEK_END) < most_kept(dir) || ftruncate(file, 0) == 0)) {
         write_whole(file, bytes);
     }
     close_if_open(file);

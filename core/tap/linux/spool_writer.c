@@ -1,101 +1,86 @@
 /* Appends frames to the spool. It is a plain file, so a reader that stalls or dies costs ninja nothing. */
 #include "core/tap/linux/tap.h"
 
-#include "core/util/mem.h"
+#include "core/tap/step_record.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { CHECK_EVERY_BYTES = 1024 * 1024, CHECK_EVERY_MS = 1000 };
-
 static struct {
-    int file;
+    int file; /* -1 if it is opened for each frame */
     pid_t pid;
-    rlim_t size_limit;
-    bool keeps_text;
-    bool keeps_events;
-    size_t unchecked_bytes;
-    int64_t checked_ms;
 } spool;
 
-/* Ninja's own files then get the numbers that they would have had without us. */
-static int out_of_the_way(int file)
+void *tap_alloc(size_t size)
 {
-    enum { HIGH = 900 };
-    const int moved = fcntl(file, F_DUPFD_CLOEXEC, HIGH);
-    if (moved < 0) {
-        return file;
-    }
-    close(file);
-    return moved;
+    return malloc(size);
 }
 
+void tap_free(void *memory)
+{
+    free(memory);
+}
+
+static int open_spool(void)
+{
+    return tap_open(RUN_FILE_SPOOL, O_WRONLY | O_APPEND);
+}
+
+/* Ninja's own files get the numbers that they would have had without us. Under a tight limit it may need
+ * every one of them, and then none is kept. */
 bool spool_open(void)
 {
-    struct rlimit limit;
-    if (!spool.pid && getrlimit(RLIMIT_FSIZE, &limit) == 0) {
-        spool.file = out_of_the_way(tap_open(RUN_FILE_SPOOL, O_WRONLY | O_APPEND));
-        spool.pid = spool.file >= 0 ? getpid() : 0;
-        spool.size_limit = limit.rlim_cur;
-        spool.unchecked_bytes = CHECK_EVERY_BYTES;
+    enum { HIGH = 1000 };
+    const int file = open_spool();
+    if (file < 0) {
+        return false;
     }
-    return spool.pid != 0;
+    spool.file = fcntl(file, F_DUPFD_CLOEXEC, HIGH);
+    spool.pid = getpid();
+    close(file);
+    return true;
 }
 
-static void check_room(int64_t now_ms)
+int64_t spool_own_pid(void)
 {
-    keeper_state state;
-    struct statfs disk;
-    const bool known = fstatfs(spool.file, &disk) == 0 && disk.f_blocks > 0;
-    const uint64_t room = known ? disk.f_bavail * (uint64_t)disk.f_bsize : UINT64_MAX;
-    const bool active = tap_read_state(&state);
-    spool.keeps_text = active && room >= state.floor_bytes;
-    spool.keeps_events = active && room >= MIN_OF(state.floor_bytes, RUN_INDEX_FLOOR_BYTES);
-    spool.unchecked_bytes = 0;
-    spool.checked_ms = now_ms;
+    return spool.pid;
 }
 
-/* Writing past `ulimit -f` would kill ninja. Half the limit leaves room for other writers, and text
- * stops earlier still, so that the steps' ends are recorded. */
-static bool within_size_limit(size_t size, bool is_text)
-{
-    return spool.size_limit == RLIM_INFINITY ||
-           (rlim_t)lseek(spool.file, 0, SEEK_END) + size < spool.size_limit / (is_text ? 4 : 2);
-}
-
-bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, slice text)
+int64_t spool_clock_ms(void)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
-    const size_t detail_size = detail ? sizeof *detail : 0;
-    const size_t body_size = detail_size + text.size;
-    spool_header header = {
-        SPOOL_MAGIC, kind, (uint32_t)body_size, serial, spool.pid, now.tv_sec * 1000 + now.tv_nsec / 1000000,
-    };
-    uint32_t trailer = spool_trailer(&header);
-    const size_t size = sizeof header + body_size + sizeof trailer;
-    if (spool.unchecked_bytes >= CHECK_EVERY_BYTES || header.clock_ms - spool.checked_ms >= CHECK_EVERY_MS) {
-        check_room(header.clock_ms);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* Writing past it would kill ninja. The spool gets less than half, which leaves room for other writers. */
+uint64_t spool_size_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : 0;
+}
+
+bool spool_append(const slice parts[SPOOL_FRAME_PARTS], size_t size, uint64_t limit)
+{
+    struct iovec pieces[SPOOL_FRAME_PARTS];
+    for (size_t i = 0; i < SPOOL_FRAME_PARTS; i++) {
+        pieces[i] = (struct iovec){(void *)parts[i].data, parts[i].size};
     }
-    if (!(detail ? spool.keeps_events : spool.keeps_text) || body_size > SPOOL_MAX_BODY ||
-        !within_size_limit(size, !detail)) {
-        return false;
+
+    const int file = spool.file >= 0 ? spool.file : open_spool();
+    const off_t end = file >= 0 ? lseek(file, 0, SEEK_END) : -1;
+    const bool is_whole =
+        end >= 0 && (uint64_t)end + size <= limit && writev(file, pieces, SPOOL_FRAME_PARTS) == (ssize_t)size;
+    if (file != spool.file) {
+        close(file);
     }
-    spool.unchecked_bytes += size;
-    const struct iovec parts[] = {
-        {&header, sizeof header},
-        {(void *)detail, detail_size},
-        {(void *)text.data, text.size},
-        {&trailer, sizeof trailer},
-    };
-    return writev(spool.file, parts, COUNT_OF(parts)) == (ssize_t)size;
+    return is_whole;
 }
 
 /* What waits in the pipe behind `file`, if that is the stream `id`; else -1. */

@@ -57,9 +57,9 @@ int tap_open(const char *name, int flags);
 bool tap_read_state(keeper_state *state);
 
 /* spool_writer.c */
+void *tap_alloc(size_t size);
+void tap_free(void *memory);
 bool spool_open(void);
-/* `detail` is NULL for output. False if the frame was not stored. */
-bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, slice text);
 /* How many bytes the build has printed so far; -1 if this process does not print there. */
 int64_t spool_output_position(void);
 
@@ -90,6 +90,6 @@ void silenced_reaped(pid_t pid, int status);
 void ninja_watch(int argc, char **argv);
 /* Notes a step that is about to start and returns its serial, or zero if this spawn is no step. */
 uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const argv[]);
-void ninja_step_spawned(uint32_t serial, pid_t pid);
+void ninja_step_spawned(pid_t pid);
 
 #endif

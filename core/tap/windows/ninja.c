@@ -3,18 +3,17 @@
  * imports lead here, so these hooks call the real functions by name. */
 #include "core/tap/windows/tap.h"
 
-#include "core/util/mem.h"
+#include "core/tap/step_record.h"
 
 #include <psapi.h>
 #include <string.h>
 
 typedef struct {
-    uint32_t serial;
+    step_record record;
     bool console;
     HANDLE process;
     HANDLE pipe;        /* NULL once it has ended */
     const char *buffer; /* of the read that is under way */
-    int64_t dropped_bytes;
 } running_step;
 
 typedef void(WINAPI *exit_function)(UINT status);
@@ -54,7 +53,7 @@ static bool write_invocation(const tap_context *context)
             .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
         memcpy(text, dir, dir_size);
         memcpy(text + dir_size, arguments, arguments_size);
-        written = spool_write(SPOOL_NINJA, 0, &detail, (slice){text, dir_size + arguments_size});
+        written = step_record_ninja_start(&detail, (slice){text, dir_size + arguments_size});
     }
     tap_free(text);
     tap_free(dir);
@@ -83,19 +82,17 @@ static running_step *start_step(const char *command, DWORD flags)
     }
     /* Only console steps stay in ninja's process group. */
     const bool console = !(flags & CREATE_NEW_PROCESS_GROUP);
-    const spool_detail detail = {.position = console ? spool_output_position() : -1};
     running_step *step = &ninja.steps[ninja.count++];
-    *step = (running_step){.serial = ++ninja.serial, .console = console, .pipe = ninja.newest_pipe};
+    *step = (running_step){.console = console, .pipe = ninja.newest_pipe};
+    step->record = step_record_start(++ninja.serial, console ? spool_output_position() : -1, command);
     ninja.newest_pipe = NULL;
-    spool_write(SPOOL_START, step->serial, &detail, slice_of(command));
     return step;
 }
 
 static void end_step(running_step *step, spool_detail *detail)
 {
     detail->position = step->console ? spool_output_position() : -1;
-    detail->dropped_bytes = step->dropped_bytes;
-    spool_write(SPOOL_END, step->serial, detail, slice_of(NULL));
+    step_record_end(&step->record, detail);
     *step = ninja.steps[--ninja.count];
 }
 
@@ -104,7 +101,7 @@ static void note_spawn(running_step *step, const PROCESS_INFORMATION *child, DWO
 {
     if (child) {
         step->process = child->hProcess;
-        spool_write(SPOOL_SPAWNED, step->serial, &(spool_detail){.pid = child->dwProcessId}, slice_of(NULL));
+        step_record_spawned(&step->record, child->dwProcessId);
     } else {
         const bool is_missing = error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND;
         end_step(step, &(spool_detail){.status = is_missing ? 127 : 126});
@@ -168,7 +165,7 @@ static BOOL WINAPI create_process(const char *program, char *command, SECURITY_A
     const DWORD before = GetLastError();
     running_step *step = start_step(command, flags);
     if (step) {
-        ninja.starting = step->serial;
+        ninja.starting = step->record.serial;
     }
     SetLastError(before);
     /* This goes through spawn.c. */
@@ -204,9 +201,8 @@ static BOOL WINAPI get_result(HANDLE file, OVERLAPPED *overlapped, DWORD *count,
     running_step *step = step_of(file);
     if (step && !done && error == ERROR_BROKEN_PIPE) {
         step->pipe = NULL;
-    } else if (step && done && step->buffer && *count &&
-               !spool_write(SPOOL_OUTPUT, step->serial, NULL, (slice){step->buffer, *count})) {
-        step->dropped_bytes += *count;
+    } else if (step && done && step->buffer && *count) {
+        step_record_output(&step->record, (slice){step->buffer, *count});
     }
     SetLastError(error);
     return done;
@@ -240,8 +236,7 @@ static void note_exit(UINT status)
         ninja.thread = 0;
         flush_streams(L"ucrtbase.dll");
         flush_streams(L"msvcrt.dll");
-        const spool_detail detail = {.status = status, .position = spool_output_position()};
-        spool_write(SPOOL_EXIT, 0, &detail, slice_of(NULL));
+        step_record_ninja_exit(status, spool_output_position());
     }
 }
 

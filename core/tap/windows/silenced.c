@@ -2,6 +2,7 @@
  * swapped in the suspended child, so its parent's list of what it inherits stays as it was. */
 #include "core/tap/windows/tap.h"
 
+#include "core/run/budget.h"
 #include "core/tap/drivers.h"
 #include "core/tap/windows/note_writer.h"
 #include "core/util/mem.h"
@@ -182,7 +183,8 @@ static void keep_failure(HANDLE silenced, DWORD status)
     const DWORD appending = FILE_APPEND_DATA | FILE_READ_ATTRIBUTES | SYNCHRONIZE;
     HANDLE file =
         bytes.size ? note_open(context->run_dir, RUN_FILE_DISCARDED, appending, OPEN_ALWAYS, 0) : NULL;
-    if (file && GetFileSize(file, NULL) >= NOTE_MAX_KEPT) {
+    const uint64_t most_kept = MIN_OF(budget_of_free(tap_free_space(), SHARE_DISCARDED), NOTE_MAX_KEPT);
+    if (file && GetFileSize(file, NULL) >= most_kept) {
         HANDLE emptied = note_open(context->run_dir, RUN_FILE_DISCARDED, GENERIC_WRITE, TRUNCATE_EXISTING, 0);
         if (emptied) {
             CloseHandle(emptied);

@@ -42,8 +42,6 @@ void silenced_settle(exit_code_function get_exit_code);
 
 /* spool_writer.c */
 bool spool_open(void);
-/* `detail` is NULL for output. False if the frame was not stored. */
-bool spool_write(spool_kind kind, uint32_t serial, const spool_detail *detail, slice text);
 
 /* position.c */
 /* How many bytes the build has printed so far; -1 if this process does not print there. */

@@ -1,0 +1,190 @@
+#include "core/record/output_store.h"
+
+#include "core/run/budget.h"
+#include "core/run/run.h"
+#include "core/util/path.h"
+
+enum { MOST_HELD_BYTES = 2 * 1024 * 1024, MOST_AROUND_FAILURE = 64 * 1024, RESERVE_BYTES = 64 * 1024 };
+
+static uint64_t floor_bytes(void)
+{
+    slice setting = slice_of(os_env("BUILDSITTER_MIN_FREE_MB"));
+    int64_t mib = 0;
+    slice_take_number(&setting, &mib);
+    return (uint64_t)MIN_OF(mib, INT64_C(1) << 40) << 20;
+}
+
+/* A build that fills the disk says so in its last lines, and they need room too. */
+static void make_reserve(const output_store *store)
+{
+    char *zeros = mem_alloc(RESERVE_BYTES, 1);
+    const os_file file = run_open_file(store->dir, RUN_FILE_RESERVE, OS_UPDATE, NULL);
+    os_write_at(file, 0, (slice){zeros, MIN_OF(RESERVE_BYTES, store->state->budget_bytes / 8)});
+    os_close(file);
+    free(zeros);
+}
+
+output_store output_store_open(const char *dir, keeper_state *state)
+{
+    output_store store = {dir, state, run_open_file(dir, RUN_FILE_OUTPUT, OS_UPDATE, NULL), .held = {0}};
+    if (state->budget_bytes == 0) {
+        state->budget_bytes = budget_for_free(os_free_space(dir));
+        state->floor_bytes = floor_bytes();
+        make_reserve(&store);
+    }
+
+    store.held.capacity = MIN_OF(budget_of(state, SHARE_OUTPUT_END), MOST_HELD_BYTES);
+    store.held.data = mem_alloc(store.held.capacity, 1);
+    output_store_refresh(&store);
+    return store;
+}
+
+static void count_dropped(output_store *store, uint64_t size)
+{
+    keeper_state *state = store->state;
+    state->held_bytes = store->held.size;
+    if (size) {
+        state->dropped_bytes += size;
+        state->last_gap_offset = state->stored_bytes;
+        store->is_in_gap = true;
+    }
+}
+
+static void hold(output_store *store, slice bytes)
+{
+    count_dropped(store, tail_add(&store->held, bytes));
+}
+
+/* Returns what the disk did not take. */
+static slice append(output_store *store, slice bytes)
+{
+    keeper_state *state = store->state;
+    size_t written = bytes.size;
+    if (!os_write_at(store->file, state->stored_bytes, bytes)) {
+        const uint64_t size = MAX_OF(os_file_size(store->file), state->stored_bytes);
+        written = MIN_OF(size - state->stored_bytes, bytes.size);
+        state->text_limit_bytes = 0;
+        store->passing_bytes = 0;
+    }
+
+    if (written) {
+        state->stored_bytes += written;
+        store->is_in_gap = false;
+        store->is_in_line = bytes.data[written - 1] != '\n';
+    }
+    return slice_from(bytes, written);
+}
+
+/* Stores the last `most` bytes of those that are held. */
+static void release(output_store *store, uint64_t most)
+{
+    count_dropped(store, tail_keep(&store->held, MIN_OF(most, store->held.size)));
+    if (store->is_in_gap) {
+        count_dropped(store, tail_start_at_line(&store->held, store->is_in_line));
+    }
+    tail_keep(&store->held, append(store, tail_slice(&store->held)).size);
+    store->state->held_bytes = store->held.size;
+}
+
+/* Nothing may overtake the bytes that are held. */
+static void write_through(output_store *store, slice bytes)
+{
+    hold(store, store->held.size ? bytes : append(store, bytes));
+}
+
+static uint64_t room_for_text(const output_store *store)
+{
+    const keeper_state *state = store->state;
+    return state->text_limit_bytes - MIN_OF(state->text_limit_bytes, state->stored_bytes);
+}
+
+void output_store_refresh(output_store *store)
+{
+    keeper_state *state = store->state;
+    const uint64_t free_bytes = os_free_space(store->dir);
+    os_file_info journal = {0};
+    os_stat_in(store->dir, RUN_FILE_JOURNAL, &journal);
+
+    /* As the build fills the disk, we give way. */
+    const keeper_state now = {.budget_bytes =
+                                  MAX_OF(MIN_OF(state->budget_bytes, free_bytes / 2), BUDGET_LEAST_BYTES)};
+    state->is_below_floor = free_bytes < state->floor_bytes;
+    const bool stores_text = !state->is_below_floor && journal.size < budget_of(state, SHARE_JOURNAL_TEXT);
+    state->text_limit_bytes = stores_text ? budget_of(&now, SHARE_TEXT) : 0;
+
+    /* With little room, the text would come in many short stretches. */
+    if (store->held.size && room_for_text(store) >= store->held.capacity) {
+        release(store, UINT64_MAX);
+    }
+}
+
+/* Where ninja or make says that a step has failed. */
+static size_t find_failure(slice bytes)
+{
+    const size_t of_ninja = slice_find(bytes, slice_of("FAILED: "));
+    const size_t of_make = slice_find(slice_head(bytes, of_ninja), slice_of("*** ["));
+    return MIN_OF(of_ninja, of_make);
+}
+
+/* make speaks after the step's output and ninja before it, so both sides are kept. */
+static void keep_failures(output_store *store, slice bytes)
+{
+    const keeper_state *state = store->state;
+    const uint64_t side = MIN_OF(budget_of(state, SHARE_ONE_FAILURE) / 2, MOST_AROUND_FAILURE);
+    while (bytes.size) {
+        const slice passing = slice_head(bytes, store->passing_bytes);
+        store->passing_bytes -= passing.size;
+        write_through(store, passing);
+        bytes = slice_from(bytes, passing.size);
+
+        const bool has_room = state->stored_bytes + 2 * side <= budget_of(state, SHARE_OUTPUT_FAILURES);
+        const size_t at = has_room ? find_failure(bytes) : SLICE_NOT_FOUND;
+        hold(store, slice_head(bytes, at));
+        bytes = slice_from(bytes, at);
+        if (bytes.size) {
+            release(store, side);
+            store->passing_bytes = side;
+        }
+    }
+}
+
+void output_store_add(output_store *store, slice bytes)
+{
+    if (store->state->is_below_floor) {
+        count_dropped(store, tail_keep(&store->held, 0) + bytes.size);
+        return;
+    }
+
+    slice start = slice_head(bytes, store->held.size ? 0 : room_for_text(store));
+    if (start.size < bytes.size) {
+        const size_t last_break = slice_find_last(start, '\n');
+        start.size = last_break == SLICE_NOT_FOUND ? 0 : last_break + 1;
+    }
+    write_through(store, start);
+    keep_failures(store, slice_from(bytes, start.size));
+}
+
+void output_store_take_over(output_store *store)
+{
+    keeper_state *state = store->state;
+    state->stored_bytes = MAX_OF(state->stored_bytes, os_file_size(store->file));
+    count_dropped(store, state->held_bytes);
+}
+
+void output_store_finish(output_store *store)
+{
+    char *reserve = path_join(store->dir, RUN_FILE_RESERVE);
+    os_remove(reserve);
+    free(reserve);
+
+    if (!store->state->is_below_floor) {
+        release(store, MAX_OF(os_free_space(store->dir) / 2, RESERVE_BYTES / 4));
+    }
+    count_dropped(store, tail_keep(&store->held, 0));
+}
+
+void output_store_close(output_store *store)
+{
+    os_close(store->file);
+    free(store->held.data);
+}

@@ -1,0 +1,79 @@
+"""A command that acts on a build finds its own project's, and signals no process that is not the run's."""
+import subprocess
+
+import pytest
+from harness import both, manifest, require, until
+
+
+def start_in(project, folder, build_dir="."):
+    project.write(f"{folder}/.git/HEAD")
+    wait = project.script(f"{folder}/{build_dir}/wait.py", "gate('go')")
+    project.write(f"{folder}/{build_dir}/build.ninja", manifest(("x", f"{wait[0]} wait.py")))
+    run = project.detach("--", "ninja", "-C", build_dir, cwd=project.dir / folder)
+    until(lambda: project.steps(run))
+    return run
+
+
+def states(project, *runs):
+    return [project.status(run)["state"] for run in runs]
+
+
+@both
+@pytest.mark.parametrize("place", ["a/src/deep", "a/build", "elsewhere"])
+def test_stop_finds_its_project_from_any_folder_of_it(project, system, place):
+    (project.dir / "a/src/deep").mkdir(parents=True)
+    ours = start_in(project, "a", "../elsewhere" if place == "elsewhere" else "build")
+    other = start_in(project, "b")
+    project.call("stop", cwd=project.dir / place)
+    assert states(project, ours, other) == ["cancelled", "running"]
+
+
+@both
+@pytest.mark.parametrize("command", ["stop", "wait"])
+def test_it_never_guesses_between_projects(project, system, command):
+    runs = [start_in(project, name) for name in "ab"]
+    refusal = project.call(command, status=2).stderr.decode()
+    assert "several projects could be meant" in refusal and all(run in refusal for run in runs)
+    assert states(project, *runs) == ["running", "running"]
+
+
+def test_a_checkout_without_a_run_stops_nothing(project):
+    run = start_in(project, "a")
+    project.write("b/.git/HEAD")
+    assert b"this checkout has no run" in project.call("stop", cwd=project.dir / "b", status=2).stderr
+    assert states(project, run) == ["running"]
+
+
+def test_the_only_build_is_stopped_from_anywhere(project):
+    run = start_in(project, "a")
+    project.call("stop", cwd="/")
+    assert states(project, run) == ["cancelled"]
+
+
+CONTAINER = ["unshare", "-rpf", "--mount-proc", "--kill-child"]
+# Fills the low pids, which the run's own container gave to the run, with processes that must survive.
+STOP_AMONG_OTHERS = 'for i in $(seq 60); do sleep 300 & done; "$@" stop; echo "alive $(pgrep -cx sleep)"'
+
+
+@pytest.fixture
+def container(project):
+    require(subprocess.run([*CONTAINER, "true"]).returncode == 0, "pid namespaces are not allowed")
+    script = '"$@" --detach -- sh -c "touch started; exec tail -f /dev/null"; read _'
+    made = subprocess.Popen([*CONTAINER, "sh", "-c", script, "sh", *project.program], cwd=project.dir, env=project.env,
+                            stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    until((project.dir / "started").exists)
+    yield made
+    made.communicate()
+
+
+def test_a_build_in_another_container_is_asked_to_stop(project, container):
+    assert project.bare(*CONTAINER, "sh", "-c", STOP_AMONG_OTHERS, "sh", *project.program).stdout == b"alive 60\n"
+    assert project.status()["state"] == "cancelled"
+
+
+def test_a_run_whose_container_has_gone_signals_nothing(project, container):
+    container.stdin.write(b"\n")
+    container.stdin.flush()
+    container.wait()
+    result = project.bare(*CONTAINER, "sh", "-c", STOP_AMONG_OTHERS, "sh", *project.program)
+    assert result.stdout == b"alive 60\n" and b"nothing was signalled" in result.stderr
