@@ -1,6 +1,7 @@
 """The record takes at most a twentieth of what was free, and keeps what explains a failure."""
 import pytest
-from harness import manifest, require_namespaces
+from harness import both, manifest, require_namespaces
+from windows import WINESERVER, WindowsProject, windows_path
 
 MIB = 1 << 20
 WARNINGS = "yes 'a.h:1:1: warning: unused [-Wunused]' | head -n {}"
@@ -11,29 +12,35 @@ def on_disk(project, free_mib, *command, status=0):
     require_namespaces()
     disk = project.base / "disk"
     disk.mkdir()
-    script = f'mount -t tmpfs -o size={int(free_mib * 1024)}k none {disk} || exit 99; "$@"; status=$?;' \
+    env = {"BUILDSITTER_HOME": str(disk), "BUILDSITTER_MIN_FREE_MB": ""}
+    end_wine = ""
+    if isinstance(project, WindowsProject):
+        env.update(project.own_server(), BUILDSITTER_HOME=windows_path(disk))
+        end_wine = f"{WINESERVER} -w;"
+    script = f'mount -t tmpfs -o size={int(free_mib * 1024)}k none {disk} || exit 99; "$@"; status=$?; {end_wine}' \
              f'cp -r {disk} {project.base}/home; exit $status'
-    return project.bare("unshare", "-rm", "sh", "-c", script, "sh", *project.program, "--", *command, status=status,
-                        env={"BUILDSITTER_HOME": str(disk), "BUILDSITTER_MIN_FREE_MB": ""})
+    return project.bare("unshare", "-rm", "sh", "-c", script, "sh", *project.program, "--", *command, status=status, env=env)
 
 
 def record_size(project):
     return sum(path.stat().st_size for path in (project.base / "home").rglob("*") if path.is_file())
 
 
-def test_the_start_the_end_and_the_failed_step_are_kept(project):
-    noise = WARNINGS.format(200_000)
-    project.write("build.ninja", manifest(
-        ("early", f"echo the-start; {noise}; touch early"),
-        ("bad", f"echo 'x.c:3:1: error: the first error'; {noise}; echo the-steps-end; exit 1", "early"),
-        ("late", f"{noise}; touch late", "early"),
-        ("later", f"{noise}; touch later", "late")))
-    result = on_disk(project, 100, "sh", "-c", "ninja -j1 -k0; echo the-end; exit 3", status=3)
+@both
+def test_the_start_the_end_and_the_failed_step_are_kept(project, system):
+    step = " ".join(project.script("step.py", "first, last, status = sys.argv[1:]\n"
+                                   "text = first.replace('_', ' ') + '\\n' + 'a.h:1:1: warning: unused [-Wunused]\\n' * 200_000 + last + '\\n'\n"
+                                   "sys.stdout.buffer.write(text.encode()); sys.exit(int(status))"))
+    project.write("build.ninja", manifest(("early", f"{step} the-start . 0"),
+                                          ("bad", f"{step} x.c:3:1:_error:_the_first_error the-steps-end 1", "early"),
+                                          ("late", f"{step} . . 0", "early"), ("later", f"{step} . . 0", "late")))
+    build = project.script("build.py", "subprocess.call(['ninja', '-j1', '-k0']); print(end='the-end'); sys.exit(3)")
+    result = on_disk(project, 100, *build, status=3)
     status = project.status()
     assert record_size(project) <= 100 * MIB // 20
     assert status["output_bytes"] + status["dropped_bytes"] == len(result.stdout) > 25 * MIB
     log = project.log()
-    assert b"the-start\n" in log[:200] and b"FAILED: bad" in log and log.endswith(b"the-end\n")
+    assert b"the-start" in log[:200] and b"FAILED: bad" in log and log.endswith(b"the-end")
     assert project.log("bad").startswith(b"x.c:3:1: error: the first error\n") and project.log("bad").endswith(b"the-steps-end\n")
     assert {name: step["state"] for name, step in project.steps().items()} == \
         {"early": "succeeded", "bad": "failed", "late": "succeeded", "later": "succeeded"}

@@ -13,8 +13,13 @@ DATA = bytes(range(256)) * 1000
 @pytest.mark.parametrize("mode", ["--plain", "--detach"])
 @pytest.mark.parametrize("source", ["file", "pipe"])
 def test_a_redirected_stdin_arrives(project, system, mode, source):
+    command = [mode, "--", *project.script("copy_input.py", COPY)]
     with open(project.write("input", DATA), "rb") as file:
-        project.call(mode, "--", *project.script("copy_input.py", COPY), **({"stdin": file} if source == "file" else {"input": DATA}))
+        if system == "windows" and source == "file":
+            # Windows' Python cannot use a file that was opened outside Wine.
+            project.python("subprocess.check_call([exe, *sys.argv[1:]], stdin=open('input'))", *command)
+        else:
+            project.call(*command, **({"stdin": file} if source == "file" else {"input": DATA}))
     project.finish()
     assert (project.dir / "got").read_bytes() == DATA
 

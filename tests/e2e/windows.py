@@ -80,6 +80,14 @@ class WindowsProject(Project):
         self.write("driver.py", f"import ctypes, os, subprocess, sys, time\nexe = {self.exe!r}\n{script}")
         return self.wine("python", "driver.py", *arguments, **options)
 
+    def own_server(self):
+        """A prefix for a second server, since the first sees no mount of a new namespace."""
+        first, second = Path(self.env["WINEPREFIX"]), self.base / "prefix"
+        second.mkdir()
+        for path in first.iterdir():
+            (os.symlink if path.is_dir() else shutil.copy)(path, second / path.name)
+        return {"WINEPREFIX": str(second)}
+
     def probe_as(self, name):
         return shutil.copy(BUILD / "tests/tap_probe.exe", self.dir / name)
 
