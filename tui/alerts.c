@@ -2,6 +2,7 @@
 
 #include "core/health/health.h"
 #include "core/log/text.h"
+#include "core/report/leaks.h"
 #include "core/timing/estimate.h"
 #include "core/util/path.h"
 
@@ -45,8 +46,28 @@ static int32_t percent_of(const run *r)
     return (int32_t)MIN_OF(MAX_OF(percent, UNKNOWN), 99);
 }
 
+/* A title shows in screenshots and in a shared session, and a folder may be named after a token. */
+static void name_project(alerts *told, const run *r)
+{
+    const slice folder = path_base(slice_of(run_source_dir(r)));
+    if (slice_equal(folder, buf_slice(&told->folder))) {
+        return;
+    }
+    leak_search search = {0};
+    buf printable = {0};
+    buf_clear(&told->folder);
+    buf_add(&told->folder, folder);
+    buf_clear(&told->project);
+    leaks_open(&search, r);
+    const secret_context secrets = leaks_context(&search);
+    text_add_printable(&printable, folder, NULL);
+    redact_text(&secrets, &told->project, buf_slice(&printable));
+    buf_free(&printable);
+    leaks_free(&search);
+}
+
 /* What matters most comes first, since a tab shows little. */
-static void add_title(const run *r, int32_t percent, const char *trouble, buf *title)
+static void add_title(const run *r, slice project, int32_t percent, const char *trouble, buf *title)
 {
     if (r->state != RUN_RUNNING) {
         buf_printf(title, "%s: ",
@@ -61,7 +82,7 @@ static void add_title(const run *r, int32_t percent, const char *trouble, buf *t
     if (r->state == RUN_RUNNING && percent != UNKNOWN) {
         buf_printf(title, "%d%% ", (int)percent);
     }
-    text_add_printable(title, slice_head(path_base(slice_of(run_source_dir(r))), LONGEST_NAME), NULL);
+    text_add_printable(title, slice_head(project, LONGEST_NAME), NULL);
     buf_puts(title, " - buildsitter");
 }
 
@@ -71,7 +92,8 @@ static void show_state(alerts *told, const run *r, os_file terminal)
     const int32_t percent = is_live ? percent_of(r) : 100;
     const char *trouble = health_trouble(r);
     buf title = {0};
-    add_title(r, percent, trouble, &title);
+    name_project(told, r);
+    add_title(r, buf_slice(&told->project), percent, trouble, &title);
     if ((told->wanted & TITLE) && !slice_equal(buf_slice(&title), buf_slice(&told->title))) {
         os_set_title(terminal, buf_text(&title), told->title.size == 0);
         buf_clear(&told->title);
@@ -136,6 +158,8 @@ void alerts_end(alerts *told, os_file terminal)
         os_set_title(terminal, NULL, false);
     }
     buf_free(&told->title);
+    buf_free(&told->folder);
+    buf_free(&told->project);
     *told = (alerts){0};
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     bool knows_end;
     uint32_t wanted; /* the kinds of alert */
     buf title;
+    buf folder; /* the project's name, and that as it may be shown */
+    buf project;
     os_progress progress;
     int32_t percent;
 } alerts;

@@ -26,8 +26,8 @@
     X(OUTPUT, "-o", "FILE", "report export trace", "write to FILE") \
     X(FORMAT, "--format", "F", "report", "md or html") \
     X(TEMPLATE, "--template", "T", "report", "generic, pytorch, torch-xpu-ops or triton") \
-    X(INCLUDE_PATCH, "--include-patch", NULL, "report", "add the patch of the changed files") \
-    X(NO_REDACT, "--no-redact", NULL, "report", "leave secrets, and user and host names, in") \
+    X(INCLUDE_PATCH, "--include-patch", NULL, "report export", "add the patch of the changed files") \
+    X(NO_REDACT, "--no-redact", NULL, "report export", "leave secrets, and user and host names, in") \
     X(PRUNE, "--prune", NULL, "runs", "remove the runs that are past the retention limits") \
     X(KEEP, "--keep", "N", "runs", "with --prune: keep only the newest N") \
     X(PICK, "--pick", NULL, "open", "choose from a list of past runs") \

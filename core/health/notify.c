@@ -4,7 +4,8 @@
 #include "core/health/setting.h"
 #include "core/inspect/watcher.h"
 #include "core/log/text.h"
-#include "core/report/redact.h"
+#include "core/report/leaks.h"
+#include "core/secrets/command.h"
 #include "core/util/format.h"
 #include "core/util/path.h"
 
@@ -45,21 +46,25 @@ void notify_add_value(buf *out, slice text, bool for_cmd)
     }
 }
 
-static void set_path(variables *env, const char *name, const char *path)
+static void set_plain(variables *env, const char *name, const char *value)
 {
-    variables_set(env, slice_of(name), slice_of(path));
+    variables_set(env, slice_of(name), slice_of(value));
 }
 
-/* It may well be sent to a chat. */
-static void set_text(variables *env, const char *name, const char *text)
+/* It may well be sent to a chat. It is redacted before it is cut, and again as it is sent. */
+static void set_text(variables *env, const secret_context *secrets, const char *name, const char *text)
 {
+    buf room = {0};
     buf safe = {0};
     buf value = {0};
-    redact_secrets(&safe, slice_of(text));
+    redact_text(secrets, &safe, text_strip(slice_of(text), NULL, &room));
     notify_add_value(&value, buf_slice(&safe), os_is_windows());
-    variables_set(env, slice_of(name), buf_slice(&value));
+    buf_clear(&safe);
+    redact_text(secrets, &safe, buf_slice(&value));
+    set_plain(env, name, buf_text(&safe));
     buf_free(&value);
     buf_free(&safe);
+    buf_free(&room);
 }
 
 static void set_count(variables *env, const char *name, int64_t count)
@@ -76,11 +81,15 @@ static void set_story(variables *env, const run *r, bool is_end, const finding *
     const char *step = r->model.failed.count ? r->model.steps.items[r->model.failed.items[0]].name : NULL;
     diagnosis found = {0};
     buf text = {0};
+    leak_search search = {0};
+    leaks_look_outside(&search, r);
     if (step || r->state == RUN_FAILED) {
         diagnose_run(r, &found, &text);
+        leaks_conclude(&search, r);
     }
-    set_text(env, "BUILDSITTER_STEP", step);
-    set_text(env, "BUILDSITTER_CAUSE", found.causes.count ? found.causes.items[0].title : NULL);
+    const secret_context secrets = leaks_context(&search);
+    set_text(env, &secrets, "BUILDSITTER_STEP", step);
+    set_text(env, &secrets, "BUILDSITTER_CAUSE", found.causes.count ? found.causes.items[0].title : NULL);
     buf_clear(&text);
     buf_add(&text, path_base(slice_of(run_source_dir(r))));
     buf_printf(&text, ": %s %s after %s", is_end || warning ? "build" : step,
@@ -96,11 +105,12 @@ static void set_story(variables *env, const run *r, bool is_end, const finding *
     } else if (error) {
         buf_printf(&text, "%s %s", r->state == RUN_SUCCEEDED ? ", but" : ":", error->summary);
     }
-    set_text(env, "BUILDSITTER_SUMMARY", buf_text(&text));
+    set_text(env, &secrets, "BUILDSITTER_SUMMARY", buf_text(&text));
     buf_clear(&text);
     meta_add_command(&r->meta, &text);
-    set_text(env, "BUILDSITTER_COMMAND", buf_text(&text));
+    set_text(env, &secrets, "BUILDSITTER_COMMAND", buf_text(&text));
     buf_free(&text);
+    leaks_free(&search);
     diagnosis_free(&found);
 }
 
@@ -110,17 +120,17 @@ static void set_facts(variables *env, const run *r, bool is_end, const finding *
     char *report = path_join(r->dir, RUN_FILE_REPORT);
     os_file_info info;
     os_environment(env);
-    set_text(env, "BUILDSITTER_EVENT", warning ? "warning" : is_end ? "end" : "failure");
-    set_text(env, "BUILDSITTER_CHECK", warning ? warning->id : NULL);
-    set_text(env, "BUILDSITTER_STATE", run_state_name(r->state));
+    set_plain(env, "BUILDSITTER_EVENT", warning ? "warning" : is_end ? "end" : "failure");
+    set_plain(env, "BUILDSITTER_CHECK", warning ? warning->id : NULL);
+    set_plain(env, "BUILDSITTER_STATE", run_state_name(r->state));
     set_count(env, "BUILDSITTER_EXIT_CODE", run_exit_code(r));
     set_count(env, "BUILDSITTER_ELAPSED_SECONDS", run_elapsed_ms(r) / 1000);
     set_count(env, "BUILDSITTER_FINISHED", progress.finished);
     set_count(env, "BUILDSITTER_TOTAL", progress.total);
     set_count(env, "BUILDSITTER_FAILED", (int64_t)r->model.failed.count);
-    set_path(env, "BUILDSITTER_RUN", r->meta.id);
-    set_path(env, "BUILDSITTER_RUN_DIR", r->dir);
-    set_path(env, "BUILDSITTER_REPORT", os_stat(report, &info) ? report : NULL);
+    set_plain(env, "BUILDSITTER_RUN", r->meta.id);
+    set_plain(env, "BUILDSITTER_RUN_DIR", r->dir);
+    set_plain(env, "BUILDSITTER_REPORT", os_stat(report, &info) ? report : NULL);
     set_story(env, r, is_end, warning);
     free(report);
 }
@@ -165,13 +175,28 @@ static void start_call(size_t which, const run *r, const finding *warning)
     }
 }
 
+/* A notifier may print an address or a token that only it knows. */
+static void add_output(buf *out, slice output)
+{
+    known_secrets own = {0};
+    buf room = {0};
+    buf safe = {0};
+    const slice text = text_strip(slice_trim(output), NULL, &room);
+    command_learn_notifier(&own, text);
+    redact_text(&(secret_context){.known = &own}, &safe, text);
+    buf_add(out, slice_head(buf_slice(&safe), LONGEST_VALUE));
+    buf_free(&safe);
+    buf_free(&room);
+    known_free(&own);
+}
+
 static void tell_fault(const call *c, run *r)
 {
     cJSON *document = cJSON_Duplicate(r->documents[DOCUMENT_HEALTH].json, true);
     findings found = {0};
     buf summary = {0};
     buf said = {0};
-    redact_secrets(&said, slice_head(slice_trim(buf_slice(&c->output)), LONGEST_VALUE));
+    add_output(&said, buf_slice(&c->output));
     if (c->status == OS_TIMED_OUT) {
         buf_printf(&summary, "the --notify command was ended after %d s", (int)limit_seconds());
     } else {
@@ -183,7 +208,7 @@ static void tell_fault(const call *c, run *r)
     }
     findings_add_json(&found, document);
     findings_add(&found,
-                 (finding){"notify-failed", LEVEL_WARNING, buf_text(&summary), buf_text(&said), NULL, false});
+                 (finding){NOTIFY_CHECK_ID, LEVEL_WARNING, buf_text(&summary), buf_text(&said), NULL, false});
     document = document ? document : cJSON_CreateObject();
     cJSON_DeleteItemFromObject(document, "checks");
     findings_to_json(&found, document);

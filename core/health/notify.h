@@ -4,6 +4,9 @@
 
 #include "core/run/run.h"
 
+/* The finding that the command failed. It is no part of the build, so no report or export tells of it. */
+#define NOTIFY_CHECK_ID "notify-failed"
+
 /* Appends one line of text that can stand in a variable. cmd.exe parses what it expands, so for it the
  * characters that it would act on are replaced. */
 void notify_add_value(buf *out, slice text, bool for_cmd);

@@ -6,6 +6,7 @@
 #include "core/platform/changes.h"
 #include "core/record/cancel.h"
 #include "core/run/environment.h"
+#include "core/run/fingerprints.h"
 #include "core/run/handover.h"
 
 enum { FASTEST_POLL_MS = 10, SLOWEST_POLL_MS = 500, HEARTBEAT_MS = 250 };
@@ -154,7 +155,6 @@ static void inspect(run *r, const char *dir)
     if (end.keeper != OS_NO_FILE) {
         os_start_thread(look_out, &end);
     }
-    handover_take_notify(&r->meta, r->dir, &r->memory);
     environment_publish(r);
     start_side(&sides[1], dir);
     follow(&main_lane);
@@ -176,10 +176,14 @@ int32_t inspector_main(const char *dir)
     /* Growing a file needs no room on the disk, as writing to it would. */
     os_truncate(state, 1);
     end = (lookout){OS_NO_FILE, state, os_event_new()};
-    handover_take_secrets(dir);
+    arena memory = {0};
+    const char *notify = handover_take_notify(dir, &memory);
+    /* The command's secrets become our own, before any thread starts. */
+    fingerprints_load(dir, redact_own_secrets());
     start_side(&sides[0], dir);
     run *r = await_keeper(dir);
     if (r) {
+        r->meta.notify = r->meta.notify_is_redacted ? notify : r->meta.notify;
         inspect(r, dir);
     }
     os_truncate(state, 2);
@@ -189,5 +193,6 @@ int32_t inspector_main(const char *dir)
         notify_linger(r);
     }
     run_close(r);
+    arena_free(&memory);
     return 0;
 }

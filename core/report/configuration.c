@@ -2,7 +2,7 @@
  * again is worked out from CMake's cache or Meson's record, and stored with the run. */
 #include "core/report/writer.h"
 
-#include "core/report/redact.h"
+#include "core/secrets/command.h"
 #include "core/util/cmake_cache.h"
 #include "core/util/map.h"
 #include "core/util/path.h"
@@ -12,16 +12,13 @@ enum { FILE_LIMIT = 16 * 1024 * 1024, MOST_WORDS = 400 };
 static void add_word(cJSON *words, const char *prefix, slice name, const char *joint, slice value)
 {
     buf word = {0};
-    buf safe = {0};
     buf_puts(&word, prefix);
     buf_add(&word, name);
     buf_puts(&word, joint);
     buf_add(&word, value);
-    redact_argument(&safe, slice_of(NULL), buf_slice(&word));
     if (cJSON_GetArraySize(words) < MOST_WORDS) {
-        json_add_text(words, NULL, buf_text(&safe));
+        json_add_text(words, NULL, buf_text(&word));
     }
-    buf_free(&safe);
     buf_free(&word);
 }
 
@@ -118,15 +115,34 @@ static void add_meson(cJSON *words, const char *dir, slice record)
     free(path);
 }
 
-void configuration_to_json(const run *r, cJSON *document_json)
+static void add_without_secrets(cJSON *out, const cJSON *words, const secret_context *secrets)
+{
+    arena memory = {0};
+    const char **argv = arena_alloc(&memory, MOST_WORDS + 1, sizeof *argv);
+    size_t count = 0;
+    for (const cJSON *word = words->child; word; word = word->next) {
+        argv[count++] = word->valuestring;
+    }
+    for (const char *const *safe = command_redact(argv, secrets, &memory); *safe; safe++) {
+        json_add_text(out, NULL, *safe);
+    }
+    arena_free(&memory);
+}
+
+void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json)
 {
     const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
     buf content = {0};
+    cJSON *words = cJSON_CreateArray();
     json_add_text(document_json, "build_dir", dir);
     if (os_read_file_in(dir, "CMakeCache.txt", FILE_LIMIT, &content)) {
-        add_cmake(cJSON_AddArrayToObject(document_json, "configure"), dir, buf_slice(&content));
+        add_cmake(words, dir, buf_slice(&content));
     } else if (os_read_file_in(dir, "meson-private/cmd_line.txt", FILE_LIMIT, &content)) {
-        add_meson(cJSON_AddArrayToObject(document_json, "configure"), dir, buf_slice(&content));
+        add_meson(words, dir, buf_slice(&content));
     }
+    if (words->child) {
+        add_without_secrets(cJSON_AddArrayToObject(document_json, "configure"), words, secrets);
+    }
+    cJSON_Delete(words);
     buf_free(&content);
 }

@@ -150,6 +150,16 @@ void document_clean(const document *d, buf *out, slice text)
     buf_free(&printable);
 }
 
+void document_redact(const document *d, buf *text)
+{
+    if (d->privacy->is_on) {
+        buf safe = {0};
+        redact_text(&d->privacy->secrets, &safe, buf_slice(text));
+        buf_free(text);
+        *text = safe;
+    }
+}
+
 static void limit_ticks(buf *text, size_t most)
 {
     size_t size = 0;
@@ -173,6 +183,7 @@ static void add_flat(const document *d, buf *out, slice text, size_t most, kept_
     }
     document_shorten(out, slice_trim(buf_slice(&clean)), most, side);
     limit_ticks(out, MOST_SPAN_TICKS);
+    document_redact(d, out);
     buf_free(&clean);
 }
 
@@ -317,6 +328,7 @@ static void add_block(document *d, const char *language, buf *text, size_t unrea
     cmark_node *block = append(d->container, CMARK_NODE_CODE_BLOCK, NULL);
     cmark_node_set_fence_info(block, language);
     limit_ticks(text, MOST_BLOCK_TICKS);
+    document_redact(d, text);
     document_part whole = {.text = {arena_copy(&d->memory, buf_slice(text)), text->size},
                            .characters = utf8_count(buf_slice(text)) + unread};
     const bool is_shortened = text->size > LONGEST_BLOCK || unread;

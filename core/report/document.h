@@ -71,11 +71,14 @@ void document_prose(document *d, slice text);
 
 /* Foreign lines. */
 void document_block(document *d, const char *language, slice text, kept_side side);
-/* The same, for lines that privacy_apply has seen already. */
+/* The same, for lines whose names privacy_apply has hidden already. */
 void document_redacted_block(document *d, const char *language, slice text, kept_side side);
 
 /* Appends foreign lines as they would be shown: printable and redacted. */
 void document_clean(const document *d, buf *out, slice text);
+/* Takes the secrets out of text that is in its final form. Cutting, joining or quoting clean text can bring
+ * out one that did not show in it before, so this comes last for all that is shown. */
+void document_redact(const document *d, buf *text);
 /* Appends about `most` bytes of `text`, with a mark that says how much is left out. */
 void document_shorten(buf *out, slice text, size_t most, kept_side side);
 

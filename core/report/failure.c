@@ -128,7 +128,7 @@ static void write_notices(writer *w)
     }
     if (r->keeper.dropped_bytes) {
         document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s of the output was not stored, for lack of disk space.",
+        document_text(w->doc, "%s of the output was not stored, " RUN_GAP_REASON ".",
                       format_bytes((int64_t)r->keeper.dropped_bytes).text);
     }
     if (r->dir && r->state == RUN_LOST) {

@@ -1,7 +1,6 @@
 #include "core/report/privacy.h"
 
 #include "core/log/text.h"
-#include "core/report/leaks.h"
 #include "core/run/environment.h"
 #include "core/util/chars.h"
 #include "core/util/path.h"
@@ -123,10 +122,20 @@ static void learn_from_log(privacy *p, const run *r, slice quoted)
     pattern_free(users);
 }
 
+static const char *const user_variables[] = {"USER", "USERNAME", "LOGNAME", "SUDO_USER"};
+static const char *const host_variables[] = {"HOSTNAME", "COMPUTERNAME", "HOST", "USERDNSDOMAIN",
+                                             "USERDOMAIN"};
+
+bool privacy_reads_variable(const char *name)
+{
+    const slice given = slice_of(name);
+    return words_include("HOME USERPROFILE", given) ||
+           slice_is_any(given, user_variables, COUNT_OF(user_variables)) ||
+           slice_is_any(given, host_variables, COUNT_OF(host_variables));
+}
+
 static void learn_from_run(privacy *p, const run *r)
 {
-    static const char *const users[] = {"USER", "USERNAME", "LOGNAME", "SUDO_USER"};
-    static const char *const hosts[] = {"HOSTNAME", "COMPUTERNAME", "HOST", "USERDNSDOMAIN", "USERDOMAIN"};
     const cJSON *identity = json_get(r->documents[DOCUMENT_VARIABLES].json, "identity");
     variables env = {0};
     buf cwd = {0};
@@ -136,18 +145,17 @@ static void learn_from_run(privacy *p, const run *r)
     add_home(p, json_text(identity, "home"));
     add_name(&p->users, slice_of(json_text(identity, "user")));
     add_host(p, json_text(identity, "host"));
-    for (size_t i = 0; i < COUNT_OF(users); i++) {
-        add_name(&p->users, slice_of(variables_get(&env, users[i])));
+    for (size_t i = 0; i < COUNT_OF(user_variables); i++) {
+        add_name(&p->users, slice_of(variables_get(&env, user_variables[i])));
     }
-    for (size_t i = 0; i < COUNT_OF(hosts); i++) {
+    for (size_t i = 0; i < COUNT_OF(host_variables); i++) {
         /* conda's compilers set HOST to their target. */
-        if (!slice_has(slice_of(variables_get(&env, hosts[i])), "-linux-")) {
-            add_host(p, variables_get(&env, hosts[i]));
+        if (!slice_has(slice_of(variables_get(&env, host_variables[i])), "-linux-")) {
+            add_host(p, variables_get(&env, host_variables[i]));
         }
     }
     buf_printf(&cwd, "%s/", r->meta.cwd);
     learn_matches(&p->users, p->home_owners, buf_slice(&cwd));
-    leaks_load(r, &p->secrets);
     buf_free(&cwd);
     variables_free(&env);
 }
@@ -177,19 +185,12 @@ static int longest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static void sort_names(variables *set)
-{
-    if (set->list.count) {
-        qsort(set->list.items, set->list.count, sizeof *set->list.items, longest_first);
-    }
-}
-
 /* A common word counts only after `before`, or ahead of `after`. */
 static pattern *names_pattern(variables *set, const char *before, const char *after)
 {
     buf expression = {0};
     buf name = {0};
-    sort_names(set);
+    variables_sort(set, longest_first);
     buf_puts(&expression, "(?i)(?!)");
     for (size_t i = 0; i < set->list.count; i++) {
         buf_clear(&name);
@@ -218,30 +219,72 @@ void privacy_learn(privacy *p, const run *r, slice quoted)
     } else {
         learn_from_log(p, r, quoted);
     }
-    sort_names(&p->homes);
+    variables_sort(&p->homes, longest_first);
     p->user_names =
         names_pattern(&p->users, "\\b(?:user(?:name)?|logname)(?:=|: ?| )|-of-|torchinductor_", "@[\\w\\[]");
     p->host_names = names_pattern(&p->hosts, "@|\\b(?:host(?:name)?|computername)(?:=|: ?| )|\\bon ", "(?!)");
 }
 
+/* The size of the home folder that starts at `at`, or zero. */
+static size_t home_size(const privacy *p, slice text, size_t at)
+{
+    for (size_t i = 0; i < p->homes.list.count; i++) {
+        const char *home = p->homes.list.items[i].name;
+        const bool may_start = (text.data[at] | 0x20) == (home[0] | 0x20) || path_is_slash(text.data[at]);
+        const size_t size = may_start ? privacy_match_folder(slice_from(text, at), slice_of(home)) : 0;
+        /* CMake puts a source's whole path in its object's. A lone "/root" there is another folder. */
+        if (size && (privacy_starts_path(text, at) || strpbrk(home + 1, "/\\"))) {
+            return size;
+        }
+    }
+    return 0;
+}
+
 static void replace_homes(const privacy *p, buf *out, slice text)
 {
     for (size_t at = 0; at < text.size;) {
-        size_t size = 0;
-        for (size_t i = 0; i < p->homes.list.count && !size; i++) {
-            const char *home = p->homes.list.items[i].name;
-            if ((text.data[at] | 0x20) == (home[0] | 0x20) || path_is_slash(text.data[at])) {
-                size = privacy_match_folder(slice_from(text, at), slice_of(home));
-            }
-            if (size && !privacy_starts_path(text, at)) {
-                /* CMake puts a source's whole path in its object's. A lone "/root" there is another folder.
-                 */
-                size = strpbrk(home + 1, "/\\") ? size : 0;
-                buf_puts(out, size && home[0] == '/' ? "/" : "");
-            }
+        const size_t size = home_size(p, text, at);
+        if (size && path_is_slash(text.data[at]) && !privacy_starts_path(text, at)) {
+            buf_putc(out, '/');
         }
         buf_putc(out, (char)(size ? '~' : text.data[at]));
         at += MAX_OF(size, 1);
+    }
+}
+
+static void add_unless_common(span_list *found, slice text, slice name)
+{
+    if (!is_common_word(name)) {
+        spans_add(found, text, name, false);
+    }
+}
+
+/* Adds each component of each home folder. */
+static void find_homes(const privacy *p, slice text, span_list *found)
+{
+    for (size_t at = 0; at < text.size; at++) {
+        const size_t end = at + home_size(p, text, at);
+        for (size_t start = at; at < end; at++) {
+            if (at + 1 == end || path_is_slash(text.data[at + 1])) {
+                const slice part = {text.data + start, at + 1 - start};
+                add_unless_common(found, text, slice_from(part, path_is_slash(part.data[0])));
+                start = at + 1;
+            }
+        }
+    }
+}
+
+void privacy_find(const privacy *p, privacy_kind kind, slice text, span_list *found)
+{
+    pattern *const finders[PRIVACY_KIND_COUNT] = {[PRIVACY_USER] = p->user_names,
+                                                  [PRIVACY_HOST] = p->host_names,
+                                                  [PRIVACY_HOME_OWNER] = p->home_owners};
+    found->count = 0;
+    if (kind == PRIVACY_HOME) {
+        find_homes(p, text, found);
+    }
+    for (pattern_match match = {0}; finders[kind] && pattern_find(finders[kind], text, match.end, &match);) {
+        add_unless_common(found, text, (slice){text.data + match.start, match.end - match.start});
     }
 }
 
@@ -266,9 +309,7 @@ void privacy_apply(const privacy *p, buf *out, slice text)
     }
     buf first = {0};
     buf second = {0};
-    redact_values(&first, text, &p->secrets);
-    redact_secrets(&second, buf_slice(&first));
-    buf_clear(&first);
+    redact_text(&p->secrets, &second, text);
     replace_homes(p, &first, buf_slice(&second));
     replace_matches(&first, p->home_owners, USER_MARK);
     /* A host is often named after its user, so it goes first. */
@@ -281,7 +322,6 @@ void privacy_apply(const privacy *p, buf *out, slice text)
 
 void privacy_free(privacy *p)
 {
-    variables_free(&p->secrets);
     variables_free(&p->homes);
     variables_free(&p->users);
     variables_free(&p->hosts);

@@ -5,6 +5,7 @@
 
 #include "core/log/pattern.h"
 #include "core/run/run.h"
+#include "core/secrets/redact.h"
 
 #define USER_MARK "[user]"
 #define HOST_MARK "[host]"
@@ -12,8 +13,8 @@
 /* Zeroed, it hides nothing. */
 typedef struct {
     bool is_on;
-    variables secrets;
-    variables homes; /* these three are sets, with empty values */
+    secret_context secrets; /* set by its owner */
+    variables homes;        /* these three are sets, with empty values */
     variables users;
     variables hosts;
     pattern *home_owners;
@@ -26,6 +27,19 @@ typedef struct {
 void privacy_learn(privacy *p, const run *r, slice quoted);
 void privacy_apply(const privacy *p, buf *out, slice text);
 void privacy_free(privacy *p);
+/* Whether the names are learnt from this variable. */
+bool privacy_reads_variable(const char *name);
+
+typedef enum {
+    PRIVACY_USER,
+    PRIVACY_HOST,
+    PRIVACY_HOME_OWNER,
+    PRIVACY_HOME,
+    PRIVACY_KIND_COUNT
+} privacy_kind;
+
+/* Replaces `found` with the places of one kind of name, but for common words, which identify nobody. */
+void privacy_find(const privacy *p, privacy_kind kind, slice text, span_list *found);
 
 /* How many bytes at the start of `text` spell the folder `dir`, with any slashes; zero if they do not. */
 size_t privacy_match_folder(slice text, slice dir);

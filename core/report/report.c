@@ -133,6 +133,7 @@ static void write_title(const writer *w, bug_report *made)
         buf_set_size(&quote, utf8_head(buf_slice(&quote), LONGEST_TITLE).size);
         buf_puts(&quote, "...");
     }
+    document_redact(w->doc, &quote);
     buf_puts(&made->title, outcome_of(w));
     buf_puts(&made->title, w->is_windows ? " on Windows" : "");
     buf_puts(&made->title, quote.size ? ": " : "");
@@ -151,10 +152,16 @@ static void write_footer(writer *w)
     if (w->options.is_unredacted) {
         document_text(w->doc, "It is not redacted%s.",
                       w->run->dir ? ", but for secrets that were never stored" : "");
-    } else {
-        document_text(w->doc, "Secrets are removed; the home folder, user and host read ");
-        document_say(w->doc, "%s, %s and %s.", "~", USER_MARK, HOST_MARK);
+        return;
     }
+    if (w->options.search->is_complete) {
+        document_text(w->doc, "Secrets are removed; the home folder, user and host read ");
+    } else {
+        document_text(w->doc,
+                      "What has a secret's name or form is hidden, but the build's secret values are not all "
+                      "known, so look for them before you post this. The home folder, user and host read ");
+    }
+    document_say(w->doc, "%s, %s and %s.", "~", USER_MARK, HOST_MARK);
 }
 
 static size_t encoded_size(const buf *text)
@@ -243,7 +250,10 @@ static void gather(writer *w, bug_report *made)
             buf_puts(&quoted, w->root->command);
             buf_putc(&quoted, '\n');
         }
+        leaks_conclude(w->options.search, r);
+        leaks_learn(w->options.search, buf_slice(&quoted));
         privacy_learn(&made->hidden, r, buf_slice(&quoted));
+        made->hidden.secrets = leaks_context(w->options.search);
         buf_free(&quoted);
     }
     w->form = w->options.form == TEMPLATE_DETECTED ? detect_template(w) : w->options.form;
@@ -253,6 +263,7 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
 {
     bug_report *made = mem_alloc(1, sizeof *made);
     cause checked;
+    options.search = options.search ? options.search : &made->own_search;
     writer w = {.run = r,
                 .diagnosis = found,
                 .root = find_root(r, found, &checked),
@@ -289,6 +300,7 @@ void report_free(bug_report *made)
     if (made) {
         document_free(&made->body);
         privacy_free(&made->hidden);
+        leaks_free(&made->own_search);
         buf_free(&made->title);
         buf_free(&made->repository);
         buf_free(&made->summary);
@@ -308,7 +320,7 @@ static void add_rendered_html(cmark_node *node, buf *out)
     cmark_get_default_mem_allocator()->free(html);
 }
 
-void report_add_html(const bug_report *made, buf *out)
+static void add_page(const bug_report *made, cmark_node *body, buf *out)
 {
     cmark_node *title = cmark_node_new(CMARK_NODE_TEXT);
     cmark_node_set_literal(title, buf_text(&made->title));
@@ -328,18 +340,23 @@ void report_add_html(const bug_report *made, buf *out)
                   "pre { padding: 0.75rem; white-space: pre-wrap; }\n"
                   "summary { cursor: pointer; margin: 0.5rem 0; }\n"
                   "</style>\n</head>\n<body>\n");
-    add_rendered_html(made->body.root, out);
+    add_rendered_html(body, out);
     buf_puts(out, "</body>\n</html>\n");
     cmark_node_free(title);
 }
 
-bool report_save(const char *path, slice content, buf *error)
+void report_add_html(const bug_report *made, buf *out)
 {
-    const os_file file = os_open(path, OS_REPLACE, error);
-    const bool saved = file != OS_NO_FILE && os_write(file, content) == OS_WRITTEN;
-    if (file != OS_NO_FILE && !saved) {
-        buf_printf(error, "%s: it could not be written in full", path);
-    }
-    os_close(file);
-    return saved;
+    add_page(made, made->body.root, out);
+}
+
+void report_add_escaped_markdown(const bug_report *made, buf *out)
+{
+    buf markdown = {0};
+    cmark_node *block = cmark_node_new(CMARK_NODE_CODE_BLOCK);
+    report_add_markdown(made, &markdown);
+    cmark_node_set_literal(block, buf_text(&markdown));
+    add_page(made, block, out);
+    cmark_node_free(block);
+    buf_free(&markdown);
 }

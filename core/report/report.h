@@ -5,6 +5,7 @@
 
 #include "core/diagnose/diagnose.h"
 #include "core/report/document.h"
+#include "core/report/leaks.h"
 #include "core/util/shell.h"
 
 #define REPORT_BUG_PICTURE "\xf0\x9f\x90\x9b "
@@ -26,9 +27,11 @@ typedef struct {
     report_template form;
     bool includes_patch;
     bool is_unredacted;
+    leak_search *search; /* one that has been following the run, or NULL */
 } report_options;
 
 typedef struct {
+    leak_search own_search;
     privacy hidden;
     document body;
     report_template form;
@@ -46,13 +49,10 @@ void report_free(bug_report *made);
 void report_add_markdown(const bug_report *made, buf *out);
 /* A page that loads nothing. */
 void report_add_html(const bug_report *made, buf *out);
+/* The Markdown as the text of such a page. */
+void report_add_escaped_markdown(const bug_report *made, buf *out);
 /* Append how to file it. There is no URL without a repository. */
 void report_add_gh_command(const bug_report *made, shell_kind shell, const char *body_file, buf *out);
 void report_add_url(const bug_report *made, buf *out);
-
-/* Writes a file that the user named. */
-bool report_save(const char *path, slice content, buf *error);
-/* Why the file of `run --report` could not be written, or NULL. */
-const char *report_copy_error(const run *r);
 
 #endif

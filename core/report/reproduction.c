@@ -162,25 +162,31 @@ static bool is_named_by(const run_meta *meta, const char *name)
     return is_named;
 }
 
-/* A setting is one to copy. Where this machine keeps its tools is only for looking at. */
-static variable_use use_of(const writer *w, const named_value *variable)
+bool reproduction_shows_variable(const run_meta *meta, const char *name)
 {
-    enum { LONGEST_PATH_TO_SET = 200 };
-    const slice name = slice_of(variable->name);
     /* CI services describe their jobs, and the people behind them, under these. */
     static const char *const of_ci[] = {"BUILD_REQUESTED", "BUILD_QUEUED", "BUILD_SOURCEVERSION",
                                         "BUILD_USER",      "BUILD_URL",    "BUILD_REPOSITORY",
                                         "BUILD_BUILD"};
     for (size_t i = 0; i < COUNT_OF(of_ci); i++) {
-        if (slice_starts(name, of_ci[i])) {
-            return VARIABLE_IGNORED;
+        if (slice_starts(slice_of(name), of_ci[i])) {
+            return false;
         }
     }
+    return environment_matters(name) ||
+           (is_named_by(meta, name) && !words_include("HOME PWD USER USERPROFILE CD", slice_of(name)));
+}
+
+/* A setting is one to copy. Where this machine keeps its tools is only for looking at. */
+static variable_use use_of(const writer *w, const named_value *variable)
+{
+    enum { LONGEST_PATH_TO_SET = 200 };
+    const slice name = slice_of(variable->name);
+    if (!reproduction_shows_variable(&w->run->meta, variable->name)) {
+        return VARIABLE_IGNORED;
+    }
     if (!environment_matters(variable->name)) {
-        return is_named_by(&w->run->meta, variable->name) &&
-                       !words_include("HOME PWD USER USERPROFILE CD", name)
-                   ? VARIABLE_SET
-                   : VARIABLE_IGNORED;
+        return VARIABLE_SET;
     }
     const bool is_local = words_include("PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion "
                                         "WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT",
@@ -388,9 +394,7 @@ void write_reproduction(writer *w)
                 .build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r)};
     buf steps = {0};
     const patch_kind patch = kind_of_patch(w);
-    if (w->env.list.count) {
-        qsort(w->env.list.items, w->env.list.count, sizeof *w->env.list.items, by_name);
-    }
+    variables_sort(&w->env, by_name);
     if (s.tree) {
         script_place(&s, r->meta.cwd);
         add_checkout(&s, w, patch);

@@ -1,6 +1,8 @@
 /* The pin, the findings, and what changed since the last good run. */
 #include "core/report/writer.h"
 
+#include "core/health/notify.h"
+
 #include <string.h>
 
 enum {
@@ -193,11 +195,12 @@ void write_findings(writer *w)
     const findings *all = &w->run->findings;
     buf others = {0};
     size_t shown = 0;
+    size_t listed = 0;
     write_section_heading(w, "Toolchain findings");
     for (size_t rank = 0; rank < LEVEL_COUNT; rank++) {
         for (size_t i = 0; i < all->list.count; i++) {
             const finding *found = &all->list.items[i];
-            if (found->level != LEVEL_ERROR - rank) {
+            if (found->level != LEVEL_ERROR - rank || slice_is(slice_of(found->id), NOTIFY_CHECK_ID)) {
                 continue;
             }
             if (found->level >= LEVEL_WARNING && shown < MOST_FINDINGS) {
@@ -205,6 +208,7 @@ void write_findings(writer *w)
                 shown++;
             } else {
                 buf_printf(&others, "%-5s %s\n", finding_level_name(found->level), found->summary);
+                listed++;
             }
         }
     }
@@ -214,8 +218,7 @@ void write_findings(writer *w)
                       w->run->documents[DOCUMENT_TOOLCHAIN].json ? "The checks found no error and no warning."
                                                                  : "No check of the toolchain was recorded.");
     }
-    write_list(w, shown ? "Other checks" : "The checks", all->list.count - shown, &others,
-               WORTH_PASSED_CHECKS, false);
+    write_list(w, shown ? "Other checks" : "The checks", listed, &others, WORTH_PASSED_CHECKS, false);
 }
 
 static void write_history(writer *w, const cJSON *history)

@@ -1,17 +1,20 @@
 /* Stores what a report needs of this machine, and leaves the report of a build that went wrong. */
 #include "core/inspect/watcher.h"
 
-#include "core/report/leaks.h"
+#include "core/report/copy.h"
 #include "core/report/writer.h"
 #include "core/util/path.h"
 
 /* The other watchers of its thread must not wait for it. */
 enum { POLL_SHARE_MS = 30 };
+/* How much of the search for secrets a reader may have to do again. */
+enum { UNPUBLISHED_BYTES = 32 * 1024 * 1024 };
 
 typedef struct {
     diagnoser *reader;
     leak_search leaks;
     size_t published_leaks;
+    uint64_t published_bytes;
     bool published_failure;
 } report_state;
 
@@ -20,17 +23,19 @@ static void publish(report_state *s, run *r, bool with_surroundings)
     cJSON *json = cJSON_CreateObject();
     leaks_to_json(&s->leaks, json);
     if (with_surroundings) {
-        configuration_to_json(r, json);
+        const secret_context secrets = leaks_context(&s->leaks);
+        configuration_to_json(r, &secrets, json);
         history_to_json(r, json);
     }
-    s->published_leaks = s->leaks.found.count;
+    s->published_leaks = s->leaks.places.count;
+    s->published_bytes = s->leaks.searched_bytes;
     run_publish(r, DOCUMENT_REPORT, json);
 }
 
-static bool read_some(report_state *s, const run *r)
+static void look_outside(report_state *s, const run *r)
 {
-    const bool has_more = leaks_search(&s->leaks, r);
-    return diagnoser_read(s->reader, r) || has_more;
+    leaks_look_outside(&s->leaks, r);
+    leaks_store_prints(&s->leaks, r);
 }
 
 /* The log is read as it grows, so that the build's end is not kept waiting for all of it. */
@@ -42,12 +47,16 @@ static void poll_report(void *state, run *r)
         s->reader = diagnoser_new(false, &ignored);
         buf_free(&ignored);
     }
-    for (const int64_t until = os_now_ms() + POLL_SHARE_MS; read_some(s, r) && os_now_ms() < until;) {
+    look_outside(s, r);
+    const int64_t until = os_now_ms() + POLL_SHARE_MS;
+    while ((diagnoser_read(s->reader, r) || leaks_search(&s->leaks, r)) && os_now_ms() < until) {
     }
     /* A report may be asked for long before the last steps end. */
     const bool has_failure = r->model.failed.count > 0;
-    if (r->state == RUN_RUNNING &&
-        (s->leaks.found.count != s->published_leaks || has_failure != s->published_failure)) {
+    const bool has_news = s->leaks.places.count != s->published_leaks ||
+                          has_failure != s->published_failure ||
+                          s->leaks.searched_bytes > s->published_bytes + UNPUBLISHED_BYTES;
+    if (r->state == RUN_RUNNING && has_news) {
         s->published_failure = has_failure;
         publish(s, r, has_failure);
     }
@@ -62,25 +71,16 @@ static bool has_failed_audit(const run *r)
     return has_failed;
 }
 
-static void write_copy(run *r, slice markdown)
+static void write_copy(run *r, const bug_report *made)
 {
-    const slice path = slice_of(r->meta.report_copy);
-    char *dir = slice_copy(path_folder(path));
     buf error = {0};
-    os_make_dirs(dir, NULL);
-    if (!report_save(r->meta.report_copy, markdown, &error)) {
+    if (!report_write_copy(made, r->meta.report_copy, &error)) {
         const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
         cJSON *json = stored ? cJSON_Duplicate(stored, true) : cJSON_CreateObject();
         json_add_text(json, "copy_error", buf_text(&error));
         run_publish(r, DOCUMENT_REPORT, json);
     }
     buf_free(&error);
-    free(dir);
-}
-
-const char *report_copy_error(const run *r)
-{
-    return json_text(r->documents[DOCUMENT_REPORT].json, "copy_error");
 }
 
 static void finish_report(void *state, run *r)
@@ -88,18 +88,21 @@ static void finish_report(void *state, run *r)
     report_state *s = state;
     diagnosis found = {0};
     os_file_info info;
-    while (read_some(s, r)) {
+    look_outside(s, r);
+    while (diagnoser_read(s->reader, r)) {
     }
-    leaks_search_patch(&s->leaks, r);
     diagnoser_conclude(s->reader, r, &found);
     const bool went_wrong =
         r->state == RUN_FAILED || found.causes.count || has_failed_audit(r) || run_strict_error(r);
     /* An earlier run's report must not pass for this one's. */
     const bool needs_copy =
         r->meta.report_copy && (went_wrong || (os_stat(r->meta.report_copy, &info) && !info.is_stream));
+    /* A good build does not wait for the search. A later reader can finish it. */
+    while ((went_wrong || needs_copy) && leaks_search(&s->leaks, r)) {
+    }
     publish(s, r, true);
     if (went_wrong || needs_copy) {
-        bug_report *made = report_new(r, &found, (report_options){0});
+        bug_report *made = report_new(r, &found, (report_options){.search = &s->leaks});
         char *path = path_join(r->dir, RUN_FILE_REPORT);
         buf markdown = {0};
         report_add_markdown(made, &markdown);
@@ -107,7 +110,7 @@ static void finish_report(void *state, run *r)
             os_replace_file(path, buf_slice(&markdown));
         }
         if (needs_copy) {
-            write_copy(r, buf_slice(&markdown));
+            write_copy(r, made);
         }
         buf_free(&markdown);
         free(path);

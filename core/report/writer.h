@@ -35,6 +35,7 @@ void write_failure(writer *w);
 
 /* reproduction.c */
 void write_reproduction(writer *w);
+bool reproduction_shows_variable(const run_meta *meta, const char *name);
 
 /* versions.c */
 void write_versions(writer *w);
@@ -49,7 +50,7 @@ bool add_github_repository(const char *remote, buf *out);
 void add_url_encoded(buf *out, slice text);
 
 /* configuration.c: how the run's build folder was configured, read from it now. */
-void configuration_to_json(const run *r, cJSON *document_json);
+void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json);
 /* history.c: what has changed since the last good run, as this machine knows it now. */
 void history_to_json(const run *r, cJSON *document_json);
 

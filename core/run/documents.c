@@ -1,8 +1,9 @@
 /* The inspector's side of a run's folder: its state, and its documents. */
-#include "core/run/run.h"
+#include "core/run/documents.h"
 
 #include "core/audit/audit.h"
-#include "core/report/redact.h"
+#include "core/run/fingerprints.h"
+#include "core/secrets/redact.h"
 #include "core/util/path.h"
 
 enum {
@@ -12,12 +13,17 @@ enum {
     BEAT_PATIENCE_MS = 5000
 };
 
-static char *document_path(const run *r, document_id id)
+const char *run_document_name(document_id id)
 {
     static const char *const names[DOCUMENT_COUNT] = {"variables.json", "toolchain.json", "forecast.json",
                                                       "audit.json",     "source.json",    "health.json",
                                                       "estimate.json",  "report.json"};
-    return path_join(r->dir, names[id]);
+    return names[id];
+}
+
+static char *document_path(const run *r, document_id id)
+{
+    return path_join(r->dir, run_document_name(id));
 }
 
 /* The inspector holds its file's lock, and adds a byte when it starts and another when it is done. */
@@ -116,7 +122,11 @@ void run_await_inspection(run *r)
 
 void run_publish(run *r, document_id id, cJSON *json)
 {
-    redact_document(json);
+    buf public_names = {0};
+    fingerprints_add_public_names(r, id == DOCUMENT_SOURCE ? json : r->documents[DOCUMENT_SOURCE].json,
+                                  &public_names);
+    redact_document(json, buf_text(&public_names));
+    buf_free(&public_names);
     if (cJSON_Compare(json, r->documents[id].json, true)) {
         cJSON_Delete(json);
         return;

@@ -1,6 +1,6 @@
 #include "core/run/environment.h"
 
-#include "core/report/redact.h"
+#include "core/secrets/redact.h"
 
 void environment_publish(run *r)
 {

@@ -2,8 +2,8 @@
 #ifndef CORE_RUN_ENVIRONMENT_H
 #define CORE_RUN_ENVIRONMENT_H
 
-#include "core/report/redact.h"
 #include "core/run/run.h"
+#include "core/secrets/redact.h"
 
 /* For the inspector: stores this process's variables, without their secrets. */
 void environment_publish(run *r);

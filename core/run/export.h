@@ -4,8 +4,14 @@
 
 #include "core/run/run.h"
 
+typedef struct {
+    const char *id;
+    const char *dirs[2];  /* the second may be NULL; it gives the files that the first lacks */
+    const char *left_out; /* names in the second, with spaces between them */
+} export_plan;
+
 /* The zip holds one folder. Of a live run it is a snapshot. A failure leaves `path` as it was. */
-bool export_write(const run *r, const char *path, buf *error);
+bool export_write(const export_plan *plan, const char *path, buf *error);
 /* Whether a name with "/" between its parts stays inside a folder, and means the same on every OS. */
 bool export_is_safe_name(slice name);
 

@@ -5,14 +5,13 @@
 
 #include "core/run/meta.h"
 
-/* As meta_save, with the secrets kept apart. */
+/* As meta_save, with the secrets kept apart. It stores their fingerprints, and those of our variables. */
 bool handover_save(const run_meta *meta, const char *dir, buf *error);
 /* For the keeper: puts the real command in `meta`. False if that is lost, and the stored one must not run. */
 bool handover_take_command(run_meta *meta, const char *dir, arena *memory);
-/* For the inspector: puts the real --notify command in `meta`, or NULL if that is lost. */
-void handover_take_notify(run_meta *meta, const char *dir, arena *memory);
-/* For the inspector, before it starts a thread: the command's secrets become its own, to be hidden anywhere.
- */
-void handover_take_secrets(const char *dir);
+/* For the inspector: returns the real --notify command, or NULL if run.json has it or it is lost. */
+const char *handover_take_notify(const char *dir, arena *memory);
+/* Removes what an inspector that never started has left. */
+void handover_discard_notify(const char *dir);
 
 #endif

@@ -1,8 +1,8 @@
 #include "core/run/tapped.h"
 
 #include "core/log/text.h"
-#include "core/report/redact.h"
 #include "core/run/environment.h"
+#include "core/secrets/redact.h"
 #include "core/tap/notes.h"
 
 #include <string.h>
@@ -89,13 +89,16 @@ void tapped_discarded_free(discarded_failures *found)
 
 static void add_variables(slice entries, variables *env)
 {
-    enum { MOST_VARIABLES = 10000 };
     buf marked = {0};
     buf safe = {0};
-    for (size_t count = 0; entries.size && count < MOST_VARIABLES; count++) {
+    while (entries.size) {
         const slice entry = slice_split(&entries, '\0');
         slice value = entry;
         const slice name = slice_split(&value, '=');
+        /* Fingerprints, and cmd.exe's folder of each drive, have names that start with "=". */
+        if (!name.size) {
+            continue;
+        }
         buf_clear(&safe);
         buf_clear(&marked);
         buf_puts(&marked, name.size == entry.size ? SECRET_MARK : "");
@@ -104,32 +107,70 @@ static void add_variables(slice entries, variables *env)
                     value.data[i] == NOTE_HIDDEN ? slice_of(SECRET_MARK) : (slice){value.data + i, 1});
         }
         redact_secrets(&safe, buf_slice(&marked));
-        /* cmd.exe keeps each drive's folder under a name that starts with "=". */
-        if (name.size) {
-            variables_set(env, name, buf_slice(&safe));
-        }
+        variables_set(env, name, buf_slice(&safe));
     }
     buf_free(&safe);
     buf_free(&marked);
 }
 
-uint64_t tapped_environment(const run *r, variables *env)
+/* Leaves the note's entries in `body`. Returns when it was written, or zero. */
+static uint64_t read_received(const run *r, buf *body)
 {
     /* The tap rewrites the file in place, so a reading may meet it half written. */
     enum { TRIES = 3 };
     const os_file file = open_notes(r, RUN_FILE_RECEIVED);
     note_header note;
-    buf body = {0};
     bool whole = false;
     for (int tries = 0; file != OS_NO_FILE && !whole && tries < TRIES; tries++) {
         uint64_t offset = 0;
-        whole = read_note(file, &offset, &note, &body);
+        whole = read_note(file, &offset, &note, body);
     }
-    if (whole && env) {
+    os_close(file);
+    if (body->size) {
+        buf_set_size(body, whole ? note.text_size : 0);
+    }
+    return whole ? (uint64_t)note.clock_us : 0;
+}
+
+uint64_t tapped_environment(const run *r, variables *env)
+{
+    buf body = {0};
+    const uint64_t stamp = read_received(r, &body);
+    if (stamp && env) {
         env->ignores_case |= json_flag(r->documents[DOCUMENT_VARIABLES].json, "windows");
-        add_variables(slice_head(buf_slice(&body), note.text_size), env);
+        add_variables(buf_slice(&body), env);
+    }
+    buf_free(&body);
+    return stamp;
+}
+
+void tapped_fingerprints(const run *r, uint64_t *stamp, known_secrets *known)
+{
+    buf body = {0};
+    const uint64_t latest = read_received(r, &body);
+    for (slice rest = buf_slice(&body); latest != *stamp && rest.size;) {
+        slice entry = slice_split(&rest, '\0');
+        if (slice_take(&entry, NOTE_FINGERPRINTS)) {
+            known_add_digits(known, entry);
+        }
+    }
+    *stamp = latest;
+    buf_free(&body);
+}
+
+void tapped_add_edited_notes(const run *r, const char *name, tapped_note_editor edit, void *context, buf *out)
+{
+    const os_file file = open_notes(r, name);
+    note_header note;
+    buf body = {0};
+    for (uint64_t offset = 0; read_note(file, &offset, &note, &body);) {
+        edit(context, &body, note.text_size);
+        note.output_size = MIN_OF(note.output_size, body.size);
+        note.text_size = (uint32_t)(body.size - note.output_size);
+        note.checksum = slice_hash(buf_slice(&body));
+        buf_add(out, (slice){(const char *)&note, sizeof note});
+        buf_add(out, buf_slice(&body));
     }
     buf_free(&body);
     os_close(file);
-    return whole ? (uint64_t)note.clock_us : 0;
 }

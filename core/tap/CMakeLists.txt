@@ -6,7 +6,7 @@ string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 set(CMAKE_C_FLAGS_${config} "")
 
 set_source_files_properties(step_record.c PROPERTIES COMPILE_DEFINITIONS TAP_HEADER="core/tap/${os}/tap.h")
-set(utilities ../util/buf.c ../util/mem.c ../util/path.c ../util/slice.c)
+set(utilities ../secrets/fingerprint.c ../util/buf.c ../util/mem.c ../util/path.c ../util/slice.c)
 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
 if(WIN32)

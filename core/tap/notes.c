@@ -1,9 +1,13 @@
 #include "core/tap/notes.h"
 
+#include "core/secrets/fingerprint.h"
+#include "core/secrets/names.h"
 #include "core/util/mem.h"
-#include "core/util/secret.h"
 
 #include <string.h>
+
+/* The end of a note's room for text holds a filter while its secrets are taken out. */
+enum { FILTER_BITS = 19, FILTER_SIZE = 1 << FILTER_BITS >> 3, ENTRIES_ROOM = NOTE_MAX_TEXT - FILTER_SIZE };
 
 slice note_seal(note_header *note)
 {
@@ -13,9 +17,15 @@ slice note_seal(note_header *note)
     return (slice){(const char *)note, sizeof *note + size};
 }
 
-static void hide(char *text, slice within, slice part)
+static char *text_of(note_header *note)
 {
-    memset(text + (part.data - within.data), NOTE_HIDDEN, part.size);
+    return (char *)(note + 1);
+}
+
+/* `part` lies in the note's text. */
+static void hide(note_header *note, slice part)
+{
+    memset(text_of(note) + (part.data - text_of(note)), NOTE_HIDDEN, part.size);
 }
 
 static bool is_any_of(char c, const char *set)
@@ -71,76 +81,165 @@ static slice named_after(slice value, size_t at)
     return slice_head(found, secret_is_switch(found) || secret_is_lookalike(name, found) ? 0 : found.size);
 }
 
-static void hide_in_value(char *text, slice all, slice value)
+/* Calls `use` for each part of a value that is a secret. A part that is empty means nothing. */
+static void find_in_value(note_header *note, slice value, void (*use)(note_header *note, slice part))
 {
     for (size_t at = 0; at < value.size; at++) {
         if (value.data[at] == '@') {
-            hide(text, all, login_before(value, at));
+            use(note, login_before(value, at));
         } else if (value.data[at] == '=' || value.data[at] == ' ') {
-            hide(text, all, named_after(value, at));
+            use(note, named_after(value, at));
         }
     }
     for (size_t at = 0; at < value.size; at++) {
         const slice word = word_after(value, at, " =,;:&?\"'(){}");
-        hide(text, all, slice_head(word, secret_is_token(word) ? word.size : 0));
+        use(note, slice_head(word, secret_is_token(word) ? word.size : 0));
         at += word.size;
     }
 }
 
-/* Other variables that have this value in them. A secret's own stays until its turn to be looked for. */
-static void hide_copies(char *text, slice all, slice secret)
+/* The filter has a bit set for each six bytes in a row of the values that stay. Without it, each secret would
+ * have to be looked for in every one of them. */
+static uint32_t filter_bit(const char *six)
 {
-    for (slice rest = all; rest.size;) {
+    const uint64_t hash = slice_hash((slice){six, SECRET_SHORTEST_SOUGHT});
+    return (uint32_t)((hash * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - FILTER_BITS));
+}
+
+static void fill_filter(uint8_t *filter, slice entries)
+{
+    memset(filter, 0, FILTER_SIZE);
+    while (entries.size) {
+        slice value = slice_split(&entries, '\0');
+        const slice name = slice_split(&value, '=');
+        const bool stays = name.size && !secret_is_name(name);
+        for (size_t at = 0; stays && at + SECRET_SHORTEST_SOUGHT <= value.size; at++) {
+            const uint32_t bit = filter_bit(value.data + at);
+            filter[bit / 8] |= (uint8_t)(1 << bit % 8);
+        }
+    }
+}
+
+static bool may_have_copies(const uint8_t *filter, slice secret)
+{
+    for (size_t at = 0; at + SECRET_SHORTEST_SOUGHT <= secret.size; at++) {
+        const uint32_t bit = filter_bit(secret.data + at);
+        if (!(filter[bit / 8] >> bit % 8 & 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Other variables that have this value in them. A secret's own stays until its turn to be looked for. */
+static void hide_copies(note_header *note, slice secret)
+{
+    for (slice rest = {text_of(note), note->text_size}; rest.size;) {
         slice value = slice_split(&rest, '\0');
         const slice name = slice_split(&value, '=');
-        for (size_t at = 0; (at = slice_find(value, secret)) != SLICE_NOT_FOUND && !secret_is_name(name);) {
-            hide(text, all, (slice){value.data + at, secret.size});
+        for (size_t at = 0;
+             name.size && (at = slice_find(value, secret)) != SLICE_NOT_FOUND && !secret_is_name(name);) {
+            hide(note, (slice){value.data + at, secret.size});
             value = slice_from(value, at + secret.size);
         }
     }
 }
 
-static uint32_t hide_secrets(char *text, uint32_t size)
+static void hide_secrets(note_header *note)
 {
-    const slice all = {text, size};
+    char *text = text_of(note);
+    const slice all = {text, note->text_size};
+    uint8_t *filter = (uint8_t *)text + ENTRIES_ROOM;
+    fill_filter(filter, all);
     for (slice rest = all; rest.size;) {
         slice value = slice_split(&rest, '\0');
         const slice name = slice_split(&value, '=');
-        if (secret_is_sought(name, value)) {
-            hide_copies(text, all, value);
+        if (secret_is_sought(name, value) && may_have_copies(filter, value)) {
+            hide_copies(note, value);
         }
     }
     for (slice rest = all; rest.size;) {
         slice value = slice_split(&rest, '\0');
         if (secret_is_name(slice_split(&value, '=')) && !secret_is_switch(value)) {
-            hide(text, all, value);
+            hide(note, value);
         } else {
-            hide_in_value(text, all, value);
+            find_in_value(note, value, hide);
         }
     }
     /* Nor is a secret's length kept. */
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < size; i++) {
+    for (size_t i = 0; i < all.size; i++) {
         if (text[i] != NOTE_HIDDEN || !kept || text[kept - 1] != NOTE_HIDDEN) {
             text[kept++] = text[i];
         }
     }
-    return kept;
+    note->text_size = kept;
+}
+
+static bool add_text(note_header *note, slice text)
+{
+    /* The entry's NUL needs room too. */
+    const bool fits = note->text_size + text.size < ENTRIES_ROOM;
+    if (fits) {
+        memcpy(text_of(note) + note->text_size, text.data, text.size);
+        note->text_size += (uint32_t)text.size;
+    }
+    return fits;
+}
+
+static void add_print(void *note, fingerprint print)
+{
+    char digits[FINGERPRINT_DIGITS];
+    fingerprint_write(print, digits);
+    add_text(note, (slice){digits, sizeof digits});
+}
+
+/* The tap cannot ask whether a path is a file that holds the secret, so it goes by the path's look. */
+static void add_prints(note_header *note, slice secret)
+{
+    const fingerprint_sink sink = {add_print, note};
+    const bool is_path = slice_starts(secret, "/") || slice_starts(slice_from(secret, 1), ":\\");
+    if (secret.size >= SECRET_SHORTEST_SOUGHT && (!is_path || secret_is_random(secret))) {
+        fingerprint_secret(secret, sink);
+        fingerprint_secret(secret_password_of(secret), sink);
+    }
+}
+
+/* What precedes an "@" may be a user alone, and a vague name may have been given an ordinary word. */
+static void add_inner_prints(note_header *note, slice part)
+{
+    if (slice_has(part, ":") || !secret_is_ordinary_name(part)) {
+        add_prints(note, part);
+    }
 }
 
 void note_add_variable(note_header *note, slice entry)
 {
-    char *end = (char *)(note + 1) + note->text_size;
-    if (entry.size < NOTE_MAX_TEXT - note->text_size) {
-        memcpy(end, entry.data, entry.size);
-        end[entry.size] = '\0';
-        note->text_size += (uint32_t)entry.size + 1;
+    if (!add_text(note, entry)) {
+        return;
+    }
+    text_of(note)[note->text_size++] = '\0';
+    const uint32_t start = note->text_size;
+    slice value = entry;
+    const slice name = slice_split(&value, '=');
+    if (!add_text(note, slice_of(NOTE_FINGERPRINTS))) {
+        return;
+    }
+    const uint32_t empty_end = note->text_size;
+    if (secret_is_sought(name, value)) {
+        add_prints(note, value);
+    }
+    find_in_value(note, value, add_inner_prints);
+    if (note->text_size == empty_end) {
+        note->text_size = start;
+    } else {
+        text_of(note)[note->text_size++] = '\0';
     }
 }
 
 slice note_seal_variables(note_header *note)
 {
-    note->text_size = hide_secrets((char *)(note + 1), note->text_size);
+    hide_secrets(note);
     return note_seal(note);
 }
 

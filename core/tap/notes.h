@@ -33,9 +33,12 @@ slice note_seal(note_header *note);
 /* Stands for a secret in a variable's value. In earlier runs, a secret variable has no "=" instead. */
 #define NOTE_HIDDEN '\001'
 
-/* Adds a NAME=value entry, if it fits in NOTE_MAX_TEXT. */
+/* Starts an entry that holds the fingerprints of the secrets in the entry before it. */
+#define NOTE_FINGERPRINTS "=#"
+
+/* Adds a NAME=value entry, if it fits. The note has room for NOTE_MAX_TEXT. */
 void note_add_variable(note_header *note, slice entry);
-/* As note_seal, having taken the secrets out of the entries. */
+/* As note_seal, having taken the secrets out of the entries. The text never grows by that. */
 slice note_seal_variables(note_header *note);
 
 /* How much of a file that a compiler is still writing is worth keeping. */

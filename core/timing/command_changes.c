@@ -1,6 +1,6 @@
 #include "core/timing/command_changes.h"
 
-#include "core/report/redact.h"
+#include "core/secrets/redact.h"
 #include "core/util/map.h"
 
 /* Without the tap, a command is whichever of a recipe's a sample happened to meet. */

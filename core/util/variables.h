@@ -3,7 +3,7 @@
 #define CORE_UTIL_VARIABLES_H
 
 #include "core/util/arena.h"
-#include "core/util/mem.h"
+#include "core/util/map.h"
 
 typedef struct {
     const char *name;
@@ -14,11 +14,14 @@ typedef struct {
     arena memory;
     VEC(named_value) list;
     bool ignores_case; /* of names, as Windows does */
+    map index;         /* of the list, by name */
 } variables;
 
 /* NULL if it is not set. It may be set and empty. */
 const char *variables_get(const variables *v, const char *name);
 void variables_set(variables *v, slice name, slice value);
+/* `compare` is given two named_value pointers. Any other change of their order would spoil the index. */
+void variables_sort(variables *v, int (*compare)(const void *a, const void *b));
 void variables_free(variables *v);
 
 #endif

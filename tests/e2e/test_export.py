@@ -41,7 +41,7 @@ def test_an_export_stands_for_the_run_in_every_command(project, terminal):
     commands = [("steps", "--json"), ("log",), ("log", "--step", "bad.o"), ("explain", "--json"), ("trace",)]
     expected = [project.call(*command).stdout for command in commands]
     run = project.status()["id"]
-    assert b"not redacted" in project.call("export", "-o", "run.zip").stderr
+    assert b"are removed" in project.call("export", "-o", "run.zip").stderr
     shutil.rmtree(project.base / "home")
     assert [project.call(*command, "run.zip").stdout for command in commands] == expected
     assert b"missing" in project.call("report", "run.zip").stdout

@@ -299,7 +299,9 @@ def test_an_export_gives_the_same_report_to_anyone(project):
     assert any(name.endswith("report.md") for name in zipfile.ZipFile(project.dir / "run.zip").namelist())
     reader = {"BUILDSITTER_HOME": str(project.base / "elsewhere"), "HOME": str(project.dir), "USER": "quentin", "TZ": "UTC-9"}
     assert report(project, "run.zip", env=reader) == text
-    assert "marigold on tinderbox" in report(project, "run.zip", "--no-redact", env=reader)
+    project.call("export", "--no-redact", "-o", "exact.zip")
+    assert report(project, "exact.zip", env=reader) == text
+    assert "marigold on tinderbox" in report(project, "exact.zip", "--no-redact", env=reader)
 
 
 LOG = ("-- The CXX compiler identification is MSVC 19.43.34808.0\n"

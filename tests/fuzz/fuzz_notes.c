@@ -9,6 +9,10 @@ static void read_notes(slice bytes)
     fuzz_file(RUN_FILE_RECEIVED, (const uint8_t *)bytes.data, bytes.size);
     run *r = fuzz_open_run(RUN_FILE_DISCARDED, (const uint8_t *)bytes.data, bytes.size);
     tapped_environment(r, &env);
+    known_secrets known = {0};
+    uint64_t stamp = 0;
+    tapped_fingerprints(r, &stamp, &known);
+    known_free(&known);
     tapped_discarded(r, &failures);
     tapped_discarded_free(&failures);
     variables_free(&env);
@@ -19,7 +23,7 @@ static void read_notes(slice bytes)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const slice input = {(const char *)data, size};
-    note_header *note = mem_alloc(1, sizeof *note + size + 1);
+    note_header *note = mem_alloc(1, sizeof *note + MAX_OF(size, NOTE_MAX_TEXT));
     read_notes(input);
     note->clock_us = 1;
     note_add_variable(note, input);

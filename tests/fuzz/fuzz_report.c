@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         r->meta.cwd = fuzz_dir();
         r->meta.shell = shell_name((shell_kind)(size % 3));
         r->documents[DOCUMENT_REPORT].json = cJSON_CreateObject();
-        configuration_to_json(r, r->documents[DOCUMENT_REPORT].json);
+        configuration_to_json(r, &(secret_context){0}, r->documents[DOCUMENT_REPORT].json);
     }
     diagnosis found = {0};
     const cause root = {"unknown",        text, text, text, text, .step = NO_INDEX, .command = text,

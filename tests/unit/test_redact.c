@@ -1,4 +1,4 @@
-#include "core/report/redact.h"
+#include "core/secrets/command.h"
 #include "tests/unit/unit.h"
 
 /* Made-up tokens are put together here, so that no scanner takes this file for a leak. */
@@ -58,12 +58,21 @@ static void secrets_are_removed(void **state)
         {"setdefault(\"HF_TOKEN\", \"abc\")", "setdefault(\"HF_TOKEN\", \"[redacted]\")"},
         {"<password>a b</password>", "<password>[redacted]</password>"},
         {"password = abc # mine", "password = [redacted] # mine"},
+        {"PASSWORD=123 password: 456", "PASSWORD=[redacted] password: [redacted]"},
+        {"['curl', '-fsSLu', 'ann:abc', 'x']", "['curl', '-fsSLu', '[redacted]', 'x']"},
+        {"conan remote login art ann -p abc", "conan remote login art ann -p [redacted]"},
+        {"curl $(sshpass -p abc x) -u a:b", "curl $(sshpass -p [redacted] x) -u [redacted]"},
+        {"SignTool.exe sign /p abc", "SignTool.exe sign /p [redacted]"},
+        {"/bot7412345678:AA" RANDOM "/send", "/bot7412345678:[redacted]/send"},
+        {"glpat-" RANDOM " sk_live_" RANDOM, "[redacted] [redacted]"},
+        {"jarsigner -storepass abc a.jar", "jarsigner -storepass [redacted] a.jar"},
+        {"SSHPASS=abc BYPASS=def", "SSHPASS=[redacted] BYPASS=def"},
         {"PASSWORD=$ecure", "PASSWORD=[redacted]"},
         {"Server=x;Pwd=abc;Port=1", "Server=x;Pwd=[redacted];Port=1"},
         {"Invalid API key '" RANDOM "'", "Invalid API key '[redacted]'"},
         {"REDIS_CACHE_KEY=" RANDOM, "REDIS_CACHE_KEY=[redacted]"},
         {"https_proxy=ann:abc@proxy", "https_proxy=[redacted]@proxy"},
-        {"via ann:abc@proxy.example.org:912", "via [redacted]@proxy.example.org:912"},
+        {"via ann:abc@proxy.example.org:912", "via ann:[redacted]@proxy.example.org:912"},
         {"https%3A%2F%2Fann%3Aabc%40example.org", "https%3A%2F%2F[redacted]%40example.org"},
         {"signtool sign /p abc a.exe", "signtool sign /p [redacted] a.exe"},
         {"mysql -u ann -pabc db", "mysql -u ann -p[redacted] db"},
@@ -105,6 +114,12 @@ static void what_compilers_say_is_kept(void **state)
         "ann@example.org's password: Permission denied",
         "error: authorization: permission denied",
         "docker pull example:1.0@sha256:7851460668d6 mailto:ann@example.org",
+        "#define SECURITY_SET_PASSWORD 0xBA\n#define ERROR_PASSWORD_EXPIRED -15",
+        "#define GET_SECRET _IOW(KVMIO, 6)\n#define FLAG_SECRET (1 << 0)",
+        "    TYPE_KEY_ECDSA = 3,\n    ID_TUNNEL_KEY = ACT_TUNNEL_KEY,\n    ROUTE_SECRET_INTERVAL=18,",
+        "def login(user, password=None, prompt='Password: ', stream=None):",
+        "self.token = token\nself.passwd = password_mgr\nlogin(password=args.password)",
+        "print(\"token=\" + token, 'AUTH=%s' % mech)",
         "PWD=/src TOKENIZERS_PARALLELISM=4",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -125,10 +140,10 @@ static void an_argument_is_judged_with_the_one_before(void **state)
         {"secrets", "all", "all"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        buf out = {0};
-        redact_argument(&out, slice_of(cases[i][0]), slice_of(cases[i][1]));
-        assert_string_equal(buf_text(&out), cases[i][2]);
-        buf_free(&out);
+        arena memory = {0};
+        const char *const argv[] = {cases[i][0], cases[i][1], NULL};
+        assert_string_equal(command_redact(argv, &(secret_context){0}, &memory)[1], cases[i][2]);
+        arena_free(&memory);
     }
 }
 
@@ -152,14 +167,57 @@ static void a_long_value_goes_whole_and_a_line_of_names_stays(void **state)
 static void overlapping_values_leave_nothing(void **state)
 {
     (void)state;
-    variables secrets = {0};
+    known_secrets known = {0};
     buf out = {0};
-    variables_set(&secrets, slice_of("a"), slice_of("abcdef"));
-    variables_set(&secrets, slice_of("b"), slice_of("defghi"));
-    redact_values(&out, slice_of("1 abcdefghi 2 defghi"), &secrets);
+    known_add_value(&known, slice_of("abcdef"));
+    known_add_value(&known, slice_of("defghi"));
+    redact_text(&(secret_context){.known = &known}, &out, slice_of("1 abcdefghi 2 defghi"));
     assert_string_equal(buf_text(&out), "1 [redacted] 2 [redacted]");
     buf_free(&out);
-    variables_free(&secrets);
+    known_free(&known);
+}
+
+static void assert_known_redacted(const char *value, const char *text, const char *expected)
+{
+    known_secrets learnt = {0};
+    known_secrets stored = {0};
+    buf digits = {0};
+    buf out = {0};
+    known_add_value(&learnt, slice_of(value));
+    known_write_digits(&learnt, &digits);
+    assert_int_equal(known_add_digits(&stored, buf_slice(&digits)).size, 0);
+    redact_text(&(secret_context){&stored, "widget"}, &out, slice_of(text));
+    assert_string_equal(buf_text(&out), expected);
+    buf_free(&out);
+    buf_free(&digits);
+    known_free(&stored);
+    known_free(&learnt);
+}
+
+static void fingerprints_alone_find_a_value_in_its_usual_forms(void **state)
+{
+    (void)state;
+    assert_known_redacted("it's mine", "+ true 'it'\\''s mine' x", "+ true '[redacted]' x");
+    assert_known_redacted("a&b c!def", "?q=a%26b+c%21def a&amp;b c!def", "?q=[redacted] [redacted]");
+    assert_known_redacted("open sesame", "say open\n  sesame now", "say [redacted]\n  [redacted] now");
+    assert_known_redacted("first-line\nsecond-line", "> second-line", "> [redacted]");
+    assert_known_redacted("hunter2", "x YW5uOmh1bnRlcjI= 68756e74657232", "x [redacted]= [redacted]");
+    assert_known_redacted(RANDOM, "cut a1B2c3D4e5F6g7...", "cut [redacted]...");
+    assert_known_redacted("abcdef\xc3", "abcdef\xc3\xa9!", "[redacted]!");
+}
+
+static void a_word_that_is_also_a_password_stays_where_it_is_none(void **state)
+{
+    (void)state;
+    assert_known_redacted("postgres", "postgresql.h for postgres", "postgresql.h for [redacted]");
+    assert_known_redacted("widget", "widget.h", "widget.h");
+}
+
+/* Stored runs hold these, so they must never change. */
+static void a_fingerprint_is_the_same_everywhere(void **state)
+{
+    (void)state;
+    assert_int_equal(fingerprint_of(slice_of("hunter2")), UINT64_C(0x50719a2b0b7f8502));
 }
 
 int main(void)
@@ -170,6 +228,9 @@ int main(void)
         cmocka_unit_test(an_argument_is_judged_with_the_one_before),
         cmocka_unit_test(a_long_value_goes_whole_and_a_line_of_names_stays),
         cmocka_unit_test(overlapping_values_leave_nothing),
+        cmocka_unit_test(fingerprints_alone_find_a_value_in_its_usual_forms),
+        cmocka_unit_test(a_word_that_is_also_a_password_stays_where_it_is_none),
+        cmocka_unit_test(a_fingerprint_is_the_same_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

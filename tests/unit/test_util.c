@@ -1,9 +1,9 @@
+#include "core/secrets/names.h"
 #include "core/util/chars.h"
 #include "core/util/cmake_cache.h"
 #include "core/util/machine.h"
 #include "core/util/mem.h"
 #include "core/util/path.h"
-#include "core/util/secret.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

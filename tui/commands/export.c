@@ -1,8 +1,20 @@
 /* `export`: a run as one zip. */
 #include "tui/commands/commands.h"
 
-#include "core/run/export.h"
+#include "core/report/handout.h"
 #include "core/util/format.h"
+
+static void say_what_it_holds(report_options options, bool is_searched)
+{
+    if (options.is_unredacted) {
+        say("it is not redacted: it holds the whole log, commands, paths and variables");
+    } else if (is_searched) {
+        say("secrets, names and unrelated variables are removed; it still holds the whole log and commands");
+    } else {
+        say("what has a secret's name or form is hidden, but this run's secret values are not all known: "
+            "look for them in its log before you hand it on");
+    }
+}
 
 int32_t command_export(const arguments *given)
 {
@@ -18,13 +30,15 @@ int32_t command_export(const arguments *given)
     buf error = {0};
     os_file_info info = {0};
     os_survive_file_limits();
-    const bool is_written = export_write(r, path, &error);
+    const report_options options = {.includes_patch = given->options[OPTION_INCLUDE_PATCH] != NULL,
+                                    .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
+    bool is_searched = false;
+    const bool is_written = handout_write(r, options, path, &is_searched, &error);
     if (is_written) {
         os_stat(path, &info);
         say("wrote %s (%s); any command takes it in place of RUN", path,
             format_bytes((int64_t)info.size).text);
-        say("it is not redacted: it holds the whole log, commands and paths. `buildsitter report` is safe to "
-            "post");
+        say_what_it_holds(options, is_searched);
     }
     if (is_written && r->state == RUN_RUNNING) {
         say("the build still runs, so this snapshot has no end and will show as lost");

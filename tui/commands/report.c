@@ -1,14 +1,14 @@
 /* `report`: the bug report on stdout or in a file, and on stderr how to file it. */
 #include "tui/commands/commands.h"
 
-#include "core/report/report.h"
+#include "core/report/copy.h"
 #include "core/util/path.h"
 
 #include <string.h>
 
 #define SUGGESTED_FILE "report.md"
 
-static bool read_options(const arguments *given, report_options *options, bool *is_html, buf *error)
+static bool read_options(const arguments *given, report_options *options, buf *error)
 {
     const char *format = given->options[OPTION_FORMAT];
     const char *output = given->options[OPTION_OUTPUT];
@@ -16,8 +16,7 @@ static bool read_options(const arguments *given, report_options *options, bool *
     os_file_info read;
     *options = (report_options){.includes_patch = given->options[OPTION_INCLUDE_PATCH] != NULL,
                                 .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
-    *is_html = format ? strcmp(format, "html") == 0 : slice_ends(slice_of(output), ".html");
-    if (format && !*is_html && strcmp(format, "md") != 0) {
+    if (format && strcmp(format, "html") != 0 && strcmp(format, "md") != 0) {
         buf_printf(error, "there is no format '%s'; choose md or html", format);
     } else if (output && given->run && os_stat(output, &written) && os_stat(given->run, &read) &&
                !read.is_stream && written.identity == read.identity && written.size == read.size &&
@@ -70,24 +69,39 @@ static void say_how_to_file(const bug_report *made, const char *body_file)
     buf_free(&line);
 }
 
-static int32_t deliver(const run *r, const bug_report *made, const char *output, bool is_html)
+/* Whether it is a page. Markdown holds the log's own markup, so a browser gets it only escaped. */
+static bool add_content(const bug_report *made, const char *output, slice format, buf *out)
+{
+    const bool goes_to_browser = report_is_page_name(output ? output : "/dev/stdout");
+    if (slice_is(format, "html") || (goes_to_browser && !format.size)) {
+        report_add_html(made, out);
+    } else if (goes_to_browser) {
+        report_add_escaped_markdown(made, out);
+    } else {
+        report_add_markdown(made, out);
+        return false;
+    }
+    return true;
+}
+
+static int32_t deliver(const run *r, const bug_report *made, const char *output, slice format)
 {
     buf text = {0};
     buf error = {0};
     buf markdown = {0};
     report_add_markdown(made, &markdown);
     char *stored = same_report(r, buf_slice(&markdown));
-    (is_html ? report_add_html : report_add_markdown)(made, &text);
+    const bool is_page = add_content(made, output, format, &text);
     int32_t status = 0;
     if (!output) {
         status = print_text(&text);
-    } else if (report_save(output, buf_slice(&text), &error)) {
+    } else if (report_write_file(output, buf_slice(&text), &error)) {
         say("wrote %s", output);
     } else {
         status = fail_with(&error, BAD_USAGE);
     }
     if (status == 0) {
-        say_how_to_file(made, output && !is_html ? output : stored);
+        say_how_to_file(made, output && !is_page ? output : stored);
     }
     free(stored);
     buf_free(&markdown);
@@ -100,8 +114,7 @@ int32_t command_report(const arguments *given)
     const char *output = given->options[OPTION_OUTPUT];
     buf error = {0};
     report_options options;
-    bool is_html = false;
-    run *r = read_options(given, &options, &is_html, &error) ? open_subject(given->run, true, &error) : NULL;
+    run *r = read_options(given, &options, &error) ? open_subject(given->run, true, &error) : NULL;
     if (!r) {
         return fail_with(&error, BAD_USAGE);
     }
@@ -112,7 +125,8 @@ int32_t command_report(const arguments *given)
         say("%.*s", (int)line.size, line.data);
     }
     bug_report *made = report_new(r, &found, options);
-    const int32_t status = deliver(r, made, slice_is(slice_of(output), "-") ? NULL : output, is_html);
+    const int32_t status = deliver(r, made, slice_is(slice_of(output), "-") ? NULL : output,
+                                   slice_of(given->options[OPTION_FORMAT]));
     if (options.is_unredacted) {
         say("it is not redacted: read it for secrets before you post it");
     }

@@ -5,6 +5,7 @@
 #include "core/health/setting.h"
 #include "core/inspect/inspector.h"
 #include "core/record/keeper.h"
+#include "core/report/copy.h"
 #include "core/run/catalog.h"
 #include "core/source/pin.h"
 #include "core/toolchain/toolchain.h"
@@ -274,6 +275,8 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
         }
     }
     say_mistyped_settings();
+    /* From here on, however the inspector ends, an older report cannot pass for this run's. */
+    report_reserve_copy(given->options[OPTION_REPORT], path_base(slice_of(dir)).data);
     caches_note_start(dir);
     pin_mark_start(dir);
     if (os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL)) {

@@ -16,7 +16,7 @@ const command commands[] = {
     {"doctor", "", "check the toolchain, a build folder or a wheel", command_doctor},
     {"explain", "[RUN|FILE|-]", "the cause of a failure, and what to do", command_explain},
     {"report", "[RUN|FILE|-]", "a bug report that is ready to file", command_report},
-    {"export", "[RUN]", "the run as one zip, not redacted", command_export},
+    {"export", "[RUN]", "the run as one zip, redacted", command_export},
     {"trace", "[RUN]", "a Chrome trace of the steps, for Perfetto", command_trace},
     {"diff", "RUN RUN", "what differs between two runs", command_diff},
     {0},

@@ -5,7 +5,9 @@
 #include "core/health/health.h"
 #include "core/log/excerpt.h"
 #include "core/record/keeper.h"
-#include "core/report/report.h"
+#include "core/report/copy.h"
+#include "core/run/handover.h"
+#include "core/util/chars.h"
 #include "core/util/format.h"
 #include "core/util/path.h"
 
@@ -13,6 +15,50 @@
 #include <string.h>
 
 enum { STEPS_NAMED = 5, STEPS_QUOTED = 2, LINES_QUOTED = 15, LINES_SEARCHED = 100 };
+
+/* The lines are put together first and then redacted as they will show, since they end up in a CI job's log
+ * and in what people paste. */
+typedef struct {
+    buf text;
+    leak_search leaks;
+} last_lines;
+
+static void tell(last_lines *v, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static void tell(last_lines *v, const char *format, ...)
+{
+    buf message = {0};
+    BUF_PRINTF_REST(&message, format);
+    add_line(&v->text, "buildsitter: %s", buf_text(&message));
+    buf_free(&message);
+}
+
+static void add_redacted(const last_lines *v, buf *out, slice text)
+{
+    const secret_context secrets = leaks_context(&v->leaks);
+    redact_text(&secrets, out, text);
+}
+
+/* Frees it. */
+static void print_verdict(last_lines *v)
+{
+    buf safe = {0};
+    add_redacted(v, &safe, buf_slice(&v->text));
+    os_print(OS_STDERR, buf_slice(&safe));
+    buf_free(&safe);
+    buf_free(&v->text);
+    leaks_free(&v->leaks);
+}
+
+/* A cut must not leave half of a secret, which would no longer be known for one. */
+static void add_start(const last_lines *v, buf *out, slice line, size_t longest)
+{
+    buf safe = {0};
+    add_redacted(v, &safe, line);
+    buf_add(out, utf8_head(buf_slice(&safe), longest));
+    buf_puts(out, safe.size > longest ? " ..." : "");
+    buf_free(&safe);
+}
 
 void verdict_add_summary(const run *r, buf *out)
 {
@@ -39,72 +85,82 @@ void verdict_add_summary(const run *r, buf *out)
 }
 
 /* In the whole log, an early error may be a probe's, so only its end is looked at. */
-static void quote(log_source source, bool is_whole_log)
+static void quote(last_lines *v, log_source source, bool is_whole_log)
 {
     log_lines lines = {.source = source};
     pattern *errors = pattern_new_errors();
-    buf text = {0};
+    buf printable = {0};
     uint64_t at =
         excerpt_start(&lines, errors, is_whole_log ? lines_tail(&lines, LINES_SEARCHED) : 0, LINES_QUOTED);
-    buf_puts(&text, at ? "  ...\n" : "");
+    buf_puts(&v->text, at ? "  ...\n" : "");
     for (int i = 0; i < LINES_QUOTED && at < source.size; i++) {
         const log_line line = lines_read(&lines, at);
-        buf_puts(&text, "  ");
-        text_add_printable(&text,
-                           slice_head(line.text, line.folded_bytes ? LINES_FOLD_BYTES / 5 : line.text.size),
-                           source.charset);
-        buf_puts(&text, line.folded_bytes ? " ...\n" : "\n");
+        buf_clear(&printable);
+        text_add_printable(&printable, line.text, source.charset);
+        buf_puts(&v->text, "  ");
+        if (line.folded_bytes) {
+            add_start(v, &v->text, buf_slice(&printable), LINES_FOLD_BYTES / 5);
+        } else {
+            buf_add(&v->text, buf_slice(&printable));
+        }
+        buf_putc(&v->text, '\n');
         at = line.next;
     }
-    buf_puts(&text, at < source.size ? "  ...\n" : "");
-    os_print(OS_STDERR, buf_slice(&text));
-    buf_free(&text);
+    buf_puts(&v->text, at < source.size ? "  ...\n" : "");
+    buf_free(&printable);
     pattern_free(errors);
     lines_free(&lines);
 }
 
-static void say_failures(const run *r, bool with_output)
+static void tell_failures(last_lines *v, const run *r, bool with_output)
 {
     const index_list *failed = &r->model.failed;
     bool quoted = false;
     for (size_t i = 0; i < MIN_OF(failed->count, STEPS_NAMED); i++) {
         const run_step *step = &r->model.steps.items[failed->items[i]];
-        say(step->exit_code == UNKNOWN ? "failed step: %s" : "failed step: %s (%s)", step->name,
-            format_exit(step->exit_code).text);
+        tell(v, step->exit_code == UNKNOWN ? "failed step: %s" : "failed step: %s (%s)", step->name,
+             format_exit(step->exit_code).text);
         if (with_output && i < STEPS_QUOTED && step_output_size(step)) {
-            quote(run_step_output(r, failed->items[i]), false);
+            quote(v, run_step_output(r, failed->items[i]), false);
             quoted = true;
         }
     }
     if (with_output && failed->count > STEPS_QUOTED) {
-        say("`buildsitter log --step OUTPUT` prints any step's output");
+        tell(v, "`buildsitter log --step OUTPUT` prints any step's output");
     }
     if (with_output && !quoted && r->state == RUN_FAILED && r->output_size) {
-        say("from the output:");
-        quote(run_output(r), true);
+        tell(v, "from the output:");
+        quote(v, run_output(r), true);
     }
 }
 
-static void say_lines(const char *first, const char *others, const char *text)
+static void tell_lines(last_lines *v, const char *first, const char *others, const char *text)
 {
     for (slice rest = slice_of(text); rest.size; first = others) {
         const slice line = slice_split(&rest, '\n');
-        say("%s%.*s", first, (int)line.size, line.data);
+        tell(v, "%s%.*s", first, (int)line.size, line.data);
     }
 }
 
-void verdict_say_findings(const findings *found)
+static void tell_findings(last_lines *v, const findings *found)
 {
     for (finding_level level = LEVEL_WARNING; level <= LEVEL_ERROR; level++) {
         for (size_t i = 0; i < found->list.count; i++) {
             const finding *one = &found->list.items[i];
             if (one->level == level) {
-                say("%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(level),
-                    one->summary);
-                say_lines("  fix: ", "       ", one->fix);
+                tell(v, "%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(level),
+                     one->summary);
+                tell_lines(v, "  fix: ", "       ", one->fix);
             }
         }
     }
+}
+
+void verdict_say_findings(const findings *found)
+{
+    last_lines v = {0};
+    tell_findings(&v, found);
+    print_verdict(&v);
 }
 
 static bool is_in_a_fix(const findings *found, slice line)
@@ -135,32 +191,55 @@ static void add_unsaid(const findings *found, slice advice, buf *out)
     }
 }
 
-static void say_root(const run *r, const cause *root)
+static void tell_root(last_lines *v, const run *r, const cause *root)
 {
     enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof "buildsitter: " };
     for (size_t i = 0; i < r->findings.list.count; i++) {
         const finding *one = &r->findings.list.items[i];
         if (one->level >= LEVEL_WARNING && one->fix && strcmp(one->summary, root->title) == 0) {
-            say("cause: %s; the fix is above", root->title);
+            tell(v, "cause: %s; the fix is above", root->title);
             return;
         }
     }
-    const slice evidence = slice_trim(slice_of(root->evidence));
-    say("cause: %s%s", root->title, root->is_inferred ? " (inferred)" : "");
-    say("  %.*s%s", (int)MIN_OF(evidence.size, LONGEST_EVIDENCE), evidence.data,
-        evidence.size > LONGEST_EVIDENCE ? " ..." : "");
+    buf evidence = {0};
+    add_start(v, &evidence, slice_trim(slice_of(root->evidence)), LONGEST_EVIDENCE);
+    tell(v, "cause: %s%s", root->title, root->is_inferred ? " (inferred)" : "");
+    tell(v, "  %s", buf_text(&evidence));
+    buf_free(&evidence);
     buf advice = {0};
     buf unsaid = {0};
+    buf safe = {0};
     add_unsaid(&r->findings, slice_of(root->advice), &unsaid);
-    add_advice(&advice, buf_text(&unsaid), os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
-    say_lines("", "", buf_text(&advice));
+    add_redacted(v, &safe, buf_slice(&unsaid));
+    add_advice(&advice, buf_text(&safe), os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
+    tell_lines(v, "", "", buf_text(&advice));
     buf_free(&advice);
+    buf_free(&safe);
     buf_free(&unsaid);
+}
+
+/* The inspector should have written the file of --report, and has not ended well. */
+static void finish_copy(last_lines *v, const run *r, const diagnosis *found)
+{
+    buf error = {0};
+    if (!report_copy_is_reserved(r)) {
+        tell(v, "--report: %s may not be this build's; `buildsitter report %s` gives that",
+             r->meta.report_copy, r->meta.id);
+        return;
+    }
+    bug_report *made = report_new(r, found, (report_options){.search = &v->leaks});
+    if (report_write_copy(made, r->meta.report_copy, &error)) {
+        tell(v, "report: %s", r->meta.report_copy);
+    } else {
+        tell(v, "--report: %s", buf_text(&error));
+    }
+    report_free(made);
+    buf_free(&error);
 }
 
 /* The inspector leaves a report for each run that has a cause, so the log of a clean one is not read again.
  * Returns whether there is a cause. */
-static bool say_cause(const run *r)
+static bool tell_cause(last_lines *v, const run *r)
 {
     char *report = path_join(r->dir, RUN_FILE_REPORT);
     os_file_info info;
@@ -170,19 +249,22 @@ static bool say_cause(const run *r)
     if ((has_report || r->state == RUN_FAILED) && !r->keeper.start_error[0]) {
         diagnose_run(r, &found, &error);
     }
-    say_lines("", "", buf_text(&error));
-    say_lines("", "", r->keeper.start_error[0] ? diagnose_missing_shell(slice_of(r->meta.argv[0])) : NULL);
+    tell_lines(v, "", "", buf_text(&error));
+    tell_lines(v, "", "",
+               r->keeper.start_error[0] ? diagnose_missing_shell(slice_of(r->meta.argv[0])) : NULL);
     const bool has_cause = found.causes.count > 0;
     if (has_cause) {
-        say_root(r, &found.causes.items[0]);
+        tell_root(v, r, &found.causes.items[0]);
     }
     if (report_copy_error(r)) {
-        say("--report: %s", report_copy_error(r));
+        tell(v, "--report: %s", report_copy_error(r));
     }
-    if (has_report) {
+    if (r->meta.report_copy && r->inspection != INSPECTION_DONE) {
+        finish_copy(v, r, &found);
+    } else if (has_report) {
         const bool has_copy =
             r->meta.report_copy && !report_copy_error(r) && os_stat(r->meta.report_copy, &info);
-        say("report: %s", has_copy ? r->meta.report_copy : report);
+        tell(v, "report: %s", has_copy ? r->meta.report_copy : report);
     }
     diagnosis_free(&found);
     buf_free(&error);
@@ -195,28 +277,44 @@ int32_t verdict_status(const run *r)
     return r->state == RUN_LOST || run_strict_error(r) ? OWN_FAILURE : os_exit_status(run_exit_code(r));
 }
 
-void verdict_say(const run *r, bool with_output)
+static void tell_all(last_lines *v, const run *r, bool with_output)
 {
     buf text = {0};
-    say_failures(r, with_output);
+    tell_failures(v, r, with_output);
     run_add_notices(r, &text);
     health_add_cache_summary(r, &text);
-    say_lines("", "", buf_text(&text));
-    verdict_say_findings(&r->findings);
-    const bool has_cause = r->state != RUN_RUNNING && say_cause(r);
+    tell_lines(v, "", "", buf_text(&text));
+    tell_findings(v, &r->findings);
+    const bool has_cause = r->state != RUN_RUNNING && tell_cause(v, r);
     if (run_strict_error(r)) {
-        say("--strict %s the build: %s", r->state == RUN_CANCELLED ? "stopped" : "fails",
-            run_strict_error(r)->summary);
+        tell(v, "--strict %s the build: %s", r->state == RUN_CANCELLED ? "stopped" : "fails",
+             run_strict_error(r)->summary);
     }
     buf_clear(&text);
     verdict_add_summary(r, &text);
-    say("%s", buf_text(&text));
+    tell(v, "%s", buf_text(&text));
     if (r->state == RUN_RUNNING) {
-        say("the build goes on; watch it with `buildsitter open %s`", r->meta.id);
+        tell(v, "the build goes on; watch it with `buildsitter open %s`", r->meta.id);
     } else if (r->state == RUN_SUCCEEDED && has_cause) {
-        say("but something went wrong: see the cause above, or `buildsitter open %s`", r->meta.id);
+        tell(v, "but something went wrong: see the cause above, or `buildsitter open %s`", r->meta.id);
     } else if (r->state != RUN_SUCCEEDED && !r->keeper.start_error[0]) {
-        say("look again with `buildsitter open %s`", r->meta.id);
+        tell(v, "look again with `buildsitter open %s`", r->meta.id);
     }
     buf_free(&text);
+}
+
+void verdict_say(const run *r, bool with_output)
+{
+    last_lines v = {0};
+    if (r->inspection == INSPECTION_BROKEN) {
+        handover_discard_notify(r->dir);
+    }
+    leaks_look_outside(&v.leaks, r);
+    /* The summary of a good build quotes nothing, and need not wait for a search. */
+    if (r->state == RUN_FAILED || r->model.failed.count ||
+        (r->dir && run_has_file(r->dir, RUN_FILE_REPORT))) {
+        leaks_conclude(&v.leaks, r);
+    }
+    tell_all(&v, r, with_output);
+    print_verdict(&v);
 }

@@ -1,17 +1,18 @@
 /* The Report view: the tree that `report` prints, styled. */
 #include "tui/view.h"
 
-#include "core/report/report.h"
+#include "core/report/copy.h"
 #include "tui/desktop.h"
 #include "tui/widgets/page.h"
 
 #define DEFAULT_FILE "buildsitter-report.md"
 
 /* The report of a live run is written again at most this often, unless a step fails or the run ends. */
-enum { REWRITE_MS = 5000, CODE_INDENT = 2 };
+enum { REWRITE_MS = 5000, CODE_INDENT = 2, SEARCH_TURN_MS = 4 };
 
 typedef struct {
     diagnoser *reader;
+    leak_search leaks;
     bug_report *made;
     page text;
     uint64_t revision; /* of the run, when the report was written */
@@ -98,6 +99,18 @@ static uint64_t stage_of(const run *r)
            (r->documents[DOCUMENT_SOURCE].json != NULL);
 }
 
+/* True while there is more. Keys must not wait for it. */
+static bool search_some(leak_search *leaks, const run *r)
+{
+    const int64_t until = os_now_ms() + SEARCH_TURN_MS;
+    while (leaks_search(leaks, r)) {
+        if (os_now_ms() >= until) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool work(dashboard *d, void *state)
 {
     report_screen *s = state;
@@ -113,13 +126,13 @@ static bool work(dashboard *d, void *state)
         s->reader = diagnoser_new(false, &ignored);
         buf_free(&ignored);
     }
-    if (diagnoser_read(s->reader, r)) {
+    if (diagnoser_read(s->reader, r) || search_some(&s->leaks, r)) {
         return true;
     }
     diagnosis found = {0};
     diagnoser_conclude(s->reader, r, &found);
     report_free(s->made);
-    s->made = report_new(r, &found, (report_options){0});
+    s->made = report_new(r, &found, (report_options){.search = &s->leaks});
     s->revision = revision;
     s->stage = stage_of(r);
     s->written_ms = os_now_ms();
@@ -163,7 +176,6 @@ static void answer(dashboard *d, void *state, slice text)
     report_screen *s = state;
     const slice name = slice_trim(text);
     buf path = {0};
-    buf content = {0};
     buf error = {0};
     os_file_info info;
     slice below_home = name;
@@ -172,7 +184,6 @@ static void answer(dashboard *d, void *state, slice text)
         buf_printf(&path, "%s/", home);
     }
     buf_add(&path, name.size ? below_home : slice_of(DEFAULT_FILE));
-    (slice_ends(name, ".html") ? report_add_html : report_add_markdown)(s->made, &content);
     const bool exists = os_stat(buf_text(&path), &info);
     if (exists && (info.is_stream || info.is_dir)) {
         dashboard_say(d, "Not saved: %s is not a file.", buf_text(&path));
@@ -180,13 +191,12 @@ static void answer(dashboard *d, void *state, slice text)
         dashboard_say(d, "Not saved: %s exists. Give it again to replace it.", buf_text(&path));
         buf_clear(&s->declined);
         buf_add(&s->declined, buf_slice(&path));
-    } else if (report_save(buf_text(&path), buf_slice(&content), &error)) {
+    } else if (report_save(s->made, buf_text(&path), &error)) {
         dashboard_say(d, "Saved %s.", buf_text(&path));
     } else {
         dashboard_say(d, "Not saved: %s", buf_text(&error));
     }
     buf_free(&error);
-    buf_free(&content);
     buf_free(&path);
 }
 
@@ -197,6 +207,7 @@ static void release(void *state)
         diagnoser_free(s->reader);
     }
     report_free(s->made);
+    leaks_free(&s->leaks);
     page_free(&s->text);
     buf_free(&s->declined);
 }

@@ -1,0 +1,110 @@
+#include "core/report/mask.h"
+
+#include "core/log/text.h"
+#include "core/util/chars.h"
+
+#include <string.h>
+
+/* The text as a report would show it, and where each of its bytes came from. */
+typedef struct {
+    char *raw;
+    buf shown;
+    span_list origins; /* none if each byte is in its own place; empty for the later bytes of a character */
+} view;
+
+static void add_line(view *v, slice line, charset *set)
+{
+    const size_t base = (size_t)(line.data - v->raw);
+    text_reader reader = {.text = line, .charset = charset_of_line(set, line)};
+    for (text_glyph glyph; text_next(&reader, &glyph);) {
+        const uint8_t first = (uint8_t)line.data[glyph.offset];
+        text_add_codepoint(&v->shown, first < ' ' ? first : glyph.codepoint);
+        VEC_PUSH(&v->origins, ((span){base + glyph.offset, base + reader.offset, false}));
+        while (v->origins.count < v->shown.size) {
+            VEC_PUSH(&v->origins, ((span){0, 0, false}));
+        }
+    }
+}
+
+static void make_view(view *v, slice text, charset *set)
+{
+    if (text_ascii_size(text) == text.size && !slice_has(text, "\x1b")) {
+        buf_add(&v->shown, text);
+        return;
+    }
+    while (text.size) {
+        const size_t end = slice_find(text, slice_of("\n"));
+        const slice line = slice_head(text, end == SLICE_NOT_FOUND ? text.size : end + 1);
+        add_line(v, line, set);
+        text = slice_from(text, line.size);
+    }
+    /* NULs part the arguments of a command. */
+    for (size_t i = 0; i < v->shown.size; i++) {
+        v->shown.data[i] = (char)(v->shown.data[i] ? v->shown.data[i] : ' ');
+    }
+}
+
+/* `letters` are used by turns. A name keeps its punctuation, so that it is still known for one. */
+static void fill(const view *v, const span_list *places, const char *letters, bool is_name)
+{
+    const size_t period = strlen(letters);
+    for (size_t i = 0; i < places->count; i++) {
+        size_t filled = 0;
+        for (size_t at = places->items[i].start; at < places->items[i].end; at++) {
+            const span origin = v->origins.count ? v->origins.items[at] : (span){at, at + 1, false};
+            const char first = v->raw[origin.start];
+            const bool stays = is_name ? !ascii_is_alphanumeric(first) && (uint8_t)first < 0x80
+                                       : first == '\n' || first == '\r' || first == '\0';
+            for (size_t raw = origin.start; !stays && raw < origin.end; raw++) {
+                v->raw[raw] = letters[filled++ % period];
+            }
+        }
+    }
+}
+
+static void mask_shown(const privacy *hidden, char *bytes, size_t size, charset *set)
+{
+    view v = {0};
+    v.raw = bytes;
+    span_list places = {0};
+    make_view(&v, (slice){bytes, size}, set);
+    /* Where two overlap, the one that a report replaces first comes last. */
+    for (privacy_kind kind = 0; kind < PRIVACY_KIND_COUNT; kind++) {
+        privacy_find(hidden, kind, buf_slice(&v.shown), &places);
+        fill(&v, &places, kind == PRIVACY_HOST ? "h" : "u", true);
+    }
+    redact_find(&hidden->secrets, buf_slice(&v.shown), &places);
+    fill(&v, &places, SECRET_MASK, false);
+    VEC_FREE(&places);
+    VEC_FREE(&v.origins);
+    buf_free(&v.shown);
+}
+
+void mask_text(const privacy *hidden, char *bytes, size_t size, charset *set)
+{
+    if (size == 0) {
+        return;
+    }
+    mask_shown(hidden, bytes, size, set);
+    /* A link or a window's title does not show, and has its text inside an escape sequence. */
+    for (size_t at = 0; at + 1 < size; at++) {
+        if (bytes[at] == '\x1b' && bytes[at + 1] && strchr("]PX^_", bytes[at + 1])) {
+            const size_t start = at + 2;
+            while (at + 1 < size && (at + 1 < start || !strchr("\a\x1b\n", bytes[at + 1]))) {
+                at++;
+            }
+            mask_shown(hidden, bytes + start, at + 1 - start, set);
+        }
+    }
+}
+
+void mask_json(const privacy *hidden, cJSON *json)
+{
+    for (cJSON *item = json->child; item; item = item->next) {
+        char *text = cJSON_GetStringValue(item);
+        if (text) {
+            mask_text(hidden, text, strlen(text), NULL);
+        }
+        mask_json(hidden, item);
+    }
+}

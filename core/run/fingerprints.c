@@ -1,0 +1,47 @@
+#include "core/run/fingerprints.h"
+
+#include "core/util/path.h"
+
+enum { FILE_LIMIT = 64 * 1024 * 1024 };
+
+/* The file is one line, so that one which is cut short is not taken for a run without secrets. */
+bool fingerprints_save(const char *dir, const known_secrets *known)
+{
+    char *path = path_join(dir, RUN_FILE_FINGERPRINTS);
+    buf line = {0};
+    known_write_digits(known, &line);
+    buf_putc(&line, '\n');
+    const bool is_saved = os_replace_file(path, buf_slice(&line));
+    buf_free(&line);
+    free(path);
+    return is_saved;
+}
+
+bool fingerprints_load(const char *dir, known_secrets *known)
+{
+    buf line = {0};
+    os_read_file_in(dir, RUN_FILE_FINGERPRINTS, FILE_LIMIT, &line);
+    const bool is_whole = slice_is(known_add_digits(known, buf_slice(&line)), "\n");
+    buf_free(&line);
+    return is_whole;
+}
+
+static void add_name(buf *out, slice name)
+{
+    if (name.size && !slice_has(name, " ")) {
+        buf_add(out, name);
+        buf_putc(out, ' ');
+    }
+}
+
+void fingerprints_add_public_names(const run *r, const cJSON *source, buf *out)
+{
+    slice remote = slice_of(json_text(source, "remote"));
+    remote.size -= slice_ends(remote, ".git") ? sizeof ".git" - 1 : 0;
+    const slice folder = path_folder(remote);
+    const slice owner = path_base(slice_head(folder, folder.size - 1));
+    add_name(out, path_base(remote));
+    add_name(out, slice_from(owner, slice_find_last(owner, ':') + 1));
+    add_name(out, path_base(slice_of(json_text(source, "root"))));
+    add_name(out, path_base(slice_of(run_source_dir(r))));
+}

@@ -1,0 +1,17 @@
+/* The fingerprints of the secrets that a run was started with. They let any later reader hide those. */
+#ifndef CORE_RUN_FINGERPRINTS_H
+#define CORE_RUN_FINGERPRINTS_H
+
+#include "core/run/run.h"
+#include "core/secrets/known.h"
+
+#define RUN_FILE_FINGERPRINTS "fingerprints"
+
+bool fingerprints_save(const char *dir, const known_secrets *known);
+/* False for a run that has none stored, or whose file is damaged. */
+bool fingerprints_load(const char *dir, known_secrets *known);
+
+/* Appends the names that the project goes by, as known_find takes them. `source` is source.json, or NULL. */
+void fingerprints_add_public_names(const run *r, const cJSON *source, buf *out);
+
+#endif

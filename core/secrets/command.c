@@ -1,0 +1,123 @@
+#include "core/secrets/command.h"
+
+#include "core/secrets/named.h"
+#include "core/secrets/names.h"
+#include "core/secrets/shapes.h"
+#include "core/util/path.h"
+
+/* The arguments with spaces between them, since a program's name may mark a later one as a secret. */
+typedef struct {
+    buf text;
+    span_list arguments;
+} command_line;
+
+static command_line join(const char *const *argv)
+{
+    command_line line = {0};
+    for (size_t i = 0; argv[i]; i++) {
+        const size_t start = line.text.size;
+        buf_printf(&line.text, "%s ", argv[i]);
+        VEC_PUSH(&line.arguments, ((span){start, line.text.size - 1, false}));
+    }
+    return line;
+}
+
+static void free_line(command_line *line)
+{
+    buf_free(&line->text);
+    VEC_FREE(&line->arguments);
+}
+
+/* In the line a value seems to end at its first space, but here it is known to end with its argument. */
+static void find_whole_values(const command_line *line, span_list *found)
+{
+    const slice text = buf_slice(&line->text);
+    span_list shapes = {0};
+    shapes_find(text, &shapes);
+    spans_merge(&shapes);
+    slice previous = slice_of(NULL);
+    for (size_t i = 0, next = 0; i < line->arguments.count; i++) {
+        const span place = line->arguments.items[i];
+        const slice argument = span_text(place, text);
+        while (next < shapes.count && shapes.items[next].start < place.start) {
+            next++;
+        }
+        const bool starts_secret = next < shapes.count && shapes.items[next].start == place.start;
+        const bool is_value = starts_secret && words_include("-p /p -u -a -k -w -t", previous);
+        spans_add(found, text, is_value ? argument : named_in_argument(previous, argument), false);
+        previous = argument;
+    }
+    VEC_FREE(&shapes);
+}
+
+void command_learn(known_secrets *known, const char *const *argv)
+{
+    command_line line = join(argv);
+    span_list found = {0};
+    find_whole_values(&line, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        const slice value = span_text(found.items[i], buf_slice(&line.text));
+        if (!path_is_absolute(value) || secret_is_random(value)) {
+            redact_learn_value(known, value);
+        }
+    }
+    redact_learn(known, buf_slice(&line.text));
+    VEC_FREE(&found);
+    free_line(&line);
+}
+
+/* Moves `next` past the secrets that end before the argument does. */
+static void add_argument(buf *out, slice line, span argument, const span_list *found, size_t *next)
+{
+    span_list inside = {0};
+    for (size_t i = *next; i < found->count && found->items[i].start < argument.end; i++) {
+        const size_t start = MAX_OF(found->items[i].start, argument.start);
+        const size_t end = MIN_OF(found->items[i].end, argument.end);
+        if (start < end) {
+            VEC_PUSH(&inside, ((span){start - argument.start, end - argument.start, false}));
+        }
+        *next += found->items[i].end <= argument.end;
+    }
+    spans_replace(out, span_text(argument, line), &inside, SECRET_MARK);
+    VEC_FREE(&inside);
+}
+
+const char *const *command_redact(const char *const *argv, const secret_context *context, arena *memory)
+{
+    command_line line = join(argv);
+    const char **safe = arena_alloc(memory, line.arguments.count + 1, sizeof *safe);
+    span_list found = {0};
+    buf argument = {0};
+    redact_find(context, buf_slice(&line.text), &found);
+    find_whole_values(&line, &found);
+    spans_merge(&found);
+    for (size_t i = 0, next = 0; i < line.arguments.count; i++) {
+        buf_clear(&argument);
+        add_argument(&argument, buf_slice(&line.text), line.arguments.items[i], &found, &next);
+        safe[i] = arena_copy(memory, buf_slice(&argument));
+    }
+    buf_free(&argument);
+    VEC_FREE(&found);
+    free_line(&line);
+    return safe;
+}
+
+void command_learn_notifier(known_secrets *known, slice text)
+{
+    enum { SHORTEST_WORD = 10 };
+    redact_learn(known, text);
+    for (slice word = slice_word(&text); word.size; word = slice_word(&text)) {
+        const size_t scheme = slice_find(word, slice_of("://"));
+        if (scheme != SLICE_NOT_FOUND) {
+            word = slice_from(word, scheme + sizeof "://" - 1);
+            slice_split(&word, '/');
+        } else {
+            word = slice_from(word, slice_find_last(word, '=') + 1);
+        }
+        const bool is_file = slice_has(word, "/") || slice_has(word, "\\");
+        if (word.size >= SHORTEST_WORD &&
+            (scheme != SLICE_NOT_FOUND || (!is_file && secret_is_random(word)))) {
+            redact_learn_value(known, word);
+        }
+    }
+}
