@@ -10,16 +10,12 @@
 #include "core/run/fingerprints.h"
 #include "core/run/journal.h"
 #include "core/run/tapped.h"
-#include "core/tap/notes.h"
 #include "core/util/path.h"
 
 #include <string.h>
 
 /* A block is masked along with some text on both sides, so that no secret is cut in half and missed. */
 enum { BLOCK = 1024 * 1024, MARGIN = 32 * 1024, SMALL_FILE_LIMIT = 64 * 1024 * 1024 };
-
-/* Even an exact export has its own form of the first two. The others serve only a build that runs. */
-#define NEVER_COPIED RUN_FILE_FINGERPRINTS " " RUN_FILE_RECEIVED " " RUN_FILE_ANSWER " " RUN_FILE_RESERVE
 
 typedef struct {
     const run *run;
@@ -155,27 +151,12 @@ static void mask_note(void *context, buf *body, size_t text_size)
     mask_text(&h->hidden, body->data + text_size, body->size - text_size, h->run->log_charset);
 }
 
-static void drop_fingerprints(void *context, buf *body, size_t text_size)
-{
-    (void)context;
-    buf kept = {0};
-    for (slice rest = slice_head(buf_slice(body), text_size); rest.size;) {
-        const slice entry = slice_split(&rest, '\0');
-        if (!slice_starts(entry, NOTE_FINGERPRINTS)) {
-            buf_add(&kept, entry);
-            buf_putc(&kept, '\0');
-        }
-    }
-    buf_free(body);
-    *body = kept;
-}
-
-static void copy_notes(handout *h, const char *name, tapped_note_editor edit)
+static void copy_discarded(handout *h)
 {
     buf notes = {0};
-    tapped_add_edited_notes(h->run, name, edit, h, &notes);
+    tapped_add_edited_discarded(h->run, mask_note, h, &notes);
     if (notes.size) {
-        save(h, name, buf_slice(&notes));
+        save(h, RUN_FILE_DISCARDED, buf_slice(&notes));
     }
     buf_free(&notes);
 }
@@ -255,7 +236,7 @@ static void make_redacted(handout *h, const leak_search *search, bool with_patch
     copy_records(h, r->journal_file, RUN_FILE_JOURNAL, journal_first_record(r->journal_file),
                  r->journal_offset);
     copy_records(h, r->processes_file, RUN_FILE_PROCESSES, 0, 1);
-    copy_notes(h, RUN_FILE_DISCARDED, mask_note);
+    copy_discarded(h);
     copy_text(h, RUN_FILE_INSPECTOR);
     copy_text(h, RUN_FILE_CANCEL);
     if (with_patch) {
@@ -268,7 +249,7 @@ static void make_redacted(handout *h, const leak_search *search, bool with_patch
     }
 }
 
-/* What takes the place of files of the run's own folder. */
+/* The run's own fingerprints stay here, so the zip gets those of the secrets that its record holds. */
 static void make_exact(handout *h, const leak_search *search)
 {
     known_secrets held = {0};
@@ -276,7 +257,6 @@ static void make_exact(handout *h, const leak_search *search)
         redact_learn_value(&held, slice_of(search->values.list.items[i].name));
     }
     h->has_failed |= search->is_complete && !fingerprints_save(h->dir, &held);
-    copy_notes(h, RUN_FILE_RECEIVED, drop_fingerprints);
     known_free(&held);
 }
 
@@ -292,11 +272,11 @@ bool handout_write(const run *r, report_options options, const char *path, bool 
     search.searched_output = search.next_step = 0;
     leaks_conclude(&search, r);
     *is_searched = search.is_complete;
-    export_plan plan = {.id = r->meta.id, .dirs = {h.dir}};
+    export_plan plan = {.id = r->meta.id, .made_dir = h.dir};
     if (options.is_unredacted) {
         make_exact(&h, &search);
-        plan.dirs[1] = r->dir;
-        plan.left_out = options.includes_patch ? NEVER_COPIED : NEVER_COPIED " " RUN_FILE_PATCH;
+        plan.run_dir = r->dir;
+        plan.leaves_out_patch = !options.includes_patch;
     } else {
         make_redacted(&h, &search, options.includes_patch);
     }

@@ -221,9 +221,9 @@ static void look_in_build_dir(leak_search *search, const char *dir)
             continue;
         }
         const uint64_t stamp = slice_hash(slice_of(dir)) ^ (uint64_t)info.mtime_ns ^ info.size << 32;
-        if (map_get(&search->cache_stamps, stamp) == NO_INDEX &&
+        if (map_get(&search->seen_files, stamp) == NO_INDEX &&
             os_read_file_in(dir, caches[i], CACHE_LIMIT, &content)) {
-            map_put(&search->cache_stamps, stamp, 0);
+            map_put(&search->seen_files, stamp, 0);
             learn_cache(search, buf_slice(&content));
         }
         buf_free(&content);
@@ -236,8 +236,8 @@ void leaks_look_outside(leak_search *search, const run *r)
     const size_t count = search->sought.prints.count;
     buf_clear(&search->public_names);
     fingerprints_add_public_names(r, r->documents[DOCUMENT_SOURCE].json, &search->public_names);
-    tapped_fingerprints(r, &search->received_stamp, &search->sought);
     if (r->dir && !export_is_unpacked(r->dir)) {
+        fingerprints_load_received(r->dir, &search->seen_files, &search->sought);
         look_in_build_dir(search, r->meta.cwd);
         look_in_build_dir(search, run_build_dir(r));
         for (size_t i = 0; i < MIN_OF(r->model.jobs.count, MOST_BUILD_DIRS); i++) {
@@ -349,7 +349,7 @@ void leaks_free(leak_search *search)
     VEC_FREE(&search->places);
     buf_free(&search->public_names);
     VEC_FREE(&search->open_steps);
-    map_free(&search->cache_stamps);
+    map_free(&search->seen_files);
     *search = (leak_search){0};
 }
 

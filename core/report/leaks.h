@@ -34,14 +34,13 @@ typedef struct {
     uint64_t searched_bytes; /* of every kind */
     uint32_t next_step;
     VEC(open_step) open_steps;
-    uint64_t received_stamp;
-    map cache_stamps;
+    map seen_files;       /* of fingerprints and caches */
     size_t stored_prints; /* of `sought`, that the run's file has */
 } leak_search;
 
 /* Takes in what is stored of the run's secrets, and the inspector's progress. It searches nothing. */
 void leaks_open(leak_search *search, const run *r);
-/* Takes in the secrets that the build tool received, and those of the build folder's cache. */
+/* Takes in the secrets that build tools received, and those of the build folder's cache. */
 void leaks_look_outside(leak_search *search, const run *r);
 /* Searches some of what is new. True while there is more. */
 bool leaks_search(leak_search *search, const run *r);

@@ -127,7 +127,7 @@ static bool add_file(zip_t *archive, const char *path, const char *name, const o
     return false;
 }
 
-static bool add_folder(zip_t *archive, const char *dir, const char *prefix, const char *left_out, buf *error);
+static bool add_folder(zip_t *archive, const char *dir, const char *prefix, buf *error);
 
 static bool add_entry(zip_t *archive, const char *dir, const char *prefix, const char *own, buf *error)
 {
@@ -142,7 +142,7 @@ static bool add_entry(zip_t *archive, const char *dir, const char *prefix, const
                            export_is_safe_name(slice_of(name)) && zip_name_locate(archive, name, 0) < 0 &&
                            os_stat(path, &info) && !info.is_stream;
     const size_t error_size = error->size;
-    bool is_added = !is_wanted || (info.is_dir ? add_folder(archive, path, name, NULL, error)
+    bool is_added = !is_wanted || (info.is_dir ? add_folder(archive, path, name, error)
                                                : add_file(archive, path, name, &info, error));
     /* A live run's passing files may go at any moment. */
     if (!is_added && !os_stat(path, &info)) {
@@ -154,13 +154,12 @@ static bool add_entry(zip_t *archive, const char *dir, const char *prefix, const
     return is_added;
 }
 
-static bool add_folder(zip_t *archive, const char *dir, const char *prefix, const char *left_out, buf *error)
+static bool add_folder(zip_t *archive, const char *dir, const char *prefix, buf *error)
 {
     os_name_list names = os_list_dir(dir);
     bool is_added = true;
     for (size_t i = 0; is_added && i < names.count; i++) {
-        is_added = words_include(left_out, slice_of(names.items[i])) ||
-                   add_entry(archive, dir, prefix, names.items[i], error);
+        is_added = add_entry(archive, dir, prefix, names.items[i], error);
     }
     os_name_list_free(&names);
     return is_added;
@@ -186,22 +185,38 @@ static zip_t *create(const char *path, buf *error)
     return archive;
 }
 
-bool export_write(const export_plan *plan, const char *path, buf *error)
+/* A fingerprint lets a weak password be guessed, and the others serve only a build that runs. */
+static bool stays_behind(const export_plan *plan, slice name)
+{
+    return slice_ends(name, RUN_FILE_FINGERPRINTS) || slice_is(name, RUN_FILE_ANSWER) ||
+           slice_is(name, RUN_FILE_RESERVE) || (plan->leaves_out_patch && slice_is(name, RUN_FILE_PATCH));
+}
+
+static bool add_run(zip_t *archive, const export_plan *plan, const char *prefix, buf *error)
 {
     /* These point into the others, so in a live run they are taken first. */
     static const char *const first[] = {RUN_FILE_META, RUN_FILE_KEEPER, RUN_FILE_INSPECTOR, RUN_FILE_JOURNAL};
+    bool is_added = true;
+    for (size_t i = 0; is_added && i < COUNT_OF(first); i++) {
+        is_added = add_entry(archive, plan->run_dir, prefix, first[i], error);
+    }
+    os_name_list names = os_list_dir(plan->run_dir);
+    for (size_t i = 0; is_added && i < names.count; i++) {
+        is_added = stays_behind(plan, slice_of(names.items[i])) ||
+                   add_entry(archive, plan->run_dir, prefix, names.items[i], error);
+    }
+    os_name_list_free(&names);
+    return is_added;
+}
+
+bool export_write(const export_plan *plan, const char *path, buf *error)
+{
     const slice id = slice_of(plan->id);
     const char *prefix =
         export_is_safe_name(id) && !slice_has(id, "/") && id.size < LONGEST_NAME / 4 ? id.data : "run";
     zip_t *archive = create(path, error);
-    bool is_written = archive != NULL;
-    for (size_t i = 0; i < COUNT_OF(plan->dirs) && plan->dirs[i]; i++) {
-        for (size_t j = 0; is_written && j < COUNT_OF(first); j++) {
-            is_written = add_entry(archive, plan->dirs[i], prefix, first[j], error);
-        }
-        is_written =
-            is_written && add_folder(archive, plan->dirs[i], prefix, i ? plan->left_out : NULL, error);
-    }
+    bool is_written = archive && add_folder(archive, plan->made_dir, prefix, error) &&
+                      (!plan->run_dir || add_run(archive, plan, prefix, error));
     if (is_written && zip_close(archive) != 0) {
         buf_printf(error, "cannot write %s: %s", path, zip_strerror(archive));
         is_written = false;

@@ -6,8 +6,9 @@
 
 typedef struct {
     const char *id;
-    const char *dirs[2];  /* the second may be NULL; it gives the files that the first lacks */
-    const char *left_out; /* names in the second, with spaces between them */
+    const char *made_dir; /* all of its files go in */
+    const char *run_dir;  /* gives the files that the first lacks, or NULL */
+    bool leaves_out_patch;
 } export_plan;
 
 /* The zip holds one folder. Of a live run it is a snapshot. A failure leaves `path` as it was. */

@@ -17,13 +17,31 @@ bool fingerprints_save(const char *dir, const known_secrets *known)
     return is_saved;
 }
 
-bool fingerprints_load(const char *dir, known_secrets *known)
+static bool load_file(const char *dir, const char *name, known_secrets *known)
 {
     buf line = {0};
-    os_read_file_in(dir, RUN_FILE_FINGERPRINTS, FILE_LIMIT, &line);
+    os_read_file_in(dir, name, FILE_LIMIT, &line);
     const bool is_whole = slice_is(known_add_digits(known, buf_slice(&line)), "\n");
     buf_free(&line);
     return is_whole;
+}
+
+bool fingerprints_load(const char *dir, known_secrets *known)
+{
+    return load_file(dir, RUN_FILE_FINGERPRINTS, known);
+}
+
+void fingerprints_load_received(const char *dir, map *seen, known_secrets *known)
+{
+    os_name_list names = os_list_dir(dir);
+    for (size_t i = 0; i < names.count; i++) {
+        const slice name = slice_of(names.items[i]);
+        if (slice_ends(name, RUN_FILE_TAP_PRINTS) && map_get(seen, slice_hash(name)) == NO_INDEX &&
+            load_file(dir, names.items[i], known)) {
+            map_put(seen, slice_hash(name), 0);
+        }
+    }
+    os_name_list_free(&names);
 }
 
 static void add_name(buf *out, slice name)

@@ -22,6 +22,8 @@ enum { RUN_FORMAT_VERSION = 1 };
 #define RUN_FILE_RECEIVED "received"
 #define RUN_FILE_DISCARDED "discarded"
 #define RUN_FILE_SILENCED "silenced-" /* and a pid */
+#define RUN_FILE_FINGERPRINTS "fingerprints"
+#define RUN_FILE_TAP_PRINTS ".fingerprints" /* after a hash */
 #define RUN_FILE_REPORT "report.md"
 #define RUN_FILE_UNPACKED "unpacked"
 #define RUN_FILE_PATCH "source.patch"

@@ -95,7 +95,7 @@ static void add_variables(slice entries, variables *env)
         const slice entry = slice_split(&entries, '\0');
         slice value = entry;
         const slice name = slice_split(&value, '=');
-        /* Fingerprints, and cmd.exe's folder of each drive, have names that start with "=". */
+        /* cmd.exe keeps each drive's folder under a name that starts with "=". */
         if (!name.size) {
             continue;
         }
@@ -113,60 +113,34 @@ static void add_variables(slice entries, variables *env)
     buf_free(&marked);
 }
 
-/* Leaves the note's entries in `body`. Returns when it was written, or zero. */
-static uint64_t read_received(const run *r, buf *body)
+uint64_t tapped_environment(const run *r, variables *env)
 {
     /* The tap rewrites the file in place, so a reading may meet it half written. */
     enum { TRIES = 3 };
     const os_file file = open_notes(r, RUN_FILE_RECEIVED);
     note_header note;
+    buf body = {0};
     bool whole = false;
     for (int tries = 0; file != OS_NO_FILE && !whole && tries < TRIES; tries++) {
         uint64_t offset = 0;
-        whole = read_note(file, &offset, &note, body);
+        whole = read_note(file, &offset, &note, &body);
     }
+    if (whole && env) {
+        env->ignores_case |= json_flag(r->documents[DOCUMENT_VARIABLES].json, "windows");
+        add_variables(slice_head(buf_slice(&body), note.text_size), env);
+    }
+    buf_free(&body);
     os_close(file);
-    if (body->size) {
-        buf_set_size(body, whole ? note.text_size : 0);
-    }
     return whole ? (uint64_t)note.clock_us : 0;
 }
 
-uint64_t tapped_environment(const run *r, variables *env)
+void tapped_add_edited_discarded(const run *r, tapped_note_editor edit, void *context, buf *out)
 {
-    buf body = {0};
-    const uint64_t stamp = read_received(r, &body);
-    if (stamp && env) {
-        env->ignores_case |= json_flag(r->documents[DOCUMENT_VARIABLES].json, "windows");
-        add_variables(buf_slice(&body), env);
-    }
-    buf_free(&body);
-    return stamp;
-}
-
-void tapped_fingerprints(const run *r, uint64_t *stamp, known_secrets *known)
-{
-    buf body = {0};
-    const uint64_t latest = read_received(r, &body);
-    for (slice rest = buf_slice(&body); latest != *stamp && rest.size;) {
-        slice entry = slice_split(&rest, '\0');
-        if (slice_take(&entry, NOTE_FINGERPRINTS)) {
-            known_add_digits(known, entry);
-        }
-    }
-    *stamp = latest;
-    buf_free(&body);
-}
-
-void tapped_add_edited_notes(const run *r, const char *name, tapped_note_editor edit, void *context, buf *out)
-{
-    const os_file file = open_notes(r, name);
+    const os_file file = open_notes(r, RUN_FILE_DISCARDED);
     note_header note;
     buf body = {0};
     for (uint64_t offset = 0; read_note(file, &offset, &note, &body);) {
         edit(context, &body, note.text_size);
-        note.output_size = MIN_OF(note.output_size, body.size);
-        note.text_size = (uint32_t)(body.size - note.output_size);
         note.checksum = slice_hash(buf_slice(&body));
         buf_add(out, (slice){(const char *)&note, sizeof note});
         buf_add(out, buf_slice(&body));

@@ -3,7 +3,6 @@
 #define CORE_RUN_TAPPED_H
 
 #include "core/run/run.h"
-#include "core/secrets/known.h"
 
 /* A compiler or linker that failed while its output was meant for the null device. */
 typedef struct {
@@ -27,13 +26,10 @@ void tapped_discarded_free(discarded_failures *found);
  * SECRET_MARK. Returns a number that grows with each such start, or zero if there was none. `env` may be
  * NULL. */
 uint64_t tapped_environment(const run *r, variables *env);
-/* Adds the fingerprints of those secrets, unless `stamp` says that it has. That starts as zero. */
-void tapped_fingerprints(const run *r, uint64_t *stamp, known_secrets *known);
 
-/* `body` is a note's text and then its output. An editor may change the size of a note that has no output. */
+/* `body` is a note's text and then its output. Its size must not change. */
 typedef void (*tapped_note_editor)(void *context, buf *body, size_t text_size);
-/* Appends the whole notes of one of the run's files, each edited and sealed again. */
-void tapped_add_edited_notes(const run *r, const char *name, tapped_note_editor edit, void *context,
-                             buf *out);
+/* Appends the file of discarded output, with each note edited and sealed again. */
+void tapped_add_edited_discarded(const run *r, tapped_note_editor edit, void *context, buf *out);
 
 #endif

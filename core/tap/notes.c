@@ -1,6 +1,5 @@
 #include "core/tap/notes.h"
 
-#include "core/secrets/fingerprint.h"
 #include "core/secrets/names.h"
 #include "core/util/mem.h"
 
@@ -112,7 +111,7 @@ static void fill_filter(uint8_t *filter, slice entries)
     while (entries.size) {
         slice value = slice_split(&entries, '\0');
         const slice name = slice_split(&value, '=');
-        const bool stays = name.size && !secret_is_name(name);
+        const bool stays = !secret_is_name(name);
         for (size_t at = 0; stays && at + SECRET_SHORTEST_SOUGHT <= value.size; at++) {
             const uint32_t bit = filter_bit(value.data + at);
             filter[bit / 8] |= (uint8_t)(1 << bit % 8);
@@ -137,8 +136,7 @@ static void hide_copies(note_header *note, slice secret)
     for (slice rest = {text_of(note), note->text_size}; rest.size;) {
         slice value = slice_split(&rest, '\0');
         const slice name = slice_split(&value, '=');
-        for (size_t at = 0;
-             name.size && (at = slice_find(value, secret)) != SLICE_NOT_FOUND && !secret_is_name(name);) {
+        for (size_t at = 0; (at = slice_find(value, secret)) != SLICE_NOT_FOUND && !secret_is_name(name);) {
             hide(note, (slice){value.data + at, secret.size});
             value = slice_from(value, at + secret.size);
         }
@@ -176,22 +174,18 @@ static void hide_secrets(note_header *note)
     note->text_size = kept;
 }
 
-static bool add_text(note_header *note, slice text)
+static char *prints_of(note_header *note)
 {
-    /* The entry's NUL needs room too. */
-    const bool fits = note->text_size + text.size < ENTRIES_ROOM;
-    if (fits) {
-        memcpy(text_of(note) + note->text_size, text.data, text.size);
-        note->text_size += (uint32_t)text.size;
-    }
-    return fits;
+    return text_of(note) + NOTE_MAX_TEXT;
 }
 
-static void add_print(void *note, fingerprint print)
+static void add_print(void *context, fingerprint print)
 {
-    char digits[FINGERPRINT_DIGITS];
-    fingerprint_write(print, digits);
-    add_text(note, (slice){digits, sizeof digits});
+    note_header *note = context;
+    if (note->output_size + FINGERPRINT_DIGITS < NOTE_MAX_OUTPUT) {
+        fingerprint_write(print, prints_of(note) + note->output_size);
+        note->output_size += FINGERPRINT_DIGITS;
+    }
 }
 
 /* The tap cannot ask whether a path is a file that holds the secret, so it goes by the path's look. */
@@ -215,26 +209,33 @@ static void add_inner_prints(note_header *note, slice part)
 
 void note_add_variable(note_header *note, slice entry)
 {
-    if (!add_text(note, entry)) {
-        return;
+    char *end = text_of(note) + note->text_size;
+    if (entry.size < ENTRIES_ROOM - note->text_size) {
+        memcpy(end, entry.data, entry.size);
+        end[entry.size] = '\0';
+        note->text_size += (uint32_t)entry.size + 1;
     }
-    text_of(note)[note->text_size++] = '\0';
-    const uint32_t start = note->text_size;
-    slice value = entry;
-    const slice name = slice_split(&value, '=');
-    if (!add_text(note, slice_of(NOTE_FINGERPRINTS))) {
-        return;
+}
+
+note_prints note_fingerprint_variables(note_header *note)
+{
+    for (slice rest = {text_of(note), note->text_size}; rest.size;) {
+        slice value = slice_split(&rest, '\0');
+        const slice name = slice_split(&value, '=');
+        if (secret_is_sought(name, value)) {
+            add_prints(note, value);
+        }
+        find_in_value(note, value, add_inner_prints);
     }
-    const uint32_t empty_end = note->text_size;
-    if (secret_is_sought(name, value)) {
-        add_prints(note, value);
+
+    note_prints made = {.line = {prints_of(note), (size_t)note->output_size}};
+    note->output_size = 0;
+    if (made.line.size) {
+        prints_of(note)[made.line.size++] = '\n';
+        fingerprint_write(slice_hash(made.line), made.file_name);
+        memcpy(made.file_name + FINGERPRINT_DIGITS, RUN_FILE_TAP_PRINTS, sizeof RUN_FILE_TAP_PRINTS);
     }
-    find_in_value(note, value, add_inner_prints);
-    if (note->text_size == empty_end) {
-        note->text_size = start;
-    } else {
-        text_of(note)[note->text_size++] = '\0';
-    }
+    return made;
 }
 
 slice note_seal_variables(note_header *note)

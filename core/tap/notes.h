@@ -4,7 +4,8 @@
 #ifndef CORE_TAP_NOTES_H
 #define CORE_TAP_NOTES_H
 
-#include "core/util/slice.h"
+#include "core/run/layout.h"
+#include "core/secrets/fingerprint.h"
 
 #define NOTE_MAGIC UINT32_C(0x7e4b21d6)
 
@@ -33,12 +34,18 @@ slice note_seal(note_header *note);
 /* Stands for a secret in a variable's value. In earlier runs, a secret variable has no "=" instead. */
 #define NOTE_HIDDEN '\001'
 
-/* Starts an entry that holds the fingerprints of the secrets in the entry before it. */
-#define NOTE_FINGERPRINTS "=#"
-
-/* Adds a NAME=value entry, if it fits. The note has room for NOTE_MAX_TEXT. */
+/* Adds a NAME=value entry, if it fits. The note has room for NOTE_MAX_SIZE. */
 void note_add_variable(note_header *note, slice entry);
-/* As note_seal, having taken the secrets out of the entries. The text never grows by that. */
+
+/* The name comes from the line, so tools that receive the same secrets share one file. */
+typedef struct {
+    char file_name[FINGERPRINT_DIGITS + sizeof RUN_FILE_TAP_PRINTS];
+    slice line; /* in the note's room; empty if there is no secret */
+} note_prints;
+
+/* The fingerprints of the secrets in the entries. */
+note_prints note_fingerprint_variables(note_header *note);
+/* As note_seal, having taken the secrets out of the entries. */
 slice note_seal_variables(note_header *note);
 
 /* How much of a file that a compiler is still writing is worth keeping. */

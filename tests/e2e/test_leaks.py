@@ -11,6 +11,7 @@ import string
 import subprocess
 import urllib.parse
 import zipfile
+from pathlib import Path
 
 import pytest
 from harness import FIXTURES, PATIENCE, PYTHON, both, gate, manifest, until
@@ -43,6 +44,7 @@ ROUTES = {
     "address in a variable": "-_!",
     "argument": "' !$&",
     "received by ninja": "'\" !$&<%+/",
+    "received by an earlier make": "'\" !$&<%+/",
     "cache": "' !$&<+/",
     "step's command": "-_",
     "assignment in the log": "-_+/",
@@ -52,8 +54,9 @@ ROUTES = {
 }
 
 LAUNCH = """import json, os, subprocess, sys
-received = json.load(open("../received.json"))
-sys.exit(subprocess.call(["ninja", "-j2", "-k0"], env={**os.environ, **received}))
+make, for_make, for_ninja = json.load(open("../received.json"))
+subprocess.check_call(make, env={**os.environ, "MIRROR_TOKEN": for_make})
+sys.exit(subprocess.call(["ninja", "-j2", "-k0"], env={**os.environ, "UPLOAD_PASSWORD": for_ninja}))
 """
 STEP = """import os, sys, time
 while not os.path.exists(sys.argv[1]):
@@ -113,7 +116,8 @@ def start_leaky_build(project, system, chance):
     lines += [f"+ SDK_TOKEN={secrets['assignment in the log']}", f"GET https://ann:{secrets['address in the log']}@example.org/x"]
     chance.shuffle(lines)
     (project.base / "printed").write_text("".join(line + "\n" for line in lines))
-    (project.base / "received.json").write_text(json.dumps({"UPLOAD_PASSWORD": secrets["received by ninja"]}))
+    make = ["make", "--version"] if system == "linux" else [Path(project.probe_as("nmake.exe")).name, "exit", "0"]
+    (project.base / "received.json").write_text(json.dumps([make, secrets["received by an earlier make"], secrets["received by ninja"]]))
     repo = init(project, project.dir, {"key.h": "\n", "launch.py": LAUNCH, "step.py": STEP, "note.py": NOTE})
     repo.write("key.h", f'#define API_KEY "{secrets["patch"]}"\n')
     project.write("CMakeCache.txt", f"VENDOR_SECRET:STRING={secrets['cache']}\n")
@@ -206,6 +210,26 @@ def test_so_is_the_way_that_cmake_wraps_a_message(project):
     assert "vendor SDK" in text and not re.search(f"{SECRET}|horse|staple|orange", text)
 
 
+def test_a_secret_that_only_the_first_of_two_tools_received_is_hidden(project):
+    project.write("build.ninja", manifest(("out", 'echo "error: refused $SDK_TOKEN"; false')))
+    project.write("build.sh", f"SDK_TOKEN={SECRET} ninja; ninja; exit 1")
+    project.watch("sh", "build.sh", status=1)
+    assert "refused [redacted]" in report(project) and SECRET not in report(project)
+
+
+def test_one_that_lies_across_two_blocks_of_a_long_log_is_hidden(project):
+    named = SECRET[::-1]
+    log = b"." * ((256 << 10) - 16) + f"\nAPI_KEY={named}\n".encode()
+    log += b"." * ((1 << 20) - len(log) - 9) + f"\n{SECRET}\n".encode() + b"more\n" * 1000 + f"error: refused {named}\n".encode()
+    project.write("log", log)
+    project.write("build.ninja", manifest(("out", "cat log; false")))
+    for command in ["sh", "-c", "cat log; false"], ["ninja"]:
+        project.watch(*command, env={"DEPLOY_TOKEN": SECRET}, status=1)
+        texts = [report(project), *exported(project).values()]
+        assert "refused [redacted]" in texts[0]
+        assert not [text for text in texts if re.search("|".join([SECRET[:7], SECRET[-7:], named[:7], named[-7:]]), text)]
+
+
 def test_the_terminals_title_has_none(project):
     (project.dir / SECRET).mkdir()
     wire = Wire(project, "--plain", "--source", SECRET, "--", "true", DEPLOY_TOKEN=SECRET)
@@ -262,9 +286,11 @@ def test_an_export_leaves_out_what_is_private_unless_it_is_asked_for(project, sy
 
 def test_no_export_lets_a_secret_be_guessed_that_was_never_printed(project):
     project.write("build.ninja", manifest(("out", "false")))
-    project.watch("ninja", env={"DB_PASSWORD": "tulip-1987"}, status=1)
-    prints = re.findall(".{16}", (folder_of(project) / "fingerprints").read_text())
-    assert prints
+    project.write("build.sh", "SDK_PASSWORD=daisy-1991 ninja")
+    project.watch("sh", "build.sh", env={"DB_PASSWORD": "tulip-1987"}, status=1)
+    files = list(folder_of(project).glob("*fingerprints"))
+    prints = re.findall(".{16}", "".join(path.read_text() for path in files))
+    assert len(files) == 2 and prints
     for options in [], ["--no-redact", "--include-patch"]:
         whole = "".join(exported(project, *options).values())
         assert not [one for one in prints if one in whole]

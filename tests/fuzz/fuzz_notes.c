@@ -9,10 +9,6 @@ static void read_notes(slice bytes)
     fuzz_file(RUN_FILE_RECEIVED, (const uint8_t *)bytes.data, bytes.size);
     run *r = fuzz_open_run(RUN_FILE_DISCARDED, (const uint8_t *)bytes.data, bytes.size);
     tapped_environment(r, &env);
-    known_secrets known = {0};
-    uint64_t stamp = 0;
-    tapped_fingerprints(r, &stamp, &known);
-    known_free(&known);
     tapped_discarded(r, &failures);
     tapped_discarded_free(&failures);
     variables_free(&env);
@@ -23,10 +19,11 @@ static void read_notes(slice bytes)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const slice input = {(const char *)data, size};
-    note_header *note = mem_alloc(1, sizeof *note + MAX_OF(size, NOTE_MAX_TEXT));
+    note_header *note = mem_alloc(1, NOTE_MAX_SIZE + size);
     read_notes(input);
     note->clock_us = 1;
     note_add_variable(note, input);
+    note_fingerprint_variables(note);
     read_notes(note_seal_variables(note));
     *note = (note_header){.text_size = (uint32_t)(size / 2), .output_size = size - size / 2, .clock_us = 1};
     read_notes(note_seal(note));

@@ -234,6 +234,27 @@ static run *run_of(const char *variables_json)
     return r;
 }
 
+static void half_of_a_secret_at_a_gap_in_the_log_is_hidden(void **state)
+{
+    (void)state;
+    const slice log = slice_of("got Zq7fK2mWx9[9/9] Zq7fK2mWx9\n");
+    const os_file file = os_open_scratch();
+    run *r = run_open_log(file, "build.log");
+    os_write_at(file, 0, log);
+    run_refresh_state(r);
+    VEC_PUSH(&r->model.gaps, ((run_gap){.offset = slice_find(log, slice_of("[9/9]")), .size = 100}));
+
+    leak_search search = {0};
+    buf safe = {0};
+    leaks_conclude(&search, r);
+    const secret_context secrets = leaks_context(&search);
+    redact_text(&secrets, &safe, log);
+    assert_string_equal(buf_text(&safe), "got [redacted][9/9] [redacted]\n");
+    buf_free(&safe);
+    leaks_free(&search);
+    run_close(r);
+}
+
 static void names_are_replaced_and_words_are_not(void **state)
 {
     (void)state;
@@ -306,6 +327,7 @@ int main(void)
         cmocka_unit_test(foreign_text_stays_text),
         cmocka_unit_test(it_always_fits_and_keeps_the_cause),
         cmocka_unit_test(the_least_useful_goes_first_and_is_named),
+        cmocka_unit_test(half_of_a_secret_at_a_gap_in_the_log_is_hidden),
         cmocka_unit_test(names_are_replaced_and_words_are_not),
         cmocka_unit_test(folders_become_the_readers_own_in_each_shell),
     };

@@ -34,18 +34,20 @@ static bool has_stack(void)
     return has_room;
 }
 
-/* Stores the variables of a program that is the outermost build tool, and says whether it is. */
+/* Stores the variables of a program that is the outermost build tool, and says whether it is. A make is none,
+ * but the build may print the secrets that it receives too. */
 static bool note_build_tool(const char *file, bool search, char *const argv[], char *const envp[])
 {
     const int saved = errno;
     const bool builds = file && argv && driver_builds(slice_of(file), (const char *const *)argv);
-    const tap_context *active = builds ? tap_active_context() : NULL;
+    const bool is_make = file && driver_is_make(slice_of(file));
+    const tap_context *active = builds || is_make ? tap_active_context() : NULL;
     const bool is_outermost = active && !active->serial && handover_can_run(file, search);
     if (is_outermost) {
-        note_variables(active->run_dir, envp);
+        note_variables(active->run_dir, envp, is_make);
     }
     errno = saved;
-    return is_outermost;
+    return is_outermost && builds;
 }
 
 /* Without a library if the program is to have the caller's environment. `serial` names a step of this

@@ -66,21 +66,34 @@ static bool write_whole(int file, slice bytes)
     return file >= 0 && write(file, bytes.data, bytes.size) == (ssize_t)bytes.size;
 }
 
-void note_variables(const char *run_dir, char *const *environment)
+static void write_prints(int dir, note_header *note)
+{
+    const note_prints prints = note_fingerprint_variables(note);
+    if (prints.line.size && may_grow_to(prints.line.size)) {
+        const int file = open_in(dir, prints.file_name, O_WRONLY | O_CREAT | O_EXCL);
+        write_whole(file, prints.line);
+        close_if_open(file);
+    }
+}
+
+void note_variables(const char *run_dir, char *const *environment, bool only_secrets)
 {
     const int saved = errno;
     note_header *note = new_note();
+    const int dir = open_dir(run_dir);
     for (size_t i = 0; note && environment && environment[i]; i++) {
         note_add_variable(note, slice_of(environment[i]));
     }
-    if (note && may_grow_to(sizeof *note + note->text_size)) {
-        const int dir = open_dir(run_dir);
+    if (note) {
+        write_prints(dir, note);
+    }
+    if (note && !only_secrets && may_grow_to(sizeof *note + note->text_size)) {
         const int file = open_in(dir, RUN_FILE_RECEIVED, O_WRONLY | O_CREAT);
         note->clock_us = now_us();
         write_whole(file, note_seal_variables(note));
         close_if_open(file);
-        close_if_open(dir);
     }
+    close_if_open(dir);
     free_note(note);
     errno = saved;
 }

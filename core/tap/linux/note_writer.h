@@ -8,8 +8,8 @@
 
 #include <sys/types.h>
 
-/* Stores the variables that a build tool is about to receive. */
-void note_variables(const char *run_dir, char *const *environment);
+/* Stores the variables that a build tool is about to receive, or only their secrets' fingerprints. */
+void note_variables(const char *run_dir, char *const *environment, bool only_secrets);
 
 /* The name of the file that takes what a process meant for the null device. */
 typedef struct {

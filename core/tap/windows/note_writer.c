@@ -66,20 +66,40 @@ static void add_block(note_header *note, const void *environment, DWORD flags)
     }
 }
 
+static bool is_make(slice path, const char *const *argv)
+{
+    (void)argv;
+    return driver_is_make(path);
+}
+
+static void write_file(const wchar_t *run_dir, const char *name, DWORD disposition, slice bytes)
+{
+    HANDLE file = bytes.size ? note_open(run_dir, name, GENERIC_WRITE, disposition, 0) : NULL;
+    if (file) {
+        note_write(file, bytes);
+        CloseHandle(file);
+    }
+}
+
 tap_context note_variables(const PROCESS_INFORMATION *child, const wchar_t *command, const void *environment,
                            DWORD flags, const tap_context *context)
 {
-    if (context->serial || !tap_judge(driver_builds, child->hProcess, command)) {
+    if (context->serial) {
         return *context;
     }
-    note_header *note = tap_alloc(sizeof *note + NOTE_MAX_TEXT);
-    HANDLE file = note ? note_open(context->run_dir, RUN_FILE_RECEIVED, GENERIC_WRITE, OPEN_ALWAYS, 0) : NULL;
-    if (file) {
+    const bool builds = tap_judge(driver_builds, child->hProcess, command);
+    /* The build may print the secrets that a make receives too. */
+    note_header *note =
+        builds || tap_judge(is_make, child->hProcess, command) ? tap_alloc(NOTE_MAX_SIZE) : NULL;
+    if (note) {
         add_block(note, environment, flags);
+        const note_prints prints = note_fingerprint_variables(note);
+        write_file(context->run_dir, prints.file_name, CREATE_NEW, prints.line);
+    }
+    if (note && builds) {
         note->clock_us = note_clock_us();
-        note_write(file, note_seal_variables(note));
-        CloseHandle(file);
+        write_file(context->run_dir, RUN_FILE_RECEIVED, OPEN_ALWAYS, note_seal_variables(note));
     }
     tap_free(note);
-    return (tap_context){context->library, context->run_dir, 0, TAP_BENEATH_TOOL};
+    return builds ? (tap_context){context->library, context->run_dir, 0, TAP_BENEATH_TOOL} : *context;
 }
