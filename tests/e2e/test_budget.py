@@ -50,7 +50,7 @@ def test_the_start_the_end_and_the_failed_step_are_kept(project, system):
 def test_a_failure_of_make_in_the_middle_is_kept(project):
     noise = WARNINGS.format(200_000)
     project.write("Makefile", f"all: a b c\na c:\n\t@{noise}\nb:\n\t@echo 'x.c:3:1: error: the error'; exit 1\n")
-    on_disk(project, 60, "make", "-k", status=2)
+    on_disk(project, 60, "sh", "-c", "make -k 2>&1", status=2)
     assert record_size(project) <= 60 * MIB // 20
     assert b"x.c:3:1: error: the error\nmake: *** [Makefile:5: b] Error 1\n" in project.log()
 
