@@ -125,7 +125,8 @@ void alerts_update(alerts *told, const run *r, os_file terminal)
     }
     const bool has_ended = r->state != RUN_RUNNING;
     const bool has_failure = r->model.failed.count > 0;
-    const bool has_trouble = health_trouble(r) != NULL;
+    const bool has_question = run_awaits_answer(r);
+    const bool has_trouble = health_trouble(r) && !has_question;
     if (!told->started) {
         told->started = true;
         told->wanted = wanted_alerts();
@@ -134,10 +135,13 @@ void alerts_update(alerts *told, const run *r, os_file terminal)
         told->knows_end = has_ended && !told->follows;
         told->follows |= !has_ended;
     }
+    const bool is_live_news = (has_failure && !told->knows_failure) ||
+                              (has_trouble && !told->knows_trouble) ||
+                              (has_question && !told->knows_question);
     /* Whoever cancels a build is there already. */
-    const bool is_news = !told->knows_end && (has_ended ? r->state != RUN_CANCELLED || run_strict_error(r)
-                                                        : (has_failure && !told->knows_failure) ||
-                                                              (has_trouble && !told->knows_trouble));
+    const bool is_end_news = r->state != RUN_CANCELLED || run_strict_error(r);
+    const bool is_news = !told->knows_end && (has_ended ? is_end_news : is_live_news);
+    told->knows_question = has_question;
     told->knows_trouble |= has_trouble;
     told->knows_failure |= has_failure;
     told->knows_end |= has_ended;

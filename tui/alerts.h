@@ -10,6 +10,7 @@ typedef struct {
     bool started;
     bool knows_failure;
     bool knows_trouble;
+    bool knows_question;
     bool knows_end;
     uint32_t wanted; /* the kinds of alert */
     buf title;

@@ -208,6 +208,7 @@ static void add_findings(const run *r, const text_list *ids, buf *out)
 static void advise_without_rule(const scene *s, cause *c, buf *advice)
 {
     const mark *m = s->mark;
+    const bool only_passes_on = m->weight >= WEIGHT_WRAPPER && m->weight < WEIGHT_SYMPTOM;
     buf_puts(advice, "No rule knows this message, so the cause is unknown. ");
     if (m->form == FORM_LOCATED && c->file) {
         c->title = "Unknown cause: the first error in the source";
@@ -222,7 +223,12 @@ static void advise_without_rule(const scene *s, cause *c, buf *advice)
         c->title = "Unknown cause: CMake stopped";
         buf_printf(advice, "Meet the requirement that CMake states, then configure again with --fresh: %s\n",
                    c->message ? c->message : c->evidence);
-    } else if (m->weight >= WEIGHT_WRAPPER && m->weight < WEIGHT_SYMPTOM) {
+    } else if (only_passes_on && run_lacks_output(s->run)) {
+        c->title = "Unknown cause: a command failed, and its reason is not in the recorded output";
+        buf_puts(advice,
+                 "This line only passes a failure on, and some output may be missing from the record; "
+                 "`buildsitter status` says why. Run the failed command by hand.\n");
+    } else if (only_passes_on) {
         c->title = "Unknown cause: a command failed, and its reason is not in the output";
         buf_puts(
             advice,

@@ -276,7 +276,13 @@ static void add_silent_failure(const run *r, diagnosis *found)
                             r->keeper.start_error[0] ? slice_of(r->keeper.start_error) : buf_slice(&text));
     c.advice =
         "The cause is unknown, as there is no output. Run the command by hand, with its verbose option.";
-    if (r->keeper.end_signal) {
+    if (run_lacks_output(r)) {
+        buf_clear(&text);
+        buf_printf(&text, "The build failed (%s), and none of its output was recorded.",
+                   format_exit(run_exit_code(r)).text);
+        c.evidence = cause_text(&found->memory, buf_slice(&text));
+        c.advice = "The cause is unknown. `buildsitter status` says why output may be missing.";
+    } else if (r->keeper.end_signal) {
         buf_clear(&text);
         buf_printf(&text,
                    "The build's command was ended by signal %d. If nobody sent it, look for a crash, a time "

@@ -351,16 +351,17 @@ bool os_build_was_interrupted(const os_build *build, int64_t status);
 /* Processes that the command has left, and that read a pipe as `tee` does. */
 typedef struct {
     bool exist;
-    bool are_fed; /* some other process can still write to them */
     bool are_working;
     uint64_t unread_bytes;
+    int64_t feeder_traffic; /* of the other processes that can still write to them */
 } os_filters;
 os_filters os_build_filters(const os_build *build);
 
 /* The terminal of `gives_terminal`. */
 typedef struct {
     bool exists;
-    bool has_reader;
+    bool has_reader;  /* or may have one, if it passes keys */
+    bool passes_keys; /* one at a time, instead of lines */
     bool echoes;
 } os_terminal_state;
 os_terminal_state os_build_terminal(os_build *build);

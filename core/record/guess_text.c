@@ -50,7 +50,7 @@ static bool take_beside_tap(recorder *rec, const line_meaning *meaning, slice li
            guess_take_make_line(rec, meaning, line, offset);
 }
 
-/* pip repeats, when it pleases, what a tapped ninja printed. */
+/* pip repeats, when it pleases, what a tapped ninja printed. Past its budget, the keeper stores it late. */
 static bool take_echo(recorder *rec, const line_meaning *meaning)
 {
     const bool is_echo = is_ninjas(meaning->kind) || rec->guess.command_follows;
@@ -64,9 +64,10 @@ static bool take_line(recorder *rec, const line_meaning *meaning, slice line, ui
     if (rec->tapped_running || rec->idle_ninja) {
         return take_beside_tap(rec, meaning, line, offset);
     }
-    const bool relayed =
-        rec->tapped_job != NO_INDEX && (rec->model->jobs.items[rec->tapped_job].flags & EVENT_RELAYED);
-    if (relayed ? take_echo(rec, meaning) : guess_take_ninja_line(rec, meaning, line, offset)) {
+    const bool may_be_late =
+        rec->tapped_job != NO_INDEX &&
+        ((rec->model->jobs.items[rec->tapped_job].flags & EVENT_RELAYED) || rec->run->keeper.has_held_output);
+    if (may_be_late ? take_echo(rec, meaning) : guess_take_ninja_line(rec, meaning, line, offset)) {
         return true;
     }
     return !guess_is_in_ninja_step(rec) && guess_take_make_line(rec, meaning, line, offset);

@@ -3,6 +3,7 @@
 #include "core/record/cancel.h"
 #include "core/record/late_output.h"
 #include "core/record/output_store.h"
+#include "core/record/questions.h"
 #include "core/run/handover.h"
 #include "core/run/requests.h"
 #include "core/run/run.h"
@@ -22,7 +23,7 @@ typedef struct {
     os_build *build;
     int32_t recorders;
     int64_t tended_ms;
-    bool had_reader; /* at the last look at the build's terminal */
+    questions questions;
     bool has_declined;
     char data[64 * 1024];
 } keeper;
@@ -86,22 +87,13 @@ static size_t handle(keeper *k, os_build_event happened)
     return 0;
 }
 
-/* A program may read its terminal only in passing, so it takes two looks to call that a question. */
 static void tend_input(keeper *k)
 {
-    buf answer = {0};
-    if (request_take_answer(k->dir, &answer)) {
-        os_build_type(k->build, buf_slice(&answer));
-        k->had_reader = false;
+    const uint64_t printed_bytes = k->state.stored_bytes + k->state.dropped_bytes + k->state.held_bytes;
+    k->state.input = questions_tend(&k->questions, k->build, k->dir, printed_bytes);
+    if (k->state.input >= INPUT_AWAITED && k->state.held_bytes) {
+        output_store_show_latest(&k->output);
     }
-    buf_free(&answer);
-
-    const os_terminal_state terminal = os_build_terminal(k->build);
-    k->state.input = terminal.exists ? INPUT_IDLE : INPUT_ABSENT;
-    if (terminal.has_reader && k->had_reader) {
-        k->state.input = terminal.echoes ? INPUT_AWAITED : INPUT_AWAITED_HIDDEN;
-    }
-    k->had_reader = terminal.has_reader;
 }
 
 /* Returns whether a cancel was asked of us. */
@@ -153,6 +145,7 @@ static void take_late_output(keeper *k)
                       (os_build_was_interrupted(k->build, 0) && !was_interrupted);
         }
     }
+    k->state.left_filter = is_over && late.filters.exist;
 }
 
 static void pass_time(void *context)

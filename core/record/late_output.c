@@ -7,9 +7,9 @@ typedef struct {
 } limits;
 
 static const limits no_filter = {200, 200, 1 << 20};
-/* A daemon holds its input, so it will never end. What it had been given must still come out. */
+/* A busy daemon holds its input, so what it prints may well be the daemon's. */
 static const limits fed_filter = {5000, 500, 1 << 20};
-/* It should end, unless it is a daemon that was started on a pipe. */
+/* All that it prints is the build's, unless it is a daemon that was started on a pipe. */
 static const limits ending_filter = {60000, 3000, 1 << 28};
 
 late_output late_output_start(void)
@@ -19,9 +19,12 @@ late_output late_output_start(void)
 
 void late_output_look(late_output *late, os_filters filters)
 {
+    const bool is_fed =
+        late->is_fed || (late->filters.exist && filters.feeder_traffic > late->filters.feeder_traffic);
     if (filters.exist && filters.unread_bytes < late->least_unread_bytes) {
         *late = (late_output){.least_unread_bytes = filters.unread_bytes};
     }
+    late->is_fed = is_fed && filters.feeder_traffic > 0;
     late->filters = filters;
     if (filters.unread_bytes || filters.are_working) {
         late->quiet_ms = 0;
@@ -36,17 +39,17 @@ void late_output_count(late_output *late, int64_t elapsed_ms, int64_t waited_ms,
     late->moved_bytes += moved_bytes;
 }
 
-static const limits *limits_of(const os_filters *filters)
+static const limits *limits_of(const late_output *late)
 {
-    if (!filters->exist) {
+    if (!late->filters.exist) {
         return &no_filter;
     }
-    return filters->are_fed ? &fed_filter : &ending_filter;
+    return late->is_fed ? &fed_filter : &ending_filter;
 }
 
 bool late_output_is_over(const late_output *late)
 {
-    const limits *limit = limits_of(&late->filters);
+    const limits *limit = limits_of(late);
     const int64_t spent_ms = late->moved_bytes > limit->flood_bytes ? late->elapsed_ms : late->waited_ms;
     return spent_ms >= limit->patience_ms || late->quiet_ms >= limit->quiet_ms;
 }

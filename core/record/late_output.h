@@ -8,6 +8,7 @@
 /* All counts start again whenever the filters have less to read than ever before. */
 typedef struct {
     os_filters filters;
+    bool is_fed;
     uint64_t least_unread_bytes;
     int64_t elapsed_ms;
     int64_t waited_ms; /* for the build, and not for our own reader */

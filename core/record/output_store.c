@@ -19,7 +19,8 @@ static void make_reserve(const output_store *store)
 {
     char *zeros = mem_alloc(RESERVE_BYTES, 1);
     const os_file file = run_open_file(store->dir, RUN_FILE_RESERVE, OS_UPDATE, NULL);
-    os_write_at(file, 0, (slice){zeros, MIN_OF(RESERVE_BYTES, store->state->budget_bytes / 8)});
+    os_write_at(file, 0,
+                (slice){zeros, MIN_OF(RESERVE_BYTES, os_free_space(store->dir) / BUDGET_PART_OF_FREE / 8)});
     os_close(file);
     free(zeros);
 }
@@ -52,6 +53,7 @@ static void count_dropped(output_store *store, uint64_t size)
 
 static void hold(output_store *store, slice bytes)
 {
+    store->state->has_held_output |= bytes.size > 0;
     count_dropped(store, tail_add(&store->held, bytes));
 }
 
@@ -118,33 +120,62 @@ void output_store_refresh(output_store *store)
     }
 }
 
-/* Where ninja or make says that a step has failed. */
+static size_t earlier_of(slice bytes, size_t found, const char *text)
+{
+    return MIN_OF(found, slice_find(slice_head(bytes, found), slice_of(text)));
+}
+
+/* Where ninja or make says that a step has failed. Ninja's word starts a line, or follows a colour. */
 static size_t find_failure(slice bytes)
 {
-    const size_t of_ninja = slice_find(bytes, slice_of("FAILED: "));
-    const size_t of_make = slice_find(slice_head(bytes, of_ninja), slice_of("*** ["));
-    return MIN_OF(of_ninja, of_make);
+    size_t found = slice_starts(bytes, "FAILED: ") ? 0 : SLICE_NOT_FOUND;
+    found = earlier_of(bytes, found, "\nFAILED: ");
+    found = earlier_of(bytes, found, "mFAILED: ");
+    return earlier_of(bytes, found, "*** [");
+}
+
+/* A build may tolerate any number of errors, so they get only the first half of the room for failures. */
+static size_t find_worth_keeping(const keeper_state *state, slice bytes, uint64_t size)
+{
+    const uint64_t most = budget_of(state, SHARE_OUTPUT_FAILURES);
+    const uint64_t most_for_errors = (budget_of(state, SHARE_TEXT) + most) / 2;
+    size_t found = state->stored_bytes + size <= most ? find_failure(bytes) : SLICE_NOT_FOUND;
+    if (state->stored_bytes + size <= most_for_errors) {
+        found = earlier_of(bytes, earlier_of(bytes, found, "error:"), ": error ");
+    }
+    return found;
+}
+
+static uint64_t excerpt_side(const keeper_state *state)
+{
+    return MIN_OF(budget_of(state, SHARE_ONE_FAILURE) / 2, MOST_AROUND_FAILURE);
 }
 
 /* make speaks after the step's output and ninja before it, so both sides are kept. */
 static void keep_failures(output_store *store, slice bytes)
 {
-    const keeper_state *state = store->state;
-    const uint64_t side = MIN_OF(budget_of(state, SHARE_ONE_FAILURE) / 2, MOST_AROUND_FAILURE);
+    const uint64_t side = excerpt_side(store->state);
     while (bytes.size) {
         const slice passing = slice_head(bytes, store->passing_bytes);
         store->passing_bytes -= passing.size;
         write_through(store, passing);
         bytes = slice_from(bytes, passing.size);
 
-        const bool has_room = state->stored_bytes + 2 * side <= budget_of(state, SHARE_OUTPUT_FAILURES);
-        const size_t at = has_room ? find_failure(bytes) : SLICE_NOT_FOUND;
+        const size_t at = find_worth_keeping(store->state, bytes, 2 * side);
         hold(store, slice_head(bytes, at));
         bytes = slice_from(bytes, at);
         if (bytes.size) {
             release(store, side);
             store->passing_bytes = side;
         }
+    }
+}
+
+void output_store_show_latest(output_store *store)
+{
+    const uint64_t side = excerpt_side(store->state);
+    if (store->state->stored_bytes + side <= budget_of(store->state, SHARE_OUTPUT_FAILURES)) {
+        release(store, side);
     }
 }
 

@@ -22,6 +22,8 @@ output_store output_store_open(const char *dir, keeper_state *state);
 /* Looks at the disk again. */
 void output_store_refresh(output_store *store);
 void output_store_add(output_store *store, slice bytes);
+/* Stores the last lines that are held, such as a question that the user must read. */
+void output_store_show_latest(output_store *store);
 /* Corrects the counts that a killed keeper left. */
 void output_store_take_over(output_store *store);
 /* Stores the end. */

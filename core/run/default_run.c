@@ -6,13 +6,19 @@
 typedef struct {
     catalog runs;
     index_list matches; /* newest first */
-    bool is_in_checkout;
 } search;
 
+/* A submodule belongs to the checkout around it. A work tree or a clone in there is a checkout of its own. */
 static bool is_checkout(const char *dir)
 {
+    enum { LONGEST_LINK = 4096 };
     os_file_info info;
-    return os_stat_in(dir, ".git", &info);
+    buf link = {0};
+    const bool has_git = os_stat_in(dir, ".git", &info);
+    const bool is_submodule = has_git && !info.is_dir && os_read_file_in(dir, ".git", LONGEST_LINK, &link) &&
+                              slice_has(buf_slice(&link), "/modules/");
+    buf_free(&link);
+    return has_git && !is_submodule;
 }
 
 /* The parent of "/a" is "/", and that of "C:\a" is "C:\". False at the top. */
@@ -26,32 +32,44 @@ static bool go_up(buf *dir)
     return dir->size > 0;
 }
 
-/* The nearest checkout holds every run inside it. Above that, only a checkout that was itself built counts,
- * such as a submodule's parent: any other folder there may hold several projects. */
+/* Whether `top` is the nearest checkout around the project. */
+static bool belongs_to(const run_project *project, const char *top)
+{
+    if (!project_is_inside(project, top)) {
+        return false;
+    }
+    buf dir = {0};
+    buf_puts(&dir, project->source_dir ? project->source_dir : project->cwd);
+    while (!is_checkout(buf_text(&dir)) && go_up(&dir)) {
+    }
+    const bool belongs = project_has_folder(&(run_project){.cwd = top}, buf_text(&dir));
+    buf_free(&dir);
+    return belongs;
+}
+
+typedef bool project_test(const run_project *project, const char *dir);
+
+static void add_matches(search *s, project_test *test, const char *dir)
+{
+    for (uint32_t i = 0; i < s->runs.entries.count; i++) {
+        if (test(&s->runs.entries.items[i].project, dir)) {
+            VEC_PUSH(&s->matches, i);
+        }
+    }
+}
+
 static void search_upwards(search *s, const char *start)
 {
     buf dir = {0};
     buf_puts(&dir, start);
-    bool has_left_checkout = false;
+    bool is_top = false;
     do {
-        const bool is_top = is_checkout(buf_text(&dir));
-        for (uint32_t i = 0; i < s->runs.entries.count && (is_top || !has_left_checkout); i++) {
-            const run_project *project = &s->runs.entries.items[i].project;
-            if (project_has_folder(project, buf_text(&dir))) {
-                VEC_PUSH(&s->matches, i);
-            }
+        is_top = is_checkout(buf_text(&dir));
+        add_matches(s, project_has_folder, buf_text(&dir));
+        if (is_top && s->matches.count == 0) {
+            add_matches(s, belongs_to, buf_text(&dir));
         }
-
-        const bool takes_all_inside = is_top && !has_left_checkout && s->matches.count == 0;
-        for (uint32_t i = 0; takes_all_inside && i < s->runs.entries.count; i++) {
-            if (project_is_inside(&s->runs.entries.items[i].project, buf_text(&dir))) {
-                VEC_PUSH(&s->matches, i);
-            }
-        }
-        has_left_checkout |= is_top;
-    } while (s->matches.count == 0 && go_up(&dir));
-
-    s->is_in_checkout |= has_left_checkout;
+    } while (s->matches.count == 0 && !is_top && go_up(&dir));
     buf_free(&dir);
 }
 
@@ -73,13 +91,20 @@ static void add_choice(const catalog_entry *entry, buf *out)
     buf_printf(out, "%s (%s)", path_base(slice_of(entry->dir)).data, project_folder(&entry->project));
 }
 
+/* Two scripts that were started in one folder may build anything. */
+static bool may_differ(const catalog_entry *latest, const catalog_entry *other)
+{
+    const bool is_known = latest->project.source_dir || latest->project.build_dir;
+    return !project_is_same(&latest->project, &other->project) || (!is_known && catalog_is_live(latest->dir));
+}
+
 /* A running build of another project may be the one that the user means. */
 static void refuse_if_doubtful(const search *s, buf *error)
 {
     const catalog_entry *latest = &s->runs.entries.items[s->matches.items[0]];
     for (size_t i = 1; i < s->matches.count; i++) {
         const catalog_entry *other = &s->runs.entries.items[s->matches.items[i]];
-        if (!project_is_same(&latest->project, &other->project) && catalog_is_live(other->dir)) {
+        if (catalog_is_live(other->dir) && may_differ(latest, other)) {
             if (error->size == 0) {
                 buf_puts(error, "several projects could be meant; name one run: ");
                 add_choice(latest, error);
@@ -102,8 +127,9 @@ char *default_run_find(run_purpose purpose, buf *error)
     char *dir = NULL;
     if (s.matches.count == 0) {
         buf_puts(error, "there are no runs yet; start one with `buildsitter -- COMMAND`");
-    } else if (purpose == RUN_TO_ACT_ON && is_foreign && s.is_in_checkout) {
-        buf_puts(error, "this checkout has no run; name one of those that `buildsitter runs` lists");
+    } else if (purpose == RUN_TO_ACT_ON && is_foreign) {
+        buf_puts(error, "no run belongs to this folder; name one, such as the latest: ");
+        add_choice(&s.runs.entries.items[0], error);
     } else {
         if (purpose == RUN_TO_ACT_ON) {
             refuse_if_doubtful(&s, error);

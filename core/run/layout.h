@@ -71,6 +71,8 @@ typedef struct {
     int64_t is_below_floor;    /* and then they take none at all */
     uint64_t held_bytes;       /* of the latest output, neither stored nor dropped yet */
     int64_t input;
+    int64_t has_held_output; /* ever, so that lines may be stored long after they were printed */
+    int64_t left_filter;     /* running at the end, with output that it may not have passed on */
 } keeper_state;
 
 #endif

@@ -41,6 +41,11 @@ uint64_t run_unstored_bytes(const run *r)
     return r->keeper.dropped_bytes + r->keeper.held_bytes;
 }
 
+bool run_lacks_output(const run *r)
+{
+    return run_unstored_bytes(r) || r->keeper.left_filter || r->keeper.was_taken_over;
+}
+
 bool run_awaits_answer(const run *r)
 {
     return run_is_live(r) && r->keeper.input >= INPUT_AWAITED;
@@ -58,14 +63,16 @@ void run_add_notices(const run *r, buf *lines)
     add_notice(lines, r->keeper.start_error[0], r->keeper.start_error);
     add_notice(lines, r->state == RUN_LOST,
                "the build's end is unknown: buildsitter's processes were killed, or the machine restarted");
-    add_notice(lines, run_awaits_answer(r), "the build is waiting for an answer: press i in its dashboard");
+    add_notice(lines, run_awaits_answer(r), "the build is waiting for an answer: press i in the dashboard");
     if (run_unstored_bytes(r) || r->model.dropped_step_bytes) {
         buf_printf(lines, "gap: %s of the build's output and %s of its steps' were not stored, %s\n",
                    format_bytes((int64_t)run_unstored_bytes(r)).text,
                    format_bytes((int64_t)r->model.dropped_step_bytes).text, RUN_GAP_REASON);
     }
+    add_notice(lines, r->keeper.left_filter,
+               "a filter of the build's output had not ended, so the last lines may be missing");
     add_notice(lines, r->keeper.was_taken_over,
-               "buildsitter's keeper was killed and replaced; a few lines of output may be missing");
+               "buildsitter's keeper was killed and replaced; some output may be missing");
     add_notice(lines, r->cut_short, "the record of steps stops early: the recorder could not finish it");
     add_notice(lines, r->keeper.pass_failed,
                "stdout or stderr could not be written in full; `buildsitter log` has the output");

@@ -123,6 +123,8 @@ const char *run_build_dir(const run *r);
 const char *run_source_dir(const run *r);
 /* Of the build's output. */
 uint64_t run_unstored_bytes(const run *r);
+/* Whether the build may have printed more than the record has. */
+bool run_lacks_output(const run *r);
 #define RUN_GAP_REASON "to leave disk space for the build"
 /* Whether a process of the build is reading the terminal that it has as stdin. */
 bool run_awaits_answer(const run *r);

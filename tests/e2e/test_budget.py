@@ -55,6 +55,27 @@ def test_a_failure_of_make_in_the_middle_is_kept(project):
     assert b"x.c:3:1: error: the error\nmake: *** [Makefile:5: b] Error 1\n" in project.log()
 
 
+def test_an_error_far_above_the_failure_is_kept(project):
+    noise = WARNINGS.format(100_000)
+    project.write("Makefile", f"all: a b c\na c:\n\t@{noise}; seq -f 'test %g FAILED: 0' 20000\n"
+                              "b:\n\t@echo 'x.c:3:1: error: the error'; seq -f 'x.c:%g:1: note: candidate' 2000; exit 1\n")
+    on_disk(project, 20, "sh", "-c", "make -k 2>&1", status=2)
+    assert b"x.c:3:1: error: the error" in project.call("explain").stdout
+
+
+def test_a_step_is_counted_once_when_its_line_is_stored_late(project):
+    names = [f"step{n}" for n in range(500)]
+    project.write("build.ninja", manifest(*((name, WARNINGS.format(30)) for name in names), ("bad", "false", " ".join(names))))
+    on_disk(project, 20, "ninja", status=1)
+    status = project.status()
+    assert status["dropped_bytes"] and (status["finished"], status["total"], status["failed"]) == (501, 501, 1)
+
+
+def test_a_build_keeps_nearly_all_of_a_tiny_disk(project):
+    on_disk(project, 0.6, "sh", "-c", 'head -c 500000 /dev/zero > "$BUILDSITTER_HOME/product"')
+    assert (project.base / "home/product").stat().st_size == 500000
+
+
 def test_many_steps_and_a_large_graph_stay_inside_too(project):
     names = [f"some/long/folder/name/step{n:05}.o" for n in range(4000)]
     project.write("build.ninja", manifest(*((name, f": {'x' * 200}") for name in names),
@@ -62,7 +83,7 @@ def test_many_steps_and_a_large_graph_stay_inside_too(project):
     on_disk(project, 20, "ninja", status=1)
     assert record_size(project) <= 20 * MIB // 20
     status = project.status()
-    assert (status["state"], status["total"]) == ("failed", 4001) and status["finished"] >= 4000
+    assert (status["state"], status["finished"], status["total"], status["failed"]) == ("failed", 4001, 4001, 1)
     assert project.log("bad") == b"x.c:3:1: error: the error\n"
 
 

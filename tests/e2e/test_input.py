@@ -85,3 +85,18 @@ def test_a_build_that_reads_nothing_is_not_said_to_ask(project, terminal, system
     window.shows("is a terminal: True")
     until(lambda: project.status()["elapsed_ms"] > 3000)
     assert not project.status()["awaits_answer"]
+
+
+@pytest.mark.parametrize("ask", ["read -ep 'First? ' a", "read -n1 -p 'First? ' a"], ids=["line-editor", "one-key"])
+def test_one_key_answers_one_question(project, terminal, ask):
+    window = terminal("--", "bash", "-c", f"{ask}; read -n1 -p 'Second? ' b; echo \"got $a and $b\"")
+    for question, key in ("First?", "y"), ("Second?", "n"):
+        until(lambda: project.json("runs") and question.encode() in project.log() and project.status()["awaits_answer"])
+        window.press("i", key, "Enter")
+    window.shows("got y and n")
+
+
+def test_a_program_that_takes_keys_while_it_works_is_not_said_to_ask(project, terminal):
+    terminal("--", "sh", "-c", "stty -icanon; until [ -e go ]; do :; done")
+    until(lambda: project.json("runs") and project.status()["elapsed_ms"] > 3000)
+    assert not project.status()["awaits_answer"]

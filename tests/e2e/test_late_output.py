@@ -44,6 +44,34 @@ def test_a_daemon_holds_no_run_open(project, start, daemon):
         project.write("go")
 
 
+def test_a_slow_filter_that_has_read_everything_is_waited_for_beside_a_daemon(project):
+    slow = "perl -e '$| = 1; sysread(STDIN, $all, 99999); for (split /^/, $all) { select(undef, undef, undef, .02); print }'"
+    project.write("lines", "line\n" * 350 + LAST + "\n")
+    project.detach("--", "bash", "-c", f"exec > >({slow}) 2>&1; sleep 300 & echo $! > daemon.pid; cat lines; exit 1")
+    try:
+        project.finish(1)
+        assert project.log().decode() == project.read("lines")
+    finally:
+        os.kill(project.pid_in("daemon.pid"), signal.SIGKILL)
+
+
+def test_output_that_a_filter_keeps_back_is_said_to_be_missing(project):
+    project.detach("--", "bash", "-c", f"exec > >(sed 's/^/T /') 2>&1; ({gate('go')}) & echo '{LAST}'; exit 1")
+    try:
+        assert any("last lines may be missing" in notice for notice in project.finish(1)["notices"])
+        assert b"none of its output was recorded" in project.call("explain").stdout
+    finally:
+        project.write("go")
+
+
+def test_a_daemon_on_a_dead_pipe_is_no_filter(project):
+    project.detach("--", "sh", "-c", ": | setsid -f sh -c 'touch up; until [ -e go ]; do echo beat; sleep 0.1; done';" + gate("up"))
+    try:
+        assert project.finish()["notices"] == []
+    finally:
+        project.write("go")
+
+
 def test_a_signal_ends_the_wait_for_a_filter(project):
     stuck = f"exec > >({gate('go')}; cat); echo $$ > build.pid; echo unread; exit 4"
     front = project.popen("--", "bash", "-c", stuck)

@@ -1,6 +1,9 @@
 """What a refused or unwatched start does to the user's files, and how a build's own clean-up is judged."""
+import os
+import signal
+
 import pytest
-from harness import both, manifest
+from harness import both, gate, manifest
 
 
 @both
@@ -18,7 +21,7 @@ def test_a_refused_start_leaves_the_files_alone(project, system, refusal):
 @both
 def test_a_command_that_is_not_found_leaves_the_log_alone(project, system):
     project.write("old.log", "the last build")
-    assert project.call("--log", "old.log", "--", "no-such-program", status=None).returncode != 0
+    assert b"old.log is from an earlier build" in project.call("--log", "old.log", "--", "no-such-program", status=127).stderr
     assert project.read("old.log") == "the last build"
 
 
@@ -35,12 +38,19 @@ def test_an_unwatched_build_leaves_no_older_file_to_pass_for_its_own(project, sy
 
 @pytest.mark.parametrize("mode", ["--plain", "--detach"])
 @pytest.mark.parametrize("trap, status", [('trap "" TERM; kill 0', 1), ("kill 0", 143), ('trap "" INT; kill -INT 0', 1),
-                                          ('trap "" TERM; /bin/kill 0', 1)])
+                                          ('trap "" TERM; /bin/kill 0', 1), ("(kill 0) & wait", 143)])
 def test_a_script_that_cleans_up_with_kill_0_has_failed(project, mode, trap, status):
     project.write("b.sh", f"trap '{trap}' EXIT\nsleep 1 &\necho 'a.c:1:1: error: x'; exit 1\n")
     project.call(mode, "--report", "bug.md", "--", "bash", "b.sh", status=None, start_new_session=True)
     assert project.finish(status)["state"] == "failed"
     assert "a.c:1:1: error: x" in project.read("bug.md")
+
+
+def test_a_signal_that_only_the_keeper_got_is_no_cancel(project):
+    project.detach("--", "sh", "-c", f"{gate('go')}; exit 7")
+    os.kill(project.status()["pids"]["keeper"], signal.SIGTERM)
+    project.write("go")
+    assert project.finish(7)["state"] == "failed"
 
 
 def test_a_step_that_cleans_up_with_kill_0_has_failed(project):

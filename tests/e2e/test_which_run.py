@@ -32,21 +32,35 @@ def test_stop_finds_its_project_from_any_folder_of_it(project, system, place):
 @pytest.mark.parametrize("command", ["stop", "wait"])
 def test_it_never_guesses_between_projects(project, system, command):
     runs = [start_in(project, name) for name in "ab"]
-    refusal = project.call(command, status=2).stderr.decode()
-    assert "several projects could be meant" in refusal and all(run in refusal for run in runs)
-    assert states(project, *runs) == ["running", "running"]
+    assert b"no run belongs to this folder" in project.call(command, status=2).stderr
+    runs += [project.detach("--", *project.script(f"{name}/wait.py", "gate('go')")) for name in "cd"]
+    refusal = project.call(command, cwd=project.dir / "c", status=2).stderr.decode()
+    assert "several projects could be meant" in refusal and all(run in refusal for run in runs[2:])
+    assert states(project, *runs) == ["running"] * 4
 
 
-def test_a_checkout_without_a_run_stops_nothing(project):
-    run = start_in(project, "a")
-    project.write("b/.git/HEAD")
-    assert b"this checkout has no run" in project.call("stop", cwd=project.dir / "b", status=2).stderr
+@pytest.mark.parametrize("built, here", [("a", "b"), ("a", "a/tree"), ("a/tree", "a"), ("a", "plain")])
+def test_a_folder_without_a_run_stops_nothing(project, built, here):
+    for folder in "a", "b", "a/tree":
+        project.write(f"{folder}/.git/HEAD")
+    project.write("plain/file")
+    run = start_in(project, built)
+    assert run in project.call("stop", cwd=project.dir / here, status=2).stderr.decode()
     assert states(project, run) == ["running"]
 
 
-def test_the_only_build_is_stopped_from_anywhere(project):
-    run = start_in(project, "a")
-    project.call("stop", cwd="/")
+def test_a_submodule_belongs_to_its_parent_and_a_work_tree_does_not(project):
+    def git(*arguments):
+        project.bare("git", "-c", "user.name=a", "-c", "user.email=a@example.org", "-c", "protocol.file.allow=always", *arguments)
+
+    for name in "inner", "outer":
+        git("init", "-q", name)
+        git("-C", name, "commit", "-q", "--allow-empty", "-m", name)
+    git("-C", "outer", "submodule", "add", "-q", "../inner", "third/inner")
+    git("-C", "outer", "worktree", "add", "-q", "feature")
+    run = project.detach("--", "sleep", "300", cwd=project.dir / "outer")
+    project.call("stop", cwd=project.dir / "outer/feature", status=2)
+    project.call("stop", cwd=project.dir / "outer/third/inner")
     assert states(project, run) == ["cancelled"]
 
 

@@ -9,7 +9,8 @@ typedef struct {
     os_filters filters;
     size_t bytes_per_tick;
     uint64_t read_per_tick; /* by the filters, from what they have yet to read */
-    bool is_reader_slow;    /* the time goes in passing the bytes on */
+    int64_t fed_per_tick;
+    bool is_reader_slow; /* the time goes in passing the bytes on */
 } situation;
 
 static int64_t time_until_over_ms(situation s)
@@ -19,6 +20,7 @@ static int64_t time_until_over_ms(situation s)
     for (; ms < NEVER_MS && !late_output_is_over(&late); ms += TICK_MS) {
         late_output_count(&late, TICK_MS, s.is_reader_slow ? 0 : TICK_MS, s.bytes_per_tick);
         s.filters.unread_bytes -= MIN_OF(s.filters.unread_bytes, s.read_per_tick);
+        s.filters.feeder_traffic += s.fed_per_tick;
         late_output_look(&late, s.filters);
     }
     return ms;
@@ -32,9 +34,8 @@ static void a_daemon_holds_no_run_open(void **state)
     assert_in_range(time_until_over_ms((situation){.bytes_per_tick = 65536, .is_reader_slow = true}), 1,
                     2000);
 
-    const os_filters fed = {.exist = true, .are_fed = true};
-    assert_in_range(time_until_over_ms((situation){.filters = fed}), 1, 600);
-    assert_in_range(time_until_over_ms((situation){.filters = fed, .bytes_per_tick = 10}), 1, 5100);
+    const situation fed = {.filters = {.exist = true}, .fed_per_tick = 10, .bytes_per_tick = 10};
+    assert_in_range(time_until_over_ms(fed), 1, 5100);
 }
 
 static void a_daemon_that_looks_like_a_filter_holds_none_for_long(void **state)
@@ -42,15 +43,16 @@ static void a_daemon_that_looks_like_a_filter_holds_none_for_long(void **state)
     (void)state;
     const os_filters ending = {.exist = true};
     assert_in_range(time_until_over_ms((situation){.filters = ending}), 1, 3100);
-    assert_in_range(time_until_over_ms((situation){.filters = ending, .bytes_per_tick = 10}), 1, 60100);
+    assert_in_range(time_until_over_ms((situation){.filters = ending, .bytes_per_tick = 10}), 60000, 60100);
 }
 
 static void a_filter_that_gets_on_is_waited_for(void **state)
 {
     (void)state;
-    const os_filters behind = {.exist = true, .are_fed = true, .unread_bytes = 60000};
-    assert_in_range(time_until_over_ms((situation){.filters = behind, .read_per_tick = 10}), 6000 * TICK_MS,
-                    NEVER_MS - 1);
+    const os_filters behind = {.exist = true, .unread_bytes = 60000};
+    assert_in_range(
+        time_until_over_ms((situation){.filters = behind, .fed_per_tick = 5, .read_per_tick = 10}),
+        6000 * TICK_MS, NEVER_MS - 1);
 }
 
 static void our_own_slow_reader_uses_none_of_the_time(void **state)

@@ -132,13 +132,6 @@ static int32_t refuse(const arguments *given, buf *reason)
     return status;
 }
 
-static void empty_if_file(const char *path)
-{
-    if (is_file(path)) {
-        os_close(os_open(path, OS_REPLACE, NULL));
-    }
-}
-
 /* The build outranks its record. Only a detached one, which nobody could find again, is refused. */
 static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
 {
@@ -153,8 +146,10 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
     say("it runs unwatched%s%s%s", given->options[OPTION_LOG] ? ", --log stays empty" : "",
         given->options[OPTION_REPORT] ? ", --report gets no report" : "",
         given->options[OPTION_NOTIFY] ? ", --notify will not be run" : "");
-    empty_if_file(given->options[OPTION_LOG]);
-    empty_if_file(given->options[OPTION_REPORT]);
+    if (is_file(given->options[OPTION_LOG])) {
+        os_close(os_open(given->options[OPTION_LOG], OS_REPLACE, NULL));
+    }
+    report_retire_copy(given->options[OPTION_REPORT], "The latest build ran unwatched.");
     char *line = os_command_line(given->operands);
     const int32_t status = os_become(given->operands, line, reason);
     free(line);
@@ -247,6 +242,11 @@ static int32_t watch(run *r, run_mode mode, const arguments *given, const dashbo
 {
     /* From here on, a crash of ours still ends in the build's own status. */
     os_on_crash("wait", r->dir);
+    os_file_info log;
+    if (r->keeper.start_error[0] && is_file(r->meta.log_copy) && os_stat(r->meta.log_copy, &log) &&
+        log.size) {
+        say("--log: %s is from an earlier build", r->meta.log_copy);
+    }
     if (mode == MODE_DETACHED && !r->keeper.start_error[0]) {
         return print_id(r, given->options[OPTION_JSON] != NULL);
     }

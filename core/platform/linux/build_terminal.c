@@ -57,6 +57,7 @@ os_terminal_state os_build_terminal(os_build *build)
     return (os_terminal_state){
         .exists = true,
         .has_reader = is_read || !(modes.c_lflag & ICANON),
+        .passes_keys = !(modes.c_lflag & ICANON),
         .echoes = modes.c_lflag & ECHO,
     };
 }
@@ -66,10 +67,6 @@ void os_build_type(os_build *build, slice line)
     struct termios modes;
     if (build->terminal < 0 || tcgetattr(build->terminal, &modes) != 0) {
         return;
-    }
-    /* After a question that takes one key, the line break would answer the next. */
-    if (!(modes.c_lflag & ICANON) && line.size == 2) {
-        line.size = 1;
     }
     const slice keys = line.size ? line : (slice){(const char *)&modes.c_cc[VEOF], 1};
     (void)!write(build->keyboard, keys.data, keys.size);

@@ -14,8 +14,13 @@
 enum { PATH_ROOM = 96 };
 
 typedef struct {
+    os_pid pid;
+    uint64_t pipe;
+} writer;
+
+typedef struct {
     map inputs; /* the pipes that filters read */
-    VEC(uint64_t) written;
+    VEC(writer) written;
     os_filters found;
 } survey;
 
@@ -56,8 +61,9 @@ static void look_at(survey *s, const os_build *build, const os_process *process)
             continue;
         }
         if (link.st_mode & S_IWUSR) {
-            VEC_PUSH(&s->written, file.st_ino);
-        } else if (file.st_ino != build->input_id && is_input(path, numbers.items[i])) {
+            VEC_PUSH(&s->written, ((writer){process->pid, file.st_ino}));
+        } else if (!process->is_daemon && file.st_ino != build->input_id &&
+                   is_input(path, numbers.items[i])) {
             add_input(s, path, file.st_ino);
             is_filter = true;
         }
@@ -81,7 +87,9 @@ os_filters os_build_filters(const os_build *build)
         look_at(&s, build, &processes.items[i]);
     }
     for (size_t i = 0; i < s.written.count; i++) {
-        s.found.are_fed |= map_get(&s.inputs, s.written.items[i]) != NO_INDEX;
+        if (map_get(&s.inputs, s.written.items[i].pipe) != NO_INDEX) {
+            s.found.feeder_traffic += os_process_traffic(s.written.items[i].pid);
+        }
     }
 
     VEC_FREE(&processes);

@@ -14,7 +14,7 @@ static const int relayed[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2
 static volatile sig_atomic_t receiver;
 
 static volatile int64_t interrupted_ms;
-static volatile int64_t doubtful_ms[NSIG]; /* the sender had gone before it could be told apart */
+static volatile int64_t doubtful_ms[NSIG]; /* the build is in another group, and may not have got it */
 static volatile int64_t seen_ms[NSIG];
 static volatile sig_atomic_t awaits_relay[NSIG];
 
@@ -119,6 +119,21 @@ static int64_t parent_of(int64_t pid)
     return parent;
 }
 
+/* A sender that has gone, or is just going, is taken to be the build's, as /bin/kill would be. */
+static bool is_from_outside(const siginfo_t *info)
+{
+    int64_t ancestor = info->si_code == SI_USER ? info->si_pid : 0;
+    while (ancestor > 1 && ancestor != getpid()) {
+        const int64_t parent = parent_of(ancestor);
+        const bool is_gone = parent < 0 || (parent == 0 && parent_of(ancestor) < 0);
+        if (is_gone) {
+            return false;
+        }
+        ancestor = parent;
+    }
+    return ancestor != getpid();
+}
+
 /* A script that ends its own jobs with `kill 0` signals us too, and has not been cancelled. */
 static void note_direct(int number, siginfo_t *info, void *context)
 {
@@ -127,14 +142,8 @@ static void note_direct(int number, siginfo_t *info, void *context)
     seen_ms[number] = clock_ms();
     awaits_relay[number] = true;
 
-    int64_t ancestor = info->si_code == SI_USER ? info->si_pid : 0;
-    while (ancestor > 0 && ancestor != getpid()) {
-        ancestor = parent_of(ancestor);
-    }
-    if (asks_to_end(number) && ancestor == 0) {
-        interrupted_ms = seen_ms[number];
-    } else if (asks_to_end(number) && ancestor < 0) {
-        doubtful_ms[number] = seen_ms[number];
+    if (asks_to_end(number) && is_from_outside(info)) {
+        *(getpgid(receiver) == getpgrp() ? &interrupted_ms : &doubtful_ms[number]) = seen_ms[number];
     }
     errno = saved;
 }
@@ -198,7 +207,7 @@ static bool is_recent(int64_t ms)
     return ms && clock_ms() - ms < RECENT_MS;
 }
 
-/* A signal whose sender is not known counts only if the command died of it. */
+/* A doubtful signal counts only if the command died of it. */
 bool signals_interrupted_build(int64_t status)
 {
     const int64_t number = status - 128;

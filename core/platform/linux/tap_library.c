@@ -1,6 +1,7 @@
 /* Unpacks the tap, which is compiled into the program so that no upgrade or rebuild can change it
  * under a running build. */
 #include "core/platform/platform.h"
+#include "core/run/budget.h"
 #include "core/tap/linux/handover.h"
 #include "core/util/embedded.h"
 #include "core/util/path.h"
@@ -54,7 +55,8 @@ char *os_tap_install(const char *run_dir, buf *error)
 {
     /* A build is likeliest to list or empty its own temporary folder, so that comes last. */
     const char *const elsewhere[] = {"/var/tmp", "/dev/shm", "/tmp", os_env("TMPDIR")};
-    char *library = install_in(run_dir);
+    const bool has_room = os_free_space(run_dir) / BUDGET_PART_OF_FREE >= BUDGET_LEAST_BYTES;
+    char *library = has_room ? install_in(run_dir) : NULL;
     for (size_t i = 0; !library && i < COUNT_OF(elsewhere) && elsewhere[i]; i++) {
         char *dir = path_join(elsewhere[i], "buildsitter-XXXXXX");
         if (mkdtemp(dir) && (library = install_in(dir)) == NULL) {

@@ -29,7 +29,10 @@ os_terminal_state os_build_terminal(os_build *build)
         put(build, &(INPUT_RECORD){.EventType = MENU_EVENT});
         build->has_sent_probe = true;
     }
-    return (os_terminal_state){.exists = true, .has_reader = has_reader, .echoes = mode & ENABLE_ECHO_INPUT};
+    return (os_terminal_state){.exists = true,
+                               .has_reader = has_reader,
+                               .passes_keys = !(mode & ENABLE_LINE_INPUT),
+                               .echoes = mode & ENABLE_ECHO_INPUT};
 }
 
 static void press(const os_build *build, wchar_t character)
@@ -46,13 +49,8 @@ static void press(const os_build *build, wchar_t character)
 
 void os_build_type(os_build *build, slice line)
 {
-    DWORD mode = 0;
-    if (!build->console || !GetConsoleMode(build->console, &mode)) {
+    if (!build->console) {
         return;
-    }
-    /* After a question that takes one key, the line break would answer the next. */
-    if (!(mode & ENABLE_LINE_INPUT) && line.size == 2) {
-        line.size = 1;
     }
 
     /* Ctrl-Z on a line of its own ends the input. */

@@ -1,0 +1,18 @@
+/* Notices when a build waits at its own terminal, and types the user's answer there. */
+#ifndef CORE_RECORD_QUESTIONS_H
+#define CORE_RECORD_QUESTIONS_H
+
+#include "core/platform/platform.h"
+#include "core/run/layout.h"
+
+typedef struct {
+    int32_t looks;          /* in a row, at which the build seemed to wait */
+    uint64_t printed_bytes; /* by the last look */
+    bool owes_enter;        /* after an answer of one key */
+    uint64_t printed_at_answer;
+} questions;
+
+/* To be called a few times a second. `printed_bytes` counts all the build's output. */
+keeper_input questions_tend(questions *q, os_build *build, const char *run_dir, uint64_t printed_bytes);
+
+#endif
