@@ -133,22 +133,35 @@ static char *find_program(cache_kind kind)
     return NULL;
 }
 
+/* ccache would write to its log. sccache would start a server if the user's had just gone, but it cannot
+ * without a temporary folder. */
+static void make_quiet(variables *env)
+{
+    os_environment(env);
+    variables_set(env, slice_of("CCACHE_LOGFILE"), slice_of(""));
+    variables_set(env, slice_of("TMPDIR"), slice_of("/dev/null"));
+}
+
 /* Asking sccache would start its server. Without one, there is nothing to count. */
 static bool ask(cache_kind kind, bool is_before_build, cache_counts *counts)
 {
     char *program = find_program(kind);
     const char *const argv[] = {program, kind == CACHE_CCACHE ? "--print-stats" : "--show-stats",
                                 kind == CACHE_CCACHE ? NULL : "--stats-format=json", NULL};
-    const os_command command = {argv, .timeout_ms = is_before_build ? START_PATIENCE_MS : PATIENCE_MS};
+    variables env = {0};
+    const os_command command = {argv, .env = &env,
+                                .timeout_ms = is_before_build ? START_PATIENCE_MS : PATIENCE_MS};
     buf output = {0};
     bool is_known = program != NULL;
     *counts = (cache_counts){0};
     if (program &&
         (kind == CACHE_CCACHE || os_has_listener((int32_t)setting_number("SCCACHE_SERVER_PORT", SCCACHE_PORT),
                                                  os_env("SCCACHE_SERVER_UDS")))) {
+        make_quiet(&env);
         is_known = (is_before_build ? os_run_before_build : os_run)(&command, &output) == 0 &&
                    cache_parse(kind, buf_slice(&output), counts);
     }
+    variables_free(&env);
     buf_free(&output);
     free(program);
     return is_known;

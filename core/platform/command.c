@@ -1,5 +1,5 @@
 /* Runs a short command and takes its output. Each call has a loop of its own, so threads may call it. */
-#include "core/platform/platform.h"
+#include "core/platform/group.h"
 
 #include <signal.h>
 #include <uv.h>
@@ -100,6 +100,9 @@ static int start(uv_loop_t *loop, child *c, const os_command *command, uv_file w
         .stdio = streams,
     };
     const int result = uv_spawn(loop, &c->process, &options);
+    if (result == 0 && command->group) {
+        os_group_add(command->group, c->process.pid);
+    }
     arena_free(&memory);
     return result;
 }

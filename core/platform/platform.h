@@ -61,6 +61,8 @@ bool os_read_file_in(const char *dir, const char *name, size_t limit, buf *conte
 bool os_write_file(const char *path, slice content, buf *error);
 /* The same, such that a reader sees the old content or the new, never a part. */
 bool os_replace_file(const char *path, slice content);
+/* Lets the user run a file of our own. */
+bool os_make_executable(const char *path);
 /* Creates the folder and its parents, for the user alone. */
 bool os_make_dirs(const char *path, buf *error);
 
@@ -251,6 +253,8 @@ int32_t os_become(const char *const *argv, const char *line, buf *error);
 
 /* ---- Short commands of our own, such as a compiler's probe ---- */
 
+typedef struct os_group os_group;
+
 typedef struct {
     const char *const *argv; /* the program is looked for on the PATH of `env` */
     const char *dir;         /* NULL for ours */
@@ -260,6 +264,7 @@ typedef struct {
     /* Asked many times a second, if it is given. True ends the command as its time limit would. */
     bool (*gives_up)(void *context);
     void *context;
+    os_group *group; /* of group.h, to hold all that it starts; may be NULL */
 } os_command;
 
 enum { OS_NOT_STARTED = -1, OS_TIMED_OUT = -2 };

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <uv.h>
 
-enum { MAX_TRANSFER = 1 << 30, PRIVATE_FILE = 0600, USUAL_FILE = 0666 };
+enum { MAX_TRANSFER = 1 << 30, PRIVATE_FILE = 0600, PRIVATE_PROGRAM = 0700, USUAL_FILE = 0666 };
 
 /* A request that names a file. */
 typedef struct {
@@ -290,6 +290,13 @@ bool os_replace_file(const char *path, slice content)
     buf_free(&room);
     buf_free(&draft);
     return result == 0;
+}
+
+bool os_make_executable(const char *path)
+{
+    path_request call = {0};
+    return finish_path(&call, uv_fs_chmod(NULL, &call.request, native_path(path, &call.room), PRIVATE_PROGRAM,
+                                          NULL)) == 0;
 }
 
 static int make_dir(const char *path)

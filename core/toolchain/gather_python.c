@@ -39,7 +39,7 @@ static void ask_python(snapshot *s, prober *p)
         "print('include', sysconfig.get_config_var('INCLUDEPY')); "
         "[print('packages', p) for p in sys.path if p.endswith('-packages')]";
     python_facts *python = &s->python;
-    const char *const argv[] = {python->tool.path, "-X", "utf8", "-c", script, NULL};
+    const char *const argv[] = {python->tool.path, "-B", "-X", "utf8", "-c", script, NULL};
     const probe_result answer = probe_run(p, s->launched, (probe_request){.argv = argv, .dir = s->cwd});
     /* Python 2 runs, but refuses the option. */
     python->tool.asked = text_mentions(answer.output, "-X is reserved") ? (probe_result){0} : answer;

@@ -26,29 +26,6 @@ static uint64_t key_of(const variables *env, const probe_request *request)
     return key;
 }
 
-/* A probe must not count in a compiler cache's statistics, go to another machine, or leave a file behind. */
-static void make_harmless(const variables *env, const char *scratch, variables *copy)
-{
-    static const named_value forced[] = {{"CCACHE_DISABLE", "1"},
-                                         {"DISTCC_HOSTS", "localhost"},
-                                         {"ICECC", "no"},
-                                         {"PYTHONDONTWRITEBYTECODE", "1"},
-                                         {"LC_ALL", "C"}};
-    copy->ignores_case = env->ignores_case;
-    for (size_t i = 0; i < env->list.count; i++) {
-        const slice name = slice_of(env->list.items[i].name);
-        if (!words_include("DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES", name)) {
-            variables_set(copy, name, slice_of(env->list.items[i].value));
-        }
-    }
-    for (size_t i = 0; i < COUNT_OF(forced); i++) {
-        variables_set(copy, slice_of(forced[i].name), slice_of(forced[i].value));
-    }
-    for (slice names = slice_of("TMPDIR TMP TEMP"); names.size;) {
-        variables_set(copy, slice_word(&names), slice_of(scratch));
-    }
-}
-
 static const char *keep_output(prober *p, slice output)
 {
     buf text = {0};
@@ -70,13 +47,14 @@ static probe_result run_in(prober *p, const variables *env, const probe_request 
     variables harmless = {0};
     buf output = {0};
     buf line = {0};
-    make_harmless(env, scratch, &harmless);
+    workspace_environment(p->workspace, env, &harmless);
     const os_command command = {.argv = request->argv,
                                 .dir = request->dir ? request->dir : scratch,
                                 .env = &harmless,
                                 .timeout_ms = PROBE_LIMIT_SECONDS * 1000,
                                 .gives_up = p->gives_up,
-                                .context = p->context};
+                                .context = p->context,
+                                .group = p->workspace->processes};
     const int64_t status = os_run(&command, &output);
     for (size_t i = 0; request->argv[i]; i++) {
         buf_puts(&line, i ? " " : "");
@@ -102,6 +80,27 @@ static bool is_called_off(const prober *p)
     return p->gives_up && p->gives_up(p->context);
 }
 
+/* Each probe has an empty folder, so that it cannot be credited with another's object file. */
+static probe_result run_apart(prober *p, const variables *env, const probe_request *request)
+{
+    if (!p->workspace) {
+        buf error = {0};
+        p->workspace = workspace_new(&error);
+        p->scratch_error = kept_buf(&p->memory, &error);
+    }
+    if (!p->workspace->dir) {
+        const char *programs_dir = arena_copy(&p->memory, folder_above(slice_of(request->argv[0])));
+        return request->source ? (probe_result){0} : run_in(p, env, request, programs_dir);
+    }
+    const char *scratch =
+        snapshot_join(&p->memory, p->workspace->dir, kept_text(&p->memory, "%" PRIu32, ++p->started));
+    const bool is_ready =
+        os_make_dirs(scratch, NULL) &&
+        (!request->source ||
+         os_write_file(snapshot_join(&p->memory, scratch, request->file), slice_of(request->source), NULL));
+    return is_ready ? run_in(p, env, request, scratch) : (probe_result){0};
+}
+
 probe_result probe_run(prober *p, const variables *env, probe_request request)
 {
     probe_result result = {0};
@@ -118,20 +117,9 @@ probe_result probe_run(prober *p, const variables *env, probe_request request)
         p->left_undone = true;
         return result;
     }
-    buf error = {0};
-    char *scratch = os_make_temp_dir(&error);
-    p->scratch_error = kept_buf(&p->memory, &error);
-    if (!scratch && !request.source) {
-        result = run_in(p, env, &request, arena_copy(&p->memory, folder_above(program)));
+    if (workspace_can_hold(request.argv[0])) {
+        result = run_apart(p, env, &request);
     }
-    if (scratch && (!request.source || os_write_file(snapshot_join(&p->memory, scratch, request.file),
-                                                     slice_of(request.source), NULL))) {
-        result = run_in(p, env, &request, scratch);
-    }
-    if (scratch) {
-        os_remove_tree(scratch);
-    }
-    free(scratch);
     if (result.outcome == PROBE_TIMED_OUT && is_called_off(p)) {
         p->left_undone = true;
         return (probe_result){0};
@@ -141,8 +129,17 @@ probe_result probe_run(prober *p, const variables *env, probe_request request)
     return result;
 }
 
+void prober_tidy(prober *p)
+{
+    if (p->workspace && !workspace_has_processes(p->workspace)) {
+        workspace_free(p->workspace);
+        p->workspace = NULL;
+    }
+}
+
 void prober_free(prober *p)
 {
+    workspace_free(p->workspace);
     arena_free(&p->memory);
     map_free(&p->known);
     VEC_FREE(&p->results);

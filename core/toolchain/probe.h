@@ -3,6 +3,7 @@
 #define CORE_TOOLCHAIN_PROBE_H
 
 #include "core/toolchain/snapshot.h"
+#include "core/toolchain/workspace.h"
 #include "core/util/map.h"
 
 enum { PROBE_LIMIT_SECONDS = 10 };
@@ -16,6 +17,8 @@ typedef struct {
     bool left_undone;          /* set whenever something was not run, or was given up */
     const char *scratch_error; /* why no temporary folder could be made */
     const char *processor;     /* its model, which is slow to learn */
+    workspace *workspace;      /* NULL until something is run */
+    uint32_t started;
     arena memory;
     map known;
     VEC(probe_result) results;
@@ -30,6 +33,9 @@ typedef struct {
 
 /* The result lasts as long as the prober. */
 probe_result probe_run(prober *p, const variables *env, probe_request request);
+/* Removes the probes' folder, unless they left a server running: the build may have begun to use that. */
+void prober_tidy(prober *p);
+/* Also ends such a server, so it is called only when the build is over. */
 void prober_free(prober *p);
 
 #endif

@@ -209,6 +209,7 @@ static void examine(toolchain_state *t)
     t->xpu_off_is_told = s.xpu_off != NULL;
     t->prober.left_undone = false;
     t->profile = examine_snapshot(&s, &t->prober, &report);
+    prober_tidy(&t->prober);
     run_publish(r, DOCUMENT_TOOLCHAIN, toolchain_report_to_json(&report));
     toolchain_report_free(&report);
     variables_free(&tapped);

@@ -10,7 +10,6 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool passes_trial(const char *library)
@@ -42,7 +41,7 @@ static char *install_in(const char *dir)
         return NULL;
     }
     char *library = path_join(dir, "tap.so");
-    if (!os_write_file(library, embedded_tap[0].content, NULL) || chmod(library, S_IRWXU) != 0 ||
+    if (!os_write_file(library, embedded_tap[0].content, NULL) || !os_make_executable(library) ||
         !passes_trial(library)) {
         os_remove(library);
         free(library);
