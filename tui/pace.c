@@ -27,6 +27,13 @@ void pace_end(pace *p)
     os_changes_close(&p->changes);
 }
 
+/* A frame's cost grows with the number of targets, so very many of them make frames rarer. */
+static int64_t frame_ms(const run *r)
+{
+    enum { TARGETS_PER_MS = 200 };
+    return MAX_OF(NEWS_FRAME_MS, (int64_t)r->model.groups.count / TARGETS_PER_MS);
+}
+
 /* Steps that come and go are drawn often just after a key, and in the end only with the clock, as samples
  * and documents always are. */
 bool pace_wants_frame(pace *p, bool working, bool was_typed)
@@ -36,7 +43,7 @@ bool pace_wants_frame(pace *p, bool working, bool was_typed)
     const bool has_news = working || news_of(p->run) != p->news;
     p->typed_ms = was_typed ? now : p->typed_ms;
     if (has_news || progress != p->progress) {
-        const int64_t rest_ms = NEWS_FRAME_MS + (has_news ? 0 : (now - p->typed_ms) / 8);
+        const int64_t rest_ms = frame_ms(p->run) + (has_news ? 0 : (now - p->typed_ms) / 8);
         p->active_ms = now;
         p->due_ms = MIN_OF(p->due_ms, p->drawn_ms + rest_ms);
         p->news = news_of(p->run);

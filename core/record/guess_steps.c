@@ -52,8 +52,23 @@ static uint32_t group_of(recorder *rec, uint32_t job, slice name)
     return group;
 }
 
+/* In a flood of lines, many steps come and go between two samples of the processes. One that is too old to
+ * be given its process is over, which keeps the list of running steps short. */
+static void end_unseen_step(recorder *rec)
+{
+    if (rec->model->steps.count < RECENT_STEPS) {
+        return;
+    }
+    const uint32_t oldest = (uint32_t)rec->model->steps.count - RECENT_STEPS;
+    const run_step *step = &rec->model->steps.items[oldest];
+    if (step->job == rec->guess.job && step->state == STEP_RUNNING && !step->pid) {
+        guess_end(rec, oldest, STEP_SUCCEEDED, 0);
+    }
+}
+
 uint32_t guess_start(recorder *rec, slice name)
 {
+    end_unseen_step(rec);
     const uint32_t job = guess_job(rec, false);
     const uint32_t edge = (uint32_t)rec->model->edges.count;
     record(rec, (event){.type = EVENT_EDGE, .job = job, .group = group_of(rec, job, name), .name = name});

@@ -84,6 +84,7 @@ struct recorder {
     uint32_t relayed_edge; /* that job's console edge whose output is being read */
     os_pid idle_ninja;     /* a tapped one that only lists things, whose lines are no steps */
     VEC(job_graph) graphs;
+    size_t inherited_jobs; /* how many of them an earlier recorder stored */
     VEC(include_filter) filters;
     const char *status_format;
     guesses guess;

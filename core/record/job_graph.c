@@ -150,7 +150,7 @@ static void job_graph_plan(recorder *rec, uint32_t job)
     for (uint32_t i = 0; i < count; i++) {
         graph->model_edges[i] = NO_INDEX;
     }
-    const bool is_recorded = adopt_recorded(rec, job);
+    const bool is_recorded = job < rec->inherited_jobs && adopt_recorded(rec, job);
     if (!is_recorded && has_room_for_graph(rec, graph)) {
         record_graph(rec, job);
     } else if (!is_recorded) {

@@ -225,6 +225,7 @@ static void resume(recorder *rec)
     rec->output_offset = rec->guess.loose_from = model->output_offset;
     rec->spool_offset = model->spool_offset;
     rec->warnings = model->warnings;
+    rec->inherited_jobs = model->jobs.count;
     for (size_t i = 0; i < model->gaps.count; i++) {
         rec->gap_bytes += model->gaps.items[i].size;
     }

@@ -104,7 +104,7 @@ typedef struct {
     VEC(run_group) groups;
     VEC(run_edge) edges;
     VEC(run_step) steps;
-    index_list running;
+    index_list running; /* sorted */
     index_list failed;
     VEC(run_gap) gaps;
     VEC(const char *) notices;

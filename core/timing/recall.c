@@ -1,8 +1,8 @@
 #include "core/timing/recall.h"
 #include "core/util/chars.h"
 
-/* A graph's times are kept for its build folder. They are also kept for its command, since pip builds in a
- * new folder each time, and for its source, which may get a second build folder. */
+/* A graph's times are kept for its build folder. Unless it is nested, they are also kept for its command,
+ * since pip builds in a new folder each time, and for its source, which may get a second build folder. */
 typedef enum {
     SCOPE_FOLDER,
     SCOPE_COMMAND,
@@ -42,9 +42,8 @@ static slice scope_of(const run *r, scope_kind kind, uint32_t job, buf *room)
                         : kind == SCOPE_SOURCE
                             ? (r->meta.source_dir ? r->meta.source_dir : r->model.source_dir)
                             : r->meta.cwd;
-    const bool is_shared = kind == SCOPE_COMMAND || kind == SCOPE_SOURCE;
     buf_clear(room);
-    if (place && !(is_shared && r->model.jobs.items[job].parent != NO_INDEX)) {
+    if (place) {
         buf_printf(room, "%d\n%s\n", (int)kind, place);
         if (kind == SCOPE_COMMAND || kind == SCOPE_MARKS) {
             meta_add_command(&r->meta, room);
@@ -79,14 +78,30 @@ static uint64_t key_of(const char *name)
     return slice_hash(slice_of(name));
 }
 
+/* Many jobs may share a table, so the last one of each kind is kept. */
+static const history *shared_table(recall *known, const run *r, scope_kind kind)
+{
+    loaded_history *last = kind == SCOPE_COMMAND ? &known->by_command : &known->by_source;
+    buf room = {0};
+    const slice scope = scope_of(r, kind, NO_INDEX, &room);
+    if (scope.size && slice_hash(scope) != last->scope_hash) {
+        history_load(scope, &last->table);
+        last->scope_hash = slice_hash(scope);
+    }
+    buf_free(&room);
+    return &last->table;
+}
+
 /* The folder's own log is a better guide than the history of another folder. */
 static void look_up_graph(recall *known, const run *r, uint32_t job)
 {
     const edge_range range = known->graphs.items[job];
-    history table = {0};
+    const scope_kind widest = r->model.jobs.items[job].parent == NO_INDEX ? SCOPE_SOURCE : SCOPE_FOLDER;
+    history own = {0};
     size_t missing = 1;
-    for (scope_kind kind = SCOPE_FOLDER; kind <= SCOPE_SOURCE && missing; kind++) {
-        load(r, kind, job, &table);
+    load(r, SCOPE_FOLDER, job, &own);
+    for (scope_kind kind = SCOPE_FOLDER; kind <= widest && missing; kind++) {
+        const history *table = kind == SCOPE_FOLDER ? &own : shared_table(known, r, kind);
         missing = 0;
         for (uint32_t i = range.first; i < range.end; i++) {
             const run_edge *edge = &r->model.edges.items[i];
@@ -94,7 +109,7 @@ static void look_up_graph(recall *known, const run *r, uint32_t job)
             if (edge->phony || time->source != FROM_SIMILAR) {
                 continue;
             }
-            const history_entry *entry = history_find(&table, key_of(edge->name));
+            const history_entry *entry = history_find(table, key_of(edge->name));
             if (entry) {
                 *time = (known_time){entry->ms, entry->other_ms, FROM_HISTORY};
             } else if (edge->logged_ms) {
@@ -104,7 +119,7 @@ static void look_up_graph(recall *known, const run *r, uint32_t job)
             }
         }
     }
-    VEC_FREE(&table);
+    VEC_FREE(&own);
 }
 
 bool recall_has_graph(const recall *known, uint32_t job)
@@ -156,6 +171,8 @@ void recall_free(recall *known)
     VEC_FREE(&known->graphs);
     VEC_FREE(&known->loose_steps);
     VEC_FREE(&known->marks);
+    VEC_FREE(&known->by_command.table);
+    VEC_FREE(&known->by_source.table);
     VEC_FREE(&known->unsaved);
 }
 
@@ -175,12 +192,17 @@ const history_entry *recall_whole_run(const recall *known)
     return history_find(&known->marks, MARK_WHOLE_RUN);
 }
 
+static bool takes_a_key(const run_job *job)
+{
+    return job->parent == NO_INDEX && job->dir[0];
+}
+
 /* Jobs go by their order, since their folders may be temporary. */
 static uint64_t key_after(const run_model *model, uint32_t job)
 {
     uint64_t key = MARK_AFTER_JOB;
     for (uint32_t i = 0; i < job; i++) {
-        key += model->jobs.items[i].parent == NO_INDEX && model->jobs.items[i].dir[0];
+        key += takes_a_key(&model->jobs.items[i]);
     }
     return key;
 }
@@ -225,12 +247,13 @@ static void save_marks(const recall *known, const run *r)
         }
     }
     bool has_graph = false;
+    uint64_t key = MARK_AFTER_JOB;
     for (uint32_t job = 0; job < model->jobs.count; job++) {
         has_graph |= recall_has_graph(known, job);
         if (recall_has_graph(known, job) && model->jobs.items[job].parent == NO_INDEX && last_ends[job]) {
-            VEC_PUSH(&marks, ((history_entry){key_after(model, job), storable(end - last_ends[job]),
-                                              HISTORY_PREVIOUS, 0}));
+            VEC_PUSH(&marks, ((history_entry){key, storable(end - last_ends[job]), HISTORY_PREVIOUS, 0}));
         }
+        key += takes_a_key(&model->jobs.items[job]);
     }
     /* Until its graph is known, there is no telling whether a build will redo all or nothing. */
     if (!has_graph) {
@@ -240,6 +263,22 @@ static void save_marks(const recall *known, const run *r)
     save(r, SCOPE_LIKE_MARKS, NO_INDEX, &marks);
     VEC_FREE(&marks);
     free(last_ends);
+}
+
+/* Frees each job's updates. A table that jobs share is written once for all of them. */
+static void save_graphs(const run *r, history *updates)
+{
+    history shared = {0};
+    for (uint32_t job = 0; job < r->model.jobs.count; job++) {
+        for (size_t i = 0; r->model.jobs.items[job].parent == NO_INDEX && i < updates[job].count; i++) {
+            VEC_PUSH(&shared, updates[job].items[i]);
+        }
+        save(r, SCOPE_FOLDER, job, &updates[job]);
+        VEC_FREE(&updates[job]);
+    }
+    save(r, SCOPE_COMMAND, NO_INDEX, &shared);
+    save(r, SCOPE_SOURCE, NO_INDEX, &shared);
+    VEC_FREE(&shared);
 }
 
 void recall_save(recall *known, const run *r)
@@ -263,12 +302,7 @@ void recall_save(recall *known, const run *r)
         }
     }
     known->unsaved.count = kept;
-    for (uint32_t job = 0; job < loose; job++) {
-        for (scope_kind kind = SCOPE_FOLDER; kind <= SCOPE_SOURCE; kind++) {
-            save(r, kind, job, &updates[job]);
-        }
-        VEC_FREE(&updates[job]);
-    }
+    save_graphs(r, updates);
     save(r, SCOPE_LOOSE, NO_INDEX, &updates[loose]);
     VEC_FREE(&updates[loose]);
     free(updates);

@@ -20,12 +20,19 @@ typedef struct {
     uint32_t end;
 } edge_range;
 
+typedef struct {
+    uint64_t scope_hash;
+    history table;
+} loaded_history;
+
 /* Starts zeroed. */
 typedef struct {
     VEC(known_time) edges;
     VEC(edge_range) graphs; /* by job */
     history loose_steps;    /* of tools that have no graph */
     history marks;          /* of earlier runs of this command, if need be with another job count */
+    loaded_history by_command;
+    loaded_history by_source;
     bool has_loose_steps;
     bool has_marks;
     size_t saved_steps;

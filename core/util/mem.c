@@ -35,13 +35,12 @@ void *mem_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 
 void index_list_remove(index_list *list, uint32_t index)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i] != index) {
-            list->items[kept++] = list->items[i];
-        }
+    uint32_t *found =
+        list->count ? bsearch(&index, list->items, list->count, sizeof index, index_compare) : NULL;
+    if (found) {
+        list->count--;
+        memmove(found, found + 1, (size_t)(list->items + list->count - found) * sizeof index);
     }
-    list->count = kept;
 }
 
 int index_compare(const void *a, const void *b)

@@ -36,7 +36,7 @@ void *mem_grow(void *items, size_t *capacity, size_t wanted, size_t size);
 
 typedef VEC(uint32_t) index_list;
 
-/* Removes `index` if it is there, keeping the order of the rest. */
+/* Removes `index` from a sorted list, if it is there. */
 void index_list_remove(index_list *list, uint32_t index);
 /* Orders indexes for qsort and bsearch. */
 int index_compare(const void *a, const void *b);

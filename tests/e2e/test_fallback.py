@@ -79,6 +79,21 @@ def test_the_process_that_announces_a_step_is_not_that_step(project):
     assert [(step["output"], step["state"]) for step in project.json("steps")] == [("table.c", "running")]
 
 
+def test_a_flood_of_announced_steps_leaves_few_running(project):
+    """Each that is still running costs time at every event."""
+    project.write("log", "".join(f"[ 50%] Building C object d{n}/CMakeFiles/t{n}.dir/a.c.o\n" for n in range(5000)))
+    # While CMake's announcer lives, no sample ends a step.
+    project.write("Makefile", f"all:\n\t@: -E cmake_echo_color ; {gate('go')}; cat log; {gate('end')}\n")
+    sample = project.base / "home/runs" / project.detach("--", "make") / "processes"
+    until(lambda: sample.exists() and b"cmake_echo_color" in sample.read_bytes())
+    project.write("go")
+    until(lambda: len(project.steps()) == 5000)
+    assert sum(step["state"] == "running" for step in project.steps().values()) <= 1024
+    project.write("end")
+    project.finish()
+    assert {step["state"] for step in project.steps().values()} == {"succeeded"}
+
+
 def test_plain_make(project):
     project.write("a.c", "#warning about a\nint a;\n")
     project.write("Makefile", f"check: a.o\n\t@{gate('go')}; echo the check failed; exit 4\n")
