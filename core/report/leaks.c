@@ -196,11 +196,13 @@ void leaks_open(leak_search *search, const run *r)
     search->searched_output = count_in(document, "searched_output", 0);
 }
 
-/* CMake's own entries, and paths, have such words in their names only by chance. */
+/* CMake's own entries, and paths, have such words in their names only by chance. A project may make a token
+ * INTERNAL too, to keep it out of the GUI. */
 static void learn_cache(leak_search *search, slice cache)
 {
     for (cache_entry entry; cmake_cache_next(&cache, &entry);) {
-        if (!words_include("INTERNAL STATIC BOOL PATH FILEPATH", entry.type) &&
+        const bool is_made_up = secret_is_jumble(entry.value) && secret_is_random(entry.value);
+        if ((is_made_up || !words_include("INTERNAL STATIC BOOL PATH FILEPATH", entry.type)) &&
             !slice_ends(entry.value, "-NOTFOUND")) {
             char *name = slice_copy(slice_trim(entry.name));
             char *value = slice_copy(entry.value);
@@ -230,6 +232,22 @@ static void look_in_build_dir(leak_search *search, const char *dir)
     }
 }
 
+/* No build tool has started in the folder of a configure step that fails, so only the command names it.
+ * In place of the program comes the folder that most scripts use. */
+static void look_in_named_dirs(leak_search *search, const run *r)
+{
+    for (size_t i = 0, count = 0; r->meta.argv[i] && count < MOST_BUILD_DIRS; i++) {
+        slice word = slice_of(i ? r->meta.argv[i] : "build");
+        slice_take(&word, "-B");
+        if (word.size && !slice_starts(word, "-")) {
+            char *dir = path_is_absolute(word) ? slice_copy(word) : path_join(r->meta.cwd, word.data);
+            look_in_build_dir(search, dir);
+            free(dir);
+            count++;
+        }
+    }
+}
+
 void leaks_look_outside(leak_search *search, const run *r)
 {
     leaks_open(search, r);
@@ -240,6 +258,7 @@ void leaks_look_outside(leak_search *search, const run *r)
         fingerprints_load_received(r->dir, &search->seen_files, &search->sought);
         look_in_build_dir(search, r->meta.cwd);
         look_in_build_dir(search, run_build_dir(r));
+        look_in_named_dirs(search, r);
         for (size_t i = 0; i < MIN_OF(r->model.jobs.count, MOST_BUILD_DIRS); i++) {
             look_in_build_dir(search, r->model.jobs.items[i].dir);
         }

@@ -17,10 +17,10 @@ enum { SHORTEST_RANDOM = 12, LONGEST_COUNT = 3, LONGEST_JUDGED = 128, LONGEST_WR
 /* A name, then what joins it to a value. The groups are the name, and what makes a joint tight or a gap. */
 static const char names_expression[] =
     "\\G([\\w.-]++)(?:"
-    /* NAME=x and CMake's NAME:STRING=x */
-    "(?::[A-Z]++)?(=)(?![=>])"
+    /* NAME=x, CMake's NAME:STRING=x, and a query or JSON inside a URL */
+    "(?::[A-Z]++)?(=(?![=>])|%3[Dd]|%22%3[Aa])"
     /* Source code and settings: "name": x, name[] = x, name: str = x, name => x, name{"x"} */
-    "|(?:\\\\?[\"'])?(?:\\[[0-9]*+)?\\]?(?:: [a-z]++(?= = ))? *+(?:[:?+]=|=>|=(?!=)|:(?!:)) *+" WRAP
+    "|(?:\\\\?[\"']|&quot;)?(?:\\[[0-9]*+)?\\]?(?:: [a-z]++(?= = ))? *+(?:[:?+]=|=>|=(?!=)|:(?!:)) *+" WRAP
     "?|\\{(?=\")"
     /* XML */
     "|>(?=[^<\\r\\n]{1,500}+</)|\" value="
@@ -84,7 +84,9 @@ static bool is_reference(slice value)
     const char second = (char)(value.size > 1 ? value.data[1] : '{');
     const bool is_name = !count_in(value, '0', '9') && (!count_in(value, 'a', 'z') || secret_is_name(value));
     return (slice_starts(value, "$") && (second == '{' || second == '(' || is_name)) ||
-           (slice_starts(value, "%") && slice_ends(value, "%"));
+           (slice_starts(value, "%") && slice_ends(value, "%")) ||
+           (slice_starts(value, "{") && slice_ends(value, "}") && is_name && secret_is_name(value) &&
+            !slice_has(value, ":"));
 }
 
 /* As in "secret.c:12:" and "password.h: No such file". */
@@ -120,7 +122,7 @@ static const char verdicts[] = "undeclared undefined unbound unknown unset missi
                                "denied permission required expired failed error not no is must cannot "
                                "could parameter identifier command option argument instead the a an";
 
-/* As in "self.token = token", "login(password=args.password)" and "secret = os.environ[name]". */
+/* As in "self.token = token", "login(password=args.password)", "token: str" and "secret = env[name]". */
 static bool is_source_code(const naming *n)
 {
     if (n->is_quoted || slice_starts(n->name, "-") || !count_in(n->name, 'a', 'z')) {
@@ -136,13 +138,14 @@ static bool is_source_code(const naming *n)
     const slice own = slice_from(n->name, slice_find_last(n->name, '.') + 1);
     const bool is_call = slice_starts(after, "(") || slice_starts(after, "[") || slice_starts(after, "->");
     const bool ends = !after.size || strchr(",);", after.data[0]);
-    return size > 2 && !secret_is_random(n->value) && (is_call || (ends && slice_ends_folded(word, own)));
+    const bool is_type = n->how == JOINED_LOOSELY && words_include("str string bytes", word);
+    const bool is_variable = slice_ends_folded(word, own) || slice_starts(word, "self.");
+    return size > 2 && !secret_is_random(n->value) && (is_call || (ends && (is_variable || is_type)));
 }
 
-/* A value in source code is followed by what ends its expression. */
-static slice without_closers(slice value)
+slice named_without_closers(slice value)
 {
-    while (value.size > 1 && strchr(",;:)", value.data[value.size - 1])) {
+    while (value.size > 1 && strchr(",;:.)]}", value.data[value.size - 1])) {
         value.size--;
     }
     return value;
@@ -153,6 +156,9 @@ static bool is_small_number(slice value)
     enum { MOST_HEX_DIGITS = 8 };
     slice_take(&value, "-");
     if (slice_take(&value, "0x")) {
+        while (slice_ends_folded(value, slice_of("u")) || slice_ends_folded(value, slice_of("l"))) {
+            value.size--;
+        }
         const size_t letters = count_in(value, 'a', 'f') + count_in(value, 'A', 'F');
         return value.size <= MOST_HEX_DIGITS && count_in(value, '0', '9') + letters == value.size;
     }
@@ -162,7 +168,7 @@ static bool is_small_number(slice value)
 /* As in "#define ERROR_NO_PASSWORD 26", "ID_KEY = TUNNEL_KEY," and "#define GET_TOKEN _IOW(1, 2)". */
 static bool is_constant(const naming *n)
 {
-    const slice bare = without_closers(n->value);
+    const slice bare = named_without_closers(n->value);
     const bool is_code = n->how != JOINED_TIGHTLY || bare.size < n->value.size;
     if (is_small_number(bare)) {
         return !is_plain(n->name) || (is_code && !count_in(n->name, 'a', 'z'));
@@ -178,14 +184,15 @@ static bool is_constant(const naming *n)
 /* A format's place for a value, or the code after a quote that ended a text, as in "token=" + token. */
 static bool is_placeholder(slice value)
 {
-    return words_include("%s {} [] {0}", without_closers(value)) || slice_starts(value, ", ") ||
+    return words_include("%s { [ {0", named_without_closers(value)) || slice_starts(value, ", ") ||
            slice_starts(value, " + ");
 }
 
 static bool is_loose_secret(const naming *n)
 {
     const bool is_variable = !count_in(n->name, 'a', 'z') && !slice_is(n->name, "PASS");
-    if (is_file_name(n->name)) {
+    const bool is_passed_test = slice_is(n->name, "PASS") && slice_has(n->value, "test");
+    if (is_file_name(n->name) || is_passed_test) {
         return false;
     }
     if (looks_random(n->value)) {
@@ -209,8 +216,8 @@ static bool is_secret(naming n)
         return false;
     }
     if (n.how == JOINED_TIGHTLY) {
-        return is_plain(n.name) || !count_in(n.name, 'a', 'z') || words_include("token pass auth", n.name) ||
-               looks_random(n.value);
+        return is_plain(n.name) || !count_in(n.name, 'a', 'z') ||
+               words_include("token pass pw auth", n.name) || looks_random(n.value);
     }
     return n.how == JOINED_BY_GAP ? is_secret_after_gap(&n) : is_loose_secret(&n);
 }
@@ -245,10 +252,23 @@ static size_t wrapped_size(slice rest, char quote)
     return closes ? (size_t)(line.data - rest.data) + end : 0;
 }
 
+/* As in Python's b'x', C's L"x" and bash's $'x'. */
+static size_t string_prefix_size(slice text, char outer)
+{
+    for (size_t size = 1; size <= 2 && size < text.size; size++) {
+        if (text.data[size] == '"' || text.data[size] == '\'') {
+            const bool opens = text.data[size] != outer;
+            return opens && words_include("$ b br rb r f l u u8", slice_head(text, size)) ? size : 0;
+        }
+    }
+    return 0;
+}
+
 /* Takes the value at the start of `rest`. `outer` is the quote that the name stands in, if any. */
 static void take_value(naming *n, slice rest, char outer)
 {
     char quote = outer;
+    rest = slice_from(rest, string_prefix_size(rest, outer));
     const size_t escaped = slice_starts(rest, "\\\"");
     if (rest.size > escaped && (rest.data[escaped] == '"' || rest.data[escaped] == '\'')) {
         quote = rest.data[escaped];

@@ -163,15 +163,20 @@ static inline bool secret_is_token(slice word)
 static inline bool secret_is_lookalike(slice name, slice value)
 {
     static const char *const ends[] = {
-        "_file",   "-file",  "_path",     "-path",     "_dir",     "-dir",      "_sock",     "_len",
-        "_size",   "_count", "_type",     "libsecret", "_name",    "_user",     "_username", "_version",
-        "_method", "_mode",  "_provider", "_backend",  "_library", "_libraries"};
+        "_file",      "-file",    "_path",   "-path",      "_dir",      "-dir",     "_sock",
+        "_len",       "_size",    "_count",  "_type",      "libsecret", "_name",    "_user",
+        "_username",  "_version", "_method", "_mode",      "_provider", "_backend", "_library",
+        "_libraries", "_bits",    "_algo",   "_algorithm", "_prompt",   "_label"};
     static const char *const parts[] = {
-        "eos_token",   "bos_token",   "pad_token",  "unk_token",   "sep_token",   "mask_token",
-        "next_token",  "cur_token",   "prev_token", "last_token",  "max_token",   "new_tokens",
-        "num_token",   "cache_key",   "cache-key",  "sort_key",    "public_key",  "dispatch_key",
-        "dispatchkey", "project_key", "projectkey", "project.key", "primary_key", "partition_key"};
-    bool is_one = false;
+        "eos_token",  "bos_token",   "pad_token",    "unk_token",     "sep_token",
+        "mask_token", "next_token",  "cur_token",    "prev_token",    "last_token",
+        "max_token",  "new_tokens",  "num_token",    "cache_key",     "cache-key",
+        "sort_key",   "public_key",  "dispatch_key", "dispatchkey",   "project_key",
+        "projectkey", "project.key", "primary_key",  "partition_key", "no_pubkey"};
+    static const char *const features[] = {"<with>", "<use>", "<enable>"};
+    /* WITH_AUTH=gssapi chooses a library. */
+    bool is_one = secret_has_any_word(name, features, COUNT_OF(features)) && secret_is_words(value) &&
+                  secret_is_ordinary_name(value) && !secret_has_word(name, "pass");
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         is_one |= slice_ends_folded(name, slice_of(ends[i]));
     }
@@ -195,22 +200,25 @@ static inline bool secret_is_switch(slice value)
 
 enum { SECRET_SHORTEST_SOUGHT = 6 };
 
-/* Whether a variable's value is a secret that is distinct enough to look for in other text. */
+/* Whether a variable's value is a secret that is distinct enough to look for in other text. One that only
+ * repeats its name, as in POSTGRES_PASSWORD=postgres, is not. */
 static inline bool secret_is_sought(slice name, slice value)
 {
     return value.size >= SECRET_SHORTEST_SOUGHT && secret_is_name(name) &&
            !secret_is_lookalike(name, value) && !secret_is_switch(value) &&
-           !words_include("password secret", value) &&
+           !words_include("password secret", value) && slice_find_folded(name, value) == SLICE_NOT_FOUND &&
            (secret_is_plain_name(name) || !secret_is_ordinary_name(value));
 }
 
-/* The password of "user:password". Empty if it is no such pair. */
+/* The password of "user:password". Empty if it is no such pair, or only a product's name twice, as in
+ * postgres:postgres. */
 static inline slice secret_password_of(slice login)
 {
     enum { LONGEST_USER = 100 };
     const slice user = slice_split(&login, ':');
     const bool is_pair = user.size <= LONGEST_USER && !slice_has(user, " ") && !slice_starts(login, "//");
-    return slice_head(login, is_pair ? login.size : 0);
+    const bool is_product = slice_equal(user, login) && secret_is_words(login);
+    return slice_head(login, is_pair && !is_product ? login.size : 0);
 }
 
 #endif

@@ -29,11 +29,15 @@ static bool is_worth_knowing(slice value)
 void redact_learn_value(known_secrets *known, slice value)
 {
     const slice password = secret_password_of(value);
-    if (is_worth_knowing(value)) {
-        known_add_value(known, value);
-    }
-    if (is_worth_knowing(password)) {
-        known_add_value(known, password);
+    /* What follows a value in a line of text cannot be told from its last character. A word that ends a
+     * sentence is too common to look for. */
+    const slice bare = named_without_closers(value);
+    const bool is_other = bare.size < value.size && !secret_is_words(bare);
+    const slice readings[] = {value, slice_head(bare, is_other ? bare.size : 0), password};
+    for (size_t i = 0; i < COUNT_OF(readings); i++) {
+        if (is_worth_knowing(readings[i])) {
+            known_add_value(known, readings[i]);
+        }
     }
 }
 

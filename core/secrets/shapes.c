@@ -30,7 +30,7 @@ static const char tokens[] = "gh[pousr]_[A-Za-z0-9]{16,}+|"
 #define HAS(class) "(?=[^\\s" class "]{0,60}[" class "])"
 #define SCHEME ":(?://|\\\\/\\\\/)\\K(?!git@)"
 #define PASSWORD "[^\\s/@\"'<>]{1,200}+"
-#define AUTHORIZATION "\\b(?i:authorization)[\"']?: *+[\"']?"
+#define AUTHORIZATION "\\b(?i:authorization)[\"']?: *+(?:[bfu]?[\"'])?+"
 #define SCHEMES "(?i:bearer|basic|token|digest|negotiate)"
 
 /* A command may be printed plain, quoted, as a list of strings or as a CMake list, and may be wrapped. */
@@ -80,7 +80,7 @@ static const char *const others[] = {
     "/t/\\K[a-z]{2}-[0-9a-f-]{30,}+",
     "(?:hooks\\.slack\\.com/services|discord(?:app)?\\.com/api/webhooks)/\\K[\\w/@-]++",
     "\\.office\\.com/webhookb2/\\K[\\w/@-]++",
-    AUTHORIZATION SCHEMES " ++\\K[^\\s\"']++",
+    AUTHORIZATION SCHEMES " ++\\K(?!\\{|%s|\\$[{(])[^\\s\"']++",
     AUTHORIZATION "(?!" SCHEMES " |[A-Za-z][a-z]*+(?:[ .,]|$))\\K[^\\s\"']++",
     "\\b(?i:cookie): ++\\K[\\w.-]++=[^\\r\\n\"']++",
     "\\b(?i:x-jfrog-art-api): *+\\K[^\\s\"']++",

@@ -37,8 +37,8 @@ static bool take_byte(slice *text, uint32_t *value)
     static const struct {
         const char *escape;
         char byte;
-    } named[] = {{"\\\\", '\\'}, {"\\n", '\n'}, {"\\r", '\r'},   {"\\t", '\t'},   {"&amp;", '&'},
-                 {"&lt;", '<'},  {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}};
+    } named[] = {{"\\\\", '\\'}, {"\\n", '\n'}, {"\\r", '\r'},   {"\\t", '\t'},    {"&amp;", '&'},
+                 {"&lt;", '<'},  {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}, {"\xef\xbf\xbd", ' '}};
     for (size_t i = 0; i < COUNT_OF(named); i++) {
         if (slice_take(text, named[i].escape)) {
             *value = (uint8_t)named[i].byte;

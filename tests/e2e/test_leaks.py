@@ -210,6 +210,17 @@ def test_so_is_the_way_that_cmake_wraps_a_message(project):
     assert "vendor SDK" in text and not re.search(f"{SECRET}|horse|staple|orange", text)
 
 
+@pytest.mark.parametrize("folder, command", [("out/x", ["cmake", "-Bout/x"]), ("out/x", ["cmake", "out/x"]), ("build", ["sh", "again.sh"])])
+def test_the_cache_of_a_configure_step_that_fails_is_read(project, folder, command):
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(p NONE)\n"
+                                    'message(FATAL_ERROR "refused ${SDK_TOKEN} and ${INNER_TOKEN}")\n')
+    project.write("again.sh", "cmake -B build")
+    project.bare("cmake", "-B", folder, f"-DSDK_TOKEN={SECRET}", f"-DINNER_TOKEN:INTERNAL={SECRET[::-1]}", status=1)
+    project.watch(*command, status=1)
+    text = report(project)
+    assert "refused [redacted] and [redacted]" in text and SECRET not in text and SECRET[::-1] not in text
+
+
 def test_a_secret_that_only_the_first_of_two_tools_received_is_hidden(project):
     project.write("build.ninja", manifest(("out", 'echo "error: refused $SDK_TOKEN"; false')))
     project.write("build.sh", f"SDK_TOKEN={SECRET} ninja; ninja; exit 1")

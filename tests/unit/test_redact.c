@@ -3,6 +3,8 @@
 
 /* Made-up tokens are put together here, so that no scanner takes this file for a leak. */
 #define RANDOM "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+/* As a report shows it. */
+#define NUL "\xef\xbf\xbd"
 #define KEY_LINE(edge)                                                                                       \
     "-----" edge " RSA PRIVATE"                                                                              \
     " KEY-----"
@@ -65,6 +67,14 @@ static void secrets_are_removed(void **state)
         {"SignTool.exe sign /p abc", "SignTool.exe sign /p [redacted]"},
         {"/bot7412345678:AA" RANDOM "/send", "/bot7412345678:[redacted]/send"},
         {"glpat-" RANDOM " sk_live_" RANDOM, "[redacted] [redacted]"},
+        {"login(password=b'abc', api_key=u8\"def\")",
+         "login(password=b'[redacted]', api_key=u8\"[redacted]\")"},
+        {"+ DB_PASSWORD=$'a\\tb' pw=abc", "+ DB_PASSWORD=$'[redacted]' pw=[redacted]"},
+        {"{b'authorization': b'Basic YTpi'}", "{b'authorization': b'Basic [redacted]'}"},
+        {"?next=%2Fa%3Faccess_token%3Dabc x", "?next=%2Fa%3Faccess_token%3D[redacted] x"},
+        {"%7B%22password%22%3A%22abc%22 x", "%7B%22password%22%3A[redacted] x"},
+        {"&quot;password&quot;: &quot;" RANDOM "&quot; x", "&quot;password&quot;: [redacted] x"},
+        {"./configure --with-password=abc", "./configure --with-password=[redacted]"},
         {"jarsigner -storepass abc a.jar", "jarsigner -storepass [redacted] a.jar"},
         {"SSHPASS=abc BYPASS=def", "SSHPASS=[redacted] BYPASS=def"},
         {"PASSWORD=$ecure", "PASSWORD=[redacted]"},
@@ -120,6 +130,11 @@ static void what_compilers_say_is_kept(void **state)
         "def login(user, password=None, prompt='Password: ', stream=None):",
         "self.token = token\nself.passwd = password_mgr\nlogin(password=args.password)",
         "print(\"token=\" + token, 'AUTH=%s' % mech)",
+        "cmake -DWITH_AUTH=gssapi -DKEY_BITS=2048 -DSSH_KEY_ALGO=ed25519 --enable-secret-service=auto",
+        "#define PASSWORD_PROMPT \"Enter password:\"\n#define CKR_TOKEN_WRITE_PROTECTED 0x000000E2UL",
+        "    access_token: str\n    password: String,\n    'refresh_token': self.refresh_grant,",
+        "credentials={\nlogin(api_key=f\"{key}\", headers={'Authorization': f'Bearer {token}'})",
+        "PASS: test_sha256_x509v3\nNO_PUBKEY 3B4FE6ACC0B21F32",
         "PWD=/src TOKENIZERS_PARALLELISM=4",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -206,6 +221,41 @@ static void fingerprints_alone_find_a_value_in_its_usual_forms(void **state)
     assert_known_redacted("abcdef\xc3", "abcdef\xc3\xa9!", "[redacted]!");
 }
 
+static void a_value_is_found_between_the_nuls_of_utf16(void **state)
+{
+    (void)state;
+    assert_known_redacted("hunter2", "x h" NUL "u" NUL "n" NUL "t" NUL "e" NUL "r" NUL "2 y",
+                          "x [redacted] y");
+}
+
+static void assert_learnt(const char *name, const char *value, const char *text, const char *expected)
+{
+    known_secrets known = {0};
+    buf out = {0};
+    redact_learn_variable(&known, name, value);
+    redact_text(&(secret_context){.known = &known}, &out, slice_of(text));
+    assert_string_equal(buf_text(&out), expected);
+    buf_free(&out);
+    known_free(&known);
+}
+
+static void a_value_is_learnt_without_the_punctuation_after_it(void **state)
+{
+    (void)state;
+    assert_learnt("NOTE", "login(password=Spring2024, user=ann)", "tried Spring2024.", "tried [redacted].");
+    assert_learnt("NOTE", "use --password instead.", "one instead of two", "one instead of two");
+    assert_learnt("DB_PASSWORD", "Spring2024)", "tried Spring2024) twice", "tried [redacted] twice");
+}
+
+static void a_products_name_is_not_looked_for(void **state)
+{
+    (void)state;
+    assert_learnt("POSTGRES_PASSWORD", "postgres", "no postgres.h", "no postgres.h");
+    assert_learnt("DATABASE_URL", "pg://postgres:postgres@db/x", "no postgres.h", "no postgres.h");
+    assert_learnt("WITH_AUTH", "gssapi", "no gssapi.h", "no gssapi.h");
+    assert_learnt("DATABASE_URL", "pg://postgres:giraffe@db/x", "no giraffe", "no [redacted]");
+}
+
 static void a_word_that_is_also_a_password_stays_where_it_is_none(void **state)
 {
     (void)state;
@@ -229,6 +279,9 @@ int main(void)
         cmocka_unit_test(a_long_value_goes_whole_and_a_line_of_names_stays),
         cmocka_unit_test(overlapping_values_leave_nothing),
         cmocka_unit_test(fingerprints_alone_find_a_value_in_its_usual_forms),
+        cmocka_unit_test(a_value_is_found_between_the_nuls_of_utf16),
+        cmocka_unit_test(a_value_is_learnt_without_the_punctuation_after_it),
+        cmocka_unit_test(a_products_name_is_not_looked_for),
         cmocka_unit_test(a_word_that_is_also_a_password_stays_where_it_is_none),
         cmocka_unit_test(a_fingerprint_is_the_same_everywhere),
     };
