@@ -201,7 +201,8 @@ def test_make_after_a_relayed_ninja_when_the_recorder_lags(project):
 
 @pytest.mark.parametrize("how", ["stop", "interrupt"])
 def test_a_cancelled_step_of_make_is_no_failure(project, how):
-    project.write("Makefile", "all: bad tidy\nbad:\n\tfalse\ntidy:\n\ttrap 'exit 1' INT; echo $$$$ > pid; sleep 300\n")
+    # make itself loses a child that ends in the very moment of its own signal.
+    project.write("Makefile", "all: bad tidy\nbad:\n\tfalse\ntidy:\n\ttrap 'sleep 0.5; exit 1' INT; echo $$$$ > pid; sleep 300\n")
     front = project.popen("--", "make", "-k", "-j2", start_new_session=True)
     project.pid_in("pid")
     project.await_step("bad", "failed")
