@@ -240,6 +240,8 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
 bool os_helper_ended(os_pid helper, bool wait, int32_t *status);
 /* From here on, signals go to this keeper and not to the attached helper; with zero, nowhere. */
 void os_relay_signals(os_pid keeper);
+/* Which of the signals that we relay are blocked, with one bit for each number. */
+uint32_t os_blocked_signals(void);
 /* Called by a helper, so that killing "buildsitter" by name spares it. */
 void os_name_process(const char *name);
 /* Lets go of every file that came from the parent, the standard streams aside. */
@@ -301,8 +303,9 @@ typedef struct os_build os_build;
 
 typedef struct {
     const char *const *argv;
-    bool attached;           /* keep the terminal, and stdout apart from stderr */
-    bool gives_terminal;     /* as stdin, in place of ours */
+    bool attached;       /* keep the terminal, and stdout apart from stderr */
+    bool gives_terminal; /* as stdin, in place of ours */
+    uint32_t blocked_signals;
     const char *tap_library; /* NULL for no tap */
     const char *run_dir;
     const char *command_line;   /* from os_command_line */

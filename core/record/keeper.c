@@ -281,6 +281,7 @@ static os_build_spec spec_of(keeper *k, const char *tap)
     return (os_build_spec){
         .argv = k->meta.argv,
         .attached = k->meta.attached,
+        .blocked_signals = k->meta.blocked_signals,
         .gives_terminal = k->meta.gives_terminal,
         .tap_library = tap,
         .run_dir = k->dir,

@@ -33,6 +33,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     }
     cJSON_AddBoolToObject(root, "attached", meta->attached);
     cJSON_AddBoolToObject(root, "from_terminal", meta->from_terminal);
+    cJSON_AddNumberToObject(root, "blocked_signals", meta->blocked_signals);
     cJSON_AddBoolToObject(root, "gives_terminal", meta->gives_terminal);
     cJSON_AddBoolToObject(root, "tap", meta->tap);
     add_string(root, "source_dir", meta->source_dir);
@@ -84,6 +85,7 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .sorts_as_ms = get_count(root, "sorts_as_ms"),
         .attached = cJSON_IsTrue(cJSON_GetObjectItem(root, "attached")),
         .from_terminal = json_flag(root, "from_terminal"),
+        .blocked_signals = (uint32_t)get_count(root, "blocked_signals"),
         .gives_terminal = json_flag(root, "gives_terminal"),
         .tap = cJSON_IsTrue(cJSON_GetObjectItem(root, "tap")),
         .source_dir = copy_string(cJSON_GetObjectItem(root, "source_dir"), memory),

@@ -15,7 +15,8 @@ typedef struct {
     int64_t sorts_as_ms; /* zero, or later than that if the clock has been set back since an earlier run */
     bool attached;       /* plain mode */
     bool from_terminal;  /* our stdout was one */
-    bool gives_terminal; /* our stdin was one, and the build gets another in its place */
+    uint32_t blocked_signals; /* by whoever started us, from os_blocked_signals */
+    bool gives_terminal;      /* our stdin was one, and the build gets another in its place */
     bool tap;
     bool strict;
     bool notifies_warnings;

@@ -52,7 +52,7 @@ STARTERS = ["sh @", "./@", ". ./@", "bash @", "env A=b ./@", "timeout 999 sh @",
 # What the user's shell has done before it starts the build.
 SETTINGS = ["umask 077", "umask 002", "ulimit -n 64", "ulimit -s 1024", "ulimit -v 4000000", "ulimit -t 999", "exec 7>> extra",
             "export LD_PRELOAD=libm.so.6", "export NINJA_STATUS='%f of %t: '", "export LC_ALL=C", "export 'ODD=a\n\"b\" é'"]
-LAUNCHERS = ["env --ignore-signal=HUP", "env --ignore-signal=INT,QUIT", "env --ignore-signal=PIPE", "env --block-signal=WINCH,PIPE", "nice"]
+LAUNCHERS = ["env --ignore-signal=HUP", "env --ignore-signal=INT,QUIT", "env --ignore-signal=PIPE", "env --block-signal=WINCH,PIPE,USR1,ALRM", "nice"]
 FOLDERS = ["plain", "two words", "größe-日本", "it's (1)"]
 OUR_FOLDERS = [*FOLDERS, "a:b", "$LIB"]
 

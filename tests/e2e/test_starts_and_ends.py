@@ -73,3 +73,11 @@ def test_ninja_keeps_all_its_descriptors(project):
     project.bare("ninja", "-t", "clean")
     project.watch(*limited)
     assert len(project.steps()) == steps
+
+
+@pytest.mark.parametrize("mode", ["--plain", "--detach"])
+def test_the_build_inherits_the_signals_that_were_blocked(project, mode):
+    blocking, show = ["env", "--block-signal=USR1,TERM"], ["grep", "SigBlk", "/proc/self/status"]
+    project.bare(*blocking, *project.program, mode, "--", *show)
+    project.finish()
+    assert project.log() == project.bare(*blocking, *show).stdout

@@ -80,6 +80,7 @@ static run_meta describe(const arguments *given, run_mode mode, arena *memory)
         .cwd = arena_copy(memory, slice_of(cwd)),
         .attached = mode == MODE_PLAIN,
         .from_terminal = os_is_terminal(OS_STDOUT),
+        .blocked_signals = os_blocked_signals(),
         .gives_terminal = mode != MODE_PLAIN && os_is_terminal(OS_STDIN),
         .tap = !options[OPTION_NO_TAP],
         .strict = options[OPTION_STRICT] != NULL,

@@ -101,11 +101,11 @@ typedef struct {
     sighandler_t on_child;
 } signal_settings;
 
-static signal_settings hold_signals(os_build *build)
+static signal_settings hold_signals(os_build *build, const os_build_spec *spec)
 {
     signal_settings inherited;
     signals_hold(&inherited.mask);
-    signals_clear_held(&inherited.mask);
+    signals_clear_held(&inherited.mask, spec->blocked_signals);
 
     sigset_t child_ended;
     sigemptyset(&child_ended);
@@ -157,7 +157,7 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     int writers[STREAMS] = {-1, -1};
     /* Orphans of the build come to the keeper, where cancelling can still find them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    const signal_settings inherited = hold_signals(build);
+    const signal_settings inherited = hold_signals(build, spec);
     signals_disarm(SIGPIPE);
 
     const bool is_ready = build->children >= 0 && make_pipes(build, spec->attached, writers) &&

@@ -55,11 +55,24 @@ void signals_hold(sigset_t *previous)
     sigprocmask(SIG_BLOCK, &held, previous);
 }
 
-void signals_clear_held(sigset_t *mask)
+uint32_t os_blocked_signals(void)
+{
+    sigset_t mask;
+    sigprocmask(SIG_BLOCK, NULL, &mask);
+    uint32_t blocked = 0;
+    for (size_t i = 0; i < COUNT_OF(relayed); i++) {
+        blocked |= (uint32_t)(sigismember(&mask, relayed[i]) == 1) << relayed[i];
+    }
+    return blocked;
+}
+
+void signals_clear_held(sigset_t *mask, uint32_t blocked)
 {
     sigdelset(mask, SIGRTMIN);
     for (size_t i = 0; i < COUNT_OF(relayed); i++) {
-        sigdelset(mask, relayed[i]);
+        if (!(blocked & 1U << relayed[i])) {
+            sigdelset(mask, relayed[i]);
+        }
     }
 }
 
@@ -178,7 +191,7 @@ static void pass_to(pid_t next, void (*carry)(int, siginfo_t *, void *))
 
     sigset_t mask;
     sigprocmask(SIG_BLOCK, NULL, &mask);
-    signals_clear_held(&mask);
+    signals_clear_held(&mask, 0);
     sigprocmask(SIG_SETMASK, &mask, NULL);
 }
 

@@ -21,8 +21,9 @@ void signals_hold(sigset_t *previous);
 /* These two also let in the signals that were held. */
 void signals_pass_to_keeper(pid_t keeper);
 void signals_pass_to_build(pid_t build);
-/* Takes the mask that the build is to have out of one that the front's signals_hold added to. */
-void signals_clear_held(sigset_t *mask);
+/* Takes the mask that the build is to have out of one that the front's signals_hold added to. `blocked`
+ * is what os_blocked_signals gave before that. */
+void signals_clear_held(sigset_t *mask, uint32_t blocked);
 bool signals_interrupted_build(int64_t status);
 
 #endif

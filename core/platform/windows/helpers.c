@@ -90,6 +90,11 @@ void os_relay_signals(os_pid keeper)
     win32_relay_break(keeper);
 }
 
+uint32_t os_blocked_signals(void)
+{
+    return 0;
+}
+
 void win32_adopt_helper(os_pid pid)
 {
     helper.process = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)pid);
