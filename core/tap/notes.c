@@ -217,6 +217,11 @@ void note_add_variable(note_header *note, slice entry)
     }
 }
 
+void note_add_argument(note_header *note, slice argument)
+{
+    find_in_value(note, argument, add_inner_prints);
+}
+
 note_prints note_fingerprint_variables(note_header *note)
 {
     for (slice rest = {text_of(note), note->text_size}; rest.size;) {

@@ -37,13 +37,16 @@ slice note_seal(note_header *note);
 /* Adds a NAME=value entry, if it fits. The note has room for NOTE_MAX_SIZE. */
 void note_add_variable(note_header *note, slice entry);
 
+/* Only the fingerprints of the secrets in an argument, or in a whole command line, are kept. */
+void note_add_argument(note_header *note, slice argument);
+
 /* The name comes from the line, so tools that receive the same secrets share one file. */
 typedef struct {
     char file_name[FINGERPRINT_DIGITS + sizeof RUN_FILE_TAP_PRINTS];
     slice line; /* in the note's room; empty if there is no secret */
 } note_prints;
 
-/* The fingerprints of the secrets in the entries. */
+/* The fingerprints of the secrets in the entries and the arguments. */
 note_prints note_fingerprint_variables(note_header *note);
 /* As note_seal, having taken the secrets out of the entries. */
 slice note_seal_variables(note_header *note);

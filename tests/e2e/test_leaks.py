@@ -194,6 +194,18 @@ def test_a_report_makes_no_claim_when_the_search_cannot_be_made(project):
     assert b"not all known" in project.call("export", "-o", "run.zip").stderr
 
 
+@pytest.mark.parametrize("argument", ["DB_PASSWORD={}", "-DTOKEN={}", "-DSDK_TOKEN:STRING={}", "URL=https://me:{}@example.org/x"])
+@both
+def test_an_argument_that_a_script_gives_a_build_tool_is_known(project, system, argument):
+    project.write("pw", SECRET)
+    tool = str(project.probe_as("cmake.exe")).rpartition("/")[2] if system == "windows" else "cmake"
+    project.watch(*project.script("b.py", f"word = open('pw').read()\n"
+                                          f"subprocess.run([{tool!r}, {argument!r}.format(word), 'nowhere'], capture_output=True)\n"
+                                          "sys.exit(f'error: the server refused {word}')"), status=1)
+    text = report(project)
+    assert "the server refused" in text and SECRET not in text and CLAIM in text
+
+
 def test_a_compilers_own_way_to_print_one_is_followed(project):
     project.write("build.sh", 'echo "int k = $DEPLOY_TOKEN;" >a.c; cc -fdiagnostics-color=always -c a.c')
     project.watch("sh", "build.sh", env={"DEPLOY_TOKEN": f"{SECRET[:8]}-{SECRET[8:]}"}, status=1)

@@ -64,7 +64,7 @@ static void exec_build(const os_build *build, const os_build_spec *spec, const i
     const bool is_tool = spec->tap_library && driver_builds(slice_of(spec->argv[0]), spec->argv);
     const tap_context context = {spec->tap_library, spec->run_dir, 0, is_tool ? TAP_BENEATH_TOOL : 0};
     if (is_tool) {
-        note_variables(spec->run_dir, environ, false);
+        note_variables(spec->run_dir, NULL, environ, false);
     }
     char *const *argv = (char *const *)spec->argv;
     char *const *tapped =

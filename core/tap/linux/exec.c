@@ -44,7 +44,7 @@ static bool note_build_tool(const char *file, bool search, char *const argv[], c
     const tap_context *active = builds || is_make ? tap_active_context() : NULL;
     const bool is_outermost = active && !active->serial && handover_can_run(file, search);
     if (is_outermost) {
-        note_variables(active->run_dir, envp, is_make);
+        note_variables(active->run_dir, argv, envp, is_make);
     }
     errno = saved;
     return is_outermost && builds;

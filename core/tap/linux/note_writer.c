@@ -76,13 +76,16 @@ static void write_prints(int dir, note_header *note)
     }
 }
 
-void note_variables(const char *run_dir, char *const *environment, bool only_secrets)
+void note_variables(const char *run_dir, char *const *argv, char *const *environment, bool only_secrets)
 {
     const int saved = errno;
     note_header *note = new_note();
     const int dir = open_dir(run_dir);
     for (size_t i = 0; note && environment && environment[i]; i++) {
         note_add_variable(note, slice_of(environment[i]));
+    }
+    for (size_t i = 0; note && argv && argv[i]; i++) {
+        note_add_argument(note, slice_of(argv[i]));
     }
     if (note) {
         write_prints(dir, note);

@@ -9,7 +9,7 @@
 #include <sys/types.h>
 
 /* Stores the variables that a build tool is about to receive, or only their secrets' fingerprints. */
-void note_variables(const char *run_dir, char *const *environment, bool only_secrets);
+void note_variables(const char *run_dir, char *const *argv, char *const *environment, bool only_secrets);
 
 /* The name of the file that takes what a process meant for the null device. */
 typedef struct {

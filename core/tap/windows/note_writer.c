@@ -92,6 +92,9 @@ tap_context note_variables(const PROCESS_INFORMATION *child, const wchar_t *comm
     note_header *note =
         builds || tap_judge(is_make, child->hProcess, command) ? tap_alloc(NOTE_MAX_SIZE) : NULL;
     if (note) {
+        char *line = command ? tap_utf8(command) : NULL;
+        note_add_argument(note, slice_of(line));
+        tap_free(line);
         add_block(note, environment, flags);
         const note_prints prints = note_fingerprint_variables(note);
         write_file(context->run_dir, prints.file_name, CREATE_NEW, prints.line);
