@@ -10,7 +10,7 @@ set(utilities ../secrets/fingerprint.c ../util/buf.c ../util/mem.c ../util/path.
 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
 if(WIN32)
-    set(shared drivers.c notes.c
+    set(shared drivers.c notes.c windows/build_job.c
         windows/handover.c windows/loadable.c windows/note_writer.c windows/parcel.c windows/text.c)
     list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
     set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)

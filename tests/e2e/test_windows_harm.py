@@ -1,9 +1,10 @@
 """A watched build on Windows does what it does bare."""
 import shlex
+import shutil
 
 import pytest
 from harness import manifest, until
-from windows import WINE, say, windows_path
+from windows import BUILD, WINE, say, windows_path
 
 pytestmark = pytest.mark.windows
 
@@ -51,3 +52,80 @@ def test_python_fails_as_bare_where_no_console_would_have_been(project):
     command = "python", "-c", "print(chr(937))"
     assert b"UnicodeEncodeError" in project.wine(*command, status=1).stderr
     assert b"UnicodeEncodeError" in project.watch(*command, status=1).stderr
+
+
+@pytest.mark.parametrize("ignored", [0, 1])
+def test_the_build_ignores_ctrl_c_if_it_would_bare(project, ignored):
+    project.write("flags.py", "import ctypes as c\nblock = c.windll.ntdll.RtlGetCurrentPeb\nblock.restype = c.c_void_p\n"
+                              "print(c.c_uint32.from_address(c.c_void_p.from_address(block() + 0x20).value + 0x18).value)")
+    result = project.python(f"ctypes.windll.kernel32.SetConsoleCtrlHandler(None, {ignored})\n"
+                            "for watcher in [], [exe, '--']: subprocess.call([*watcher, 'python', 'flags.py'])")
+    assert result.stdout.split() == [b"%d" % ignored] * 2
+
+
+# On Windows a child that leaves libuv's job leaves ours too. Wine needs this limit on our job to do the same.
+LEAVE_AS_ON_WINDOWS = """
+kernel = ctypes.windll.kernel32
+limits = (ctypes.c_uint32 * 36)()
+limits[4] = 0x800 | 0x1000
+job = kernel.OpenJobObjectW(2, False, "Global\\\\buildsitter-job-" + sys.argv[1])
+assert kernel.SetInformationJobObject(job, 9, limits, ctypes.sizeof(limits))
+"""
+
+COMPILER = """import os, signal, subprocess, sys, time
+for number in signal.SIGBREAK, signal.SIGINT:
+    signal.signal(number, signal.SIG_IGN)
+subprocess.run("tap_probe exit 0", creationflags=subprocess.CREATE_BREAKAWAY_FROM_JOB, check=True)
+open("pids", "w").write(f"{os.getpid()} {os.getppid()}")
+while not os.path.exists("end"):
+    time.sleep(0.05)
+"""
+
+
+@pytest.fixture
+def under_cmake(project):
+    """Call it once the run has started. It returns the pids of a compiler and of that one's parent."""
+    shutil.copy(BUILD / "tests/libuv_runner.exe", project.dir / "cmake.exe")
+    project.write("compiler.py", COMPILER)
+    project.write("build.ninja", manifest(("first", say("first")), ("a.obj", "python compiler.py", "first")))
+
+    def start_compiler():
+        project.await_step("first")
+        project.python(LEAVE_AS_ON_WINDOWS, project.status()["pids"]["keeper"])
+        project.write("go")
+        return until(lambda: (project.dir / "pids").exists() and project.read("pids").split())
+
+    yield start_compiler
+    project.write("end")
+
+
+@pytest.mark.parametrize("options", [[], ["--no-tap"]], ids=["tap", "no-tap"])
+def test_ctrl_c_ends_compilers_under_cmake(project, terminal, under_cmake, options):
+    window = terminal(shell="trap : INT; " + shlex.join([*project.program, "--plain", *options, "--", "cmake", "--build", "ninja"]))
+    compiler, _ = under_cmake()
+    window.press("C-c")
+    window.shows("buildsitter: cancelled after", "EXIT=")
+    assert not project.is_running(compiler)
+
+
+@pytest.mark.parametrize("options", [[], ["--no-tap"]], ids=["tap", "no-tap"])
+def test_a_compiler_that_outlives_ninja_is_listed_and_stopped(project, terminal, under_cmake, options):
+    project.detach(*options, "--", "cmd", "/c", f"cmake --build ninja & {say('later', 'end')}")
+    compiler, ninja = under_cmake()
+    project.kill(ninja)
+    window = terminal("open", size=(120, 40))
+    window.shows("q quit")
+    window.press("0")
+    window.shows("say later", "compiler.py")
+    assert project.json("stop")["state"] == "cancelled"
+    assert not project.is_running(compiler)
+
+
+def test_stop_ends_a_compiler_whose_launcher_has_gone(project, under_cmake):
+    project.write("launcher.py", "import subprocess; subprocess.Popen('python compiler.py')")
+    project.write("build.ninja", project.read("build.ninja").replace("compiler.py", "launcher.py"))
+    project.detach("--", "cmake", "--build", "ninja")
+    compiler, launcher = under_cmake()
+    until(lambda: not project.is_running(launcher))
+    assert project.json("stop")["state"] == "cancelled"
+    assert not project.is_running(compiler)

@@ -2,54 +2,31 @@
  * keeper, so that other processes can find them. */
 #include "core/platform/windows/win32.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-typedef struct {
-    char text[64];
-} object_name;
-
-/* The global names also reach a build from another logon, such as the next ssh session. */
-static const char *const scopes[] = {"Global", "Local"};
+#include "core/tap/windows/build_job.h"
 
 static volatile LONG64 interrupted_ms;
 
 static os_pid relay_target;
 
-static object_name name_of(size_t scope, const char *kind, os_pid keeper)
-{
-    object_name name;
-    snprintf(name.text, sizeof name.text, "%s\\buildsitter-%s-%" PRId64, scopes[scope], kind, keeper);
-    return name;
-}
-
 /* It never kills on close, and a daemon that asks to leave it may. */
 HANDLE win32_job_create(void)
 {
     HANDLE job = NULL;
-    for (size_t scope = 0; !job && scope < COUNT_OF(scopes); scope++) {
-        job = CreateJobObjectA(NULL, name_of(scope, "job", os_own_pid()).text);
+    for (size_t scope = 0; !job && scope < OBJECT_SCOPES; scope++) {
+        job = CreateJobObjectA(NULL, object_name_of(scope, "job", os_own_pid()).text);
     }
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {0};
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK;
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
-    return job;
-}
-
-HANDLE win32_job_open(os_pid keeper, DWORD access)
-{
-    HANDLE job = NULL;
-    for (size_t scope = 0; !job && scope < COUNT_OF(scopes); scope++) {
-        job = OpenJobObjectA(access, FALSE, name_of(scope, "job", keeper).text);
-    }
+    win32_note_tools_of(job);
     return job;
 }
 
 static void ask_for_break(os_pid keeper)
 {
     HANDLE request = NULL;
-    for (size_t scope = 0; !request && scope < COUNT_OF(scopes); scope++) {
-        request = OpenEventA(EVENT_MODIFY_STATE, FALSE, name_of(scope, "break", keeper).text);
+    for (size_t scope = 0; !request && scope < OBJECT_SCOPES; scope++) {
+        request = OpenEventA(EVENT_MODIFY_STATE, FALSE, object_name_of(scope, "break", keeper).text);
     }
     if (request) {
         SetEvent(request);
@@ -59,7 +36,7 @@ static void ask_for_break(os_pid keeper)
 
 void os_build_end(os_pid keeper, os_force force)
 {
-    HANDLE job = force == OS_INTERRUPT ? NULL : win32_job_open(keeper, JOB_OBJECT_TERMINATE);
+    HANDLE job = force == OS_INTERRUPT ? NULL : build_job_open(keeper, JOB_OBJECT_TERMINATE);
     if (job) {
         TerminateJobObject(job, STATUS_CONTROL_C_EXIT);
         CloseHandle(job);
@@ -98,11 +75,11 @@ void win32_listen_for_break(void)
 {
     HANDLE request = NULL;
     HANDLE wait = NULL;
-    /* Leading a process group turned Ctrl-C off, which the build would inherit. */
-    SetConsoleCtrlHandler(NULL, FALSE);
+    /* Leading a process group turned Ctrl-C off. The build is to inherit what it would have had bare. */
+    SetConsoleCtrlHandler(NULL, win32_parent_ignores_ctrl_c());
     SetConsoleCtrlHandler(note_interrupt, TRUE);
-    for (size_t scope = 0; !request && scope < COUNT_OF(scopes); scope++) {
-        request = CreateEventA(NULL, FALSE, FALSE, name_of(scope, "break", os_own_pid()).text);
+    for (size_t scope = 0; !request && scope < OBJECT_SCOPES; scope++) {
+        request = CreateEventA(NULL, FALSE, FALSE, object_name_of(scope, "break", os_own_pid()).text);
     }
     RegisterWaitForSingleObject(&wait, request, send_break, NULL, INFINITE, WT_EXECUTEDEFAULT);
 }

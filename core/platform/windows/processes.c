@@ -1,6 +1,7 @@
 /* Looks at other processes: those of a keeper's job, and their descendants. */
 #include "core/platform/windows/win32.h"
 
+#include "core/tap/windows/build_job.h"
 #include "core/tap/windows/text.h"
 #include "core/util/map.h"
 #include "core/util/path.h"
@@ -11,7 +12,7 @@
 #include <wchar.h>
 #include <winternl.h>
 
-static uint64_t ticks_of(FILETIME time)
+uint64_t win32_ticks(FILETIME time)
 {
     return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
 }
@@ -47,7 +48,7 @@ static uint64_t true_ticks(os_pid pid, uint64_t reported)
         win32_close(thread);
         thread = found;
         if (GetThreadTimes(thread, &times[0], &times[1], &times[2], &times[3])) {
-            ticks += ticks_of(times[2]) + ticks_of(times[3]);
+            ticks += win32_ticks(times[2]) + win32_ticks(times[3]);
         }
     }
     win32_close(thread);
@@ -71,8 +72,8 @@ bool os_process_find(os_pid pid, os_process *process)
     if (found) {
         /* The parent's pid is the last field, which the SDK and MinGW name differently. */
         process->parent = (os_pid)((const ULONG_PTR *)(&basics + 1))[-1];
-        process->birth = ticks_of(birth);
-        process->cpu_ms = (int64_t)(true_ticks(pid, ticks_of(kernel) + ticks_of(user)) / 10000);
+        process->birth = win32_ticks(birth);
+        process->cpu_ms = (int64_t)(true_ticks(pid, win32_ticks(kernel) + win32_ticks(user)) / 10000);
         process->rss_bytes = GetProcessMemoryInfo(handle, &memory, sizeof memory) ? memory.WorkingSetSize : 0;
         process->page_faults = memory.PageFaultCount;
         read_name(handle, process);
@@ -118,8 +119,8 @@ static bool has_parent(const os_process *process, const os_process_list *members
     return false;
 }
 
-/* Cygwin and MSYS2 start every program outside a job that lets them. */
-static void add_escaped(os_process_list *members)
+/* Cygwin, MSYS2 and a ninja under cmake.exe start every program outside a job that lets them. */
+static void add_escaped(os_pid root, os_process_list *members)
 {
     map known = {0};
     for (uint32_t i = 0; i < members->count; i++) {
@@ -128,13 +129,15 @@ static void add_escaped(os_process_list *members)
     HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
     PROCESSENTRY32W entry = {0};
     entry.dwSize = sizeof entry;
-    for (size_t before = 0; before != members->count;) {
+    for (size_t before = SIZE_MAX; before != members->count;) {
         before = members->count;
         for (BOOL more = Process32FirstW(snapshot, &entry); more; more = Process32NextW(snapshot, &entry)) {
+            const DWORD parent = entry.th32ParentProcessID;
+            const bool may_belong = map_get(&known, entry.th32ProcessID) == NO_INDEX &&
+                                    (map_get(&known, parent) != NO_INDEX || win32_tool_had_pid(parent));
             os_process process;
-            if (map_get(&known, entry.th32ParentProcessID) != NO_INDEX &&
-                map_get(&known, entry.th32ProcessID) == NO_INDEX &&
-                os_process_find(entry.th32ProcessID, &process) && has_parent(&process, members)) {
+            if (may_belong && os_process_find(entry.th32ProcessID, &process) &&
+                (has_parent(&process, members) || win32_tool_started(root, &process))) {
                 map_put(&known, entry.th32ProcessID, (uint32_t)members->count);
                 VEC_PUSH(members, process);
             }
@@ -157,17 +160,20 @@ static void add_descendants(const os_process *parent, const os_process_list *mem
 void os_process_tree(os_pid root, os_process_list *list)
 {
     os_process_list members = {0};
-    HANDLE job = root ? win32_job_open(root, JOB_OBJECT_QUERY) : NULL;
+    HANDLE job = root ? build_job_open(root, JOB_OBJECT_QUERY) : NULL;
     list->count = 0;
     if (job) {
         list_job(job, &members);
-        CloseHandle(job);
     } else if (root) {
         add_if_alive(root, &members);
     }
-    if (members.count) {
-        add_escaped(&members);
+    if (job || members.count) {
+        add_escaped(root, &members);
     }
+    for (size_t i = 0; job && i < members.count; i++) {
+        win32_note_tool(root, &members.items[i]);
+    }
+    win32_close(job);
     for (size_t i = 0; i < members.count; i++) {
         if (!has_parent(&members.items[i], &members)) {
             if (members.items[i].pid != root) {
@@ -179,17 +185,40 @@ void os_process_tree(os_pid root, os_process_list *list)
     VEC_FREE(&members);
 }
 
-/* A string of the process's start-up parameters, for the caller to free; empty if it cannot be read. */
-static wchar_t *read_parameter(os_pid pid, size_t offset)
+static HANDLE open_to_read(os_pid pid)
+{
+    return OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ, FALSE, (DWORD)pid);
+}
+
+/* A field of the process's start-up parameters. */
+static bool read_field(HANDLE handle, size_t offset, void *field, size_t size)
 {
     PROCESS_BASIC_INFORMATION basics;
     const char *parameters = NULL;
+    return handle && read_basics(handle, &basics) &&
+           ReadProcessMemory(handle, &basics.PebBaseAddress->ProcessParameters, &parameters,
+                             sizeof parameters, NULL) &&
+           ReadProcessMemory(handle, parameters + offset, field, size, NULL);
+}
+
+/* Windows has no call that tells this, and the headers leave the field unnamed. */
+bool win32_parent_ignores_ctrl_c(void)
+{
+    enum { CONSOLE_FLAGS = 0x18, IGNORES_CTRL_C = 1 };
+    os_process self;
+    ULONG flags = 0;
+    HANDLE parent = os_process_find(os_own_pid(), &self) ? open_to_read(self.parent) : NULL;
+    const bool ignores = read_field(parent, CONSOLE_FLAGS, &flags, sizeof flags) && (flags & IGNORES_CTRL_C);
+    win32_close(parent);
+    return ignores;
+}
+
+/* A string among those parameters, for the caller to free; empty if it cannot be read. */
+static wchar_t *read_parameter(os_pid pid, size_t offset)
+{
     UNICODE_STRING string = {0};
-    HANDLE handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ, FALSE, (DWORD)pid);
-    const bool found = handle && read_basics(handle, &basics) &&
-                       ReadProcessMemory(handle, &basics.PebBaseAddress->ProcessParameters, &parameters,
-                                         sizeof parameters, NULL) &&
-                       ReadProcessMemory(handle, parameters + offset, &string, sizeof string, NULL);
+    HANDLE handle = open_to_read(pid);
+    const bool found = read_field(handle, offset, &string, sizeof string);
     wchar_t *text = mem_alloc(string.Length / sizeof *text + 2, sizeof *text);
     if (!found || !ReadProcessMemory(handle, string.Buffer, text, string.Length, NULL)) {
         text[0] = L'\0';

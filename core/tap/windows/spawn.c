@@ -2,6 +2,7 @@
  * Windows has chosen for the command. */
 #include "core/tap/windows/tap.h"
 
+#include "core/tap/windows/build_job.h"
 #include "core/tap/windows/note_writer.h"
 
 typedef BOOL(WINAPI *narrow_function)(const char *, char *, SECURITY_ATTRIBUTES *, SECURITY_ATTRIBUTES *,
@@ -25,9 +26,33 @@ static const tap_context *context_for(DWORD flags)
     return context;
 }
 
+static bool is_in_job(HANDLE process, HANDLE job)
+{
+    BOOL inside = FALSE;
+    return IsProcessInJob(process, job, &inside) && inside;
+}
+
+/* cmake.exe puts ninja in libuv's job, which all of ninja's children leave unasked. They then leave ours too,
+ * since it must let a daemon go that asks to. */
+static void keep_in_job(HANDLE child, DWORD flags)
+{
+    keeper_state state;
+    if ((flags & CREATE_BREAKAWAY_FROM_JOB) || !tap_read_state(&state)) {
+        return;
+    }
+    HANDLE job = build_job_open(state.keeper_pid, JOB_OBJECT_QUERY | JOB_OBJECT_ASSIGN_PROCESS);
+    if (job) {
+        if (is_in_job(GetCurrentProcess(), job) && !is_in_job(child, job)) {
+            AssignProcessToJobObject(job, child);
+        }
+        CloseHandle(job);
+    }
+}
+
 static void pass_on(const PROCESS_INFORMATION *child, const wchar_t *command, DWORD flags,
                     const void *environment, const wchar_t *dir, const tap_context *context)
 {
+    keep_in_job(child->hProcess, flags);
     silenced_settle((exit_code_function)real_exit_code);
     silenced_divert(child, command, dir, context);
     const uint32_t serial = ninja_starting_step();

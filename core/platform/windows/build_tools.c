@@ -1,0 +1,140 @@
+/* Under `cmake --build` ninja's children start outside our job, unless the tap is there to put them back. A
+ * cancel may end ninja first, and its pid then proves nothing, since Windows soon reuses it. The times at
+ * which ninja started and ended do. Nothing here can abort for lack of memory: it runs in the keeper. */
+#include "core/platform/windows/win32.h"
+
+#include "core/tap/drivers.h"
+#include "core/util/path.h"
+
+#define STILL_RUNS UINT64_MAX
+
+typedef struct {
+    os_pid keeper;
+    os_pid pid;
+    uint64_t birth;
+    uint64_t death; /* zero in a free slot */
+    HANDLE process; /* keeps its pid from being reused until `death` is known */
+} build_tool;
+
+static SRWLOCK lock = SRWLOCK_INIT;
+static build_tool tools[1024];
+
+/* These never ask for a child to leave the job, as the starter of a daemon may. */
+static bool is_tool(const os_process *process)
+{
+    static const char *const others[] = {"cmake", "cmd"};
+    const slice name = slice_of(process->name);
+    return driver_is_ninja(name) || driver_is_make(name) ||
+           slice_is_any(path_program(name), others, COUNT_OF(others));
+}
+
+static void CALLBACK note_end(PTP_CALLBACK_INSTANCE instance, void *context, PTP_WAIT wait,
+                              TP_WAIT_RESULT result)
+{
+    build_tool *tool = context;
+    FILETIME times[4] = {0};
+    (void)instance, (void)result;
+    AcquireSRWLockExclusive(&lock);
+    GetProcessTimes(tool->process, &times[0], &times[1], &times[2], &times[3]);
+    tool->death = win32_ticks(times[1]);
+    CloseHandle(tool->process);
+    ReleaseSRWLockExclusive(&lock);
+    CloseThreadpoolWait(wait);
+}
+
+/* The slot that has been unused the longest. NULL if there is none, or if the process has one. */
+static build_tool *slot_for(const os_process *process)
+{
+    build_tool *oldest = tools;
+    for (build_tool *tool = tools; tool < tools + COUNT_OF(tools); tool++) {
+        if (tool->pid == process->pid && tool->birth == process->birth) {
+            return NULL;
+        }
+        oldest = tool->death < oldest->death ? tool : oldest;
+    }
+    return oldest->death == STILL_RUNS ? NULL : oldest;
+}
+
+static void fill(build_tool *slot, os_pid keeper, const os_process *process)
+{
+    HANDLE handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, (DWORD)process->pid);
+    PTP_WAIT wait =
+        handle && os_process_is_alive(process) ? CreateThreadpoolWait(note_end, slot, NULL) : NULL;
+    if (wait) {
+        *slot = (build_tool){keeper, process->pid, process->birth, STILL_RUNS, handle};
+        SetThreadpoolWait(wait, handle, NULL);
+    } else {
+        win32_close(handle);
+    }
+}
+
+void win32_note_tool(os_pid keeper, const os_process *process)
+{
+    AcquireSRWLockExclusive(&lock);
+    build_tool *slot = is_tool(process) ? slot_for(process) : NULL;
+    if (slot) {
+        fill(slot, keeper, process);
+    }
+    ReleaseSRWLockExclusive(&lock);
+}
+
+static bool is_member(os_pid pid, HANDLE job)
+{
+    BOOL inside = FALSE;
+    HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)pid);
+    const bool result = process && IsProcessInJob(process, job, &inside) && inside;
+    win32_close(process);
+    return result;
+}
+
+/* A message gives only a pid, which another process may have by the time that it is read. */
+static DWORD WINAPI follow_job(void *port)
+{
+    DWORD message = 0;
+    ULONG_PTR key = 0;
+    OVERLAPPED *detail = NULL;
+    while (GetQueuedCompletionStatus(port, &message, &key, &detail, INFINITE)) {
+        os_process process;
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the key is the job's handle */
+        HANDLE job = (HANDLE)key;
+        if (message == JOB_OBJECT_MSG_NEW_PROCESS && os_process_find((os_pid)(ULONG_PTR)detail, &process) &&
+            is_member(process.pid, job)) {
+            win32_note_tool(os_own_pid(), &process);
+        }
+    }
+    return 0;
+}
+
+void win32_note_tools_of(HANDLE job)
+{
+    JOBOBJECT_ASSOCIATE_COMPLETION_PORT link = {job,
+                                                CreateIoCompletionPort(INVALID_HANDLE_VALUE, NULL, 0, 1)};
+    if (SetInformationJobObject(job, JobObjectAssociateCompletionPortInformation, &link, sizeof link)) {
+        win32_close(CreateThread(NULL, 0, follow_job, link.CompletionPort, 0, NULL));
+    } else {
+        win32_close(link.CompletionPort);
+    }
+}
+
+bool win32_tool_started(os_pid keeper, const os_process *child)
+{
+    bool found = false;
+    AcquireSRWLockShared(&lock);
+    for (const build_tool *tool = tools; !found && tool < tools + COUNT_OF(tools); tool++) {
+        found = tool->keeper == keeper && tool->pid == child->parent && tool->birth <= child->birth &&
+                child->birth <= tool->death;
+    }
+    ReleaseSRWLockShared(&lock);
+    return found;
+}
+
+bool win32_tool_had_pid(os_pid pid)
+{
+    bool found = false;
+    AcquireSRWLockShared(&lock);
+    for (size_t i = 0; !found && i < COUNT_OF(tools); i++) {
+        found = tools[i].death && tools[i].pid == pid;
+    }
+    ReleaseSRWLockShared(&lock);
+    return found;
+}

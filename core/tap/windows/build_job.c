@@ -1,0 +1,30 @@
+#include "core/tap/windows/build_job.h"
+
+#include "core/util/mem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+object_name object_name_of(size_t scope, const char *kind, int64_t keeper)
+{
+    static const char *const scopes[OBJECT_SCOPES] = {"Global", "Local"};
+    char digits[24];
+    const char *const parts[] = {scopes[scope], "\\buildsitter-", kind, "-", _i64toa(keeper, digits, 10)};
+    object_name name = {""};
+    char *end = name.text;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const size_t size = strlen(parts[i]);
+        memcpy(end, parts[i], size + 1);
+        end += size;
+    }
+    return name;
+}
+
+HANDLE build_job_open(int64_t keeper, DWORD access)
+{
+    HANDLE job = NULL;
+    for (size_t scope = 0; !job && scope < OBJECT_SCOPES; scope++) {
+        job = OpenJobObjectA(access, FALSE, object_name_of(scope, "job", keeper).text);
+    }
+    return job;
+}
