@@ -127,17 +127,11 @@ static bool read_head(const char *dir, slice name, size_t size, buf *head)
     char *own = slice_copy(name);
     char *path = path_join(dir, own);
     os_file_info info;
-    const os_file file =
-        os_stat(path, &info) && !info.is_dir && !info.is_stream ? os_open(path, OS_READ, NULL) : OS_NO_FILE;
     buf_clear(head);
-    if (file != OS_NO_FILE) {
-        size = (size_t)MIN_OF(size, info.size);
-        buf_set_size(head, os_read_at(file, 0, buf_room(head, size), size));
-    }
-    os_close(file);
+    const bool is_read = os_stat(path, &info) && !info.is_dir && os_read_part(path, 0, size, head);
     free(path);
     free(own);
-    return file != OS_NO_FILE;
+    return is_read;
 }
 
 static bool read_installed(wheel *w, const char *dist_info, buf *error)
@@ -170,11 +164,8 @@ static bool read_installed(wheel *w, const char *dist_info, buf *error)
     return is_read;
 }
 
-bool wheel_read(wheel *w, const char *path, buf *error)
+static bool read_zip(wheel *w, const char *path, buf *error)
 {
-    if (slice_ends(slice_of(path), ".dist-info")) {
-        return read_installed(w, path, error);
-    }
     zip_t *archive = archive_open(path, error);
     if (!archive) {
         return false;
@@ -188,6 +179,18 @@ bool wheel_read(wheel *w, const char *path, buf *error)
                    path);
     }
     return is_read && w->platforms.size;
+}
+
+bool wheel_read(wheel *w, const char *path, buf *error)
+{
+    if (slice_ends(slice_of(path), ".dist-info")) {
+        return read_installed(w, path, error);
+    }
+    os_lease *lease = NULL;
+    os_lease_take(&lease, path);
+    const bool is_read = read_zip(w, path, error);
+    os_lease_release(&lease);
+    return is_read;
 }
 
 void wheel_free(wheel *w)

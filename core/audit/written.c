@@ -52,7 +52,7 @@ static void add_folder(hunt *h, const char *parent, slice name, uint32_t levels)
     os_file_info info;
     const bool is_local =
         path && !os_is_remote(own) && (!os_is_remote(parent) || os_is_remote(h->run->meta.cwd));
-    if (is_local && os_stat(path, &info) && info.is_dir &&
+    if (is_local && os_identify(path, &info) && info.is_dir &&
         is_new(h, folder_key(path, &info) * 2 + (levels > 0))) {
         VEC_PUSH(&h->folders, ((folder){path, levels}));
     } else {

@@ -50,8 +50,8 @@ static bool is_same_folder(const char *a, const char *b)
 {
     os_file_info first;
     os_file_info second;
-    return slice_is(slice_of(a), b) ||
-           (os_stat(a, &first) && os_stat(b, &second) && first.identity && first.identity == second.identity);
+    return slice_is(slice_of(a), b) || (os_identify(a, &first) && os_identify(b, &second) && first.identity &&
+                                        first.identity == second.identity);
 }
 
 /* The latest of the outermost build tools, if it runs in this folder; else NO_INDEX. */

@@ -90,7 +90,22 @@ static bool add_list(const deps_reading *r, slice body, uint64_t offset)
     return true;
 }
 
-static bool read_record(const deps_reading *r, file_window *window)
+/* The window must be closed in any case. */
+static bool open_log(file_window *window, const char *path)
+{
+    static const char version_4[] = "# ninjadeps\n\4\0\0\0";
+    const slice header = {version_4, sizeof version_4 - 1};
+    window_open(window, path, NULL);
+    return slice_equal(window_bytes(window, header.size), header);
+}
+
+typedef struct {
+    bool is_list;
+    uint64_t offset;
+    slice body;
+} raw_record;
+
+static bool next_record(file_window *window, raw_record *record)
 {
     const slice head = window_bytes(window, WORD);
     if (head.size < WORD) {
@@ -101,22 +116,20 @@ static bool read_record(const deps_reading *r, file_window *window)
     if (size >= MAX_RECORD || size % WORD) {
         return false;
     }
-    const uint64_t offset = window->offset;
-    const slice body = window_bytes(window, size);
-    return body.size == size && (word == size ? add_path(r, body) : add_list(r, body, offset));
+    record->is_list = word != size;
+    record->offset = window->offset;
+    record->body = window_bytes(window, size);
+    return record->body.size == size;
 }
 
 deps_log deps_log_load(const manifest *m)
 {
-    static const char version_4[] = "# ninjadeps\n\4\0\0\0";
-    const slice header = {version_4, sizeof version_4 - 1};
     deps_log log = {.file = path_join(m->log_dir, ".ninja_deps")};
     const deps_reading reading = {&log, m, mem_alloc(m->edges.count, sizeof(uint64_t))};
     file_window window;
-    window_open(&window, log.file, NULL);
-    if (slice_equal(window_bytes(&window, header.size), header)) {
-        while (read_record(&reading, &window)) {
-        }
+    raw_record found;
+    for (bool more = open_log(&window, log.file); more && next_record(&window, &found);) {
+        more = found.is_list ? add_list(&reading, found.body, found.offset) : add_path(&reading, found.body);
     }
     window_close(&window);
     free(reading.listed_at);
@@ -140,22 +153,18 @@ const deps_record *deps_log_find(const deps_log *log, uint32_t edge)
     return at == NO_INDEX ? NULL : &log->records.items[at];
 }
 
-/* The paths of a list, by number. The file is not held open, lest that keep ninja from replacing it. */
-static index_list read_again(const deps_log *log, const deps_record *record)
+/* The paths of a list, by number; none if `body` is not that list, since the log has been replaced. */
+static index_list numbers_in(const deps_log *log, const deps_record *record, slice body)
 {
     index_list numbers = {0};
-    char *body = mem_alloc(record->size, 1);
-    const os_file file = os_open(log->file, OS_READ, NULL);
-    if (file != OS_NO_FILE && os_read_at(file, record->offset, body, record->size) == record->size &&
-        little_endian_32(body) == record->output && (int64_t)little_endian_64(body + WORD) == record->mtime) {
+    if (body.size == record->size && little_endian_32(body.data) == record->output &&
+        (int64_t)little_endian_64(body.data + WORD) == record->mtime) {
         VEC_RESERVE(&numbers, record->size / WORD);
         for (size_t at = LIST_HEAD; at < record->size; at += WORD) {
-            numbers.items[numbers.count] = little_endian_32(body + at);
+            numbers.items[numbers.count] = little_endian_32(body.data + at);
             numbers.count += numbers.items[numbers.count] < log->paths.count;
         }
     }
-    os_close(file);
-    free(body);
     return numbers;
 }
 
@@ -164,7 +173,10 @@ void deps_log_generated(const deps_log *log, const deps_record *record, index_li
     if (record->makers.count == 0) {
         return;
     }
-    index_list numbers = read_again(log, record);
+    buf body = {0};
+    os_read_part(log->file, record->offset, record->size, &body);
+    index_list numbers = numbers_in(log, record, buf_slice(&body));
+    buf_free(&body);
     for (size_t i = 0; i < numbers.count; i++) {
         const uint32_t node = log->paths.items[numbers.items[i]].node;
         if (node != NO_INDEX) {
@@ -177,14 +189,27 @@ void deps_log_generated(const deps_log *log, const deps_record *record, index_li
 uint32_t deps_log_first_user(const deps_log *log, slice path)
 {
     const uint64_t hash = hash_murmur(path);
+    map record_at = {0};
+    for (uint32_t i = 0; i < log->records.count; i++) {
+        map_put(&record_at, log->records.items[i].offset, i);
+    }
+
     uint32_t first = NO_INDEX;
-    for (size_t r = 0; r < log->records.count; r++) {
-        const deps_record *record = &log->records.items[r];
-        index_list numbers = record->output < first ? read_again(log, record) : (index_list){0};
+    file_window window;
+    raw_record found;
+    for (bool more = open_log(&window, log->file); more && next_record(&window, &found);) {
+        const uint32_t at = map_get(&record_at, found.offset);
+        if (at == NO_INDEX || log->records.items[at].output >= first) {
+            continue;
+        }
+        const deps_record *record = &log->records.items[at];
+        index_list numbers = numbers_in(log, record, found.body);
         for (size_t i = 0; i < numbers.count; i++) {
             first = log->paths.items[numbers.items[i]].hash == hash ? record->output : first;
         }
         VEC_FREE(&numbers);
     }
+    window_close(&window);
+    map_free(&record_at);
     return first == NO_INDEX ? NO_INDEX : log->paths.items[first].node;
 }

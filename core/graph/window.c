@@ -2,17 +2,15 @@
 
 #include <string.h>
 
-enum { READ_SIZE = 64 * 1024 };
-
 bool window_open(file_window *w, const char *path, buf *error)
 {
-    *w = (file_window){.file = os_open(path, OS_READ, error)};
-    return w->file != OS_NO_FILE;
+    *w = (file_window){0};
+    return os_reader_open(&w->reader, path, &w->held, error);
 }
 
 void window_close(file_window *w)
 {
-    os_close(w->file);
+    os_reader_close(&w->reader);
     buf_free(&w->held);
 }
 
@@ -23,16 +21,11 @@ static slice unread(const file_window *w)
 
 static bool read_more(file_window *w)
 {
-    if (w->file == OS_NO_FILE) {
-        return false;
-    }
     if (w->used) {
         buf_drop_front(&w->held, w->used);
         w->used = 0;
     }
-    const size_t size = os_read(w->file, buf_room(&w->held, READ_SIZE), READ_SIZE);
-    buf_set_size(&w->held, w->held.size + size);
-    return size > 0;
+    return os_reader_next(&w->reader, &w->held);
 }
 
 static slice take(file_window *w, size_t size)

@@ -1,5 +1,5 @@
-/* Reads a file from start to end, holding little more than the piece that was last asked for.
- * A piece is lent until the next call. */
+/* Reads a file from start to end, without holding all of a large one, and without keeping the
+ * build from replacing it. A piece is lent until the next call. */
 #ifndef CORE_GRAPH_WINDOW_H
 #define CORE_GRAPH_WINDOW_H
 
@@ -8,7 +8,7 @@
 enum { WINDOW_MAX_LINE = 64 * 1024 * 1024 };
 
 typedef struct {
-    os_file file;
+    os_reader reader;
     buf held;
     size_t used;
     uint64_t offset; /* in the file, of the next piece */

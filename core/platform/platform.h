@@ -25,7 +25,7 @@ typedef enum {
 typedef struct {
     uint64_t size;
     int64_t mtime_ns;
-    uint64_t identity; /* differs once another file has taken its name */
+    uint64_t identity; /* differs once another file has taken its name; only os_identify is sure to set it */
     bool is_dir;
     bool is_stream; /* a pipe or a device */
 } os_file_info;
@@ -52,6 +52,8 @@ os_write_result os_print(os_file file, slice text);
 /* Whether the path names the regular file behind a standard stream. */
 bool os_is_stream(const char *path, os_file stream);
 bool os_stat(const char *path, os_file_info *info);
+/* The same with the identity. Windows has to open the file for that, which is in the way of replacing it. */
+bool os_identify(const char *path, os_file_info *info);
 bool os_stat_in(const char *dir, const char *name, os_file_info *info);
 /* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
@@ -90,6 +92,33 @@ bool os_try_lock(os_file file);
 /* Any number of processes may share a lock, and then none can take it alone. It waits only a moment. */
 enum { OS_SHARE_TRIES = 100 };
 void os_share_lock(os_file file);
+
+/* ---- Reading what the build may replace meanwhile. os_read_file is safe for that too. ---- */
+
+/* On Windows, a program that would delete or replace a file fails while we have that open. Under a lease it
+ * waits instead, so take one before opening and release it after closing, on the same thread. `leases` is a
+ * list that starts as NULL. Nothing is added on Linux, nor where the file system has no leases. */
+typedef struct os_lease os_lease;
+void os_lease_take(os_lease **leases, const char *path);
+void os_lease_release(os_lease **leases);
+
+/* Appends up to `most` bytes. False if the file cannot be opened. */
+bool os_read_part(const char *path, uint64_t offset, size_t most, buf *out);
+
+/* Reads a file of any size in pieces. If it is replaced, the pieces may end early, but none is the new
+ * file's. */
+typedef struct {
+    os_file file; /* where it may stay open */
+    char *path;   /* where it may not, while there is more to read */
+    uint64_t identity;
+    uint64_t offset;
+} os_reader;
+
+/* It may append a first piece. A reader that failed to open reads nothing, and is closed like any other. */
+bool os_reader_open(os_reader *reader, const char *path, buf *out, buf *error);
+/* Appends a piece. False at the end. */
+bool os_reader_next(os_reader *reader, buf *out);
+void os_reader_close(os_reader *reader);
 
 /* ---- Looking at many files. Links are not followed. ---- */
 

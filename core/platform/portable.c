@@ -175,6 +175,12 @@ bool os_truncate(os_file file, uint64_t size)
 
 bool os_stat(const char *path, os_file_info *info)
 {
+    const native_answer answer = is_windows_pipe(path) ? NATIVE_ASK_LIBUV : native_stat(path, info);
+    return answer == NATIVE_ASK_LIBUV ? os_identify(path, info) : answer == NATIVE_FOUND;
+}
+
+bool os_identify(const char *path, os_file_info *info)
+{
     if (is_windows_pipe(path)) {
         *info = (os_file_info){.is_stream = true};
         return true;
@@ -233,7 +239,11 @@ static bool read_whole(const char *path, os_open_mode mode, size_t limit, buf *c
 
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
 {
-    return read_whole(path, OS_READ, limit, content, error);
+    os_lease *lease = NULL;
+    os_lease_take(&lease, path);
+    const bool is_read = read_whole(path, OS_READ, limit, content, error);
+    os_lease_release(&lease);
+    return is_read;
 }
 
 bool os_read_any_file(const char *path, size_t limit, buf *content, buf *error)
@@ -366,7 +376,11 @@ os_name_list os_list_dir(const char *path)
     os_name_list names = {0};
     path_request call = {0};
     uv_dirent_t entry;
-    if (uv_fs_scandir(NULL, &call.request, native_path(path, &call.room), 0, NULL) >= 0) {
+    os_lease *lease = NULL;
+    os_lease_take(&lease, path);
+    const int result = uv_fs_scandir(NULL, &call.request, native_path(path, &call.room), 0, NULL);
+    os_lease_release(&lease);
+    if (result >= 0) {
         while (uv_fs_scandir_next(&call.request, &entry) == 0) {
             VEC_PUSH(&names, mem_strdup(entry.name));
         }
@@ -386,9 +400,12 @@ void os_name_list_free(os_name_list *names)
 char *os_full_path(const char *path)
 {
     path_request call = {0};
+    os_lease *lease = NULL;
+    os_lease_take(&lease, path);
     char *full = uv_fs_realpath(NULL, &call.request, native_path(path, &call.room), NULL) == 0
                      ? mem_strdup(call.request.ptr)
                      : NULL;
+    os_lease_release(&lease);
     finish_path(&call, 0);
     if (!full) {
         char *here = os_current_dir();

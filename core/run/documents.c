@@ -48,7 +48,7 @@ static bool reread(run *r, document_id id)
     run_document *document = &r->documents[id];
     char *path = document_path(r, id);
     os_file_info info;
-    const bool differs = os_stat(path, &info) &&
+    const bool differs = os_identify(path, &info) &&
                          (info.size != document->info.size || info.mtime_ns != document->info.mtime_ns ||
                           info.identity != document->info.identity);
     cJSON *json = differs ? json_load(path) : NULL;

@@ -294,7 +294,7 @@ char *export_unpack(const char *path, buf *error)
         return NULL;
     }
     char *copies = catalog_home_path(COPIES_FOLDER);
-    os_stat(path, &u.info);
+    os_identify(path, &u.info);
     const bool is_ready =
         list_members(&u) &&
         (copies ? os_make_dirs(copies, error)

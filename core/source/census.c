@@ -42,8 +42,9 @@ static void expect(checkout *clone, const char *revision)
     buf scratch = {0};
     const bool is_hash =
         strlen(revision) == GIT_OID_HEXSZ && strspn(revision, "0123456789abcdef") == GIT_OID_HEXSZ;
+    os_lease *leases = NULL;
     git_repository *repo =
-        !is_hash && head_is_root(clone->root) ? repository_open(clone->root, &scratch) : NULL;
+        !is_hash && head_is_root(clone->root) ? repository_open(clone->root, &leases, &scratch) : NULL;
     git_commit *commit = repo ? repository_commit(repo, revision) : NULL;
     const commit_text hash = commit ? repository_hash(git_commit_id(commit)) : (commit_text){""};
     const char *expected = commit ? hash.text : revision;
@@ -51,7 +52,7 @@ static void expect(checkout *clone, const char *revision)
         clone->expected = kept_text(&clone->memory, "%s", expected);
     }
     git_commit_free(commit);
-    git_repository_free(repo);
+    repository_close(repo, &leases);
     buf_free(&scratch);
 }
 

@@ -37,6 +37,7 @@ bool content_is_filtered(const content_reader *reader, const char *path)
 {
     static const char *names[] = {"filter", "working-tree-encoding"};
     const char *values[COUNT_OF(names)] = {0};
+    repository_index(reader->repo);
     return git_attr_get_many(values, reader->repo, 0, path, COUNT_OF(names), names) != 0 ||
            GIT_ATTR_HAS_VALUE(values[0]) || GIT_ATTR_HAS_VALUE(values[1]);
 }
@@ -52,6 +53,7 @@ static bool converts_to(const content_reader *reader, const char *path, slice by
 {
     git_filter_list *filters = NULL;
     git_buf converted = {0};
+    repository_index(reader->repo);
     const bool same = git_filter_list_load(&filters, reader->repo, NULL, path, GIT_FILTER_TO_ODB,
                                            GIT_FILTER_ALLOW_UNSAFE) == 0 &&
                       filters &&
@@ -91,9 +93,15 @@ static content_verdict compare_link(const char *full, const content_known *known
 static content_verdict compare_large(const content_reader *reader, const char *path, const char *full,
                                      const content_known *known, git_oid *id)
 {
-    if (git_odb_hashfile(id, full, GIT_OBJECT_BLOB) != 0 ||
-        (!git_oid_equal(id, &known->id) &&
-         git_repository_hashfile(id, reader->repo, path, GIT_OBJECT_BLOB, NULL) != 0)) {
+    os_lease *lease = NULL;
+    os_lease_take(&lease, full);
+    bool is_hashed = git_odb_hashfile(id, full, GIT_OBJECT_BLOB) == 0;
+    if (is_hashed && !git_oid_equal(id, &known->id)) {
+        repository_index(reader->repo);
+        is_hashed = git_repository_hashfile(id, reader->repo, path, GIT_OBJECT_BLOB, NULL) == 0;
+    }
+    os_lease_release(&lease);
+    if (!is_hashed) {
         return CONTENT_UNSURE;
     }
     return git_oid_equal(id, &known->id) ? CONTENT_SAME : CONTENT_DIFFERENT;

@@ -100,6 +100,7 @@ static void look_at_files(census *s, checkout *c, bool for_new_clones)
     }
     ledger_sighting sighting = {.is_urgent = s->is_final};
     ledger_look(&c->ledger, c->root, &sighting);
+    os_lease *leases = NULL;
     content_reader reader = {0};
     bool has_changed = false;
     for (size_t i = 0; i < c->ledger.files.count; i++) {
@@ -109,14 +110,14 @@ static void look_at_files(census *s, checkout *c, bool for_new_clones)
         }
         if (!has_changed) {
             buf error = {0};
-            git_repository *repo = repository_open(c->root, &error);
+            git_repository *repo = repository_open(c->root, &leases, &error);
             reader = repo ? content_reader_for(repo, c->root) : reader;
             buf_free(&error);
         }
         has_changed = true;
         judge(s, c, &reader, &sighting, i);
     }
-    git_repository_free(reader.repo);
+    repository_close(reader.repo, &leases);
     if (for_new_clones) {
         checkout_find_clones(c, &sighting);
     }

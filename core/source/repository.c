@@ -19,7 +19,10 @@ static void start_library(void)
     /* None of these changes how a commit, a ref or the index is read. */
     static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig",
                                      "relativeworktrees"};
+    enum { SHARE_READ_WRITE_AND_DELETE = 7 };
     git_libgit2_init();
+    /* On Windows, git could otherwise neither delete nor rename a file that we have open. */
+    git_libgit2_opts(GIT_OPT_SET_WINDOWS_SHAREMODE, (unsigned long)SHARE_READ_WRITE_AND_DELETE);
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT_OF(harmless));
     /* Each object is read once, and git does not verify those that it reads either. */
     git_libgit2_opts(GIT_OPT_ENABLE_CACHING, 0);
@@ -53,7 +56,31 @@ static bool works_in(git_repository *repo, const char *root)
     return same;
 }
 
-git_repository *repository_open(const char *root, buf *error)
+static void lease_in(os_lease **leases, const char *dir, const char *name)
+{
+    char *path = path_join(dir, name);
+    os_lease_take(leases, path);
+    free(path);
+}
+
+/* libgit2 maps these when it first needs them, and until the repository is closed. Only Windows minds. */
+static void lease_packs(git_repository *repo, os_lease **leases)
+{
+    const char *common = git_repository_commondir(repo);
+    char *packs = path_join(common, "objects/pack");
+    os_name_list names = os_is_windows() ? os_list_dir(packs) : (os_name_list){0};
+    for (size_t i = 0; i < names.count; i++) {
+        const slice name = slice_of(names.items[i]);
+        if (slice_ends(name, ".pack") || slice_ends(name, ".idx") || slice_is(name, "multi-pack-index")) {
+            lease_in(leases, packs, names.items[i]);
+        }
+    }
+    lease_in(leases, common, "objects/info/commit-graph");
+    os_name_list_free(&names);
+    free(packs);
+}
+
+git_repository *repository_open(const char *root, os_lease **leases, buf *error)
 {
     static bool started;
     char *git_dir = head_git_dir(root);
@@ -61,10 +88,15 @@ git_repository *repository_open(const char *root, buf *error)
         buf_puts(error, "its .git file names no local folder");
         return NULL;
     }
-    free(git_dir);
     os_once(&started, start_library);
+
     git_repository *repo = NULL;
+    os_lease *settings = NULL;
+    lease_in(&settings, git_dir, "config");
     const int result = git_repository_open_ext(&repo, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
+    os_lease_release(&settings);
+    free(git_dir);
+
     if (result == GIT_EOWNER) {
         buf_puts(error, "it belongs to another user, and git's safe.directory setting does not name it");
     } else if (result == GIT_ENOTFOUND) {
@@ -75,8 +107,28 @@ git_repository *repository_open(const char *root, buf *error)
         buf_puts(error, "it is bare, or its working tree is elsewhere");
         git_repository_free(repo);
         repo = NULL;
+    } else {
+        lease_packs(repo, leases);
     }
     return repo;
+}
+
+void repository_close(git_repository *repo, os_lease **leases)
+{
+    git_repository_free(repo);
+    os_lease_release(leases);
+}
+
+git_index *repository_index(git_repository *repo)
+{
+    git_index *index = NULL;
+    os_lease *lease = NULL;
+    lease_in(&lease, git_repository_path(repo), "index");
+    git_repository_index(&index, repo);
+    os_lease_release(&lease);
+    /* This gives up only our share in it. */
+    git_index_free(index);
+    return index;
 }
 
 commit_text repository_hash(const git_oid *id)
@@ -90,9 +142,12 @@ git_commit *repository_commit(git_repository *repo, const char *revision)
 {
     git_object *named = NULL;
     git_object *commit = NULL;
+    os_lease *refs = NULL;
+    lease_in(&refs, git_repository_commondir(repo), "packed-refs");
     if (revision && revision[0] && git_revparse_single(&named, repo, revision) == 0) {
         git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
     }
+    os_lease_release(&refs);
     git_object_free(named);
     return (git_commit *)commit;
 }
@@ -374,8 +429,10 @@ static int64_t step_between(git_repository *repo, const git_oid *from, const git
 int64_t pin_add_commits(const char *root, const char *from, const char *to, size_t most, buf *lines)
 {
     buf found = {0};
+    os_lease *leases = NULL;
     /* The folder is one that a stored run names, and that run may be a stranger's. */
-    git_repository *repo = root && !head_is_network_path(root) ? repository_open(root, &found) : NULL;
+    git_repository *repo =
+        root && !head_is_network_path(root) ? repository_open(root, &leases, &found) : NULL;
     git_commit *older = repo ? repository_commit(repo, from) : NULL;
     git_commit *newer = older ? repository_commit(repo, to) : NULL;
     const bool is_shallow = newer && git_repository_is_shallow(repo) == 1;
@@ -385,7 +442,7 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
     buf_puts(lines, count == UNKNOWN ? "" : buf_text(&found));
     git_commit_free(newer);
     git_commit_free(older);
-    git_repository_free(repo);
+    repository_close(repo, &leases);
     buf_free(&found);
     return count;
 }

@@ -10,8 +10,14 @@ typedef struct {
     char text[GIT_OID_HEXSZ + 1];
 } commit_text;
 
-/* Starts libgit2 if need be. The reason for NULL is fit to follow "cannot be read: ". */
-git_repository *repository_open(const char *root, buf *error);
+/* Starts libgit2 if need be. The reason for NULL is fit to follow "cannot be read: ". `leases` gets those
+ * for the files that libgit2 keeps open. */
+git_repository *repository_open(const char *root, os_lease **leases, buf *error);
+/* `repo` may be NULL. */
+void repository_close(git_repository *repo, os_lease **leases);
+/* Reads the index, unless that has been done. Call it before whatever looks up attributes, which would read
+ * it without a lease. NULL if it cannot be read. The repository owns it. */
+git_index *repository_index(git_repository *repo);
 /* libgit2's last complaint on this thread. */
 const char *repository_error(void);
 commit_text repository_hash(const git_oid *id);

@@ -32,7 +32,8 @@ static void name_changes(const checkout *c, size_t *count, buf *error)
 
 static void check_revision(const checkout *top, const char *revision, buf *error)
 {
-    git_repository *repo = repository_open(top->root, error);
+    os_lease *leases = NULL;
+    git_repository *repo = repository_open(top->root, &leases, error);
     git_commit *wanted = repo ? repository_commit(repo, revision) : NULL;
     if (repo && !wanted) {
         buf_printf(error, "that names no commit of %s", top->root);
@@ -42,7 +43,7 @@ static void check_revision(const checkout *top, const char *revision, buf *error
         buf_printf(error, ", not at %.7s", repository_hash(git_commit_id(wanted)).text);
     }
     git_commit_free(wanted);
-    git_repository_free(repo);
+    repository_close(repo, &leases);
 }
 
 static void check_clean(const census *s, buf *error)

@@ -33,7 +33,8 @@ typedef struct {
 static void read_index(scan *s)
 {
     s->index_file = head_look(s->checkout->root, "index");
-    if (s->index_file.kind == OS_SPECIAL || git_repository_index(&s->index, s->reader.repo) != 0) {
+    s->index = s->index_file.kind == OS_SPECIAL ? NULL : repository_index(s->reader.repo);
+    if (!s->index) {
         buf_puts(&s->index_error, s->index_file.kind == OS_SPECIAL ? "it is no file" : repository_error());
     }
     s->index_file.ctime_ns = head_look(s->checkout->root, "index").ctime_ns;
@@ -299,6 +300,9 @@ static void add_patch(scan *s, git_diff *diff, size_t delta, const map *file_of_
     if (file == NO_INDEX) {
         return;
     }
+    char *full = head_path(c->root, path);
+    os_lease *lease = NULL;
+    os_lease_take(&lease, full);
     /* A partial clone may lack the old content. */
     if (c->patch.size > LARGEST_PATCH || content_is_filtered(&s->reader, path) ||
         git_patch_from_diff(&patch, diff, delta) != 0 ||
@@ -309,6 +313,8 @@ static void add_patch(scan *s, git_diff *diff, size_t delta, const map *file_of_
     }
     git_buf_dispose(&text);
     git_patch_free(patch);
+    os_lease_release(&lease);
+    free(full);
 }
 
 static bool belongs_in_patch(const scan *s, const checkout_file *file, bool added)
@@ -427,14 +433,14 @@ static void scan_open(checkout *c, git_repository *repo, int64_t since_ns, bool 
     free(s.staged);
     buf_free(&s.index_error);
     ledger_sighting_free(&s.sighting);
-    git_index_free(s.index);
     git_tree_free(s.tree);
 }
 
 void checkout_scan(checkout *c, int64_t since_ns, bool with_details)
 {
     buf error = {0};
-    git_repository *repo = repository_open(c->root, &error);
+    os_lease *leases = NULL;
+    git_repository *repo = repository_open(c->root, &leases, &error);
     c->is_present = true;
     c->is_open = repo && c->head.is_known;
     if (c->is_open) {
@@ -443,6 +449,6 @@ void checkout_scan(checkout *c, int64_t since_ns, bool with_details)
         c->problem = kept_text(&c->memory, "%s", repo ? "its HEAD is damaged" : buf_text(&error));
         c->is_missed = true;
     }
-    git_repository_free(repo);
+    repository_close(repo, &leases);
     buf_free(&error);
 }

@@ -172,12 +172,14 @@ static void follow_source(source_state *state, run *r)
 static void find_tag(census *s, run *r)
 {
     buf text = {0};
-    git_repository *repo =
-        s->top && s->top->is_open && s->top->head.commit ? repository_open(s->top->root, &text) : NULL;
+    os_lease *leases = NULL;
+    git_repository *repo = s->top && s->top->is_open && s->top->head.commit
+                               ? repository_open(s->top->root, &leases, &text)
+                               : NULL;
     if (repo) {
         repository_add_tag(repo, s->top->head.commit, &text);
         s->tag = text.size ? arena_copy(&s->memory, buf_slice(&text)) : NULL;
-        git_repository_free(repo);
+        repository_close(repo, &leases);
         publish(s, r);
         os_trim_memory();
     }

@@ -18,7 +18,7 @@ static bool read_options(const arguments *given, report_options *options, buf *e
                                 .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
     if (format && strcmp(format, "html") != 0 && strcmp(format, "md") != 0) {
         buf_printf(error, "there is no format '%s'; choose md or html", format);
-    } else if (output && given->run && os_stat(output, &written) && os_stat(given->run, &read) &&
+    } else if (output && given->run && os_identify(output, &written) && os_identify(given->run, &read) &&
                !read.is_stream && written.identity == read.identity && written.size == read.size &&
                written.mtime_ns == read.mtime_ns) {
         buf_printf(error, "-o %s would overwrite what the report is about", output);

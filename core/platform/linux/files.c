@@ -79,3 +79,20 @@ bool os_is_locked(os_file file)
     flock(file, LOCK_UN);
     return false;
 }
+
+native_answer native_stat(const char *path, os_file_info *info)
+{
+    (void)path, (void)info;
+    return NATIVE_ASK_LIBUV;
+}
+
+/* An open file is in nobody's way here. */
+void os_lease_take(os_lease **leases, const char *path)
+{
+    (void)leases, (void)path;
+}
+
+void os_lease_release(os_lease **leases)
+{
+    (void)leases;
+}

@@ -10,6 +10,8 @@
 #define DRAIN_COMMAND "__drain"
 #define TRIAL_COMMAND "__trial"
 
+#define WIN32_SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
+
 /* text.c. The caller frees these. Text that is not UTF-8 is taken to be in the ANSI code page. */
 wchar_t *win32_widen(const char *text);
 /* The same for a path, which may then pass MAX_PATH. */
@@ -18,6 +20,9 @@ void win32_add_utf8(buf *out, const wchar_t *text, size_t length);
 void win32_add_error(buf *out, DWORD code);
 /* Appends a command line's arguments, each ending in NUL. */
 void win32_add_arguments(buf *out, const wchar_t *command);
+
+/* surroundings.c: as it was before libuv's first call turned off Windows's error dialogs. */
+UINT win32_inherited_error_mode(void);
 
 /* files.c */
 HANDLE win32_handle(os_file file);
