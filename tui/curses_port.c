@@ -8,6 +8,7 @@
 
 #include "tui/curses_port.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void put_cell(int32_t x, int32_t y, const wchar_t *text, attr_t attributes, short pair)
@@ -33,13 +34,57 @@ static struct {
     HANDLE screen;
     bool is_legacy;
     bool is_wine;
+    COORD size; /* of its window, as last seen */
     wide_cells wide;
     wide_cells wide_before;
 } console;
 
+static COORD window_size(const CONSOLE_SCREEN_BUFFER_INFO *info)
+{
+    return (COORD){(SHORT)(info->srWindow.Right - info->srWindow.Left + 1),
+                   (SHORT)(info->srWindow.Bottom - info->srWindow.Top + 1)};
+}
+
+/* PDCurses lets a variable override the size. It has read its own copy of those before we could hide one. */
+static bool is_accepted(const char *variable, int actual, int largest)
+{
+    enum { SMALLEST = 2 };
+    const char *given = os_env(variable);
+    const long size = given ? strtol(given, NULL, 10) : actual;
+    const bool fits = size >= SMALLEST && size <= largest;
+    if (!fits && given) {
+        buf text = {0};
+        buf_printf(&text, "buildsitter: no dashboard, since %s=%s does not fit this console\n", variable,
+                   given);
+        os_print(OS_STDERR, buf_slice(&text));
+        buf_free(&text);
+    }
+    return fits;
+}
+
+/* initscr ends the process on a size that it does not accept. */
 bool port_is_available(void)
 {
-    return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT);
+    CONSOLE_SCREEN_BUFFER_INFO info;
+    return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT) &&
+           GetConsoleScreenBufferInfo(GetStdHandle(STD_OUTPUT_HANDLE), &info) &&
+           is_accepted("LINES", window_size(&info).Y, info.dwMaximumWindowSize.Y) &&
+           is_accepted("COLS", window_size(&info).X, info.dwMaximumWindowSize.X);
+}
+
+/* PDCurses 3.9 copies each run of cells that look alike into a buffer of 512, unchecked. A cell in italics
+ * ends a run, and the console does not show those. This must come before anything that may refresh. */
+static void split_long_runs(void)
+{
+    enum { LONGEST_RUN = 512 };
+    for (int x = LONGEST_RUN; x < COLS; x += LONGEST_RUN) {
+        for (int y = 0; y < LINES; y++) {
+            const chtype cell = mvinch(y, x);
+            if (((cell ^ mvinch(y, x - 1)) & A_ITALIC) == 0) {
+                mvchgat(y, x, 1, (cell & A_ATTRIBUTES & ~A_COLOR) ^ A_ITALIC, (short)PAIR_NUMBER(cell), NULL);
+            }
+        }
+    }
 }
 
 static void peek_input(void)
@@ -60,9 +105,11 @@ bool port_start(screen_abilities *abilities)
                                      "PDC_RESTORE_SCREEN=0 and run `buildsitter open`\n"));
     }
     os_guard_terminal("");
-    if (!initscr()) {
+    /* The window may have shrunk since the caller asked. */
+    if (!port_is_available() || !initscr()) {
         return false;
     }
+    console.size = (COORD){(SHORT)COLS, (SHORT)LINES};
     /* PDCurses has just put its own handlers in place of ours. */
     os_guard_terminal("");
     /* Wine reads the terminal only once it has been asked. */
@@ -85,6 +132,7 @@ void port_stop(void)
     /* Wine does not bring the earlier screen back. */
     bkgrndset(&(cchar_t){' '});
     erase();
+    split_long_runs();
     refresh();
     endwin();
     CloseHandle(console.screen);
@@ -182,6 +230,7 @@ void port_show(void)
     if (moved && before.count) {
         clearok(curscr, TRUE);
     }
+    split_long_runs();
     refresh();
     for (size_t i = 0; i < now.count; i++) {
         write_wide(&now.items[i]);
@@ -191,25 +240,29 @@ void port_show(void)
     console.wide.count = 0;
 }
 
-/* Shrinking the console's window sends no event. */
-static bool was_resized(void)
+/* Shrinking the console's window sends no event. LINES and COLS cannot tell, since they never go below 2. */
+static bool note_resize(void)
 {
     CONSOLE_SCREEN_BUFFER_INFO info;
-    return GetConsoleScreenBufferInfo(console.screen, &info) &&
-           (info.srWindow.Right - info.srWindow.Left + 1 != COLS ||
-            info.srWindow.Bottom - info.srWindow.Top + 1 != LINES);
+    const COORD before = console.size;
+    if (GetConsoleScreenBufferInfo(console.screen, &info)) {
+        console.size = window_size(&info);
+    }
+    return console.size.X != before.X || console.size.Y != before.Y;
 }
 
 /* PDCurses's own timeout sleeps 50 ms at a time, deaf to keys. */
 int port_get(wint_t *code, int32_t timeout_ms)
 {
+    split_long_runs();
     timeout(0);
     int kind = get_wch(code);
     if (kind == ERR &&
         WaitForSingleObject(GetStdHandle(STD_INPUT_HANDLE), (DWORD)timeout_ms) == WAIT_OBJECT_0) {
         kind = get_wch(code);
     }
-    if (kind == ERR ? was_resized() : kind == KEY_CODE_YES && *code == KEY_RESIZE) {
+    if (kind == ERR ? note_resize() : kind == KEY_CODE_YES && *code == KEY_RESIZE) {
+        note_resize();
         resize_term(0, 0);
         curs_set(0);
         clearok(curscr, TRUE);

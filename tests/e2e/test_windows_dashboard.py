@@ -25,9 +25,16 @@ def mouse(x, y, buttons, flags=0):
 def key(code, character, state=0):
     record = struct.pack("<HxxIHHHHI", 1, 1, 1, code, 0, character, state)
     kernel.WriteConsoleInputW(console("CONIN$"), record, 1, ctypes.byref(ctypes.c_uint32()))
+def press(characters):
+    waiting = ctypes.c_uint32()
+    for character in characters:
+        key(ord(character), ord(character))
+        while child.poll() is None and kernel.GetNumberOfConsoleInputEvents(console("CONIN$"), ctypes.byref(waiting)) and waiting.value:
+            time.sleep(0.01)
 def crash():
     kernel.CreateRemoteThread(int(child._handle), None, 0, ctypes.cdll.ntdll.strlen, ctypes.c_void_p(8), 0, None)
 def resize(width, height):
+    kernel.SetConsoleScreenBufferSize(console("CONOUT$"), max(width, 100) | max(height, 30) << 16)
     kernel.SetConsoleWindowInfo(console("CONOUT$"), 1, struct.pack("<4h", 0, 0, width - 1, height - 1))
 kernel.SetConsoleOutputCP(int(sys.argv[1]))
 before = modes()
@@ -92,6 +99,49 @@ def test_mouse_ctrl_c_and_resize(project, terminal):
     window.press("Escape")
     order(project, "resize(50, 12)")
     until(lambda: "q quit" in window.lines()[11] and "running" in window.lines()[0][:50], window.screen)
+
+
+@pytest.mark.parametrize("width", [513, 1100])
+def test_a_very_wide_console_is_used_in_full(project, terminal, width):
+    line = "x" * min(width - 10, 600) + "|end"
+    project.write("said.txt", line + "\r\n")
+    window = terminal("--", "cmd", "/c", "type said.txt & exit 7", size=(width, 20))
+    window.shows("failed")
+    window.press("4")
+    window.shows("[4 Log]", line)
+    until(lambda: window.lines()[0].find("failed") > width - 40, window.screen)
+    window.press("q")
+    window.shows("EXIT=7")
+
+
+@pytest.mark.parametrize("variable", ["LINES=1", "LINES=9000", "COLS=9000", "COLS=wide"])
+def test_a_size_variable_that_does_not_fit_gives_plain_mode(project, terminal, variable):
+    window = terminal(shell=shlex.join(["env", variable, *project.program, "--", "cmd", "/c", "echo built& exit 7"]))
+    window.shows(f"{variable} does not fit", "\nbuilt", "EXIT=7")
+
+
+def test_a_smaller_size_variable_is_ignored(project, terminal):
+    window = terminal(shell=shlex.join(["env", "COLS=20", *project.program, "--", "cmd", "/c", "exit"]))
+    window.shows("succeeded", "q quit")
+
+
+@pytest.mark.parametrize("size", [(80, 1), (1, 24), (2, 2)], ids=str)
+def test_a_tiny_console_gives_the_builds_status(project, terminal, size):
+    script = f"import subprocess\nstatus = subprocess.call([{project.exe!r}, '--close', '--', 'tap_probe', 'exit', '7'])\n"
+    project.write("start.py", script + "open('status', 'w').write(f'{status}.')")
+    terminal(shell=f"{WINE} python start.py", size=size)
+    assert until(lambda: (project.dir / "status").exists() and project.read("status")) == "7."
+
+
+def test_the_console_may_shrink_to_nothing_and_grow_again(project, terminal):
+    window = hosted(project, terminal, "--", "cmd", "/c", f"{say('working')} & exit 7", size=(600, 30))
+    window.shows("\nworking")
+    for size in (1, 1), (600, 1), (1, 30), (2, 2), (7, 3), (600, 30):
+        order(project, f"resize{size}; press('2345678901')")
+    project.write("go")
+    until(lambda: "failed" in window.lines()[0] and "q quit" in window.lines()[29], window.screen)
+    window.press("q")
+    window.shows("modes kept status 7", without=["crashed"])
 
 
 def test_the_build_outlives_its_console_and_can_be_cancelled(project, terminal):
