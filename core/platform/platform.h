@@ -165,6 +165,7 @@ int32_t os_exit_status(int64_t exit_code);
 typedef struct {
     int32_t console;
     int32_t ansi;
+    int32_t input; /* the console's for what is typed, which some programs use for any stdin */
 } os_code_pages;
 os_code_pages os_current_code_pages(void);
 /* The one character that the bytes stand for in a code page, or -1. */
@@ -338,7 +339,7 @@ typedef struct {
     const char *tap_library; /* NULL for no tap */
     const char *run_dir;
     const char *command_line;   /* from os_command_line */
-    int32_t code_page;          /* of the user's console */
+    os_code_pages code_pages;   /* of the user's console */
     const char *keeper_command; /* starts buildsitter as a keeper of `run_dir` */
     /* Told, before the command starts, how its processes can recognise our stdout and stderr pipes. */
     void (*note_streams)(void *context, uint64_t out, uint64_t err);

@@ -139,7 +139,8 @@ static void cancel_here(stopping *s, buf *error)
         return;
     }
 
-    await_end(s, END_PATIENCE_MS);
+    /* The keeper may know of more processes, and gives those their time too. */
+    await_end(s, TERMINATE_AFTER_MS + END_PATIENCE_MS);
     if (r->state == RUN_RUNNING) {
         buf_puts(error, "the build's processes have ended, but the run waits for whatever reads its output");
     }

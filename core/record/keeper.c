@@ -286,7 +286,7 @@ static os_build_spec spec_of(keeper *k, const char *tap)
         .tap_library = tap,
         .run_dir = k->dir,
         .command_line = k->meta.command_line,
-        .code_page = k->meta.code_pages.console,
+        .code_pages = k->meta.code_pages,
         .keeper_command = KEEPER_COMMAND,
         .note_streams = note_streams,
         .context = k,

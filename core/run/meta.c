@@ -26,6 +26,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     add_string(root, "command_line", meta->command_line);
     cJSON_AddNumberToObject(root, "code_page", meta->code_pages.console);
     cJSON_AddNumberToObject(root, "ansi_code_page", meta->code_pages.ansi);
+    cJSON_AddNumberToObject(root, "input_code_page", meta->code_pages.input);
     add_string(root, "cwd", meta->cwd);
     cJSON_AddNumberToObject(root, "started_ms", (double)meta->started_wall_ms);
     if (meta->sorts_as_ms) {
@@ -79,7 +80,8 @@ static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
         .id = copy_string(cJSON_GetObjectItem(root, "id"), memory),
         .argv = argv,
         .command_line = copy_string(cJSON_GetObjectItem(root, "command_line"), memory),
-        .code_pages = {(uint16_t)get_count(root, "code_page"), (uint16_t)get_count(root, "ansi_code_page")},
+        .code_pages = {(uint16_t)get_count(root, "code_page"), (uint16_t)get_count(root, "ansi_code_page"),
+                       (uint16_t)get_count(root, "input_code_page")},
         .cwd = copy_string(cJSON_GetObjectItem(root, "cwd"), memory),
         .started_wall_ms = get_count(root, "started_ms"),
         .sorts_as_ms = get_count(root, "sorts_as_ms"),

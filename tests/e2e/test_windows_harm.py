@@ -1,4 +1,5 @@
 """A watched build on Windows does what it does bare."""
+import json
 import shlex
 import shutil
 
@@ -63,13 +64,37 @@ def test_the_build_ignores_ctrl_c_if_it_would_bare(project, ignored):
     assert result.stdout.split() == [b"%d" % ignored] * 2
 
 
-# On Windows a child that leaves libuv's job leaves ours too. Wine needs this limit on our job to do the same.
+SURROUNDINGS = """import ctypes, json, os, sys
+kernel = ctypes.windll.kernel32
+seen = [kernel.GetConsoleCP(), kernel.GetConsoleOutputCP(), os.getcwd(), sys.executable, sys.orig_argv[:2], dict(os.environ)]
+open(sys.argv[1], "w").write(json.dumps(seen))
+"""
+
+
+@pytest.mark.parametrize("mode", ["--plain", "--close"])
+def test_a_build_meets_the_same_code_pages_paths_and_variables(project, terminal, mode):
+    odd = "a&b %OS% (é);^!語"
+    project.env["BUILDSITTER_HOME"] = windows_path(project.base / odd)
+    folder = project.write(f"{odd}/look.py", SURROUNDINGS).parent
+    project.write("start.py", f"""import ctypes, subprocess
+ctypes.windll.kernel32.SetConsoleCP(850)
+ctypes.windll.kernel32.SetConsoleOutputCP(65001)
+for watcher, name in ([], 'bare'), ([{project.exe!r}, {mode!r}, '--'], 'watched'):
+    subprocess.check_call([*watcher, 'python', 'look.py', name], cwd={odd!r})
+""")
+    assert in_console(project, terminal, WINE, "python", "start.py") == 0
+    bare, watched = (json.loads((folder / name).read_text()) for name in ("bare", "watched"))
+    assert bare[:2] == [850, 65001] and watched == bare
+
+
+# On Windows a child that leaves libuv's job leaves ours too. Wine needs this limit on our jobs to do the same.
 LEAVE_AS_ON_WINDOWS = """
 kernel = ctypes.windll.kernel32
 limits = (ctypes.c_uint32 * 36)()
 limits[4] = 0x800 | 0x1000
-job = kernel.OpenJobObjectW(2, False, "Global\\\\buildsitter-job-" + sys.argv[1])
-assert kernel.SetInformationJobObject(job, 9, limits, ctypes.sizeof(limits))
+# The standby's pid is not stored. Wine's pids are small, and this Wine is the tests' own.
+jobs = [kernel.OpenJobObjectW(2, False, f"Global\\\\buildsitter-job-{pid}") for pid in range(0, 8192, 4)]
+assert sum(kernel.SetInformationJobObject(job, 9, limits, ctypes.sizeof(limits)) for job in jobs if job) >= 2
 """
 
 COMPILER = """import os, signal, subprocess, sys, time
@@ -91,7 +116,7 @@ def under_cmake(project):
 
     def start_compiler():
         project.await_step("first")
-        project.python(LEAVE_AS_ON_WINDOWS, project.status()["pids"]["keeper"])
+        project.python(LEAVE_AS_ON_WINDOWS)
         project.write("go")
         return until(lambda: (project.dir / "pids").exists() and project.read("pids").split())
 
@@ -127,5 +152,18 @@ def test_stop_ends_a_compiler_whose_launcher_has_gone(project, under_cmake):
     project.detach("--", "cmake", "--build", "ninja")
     compiler, launcher = under_cmake()
     until(lambda: not project.is_running(launcher))
+    assert project.json("stop")["state"] == "cancelled"
+    assert not project.is_running(compiler)
+
+
+@pytest.mark.parametrize("options", [[], ["--no-tap"]], ids=["tap", "no-tap"])
+def test_the_standby_stops_a_compiler_that_started_under_the_keeper(project, under_cmake, options):
+    project.detach(*options, "--", "cmd", "/c", f"cmake --build ninja & {say('later', 'end')}")
+    compiler, ninja = under_cmake()
+    keeper = project.status()["pids"]["keeper"]
+    project.kill(keeper)
+    until(lambda: project.status()["pids"]["keeper"] not in (keeper, None))
+    project.kill(ninja)
+    assert project.is_running(compiler)
     assert project.json("stop")["state"] == "cancelled"
     assert not project.is_running(compiler)

@@ -39,7 +39,7 @@ int32_t os_exit_status(int64_t exit_code)
 
 os_code_pages os_current_code_pages(void)
 {
-    return (os_code_pages){0, 0};
+    return (os_code_pages){0};
 }
 
 int32_t os_decode_char(int32_t code_page, slice bytes)

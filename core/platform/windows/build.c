@@ -62,18 +62,16 @@ static int32_t launch(os_build *build, const os_build_spec *spec, const win32_co
     win32_close(joined ? NULL : err);
     win32_close(out);
     if (started) {
-        /* Without a job, the process tree stands in for it. */
-        build->job = win32_job_create();
-        if (!AssignProcessToJobObject(build->job, child.hProcess)) {
-            win32_close(build->job);
-            build->job = NULL;
-        }
         if (spec->tap_library) {
             hand_over_tap(spec, &child, command->line);
         }
         build->process = child.hProcess;
         build->pid = child.dwProcessId;
         standby_start(build, spec);
+        /* Ours lies inside the standby's, so what the tap puts back is in both. Without a job, the process
+         * tree stands in for it. */
+        build->job = win32_job_create(os_own_pid(), child.hProcess);
+        win32_note_tools_of(build->job);
         ResumeThread(child.hThread);
         CloseHandle(child.hThread);
     }
@@ -85,9 +83,9 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     os_build *build = mem_alloc(1, sizeof *build);
     win32_command command;
     win32_listen_for_break();
-    if (!spec->attached && spec->code_page) {
-        SetConsoleCP((UINT)spec->code_page);
-        SetConsoleOutputCP((UINT)spec->code_page);
+    if (!spec->attached && spec->code_pages.console) {
+        SetConsoleCP((UINT)spec->code_pages.input);
+        SetConsoleOutputCP((UINT)spec->code_pages.console);
     }
     *status = win32_command_find(&command, spec->argv, spec->command_line, error);
     *status = *status ? *status : launch(build, spec, &command, error);

@@ -78,28 +78,44 @@ void win32_note_tool(os_pid keeper, const os_process *process)
     ReleaseSRWLockExclusive(&lock);
 }
 
-static bool is_member(os_pid pid, HANDLE job)
+/* Wine tells of a process while that has no thread, no name, and a birth far in the future. */
+static bool find_started(HANDLE handle, os_process *process)
 {
-    BOOL inside = FALSE;
-    HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)pid);
-    const bool result = process && IsProcessInJob(process, job, &inside) && inside;
-    win32_close(process);
-    return result;
+    enum { TRIES = 500, RETRY_MS = 10 };
+    DWORD status = 0;
+    for (int i = 0; i < TRIES && GetExitCodeProcess(handle, &status) && status == STILL_ACTIVE; i++) {
+        const bool is_found = os_process_find(GetProcessId(handle), process);
+        FILETIME now;
+        GetSystemTimePreciseAsFileTime(&now);
+        if (is_found && process->name[0] && process->birth <= win32_ticks(now)) {
+            return true;
+        }
+        Sleep(RETRY_MS);
+    }
+    return false;
 }
 
 /* A message gives only a pid, which another process may have by the time that it is read. */
+static void note_member(HANDLE job, DWORD pid)
+{
+    BOOL inside = FALSE;
+    os_process process;
+    HANDLE handle = OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, pid);
+    if (handle && find_started(handle, &process) && IsProcessInJob(handle, job, &inside) && inside) {
+        win32_note_tool(os_own_pid(), &process);
+    }
+    win32_close(handle);
+}
+
 static DWORD WINAPI follow_job(void *port)
 {
     DWORD message = 0;
     ULONG_PTR key = 0;
     OVERLAPPED *detail = NULL;
     while (GetQueuedCompletionStatus(port, &message, &key, &detail, INFINITE)) {
-        os_process process;
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the key is the job's handle */
-        HANDLE job = (HANDLE)key;
-        if (message == JOB_OBJECT_MSG_NEW_PROCESS && os_process_find((os_pid)(ULONG_PTR)detail, &process) &&
-            is_member(process.pid, job)) {
-            win32_note_tool(os_own_pid(), &process);
+        if (message == JOB_OBJECT_MSG_NEW_PROCESS) {
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): the key is the job's handle */
+            note_member((HANDLE)key, (DWORD)(ULONG_PTR)detail);
         }
     }
     return 0;
@@ -109,7 +125,8 @@ void win32_note_tools_of(HANDLE job)
 {
     JOBOBJECT_ASSOCIATE_COMPLETION_PORT link = {job,
                                                 CreateIoCompletionPort(INVALID_HANDLE_VALUE, NULL, 0, 1)};
-    if (SetInformationJobObject(job, JobObjectAssociateCompletionPortInformation, &link, sizeof link)) {
+    if (job &&
+        SetInformationJobObject(job, JobObjectAssociateCompletionPortInformation, &link, sizeof link)) {
         win32_close(CreateThread(NULL, 0, follow_job, link.CompletionPort, 0, NULL));
     } else {
         win32_close(link.CompletionPort);

@@ -32,10 +32,13 @@ bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams
         UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
                                   count * sizeof *inherited, NULL, NULL);
     }
+    /* The child inherits this. It decides whether a crash is reported, and leaves a dump. */
+    const UINT own_error_mode = SetErrorMode(win32_inherited_error_mode());
     const bool started =
         CreateProcessW(command->program, command->line, NULL, NULL, count > 0,
                        flags | EXTENDED_STARTUPINFO_PRESENT, NULL, NULL, &startup.StartupInfo, child);
     const DWORD reason = GetLastError();
+    SetErrorMode(own_error_mode);
     DeleteProcThreadAttributeList(startup.lpAttributeList);
     free(startup.lpAttributeList);
     for (size_t i = 0; i < count; i++) {

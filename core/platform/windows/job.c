@@ -9,16 +9,19 @@ static volatile LONG64 interrupted_ms;
 static os_pid relay_target;
 
 /* It never kills on close, and a daemon that asks to leave it may. */
-HANDLE win32_job_create(void)
+HANDLE win32_job_create(os_pid keeper, HANDLE build)
 {
     HANDLE job = NULL;
     for (size_t scope = 0; !job && scope < OBJECT_SCOPES; scope++) {
-        job = CreateJobObjectA(NULL, object_name_of(scope, "job", os_own_pid()).text);
+        job = CreateJobObjectA(NULL, object_name_of(scope, "job", keeper).text);
     }
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {0};
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK;
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
-    win32_note_tools_of(job);
+    if (!AssignProcessToJobObject(job, build)) {
+        win32_close(job);
+        return NULL;
+    }
     return job;
 }
 

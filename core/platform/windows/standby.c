@@ -7,6 +7,7 @@
 typedef struct {
     HANDLE pipes[STREAMS];
     HANDLE process;
+    HANDLE job;
 } handles;
 
 static HANDLE copy_for(HANDLE standby, HANDLE ours)
@@ -41,11 +42,15 @@ void standby_start(os_build *build, const os_build_spec *spec)
     if (win32_start(&command, CREATE_NEW_PROCESS_GROUP, streams, &child)) {
         CloseHandle(child.hThread);
         build->standby = child.hProcess;
+        /* A job goes by its keeper's pid, and cannot take in later what the build has started. */
+        HANDLE job = win32_job_create(child.dwProcessId, build->process);
         const handles given = {
             {copy_for(child.hProcess, build->streams[0].pipe),
              copy_for(child.hProcess, build->streams[1].pipe)},
             copy_for(child.hProcess, build->process),
+            copy_for(child.hProcess, job),
         };
+        win32_close(job);
         tell(build, &given, sizeof given);
     }
     win32_command_free(&command);
@@ -86,6 +91,8 @@ os_build *os_build_stand_by(const os_build_spec *spec, os_file locked)
 
     os_build *build = mem_alloc(1, sizeof *build);
     build->process = given.process;
+    build->job = given.job;
+    win32_note_tools_of(build->job);
     for (size_t i = 0; i < STREAMS; i++) {
         build->streams[i].pipe = given.pipes[i];
         build->streams[i].request.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
@@ -103,14 +110,10 @@ bool os_build_lost_keeper(const os_build *build)
     return false;
 }
 
-/* A job goes by its keeper's pid, so the command joins a new one. What it has started is found beneath it. */
 void os_build_adopt(os_build *build, os_pid command, os_pid helper)
 {
     build->pid = command;
-    if (command) {
-        build->job = win32_job_create();
-        AssignProcessToJobObject(build->job, build->process);
-    } else {
+    if (!command) {
         win32_close(build->process);
         build->process = NULL;
     }

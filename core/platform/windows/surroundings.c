@@ -11,10 +11,17 @@
 static buf arguments;
 static VEC(const char *) words;
 static VEC(char *) entries; /* "NAME=value" */
+static UINT inherited_error_mode;
+
+UINT win32_inherited_error_mode(void)
+{
+    return inherited_error_mode;
+}
 
 const char *const *os_start(char **argv)
 {
     (void)argv;
+    inherited_error_mode = GetErrorMode();
     win32_add_arguments(&arguments, GetCommandLineW());
     for (slice rest = buf_slice(&arguments); rest.size;) {
         VEC_PUSH(&words, slice_split(&rest, '\0').data);

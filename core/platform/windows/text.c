@@ -80,5 +80,7 @@ int32_t os_decode_char(int32_t code_page, slice bytes)
 os_code_pages os_current_code_pages(void)
 {
     const UINT console = GetConsoleOutputCP();
-    return (os_code_pages){(int32_t)(console ? console : GetOEMCP()), (int32_t)GetACP()};
+    const UINT input = GetConsoleCP();
+    return (os_code_pages){(int32_t)(console ? console : GetOEMCP()), (int32_t)GetACP(),
+                           (int32_t)(input ? input : GetOEMCP())};
 }

@@ -56,7 +56,8 @@ HANDLE win32_helper(os_pid *pid);
 void win32_adopt_helper(os_pid pid);
 
 /* job.c: a keeper's job holds its build, and its event asks for a Ctrl-Break. */
-HANDLE win32_job_create(void);
+/* A new job with this process in it, inside those that it is in already. NULL if that cannot be. */
+HANDLE win32_job_create(os_pid keeper, HANDLE build);
 void win32_listen_for_break(void);
 bool win32_was_interrupted(void);
 void win32_relay_break(os_pid keeper);
@@ -67,7 +68,7 @@ bool win32_parent_ignores_ctrl_c(void);
 
 /* build_tools.c: remembers when a build's tools ran, so that their children are known once they have gone. */
 void win32_note_tool(os_pid keeper, const os_process *process);
-/* Notes each one that starts in our own job from now on. */
+/* Notes each one that starts in our own job from now on. `job` may be NULL. */
 void win32_note_tools_of(HANDLE job);
 /* The first is a cheap test of a parent's pid, and the second is the proof. */
 bool win32_tool_had_pid(os_pid pid);
