@@ -29,7 +29,7 @@
     X(INCLUDE_PATCH, "--include-patch", NULL, "report export", "add the patch of the changed files") \
     X(NO_REDACT, "--no-redact", NULL, "report export", "leave secrets, and user and host names, in") \
     X(PRUNE, "--prune", NULL, "runs", "remove the runs that are past the retention limits") \
-    X(KEEP, "--keep", "N", "runs", "with --prune: keep only the newest N") \
+    X(KEEP, "--keep", "N", "runs", "with --prune: keep only the N that ended last") \
     X(PICK, "--pick", NULL, "open", "choose from a list of past runs") \
     X(CLOSE, "--close", NULL, "run open", "leave the dashboard when the build ends") \
     X(THEME, "--theme", "T", "run open", "dark, light, high-contrast, monochrome, or your own") \

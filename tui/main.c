@@ -29,7 +29,8 @@ static void print_help(const command *only, os_file stream)
         buf_puts(&text, "\nRUN is an id, the start or end of one, a run's folder or an exported zip.\n");
     }
     if (!only || strstr(only->operands, "[RUN")) {
-        buf_puts(&text, "It defaults to the latest run started in this folder, else the latest.\n");
+        buf_puts(&text, "It defaults to the latest run of the project that this folder is in. Without\n"
+                        "one, stop and wait ask for a RUN, and the others take the latest of all.\n");
     }
     os_print(stream, buf_slice(&text));
     buf_free(&text);

@@ -151,7 +151,7 @@ static void write_footer(writer *w)
                   w->run->dir ? "its record of the run" : "a saved log");
     if (w->options.is_unredacted) {
         document_text(w->doc, "It is not redacted%s.",
-                      w->run->dir ? ", but for secrets that were never stored" : "");
+                      w->run->dir ? ", except for secrets that were never stored" : "");
         return;
     }
     if (w->options.search->is_complete) {

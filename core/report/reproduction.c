@@ -341,10 +341,12 @@ static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice
                          RUN_FILE_PATCH);
         }
     } else if (w->pin.dirty == PIN_YES) {
+        os_file_info patch_file;
         document_item(d, NULL);
         document_text(
             d, "The tree had local changes, which are listed under Source and which these commands lack. ");
-        if (!w->options.includes_patch) {
+        if (!w->options.includes_patch && w->run->dir &&
+            os_stat_in(w->run->dir, RUN_FILE_PATCH, &patch_file)) {
             document_say(d, "%s adds them.", "buildsitter report --include-patch");
         }
     }

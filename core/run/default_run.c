@@ -58,6 +58,13 @@ static void add_matches(search *s, project_test *test, const char *dir)
     }
 }
 
+/* A run that was started there says nothing about the projects beneath it. */
+static bool is_home(const char *dir)
+{
+    const char *home = os_env(os_is_windows() ? "USERPROFILE" : "HOME");
+    return project_has_folder(&(run_project){.cwd = home}, dir);
+}
+
 static void search_upwards(search *s, const char *start)
 {
     buf dir = {0};
@@ -69,7 +76,7 @@ static void search_upwards(search *s, const char *start)
         if (is_top && s->matches.count == 0) {
             add_matches(s, belongs_to, buf_text(&dir));
         }
-    } while (s->matches.count == 0 && !is_top && go_up(&dir));
+    } while (s->matches.count == 0 && !is_top && go_up(&dir) && !is_home(buf_text(&dir)));
     buf_free(&dir);
 }
 
@@ -92,21 +99,23 @@ static void add_choice(const catalog_entry *entry, buf *out)
 }
 
 /* Two scripts that were started in one folder may build anything. */
-static bool may_differ(const catalog_entry *latest, const catalog_entry *other)
+static bool is_clear_choice(const catalog_entry *latest, const catalog_entry *other)
 {
     const bool is_known = latest->project.source_dir || latest->project.build_dir;
-    return !project_is_same(&latest->project, &other->project) || (!is_known && catalog_is_live(latest->dir));
+    return is_known && project_is_same(&latest->project, &other->project) && catalog_is_live(latest->dir);
 }
 
-/* A running build of another project may be the one that the user means. */
+/* An earlier build that still runs may be the one that the user means. */
 static void refuse_if_doubtful(const search *s, buf *error)
 {
     const catalog_entry *latest = &s->runs.entries.items[s->matches.items[0]];
     for (size_t i = 1; i < s->matches.count; i++) {
         const catalog_entry *other = &s->runs.entries.items[s->matches.items[i]];
-        if (catalog_is_live(other->dir) && may_differ(latest, other)) {
+        if (catalog_is_live(other->dir) && !is_clear_choice(latest, other)) {
             if (error->size == 0) {
-                buf_puts(error, "several projects could be meant; name one run: ");
+                buf_puts(
+                    error,
+                    "several builds could be meant; name one (`buildsitter runs` shows their commands): ");
                 add_choice(latest, error);
             }
             buf_puts(error, ", ");

@@ -2,6 +2,7 @@
 #include "core/run/run.h"
 
 #include "core/log/text.h"
+#include "core/run/export.h"
 #include "core/util/format.h"
 #include "core/util/path.h"
 
@@ -61,7 +62,9 @@ static void add_notice(buf *lines, bool applies, const char *text)
 void run_add_notices(const run *r, buf *lines)
 {
     add_notice(lines, r->keeper.start_error[0], r->keeper.start_error);
-    add_notice(lines, r->state == RUN_LOST,
+    const bool is_snapshot = r->state == RUN_LOST && export_is_unpacked(r->dir);
+    add_notice(lines, is_snapshot, "the build's end is unknown: the run had no end when it was exported");
+    add_notice(lines, r->state == RUN_LOST && !is_snapshot,
                "the build's end is unknown: buildsitter's processes were killed, or the machine restarted");
     add_notice(lines, run_awaits_answer(r), "the build is waiting for an answer: press i in the dashboard");
     if (run_unstored_bytes(r) || r->model.dropped_step_bytes) {
@@ -77,8 +80,11 @@ void run_add_notices(const run *r, buf *lines)
     add_notice(lines, r->keeper.pass_failed,
                "stdout or stderr could not be written in full; `buildsitter log` has the output");
     add_notice(lines, r->keeper.copy_failed, "the --log file could not be written in full");
-    add_notice(lines, r->inspection == INSPECTION_BROKEN,
-               "the inspector ended early: the checks, the pin and the report may be missing");
+    add_notice(
+        lines, r->inspection == INSPECTION_BROKEN && !is_snapshot,
+        r->meta.notify
+            ? "the inspector ended early: the checks, the revision, the report and --notify may be missing"
+            : "the inspector ended early: the checks, the revision and the report may be missing");
     add_notice(lines, r->state == RUN_RUNNING && r->meta.logout_risk, r->meta.logout_risk);
     add_notice(lines, r->keeper.tap_error[0], r->keeper.tap_error);
     add_notice(lines, model_is_approximate(&r->model),

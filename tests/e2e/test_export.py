@@ -153,3 +153,9 @@ def test_an_export_opens_on_the_other_os(project):
     assert project.call("log", windows_path(project.dir / "linux.zip")).stdout == on_linux("log", STORED)
     pack(project, [("run/..\\..\\escaped", "x")])
     assert b"unsafe" in project.call("status", "run.zip", status=2).stderr
+
+
+def test_a_snapshot_does_not_claim_that_anything_was_killed(project):
+    project.detach("--", "sleep", "300")
+    project.call("export", "-o", "live.zip")
+    assert project.status("live.zip")["notices"] == ["the build's end is unknown: the run had no end when it was exported"]

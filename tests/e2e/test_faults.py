@@ -280,3 +280,12 @@ def test_a_run_opens_with_a_file_cut_at_any_byte(project, stored, name):
     counts = [int(count) for count in project.bare(BUILD / "tests/cut_run", run, name).stdout.split()]
     assert len(counts) == size + 1 and counts == sorted(counts, reverse=True)
     assert (counts[0], counts[-1]) == (steps, 0 if name == "journal" else steps)
+
+
+def test_the_report_is_written_when_the_inspector_is_killed(project):
+    front = project.popen("--report", "bug.md", "--notify", "true", "--", "sh", "-c", f"{gate('go')}; echo 'a.c:1:1: error: x'; exit 4")
+    until(lambda: project.json("runs"))
+    os.kill(until(lambda: helper_pid(project, "__inspector")), signal.SIGKILL)
+    project.write("go")
+    assert b"--notify may be missing" in front.communicate()[1]
+    assert "a.c:1:1: error: x" in project.read("bug.md")

@@ -100,3 +100,9 @@ def test_a_program_that_takes_keys_while_it_works_is_not_said_to_ask(project, te
     terminal("--", "sh", "-c", "stty -icanon; until [ -e go ]; do :; done")
     until(lambda: project.json("runs") and project.status()["elapsed_ms"] > 3000)
     assert not project.status()["awaits_answer"]
+
+
+def test_a_question_on_the_controlling_terminal_gets_the_remedy(project):
+    project.detach("--", "bash", "-c", "read answer < /dev/tty")
+    project.finish(1)
+    assert b"--plain" in project.call("explain").stdout

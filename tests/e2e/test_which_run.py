@@ -35,7 +35,7 @@ def test_it_never_guesses_between_projects(project, system, command):
     assert b"no run belongs to this folder" in project.call(command, status=2).stderr
     runs += [project.detach("--", *project.script(f"{name}/wait.py", "gate('go')")) for name in "cd"]
     refusal = project.call(command, cwd=project.dir / "c", status=2).stderr.decode()
-    assert "several projects could be meant" in refusal and all(run in refusal for run in runs[2:])
+    assert "several builds could be meant" in refusal and all(run in refusal for run in runs[2:])
     assert states(project, *runs) == ["running"] * 4
 
 
@@ -47,6 +47,20 @@ def test_a_folder_without_a_run_stops_nothing(project, built, here):
     run = start_in(project, built)
     assert run in project.call("stop", cwd=project.dir / here, status=2).stderr.decode()
     assert states(project, run) == ["running"]
+
+
+def test_a_later_run_that_has_ended_does_not_stand_for_one_that_runs(project):
+    run = project.detach("--", "sleep", "300")
+    project.watch("true")
+    assert run in project.call("wait", status=2).stderr.decode()
+
+
+def test_a_run_in_the_home_folder_is_no_project_of_the_folders_in_it(project):
+    project.write("other/file")
+    run = project.detach("--", "sleep", "300")
+    project.call("stop", cwd=project.dir / "other", env={"HOME": str(project.dir)}, status=2)
+    project.call("stop", env={"HOME": str(project.dir)})
+    assert states(project, run) == ["cancelled"]
 
 
 def test_a_submodule_belongs_to_its_parent_and_a_work_tree_does_not(project):

@@ -36,7 +36,7 @@ int32_t command_export(const arguments *given)
     const bool is_written = handout_write(r, options, path, &is_searched, &error);
     if (is_written) {
         os_stat(path, &info);
-        say("wrote %s (%s); any command takes it in place of RUN", path,
+        say("wrote %s (%s); give it in place of RUN, as in `buildsitter open`", path,
             format_bytes((int64_t)info.size).text);
         say_what_it_holds(options, is_searched);
     }

@@ -144,9 +144,9 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
                          "folder for runs");
         return refuse(given, reason);
     }
-    say("it runs unwatched%s%s%s", given->options[OPTION_LOG] ? ", --log stays empty" : "",
-        given->options[OPTION_REPORT] ? ", --report gets no report" : "",
-        given->options[OPTION_NOTIFY] ? ", --notify will not be run" : "");
+    say("it runs unwatched%s%s%s", given->options[OPTION_LOG] ? "; --log stays empty" : "",
+        given->options[OPTION_REPORT] ? "; --report is not written" : "",
+        given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "");
     if (is_file(given->options[OPTION_LOG])) {
         os_close(os_open(given->options[OPTION_LOG], OS_REPLACE, NULL));
     }

@@ -222,7 +222,11 @@ static void tell_root(last_lines *v, const run *r, const cause *root)
 static void finish_copy(last_lines *v, const run *r, const diagnosis *found)
 {
     buf error = {0};
-    if (!report_copy_is_reserved(r)) {
+    const bool is_absent = os_look(r->meta.report_copy).kind == OS_ABSENT;
+    if (is_absent && r->state != RUN_FAILED) {
+        return;
+    }
+    if (!is_absent && !report_copy_is_reserved(r)) {
         tell(v, "--report: %s may not be this build's; `buildsitter report %s` gives that",
              r->meta.report_copy, r->meta.id);
         return;

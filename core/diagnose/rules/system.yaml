@@ -157,6 +157,16 @@ rules:
     matches: './configure: line 2: $''\r'': command not found'
     misses: 'line 2: r: not found'
 
+  - id: no-terminal
+    title: A program tried to ask on a terminal, and the build has none
+    rank: suspect
+    general: true
+    match: '/dev/tty''?: No such device or address|a terminal is required to read the password|could not read (?:Username|Password) for .*: No such device or address'
+    advice: |-
+      A build in the dashboard, a detached one and one in CI have no /dev/tty. To answer the question, run the build from a terminal with `buildsitter --plain`.
+    matches: 'b.sh: line 1: /dev/tty: No such device or address'
+    misses: 'cat: /dev/ttyUSB0: No such device or address'
+
   - id: permission-denied
     title: Access to a file was denied
     rank: suspect
