@@ -126,20 +126,23 @@ static size_t earlier_of(slice bytes, size_t found, const char *text)
 }
 
 /* Where ninja or make says that a step has failed. Ninja's word starts a line, or follows a colour. */
-static size_t find_failure(slice bytes)
+static size_t find_failure(const output_store *store, slice bytes)
 {
-    size_t found = slice_starts(bytes, "FAILED: ") ? 0 : SLICE_NOT_FOUND;
+    const bool starts_line =
+        store->held.size ? slice_ends(tail_slice(&store->held), "\n") : !store->is_in_line;
+    size_t found = starts_line && slice_starts(bytes, "FAILED: ") ? 0 : SLICE_NOT_FOUND;
     found = earlier_of(bytes, found, "\nFAILED: ");
     found = earlier_of(bytes, found, "mFAILED: ");
     return earlier_of(bytes, found, "*** [");
 }
 
 /* A build may tolerate any number of errors, so they get only the first half of the room for failures. */
-static size_t find_worth_keeping(const keeper_state *state, slice bytes, uint64_t size)
+static size_t find_worth_keeping(const output_store *store, slice bytes, uint64_t size)
 {
+    const keeper_state *state = store->state;
     const uint64_t most = budget_of(state, SHARE_OUTPUT_FAILURES);
     const uint64_t most_for_errors = (budget_of(state, SHARE_TEXT) + most) / 2;
-    size_t found = state->stored_bytes + size <= most ? find_failure(bytes) : SLICE_NOT_FOUND;
+    size_t found = state->stored_bytes + size <= most ? find_failure(store, bytes) : SLICE_NOT_FOUND;
     if (state->stored_bytes + size <= most_for_errors) {
         found = earlier_of(bytes, earlier_of(bytes, found, "error:"), ": error ");
     }
@@ -161,7 +164,7 @@ static void keep_failures(output_store *store, slice bytes)
         write_through(store, passing);
         bytes = slice_from(bytes, passing.size);
 
-        const size_t at = find_worth_keeping(store->state, bytes, 2 * side);
+        const size_t at = find_worth_keeping(store, bytes, 2 * side);
         hold(store, slice_head(bytes, at));
         bytes = slice_from(bytes, at);
         if (bytes.size) {

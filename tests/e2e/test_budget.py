@@ -107,5 +107,5 @@ def test_a_small_log_is_stored_on_a_nearly_full_disk(project, free_mib):
 
 
 def test_the_last_words_of_a_build_that_fills_the_disk_are_stored(project):
-    on_disk(project, 8, "sh", "-c", 'cat /dev/zero > "$BUILDSITTER_HOME/ballast"; seq 3000; echo the-end; exit 1', status=1)
+    on_disk(project, 8, "sh", "-c", 'exec 2>&1; cat /dev/zero > "$BUILDSITTER_HOME/ballast"; seq 3000; echo the-end; exit 1', status=1)
     assert project.log().endswith(b"3000\nthe-end\n")

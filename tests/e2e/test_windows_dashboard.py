@@ -36,6 +36,7 @@ def crash():
 def resize(width, height):
     kernel.SetConsoleScreenBufferSize(console("CONOUT$"), max(width, 100) | max(height, 30) << 16)
     kernel.SetConsoleWindowInfo(console("CONOUT$"), 1, struct.pack("<4h", 0, 0, width - 1, height - 1))
+kernel.SetConsoleCP(int(sys.argv[1]))
 kernel.SetConsoleOutputCP(int(sys.argv[1]))
 before = modes()
 child = subprocess.Popen(sys.argv[2:])
