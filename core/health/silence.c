@@ -210,6 +210,7 @@ static void warn(const silent_step *s, size_t others, const run *r, findings *fo
     }
     findings_add(found, (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence),
                                   buf_text(&fix), false});
+    VEC_FREE(&list);
     buf_free(&fix);
     buf_free(&evidence);
     buf_free(&summary);

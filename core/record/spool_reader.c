@@ -119,7 +119,7 @@ static void count_unwritten_steps(recorder *rec, uint32_t index, int64_t count, 
     const int64_t finished = job->finished + MIN_OF(count, INT32_MAX);
     record(rec, (event){.type = EVENT_JOB_TOTAL,
                         .job = index,
-                        .total = succeeded ? finished : job->total,
+                        .total = succeeded ? finished : MAX_OF(job->total, finished),
                         .count = finished,
                         .flags = EVENT_REPORTED});
 

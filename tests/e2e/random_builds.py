@@ -3,7 +3,10 @@ import random
 import shlex
 from dataclasses import dataclass
 
-from harness import PYTHON, gate, manifest
+from harness import BUILD, PYTHON, gate, manifest
+
+# AddressSanitizer cannot start under a limit on addresses.
+ADDRESS_LIMIT = "unlimited" if "BUILDSITTER_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text() else 4000000
 
 # What a step does, in sh. @ stands for its name, and % for a size.
 READS_STDIN = ['read -r line; echo "$? $line" > @.line', "cksum > @.input"]
@@ -50,7 +53,7 @@ FAILURES = ["exit 1", "exit 2", "exit 125", "exit 255", "cc -c bad.c", "kill -SE
 STARTERS = ["sh @", "./@", ". ./@", "bash @", "env A=b ./@", "timeout 999 sh @",
             f"{PYTHON} -Sc 'import os, sys; sys.exit(os.system(\"sh @\") != 0)'"]
 # What the user's shell has done before it starts the build.
-SETTINGS = ["umask 077", "umask 002", "ulimit -n 64", "ulimit -s 1024", "ulimit -v 4000000", "ulimit -t 999", "exec 7>> extra",
+SETTINGS = ["umask 077", "umask 002", "ulimit -n 64", "ulimit -s 1024", f"ulimit -v {ADDRESS_LIMIT}", "ulimit -t 999", "exec 7>> extra",
             "export LD_PRELOAD=libm.so.6", "export NINJA_STATUS='%f of %t: '", "export LC_ALL=C", "export 'ODD=a\n\"b\" é'"]
 LAUNCHERS = ["env --ignore-signal=HUP", "env --ignore-signal=INT,QUIT", "env --ignore-signal=PIPE", "env --block-signal=WINCH,PIPE,USR1,ALRM", "nice"]
 FOLDERS = ["plain", "two words", "größe-日本", "it's (1)"]
