@@ -31,8 +31,15 @@ uint32_t relayed_step_of_line(recorder *rec, const line_meaning *meaning)
     const run_model *model = rec->model;
     const uint32_t job = rec->tapped_job;
     const job_graph *graph = job == NO_INDEX ? NULL : &rec->graphs.items[job];
-    if (!graph || !graph->manifest || !(model->jobs.items[job].flags & EVENT_RELAYED) ||
-        (meaning->kind == LINE_NINJA_STATUS && take_status(rec, graph, meaning->text)) ||
+    if (!graph || !(model->jobs.items[job].flags & EVENT_RELAYED)) {
+        return NO_INDEX;
+    }
+    /* The first step is announced before the tap tells of it, which is when the manifest is otherwise read.
+     */
+    if (!graph->manifest && meaning->kind == LINE_NINJA_STATUS) {
+        job_graph_find(rec, job, manifest_find_description, meaning->text);
+    }
+    if (!graph->manifest || (meaning->kind == LINE_NINJA_STATUS && take_status(rec, graph, meaning->text)) ||
         rec->relayed_edge >= manifest_edge_count(graph->manifest)) {
         return NO_INDEX;
     }

@@ -258,6 +258,19 @@ def test_console_steps_get_their_output_through_another_program(project, relay):
     assert sorted(project.steps()) == ["broken", "in", "loud", "quiet"]
 
 
+SLOW_PIPE = """#include <sys/syscall.h>
+#include <unistd.h>
+int pipe(int ends[2]) { usleep(300000); return syscall(SYS_pipe2, ends, 0); }
+"""
+
+
+def test_a_first_console_step_gets_its_output_when_it_is_announced_long_before_it_starts(project):
+    slow = project.compile("slow.so", SLOW_PIPE, "-shared", "-fPIC")
+    project.write("build.ninja", manifest(("loud", "echo one; sleep 0.3; touch loud", "", "pool = console"), ("quiet", "true", "loud")))
+    project.watch("sh", "-c", f"LD_PRELOAD={slow} ninja | cat")
+    assert project.log("loud") == b"one\n"
+
+
 SILENCED_BUILD = """import subprocess, sys, traceback
 try:
     subprocess.check_call({command!r}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
