@@ -44,7 +44,8 @@ def test_each_steps_unfinished_output_is_under_it(project, terminal, size):
 
 
 def test_the_build_survives_its_terminal_and_several_can_attach(project, terminal):
-    first = watch_two_steps(project, terminal)
+    # The SIGCONT of a hang-up can discard the SIGSTOP that LeakSanitizer waits for at exit.
+    first = watch_two_steps(project, terminal, env={"LSAN_OPTIONS": "detect_leaks=0"})
     viewer = first.program_pid()
     others = [terminal("open"), terminal("open", project.status()["id"], size=(120, 30))]
     first.close()
