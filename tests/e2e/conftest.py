@@ -10,7 +10,7 @@ import pytest
 pytest.register_assert_rewrite("harness", "windows")
 
 from harness import BUILD, Project, Terminal, command_line, fetched  # noqa: E402
-from windows import WindowsProject, Wine  # noqa: E402
+from windows import WindowsProject, Wine, fixed_addresses  # noqa: E402
 
 
 def pytest_configure(config):
@@ -34,9 +34,10 @@ def wine():
 @pytest.fixture
 def project(tmp_path, request):
     on_windows = request.node.get_closest_marker("windows")
-    made = WindowsProject(tmp_path, request.getfixturevalue("wine")) if on_windows else Project(tmp_path)
-    yield made
-    made.clean_up()
+    with fixed_addresses() if on_windows else contextlib.nullcontext():
+        made = WindowsProject(tmp_path, request.getfixturevalue("wine")) if on_windows else Project(tmp_path)
+        yield made
+        made.clean_up()
 
 
 @pytest.fixture

@@ -1,4 +1,6 @@
 """Drives buildsitter.exe under Wine, with a real ninja.exe and python.exe."""
+import contextlib
+import ctypes
 import os
 import shutil
 import subprocess
@@ -16,6 +18,19 @@ WINESERVER = next((path for path in ("/usr/lib/wine/wineserver64",) if os.path.e
 
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
+
+
+@contextlib.contextmanager
+def fixed_addresses():
+    """Debian's Wine has no preloader, so a program fails to start when Linux's random heap covers Windows' shared data."""
+    query, addr_no_randomize = 0xFFFFFFFF, 0x40000
+    personality = ctypes.CDLL(None).personality
+    before = personality(query)
+    personality(before | addr_no_randomize)
+    try:
+        yield
+    finally:
+        personality(before)
 
 
 class Wine:
