@@ -117,6 +117,8 @@ void includes_end_step(recorder *rec, uint32_t step);
 void output_read(recorder *rec, uint64_t limit, bool all);
 
 /* job_graph.c */
+/* Reads the manifest if need be. It stays NULL if it cannot be read. */
+job_graph *job_graph_load(recorder *rec, uint32_t index);
 typedef edge_span edge_finder(const manifest *m, slice key);
 /* The job's manifest edge that has this command or description, or NO_INDEX. */
 uint32_t job_graph_find(recorder *rec, uint32_t job, edge_finder *find, slice key);

@@ -17,7 +17,7 @@ void job_graph_release(job_graph *graph)
 }
 
 /* Until the plan is made, a regeneration pass may rewrite the manifest. */
-static job_graph *load(recorder *rec, uint32_t index)
+job_graph *job_graph_load(recorder *rec, uint32_t index)
 {
     job_graph *graph = &rec->graphs.items[index];
     const run_job *job = &rec->model->jobs.items[index];
@@ -138,7 +138,7 @@ static bool has_room_for_graph(const recorder *rec, const job_graph *graph)
 
 static void job_graph_plan(recorder *rec, uint32_t job)
 {
-    job_graph *graph = load(rec, job);
+    job_graph *graph = job_graph_load(rec, job);
     if (!graph->manifest || graph->plan) {
         return;
     }
@@ -168,7 +168,7 @@ static bool regenerates(const recorder *rec, uint32_t job, uint32_t edge)
 
 uint32_t job_graph_find(recorder *rec, uint32_t job, edge_finder *find, slice key)
 {
-    const job_graph *graph = load(rec, job);
+    const job_graph *graph = job_graph_load(rec, job);
     rec->edges = graph->manifest ? find(graph->manifest, key) : (edge_span){0};
     if (rec->edges.count == 0) {
         return NO_INDEX;
@@ -256,7 +256,7 @@ const char *job_graph_include_prefix(recorder *rec, uint32_t index)
     if (step->edge == NO_INDEX) {
         return NULL;
     }
-    const manifest *m = load(rec, step->job)->manifest;
+    const manifest *m = job_graph_load(rec, step->job)->manifest;
     const uint32_t edge = rec->model->edges.items[step->edge].serial;
     return m && edge < manifest_edge_count(m) ? manifest_include_prefix(m, edge) : NULL;
 }

@@ -34,10 +34,9 @@ uint32_t relayed_step_of_line(recorder *rec, const line_meaning *meaning)
     if (!graph || !(model->jobs.items[job].flags & EVENT_RELAYED)) {
         return NO_INDEX;
     }
-    /* The first step is announced before the tap tells of it, which is when the manifest is otherwise read.
-     */
+    /* Ninja announces its first step before the tap tells of it, so the manifest may still be unread. */
     if (!graph->manifest && meaning->kind == LINE_NINJA_STATUS) {
-        job_graph_find(rec, job, manifest_find_description, meaning->text);
+        job_graph_load(rec, job);
     }
     if (!graph->manifest || (meaning->kind == LINE_NINJA_STATUS && take_status(rec, graph, meaning->text)) ||
         rec->relayed_edge >= manifest_edge_count(graph->manifest)) {
