@@ -90,3 +90,16 @@ def test_a_filter_that_the_build_does_not_wait_for(project, system):
     project.watch(*project.script("build.py", f"pipe = subprocess.Popen({slow}, stdin=subprocess.PIPE).stdin\n"
                                               "pipe.write(b'x\\n' * 150 + b'the end'); pipe.close(); os._exit(5)"), status=5)
     assert project.log().count(b"x") == 150 and project.log().endswith(b"the end")
+
+
+@both
+def test_a_server_that_has_the_builds_output_holds_no_run_open(project, system):
+    server = project.script("server.py", "gate('go')")
+    project.detach("--", *project.script("build.py", f"server = subprocess.Popen({server}, stdout=sys.stdout, stderr=sys.stderr)\n"
+                                                     "with open('server.pid', 'w') as file: print(server.pid, file=file)\n"
+                                                     f"sys.exit({LAST!r})"))
+    try:
+        project.finish(1)
+        assert LAST.encode() in project.log() and project.is_running(project.pid_in("server.pid"))
+    finally:
+        project.write("go")

@@ -104,8 +104,8 @@ def folder_of(project):
 
 
 def inspector_of(project):
-    folder = folder_of(project)
-    return int(until(lambda: project.bare("pgrep", "-f", f"__inspector {folder}$", status=None).stdout))
+    pattern = f"__inspector .*{project.status()['id']} *$"
+    return int(until(lambda: project.bare("pgrep", "-f", pattern, status=None).stdout))
 
 
 def start_leaky_build(project, system, chance):
@@ -171,9 +171,10 @@ def test_no_secret_of_any_route_is_in_any_output(project, system, seed):
     assert len(found_in(exported(project, "--no-redact")["output"], secrets)) == len(ROUTES) * len(FORMS)
 
 
+@both
 @pytest.mark.parametrize("seed", SEEDS)
-def test_nor_is_one_after_the_inspector_was_killed(project, seed):
-    secrets, running = start_leaky_build(project, "linux", random.Random(f"killed {seed}"))
+def test_nor_is_one_after_the_inspector_was_killed(project, system, seed):
+    secrets, running = start_leaky_build(project, system, random.Random(f"killed {seed}"))
     until((folder_of(project) / "source.patch").exists)
     os.kill(inspector_of(project), signal.SIGKILL)
     assert "older" not in project.read("ci.html")
@@ -183,8 +184,9 @@ def test_nor_is_one_after_the_inspector_was_killed(project, seed):
     assert_none_in({"summary": summary, "--report": project.read("ci.html"), **asked_for(project)}, secrets)
 
 
-def test_a_report_makes_no_claim_when_the_search_cannot_be_made(project):
-    project.watch("sh", "-c", "echo error: API_KEY=abc; exit 1", status=1)
+@both
+def test_a_report_makes_no_claim_when_the_search_cannot_be_made(project, system):
+    project.watch(*project.script("b.py", "sys.exit('error: API_KEY=abc')"), status=1)
     assert CLAIM in report(project)
     (folder_of(project) / "fingerprints").write_text("0123")
     project.call("export", "-o", "run.zip")
@@ -337,15 +339,17 @@ def test_a_file_that_a_browser_opens_holds_escaped_html(project, system):
         assert "&lt;script&gt;" in project.read(name) and "<script" not in project.read(name)
 
 
-def test_an_older_report_does_not_outlast_a_killed_inspector(project):
+@both
+def test_an_older_report_does_not_outlast_a_killed_inspector(project, system):
     project.write("ci.md", "# Build fails: an older error\n")
-    running = project.popen("--report", "ci.md", "--", "sh", "-c", f"touch started; {gate('go')}")
+    running = project.popen("--report", "ci.md", "--", *project.script("b.py", "open('started', 'w').close(); gate('go')"))
     until((project.dir / "started").exists)
     os.kill(inspector_of(project), signal.SIGKILL)
     assert project.read("ci.md").startswith("# No report\n") and project.status()["id"] in project.read("ci.md")
     project.write("go")
     running.communicate(timeout=PATIENCE)
-    assert running.returncode == 0 and project.read("ci.md").startswith("# Build succeeds\n")
+    title = {"linux": "# Build succeeds\n", "windows": "# Build succeeds on Windows\n"}[system]
+    assert running.returncode == 0 and project.read("ci.md").startswith(title)
 
 
 def test_nor_one_that_cannot_write_its_own(project):
