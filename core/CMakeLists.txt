@@ -1,6 +1,6 @@
 add_subdirectory(tap)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c platform/${os}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c checks/*/*.c platform/${os}/*.c)
 list(FILTER sources EXCLUDE REGEX "/tap/[^/]*$")
 file(GLOB rules CONFIGURE_DEPENDS diagnose/rules/*.yaml)
 add_library(core STATIC ${sources} ${TAP_SHARED_SOURCES})

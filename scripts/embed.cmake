@@ -32,6 +32,6 @@ if(CMAKE_SCRIPT_MODE_FILE)
         string(APPEND arrays "static const unsigned char ${array}[] = {\n${hex}};\n")
         string(APPEND entries "    {\"${stem}\", {(const char *)${array}, sizeof ${array}}},\n")
     endforeach()
-    file(WRITE "${OUTPUT}" "#include \"core/util/embedded.h\"\n${arrays}"
+    file(WRITE "${OUTPUT}" "#include \"core/base/embedded.h\"\n${arrays}"
                            "const embedded_file ${NAME}[] = {\n${entries}    {NULL, {NULL, 0}},\n};\n")
 endif()

@@ -1,10 +1,10 @@
 #include "tui/alerts.h"
 
+#include "core/base/path.h"
 #include "core/health/health.h"
-#include "core/log/text.h"
 #include "core/report/leaks.h"
+#include "core/text/text.h"
 #include "core/timing/estimate.h"
-#include "core/util/path.h"
 
 enum { BELL = 1, TITLE = 2, PROGRESS = 4 };
 enum { LONGEST_NAME = 60, FIRST_LOOK_MS = 100, LOOK_MS = 500 };

@@ -2,7 +2,7 @@
 #ifndef TUI_ARGUMENTS_H
 #define TUI_ARGUMENTS_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 /* clang-format off */
 #define OPTIONS(X) \

@@ -1,7 +1,7 @@
 #include "tui/complete.h"
 
+#include "core/base/path.h"
 #include "core/run/catalog.h"
-#include "core/util/path.h"
 #include "tui/commands/commands.h"
 #include "tui/commands/table.h"
 

@@ -2,7 +2,7 @@
 #ifndef TUI_COMPLETE_H
 #define TUI_COMPLETE_H
 
-#include "core/util/slice.h"
+#include "core/base/slice.h"
 
 /* Its first argument is a colon and the word so far, since PowerShell drops an empty one. */
 #define COMPLETE_COMMAND "__complete"

@@ -1,7 +1,7 @@
 #include "tui/desktop.h"
 
-#include "core/util/format.h"
-#include "core/util/path.h"
+#include "core/base/format.h"
+#include "core/base/path.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* What surrounds every view: the run's state, its progress, the tabs, notices and key hints. */
 #include "tui/view.h"
 
+#include "core/base/format.h"
+#include "core/base/path.h"
 #include "core/health/health.h"
 #include "core/source/pin.h"
 #include "core/timing/estimate.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tui/keys.h"
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 #include "tui/screen.h"
 
 static const action_info actions[] = {

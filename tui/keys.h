@@ -2,7 +2,7 @@
 #ifndef TUI_KEYS_H
 #define TUI_KEYS_H
 
-#include "core/util/slice.h"
+#include "core/base/slice.h"
 
 typedef enum {
     VIEW_OVERVIEW,

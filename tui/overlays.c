@@ -1,8 +1,8 @@
 /* What takes the keys away from the view: the help, the question on quitting, and the prompt. */
 #include "tui/view.h"
 
+#include "core/base/chars.h"
 #include "core/run/requests.h"
-#include "core/util/chars.h"
 #include "tui/widgets/list.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "tui/picker.h"
 
+#include "core/base/format.h"
+#include "core/base/path.h"
 #include "core/run/catalog.h"
 #include "core/source/pin.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/pen.h"
 

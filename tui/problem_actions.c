@@ -1,9 +1,9 @@
 #include "tui/problem_actions.h"
 
-#include "core/forecast/cmd.h"
-#include "core/forecast/origin.h"
-#include "core/util/path.h"
-#include "core/util/shell.h"
+#include "core/base/path.h"
+#include "core/checks/forecast/cmd.h"
+#include "core/checks/forecast/origin.h"
+#include "core/text/shell.h"
 #include "tui/desktop.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TUI_SCREEN_H
 #define TUI_SCREEN_H
 
-#include "core/log/text.h"
+#include "core/text/text.h"
 
 /* Keys that are no character are numbered past Unicode. */
 enum {

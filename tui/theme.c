@@ -1,9 +1,9 @@
 #include "tui/theme.h"
 
-#include "core/config/settings.h"
+#include "core/base/embedded.h"
+#include "core/base/path.h"
+#include "core/formats/settings.h"
 #include "core/platform/platform.h"
-#include "core/util/embedded.h"
-#include "core/util/path.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TUI_THEME_H
 #define TUI_THEME_H
 
-#include "core/log/text.h"
+#include "core/text/text.h"
 
 /* clang-format off */
 #define THEME_ROLES(X) \

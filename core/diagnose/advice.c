@@ -1,9 +1,9 @@
 /* Fills a rule's words with what its patterns captured, and adds what the run knows. */
 #include "core/diagnose/describe.h"
 
+#include "core/base/format.h"
 #include "core/diagnose/python_command.h"
 #include "core/health/health.h"
-#include "core/util/format.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "core/diagnose/describe.h"
 
 #include "core/diagnose/python_command.h"
-#include "core/log/meaning.h"
-#include "core/log/text.h"
+#include "core/parse/meaning.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

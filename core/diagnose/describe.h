@@ -5,7 +5,7 @@
 #include "core/diagnose/diagnose.h"
 #include "core/diagnose/marks.h"
 #include "core/diagnose/passage.h"
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 
 /* What is known of a line's surroundings. Its owner sets the first six, and calls scene_free. */
 typedef struct {

@@ -1,12 +1,12 @@
 /* Gathers a run's causes: from its output, its failed steps' own, what was discarded, and its checks. */
 #include "core/diagnose/diagnose.h"
 
+#include "core/base/format.h"
+#include "core/base/path.h"
 #include "core/diagnose/describe.h"
 #include "core/diagnose/discarded.h"
 #include "core/diagnose/ranking.h"
 #include "core/diagnose/scanner.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "core/diagnose/discarded.h"
 
+#include "core/base/path.h"
 #include "core/diagnose/describe.h"
 #include "core/diagnose/python_command.h"
 #include "core/diagnose/ranking.h"
 #include "core/diagnose/scanner.h"
 #include "core/run/tapped.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
  * batch file. */
 #include "core/diagnose/describe.h"
 
-#include "core/forecast/batch.h"
-#include "core/log/text.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/checks/forecast/batch.h"
+#include "core/text/text.h"
 
 #include <inttypes.h>
 #include <string.h>

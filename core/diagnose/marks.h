@@ -3,9 +3,9 @@
 #ifndef CORE_DIAGNOSE_MARKS_H
 #define CORE_DIAGNOSE_MARKS_H
 
-#include "core/diagnose/diagnostic.h"
+#include "core/base/map.h"
 #include "core/diagnose/rules.h"
-#include "core/util/map.h"
+#include "core/parse/diagnostic.h"
 
 enum {
     WEIGHT_HINT = 1,

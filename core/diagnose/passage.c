@@ -1,6 +1,6 @@
 #include "core/diagnose/passage.h"
 
-#include "core/log/text.h"
+#include "core/text/text.h"
 
 enum { REACH = 256 * 1024 };
 

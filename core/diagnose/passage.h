@@ -2,9 +2,9 @@
 #ifndef CORE_DIAGNOSE_PASSAGE_H
 #define CORE_DIAGNOSE_PASSAGE_H
 
-#include "core/diagnose/diagnostic.h"
-#include "core/log/source.h"
-#include "core/util/arena.h"
+#include "core/base/arena.h"
+#include "core/parse/diagnostic.h"
+#include "core/text/source.h"
 
 /* A log on disk, or else the one in `memory`. */
 typedef struct {

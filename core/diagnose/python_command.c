@@ -1,7 +1,7 @@
 #include "core/diagnose/python_command.h"
 
-#include "core/log/text.h"
-#include "core/util/mem.h"
+#include "core/base/mem.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CORE_DIAGNOSE_PYTHON_COMMAND_H
 #define CORE_DIAGNOSE_PYTHON_COMMAND_H
 
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 
 /* Appends it as that shell needs it. False, with nothing added, if the line quotes none. */
 bool python_add_command(slice line, shell_kind shell, buf *out);

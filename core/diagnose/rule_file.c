@@ -1,10 +1,10 @@
 /* Reads rule files. The built-in ones are checked by the tests, and the user's each time they are read. */
 #include "core/diagnose/rules.h"
 
-#include "core/config/settings.h"
+#include "core/base/embedded.h"
+#include "core/base/path.h"
+#include "core/formats/settings.h"
 #include "core/platform/platform.h"
-#include "core/util/embedded.h"
-#include "core/util/path.h"
 
 enum { SIZE_LIMIT = 64 * 1024 };
 

@@ -2,10 +2,10 @@
 #ifndef CORE_DIAGNOSE_RULES_H
 #define CORE_DIAGNOSE_RULES_H
 
-#include "core/diagnose/diagnostic.h"
+#include "core/base/arena.h"
 #include "core/diagnose/sieve.h"
-#include "core/log/pattern.h"
-#include "core/util/arena.h"
+#include "core/parse/diagnostic.h"
+#include "core/text/pattern.h"
 
 /* In the order in which rules are tried. */
 typedef enum {

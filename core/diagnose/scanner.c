@@ -1,7 +1,7 @@
 #include "core/diagnose/scanner.h"
 
-#include "core/log/meaning.h"
-#include "core/log/text.h"
+#include "core/parse/meaning.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #ifndef CORE_DIAGNOSE_SIEVE_H
 #define CORE_DIAGNOSE_SIEVE_H
 
-#include "core/util/mem.h"
-#include "core/util/slice.h"
+#include "core/base/mem.h"
+#include "core/base/slice.h"
 
 enum { SIEVE_SHORTEST = 5 };
 

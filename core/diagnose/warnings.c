@@ -1,6 +1,6 @@
 #include "core/diagnose/warnings.h"
 
-#include "core/log/text.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

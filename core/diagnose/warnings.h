@@ -2,9 +2,9 @@
 #ifndef CORE_DIAGNOSE_WARNINGS_H
 #define CORE_DIAGNOSE_WARNINGS_H
 
+#include "core/base/map.h"
 #include "core/diagnose/diagnose.h"
-#include "core/diagnose/diagnostic.h"
-#include "core/util/map.h"
+#include "core/parse/diagnostic.h"
 
 /* Empty when zeroed. */
 typedef struct {

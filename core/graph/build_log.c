@@ -1,8 +1,8 @@
 #include "core/graph/build_log.h"
 
-#include "core/graph/hash.h"
+#include "core/base/hash.h"
+#include "core/base/path.h"
 #include "core/graph/window.h"
-#include "core/util/path.h"
 
 enum { OLDEST_VERSION = 5 };
 

@@ -2,7 +2,7 @@
 #ifndef CORE_GRAPH_DEPFILE_H
 #define CORE_GRAPH_DEPFILE_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 typedef struct {
     slice rest;

@@ -3,9 +3,9 @@
  * number. A list is the output's number, its 64-bit time, and the numbers of its inputs. */
 #include "core/graph/deps_log.h"
 
-#include "core/graph/hash.h"
+#include "core/base/hash.h"
+#include "core/base/path.h"
 #include "core/graph/window.h"
-#include "core/util/path.h"
 
 enum { WORD = 4, LIST_HEAD = 3 * WORD, MAX_RECORD = 512 * 1024 };
 

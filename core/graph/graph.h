@@ -2,10 +2,10 @@
 #ifndef CORE_GRAPH_GRAPH_H
 #define CORE_GRAPH_GRAPH_H
 
+#include "core/base/arena.h"
+#include "core/base/map.h"
 #include "core/graph/manifest.h"
 #include "core/platform/platform.h"
-#include "core/util/arena.h"
-#include "core/util/map.h"
 
 /* A file that the manifest names. */
 typedef struct {

@@ -1,9 +1,9 @@
 #include "core/graph/manifest.h"
 
+#include "core/base/hash.h"
+#include "core/base/path.h"
 #include "core/graph/dialect.h"
 #include "core/graph/graph.h"
-#include "core/graph/hash.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

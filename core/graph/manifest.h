@@ -3,8 +3,8 @@
 #ifndef CORE_GRAPH_MANIFEST_H
 #define CORE_GRAPH_MANIFEST_H
 
-#include "core/util/buf.h"
-#include "core/util/mem.h"
+#include "core/base/buf.h"
+#include "core/base/mem.h"
 
 typedef struct manifest manifest;
 

@@ -1,8 +1,8 @@
 /* The files of a manifest, and every statement but `build`. */
 #include "core/graph/parser.h"
 
+#include "core/base/path.h"
 #include "core/graph/dialect.h"
-#include "core/util/path.h"
 
 enum {
     MAX_INCLUDE_DEPTH = 64,

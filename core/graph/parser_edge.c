@@ -1,8 +1,8 @@
 /* The build statement. */
 #include "core/graph/parser.h"
 
+#include "core/base/hash.h"
 #include "core/graph/dialect.h"
-#include "core/graph/hash.h"
 
 static graph_edge *this_edge(const manifest_parser *p)
 {

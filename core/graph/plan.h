@@ -3,8 +3,8 @@
 #ifndef CORE_GRAPH_PLAN_H
 #define CORE_GRAPH_PLAN_H
 
-#include "core/graph/invocation.h"
 #include "core/graph/manifest.h"
+#include "core/tools/invocation.h"
 
 typedef struct plan plan;
 

@@ -6,8 +6,8 @@
  * Ninja stops the build at a file that is malformed, so here a bad line is just passed over. */
 #include "core/graph/planner.h"
 
+#include "core/base/path.h"
 #include "core/graph/lexer.h"
-#include "core/util/path.h"
 
 void planner_offer_dyndep(plan *p, uint32_t edge)
 {

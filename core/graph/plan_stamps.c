@@ -1,10 +1,10 @@
 /* Judges an edge by the times of its files and by ninja's logs. */
 #include "core/graph/planner.h"
 
+#include "core/base/hash.h"
+#include "core/base/path.h"
 #include "core/graph/depfile.h"
 #include "core/graph/dialect.h"
-#include "core/graph/hash.h"
-#include "core/util/path.h"
 
 enum { MAX_DEPFILE = 64 * 1024 * 1024 };
 

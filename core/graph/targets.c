@@ -2,7 +2,7 @@
  * targets, and the rest by who uses them. targets_tree.c then nests the groups. */
 #include "core/graph/grouping.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 /* Past this many guessed groups, only those with more than this share of the commands are kept. */
 enum { MAX_GUESSES = 100 };

@@ -1,7 +1,7 @@
 #include "core/health/activity.h"
 
-#include "core/util/mem.h"
-#include "core/util/path.h"
+#include "core/base/mem.h"
+#include "core/base/path.h"
 
 enum {
     WORKING_PERCENT = 3,

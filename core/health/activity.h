@@ -2,7 +2,7 @@
 #ifndef CORE_HEALTH_ACTIVITY_H
 #define CORE_HEALTH_ACTIVITY_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 typedef enum {
     VERDICT_NONE, /* it prints, or has not been silent for long */

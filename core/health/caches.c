@@ -1,7 +1,7 @@
 #include "core/health/caches.h"
 
-#include "core/health/setting.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/formats/env_setting.h"
 
 #include <string.h>
 

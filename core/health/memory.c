@@ -1,6 +1,6 @@
 #include "core/health/memory.h"
 
-#include "core/health/setting.h"
+#include "core/formats/env_setting.h"
 
 enum { FIRST_SPAN_MS = 250, CALM_LOOK_MS = 4000, PACE_MS = 3000, LATELY_MS = 15 * 1000 };
 enum { OUTPUT_TAIL = 16 * 1024, SAME_TIME_MS = 500, MOST_DEATHS_JUDGED = 200 };

@@ -1,6 +1,6 @@
 #include "core/health/shortage.h"
 
-#include "core/util/format.h"
+#include "core/base/format.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 #include "core/health/silence.h"
 
+#include "core/base/map.h"
+#include "core/formats/env_setting.h"
 #include "core/health/health.h"
-#include "core/health/setting.h"
 #include "core/timing/estimate.h"
-#include "core/util/map.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* The watcher that writes the health document. */
-#include "core/inspect/watcher.h"
+#include "core/run/watcher.h"
 
 #include "core/health/caches.h"
 #include "core/health/memory.h"

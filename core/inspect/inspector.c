@@ -1,13 +1,13 @@
 #include "core/inspect/inspector.h"
 
-#include "core/health/notify.h"
-#include "core/health/retention.h"
-#include "core/inspect/watcher.h"
+#include "core/inspect/notify.h"
 #include "core/platform/changes.h"
 #include "core/record/cancel.h"
 #include "core/run/environment.h"
 #include "core/run/fingerprints.h"
 #include "core/run/handover.h"
+#include "core/run/retention.h"
+#include "core/run/watcher.h"
 
 enum { FASTEST_POLL_MS = 10, SLOWEST_POLL_MS = 500, HEARTBEAT_MS = 250 };
 enum { KEEPER_PATIENCE_MS = 60 * 1000, LANE_PATIENCE_MS = 20 * 1000, MOST_WATCHERS = 8 };

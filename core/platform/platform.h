@@ -3,9 +3,9 @@
 #ifndef CORE_PLATFORM_PLATFORM_H
 #define CORE_PLATFORM_PLATFORM_H
 
-#include "core/util/buf.h"
-#include "core/util/mem.h"
-#include "core/util/variables.h"
+#include "core/base/buf.h"
+#include "core/base/mem.h"
+#include "core/base/variables.h"
 
 #include <time.h>
 

@@ -1,8 +1,8 @@
 /* The part of the platform layer that libuv provides on every OS. */
 #include "core/platform/platform.h"
 
+#include "core/base/path.h"
 #include "core/platform/native.h"
-#include "core/util/path.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "core/record/cancel.h"
 
+#include "core/base/map.h"
 #include "core/run/requests.h"
-#include "core/util/map.h"
 
 enum { TERMINATE_AFTER_MS = 2000, KILL_AFTER_MS = 4000, GIVE_UP_AFTER_MS = 10000, END_PATIENCE_MS = 3000 };
 

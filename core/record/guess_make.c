@@ -1,7 +1,7 @@
 /* Finds the steps of make and MSBuild in their output. They speak of each one when it starts. */
 #include "core/record/internal.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Finds the steps of an untapped ninja in its output. It speaks of each one when that ends. */
 #include "core/record/internal.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 static void end_ninja_job(recorder *rec)
 {

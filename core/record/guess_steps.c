@@ -1,7 +1,7 @@
 /* The steps that no tap reports. Text and processes each show a part of them, so both go through here. */
 #include "core/record/internal.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 /* Text and process of one step are never further apart than this many others. */
 enum { RECENT_STEPS = 1024 };

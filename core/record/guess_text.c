@@ -1,7 +1,7 @@
 /* Gives each line of the output to the tool that said it, or to a step. */
 #include "core/record/internal.h"
 
-#include "core/log/wrapping.h"
+#include "core/parse/wrapping.h"
 
 void guess_flush_output(recorder *rec)
 {

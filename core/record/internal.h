@@ -3,11 +3,11 @@
 #ifndef CORE_RECORD_INTERNAL_H
 #define CORE_RECORD_INTERNAL_H
 
+#include "core/base/map.h"
 #include "core/graph/plan.h"
-#include "core/log/meaning.h"
-#include "core/log/pattern.h"
+#include "core/parse/meaning.h"
 #include "core/record/recorder.h"
-#include "core/util/map.h"
+#include "core/text/pattern.h"
 
 /* A job's manifest and plan, held while it runs. */
 typedef struct {

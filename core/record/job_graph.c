@@ -1,8 +1,8 @@
 /* Ties a job's steps to its manifest, and records the graph so that the run outlives the build folder. */
 #include "core/record/internal.h"
 
+#include "core/base/budget.h"
 #include "core/graph/targets.h"
-#include "core/run/budget.h"
 
 void job_graph_release(job_graph *graph)
 {

@@ -3,7 +3,7 @@
 #ifndef CORE_RECORD_KEEPER_H
 #define CORE_RECORD_KEEPER_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 /* The hidden commands that start the two helper processes. Each takes the run's folder. */
 #define KEEPER_COMMAND "__keeper"

@@ -1,9 +1,9 @@
 /* Reads the build's output by lines, for its warnings, phases and progress. */
 #include "core/record/internal.h"
 
-#include "core/log/text.h"
-#include "core/log/wrapping.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/parse/wrapping.h"
+#include "core/text/text.h"
 
 /* A longer line is judged by this much of its start. */
 enum { BLOCK = 256 * 1024 };

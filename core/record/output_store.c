@@ -1,8 +1,8 @@
 #include "core/record/output_store.h"
 
-#include "core/run/budget.h"
+#include "core/base/budget.h"
+#include "core/base/path.h"
 #include "core/run/run.h"
-#include "core/util/path.h"
 
 enum { MOST_HELD_BYTES = 2 * 1024 * 1024, MOST_AROUND_FAILURE = 64 * 1024, RESERVE_BYTES = 64 * 1024 };
 

@@ -3,9 +3,9 @@
 #ifndef CORE_RECORD_OUTPUT_STORE_H
 #define CORE_RECORD_OUTPUT_STORE_H
 
+#include "core/base/layout.h"
+#include "core/base/tail.h"
 #include "core/platform/platform.h"
-#include "core/run/layout.h"
-#include "core/util/tail.h"
 
 typedef struct {
     const char *dir;

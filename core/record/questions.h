@@ -2,8 +2,8 @@
 #ifndef CORE_RECORD_QUESTIONS_H
 #define CORE_RECORD_QUESTIONS_H
 
+#include "core/base/layout.h"
 #include "core/platform/platform.h"
-#include "core/run/layout.h"
 
 typedef struct {
     int32_t looks;          /* in a row, at which the build seemed to wait */

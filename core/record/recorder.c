@@ -1,10 +1,10 @@
 #include "core/record/internal.h"
 
-#include "core/log/text.h"
+#include "core/base/budget.h"
 #include "core/platform/changes.h"
-#include "core/run/budget.h"
 #include "core/run/journal.h"
 #include "core/run/project.h"
+#include "core/text/text.h"
 
 enum { TEXT_PER_POLL = 4 * 1024 * 1024, BUSY_POLL_MS = 8, IDLE_POLL_MS = 25, IDLE_AFTER_MS = 500 };
 enum { TEND_MS = 1000 };

@@ -1,9 +1,9 @@
 /* Looks at the build's processes a few times a second: whose step each is in, and what it uses. */
 #include "core/record/internal.h"
 
+#include "core/base/path.h"
 #include "core/run/journal.h"
-#include "core/tap/drivers.h"
-#include "core/util/path.h"
+#include "core/tools/drivers.h"
 
 enum { FASTEST_MS = 40, USUAL_MS = 250, SLOWEST_MS = 2000, COST_FACTOR = 100, COMMAND_SHOWN = 300 };
 enum { TAPPED_MS = 500, QUIET_AFTER_MS = 2000, QUIET_COST_FACTOR = 1000 };

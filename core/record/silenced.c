@@ -1,9 +1,9 @@
 /* Bounds the files that take what running compilers meant for the null device. */
 #include "core/record/internal.h"
 
-#include "core/run/budget.h"
-#include "core/tap/notes.h"
-#include "core/util/path.h"
+#include "core/base/budget.h"
+#include "core/base/notes.h"
+#include "core/base/path.h"
 
 /* A file whose process nobody waited for must be gone before that pid comes round again. */
 static bool is_abandoned(os_pid pid, const os_file_info *info)

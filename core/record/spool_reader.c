@@ -1,8 +1,8 @@
 /* Turns the tap's frames into jobs and steps. */
 #include "core/record/internal.h"
 
-#include "core/tap/spool.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/base/spool.h"
 
 #include <inttypes.h>
 #include <string.h>

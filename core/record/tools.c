@@ -1,9 +1,9 @@
 /* Learns the phase, the build folder and the source folder from the build tools that run. */
 #include "core/record/internal.h"
 
-#include "core/tap/drivers.h"
-#include "core/util/cmake_cache.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/tools/cmake_cache.h"
+#include "core/tools/drivers.h"
 
 #include <cJSON.h>
 #include <string.h>

@@ -2,10 +2,10 @@
  * again is worked out from CMake's cache or Meson's record, and stored with the run. */
 #include "core/report/writer.h"
 
+#include "core/base/map.h"
+#include "core/base/path.h"
 #include "core/secrets/command.h"
-#include "core/util/cmake_cache.h"
-#include "core/util/map.h"
-#include "core/util/path.h"
+#include "core/tools/cmake_cache.h"
 
 enum { FILE_LIMIT = 16 * 1024 * 1024, MOST_WORDS = 400 };
 

@@ -1,6 +1,6 @@
 #include "core/report/copy.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #define RESERVED "Run %s has not written its report yet. If it has ended, `buildsitter report %s` gives it."
 

@@ -1,7 +1,7 @@
 /* Which project a report is for, and how to file it there. */
 #include "core/report/writer.h"
 
-#include "core/util/chars.h"
+#include "core/base/chars.h"
 
 #include <string.h>
 

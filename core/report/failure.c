@@ -1,11 +1,11 @@
 /* What failed, the error, and the failing step. */
 #include "core/report/writer.h"
 
-#include "core/log/lines.h"
-#include "core/log/text.h"
-#include "core/util/chars.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
+#include "core/base/chars.h"
+#include "core/base/format.h"
+#include "core/base/path.h"
+#include "core/text/lines.h"
+#include "core/text/text.h"
 
 #include <inttypes.h>
 

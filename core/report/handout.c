@@ -2,7 +2,7 @@
  * An exact one is the run's own folder. Neither has the fingerprint of a secret that it does not hold. */
 #include "core/report/handout.h"
 
-#include "core/health/notify.h"
+#include "core/base/path.h"
 #include "core/report/mask.h"
 #include "core/report/writer.h"
 #include "core/run/documents.h"
@@ -10,7 +10,6 @@
 #include "core/run/fingerprints.h"
 #include "core/run/journal.h"
 #include "core/run/tapped.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 #include "core/report/leaks.h"
 
-#include "core/log/text.h"
+#include "core/base/path.h"
+#include "core/base/secret_names.h"
 #include "core/run/export.h"
 #include "core/run/fingerprints.h"
 #include "core/run/tapped.h"
-#include "core/secrets/names.h"
 #include "core/source/pin.h"
-#include "core/util/cmake_cache.h"
-#include "core/util/path.h"
+#include "core/text/text.h"
+#include "core/tools/cmake_cache.h"
 
 enum { BLOCK = 256 * 1024, OVERLAP = 4096, MOST_VALUES = 50 * 1000, LONGEST_VALUE = 16 * 1024 };
 enum { MOST_BUILD_DIRS = 16, CACHE_LIMIT = 16 * 1024 * 1024 };

@@ -1,7 +1,7 @@
 #include "core/report/mask.h"
 
-#include "core/log/text.h"
-#include "core/util/chars.h"
+#include "core/base/chars.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

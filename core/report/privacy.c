@@ -1,9 +1,9 @@
 #include "core/report/privacy.h"
 
-#include "core/log/text.h"
+#include "core/base/chars.h"
+#include "core/base/path.h"
 #include "core/run/environment.h"
-#include "core/util/chars.h"
-#include "core/util/path.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

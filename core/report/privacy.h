@@ -3,9 +3,9 @@
 #ifndef CORE_REPORT_PRIVACY_H
 #define CORE_REPORT_PRIVACY_H
 
-#include "core/log/pattern.h"
 #include "core/run/run.h"
 #include "core/secrets/redact.h"
+#include "core/text/pattern.h"
 
 #define USER_MARK "[user]"
 #define HOST_MARK "[host]"

@@ -1,8 +1,8 @@
 #include "core/report/writer.h"
 
+#include "core/base/chars.h"
+#include "core/checks/toolchain/toolchain.h"
 #include "core/run/environment.h"
-#include "core/toolchain/toolchain.h"
-#include "core/util/chars.h"
 
 #include <string.h>
 

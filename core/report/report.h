@@ -6,7 +6,7 @@
 #include "core/diagnose/diagnose.h"
 #include "core/report/document.h"
 #include "core/report/leaks.h"
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 
 #define REPORT_BUG_PICTURE "\xf0\x9f\x90\x9b "
 

@@ -1,9 +1,9 @@
 /* How to reproduce: commands that lead from an empty folder to the same failure. */
 #include "core/report/writer.h"
 
+#include "core/base/path.h"
 #include "core/report/script.h"
 #include "core/run/environment.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

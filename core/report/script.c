@@ -1,7 +1,7 @@
 #include "core/report/script.h"
 
-#include "core/log/text.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #define CORE_REPORT_SCRIPT_H
 
 #include "core/report/document.h"
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 
 /* The reader's empty folder stands for `top`, which holds the tree and every folder that the build used. */
 typedef struct {

@@ -1,8 +1,6 @@
 /* The pin, the findings, and what changed since the last good run. */
 #include "core/report/writer.h"
 
-#include "core/health/notify.h"
-
 #include <string.h>
 
 enum {

@@ -1,7 +1,7 @@
 /* Versions, laid out as torch's collect_env has them, since that is what PyTorch's maintainers ask for. */
 #include "core/report/writer.h"
 
-#include "core/log/text.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Stores what a report needs of this machine, and leaves the report of a build that went wrong. */
-#include "core/inspect/watcher.h"
+#include "core/run/watcher.h"
 
+#include "core/base/path.h"
 #include "core/report/copy.h"
 #include "core/report/writer.h"
-#include "core/util/path.h"
 
 /* The other watchers of its thread must not wait for it. */
 enum { POLL_SHARE_MS = 30 };

@@ -1,11 +1,11 @@
 #include "core/run/catalog.h"
 
+#include "core/base/layout.h"
+#include "core/base/path.h"
+#include "core/formats/archive.h"
 #include "core/run/export.h"
 #include "core/run/handover.h"
 #include "core/run/journal.h"
-#include "core/run/layout.h"
-#include "core/util/archive.h"
-#include "core/util/path.h"
 
 #include <inttypes.h>
 #include <string.h>

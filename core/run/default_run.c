@@ -1,7 +1,7 @@
 #include "core/run/default_run.h"
 
+#include "core/base/path.h"
 #include "core/run/catalog.h"
-#include "core/util/path.h"
 
 typedef struct {
     catalog runs;

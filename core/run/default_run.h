@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_DEFAULT_RUN_H
 #define CORE_RUN_DEFAULT_RUN_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 typedef enum {
     RUN_TO_READ,

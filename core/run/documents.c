@@ -1,10 +1,9 @@
 /* The inspector's side of a run's folder: its state, and its documents. */
 #include "core/run/documents.h"
 
-#include "core/audit/audit.h"
+#include "core/base/path.h"
 #include "core/run/fingerprints.h"
 #include "core/secrets/redact.h"
-#include "core/util/path.h"
 
 enum {
     REFRESH_MS = 200,

@@ -2,7 +2,7 @@
  * tag, plus one if it is text. */
 #include "core/run/event.h"
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 
 void varint_add(buf *out, uint64_t value)
 {

@@ -3,7 +3,7 @@
 #ifndef CORE_RUN_EVENT_H
 #define CORE_RUN_EVENT_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 typedef enum {
     EVENT_CHECKPOINT = 1,

@@ -1,7 +1,7 @@
 #include "core/run/export.h"
 
-#include "core/util/archive.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/formats/archive.h"
 
 #include <string.h>
 

@@ -2,9 +2,14 @@
 #ifndef CORE_RUN_FINDINGS_H
 #define CORE_RUN_FINDINGS_H
 
-#include "core/util/arena.h"
-#include "core/util/json.h"
-#include "core/util/mem.h"
+#include "core/base/arena.h"
+#include "core/base/mem.h"
+#include "core/formats/json.h"
+
+/* A wheel whose tag does not fit its modules. */
+#define AUDIT_CHECK_ID "wheel-tag"
+/* The --notify command failed. That is no part of the build, so reports and exports leave it out. */
+#define NOTIFY_CHECK_ID "notify-failed"
 
 typedef enum { LEVEL_OK, LEVEL_INFO, LEVEL_WARNING, LEVEL_ERROR, LEVEL_COUNT } finding_level;
 

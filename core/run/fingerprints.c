@@ -1,6 +1,6 @@
 #include "core/run/fingerprints.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 enum { FILE_LIMIT = 64 * 1024 * 1024 };
 

@@ -1,10 +1,10 @@
 #include "core/run/handover.h"
 
+#include "core/base/path.h"
 #include "core/run/fingerprints.h"
 #include "core/secrets/command.h"
 #include "core/secrets/redact.h"
-#include "core/util/path.h"
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 
 #define COMMAND_FILE "command.private"
 #define NOTIFY_FILE "notify.private"

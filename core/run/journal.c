@@ -1,7 +1,7 @@
 #include "core/run/journal.h"
 
-#include "core/graph/hash.h"
-#include "core/run/layout.h"
+#include "core/base/hash.h"
+#include "core/base/layout.h"
 
 #define MAGIC "BSITJRNL"
 enum { MAGIC_SIZE = 8, HEADER_SIZE = MAGIC_SIZE + 4, RECORD_HEAD = 8 };

@@ -1,7 +1,7 @@
 #include "core/run/log_file.h"
 
-#include "core/log/transcode.h"
-#include "core/log/wrapping.h"
+#include "core/parse/wrapping.h"
+#include "core/text/transcode.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "core/run/meta.h"
 
+#include "core/base/layout.h"
+#include "core/base/path.h"
+#include "core/formats/json.h"
 #include "core/platform/platform.h"
-#include "core/run/layout.h"
-#include "core/util/json.h"
-#include "core/util/path.h"
 
 enum { META_LIMIT = 32 * 1024 * 1024 };
 

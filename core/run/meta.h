@@ -2,8 +2,8 @@
 #ifndef CORE_RUN_META_H
 #define CORE_RUN_META_H
 
+#include "core/base/arena.h"
 #include "core/platform/platform.h"
-#include "core/util/arena.h"
 
 typedef struct {
     const char *id;

@@ -3,9 +3,10 @@
 #ifndef CORE_RUN_MODEL_H
 #define CORE_RUN_MODEL_H
 
-#include "core/log/source.h"
+#include "core/base/arena.h"
+#include "core/parse/phase.h"
 #include "core/run/event.h"
-#include "core/util/arena.h"
+#include "core/text/source.h"
 
 enum { UNKNOWN = -1 };
 
@@ -20,15 +21,6 @@ typedef enum {
     STEP_CANCELLED,
     STEP_STATE_COUNT,
 } step_state;
-
-typedef enum {
-    PHASE_NONE,
-    PHASE_CONFIGURE,
-    PHASE_BUILD,
-    PHASE_INSTALL,
-    PHASE_PACKAGE,
-    PHASE_COUNT
-} run_phase;
 
 /* One start of a build tool. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "core/run/project.h"
 
-#include "core/util/json.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/formats/json.h"
 
 void project_save(const run *r)
 {

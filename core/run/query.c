@@ -1,10 +1,10 @@
 /* Answers questions about an open run. */
 #include "core/run/run.h"
 
-#include "core/log/text.h"
+#include "core/base/format.h"
+#include "core/base/path.h"
 #include "core/run/export.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "core/run/requests.h"
 
+#include "core/base/path.h"
 #include "core/run/run.h"
-#include "core/util/path.h"
 
 enum { LONGEST_ANSWER = 64 * 1024 };
 

@@ -3,7 +3,7 @@
 #ifndef CORE_RUN_REQUESTS_H
 #define CORE_RUN_REQUESTS_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 /* Marks the run as cancelled. With `by_keeper`, the keeper is to end the processes. */
 void request_cancel(const char *dir, bool by_keeper);

@@ -1,8 +1,8 @@
 /* Opens a run and follows its files. */
 #include "core/run/run.h"
 
+#include "core/base/path.h"
 #include "core/run/journal.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef CORE_RUN_RUN_H
 #define CORE_RUN_RUN_H
 
+#include "core/base/layout.h"
 #include "core/run/findings.h"
-#include "core/run/layout.h"
 #include "core/run/meta.h"
 #include "core/run/model.h"
 

@@ -1,9 +1,9 @@
 #include "core/run/tapped.h"
 
-#include "core/log/text.h"
+#include "core/base/notes.h"
 #include "core/run/environment.h"
 #include "core/secrets/redact.h"
-#include "core/tap/notes.h"
+#include "core/text/text.h"
 
 #include <string.h>
 

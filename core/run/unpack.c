@@ -1,11 +1,11 @@
 /* Opens an exported run. The zip comes from someone else, so nothing in it is trusted. */
 #include "core/run/export.h"
 
+#include "core/base/format.h"
+#include "core/base/map.h"
+#include "core/base/path.h"
+#include "core/formats/archive.h"
 #include "core/run/catalog.h"
-#include "core/util/archive.h"
-#include "core/util/format.h"
-#include "core/util/map.h"
-#include "core/util/path.h"
 
 #include <inttypes.h>
 #include <string.h>

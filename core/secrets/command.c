@@ -1,9 +1,9 @@
 #include "core/secrets/command.h"
 
+#include "core/base/path.h"
+#include "core/base/secret_names.h"
 #include "core/secrets/named.h"
-#include "core/secrets/names.h"
 #include "core/secrets/shapes.h"
-#include "core/util/path.h"
 
 /* The arguments with spaces between them, since a program's name may mark a later one as a secret. */
 typedef struct {

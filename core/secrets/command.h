@@ -2,8 +2,8 @@
 #ifndef CORE_SECRETS_COMMAND_H
 #define CORE_SECRETS_COMMAND_H
 
+#include "core/base/arena.h"
 #include "core/secrets/redact.h"
-#include "core/util/arena.h"
 
 /* The lists of arguments end in NULL. */
 void command_learn(known_secrets *known, const char *const *argv);

@@ -1,7 +1,7 @@
 #include "core/secrets/expression.h"
 
-#include "core/util/buf.h"
-#include "core/util/mem.h"
+#include "core/base/buf.h"
+#include "core/base/mem.h"
 
 #include <assert.h>
 #include <string.h>

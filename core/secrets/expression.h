@@ -2,7 +2,7 @@
 #ifndef CORE_SECRETS_EXPRESSION_H
 #define CORE_SECRETS_EXPRESSION_H
 
-#include "core/util/slice.h"
+#include "core/base/slice.h"
 
 typedef struct expression expression;
 

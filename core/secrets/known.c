@@ -1,6 +1,6 @@
 #include "core/secrets/known.h"
 
-#include "core/secrets/names.h"
+#include "core/base/secret_names.h"
 #include "core/secrets/unescape.h"
 
 enum { FRAGMENT = sizeof(uint64_t), LONGEST_FRAGMENTED = 4096, SHORTEST_DISTINCT = 10, LONGEST_WORD = 200 };

@@ -3,9 +3,9 @@
 #ifndef CORE_SECRETS_KNOWN_H
 #define CORE_SECRETS_KNOWN_H
 
-#include "core/secrets/fingerprint.h"
+#include "core/base/fingerprint.h"
+#include "core/base/map.h"
 #include "core/secrets/spans.h"
-#include "core/util/map.h"
 
 /* Empty when zeroed. */
 typedef struct {

@@ -1,11 +1,11 @@
 /* Compilers talk of tokens and keys too, so a vague name counts only with a value that looks made up. */
 #include "core/secrets/named.h"
 
+#include "core/base/path.h"
+#include "core/base/secret_names.h"
 #include "core/platform/platform.h"
 #include "core/secrets/expression.h"
-#include "core/secrets/names.h"
 #include "core/secrets/redact.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

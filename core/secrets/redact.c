@@ -1,10 +1,10 @@
 #include "core/secrets/redact.h"
 
+#include "core/base/path.h"
+#include "core/base/secret_names.h"
 #include "core/platform/platform.h"
 #include "core/secrets/named.h"
-#include "core/secrets/names.h"
 #include "core/secrets/shapes.h"
-#include "core/util/path.h"
 
 #define SHORTEST_MASK SECRET_MASK SECRET_MASK
 

@@ -2,8 +2,8 @@
 #ifndef CORE_SECRETS_REDACT_H
 #define CORE_SECRETS_REDACT_H
 
+#include "core/formats/json.h"
 #include "core/secrets/known.h"
-#include "core/util/json.h"
 
 /* What stands in for a secret. */
 #define SECRET_MARK "[redacted]"

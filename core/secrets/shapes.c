@@ -1,8 +1,8 @@
 #include "core/secrets/shapes.h"
 
+#include "core/base/secret_names.h"
 #include "core/platform/platform.h"
 #include "core/secrets/expression.h"
-#include "core/secrets/names.h"
 
 /* Each starts a word, and with plain letters. */
 static const char tokens[] = "gh[pousr]_[A-Za-z0-9]{16,}+|"

@@ -2,8 +2,8 @@
 #ifndef CORE_SECRETS_SPANS_H
 #define CORE_SECRETS_SPANS_H
 
-#include "core/util/buf.h"
-#include "core/util/mem.h"
+#include "core/base/buf.h"
+#include "core/base/mem.h"
 
 typedef struct {
     size_t start;

@@ -1,8 +1,8 @@
 #include "core/secrets/unescape.h"
 
-#include "core/log/text.h"
-#include "core/util/chars.h"
-#include "core/util/mem.h"
+#include "core/base/chars.h"
+#include "core/base/mem.h"
+#include "core/text/text.h"
 
 enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATES = 0x400, LAST_CODEPOINT = 0x10ffff };
 

@@ -3,7 +3,7 @@
 #ifndef CORE_SECRETS_UNESCAPE_H
 #define CORE_SECRETS_UNESCAPE_H
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 
 static inline bool unescape_may_start(char c)
 {

@@ -1,10 +1,10 @@
 #include "core/source/census.h"
 
-#include "core/log/text.h"
-#include "core/log/transcode.h"
-#include "core/util/format.h"
-#include "core/util/kept.h"
-#include "core/util/path.h"
+#include "core/base/arena.h"
+#include "core/base/format.h"
+#include "core/base/path.h"
+#include "core/text/text.h"
+#include "core/text/transcode.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static void expect(checkout *clone, const char *revision)
     const commit_text hash = commit ? repository_hash(git_commit_id(commit)) : (commit_text){""};
     const char *expected = commit ? hash.text : revision;
     if (!slice_is(slice_of(clone->expected), expected)) {
-        clone->expected = kept_text(&clone->memory, "%s", expected);
+        clone->expected = arena_printf(&clone->memory, "%s", expected);
     }
     git_commit_free(commit);
     repository_close(repo, &leases);
@@ -67,7 +67,7 @@ void census_read_pins(checkout *c)
                 VEC_PUSH(&c->inner, clone);
             }
             if (!clone->pin_file) {
-                clone->pin_file = kept_text(&clone->memory, "%s%s", c->prefix, pinned_clones[i].file);
+                clone->pin_file = arena_printf(&clone->memory, "%s%s", c->prefix, pinned_clones[i].file);
             }
             expect(clone, buf_text(&revision));
         }

@@ -3,7 +3,7 @@
 #define CORE_SOURCE_CENSUS_H
 
 #include "core/source/checkout.h"
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 
 typedef enum {
     SEEN_MOVE,  /* of a HEAD */

@@ -1,6 +1,6 @@
 #include "core/source/checkout.h"
 
-#include "core/util/kept.h"
+#include "core/base/arena.h"
 
 #include <string.h>
 
@@ -9,8 +9,8 @@ checkout *checkout_new(checkout_kind kind, const checkout *parent, const char *p
     checkout *c = mem_alloc(1, sizeof *c);
     char *root = parent ? head_path(parent->root, path) : mem_strdup(path);
     c->kind = kind;
-    c->root = kept_text(&c->memory, "%s", root);
-    c->prefix = parent ? kept_text(&c->memory, "%s%s/", parent->prefix, path) : "";
+    c->root = arena_printf(&c->memory, "%s", root);
+    c->prefix = parent ? arena_printf(&c->memory, "%s%s/", parent->prefix, path) : "";
     free(root);
     return c;
 }

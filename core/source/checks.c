@@ -1,6 +1,6 @@
 /* What a census has to warn of. */
-#include "core/log/text.h"
 #include "core/source/census.h"
+#include "core/text/text.h"
 
 enum { MOST_LINES = 20 };
 

@@ -1,6 +1,6 @@
 #include "core/source/head.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #include <string.h>
 

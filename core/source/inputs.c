@@ -1,9 +1,9 @@
 /* Which changed files may be inputs of the build. A graph proves that a file is one, but lacks what scripts
  * and undeclared includes read, so only prose, tests and unnamed translation units are ever cleared. */
+#include "core/base/path.h"
 #include "core/graph/deps_log.h"
-#include "core/graph/invocation.h"
 #include "core/source/census.h"
-#include "core/util/path.h"
+#include "core/tools/invocation.h"
 
 #include <string.h>
 

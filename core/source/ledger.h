@@ -3,8 +3,8 @@
 #ifndef CORE_SOURCE_LEDGER_H
 #define CORE_SOURCE_LEDGER_H
 
+#include "core/base/map.h"
 #include "core/platform/platform.h"
-#include "core/util/map.h"
 
 #include <git2.h>
 

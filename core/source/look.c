@@ -1,7 +1,7 @@
 /* Looks for what has changed since a census was taken. */
+#include "core/base/arena.h"
 #include "core/source/census.h"
 #include "core/source/content.h"
-#include "core/util/kept.h"
 
 static void note_displacement(census *s, const checkout *clone, const head *now)
 {
@@ -10,9 +10,9 @@ static void note_displacement(census *s, const checkout *clone, const head *now)
     buf_printf(&text, "the build moved %.*s from ", (int)path.size, path.data);
     head_add_text(&clone->head, &text);
     buf_printf(&text, " to %.7s, as %s asks", now->commit, clone->pin_file);
-    s->displaced = kept_buf(&s->memory, &text);
-    s->way_back =
-        kept_text(&s->memory, "To build your own commit, put %s in %s.", clone->head.commit, clone->pin_file);
+    s->displaced = arena_take_buf(&s->memory, &text);
+    s->way_back = arena_printf(&s->memory, "To build your own commit, put %s in %s.", clone->head.commit,
+                               clone->pin_file);
 }
 
 static bool look_at_head(census *s, checkout *c)

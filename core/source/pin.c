@@ -1,7 +1,7 @@
 /* Reads a run's source.json. */
 #include "core/source/pin.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #include <inttypes.h>
 

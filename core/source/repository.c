@@ -1,7 +1,7 @@
 #include "core/source/repository.h"
 
+#include "core/base/path.h"
 #include "core/source/pin.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The two uses of a census that no build runs beside: --pin and `doctor`. */
-#include "core/log/text.h"
 #include "core/source/census.h"
+#include "core/text/text.h"
 
 enum { MOST_NAMED = 5 };
 

@@ -1,8 +1,8 @@
 /* Compares a working tree with its commit. As in git, a file is read only if its size or times are not those
  * in the index. */
+#include "core/base/arena.h"
 #include "core/source/checkout.h"
 #include "core/source/content.h"
-#include "core/util/kept.h"
 
 #include <git2/sys/repository.h>
 #include <string.h>
@@ -42,7 +42,7 @@ static void read_index(scan *s)
 
 static void do_without_index(scan *s)
 {
-    s->checkout->problem = kept_text(
+    s->checkout->problem = arena_printf(
         &s->checkout->memory, "libgit2 cannot read its index (%s), so added and deleted files are not known",
         buf_text(&s->index_error));
     /* libgit2 looks in the index for attributes, and needs one to make a patch. */
@@ -122,11 +122,11 @@ static bool read_commit(scan *s)
     buf path = {0};
     git_commit *commit = repository_commit(s->reader.repo, c->head.commit);
     const char *subject = commit ? git_commit_summary(commit) : NULL;
-    c->subject = subject ? kept_text(&c->memory, "%s", subject) : NULL;
+    c->subject = subject ? arena_printf(&c->memory, "%s", subject) : NULL;
     const bool whole = commit && git_commit_tree(&s->tree, commit) == 0 && read_tree(s, s->tree, &path, 0);
     if (!whole) {
-        c->problem = kept_text(&c->memory, "the files of commit %.7s cannot be listed (%s)", c->head.commit,
-                               repository_error());
+        c->problem = arena_printf(&c->memory, "the files of commit %.7s cannot be listed (%s)",
+                                  c->head.commit, repository_error());
     }
     git_commit_free(commit);
     buf_free(&path);
@@ -266,7 +266,7 @@ static void judge_submodule(scan *s, size_t number)
         return;
     }
     checkout *inner = checkout_new(CHECKOUT_SUBMODULE, c, path);
-    inner->expected = kept_text(
+    inner->expected = arena_printf(
         &inner->memory, "%s", repository_hash(was_committed || !staged ? &file->content : &staged->id).text);
     inner->is_optional = !head_is_root(inner->root) && repository_skips_submodule(s->reader.repo, path);
     VEC_PUSH(&c->inner, inner);
@@ -348,8 +348,8 @@ static void make_patch(scan *s, bool added)
                     GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_SHOW_UNTRACKED_CONTENT;
     options.pathspec = (git_strarray){paths.items, paths.count};
     options.max_size = LARGEST_PATCHED_FILE;
-    options.old_prefix = kept_text(&c->memory, "a/%s", c->prefix);
-    options.new_prefix = kept_text(&c->memory, "b/%s", c->prefix);
+    options.old_prefix = arena_printf(&c->memory, "a/%s", c->prefix);
+    options.new_prefix = arena_printf(&c->memory, "b/%s", c->prefix);
     git_diff *diff = NULL;
     if (paths.count) {
         c->has_more_patch |= (added ? git_diff_tree_to_workdir_with_index : git_diff_tree_to_workdir)(
@@ -416,7 +416,7 @@ static void scan_open(checkout *c, git_repository *repo, int64_t since_ns, bool 
     scan s = {c, content_reader_for(repo, c->root), since_ns, .sighting = {with_details, .is_urgent = true}};
     buf remote = {0};
     repository_add_remote(repo, c->head.branch, &remote);
-    c->remote = remote.size ? kept_text(&c->memory, "%s", buf_text(&remote)) : NULL;
+    c->remote = remote.size ? arena_printf(&c->memory, "%s", buf_text(&remote)) : NULL;
     c->is_shallow = git_repository_is_shallow(repo) == 1;
     c->ledger.ignores_case = os_is_windows() || repository_flag(repo, "core.ignorecase", false);
     s.trusts_ctime = !os_is_windows() && repository_flag(repo, "core.trustctime", true);
@@ -446,7 +446,7 @@ void checkout_scan(checkout *c, int64_t since_ns, bool with_details)
     if (c->is_open) {
         scan_open(c, repo, since_ns, with_details);
     } else {
-        c->problem = kept_text(&c->memory, "%s", repo ? "its HEAD is damaged" : buf_text(&error));
+        c->problem = arena_printf(&c->memory, "%s", repo ? "its HEAD is damaged" : buf_text(&error));
         c->is_missed = true;
     }
     repository_close(repo, &leases);

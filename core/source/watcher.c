@@ -1,9 +1,9 @@
 /* Pins the source as a build starts, and watches it until the build ends. */
-#include "core/inspect/watcher.h"
+#include "core/run/watcher.h"
 
-#include "core/run/budget.h"
+#include "core/base/budget.h"
+#include "core/base/path.h"
 #include "core/source/census.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

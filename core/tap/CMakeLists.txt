@@ -6,11 +6,12 @@ string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 set(CMAKE_C_FLAGS_${config} "")
 
 set_source_files_properties(step_record.c PROPERTIES COMPILE_DEFINITIONS TAP_HEADER="core/tap/${os}/tap.h")
-set(utilities ../secrets/fingerprint.c ../util/buf.c ../util/mem.c ../util/path.c ../util/slice.c)
+set(utilities ../base/buf.c ../base/fingerprint.c ../base/mem.c ../base/notes.c ../base/path.c ../base/slice.c
+    ../tools/drivers.c)
 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
 if(WIN32)
-    set(shared drivers.c notes.c windows/build_job.c
+    set(shared windows/build_job.c
         windows/handover.c windows/loadable.c windows/note_writer.c windows/parcel.c windows/text.c)
     list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
     set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
@@ -34,7 +35,7 @@ if(WIN32)
     return()
 endif()
 
-set(shared drivers.c notes.c linux/handover.c linux/loadable.c linux/note_writer.c)
+set(shared linux/handover.c linux/loadable.c linux/note_writer.c)
 list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
 set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 

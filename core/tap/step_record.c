@@ -1,6 +1,6 @@
 #include "core/tap/step_record.h"
 
-#include "core/run/budget.h"
+#include "core/base/budget.h"
 #include TAP_HEADER
 
 enum { READ_STATE_EVERY_MS = 500, MOST_HELD_BYTES = 512 * 1024 };

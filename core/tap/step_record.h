@@ -3,9 +3,9 @@
 #ifndef CORE_TAP_STEP_RECORD_H
 #define CORE_TAP_STEP_RECORD_H
 
-#include "core/run/layout.h"
-#include "core/tap/spool.h"
-#include "core/util/tail.h"
+#include "core/base/layout.h"
+#include "core/base/spool.h"
+#include "core/base/tail.h"
 
 typedef struct {
     uint32_t serial;

@@ -1,9 +1,9 @@
 #include "core/timing/changes.h"
 
+#include "core/checks/toolchain/toolchain.h"
 #include "core/run/catalog.h"
 #include "core/run/environment.h"
 #include "core/source/pin.h"
-#include "core/toolchain/toolchain.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "core/timing/command_changes.h"
 
+#include "core/base/map.h"
 #include "core/secrets/redact.h"
-#include "core/util/map.h"
 
 /* Without the tap, a command is whichever of a recipe's a sample happened to meet. */
 static bool read_command(const run *r, uint32_t index, buf *command)

@@ -1,7 +1,7 @@
 #include "core/timing/durations.h"
 
-#include "core/util/chars.h"
-#include "core/util/path.h"
+#include "core/base/chars.h"
+#include "core/base/path.h"
 
 /* An average of fewer steps is no guide, unless they took a while. */
 enum { FEWEST_SAMPLES = 3, SHORTEST_SAMPLE_MS = 5000, SHORTEST_LEFT_MS = 20 };

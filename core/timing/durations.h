@@ -2,8 +2,8 @@
 #ifndef CORE_TIMING_DURATIONS_H
 #define CORE_TIMING_DURATIONS_H
 
+#include "core/base/map.h"
 #include "core/timing/recall.h"
-#include "core/util/map.h"
 
 typedef enum { CASE_LIKELY, CASE_LEAST, CASE_MOST, CASE_COUNT } time_case;
 

@@ -1,7 +1,7 @@
 /* The inspector publishes the end as a time of the run, so viewers count down without its help. */
 #include "core/timing/estimate.h"
 
-#include "core/inspect/watcher.h"
+#include "core/run/watcher.h"
 #include "core/timing/predict.h"
 
 /* After a prediction, the next waits for this many times what that one cost. */

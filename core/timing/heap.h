@@ -2,7 +2,7 @@
 #ifndef CORE_TIMING_HEAP_H
 #define CORE_TIMING_HEAP_H
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 
 typedef struct {
     int64_t key;

@@ -1,8 +1,8 @@
 #include "core/timing/history.h"
 
+#include "core/base/path.h"
 #include "core/run/catalog.h"
 #include "core/timing/heap.h"
-#include "core/util/path.h"
 
 #include <inttypes.h>
 

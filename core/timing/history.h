@@ -3,8 +3,8 @@
 #ifndef CORE_TIMING_HISTORY_H
 #define CORE_TIMING_HISTORY_H
 
-#include "core/util/buf.h"
-#include "core/util/mem.h"
+#include "core/base/buf.h"
+#include "core/base/mem.h"
 
 /* Past these, what was updated longest ago goes. */
 enum { HISTORY_MOST_ENTRIES = 200 * 1000, HISTORY_MOST_TABLES = 512, HISTORY_MOST_BYTES = 32 * 1024 * 1024 };

@@ -1,5 +1,5 @@
 #include "core/timing/recall.h"
-#include "core/util/chars.h"
+#include "core/base/chars.h"
 
 /* A graph's times are kept for its build folder. Unless it is nested, they are also kept for its command,
  * since pip builds in a new folder each time, and for its source, which may get a second build folder. */

@@ -1,7 +1,7 @@
 #include "core/timing/schedule.h"
 
-#include "core/graph/invocation.h"
 #include "core/timing/heap.h"
+#include "core/tools/invocation.h"
 
 enum { LONGEST_LAUNCH_MS = 50, FEWEST_RECENT = 32 };
 

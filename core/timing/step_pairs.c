@@ -1,7 +1,7 @@
 #include "core/timing/step_pairs.h"
 
-#include "core/util/map.h"
-#include "core/util/path.h"
+#include "core/base/map.h"
+#include "core/base/path.h"
 
 /* Either slash will do, so that a run from Windows matches one from Linux. */
 static uint64_t hash_path(const char *path, buf *room)

@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "core/base/path.h"
 #include "core/platform/platform.h"
-#include "core/util/path.h"
 
 static char *scratch_dir;
 static char *latest_path;

@@ -1,7 +1,7 @@
 /* The input is a batch file, which a step runs. "~~" in it stands for enough arguments to pass the limit. */
-#include "core/forecast/batch.h"
-#include "core/forecast/forecast.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/checks/forecast/batch.h"
+#include "core/checks/forecast/forecast.h"
 #include "tests/fuzz/fuzz.h"
 
 static void stretch(buf *out, slice text)

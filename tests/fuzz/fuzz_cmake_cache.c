@@ -1,5 +1,5 @@
 /* The same bytes as each of CMake's files that the checks read, and as the build's command. */
-#include "core/toolchain/launch.h"
+#include "core/checks/toolchain/launch.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* Our own arguments, ninja's, and the commands of a build. Each line of the input is an argument. */
-#include "core/graph/invocation.h"
-#include "core/log/meaning.h"
-#include "core/tap/drivers.h"
+#include "core/parse/meaning.h"
+#include "core/tools/drivers.h"
+#include "core/tools/invocation.h"
 #include "tests/fuzz/fuzz.h"
 #include "tui/arguments.h"
 

@@ -1,6 +1,6 @@
 /* A saved environment, read and then judged under each profile. */
-#include "core/toolchain/saved.h"
-#include "core/toolchain/toolchain.h"
+#include "core/checks/toolchain/saved.h"
+#include "core/checks/toolchain/toolchain.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -3,8 +3,8 @@
 
 #include "core/health/caches.h"
 #include "core/health/health.h"
-#include "core/health/notify.h"
 #include "core/health/shortage.h"
+#include "core/inspect/notify.h"
 
 static void read_document(slice text, buf *out)
 {

@@ -1,7 +1,7 @@
 /* The input is an installed wheel's WHEEL file, its RECORD file and a module, with form feeds between. */
-#include "core/audit/audit.h"
+#include "core/base/path.h"
+#include "core/checks/audit/audit.h"
 #include "core/platform/platform.h"
-#include "core/util/path.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,8 +1,8 @@
 /* A log's bytes: their encoding, escape sequences, lines and meaning. */
-#include "core/log/lines.h"
-#include "core/log/meaning.h"
-#include "core/log/text.h"
-#include "core/log/transcode.h"
+#include "core/parse/meaning.h"
+#include "core/text/lines.h"
+#include "core/text/text.h"
+#include "core/text/transcode.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_printable(slice line, charset *set)

@@ -2,8 +2,8 @@
 #include "tests/fuzz/fuzz.h"
 
 #ifdef __linux__
+#include "core/base/path.h"
 #include "core/platform/linux/load.h"
-#include "core/util/path.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

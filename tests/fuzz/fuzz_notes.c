@@ -1,5 +1,5 @@
+#include "core/base/notes.h"
 #include "core/run/tapped.h"
-#include "core/tap/notes.h"
 #include "tests/fuzz/stored_run.h"
 
 static void read_notes(slice bytes)

@@ -1,8 +1,8 @@
 /* The input is a wheel's platform tag, its WHEEL file and a module, with form feeds between. A zip is
  * made of them, since a changed byte in a real one would only fail its checksum. */
-#include "core/audit/audit.h"
-#include "core/util/archive.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/checks/audit/audit.h"
+#include "core/formats/archive.h"
 #include "tests/fuzz/fuzz.h"
 
 static void add(zip_t *archive, const char *name, slice content)

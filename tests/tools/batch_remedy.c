@@ -1,5 +1,5 @@
 /* batch_remedy BATCH LINE OUT_DIR SHELL: prints the line's length, then the remedy's advice. */
-#include "core/forecast/batch.h"
+#include "core/checks/forecast/batch.h"
 #include "core/platform/platform.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
  * Prints what a user of that shell would paste to enter DIR, set PASTED to VALUE, unset GONE and run the
  * rest. */
 #include "core/platform/platform.h"
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 
 int main(int argc, char **argv)
 {

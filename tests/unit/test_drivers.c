@@ -1,5 +1,5 @@
-#include "core/tap/drivers.h"
-#include "core/util/mem.h"
+#include "core/base/mem.h"
+#include "core/tools/drivers.h"
 #include "tests/unit/unit.h"
 
 static bool is_script(slice program)

@@ -1,9 +1,9 @@
 /* What the comparison with real ninja cannot show: errors, limits, Windows, and very large graphs. */
+#include "core/base/hash.h"
+#include "core/base/path.h"
 #include "core/graph/dialect.h"
-#include "core/graph/hash.h"
 #include "core/graph/targets.h"
 #include "core/platform/platform.h"
-#include "core/util/path.h"
 #include "tests/unit/unit.h"
 
 #define RULES "rule run\n  command = run $in $out\nrule careful\n  command = same\n  restat = 1\n"

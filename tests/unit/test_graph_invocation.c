@@ -1,6 +1,6 @@
-#include "core/graph/invocation.h"
+#include "core/tools/invocation.h"
 
-#include "core/util/buf.h"
+#include "core/base/buf.h"
 #include "tests/unit/unit.h"
 
 /* `line` has a space for each NUL. The result is "DIR FILE TARGETS...", or "none" if nothing is built. */

@@ -3,8 +3,8 @@
 #include "core/health/caches.h"
 #include "core/health/health.h"
 #include "core/health/memory.h"
-#include "core/health/notify.h"
-#include "core/health/retention.h"
+#include "core/inspect/notify.h"
+#include "core/run/retention.h"
 
 #define MIB (INT64_C(1) << 20)
 #define GIB (INT64_C(1) << 30)

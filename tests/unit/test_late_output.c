@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
+#include "core/base/tail.h"
 #include "core/record/late_output.h"
-#include "core/util/tail.h"
 
 enum { TICK_MS = 50, NEVER_MS = 3600 * 1000 };
 

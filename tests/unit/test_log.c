@@ -1,7 +1,7 @@
-#include "core/log/lines.h"
-#include "core/log/meaning.h"
-#include "core/log/search.h"
-#include "core/log/text.h"
+#include "core/parse/meaning.h"
+#include "core/text/lines.h"
+#include "core/text/search.h"
+#include "core/text/text.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The judging of facts that the machine under test cannot be made to have. */
-#include "core/toolchain/gather.h"
-#include "core/toolchain/judge.h"
+#include "core/checks/toolchain/gather.h"
+#include "core/checks/toolchain/judge.h"
 #include "tests/unit/unit.h"
 
 #define GIB INT64_C(1073741824)

@@ -1,9 +1,9 @@
-#include "core/secrets/names.h"
-#include "core/util/chars.h"
-#include "core/util/cmake_cache.h"
-#include "core/util/machine.h"
-#include "core/util/mem.h"
-#include "core/util/path.h"
+#include "core/base/chars.h"
+#include "core/base/machine.h"
+#include "core/base/mem.h"
+#include "core/base/path.h"
+#include "core/base/secret_names.h"
+#include "core/tools/cmake_cache.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef TUI_COMMANDS_COMMANDS_H
 #define TUI_COMMANDS_COMMANDS_H
 
+#include "core/formats/json.h"
 #include "core/run/run.h"
-#include "core/util/json.h"
 #include "tui/arguments.h"
 #include "tui/dashboard.h"
 

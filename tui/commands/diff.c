@@ -1,13 +1,13 @@
 /* `diff`. */
 #include "tui/commands/commands.h"
 
+#include "core/base/chars.h"
+#include "core/base/format.h"
+#include "core/base/path.h"
 #include "core/run/catalog.h"
 #include "core/timing/changes.h"
 #include "core/timing/command_changes.h"
 #include "core/timing/step_pairs.h"
-#include "core/util/chars.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* `doctor`: the checks that run beside a build, on their own. */
 #include "tui/commands/commands.h"
 
-#include "core/audit/audit.h"
-#include "core/forecast/forecast.h"
+#include "core/checks/audit/audit.h"
+#include "core/checks/forecast/forecast.h"
+#include "core/checks/toolchain/saved.h"
+#include "core/checks/toolchain/toolchain.h"
 #include "core/source/pin.h"
-#include "core/toolchain/saved.h"
-#include "core/toolchain/toolchain.h"
 
 static bool is_folder(const char *option, const char *path, buf *error)
 {

@@ -1,9 +1,9 @@
 /* `explain`: the cause of a failure. */
 #include "tui/commands/commands.h"
 
+#include "core/base/chars.h"
 #include "core/diagnose/diagnose.h"
-#include "core/log/text.h"
-#include "core/util/chars.h"
+#include "core/text/text.h"
 
 #include <inttypes.h>
 #include <string.h>

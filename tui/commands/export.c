@@ -1,8 +1,8 @@
 /* `export`: a run as one zip. */
 #include "tui/commands/commands.h"
 
+#include "core/base/format.h"
 #include "core/report/handout.h"
-#include "core/util/format.h"
 
 static void say_what_it_holds(report_options options, bool is_searched)
 {

@@ -1,7 +1,7 @@
 /* `log`: the recorded bytes, exactly. */
 #include "tui/commands/commands.h"
 
-#include "core/util/format.h"
+#include "core/base/format.h"
 
 enum { BLOCK = 256 * 1024, POLL_MS = 25 };
 

@@ -1,8 +1,8 @@
 /* `report`: the bug report on stdout or in a file, and on stderr how to file it. */
 #include "tui/commands/commands.h"
 
+#include "core/base/path.h"
 #include "core/report/copy.h"
-#include "core/util/path.h"
 
 #include <string.h>
 

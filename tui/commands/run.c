@@ -1,16 +1,16 @@
 /* `run`: starts a build under its keeper, then watches it, passes it through, or leaves. */
 #include "tui/commands/commands.h"
 
+#include "core/base/path.h"
+#include "core/checks/toolchain/toolchain.h"
+#include "core/formats/env_setting.h"
 #include "core/health/caches.h"
-#include "core/health/setting.h"
 #include "core/inspect/inspector.h"
 #include "core/record/keeper.h"
 #include "core/report/copy.h"
 #include "core/run/catalog.h"
 #include "core/source/pin.h"
-#include "core/toolchain/toolchain.h"
-#include "core/util/path.h"
-#include "core/util/shell.h"
+#include "core/text/shell.h"
 #include "tui/alerts.h"
 #include "tui/screen.h"
 

@@ -1,10 +1,10 @@
 /* `runs`. */
 #include "tui/commands/commands.h"
 
-#include "core/health/retention.h"
-#include "core/health/setting.h"
+#include "core/base/format.h"
+#include "core/formats/env_setting.h"
 #include "core/run/catalog.h"
-#include "core/util/format.h"
+#include "core/run/retention.h"
 
 static void add_run_line(const run *r, buf *out)
 {

@@ -1,10 +1,10 @@
 /* `status`. */
 #include "tui/commands/commands.h"
 
+#include "core/base/format.h"
 #include "core/health/health.h"
 #include "core/source/pin.h"
 #include "core/timing/estimate.h"
-#include "core/util/format.h"
 
 static void add_phases(cJSON *object, const run *r)
 {

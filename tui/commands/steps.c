@@ -1,7 +1,7 @@
 /* `steps`. They are printed in batches, since a large run has hundreds of megabytes of commands. */
 #include "tui/commands/commands.h"
 
-#include "core/util/format.h"
+#include "core/base/format.h"
 
 enum { BATCH_BYTES = 64 * 1024 };
 

@@ -1,9 +1,9 @@
 /* Opens what a command is about: a run, a log file or a stream. */
 #include "tui/commands/commands.h"
 
+#include "core/formats/archive.h"
 #include "core/run/catalog.h"
 #include "core/run/log_file.h"
-#include "core/util/archive.h"
 
 #include <string.h>
 

@@ -1,15 +1,15 @@
 /* The few lines that stay in the scrollback. */
 #include "tui/commands/commands.h"
 
+#include "core/base/chars.h"
+#include "core/base/format.h"
+#include "core/base/path.h"
 #include "core/diagnose/diagnose.h"
 #include "core/health/health.h"
-#include "core/log/excerpt.h"
 #include "core/record/keeper.h"
 #include "core/report/copy.h"
 #include "core/run/handover.h"
-#include "core/util/chars.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
+#include "core/text/excerpt.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The Load view: memory and parallelism over time, and what each running step is doing. */
 #include "tui/view.h"
 
+#include "core/base/format.h"
 #include "core/health/health.h"
-#include "core/util/format.h"
 #include "tui/widgets/details.h"
 #include "tui/widgets/list.h"
 

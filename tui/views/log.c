@@ -1,8 +1,8 @@
 /* The Log view: the whole build's output, a step's, or a step's command. */
 #include "tui/view.h"
 
-#include "core/log/search.h"
-#include "core/util/format.h"
+#include "core/base/format.h"
+#include "core/text/search.h"
 #include "tui/widgets/details.h"
 #include "tui/widgets/list.h"
 

@@ -1,9 +1,9 @@
 /* The Overview: targets, what each running step prints now, failures, and the end of the log. */
 #include "tui/view.h"
 
-#include "core/log/excerpt.h"
-#include "core/util/format.h"
-#include "core/util/path.h"
+#include "core/base/format.h"
+#include "core/base/path.h"
+#include "core/text/excerpt.h"
 #include "tui/widgets/details.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/tree.h"

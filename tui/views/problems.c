@@ -1,9 +1,9 @@
 /* The causes of a failure and the warnings, kept up to date while the build runs. */
 #include "tui/view.h"
 
+#include "core/base/chars.h"
+#include "core/base/map.h"
 #include "core/health/health.h"
-#include "core/util/chars.h"
-#include "core/util/map.h"
 #include "tui/problem_actions.h"
 #include "tui/widgets/page.h"
 

@@ -1,8 +1,8 @@
 /* The Timeline view: when each step ran, the critical path, and the steps by their share of the time. */
 #include "tui/view.h"
 
+#include "core/base/format.h"
 #include "core/timing/heap.h"
-#include "core/util/format.h"
 #include "tui/widgets/lanes.h"
 #include "tui/widgets/list.h"
 

@@ -1,7 +1,7 @@
 /* What the checks found, the worst first, and then who builds for which architecture. */
 #include "tui/view.h"
 
-#include "core/toolchain/toolchain.h"
+#include "core/checks/toolchain/toolchain.h"
 #include "tui/desktop.h"
 #include "tui/widgets/page.h"
 

@@ -1,9 +1,9 @@
 #include "tui/widgets/details.h"
 
+#include "core/base/format.h"
 #include "core/health/health.h"
 #include "core/run/relations.h"
 #include "core/timing/estimate.h"
-#include "core/util/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>

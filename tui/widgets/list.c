@@ -1,6 +1,6 @@
 #include "tui/widgets/list.h"
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 
 int64_t list_distance(action a, int32_t height)
 {

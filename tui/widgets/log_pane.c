@@ -1,6 +1,6 @@
 #include "tui/widgets/log_pane.h"
 
-#include "core/util/format.h"
+#include "core/base/format.h"
 
 #include <stdio.h>
 

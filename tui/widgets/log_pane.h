@@ -2,8 +2,8 @@
 #ifndef TUI_WIDGETS_LOG_PANE_H
 #define TUI_WIDGETS_LOG_PANE_H
 
-#include "core/log/lines.h"
-#include "core/log/pattern.h"
+#include "core/text/lines.h"
+#include "core/text/pattern.h"
 #include "tui/widgets/pen.h"
 
 typedef struct {

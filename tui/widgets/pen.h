@@ -1,4 +1,4 @@
-/* Draws along one row, and stops at its end. All text passes through core/log/text.h on its way. */
+/* Draws along one row, and stops at its end. All text passes through core/text/text.h on its way. */
 #ifndef TUI_WIDGETS_PEN_H
 #define TUI_WIDGETS_PEN_H
 

@@ -2,9 +2,9 @@
 #include "core/platform/linux/build.h"
 
 #include "core/platform/linux/signals.h"
-#include "core/tap/drivers.h"
 #include "core/tap/linux/handover.h"
 #include "core/tap/linux/note_writer.h"
+#include "core/tools/drivers.h"
 
 #include <alloca.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "core/platform/changes.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 #include "core/platform/platform.h"
 
+#include "core/base/path.h"
 #include "core/platform/native.h"
-#include "core/util/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * those pipes. */
 #include "core/platform/linux/build.h"
 
-#include "core/util/map.h"
+#include "core/base/map.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "core/platform/linux/logout.h"
 
+#include "core/base/path.h"
 #include "core/platform/platform.h"
-#include "core/util/path.h"
 
 #include <pwd.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef CORE_PLATFORM_LINUX_LOGOUT_H
 #define CORE_PLATFORM_LINUX_LOGOUT_H
 
-#include "core/util/slice.h"
+#include "core/base/slice.h"
 
 typedef struct {
     slice cgroup;   /* /proc/self/cgroup */

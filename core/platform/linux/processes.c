@@ -1,7 +1,7 @@
 /* Looks at other processes through /proc. */
 #include "core/platform/platform.h"
 
-#include "core/tap/drivers.h"
+#include "core/tools/drivers.h"
 
 #include <inttypes.h>
 #include <signal.h>

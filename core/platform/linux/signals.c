@@ -1,7 +1,7 @@
 #include "core/platform/linux/signals.h"
 
 #include "core/platform/platform.h"
-#include "core/tap/drivers.h"
+#include "core/tools/drivers.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The process's arguments, environment, folders and clock. */
 #include "core/platform/platform.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #include <fcntl.h>
 #include <iconv.h>

@@ -1,10 +1,10 @@
 /* Unpacks the tap, which is compiled into the program so that no upgrade or rebuild can change it
  * under a running build. */
+#include "core/base/budget.h"
+#include "core/base/embedded.h"
+#include "core/base/path.h"
 #include "core/platform/platform.h"
-#include "core/run/budget.h"
 #include "core/tap/linux/handover.h"
-#include "core/util/embedded.h"
-#include "core/util/path.h"
 
 #include <fcntl.h>
 #include <signal.h>

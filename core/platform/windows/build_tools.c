@@ -3,8 +3,8 @@
  * which ninja started and ended do. Nothing here can abort for lack of memory: it runs in the keeper. */
 #include "core/platform/windows/win32.h"
 
-#include "core/tap/drivers.h"
-#include "core/util/path.h"
+#include "core/base/path.h"
+#include "core/tools/drivers.h"
 
 #define STILL_RUNS UINT64_MAX
 

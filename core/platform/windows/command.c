@@ -1,8 +1,8 @@
 /* Finds a command as cmd.exe would, and writes a command line that brings its arguments through. */
 #include "core/platform/windows/win32.h"
 
+#include "core/base/path.h"
 #include "core/tap/windows/text.h"
-#include "core/util/path.h"
 
 #include <string.h>
 #include <wchar.h>

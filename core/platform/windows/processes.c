@@ -1,10 +1,10 @@
 /* Looks at other processes: those of a keeper's job, and their descendants. */
 #include "core/platform/windows/win32.h"
 
+#include "core/base/map.h"
+#include "core/base/path.h"
 #include "core/tap/windows/build_job.h"
 #include "core/tap/windows/text.h"
-#include "core/util/map.h"
-#include "core/util/path.h"
 
 #include <psapi.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The process's arguments, environment, folders and clock. */
 #include "core/platform/windows/win32.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #include <string.h>
 #include <time.h>

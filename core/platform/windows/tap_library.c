@@ -1,9 +1,9 @@
 /* Unpacks the tap, which is compiled into the program, and tries it. */
 #include "core/platform/windows/win32.h"
 
+#include "core/base/embedded.h"
+#include "core/base/path.h"
 #include "core/tap/windows/handover.h"
-#include "core/util/embedded.h"
-#include "core/util/path.h"
 
 /* Security software may end or hold a process that a library is loaded into. Better this one than ninja. */
 static bool passes_trial(const char *library)

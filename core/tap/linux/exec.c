@@ -2,8 +2,8 @@
  * has one here. */
 #include "core/tap/linux/tap.h"
 
-#include "core/tap/drivers.h"
 #include "core/tap/linux/note_writer.h"
+#include "core/tools/drivers.h"
 
 #include <alloca.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "core/tap/linux/handover.h"
 
-#include "core/tap/drivers.h"
+#include "core/base/mem.h"
 #include "core/tap/linux/loadable.h"
-#include "core/util/mem.h"
+#include "core/tools/drivers.h"
 
 #include <string.h>
 #include <sys/resource.h>

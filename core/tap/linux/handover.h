@@ -3,7 +3,7 @@
 #ifndef CORE_TAP_LINUX_HANDOVER_H
 #define CORE_TAP_LINUX_HANDOVER_H
 
-#include "core/util/slice.h"
+#include "core/base/slice.h"
 
 #include <limits.h>
 

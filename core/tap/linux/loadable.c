@@ -1,6 +1,6 @@
 #include "core/tap/linux/loadable.h"
 
-#include "core/util/path.h"
+#include "core/base/path.h"
 
 #include <elf.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "core/tap/linux/note_writer.h"
 
-#include "core/run/budget.h"
-#include "core/util/mem.h"
+#include "core/base/budget.h"
+#include "core/base/mem.h"
 
 #include <alloca.h>
 #include <errno.h>

@@ -3,8 +3,8 @@
 #ifndef CORE_TAP_LINUX_NOTE_WRITER_H
 #define CORE_TAP_LINUX_NOTE_WRITER_H
 
-#include "core/run/layout.h"
-#include "core/tap/notes.h"
+#include "core/base/layout.h"
+#include "core/base/notes.h"
 
 #include <sys/types.h>
 

@@ -1,10 +1,10 @@
 /* Gives a compiler a file of the run in place of the null device, and learns how it ended. */
 #include "core/tap/linux/tap.h"
 
-#include "core/tap/drivers.h"
+#include "core/base/path.h"
 #include "core/tap/linux/note_writer.h"
 #include "core/tap/linux/stream_names.h"
-#include "core/util/path.h"
+#include "core/tools/drivers.h"
 
 #include <alloca.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "core/tap/linux/stream_names.h"
 
-#include "core/util/mem.h"
-#include "core/util/slice.h"
+#include "core/base/mem.h"
+#include "core/base/slice.h"
 
 #include <fcntl.h>
 #include <limits.h>

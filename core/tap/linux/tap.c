@@ -1,8 +1,8 @@
 /* Loading: finds the run, and hides the tap's variables from the process. */
 #include "core/tap/linux/tap.h"
 
-#include "core/tap/drivers.h"
 #include "core/tap/linux/symbols.h"
+#include "core/tools/drivers.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,9 +4,9 @@
 #ifndef CORE_TAP_LINUX_TAP_H
 #define CORE_TAP_LINUX_TAP_H
 
-#include "core/run/layout.h"
+#include "core/base/layout.h"
+#include "core/base/spool.h"
 #include "core/tap/linux/handover.h"
-#include "core/tap/spool.h"
 
 #include <spawn.h>
 #include <stdio.h>

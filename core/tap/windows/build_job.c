@@ -1,6 +1,6 @@
 #include "core/tap/windows/build_job.h"
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "core/tap/windows/handover.h"
 
-#include "core/tap/drivers.h"
+#include "core/base/mem.h"
+#include "core/base/path.h"
 #include "core/tap/windows/loadable.h"
 #include "core/tap/windows/parcel.h"
 #include "core/tap/windows/text.h"
-#include "core/util/mem.h"
-#include "core/util/path.h"
+#include "core/tools/drivers.h"
 
 #include <string.h>
 

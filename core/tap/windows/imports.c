@@ -2,7 +2,7 @@
  * its address, so it does not matter through which DLL or api-ms-win-* set a module asked for it. */
 #include "core/tap/windows/tap.h"
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 
 #include <psapi.h>
 

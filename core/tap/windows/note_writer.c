@@ -1,8 +1,8 @@
 #include "core/tap/windows/note_writer.h"
 
-#include "core/run/layout.h"
-#include "core/tap/drivers.h"
+#include "core/base/layout.h"
 #include "core/tap/windows/text.h"
+#include "core/tools/drivers.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CORE_TAP_WINDOWS_NOTE_WRITER_H
 #define CORE_TAP_WINDOWS_NOTE_WRITER_H
 
-#include "core/tap/notes.h"
+#include "core/base/notes.h"
 #include "core/tap/windows/handover.h"
 
 /* The clock of libuv's uv_hrtime. */

@@ -2,7 +2,7 @@
  * unread, so this lets the keeper catch up and then takes its count. */
 #include "core/tap/windows/tap.h"
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 
 #include <string.h>
 

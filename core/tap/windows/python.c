@@ -3,7 +3,7 @@
  * do that too, but it reaches stdin and every other Python, and so changes the files that a build writes. */
 #include "core/tap/windows/tap.h"
 
-#include "core/util/mem.h"
+#include "core/base/mem.h"
 
 typedef int (*audit_function)(const char *event, void *arguments, void *context);
 typedef int (*add_audit_function)(audit_function hook, void *context);

@@ -2,10 +2,10 @@
  * swapped in the suspended child, so its parent's list of what it inherits stays as it was. */
 #include "core/tap/windows/tap.h"
 
-#include "core/run/budget.h"
-#include "core/tap/drivers.h"
+#include "core/base/budget.h"
+#include "core/base/mem.h"
 #include "core/tap/windows/note_writer.h"
-#include "core/util/mem.h"
+#include "core/tools/drivers.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * library, starts no thread and waits for nothing. */
 #include "core/tap/windows/tap.h"
 
-#include "core/tap/drivers.h"
+#include "core/tools/drivers.h"
 
 static tap_context context;
 

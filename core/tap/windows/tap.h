@@ -4,11 +4,11 @@
 #ifndef CORE_TAP_WINDOWS_TAP_H
 #define CORE_TAP_WINDOWS_TAP_H
 
-#include "core/run/layout.h"
-#include "core/tap/spool.h"
+#include "core/base/layout.h"
+#include "core/base/slice.h"
+#include "core/base/spool.h"
 #include "core/tap/windows/parcel.h"
 #include "core/tap/windows/text.h"
-#include "core/util/slice.h"
 
 /* tap.c */
 /* NULL if the run has ended. */

@@ -3,7 +3,7 @@
 #ifndef CORE_TAP_WINDOWS_TEXT_H
 #define CORE_TAP_WINDOWS_TEXT_H
 
-#include "core/util/slice.h"
+#include "core/base/slice.h"
 
 #include <stdbool.h>
 #include <windows.h>

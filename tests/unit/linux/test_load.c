@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
+#include "core/base/path.h"
 #include "core/platform/linux/load.h"
-#include "core/util/path.h"
 
 /* Each of `files` is a path, then its content. */
 static os_memory read_tree(const char *const *files)

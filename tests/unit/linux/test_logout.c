@@ -1,5 +1,5 @@
+#include "core/base/mem.h"
 #include "core/platform/linux/logout.h"
-#include "core/util/mem.h"
 #include "tests/unit/unit.h"
 
 #define SESSION "0::/user.slice/user-1000.slice/session-4.scope\n"

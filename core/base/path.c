@@ -1,0 +1,82 @@
+#include "core/base/path.h"
+
+#include <string.h>
+
+bool path_starts_with_drive(slice path)
+{
+    return path.size > 2 && path.data[1] == ':' && path_is_slash(path.data[2]);
+}
+
+bool path_is_absolute(slice path)
+{
+    return (path.size && path_is_slash(path.data[0])) || path_starts_with_drive(path);
+}
+
+slice path_base(slice path)
+{
+    size_t start = path.size;
+    while (start && !path_is_slash(path.data[start - 1])) {
+        start--;
+    }
+    return slice_from(path, start);
+}
+
+slice path_folder(slice path)
+{
+    return slice_head(path, path.size - path_base(path).size);
+}
+
+slice path_program(slice path)
+{
+    const slice base = path_base(path);
+    return slice_ends(base, ".exe") || slice_ends(base, ".EXE") ? slice_head(base, base.size - 4) : base;
+}
+
+bool path_ends_with(slice path, slice tail)
+{
+    if (tail.size == 0 || tail.size > path.size) {
+        return false;
+    }
+    const size_t start = path.size - tail.size;
+    for (size_t i = 0; i < tail.size; i++) {
+        const char c = path.data[start + i];
+        if (c != tail.data[i] && !(path_is_slash(c) && path_is_slash(tail.data[i]))) {
+            return false;
+        }
+    }
+    return start == 0 || path_is_slash(path.data[start - 1]);
+}
+
+char *path_join(const char *dir, const char *name)
+{
+    buf path = {0};
+    if (!path_is_absolute(slice_of(name))) {
+        buf_puts(&path, dir);
+    }
+    if (path.size && !path_is_slash(path.data[path.size - 1])) {
+        buf_putc(&path, dir[0] != '/' && strchr(dir, '\\') ? '\\' : '/');
+    }
+    buf_puts(&path, name);
+    return buf_release(&path);
+}
+
+void path_add_with_slashes(buf *out, slice path)
+{
+    for (size_t i = 0; i < path.size; i++) {
+        buf_putc(out, (char)(path.data[i] == '\\' ? '/' : path.data[i]));
+    }
+}
+
+void path_add_quoted(buf *out, slice word)
+{
+    /* zsh takes =name for the path of that program. */
+    bool plain = word.size > 0 && word.data[0] != '=';
+    for (size_t i = 0; i < word.size; i++) {
+        plain &= (uint8_t)word.data[i] > ' ' && !strchr("!\"#$&'()*;<>?[\\]^`{|}~", word.data[i]);
+    }
+    buf_puts(out, plain ? "" : "'");
+    for (size_t i = 0; i < word.size; i++) {
+        buf_add(out, word.data[i] == '\'' ? slice_of("'\\''") : (slice){word.data + i, 1});
+    }
+    buf_puts(out, plain ? "" : "'");
+}

@@ -1,0 +1,202 @@
+#include "core/checks/audit/wheel.h"
+
+#include "core/base/hash.h"
+#include "core/base/path.h"
+#include "core/formats/archive.h"
+#include "core/platform/platform.h"
+
+enum { MOST_FILES = 1000 * 1000, METADATA_BYTES = 64 * 1024, RECORD_BYTES = 256 * 1024 * 1024 };
+
+/* What follows the last dash, if there are at least `dashes`. */
+static slice last_field(slice text, size_t dashes)
+{
+    size_t count = 0;
+    for (; slice_has(text, "-"); count++) {
+        slice_split(&text, '-');
+    }
+    return slice_head(text, count >= dashes ? text.size : 0);
+}
+
+/* NAME-VERSION-PYTHON-ABI-PLATFORM.whl. A browser may have added " (1)". */
+static slice platforms_of_name(slice name)
+{
+    slice platforms =
+        last_field(slice_head(name, slice_ends_folded(name, slice_of(".whl")) ? name.size - 4 : 0), 4);
+    platforms = slice_word(&platforms);
+    return slice_split(&platforms, '(');
+}
+
+static void add_declared(wheel *w, slice metadata)
+{
+    while (metadata.size) {
+        slice line = slice_trim(slice_split(&metadata, '\n'));
+        if (slice_take(&line, "Tag:")) {
+            const slice platform = last_field(line, 2);
+            if (platform.size && slice_find(buf_slice(&w->declared), platform) == SLICE_NOT_FOUND) {
+                buf_puts(&w->declared, w->declared.size ? "." : "");
+                buf_add(&w->declared, platform);
+            }
+        }
+    }
+}
+
+static bool role_of(slice name, binary_role *role)
+{
+    const slice base = path_base(name);
+    const bool is_shared = slice_ends(base, ".so");
+    if (slice_ends_folded(base, slice_of(".pyd")) ||
+        (is_shared &&
+         (slice_has(base, ".cpython-") || slice_has(base, ".abi3.") || slice_has(base, ".pypy")))) {
+        *role = BINARY_EXTENSION;
+    } else if (is_shared || slice_has(base, ".so.") || slice_ends_folded(base, slice_of(".dll"))) {
+        *role = BINARY_LIBRARY;
+    } else {
+        *role = BINARY_PROGRAM;
+        return slice_ends_folded(base, slice_of(".exe")) || (base.size && !slice_has(base, "."));
+    }
+    return true;
+}
+
+/* Zero past the end. */
+static uint32_t word_at(slice bytes, size_t offset)
+{
+    return slice_from(bytes, offset).size >= 4 ? little_endian_32(bytes.data + offset) : 0;
+}
+
+static bool is_for_accelerator(slice elf)
+{
+    enum { HEXAGON = 164, CUDA = 190, INTEL_GT = 205, AMD_GPU = 224, BPF = 247 };
+    const uint32_t code = word_at(elf, 18) & 0xffff;
+    return code == HEXAGON || code == CUDA || code == INTEL_GT || code == AMD_GPU || code == BPF;
+}
+
+/* An assembly for any processor calls itself x86. It is told by the entry for its runtime header. */
+static bool is_assembly(slice pe)
+{
+    enum { OPTIONAL_HEADER = 24, PE32 = 0x10b, DIRECTORY_COUNT = 92, RUNTIME_INDEX = 14 };
+    const slice header = slice_from(slice_from(pe, word_at(pe, 0x3c)), OPTIONAL_HEADER);
+    return (word_at(header, 0) & 0xffff) == PE32 && word_at(header, DIRECTORY_COUNT) > RUNTIME_INDEX &&
+           word_at(header, DIRECTORY_COUNT + 4 + 8 * RUNTIME_INDEX) != 0;
+}
+
+static void add_binary(wheel *w, slice name, binary_role role, slice head)
+{
+    const bool is_elf = slice_starts(head, "\177ELF");
+    const machine m = is_elf || slice_starts(head, "MZ") ? machine_of_binary(head) : MACHINE_UNKNOWN;
+    if (m != MACHINE_UNKNOWN &&
+        !(is_elf ? is_for_accelerator(head) : role != BINARY_EXTENSION && is_assembly(head))) {
+        VEC_PUSH(&w->binaries, ((wheel_binary){arena_copy(&w->memory, name), role, m, is_elf}));
+    }
+}
+
+static bool read_entries(wheel *w, zip_t *archive, const char *path, buf *error)
+{
+    const zip_int64_t count = zip_get_num_entries(archive, 0);
+    bool is_read = count <= MOST_FILES;
+    buf head = {0};
+    if (!is_read) {
+        buf_printf(error, "%s: more files than the limit of %d", path, MOST_FILES);
+    }
+    for (zip_uint64_t i = 0; is_read && i < (zip_uint64_t)count; i++) {
+        const slice name = slice_of(zip_get_name(archive, i, 0));
+        slice inner = name;
+        /* Those further down belong to vendored packages. */
+        const bool is_metadata =
+            slice_ends(slice_split(&inner, '/'), ".dist-info") && slice_is(inner, "WHEEL");
+        binary_role role = BINARY_PROGRAM;
+        if (!is_metadata && !role_of(name, &role)) {
+            continue;
+        }
+        is_read = archive_read_head(archive, i, is_metadata ? METADATA_BYTES : MACHINE_HEAD_BYTES, &head);
+        if (!is_read) {
+            buf_printf(error, "%s: %s in it is damaged, encrypted or packed in an unknown way", path,
+                       name.data);
+        } else if (is_metadata) {
+            add_declared(w, buf_slice(&head));
+        } else {
+            add_binary(w, name, role, buf_slice(&head));
+        }
+    }
+    buf_free(&head);
+    return is_read;
+}
+
+/* Replaces `head` with up to `size` bytes from the start of a regular file. */
+static bool read_head(const char *dir, slice name, size_t size, buf *head)
+{
+    char *own = slice_copy(name);
+    char *path = path_join(dir, own);
+    os_file_info info;
+    buf_clear(head);
+    const bool is_read = os_stat(path, &info) && !info.is_dir && os_read_part(path, 0, size, head);
+    free(path);
+    free(own);
+    return is_read;
+}
+
+static bool read_installed(wheel *w, const char *dist_info, buf *error)
+{
+    char *packages = path_join(dist_info, "..");
+    buf record = {0};
+    buf head = {0};
+    read_head(dist_info, slice_of("WHEEL"), METADATA_BYTES, &head);
+    add_declared(w, buf_slice(&head));
+    buf_add(&w->platforms, buf_slice(&w->declared));
+    const bool is_read = w->platforms.size && read_head(dist_info, slice_of("RECORD"), RECORD_BYTES, &record);
+    if (!is_read) {
+        buf_printf(error, "%s: no installed wheel: it lacks a RECORD file, or a WHEEL file with a tag",
+                   dist_info);
+    }
+    for (slice rest = buf_slice(&record); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        const char end = slice_take(&line, "\"") ? '"' : ',';
+        const slice name = slice_split(&line, end);
+        binary_role role = BINARY_PROGRAM;
+        /* Outside the folder of packages are the launchers that the installer adds. */
+        if (!path_is_absolute(name) && !slice_starts(name, "..") && role_of(name, &role) &&
+            read_head(packages, name, MACHINE_HEAD_BYTES, &head)) {
+            add_binary(w, name, role, buf_slice(&head));
+        }
+    }
+    buf_free(&head);
+    buf_free(&record);
+    free(packages);
+    return is_read;
+}
+
+static bool read_zip(wheel *w, const char *path, buf *error)
+{
+    zip_t *archive = archive_open(path, error);
+    if (!archive) {
+        return false;
+    }
+    const bool is_read = read_entries(w, archive, path, error);
+    const slice named = platforms_of_name(path_base(slice_of(path)));
+    zip_discard(archive);
+    buf_add(&w->platforms, named.size ? named : buf_slice(&w->declared));
+    if (is_read && w->platforms.size == 0) {
+        buf_printf(error, "%s: a zip, but no wheel: neither its name nor a .dist-info/WHEEL file gives a tag",
+                   path);
+    }
+    return is_read && w->platforms.size;
+}
+
+bool wheel_read(wheel *w, const char *path, buf *error)
+{
+    if (slice_ends(slice_of(path), ".dist-info")) {
+        return read_installed(w, path, error);
+    }
+    os_lease *lease = NULL;
+    os_lease_take(&lease, path);
+    const bool is_read = read_zip(w, path, error);
+    os_lease_release(&lease);
+    return is_read;
+}
+
+void wheel_free(wheel *w)
+{
+    buf_free(&w->platforms);
+    buf_free(&w->declared);
+    VEC_FREE(&w->binaries);
+    arena_free(&w->memory);
+}

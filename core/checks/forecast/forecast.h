@@ -1,0 +1,12 @@
+/* Finds in a build folder what Windows will refuse: overlong commands, batch lines and paths. */
+#ifndef CORE_CHECKS_FORECAST_FORECAST_H
+#define CORE_CHECKS_FORECAST_FORECAST_H
+
+#include "core/run/findings.h"
+#include "core/text/shell.h"
+
+/* For `doctor --build-dir`. A folder with no ninja manifest gives nothing. False if the manifest cannot be
+ * read. */
+bool forecast_folder(const char *build_dir, shell_kind shell, findings *found, buf *error);
+
+#endif

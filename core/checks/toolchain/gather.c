@@ -1,0 +1,127 @@
+/* The machine, the build tools and the folders; and the order of all the gathering. */
+#include "core/checks/toolchain/gather.h"
+
+#include "core/base/path.h"
+#include "core/platform/platform.h"
+
+#include <string.h>
+
+void gather_version(snapshot *s, prober *p, tool_facts *tool, const char *dir)
+{
+    const char *const argv[] = {tool->path, "--version", NULL};
+    if (tool->found == FACT_YES) {
+        tool->asked = probe_run(p, s->env, (probe_request){.argv = argv, .dir = dir});
+        const slice version =
+            version_in(slice_of(tool->asked.outcome == PROBE_PASSED ? tool->asked.output : NULL));
+        tool->version = version.size ? arena_copy(&s->memory, version) : NULL;
+    }
+}
+
+static bool take_machine(snapshot *s, const char *variable)
+{
+    slice value = slice_of(snapshot_variable(s, variable));
+    const slice word = slice_word(&value);
+    s->machine = slice_is(word, "ARMv8") ? MACHINE_ARM64 : machine_of_triple(word);
+    s->machine_detail =
+        s->machine ? arena_printf(&s->memory, "%s=%s", variable, snapshot_variable(s, variable)) : NULL;
+    return s->machine != MACHINE_UNKNOWN;
+}
+
+static void gather_machine(snapshot *s, prober *p)
+{
+    /* An emulated x64 program, as this one is on ARM64, has the truth only in the processor's name. */
+    const bool is_arm = s->windows && text_mentions(snapshot_variable(s, "PROCESSOR_IDENTIFIER"), "ARMv8");
+    /* A 32-bit shell is told that it is on x86, and has the truth in the first of these. */
+    slice names = slice_of(is_arm       ? "PROCESSOR_IDENTIFIER"
+                           : s->windows ? "PROCESSOR_ARCHITEW6432 PROCESSOR_ARCHITECTURE PROCESSOR_IDENTIFIER"
+                           : s->cut     ? "HOSTTYPE MACHTYPE"
+                                        : "");
+    while (names.size && !take_machine(s, arena_copy(&s->memory, slice_word(&names)))) {
+    }
+    if (s->windows && s->machine <= MACHINE_X86 && variables_get(s->env, "ProgramFiles(x86)")) {
+        s->machine = MACHINE_X64;
+        s->machine_detail = "64-bit Windows";
+    }
+    s->memory_bytes = s->processors = -1;
+    if (s->cut) {
+        return;
+    }
+    os_describe(&s->about);
+    if (!s->machine) {
+        const machine named = machine_named(slice_of(variables_get(&s->about, "machine")));
+        s->machine = named ? named : MACHINE_OTHER;
+    }
+    s->machine_detail = variables_get(&s->about, "OS");
+    s->memory_bytes = (int64_t)os_total_memory();
+    s->processors = os_usable_processors();
+    if (p->may_ask && !p->processor) {
+        buf model = {0};
+        os_add_processor_model(&model);
+        p->processor = arena_take_buf(&p->memory, &model);
+    }
+    variables_set(&s->about, slice_of("CPU"), slice_of(p->processor));
+}
+
+static void gather_tools(snapshot *s, prober *p)
+{
+    const slice program = path_program(slice_of(s->command.program));
+    const bool runs_cmake = words_include("cmake", program);
+    const bool runs_ninja = words_include("ninja", program);
+    s->cmake = disk_find_tool(s, runs_cmake ? s->command.program : "cmake");
+    s->ninja = disk_find_tool(s, runs_ninja ? s->command.program : "ninja");
+    if (s->ninja.found == FACT_NO && !s->windows) {
+        s->ninja = disk_find_program(s, "ninja-build");
+    }
+    if (!s->argv || (!s->cache.path && (runs_cmake || s->project.has_cmake))) {
+        gather_version(s, p, &s->cmake, s->cwd);
+    }
+    if (!s->argv || s->has_manifest || s->project.is_pytorch) {
+        gather_version(s, p, &s->ninja, s->cwd);
+    }
+}
+
+/* A folder that is yet to be made will be on the disk of the nearest one that exists. */
+static void measure(snapshot *s, folder_facts *folder)
+{
+    const char *dir = folder->dir;
+    folder->exists = dir ? disk_has(s, dir, "") : FACT_UNKNOWN;
+    while (dir && disk_has(s, dir, "") == FACT_NO) {
+        const slice parent = folder_above(slice_of(dir));
+        dir = parent.size && parent.size < strlen(dir) ? arena_copy(&s->memory, parent) : NULL;
+    }
+    const uint64_t space = disk_has(s, dir, "") == FACT_YES ? os_free_space(dir) : UINT64_MAX;
+    folder->free_bytes = space > INT64_MAX ? -1 : (int64_t)space;
+}
+
+static void gather_folders(snapshot *s)
+{
+    const char *temp = snapshot_variable(s, s->windows ? "TMP" : "TMPDIR");
+    s->temp_folder.dir = temp ? temp : s->windows ? snapshot_variable(s, "TEMP") : "/tmp";
+    s->build_folder.dir = disk_is_here(s->build_folder.dir, ".") || s->argv ? s->build_folder.dir : NULL;
+    s->build_folder.dir = s->build_folder.dir ? s->build_folder.dir : s->cwd;
+    measure(s, &s->build_folder);
+    measure(s, &s->temp_folder);
+}
+
+void gather_all(snapshot *s, prober *p)
+{
+    s->windows = s->env->ignores_case;
+    gather_machine(s, p);
+    gather_command(s);
+    gather_project(s);
+    gather_cache(s);
+    find_python(s);
+    gather_profile(s);
+    if (s->windows) {
+        gather_windows(s, p);
+    }
+    gather_compilers(s, p);
+    gather_python(s, p);
+    gather_tools(s, p);
+    gather_oneapi(s, p);
+    if (s->profile != PROFILE_NATIVE) {
+        gather_level_zero(s, p);
+    }
+    gather_folders(s);
+    s->temp_error = s->env == s->launched ? p->scratch_error : NULL;
+}

@@ -1,0 +1,180 @@
+/* What CMake has settled on in the build folder. Nothing that it names is run: it may be anyone's. */
+#include "core/checks/toolchain/gather.h"
+
+#include "core/base/path.h"
+#include "core/platform/platform.h"
+#include "core/tools/cmake_cache.h"
+
+static const char *const languages[LANGUAGE_COUNT] = {"C", "CXX"};
+
+static void read_entries(cache_facts *cache, slice text)
+{
+    for (cache_entry one; cmake_cache_next(&text, &one);) {
+        if (one.value.size && !slice_ends(one.value, "-NOTFOUND") &&
+            words_include(
+                "CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_C_COMPILER_ARG1 CMAKE_CXX_COMPILER_ARG1 "
+                "CMAKE_C_FLAGS CMAKE_CXX_FLAGS CMAKE_LINKER CMAKE_MAKE_PROGRAM CMAKE_GENERATOR "
+                "CMAKE_GENERATOR_PLATFORM CMAKE_GENERATOR_INSTANCE CMAKE_HOME_DIRECTORY "
+                "CMAKE_CACHEFILE_DIR CMAKE_TOOLCHAIN_FILE CMAKE_SYSTEM_NAME VCPKG_TARGET_TRIPLET "
+                "CMAKE_SYSTEM_PROCESSOR CMAKE_C_COMPILER_TARGET CMAKE_CXX_COMPILER_TARGET "
+                "CMAKE_CACHE_MAJOR_VERSION CMAKE_CACHE_MINOR_VERSION CMAKE_CACHE_PATCH_VERSION USE_XPU",
+                one.name)) {
+            variables_set(&cache->entries, one.name, one.value);
+        }
+    }
+}
+
+/* The value of the first `set(NAME value)`. NULL if there is none, or it is empty. */
+static const char *value_set(snapshot *s, slice text, const char *language, const char *name)
+{
+    const slice start = slice_of(arena_printf(&s->memory, "set(CMAKE_%s_%s ", language, name));
+    const size_t at = slice_find(text, start);
+    slice value = at == SLICE_NOT_FOUND ? slice_of("") : slice_from(text, at + start.size);
+    value = slice_split(&value, '\n');
+    const char end = slice_take(&value, "\"") ? '"' : ')';
+    value = slice_trim(slice_split(&value, end));
+    return value.size ? arena_copy(&s->memory, value) : NULL;
+}
+
+static const char *entry(snapshot *s, const char *language, const char *name)
+{
+    return variables_get(&s->cache.entries, arena_printf(&s->memory, "CMAKE_%s_%s", language, name));
+}
+
+/* Each version of CMake that has configured here leaves a folder of its own. */
+static const char *find_details(snapshot *s, const char *dir)
+{
+    const char *files = snapshot_join(&s->memory, dir, "CMakeFiles");
+    const char *found = NULL;
+    os_name_list names = os_list_dir(files);
+    for (size_t i = 0; i < names.count; i++) {
+        const slice version = version_in(slice_of(names.items[i]));
+        if (version.size &&
+            (!s->cache.version || versions_compare(version, slice_of(s->cache.version), 3) == 0)) {
+            found = snapshot_join(&s->memory, files, names.items[i]);
+        }
+    }
+    os_name_list_free(&names);
+    return found;
+}
+
+static machine with_pointer_size(machine m, const char *size)
+{
+    if (slice_is(slice_of(size), "4")) {
+        return m == MACHINE_X64 ? MACHINE_X86 : m == MACHINE_ARM64 ? MACHINE_ARM : m;
+    }
+    return slice_is(slice_of(size), "8") && m == MACHINE_X86 ? MACHINE_X64 : m;
+}
+
+static void read_compiler(snapshot *s, const char *details, language_id id)
+{
+    static const char *const families[] = {
+        [FAMILY_GCC] = "GNU", [FAMILY_CLANG] = "Clang", [FAMILY_MSVC] = "MSVC", [FAMILY_INTEL] = "IntelLLVM"};
+    cache_facts *cache = &s->cache;
+    const char *language = languages[id];
+    const slice text = disk_read(s, details, arena_printf(&s->memory, "CMake%sCompiler.cmake", language));
+    const char *path = value_set(s, text, language, "COMPILER");
+    path = path ? path : entry(s, language, "COMPILER");
+    if (!path) {
+        return;
+    }
+    compiler_facts *c = &cache->compilers[id];
+    *c = compiler_named(s, arena_printf(&s->memory, "CMAKE_%s_COMPILER", language),
+                        arena_printf(&s->memory, "\"%s\"", path));
+    compiler_add_flags(s, c, c->origin, entry(s, language, "COMPILER_ARG1"));
+    compiler_add_flags(s, c, arena_printf(&s->memory, "CMAKE_%s_FLAGS", language),
+                       entry(s, language, "FLAGS"));
+    c->tool = cache->is_foreign ? (tool_facts){0} : disk_find_program(s, path);
+    c->tool.path = c->tool.path ? c->tool.path : path;
+    c->tool.version = value_set(s, text, language, "COMPILER_VERSION");
+    for (compiler_family family = FAMILY_GCC; family <= FAMILY_INTEL; family++) {
+        c->family = slice_is(slice_of(value_set(s, text, language, "COMPILER_ID")), families[family])
+                        ? family
+                        : c->family;
+    }
+    /* What CMake measured outranks a name, but a flag may have been added since. */
+    const machine stated = machine_named(slice_of(value_set(s, text, language, "COMPILER_ARCHITECTURE_ID")));
+    const char *pointer = value_set(s, text, language, "SIZEOF_DATA_PTR");
+    if (!c->flag && (stated || pointer)) {
+        machine guess = c->target;
+        guess =
+            guess ? guess : machine_of_triple(slice_of(value_set(s, text, language, "LIBRARY_ARCHITECTURE")));
+        guess = guess || cache->cross ? guess : cache->host ? cache->host : s->machine;
+        c->target = stated ? stated : with_pointer_size(guess, pointer);
+    }
+}
+
+static const char *find_build_dir(snapshot *s)
+{
+    if (s->given_build_dir || s->command.build_dir) {
+        return s->given_build_dir ? s->given_build_dir
+                                  : snapshot_join(&s->memory, s->cwd, s->command.build_dir);
+    }
+    const char *dir = s->project.dir;
+    if (!dir || (s->command.kind != COMMAND_NONE && !(s->command.packages && s->project.is_pytorch))) {
+        return NULL;
+    }
+    return disk_is_here(dir, "CMakeCache.txt") || disk_is_here(dir, "build.ninja")
+               ? dir
+               : snapshot_join(&s->memory, dir, "build");
+}
+
+static bool is_written_in_run(const snapshot *s, const char *path)
+{
+    /* A file's time comes from a coarser clock than the run's. */
+    enum { CLOCK_SLACK_MS = 10 };
+    os_file_info info;
+    return s->argv && os_stat(path, &info) && info.mtime_ns / 1000000 + CLOCK_SLACK_MS >= s->started_wall_ms;
+}
+
+static void read_cache(snapshot *s, const char *dir)
+{
+    cache_facts *cache = &s->cache;
+    if (entry(s, "CACHE", "MAJOR_VERSION") && entry(s, "CACHE", "MINOR_VERSION") &&
+        entry(s, "CACHE", "PATCH_VERSION")) {
+        cache->version = arena_printf(&s->memory, "%s.%s.%s", entry(s, "CACHE", "MAJOR_VERSION"),
+                                      entry(s, "CACHE", "MINOR_VERSION"), entry(s, "CACHE", "PATCH_VERSION"));
+    }
+    bool is_from_windows = false;
+    bool has_path = false;
+    for (size_t i = 0; i < cache->entries.list.count; i++) {
+        is_from_windows |= path_starts_with_drive(slice_of(cache->entries.list.items[i].value));
+        has_path |= path_is_absolute(slice_of(cache->entries.list.items[i].value));
+    }
+    cache->is_foreign = has_path && is_from_windows != s->windows;
+    const char *details = find_details(s, dir);
+    const slice system = disk_read(s, details, "CMakeSystem.cmake");
+    cache->is_new = details ? is_written_in_run(s, snapshot_join(&s->memory, details, "CMakeSystem.cmake"))
+                            : cache->is_fresh;
+    cache->host = machine_named(slice_of(value_set(s, system, "HOST", "SYSTEM_PROCESSOR")));
+    if (slice_has(system, "CMAKE_CROSSCOMPILING \"TRUE\"")) {
+        cache->cross = "CMAKE_CROSSCOMPILING in the build folder";
+    }
+    for (language_id id = 0; id < LANGUAGE_COUNT; id++) {
+        read_compiler(s, details, id);
+    }
+    const char *make = variables_get(&cache->entries, "CMAKE_MAKE_PROGRAM");
+    cache->has_make_program = make && !cache->is_foreign ? disk_find_program(s, make).found : FACT_UNKNOWN;
+}
+
+void gather_cache(snapshot *s)
+{
+    cache_facts *cache = &s->cache;
+    const char *dir = s->build_folder.dir = find_build_dir(s);
+    const char *path = dir ? snapshot_join(&s->memory, dir, "CMakeCache.txt") : NULL;
+    s->has_manifest = disk_is_here(dir, "build.ninja");
+    if (!disk_is_here(dir, "CMakeCache.txt")) {
+        return;
+    }
+    cache->is_fresh = is_written_in_run(s, path);
+    const bool is_replaced = s->command.starts_afresh ||
+                             variables_get(&s->command.settings, "CMAKE_C_COMPILER") ||
+                             variables_get(&s->command.settings, "CMAKE_CXX_COMPILER");
+    if (cache->is_fresh || !is_replaced) {
+        read_entries(cache, disk_read(s, dir, "CMakeCache.txt"));
+    }
+    if (cache->entries.list.count) {
+        cache->path = path;
+        read_cache(s, dir);
+    }
+}

@@ -1,0 +1,278 @@
+/* Which compilers a fresh configure would take, and what they build for. */
+#include "core/checks/toolchain/gather.h"
+
+#include "core/base/path.h"
+#include "core/platform/platform.h"
+
+#include <string.h>
+
+machine machine_of_triple(slice triple)
+{
+    const slice name = slice_split(&triple, '-');
+    if (machine_named(name) || triple.size == 0) {
+        return machine_named(name);
+    }
+    for (slice others = slice_of("riscv powerpc ppc mips s390 loongarch sparc wasm xtensa"); others.size;) {
+        const slice other = slice_word(&others);
+        if (slice_equal(slice_head(name, other.size), other)) {
+            return MACHINE_OTHER;
+        }
+    }
+    return slice_starts(name, "armv") || slice_starts(name, "thumb") ? MACHINE_ARM : MACHINE_UNKNOWN;
+}
+
+/* The last folder is the target. The one before it is only what the compiler itself runs as. */
+bool msvc_folder_machines(slice folder, machine *host, machine *target)
+{
+    slice last = path_base(without_last_slashes(folder));
+    const slice above = path_base(folder_above(folder));
+    if (words_include("Host", slice_head(above, 4)) && machine_named(slice_from(above, 4)) &&
+        machine_named(last)) {
+        *host = machine_named(slice_from(above, 4));
+        *target = machine_named(last);
+        return true;
+    }
+    /* Up to Visual Studio 2015: VC\bin, VC\bin\amd64, VC\bin\x86_amd64. */
+    slice pair;
+    if (!path_passes(folder, "VC/bin", &pair) || (pair.size && pair.data != last.data)) {
+        return false;
+    }
+    *host = pair.size ? machine_named(slice_split(&last, '_')) : MACHINE_X86;
+    *target = pair.size && last.size ? machine_named(last) : *host;
+    return *host && *target;
+}
+
+static void take_triple(const snapshot *s, compiler_facts *c, slice triple)
+{
+    if (machine_of_triple(triple)) {
+        const bool is_for_windows = slice_has(triple, "mingw") || slice_has(triple, "windows") ||
+                                    slice_has(triple, "msys") || slice_has(triple, "cygwin");
+        c->target = machine_of_triple(triple);
+        c->is_for_other_os =
+            s->windows ? !is_for_windows : !slice_has(triple, "linux") || slice_has(triple, "android");
+    }
+}
+
+static void take_flags(snapshot *s, compiler_facts *c, const char *origin, const char *const *words)
+{
+    for (size_t i = 0; words[i] && c->family != FAMILY_MSVC; i++) {
+        slice word = slice_of(words[i]);
+        const char *flag = words[i];
+        if (words_include("-m32 -m64 /Qm32 /Qm64 -Qm32 -Qm64", word)) {
+            c->target = slice_ends(word, "32") ? MACHINE_X86 : MACHINE_X64;
+        } else if (slice_take(&word, "--target=") && machine_of_triple(word)) {
+            c->target = machine_of_triple(word);
+        } else if (slice_is(word, "-target") && machine_of_triple(slice_of(words[i + 1]))) {
+            c->target = machine_of_triple(slice_of(words[i + 1]));
+            flag = arena_printf(&s->memory, "-target %s", words[i + 1]);
+        } else {
+            continue;
+        }
+        c->flag = flag;
+        c->flag_origin = origin;
+    }
+}
+
+void compiler_add_flags(snapshot *s, compiler_facts *c, const char *origin, const char *flags)
+{
+    take_flags(s, c, origin, kept_words(&s->memory, slice_of(flags)));
+}
+
+static compiler_family family_of(const char *text)
+{
+    return text_mentions(text, "Intel(R)") || text_mentions(text, "icx") || text_mentions(text, "icpx")
+               ? FAMILY_INTEL
+           : text_mentions(text, "clang") ? FAMILY_CLANG
+           : text_mentions(text, "gcc") || text_mentions(text, "g++") || text_mentions(text, "Free Software")
+               ? FAMILY_GCC
+               : FAMILY_OTHER;
+}
+
+/* A path with spaces is usually not quoted in a variable. */
+static const char *const *split_command(snapshot *s, const char *text)
+{
+    const slice whole = slice_trim(slice_of(text));
+    const size_t ending = slice_find_folded(whole, slice_of(".exe"));
+    size_t size = 0;
+    if (path_starts_with_drive(whole) && ending != SLICE_NOT_FOUND) {
+        size = ending + strlen(".exe");
+    } else if (path_is_absolute(whole) && disk_has(s, arena_copy(&s->memory, whole), "") == FACT_YES) {
+        size = whole.size;
+    }
+    return kept_words(&s->memory, slice_of(arena_printf(&s->memory, "\"%.*s\"%s", (int)size, whole.data,
+                                                        whole.data + size)));
+}
+
+compiler_facts compiler_named(snapshot *s, const char *origin, const char *text)
+{
+    const char *const *words = split_command(s, text);
+    while (words[0] && words[1] && words[1][0] != '-' &&
+           (words_include("ccache sccache distcc icecc buildcache env", path_program(slice_of(words[0]))) ||
+            (strchr(words[0], '=') && !path_is_absolute(slice_of(words[0]))))) {
+        words++;
+    }
+    compiler_facts c = {.program = words[0], .origin = origin, .options = words + (words[0] != NULL)};
+    const slice name = path_program(slice_of(c.program));
+    c.family = words_include("cl", name) ? FAMILY_MSVC : family_of(arena_copy(&s->memory, name));
+    if (c.family == FAMILY_MSVC) {
+        msvc_folder_machines(folder_above(slice_of(c.program)), &c.host, &c.target);
+    } else if (path_passes(slice_of(c.program), "mingw32/bin", NULL)) {
+        c.target = MACHINE_X86;
+    }
+    take_triple(s, &c, name);
+    take_flags(s, &c, origin, c.options);
+    return c;
+}
+
+/* These pass over the gcc that Strawberry Perl or an old MinGW has left on PATH. */
+static bool insists_on_msvc(const snapshot *s)
+{
+    const bool uses_setuptools = s->project.is_python && snapshot_needs_python(s) && !snapshot_generator(s) &&
+                                 !snapshot_variable(s, "MSYSTEM");
+    return s->windows && (snapshot_has_msvc_shell(s) || snapshot_uses_msbuild(s) || s->project.is_pytorch ||
+                          s->profile != PROFILE_NATIVE || uses_setuptools);
+}
+
+static compiler_facts default_compiler(snapshot *s, language_id language)
+{
+    static const char *const names[LANGUAGE_COUNT] = {"cc gcc clang", "c++ g++ clang++"};
+    const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
+    const path_tool *gcc = snapshot_first_on_path(s, ON_PATH_GCC);
+    if (cl || (gcc && s->cut && !insists_on_msvc(s))) {
+        return compiler_named(s, NULL, arena_printf(&s->memory, "\"%s\"", (cl ? cl : gcc)->path));
+    }
+    if (insists_on_msvc(s)) {
+        return s->cut && snapshot_has_msvc_shell(s) ? compiler_named(s, NULL, "cl") : (compiler_facts){0};
+    }
+    /* An MSYS2 shell names its compiler. So does Git Bash, which has none, and which alone sets EXEPATH. */
+    if (s->cut && snapshot_variable(s, "MINGW_CHOST") && !snapshot_variable(s, "EXEPATH")) {
+        return compiler_named(s, NULL,
+                              arena_printf(&s->memory, "%s-%s", snapshot_variable(s, "MINGW_CHOST"),
+                                           language == LANGUAGE_C ? "gcc" : "g++"));
+    }
+    for (slice rest = slice_of(names[language]); rest.size;) {
+        const char *name = arena_copy(&s->memory, slice_word(&rest));
+        const fact found = disk_find_program(s, name).found;
+        if (found == FACT_YES || (found == FACT_UNKNOWN && !s->windows)) {
+            return compiler_named(s, NULL, name);
+        }
+    }
+    return (compiler_facts){0};
+}
+
+static compiler_facts choose(snapshot *s, language_id language)
+{
+    static const struct {
+        const char *setting, *variable, *flags_setting, *flags;
+    } names[LANGUAGE_COUNT] = {{"CMAKE_C_COMPILER", "CC", "CMAKE_C_FLAGS", "CFLAGS"},
+                               {"CMAKE_CXX_COMPILER", "CXX", "CMAKE_CXX_FLAGS", "CXXFLAGS"}};
+    const char *set = variables_get(&s->command.settings, names[language].setting);
+    const char *named = snapshot_uses_msbuild(s) ? NULL : snapshot_setting(s, names[language].variable);
+    compiler_facts c = set && !strchr(set, ';') ? compiler_named(s, names[language].setting, set)
+                       : named                  ? compiler_named(s, names[language].variable, named)
+                                                : default_compiler(s, language);
+    if (!c.program) {
+        return c;
+    }
+    const char *flags = variables_get(&s->command.settings, names[language].flags_setting)
+                            ? names[language].flags_setting
+                            : names[language].flags;
+    compiler_add_flags(s, &c, flags, snapshot_setting(s, flags));
+    c.tool = disk_find_program(s, c.program);
+    if (c.tool.found == FACT_UNKNOWN && path_is_absolute(slice_of(c.program))) {
+        c.tool.path = c.program;
+    }
+    const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
+    if (c.family == FAMILY_MSVC && cl && words_include("cl cl.exe", slice_of(c.program))) {
+        c.tool.path = cl->path;
+        c.host = cl->host;
+        c.target = cl->target;
+    }
+    return c;
+}
+
+const char *const *compiler_command(snapshot *s, const compiler_facts *c, const char *const *more)
+{
+    const char *const *flag = kept_words(&s->memory, slice_of(c->flag_origin == c->origin ? NULL : c->flag));
+    const char *const *const parts[] = {c->options, flag, more};
+    const char **argv = arena_alloc(
+        &s->memory, list_length(c->options) + list_length(flag) + list_length(more) + 2, sizeof *argv);
+    size_t count = 0;
+    argv[count++] = c->tool.path;
+    for (size_t part = 0; part < COUNT_OF(parts); part++) {
+        for (size_t i = 0; parts[part][i]; i++) {
+            argv[count++] = parts[part][i];
+        }
+    }
+    return argv;
+}
+
+static probe_result ask(snapshot *s, prober *p, const compiler_facts *c, const char *question)
+{
+    const char *const more[] = {question, NULL};
+    return probe_run(p, s->env, (probe_request){.argv = compiler_command(s, c, more)});
+}
+
+/* cl.exe's banner is translated, but for its number and the name of its target. */
+static void read_banner(snapshot *s, compiler_facts *c)
+{
+    slice rest = slice_of(c->tool.asked.output);
+    slice banner = slice_split(&rest, '\n');
+    while (rest.size && !version_in(banner).size) {
+        banner = slice_split(&rest, '\n');
+    }
+    if (!version_in(banner).size) {
+        return;
+    }
+    c->banner = arena_copy(&s->memory, slice_trim(banner));
+    c->tool.version = arena_copy(&s->memory, version_in(banner));
+    while (c->family == FAMILY_MSVC && banner.size) {
+        const machine named = machine_named(slice_word(&banner));
+        c->target = named ? named : c->target;
+    }
+    if (c->family == FAMILY_OTHER) {
+        c->family = family_of(c->banner) ? family_of(c->banner) : family_of(c->tool.asked.output);
+    }
+}
+
+static void examine(snapshot *s, prober *p, compiler_facts *c, language_id language)
+{
+    c->tool.asked = ask(s, p, c, c->family == FAMILY_MSVC ? NULL : "--version");
+    if (c->tool.asked.outcome == PROBE_PASSED ||
+        (c->tool.asked.outcome == PROBE_FAILED && c->family == FAMILY_MSVC)) {
+        read_banner(s, c);
+    }
+    if (c->tool.asked.outcome == PROBE_PASSED && !c->flag && c->family != FAMILY_MSVC) {
+        const char *stated = c->tool.asked.output ? strstr(c->tool.asked.output, "\nTarget: ") : NULL;
+        slice triple = slice_of(stated                    ? stated + strlen("\nTarget: ")
+                                : c->family == FAMILY_GCC ? ask(s, p, c, "-dumpmachine").output
+                                                          : NULL);
+        take_triple(s, c, slice_word(&triple));
+    }
+    if (c->tool.asked.outcome != PROBE_TIMED_OUT) {
+        /* Only MSVC finds its own headers through the environment. */
+        const bool includes = c->family == FAMILY_MSVC && snapshot_variable(s, "INCLUDE");
+        const char *const more[] = {"-c", language == LANGUAGE_C ? "probe.c" : "probe.cpp", NULL};
+        const char *source = includes ? "#include <stdio.h>\nint probe(void);\n" : "int probe(void);\n";
+        c->probe = probe_run(p, s->env, (probe_request){compiler_command(s, c, more), source, more[1], NULL});
+        c->target = c->probe.object ? c->probe.object : c->target;
+    }
+}
+
+void gather_compilers(snapshot *s, prober *p)
+{
+    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
+        s->compilers[language] = choose(s, language);
+    }
+    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
+        compiler_facts *c = &s->compilers[language];
+        const compiler_facts *first = &s->compilers[LANGUAGE_C];
+        /* A default C++ compiler comes with the C one, so a build spends no time on it. */
+        const bool is_worth = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE || !s->argv;
+        const bool hangs = language != LANGUAGE_C && first->tool.asked.outcome == PROBE_TIMED_OUT &&
+                           slice_is(slice_of(first->tool.path), c->tool.path ? c->tool.path : "");
+        if (c->tool.found == FACT_YES && is_worth && !hangs) {
+            examine(s, p, c, language);
+        }
+    }
+}

@@ -1,0 +1,258 @@
+/* What the command asks for, what the project is, and so which profile applies. */
+#include "core/checks/toolchain/gather.h"
+
+#include "core/base/path.h"
+#include "core/tools/drivers.h"
+
+#include <string.h>
+
+static bool is_python(slice program)
+{
+    return slice_equal_folded(slice_head(program, 6), slice_of("python")) || slice_starts(program, "pip3") ||
+           words_include("py pip pytest spin torchrun", program);
+}
+
+/* Whether a shell's inline text only runs programs that neither build nor change the environment. */
+static bool is_inert(slice text)
+{
+    for (size_t start = 0, i = 0; i <= text.size; i++) {
+        const bool redirects = i && i < text.size && text.data[i] == '&' && text.data[i - 1] == '>';
+        if (i < text.size && (redirects || !strchr(";&|\n(`", text.data[i]))) {
+            continue;
+        }
+        slice command = slice_from(slice_head(text, i), start);
+        slice program = slice_word(&command);
+        while (words_include("if then else while until do exec ! {", program)) {
+            program = slice_word(&command);
+        }
+        if (program.size && !words_include("true false : echo printf sleep touch cat test [ cd mkdir rm exit "
+                                           "done fi } seq yes head tail ls date",
+                                           path_program(program))) {
+            return false;
+        }
+        start = i + 1;
+    }
+    return true;
+}
+
+static command_kind kind_of(const char *const *argv)
+{
+    const slice program = path_program(slice_of(argv[0]));
+    const slice mode = slice_of(argv[1]);
+    if (words_include("cmake", program)) {
+        return driver_configures(slice_of("cmake"), argv) || slice_is(mode, "--workflow") ? COMMAND_CONFIGURE
+               : slice_is(mode, "--build")                                                ? COMMAND_BUILD
+                                                                                          : COMMAND_INERT;
+    }
+    if (slice_is(program, "meson")) {
+        return slice_is(mode, "setup") ? COMMAND_CONFIGURE : COMMAND_BUILD;
+    }
+    if (driver_is_ninja(program) || driver_is_make(program) ||
+        words_include("msbuild nmake jom cl cc c++ gcc g++ clang clang++ clang-cl icx icpx", program)) {
+        return COMMAND_BUILD;
+    }
+    if (is_python(program)) {
+        return COMMAND_PYTHON;
+    }
+    const bool is_inline = driver_is_shell(program) && slice_is(mode, "-c") && argv[2];
+    return is_inert(is_inline ? slice_of(argv[2]) : program) ? COMMAND_INERT : COMMAND_SCRIPT;
+}
+
+/* The value of "-Xvalue", "-X value", "--name=value" or "--name value". */
+static const char *value_of(const char *const *word, const char *option)
+{
+    slice rest = slice_of(*word);
+    if (!slice_take(&rest, option) || (option[1] == '-' && rest.size && !slice_take(&rest, "="))) {
+        return NULL;
+    }
+    return rest.size ? rest.data : word[1];
+}
+
+static void add_setting(command_facts *command, slice assignment)
+{
+    if (slice_has(assignment, "=")) {
+        slice name = slice_split(&assignment, '=');
+        variables_set(&command->settings, slice_split(&name, ':'), assignment);
+    }
+}
+
+static void read_option(snapshot *s, const char *const *word)
+{
+    static const named_value settings[] = {{"-G", "CMAKE_GENERATOR"},
+                                           {"-A", "CMAKE_GENERATOR_PLATFORM"},
+                                           {"--toolchain", "CMAKE_TOOLCHAIN_FILE"}};
+    command_facts *command = &s->command;
+    const slice text = slice_of(*word);
+    add_setting(command, slice_of(value_of(word, "-D")));
+    if (driver_is_make(slice_of(command->program)) && !slice_starts(text, "-")) {
+        add_setting(command, text);
+    }
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if (value_of(word, settings[i].name) && (i != 1 || command->kind == COMMAND_CONFIGURE)) {
+            variables_set(&command->settings, slice_of(settings[i].value),
+                          slice_of(value_of(word, settings[i].name)));
+        }
+    }
+    for (slice options = slice_of("-j --jobs --parallel"); options.size;) {
+        slice count = slice_of(value_of(word, arena_copy(&s->memory, slice_word(&options))));
+        slice_take_number(&count, &command->jobs);
+    }
+    if (value_of(word, "--host") || value_of(word, "--cross-file") || value_of(word, "--plat-name") ||
+        text_mentions(*word, "p:Platform=")) {
+        command->cross = *word;
+    }
+    command->uses_presets |= slice_starts(text, "--preset");
+    command->starts_afresh |= slice_is(text, "--fresh");
+}
+
+static void read_folders(command_facts *command, const char *const *argv)
+{
+    const bool configures = command->kind == COMMAND_CONFIGURE;
+    const char *operand = NULL;
+    for (const char *const *word = argv + 1; *word; word++) {
+        const char *dir = configures ? value_of(word, "-B") : value_of(word, "-C");
+        dir = dir ? dir : value_of(word, "--build");
+        command->build_dir = dir && dir[0] != '-' ? dir : command->build_dir;
+        command->source_dir = configures && value_of(word, "-S") ? value_of(word, "-S") : command->source_dir;
+        operand =
+            configures && **word != '-' && (word == argv + 1 || strlen(word[-1]) != 2) ? *word : operand;
+    }
+    command->source_dir = command->source_dir ? command->source_dir : operand;
+    command->build_dir = command->build_dir || command->uses_presets ? command->build_dir : ".";
+}
+
+/* The folders above a script say nothing of what it does. */
+static bool speaks_of(const char *word, const char *subject)
+{
+    const slice whole = slice_of(word);
+    return text_mentions(path_is_absolute(whole) ? path_base(whole).data : word, subject) ||
+           (path_passes(whole, subject, NULL) && slice_is(slice_of(subject), "inductor"));
+}
+
+static void read_python_words(snapshot *s, const char *const *words)
+{
+    bool has_python = false;
+
+    bool is_for_other = false;
+    bool has_inductor = false;
+    for (const char *const *word = words; *word; word++) {
+        const slice name = path_program(slice_of(*word));
+        const bool is_module = word > words && strcmp(word[-1], "-m") == 0;
+        s->command.packages |= slice_starts(name, "pip3") || words_include("setup.py pip spin", name) ||
+                               (is_module && slice_is(name, "build"));
+        s->command.makes_wheel |=
+            slice_is(name, is_module ? "build" : "wheel") || slice_is(name, "bdist_wheel");
+        has_inductor |= has_python && (speaks_of(*word, "inductor") || speaks_of(*word, "triton"));
+        s->command.names_xpu |= speaks_of(*word, "xpu");
+        is_for_other |= speaks_of(*word, "cuda") || words_include("cpu --device=cpu --devices=cpu", name);
+        has_python |= is_python(name);
+        const char *script = slice_ends(name, ".py") ? disk_read(s, s->cwd, *word).data : NULL;
+        for (slice signs = slice_of("setvars vars.sh vars.bat ZE_PATH LEVEL_ZERO ONEAPI_ROOT CMPLR_ROOT");
+             script && signs.size;) {
+            s->command.sets_up_sdks |= strstr(script, arena_copy(&s->memory, slice_word(&signs))) != NULL;
+        }
+    }
+    /* Installing Triton compiles no kernel, and Inductor needs Level Zero only for an Intel GPU. */
+    s->command.runs_inductor =
+        has_inductor && !s->command.packages && (s->command.names_xpu || !is_for_other);
+}
+
+void gather_command(snapshot *s)
+{
+    command_facts *command = &s->command;
+    if (!s->argv || !s->argv[0]) {
+        return;
+    }
+    command->kind = kind_of(s->argv);
+    command->program = s->argv[0];
+    const bool is_inline =
+        driver_is_shell(slice_of(s->argv[0])) && slice_is(slice_of(s->argv[1]), "-c") && s->argv[2];
+    const char *const *words = is_inline ? kept_words(&s->memory, slice_of(s->argv[2])) : s->argv;
+    for (size_t i = 0; words[i] && command->kind != COMMAND_INERT; i++) {
+        read_option(s, words + i);
+    }
+    if (command->kind == COMMAND_CONFIGURE || command->kind == COMMAND_BUILD) {
+        read_folders(command, s->argv);
+    } else if (command->kind != COMMAND_INERT) {
+        read_python_words(s, words);
+    }
+}
+
+static void read_cmake_lists(snapshot *s, slice text)
+{
+    bool has_languages = true;
+    int32_t depth = 0;
+    while (text.size) {
+        slice line = slice_trim(slice_split(&text, '\n'));
+        const slice function = slice_trim(slice_split(&line, '('));
+        line = slice_split(&line, ')');
+        depth += words_include("if", function) - words_include("endif", function);
+        /* Only CMake can tell which branch it takes, and what a variable holds. */
+        if (words_include("cmake_minimum_required", function) && !s->project.cmake_minimum && depth == 0 &&
+            !slice_has(line, "$") && version_in(line).size) {
+            const slice range = version_in(line);
+            const size_t dots = slice_find(range, slice_of("..."));
+            s->project.cmake_minimum = arena_copy(&s->memory, slice_head(range, dots));
+            s->project.cmake_policies =
+                arena_copy(&s->memory, dots == SLICE_NOT_FOUND ? range : slice_from(range, dots + 3));
+        } else if (words_include("project", function)) {
+            has_languages = !slice_ends(slice_trim(line), " NONE");
+        }
+    }
+    s->project.is_native |= has_languages;
+}
+
+void gather_project(snapshot *s)
+{
+    project_facts *project = &s->project;
+    /* The folder that a saved environment is read in has nothing to do with it. */
+    const char *dir = s->cut ? NULL : s->cwd;
+    if (s->command.source_dir) {
+        dir = snapshot_join(&s->memory, s->cwd, s->command.source_dir);
+    }
+    project->dir = dir = s->given_source_dir ? s->given_source_dir : dir;
+    project->has_cmake = disk_is_here(dir, "CMakeLists.txt");
+    project->is_python =
+        disk_is_here(dir, "setup.py") || slice_has(disk_read(s, dir, "pyproject.toml"), "[build-system]");
+    project->is_pytorch = disk_is_here(dir, "third_party/xpu.txt") ||
+                          (disk_is_here(dir, "aten/src/ATen") && disk_is_here(dir, "torch"));
+    project->is_xpu_ops = disk_is_here(dir, "src/ATen/native/xpu");
+    project->is_triton = disk_is_here(dir, "third_party/intel/backend");
+    project->has_modules = project->is_pytorch || slice_has(disk_read(s, dir, "setup.py"), "ext_modules");
+    project->is_native =
+        project->has_modules || disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure.ac");
+    project->names_torch = project->is_pytorch || project->is_xpu_ops;
+    if (project->has_cmake) {
+        const slice lists = disk_read(s, dir, "CMakeLists.txt");
+        project->names_torch |= text_mentions(lists.data, "torch");
+        read_cmake_lists(s, lists);
+    }
+}
+
+/* PyTorch turns XPU on by itself if it finds the compiler, so an active oneAPI is a request too. */
+static bool asks_for_xpu(const snapshot *s)
+{
+    const char *wanted = snapshot_setting(s, "USE_XPU");
+    const char *targets = snapshot_setting(s, "TORCH_XPU_ARCH_LIST");
+    const bool has_oneapi = snapshot_variable(s, "CMPLR_ROOT") || snapshot_variable(s, "SYCL_ROOT");
+    /* A variable left over in the shell does not make another project PyTorch. */
+    const bool is_other_project = (s->cache.path || s->project.has_cmake) &&
+                                  !variables_get(&s->cache.entries, "USE_XPU") && !s->project.names_torch &&
+                                  !setting_is_on(wanted);
+    return !setting_is_off(wanted) && !is_other_project &&
+           (setting_is_on(wanted) || targets || s->project.is_xpu_ops ||
+            (s->project.is_pytorch && has_oneapi) ||
+            setting_is_on(variables_get(&s->cache.entries, "USE_XPU")));
+}
+
+void gather_profile(snapshot *s)
+{
+    const bool runs_on_xpu =
+        s->command.runs_inductor && (s->command.names_xpu || !python_has_other_triton(s));
+    s->profile = s->saw_triton || runs_on_xpu || s->project.is_triton ? PROFILE_TRITON
+                 : asks_for_xpu(s)                                    ? PROFILE_XPU
+                                                                      : PROFILE_NATIVE;
+    for (profile_id profile = 0; profile < PROFILE_COUNT; profile++) {
+        s->profile = slice_is(slice_of(s->given_profile), profile_name(profile)) ? profile : s->profile;
+    }
+}

@@ -1,0 +1,368 @@
+#include "core/checks/toolchain/saved.h"
+
+#include "core/base/chars.h"
+#include "core/base/path.h"
+#include "core/checks/toolchain/wording.h"
+#include "core/platform/platform.h"
+#include "core/text/text.h"
+#include "core/text/transcode.h"
+
+#include <string.h>
+
+typedef struct {
+    VEC(slice) lines;
+    size_t at;
+    size_t wrap_width; /* of the widest line that PowerShell went on from */
+    saved_environment *saved;
+    buf value;
+} reader;
+
+/* The file does not say which code page it is in, and only the spelling of paths depends on that. */
+static void add_plain_text(slice bytes, buf *out)
+{
+    enum { WESTERN = 1252 };
+    transcoder t = transcoder_for(bytes);
+    charset *fallback = charset_new(WESTERN);
+    buf text = {0};
+    buf room = {0};
+    transcode(&t, bytes, &text);
+    for (size_t i = 0; i < text.size; i++) {
+        const bool ends_line = text.data[i] == '\0' || (text.data[i] == '\r' && text.data[i + 1] != '\n');
+        text.data[i] = (char)(ends_line ? '\n' : text.data[i]);
+    }
+    for (slice rest = buf_slice(&text); rest.size;) {
+        slice line = slice_split(&rest, '\n');
+        line.size -= slice_ends(line, "\r");
+        slice_take(&line, "\xef\xbb\xbf");
+        text_add_utf8(out, text_strip(line, charset_of_line(fallback, line), &room), NULL);
+        buf_putc(out, '\n');
+    }
+    buf_free(&room);
+    buf_free(&text);
+    charset_free(fallback);
+}
+
+static size_t indent_of(slice line)
+{
+    size_t indent = 0;
+    while (indent < line.size && line.data[indent] == ' ') {
+        indent++;
+    }
+    return indent;
+}
+
+static bool is_padded(slice line)
+{
+    return slice_ends(line, " ") || slice_ends(line, "\t");
+}
+
+static slice without_padding(slice line)
+{
+    while (is_padded(line)) {
+        line.size--;
+    }
+    return line;
+}
+
+static bool is_name(slice name)
+{
+    bool fits = name.size > 0 && name.data[0] != '#' && name.data[0] != '-';
+    for (size_t i = 0; fits && i < name.size; i++) {
+        fits = (uint8_t)name.data[i] >= ' ' && !strchr("\"'<>|\\/[]{}$;,", name.data[i]);
+    }
+    return fits && name.data[0] != ' ';
+}
+
+static void store(reader *r, slice name, slice value)
+{
+    if (is_name(name) && r->saved->env.list.count <= SAVED_MOST_VARIABLES) {
+        variables_set(&r->saved->env, name, value);
+    }
+}
+
+/* ---- PowerShell ---- */
+
+static bool continues_at(const reader *r, size_t at, size_t column)
+{
+    return at < r->lines.count && slice_trim(r->lines.items[at]).size &&
+           indent_of(r->lines.items[at]) >= column;
+}
+
+/* PowerShell breaks a line at a space where it can, and the space may be lost. A line that it filled was
+ * broken inside a word. */
+static void take_wrapped(reader *r, slice name, slice first, size_t column)
+{
+    buf_clear(&r->value);
+    buf_add(&r->value, without_padding(first));
+    for (; continues_at(r, r->at + 1, column); r->at++) {
+        const slice line = r->lines.items[r->at];
+        const slice next = without_padding(slice_from(r->lines.items[r->at + 1], column));
+        const bool at_space = slice_ends(line, " ") || (size_t)text_width(line) < r->wrap_width;
+        buf_puts(&r->value, at_space && !slice_starts(next, " ") ? " " : "");
+        buf_add(&r->value, next);
+    }
+    slice value = buf_slice(&r->value);
+    if (slice_ends(value, "...") || slice_ends(value, "\xe2\x80\xa6")) {
+        value.size -= 3;
+        if (r->saved->cut.list.count <= SAVED_MOST_VARIABLES) {
+            variables_set(&r->saved->cut, name, slice_of(""));
+        }
+    }
+    store(r, name, value);
+}
+
+static void measure_wrapping(reader *r, size_t column)
+{
+    for (size_t i = 0; i < r->lines.count; i++) {
+        if (continues_at(r, i + 1, column)) {
+            r->wrap_width = MAX_OF(r->wrap_width, (size_t)text_width(without_padding(r->lines.items[i])));
+        }
+    }
+}
+
+/* The column of the values, if this line underlines a table's headings; else zero. */
+static size_t value_column(slice line)
+{
+    slice rest = line;
+    const slice first = slice_word(&rest);
+    const slice second = slice_word(&rest);
+    return slice_starts(first, "---") && slice_is(second, "-----") && slice_trim(rest).size == 0
+               ? (size_t)(second.data - line.data)
+               : 0;
+}
+
+/* Columns count characters, and a name may have some of several bytes. */
+static size_t offset_of_column(slice line, size_t column)
+{
+    size_t offset = 0;
+    for (; offset < line.size && (column || utf8_is_continuation(line.data[offset])); offset++) {
+        column -= !utf8_is_continuation(line.data[offset]);
+    }
+    return offset;
+}
+
+static bool read_table(reader *r)
+{
+    size_t column = 0;
+    for (r->at = 0; r->at < r->lines.count && !column; r->at++) {
+        column = value_column(r->lines.items[r->at]);
+    }
+    if (column) {
+        measure_wrapping(r, column);
+    }
+    for (; r->at < r->lines.count; r->at++) {
+        const slice line = r->lines.items[r->at];
+        const size_t offset = offset_of_column(line, column);
+        take_wrapped(r, slice_trim(slice_head(line, offset)), slice_from(line, offset), column);
+    }
+    return r->saved->env.list.count > 0;
+}
+
+/* Where the text of "Label : text" starts; zero for another label. */
+static size_t list_column(slice line, const char *label)
+{
+    slice rest = line;
+    return slice_is(slice_word(&rest), label) && slice_is(slice_word(&rest), ":")
+               ? slice_find(line, slice_of(":")) + 2
+               : 0;
+}
+
+static bool read_list(reader *r)
+{
+    slice name = slice_of("");
+    bool measured = false;
+    for (r->at = 0; r->at < r->lines.count; r->at++) {
+        const slice line = r->lines.items[r->at];
+        const size_t name_at = MAX_OF(list_column(line, "Name"), list_column(line, "Key"));
+        const size_t column = list_column(line, "Value");
+        if (name_at) {
+            name = slice_trim(slice_from(line, name_at));
+        } else if (column && name.size) {
+            if (!measured) {
+                measure_wrapping(r, column);
+                measured = true;
+            }
+            take_wrapped(r, name, slice_from(line, column), column);
+        }
+    }
+    return r->saved->env.list.count > 0;
+}
+
+/* ---- NAME=value ---- */
+
+/* Undoes a POSIX shell's quoting, which may go on over lines. */
+static void take_quoted(reader *r, slice text)
+{
+    char quote = 0;
+    buf_clear(&r->value);
+    while (text.size || (quote && r->at + 1 < r->lines.count)) {
+        if (text.size == 0) {
+            buf_putc(&r->value, '\n');
+            text = r->lines.items[++r->at];
+            continue;
+        }
+        if (!quote && slice_take(&text, "$'")) {
+            quote = '$';
+            continue;
+        }
+        const char c = text.data[0];
+        text = slice_from(text, 1);
+        if (c == '\\' && text.size && quote != '\'' && (quote != '"' || strchr("\"\\$`", text.data[0]))) {
+            buf_putc(&r->value, (char)(quote == '$' && text.data[0] == 'n' ? '\n' : text.data[0]));
+            text = slice_from(text, 1);
+        } else if (quote ? c == (quote == '$' ? '\'' : quote) : c == '"' || c == '\'') {
+            quote = (char)(quote ? 0 : c);
+        } else {
+            buf_putc(&r->value, c);
+        }
+    }
+}
+
+static bool take_declaration(slice *line)
+{
+    if (slice_take(line, "declare -") || slice_take(line, "typeset -")) {
+        slice_split(line, ' ');
+        return true;
+    }
+    return slice_take(line, "export ");
+}
+
+static void read_assignments(reader *r)
+{
+    /* In the output of a POSIX shell's own `set`, quotes are syntax. In that of `env`, they are the value's.
+     */
+    bool is_shell_dump = false;
+    size_t padded = 0;
+    size_t margin = 0;
+    for (size_t i = 0; i < r->lines.count; i++) {
+        padded += slice_trim(r->lines.items[i]).size && is_padded(r->lines.items[i]);
+        is_shell_dump |=
+            slice_starts(r->lines.items[i], "OPTIND=") || slice_starts(r->lines.items[i], "IFS=");
+    }
+    for (r->at = 0; r->at < r->lines.count; r->at++) {
+        slice line = r->lines.items[r->at];
+        /* Spaces after one value are a fault, but after most they come from copying a console. */
+        line = padded > 1 && 2 * padded > r->lines.count ? without_padding(line) : line;
+        /* A pasted block may be indented as a whole. What is indented further is a function's body. */
+        if (!is_shell_dump && r->saved->env.list.count == 0 && slice_has(line, "=")) {
+            margin = indent_of(line);
+        }
+        line = slice_from(line, MIN_OF(indent_of(line), margin));
+        const bool is_declared = take_declaration(&line);
+        const size_t equals = slice_find(line, slice_of("="));
+        if (equals == SLICE_NOT_FOUND || !is_name(slice_head(line, equals))) {
+            continue;
+        }
+        slice value = slice_from(line, equals + 1);
+        if ((is_declared || is_shell_dump) && !slice_starts(value, "(")) {
+            take_quoted(r, value);
+            value = buf_slice(&r->value);
+            r->saved->shell = SHELL_POSIX;
+        }
+        store(r, slice_head(line, equals), value);
+    }
+}
+
+/* ---- Where it came from ---- */
+
+static bool has_any(const variables *env, const char *names)
+{
+    bool found = false;
+    for (size_t i = 0; i < env->list.count && !found; i++) {
+        found = words_include(names, slice_of(env->list.items[i].name));
+    }
+    return found;
+}
+
+static bool is_from_windows(const variables *env)
+{
+    bool found = has_any(env, "ComSpec SystemRoot windir PATHEXT PROCESSOR_ARCHITECTURE VSCMD_ARG_TGT_ARCH "
+                              "VCINSTALLDIR MSYSTEM");
+    for (size_t i = 0; i < env->list.count; i++) {
+        slice value = slice_of(env->list.items[i].value);
+        const bool is_telling = words_include("PATH ZE_PATH LEVEL_ZERO_V1_SDK_PATH CMPLR_ROOT OS",
+                                              slice_of(env->list.items[i].name));
+        slice_take(&value, "\"");
+        found |= is_telling && (slice_is(value, "Windows_NT") || path_starts_with_drive(value));
+    }
+    return found;
+}
+
+static shell_kind shell_of_assignments(const saved_environment *saved)
+{
+    const variables *env = &saved->env;
+    if (!env->ignores_case || saved->shell == SHELL_POSIX ||
+        slice_starts(slice_of(variables_get(env, "PATH")), "/")) {
+        return SHELL_POSIX;
+    }
+    /* cmd.exe always sets PROMPT, and PowerShell adds the user's own modules to this path. */
+    return !variables_get(env, "PROMPT") && text_mentions(variables_get(env, "PSModulePath"), "Documents\\")
+               ? SHELL_POWERSHELL
+               : SHELL_CMD;
+}
+
+bool saved_parse(slice bytes, saved_environment *saved, buf *error)
+{
+    buf text = {0};
+    reader r = {.saved = saved};
+    add_plain_text(bytes, &text);
+    for (slice rest = buf_slice(&text); rest.size;) {
+        VEC_PUSH(&r.lines, slice_split(&rest, '\n'));
+    }
+    saved->shell = SHELL_CMD;
+    const bool is_powershell = read_table(&r) || read_list(&r);
+    if (!is_powershell) {
+        read_assignments(&r);
+    }
+    saved->env.ignores_case = saved->cut.ignores_case = is_from_windows(&saved->env);
+    saved->shell = is_powershell ? SHELL_POWERSHELL : shell_of_assignments(saved);
+    VEC_FREE(&r.lines);
+    buf_free(&r.value);
+    buf_free(&text);
+    if (saved->env.list.count > SAVED_MOST_VARIABLES) {
+        buf_printf(error, "more than the limit of %d variables", SAVED_MOST_VARIABLES);
+        return false;
+    }
+    if (!saved->env.ignores_case &&
+        !has_any(&saved->env, "PATH HOME SHELL PWD USER CC CXX CFLAGS ZE_PATH LEVEL_ZERO_V1_SDK_PATH "
+                              "CMPLR_ROOT ONEAPI_ROOT INCLUDE LIB")) {
+        buf_printf(error, "%s; expected the output of `set`, `env` or `Get-ChildItem env:`",
+                   saved->env.list.count ? "no PATH or other usual variable" : "no variables");
+        return false;
+    }
+    return true;
+}
+
+static bool read_input(buf *bytes, buf *error)
+{
+    enum { PIECE = 16 * 1024 };
+    for (size_t count = 1; count && bytes->size <= SAVED_MOST_BYTES;) {
+        count = os_read(OS_STDIN, buf_room(bytes, PIECE), PIECE);
+        buf_set_size(bytes, bytes->size + count);
+    }
+    if (bytes->size > SAVED_MOST_BYTES) {
+        buf_printf(error, "-: larger than the limit of %d bytes", SAVED_MOST_BYTES);
+    }
+    return bytes->size <= SAVED_MOST_BYTES;
+}
+
+bool saved_load(const char *path, saved_environment *saved, buf *error)
+{
+    buf bytes = {0};
+    buf reason = {0};
+    const bool read = strcmp(path, "-") == 0 ? read_input(&bytes, error)
+                                             : os_read_any_file(path, SAVED_MOST_BYTES, &bytes, error);
+    const bool parsed = read && saved_parse(buf_slice(&bytes), saved, &reason);
+    if (read && !parsed) {
+        buf_printf(error, "%s: %s", path, buf_text(&reason));
+    }
+    buf_free(&reason);
+    buf_free(&bytes);
+    return parsed;
+}
+
+void saved_free(saved_environment *saved)
+{
+    variables_free(&saved->env);
+    variables_free(&saved->cut);
+}

@@ -1,0 +1,130 @@
+#include "core/checks/toolchain/snapshot.h"
+
+#include "core/base/path.h"
+
+#include <string.h>
+
+void snapshot_free(snapshot *s)
+{
+    variables_free(&s->command.settings);
+    variables_free(&s->cache.entries);
+    variables_free(&s->python.packages);
+    variables_free(&s->about);
+    VEC_FREE(&s->on_path);
+    arena_free(&s->memory);
+}
+
+const char *profile_name(profile_id profile)
+{
+    static const char *const names[PROFILE_COUNT] = {"native", "xpu", "triton"};
+    return names[profile];
+}
+
+/* A saved environment without a PATH is an excerpt. */
+bool snapshot_is_cut(const snapshot *s, const char *name)
+{
+    return s->cut &&
+           (variables_get(s->cut, name) || (strcmp(name, "PATH") == 0 && !variables_get(s->env, name)));
+}
+
+const char *snapshot_variable(const snapshot *s, const char *name)
+{
+    const char *value = variables_get(s->env, name);
+    return slice_trim(slice_of(value)).size && !snapshot_is_cut(s, name) ? value : NULL;
+}
+
+const char *snapshot_setting(const snapshot *s, const char *name)
+{
+    const char *value = variables_get(&s->command.settings, name);
+    return value ? value[0] ? value : NULL : snapshot_variable(s, name);
+}
+
+const char *const *snapshot_folders(const snapshot *s, const char *name, arena *memory)
+{
+    slice rest = slice_of(variables_get(s->env, name));
+    /* Git Bash writes a Windows PATH in its own way. */
+    const char separator = s->windows && (slice_has(rest, ";") || !slice_starts(rest, "/")) ? ';' : ':';
+    while (snapshot_is_cut(s, name) && rest.size && rest.data[rest.size - 1] != separator) {
+        rest.size--;
+    }
+    const char **folders = arena_alloc(memory, rest.size / 2 + 2, sizeof *folders);
+    for (size_t count = 0; rest.size;) {
+        slice folder = slice_trim(slice_split(&rest, separator));
+        if (s->windows && slice_take(&folder, "\"")) {
+            folder = slice_split(&folder, '"');
+        }
+        if (folder.size) {
+            folders[count++] = arena_copy(memory, without_last_slashes(folder));
+        }
+    }
+    return folders;
+}
+
+const char *snapshot_join(arena *memory, const char *dir, const char *name)
+{
+    char *path = path_join(dir, name);
+    for (char *c = path; dir[0] != '/' && strchr(dir, '\\') && *c; c++) {
+        *c = (char)(*c == '/' ? '\\' : *c);
+    }
+    const char *kept = arena_copy(memory, slice_of(path));
+    free(path);
+    return kept;
+}
+
+const compiler_facts *snapshot_compiler(const snapshot *s, language_id language)
+{
+    return s->cache.path && !s->cache.is_foreign ? &s->cache.compilers[language] : &s->compilers[language];
+}
+
+const compiler_facts *snapshot_main_compiler(const snapshot *s)
+{
+    const compiler_facts *c = snapshot_compiler(s, LANGUAGE_C);
+    const compiler_facts *cxx = snapshot_compiler(s, LANGUAGE_CXX);
+    return c->program && (c->origin || !cxx->origin) ? c : cxx;
+}
+
+const path_tool *snapshot_first_on_path(const snapshot *s, int32_t kind)
+{
+    for (size_t i = 0; i < s->on_path.count; i++) {
+        if ((int32_t)s->on_path.items[i].kind == kind) {
+            return &s->on_path.items[i];
+        }
+    }
+    return NULL;
+}
+
+const char *snapshot_generator(const snapshot *s)
+{
+    const char *cached = variables_get(&s->cache.entries, "CMAKE_GENERATOR");
+    return cached ? cached : snapshot_setting(s, "CMAKE_GENERATOR");
+}
+
+bool snapshot_has_msvc_shell(const snapshot *s)
+{
+    return s->windows &&
+           (variables_get(s->env, "VSCMD_ARG_TGT_ARCH") || variables_get(s->env, "VCINSTALLDIR") ||
+            (snapshot_first_on_path(s, ON_PATH_CL) && variables_get(s->env, "INCLUDE")));
+}
+
+bool snapshot_uses_msbuild(const snapshot *s)
+{
+    return s->windows && s->profile != PROFILE_TRITON &&
+           (slice_starts(slice_of(snapshot_generator(s)), "Visual Studio") ||
+            words_include("msbuild", path_program(slice_of(s->command.program))));
+}
+
+bool snapshot_needs_python(const snapshot *s)
+{
+    const bool is_direct = s->command.kind == COMMAND_INERT || s->command.kind == COMMAND_BUILD ||
+                           s->command.kind == COMMAND_CONFIGURE;
+    return s->profile != PROFILE_NATIVE || s->command.packages || (s->project.is_python && !is_direct);
+}
+
+bool snapshot_needs_compiler(const snapshot *s)
+{
+    if (s->cache.path && !s->cache.is_foreign) {
+        return snapshot_main_compiler(s)->program != NULL;
+    }
+    return s->profile != PROFILE_NATIVE || s->command.kind == COMMAND_NONE ||
+           snapshot_main_compiler(s)->origin || (s->project.is_native && s->command.kind != COMMAND_INERT);
+}

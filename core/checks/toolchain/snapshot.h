@@ -1,0 +1,246 @@
+/* The facts that the checks judge. gather.h fills them in; judge.h reads them and nothing else. Text that is
+ * not known is NULL. */
+#ifndef CORE_CHECKS_TOOLCHAIN_SNAPSHOT_H
+#define CORE_CHECKS_TOOLCHAIN_SNAPSHOT_H
+
+#include "core/base/machine.h"
+#include "core/base/variables.h"
+#include "core/checks/toolchain/wording.h"
+#include "core/text/shell.h"
+
+typedef enum { FACT_UNKNOWN, FACT_NO, FACT_YES } fact;
+typedef enum { PROFILE_NATIVE, PROFILE_XPU, PROFILE_TRITON, PROFILE_COUNT } profile_id;
+typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_COUNT } language_id;
+
+/* What came of running a tool. */
+typedef struct {
+    enum { PROBE_NOT_RUN, PROBE_PASSED, PROBE_FAILED, PROBE_TIMED_OUT } outcome;
+    const char *command;
+    const char *output;
+    machine object; /* of the file that it compiled */
+} probe_result;
+
+typedef struct {
+    fact found;
+    const char *path;
+    const char *version;
+    probe_result asked; /* for that version */
+} tool_facts;
+
+typedef enum { FAMILY_OTHER, FAMILY_GCC, FAMILY_CLANG, FAMILY_MSVC, FAMILY_INTEL } compiler_family;
+
+typedef struct {
+    const char *program; /* as it was named, without a launcher; NULL if there is no such compiler */
+    const char *origin;  /* the variable that names it; NULL for a default */
+    const char *const *options;
+    tool_facts tool;
+    const char *banner;
+    compiler_family family;
+    machine target;
+    machine host;            /* of cl.exe, from its folder */
+    const char *flag;        /* such as -m32, if that sets the target */
+    const char *flag_origin; /* the variable that holds it */
+    bool is_for_other_os;
+    probe_result probe;
+} compiler_facts;
+
+/* A compiler or linker on a Windows PATH. */
+typedef struct {
+    enum { ON_PATH_CL, ON_PATH_LINK, ON_PATH_GNU_LINK, ON_PATH_GCC } kind;
+    const char *path;
+    size_t position;
+    machine host;
+    machine target;
+} path_tool;
+
+typedef enum {
+    COMMAND_NONE,      /* `doctor` */
+    COMMAND_INERT,     /* starts nothing that could build */
+    COMMAND_CONFIGURE, /* cmake or meson */
+    COMMAND_BUILD,     /* ninja, make, cmake --build, a compiler */
+    COMMAND_PYTHON,
+    COMMAND_SCRIPT, /* anything else */
+} command_kind;
+
+typedef struct {
+    command_kind kind;
+    const char *program;
+    variables settings; /* its -DNAME=value, and make's NAME=value */
+    const char *source_dir;
+    const char *build_dir;
+    const char *cross; /* the option that declares a cross-build */
+    int64_t jobs;
+    bool packages; /* setup.py, pip and the like */
+    bool makes_wheel;
+    bool uses_presets; /* which may set anything */
+    bool starts_afresh;
+    bool runs_inductor;
+    bool names_xpu;
+    bool sets_up_sdks; /* a Python script that speaks of oneAPI or Level Zero */
+} command_facts;
+
+typedef struct {
+    const char *dir;
+    bool has_cmake;
+    bool is_native; /* it has the files of a C or C++ build system */
+    bool is_python;
+    bool has_modules; /* that need Python's headers */
+    bool is_pytorch;
+    bool is_xpu_ops;
+    bool is_triton;
+    bool names_torch; /* it is PyTorch, or may build on it */
+    const char *cmake_minimum;
+    const char *cmake_policies; /* the newest version whose policies it takes */
+} project_facts;
+
+typedef struct {
+    const char *path;    /* NULL if there is none, or it is about to be discarded */
+    bool is_fresh;       /* written during this run */
+    bool is_new;         /* and its compilers were chosen then too */
+    bool is_foreign;     /* from another OS */
+    variables entries;   /* the few that the checks ask for */
+    const char *version; /* of CMake */
+    const char *cross;
+    machine host;
+    compiler_facts compilers[LANGUAGE_COUNT];
+    fact has_make_program;
+} cache_facts;
+
+typedef struct {
+    tool_facts tool;
+    machine arch;
+    const char *platform;
+    const char *include_dir;
+    fact has_headers;
+    bool is_unasked;   /* to save time */
+    fact has_packages; /* whether `packages` could be listed */
+    variables packages;
+} python_facts;
+
+typedef enum {
+    SDK_UNSET,
+    SDK_UNSEEN, /* on another machine */
+    SDK_GOOD,
+    SDK_EMPTY,
+    SDK_QUOTED,
+    SDK_PADDED,
+    SDK_LIST,
+    SDK_NOWHERE,
+    SDK_TOO_DEEP,
+    SDK_SEEMS_TOO_DEEP,
+    SDK_NO_HEADER,
+    SDK_NO_LOADER,
+} sdk_state;
+
+typedef struct {
+    const char *name;
+    const char *value;
+    sdk_state state;
+    const char *meant; /* the value without its fault */
+} sdk_variable;
+
+typedef struct {
+    sdk_variable variables[2]; /* in the order that Triton reads them */
+    fact system_has_header;
+    fact system_has_loader;
+    const char *loader_dir; /* on Linux, the SDK's own, which Triton does not search */
+    const char *found_root;
+    const char *version;
+    probe_result probe;
+} level_zero_facts;
+
+typedef struct {
+    const char *root_origin; /* SYCL_ROOT or CMPLR_ROOT; NULL if the root is a default or icx's own */
+    const char *root;
+    fact root_exists;
+    tool_facts icx;
+    const char *icx_on_path;
+    const char *icx_on_path_version;
+    fact has_headers;
+    fact has_sycl_library;
+    fact has_opencl_library;
+    fact has_icpx_on_path;
+    fact has_latest; /* $ONEAPI_ROOT/compiler/latest, with SYCL's headers */
+    tool_facts ocloc;
+    const char *ocloc_off_path; /* its folder */
+    const char *setvars;
+    probe_result probe;
+} oneapi_facts;
+
+typedef struct {
+    const char *dir;
+    fact exists;
+    int64_t free_bytes; /* negative if unknown */
+} folder_facts;
+
+typedef struct {
+    /* Given. */
+    const variables *env;      /* ignores case on Windows */
+    const variables *launched; /* the user's shell's, which `env` is too until the tap has seen another */
+    const variables *cut;      /* NULL unless `env` was saved elsewhere; see saved.h */
+    const char *const *argv;   /* NULL for `doctor` */
+    const char *cwd;
+    const char *given_profile;
+    const char *given_source_dir;
+    const char *given_build_dir;
+    int64_t started_wall_ms;
+    const char *xpu_off; /* the line in which configure gave up on XPU */
+    shell_kind shell;
+    bool is_building; /* a build tool has started */
+    bool saw_triton;  /* compile something */
+
+    /* Gathered. */
+    bool windows;
+    bool has_manifest;
+    arena memory;
+    profile_id profile;
+    machine machine;
+    const char *machine_detail;
+    command_facts command;
+    project_facts project;
+    cache_facts cache;
+    compiler_facts compilers[LANGUAGE_COUNT]; /* that a fresh configure would take */
+    VEC(path_tool) on_path;
+    const char *studio_dir;
+    fact has_studio;
+    fact has_windows_sdk;
+    python_facts python;
+    tool_facts cmake;
+    tool_facts ninja;
+    level_zero_facts level_zero;
+    oneapi_facts oneapi;
+    folder_facts build_folder;
+    folder_facts temp_folder;
+    const char *temp_error; /* why nothing can be made there */
+    int64_t memory_bytes;
+    int64_t processors;
+    variables about; /* as os_describe has it, and "CPU" */
+} snapshot;
+
+void snapshot_free(snapshot *s);
+const char *profile_name(profile_id profile);
+
+/* NULL if the variable is unset, empty or cut short. */
+const char *snapshot_variable(const snapshot *s, const char *name);
+/* The same, but the command's own setting of that name comes first. */
+const char *snapshot_setting(const snapshot *s, const char *name);
+bool snapshot_is_cut(const snapshot *s, const char *name);
+/* The folders of a list such as PATH, as far as they are whole. The result ends in NULL. */
+const char *const *snapshot_folders(const snapshot *s, const char *name, arena *memory);
+/* `name` has forward slashes, and gets those of `dir`. */
+const char *snapshot_join(arena *memory, const char *dir, const char *name);
+
+/* The cache's, else the one that configure would take. */
+const compiler_facts *snapshot_compiler(const snapshot *s, language_id language);
+/* Of the C compiler if there is one, else of the C++ one. */
+const compiler_facts *snapshot_main_compiler(const snapshot *s);
+const path_tool *snapshot_first_on_path(const snapshot *s, int32_t kind);
+const char *snapshot_generator(const snapshot *s);
+bool snapshot_has_msvc_shell(const snapshot *s);
+/* MSBuild sets up MSVC by itself, whatever the shell, CC and CXX say. */
+bool snapshot_uses_msbuild(const snapshot *s);
+bool snapshot_needs_python(const snapshot *s);
+/* Whether there is any sign that C or C++ will be compiled. */
+bool snapshot_needs_compiler(const snapshot *s);
+
+#endif

@@ -1,0 +1,33 @@
+/* A watcher is one of the things that the inspector does beside a build. It reads the run, and
+ * publishes what it learns as a document. */
+#ifndef CORE_RUN_WATCHER_H
+#define CORE_RUN_WATCHER_H
+
+#include "core/run/run.h"
+
+/* The state starts zeroed. Either function may be NULL. */
+typedef struct {
+    size_t state_size;
+    /* Called at least once, and then a few times a second for as long as the build runs. */
+    void (*poll)(void *state, run *r);
+    /* Called once the build is over and recorded. It frees what the state holds. */
+    void (*finish)(void *state, run *r);
+} watcher;
+
+/* Each of these has a thread and an outline of the run to itself, so it may take its time. */
+extern const watcher toolchain_watcher;
+extern const watcher source_watcher;
+/* Called before its first poll, when the build may not have started yet. */
+void source_watcher_begin(void *context, run *r);
+
+/* These share a thread and the whole run, in this order. */
+extern const watcher forecast_watcher;
+extern const watcher audit_watcher;
+extern const watcher estimate_watcher;
+extern const watcher health_watcher;
+
+/* These share that thread too, but finish after all the others have. */
+extern const watcher report_watcher;
+extern const watcher notify_watcher;
+
+#endif

@@ -1,0 +1,139 @@
+#include "core/text/pattern.h"
+
+#include "core/base/mem.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* The optional part is a code: "error C1083:", "warning #177-D:". */
+#define CODE "(?: [A-Z]{1,4}\\d+| #\\d+(?:-D)?)? ?:"
+#define ERRORS                                                                                               \
+    "\\berror" CODE "|\\bFAILED: |: \\*\\*\\* |\\bCMake Error\\b|\\bundefined reference to |"                \
+    "\\bTraceback \\(most |Error: |\\bERROR:"
+#define WARNINGS "\\bwarning" CODE "|\\bCMake (?:Deprecation )?Warning\\b|Warning: |\\bWARNING:"
+
+enum { WORTHWHILE = 2000, PER_CALL = 50 };
+
+struct pattern {
+    pcre2_code *code;
+    pcre2_match_data *data;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
+    size_t work; /* done so far without machine code */
+};
+
+static pattern *compile(slice expression, uint32_t options, buf *error)
+{
+    int reason = 0;
+    PCRE2_SIZE offset = 0;
+    pcre2_compile_context *context = pcre2_compile_context_create(NULL);
+    pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)expression.data, expression.size, options | PCRE2_MULTILINE,
+                                     &reason, &offset, context);
+    pcre2_compile_context_free(context);
+    if (!code) {
+        PCRE2_UCHAR message[256];
+        pcre2_get_error_message(reason, message, sizeof message);
+        if (error) {
+            buf_puts(error, (const char *)message);
+        }
+        return NULL;
+    }
+    pattern *p = mem_alloc(1, sizeof *p);
+    *p = (pattern){.code = code,
+                   .data = pcre2_match_data_create_from_pattern(code, NULL),
+                   .context = pcre2_match_context_create(NULL)};
+    return p;
+}
+
+/* Machine code costs more to make than a few short matches do without it. */
+static void warm_up(pattern *p, size_t size)
+{
+    if (p && p->work < WORTHWHILE && (p->work += size + PER_CALL) >= WORTHWHILE) {
+        pcre2_jit_compile(p->code, PCRE2_JIT_COMPLETE);
+        p->stack = pcre2_jit_stack_create(32 * 1024, 16 * 1024 * 1024, NULL);
+        pcre2_jit_stack_assign(p->context, NULL, p->stack);
+    }
+}
+
+static pattern *compile_warm(slice expression, uint32_t options, buf *error)
+{
+    pattern *p = compile(expression, options, error);
+    warm_up(p, WORTHWHILE);
+    return p;
+}
+
+pattern *pattern_new_search(slice expression, buf *error)
+{
+    bool has_capital = false;
+    for (size_t i = 0; i < expression.size; i += expression.data[i] == '\\' ? 2 : 1) {
+        has_capital |= expression.data[i] >= 'A' && expression.data[i] <= 'Z';
+    }
+    return compile_warm(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital ? 0 : PCRE2_CASELESS),
+                        error);
+}
+
+pattern *pattern_new(slice expression, buf *error)
+{
+    enum { MOST_BACKTRACKS = 1000 * 1000 };
+    pattern *p = compile(expression, PCRE2_DUPNAMES, error);
+    if (p) {
+        pcre2_set_match_limit(p->context, MOST_BACKTRACKS);
+    }
+    return p;
+}
+
+void pattern_free(pattern *p)
+{
+    if (p) {
+        pcre2_jit_stack_free(p->stack);
+        pcre2_match_context_free(p->context);
+        pcre2_match_data_free(p->data);
+        pcre2_code_free(p->code);
+        free(p);
+    }
+}
+
+bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match)
+{
+    warm_up(p, text.size);
+    if (from > text.size || pcre2_match(p->code, (PCRE2_SPTR)(text.data ? text.data : ""), text.size, from, 0,
+                                        p->data, p->context) < 0) {
+        return false;
+    }
+    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(p->data);
+    if (match) {
+        *match = (pattern_match){bounds[0], MAX_OF(bounds[0], bounds[1])};
+    }
+    return true;
+}
+
+slice pattern_group(const pattern *p, slice text, const char *name)
+{
+    PCRE2_SPTR entry = NULL;
+    PCRE2_SPTR last = NULL;
+    const int entry_size = pcre2_substring_nametable_scan(p->code, (PCRE2_SPTR)name, &entry, &last);
+    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(p->data);
+    for (; entry_size > 0 && entry <= last; entry += entry_size) {
+        const size_t group = (size_t)entry[0] << 8 | entry[1];
+        if (bounds[2 * group] != PCRE2_UNSET) {
+            return slice_from(slice_head(text, bounds[2 * group + 1]), bounds[2 * group]);
+        }
+    }
+    return slice_of(NULL);
+}
+
+pattern *pattern_new_errors(void)
+{
+    return compile_warm(slice_of(ERRORS), 0, NULL);
+}
+
+pattern *pattern_new_warnings(void)
+{
+    return compile_warm(slice_of(WARNINGS), 0, NULL);
+}
+
+pattern *pattern_new_problems(void)
+{
+    return compile_warm(slice_of(ERRORS "|" WARNINGS), 0, NULL);
+}

@@ -1,0 +1,300 @@
+#include "core/text/text.h"
+
+#include "core/base/mem.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+enum { ESCAPE = 0x1b, REPLACEMENT = 0xfffd, CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421 };
+enum { CUBE_START = 16, GREYS_START = 232 };
+
+static size_t skip_range(slice text, size_t at, char low, char high)
+{
+    while (at < text.size && text.data[at] >= low && text.data[at] <= high) {
+        at++;
+    }
+    return at;
+}
+
+/* One that is never ended is no sequence, so it cannot swallow the text after it. */
+static size_t string_sequence_size(slice text)
+{
+    for (size_t at = 2; at < text.size && text.data[at] != '\n'; at++) {
+        if (text.data[at] == '\a') {
+            return at + 1;
+        }
+        if (text.data[at] == ESCAPE) {
+            return slice_starts(slice_from(text, at + 1), "\\") ? at + 2 : 0;
+        }
+    }
+    return 0;
+}
+
+/* The length of the escape sequence that starts `text`, or zero. */
+static size_t text_escape_size(slice text)
+{
+    if (text.size < 2 || text.data[0] != ESCAPE) {
+        return 0;
+    }
+    if (text.data[1] && strchr("]PX^_", text.data[1])) {
+        return string_sequence_size(text);
+    }
+    const bool is_control = text.data[1] == '[';
+    const size_t last = skip_range(text, is_control ? skip_range(text, 2, '0', '?') : 1, ' ', '/');
+    return last < text.size && text.data[last] >= (is_control ? '@' : '0') && text.data[last] <= '~'
+               ? last + 1
+               : 0;
+}
+
+static int32_t cube_level(int32_t value)
+{
+    return value < 48 ? 0 : value < 115 ? 1 : (MIN_OF(value, 255) - 35) / 40;
+}
+
+uint16_t text_colour_from_rgb(int32_t red, int32_t green, int32_t blue)
+{
+    return (uint16_t)(1 + CUBE_START + 36 * cube_level(red) + 6 * cube_level(green) + cube_level(blue));
+}
+
+uint16_t text_colour_basic(uint16_t colour)
+{
+    const int32_t number = colour - 1;
+    if (number < CUBE_START) {
+        return colour;
+    }
+    if (number >= GREYS_START) {
+        return 1 + (number < GREYS_START + 12 ? 8 : 7);
+    }
+    const int32_t red = (number - CUBE_START) / 36;
+    const int32_t green = (number - CUBE_START) / 6 % 6;
+    const int32_t blue = (number - CUBE_START) % 6;
+    const int32_t half = MAX_OF(red, MAX_OF(green, blue)) / 2;
+    return (uint16_t)(1 + (red > half) + 2 * (green > half) + 4 * (blue > half));
+}
+
+static int32_t take_parameter(slice *parameters)
+{
+    int64_t value = 0;
+    slice_take_number(parameters, &value);
+    *parameters = slice_from(*parameters, 1);
+    return (int32_t)MIN_OF(value, 255);
+}
+
+static uint16_t take_colour(slice *parameters)
+{
+    if (take_parameter(parameters) == 5) {
+        return (uint16_t)(1 + take_parameter(parameters));
+    }
+    slice_take(parameters, ":");
+    const int32_t red = take_parameter(parameters);
+    const int32_t green = take_parameter(parameters);
+    return text_colour_from_rgb(red, green, take_parameter(parameters));
+}
+
+static void apply_colours(slice parameters, text_style *style)
+{
+    static const uint8_t attributes[8] = {0, TEXT_BOLD, TEXT_DIM,    TEXT_ITALIC, TEXT_UNDERLINE,
+                                          0, 0,         TEXT_REVERSE};
+    do {
+        const int32_t code = take_parameter(&parameters);
+        const int32_t digit = code % 10;
+        uint16_t *colour = code / 10 == 3 || code / 10 == 9 ? &style->foreground : &style->background;
+        if (code == 0) {
+            *style = (text_style){0};
+        } else if (code < 8) {
+            style->attributes |= attributes[code];
+        } else if (code >= 22 && code < 28) {
+            style->attributes &= (uint8_t) ~(attributes[digit] | (code == 22 ? TEXT_BOLD : 0));
+        } else if (code >= 30 && code < 50) {
+            *colour = digit == 8 ? take_colour(&parameters) : (uint16_t)(digit == 9 ? 0 : 1 + digit);
+        } else if (code >= 90 && code < 110 && digit < 8) {
+            *colour = (uint16_t)(1 + 8 + digit);
+        }
+    } while (parameters.size);
+}
+
+/* False for what has no look of its own, yet could reorder or join its neighbours. */
+static bool shape(int32_t codepoint, text_glyph *glyph)
+{
+    glyph->width = 1;
+    if (codepoint >= 0 && codepoint < 0x80) {
+        glyph->codepoint = codepoint == 0x7f                      ? DELETE_PICTURE
+                           : codepoint < ' ' && codepoint != '\t' ? (uint32_t)(CONTROL_PICTURES + codepoint)
+                                                                  : (uint32_t)codepoint;
+        return true;
+    }
+    const utf8proc_category_t category = codepoint < 0 ? UTF8PROC_CATEGORY_CC : utf8proc_category(codepoint);
+    if (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+        category == UTF8PROC_CATEGORY_ZP) {
+        glyph->codepoint = REPLACEMENT;
+        return true;
+    }
+    glyph->codepoint = (uint32_t)codepoint;
+    glyph->width = utf8proc_charwidth(codepoint);
+    const bool is_variation = codepoint >= 0xfe00 && codepoint <= 0xfe0f;
+    return category != UTF8PROC_CATEGORY_CF && !is_variation;
+}
+
+bool text_next(text_reader *reader, text_glyph *glyph)
+{
+    while (reader->offset < reader->text.size) {
+        const slice rest = {reader->text.data + reader->offset, reader->text.size - reader->offset};
+        const size_t escape = text_escape_size(rest);
+        if (escape) {
+            if (rest.data[1] == '[' && rest.data[escape - 1] == 'm' && (escape == 3 || rest.data[2] <= ';')) {
+                apply_colours((slice){rest.data + 2, escape - 3}, &reader->style);
+            }
+            reader->offset += escape;
+            continue;
+        }
+        int32_t codepoint = 0;
+        glyph->offset = reader->offset;
+        reader->offset += charset_decode(reader->charset, rest, &codepoint);
+        if (shape(codepoint, glyph)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t text_ascii_size(slice text)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    size_t size = 0;
+    for (uint64_t word = 0; size + sizeof word <= text.size; size += sizeof word) {
+        memcpy(&word, text.data + size, sizeof word);
+        if ((word | (word - ones)) & ones << 7) {
+            break;
+        }
+    }
+    while (size < text.size && text.data[size] && (uint8_t)text.data[size] < 0x80) {
+        size++;
+    }
+    return size;
+}
+
+int32_t text_width(slice text)
+{
+    text_reader reader = {.text = text};
+    text_glyph glyph;
+    int32_t width = 0;
+    while (text_next(&reader, &glyph)) {
+        width += glyph.width;
+    }
+    return width;
+}
+
+typedef struct {
+    size_t raw;
+    size_t stripped;
+} offsets;
+
+/* The next stretch that is copied as it is, or one character that is decoded into `room`. Returns the
+ * raw bytes that it covers; an escape sequence gives nothing. */
+static size_t next_stretch(slice line, charset *set, char room[4], slice *stretch)
+{
+    size_t size = text_escape_size(line);
+    *stretch = slice_head(line, 0);
+    if (size) {
+        return size;
+    }
+    if (set && (uint8_t)line.data[0] >= 0x80) {
+        int32_t codepoint = 0;
+        size = charset_decode(set, line, &codepoint);
+        *stretch = (slice){room, (size_t)utf8proc_encode_char(codepoint < 0 ? REPLACEMENT : codepoint,
+                                                              (utf8proc_uint8_t *)room)};
+        return size;
+    }
+    for (size = 1;
+         size < line.size && line.data[size] != ESCAPE && !(set && (uint8_t)line.data[size] >= 0x80);) {
+        size++;
+    }
+    *stretch = slice_head(line, size);
+    return size;
+}
+
+/* Strips `text` into `out`, which may be NULL, until it reaches either offset of `stop`. */
+static offsets strip(slice text, charset *set, offsets stop, buf *out)
+{
+    offsets at = {0, 0};
+    for (slice lines = text; lines.size;) {
+        charset *line_set = charset_of_line(set, slice_split(&lines, '\n'));
+        for (const size_t end = text.size - lines.size; at.raw < end;) {
+            char room[4];
+            slice stretch;
+            const size_t size =
+                next_stretch((slice){text.data + at.raw, end - at.raw}, line_set, room, &stretch);
+            if (stop.raw - at.raw < size || stop.stripped - at.stripped < stretch.size) {
+                const size_t part = stretch.size && stretch.data != room
+                                        ? MIN_OF(stop.raw - at.raw, stop.stripped - at.stripped)
+                                        : 0;
+                return (offsets){at.raw + part, at.stripped + part};
+            }
+            if (out) {
+                buf_add(out, stretch);
+            }
+            at = (offsets){at.raw + size, at.stripped + stretch.size};
+        }
+    }
+    return at;
+}
+
+static bool is_plain(slice text, const charset *set)
+{
+    uint8_t bits = 0;
+    for (size_t i = 0; set && i < text.size; i++) {
+        bits |= (uint8_t)text.data[i];
+    }
+    return bits < 0x80 && (text.size == 0 || !memchr(text.data, ESCAPE, text.size));
+}
+
+slice text_strip(slice text, charset *set, buf *room)
+{
+    if (is_plain(text, set)) {
+        return text;
+    }
+    buf_clear(room);
+    strip(text, set, (offsets){SIZE_MAX, SIZE_MAX}, room);
+    return buf_slice(room);
+}
+
+size_t text_stripped_offset(slice text, charset *set, size_t offset)
+{
+    return is_plain(text, set) ? MIN_OF(offset, text.size)
+                               : strip(text, set, (offsets){offset, SIZE_MAX}, NULL).stripped;
+}
+
+size_t text_unstripped_offset(slice text, charset *set, size_t stripped_offset)
+{
+    return is_plain(text, set) ? MIN_OF(stripped_offset, text.size)
+                               : strip(text, set, (offsets){SIZE_MAX, stripped_offset}, NULL).raw;
+}
+
+void text_add_codepoint(buf *out, uint32_t codepoint)
+{
+    const utf8proc_ssize_t size =
+        utf8proc_encode_char((int32_t)codepoint, (utf8proc_uint8_t *)buf_room(out, 4));
+    buf_set_size(out, out->size + (size_t)size);
+}
+
+void text_add_printable(buf *out, slice text, charset *set)
+{
+    text_reader reader = {.text = text, .charset = charset_of_line(set, text)};
+    text_glyph glyph;
+    while (text_next(&reader, &glyph)) {
+        text_add_codepoint(out, glyph.codepoint);
+    }
+}
+
+void text_add_utf8(buf *out, slice text, charset *set)
+{
+    for (set = charset_of_line(set, text); text.size;) {
+        int32_t codepoint = 0;
+        const size_t ascii = text_ascii_size(text);
+        buf_add(out, slice_head(text, ascii));
+        text = slice_from(text, ascii ? ascii : charset_decode(set, text, &codepoint));
+        if (!ascii) {
+            text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : REPLACEMENT);
+        }
+    }
+}
