@@ -13,6 +13,7 @@
 
 /* The index that stands for no item. */
 #define NO_INDEX UINT32_MAX
+enum { UNKNOWN = -1 };
 
 /* Zeroed, never NULL. */
 void *mem_alloc(size_t count, size_t size);

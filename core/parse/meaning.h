@@ -3,6 +3,7 @@
 #define CORE_PARSE_MEANING_H
 
 #include "core/base/buf.h"
+#include "core/base/mem.h"
 #include "core/parse/phase.h"
 
 typedef enum {

@@ -8,8 +8,6 @@
 #include "core/run/event.h"
 #include "core/text/source.h"
 
-enum { UNKNOWN = -1 };
-
 typedef enum { STORE_OUTPUT, STORE_SPOOL, STORE_COMMANDS, STORE_COUNT } run_store;
 
 typedef enum {
