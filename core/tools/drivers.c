@@ -2,123 +2,213 @@
 
 #include "core/base/mem.h"
 #include "core/base/path.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
-static const char *const shells[] = {"sh", "bash", "dash", "zsh", "ksh", "mksh", "ash", "fish", "busybox"};
-static const char *const makes[] = {"make", "gmake", "gnumake", "mingw32-make", "nmake"};
-static const char *const others[] = {
-    /* Interpreters */
-    "python",
-    "pythonw",
-    "pypy",
-    "platform-python",
-    "perl",
-    "ruby",
-    "node",
-    "pwsh",
-    "powershell",
-    "cmd",
-    "py",
-    /* Build front ends */
-    "cmake",
-    "ctest",
-    "cpack",
-    "meson",
-    "muon",
-    "scons",
-    "pip",
-    "uv",
-    "uvx",
-    "poetry",
-    "pdm",
-    "hatch",
-    "tox",
-    "spin",
-    "conda",
-    "mamba",
-    "micromamba",
-    "pixi",
-    "conan",
-    "vcpkg",
-    "cargo",
-    "just",
-    "npm",
-    "west",
-    "colcon",
+static const tool_mode cmake_modes[] = {{"--build", ACTION_BUILD},
+                                        {"--workflow", ACTION_WORKFLOW},
+                                        {"--install", ACTION_INSTALL},
+                                        {"--open --version -E -P*", ACTION_OTHER},
+                                        {0}};
+static const tool_mode meson_modes[] = {{"setup", ACTION_CONFIGURE},
+                                        {"compile", ACTION_BUILD},
+                                        {"test", ACTION_TEST},
+                                        {"install", ACTION_INSTALL},
+                                        {0}};
+
+static const tool_info tools[] = {
+    /* Build tools */
+    {"ninja ninja-* ninja.*", TOOL_NINJA,
+     TRAIT_DRIVER | TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE | TRAIT_KEEPS_CHILDREN, .action = ACTION_BUILD},
+    {"make gmake gnumake mingw32-make", TOOL_MAKE, TRAIT_DRIVER | TRAIT_RUNS_STEPS | TRAIT_KEEPS_CHILDREN,
+     .action = ACTION_BUILD},
+    {"nmake", TOOL_MAKE, TRAIT_DRIVER | TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE | TRAIT_KEEPS_CHILDREN,
+     .action = ACTION_BUILD},
+    {"MSBuild", TOOL_MSBUILD, TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE, .action = ACTION_BUILD},
+    {"samu jom", TOOL_OTHER, TRAIT_NEEDS_CONFIGURE, .action = ACTION_BUILD},
+    {"cmake", TOOL_CMAKE, TRAIT_DRIVER | TRAIT_KEEPS_CHILDREN, ACTION_CONFIGURE, cmake_modes},
+    {"ctest", TOOL_OTHER, TRAIT_DRIVER | TRAIT_NEEDS_CONFIGURE, .action = ACTION_TEST},
+    {"cpack", TOOL_OTHER, TRAIT_DRIVER, .action = ACTION_PACKAGE},
+    {"meson", TOOL_MESON, TRAIT_DRIVER, .modes = meson_modes},
+    {"muon scons conan vcpkg cargo just npm west colcon", TOOL_OTHER, .traits = TRAIT_DRIVER},
+    {"bazel", TOOL_OTHER, .traits = TRAIT_DELEGATES},
+
+    /* Python */
+    {"python python3* pythonw pypy platform-python py", TOOL_PYTHON,
+     .traits = TRAIT_DRIVER | TRAIT_INTERPRETER | TRAIT_RUNS_PYTHON},
+    {"pip", TOOL_PIP, .traits = TRAIT_DRIVER | TRAIT_RUNS_PYTHON | TRAIT_BUILDS_PACKAGES},
+    {"spin", TOOL_OTHER, .traits = TRAIT_DRIVER | TRAIT_RUNS_PYTHON | TRAIT_BUILDS_PACKAGES},
+    {"pytest torchrun", TOOL_OTHER, .traits = TRAIT_RUNS_PYTHON},
+    {"uv", TOOL_UV, .traits = TRAIT_DRIVER},
+    {"uvx poetry pdm hatch tox conda mamba micromamba pixi", TOOL_OTHER, .traits = TRAIT_DRIVER},
+
+    /* Shells and other interpreters */
+    {"sh bash dash zsh ksh mksh ash fish busybox", TOOL_SH, .traits = TRAIT_DRIVER},
+    {"cmd", TOOL_CMD, .traits = TRAIT_DRIVER | TRAIT_KEEPS_CHILDREN},
+    {"pwsh powershell", TOOL_OTHER, .traits = TRAIT_DRIVER},
+    {"perl ruby node", TOOL_OTHER, .traits = TRAIT_DRIVER | TRAIT_INTERPRETER},
+
     /* Programs that only run another */
-    "env",
-    "nice",
-    "ionice",
-    "nohup",
-    "time",
-    "timeout",
-    "stdbuf",
-    "taskset",
-    "chrt",
-    "numactl",
-    "setsid",
-    "setarch",
-    "flock",
-    "xargs",
-    "prlimit",
+    {"env", TOOL_ENV, .traits = TRAIT_DRIVER},
+    {"nice ionice nohup time timeout stdbuf taskset chrt numactl setsid setarch flock xargs prlimit",
+     TOOL_OTHER, .traits = TRAIT_DRIVER},
+    {"ccache buildcache", TOOL_OTHER, .traits = TRAIT_LAUNCHER},
+    {"sccache distcc icecc", TOOL_OTHER, .traits = TRAIT_LAUNCHER | TRAIT_DELEGATES},
+    {"rewrapper gomacc recc docker podman ssh srun wsl", TOOL_OTHER, .traits = TRAIT_DELEGATES},
+
+    /* Compilers */
+    {"cl", TOOL_CL, .traits = TRAIT_COMPILER | TRAIT_RSP_WINDOWS},
+    {"clang-cl icx icx-cl dpcpp-cl icl ifx ifort", TOOL_OTHER,
+     .traits = TRAIT_COMPILER | TRAIT_PREFIXED | TRAIT_RSP_WINDOWS},
+    {"cc c++ gcc g++ gfortran clang clang++ icpx dpcpp", TOOL_OTHER,
+     .traits = TRAIT_COMPILER | TRAIT_PREFIXED | TRAIT_RSP_GNU},
+    {"nvcc", TOOL_NVCC, .traits = TRAIT_COMPILER | TRAIT_PREFIXED},
+    {"icc icpc dpclang dpclang++ hipcc amdclang amdclang++ mpicc mpicxx mpic++ flang", TOOL_OTHER,
+     .traits = TRAIT_COMPILER | TRAIT_PREFIXED},
+
+    /* Linkers and archivers */
+    {"link lld-link", TOOL_OTHER, .traits = TRAIT_LINKER | TRAIT_RSP_WINDOWS},
+    {"ld", TOOL_OTHER, .traits = TRAIT_LINKER | TRAIT_PREFIXED | TRAIT_RSP_GNU},
+    {"ld.bfd ld.gold ld.lld ld.mold lld mold xilink", TOOL_OTHER, .traits = TRAIT_LINKER | TRAIT_PREFIXED},
+    {"lib llvm-lib llvm-ar", TOOL_OTHER, .traits = TRAIT_RSP_WINDOWS},
+    {"ar", TOOL_OTHER, .traits = TRAIT_PREFIXED | TRAIT_RSP_GNU},
 };
 
-/* "python3.11" and "ninja-1.13" go by "python" and "ninja". */
-static slice family(slice path)
+typedef bool comparison(slice a, slice b);
+
+static bool matches(const char *patterns, slice word, comparison *equal)
 {
-    slice name = path_program(path);
-    if (slice_starts(name, "python3")) {
-        return slice_of("python");
+    while (*patterns) {
+        size_t size = 0;
+        while (patterns[size] && patterns[size] != ' ') {
+            size++;
+        }
+
+        const bool is_prefix = patterns[size - 1] == '*';
+        if (is_prefix && equal((slice){patterns, size - 1}, slice_head(word, size - 1))) {
+            return true;
+        }
+        if (size == word.size && equal((slice){patterns, size}, word)) {
+            return true;
+        }
+        patterns += patterns[size] ? size + 1 : size;
     }
+    return false;
+}
+
+static slice without_version(slice name)
+{
     while (name.size > 1 && strchr("0123456789.-", name.data[name.size - 1])) {
         name.size--;
     }
     return name;
 }
 
+static bool is_called(const tool_info *tool, slice program, comparison *equal)
+{
+    if (!(tool->traits & TRAIT_PREFIXED)) {
+        return matches(tool->names, without_version(program), equal);
+    }
+
+    /* "x86_64-w64-mingw32-gcc-12-posix" is a "gcc". */
+    if (slice_ends(program, "-posix") || slice_ends(program, "-win32")) {
+        program.size -= strlen("-posix");
+    }
+    for (slice name = without_version(program); name.size; slice_split(&name, '-')) {
+        if (matches(tool->names, name, equal)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const tool_info *tool_at(size_t index)
+{
+    return index < COUNT_OF(tools) ? &tools[index] : NULL;
+}
+
+const tool_info *tool_find(slice path)
+{
+    static const tool_info unknown = {.names = ""};
+    const slice program = path_program(path);
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if (is_called(&tools[i], program, slice_equal_folded)) {
+            return &tools[i];
+        }
+    }
+    return &unknown;
+}
+
+/* Only the rows that have the id or a trait are compared: this runs for each line of a log. */
+static bool is_any_of(slice path, tool_id id, uint32_t traits, comparison *equal)
+{
+    const slice program = path_program(path);
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if ((tools[i].id == id || (tools[i].traits & traits)) && is_called(&tools[i], program, equal)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool tool_is(slice path, tool_id id)
+{
+    return is_any_of(path, id, 0, slice_equal_folded);
+}
+
+bool tool_has(slice path, uint32_t traits)
+{
+    return is_any_of(path, TOOL_UNKNOWN, traits, slice_equal_folded);
+}
+
+bool tool_has_exact(slice path, uint32_t traits)
+{
+    return is_any_of(path, TOOL_UNKNOWN, traits, slice_equal);
+}
+
+tool_action tool_action_of(const tool_info *tool, const char *const *argv)
+{
+    for (size_t i = 1; tool->modes && argv[0] && argv[i]; i++) {
+        for (const tool_mode *mode = tool->modes; mode->words; mode++) {
+            if ((i == 1 || argv[i][0] == '-') && matches(mode->words, slice_of(argv[i]), slice_equal)) {
+                return mode->action;
+            }
+        }
+    }
+    return tool->action;
+}
+
 bool driver_is_ninja(slice path)
 {
-    const slice name = family(path);
-    return slice_is(name, "ninja") || slice_starts(name, "ninja-") || slice_starts(name, "ninja.");
+    return tool_is(path, TOOL_NINJA);
 }
 
 bool driver_is_make(slice path)
 {
-    return slice_is_any(family(path), makes, COUNT_OF(makes));
+    return tool_is(path, TOOL_MAKE);
 }
 
 bool driver_is_shell(slice path)
 {
-    return slice_is_any(family(path), shells, COUNT_OF(shells));
+    return tool_is(path, TOOL_SH);
 }
 
 bool driver_is_known(slice path)
 {
-    return driver_is_ninja(path) || driver_is_make(path) || driver_is_shell(path) ||
-           slice_is_any(family(path), others, COUNT_OF(others));
+    return tool_has_exact(path, TRAIT_DRIVER);
 }
 
 bool driver_configures(slice path, const char *const *argv)
 {
-    static const char *const other_modes[] = {"--build", "--install", "--workflow",
-                                              "--open",  "--version", "-E"};
-    if (!slice_is(family(path), "cmake") || !argv[0]) {
-        return false;
-    }
-    for (size_t i = 1; argv[i]; i++) {
-        const slice argument = slice_of(argv[i]);
-        if (slice_is_any(argument, other_modes, COUNT_OF(other_modes)) || slice_starts(argument, "-P")) {
-            return false;
-        }
-    }
-    return true;
+    return argv[0] && tool_is(path, TOOL_CMAKE) && tool_action_of(tool_find(path), argv) == ACTION_CONFIGURE;
 }
 
-static bool has_argument(const char *const *argv, const char *const *any, size_t count)
+static bool only_asks(const char *const *argv)
 {
+    static const char *const questions[] = {"--version", "-version", "--help", "-h", "-t", "--list-presets"};
     for (size_t i = 1; argv[0] && argv[i]; i++) {
-        if (slice_is_any(slice_of(argv[i]), any, count)) {
+        if (slice_is_any(slice_of(argv[i]), questions, COUNT_OF(questions))) {
             return true;
         }
     }
@@ -127,58 +217,30 @@ static bool has_argument(const char *const *argv, const char *const *any, size_t
 
 bool driver_builds(slice path, const char *const *argv)
 {
-    static const char *const questions[] = {"--version", "-version", "--help", "-h", "-t", "--list-presets"};
-    static const char *const builds[] = {"--build", "--workflow"};
-    if (slice_is(family(path), "cmake") && has_argument(argv, builds, COUNT_OF(builds))) {
-        return !slice_is(slice_of(argv[1]), "-E");
+    if (tool_is(path, TOOL_NINJA) || driver_configures(path, argv)) {
+        return !only_asks(argv);
     }
-    return (driver_is_ninja(path) || driver_configures(path, argv)) &&
-           !has_argument(argv, questions, COUNT_OF(questions));
-}
-
-/* "x86_64-w64-mingw32-gcc-12-posix" is a "gcc". */
-static bool is_tool_of(slice path, const char *const *tools, size_t count)
-{
-    slice name = path_program(path);
-    if (slice_ends(name, "-posix") || slice_ends(name, "-win32")) {
-        name.size -= strlen("-posix");
+    if (!tool_is(path, TOOL_CMAKE)) {
+        return false;
     }
-    for (name = family(name); name.size; slice_split(&name, '-')) {
-        if (slice_is_any(name, tools, count)) {
-            return true;
-        }
-    }
-    return false;
-}
 
-static bool is_compiler(slice path)
-{
-    static const char *const compilers[] = {
-        "cc",         "c++",   "gcc",    "g++",    "clang",    "clang++",   "cl",   "icx",   "icpx",
-        "icc",        "icpc",  "icl",    "dpcpp",  "dpclang",  "dpclang++", "nvcc", "hipcc", "amdclang",
-        "amdclang++", "mpicc", "mpicxx", "mpic++", "gfortran", "flang",     "ifx",  "ifort"};
-    return is_tool_of(path, compilers, COUNT_OF(compilers));
-}
-
-static bool is_linker(slice path)
-{
-    static const char *const linkers[] = {"ld",  "ld.bfd", "ld.gold", "ld.lld", "ld.mold",
-                                          "lld", "mold",   "link",    "xilink"};
-    return is_tool_of(path, linkers, COUNT_OF(linkers));
+    const tool_action action = tool_action_of(tool_find(path), argv);
+    return action == ACTION_BUILD || action == ACTION_WORKFLOW;
 }
 
 bool driver_compiles(slice path, const char *const *argv)
 {
-    static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc"};
     static const char *const preprocess[] = {"-E", "-M", "-MM", "-EP", "/E", "/EP", "/P", "--preprocess"};
     if (!argv[0]) {
         return false;
     }
-    const slice tool = slice_is_any(family(path), launchers, COUNT_OF(launchers)) ? slice_of(argv[1]) : path;
-    const bool compiles = is_compiler(tool);
-    if (!compiles && !is_linker(tool)) {
+
+    const slice program = tool_has_exact(path, TRAIT_LAUNCHER) ? slice_of(argv[1]) : path;
+    const bool compiles = tool_has_exact(program, TRAIT_COMPILER);
+    if (!compiles && !tool_has_exact(program, TRAIT_LINKER)) {
         return false;
     }
+
     for (size_t i = 1; argv[i]; i++) {
         const slice argument = slice_of(argv[i]);
         const slice before = slice_of(argv[i - 1]);
@@ -225,7 +287,7 @@ bool driver_in_command(slice command, bool (*is_script)(slice program))
         const slice word = {command.data + start, i - start};
         const bool is_assignment = is_program && slice_has(word, "=");
         if (word.size && word.data[0] != '-' && !is_assignment &&
-            (driver_is_known(word) || (silences && (is_compiler(word) || is_linker(word))) ||
+            (driver_is_known(word) || (silences && tool_has_exact(word, TRAIT_COMPILER | TRAIT_LINKER)) ||
              (is_program && may_be_script(word, is_script)))) {
             return true;
         }

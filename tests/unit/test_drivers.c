@@ -27,6 +27,8 @@ static void a_command_is_judged_by_what_it_may_start(void **state)
         {"link.exe a.obj >nul", true},
         {"cc -c a.c -o /dev/null", false},
         {"cp a b 2>/dev/null", false},
+        {"echo Running CMake and Python", false},
+        {"pytest tests; samu; jom; msbuild; ssh host; sccache -s", false},
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -59,6 +61,7 @@ static void a_compiler_is_known_by_its_name_and_what_it_prints(void **state)
         {{"ld.lld-14", "-E"}, true},
         {{"lld-link"}, true},
         {{"ccache", "gcc", "-c"}, true},
+        {{"buildcache", "gcc", "-c"}, true},
         {{"ccache", "-s"}, false},
         {{"ccache"}, false},
         {{"gcc-ar"}, false},
