@@ -500,6 +500,9 @@ diagnostic diagnostic_parse(slice line)
              : slice_starts(body, "FAILED: ")               ? FORM_FAILED
              : slice_ends(body, "(most recent call last):") ? FORM_TRACEBACK
                                                             : FORM_TEXT;
+    if (d.form == FORM_FAILED || d.form == FORM_TRACEBACK) {
+        d.severity = SEVERITY_ERROR;
+    }
     if (d.form) {
         return d;
     }
@@ -514,4 +517,21 @@ diagnostic diagnostic_parse(slice line)
     d = plain;
     d.form = is_chain(body) ? FORM_CHAIN : slice_ends(body, ");") ? FORM_SOURCE : FORM_TEXT;
     return d;
+}
+
+diagnostic diagnostic_read(line_parser *parser, slice raw)
+{
+    const slice clean = diagnostic_clean(raw, parser->charset, &parser->stripped);
+    diagnostic d = diagnostic_parse(diagnostic_plain_quotes(clean, &parser->plain));
+    if (slice_is(d.body, "Build FAILED.") || slice_ends(d.body, " Error(s)")) {
+        parser->is_in_summary = slice_is(d.body, "Build FAILED.");
+    }
+    d.is_repeat = parser->is_in_summary;
+    return d;
+}
+
+void line_parser_free(line_parser *parser)
+{
+    buf_free(&parser->stripped);
+    buf_free(&parser->plain);
 }

@@ -35,9 +35,22 @@ typedef struct {
     slice message;
     slice body;      /* the line without what MSBuild adds: the same wherever it is repeated */
     bool is_msbuild; /* it did add something */
+    bool is_repeat;  /* in MSBuild's summary */
     int64_t finished;
     int64_t total;
 } diagnostic;
+
+/* Reads the lines of one log, in order. It starts zeroed, apart from the charset. */
+typedef struct {
+    charset *charset;
+    bool is_in_summary;
+    buf stripped;
+    buf plain;
+} line_parser;
+
+/* Parses a line as the build wrote it. The result holds until the next call. */
+diagnostic diagnostic_read(line_parser *parser, slice raw);
+void line_parser_free(line_parser *parser);
 
 /* A raw line without escape sequences, wrappers' prefixes and trailing blanks. It may lie in `room`. */
 slice diagnostic_clean(slice raw, charset *set, buf *room);
