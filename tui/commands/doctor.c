@@ -1,10 +1,8 @@
 /* `doctor`: the checks that run beside a build, on their own. */
 #include "tui/commands/commands.h"
 
-#include "core/checks/audit/audit.h"
-#include "core/checks/forecast/forecast.h"
+#include "core/checks/checks.h"
 #include "core/checks/toolchain/saved.h"
-#include "core/checks/toolchain/toolchain.h"
 #include "core/source/pin.h"
 
 static bool is_folder(const char *option, const char *path, buf *error)
@@ -74,34 +72,26 @@ static void add_report(buf *out, const toolchain_report *report)
     }
 }
 
-/* What can be refused as bad input comes first, since the probes take their time. */
 static bool examine(const char *const *options, const saved_environment *saved, toolchain_report *report,
                     buf *error)
 {
     char *source_dir = options[OPTION_SOURCE] ? os_full_path(options[OPTION_SOURCE]) : NULL;
     char *build_dir = options[OPTION_BUILD_DIR] ? os_full_path(options[OPTION_BUILD_DIR]) : NULL;
-    toolchain_request request = {.profile = options[OPTION_PROFILE],
-                                 .source_dir = source_dir,
-                                 .build_dir = build_dir,
-                                 .env = &saved->env,
-                                 .cut = options[OPTION_ENV] ? &saved->cut : NULL,
-                                 .shell = saved->shell,
-                                 .compiles_probes = !options[OPTION_NO_PROBES]};
+    check_request request = {.profile = options[OPTION_PROFILE],
+                             .source_dir = source_dir,
+                             .build_dir = build_dir,
+                             .wheel = options[OPTION_WHEEL],
+                             .env = &saved->env,
+                             .cut = options[OPTION_ENV] ? &saved->cut : NULL,
+                             .shell = saved->shell,
+                             .compiles_probes = !options[OPTION_NO_PROBES]};
     shell_named(options[OPTION_SHELL], &request.shell);
-    findings others = {0};
-    const bool readable = (!options[OPTION_WHEEL] ||
-                           audit_wheel(options[OPTION_WHEEL], request.env, request.shell, &others, error)) &&
-                          (!build_dir || forecast_folder(build_dir, request.shell, &others, error));
-    if (readable) {
-        toolchain_examine(&request, report);
-        for (size_t i = 0; i < others.list.count; i++) {
-            findings_add(&report->found, others.list.items[i]);
-        }
-    }
+
+    const bool readable = checks_examine(&request, report, error);
     if (readable && (source_dir || !options[OPTION_ENV])) {
         pin_check_tree(source_dir ? source_dir : ".", &report->found);
     }
-    findings_free(&others);
+
     free(build_dir);
     free(source_dir);
     return readable;

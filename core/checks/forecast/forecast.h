@@ -2,8 +2,10 @@
 #ifndef CORE_CHECKS_FORECAST_FORECAST_H
 #define CORE_CHECKS_FORECAST_FORECAST_H
 
-#include "core/run/findings.h"
+#include "core/run/watcher.h"
 #include "core/text/shell.h"
+
+extern const watcher forecast_watcher;
 
 /* For `doctor --build-dir`. A folder with no ninja manifest gives nothing. False if the manifest cannot be
  * read. */

@@ -23,7 +23,7 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
     return s->profile;
 }
 
-void toolchain_examine(const toolchain_request *request, toolchain_report *report)
+void toolchain_examine(const check_request *request, toolchain_report *report)
 {
     char *cwd = os_current_dir();
     prober p = {.may_ask = !request->cut, .may_compile = !request->cut && request->compiles_probes};

@@ -3,8 +3,8 @@
 #define CORE_CHECKS_TOOLCHAIN_TOOLCHAIN_H
 
 #include "core/base/machine.h"
-#include "core/run/run.h"
-#include "core/text/shell.h"
+#include "core/checks/request.h"
+#include "core/run/watcher.h"
 
 /* Something that has a say in what the build is for: the machine, the shell, a compiler, Python. */
 typedef struct {
@@ -25,20 +25,13 @@ typedef struct {
     variables versions;
 } toolchain_report;
 
-/* What `doctor` was asked. Each pointer may be NULL. */
-typedef struct {
-    const char *profile;
-    const char *source_dir;
-    const char *build_dir;
-    const variables *env;
-    const variables *cut; /* for a saved `env` alone: the names of those whose values lack their end */
-    shell_kind shell;
-    bool compiles_probes;
-} toolchain_request;
+typedef check_request toolchain_request;
+
+extern const watcher toolchain_watcher;
 
 /* Whether `name` is a profile. If not, the error lists them. */
 bool toolchain_is_profile(const char *name, buf *error);
-void toolchain_examine(const toolchain_request *request, toolchain_report *report);
+void toolchain_examine(const check_request *request, toolchain_report *report);
 /* For --strict: the checks that need no probe, on the build that `meta` is about to start. */
 void toolchain_check_launch(const run_meta *meta, findings *found);
 
