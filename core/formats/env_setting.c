@@ -14,15 +14,29 @@ int64_t setting_number(const char *name, int64_t usual)
     return setting_parse(os_env(name), &number) ? number : usual;
 }
 
+bool setting_check(const char *name, buf *error)
+{
+    int64_t number = 0;
+    if (!os_env(name) || setting_parse(os_env(name), &number)) {
+        return true;
+    }
+    buf_printf(error, "%s is '%s', and not a whole number up to 1000000000", name, os_env(name));
+    return false;
+}
+
 void setting_add_faults(buf *lines)
 {
-    static const char *const names[] = {"BUILDSITTER_KEEP_RUNS", "BUILDSITTER_KEEP_MB",
-                                        "BUILDSITTER_MEMORY_MB", "BUILDSITTER_NOTIFY_SECONDS",
-                                        "BUILDSITTER_STALL_SECONDS"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (os_env(names[i]) && setting_number(names[i], -1) < 0) {
-            buf_printf(lines, "%s is '%s', and not a whole number up to 1000000000\n", names[i],
-                       os_env(names[i]));
+    static const struct {
+        const char *name;
+        const char *result;
+    } settings[] = {
+        {"BUILDSITTER_KEEP_RUNS", "no old run is removed"}, {"BUILDSITTER_KEEP_MB", "no old run is removed"},
+        {"BUILDSITTER_MEMORY_MB", "it is ignored"},         {"BUILDSITTER_NOTIFY_SECONDS", "it is ignored"},
+        {"BUILDSITTER_STALL_SECONDS", "it is ignored"},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if (!setting_check(settings[i].name, lines)) {
+            buf_printf(lines, "; %s\n", settings[i].result);
         }
     }
 }

@@ -8,7 +8,9 @@
 bool setting_parse(const char *text, int64_t *number);
 /* `usual` if the variable is not set, or is no such number. */
 int64_t setting_number(const char *name, int64_t usual);
-/* Appends a line for each of those variables that is set to something else. */
+/* False if the variable is set to something else. */
+bool setting_check(const char *name, buf *error);
+/* Appends a line for each of our variables that fails that check, which says what happens as a result. */
 void setting_add_faults(buf *lines);
 
 #endif
