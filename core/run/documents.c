@@ -5,12 +5,7 @@
 #include "core/run/fingerprints.h"
 #include "core/secrets/redact.h"
 
-enum {
-    REFRESH_MS = 200,
-    START_PATIENCE_MS = 10 * 1000,
-    END_PATIENCE_MS = 30 * 1000,
-    BEAT_PATIENCE_MS = 5000
-};
+enum { REFRESH_MS = 200, START_PATIENCE_MS = 10000, END_PATIENCE_MS = 30000, BEAT_PATIENCE_MS = 5000 };
 
 const char *run_document_name(document_id id)
 {
@@ -32,6 +27,7 @@ static run_inspection read_inspection(const run *r)
     if (file == OS_NO_FILE) {
         return INSPECTION_NONE;
     }
+
     const bool locked = os_is_locked(file);
     const uint64_t size = os_file_size(file);
     const int64_t age_ms = os_wall_ms() - r->meta.started_wall_ms;
@@ -39,7 +35,11 @@ static run_inspection read_inspection(const run *r)
     const bool going = locked || starting || (size == 1 && os_is_locked(file));
     const bool done = os_file_size(file) >= 2;
     os_close(file);
-    return done ? INSPECTION_DONE : going ? INSPECTION_GOING : INSPECTION_BROKEN;
+
+    if (done) {
+        return INSPECTION_DONE;
+    }
+    return going ? INSPECTION_GOING : INSPECTION_BROKEN;
 }
 
 static bool reread(run *r, document_id id)
@@ -50,6 +50,7 @@ static bool reread(run *r, document_id id)
     const bool differs = os_identify(path, &info) &&
                          (info.size != document->info.size || info.mtime_ns != document->info.mtime_ns ||
                           info.identity != document->info.identity);
+
     cJSON *json = differs ? json_load(path) : NULL;
     if (json) {
         cJSON_Delete(document->json);
@@ -80,6 +81,7 @@ void run_refresh_documents(run *r)
     if (!r->dir || r->inspection == INSPECTION_DONE) {
         return;
     }
+
     /* The state comes first, so that "done" is never paired with an older document. */
     const run_inspection inspection = read_inspection(r);
     bool changed = inspection != r->inspection;
@@ -87,6 +89,7 @@ void run_refresh_documents(run *r)
     for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
         changed |= reread(r, id);
     }
+
     if (changed) {
         collect_findings(r);
     }
@@ -113,8 +116,10 @@ void run_await_inspection(run *r)
            os_now_ms() < MIN_OF(deadline, beat_ms + BEAT_PATIENCE_MS)) {
         os_sleep_ms(3);
         const uint8_t latest = read_heartbeat(r);
-        beat_ms = latest != beat ? os_now_ms() : beat_ms;
-        beat = latest;
+        if (latest != beat) {
+            beat = latest;
+            beat_ms = os_now_ms();
+        }
         run_refresh_documents(r);
     }
 }
@@ -126,10 +131,12 @@ void run_publish(run *r, document_id id, cJSON *json)
                                   &public_names);
     redact_document(json, buf_text(&public_names));
     buf_free(&public_names);
+
     if (cJSON_Compare(json, r->documents[id].json, true)) {
         cJSON_Delete(json);
         return;
     }
+
     char *path = document_path(r, id);
     json_save(path, json);
     free(path);
@@ -138,9 +145,8 @@ void run_publish(run *r, document_id id, cJSON *json)
 
 const finding *run_strict_error(const run *r)
 {
-    return r->meta.strict && (r->state == RUN_SUCCEEDED || r->state == RUN_CANCELLED)
-               ? findings_certain_error(&r->findings)
-               : NULL;
+    const bool applies = r->meta.strict && (r->state == RUN_SUCCEEDED || r->state == RUN_CANCELLED);
+    return applies ? findings_certain_error(&r->findings) : NULL;
 }
 
 const finding *run_bad_wheel(const run *r)

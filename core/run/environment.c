@@ -8,6 +8,7 @@ void environment_publish(run *r)
     buf safe = {0};
     cJSON *document = cJSON_CreateObject();
     cJSON_AddBoolToObject(document, "windows", os_is_windows());
+
     cJSON *stored = cJSON_AddObjectToObject(document, "variables");
     os_environment(&env);
     for (size_t i = 0; i < env.list.count; i++) {
@@ -16,6 +17,7 @@ void environment_publish(run *r)
         redact_variable(&safe, name, slice_of(env.list.items[i].value));
         json_add_text(stored, name.data, buf_text(&safe));
     }
+
     /* A report that is made elsewhere must know which names to hide. */
     variables_free(&env);
     os_identity(&env);
@@ -23,6 +25,7 @@ void environment_publish(run *r)
     for (size_t i = 0; i < env.list.count; i++) {
         json_add_text(identity, env.list.items[i].name, env.list.items[i].value);
     }
+
     run_publish(r, DOCUMENT_VARIABLES, document);
     buf_free(&safe);
     variables_free(&env);
@@ -41,48 +44,21 @@ bool environment_of_run(const run *r, variables *env)
 
 bool environment_matters(const char *name)
 {
-    static const char *const names[] = {"PATH",
-                                        "CC",
-                                        "CXX",
-                                        "FC",
-                                        "LD",
-                                        "AR",
-                                        "CL",
-                                        "_CL_",
-                                        "LINK",
-                                        "LIB",
-                                        "LIBPATH",
-                                        "INCLUDE",
-                                        "CPATH",
-                                        "DEBUG",
-                                        "MAX_JOBS",
-                                        "Platform",
-                                        "LD_LIBRARY_PATH",
-                                        "LIBRARY_PATH",
-                                        "PKG_CONFIG_PATH",
-                                        "PYTHONPATH",
-                                        "VIRTUAL_ENV",
-                                        "CONDA_PREFIX",
-                                        "DISTUTILS_USE_SDK",
-                                        "BLAS",
-                                        "ATEN_THREADING",
-                                        "INSTALL_TEST",
-                                        "PIP_NO_BUILD_ISOLATION",
-                                        "PIP_CONSTRAINT",
-                                        "CONFIG_SITE",
-                                        "MKLROOT",
-                                        "REL_WITH_DEB_INFO",
-                                        "VCToolsVersion",
-                                        "WindowsSDKVersion"};
+    slice names =
+        slice_of("PATH CC CXX FC LD AR CL _CL_ LINK LIB LIBPATH INCLUDE CPATH DEBUG MAX_JOBS Platform "
+                 "LD_LIBRARY_PATH LIBRARY_PATH PKG_CONFIG_PATH PYTHONPATH VIRTUAL_ENV CONDA_PREFIX "
+                 "DISTUTILS_USE_SDK BLAS ATEN_THREADING INSTALL_TEST PIP_NO_BUILD_ISOLATION "
+                 "PIP_CONSTRAINT CONFIG_SITE MKLROOT REL_WITH_DEB_INFO VCToolsVersion WindowsSDKVersion");
     static const char *const starts[] = {
         "USE_",    "BUILD_",      "CMAKE_",  "TORCH_",   "PYTORCH_",  "TRITON_", "XPU_",
         "SYCL_",   "LEVEL_ZERO_", "ONEAPI_", "CMPLR_",   "CCL_",      "CUDA",    "VSCMD_ARG_",
         "CCACHE_", "SCCACHE_",    "DISTCC_", "SKBUILD_", "_GLIBCXX_", "ZE_",     "IGC_",
         "LLVM_",   "CUDNN_",      "ROCM_",   "MKL_",     "ONNX_"};
+
     const slice given = slice_of(name);
     bool matters = slice_ends(given, "FLAGS") || slice_ends(given, "INCLUDE_PATH");
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        matters |= slice_equal_folded(given, slice_of(names[i]));
+    while (names.size) {
+        matters |= slice_equal_folded(given, slice_word(&names));
     }
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         matters |= slice_starts(given, starts[i]);

@@ -9,7 +9,7 @@
 void environment_publish(run *r);
 /* False for a run that has none stored. */
 bool environment_of_run(const run *r, variables *env);
-/* Whether a variable can bear on a native build, and so belongs in a report or a comparison. */
+/* Whether a variable can affect a native build, and so belongs in a report or a comparison. */
 bool environment_matters(const char *name);
 
 #endif

@@ -4,9 +4,13 @@
 
 #include "core/base/mem.h"
 
+#include <assert.h>
+
+enum { LONGEST_VARINT = 10 };
+
 void varint_add(buf *out, uint64_t value)
 {
-    char *bytes = buf_room(out, 10);
+    char *bytes = buf_room(out, LONGEST_VARINT);
     size_t size = 0;
     for (; value >= 0x80; value >>= 7) {
         bytes[size++] = (char)(value | 0x80);
@@ -18,7 +22,7 @@ void varint_add(buf *out, uint64_t value)
 bool varint_take(slice *bytes, uint64_t *value)
 {
     *value = 0;
-    for (size_t i = 0; i < MIN_OF(bytes->size, 10); i++) {
+    for (size_t i = 0; i < MIN_OF(bytes->size, LONGEST_VARINT); i++) {
         const uint8_t byte = (uint8_t)bytes->data[i];
         *value |= (uint64_t)(byte & 0x7f) << (7 * i);
         if (byte < 0x80) {
@@ -49,6 +53,8 @@ static void add_text(buf *out, uint64_t tag, slice text)
 
 void event_encode(const event *e, buf *out)
 {
+    assert(e->type != 0);
+
     varint_add(out, e->type);
 #define X(tag, field) add_number(out, tag, e->field == NO_INDEX ? -1 : (int64_t)e->field);
     EVENT_INDEXES(X)
@@ -88,15 +94,18 @@ bool event_decode(slice *bytes, event *e)
         return false;
     }
     *e = (event){.type = (uint32_t)value};
+
     while (varint_take(bytes, &key)) {
         if (key == 0) {
             return true;
         }
-        if (!varint_take(bytes, &value) || (key % 2 && value > bytes->size)) {
+        const bool is_text = key % 2;
+        if (!varint_take(bytes, &value) || (is_text && value > bytes->size)) {
             break;
         }
-        const slice text = {bytes->data, key % 2 ? (size_t)value : 0};
-        *bytes = (slice){bytes->data + text.size, bytes->size - text.size};
+
+        const slice text = slice_head(*bytes, is_text ? (size_t)value : 0);
+        *bytes = slice_from(*bytes, text.size);
         set_field(e, key, (int64_t)(value & 1 ? ~(value >> 1) : value >> 1), text);
     }
     return false;

@@ -72,17 +72,24 @@ void findings_to_json(const findings *all, cJSON *object)
     }
 }
 
+static finding_level level_named(const char *name)
+{
+    for (finding_level level = 0; level < LEVEL_COUNT; level++) {
+        if (slice_is(slice_of(name), level_names[level])) {
+            return level;
+        }
+    }
+    return LEVEL_INFO;
+}
+
 void findings_add_json(findings *all, const cJSON *object)
 {
-    const cJSON *checks = json_get(object, "checks");
-    for (const cJSON *check = checks ? checks->child : NULL; check; check = check->next) {
-        finding found = {json_text(check, "id"),      LEVEL_INFO,
-                         json_text(check, "summary"), json_text(check, "evidence"),
-                         json_text(check, "fix"),     json_flag(check, "provisional")};
-        for (finding_level level = 0; level < LEVEL_COUNT; level++) {
-            found.level =
-                slice_is(slice_of(json_text(check, "level")), level_names[level]) ? level : found.level;
-        }
-        findings_add(all, found);
+    for (const cJSON *check = json_first(json_get(object, "checks")); check; check = check->next) {
+        findings_add(all, (finding){.id = json_text(check, "id"),
+                                    .level = level_named(json_text(check, "level")),
+                                    .summary = json_text(check, "summary"),
+                                    .evidence = json_text(check, "evidence"),
+                                    .fix = json_text(check, "fix"),
+                                    .provisional = json_flag(check, "provisional")});
     }
 }

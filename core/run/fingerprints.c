@@ -55,9 +55,12 @@ static void add_name(buf *out, slice name)
 void fingerprints_add_public_names(const run *r, const cJSON *source, buf *out)
 {
     slice remote = slice_of(json_text(source, "remote"));
-    remote.size -= slice_ends(remote, ".git") ? sizeof ".git" - 1 : 0;
+    if (slice_ends(remote, ".git")) {
+        remote.size -= sizeof ".git" - 1;
+    }
     const slice folder = path_folder(remote);
     const slice owner = path_base(slice_head(folder, folder.size - 1));
+
     add_name(out, path_base(remote));
     add_name(out, slice_from(owner, slice_find_last(owner, ':') + 1));
     add_name(out, path_base(slice_of(json_text(source, "root"))));

@@ -11,7 +11,7 @@ bool fingerprints_load(const char *dir, known_secrets *known);
 /* Adds those of the secrets that build tools received. `seen` notes the files that were read before. */
 void fingerprints_load_received(const char *dir, map *seen, known_secrets *known);
 
-/* Appends the names that the project goes by, as known_find takes them. `source` is source.json, or NULL. */
+/* Appends the project's names, as known_find takes them. `source` is source.json, or NULL. */
 void fingerprints_add_public_names(const run *r, const cJSON *source, buf *out);
 
 #endif

@@ -25,6 +25,7 @@ static void redact_command(run_meta *meta, buf *real, arena *memory)
     /* The project's name is public, even if it is some variable's password too. */
     char *project = slice_copy(path_base(slice_of(meta->source_dir ? meta->source_dir : meta->cwd)));
     const char *const *safe = command_redact(meta->argv, &(secret_context){.public_names = project}, memory);
+
     buf line = {0};
     buf_puts(real, meta->command_line);
     buf_putc(real, '\0');
@@ -35,6 +36,7 @@ static void redact_command(run_meta *meta, buf *real, arena *memory)
         buf_puts(&line, i ? " " : "");
         shell_add_word(&line, SHELL_CMD, slice_of(safe[i]));
     }
+
     meta->argv = safe;
     if (meta->command_line && meta->command_is_redacted) {
         meta->command_line = arena_copy(memory, buf_slice(&line));
@@ -49,6 +51,7 @@ bool handover_save(const run_meta *meta, const char *dir, buf *error)
     buf real = {0};
     buf notify = {0};
     run_meta stored = *meta;
+
     command_learn(redact_own_secrets(), meta->argv);
     command_learn_notifier(redact_own_secrets(), slice_of(meta->notify));
     redact_command(&stored, &real, &memory);
@@ -57,6 +60,7 @@ bool handover_save(const run_meta *meta, const char *dir, buf *error)
         stored.notify = buf_text(&notify);
         stored.notify_is_redacted = !slice_is(buf_slice(&notify), meta->notify);
     }
+
     /* Without them the build is still recorded, and its reports say what they lack. */
     fingerprints_save(dir, redact_own_secrets());
     const bool saved =
@@ -87,12 +91,14 @@ bool handover_take_command(run_meta *meta, const char *dir, arena *memory)
     if (!meta->command_is_redacted) {
         return true;
     }
+
     slice rest = take_private(dir, COMMAND_FILE, memory);
     const slice line = slice_split(&rest, '\0');
     const char **argv = arena_alloc(memory, rest.size + 1, sizeof *argv);
     for (size_t i = 0; rest.size; i++) {
         argv[i] = slice_split(&rest, '\0').data;
     }
+
     meta->argv = argv;
     meta->command_line = line.size ? line.data : NULL;
     return argv[0] != NULL;

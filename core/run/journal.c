@@ -3,6 +3,8 @@
 #include "core/base/hash.h"
 #include "core/base/layout.h"
 
+#include <assert.h>
+
 #define MAGIC "BSITJRNL"
 enum { MAGIC_SIZE = 8, HEADER_SIZE = MAGIC_SIZE + 4, RECORD_HEAD = 8 };
 
@@ -24,6 +26,8 @@ bool journal_create(const char *path, buf *error)
     buf header = {0};
     buf_puts(&header, MAGIC);
     add_u32(&header, RUN_FORMAT_VERSION);
+    assert(header.size == HEADER_SIZE);
+
     const bool written = os_write_file(path, buf_slice(&header), error);
     buf_free(&header);
     return written;
@@ -54,11 +58,13 @@ bool journal_read(os_file file, uint64_t *offset, buf *events)
     if (*offset + RECORD_HEAD + size > os_file_size(file)) {
         return false;
     }
+
     buf_clear(events);
     buf_set_size(events, os_read_at(file, *offset + RECORD_HEAD, buf_room(events, size), size));
     if (events->size != size || checksum(buf_slice(events)) != little_endian_32(head + 4)) {
         return false;
     }
+
     *offset += RECORD_HEAD + size;
     return true;
 }
@@ -69,6 +75,7 @@ bool journal_write(os_file file, uint64_t *offset, slice events)
     add_u32(&record, (uint32_t)events.size);
     add_u32(&record, checksum(events));
     buf_add(&record, events);
+
     const bool written = events.size <= UINT32_MAX && os_write_at(file, *offset, buf_slice(&record));
     if (written) {
         *offset += record.size;

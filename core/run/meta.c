@@ -19,6 +19,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", RUN_FORMAT_VERSION);
     add_string(root, "id", meta->id);
+
     cJSON *command = cJSON_AddArrayToObject(root, "command");
     for (size_t i = 0; meta->argv[i]; i++) {
         cJSON_AddItemToArray(command, cJSON_CreateString(meta->argv[i]));
@@ -27,11 +28,13 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     cJSON_AddNumberToObject(root, "code_page", meta->code_pages.console);
     cJSON_AddNumberToObject(root, "ansi_code_page", meta->code_pages.ansi);
     cJSON_AddNumberToObject(root, "input_code_page", meta->code_pages.input);
+
     add_string(root, "cwd", meta->cwd);
     cJSON_AddNumberToObject(root, "started_ms", (double)meta->started_wall_ms);
     if (meta->sorts_as_ms) {
         cJSON_AddNumberToObject(root, "sorts_as_ms", (double)meta->sorts_as_ms);
     }
+
     cJSON_AddBoolToObject(root, "attached", meta->attached);
     cJSON_AddBoolToObject(root, "from_terminal", meta->from_terminal);
     cJSON_AddNumberToObject(root, "blocked_signals", meta->blocked_signals);
@@ -49,6 +52,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     cJSON_AddBoolToObject(root, "strict", meta->strict);
     cJSON_AddBoolToObject(root, "command_redacted", meta->command_is_redacted);
     cJSON_AddBoolToObject(root, "notify_redacted", meta->notify_is_redacted);
+
     char *text = cJSON_Print(root);
     char *path = path_join(dir, RUN_FILE_META);
     const bool saved = text && os_write_file(path, slice_of(text), error);
@@ -58,11 +62,6 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     return saved;
 }
 
-static const char *copy_string(const cJSON *item, arena *memory)
-{
-    return cJSON_IsString(item) ? arena_copy(memory, slice_of(item->valuestring)) : NULL;
-}
-
 static int64_t get_count(const cJSON *root, const char *key)
 {
     return MAX_OF(json_count(root, key), 0);
@@ -70,34 +69,35 @@ static int64_t get_count(const cJSON *root, const char *key)
 
 static bool take_fields(run_meta *meta, const cJSON *root, arena *memory)
 {
-    const cJSON *command = cJSON_GetObjectItem(root, "command");
+    const cJSON *command = json_get(root, "command");
     const char **argv = arena_alloc(memory, (size_t)cJSON_GetArraySize(command) + 1, sizeof *argv);
     size_t count = 0;
-    for (const cJSON *argument = command ? command->child : NULL; argument; argument = argument->next) {
-        argv[count++] = copy_string(argument, memory);
+    for (const cJSON *argument = json_first(command); argument; argument = argument->next) {
+        argv[count++] = arena_strdup(memory, cJSON_GetStringValue(argument));
     }
+
     *meta = (run_meta){
-        .id = copy_string(cJSON_GetObjectItem(root, "id"), memory),
+        .id = arena_strdup(memory, json_text(root, "id")),
         .argv = argv,
-        .command_line = copy_string(cJSON_GetObjectItem(root, "command_line"), memory),
+        .command_line = arena_strdup(memory, json_text(root, "command_line")),
         .code_pages = {(uint16_t)get_count(root, "code_page"), (uint16_t)get_count(root, "ansi_code_page"),
                        (uint16_t)get_count(root, "input_code_page")},
-        .cwd = copy_string(cJSON_GetObjectItem(root, "cwd"), memory),
+        .cwd = arena_strdup(memory, json_text(root, "cwd")),
         .started_wall_ms = get_count(root, "started_ms"),
         .sorts_as_ms = get_count(root, "sorts_as_ms"),
-        .attached = cJSON_IsTrue(cJSON_GetObjectItem(root, "attached")),
+        .attached = json_flag(root, "attached"),
         .from_terminal = json_flag(root, "from_terminal"),
         .blocked_signals = (uint32_t)get_count(root, "blocked_signals"),
         .gives_terminal = json_flag(root, "gives_terminal"),
-        .tap = cJSON_IsTrue(cJSON_GetObjectItem(root, "tap")),
-        .source_dir = copy_string(cJSON_GetObjectItem(root, "source_dir"), memory),
-        .build_dir = copy_string(cJSON_GetObjectItem(root, "build_dir"), memory),
-        .log_copy = copy_string(cJSON_GetObjectItem(root, "log_copy"), memory),
-        .logout_risk = copy_string(cJSON_GetObjectItem(root, "logout_risk"), memory),
-        .profile = copy_string(json_get(root, "profile"), memory),
-        .shell = copy_string(json_get(root, "shell"), memory),
-        .report_copy = copy_string(json_get(root, "report_copy"), memory),
-        .notify = copy_string(json_get(root, "notify"), memory),
+        .tap = json_flag(root, "tap"),
+        .source_dir = arena_strdup(memory, json_text(root, "source_dir")),
+        .build_dir = arena_strdup(memory, json_text(root, "build_dir")),
+        .log_copy = arena_strdup(memory, json_text(root, "log_copy")),
+        .logout_risk = arena_strdup(memory, json_text(root, "logout_risk")),
+        .profile = arena_strdup(memory, json_text(root, "profile")),
+        .shell = arena_strdup(memory, json_text(root, "shell")),
+        .report_copy = arena_strdup(memory, json_text(root, "report_copy")),
+        .notify = arena_strdup(memory, json_text(root, "notify")),
         .notifies_warnings = json_flag(root, "notify_warnings"),
         .strict = json_flag(root, "strict"),
         .command_is_redacted = json_flag(root, "command_redacted"),
@@ -135,8 +135,10 @@ int64_t meta_rank(const run_meta *meta)
 
 bool meta_precedes(const run_meta *a, const run_meta *b)
 {
-    return meta_rank(a) != meta_rank(b) ? meta_rank(a) < meta_rank(b)
-                                        : a->started_wall_ms < b->started_wall_ms;
+    if (meta_rank(a) != meta_rank(b)) {
+        return meta_rank(a) < meta_rank(b);
+    }
+    return a->started_wall_ms < b->started_wall_ms;
 }
 
 void meta_follow(run_meta *meta, const run_meta *earlier)

@@ -41,7 +41,7 @@ typedef struct {
     const char *name;
     uint32_t job;
     uint32_t parent;
-    uint32_t counts[STEP_STATE_COUNT]; /* of its own edges, phony ones aside */
+    uint32_t counts[STEP_STATE_COUNT]; /* of its own edges that are not phony */
 } run_group;
 
 /* A node of the graph: a step that may or may not run. */
@@ -98,6 +98,7 @@ typedef struct {
     index_list failed;
     VEC(run_gap) gaps;
     VEC(const char *) notices;
+    VEC(const char *) build_dirs; /* each that `build_dir` has been, oldest first */
     const char *build_dir;
     const char *source_dir;
     run_phase phase;
@@ -124,7 +125,7 @@ void model_init(run_model *model);
 void model_free(run_model *model);
 /* Brings the event's numbers within what the model takes. */
 void model_bound(event *e);
-/* An event that names something unknown, or has a number beyond those bounds, is passed over. */
+/* An event that names something unknown, or has a number beyond those bounds, is skipped. */
 void model_apply(run_model *model, const event *e);
 
 /* Of the outermost build tools, or of the nested ones that are still running. */

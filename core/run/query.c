@@ -13,7 +13,7 @@ int64_t run_elapsed_ms(const run *r)
     if (r->keeper.stage == KEEPER_ENDED) {
         return r->keeper.end_ms;
     }
-    return r->state == RUN_RUNNING && r->dir ? os_now_ms() - r->keeper.origin_ms : r->model.latest_ms;
+    return run_is_live(r) ? os_now_ms() - r->keeper.origin_ms : r->model.latest_ms;
 }
 
 int64_t run_exit_code(const run *r)
@@ -34,7 +34,10 @@ const char *run_build_dir(const run *r)
 
 const char *run_source_dir(const run *r)
 {
-    return r->meta.source_dir ? r->meta.source_dir : r->model.source_dir ? r->model.source_dir : r->meta.cwd;
+    if (r->meta.source_dir) {
+        return r->meta.source_dir;
+    }
+    return r->model.source_dir ? r->model.source_dir : r->meta.cwd;
 }
 
 uint64_t run_unstored_bytes(const run *r)
@@ -67,8 +70,9 @@ void run_add_notices(const run *r, buf *lines)
     add_notice(lines, r->state == RUN_LOST && !is_snapshot,
                "the build's end is unknown: buildsitter's processes were killed, or the machine restarted");
     add_notice(lines, run_awaits_answer(r), "the build is waiting for an answer: press i in the dashboard");
+
     if (run_unstored_bytes(r) || r->model.dropped_step_bytes) {
-        buf_printf(lines, "gap: %s of the build's output and %s of its steps' were not stored, %s\n",
+        buf_printf(lines, "gap: %s of the build's output and %s of the steps' output were not stored, %s\n",
                    format_bytes((int64_t)run_unstored_bytes(r)).text,
                    format_bytes((int64_t)r->model.dropped_step_bytes).text, RUN_GAP_REASON);
     }
@@ -77,6 +81,7 @@ void run_add_notices(const run *r, buf *lines)
     add_notice(lines, r->keeper.was_taken_over,
                "buildsitter's keeper was killed and replaced; some output may be missing");
     add_notice(lines, r->cut_short, "the record of steps stops early: the recorder could not finish it");
+
     add_notice(lines, r->keeper.pass_failed,
                "stdout or stderr could not be written in full; `buildsitter log` has the output");
     add_notice(lines, r->keeper.copy_failed, "the --log file could not be written in full");
@@ -85,6 +90,7 @@ void run_add_notices(const run *r, buf *lines)
         r->meta.notify
             ? "the inspector ended early: the checks, the revision, the report and --notify may be missing"
             : "the inspector ended early: the checks, the revision and the report may be missing");
+
     add_notice(lines, r->state == RUN_RUNNING && r->meta.logout_risk, r->meta.logout_risk);
     add_notice(lines, r->keeper.tap_error[0], r->keeper.tap_error);
     add_notice(lines, model_is_approximate(&r->model),
@@ -121,9 +127,13 @@ slice run_step_command(const run *r, uint32_t step, size_t limit, buf *room)
 
 int64_t run_step_ms(const run *r, uint32_t step)
 {
+    if (!r->dir) {
+        return UNKNOWN;
+    }
+
     const run_step *s = &r->model.steps.items[step];
-    return r->dir ? MAX_OF((s->state == STEP_RUNNING ? run_elapsed_ms(r) : s->end_ms) - s->start_ms, 0)
-                  : UNKNOWN;
+    const int64_t end_ms = s->state == STEP_RUNNING ? run_elapsed_ms(r) : s->end_ms;
+    return MAX_OF(end_ms - s->start_ms, 0);
 }
 
 typedef enum { MATCH_NONE, MATCH_ENDING, MATCH_WHOLE } name_match;
@@ -133,6 +143,7 @@ static name_match match_output(const run *r, const run_step *step, slice output,
     if (path_ends_with(output, wanted)) {
         return output.size == wanted.size ? MATCH_WHOLE : MATCH_ENDING;
     }
+
     /* The user may give it with the build folder in front. */
     if (!path_ends_with(wanted, output)) {
         return MATCH_NONE;
@@ -156,8 +167,9 @@ uint32_t run_find_step(const run *r, const char *output, buf *error)
     const run_step *steps = r->model.steps.items;
     slice wanted = slice_of(output);
     slice_take(&wanted, "./");
+
     uint32_t found = NO_INDEX;
-    uint32_t rival = NO_INDEX;
+    uint32_t other_match = NO_INDEX;
     for (uint32_t i = (uint32_t)r->model.steps.count; i-- > 0;) {
         const name_match match = match_step(r, &steps[i], wanted);
         if (match == MATCH_WHOLE) {
@@ -166,12 +178,13 @@ uint32_t run_find_step(const run *r, const char *output, buf *error)
         if (match == MATCH_ENDING && found == NO_INDEX) {
             found = i;
         } else if (match == MATCH_ENDING && strcmp(steps[i].name, steps[found].name) != 0) {
-            rival = i;
+            other_match = i;
         }
     }
-    if (rival != NO_INDEX) {
+
+    if (other_match != NO_INDEX) {
         buf_printf(error, "'%s' could be %s or %s; give more of the path", output, steps[found].name,
-                   steps[rival].name);
+                   steps[other_match].name);
         return NO_INDEX;
     }
     if (found == NO_INDEX) {

@@ -1,6 +1,8 @@
 /* Edges come after their dependencies, so one pass in each direction finds everything. */
 #include "core/run/relations.h"
 
+#include <assert.h>
+
 enum { SUBJECT = 1, NEEDED = 2, FED = 4, DOWNSTREAM = 8 };
 
 static bool passes_on(const run_edge *edge, uint8_t marks, uint8_t mark)
@@ -16,11 +18,17 @@ static void mark_edges(const run_model *model, uint8_t *marks)
             marks[edges[i].dependencies[j]] |= NEEDED;
         }
     }
+
     for (size_t i = 0; i < model->edges.count; i++) {
         for (uint32_t j = 0; j < edges[i].dependency_count; j++) {
             const uint32_t dependency = edges[i].dependencies[j];
-            marks[i] |= passes_on(&edges[dependency], marks[dependency], FED) ? FED : 0;
-            marks[i] |= marks[dependency] & (SUBJECT | DOWNSTREAM) ? DOWNSTREAM : 0;
+            assert(dependency < i);
+            if (passes_on(&edges[dependency], marks[dependency], FED)) {
+                marks[i] |= FED;
+            }
+            if (marks[dependency] & (SUBJECT | DOWNSTREAM)) {
+                marks[i] |= DOWNSTREAM;
+            }
         }
     }
 }
@@ -44,9 +52,12 @@ relations relations_find(const run_model *model, uint32_t edge, uint32_t group)
     relations found = {0};
     uint8_t *marks = mem_alloc(model->edges.count, sizeof *marks);
     for (uint32_t i = 0; i < model->edges.count; i++) {
-        marks[i] = (edge == NO_INDEX ? model->edges.items[i].group == group : i == edge) ? SUBJECT : 0;
+        if (i == edge || (edge == NO_INDEX && model->edges.items[i].group == group)) {
+            marks[i] = SUBJECT;
+        }
     }
     mark_edges(model, marks);
+
     found.blocked_in_all = collect(model, marks, DOWNSTREAM, STEP_WAITING, &found.feeds);
     found.feeds.count = 0;
     found.waiting = collect(model, marks, FED, STEP_WAITING, &found.feeds);

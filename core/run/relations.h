@@ -1,4 +1,4 @@
-/* What a step or a target waits for, and what it holds up. Phony edges are seen through. */
+/* What a step or a target waits for, and what waits for it. A phony edge stands for those beyond it. */
 #ifndef CORE_RUN_RELATIONS_H
 #define CORE_RUN_RELATIONS_H
 
