@@ -1,7 +1,6 @@
 #include "core/health/activity.h"
 
 #include "core/base/mem.h"
-#include "core/base/path.h"
 
 enum {
     WORKING_PERCENT = 3,
@@ -10,7 +9,7 @@ enum {
     THRASHING_FAULTS_PER_SECOND = 20,
     WORKING_BYTES_PER_MS = 16,
     STARTING_BYTES_PER_MS = 2048,
-    DELEGATE_PATIENCE = 30,
+    DELEGATE_STALL_FACTOR = 30,
 };
 
 bool activity_shows_life(const activity *seen)
@@ -19,25 +18,18 @@ bool activity_shows_life(const activity *seen)
            seen->runnable;
 }
 
-bool activity_is_delegate(slice program)
+static verdict with_reason(verdict v, buf *reason, const char *name, const char *action)
 {
-    static const char *const clients[] = {"sccache", "distcc", "icecc", "rewrapper", "gomacc", "recc",
-                                          "docker",  "podman", "ssh",   "srun",      "wsl",    "bazel"};
-    return slice_is_any(path_program(program), clients, COUNT_OF(clients));
-}
-
-static verdict say(verdict v, buf *reason, const char *name, const char *deed)
-{
-    buf_printf(reason, "%s %s", name ? name : "it", deed);
+    buf_printf(reason, "%s %s", name ? name : "it", action);
     return v;
 }
 
-/* A step that usually takes this long is given its time. */
+/* A step has not stalled until it is well past its usual time. */
 static bool is_stalled(const activity *seen)
 {
-    const int64_t patience =
-        seen->stall_ms * (seen->delegate && !seen->are_left_behind ? DELEGATE_PATIENCE : 1);
-    return !activity_shows_life(seen) && seen->idle_ms + seen->window_ms >= patience &&
+    const int64_t idle_limit_ms =
+        seen->stall_ms * (seen->delegate && !seen->are_left_behind ? DELEGATE_STALL_FACTOR : 1);
+    return !activity_shows_life(seen) && seen->idle_ms + seen->window_ms >= idle_limit_ms &&
            seen->age_ms > seen->usual_ms + seen->usual_ms / 4;
 }
 
@@ -45,24 +37,27 @@ verdict activity_judge(const activity *seen, buf *reason)
 {
     const int64_t window_ms = MAX_OF(seen->window_ms, 1);
     const int64_t percent = seen->cpu_ms * 100 / window_ms;
-    const char *actor = seen->busiest ? seen->busiest : seen->innermost;
+    const char *name = seen->busiest ? seen->busiest : seen->innermost;
     if (seen->memory_is_short && percent < THRASHING_PERCENT &&
         seen->page_faults * 1000 / window_ms >= THRASHING_FAULTS_PER_SECOND) {
-        return say(VERDICT_SWAPPING, reason, actor, "waits for its memory to come back from the disk");
+        return with_reason(VERDICT_SWAPPING, reason, name, "waits for memory that was swapped to disk");
     }
-    /* A script that polls computes and reads a good deal by starting programs alone. */
+
+    /* A script that only polls still uses CPU and reads data, because it starts programs. */
     if (percent >= (seen->processes_changed ? STARTING_PERCENT : WORKING_PERCENT)) {
-        return say(VERDICT_WORKING, reason, actor, "computes");
+        return with_reason(VERDICT_WORKING, reason, name, "computes");
     }
     if (seen->traffic_bytes / window_ms >=
         (seen->processes_changed ? STARTING_BYTES_PER_MS : WORKING_BYTES_PER_MS)) {
-        return say(VERDICT_WORKING, reason, actor, "reads or writes");
+        return with_reason(VERDICT_WORKING, reason, name, "reads or writes");
     }
     if (seen->runnable && !seen->processes_changed) {
-        return say(VERDICT_WORKING, reason, seen->runnable, "computes, but gets little of a core");
+        return with_reason(VERDICT_WORKING, reason, seen->runnable,
+                           "is ready to run, but gets little CPU time");
     }
+
     if (seen->stopped && !activity_shows_life(seen)) {
-        return say(VERDICT_STALLED, reason, seen->stopped, "was stopped by a signal");
+        return with_reason(VERDICT_STALLED, reason, seen->stopped, "was stopped by a signal");
     }
     if (seen->are_left_behind) {
         buf_printf(reason,
@@ -70,15 +65,20 @@ verdict activity_judge(const activity *seen, buf *reason)
                    seen->innermost);
         return is_stalled(seen) ? VERDICT_STALLED : VERDICT_WAITING;
     }
+    if (is_stalled(seen) && seen->on_disk) {
+        return with_reason(VERDICT_STALLED, reason, seen->on_disk, "gets no answer from a disk");
+    }
     if (is_stalled(seen)) {
-        return seen->on_disk ? say(VERDICT_STALLED, reason, seen->on_disk, "gets no answer from a disk")
-                             : say(VERDICT_STALLED, reason, seen->innermost, "uses no CPU and moves no data");
+        return with_reason(VERDICT_STALLED, reason, seen->innermost, "uses no CPU and moves no data");
     }
+
     if (seen->on_disk) {
-        return say(VERDICT_WAITING, reason, seen->on_disk, "waits for the disk");
+        return with_reason(VERDICT_WAITING, reason, seen->on_disk, "waits for the disk");
     }
-    return seen->delegate ? say(VERDICT_WAITING, reason, seen->delegate, "waits for its server")
-                          : say(VERDICT_WAITING, reason, seen->innermost, "is idle");
+    if (seen->delegate) {
+        return with_reason(VERDICT_WAITING, reason, seen->delegate, "waits for its server");
+    }
+    return with_reason(VERDICT_WAITING, reason, seen->innermost, "is idle");
 }
 
 const char *verdict_name(verdict v)

@@ -13,7 +13,7 @@ typedef enum {
     VERDICT_COUNT
 } verdict;
 
-/* What a step's processes did between two looks. */
+/* What a step's processes did between two samples. */
 typedef struct {
     int64_t window_ms;
     int64_t cpu_ms;
@@ -21,7 +21,7 @@ typedef struct {
     int64_t traffic_bytes;
     bool processes_changed;
     bool are_left_behind; /* the step's command has ended, and these are the build's orphans */
-    /* The name of a process that is so, or NULL. */
+    /* Each is the name of a process in that state, or NULL. */
     const char *busiest;
     const char *runnable;
     const char *on_disk;
@@ -40,7 +40,6 @@ typedef struct {
 bool activity_shows_life(const activity *seen);
 /* Appends the reason, which holds no figures and so stays the same while nothing changes. */
 verdict activity_judge(const activity *seen, buf *reason);
-bool activity_is_delegate(slice program);
 /* NULL for VERDICT_NONE. */
 const char *verdict_name(verdict v);
 

@@ -1,21 +1,21 @@
 #include "core/health/caches.h"
 
+#include "core/base/chars.h"
 #include "core/base/path.h"
+#include "core/formats/build_folder.h"
 #include "core/formats/env_setting.h"
 
 #include <string.h>
 
-enum { START_PATIENCE_MS = 1000, PATIENCE_MS = 3000, FIRST_ASK_MS = 2000, RAREST_ASK_MS = 20 * 1000 };
-enum { SCCACHE_PORT = 4226, COMMAND_HEAD = 512, STEPS_PER_POLL = 64 };
-enum { OUTPUT_HEAD = 64 * 1024, LARGEST_MAKEFILE = 1024 * 1024 };
+enum { START_TIMEOUT_MS = 1000, TIMEOUT_MS = 3000, FIRST_QUERY_MS = 2000, RAREST_QUERY_MS = 20 * 1000 };
+enum { SCCACHE_PORT = 4226, COMMAND_HEAD = 512, STEPS_PER_POLL = 64, OUTPUT_HEAD = 64 * 1024 };
 
-static const char *const names[CACHE_COUNT] = {"ccache", "sccache"};
-static const char *const launchers[] = {"CMAKE_CXX_COMPILER_LAUNCHER",
-                                        "CMAKE_C_COMPILER_LAUNCHER",
-                                        "CMAKE_SYCL_COMPILER_LAUNCHER",
-                                        "RUSTC_WRAPPER",
-                                        "CXX",
-                                        "CC"};
+static const char *const launcher_variables[] = {"CMAKE_CXX_COMPILER_LAUNCHER",
+                                                 "CMAKE_C_COMPILER_LAUNCHER",
+                                                 "CMAKE_SYCL_COMPILER_LAUNCHER",
+                                                 "RUSTC_WRAPPER",
+                                                 "CXX",
+                                                 "CC"};
 
 static int64_t add_count(int64_t sum, int64_t count)
 {
@@ -48,8 +48,10 @@ static bool parse_ccache(slice text, cache_counts *counts)
 static int64_t sum_of_languages(const cJSON *counter)
 {
     const cJSON *languages = json_get(counter, "counts");
+    const cJSON *item = NULL;
     int64_t sum = 0;
-    for (const cJSON *item = cJSON_IsObject(languages) ? languages->child : NULL; item; item = item->next) {
+    cJSON_ArrayForEach(item, languages)
+    {
         sum = add_count(sum, json_count(languages, item->string));
     }
     return sum;
@@ -61,7 +63,8 @@ static bool parse_sccache(slice text, cache_counts *counts)
     while (text.size && text.data[0] != '{') {
         slice_split(&text, '\n');
     }
-    cJSON *root = text.size ? cJSON_ParseWithLength(text.data, text.size) : NULL;
+
+    cJSON *root = cJSON_ParseWithLength(text.data, text.size);
     const cJSON *stats = json_get(root, "stats");
     const bool is_valid = json_get(stats, "cache_hits") != NULL;
     counts->hits = sum_of_languages(json_get(stats, "cache_hits"));
@@ -70,10 +73,30 @@ static bool parse_sccache(slice text, cache_counts *counts)
     return is_valid;
 }
 
+static bool sccache_is_listening(void)
+{
+    return os_has_listener((int32_t)setting_number("SCCACHE_SERVER_PORT", SCCACHE_PORT),
+                           os_env("SCCACHE_SERVER_UDS"));
+}
+
+/* How to read each cache's counters. */
+static const struct {
+    const char *name;
+    const char *options[2];
+    bool (*parse)(slice text, cache_counts *counts);
+    bool (*has_server)(void); /* NULL if it needs none */
+} readers[CACHE_COUNT] = {
+    [CACHE_CCACHE] = {"ccache", {"--print-stats"}, parse_ccache, NULL},
+    [CACHE_SCCACHE] = {"sccache",
+                       {"--show-stats", "--stats-format=json"},
+                       parse_sccache,
+                       sccache_is_listening},
+};
+
 bool cache_parse(cache_kind kind, slice text, cache_counts *counts)
 {
     *counts = (cache_counts){0};
-    return kind == CACHE_CCACHE ? parse_ccache(text, counts) : parse_sccache(text, counts);
+    return readers[kind].parse(text, counts);
 }
 
 void cache_advance(cache_counts *sum, const cache_counts *before, const cache_counts *after)
@@ -86,12 +109,12 @@ void cache_advance(cache_counts *sum, const cache_counts *before, const cache_co
 
 static bool is_word_part(char c)
 {
-    return c == '_' || c == '-' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return c == '_' || c == '-' || ascii_is_letter(c);
 }
 
 bool cache_is_named(cache_kind kind, slice text)
 {
-    const slice name = slice_of(names[kind]);
+    const slice name = slice_of(readers[kind].name);
     for (size_t from = 0, at = 0;
          (at = slice_find_folded(slice_from(text, from), name)) != SLICE_NOT_FOUND;) {
         at += from;
@@ -114,17 +137,18 @@ static bool is_local_file(const char *path)
 static char *find_program(cache_kind kind)
 {
     buf path = {0};
-    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
-        const slice value = slice_of(os_env(launchers[i]));
-        if (slice_is(path_program(value), names[kind]) && is_local_file(value.data)) {
+    for (size_t i = 0; i < COUNT_OF(launcher_variables); i++) {
+        const slice value = slice_of(os_env(launcher_variables[i]));
+        if (slice_is(path_program(value), readers[kind].name) && is_local_file(value.data)) {
             return slice_copy(value);
         }
     }
+
     for (slice rest = slice_of(os_env("PATH")); rest.size;) {
         const slice dir = slice_split(&rest, os_is_windows() ? ';' : ':');
         buf_clear(&path);
         buf_add(&path, dir);
-        buf_printf(&path, os_is_windows() ? "\\%s.exe" : "/%s", names[kind]);
+        buf_printf(&path, os_is_windows() ? "\\%s.exe" : "/%s", readers[kind].name);
         if (dir.size && is_local_file(buf_text(&path))) {
             return buf_release(&path);
         }
@@ -133,34 +157,34 @@ static char *find_program(cache_kind kind)
     return NULL;
 }
 
-/* ccache would write to its log. sccache would start a server if the user's had just gone, but it cannot
- * without a temporary folder. */
-static void make_quiet(variables *env)
+/* Asking a cache whose server is not running would start that server. It has nothing to count then. */
+static bool query(cache_kind kind, bool is_before_build, cache_counts *counts)
 {
-    os_environment(env);
-    variables_set(env, slice_of("CCACHE_LOGFILE"), slice_of(""));
-    variables_set(env, slice_of("TMPDIR"), slice_of("/dev/null"));
-}
-
-/* Asking sccache would start its server. Without one, there is nothing to count. */
-static bool ask(cache_kind kind, bool is_before_build, cache_counts *counts)
-{
-    char *program = find_program(kind);
-    const char *const argv[] = {program, kind == CACHE_CCACHE ? "--print-stats" : "--show-stats",
-                                kind == CACHE_CCACHE ? NULL : "--stats-format=json", NULL};
-    variables env = {0};
-    const os_command command = {argv, .env = &env,
-                                .timeout_ms = is_before_build ? START_PATIENCE_MS : PATIENCE_MS};
-    buf output = {0};
-    bool is_known = program != NULL;
     *counts = (cache_counts){0};
-    if (program &&
-        (kind == CACHE_CCACHE || os_has_listener((int32_t)setting_number("SCCACHE_SERVER_PORT", SCCACHE_PORT),
-                                                 os_env("SCCACHE_SERVER_UDS")))) {
-        make_quiet(&env);
-        is_known = (is_before_build ? os_run_before_build : os_run)(&command, &output) == 0 &&
-                   cache_parse(kind, buf_slice(&output), counts);
+    char *program = find_program(kind);
+    if (!program) {
+        return false;
     }
+    if (readers[kind].has_server && !readers[kind].has_server()) {
+        free(program);
+        return true;
+    }
+
+    /* ccache must not write to its log. If sccache's server has just gone, it cannot start another without a
+     * temporary folder. */
+    variables env = {0};
+    os_environment(&env);
+    variables_set(&env, slice_of("CCACHE_LOGFILE"), slice_of(""));
+    variables_set(&env, slice_of("TMPDIR"), slice_of("/dev/null"));
+
+    const char *const argv[] = {program, readers[kind].options[0], readers[kind].options[1], NULL};
+    const os_command command = {argv, .env = &env,
+                                .timeout_ms = is_before_build ? START_TIMEOUT_MS : TIMEOUT_MS};
+    buf output = {0};
+    const int64_t status =
+        is_before_build ? os_run_before_build(&command, &output) : os_run(&command, &output);
+    const bool is_known = status == 0 && cache_parse(kind, buf_slice(&output), counts);
+
     variables_free(&env);
     buf_free(&output);
     free(program);
@@ -173,13 +197,14 @@ void caches_note_start(const char *dir)
     cJSON *start = cJSON_AddObjectToObject(document, "caches_at_start");
     for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
         cache_counts counts;
-        if (ask(kind, true, &counts)) {
-            cJSON *entry = cJSON_AddObjectToObject(start, names[kind]);
+        if (query(kind, true, &counts)) {
+            cJSON *entry = cJSON_AddObjectToObject(start, readers[kind].name);
             json_add_count(entry, "hits", counts.hits);
             json_add_count(entry, "misses", counts.misses);
             json_add_count(entry, "epoch", counts.epoch);
         }
     }
+
     run *r = start->child ? run_open(dir, NULL) : NULL;
     if (r) {
         run_publish(r, DOCUMENT_HEALTH, document);
@@ -193,52 +218,55 @@ static void note_use(caches_watch *watch, slice text)
 {
     for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
         cache_watch *cache = &watch->caches[kind];
-        cache->is_used = cache->has_start && (cache->is_used || cache_is_named(kind, text));
+        if (cache->has_start && !cache->is_used) {
+            cache->is_used = cache_is_named(kind, text);
+        }
     }
 }
 
-static void begin(caches_watch *watch, const run *r)
+static void load_start_counts(caches_watch *watch, const run *r)
 {
     const cJSON *start = json_get(r->documents[DOCUMENT_HEALTH].json, "caches_at_start");
     for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
-        const cJSON *entry = json_get(start, names[kind]);
+        const cJSON *entry = json_get(start, readers[kind].name);
         watch->caches[kind].has_start = entry != NULL;
         watch->caches[kind].last = (cache_counts){json_count(entry, "hits"), json_count(entry, "misses"),
                                                   json_count(entry, "epoch")};
     }
-    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
-        note_use(watch, slice_of(os_env(launchers[i])));
+
+    for (size_t i = 0; i < COUNT_OF(launcher_variables); i++) {
+        note_use(watch, slice_of(os_env(launcher_variables[i])));
     }
-    /* ccache can pose as the compiler, from a folder of its name. */
+    /* ccache can be on PATH under the compiler's name, in a folder named ccache. */
     watch->caches[CACHE_CCACHE].is_used |=
         watch->caches[CACHE_CCACHE].has_start && cache_is_named(CACHE_CCACHE, slice_of(os_env("PATH")));
     for (const char *const *word = r->meta.argv; *word; word++) {
         note_use(watch, slice_of(*word));
     }
-    watch->has_begun = true;
-    watch->due_ms = FIRST_ASK_MS;
+    watch->has_started = true;
+    watch->due_ms = FIRST_QUERY_MS;
 }
 
 /* Under make, a few quick hits leave no step or process that was seen. */
 static void find_use_by_make(caches_watch *watch, const run *r, buf *room)
 {
-    static const char *const files[] = {"Makefile", "makefile", "GNUmakefile", "CMakeCache.txt"};
+    static const char *const files[] = {"Makefile", "makefile", "GNUmakefile", CMAKE_CACHE_FILE};
     const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
     if (r->model.steps.count && !model_is_approximate(&r->model)) {
         return;
     }
+
     log_source output = run_output(r);
     note_use(watch, source_read(&output, 0, OUTPUT_HEAD, room));
     for (size_t i = 0; i < COUNT_OF(files) && !os_is_remote(dir); i++) {
         buf_clear(room);
-        if (os_read_file_in(dir, files[i], LARGEST_MAKEFILE, room)) {
+        if (build_folder_read(dir, files[i], room)) {
             note_use(watch, buf_slice(room));
         }
     }
 }
 
-/* The counters are shared with every other build, so they are believed only of a build that uses the cache.
- */
+/* All builds share the counters, so they count only if this build is seen to use the cache. */
 static void find_use(caches_watch *watch, const run *r)
 {
     const size_t fresh = r->model.steps.count - watch->steps_seen;
@@ -247,6 +275,7 @@ static void find_use(caches_watch *watch, const run *r)
         note_use(watch, run_step_command(r, (uint32_t)(watch->steps_seen + i), COMMAND_HEAD, &room));
     }
     watch->steps_seen += fresh;
+
     for (size_t i = 0; i < r->processes.count; i++) {
         note_use(watch, slice_of(r->processes.items[i].name));
     }
@@ -258,24 +287,26 @@ static void find_use(caches_watch *watch, const run *r)
 
 bool caches_follow(caches_watch *watch, const run *r)
 {
-    if (!watch->has_begun) {
-        begin(watch, r);
+    if (!watch->has_started) {
+        load_start_counts(watch, r);
     }
     if (!watch->caches[CACHE_CCACHE].has_start && !watch->caches[CACHE_SCCACHE].has_start) {
         return false;
     }
+
     find_use(watch, r);
     const int64_t now = run_elapsed_ms(r);
     const uint64_t progress = r->output_size + r->model.steps.count - r->model.running.count;
     if (r->state == RUN_RUNNING && (now < watch->due_ms || progress == watch->progress)) {
         return false;
     }
-    watch->due_ms = now + MIN_OF(MAX_OF(now / 4, FIRST_ASK_MS), RAREST_ASK_MS);
+    watch->due_ms = now + MIN_OF(MAX_OF(now / 4, FIRST_QUERY_MS), RAREST_QUERY_MS);
+
     bool changed = false;
     for (cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
         cache_watch *cache = &watch->caches[kind];
         cache_counts counts;
-        if (cache->is_used && ask(kind, false, &counts)) {
+        if (cache->is_used && query(kind, false, &counts)) {
             changed |= memcmp(&counts, &cache->last, sizeof counts) != 0;
             cache_advance(&cache->sum, &cache->last, &counts);
             cache->last = counts;
@@ -295,7 +326,7 @@ void caches_describe(const caches_watch *watch, cJSON *document)
             /* 100% means all, and 0% none. */
             const int64_t percent = (sum->hits * 100 + total / 2) / total;
             cJSON *entry = cJSON_CreateObject();
-            json_add_text(entry, "name", names[kind]);
+            json_add_text(entry, "name", readers[kind].name);
             json_add_count(entry, "hits", sum->hits);
             json_add_count(entry, "misses", sum->misses);
             json_add_count(entry, "hit_percent",

@@ -32,7 +32,7 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     cache_watch caches[CACHE_COUNT];
-    bool has_begun;
+    bool has_started;
     size_t steps_seen;
     uint64_t progress;
     int64_t due_ms;

@@ -1,20 +1,24 @@
 #include "core/health/health.h"
 
-#include <inttypes.h>
+#include "core/health/memory.h"
+#include "core/health/silence.h"
 
-static const cJSON *part(const run *r, const char *key)
+#include <inttypes.h>
+#include <string.h>
+
+static const cJSON *section(const run *r, const char *key)
 {
     return json_get(r->documents[DOCUMENT_HEALTH].json, key);
 }
 
 int64_t health_fitting_jobs(const run *r)
 {
-    return json_count(part(r, "memory"), "fitting_jobs");
+    return json_count(section(r, "memory"), "fitting_jobs");
 }
 
 int64_t health_total_memory(const run *r)
 {
-    return json_count(part(r, "memory"), "total_bytes");
+    return json_count(section(r, "memory"), "total_bytes");
 }
 
 const char *health_trouble(const run *r)
@@ -25,10 +29,10 @@ const char *health_trouble(const run *r)
     if (run_awaits_answer(r)) {
         return "waiting for an answer";
     }
-    if (json_flag(part(r, "memory"), "low")) {
+    if (json_flag(section(r, "memory"), "low")) {
         return "low memory";
     }
-    if (json_flag(part(r, "disk"), "low")) {
+    if (json_flag(section(r, "disk"), "low")) {
         return "low disk";
     }
     return findings_get(&r->findings, "stalled") ? "stalled" : NULL;
@@ -36,7 +40,7 @@ const char *health_trouble(const run *r)
 
 void health_add_cache_summary(const run *r, buf *out)
 {
-    for (const cJSON *cache = json_first(part(r, "caches")); cache; cache = cache->next) {
+    for (const cJSON *cache = json_first(section(r, "caches")); cache; cache = cache->next) {
         const int64_t hits = json_count(cache, "hits");
         if (json_text(cache, "name")) {
             buf_printf(out, "%s: %" PRId64 "%% hits (%" PRId64 " of %" PRId64 ")\n", json_text(cache, "name"),
@@ -45,39 +49,50 @@ void health_add_cache_summary(const run *r, buf *out)
     }
 }
 
+static verdict verdict_named(const char *name)
+{
+    for (verdict v = VERDICT_WORKING; v < VERDICT_COUNT; v++) {
+        if (slice_is(slice_of(name), verdict_name(v))) {
+            return v;
+        }
+    }
+    return VERDICT_NONE;
+}
+
 /* The document lags, so a verdict holds only while the step has printed nothing more. */
 health_silence health_silence_of(const run *r, uint32_t step)
 {
-    health_silence found = {VERDICT_NONE, "", UNKNOWN};
-    const run_step *s = step == NO_INDEX ? NULL : &r->model.steps.items[step];
-    if (r->state != RUN_RUNNING || r->inspection != INSPECTION_GOING ||
-        (s ? s->state != STEP_RUNNING : r->model.running.count > 0)) {
-        return found;
+    const health_silence none = {VERDICT_NONE, "", UNKNOWN};
+    if (r->state != RUN_RUNNING || r->inspection != INSPECTION_GOING || !silence_is_running(r, step)) {
+        return none;
     }
-    const cJSON *entry = json_first(part(r, "silent"));
-    while (entry && json_count(entry, "step") != (s ? (int64_t)step : UNKNOWN)) {
+
+    const cJSON *entry = json_first(section(r, "silent"));
+    while (entry && json_count(entry, "step") != (step == NO_INDEX ? UNKNOWN : (int64_t)step)) {
         entry = entry->next;
     }
-    if (json_count(entry, "output_bytes") == (int64_t)(s ? step_output_size(s) : r->output_size)) {
-        for (verdict v = VERDICT_WORKING; v < VERDICT_COUNT; v++) {
-            found.verdict =
-                slice_is(slice_of(json_text(entry, "verdict")), verdict_name(v)) ? v : found.verdict;
-        }
-        found.reason = json_text(entry, "reason") ? json_text(entry, "reason") : "";
-        found.silent_ms = MAX_OF(run_elapsed_ms(r) - json_count(entry, "since_ms"), 0);
+    if (json_count(entry, "output_bytes") != (int64_t)silence_output_size(r, step)) {
+        return none;
     }
-    return found;
+    return (health_silence){verdict_named(json_text(entry, "verdict")),
+                            slice_of(json_text(entry, "reason")).data,
+                            MAX_OF(run_elapsed_ms(r) - json_count(entry, "since_ms"), 0)};
 }
 
 /* In the sample, each process is followed by its descendants. */
 size_t health_find_processes(const run *r, uint32_t step, size_t *first)
 {
     const run_process *all = r->processes.items;
-    for (*first = 0; step != NO_INDEX && *first < r->processes.count && all[*first].step != step; ++*first) {
+    *first = 0;
+    if (step == NO_INDEX) {
+        return r->processes.count;
     }
-    size_t end = *first;
-    while (end < r->processes.count &&
-           (step == NO_INDEX || end == *first || all[end].depth > all[*first].depth)) {
+
+    while (*first < r->processes.count && all[*first].step != step) {
+        ++*first;
+    }
+    size_t end = MIN_OF(*first + 1, r->processes.count);
+    while (end < r->processes.count && all[end].depth > all[*first].depth) {
         end++;
     }
     return end;
@@ -101,26 +116,28 @@ void health_add_json(const run *r, cJSON *status)
     static const char *const counts[] = {"peak_bytes", "total_bytes", "available_bytes", "fitting_jobs"};
     cJSON *memory = cJSON_AddObjectToObject(status, "memory");
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        json_add_count(memory, counts[i], json_count(part(r, "memory"), counts[i]));
+        json_add_count(memory, counts[i], json_count(section(r, "memory"), counts[i]));
     }
-    json_add_text(memory, "limit", json_text(part(r, "memory"), "limit"));
-    json_add_count(status, "disk_free_bytes", json_count(part(r, "disk"), "free_bytes"));
+    json_add_text(memory, "limit", json_text(section(r, "memory"), "limit"));
+
+    json_add_count(status, "disk_free_bytes", json_count(section(r, "disk"), "free_bytes"));
     cJSON_AddItemToObject(status, "caches",
-                          json_first(part(r, "caches")) ? cJSON_Duplicate(part(r, "caches"), true)
-                                                        : cJSON_CreateArray());
+                          json_first(section(r, "caches")) ? cJSON_Duplicate(section(r, "caches"), true)
+                                                           : cJSON_CreateArray());
+
     cJSON *silent = cJSON_AddArrayToObject(status, "silent");
     add_silent(r, NO_INDEX, silent);
     for (size_t i = 0; i < r->model.running.count; i++) {
         add_silent(r, r->model.running.items[i], silent);
     }
     cJSON_AddBoolToObject(status, "keeps_awake",
-                          r->inspection == INSPECTION_GOING && cJSON_IsTrue(part(r, "keeps_awake")));
+                          r->inspection == INSPECTION_GOING && cJSON_IsTrue(section(r, "keeps_awake")));
 }
 
 static size_t column_at(double ms, int64_t elapsed_ms, size_t count)
 {
     const double place = ms * (double)count / (double)MAX_OF(elapsed_ms, 1);
-    return place <= 0 ? 0 : place >= (double)count ? count - 1 : (size_t)place;
+    return (size_t)MIN_OF(MAX_OF(place, 0), (double)(count - 1));
 }
 
 static void raise_to(int64_t *columns, size_t first, size_t last, int64_t value)
@@ -133,16 +150,15 @@ static void raise_to(int64_t *columns, size_t first, size_t last, int64_t value)
 void health_plot_memory(const run *r, int64_t *columns, size_t count)
 {
     const int64_t elapsed_ms = run_elapsed_ms(r);
-    const double span_ms = (double)json_count(part(r, "memory"), "span_ms");
-    double ms = 0;
-    int64_t bytes = 0;
-    for (size_t i = 0; i < count; i++) {
-        columns[i] = 0;
-    }
+    const double span_ms = (double)json_count(section(r, "memory"), "span_ms");
+    memset(columns, 0, count * sizeof *columns);
     if (count == 0 || span_ms <= 0) {
         return;
     }
-    for (const cJSON *point = json_first(json_get(part(r, "memory"), "history_kib")); point;
+
+    double ms = 0;
+    int64_t bytes = 0;
+    for (const cJSON *point = json_first(json_get(section(r, "memory"), "history_kib")); point;
          point = point->next) {
         const double kib = cJSON_GetNumberValue(point);
         bytes = kib > 0 && kib < 1e12 ? (int64_t)kib * 1024 : 0;
@@ -150,10 +166,10 @@ void health_plot_memory(const run *r, int64_t *columns, size_t count)
                  bytes);
         ms += span_ms;
     }
+
     /* What the document does not have yet is drawn from the last sample. */
-    bytes = r->processes.count ? 0 : bytes;
-    for (size_t i = 0; i < r->processes.count; i++) {
-        bytes += r->processes.items[i].rss_bytes;
+    if (r->processes.count) {
+        bytes = memory_of_processes(r);
     }
     raise_to(columns, column_at(ms, elapsed_ms, count), count - 1, bytes);
 }
@@ -163,24 +179,27 @@ int64_t health_plot_parallelism(const run *r, int64_t *columns, size_t count)
     const run_model *model = &r->model;
     const int64_t elapsed_ms = MAX_OF(run_elapsed_ms(r), 1);
     const double scale = (double)count / (double)elapsed_ms;
+
     /* A step adds its part to the columns of its two ends, and one to each in between. */
     double *parts = mem_alloc(count + 1, sizeof *parts);
     int64_t *changes = mem_alloc(count + 1, sizeof *changes);
-    bool *is_nest = mem_alloc(model->steps.count + 1, sizeof *is_nest);
+    bool *runs_nested_build = mem_alloc(model->steps.count + 1, sizeof *runs_nested_build);
     for (size_t i = 0; i < model->jobs.count; i++) {
-        is_nest[MIN_OF(model->jobs.items[i].parent, model->steps.count)] = true;
+        runs_nested_build[MIN_OF(model->jobs.items[i].parent, model->steps.count)] = true;
     }
+
     for (size_t i = 0; i < model->steps.count; i++) {
         const run_step *step = &model->steps.items[i];
         const int64_t ends[] = {
             step->start_ms, step->state == STEP_RUNNING ? elapsed_ms : MAX_OF(step->end_ms, step->start_ms)};
-        for (size_t end = 0; end < COUNT_OF(ends) && !is_nest[i]; end++) {
+        for (size_t end = 0; end < COUNT_OF(ends) && !runs_nested_build[i]; end++) {
             const double place = (double)MIN_OF(MAX_OF(ends[end], 0), elapsed_ms) * scale;
             const size_t column = MIN_OF((size_t)place, count);
             changes[column] += end ? -1 : 1;
             parts[column] += (place - (double)column) * (end ? 1 : -1);
         }
     }
+
     int64_t running = 0;
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
@@ -188,7 +207,8 @@ int64_t health_plot_parallelism(const run *r, int64_t *columns, size_t count)
         sum += (double)running + parts[i];
         columns[i] = (int64_t)(((double)running + parts[i]) * 100 + 0.5);
     }
-    free(is_nest);
+
+    free(runs_nested_build);
     free(changes);
     free(parts);
     return count ? (int64_t)(sum * 100 / (double)count + 0.5) : 0;

@@ -1,9 +1,12 @@
-/* How the machine bears a build, as the run's document has it. */
+/* Reads a run's health document: memory, disk space, silent steps and compiler caches. */
 #ifndef CORE_HEALTH_HEALTH_H
 #define CORE_HEALTH_HEALTH_H
 
 #include "core/health/activity.h"
-#include "core/run/run.h"
+#include "core/run/watcher.h"
+
+/* Writes that document. */
+extern const watcher health_watcher;
 
 /* Adds the keys of `status --json`: the caches' hit rates, and peak memory. */
 void health_add_json(const run *r, cJSON *status);

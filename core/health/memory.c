@@ -2,8 +2,8 @@
 
 #include "core/formats/env_setting.h"
 
-enum { FIRST_SPAN_MS = 250, CALM_LOOK_MS = 4000, PACE_MS = 3000, LATELY_MS = 15 * 1000 };
-enum { OUTPUT_TAIL = 16 * 1024, SAME_TIME_MS = 500, MOST_DEATHS_JUDGED = 200 };
+enum { FIRST_SPAN_MS = 250, CALM_SAMPLE_MS = 4000, PACE_MS = 3000, RECENT_MS = 15 * 1000 };
+enum { OUTPUT_TAIL = 16 * 1024, SAME_TIME_MS = 500, MOST_FAILURES_JUDGED = 200 };
 
 typedef VEC(int64_t) size_list;
 
@@ -16,6 +16,7 @@ void series_add(series *s, int64_t time_ms, int64_t value)
         }
         s->count = (s->count + 1) / 2;
     }
+
     const size_t at = (size_t)(MAX_OF(time_ms, 0) / s->span_ms);
     for (; s->count <= at; s->count++) {
         s->values[s->count] = s->count && s->count < at ? s->values[s->count - 1] : value;
@@ -33,7 +34,8 @@ static void apply_limit(memory_facts *facts, int64_t limit_bytes, const char *na
     }
 }
 
-/* A step is no job while it runs a nested build. With `end_ms` UNKNOWN, those that run now. */
+/* The peaks of the steps that ran at `end_ms`, or with UNKNOWN now. One that runs a nested build is left out.
+ */
 static size_list peaks_at(const run *r, int64_t end_ms)
 {
     const run_model *model = &r->model;
@@ -53,9 +55,12 @@ static size_list peaks_at(const run *r, int64_t end_ms)
             largest = MAX_OF(largest, step->peak_rss_bytes);
         }
     }
-    /* One that died had not finished growing. */
+
+    /* A step that failed had not finished growing. */
     for (size_t i = 0; i < peaks.count; i++) {
-        peaks.items[i] = peaks.items[i] == UNKNOWN ? largest : peaks.items[i];
+        if (peaks.items[i] == UNKNOWN) {
+            peaks.items[i] = largest;
+        }
     }
     return peaks;
 }
@@ -70,45 +75,68 @@ static void note_worst(memory_watch *watch, const run *r)
 }
 
 /* The largest process is asked for its limits, since the build may have moved to another cgroup. */
-static bool look(memory_watch *watch, const run *r, int64_t build_bytes, os_pid largest)
+static os_pid largest_process(const run *r)
 {
-    const os_memory memory = os_memory_of(largest);
+    const run_process *largest = NULL;
+    for (size_t i = 0; i < r->processes.count; i++) {
+        if (!largest || r->processes.items[i].rss_bytes > largest->rss_bytes) {
+            largest = &r->processes.items[i];
+        }
+    }
+    return largest ? largest->pid : r->keeper.build_pid;
+}
+
+static void store_sample(memory_watch *watch, memory_facts now)
+{
+    if (now.available_bytes <= watch->least_free.available_bytes) {
+        watch->least_free = now;
+    } else if (now.time_ms - watch->least_free.time_ms > RECENT_MS) {
+        watch->least_free = watch->now.available_bytes < now.available_bytes ? watch->now : now;
+    }
+    if (now.available_bytes >= watch->most_free.available_bytes ||
+        now.time_ms - watch->most_free.time_ms > RECENT_MS) {
+        watch->most_free = now;
+    }
+    if (watch->now.time_ms - watch->earlier.time_ms >= PACE_MS) {
+        watch->earlier = watch->now;
+    }
+    watch->now = now;
+}
+
+/* Whether the warning about low memory has changed. */
+static bool take_sample(memory_watch *watch, const run *r, int64_t build_bytes)
+{
+    const os_memory memory = os_memory_of(largest_process(r));
     memory_facts now = {run_elapsed_ms(r), memory.total_bytes, memory.available_bytes,
                         build_bytes,       memory.limit,       (int64_t)r->model.running.count};
     apply_limit(&now, memory.limit_bytes, "the job's limit");
     apply_limit(&now, setting_number("BUILDSITTER_MEMORY_MB", 0) << 20, "BUILDSITTER_MEMORY_MB");
-    watch->last_kill_ms =
-        watch->has_looked && memory.kills > watch->kills ? now.time_ms + 1 : watch->last_kill_ms;
+
+    if (!watch->has_sample) {
+        watch->has_sample = true;
+        watch->now = watch->earlier = watch->least_free = now;
+    } else if (memory.kills > watch->kills) {
+        watch->last_kill_ms = now.time_ms + 1;
+    }
     watch->kills = memory.kills;
-    if (!watch->has_looked || now.available_bytes <= watch->tightest.available_bytes) {
-        watch->tightest = now;
-    } else if (now.time_ms - watch->tightest.time_ms > LATELY_MS) {
-        watch->tightest = watch->now.available_bytes < now.available_bytes ? watch->now : now;
-    }
-    if (now.available_bytes >= watch->roomiest.available_bytes ||
-        now.time_ms - watch->roomiest.time_ms > LATELY_MS) {
-        watch->roomiest = now;
-    }
-    if (!watch->has_looked || watch->now.time_ms - watch->earlier.time_ms >= PACE_MS) {
-        watch->earlier = watch->has_looked ? watch->now : now;
-    }
-    watch->has_looked = true;
-    watch->now = now;
-    watch->due_ms = now.time_ms + CALM_LOOK_MS;
+    watch->due_ms = now.time_ms + CALM_SAMPLE_MS;
+    store_sample(watch, now);
+
     const bool was_low = watch->is_low;
     watch->is_low =
         r->state == RUN_RUNNING && (memory_is_low(&now) || memory_is_draining(&now, &watch->earlier));
     const bool is_worse = !watch->worst.total_bytes || now.available_bytes < watch->worst.available_bytes;
     if (watch->is_low && is_worse) {
         note_worst(watch, r);
+        return true;
     }
-    return watch->is_low != was_low || (watch->is_low && is_worse);
+    return watch->is_low != was_low;
 }
 
-static death death_in(int64_t exit_code, log_source output)
+static oom_symptom symptom_in(int64_t exit_code, log_source output)
 {
     buf room = {0};
-    const death found = death_of(
+    const oom_symptom found = oom_symptom_of(
         exit_code, source_read(&output, output.size - MIN_OF(output.size, OUTPUT_TAIL), OUTPUT_TAIL, &room));
     buf_free(&room);
     return found;
@@ -125,37 +153,42 @@ static bool none_was_cut_short(const run *r)
     return r->state != RUN_RUNNING;
 }
 
-/* The first step that ran out of memory stands; until then, the first that seemed to. */
-static void conclude(memory_watch *watch, const run *r, uint32_t index, death_facts facts)
+/* The finding is about the first step that ran out of memory, or until then the first that seemed to. */
+static void update_verdict(memory_watch *watch, const run *r, uint32_t index, oom_facts facts)
 {
     const run_step *step = index == NO_INDEX ? NULL : &r->model.steps.items[index];
     size_list peaks = step ? peaks_at(r, step->end_ms) : (size_list){0};
     findings found = {0};
-    watch->victim = index;
-    watch->circumstances = facts;
+    watch->oom_step = index;
+    watch->oom_facts = facts;
+
     facts.step = step ? step->name : "the build";
-    facts.peak_bytes = step ? step->peak_rss_bytes : facts.tightest.build_bytes;
+    facts.peak_bytes = step ? step->peak_rss_bytes : facts.least_free.build_bytes;
     facts.peaks = peaks.items;
     facts.jobs = peaks.count;
-    facts.are_grown = step && none_was_cut_short(r);
-    watch->verdict = death_judge(&facts, &found);
-    const bool replaces = watch->verdict.is_out_of_memory || (step && watch->death.list.count == 0);
-    findings_free(replaces ? &watch->death : &found);
-    watch->death = replaces ? found : watch->death;
+    facts.peaks_are_final = step && none_was_cut_short(r);
+
+    watch->verdict = oom_judge(&facts, &found);
+    if (watch->verdict.is_out_of_memory || (step && watch->oom_finding.list.count == 0)) {
+        findings_free(&watch->oom_finding);
+        watch->oom_finding = found;
+    } else {
+        findings_free(&found);
+    }
     VEC_FREE(&peaks);
 }
 
-static void judge_death(memory_watch *watch, const run *r, uint32_t index, death how)
+static void judge_failure(memory_watch *watch, const run *r, uint32_t index, oom_symptom symptom)
 {
     const int64_t since_ms =
-        index == NO_INDEX ? run_elapsed_ms(r) - LATELY_MS : r->model.steps.items[index].start_ms;
+        index == NO_INDEX ? run_elapsed_ms(r) - RECENT_MS : r->model.steps.items[index].start_ms;
     const bool kernel_killed = watch->last_kill_ms && watch->last_kill_ms >= since_ms;
-    if (!watch->verdict.is_out_of_memory && (how != DEATH_OTHER || kernel_killed)) {
-        conclude(watch, r, index,
-                 (death_facts){.death = how,
-                               .kernel_killed = kernel_killed,
-                               .tightest = watch->tightest,
-                               .roomiest_bytes = watch->roomiest.available_bytes});
+    if (!watch->verdict.is_out_of_memory && (symptom != SYMPTOM_NONE || kernel_killed)) {
+        update_verdict(watch, r, index,
+                       (oom_facts){.symptom = symptom,
+                                   .kernel_killed = kernel_killed,
+                                   .least_free = watch->least_free,
+                                   .most_free_bytes = watch->most_free.available_bytes});
     }
 }
 
@@ -170,40 +203,37 @@ static void judge_end(memory_watch *watch, const run *r)
             largest = i;
         }
     }
-    judge_death(watch, r, largest, death_in(run_exit_code(r), run_output(r)));
+    judge_failure(watch, r, largest, symptom_in(run_exit_code(r), run_output(r)));
 }
 
 bool memory_follow(memory_watch *watch, const run *r)
 {
     const index_list *failed = &r->model.failed;
-    const run_process *largest = NULL;
-    int64_t bytes = 0;
-    for (size_t i = 0; i < r->processes.count; i++) {
-        const run_process *process = &r->processes.items[i];
-        bytes += process->rss_bytes;
-        largest = !largest || process->rss_bytes > largest->rss_bytes ? process : largest;
-    }
+    const int64_t bytes = memory_of_processes(r);
     if (r->state == RUN_RUNNING) {
         series_add(&watch->history, run_elapsed_ms(r), bytes);
     }
     watch->peak_bytes = MAX_OF(watch->peak_bytes, bytes);
-    const bool has_deaths = watch->failures_seen < MIN_OF(failed->count, MOST_DEATHS_JUDGED);
-    /* A build that is small beside what is left cannot use that up between two calm looks. */
+
+    const bool has_failures = watch->failures_seen < MIN_OF(failed->count, MOST_FAILURES_JUDGED);
+    /* A build that is small compared with the free memory cannot use it up between two rare samples. */
     const bool is_due = run_elapsed_ms(r) >= watch->due_ms || bytes > watch->now.available_bytes / 8;
-    bool changed = has_deaths;
-    if (is_due || has_deaths || r->state == RUN_FAILED) {
-        changed |= look(watch, r, bytes, largest ? largest->pid : r->keeper.build_pid);
+    bool changed = has_failures;
+    if (is_due || has_failures || r->state == RUN_FAILED) {
+        changed |= take_sample(watch, r, bytes);
     }
-    for (; has_deaths && watch->failures_seen < failed->count; watch->failures_seen++) {
+
+    for (; has_failures && watch->failures_seen < failed->count; watch->failures_seen++) {
         const uint32_t step = failed->items[watch->failures_seen];
-        judge_death(watch, r, step, death_in(r->model.steps.items[step].exit_code, run_step_output(r, step)));
+        judge_failure(watch, r, step,
+                      symptom_in(r->model.steps.items[step].exit_code, run_step_output(r, step)));
     }
     if (r->state == RUN_FAILED && failed->count == 0) {
         judge_end(watch, r);
     }
-    /* The steps that ran beside the victim have by now shown how large they get. */
+    /* By now the peaks of the steps that ran beside the failed one are known. */
     if (r->state != RUN_RUNNING && watch->verdict.is_out_of_memory) {
-        conclude(watch, r, watch->victim, watch->circumstances);
+        update_verdict(watch, r, watch->oom_step, watch->oom_facts);
     }
     return changed;
 }
@@ -221,20 +251,26 @@ void memory_describe(const memory_watch *watch, const run *r, cJSON *document, f
     json_add_count(memory, "fitting_jobs",
                    watch->verdict.is_out_of_memory ? watch->verdict.fitting_jobs : UNKNOWN);
     json_add_count(memory, "span_ms", watch->history.span_ms);
+
     cJSON *history = cJSON_AddArrayToObject(memory, "history_kib");
     for (size_t i = 0; i < watch->history.count; i++) {
         json_add_count(history, NULL, watch->history.values[i] / 1024);
     }
-    for (size_t i = 0; i < watch->death.list.count; i++) {
-        findings_add(found, watch->death.list.items[i]);
+
+    for (size_t i = 0; i < watch->oom_finding.list.count; i++) {
+        findings_add(found, watch->oom_finding.list.items[i]);
     }
-    /* A fall that stopped short of being low is forgotten. */
+    /* If memory was draining but never got low, the warning goes away. */
     if (is_low || (memory_is_low(&watch->worst) && !watch->verdict.is_out_of_memory)) {
         memory_warn(is_low ? &watch->now : &watch->worst, !is_low, watch->worst_fitting, found);
     }
 }
 
-void memory_free(memory_watch *watch)
+int64_t memory_of_processes(const run *r)
 {
-    findings_free(&watch->death);
+    int64_t bytes = 0;
+    for (size_t i = 0; i < r->processes.count; i++) {
+        bytes += r->processes.items[i].rss_bytes;
+    }
+    return bytes;
 }

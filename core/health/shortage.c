@@ -5,8 +5,10 @@
 #include <inttypes.h>
 
 #define MIB (INT64_C(1) << 20)
+#define EXIT_NO_MEMORY 0xC0000017 /* these two are Windows status codes */
+#define EXIT_COMMIT_LIMIT 0xC000012D
 
-enum { DRAINING_MS = 10 * 1000 };
+enum { EXIT_SIGKILL = 128 + 9, DRAINING_MS = 10 * 1000 };
 
 bool memory_is_short(const memory_facts *now)
 {
@@ -18,12 +20,17 @@ bool memory_is_low(const memory_facts *now)
     return memory_is_short(now) && now->build_bytes > now->available_bytes;
 }
 
+static bool is_getting_short(const memory_facts *now)
+{
+    return now->available_bytes < now->total_bytes / 4 && now->build_bytes > now->available_bytes;
+}
+
 bool memory_is_draining(const memory_facts *now, const memory_facts *before)
 {
     const int64_t growth =
         MIN_OF(now->build_bytes - before->build_bytes, before->available_bytes - now->available_bytes);
     const int64_t ms = now->time_ms - before->time_ms;
-    return ms > 0 && now->available_bytes < now->total_bytes / 4 && now->build_bytes > now->available_bytes &&
+    return ms > 0 && is_getting_short(now) &&
            (double)growth * DRAINING_MS > (double)now->available_bytes * (double)ms;
 }
 
@@ -40,66 +47,56 @@ static int largest_first(const void *a, const void *b)
 }
 
 /* Steps that were cut short had not reached their peaks, hence the margin. */
-int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget, bool are_grown)
+int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget, bool peaks_are_final)
 {
-    size_t fitting = 0;
-    if (count) {
-        qsort(peaks, count, sizeof *peaks, largest_first);
+    if (count == 0) {
+        return 0;
     }
-    for (int64_t left = budget - budget / 5; fitting < count && peaks[fitting] <= left; fitting++) {
+    qsort(peaks, count, sizeof *peaks, largest_first);
+
+    const int64_t usable = budget - budget / 5;
+    size_t fitting = 0;
+    for (int64_t left = usable; fitting < count && peaks[fitting] <= left; fitting++) {
         left -= MAX_OF(peaks[fitting], 0);
     }
-    /* Steps too young to have grown may yet become like the largest. */
-    const int64_t alike =
-        count && peaks[0] > 0 && !are_grown ? (budget - budget / 5) / peaks[0] : (int64_t)count;
+
+    /* Steps that have only just started may still grow as large as the largest. */
+    const int64_t alike = peaks[0] > 0 && !peaks_are_final ? usable / peaks[0] : (int64_t)count;
     return MIN_OF((int64_t)fitting, MAX_OF(2 * alike - 1, 0));
 }
 
-static void add_total(buf *out, const memory_facts *memory)
+static const char *describe_total(arena *texts, const memory_facts *memory)
 {
-    buf_puts(out, format_bytes(memory->total_bytes).text);
-    if (memory->limit) {
-        buf_printf(out, " (%s)", memory->limit);
-    }
+    const short_text total = format_bytes(memory->total_bytes);
+    return memory->limit ? arena_printf(texts, "%s (%s)", total.text, memory->limit)
+                         : arena_strdup(texts, total.text);
 }
 
-static void add_remedy(buf *fix, int64_t fitting)
+static const char *memory_fix(arena *texts, int64_t jobs)
 {
-    if (fitting > 0) {
-        buf_printf(fix,
-                   "Build with MAX_JOBS=%" PRId64 ", or -j%" PRId64 " for ninja, make and cmake --build.",
-                   fitting, fitting);
-    } else {
-        buf_puts(fix, "Close other programs, or give the build more memory or swap space.");
+    if (jobs <= 0) {
+        return "Close other programs, or give the build more memory or swap space.";
     }
+    return arena_printf(
+        texts, "Build with MAX_JOBS=%" PRId64 ", or -j%" PRId64 " for ninja, make and cmake --build.", jobs,
+        jobs);
 }
-
-static void add_finding(findings *found, const char *id, finding_level level, buf texts[3])
-{
-    findings_add(found,
-                 (finding){id, level, buf_text(&texts[0]), buf_text(&texts[1]), buf_text(&texts[2]), false});
-    for (size_t i = 0; i < 3; i++) {
-        buf_free(&texts[i]);
-    }
-}
-
-enum { SUMMARY, EVIDENCE, FIX };
 
 void memory_warn(const memory_facts *then, bool is_over, int64_t fitting, findings *found)
 {
-    buf texts[3] = {{0}};
-    buf_printf(&texts[SUMMARY],
-               is_over ? "memory ran low: %s was left of " : "memory is running out: %s is left of ",
-               format_bytes(then->available_bytes).text);
-    add_total(&texts[SUMMARY], then);
-    buf_printf(&texts[EVIDENCE], "After %s the build held %s, with %" PRId64 " step%s running.",
-               format_duration(then->time_ms).text, format_bytes(then->build_bytes).text, then->jobs,
-               then->jobs == 1 ? "" : "s");
-    add_remedy(&texts[FIX], fitting);
-    add_finding(found, "memory-low", LEVEL_WARNING, texts);
+    arena *texts = &found->memory;
+    const char *summary = arena_printf(
+        texts, is_over ? "memory ran low: %s was left of %s" : "memory is running out: %s is left of %s",
+        format_bytes(then->available_bytes).text, describe_total(texts, then));
+    const char *evidence =
+        arena_printf(texts, "After %s the build used %s, with %" PRId64 " step%s running.",
+                     format_duration(then->time_ms).text, format_bytes(then->build_bytes).text, then->jobs,
+                     then->jobs == 1 ? "" : "s");
+    findings_add(
+        found, (finding){"memory-low", LEVEL_WARNING, summary, evidence, memory_fix(texts, fitting), false});
 }
 
-/* A small disk is no fault, and nor is a full one that the build leaves alone. */
+/* A small disk is not a problem, and neither is a full one that the build does not write to. */
 bool disk_is_low(const disk_facts *disk)
 {
     const int64_t used = disk->most_free_bytes - disk->free_bytes;
@@ -112,17 +109,18 @@ bool disk_is_low(const disk_facts *disk)
 
 void disk_warn(const disk_facts *disk, bool is_over, findings *found)
 {
-    buf texts[3] = {{0}};
-    buf_printf(&texts[SUMMARY],
-               is_over ? "disk space ran low: %s was free in %s"
-                       : "disk space is running out: %s is free in %s",
-               format_bytes(disk->free_bytes).text, disk->path);
+    finding warning = {"disk-low", LEVEL_WARNING, .evidence = "",
+                       .fix =
+                           "Free some space on that disk. You do not have to stop a running build for that."};
+    warning.summary = arena_printf(&found->memory,
+                                   is_over ? "disk space ran low: %s was free in %s"
+                                           : "disk space is running out: %s is free in %s",
+                                   format_bytes(disk->free_bytes).text, disk->path);
     if (disk->most_free_bytes > disk->free_bytes) {
-        buf_printf(&texts[EVIDENCE], "Earlier in this build, %s was free.",
-                   format_bytes(disk->most_free_bytes).text);
+        warning.evidence = arena_printf(&found->memory, "Earlier in this build, %s was free.",
+                                        format_bytes(disk->most_free_bytes).text);
     }
-    buf_puts(&texts[FIX], "Free some space on that disk; a running build need not be stopped for it.");
-    add_finding(found, "disk-low", LEVEL_WARNING, texts);
+    findings_add(found, warning);
 }
 
 static bool has_any(slice text, const char *const *phrases, size_t count)
@@ -136,7 +134,7 @@ static bool has_any(slice text, const char *const *phrases, size_t count)
 }
 
 /* Compilers quote source lines, which may say anything, behind a bar or above a line that points at them. */
-static bool is_marked(slice after)
+static bool starts_with_caret_line(slice after)
 {
     slice marks = slice_trim(slice_split(&after, '\n'));
     const bool points = slice_has(marks, "^");
@@ -145,7 +143,7 @@ static bool is_marked(slice after)
     return points && marks.size == 0;
 }
 
-static death death_in_line(slice line)
+static oom_symptom symptom_in_line(slice line)
 {
     static const char *const kills[] = {"killed signal terminated",
                                         "signal 9 ",
@@ -155,89 +153,107 @@ static death death_in_line(slice line)
                                         "error 137",
                                         "exit code 137",
                                         "exit status 137"};
-    static const char *const refusals[] = {"out of memory",
-                                           "memory exhausted",
-                                           "cannot allocate memory",
-                                           "out of heap space",
-                                           "paging file is too small",
-                                           "error c1076",
-                                           "error c3859",
-                                           "instance of 'std::bad_alloc'"};
+    static const char *const allocation_failures[] = {"out of memory",
+                                                      "memory exhausted",
+                                                      "cannot allocate memory",
+                                                      "out of heap space",
+                                                      "paging file is too small",
+                                                      "error c1076",
+                                                      "error c3859",
+                                                      "instance of 'std::bad_alloc'"};
+
     if (slice_has(line, " | ")) {
-        return DEATH_OTHER;
+        return SYMPTOM_NONE;
     }
     if (has_any(line, kills, COUNT_OF(kills)) || slice_is(line, "Killed") || slice_ends(line, ": Killed") ||
         slice_has(line, " Killed  ") || slice_has(line, ": Killed (program")) {
-        return DEATH_KILLED;
+        return SYMPTOM_KILLED;
     }
-    return has_any(line, refusals, COUNT_OF(refusals)) || slice_starts(line, "MemoryError") ? DEATH_REFUSED
-                                                                                            : DEATH_OTHER;
-}
-
-death death_of(int64_t exit_code, slice output)
-{
-    death found = exit_code == 128 + 9                                 ? DEATH_KILLED
-                  : exit_code == 0xC0000017 || exit_code == 0xC000012D ? DEATH_REFUSED
-                                                                       : DEATH_OTHER;
-    while (found == DEATH_OTHER && output.size) {
-        const slice line = slice_trim(slice_split(&output, '\n'));
-        found = is_marked(output) ? DEATH_OTHER : death_in_line(line);
+    if (has_any(line, allocation_failures, COUNT_OF(allocation_failures)) ||
+        slice_starts(line, "MemoryError")) {
+        return SYMPTOM_ALLOCATION_FAILED;
     }
-    return found;
+    return SYMPTOM_NONE;
 }
 
-static void add_circumstances(const death_facts *facts, buf *out)
+oom_symptom oom_symptom_of(int64_t exit_code, slice output)
 {
-    buf_printf(out, "It was seen to hold %s. Shortly before its end the build held %s, and %s was left of ",
-               format_bytes(facts->peak_bytes).text, format_bytes(facts->tightest.build_bytes).text,
-               format_bytes(facts->tightest.available_bytes).text);
-    add_total(out, &facts->tightest);
-    buf_puts(out, facts->kernel_killed ? ".\nThe kernel counted an out-of-memory kill." : ".");
+    if (exit_code == EXIT_SIGKILL) {
+        return SYMPTOM_KILLED;
+    }
+    if (exit_code == EXIT_NO_MEMORY || exit_code == EXIT_COMMIT_LIMIT) {
+        return SYMPTOM_ALLOCATION_FAILED;
+    }
+
+    while (output.size) {
+        const oom_symptom found = symptom_in_line(slice_trim(slice_split(&output, '\n')));
+        if (found != SYMPTOM_NONE && !starts_with_caret_line(output)) {
+            return found;
+        }
+    }
+    return SYMPTOM_NONE;
 }
 
-/* The last look may have come well before the end, so memory need only have been on its way out. */
-static bool lacked_memory(const death_facts *facts)
+/* The last sample may be from well before the end, so it is enough that memory was getting short. */
+static bool lacked_memory(const oom_facts *facts)
 {
-    const memory_facts *memory = &facts->tightest;
-    if (facts->death == DEATH_OTHER) {
+    const memory_facts *memory = &facts->least_free;
+    if (facts->symptom == SYMPTOM_NONE) {
         return facts->kernel_killed && memory_is_low(memory);
     }
-    return (facts->kernel_killed && facts->death == DEATH_KILLED) || memory_is_short(memory) ||
-           (memory->available_bytes < memory->total_bytes / 4 &&
-            memory->build_bytes > memory->available_bytes);
+    return (facts->kernel_killed && facts->symptom == SYMPTOM_KILLED) || memory_is_short(memory) ||
+           is_getting_short(memory);
 }
 
-death_verdict death_judge(const death_facts *facts, findings *found)
+static const char *oom_evidence(arena *texts, const oom_facts *facts)
 {
-    death_verdict result = {lacked_memory(facts), -1};
-    buf texts[3] = {{0}};
-    if (!result.is_out_of_memory && facts->death == DEATH_OTHER) {
-        return result;
-    }
-    add_circumstances(facts, &texts[EVIDENCE]);
+    const memory_facts *memory = &facts->least_free;
+    return arena_printf(
+        texts, "It was seen to use %s. Shortly before it ended, the build used %s, and %s was left of %s.%s",
+        format_bytes(facts->peak_bytes).text, format_bytes(memory->build_bytes).text,
+        format_bytes(memory->available_bytes).text, describe_total(texts, memory),
+        facts->kernel_killed ? "\nThe kernel counted an out-of-memory kill." : "");
+}
+
+static void note_other_cause(const oom_facts *facts, findings *found)
+{
+    const bool was_killed = facts->symptom == SYMPTOM_KILLED;
+    const char *summary = arena_printf(&found->memory, "%s %s, but no lack of memory was seen", facts->step,
+                                       was_killed ? "was killed" : "could not allocate");
+    const char *fix = was_killed ? "Look for a time limit, or for someone who ended it."
+                                 : "Look for a limit on one process, such as ulimit -v or a 32-bit compiler.";
+    findings_add(found, (finding){"step-killed", LEVEL_INFO, summary, oom_evidence(&found->memory, facts),
+                                  fix, false});
+}
+
+oom_verdict oom_judge(const oom_facts *facts, findings *found)
+{
+    oom_verdict result = {lacked_memory(facts), UNKNOWN};
     if (!result.is_out_of_memory) {
-        buf_printf(&texts[SUMMARY], "%s %s, but memory was not seen to be short", facts->step,
-                   facts->death == DEATH_KILLED ? "was killed" : "could not allocate");
-        buf_puts(&texts[FIX],
-                 facts->death == DEATH_KILLED
-                     ? "Look for a time limit, or for someone who ended it."
-                     : "Look for a limit on one process, such as ulimit -v or a 32-bit compiler.");
-        add_finding(found, "step-killed", LEVEL_INFO, texts);
+        if (facts->symptom != SYMPTOM_NONE) {
+            note_other_cause(facts, found);
+        }
         return result;
     }
-    buf_printf(&texts[SUMMARY], "%s %s", facts->step,
-               facts->death == DEATH_REFUSED ? "ran out of memory" : "was killed for lack of memory");
-    /* In a sudden rise the build's own size is known late, and alone would give too little. */
-    const int64_t budget = MAX_OF(memory_budget(&facts->tightest), facts->roomiest_bytes);
+
+    arena *texts = &found->memory;
+    const char *about_jobs = "";
+    /* After a sudden rise the sample of the build's own size is late, and would give too small a budget. */
+    const int64_t budget = MAX_OF(memory_budget(&facts->least_free), facts->most_free_bytes);
     if (facts->jobs > 1 && facts->peak_bytes < budget - budget / 10) {
-        const int64_t fitting = memory_fitting_jobs(facts->peaks, facts->jobs, budget, facts->are_grown);
+        const int64_t fitting =
+            memory_fitting_jobs(facts->peaks, facts->jobs, budget, facts->peaks_are_final);
         result.fitting_jobs = MAX_OF(MIN_OF(fitting, (int64_t)facts->jobs - 1), 1);
-        buf_printf(&texts[SUMMARY], " with %zu steps running; MAX_JOBS=%" PRId64 " would have fitted",
-                   facts->jobs, result.fitting_jobs);
+        about_jobs = arena_printf(texts, " with %zu steps running; MAX_JOBS=%" PRId64 " would have fitted",
+                                  facts->jobs, result.fitting_jobs);
     } else if (facts->jobs) {
-        buf_puts(&texts[SUMMARY], "; it does not fit even alone, so a lower MAX_JOBS will not help");
+        about_jobs = "; it does not fit even alone, so a lower MAX_JOBS will not help";
     }
-    add_remedy(&texts[FIX], result.fitting_jobs);
-    add_finding(found, "out-of-memory", LEVEL_WARNING, texts);
+
+    const char *event =
+        facts->symptom == SYMPTOM_ALLOCATION_FAILED ? "ran out of memory" : "was killed for lack of memory";
+    findings_add(found, (finding){"out-of-memory", LEVEL_WARNING,
+                                  arena_printf(texts, "%s %s%s", facts->step, event, about_jobs),
+                                  oom_evidence(texts, facts), memory_fix(texts, result.fitting_jobs), false});
     return result;
 }

@@ -1,4 +1,5 @@
-/* Judges whether memory or disk is running out, and whether a step died of that. It gathers nothing. */
+/* Judges whether memory or disk is running out, and whether a step failed for that reason. It gathers
+ * nothing. */
 #ifndef CORE_HEALTH_SHORTAGE_H
 #define CORE_HEALTH_SHORTAGE_H
 
@@ -13,7 +14,7 @@ typedef struct {
     int64_t jobs;      /* steps that were running */
 } memory_facts;
 
-/* Whoever has used it up. */
+/* Little is left, no matter which program uses it. */
 bool memory_is_short(const memory_facts *now);
 /* It is short, and the build holds more than what is left. */
 bool memory_is_low(const memory_facts *now);
@@ -22,7 +23,7 @@ bool memory_is_draining(const memory_facts *now, const memory_facts *before);
 /* What the build could have in all. */
 int64_t memory_budget(const memory_facts *now);
 /* How many of the largest of these steps fit together, with a margin. It sorts them. */
-int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget, bool are_grown);
+int64_t memory_fitting_jobs(int64_t *peaks, size_t count, int64_t budget, bool peaks_are_final);
 /* `fitting` is a job count to advise, or negative. */
 void memory_warn(const memory_facts *then, bool is_over, int64_t fitting, findings *found);
 
@@ -37,29 +38,29 @@ typedef struct {
 bool disk_is_low(const disk_facts *disk);
 void disk_warn(const disk_facts *disk, bool is_over, findings *found);
 
-typedef enum { DEATH_OTHER, DEATH_KILLED, DEATH_REFUSED /* it could not allocate */ } death;
+typedef enum { SYMPTOM_NONE, SYMPTOM_KILLED, SYMPTOM_ALLOCATION_FAILED } oom_symptom;
 
 /* From a failed step's exit code and the end of its output. */
-death death_of(int64_t exit_code, slice output);
+oom_symptom oom_symptom_of(int64_t exit_code, slice output);
 
 typedef struct {
     const char *step;
-    death death;
+    oom_symptom symptom;
     bool kernel_killed; /* something, while the step ran */
     int64_t peak_bytes;
-    memory_facts tightest; /* shortly before */
-    int64_t *peaks;        /* of the steps that were running, itself among them; they are reordered */
+    memory_facts least_free; /* shortly before */
+    int64_t *peaks;          /* of the steps that were running, itself among them; they are reordered */
     size_t jobs;
-    int64_t roomiest_bytes; /* the most that was available of late */
-    bool are_grown;         /* the others have run to their ends */
-} death_facts;
+    int64_t most_free_bytes; /* the most that was available recently */
+    bool peaks_are_final;    /* the others have run to their ends */
+} oom_facts;
 
 typedef struct {
     bool is_out_of_memory;
     int64_t fitting_jobs; /* negative if fewer jobs would not help */
-} death_verdict;
+} oom_verdict;
 
-/* Adds a finding, unless the step's death has nothing to do with memory. */
-death_verdict death_judge(const death_facts *facts, findings *found);
+/* Adds a finding, unless the step's failure has nothing to do with memory. */
+oom_verdict oom_judge(const oom_facts *facts, findings *found);
 
 #endif

@@ -4,52 +4,64 @@
 #include "core/formats/env_setting.h"
 #include "core/health/health.h"
 #include "core/timing/estimate.h"
+#include "core/tools/tool.h"
 
 #include <inttypes.h>
 
-enum { FIRST_LOOK_MS = 2000, SHORTEST_WINDOW_MS = 1000, LONGEST_WINDOW_MS = 4000 };
+enum { FIRST_SAMPLE_MS = 2000, SHORTEST_WINDOW_MS = 1000, LONGEST_WINDOW_MS = 4000 };
 enum { LEAST_MS_PER_PROCESS = 10, MOST_MS_PER_PROCESS = 100 };
 enum { STALL_SECONDS = 60, WARNING_FACTOR = 3 };
 
-/* A look at one step's processes. The counts are sums since they started. */
+/* One step's processes at one moment. The counts are sums since they started. */
 typedef struct {
     activity seen;
     uint64_t identity;
     int64_t sampled_percent;
     size_t count;
-} look;
+} step_sample;
 
-static void add_process(look *l, const run_process *listed, const os_process *process)
+static void add_process(step_sample *sample, const run_process *listed, const os_process *process)
 {
-    activity *seen = &l->seen;
+    activity *seen = &sample->seen;
     seen->cpu_ms += process->cpu_ms + process->children_cpu_ms;
     seen->page_faults += process->page_faults;
     seen->traffic_bytes += os_process_traffic(process->pid);
-    seen->runnable = process->state == OS_RUNNABLE ? listed->name : seen->runnable;
-    seen->on_disk = process->state == OS_ON_DISK ? listed->name : seen->on_disk;
-    seen->stopped = process->state == OS_STOPPED ? listed->name : seen->stopped;
-    seen->stopped_pid = process->state == OS_STOPPED ? listed->pid : seen->stopped_pid;
-    seen->delegate = activity_is_delegate(slice_of(listed->name)) ? listed->name : seen->delegate;
-    l->count++;
+    sample->count++;
+
+    if (process->state == OS_RUNNABLE) {
+        seen->runnable = listed->name;
+    } else if (process->state == OS_ON_DISK) {
+        seen->on_disk = listed->name;
+    } else if (process->state == OS_STOPPED) {
+        seen->stopped = listed->name;
+        seen->stopped_pid = listed->pid;
+    }
+    if (tool_has(slice_of(listed->name), TRAIT_DELEGATES)) {
+        seen->delegate = listed->name;
+    }
 }
 
-/* Ninja waits for a step's pipe to close, which a process that its command has left behind can put off for
- * ever. Nothing says whose an orphan is, so such a step gets them all, and the result is true. */
+/* Ninja waits for a step's pipe to close, and a process that the step left behind can keep it open. Nothing
+ * shows which step an orphan came from, so such a step gets all the orphans, and the result is true. */
 static bool list_processes(const run *r, uint32_t step, index_list *list)
 {
     size_t first = 0;
     for (const size_t end = health_find_processes(r, step, &first); first < end; first++) {
         VEC_PUSH(list, (uint32_t)first);
     }
+
     const os_pid pid = step == NO_INDEX ? 0 : r->model.steps.items[step].pid;
     os_process command;
     if (list->count || pid <= 0 || os_process_find(pid, &command)) {
         return false;
     }
+
     bool is_orphan = false;
     for (uint32_t i = 0; i < r->processes.count; i++) {
         const run_process *process = &r->processes.items[i];
-        is_orphan = process->depth ? is_orphan : process->pid != r->keeper.build_pid;
+        if (process->depth == 0) {
+            is_orphan = process->pid != r->keeper.build_pid;
+        }
         if (is_orphan && process->step == NO_INDEX) {
             VEC_PUSH(list, i);
         }
@@ -57,52 +69,58 @@ static bool list_processes(const run *r, uint32_t step, index_list *list)
     return true;
 }
 
-static look look_at(const run *r, uint32_t step)
+static step_sample take_sample(const run *r, uint32_t step)
 {
     index_list list = {0};
-    look l = {.seen.are_left_behind = list_processes(r, step, &list)};
+    step_sample sample = {.seen.are_left_behind = list_processes(r, step, &list)};
     int64_t most_percent = 0;
     uint32_t most_depth = 0;
     for (size_t i = 0; i < list.count; i++) {
         const run_process *listed = &r->processes.items[list.items[i]];
         os_process process;
         if (os_process_find(listed->pid, &process) && process.birth == listed->birth) {
-            add_process(&l, listed, &process);
+            add_process(&sample, listed, &process);
         }
-        l.identity += (uint64_t)listed->pid * 31 + listed->birth;
-        l.sampled_percent += listed->cpu_percent;
-        l.seen.busiest = listed->cpu_percent > most_percent ? listed->name : l.seen.busiest;
-        l.seen.innermost = listed->depth >= most_depth ? listed->name : l.seen.innermost;
-        most_percent = MAX_OF(most_percent, listed->cpu_percent);
-        most_depth = MAX_OF(most_depth, listed->depth);
+        sample.identity += (uint64_t)listed->pid * 31 + listed->birth;
+        sample.sampled_percent += listed->cpu_percent;
+
+        if (listed->cpu_percent > most_percent) {
+            most_percent = listed->cpu_percent;
+            sample.seen.busiest = listed->name;
+        }
+        if (listed->depth >= most_depth) {
+            most_depth = listed->depth;
+            sample.seen.innermost = listed->name;
+        }
     }
     VEC_FREE(&list);
-    return l;
+    return sample;
 }
 
 /* The sums lose a process that ends, and then the recorder's figure is the better one. */
-static activity since_last_look(const silent_step *s, const look *l, int64_t now)
+static activity since_last_sample(const silent_step *s, const step_sample *sample, int64_t now)
 {
-    activity seen = l->seen;
-    seen.window_ms = now - s->looked_ms;
-    seen.processes_changed = l->identity != s->identity || seen.cpu_ms < s->cpu_ms;
+    activity seen = sample->seen;
+    seen.window_ms = now - s->sampled_ms;
+    seen.processes_changed = sample->identity != s->identity || seen.cpu_ms < s->cpu_ms;
     seen.cpu_ms = MAX_OF(seen.cpu_ms - s->cpu_ms,
-                         seen.processes_changed ? l->sampled_percent * seen.window_ms / 100 : 0);
+                         seen.processes_changed ? sample->sampled_percent * seen.window_ms / 100 : 0);
     seen.page_faults = MAX_OF(seen.page_faults - s->page_faults, 0);
     seen.traffic_bytes = MAX_OF(seen.traffic_bytes - s->traffic_bytes, 0);
-    seen.idle_ms = s->looked_ms - s->alive_ms;
+    seen.idle_ms = s->sampled_ms - s->active_ms;
     return seen;
 }
 
 static bool judge(const silence *all, silent_step *s, const run *r, bool memory_is_short, int64_t now)
 {
-    const look l = look_at(r, s->step);
-    activity seen = since_last_look(s, &l, now);
-    const bool can_judge = s->looked_ms && l.count;
+    const step_sample sample = take_sample(r, s->step);
+    activity seen = since_last_sample(s, &sample, now);
+    const bool can_judge = s->sampled_ms && sample.count;
     seen.age_ms = s->step == NO_INDEX ? now : run_step_ms(r, s->step);
     seen.usual_ms = s->step == NO_INDEX ? UNKNOWN : estimate_usual_ms(r, s->step);
     seen.stall_ms = all->stall_ms;
     seen.memory_is_short = memory_is_short;
+
     buf reason = {0};
     const verdict found = can_judge ? activity_judge(&seen, &reason) : VERDICT_NONE;
     const bool changed = found != s->verdict || !slice_equal(buf_slice(&reason), buf_slice(&s->reason));
@@ -110,13 +128,17 @@ static bool judge(const silence *all, silent_step *s, const run *r, bool memory_
     s->reason = reason;
     s->verdict = found;
     s->stopped_pid = seen.stopped_pid;
-    s->alive_ms = !can_judge || activity_shows_life(&seen) ? now : s->alive_ms;
-    s->looked_ms = now;
-    s->cpu_ms = l.seen.cpu_ms;
-    s->page_faults = l.seen.page_faults;
-    s->traffic_bytes = l.seen.traffic_bytes;
-    s->identity = l.identity;
-    /* Looks grow rarer with the silence and with the number of processes, which is what they cost. */
+
+    if (!can_judge || activity_shows_life(&seen)) {
+        s->active_ms = now;
+    }
+    s->sampled_ms = now;
+    s->cpu_ms = sample.seen.cpu_ms;
+    s->page_faults = sample.seen.page_faults;
+    s->traffic_bytes = sample.seen.traffic_bytes;
+    s->identity = sample.identity;
+
+    /* Sample less often as the silence grows, and when there are many processes to read. */
     const int64_t count = (int64_t)r->processes.count;
     const int64_t shortest = MAX_OF(SHORTEST_WINDOW_MS, LEAST_MS_PER_PROCESS * count);
     const int64_t longest = MAX_OF(LONGEST_WINDOW_MS, MOST_MS_PER_PROCESS * count);
@@ -124,12 +146,17 @@ static bool judge(const silence *all, silent_step *s, const run *r, bool memory_
     return changed;
 }
 
-static uint64_t output_of(const run *r, uint32_t step)
+bool silence_is_running(const run *r, uint32_t step)
+{
+    return step == NO_INDEX ? r->model.running.count == 0 : r->model.steps.items[step].state == STEP_RUNNING;
+}
+
+uint64_t silence_output_size(const run *r, uint32_t step)
 {
     return step == NO_INDEX ? r->output_size : step_output_size(&r->model.steps.items[step]);
 }
 
-/* Drops those that have ended or spoken, and adds those that run. */
+/* Drops the steps that have ended or printed something, and adds those that run. */
 static bool update_list(silence *all, const run *r, int64_t now)
 {
     const index_list *running = &r->model.running;
@@ -138,9 +165,7 @@ static bool update_list(silence *all, const run *r, int64_t now)
     bool changed = false;
     for (size_t i = 0; i < all->steps.count; i++) {
         silent_step *s = &all->steps.items[i];
-        const bool runs =
-            s->step == NO_INDEX ? running->count == 0 : r->model.steps.items[s->step].state == STEP_RUNNING;
-        if (runs && output_of(r, s->step) == s->output_bytes) {
+        if (silence_is_running(r, s->step) && silence_output_size(r, s->step) == s->output_bytes) {
             map_put(&listed, s->step, 0);
             all->steps.items[kept++] = *s;
         } else {
@@ -149,12 +174,13 @@ static bool update_list(silence *all, const run *r, int64_t now)
         }
     }
     all->steps.count = kept;
+
     for (size_t i = 0; i < MAX_OF(running->count, 1); i++) {
         const uint32_t step = running->count ? running->items[i] : NO_INDEX;
         if (map_get(&listed, step) == NO_INDEX) {
-            const uint64_t bytes = output_of(r, step);
+            const uint64_t bytes = silence_output_size(r, step);
             const int64_t since = step != NO_INDEX && bytes == 0 ? r->model.steps.items[step].start_ms : now;
-            VEC_PUSH(&all->steps, ((silent_step){step, bytes, since, .due_ms = since + FIRST_LOOK_MS}));
+            VEC_PUSH(&all->steps, ((silent_step){step, bytes, since, .due_ms = since + FIRST_SAMPLE_MS}));
         }
     }
     map_free(&listed);
@@ -163,7 +189,7 @@ static bool update_list(silence *all, const run *r, int64_t now)
 
 static bool deserves_warning(const silence *all, const silent_step *s)
 {
-    return s->verdict == VERDICT_STALLED && s->looked_ms - s->alive_ms >= WARNING_FACTOR * all->stall_ms;
+    return s->verdict == VERDICT_STALLED && s->sampled_ms - s->active_ms >= WARNING_FACTOR * all->stall_ms;
 }
 
 bool silence_follow(silence *all, const run *r, bool memory_is_short)
@@ -173,6 +199,7 @@ bool silence_follow(silence *all, const run *r, bool memory_is_short)
         const int64_t seconds = setting_number("BUILDSITTER_STALL_SECONDS", STALL_SECONDS);
         all->stall_ms = 1000 * MAX_OF(seconds, 1);
     }
+
     bool changed = update_list(all, r, now);
     for (size_t i = 0; i < all->steps.count; i++) {
         silent_step *s = &all->steps.items[i];
@@ -185,33 +212,37 @@ bool silence_follow(silence *all, const run *r, bool memory_is_short)
     return changed;
 }
 
+static const char *stall_fix(const silent_step *s, const run *r, arena *memory)
+{
+    if (s->stopped_pid) {
+        return arena_printf(memory, "kill -CONT %" PRId64, s->stopped_pid);
+    }
+    return arena_printf(
+        memory,
+        "Look for a prompt, a dialog or a lock that it waits for; %s`buildsitter stop` cancels the build.",
+        r->keeper.input == INPUT_ABSENT ? "" : "i in the dashboard answers a prompt, and ");
+}
+
 static void warn(const silent_step *s, size_t others, const run *r, findings *found)
 {
     buf summary = {0};
-    buf evidence = {0};
-    index_list list = {0};
     buf_printf(&summary, "%s has stalled: %s",
                s->step == NO_INDEX ? "the build" : r->model.steps.items[s->step].name, buf_text(&s->reason));
     if (others) {
-        buf_printf(&summary, "; so %s %zu more", others == 1 ? "has" : "have", others);
+        buf_printf(&summary, "; %zu more %s stalled too", others, others == 1 ? "step has" : "steps have");
     }
+
+    buf evidence = {0};
+    index_list list = {0};
     list_processes(r, s->step, &list);
     for (size_t i = 0; i < list.count; i++) {
         const run_process *process = &r->processes.items[list.items[i]];
         buf_printf(&evidence, "%" PRId64 " %s\n", process->pid, process->name);
     }
-    buf fix = {0};
-    if (s->stopped_pid) {
-        buf_printf(&fix, "kill -CONT %" PRId64, s->stopped_pid);
-    } else {
-        buf_puts(&fix, "Look for a prompt, a dialog or a lock that it waits for; ");
-        buf_puts(&fix, r->keeper.input == INPUT_ABSENT ? "" : "i in the dashboard answers a prompt, and ");
-        buf_puts(&fix, "`buildsitter stop` cancels the build.");
-    }
+
     findings_add(found, (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence),
-                                  buf_text(&fix), false});
+                                  stall_fix(s, r, &found->memory), false});
     VEC_FREE(&list);
-    buf_free(&fix);
     buf_free(&evidence);
     buf_free(&summary);
 }
@@ -233,9 +264,12 @@ void silence_describe(const silence *all, const run *r, cJSON *document, finding
             cJSON_AddItemToArray(list, entry);
         }
         /* Of a nested build, the later step is the one that the others wait for. */
-        stalled = deserves_warning(all, s) ? s : stalled;
-        count += deserves_warning(all, s) && !model_runs_a_job(&r->model, s->step, INT64_MAX);
+        if (deserves_warning(all, s)) {
+            stalled = s;
+            count += !model_runs_a_job(&r->model, s->step, INT64_MAX);
+        }
     }
+
     if (stalled) {
         warn(stalled, count ? count - 1 : 0, r, found);
     }

@@ -9,10 +9,10 @@ typedef struct {
     uint32_t step; /* NO_INDEX for a build that runs none */
     uint64_t output_bytes;
     int64_t since_ms;
-    int64_t alive_ms;
-    int64_t looked_ms; /* zero before the first look */
+    int64_t active_ms;
+    int64_t sampled_ms; /* zero before the first sample */
     int64_t due_ms;
-    /* Sums over its processes at that look. */
+    /* Sums over its processes at that sample. */
     int64_t cpu_ms;
     int64_t page_faults;
     int64_t traffic_bytes;
@@ -27,6 +27,10 @@ typedef struct {
     VEC(silent_step) steps;
     int64_t stall_ms;
 } silence;
+
+/* With NO_INDEX, these are about the build as a whole, which counts as running while no step does. */
+bool silence_is_running(const run *r, uint32_t step);
+uint64_t silence_output_size(const run *r, uint32_t step);
 
 /* Whether any verdict has changed. */
 bool silence_follow(silence *all, const run *r, bool memory_is_short);

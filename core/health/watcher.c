@@ -1,9 +1,9 @@
 /* The watcher that writes the health document. */
-#include "core/run/watcher.h"
+#include "core/health/health.h"
 
 #include "core/health/caches.h"
 #include "core/health/memory.h"
-#include "core/health/rivals.h"
+#include "core/health/same_folder.h"
 #include "core/health/silence.h"
 #include "core/timing/estimate.h"
 
@@ -12,7 +12,7 @@
 enum { DISK_BUILD, DISK_TEMPORARY, DISK_RUN, DISK_COUNT };
 enum { QUICKEST_DISK_MS = 100, SLOWEST_DISK_MS = 2000 };
 /* Every reader parses each new version, so figures alone are published ever more rarely. */
-enum { NEWS_MS = 500, QUICKEST_FIGURES_MS = 1000, SLOWEST_FIGURES_MS = 10 * 1000 };
+enum { CHANGE_MS = 500, QUICKEST_FIGURES_MS = 1000, SLOWEST_FIGURES_MS = 10 * 1000 };
 
 typedef struct {
     arena memory;
@@ -27,31 +27,33 @@ typedef struct {
     disk_watch disk;
     silence silence;
     caches_watch caches;
-    rivals rivals;
-    bool has_begun;
+    same_folder_watch same_folder;
+    bool has_started;
     bool keeps_awake;
-    bool has_news;
+    bool has_changed;
     int64_t published_ms;
 } health;
 
 static const char *temporary_dir(void)
 {
-    const char *dir = os_env(os_is_windows() ? "TMP" : "TMPDIR");
-    return dir ? dir : os_is_windows() ? os_env("TEMP") : "/tmp";
+    if (os_is_windows()) {
+        return os_env("TMP") ? os_env("TMP") : os_env("TEMP");
+    }
+    return os_env("TMPDIR") ? os_env("TMPDIR") : "/tmp";
 }
 
-static bool look_at_disk(disk_watch *watch, disk_facts *disk, const char *path)
+static bool measure_disk(disk_watch *watch, disk_facts *disk, const char *path)
 {
     const uint64_t space = path && !os_is_remote(path) ? os_free_space(path) : UINT64_MAX;
     if (space > INT64_MAX) {
         return false;
     }
-    const int64_t free_bytes = (int64_t)space;
+
     if (!disk->path || strcmp(disk->path, path) != 0) {
         *disk = (disk_facts){.path = arena_copy(&watch->memory, slice_of(path))};
     }
-    disk->most_free_bytes = MAX_OF(disk->most_free_bytes, free_bytes);
-    disk->free_bytes = free_bytes;
+    disk->free_bytes = (int64_t)space;
+    disk->most_free_bytes = MAX_OF(disk->most_free_bytes, disk->free_bytes);
     return true;
 }
 
@@ -62,6 +64,7 @@ static bool follow_disks(disk_watch *watch, const run *r)
         return false;
     }
     watch->due_ms = now + MIN_OF(MAX_OF(now / 8, QUICKEST_DISK_MS), SLOWEST_DISK_MS);
+
     const char *const paths[DISK_COUNT] = {run_build_dir(r) ? run_build_dir(r) : r->meta.cwd, temporary_dir(),
                                            r->dir};
     const bool was_low = watch->is_low;
@@ -69,13 +72,14 @@ static bool follow_disks(disk_watch *watch, const run *r)
     watch->is_low = false;
     for (size_t i = 0; i < DISK_COUNT; i++) {
         disk_facts *disk = &watch->disks[i];
-        if (!look_at_disk(watch, disk, paths[i])) {
+        if (!measure_disk(watch, disk, paths[i])) {
             continue;
         }
         disk->work_permille =
             r->state == RUN_RUNNING && i != DISK_TEMPORARY ? estimate_of(r).work_permille : UNKNOWN;
         disk->is_written = i == DISK_BUILD && r->model.steps.count;
-        /* Folders on one disk differ by the little that was written between the looks. */
+
+        /* Folders on one disk differ by the little that was written between the measurements. */
         const int64_t clearly_less = watch->worst.free_bytes - watch->worst.free_bytes / 50;
         if (disk_is_low(disk) && (!watch->worst.path || disk->free_bytes < clearly_less)) {
             watch->worst = *disk;
@@ -93,6 +97,7 @@ static void describe_disks(const disk_watch *watch, const run *r, cJSON *documen
     cJSON *disk = cJSON_AddObjectToObject(document, "disk");
     json_add_count(disk, "free_bytes", build->path ? build->free_bytes : UNKNOWN);
     cJSON_AddBoolToObject(disk, "low", is_low);
+
     /* Once there is room again, it matters only if it may explain a failure. */
     if (watch->is_low || (watch->worst.path && (r->state == RUN_FAILED || r->model.failed.count))) {
         disk_warn(&watch->worst, !is_low, found);
@@ -106,21 +111,22 @@ static void publish(health *h, run *r)
     memory_describe(&h->memory, r, document, &found);
     describe_disks(&h->disk, r, document, &found);
     silence_describe(&h->silence, r, document, &found);
-    rivals_describe(&h->rivals, r, &found);
+    same_folder_describe(&h->same_folder, r, &found);
     caches_describe(&h->caches, document);
     cJSON_AddBoolToObject(document, "keeps_awake", h->keeps_awake);
+
     findings_to_json(&found, document);
     findings_free(&found);
     run_publish(r, DOCUMENT_HEALTH, document);
     h->published_ms = run_elapsed_ms(r);
-    h->has_news = false;
+    h->has_changed = false;
 }
 
 static void follow(health *h, const run *r)
 {
-    h->has_news |= memory_follow(&h->memory, r);
-    h->has_news |= follow_disks(&h->disk, r);
-    h->has_news |= caches_follow(&h->caches, r);
+    h->has_changed |= memory_follow(&h->memory, r);
+    h->has_changed |= follow_disks(&h->disk, r);
+    h->has_changed |= caches_follow(&h->caches, r);
 }
 
 static void poll(void *state, run *r)
@@ -129,16 +135,19 @@ static void poll(void *state, run *r)
     if (r->state != RUN_RUNNING) {
         return;
     }
-    if (!h->has_begun) {
-        h->has_begun = true;
+
+    if (!h->has_started) {
+        h->has_started = true;
         h->keeps_awake = !os_env("BUILDSITTER_ALLOW_SLEEP") && os_keep_awake(true);
     }
+
     follow(h, r);
-    h->has_news |= rivals_follow(&h->rivals, r);
-    h->has_news |= silence_follow(&h->silence, r, memory_is_short(&h->memory.now));
+    h->has_changed |= same_folder_follow(&h->same_folder, r);
+    h->has_changed |= silence_follow(&h->silence, r, memory_is_short(&h->memory.now));
+
     const int64_t now = run_elapsed_ms(r);
     const int64_t figures_ms = MIN_OF(MAX_OF(now / 4, QUICKEST_FIGURES_MS), SLOWEST_FIGURES_MS);
-    if (now - h->published_ms >= (h->has_news ? NEWS_MS : figures_ms)) {
+    if (now - h->published_ms >= (h->has_changed ? CHANGE_MS : figures_ms)) {
         publish(h, r);
     }
 }
@@ -146,12 +155,15 @@ static void poll(void *state, run *r)
 static void finish(void *state, run *r)
 {
     health *h = state;
-    h->keeps_awake = h->keeps_awake && os_keep_awake(false);
+    if (h->keeps_awake) {
+        h->keeps_awake = os_keep_awake(false);
+    }
     silence_free(&h->silence);
     follow(h, r);
     publish(h, r);
-    rivals_free(&h->rivals);
-    memory_free(&h->memory);
+
+    free(h->same_folder.other_id);
+    findings_free(&h->memory.oom_finding);
     arena_free(&h->disk.memory);
 }
 

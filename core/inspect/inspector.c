@@ -1,13 +1,16 @@
 #include "core/inspect/inspector.h"
 
+#include "core/health/health.h"
 #include "core/inspect/notify.h"
 #include "core/platform/changes.h"
 #include "core/record/cancel.h"
+#include "core/report/report.h"
 #include "core/run/environment.h"
 #include "core/run/fingerprints.h"
 #include "core/run/handover.h"
 #include "core/run/retention.h"
 #include "core/run/watcher.h"
+#include "core/timing/estimate.h"
 
 enum { FASTEST_POLL_MS = 10, SLOWEST_POLL_MS = 500, HEARTBEAT_MS = 250 };
 enum { KEEPER_PATIENCE_MS = 60 * 1000, LANE_PATIENCE_MS = 20 * 1000, MOST_WATCHERS = 8 };
@@ -190,7 +193,7 @@ int32_t inspector_main(const char *dir)
     /* Nobody waits for these. */
     if (r) {
         retention_apply();
-        notify_linger(r);
+        notify_await_last_call(r);
     }
     run_close(r);
     arena_free(&memory);

@@ -5,20 +5,20 @@
 #include "core/diagnose/diagnose.h"
 #include "core/formats/env_setting.h"
 #include "core/report/leaks.h"
-#include "core/run/watcher.h"
 #include "core/secrets/command.h"
 #include "core/text/text.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { LIMIT_SECONDS = 30, MOST_SECONDS = 3600, EXIT_PATIENCE_MS = 1000, LONGEST_VALUE = 1000 };
-enum { AT_LOW_MEMORY, AT_LOW_DISK, AT_STALL, AT_CHECK, AT_FAILURE, AT_END, CALL_COUNT };
+enum { LIMIT_SECONDS = 30, MOST_SECONDS = 3600, EXIT_WAIT_MS = 1000, LONGEST_VALUE = 1000 };
+
+/* The command runs at most once for each of these. Those before AT_FAILURE are warnings. */
+typedef enum { AT_LOW_MEMORY, AT_LOW_DISK, AT_STALL, AT_CHECK, AT_FAILURE, AT_END, CALL_COUNT } call_reason;
 
 /* One run of the command, on a thread of its own. */
 typedef struct {
-    os_event *ended; /* NULL if it was not called for */
+    os_event *ended; /* NULL if it was never started */
     os_event *after;
     char *line;
     char *dir;
@@ -30,7 +30,7 @@ typedef struct {
 /* They outlive the watcher, and an inspector has one run. */
 static call calls[CALL_COUNT];
 static os_event *latest_ended;
-static bool fault_is_told;
+static bool failure_is_published;
 
 void notify_add_value(buf *out, slice text, bool for_cmd)
 {
@@ -69,58 +69,74 @@ static void set_text(variables *env, const secret_context *secrets, const char *
 
 static void set_count(variables *env, const char *name, int64_t count)
 {
-    char text[32] = "";
-    if (count != UNKNOWN) {
-        snprintf(text, sizeof text, "%" PRId64, count);
-    }
-    variables_set(env, slice_of(name), slice_of(text));
+    set_plain(env, name, count == UNKNOWN ? "" : arena_printf(&env->memory, "%" PRId64, count));
 }
 
-static void set_story(variables *env, const run *r, bool is_end, const finding *warning)
+static const char *first_failed_step(const run *r)
 {
-    const char *step = r->model.failed.count ? r->model.steps.items[r->model.failed.items[0]].name : NULL;
+    return r->model.failed.count ? r->model.steps.items[r->model.failed.items[0]].name : NULL;
+}
+
+static void add_summary(buf *out, const run *r, call_reason reason, const finding *warning,
+                        const char *root_cause)
+{
+    const short_text elapsed = format_duration(run_elapsed_ms(r));
+    buf_add(out, path_base(slice_of(run_source_dir(r))));
+    if (warning) {
+        buf_printf(out, ": build has a problem after %s: %s", elapsed.text, warning->summary);
+        return;
+    }
+
+    if (reason == AT_END) {
+        buf_printf(out, ": build %s after %s", run_state_name(r->state), elapsed.text);
+    } else {
+        buf_printf(out, ": %s failed after %s", first_failed_step(r), elapsed.text);
+    }
+    const finding *error = findings_certain_error(&r->findings);
+    if (root_cause) {
+        buf_printf(out, ": %s", root_cause);
+    } else if (error) {
+        buf_printf(out, "%s %s", r->state == RUN_SUCCEEDED ? ", but" : ":", error->summary);
+    }
+}
+
+/* The variables that hold text from the build, and so need redacting. */
+static void set_build_texts(variables *env, const run *r, call_reason reason, const finding *warning)
+{
     diagnosis found = {0};
     buf text = {0};
     leak_search search = {0};
     leaks_look_outside(&search, r);
-    if (step || r->state == RUN_FAILED) {
+    if (r->model.failed.count || r->state == RUN_FAILED) {
         diagnose_run(r, &found, &text);
         leaks_conclude(&search, r);
     }
+
     const secret_context secrets = leaks_context(&search);
-    set_text(env, &secrets, "BUILDSITTER_STEP", step);
-    set_text(env, &secrets, "BUILDSITTER_CAUSE", found.causes.count ? found.causes.items[0].title : NULL);
+    const char *root_cause = found.causes.count ? found.causes.items[0].title : NULL;
+    set_text(env, &secrets, "BUILDSITTER_STEP", first_failed_step(r));
+    set_text(env, &secrets, "BUILDSITTER_CAUSE", root_cause);
     buf_clear(&text);
-    buf_add(&text, path_base(slice_of(run_source_dir(r))));
-    buf_printf(&text, ": %s %s after %s", is_end || warning ? "build" : step,
-               warning  ? "in trouble"
-               : is_end ? run_state_name(r->state)
-                        : "failed",
-               format_duration(run_elapsed_ms(r)).text);
-    const finding *error = findings_certain_error(&r->findings);
-    if (warning) {
-        buf_printf(&text, ": %s", warning->summary);
-    } else if (found.causes.count) {
-        buf_printf(&text, ": %s", found.causes.items[0].title);
-    } else if (error) {
-        buf_printf(&text, "%s %s", r->state == RUN_SUCCEEDED ? ", but" : ":", error->summary);
-    }
+    add_summary(&text, r, reason, warning, root_cause);
     set_text(env, &secrets, "BUILDSITTER_SUMMARY", buf_text(&text));
     buf_clear(&text);
     meta_add_command(&r->meta, &text);
     set_text(env, &secrets, "BUILDSITTER_COMMAND", buf_text(&text));
+
     buf_free(&text);
     leaks_free(&search);
     diagnosis_free(&found);
 }
 
-static void set_facts(variables *env, const run *r, bool is_end, const finding *warning)
+static void set_variables(variables *env, const run *r, call_reason reason, const finding *warning)
 {
     const run_progress progress = model_progress(&r->model, false);
     char *report = path_join(r->dir, RUN_FILE_REPORT);
     os_file_info info;
+    const char *event_name = reason == AT_END ? "end" : "failure";
+
     os_environment(env);
-    set_plain(env, "BUILDSITTER_EVENT", warning ? "warning" : is_end ? "end" : "failure");
+    set_plain(env, "BUILDSITTER_EVENT", warning ? "warning" : event_name);
     set_plain(env, "BUILDSITTER_CHECK", warning ? warning->id : NULL);
     set_plain(env, "BUILDSITTER_STATE", run_state_name(r->state));
     set_count(env, "BUILDSITTER_EXIT_CODE", run_exit_code(r));
@@ -131,7 +147,7 @@ static void set_facts(variables *env, const run *r, bool is_end, const finding *
     set_plain(env, "BUILDSITTER_RUN", r->meta.id);
     set_plain(env, "BUILDSITTER_RUN_DIR", r->dir);
     set_plain(env, "BUILDSITTER_REPORT", os_stat(report, &info) ? report : NULL);
-    set_story(env, r, is_end, warning);
+    set_build_texts(env, r, reason, warning);
     free(report);
 }
 
@@ -143,35 +159,38 @@ static int32_t limit_seconds(void)
 
 static void await(os_event *happened)
 {
-    while (happened && !os_event_await(happened, EXIT_PATIENCE_MS)) {
+    while (happened && !os_event_await(happened, EXIT_WAIT_MS)) {
     }
 }
 
-static void make_call(void *context)
+static void run_call(void *context)
 {
     call *c = context;
     const char *const posix[] = {"/bin/sh", "-c", c->line, NULL};
-    const char *const windows[] = {
-        os_env("ComSpec") ? os_env("ComSpec") : "cmd.exe", "/d", "/s", "/c", c->line, NULL};
-    os_file_info info;
+    const char *shell = os_env("ComSpec") ? os_env("ComSpec") : "cmd.exe";
+    const char *const windows[] = {shell, "/d", "/s", "/c", c->line, NULL};
     await(c->after);
-    const os_command command = {os_is_windows() ? windows : posix, os_stat(c->dir, &info) ? c->dir : NULL,
-                                &c->env, limit_seconds() * 1000, .verbatim = true};
+
+    os_file_info info;
+    const char *dir = os_stat(c->dir, &info) ? c->dir : NULL;
+    const os_command command = {os_is_windows() ? windows : posix, dir, &c->env, limit_seconds() * 1000,
+                                .verbatim = true};
     c->status = os_run(&command, &c->output);
     os_event_set(c->ended);
 }
 
-/* The calls run one after another, so the end is always told last. */
-static void start_call(size_t which, const run *r, const finding *warning)
+/* The calls run one after another, so the one for the end always comes last. */
+static void start_call(call_reason reason, const run *r, const finding *warning)
 {
-    call *c = &calls[which];
+    call *c = &calls[reason];
     buf line = {0};
     buf_printf(&line, os_is_windows() ? "\"%s\"" : "%s", r->meta.notify);
     *c = (call){os_event_new(), latest_ended, buf_release(&line), mem_strdup(r->meta.cwd), .status = 0};
     latest_ended = c->ended;
-    set_facts(&c->env, r, which == AT_END, warning);
-    if (!os_start_thread(make_call, c)) {
-        make_call(c);
+
+    set_variables(&c->env, r, reason, warning);
+    if (!os_start_thread(run_call, c)) {
+        run_call(c);
     }
 }
 
@@ -190,40 +209,46 @@ static void add_output(buf *out, slice output)
     known_free(&own);
 }
 
-static void tell_fault(const call *c, run *r)
+static void add_failure_summary(buf *out, int64_t status, slice output)
 {
-    cJSON *document = cJSON_Duplicate(r->documents[DOCUMENT_HEALTH].json, true);
-    findings found = {0};
-    buf summary = {0};
-    buf said = {0};
-    add_output(&said, buf_slice(&c->output));
-    if (c->status == OS_TIMED_OUT) {
-        buf_printf(&summary, "the --notify command was ended after %d s", (int)limit_seconds());
-    } else {
-        slice lines = buf_slice(&said);
-        buf_printf(&summary, "the --notify command failed (%s)%s",
-                   c->status == OS_NOT_STARTED ? "not started" : format_exit(c->status).text,
-                   lines.size ? ": " : "");
-        buf_add(&summary, slice_trim(slice_split(&lines, '\n')));
+    if (status == OS_TIMED_OUT) {
+        buf_printf(out, "the --notify command was ended after %d s", (int)limit_seconds());
+        return;
     }
-    findings_add_json(&found, document);
-    findings_add(&found,
-                 (finding){NOTIFY_CHECK_ID, LEVEL_WARNING, buf_text(&summary), buf_text(&said), NULL, false});
-    document = document ? document : cJSON_CreateObject();
+    buf_printf(out, "the --notify command failed (%s)",
+               status == OS_NOT_STARTED ? "not started" : format_exit(status).text);
+    buf_puts(out, output.size ? ": " : "");
+    buf_add(out, slice_trim(slice_split(&output, '\n')));
+}
+
+static void publish_failure(const call *c, run *r)
+{
+    buf summary = {0};
+    buf output = {0};
+    add_output(&output, buf_slice(&c->output));
+    add_failure_summary(&summary, c->status, buf_slice(&output));
+
+    const cJSON *stored = r->documents[DOCUMENT_HEALTH].json;
+    findings found = {0};
+    findings_add_json(&found, stored);
+    findings_add(&found, (finding){NOTIFY_CHECK_ID, LEVEL_WARNING, buf_text(&summary), buf_text(&output),
+                                   NULL, false});
+
+    cJSON *document = stored ? cJSON_Duplicate(stored, true) : cJSON_CreateObject();
     cJSON_DeleteItemFromObject(document, "checks");
     findings_to_json(&found, document);
     run_publish(r, DOCUMENT_HEALTH, document);
     findings_free(&found);
-    buf_free(&said);
+    buf_free(&output);
     buf_free(&summary);
 }
 
-static void tell_first_fault(run *r)
+static void publish_first_failure(run *r)
 {
-    for (size_t i = 0; i < CALL_COUNT && !fault_is_told; i++) {
+    for (size_t i = 0; i < CALL_COUNT && !failure_is_published; i++) {
         if (calls[i].ended && os_event_await(calls[i].ended, 0) && calls[i].status != 0) {
-            tell_fault(&calls[i], r);
-            fault_is_told = true;
+            publish_failure(&calls[i], r);
+            failure_is_published = true;
         }
     }
 }
@@ -237,11 +262,12 @@ static void poll(void *state, run *r)
     if (!r->meta.notify || !r->meta.notifies_warnings || r->state != RUN_RUNNING) {
         return;
     }
+
     const finding *const warnings[] = {[AT_LOW_MEMORY] = findings_get(&r->findings, "memory-low"),
                                        [AT_LOW_DISK] = findings_get(&r->findings, "disk-low"),
                                        [AT_STALL] = findings_get(&r->findings, "stalled"),
                                        [AT_CHECK] = findings_certain_error(&r->findings)};
-    for (size_t i = 0; i < COUNT_OF(warnings); i++) {
+    for (call_reason i = 0; i < AT_FAILURE; i++) {
         if (warnings[i] && !calls[i].ended) {
             start_call(i, r, warnings[i]);
         }
@@ -254,15 +280,15 @@ static void finish(void *state, run *r)
     if (r->meta.notify) {
         poll(state, r);
         start_call(AT_END, r, NULL);
-        os_event_await(calls[AT_END].ended, EXIT_PATIENCE_MS);
-        tell_first_fault(r);
+        os_event_await(calls[AT_END].ended, EXIT_WAIT_MS);
+        publish_first_failure(r);
     }
 }
 
-void notify_linger(run *r)
+void notify_await_last_call(run *r)
 {
     await(calls[AT_END].ended);
-    tell_first_fault(r);
+    publish_first_failure(r);
 }
 
 const watcher notify_watcher = {1, poll, finish};

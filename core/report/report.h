@@ -6,6 +6,7 @@
 #include "core/diagnose/diagnose.h"
 #include "core/report/document.h"
 #include "core/report/leaks.h"
+#include "core/run/watcher.h"
 #include "core/text/shell.h"
 
 #define REPORT_BUG_PICTURE "\xf0\x9f\x90\x9b "
@@ -39,6 +40,9 @@ typedef struct {
     buf repository; /* "host/owner/name" where it is to be filed; empty if none on GitHub is known */
     buf summary;    /* Markdown that fits in a URL */
 } bug_report;
+
+/* Searches the run for secrets as it grows, and leaves the report of a build that went wrong. */
+extern const watcher report_watcher;
 
 /* If `name` is no template, the error lists them. */
 bool report_template_named(const char *name, report_template *form, buf *error);

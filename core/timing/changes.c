@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_COMMITS = 20, MOST_STRANGERS = 20 };
+enum { MOST_COMMITS = 20, MOST_FROM_OTHER_FOLDERS = 20 };
 
 static bool same(const char *a, const char *b)
 {
@@ -16,13 +16,14 @@ static bool same(const char *a, const char *b)
 }
 
 /* These tell one terminal or login from another, and nothing about a build. */
-static bool is_incidental(const char *name)
+static bool is_about_session(const char *name)
 {
     static const char *const names[] = {"_",     "PWD",        "OLDPWD",        "SHLVL",
                                         "LINES", "COLUMNS",    "WINDOWID",      "GPG_TTY",
                                         "STY",   "WT_SESSION", "INVOCATION_ID", "JOURNAL_STREAM"};
     static const char *const starts[] = {"=",    "TERM",         "COLORTERM", "SSH_",
                                          "TMUX", "XDG_SESSION_", "DBUS_",     "VSCODE_"};
+
     bool found = slice_is_any(slice_of(name), names, COUNT_OF(names));
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         found |= slice_starts(slice_of(name), starts[i]);
@@ -32,9 +33,10 @@ static bool is_incidental(const char *name)
 
 static void compare(changes *found, change_kind kind, const char *name, const char *before, const char *after)
 {
-    if (same(before, after) || (kind == CHANGE_VARIABLE && is_incidental(name))) {
+    if (same(before, after) || (kind == CHANGE_VARIABLE && is_about_session(name))) {
         return;
     }
+
     const change made = {kind, arena_strdup(&found->memory, name), arena_strdup(&found->memory, before),
                          arena_strdup(&found->memory, after)};
     if (kind == CHANGE_VARIABLE && !environment_matters(name)) {
@@ -46,7 +48,7 @@ static void compare(changes *found, change_kind kind, const char *name, const ch
 
 /* A short run ends before its tools are asked for their versions, and the processor for its name. It then
  * lacks a tool, or has only the path of a "path (version)". */
-static bool is_unasked(const variables *tools, const char *own, const char *other)
+static bool was_not_probed(const variables *tools, const char *own, const char *other)
 {
     slice rest = slice_of(other);
     return own ? slice_take(&rest, own) && slice_starts(rest, " (") : !variables_get(tools, "CPU");
@@ -60,8 +62,8 @@ static void compare_tables(changes *found, change_kind kind, variables tables[2]
         for (size_t i = 0; i < tables[side].list.count; i++) {
             const named_value *item = &tables[side].list.items[i];
             const char *other = variables_get(&tables[1 - side], item->name);
-            if (kind == CHANGE_TOOL && (is_unasked(&tables[1 - side], other, item->value) ||
-                                        is_unasked(&tables[side], item->value, other))) {
+            if (kind == CHANGE_TOOL && (was_not_probed(&tables[1 - side], other, item->value) ||
+                                        was_not_probed(&tables[side], item->value, other))) {
                 continue;
             }
             if (side == 0) {
@@ -103,11 +105,16 @@ static void describe_edits(const run *r, const source_pin *pin, variables *table
     if (pin->files.count > MOST_NAMES) {
         buf_printf(&text, " and %zu more", pin->files.count - MOST_NAMES);
     }
+
     pin_add_patch(r, &patch);
     if (text.size && patch.size) {
         buf_printf(&text, " (patch %08" PRIx32 ")", (uint32_t)(slice_hash(buf_slice(&patch)) >> 32));
     }
-    put(table, "changed files", text.size ? buf_text(&text) : pin->dirty == PIN_UNKNOWN ? "unknown" : NULL);
+    if (text.size) {
+        put(table, "changed files", buf_text(&text));
+    } else if (pin->dirty == PIN_UNKNOWN) {
+        put(table, "changed files", "unknown");
+    }
     buf_free(&patch);
     buf_free(&text);
 }
@@ -120,27 +127,29 @@ static void describe_revision(const run *r, const source_pin *pin, variables *ta
     put(table, "commit", pin->commit);
     put(table, "branch", pin->branch);
     describe_edits(r, pin, table);
-    buf name = {0};
+
     for (size_t i = 0; i < pin->modules.count; i++) {
         const pin_module *module = &pin->modules.items[i];
-        buf_clear(&name);
-        buf_printf(&name, "%s %s", module->is_clone ? "clone" : "submodule", module->path);
-        put(table, buf_text(&name), module->commit);
+        const char *kind = module->is_clone ? "clone" : "submodule";
+        put(table, arena_printf(&table->memory, "%s %s", kind, module->path), module->commit);
     }
-    buf_free(&name);
 }
 
-static void find_commits(const source_pin pins[2], changes *found)
+static void find_commits(const source_pin *before, const source_pin *after, changes *found)
 {
-    buf lines = {0};
-    const bool known = pins[0].commit && pins[1].commit;
-    found->commit_count = known && same(pins[0].commit, pins[1].commit) ? 0 : UNKNOWN;
-    if (known && found->commit_count && pins[1].root) {
-        found->commit_count =
-            pin_add_commits(pins[1].root, pins[0].commit, pins[1].commit, MOST_COMMITS, &lines);
+    found->commit_count = UNKNOWN;
+    if (!before->commit || !after->commit) {
+        return;
     }
-    found->commits = lines.size ? arena_strdup(&found->memory, buf_text(&lines)) : NULL;
-    buf_free(&lines);
+
+    if (same(before->commit, after->commit)) {
+        found->commit_count = 0;
+    } else if (after->root) {
+        buf lines = {0};
+        found->commit_count =
+            pin_add_commits(after->root, before->commit, after->commit, MOST_COMMITS, &lines);
+        found->commits = arena_take_buf(&found->memory, &lines);
+    }
 }
 
 void changes_find(const run *before, const run *after, changes *found)
@@ -155,10 +164,11 @@ void changes_find(const run *before, const run *after, changes *found)
         toolchain_versions(runs[side], &tables[CHANGE_TOOL][side]);
         environment_of_run(runs[side], &tables[CHANGE_VARIABLE][side]);
     }
+
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         compare_tables(found, kind, tables[kind]);
     }
-    find_commits(pins, found);
+    find_commits(&pins[0], &pins[1], found);
     pin_free(&pins[0]);
     pin_free(&pins[1]);
 }
@@ -197,12 +207,13 @@ run *changes_last_good_run(const run *r)
 {
     os_name_list dirs = r->dir ? catalog_list() : (os_name_list){0};
     run *found = NULL;
+
     /* Only its journal tells what a run from another folder built, and reading that takes time. */
-    size_t strangers = 0;
+    size_t from_other_folders = 0;
     for (size_t i = 0; i < dirs.count && !found; i++) {
         run *other = run_open(dirs.items[i], NULL);
         if (other && other->state == RUN_SUCCEEDED && meta_precedes(&other->meta, &r->meta) &&
-            (same(other->meta.cwd, r->meta.cwd) || strangers++ < MOST_STRANGERS)) {
+            (same(other->meta.cwd, r->meta.cwd) || from_other_folders++ < MOST_FROM_OTHER_FOLDERS)) {
             other->is_outline = true;
             run_refresh(other);
             found = is_same_project(r, other) && went_as_far(other, r) ? other : NULL;

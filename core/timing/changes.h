@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     arena memory;
     VEC(change) list;
-    VEC(change) others; /* variables that are not known to bear on a build, and are not for publishing */
+    VEC(change) others; /* variables that are not known to affect a build, and are not for publishing */
     bool is_unknown[CHANGE_KIND_COUNT]; /* a run lacks the facts, so nothing of the kind is listed */
     const char *commits;                /* "hash subject" lines of those that are new, or NULL */
     int64_t commit_count;               /* of all the new ones, or UNKNOWN */
@@ -26,8 +26,7 @@ typedef struct {
 
 void changes_find(const run *before, const run *after, changes *found);
 void changes_free(changes *found);
-/* An outline of the latest earlier run of the same project that succeeded, with its documents read; or NULL.
- */
+/* The project's latest earlier run that succeeded, as an outline with its documents; or NULL. */
 run *changes_last_good_run(const run *r);
 
 #endif

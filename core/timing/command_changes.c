@@ -3,7 +3,7 @@
 #include "core/base/map.h"
 #include "core/secrets/redact.h"
 
-/* Without the tap, a command is whichever of a recipe's a sample happened to meet. */
+/* Without the tap, a step's command is only the part of its recipe that a sample happened to see. */
 static bool read_command(const run *r, uint32_t index, buf *command)
 {
     const run_step *step = index == NO_INDEX ? NULL : &r->model.steps.items[index];
@@ -36,6 +36,7 @@ static void add_own_words(buf words[2], const buf commands[2])
     buf safe[2] = {0};
     redact_secrets(&safe[0], buf_slice(&commands[0]));
     redact_secrets(&safe[1], buf_slice(&commands[1]));
+
     for (size_t side = 0; side < 2; side++) {
         map shared = {0};
         for (slice rest = buf_slice(&safe[1 - side]); rest.size;) {

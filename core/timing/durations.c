@@ -20,7 +20,9 @@ static slice extension_of(slice base)
     slice found = {0};
     for (slice_split(&base, '.'); base.size;) {
         const slice part = slice_split(&base, '.');
-        found = part.size && !ascii_is_digit(part.data[0]) ? part : found;
+        if (part.size && !ascii_is_digit(part.data[0])) {
+            found = part;
+        }
     }
     return found;
 }
@@ -69,12 +71,14 @@ static void add_sample(durations *d, uint32_t edge, double ms, const known_time 
         kind->count++;
         kind->total_ms += ms;
         kind->longest_ms = MAX_OF(kind->longest_ms, ms);
-        kind->took_ms += usual ? ms : 0;
-        kind->usual_ms += usual ? typical_ms(*usual) : 0;
+        if (usual) {
+            kind->took_ms += ms;
+            kind->usual_ms += typical_ms(*usual);
+        }
     }
 }
 
-void durations_learn(durations *d, const recall *known, const run_model *model, int64_t now_ms)
+void durations_learn(durations *d, const past_times *known, const run_model *model, int64_t now_ms)
 {
     if (d->kinds.count == 0) {
         VEC_PUSH(&d->kinds, ((step_kind){.wider = NO_INDEX}));
@@ -84,6 +88,7 @@ void durations_learn(durations *d, const recall *known, const run_model *model, 
         const uint32_t kind = edge->phony ? 0 : kind_of(d, edge);
         VEC_PUSH(&d->kind_of_edge, kind);
     }
+
     for (size_t i = 0; i < d->kinds.count; i++) {
         d->kinds.items[i] = (step_kind){.wider = d->kinds.items[i].wider};
     }
@@ -97,7 +102,8 @@ void durations_learn(durations *d, const recall *known, const run_model *model, 
             add_sample(d, i, usual->ms, NULL);
         }
     }
-    /* The first steps to end are the short ones, so those that have outlasted them count too. */
+
+    /* The first steps to end are the short ones, so running steps that are already longer count too. */
     for (size_t i = 0; i < model->running.count; i++) {
         const run_step *step = &model->steps.items[model->running.items[i]];
         if (step->edge < known->edges.count && known->edges.items[step->edge].source > FROM_LOG) {
@@ -110,8 +116,8 @@ void durations_learn(durations *d, const recall *known, const run_model *model, 
     }
 }
 
-/* How much slower than usual such steps are today. A step that is longer than all the evidence together
- * is little moved by it: cache hits on compiles say nothing of a link. */
+/* How much slower than usual such steps are today. This has little effect on a step that is longer than all
+ * the timed ones together: cache hits on compiles say nothing about a link. */
 static double pace_for(const step_kind *kind, double usual_ms)
 {
     return (kind->took_ms + usual_ms + 1) / (kind->usual_ms + usual_ms + 1);
@@ -127,35 +133,47 @@ static void expect_known(const durations *d, const step_kind *wide, known_time t
     ms[CASE_MOST] = MAX_OF(ms[CASE_LIKELY], MAX_OF(time.ms * overall, time.other_ms));
 }
 
-/* One that is overdue is taken to go on for a part of what it has overrun by. */
+/* An overdue step is expected to go on for a part of the time by which it is late. */
 static double left_after(double whole_ms, double so_far_ms, time_source source, time_case which)
 {
     static const double overrun[CASE_COUNT] = {0.5, 0.05, 2};
     const double least = MAX_OF(so_far_ms / 100, SHORTEST_LEFT_MS);
-    const double beyond =
-        (source <= FROM_LOG ? so_far_ms - whole_ms : so_far_ms - whole_ms / 2) * overrun[which];
+    const double due_ms = source <= FROM_LOG ? whole_ms : whole_ms / 2;
+    const double beyond = (so_far_ms - due_ms) * overrun[which];
     return MAX_OF(MAX_OF(whole_ms - so_far_ms, beyond), least);
 }
 
-bool durations_left(const durations *d, const recall *known, const run_model *model, uint32_t edge,
+/* Goes by the narrowest kind that has a timed step. */
+static time_source expect_similar(const durations *d, const step_kind *narrow, double ms[CASE_COUNT])
+{
+    const step_kind *like = narrow;
+    while (like->count == 0 && like->wider != NO_INDEX) {
+        like = &d->kinds.items[like->wider];
+    }
+
+    ms[CASE_LIKELY] = ms[CASE_LEAST] = like->total_ms / like->count;
+    ms[CASE_MOST] = like == narrow ? ms[CASE_LIKELY] : (ms[CASE_LIKELY] + like->longest_ms) / 2;
+    return like->wider == NO_INDEX ? FROM_UNLIKE : FROM_SIMILAR;
+}
+
+bool durations_left(const durations *d, const past_times *known, const run_model *model, uint32_t edge,
                     int64_t now_ms, time_range *left)
 {
     const known_time time = known->edges.items[edge];
     const step_kind *all = &d->kinds.items[0];
     const step_kind *narrow = &d->kinds.items[d->kind_of_edge.items[edge]];
     const step_kind *wide = narrow->wider == NO_INDEX ? all : &d->kinds.items[narrow->wider];
+
     double ms[CASE_COUNT];
     left->source = (time_source)time.source;
     if (time.source <= FROM_LOG) {
         expect_known(d, wide, time, ms);
     } else if (all->count >= FEWEST_SAMPLES || all->total_ms >= SHORTEST_SAMPLE_MS) {
-        const step_kind *like = narrow->count > 0 ? narrow : wide->count > 0 ? wide : all;
-        left->source = like == all ? FROM_UNLIKE : FROM_SIMILAR;
-        ms[CASE_LIKELY] = ms[CASE_LEAST] = like->total_ms / like->count;
-        ms[CASE_MOST] = like == narrow ? ms[CASE_LIKELY] : (ms[CASE_LIKELY] + like->longest_ms) / 2;
+        left->source = expect_similar(d, narrow, ms);
     } else {
         return false;
     }
+
     const uint32_t step = model->edges.items[edge].step;
     for (time_case which = 0; which < CASE_COUNT; which++) {
         double value = ms[which] * spreads[left->source][which];

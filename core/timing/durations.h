@@ -3,7 +3,7 @@
 #define CORE_TIMING_DURATIONS_H
 
 #include "core/base/map.h"
-#include "core/timing/recall.h"
+#include "core/timing/past_times.h"
 
 typedef enum { CASE_LIKELY, CASE_LEAST, CASE_MOST, CASE_COUNT } time_case;
 
@@ -30,9 +30,9 @@ typedef struct {
 } durations;
 
 /* Takes in all that has been timed so far. */
-void durations_learn(durations *d, const recall *known, const run_model *model, int64_t now_ms);
+void durations_learn(durations *d, const past_times *known, const run_model *model, int64_t now_ms);
 /* What is left of a waiting or running edge. False if there is nothing to go by. */
-bool durations_left(const durations *d, const recall *known, const run_model *model, uint32_t edge,
+bool durations_left(const durations *d, const past_times *known, const run_model *model, uint32_t edge,
                     int64_t now_ms, time_range *left);
 void durations_free(durations *d);
 

@@ -2,7 +2,10 @@
 #ifndef CORE_TIMING_ESTIMATE_H
 #define CORE_TIMING_ESTIMATE_H
 
-#include "core/run/run.h"
+#include "core/run/watcher.h"
+
+/* Publishes the estimate, and adds the run's times to the history. */
+extern const watcher estimate_watcher;
 
 /* The numbers are UNKNOWN when there is no basis for them. */
 typedef struct {

@@ -24,7 +24,9 @@ heap_item heap_pop(heap *h)
     const heap_item moved = h->items[--h->count];
     size_t at = 0;
     for (size_t child = 1; child < h->count; child = 2 * at + 1) {
-        child += child + 1 < h->count && precedes(h->items[child + 1], h->items[child]);
+        if (child + 1 < h->count && precedes(h->items[child + 1], h->items[child])) {
+            child++;
+        }
         if (!precedes(h->items[child], moved)) {
             break;
         }

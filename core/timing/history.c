@@ -10,7 +10,7 @@
 #define FOLDER "history"
 #define LOCK "lock"
 
-enum { FILE_LIMIT = 32 * HISTORY_MOST_ENTRIES, LOCK_PATIENCE_MS = 2000, OLDEST_AGE = 1 << 20 };
+enum { FILE_LIMIT = 32 * HISTORY_MOST_ENTRIES, LOCK_TIMEOUT_MS = 2000, OLDEST_AGE = 1 << 20 };
 
 /* After the magic come a checksum of the rest, and the entries in order of key. All are varints. */
 void history_encode(const history *table, buf *out)
@@ -24,6 +24,7 @@ void history_encode(const history *table, buf *out)
         varint_add(&body, table->items[i].age);
         key = table->items[i].key;
     }
+
     buf_puts(out, MAGIC);
     varint_add(out, slice_hash(buf_slice(&body)));
     buf_add(out, buf_slice(&body));
@@ -38,6 +39,7 @@ static bool take_entry(slice *bytes, history *table)
             return false;
         }
     }
+
     const uint64_t before = table->count ? table->items[table->count - 1].key : 0;
     const history_entry entry = {before + fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
                                  (uint32_t)fields[3]};
@@ -48,12 +50,17 @@ static bool take_entry(slice *bytes, history *table)
 void history_decode(slice bytes, history *table)
 {
     uint64_t checksum = 0;
-    bool sound = slice_take(&bytes, MAGIC) && varint_take(&bytes, &checksum) && checksum == slice_hash(bytes);
     table->count = 0;
-    while (sound && bytes.size) {
-        sound = take_entry(&bytes, table);
+    if (!slice_take(&bytes, MAGIC) || !varint_take(&bytes, &checksum) || checksum != slice_hash(bytes)) {
+        return;
     }
-    table->count = sound ? table->count : 0;
+
+    while (bytes.size) {
+        if (!take_entry(&bytes, table)) {
+            table->count = 0;
+            return;
+        }
+    }
 }
 
 static int by_key(const void *a, const void *b)
@@ -91,6 +98,7 @@ void history_merge(history *table, history *updates)
     for (size_t i = 0; i < stored.count; i++) {
         stored.items[i].age = MIN_OF(stored.items[i].age + 1, OLDEST_AGE);
     }
+
     sort(updates, by_key);
     for (size_t i = 0; i < updates->count; i++) {
         history_entry entry = updates->items[i];
@@ -99,13 +107,16 @@ void history_merge(history *table, history *updates)
         }
         const history_entry *old = history_find(&stored, entry.key);
         entry.age = 0;
-        entry.other_ms = entry.other_ms != HISTORY_PREVIOUS ? entry.other_ms : old ? old->ms : entry.ms;
+        if (entry.other_ms == HISTORY_PREVIOUS) {
+            entry.other_ms = old ? old->ms : entry.ms;
+        }
         if (old) {
             stored.items[old - stored.items] = entry;
         } else {
             table->items[table->count++] = entry;
         }
     }
+
     const bool has_grown = table->count > stored.count;
     if (table->count > HISTORY_MOST_ENTRIES) {
         sort(table, by_age);
@@ -129,8 +140,10 @@ void history_load(slice scope, history *table)
 {
     char *path = table_path(scope);
     buf bytes = {0};
-    history_decode(path && os_read_file(path, FILE_LIMIT, &bytes, NULL) ? buf_slice(&bytes) : slice_of(NULL),
-                   table);
+    table->count = 0;
+    if (path && os_read_file(path, FILE_LIMIT, &bytes, NULL)) {
+        history_decode(buf_slice(&bytes), table);
+    }
     buf_free(&bytes);
     free(path);
 }
@@ -139,12 +152,13 @@ void history_load(slice scope, history *table)
 static os_file take_lock(const char *folder)
 {
     const os_file lock = run_open_file(folder, LOCK, OS_UPDATE, NULL);
-    for (const int64_t deadline = os_now_ms() + LOCK_PATIENCE_MS;
-         lock != OS_NO_FILE && os_now_ms() < deadline; os_sleep_ms(2)) {
+    const int64_t deadline = os_now_ms() + LOCK_TIMEOUT_MS;
+    while (lock != OS_NO_FILE && os_now_ms() < deadline) {
         if (!os_is_locked(lock)) {
             os_lock(lock);
             break;
         }
+        os_sleep_ms(2);
     }
     return lock;
 }
@@ -157,10 +171,12 @@ void history_save(slice scope, history *updates)
         char *path = table_path(scope);
         history table = {0};
         buf bytes = {0};
+
         history_load(scope, &table);
         history_merge(&table, updates);
         history_encode(&table, &bytes);
         os_replace_file(path, buf_slice(&bytes));
+
         os_close(lock);
         buf_free(&bytes);
         VEC_FREE(&table);
@@ -169,7 +185,7 @@ void history_save(slice scope, history *updates)
     free(folder);
 }
 
-/* A table's name, or that of a draft that a crash left. */
+/* A table's name, or that of a temporary file that a crash left. */
 static bool is_ours(const char *name)
 {
     enum { DIGITS = 16 };
@@ -195,6 +211,7 @@ void history_prune(void)
         }
         free(path);
     }
+
     while (oldest.count > HISTORY_MOST_TABLES || (oldest.count && total > HISTORY_MOST_BYTES)) {
         const uint32_t i = heap_pop(&oldest).index;
         char *path = path_join(folder, names.items[i]);
@@ -202,6 +219,7 @@ void history_prune(void)
         total -= sizes[i];
         free(path);
     }
+
     VEC_FREE(&oldest);
     free(sizes);
     os_name_list_free(&names);

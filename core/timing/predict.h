@@ -13,7 +13,7 @@ typedef struct {
 
 /* Starts zeroed. Its owner keeps `known` up to date. */
 typedef struct {
-    recall known;
+    past_times known;
     durations times;
     index_list limits; /* by job, for its schedule */
 } predictor;
@@ -21,9 +21,9 @@ typedef struct {
 prediction predict_end(predictor *p, const run_model *model, int64_t now_ms);
 void predictor_free(predictor *p);
 
-/* predict_loose.c: for when no graph is being built. */
-prediction predict_without_graph(const recall *known, const run_model *model, int64_t now_ms);
-/* A mark's two times as a range, added to each of `ms`. */
+/* predict_no_graph.c: for when no graph is being built. */
+prediction predict_without_graph(const past_times *known, const run_model *model, int64_t now_ms);
+/* Adds a mark's two times, as a range, to `ms`. The mark may be NULL. */
 void predict_add_mark(const history_entry *mark, int64_t ms[CASE_COUNT]);
 prediction predict_nothing(const char *why);
 

@@ -5,8 +5,8 @@
 
 enum { LONGEST_LAUNCH_MS = 50, FEWEST_RECENT = 32 };
 
-/* An edge that is passing takes no time, but has something to wait for. */
-typedef enum { STANDING_DONE, STANDING_PASSING, STANDING_LEFT, STANDING_BLOCKED } standing;
+/* A pass-through edge takes no time, but waits for another. */
+typedef enum { EDGE_DONE, EDGE_PASS_THROUGH, EDGE_LEFT, EDGE_BLOCKED } edge_status;
 
 /* NO_INDEX for one outside the graph, which only a damaged journal has. */
 static uint32_t dependency(const schedule *s, uint32_t edge, uint32_t position)
@@ -17,31 +17,35 @@ static uint32_t dependency(const schedule *s, uint32_t edge, uint32_t position)
 
 static bool is_pending(const schedule *s, uint32_t edge)
 {
-    return edge != NO_INDEX && (s->standing[edge] == STANDING_PASSING || s->standing[edge] == STANDING_LEFT);
+    return edge != NO_INDEX && (s->status[edge] == EDGE_PASS_THROUGH || s->status[edge] == EDGE_LEFT);
 }
 
 bool schedule_is_left(const schedule *s, uint32_t edge)
 {
-    return s->standing[edge] == STANDING_LEFT;
+    return s->status[edge] == EDGE_LEFT;
 }
 
-static standing standing_of(const schedule *s, uint32_t index)
+static edge_status status_of(const schedule *s, uint32_t index)
 {
     const run_edge *edge = &s->edges[index];
-    if (edge->state >= STEP_RUNNING) {
-        return edge->state == STEP_RUNNING     ? STANDING_LEFT
-               : edge->state == STEP_SUCCEEDED ? STANDING_DONE
-                                               : STANDING_BLOCKED;
+    if (edge->state == STEP_RUNNING) {
+        return EDGE_LEFT;
     }
-    standing worst = STANDING_DONE;
+    if (edge->state > STEP_RUNNING) {
+        return edge->state == STEP_SUCCEEDED ? EDGE_DONE : EDGE_BLOCKED;
+    }
+
+    uint8_t worst = EDGE_DONE;
     for (uint32_t i = 0; i < edge->dependency_count; i++) {
         const uint32_t other = dependency(s, index, i);
-        worst = other == NO_INDEX ? worst : MAX_OF(worst, (standing)s->standing[other]);
+        if (other != NO_INDEX) {
+            worst = MAX_OF(worst, s->status[other]);
+        }
     }
-    if (worst == STANDING_BLOCKED || s->is_stopping) {
-        return STANDING_BLOCKED;
+    if (worst == EDGE_BLOCKED || s->is_stopping) {
+        return EDGE_BLOCKED;
     }
-    return edge->state == STEP_WAITING ? STANDING_LEFT : MIN_OF(worst, STANDING_PASSING);
+    return edge->state == STEP_WAITING ? EDGE_LEFT : MIN_OF(worst, EDGE_PASS_THROUGH);
 }
 
 static bool waits(const schedule *s, uint32_t edge)
@@ -52,8 +56,9 @@ static bool waits(const schedule *s, uint32_t edge)
 static void link_edges(schedule *s)
 {
     for (uint32_t i = 0; i < s->count; i++) {
-        s->standing[i] = (uint8_t)standing_of(s, i);
+        s->status[i] = (uint8_t)status_of(s, i);
     }
+
     for (uint32_t i = s->count; i-- > 0;) {
         s->chain[i] += !s->edges[i].phony;
         for (uint32_t at = 0; at < s->edges[i].dependency_count; at++) {
@@ -64,6 +69,7 @@ static void link_edges(schedule *s)
             }
         }
     }
+
     for (uint32_t i = 0; i < s->count; i++) {
         s->user_start[i + 1] += s->user_start[i];
     }
@@ -84,19 +90,19 @@ static int64_t *find_ready_times(const schedule *s, const run_model *model)
     for (uint32_t i = 0; i < s->count; i++) {
         for (uint32_t at = 0; at < s->edges[i].dependency_count; at++) {
             const uint32_t other = dependency(s, i, at);
-            if (other != NO_INDEX) {
-                const uint32_t step = s->edges[other].step;
-                const int64_t done = s->standing[other] != STANDING_DONE ? INT64_MAX
-                                     : step != NO_INDEX                  ? model->steps.items[step].end_ms
-                                                                         : ready[other];
-                ready[i] = MAX_OF(ready[i], done);
+            if (other == NO_INDEX) {
+                continue;
             }
+            const uint32_t step = s->edges[other].step;
+            const int64_t end_ms = step == NO_INDEX ? ready[other] : model->steps.items[step].end_ms;
+            ready[i] = s->status[other] == EDGE_DONE ? MAX_OF(ready[i], end_ms) : INT64_MAX;
         }
     }
     return ready;
 }
 
-/* Positive if starting `first` before `second` speaks for the longest chain first, negative if against. */
+/* Positive if starting `first` before `second` suggests "longest chain first", negative if it suggests
+ * manifest order. */
 static int32_t vote(const schedule *s, const int64_t *ready, const run_step *first, const run_step *second)
 {
     const uint32_t a = first->edge - s->first;
@@ -112,37 +118,47 @@ typedef struct {
     int64_t first_start_ms;
     uint32_t peak;
     uint32_t recent_peak;
-} sightings;
+} observed_steps;
 
-static sightings watch_steps(schedule *s, const run_model *model, uint32_t job, const int64_t *ready)
+static observed_steps observe_steps(schedule *s, const run_model *model, uint32_t job, const int64_t *ready)
 {
-    sightings seen = {UNKNOWN, 0, 0};
+    observed_steps seen = {UNKNOWN, 0, 0};
     heap ends = {0};
     const run_step *previous = NULL;
     int64_t votes = 0;
     int64_t launches = 0;
     int64_t launch_ms = 0;
     int64_t to_come = model->jobs.items[job].started;
+
     for (uint32_t i = 0; i < model->steps.count; i++) {
         const run_step *step = &model->steps.items[i];
         if (step->job != job || (step->flags & EVENT_UNCOUNTED)) {
             continue;
         }
+
         int64_t gap = INT64_MAX;
         while (ends.count && ends.items[0].key <= step->start_ms) {
             gap = step->start_ms - heap_pop(&ends).key;
         }
-        launches += gap <= LONGEST_LAUNCH_MS;
-        launch_ms += gap <= LONGEST_LAUNCH_MS ? gap : 0;
+        if (gap <= LONGEST_LAUNCH_MS) {
+            launches++;
+            launch_ms += gap;
+        }
+
         heap_push(&ends, step->state == STEP_RUNNING ? INT64_MAX : step->end_ms, i);
         seen.peak = MAX_OF(seen.peak, (uint32_t)ends.count);
         if (--to_come < FEWEST_RECENT + (int64_t)seen.peak) {
             seen.recent_peak = MAX_OF(seen.recent_peak, (uint32_t)ends.count);
         }
-        seen.first_start_ms = previous ? seen.first_start_ms : step->start_ms;
-        votes += previous ? vote(s, ready, previous, step) : 0;
+
+        if (previous) {
+            votes += vote(s, ready, previous, step);
+        } else {
+            seen.first_start_ms = step->start_ms;
+        }
         previous = step;
     }
+
     s->launch_us = launches ? launch_ms * 1000 / launches : 0;
     s->longest_first = votes >= 0;
     VEC_FREE(&ends);
@@ -165,9 +181,10 @@ static uint32_t option_limit(const char *value, uint32_t usual)
 {
     slice text = slice_of(value);
     int64_t number = 0;
-    return !slice_take_number(&text, &number)  ? usual
-           : number == 0 || number > INT32_MAX ? INT32_MAX
-                                               : (uint32_t)number;
+    if (!slice_take_number(&text, &number)) {
+        return usual;
+    }
+    return number == 0 ? INT32_MAX : (uint32_t)MIN_OF(number, INT32_MAX);
 }
 
 void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range range, int64_t now_ms,
@@ -177,9 +194,10 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
     *s = (schedule){.edges = model->edges.items + range.first,
                     .first = range.first,
                     .count = count,
-                    .standing = mem_alloc(count, sizeof *s->standing),
+                    .status = mem_alloc(count, sizeof *s->status),
                     .chain = mem_alloc(count, sizeof *s->chain),
                     .user_start = mem_alloc((size_t)count + 1, sizeof *s->user_start)};
+
     uint32_t failures = 0;
     for (size_t i = 0; i < model->failed.count; i++) {
         failures += model->steps.items[model->failed.items[i]].job == job;
@@ -189,12 +207,13 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
     link_edges(s);
 
     int64_t *ready = find_ready_times(s, model);
-    const sightings seen = watch_steps(s, model, job, ready);
+    const observed_steps seen = observe_steps(s, model, job, ready);
     /* A load limit or a jobserver shows only in what ninja does. Without the tap, short steps go unseen. */
     if (seen.peak && !(model->jobs.items[job].flags & EVENT_APPROXIMATE) &&
         is_holding_back(s, ready, seen.first_start_ms, now_ms)) {
         *limit = seen.recent_peak;
     }
+
     const uint32_t processors = os_usable_processors();
     const uint32_t allowed = option_limit(call.jobs, processors + MIN_OF(MAX_OF(processors, 2) - 1, 2));
     s->slots = MAX_OF(*limit ? *limit : allowed, MAX_OF(seen.recent_peak, 1));
@@ -204,7 +223,7 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
 
 void schedule_free(schedule *s)
 {
-    free(s->standing);
+    free(s->status);
     free(s->chain);
     free(s->user_start);
     free(s->users);
@@ -222,99 +241,103 @@ typedef struct {
     heap ready;
     heap running; /* by the microsecond of their end */
     index_list done;
-} rehearsal;
+} simulation;
 
-static pool_use *pool_of(rehearsal *play, uint32_t edge)
+static pool_use *pool_of(simulation *sim, uint32_t edge)
 {
-    const uint32_t pool = play->s->edges[edge].pool;
-    while (play->pools.count <= pool) {
-        VEC_PUSH(&play->pools, (pool_use){0});
+    const uint32_t pool = sim->s->edges[edge].pool;
+    while (sim->pools.count <= pool) {
+        VEC_PUSH(&sim->pools, (pool_use){0});
     }
-    return &play->pools.items[pool];
+    return &sim->pools.items[pool];
 }
 
 /* As in ninja, a step takes its place in a pool when it is queued, and not when it starts. */
-static void admit(rehearsal *play, uint32_t edge)
+static void admit(simulation *sim, uint32_t edge)
 {
-    pool_use *pool = pool_of(play, edge);
-    for (; pool->delayed.count && pool->used < play->s->edges[edge].pool_depth; pool->used++) {
+    pool_use *pool = pool_of(sim, edge);
+    for (; pool->delayed.count && pool->used < sim->s->edges[edge].pool_depth; pool->used++) {
         const heap_item next = heap_pop(&pool->delayed);
-        heap_push(&play->ready, next.key, next.index);
+        heap_push(&sim->ready, next.key, next.index);
     }
 }
 
-static void offer(rehearsal *play, uint32_t edge)
+static void enqueue(simulation *sim, uint32_t edge)
 {
-    const schedule *s = play->s;
+    const schedule *s = sim->s;
     const int64_t rank =
         (int64_t)s->edges[edge].serial - (s->longest_first ? (int64_t)s->chain[edge] << 32 : 0);
     if (!schedule_is_left(s, edge)) {
-        VEC_PUSH(&play->done, edge);
+        VEC_PUSH(&sim->done, edge);
     } else {
-        heap_push(s->edges[edge].pool ? &pool_of(play, edge)->delayed : &play->ready, rank, edge);
+        heap_push(s->edges[edge].pool ? &pool_of(sim, edge)->delayed : &sim->ready, rank, edge);
     }
 }
 
-static void release_users(rehearsal *play)
+static void release_users(simulation *sim)
 {
-    const schedule *s = play->s;
-    while (play->done.count) {
-        const uint32_t edge = play->done.items[--play->done.count];
+    const schedule *s = sim->s;
+    while (sim->done.count) {
+        const uint32_t edge = sim->done.items[--sim->done.count];
         for (uint32_t at = s->user_start[edge]; at < s->user_start[edge + 1]; at++) {
-            if (--play->unmet[s->users[at]] == 0) {
-                offer(play, s->users[at]);
-                admit(play, s->users[at]);
+            if (--sim->unmet[s->users[at]] == 0) {
+                enqueue(sim, s->users[at]);
+                admit(sim, s->users[at]);
             }
         }
     }
 }
 
-static void set_stage(rehearsal *play, const uint32_t *left_ms)
+static void start_simulation(simulation *sim, const uint32_t *left_ms)
 {
-    const schedule *s = play->s;
+    const schedule *s = sim->s;
     for (uint32_t at = 0; at < s->user_start[s->count]; at++) {
-        play->unmet[s->users[at]]++;
+        sim->unmet[s->users[at]]++;
     }
     for (uint32_t i = 0; i < s->count; i++) {
         if (s->edges[i].state == STEP_RUNNING) {
-            heap_push(&play->running, (int64_t)left_ms[i] * 1000, i);
-            pool_of(play, i)->used++;
-        } else if (is_pending(s, i) && play->unmet[i] == 0) {
-            offer(play, i);
+            heap_push(&sim->running, (int64_t)left_ms[i] * 1000, i);
+            pool_of(sim, i)->used++;
+        } else if (is_pending(s, i) && sim->unmet[i] == 0) {
+            enqueue(sim, i);
         }
     }
     for (uint32_t i = 0; i < s->count; i++) {
-        admit(play, i);
+        admit(sim, i);
     }
 }
 
-int64_t schedule_play(const schedule *s, const uint32_t *left_ms)
+int64_t schedule_simulate(const schedule *s, const uint32_t *left_ms)
 {
-    rehearsal play = {.s = s, .unmet = mem_alloc(s->count, sizeof *play.unmet)};
+    simulation sim = {.s = s, .unmet = mem_alloc(s->count, sizeof *sim.unmet)};
     int64_t now_us = 0;
-    for (set_stage(&play, left_ms);;) {
-        release_users(&play);
-        while (play.ready.count && play.running.count < s->slots) {
-            const uint32_t edge = heap_pop(&play.ready).index;
-            heap_push(&play.running,
+
+    start_simulation(&sim, left_ms);
+    for (;;) {
+        release_users(&sim);
+        while (sim.ready.count && sim.running.count < s->slots) {
+            const uint32_t edge = heap_pop(&sim.ready).index;
+            heap_push(&sim.running,
                       MIN_OF(now_us, INT64_MAX / 2) + s->launch_us + (int64_t)left_ms[edge] * 1000, edge);
         }
-        if (play.running.count == 0) {
+        if (sim.running.count == 0) {
             break;
         }
-        const heap_item ended = heap_pop(&play.running);
+
+        const heap_item ended = heap_pop(&sim.running);
         now_us = ended.key;
-        pool_of(&play, ended.index)->used--;
-        admit(&play, ended.index);
-        VEC_PUSH(&play.done, ended.index);
+        pool_of(&sim, ended.index)->used--;
+        admit(&sim, ended.index);
+        VEC_PUSH(&sim.done, ended.index);
     }
-    for (size_t i = 0; i < play.pools.count; i++) {
-        VEC_FREE(&play.pools.items[i].delayed);
+
+    for (size_t i = 0; i < sim.pools.count; i++) {
+        VEC_FREE(&sim.pools.items[i].delayed);
     }
-    VEC_FREE(&play.pools);
-    VEC_FREE(&play.ready);
-    VEC_FREE(&play.running);
-    VEC_FREE(&play.done);
-    free(play.unmet);
+    VEC_FREE(&sim.pools);
+    VEC_FREE(&sim.ready);
+    VEC_FREE(&sim.running);
+    VEC_FREE(&sim.done);
+    free(sim.unmet);
     return now_us / 1000;
 }

@@ -57,6 +57,7 @@ step_pairs step_pairs_find(const run *before, const run *after)
         }
         map_free(&seen);
     }
+
     if (pairs.count) {
         qsort(pairs.items, pairs.count, sizeof *pairs.items, by_change);
     }

@@ -57,12 +57,13 @@ static void end_until(sweep *s, int64_t ms)
     }
 }
 
-static void share_out(timeline *t, const run_model *model)
+static void find_shares_and_lanes(timeline *t, const run_model *model)
 {
     sweep s = {.t = t, .model = model, .holds = mem_alloc(t->steps.count, sizeof *s.holds)};
     for (size_t i = 0; i < t->steps.count; i++) {
         s.holds[i] = 1;
     }
+
     for (size_t i = 0; i < t->by_start.count; i++) {
         const uint32_t step = t->by_start.items[i];
         end_until(&s, model->steps.items[step].start_ms);
@@ -73,6 +74,7 @@ static void share_out(timeline *t, const run_model *model)
         heap_push(&s.ends, t->steps.items[step].end_ms, step);
     }
     end_until(&s, INT64_MAX);
+
     VEC_FREE(&s.ends);
     VEC_FREE(&s.free_lanes);
     free(s.holds);
@@ -110,16 +112,20 @@ static uint32_t best_behind(chains *c, uint32_t edge)
             const uint32_t other = edges[at].dependencies[i];
             if (edges[other].step != NO_INDEX) {
                 /* One that has not been reached yet did not come first, whatever the graph says. */
-                best = c->before[edges[other].step + 1] == NO_INDEX ? best
-                                                                    : better(c, best, edges[other].step + 1);
+                if (c->before[edges[other].step + 1] != NO_INDEX) {
+                    best = better(c, best, edges[other].step + 1);
+                }
             } else if (c->edge_best[other]) {
                 best = better(c, best, c->edge_best[other] - 1);
             } else {
                 VEC_PUSH(&c->pending, other);
             }
         }
+
         if (c->pending.count == count) {
-            c->edge_best[at] = c->edge_best[at] ? c->edge_best[at] : best + 1;
+            if (!c->edge_best[at]) {
+                c->edge_best[at] = best + 1;
+            }
             c->pending.count--;
         }
     }
@@ -131,7 +137,9 @@ static void extend(chains *c, uint32_t index)
     const run_step *step = &c->model->steps.items[index];
     uint32_t before = c->best_under[parent_of(c->model, index) + 1];
     if (c->has_graph[step->job] && step->edge != NO_INDEX) {
-        c->job_before[step->job] = c->job_before[step->job] ? c->job_before[step->job] : before + 1;
+        if (!c->job_before[step->job]) {
+            c->job_before[step->job] = before + 1;
+        }
         before = better(c, c->job_before[step->job] - 1, best_behind(c, step->edge));
     }
     c->before[index + 1] = before;
@@ -139,23 +147,25 @@ static void extend(chains *c, uint32_t index)
         MIN_OF(c->length_ms[before], INT64_MAX / 2) + c->t->steps.items[index].end_ms - step->start_ms;
 }
 
+static void end_chains_until(chains *c, heap *ends, int64_t ms)
+{
+    while (ends->count && ends->items[0].key <= ms) {
+        const uint32_t ended = heap_pop(ends).index;
+        uint32_t *best = &c->best_under[parent_of(c->model, ended) + 1];
+        *best = better(c, *best, ended + 1);
+    }
+}
+
 static void find_chains(chains *c)
 {
-    const timeline *t = c->t;
     heap ends = {0};
-    for (size_t i = 0; i <= t->by_start.count; i++) {
-        const uint32_t step = i < t->by_start.count ? t->by_start.items[i] : NO_INDEX;
-        while (ends.count &&
-               (step == NO_INDEX || ends.items[0].key <= c->model->steps.items[step].start_ms)) {
-            const uint32_t ended = heap_pop(&ends).index;
-            uint32_t *best = &c->best_under[parent_of(c->model, ended) + 1];
-            *best = better(c, *best, ended + 1);
-        }
-        if (step != NO_INDEX) {
-            extend(c, step);
-            heap_push(&ends, t->steps.items[step].end_ms, step);
-        }
+    for (size_t i = 0; i < c->t->by_start.count; i++) {
+        const uint32_t step = c->t->by_start.items[i];
+        end_chains_until(c, &ends, c->model->steps.items[step].start_ms);
+        extend(c, step);
+        heap_push(&ends, c->t->steps.items[step].end_ms, step);
     }
+    end_chains_until(c, &ends, INT64_MAX);
     VEC_FREE(&ends);
 }
 
@@ -172,6 +182,7 @@ static void find_critical_path(timeline *t, const run_model *model)
                 arena_alloc(&memory, model->edges.count + 1, sizeof *c.edge_best),
                 arena_alloc(&memory, model->jobs.count + 1, sizeof *c.has_graph),
                 {0}};
+
     for (size_t i = 0; i < count; i++) {
         c.before[i] = NO_INDEX;
     }
@@ -179,8 +190,10 @@ static void find_critical_path(timeline *t, const run_model *model)
         c.has_graph[model->edges.items[i].job] =
             model_job_has_manifest(&model->jobs.items[model->edges.items[i].job]);
     }
+
     find_chains(&c);
     t->critical_ms = c.length_ms[c.best_under[0]];
+
     /* A chain goes on the stack from its end, so it comes off in order. */
     for (uint32_t owner = 0;;) {
         for (uint32_t at = c.best_under[owner]; at; at = c.before[at]) {
@@ -206,6 +219,7 @@ void timeline_find(timeline *t, const run_model *model, int64_t now_ms)
     VEC_RESERVE(&t->steps, model->steps.count);
     VEC_RESERVE(&t->by_start, model->steps.count);
     VEC_RESERVE(&starts, model->steps.count);
+
     for (uint32_t i = 0; i < model->steps.count; i++) {
         const run_step *step = &model->steps.items[i];
         const int64_t end = MAX_OF(step->state == STEP_RUNNING ? now_ms : step->end_ms, step->start_ms);
@@ -213,12 +227,14 @@ void timeline_find(timeline *t, const run_model *model, int64_t now_ms)
         VEC_PUSH(&starts, ((heap_item){step->start_ms, i}));
         t->wall_ms = MAX_OF(t->wall_ms, end);
     }
+
     heap_sort(&starts);
     for (size_t i = 0; i < starts.count; i++) {
         VEC_PUSH(&t->by_start, starts.items[i].index);
     }
     VEC_FREE(&starts);
-    share_out(t, model);
+
+    find_shares_and_lanes(t, model);
     find_critical_path(t, model);
 }
 

@@ -1,4 +1,5 @@
-/* Commands are left out: they would make it a hundred times larger, and may hold secrets. */
+/* Events are printed directly, since cJSON is slow with numbers and a build may have 100,000 steps.
+ * Commands are left out: they would make it a hundred times larger, and may hold secrets. */
 #include "core/timing/trace.h"
 
 #include "core/timing/timeline.h"
@@ -53,6 +54,7 @@ static void add_step(writer *w, const run_model *model, const timeline *t, uint3
                MAX_OF(step->start_ms, 0) * 1000, (placed->end_ms - step->start_ms) * 1000,
                placed->is_critical ? "step,critical" : "step");
     add_quoted(&w->out, step->name);
+
     buf_printf(&w->out, ",\"args\":{\"state\":\"%s\",\"critical\":%s", step_state_name(step->state),
                placed->is_critical ? "true" : "false");
     add_known(&w->out, "share_ms", (int64_t)(placed->share_ms + 0.5));
@@ -73,9 +75,12 @@ static void add_step(writer *w, const run_model *model, const timeline *t, uint3
 /* A flow is drawn as arrows between the slices that enclose its points. */
 static void add_flow(writer *w, const run_model *model, const timeline *t, uint32_t index)
 {
-    const char *phase = index == t->critical.items[0]                       ? "s"
-                        : index == t->critical.items[t->critical.count - 1] ? "f"
-                                                                            : "t";
+    const char *phase = "t";
+    if (index == t->critical.items[0]) {
+        phase = "s";
+    } else if (index == t->critical.items[t->critical.count - 1]) {
+        phase = "f";
+    }
     open_event(w, phase, t->steps.items[index].lane);
     buf_printf(&w->out,
                ",\"ts\":%" PRId64 ",\"id\":1,\"bp\":\"e\",\"cat\":\"critical\",\"name\":\"critical path\"}",
@@ -87,6 +92,7 @@ bool trace_write(const run *r, trace_sink *sink, void *context)
     writer w = {sink, context, {0}, false};
     timeline t = {0};
     timeline_find(&t, &r->model, run_elapsed_ms(r));
+
     buf_puts(&w.out, "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
                      "{\"ph\":\"M\",\"pid\":1,\"tid\":1,\"name\":\"process_name\",\"args\":{\"name\":");
     add_quoted(&w.out, r->meta.id);
@@ -95,6 +101,7 @@ bool trace_write(const run *r, trace_sink *sink, void *context)
         open_event(&w, "M", lane);
         buf_printf(&w.out, ",\"name\":\"thread_name\",\"args\":{\"name\":\"lane %" PRIu32 "\"}}", lane + 1);
     }
+
     for (size_t i = 0; i < t.by_start.count && !w.has_failed; i++) {
         const uint32_t step = t.by_start.items[i];
         add_step(&w, &r->model, &t, step);
@@ -102,6 +109,7 @@ bool trace_write(const run *r, trace_sink *sink, void *context)
             add_flow(&w, &r->model, &t, step);
         }
     }
+
     buf_puts(&w.out, "\n]}\n");
     flush(&w, 0);
     buf_free(&w.out);

@@ -64,7 +64,7 @@ def test_a_silent_step_is_working_then_waiting_then_stalled(project, terminal, s
 def test_a_stall_of_several_steps_counts_them(project):
     write_steps(project, a="block", b="block", c="block")
     project.detach("--", "ninja", "-j3", env={"BUILDSITTER_STALL_SECONDS": "1"})
-    until(lambda: checks(project).get("stalled", {}).get("summary", "").endswith("; so have 2 more"), lambda: checks(project))
+    until(lambda: checks(project).get("stalled", {}).get("summary", "").endswith("; 2 more steps have stalled too"), lambda: checks(project))
 
 
 def write_after_a_nested_build(project, command, *names):
@@ -77,7 +77,7 @@ def test_steps_whose_nested_builds_are_over_count_as_stalled(project):
     project.write("step.py", STEP)
     write_after_a_nested_build(project, f"{PYTHON} step.py block", "a", "b")
     project.detach("--", "ninja", "-j2", env={"BUILDSITTER_STALL_SECONDS": "1"})
-    until(lambda: checks(project).get("stalled", {}).get("summary", "").endswith("; so has 1 more"), lambda: checks(project))
+    until(lambda: checks(project).get("stalled", {}).get("summary", "").endswith("; 1 more step has stalled too"), lambda: checks(project))
 
 
 def test_steps_whose_nested_builds_are_over_count_as_jobs(project):

@@ -112,8 +112,8 @@ def test_a_command_with_no_graph_goes_by_its_last_run(project):
     document = project.base / "home/runs" / project.detach("--", "sh", "job.sh") / "estimate.json"
     # On a slow machine the first look may come after that time has passed.
     seen = until(lambda: document.exists() and json.loads(document.read_text()))
-    assert "outlasted" in seen["basis"] or (seen["basis"] == "earlier runs" and seen["earliest_ms"] < took <= seen["end_ms"])
-    assert estimated(project, "no basis (it has outlasted")["eta_seconds"] is None
+    assert "taken longer" in seen["basis"] or (seen["basis"] == "earlier runs" and seen["earliest_ms"] < took <= seen["end_ms"])
+    assert estimated(project, "no basis (it has taken longer than")["eta_seconds"] is None
 
 
 @pytest.fixture
@@ -328,7 +328,7 @@ def test_make_keeps_its_history_under_another_job_count(project, again, basis):
     project.detach("--", "make", *again)
     found = until(lambda: (said := project.status()["eta_basis"]) != "no basis yet" and said)
     # On a slow machine the first look may come after that time has passed.
-    assert found.replace("no basis (it has outlasted every estimate)", "earlier runs").startswith(basis)
+    assert found.replace("no basis (it has taken longer than every estimate)", "earlier runs").startswith(basis)
 
 
 def test_diff_shows_a_changed_cmake_option_in_the_commands(project):

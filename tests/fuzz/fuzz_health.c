@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         }
         cache_is_named(kind, text);
     }
-    death_of(1, text);
+    oom_symptom_of(1, text);
     notify_add_value(&out, text, true);
     if (slice_has(buf_slice(&out), "&") || slice_has(buf_slice(&out), "\n")) {
         abort();

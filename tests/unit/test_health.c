@@ -5,6 +5,7 @@
 #include "core/health/memory.h"
 #include "core/inspect/notify.h"
 #include "core/run/retention.h"
+#include "core/tools/tool.h"
 
 #define MIB (INT64_C(1) << 20)
 #define GIB (INT64_C(1) << 30)
@@ -44,9 +45,9 @@ static void silent_steps_get_their_verdicts(void **state)
         assert_string_equal(verdict_name(activity_judge(&seen, &reason)), verdict_name(cases[i].expected));
         buf_free(&reason);
     }
-    assert_true(activity_is_delegate(slice_of("sccache.exe")));
-    assert_true(activity_is_delegate(slice_of("docker")));
-    assert_false(activity_is_delegate(slice_of("ccache")));
+    assert_true(tool_has(slice_of("sccache.exe"), TRAIT_DELEGATES));
+    assert_true(tool_has(slice_of("docker"), TRAIT_DELEGATES));
+    assert_false(tool_has(slice_of("ccache"), TRAIT_DELEGATES));
 }
 
 static memory_facts machine(int64_t time_ms, int64_t available_gib, int64_t build_gib)
@@ -94,34 +95,34 @@ static void deaths_are_told_from_their_words(void **state)
     static const struct {
         int64_t exit_code;
         const char *output;
-        death expected;
+        oom_symptom expected;
     } cases[] = {
-        {137, "", DEATH_KILLED},
+        {137, "", SYMPTOM_KILLED},
         {1, "c++: fatal error: Killed signal terminated program cc1plus\ncompilation terminated.\n",
-         DEATH_KILLED},
-        {1, "collect2: fatal error: ld terminated with signal 9 [Killed]\n", DEATH_KILLED},
-        {1, "icpx: error: unable to execute command: Killed\r\n", DEATH_KILLED},
-        {1, "c++: internal compiler error: Killed (program cc1plus)\n", DEATH_KILLED},
-        {2, "a.cpp(9): fatal error C1060: compiler is out of heap space\r\n", DEATH_REFUSED},
-        {1, "LLVM ERROR: out of memory\n", DEATH_REFUSED},
-        {0xC000012D, "", DEATH_REFUSED},
-        {1, "a.c:3:5: error: expected ';'\n    3 |     puts(\"out of memory\")\n", DEATH_OTHER},
-        {1, "a.c:1:9: error: no 'y'\r\n g(\"XPU out of memory\") + y;\r\n ~~~~ ^\r\n", DEATH_OTHER},
-        {139, "Segmentation fault\n", DEATH_OTHER},
-        {1, "a.c:1:1: error: 'Killed' undeclared\n", DEATH_OTHER},
-        {1, "a.c:4:9: error: 'SIGKILL' undeclared (first use in this function)\n", DEATH_OTHER},
+         SYMPTOM_KILLED},
+        {1, "collect2: fatal error: ld terminated with signal 9 [Killed]\n", SYMPTOM_KILLED},
+        {1, "icpx: error: unable to execute command: Killed\r\n", SYMPTOM_KILLED},
+        {1, "c++: internal compiler error: Killed (program cc1plus)\n", SYMPTOM_KILLED},
+        {2, "a.cpp(9): fatal error C1060: compiler is out of heap space\r\n", SYMPTOM_ALLOCATION_FAILED},
+        {1, "LLVM ERROR: out of memory\n", SYMPTOM_ALLOCATION_FAILED},
+        {0xC000012D, "", SYMPTOM_ALLOCATION_FAILED},
+        {1, "a.c:3:5: error: expected ';'\n    3 |     puts(\"out of memory\")\n", SYMPTOM_NONE},
+        {1, "a.c:1:9: error: no 'y'\r\n g(\"XPU out of memory\") + y;\r\n ~~~~ ^\r\n", SYMPTOM_NONE},
+        {139, "Segmentation fault\n", SYMPTOM_NONE},
+        {1, "a.c:1:1: error: 'Killed' undeclared\n", SYMPTOM_NONE},
+        {1, "a.c:4:9: error: 'SIGKILL' undeclared (first use in this function)\n", SYMPTOM_NONE},
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_int_equal(death_of(cases[i].exit_code, slice_of(cases[i].output)), cases[i].expected);
+        assert_int_equal(oom_symptom_of(cases[i].exit_code, slice_of(cases[i].output)), cases[i].expected);
     }
 }
 
-static void assert_death(death_facts facts, const char *summary, int64_t jobs)
+static void assert_oom_verdict(oom_facts facts, const char *summary, int64_t jobs)
 {
     findings found = {0};
     facts.step = "x.o";
-    assert_int_equal(death_judge(&facts, &found).fitting_jobs, jobs);
+    assert_int_equal(oom_judge(&facts, &found).fitting_jobs, jobs);
     assert_string_equal(found.list.count ? found.list.items[0].summary : "", summary);
     assert_int_equal(findings_count(&found, LEVEL_ERROR), 0);
     findings_free(&found);
@@ -133,24 +134,27 @@ static void a_death_is_blamed_on_memory_only_with_evidence(void **state)
     const memory_facts low = machine(0, 1, 60);
     const memory_facts calm = machine(0, 40, 20);
     (void)state;
-    assert_death((death_facts){NULL, DEATH_KILLED, false, 8 * GIB, low, peaks, 8, 0, false},
-                 "x.o was killed for lack of memory with 8 steps running; MAX_JOBS=6 would have fitted", 6);
-    assert_death(
-        (death_facts){NULL, DEATH_KILLED, true, 58 * GIB, low, peaks, 2, 0, false},
+    assert_oom_verdict((oom_facts){NULL, SYMPTOM_KILLED, false, 8 * GIB, low, peaks, 8, 0, false},
+                       "x.o was killed for lack of memory with 8 steps running; MAX_JOBS=6 would have fitted",
+                       6);
+    assert_oom_verdict(
+        (oom_facts){NULL, SYMPTOM_KILLED, true, 58 * GIB, low, peaks, 2, 0, false},
         "x.o was killed for lack of memory; it does not fit even alone, so a lower MAX_JOBS will not help",
         -1);
-    assert_death((death_facts){NULL, DEATH_KILLED, false, GIB, calm, peaks, 8, 0, false},
-                 "x.o was killed, but memory was not seen to be short", -1);
-    assert_death((death_facts){NULL, DEATH_REFUSED, false, GIB, calm, peaks, 8, 0, false},
-                 "x.o could not allocate, but memory was not seen to be short", -1);
+    assert_oom_verdict((oom_facts){NULL, SYMPTOM_KILLED, false, GIB, calm, peaks, 8, 0, false},
+                       "x.o was killed, but no lack of memory was seen", -1);
+    assert_oom_verdict((oom_facts){NULL, SYMPTOM_ALLOCATION_FAILED, false, GIB, calm, peaks, 8, 0, false},
+                       "x.o could not allocate, but no lack of memory was seen", -1);
     /* One large link among small compiles, which are known to have stayed small or not. */
     int64_t mixed[] = {30 * GIB, 5 * GIB, 5 * GIB, 5 * GIB, 5 * GIB, 5 * GIB, 5 * GIB};
-    assert_death((death_facts){NULL, DEATH_KILLED, true, 30 * GIB, low, mixed, 7, 0, true},
-                 "x.o was killed for lack of memory with 7 steps running; MAX_JOBS=4 would have fitted", 4);
-    assert_death((death_facts){NULL, DEATH_KILLED, true, 30 * GIB, low, mixed, 7, 0, false},
-                 "x.o was killed for lack of memory with 7 steps running; MAX_JOBS=1 would have fitted", 1);
-    assert_death((death_facts){NULL, DEATH_OTHER, true, GIB, calm, peaks, 8, 0, false}, "", -1);
-    assert_death((death_facts){NULL, DEATH_OTHER, false, GIB, low, peaks, 8, 0, false}, "", -1);
+    assert_oom_verdict((oom_facts){NULL, SYMPTOM_KILLED, true, 30 * GIB, low, mixed, 7, 0, true},
+                       "x.o was killed for lack of memory with 7 steps running; MAX_JOBS=4 would have fitted",
+                       4);
+    assert_oom_verdict((oom_facts){NULL, SYMPTOM_KILLED, true, 30 * GIB, low, mixed, 7, 0, false},
+                       "x.o was killed for lack of memory with 7 steps running; MAX_JOBS=1 would have fitted",
+                       1);
+    assert_oom_verdict((oom_facts){NULL, SYMPTOM_NONE, true, GIB, calm, peaks, 8, 0, false}, "", -1);
+    assert_oom_verdict((oom_facts){NULL, SYMPTOM_NONE, false, GIB, low, peaks, 8, 0, false}, "", -1);
 }
 
 static void a_disk_is_low_if_the_build_will_fill_it(void **state)

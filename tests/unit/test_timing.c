@@ -94,7 +94,7 @@ static void play(run *r, uint32_t edge, int64_t from_ms, int64_t to_ms)
 static prediction predict(const run *r, int64_t now_ms)
 {
     predictor p = {0};
-    recall_update(&p.known, r);
+    past_times_update(&p.known, r);
     const prediction result = predict_end(&p, &r->model, now_ms);
     predictor_free(&p);
     assert_true(result.end_ms[CASE_LEAST] <= result.end_ms[CASE_LIKELY] &&
@@ -111,12 +111,12 @@ static void expect_end(const run *r, int64_t now_ms, int64_t end_ms, const char 
 
 static void succeed(run *r, int64_t ms)
 {
-    recall known = {0};
+    past_times known = {0};
     r->state = RUN_SUCCEEDED;
     r->keeper = (keeper_state){.stage = KEEPER_ENDED, .end_ms = ms};
-    recall_update(&known, r);
-    recall_save(&known, r);
-    recall_free(&known);
+    past_times_update(&known, r);
+    past_times_save(&known, r);
+    past_times_free(&known);
     run_close(r);
 }
 
@@ -245,10 +245,10 @@ static void history_outranks_the_log_and_counts_what_follows_ninja(void **state)
 static int64_t remembered_ms(uint32_t edge)
 {
     run *r = tailed("/b", "ninja", 0);
-    recall known = {0};
-    recall_update(&known, r);
+    past_times known = {0};
+    past_times_update(&known, r);
     const known_time time = known.edges.items[edge];
-    recall_free(&known);
+    past_times_free(&known);
     run_close(r);
     return time.source == FROM_HISTORY ? (int64_t)time.ms : UNKNOWN;
 }

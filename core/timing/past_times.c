@@ -1,15 +1,17 @@
-#include "core/timing/recall.h"
+#include "core/timing/past_times.h"
+
 #include "core/base/chars.h"
 
 /* A graph's times are kept for its build folder. Unless it is nested, they are also kept for its command,
- * since pip builds in a new folder each time, and for its source, which may get a second build folder. */
+ * since pip builds in a new folder each time, and for its source, which may get a second build folder.
+ * These numbers are part of the stored tables' names. */
 typedef enum {
     SCOPE_FOLDER,
     SCOPE_COMMAND,
     SCOPE_SOURCE,
-    SCOPE_LOOSE,
+    SCOPE_NO_GRAPH,
     SCOPE_MARKS,
-    SCOPE_LIKE_MARKS
+    SCOPE_MARKS_ANY_JOBS
 } scope_kind;
 
 /* Keys of marks. A job's is the second plus its number; a milestone's is a hash. */
@@ -35,19 +37,26 @@ static void add_without_jobs(const char *const *argv, buf *out)
     }
 }
 
+static const char *scope_dir(const run *r, scope_kind kind, uint32_t job)
+{
+    if (kind == SCOPE_FOLDER) {
+        return r->model.jobs.items[job].dir;
+    }
+    if (kind == SCOPE_SOURCE) {
+        return r->meta.source_dir ? r->meta.source_dir : r->model.source_dir;
+    }
+    return r->meta.cwd;
+}
+
 /* Empty where the kind does not apply. */
 static slice scope_of(const run *r, scope_kind kind, uint32_t job, buf *room)
 {
-    const char *place = kind == SCOPE_FOLDER ? r->model.jobs.items[job].dir
-                        : kind == SCOPE_SOURCE
-                            ? (r->meta.source_dir ? r->meta.source_dir : r->model.source_dir)
-                            : r->meta.cwd;
-    buf_clear(room);
-    if (place) {
-        buf_printf(room, "%d\n%s\n", (int)kind, place);
+    const char *dir = scope_dir(r, kind, job);
+    if (dir) {
+        buf_printf(room, "%d\n%s\n", (int)kind, dir);
         if (kind == SCOPE_COMMAND || kind == SCOPE_MARKS) {
             meta_add_command(&r->meta, room);
-        } else if (kind == SCOPE_LIKE_MARKS) {
+        } else if (kind == SCOPE_MARKS_ANY_JOBS) {
             add_without_jobs(r->meta.argv, room);
         }
     }
@@ -79,7 +88,7 @@ static uint64_t key_of(const char *name)
 }
 
 /* Many jobs may share a table, so the last one of each kind is kept. */
-static const history *shared_table(recall *known, const run *r, scope_kind kind)
+static const history *shared_table(past_times *known, const run *r, scope_kind kind)
 {
     loaded_history *last = kind == SCOPE_COMMAND ? &known->by_command : &known->by_source;
     buf room = {0};
@@ -93,13 +102,14 @@ static const history *shared_table(recall *known, const run *r, scope_kind kind)
 }
 
 /* The folder's own log is a better guide than the history of another folder. */
-static void look_up_graph(recall *known, const run *r, uint32_t job)
+static void look_up_graph(past_times *known, const run *r, uint32_t job)
 {
     const edge_range range = known->graphs.items[job];
     const scope_kind widest = r->model.jobs.items[job].parent == NO_INDEX ? SCOPE_SOURCE : SCOPE_FOLDER;
     history own = {0};
     size_t missing = 1;
     load(r, SCOPE_FOLDER, job, &own);
+
     for (scope_kind kind = SCOPE_FOLDER; kind <= widest && missing; kind++) {
         const history *table = kind == SCOPE_FOLDER ? &own : shared_table(known, r, kind);
         missing = 0;
@@ -122,22 +132,23 @@ static void look_up_graph(recall *known, const run *r, uint32_t job)
     VEC_FREE(&own);
 }
 
-bool recall_has_graph(const recall *known, uint32_t job)
+bool past_times_has_graph(const past_times *known, uint32_t job)
 {
     return job < known->graphs.count && known->graphs.items[job].end > 0;
 }
 
-static bool is_in_graph(const recall *known, const run_step *step)
+static bool is_in_graph(const past_times *known, const run_step *step)
 {
-    return step->edge < known->edges.count && recall_has_graph(known, step->job);
+    return step->edge < known->edges.count && past_times_has_graph(known, step->job);
 }
 
-void recall_update(recall *known, const run *r)
+void past_times_update(past_times *known, const run *r)
 {
     const run_model *model = &r->model;
     while (known->graphs.count < model->jobs.count) {
         VEC_PUSH(&known->graphs, ((edge_range){0, 0}));
     }
+
     /* A graph is recorded all at once. The edges of make come one by one, with their steps. */
     while (known->edges.count < model->edges.count) {
         const uint32_t first = (uint32_t)known->edges.count;
@@ -145,54 +156,56 @@ void recall_update(recall *known, const run *r)
         while (known->edges.count < model->edges.count && model->edges.items[known->edges.count].job == job) {
             VEC_PUSH(&known->edges, ((known_time){0, 0, FROM_SIMILAR}));
         }
-        if (model_job_has_manifest(&model->jobs.items[job]) && !recall_has_graph(known, job)) {
+        if (model_job_has_manifest(&model->jobs.items[job]) && !past_times_has_graph(known, job)) {
             known->graphs.items[job] = (edge_range){first, (uint32_t)known->edges.count};
             look_up_graph(known, r, job);
         }
     }
+
     if (!known->has_marks) {
         known->has_marks = true;
         load(r, SCOPE_MARKS, NO_INDEX, &known->marks);
         if (known->marks.count == 0) {
-            load(r, SCOPE_LIKE_MARKS, NO_INDEX, &known->marks);
+            load(r, SCOPE_MARKS_ANY_JOBS, NO_INDEX, &known->marks);
         }
     }
-    for (size_t i = 0; i < model->running.count && !known->has_loose_steps; i++) {
+
+    for (size_t i = 0; i < model->running.count && !known->has_no_graph_steps; i++) {
         if (!is_in_graph(known, &model->steps.items[model->running.items[i]])) {
-            known->has_loose_steps = true;
-            load(r, SCOPE_LOOSE, NO_INDEX, &known->loose_steps);
+            known->has_no_graph_steps = true;
+            load(r, SCOPE_NO_GRAPH, NO_INDEX, &known->no_graph_steps);
         }
     }
 }
 
-void recall_free(recall *known)
+void past_times_free(past_times *known)
 {
     VEC_FREE(&known->edges);
     VEC_FREE(&known->graphs);
-    VEC_FREE(&known->loose_steps);
+    VEC_FREE(&known->no_graph_steps);
     VEC_FREE(&known->marks);
     VEC_FREE(&known->by_command.table);
     VEC_FREE(&known->by_source.table);
     VEC_FREE(&known->unsaved);
 }
 
-int64_t recall_usual_ms(const recall *known, const run_model *model, uint32_t step)
+int64_t past_times_usual_ms(const past_times *known, const run_model *model, uint32_t step)
 {
     const run_step *s = &model->steps.items[step];
     if (is_in_graph(known, s)) {
         const known_time time = known->edges.items[s->edge];
         return time.source <= FROM_LOG ? (int64_t)time.ms : UNKNOWN;
     }
-    const history_entry *entry = history_find(&known->loose_steps, key_of(s->name));
+    const history_entry *entry = history_find(&known->no_graph_steps, key_of(s->name));
     return entry ? (int64_t)entry->ms : UNKNOWN;
 }
 
-const history_entry *recall_whole_run(const recall *known)
+const history_entry *past_times_whole_run(const past_times *known)
 {
     return history_find(&known->marks, MARK_WHOLE_RUN);
 }
 
-static bool takes_a_key(const run_job *job)
+static bool is_numbered(const run_job *job)
 {
     return job->parent == NO_INDEX && job->dir[0];
 }
@@ -202,26 +215,28 @@ static uint64_t key_after(const run_model *model, uint32_t job)
 {
     uint64_t key = MARK_AFTER_JOB;
     for (uint32_t i = 0; i < job; i++) {
-        key += takes_a_key(&model->jobs.items[i]);
+        key += is_numbered(&model->jobs.items[i]);
     }
     return key;
 }
 
-const history_entry *recall_after_job(const recall *known, const run_model *model, uint32_t job)
+const history_entry *past_times_after_job(const past_times *known, const run_model *model, uint32_t job)
 {
-    return history_find(&known->marks, key_after(model, job));
+    return model->failed.count ? NULL : history_find(&known->marks, key_after(model, job));
 }
 
-const history_entry *recall_milestone(const recall *known, const run_step *step)
+const history_entry *past_times_milestone(const past_times *known, const run_step *step)
 {
     return is_in_graph(known, step) ? NULL : history_find(&known->marks, key_of(step->name));
 }
 
-int64_t recall_last_end_ms(const run_model *model, uint32_t job)
+int64_t past_times_last_end_ms(const run_model *model, uint32_t job)
 {
     int64_t last = UNKNOWN;
     for (size_t i = 0; i < model->steps.count; i++) {
-        last = model->steps.items[i].job == job ? MAX_OF(last, model->steps.items[i].end_ms) : last;
+        if (model->steps.items[i].job == job) {
+            last = MAX_OF(last, model->steps.items[i].end_ms);
+        }
     }
     return last;
 }
@@ -231,7 +246,7 @@ static uint32_t storable(int64_t ms)
     return (uint32_t)MIN_OF(MAX_OF(ms, 0), INT32_MAX);
 }
 
-static void save_marks(const recall *known, const run *r)
+static void save_marks(const past_times *known, const run *r)
 {
     const run_model *model = &r->model;
     const int64_t end = run_elapsed_ms(r);
@@ -240,27 +255,29 @@ static void save_marks(const recall *known, const run *r)
     for (size_t i = 0; i < model->steps.count; i++) {
         const run_step *step = &model->steps.items[i];
         last_ends[step->job] = MAX_OF(last_ends[step->job], step->end_ms);
-        if (!recall_has_graph(known, step->job)) {
+        if (!past_times_has_graph(known, step->job)) {
             const int64_t since = step->start_ms - model->steps.items[0].start_ms;
             VEC_PUSH(&marks, ((history_entry){key_of(step->name), storable(end - step->start_ms),
                                               storable(since), 0}));
         }
     }
+
     bool has_graph = false;
     uint64_t key = MARK_AFTER_JOB;
     for (uint32_t job = 0; job < model->jobs.count; job++) {
-        has_graph |= recall_has_graph(known, job);
-        if (recall_has_graph(known, job) && model->jobs.items[job].parent == NO_INDEX && last_ends[job]) {
+        has_graph |= past_times_has_graph(known, job);
+        if (past_times_has_graph(known, job) && model->jobs.items[job].parent == NO_INDEX && last_ends[job]) {
             VEC_PUSH(&marks, ((history_entry){key, storable(end - last_ends[job]), HISTORY_PREVIOUS, 0}));
         }
-        key += takes_a_key(&model->jobs.items[job]);
+        key += is_numbered(&model->jobs.items[job]);
     }
     /* Until its graph is known, there is no telling whether a build will redo all or nothing. */
     if (!has_graph) {
         VEC_PUSH(&marks, ((history_entry){MARK_WHOLE_RUN, storable(end), HISTORY_PREVIOUS, 0}));
     }
+
     save(r, SCOPE_MARKS, NO_INDEX, &marks);
-    save(r, SCOPE_LIKE_MARKS, NO_INDEX, &marks);
+    save(r, SCOPE_MARKS_ANY_JOBS, NO_INDEX, &marks);
     VEC_FREE(&marks);
     free(last_ends);
 }
@@ -281,14 +298,15 @@ static void save_graphs(const run *r, history *updates)
     VEC_FREE(&shared);
 }
 
-void recall_save(recall *known, const run *r)
+void past_times_save(past_times *known, const run *r)
 {
     const run_model *model = &r->model;
-    const size_t loose = model->jobs.count;
-    history *updates = mem_alloc(loose + 1, sizeof *updates);
+    const size_t no_graph = model->jobs.count;
+    history *updates = mem_alloc(no_graph + 1, sizeof *updates);
     for (; known->saved_steps < model->steps.count; known->saved_steps++) {
         VEC_PUSH(&known->unsaved, (uint32_t)known->saved_steps);
     }
+
     size_t kept = 0;
     for (size_t i = 0; i < known->unsaved.count; i++) {
         const run_step *step = &model->steps.items[known->unsaved.items[i]];
@@ -297,15 +315,17 @@ void recall_save(recall *known, const run *r)
         } else if (step->state == STEP_SUCCEEDED) {
             const history_entry entry = {key_of(step->name), storable(step->end_ms - step->start_ms),
                                          HISTORY_PREVIOUS, 0};
-            history *table = &updates[is_in_graph(known, step) ? step->job : loose];
+            history *table = &updates[is_in_graph(known, step) ? step->job : no_graph];
             VEC_PUSH(table, entry);
         }
     }
     known->unsaved.count = kept;
+
     save_graphs(r, updates);
-    save(r, SCOPE_LOOSE, NO_INDEX, &updates[loose]);
-    VEC_FREE(&updates[loose]);
+    save(r, SCOPE_NO_GRAPH, NO_INDEX, &updates[no_graph]);
+    VEC_FREE(&updates[no_graph]);
     free(updates);
+
     if (r->state == RUN_SUCCEEDED && !r->cut_short) {
         save_marks(known, r);
     }

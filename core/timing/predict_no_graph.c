@@ -1,4 +1,4 @@
-/* The end of a build that has no graph to play out: make, MSBuild, or a script around ninja. */
+/* The end of a build that has no graph to simulate, or of the script that goes on after ninja. */
 #include "core/timing/predict.h"
 
 #include "core/timing/heap.h"
@@ -31,11 +31,12 @@ static prediction from_mark(const history_entry *mark, int64_t since_ms)
 static prediction from_milestone(const history_entry *mark, int64_t start_ms, int64_t since_first_ms)
 {
     const double left = mark->ms;
-    const double doubt = left / 4 + SLACK_MS;
+    const double damping = left / 4 + SLACK_MS;
     const double taken = (double)MAX_OF(since_first_ms, 0);
-    const double pace = (taken + doubt) / (mark->other_ms + doubt);
-    const double bare_pace = (taken + SLACK_MS) / (mark->other_ms + SLACK_MS);
-    const double paces[CASE_COUNT] = {pace, MIN_OF(bare_pace, 1) * 0.8, MAX_OF(bare_pace, 1) * 1.35};
+    const double pace = (taken + damping) / (mark->other_ms + damping);
+    const double raw_pace = (taken + SLACK_MS) / (mark->other_ms + SLACK_MS);
+    const double paces[CASE_COUNT] = {pace, MIN_OF(raw_pace, 1) * 0.8, MAX_OF(raw_pace, 1) * 1.35};
+
     prediction result = {.basis = "earlier runs"};
     for (time_case which = 0; which < CASE_COUNT; which++) {
         result.end_ms[which] = start_ms + (int64_t)MIN_OF(left * paces[which], INT32_MAX);
@@ -44,20 +45,21 @@ static prediction from_milestone(const history_entry *mark, int64_t start_ms, in
 }
 
 /* The median of what the latest steps say. */
-static prediction from_milestones(const recall *known, const run_model *model)
+static prediction from_milestones(const past_times *known, const run_model *model)
 {
     prediction each[MILESTONES];
     heap order = {0};
     for (size_t i = model->steps.count;
          i > 0 && model->steps.count - i < LOOK_BACK && order.count < MILESTONES; i--) {
         const run_step *step = &model->steps.items[i - 1];
-        const history_entry *mark = recall_milestone(known, step);
+        const history_entry *mark = past_times_milestone(known, step);
         if (mark) {
             each[order.count] =
                 from_milestone(mark, step->start_ms, step->start_ms - model->steps.items[0].start_ms);
             heap_push(&order, each[order.count].end_ms[CASE_LIKELY], (uint32_t)order.count);
         }
     }
+
     heap_sort(&order);
     const prediction result = order.count ? each[order.items[order.count / 2].index] : predict_nothing(NULL);
     VEC_FREE(&order);
@@ -69,14 +71,16 @@ static prediction from_rate(const run_model *model, uint32_t index)
 {
     static const double spread[CASE_COUNT] = {1, 0.5, 2.5};
     const run_job *job = &model->jobs.items[index];
-    const double total = job->total != UNKNOWN ? (double)job->total
-                         : model->percent > 0  ? (double)job->started * 100 / (double)model->percent
-                                               : 0;
+    double total = (double)job->total;
+    if (job->total == UNKNOWN && model->percent > 0) {
+        total = (double)job->started * 100 / (double)model->percent;
+    }
     const double finished = (double)MAX_OF(job->finished, job->reported_finished);
-    const int64_t last_ms = recall_last_end_ms(model, index);
+    const int64_t last_ms = past_times_last_end_ms(model, index);
     if (job->ended || finished < FEWEST_FINISHED || total <= finished || last_ms == UNKNOWN) {
         return predict_nothing(NULL);
     }
+
     size_t first = 0;
     while (model->steps.items[first].job != index) {
         first++;
@@ -91,11 +95,11 @@ static prediction from_rate(const run_model *model, uint32_t index)
 }
 
 /* However much a run has skipped, the steps that it does run take what they always have. */
-static void wait_for_running(const recall *known, const run_model *model, prediction *guess)
+static void wait_for_running(const past_times *known, const run_model *model, prediction *guess)
 {
     static const double spread[CASE_COUNT] = {1, 0.8, 1.35};
     for (size_t i = 0; guess->basis && i < model->running.count; i++) {
-        const int64_t usual = recall_usual_ms(known, model, model->running.items[i]);
+        const int64_t usual = past_times_usual_ms(known, model, model->running.items[i]);
         const int64_t start = model->steps.items[model->running.items[i]].start_ms;
         for (time_case which = 0; usual != UNKNOWN && which < CASE_COUNT; which++) {
             guess->end_ms[which] =
@@ -104,33 +108,52 @@ static void wait_for_running(const recall *known, const run_model *model, predic
     }
 }
 
-prediction predict_without_graph(const recall *known, const run_model *model, int64_t now_ms)
+/* False if there is no estimate, or the run has already taken longer than all of its range. */
+static bool complete(const past_times *known, const run_model *model, int64_t now_ms, prediction *guess)
+{
+    int64_t *end = guess->end_ms;
+    wait_for_running(known, model, guess);
+    end[CASE_MOST] += SLACK_MS;
+    if (!guess->basis || now_ms >= end[CASE_MOST]) {
+        return false;
+    }
+
+    if (now_ms >= end[CASE_LIKELY]) {
+        end[CASE_LIKELY] = (now_ms + end[CASE_MOST]) / 2;
+    }
+    guess->good_until_ms = end[CASE_LIKELY];
+    return true;
+}
+
+prediction predict_without_graph(const past_times *known, const run_model *model, int64_t now_ms)
 {
     uint32_t job = model->steps.count ? model->steps.items[model->steps.count - 1].job : NO_INDEX;
     while (job != NO_INDEX && model->jobs.items[job].parent != NO_INDEX) {
         job = model->steps.items[model->jobs.items[job].parent].job;
     }
-    prediction guesses[2] = {predict_nothing(NULL), predict_nothing(NULL)};
-    const char *why_not = "no basis yet (there is no build graph, and no earlier run to go by)";
-    if (recall_has_graph(known, job)) {
-        const history_entry *mark = model->failed.count ? NULL : recall_after_job(known, model, job);
-        guesses[0] = from_mark(mark, recall_last_end_ms(model, job));
-        why_not = "no basis (ninja has ended, and what follows it has not been timed)";
-    } else {
-        guesses[0] = from_milestones(known, model);
-        guesses[0] = guesses[0].basis ? guesses[0] : from_mark(recall_whole_run(known), 0);
-        guesses[1] = job != NO_INDEX ? from_rate(model, job) : guesses[1];
-        why_not = known->marks.count ? "no basis yet (the build graph is not known)" : why_not;
+
+    const bool has_graph = past_times_has_graph(known, job);
+    prediction by_history =
+        has_graph ? from_mark(past_times_after_job(known, model, job), past_times_last_end_ms(model, job))
+                  : from_milestones(known, model);
+    if (!has_graph && !by_history.basis) {
+        by_history = from_mark(past_times_whole_run(known), 0);
     }
-    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
-        int64_t *end = guesses[i].end_ms;
-        wait_for_running(known, model, &guesses[i]);
-        if (guesses[i].basis && now_ms < (end[CASE_MOST] += SLACK_MS)) {
-            end[CASE_LIKELY] = now_ms < end[CASE_LIKELY] ? end[CASE_LIKELY] : (now_ms + end[CASE_MOST]) / 2;
-            guesses[i].good_until_ms = end[CASE_LIKELY];
-            return guesses[i];
-        }
-        why_not = guesses[i].basis ? "no basis (it has outlasted every estimate)" : why_not;
+    if (complete(known, model, now_ms, &by_history)) {
+        return by_history;
     }
-    return predict_nothing(why_not);
+
+    prediction by_rate = has_graph || job == NO_INDEX ? predict_nothing(NULL) : from_rate(model, job);
+    if (complete(known, model, now_ms, &by_rate)) {
+        return by_rate;
+    }
+
+    if (by_history.basis || by_rate.basis) {
+        return predict_nothing("no basis (it has taken longer than every estimate)");
+    }
+    if (has_graph) {
+        return predict_nothing("no basis (ninja has ended, and what follows it has not been timed)");
+    }
+    return predict_nothing(known->marks.count ? "no basis yet (the build graph is not known)"
+                                              : "no basis yet (there is no build graph, and no earlier run)");
 }
