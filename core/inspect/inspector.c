@@ -1,5 +1,6 @@
 #include "core/inspect/inspector.h"
 
+#include "core/checks/checks.h"
 #include "core/health/health.h"
 #include "core/inspect/notify.h"
 #include "core/platform/changes.h"
@@ -9,28 +10,35 @@
 #include "core/run/fingerprints.h"
 #include "core/run/handover.h"
 #include "core/run/retention.h"
-#include "core/run/watcher.h"
 #include "core/timing/estimate.h"
 
+#include <assert.h>
+
 enum { FASTEST_POLL_MS = 10, SLOWEST_POLL_MS = 500, HEARTBEAT_MS = 250 };
-enum { KEEPER_PATIENCE_MS = 60 * 1000, LANE_PATIENCE_MS = 20 * 1000, MOST_WATCHERS = 8 };
+enum { KEEPER_TIMEOUT_MS = 60 * 1000, THREAD_TIMEOUT_MS = 20 * 1000, MOST_WATCHERS = CHECK_KIND_COUNT + 5 };
+
+/* The size of the inspector's file tells readers its state. */
+enum { SIZE_RUNNING = 1, SIZE_DONE = 2 };
 
 /* Watchers that take turns on one thread. */
 typedef struct {
     const watcher *watchers[MOST_WATCHERS];
     void *states[MOST_WATCHERS];
-    void (*begin)(void *state, run *r); /* for the first watcher; may be NULL */
-    const char *dir;
+    size_t count;
+    void (*begin)(void *state, run *r); /* for the first watcher, before the build starts; may be NULL */
     run *run;
-    os_event *build_ended;
     os_event *ended;
-} lane;
+} watcher_group;
 
-typedef struct {
-    os_file keeper;
-    os_file state;
+/* A thread that does not finish in time goes on using this until the process ends. */
+static struct {
+    const char *dir;
+    os_file state_file;
+    os_file keeper_file;
     os_event *build_ended;
-} lookout;
+    watcher_group slow_groups[1 + CHECK_KIND_COUNT]; /* each has one watcher, and a thread of its own */
+    size_t slow_count;
+} inspector;
 
 static void stop_if_strict(void *state, run *r)
 {
@@ -44,67 +52,72 @@ static void stop_if_strict(void *state, run *r)
 
 static const watcher strict_watcher = {.poll = stop_if_strict};
 
-/* Polls come quickly at first, for short builds. */
-static void rest(const lane *l)
+static void add_watcher(watcher_group *group, const watcher *added)
 {
-    if (l->run->state == RUN_RUNNING) {
-        const int64_t wait_ms = FASTEST_POLL_MS + MAX_OF(run_elapsed_ms(l->run), 0) / 8;
-        const bool ended = os_event_await(l->build_ended, (int32_t)MIN_OF(wait_ms, SLOWEST_POLL_MS));
-        run_refresh_state(l->run);
-        /* Waiting for a lock can fail where asking about it works. */
-        if (ended && l->run->state == RUN_RUNNING) {
-            os_sleep_ms(SLOWEST_POLL_MS);
-        }
+    assert(group->count < MOST_WATCHERS);
+    group->watchers[group->count] = added;
+    group->states[group->count++] = mem_alloc(1, added->state_size);
+}
+
+/* Polls come quickly at first, for short builds. */
+static void await_next_poll(run *r)
+{
+    if (r->state != RUN_RUNNING) {
+        return;
+    }
+    const int64_t wait_ms = FASTEST_POLL_MS + MAX_OF(run_elapsed_ms(r), 0) / 8;
+    const bool ended = os_event_await(inspector.build_ended, (int32_t)MIN_OF(wait_ms, SLOWEST_POLL_MS));
+    run_refresh_state(r);
+
+    /* Waiting for a lock can fail where asking about it works. */
+    if (ended && r->state == RUN_RUNNING) {
+        os_sleep_ms(SLOWEST_POLL_MS);
     }
 }
 
-/* Wakes the lanes when the keeper goes, and from then on shows those who wait that we are not suspended. */
-static void look_out(void *context)
+/* Wakes the watchers when the keeper ends. Then its heartbeat shows readers that we are not suspended. */
+static void signal_build_end(void *context)
 {
-    const lookout *self = context;
-    os_await_unlocked(self->keeper);
-    os_event_set(self->build_ended);
-    for (uint8_t beat = 1; os_file_size(self->state) == 1; beat++) {
-        os_write_at(self->state, 0, (slice){(const char *)&beat, 1});
+    (void)context;
+    os_await_unlocked(inspector.keeper_file);
+    os_event_set(inspector.build_ended);
+
+    for (uint8_t beat = 1; os_file_size(inspector.state_file) == SIZE_RUNNING; beat++) {
+        os_write_at(inspector.state_file, 0, (slice){(const char *)&beat, 1});
         os_sleep_ms(HEARTBEAT_MS);
     }
 }
 
-static void follow(lane *l)
+static void poll_until_build_ends(watcher_group *group)
 {
-    for (size_t i = 0; l->watchers[i]; i++) {
-        l->states[i] = l->states[i] ? l->states[i] : mem_alloc(1, l->watchers[i]->state_size);
-    }
     do {
-        run_refresh(l->run);
-        for (size_t i = 0; l->watchers[i]; i++) {
-            if (l->watchers[i]->poll) {
-                l->watchers[i]->poll(l->states[i], l->run);
+        run_refresh(group->run);
+        for (size_t i = 0; i < group->count; i++) {
+            if (group->watchers[i]->poll) {
+                group->watchers[i]->poll(group->states[i], group->run);
             }
         }
-        rest(l);
-    } while (l->run->state == RUN_RUNNING);
-    run_settle(l->run);
+        await_next_poll(group->run);
+    } while (group->run->state == RUN_RUNNING);
+    run_settle(group->run);
 }
 
-/* Finishes the watchers that are left, up to `last` or with NULL all. */
-static void finish(lane *l, const watcher *last)
+static void finish_watchers(watcher_group *group, size_t first, size_t end)
 {
-    for (size_t i = 0; l->watchers[i] && (i == 0 || l->watchers[i - 1] != last); i++) {
-        if (l->states[i] && l->watchers[i]->finish) {
-            run_refresh_documents(l->run);
-            l->watchers[i]->finish(l->states[i], l->run);
+    for (size_t i = first; i < end; i++) {
+        if (group->watchers[i]->finish) {
+            run_refresh_documents(group->run);
+            group->watchers[i]->finish(group->states[i], group->run);
         }
-        free(l->states[i]);
-        l->states[i] = NULL;
+        free(group->states[i]);
     }
 }
 
-/* The inspector is started first, so that a short build cannot outrun it. */
-static run *await_keeper(const char *dir)
+/* The inspector is started first, so that it cannot miss a short build. */
+static run *await_keeper(void)
 {
-    for (const int64_t deadline = os_now_ms() + KEEPER_PATIENCE_MS; os_now_ms() < deadline; os_sleep_ms(2)) {
-        run *r = run_open(dir, NULL);
+    for (const int64_t deadline = os_now_ms() + KEEPER_TIMEOUT_MS; os_now_ms() < deadline; os_sleep_ms(2)) {
+        run *r = run_open(inspector.dir, NULL);
         if (!r || r->keeper.stage != KEEPER_STARTING || (r->keeper.keeper_pid && !r->kept)) {
             return r;
         }
@@ -113,60 +126,76 @@ static run *await_keeper(const char *dir)
     return NULL;
 }
 
-static void run_side_lane(void *context)
+/* False if the run cannot be opened. */
+static bool begin_group(watcher_group *group)
 {
-    lane *l = context;
-    run *early = l->begin ? run_open(l->dir, NULL) : NULL;
-    if (early) {
-        l->states[0] = mem_alloc(1, l->watchers[0]->state_size);
-        l->begin(l->states[0], early);
-        run_close(early);
+    run *r = run_open(inspector.dir, NULL);
+    if (!r) {
+        return false;
     }
-    l->run = early || !l->begin ? await_keeper(l->dir) : NULL;
-    if (l->run) {
-        l->run->is_outline = true;
-        follow(l);
-        finish(l, NULL);
-        run_close(l->run);
-    }
-    os_event_set(l->ended);
+    group->begin(group->states[0], r);
+    run_close(r);
+    return true;
 }
 
-/* A thread that outstays its time goes on using these until the process ends. */
-static lane sides[] = {{.watchers = {&source_watcher}, .begin = source_watcher_begin},
-                       {.watchers = {&toolchain_watcher}}};
-
-static lookout end;
-
-static void start_side(lane *l, const char *dir)
+static void run_slow_group(void *context)
 {
-    l->build_ended = end.build_ended;
-    l->dir = dir;
-    l->ended = os_event_new();
-    if (!os_start_thread(run_side_lane, l)) {
-        os_event_set(l->ended);
+    watcher_group *group = context;
+    if (!group->begin || begin_group(group)) {
+        group->run = await_keeper();
+    }
+    if (group->run) {
+        group->run->is_outline = true;
+        poll_until_build_ends(group);
+        finish_watchers(group, 0, group->count);
+        run_close(group->run);
+    }
+    os_event_set(group->ended);
+}
+
+/* It gets a thread and an outline of the run to itself, so it may take its time. */
+static void start_slow_watcher(const watcher *slow, void (*begin)(void *state, run *r))
+{
+    watcher_group *group = &inspector.slow_groups[inspector.slow_count++];
+    *group = (watcher_group){.begin = begin, .ended = os_event_new()};
+    add_watcher(group, slow);
+    if (!os_start_thread(run_slow_group, group)) {
+        os_event_set(group->ended);
     }
 }
 
-static void inspect(run *r, const char *dir)
+static void inspect(run *r)
 {
-    lane main_lane = {{&forecast_watcher, &strict_watcher, &audit_watcher, &estimate_watcher, &health_watcher,
-                       &report_watcher, &notify_watcher},
-                      .run = r,
-                      .build_ended = end.build_ended};
-    end.keeper = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
-    if (end.keeper != OS_NO_FILE) {
-        os_start_thread(look_out, &end);
+    inspector.keeper_file = run_open_file(inspector.dir, RUN_FILE_KEEPER, OS_READ, NULL);
+    if (inspector.keeper_file != OS_NO_FILE) {
+        os_start_thread(signal_build_end, NULL);
     }
     environment_publish(r);
-    start_side(&sides[1], dir);
-    follow(&main_lane);
-    finish(&main_lane, &health_watcher);
-    const int64_t deadline = os_now_ms() + LANE_PATIENCE_MS;
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        os_event_await(sides[i].ended, (int32_t)MAX_OF(deadline - os_now_ms(), 0));
+
+    watcher_group group = {.run = r};
+    for (size_t i = 0; i < CHECK_KIND_COUNT; i++) {
+        if (check_kinds[i].is_slow) {
+            start_slow_watcher(check_kinds[i].watcher, NULL);
+        } else {
+            add_watcher(&group, check_kinds[i].watcher);
+        }
     }
-    finish(&main_lane, NULL);
+    add_watcher(&group, &strict_watcher);
+    add_watcher(&group, &estimate_watcher);
+    add_watcher(&group, &health_watcher);
+
+    /* These use what the others find, so they finish last. */
+    const size_t first_late = group.count;
+    add_watcher(&group, &report_watcher);
+    add_watcher(&group, &notify_watcher);
+
+    poll_until_build_ends(&group);
+    finish_watchers(&group, 0, first_late);
+    const int64_t deadline = os_now_ms() + THREAD_TIMEOUT_MS;
+    for (size_t i = 0; i < inspector.slow_count; i++) {
+        os_event_await(inspector.slow_groups[i].ended, (int32_t)MAX_OF(deadline - os_now_ms(), 0));
+    }
+    finish_watchers(&group, first_late, group.count);
 }
 
 int32_t inspector_main(const char *dir)
@@ -174,22 +203,29 @@ int32_t inspector_main(const char *dir)
     os_name_process("bs-inspector");
     os_close_inherited();
     os_survive_file_limits();
-    const os_file state = run_open_file(dir, RUN_FILE_INSPECTOR, OS_UPDATE, NULL);
-    os_lock(state);
+
+    inspector.dir = dir;
+    inspector.build_ended = os_event_new();
+    inspector.state_file = run_open_file(dir, RUN_FILE_INSPECTOR, OS_UPDATE, NULL);
+    os_lock(inspector.state_file);
     /* Growing a file needs no room on the disk, as writing to it would. */
-    os_truncate(state, 1);
-    end = (lookout){OS_NO_FILE, state, os_event_new()};
+    os_truncate(inspector.state_file, SIZE_RUNNING);
+
     arena memory = {0};
     const char *notify = handover_take_notify(dir, &memory);
     /* The command's secrets become our own, before any thread starts. */
     fingerprints_load(dir, redact_own_secrets());
-    start_side(&sides[0], dir);
-    run *r = await_keeper(dir);
+    start_slow_watcher(&source_watcher, source_watcher_begin);
+
+    run *r = await_keeper();
     if (r) {
-        r->meta.notify = r->meta.notify_is_redacted ? notify : r->meta.notify;
-        inspect(r, dir);
+        if (r->meta.notify_is_redacted) {
+            r->meta.notify = notify;
+        }
+        inspect(r);
     }
-    os_truncate(state, 2);
+    os_truncate(inspector.state_file, SIZE_DONE);
+
     /* Nobody waits for these. */
     if (r) {
         retention_apply();

@@ -2,6 +2,7 @@
 
 #include "core/base/chars.h"
 #include "core/checks/toolchain/toolchain.h"
+#include "core/parse/severity.h"
 #include "core/run/environment.h"
 
 #include <string.h>
@@ -66,10 +67,7 @@ static void add_searchable(const document *d, buf *out, const char *line)
 
 static bool has_error_line(const char *text)
 {
-    pattern *errors = pattern_new_errors();
-    const bool has = pattern_find(errors, slice_of(text), 0, NULL);
-    pattern_free(errors);
-    return has;
+    return severity_of_text(slice_of(text), NULL) == SEVERITY_ERROR;
 }
 
 /* A line that has more than `room` bytes loses what precedes its message. If that is too long too, the

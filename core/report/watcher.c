@@ -1,6 +1,4 @@
 /* Stores what a report needs of this machine, and leaves the report of a build that went wrong. */
-#include "core/run/watcher.h"
-
 #include "core/base/path.h"
 #include "core/report/copy.h"
 #include "core/report/writer.h"
