@@ -18,6 +18,7 @@ void *arena_alloc(arena *a, size_t count, size_t size)
     if (size && count > SIZE_MAX / 2 / size) {
         abort();
     }
+
     const size_t words = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
     struct arena_block *block = a->newest;
     if (!block || block->capacity - block->used < words) {
@@ -27,6 +28,7 @@ void *arena_alloc(arena *a, size_t count, size_t size)
         block->older = a->newest;
         a->newest = block;
     }
+
     block->used += words;
     return block->words + block->used - words;
 }

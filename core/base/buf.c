@@ -48,6 +48,7 @@ void buf_vprintf(buf *b, const char *format, va_list arguments)
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses track of va_copy */
     const int size = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
+
     if (size > 0) {
         vsnprintf(buf_room(b, (size_t)size), (size_t)size + 1, format, arguments);
         buf_set_size(b, b->size + (size_t)size);

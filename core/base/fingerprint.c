@@ -2,10 +2,10 @@
 
 #include "core/base/secret_names.h"
 
-/* A part still fits a fingerprint at twice its size. A piece is too long to find by trying all. */
+/* A part still fits a fingerprint in hexadecimal. A piece is too long to find by brute force. */
 enum { PART = FINGERPRINT_LONGEST / 2, PIECE = 12, LONGEST_SECRET = 16 * 1024 };
 
-static const char small_hex[] = "0123456789abcdef";
+static const char lower_hex[] = "0123456789abcdef";
 
 static uint64_t rotate(uint64_t bits, int count)
 {
@@ -41,6 +41,7 @@ static uint64_t one_way_hash(slice text)
         mix(v, 2);
         v[0] ^= word;
     }
+
     v[2] ^= 0xff;
     mix(v, 4);
     return v[0] ^ v[1] ^ v[2] ^ v[3];
@@ -60,16 +61,16 @@ fingerprint fingerprint_of(slice text)
 typedef struct {
     char bytes[FINGERPRINT_LONGEST];
     size_t size;
-} spelling;
+} variant;
 
-static void put(spelling *s, char c)
+static void put(variant *s, char c)
 {
     if (fingerprint_counts(c)) {
         s->bytes[s->size++] = c;
     }
 }
 
-static void give(const spelling *s, fingerprint flags, fingerprint_sink sink)
+static void emit(const variant *s, fingerprint flags, fingerprint_sink sink)
 {
     if (s->size >= FINGERPRINT_SHORTEST) {
         sink.take(sink.context, fingerprint_of((slice){s->bytes, s->size}) | flags);
@@ -77,9 +78,9 @@ static void give(const spelling *s, fingerprint flags, fingerprint_sink sink)
 }
 
 /* With `by` in place of each `replaced`. */
-static void give_replaced(slice part, char replaced, const char *by, fingerprint flags, fingerprint_sink sink)
+static void emit_replaced(slice part, char replaced, const char *by, fingerprint flags, fingerprint_sink sink)
 {
-    spelling s = {.size = 0};
+    variant s = {.size = 0};
     for (size_t i = 0; i < part.size; i++) {
         if (part.data[i] != replaced) {
             put(&s, part.data[i]);
@@ -89,48 +90,50 @@ static void give_replaced(slice part, char replaced, const char *by, fingerprint
             put(&s, *c);
         }
     }
-    give(&s, flags, sink);
+    emit(&s, flags, sink);
 }
 
-static void give_hex(slice part, const char *digits, fingerprint_sink sink)
+static void emit_hex(slice part, const char *digits, fingerprint_sink sink)
 {
-    spelling s = {.size = 0};
+    variant s = {.size = 0};
     for (size_t i = 0; i < part.size; i++) {
         put(&s, digits[(uint8_t)part.data[i] >> 4]);
         put(&s, digits[part.data[i] & 15]);
     }
-    give(&s, 0, sink);
+    emit(&s, 0, sink);
 }
 
 /* Only the digits that depend on no neighbour. `skipped` bits share a digit with what precedes the part. */
-static void give_base64(slice part, size_t skipped, const char *last_two, fingerprint_sink sink)
+static void emit_base64(slice part, size_t skipped, const char *last_two, fingerprint_sink sink)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-    spelling s = {.size = 0};
+    variant s = {.size = 0};
     for (size_t bit = skipped; bit + 6 <= part.size * 8; bit += 6) {
         const size_t at = bit / 8;
         const uint32_t next = at + 1 < part.size ? (uint8_t)part.data[at + 1] : 0U;
         const uint32_t value = ((uint32_t)(uint8_t)part.data[at] << 8 | next) >> (10 - bit % 8) & 63;
         put(&s, (char)(value < 62 ? digits[value] : last_two[value - 62]));
     }
-    give(&s, FINGERPRINT_PIECE, sink);
+    emit(&s, FINGERPRINT_PIECE, sink);
 }
 
-static void give_part(slice part, fingerprint_sink sink)
+static void emit_part(slice part, fingerprint_sink sink)
 {
-    give_replaced(part, ' ', "", 0, sink);
+    emit_replaced(part, ' ', "", 0, sink);
+
     /* As web forms write a space, and as make, ninja and batch files escape their own sign. */
     static const char *const escapes[] = {" +", "$$$", "%%%"};
     for (size_t i = 0; i < COUNT_OF(escapes); i++) {
         if (slice_find(part, (slice){escapes[i], 1}) != SLICE_NOT_FOUND) {
-            give_replaced(part, escapes[i][0], escapes[i] + 1, 0, sink);
+            emit_replaced(part, escapes[i][0], escapes[i] + 1, 0, sink);
         }
     }
-    give_hex(part, small_hex, sink);
-    give_hex(part, "0123456789ABCDEF", sink);
+
+    emit_hex(part, lower_hex, sink);
+    emit_hex(part, "0123456789ABCDEF", sink);
     for (size_t skipped = 0; skipped < 6; skipped += 2) {
-        give_base64(part, skipped, "+/", sink);
-        give_base64(part, skipped, "-_", sink);
+        emit_base64(part, skipped, "+/", sink);
+        emit_base64(part, skipped, "-_", sink);
     }
 }
 
@@ -140,16 +143,17 @@ static slice window_at(slice text, size_t at, size_t size)
     return slice_head(slice_from(text, MIN_OF(at, text.size - MIN_OF(size, text.size))), size);
 }
 
-static void give_line(slice line, fingerprint_sink sink)
+static void emit_line(slice line, fingerprint_sink sink)
 {
     for (size_t at = 0; line.size >= FINGERPRINT_SHORTEST && at < line.size; at += PART) {
-        give_part(window_at(line, at, PART), sink);
+        emit_part(window_at(line, at, PART), sink);
     }
+
     /* A tool may print only the start or the end, and a gap in the record may cut it anywhere. */
     for (size_t at = 0; line.size > PIECE && at < line.size; at += PIECE) {
         const slice piece = window_at(line, at, PIECE);
         if (secret_is_random(piece)) {
-            give_replaced(piece, ' ', "", FINGERPRINT_PIECE, sink);
+            emit_replaced(piece, ' ', "", FINGERPRINT_PIECE, sink);
         }
     }
 }
@@ -157,10 +161,10 @@ static void give_line(slice line, fingerprint_sink sink)
 void fingerprint_secret(slice value, fingerprint_sink sink)
 {
     value = slice_trim(slice_head(value, LONGEST_SECRET));
-    give_line(value, sink);
+    emit_line(value, sink);
     if (slice_has(value, "\n")) {
         while (value.size) {
-            give_line(slice_trim(slice_split(&value, '\n')), sink);
+            emit_line(slice_trim(slice_split(&value, '\n')), sink);
         }
     }
 }
@@ -168,7 +172,7 @@ void fingerprint_secret(slice value, fingerprint_sink sink)
 void fingerprint_write(fingerprint print, char digits[FINGERPRINT_DIGITS])
 {
     for (size_t i = FINGERPRINT_DIGITS; i-- > 0; print >>= 4) {
-        digits[i] = small_hex[print & 15];
+        digits[i] = lower_hex[print & 15];
     }
 }
 
@@ -176,7 +180,7 @@ bool fingerprint_read(slice *digits, fingerprint *print)
 {
     *print = 0;
     for (size_t i = 0; i < FINGERPRINT_DIGITS; i++) {
-        const size_t value = slice_find(slice_of(small_hex), slice_head(slice_from(*digits, i), 1));
+        const size_t value = slice_find(slice_of(lower_hex), slice_head(slice_from(*digits, i), 1));
         if (i == digits->size || value == SLICE_NOT_FOUND) {
             return false;
         }

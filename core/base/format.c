@@ -1,5 +1,7 @@
 #include "core/base/format.h"
 
+#include "core/base/mem.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -11,6 +13,7 @@ short_text format_bytes(int64_t bytes)
     for (; value >= 999.5; unit++) {
         value /= 1024;
     }
+
     if (bytes >= 0) {
         snprintf(out.text, sizeof out.text, "%.*f%c", value < 9.95 && *unit != 'B', value, *unit);
     }
@@ -61,15 +64,19 @@ short_text format_exit(int64_t exit_code)
         {0xE0434352, "unhandled .NET exception"},
         {0xE06D7363, "unhandled C++ exception"},
     };
+
     short_text out = {"-"};
-    if (exit_code >= 0) {
-        snprintf(out.text, sizeof out.text, exit_code >= 0x80000000 ? "exit 0x%" PRIX64 : "exit %" PRIu64,
-                 (uint64_t)exit_code);
-    }
-    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) {
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         if (crashes[i].status == exit_code) {
             snprintf(out.text, sizeof out.text, "%s, 0x%" PRIX32, crashes[i].name, crashes[i].status);
+            return out;
         }
+    }
+
+    if (exit_code >= 0x80000000) {
+        snprintf(out.text, sizeof out.text, "exit 0x%" PRIX64, (uint64_t)exit_code);
+    } else if (exit_code >= 0) {
+        snprintf(out.text, sizeof out.text, "exit %" PRId64, exit_code);
     }
     return out;
 }

@@ -9,10 +9,14 @@ uint64_t hash_murmur(slice text)
         const uint64_t word = little_endian_64(text.data + at) * factor;
         hash = (hash ^ ((word ^ (word >> 47)) * factor)) * factor;
     }
+
     for (size_t at = whole; at < text.size; at++) {
         hash ^= (uint64_t)(uint8_t)text.data[at] << (at % 8 * 8);
     }
-    hash *= whole < text.size ? factor : 1;
+    if (whole < text.size) {
+        hash *= factor;
+    }
+
     hash = (hash ^ (hash >> 47)) * factor;
     return hash ^ (hash >> 47);
 }
@@ -55,10 +59,14 @@ static uint64_t absorb(slice text, uint64_t state)
         }
         state = lanes[0] ^ lanes[1] ^ lanes[2];
     }
+
     if (text.size - at > 16) {
         state = absorb_16(text.data + at, secrets[2], state ^ secrets[1]);
     }
-    return text.size - at > 32 ? absorb_16(text.data + at + 16, secrets[2], state) : state;
+    if (text.size - at > 32) {
+        state = absorb_16(text.data + at + 16, secrets[2], state);
+    }
+    return state;
 }
 
 /* Four bytes from each end, `inset` bytes in. */
@@ -85,6 +93,7 @@ uint64_t hash_rapid(slice text)
         const uint8_t *bytes = (const uint8_t *)text.data;
         left = (uint64_t)bytes[0] << 56 | (uint64_t)bytes[text.size / 2] << 32 | bytes[text.size - 1];
     }
+
     left ^= secrets[1];
     right ^= state;
     return fold((left * right) ^ secrets[0] ^ text.size, product_high(left, right) ^ secrets[1]);

@@ -1,31 +1,29 @@
 #include "core/base/machine.h"
 
-#include "core/base/mem.h"
-
 static const struct {
-    const char *names;
+    const char *name;
+    const char *spellings;
     uint16_t pe;
     uint16_t elf;
 } known[] = {
-    [MACHINE_X86] = {"x86 i386 i486 i586 i686 win32 ia32", 0x14c, 3},
-    [MACHINE_X64] = {"x64 amd64 x86_64 x86-64 intel64", 0x8664, 62},
-    [MACHINE_ARM] = {"arm arm32 armv6l armv7 armv7l armv8l", 0x1c4, 40},
-    [MACHINE_ARM64] = {"arm64 aarch64", 0xaa64, 183},
+    [MACHINE_UNKNOWN] = {.name = "unknown"},
+    [MACHINE_X86] = {"x86", "x86 i386 i486 i586 i686 win32 ia32", 0x14c, 3},
+    [MACHINE_X64] = {"x64", "x64 amd64 x86_64 x86-64 intel64", 0x8664, 62},
+    [MACHINE_ARM] = {"arm", "arm arm32 armv6l armv7 armv7l armv8l", 0x1c4, 40},
+    [MACHINE_ARM64] = {"arm64", "arm64 aarch64", 0xaa64, 183},
+    [MACHINE_OTHER] = {.name = "other"},
 };
 
 const char *machine_name(machine m)
 {
-    static const char *const names[] = {"unknown", "x86", "x64", "arm", "arm64", "other"};
-    return names[m];
+    return known[m].name;
 }
 
 machine machine_named(slice name)
 {
     for (machine m = MACHINE_X86; m < MACHINE_OTHER; m++) {
-        for (slice names = slice_of(known[m].names); names.size;) {
-            if (slice_equal_folded(slice_word(&names), name)) {
-                return m;
-            }
+        if (words_include(known[m].spellings, name)) {
+            return m;
         }
     }
     return MACHINE_UNKNOWN;
@@ -63,10 +61,11 @@ machine machine_of_binary(slice head)
     }
     if (slice_starts(head, "MZ")) {
         const slice pe = slice_from(head, number_at(head, PE_POINTER, 4));
-        return pe.size >= 6 && number_at(pe, 0, 4) == PE_SIGNATURE
-                   ? with_code(number_at(pe, 4, 2), false, MACHINE_OTHER)
-                   : MACHINE_UNKNOWN;
+        const bool is_pe = pe.size >= 6 && number_at(pe, 0, 4) == PE_SIGNATURE;
+        return is_pe ? with_code(number_at(pe, 4, 2), false, MACHINE_OTHER) : MACHINE_UNKNOWN;
     }
+
     /* Objects from /bigobj and /GL start with a mark and a version. */
-    return with_code(number_at(head, number_at(head, 0, 4) == 0xffff0000 ? 6 : 0, 2), false, MACHINE_UNKNOWN);
+    const size_t machine_at = number_at(head, 0, 4) == 0xffff0000 ? 6 : 0;
+    return with_code(number_at(head, machine_at, 2), false, MACHINE_UNKNOWN);
 }

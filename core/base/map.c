@@ -22,7 +22,9 @@ static void grow(map *m)
     for (size_t i = 0; i < m->capacity; i++) {
         present += m->keys[i] && m->values[i] != NO_INDEX;
     }
-    map grown = {.capacity = MAX_OF(present * 4 < m->capacity ? m->capacity : m->capacity * 2, 16)};
+
+    const size_t capacity = present * 4 < m->capacity ? m->capacity : m->capacity * 2;
+    map grown = {.capacity = MAX_OF(capacity, 16)};
     grown.keys = mem_alloc(grown.capacity, sizeof *grown.keys);
     grown.values = mem_alloc(grown.capacity, sizeof *grown.values);
     for (size_t i = 0; i < m->capacity; i++) {
@@ -33,12 +35,10 @@ static void grow(map *m)
             grown.count++;
         }
     }
+
     free(m->keys);
     free(m->values);
-    m->keys = grown.keys;
-    m->values = grown.values;
-    m->count = grown.count;
-    m->capacity = grown.capacity;
+    *m = grown;
 }
 
 uint32_t map_get(const map *m, uint64_t key)
@@ -46,6 +46,7 @@ uint32_t map_get(const map *m, uint64_t key)
     if (m->capacity == 0) {
         return NO_INDEX;
     }
+
     const size_t slot = find_slot(m, stored_key(key));
     return m->keys[slot] ? m->values[slot] : NO_INDEX;
 }
@@ -55,6 +56,7 @@ void map_put(map *m, uint64_t key, uint32_t value)
     if (m->count * 4 >= m->capacity * 3) {
         grow(m);
     }
+
     const size_t slot = find_slot(m, stored_key(key));
     m->count += m->keys[slot] == 0;
     m->keys[slot] = stored_key(key);

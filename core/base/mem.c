@@ -25,6 +25,7 @@ void *mem_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     if (wanted > SIZE_MAX / 2 / size) {
         abort();
     }
+
     *capacity = MAX_OF(wanted, *capacity + *capacity / 2 + 8);
     void *grown = realloc(items, *capacity * size);
     if (!grown) {

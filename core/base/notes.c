@@ -58,8 +58,10 @@ static slice login_before(slice value, size_t at)
     const size_t scheme = slice_find(word, slice_of("://"));
     const bool is_url = scheme != SLICE_NOT_FOUND;
     const slice login = is_url ? slice_from(word, scheme + strlen("://")) : word_before(value, at, " =");
+
+    const bool has_password = slice_has(login, ":");
     const bool is_path = slice_has(login, "/") || slice_has(login, ":\\");
-    const bool is_login = is_url ? slice_has(login, ":") || !is_path : slice_has(login, ":") && !is_path;
+    const bool is_login = is_url ? has_password || !is_path : has_password && !is_path;
     return slice_head(login, is_login ? login.size : 0);
 }
 
@@ -69,15 +71,22 @@ static slice named_after(slice value, size_t at)
     slice name = word_before(value, at, " =,;&?");
     slice rest = slice_from(value, at + 1);
     const bool is_named = value.data[at] == '=' || slice_starts(name, "--");
-    name = slice_from(name, slice_starts(name, "-D") || slice_starts(name, "/D") ? 2 : 0);
+    if (slice_starts(name, "-D") || slice_starts(name, "/D")) {
+        name = slice_from(name, 2);
+    }
     if (!is_named || !secret_is_name(name)) {
         return slice_head(rest, 0);
     }
-    const char *end = slice_take(&rest, "'")                                 ? "'"
-                      : slice_take(&rest, "\"") || slice_take(&rest, "\\\"") ? "\""
-                                                                             : " ";
+
+    const char *end = " ";
+    if (slice_take(&rest, "'")) {
+        end = "'";
+    } else if (slice_take(&rest, "\"") || slice_take(&rest, "\\\"")) {
+        end = "\"";
+    }
     const slice found = word_after(rest, 0, end);
-    return slice_head(found, secret_is_switch(found) || secret_is_lookalike(name, found) ? 0 : found.size);
+    const bool is_harmless = secret_is_switch(found) || secret_is_lookalike(name, found);
+    return slice_head(found, is_harmless ? 0 : found.size);
 }
 
 /* Calls `use` for each part of a value that is a secret. A part that is empty means nothing. */
@@ -90,6 +99,7 @@ static void find_in_value(note_header *note, slice value, void (*use)(note_heade
             use(note, named_after(value, at));
         }
     }
+
     for (size_t at = 0; at < value.size; at++) {
         const slice word = word_after(value, at, " =,;:&?\"'(){}");
         use(note, slice_head(word, secret_is_token(word) ? word.size : 0));
@@ -156,6 +166,7 @@ static void hide_secrets(note_header *note)
             hide_copies(note, value);
         }
     }
+
     for (slice rest = all; rest.size;) {
         slice value = slice_split(&rest, '\0');
         if (secret_is_name(slice_split(&value, '=')) && !secret_is_switch(value)) {
@@ -164,7 +175,8 @@ static void hide_secrets(note_header *note)
             find_in_value(note, value, hide);
         }
     }
-    /* Nor is a secret's length kept. */
+
+    /* One mark replaces each run of them, so that a secret's length is not stored. */
     uint32_t kept = 0;
     for (size_t i = 0; i < all.size; i++) {
         if (text[i] != NOTE_HIDDEN || !kept || text[kept - 1] != NOTE_HIDDEN) {
@@ -188,7 +200,7 @@ static void add_print(void *context, fingerprint print)
     }
 }
 
-/* The tap cannot ask whether a path is a file that holds the secret, so it goes by the path's look. */
+/* A path may only name the file that holds the secret. The tap cannot check, so it judges by the text. */
 static void add_prints(note_header *note, slice secret)
 {
     const fingerprint_sink sink = {add_print, note};
@@ -254,6 +266,7 @@ slice note_of_failure(note_header *note, size_t size, int64_t exit_code, int64_t
     if (size < sizeof *note || note->magic != NOTE_MAGIC || size - sizeof *note <= note->text_size) {
         return slice_of(NULL);
     }
+
     note->output_size = MIN_OF(size - sizeof *note - note->text_size, NOTE_MAX_OUTPUT);
     note->exit_code = exit_code;
     note->clock_us = clock_us;

@@ -37,6 +37,7 @@ bool path_ends_with(slice path, slice tail)
     if (tail.size == 0 || tail.size > path.size) {
         return false;
     }
+
     const size_t start = path.size - tail.size;
     for (size_t i = 0; i < tail.size; i++) {
         const char c = path.data[start + i];
@@ -67,6 +68,18 @@ void path_add_with_slashes(buf *out, slice path)
     }
 }
 
+void path_add_single_quoted(buf *out, slice word)
+{
+    buf_putc(out, '\'');
+    for (size_t i = 0; i < word.size; i++) {
+        if (word.data[i] == '\'') {
+            buf_puts(out, "'\\'");
+        }
+        buf_putc(out, word.data[i]);
+    }
+    buf_putc(out, '\'');
+}
+
 void path_add_quoted(buf *out, slice word)
 {
     /* zsh takes =name for the path of that program. */
@@ -74,9 +87,10 @@ void path_add_quoted(buf *out, slice word)
     for (size_t i = 0; i < word.size; i++) {
         plain &= (uint8_t)word.data[i] > ' ' && !strchr("!\"#$&'()*;<>?[\\]^`{|}~", word.data[i]);
     }
-    buf_puts(out, plain ? "" : "'");
-    for (size_t i = 0; i < word.size; i++) {
-        buf_add(out, word.data[i] == '\'' ? slice_of("'\\''") : (slice){word.data + i, 1});
+
+    if (plain) {
+        buf_add(out, word);
+    } else {
+        path_add_single_quoted(out, word);
     }
-    buf_puts(out, plain ? "" : "'");
 }

@@ -26,5 +26,7 @@ char *path_join(const char *dir, const char *name);
 void path_add_with_slashes(buf *out, slice path);
 /* Appends a path or another word, quoted if a POSIX shell would need that. */
 void path_add_quoted(buf *out, slice word);
+/* The same, always quoted. */
+void path_add_single_quoted(buf *out, slice word);
 
 #endif

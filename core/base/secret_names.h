@@ -13,6 +13,7 @@ static inline bool secret_has_word(slice text, const char *word)
     const size_t size = text.size;
     const bool starts_word = *word == '<';
     word += starts_word;
+
     for (size_t at = 0; at < size; at++) {
         size_t same = 0;
         while (at + same < size && ascii_is_letter(word[same]) && (name[at + same] | 0x20) == word[same]) {
@@ -57,6 +58,7 @@ static inline bool secret_is_plain_name(slice name)
         "bearer", "<jwt>",   "webhook",    "<dsn>",    "<sas>",  "connectionstring"};
     static const char *const keys[] = {"api",   "access", "private", "sign", "licen",
                                        "crypt", "master", "deploy",  "ssh"};
+
     /* PWD and OLDPWD are folders, but MYSQL_PWD is a password. */
     return secret_has_any_word(name, words, COUNT_OF(words)) || secret_is_joined_pass(name) ||
            (name.size > 3 && secret_has_word(name, "<pwd>")) ||
@@ -87,11 +89,11 @@ static inline size_t secret_count_changes(slice value)
     return changes;
 }
 
-/* Whether it looks drawn by lot, and not chosen by someone. */
+/* Whether it looks random, and not chosen by a person. */
 static inline bool secret_is_random(slice value)
 {
-    enum { FEWEST_CHANGES = 3, MOST_BYTES_TO_A_CHANGE = 5 };
-    return secret_count_changes(value) >= MAX_OF(FEWEST_CHANGES, value.size / MOST_BYTES_TO_A_CHANGE);
+    enum { FEWEST_CHANGES = 3, MOST_BYTES_PER_CHANGE = 5 };
+    return secret_count_changes(value) >= MAX_OF(FEWEST_CHANGES, value.size / MOST_BYTES_PER_CHANGE);
 }
 
 /* Only letters, and what joins the words of a name. */
@@ -110,18 +112,18 @@ static inline bool secret_is_words(slice value)
 static inline bool secret_is_ordinary_name(slice value)
 {
     enum { LONGEST = 24, MOST_DIGITS = 4 };
-    size_t joints = 0;
+    size_t separators = 0;
     size_t digits = 0;
     for (size_t i = 0; i < value.size; i++) {
         const char c = value.data[i];
         digits += ascii_is_digit(c);
         if (c == '_' || c == '-' || c == '.' || c == ':') {
-            joints++;
+            separators++;
         } else if (!ascii_is_alphanumeric(c)) {
             return false;
         }
     }
-    return value.size <= LONGEST && joints < 2 && digits <= MOST_DIGITS && !secret_is_random(value);
+    return value.size <= LONGEST && separators < 2 && digits <= MOST_DIGITS && !secret_is_random(value);
 }
 
 /* Letters and digits that change places more often than in a name that someone chose. */
@@ -143,20 +145,22 @@ static inline bool secret_is_token(slice word)
     enum { SHORTEST_TOKEN = 20 };
     static const char *const starts[] = {"ghp_",   "ghs_", "gho_", "github_pat_",
                                          "glpat-", "hf_",  "AKIA", "eyJ"};
-    bool has_capital = false;
-    bool has_small = false;
-    bool is_known = false;
     if (word.size < SHORTEST_TOKEN || slice_has(word, "/") || slice_has(word, "\\")) {
         return false;
     }
-    for (size_t i = 0; i < word.size; i++) {
-        has_capital |= word.data[i] >= 'A' && word.data[i] <= 'Z';
-        has_small |= word.data[i] >= 'a' && word.data[i] <= 'z';
-    }
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        is_known |= slice_starts(word, starts[i]);
+        if (slice_starts(word, starts[i])) {
+            return true;
+        }
     }
-    return is_known || (has_capital && has_small && secret_is_jumble(word));
+
+    bool has_upper = false;
+    bool has_lower = false;
+    for (size_t i = 0; i < word.size; i++) {
+        has_upper |= word.data[i] >= 'A' && word.data[i] <= 'Z';
+        has_lower |= word.data[i] >= 'a' && word.data[i] <= 'z';
+    }
+    return has_upper && has_lower && secret_is_jumble(word);
 }
 
 /* A secret's name that is only about one, as TOKEN_FILE is, or that has a parser's token or a table's key. */
@@ -174,28 +178,23 @@ static inline bool secret_is_lookalike(slice name, slice value)
         "sort_key",   "public_key",  "dispatch_key", "dispatchkey",   "project_key",
         "projectkey", "project.key", "primary_key",  "partition_key", "no_pubkey"};
     static const char *const features[] = {"<with>", "<use>", "<enable>"};
+
     /* WITH_AUTH=gssapi chooses a library. */
-    bool is_one = secret_has_any_word(name, features, COUNT_OF(features)) && secret_is_words(value) &&
-                  secret_is_ordinary_name(value) && !secret_has_word(name, "pass");
+    bool is_lookalike = secret_has_any_word(name, features, COUNT_OF(features)) && secret_is_words(value) &&
+                        secret_is_ordinary_name(value) && !secret_has_word(name, "pass");
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        is_one |= slice_ends_folded(name, slice_of(ends[i]));
+        is_lookalike |= slice_ends_folded(name, slice_of(ends[i]));
     }
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        is_one |= slice_find_folded(name, slice_of(parts[i])) != SLICE_NOT_FOUND;
+        is_lookalike |= slice_find_folded(name, slice_of(parts[i])) != SLICE_NOT_FOUND;
     }
-    return is_one && !secret_is_token(value);
+    return is_lookalike && !secret_is_token(value);
 }
 
 /* USE_SECRET_STORE=1 is no secret, and may be what a build turns on. */
 static inline bool secret_is_switch(slice value)
 {
-    static const char *const words[] = {"",    "0",  "1",    "on",   "off",     "true",    "false",
-                                        "yes", "no", "none", "null", "enabled", "disabled"};
-    bool is_one = false;
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        is_one |= slice_equal_folded(value, slice_of(words[i]));
-    }
-    return is_one;
+    return value.size == 0 || words_include("0 1 on off true false yes no none null enabled disabled", value);
 }
 
 enum { SECRET_SHORTEST_SOUGHT = 6 };

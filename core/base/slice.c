@@ -125,6 +125,7 @@ bool slice_take_number(slice *text, int64_t *number)
         }
         value = value * 10 + (text->data[digits] - '0');
     }
+
     if (digits) {
         *number = value;
         *text = slice_from(*text, digits);
@@ -150,6 +151,7 @@ slice slice_word(slice *text)
     while (end < text->size && !is_blank(text->data[end])) {
         end++;
     }
+
     const slice word = slice_from(slice_head(*text, end), start);
     *text = slice_from(*text, end);
     return word;
@@ -171,6 +173,16 @@ char *slice_copy(slice text)
     return text.size ? memcpy(copy, text.data, text.size) : copy;
 }
 
+char *write_decimal(char *out, uint64_t number)
+{
+    if (number >= 10) {
+        out = write_decimal(out, number / 10);
+    }
+    out[0] = (char)('0' + number % 10);
+    out[1] = '\0';
+    return out + 1;
+}
+
 static int fold(char c)
 {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
@@ -178,11 +190,14 @@ static int fold(char c)
 
 bool slice_equal_folded(slice a, slice b)
 {
+    if (a.size != b.size) {
+        return false;
+    }
     size_t same = 0;
-    while (a.size == b.size && same < a.size && fold(a.data[same]) == fold(b.data[same])) {
+    while (same < a.size && fold(a.data[same]) == fold(b.data[same])) {
         same++;
     }
-    return a.size == b.size && same == a.size;
+    return same == a.size;
 }
 
 bool slice_ends_folded(slice text, slice suffix)

@@ -49,4 +49,8 @@ uint64_t slice_hash(slice text);
 /* A NUL-terminated copy for the caller to free. */
 char *slice_copy(slice text);
 
+/* For the tap and for signal handlers, which cannot call printf. Returns where it put the final NUL. */
+enum { DECIMAL_ROOM = 21 };
+char *write_decimal(char *out, uint64_t number);
+
 #endif

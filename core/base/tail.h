@@ -37,6 +37,7 @@ static inline size_t tail_add(tail *t, slice bytes)
     if (gone || t->size + bytes.size > t->capacity) {
         gone += tail_keep(t, MIN_OF(t->capacity / 2, t->capacity - bytes.size));
     }
+
     if (bytes.size) {
         memcpy(t->data + t->size, bytes.data, bytes.size);
         t->size += bytes.size;

@@ -10,8 +10,7 @@ static uint64_t key_of(slice name)
     return key;
 }
 
-/* Of names with one key, each later one has the next key that is free. That is left in `key` if there is no
- * such name. */
+/* Names whose keys collide get the next free key. If the name is absent, `key` is left at the free one. */
 static named_value *find(const variables *v, slice name, uint64_t *key)
 {
     for (*key = key_of(name); map_get(&v->index, *key) != NO_INDEX; ++*key) {
@@ -51,6 +50,7 @@ void variables_sort(variables *v, int (*compare)(const void *a, const void *b))
     if (v->list.count) {
         qsort(v->list.items, v->list.count, sizeof *v->list.items, compare);
     }
+
     map_free(&v->index);
     for (uint32_t i = 0; i < v->list.count; i++) {
         uint64_t key = 0;

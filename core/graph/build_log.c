@@ -10,9 +10,9 @@ static uint32_t time_between(slice start, slice end)
 {
     int64_t from = 0;
     int64_t to = 0;
-    const bool sound =
+    const bool is_valid =
         slice_take_number(&start, &from) && slice_take_number(&end, &to) && from <= to && to <= INT32_MAX;
-    return sound ? (uint32_t)MAX_OF(to - from, 1) : 0;
+    return is_valid ? (uint32_t)MAX_OF(to - from, 1) : 0;
 }
 
 /* A row is: start, end, mtime, output, hash. Its newline is what stops the number parsers. */
@@ -25,6 +25,7 @@ static void add_row(build_log *log, slice line, uint32_t row)
     if (slice_trim(mtime).size == 0 || slice_trim(line).size == 0) {
         return;
     }
+
     const build_log_entry entry = {strtoll(mtime.data, NULL, 10), strtoull(line.data, NULL, 16), row,
                                    time_between(start, end)};
     const uint64_t key = hash_murmur(path);
@@ -43,6 +44,7 @@ build_log build_log_load(const manifest *m)
     char *path = path_join(m->log_dir, ".ninja_log");
     file_window window;
     window_open(&window, path, NULL);
+
     slice line = window_line(&window);
     int64_t version = 0;
     if (slice_take(&line, "# ninja log v") && slice_take_number(&line, &version) &&
@@ -52,6 +54,7 @@ build_log build_log_load(const manifest *m)
             add_row(&log, line, row);
         }
     }
+
     window_close(&window);
     free(path);
     return log;

@@ -14,6 +14,7 @@ static void take_backslashes(slice *text, buf *path)
     while (count < text->size && text->data[count] == '\\') {
         count++;
     }
+
     const slice after = slice_from(*text, count);
     const bool is_space = slice_starts(after, " ") && count % 2 == 1;
     const bool is_colon = slice_starts(after, ":") && after.size > 1 && (uint8_t)after.data[1] > ' ';
@@ -23,6 +24,7 @@ static void take_backslashes(slice *text, buf *path)
         *text = slice_from(after, 1);
         return;
     }
+
     const bool is_last = slice_starts(after, "\n") || slice_starts(after, "\r\n");
     buf_add(path, slice_head(*text, count - is_last));
     *text = slice_from(*text, count - is_last);

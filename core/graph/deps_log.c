@@ -7,22 +7,25 @@
 #include "core/base/path.h"
 #include "core/graph/window.h"
 
+#include <assert.h>
+
 enum { WORD = 4, LIST_HEAD = 3 * WORD, MAX_RECORD = 512 * 1024 };
 
 typedef struct {
     deps_log *log;
     const manifest *m;
     uint64_t *listed_at; /* by edge, the offset of the last list that named it as a maker */
-} deps_reading;
+} deps_loader;
 
-static bool add_path(const deps_reading *r, slice body)
+static bool add_path(const deps_loader *r, slice body)
 {
     if (body.size <= WORD || ~little_endian_32(body.data + body.size - WORD) != r->log->paths.count) {
         return false;
     }
+
     char *name = slice_copy(slice_head(body, body.size - WORD));
     deps_path path = {.hash = hash_murmur(slice_of(name)), .node = graph_find(r->m, slice_of(name))};
-    if (path.node == NO_INDEX || r->m->nodes.items[path.node].maker == NO_INDEX) {
+    if (graph_maker(r->m, path.node) == NO_INDEX) {
         path.node = NO_INDEX;
         path.mtime = graph_mtime(r->m, name);
     }
@@ -31,7 +34,7 @@ static bool add_path(const deps_reading *r, slice body)
     return true;
 }
 
-static bool summarize(const deps_reading *r, slice body, deps_record *record)
+static bool summarize(const deps_loader *r, slice body, deps_record *record)
 {
     for (size_t at = LIST_HEAD; at < body.size; at += WORD) {
         const uint32_t number = little_endian_32(body.data + at);
@@ -44,7 +47,9 @@ static bool summarize(const deps_reading *r, slice body, deps_record *record)
             record->lacks_source |= path->mtime == 0;
             continue;
         }
-        const uint32_t maker = r->m->nodes.items[path->node].maker;
+
+        const uint32_t maker = graph_maker(r->m, path->node);
+        assert(maker != NO_INDEX);
         if (r->listed_at[maker] != record->offset) {
             r->listed_at[maker] = record->offset;
             VEC_PUSH(&record->makers, maker);
@@ -65,23 +70,26 @@ static void store(deps_log *log, uint32_t edge, deps_record record)
     }
 }
 
-static bool add_list(const deps_reading *r, slice body, uint64_t offset)
+static bool add_list(const deps_loader *r, slice body, uint64_t offset)
 {
     if (body.size < LIST_HEAD || little_endian_32(body.data) >= r->log->paths.count) {
         return false;
     }
+
     deps_record record = {
         .output = little_endian_32(body.data),
         .mtime = (int64_t)little_endian_64(body.data + WORD),
         .offset = offset,
         .size = (uint32_t)body.size,
     };
+
     const uint32_t node = r->log->paths.items[record.output].node;
-    const uint32_t edge = node == NO_INDEX ? NO_INDEX : r->m->nodes.items[node].maker;
+    const uint32_t edge = graph_maker(r->m, node);
     /* Ninja writes the list for each output of an edge, and reads it for the first. */
     if (edge == NO_INDEX || graph_outputs(r->m, edge).items[0] != node) {
         return true;
     }
+
     if (!summarize(r, body, &record)) {
         VEC_FREE(&record.makers);
         return false;
@@ -116,6 +124,7 @@ static bool next_record(file_window *window, raw_record *record)
     if (size >= MAX_RECORD || size % WORD) {
         return false;
     }
+
     record->is_list = word != size;
     record->offset = window->offset;
     record->body = window_bytes(window, size);
@@ -125,14 +134,14 @@ static bool next_record(file_window *window, raw_record *record)
 deps_log deps_log_load(const manifest *m)
 {
     deps_log log = {.file = path_join(m->log_dir, ".ninja_deps")};
-    const deps_reading reading = {&log, m, mem_alloc(m->edges.count, sizeof(uint64_t))};
+    const deps_loader loader = {&log, m, mem_alloc(m->edges.count, sizeof(uint64_t))};
     file_window window;
     raw_record found;
     for (bool more = open_log(&window, log.file); more && next_record(&window, &found);) {
-        more = found.is_list ? add_list(&reading, found.body, found.offset) : add_path(&reading, found.body);
+        more = found.is_list ? add_list(&loader, found.body, found.offset) : add_path(&loader, found.body);
     }
     window_close(&window);
-    free(reading.listed_at);
+    free(loader.listed_at);
     return log;
 }
 
@@ -173,10 +182,12 @@ void deps_log_generated(const deps_log *log, const deps_record *record, index_li
     if (record->makers.count == 0) {
         return;
     }
+
     buf body = {0};
     os_read_part(log->file, record->offset, record->size, &body);
     index_list numbers = numbers_in(log, record, buf_slice(&body));
     buf_free(&body);
+
     for (size_t i = 0; i < numbers.count; i++) {
         const uint32_t node = log->paths.items[numbers.items[i]].node;
         if (node != NO_INDEX) {
@@ -205,10 +216,13 @@ uint32_t deps_log_first_user(const deps_log *log, slice path)
         const deps_record *record = &log->records.items[at];
         index_list numbers = numbers_in(log, record, found.body);
         for (size_t i = 0; i < numbers.count; i++) {
-            first = log->paths.items[numbers.items[i]].hash == hash ? record->output : first;
+            if (log->paths.items[numbers.items[i]].hash == hash) {
+                first = record->output;
+            }
         }
         VEC_FREE(&numbers);
     }
+
     window_close(&window);
     map_free(&record_at);
     return first == NO_INDEX ? NO_INDEX : log->paths.items[first].node;

@@ -1,5 +1,8 @@
 #include "core/graph/dialect.h"
 
+#include "core/base/chars.h"
+#include "core/base/path.h"
+
 #include <string.h>
 
 static bool is_separator(manifest_dialect dialect, char c)
@@ -18,7 +21,7 @@ static size_t root_size(manifest_dialect dialect, slice path)
     return size;
 }
 
-static uint64_t turn_backslashes(buf *path)
+static uint64_t replace_backslashes(buf *path)
 {
     uint64_t backslashes = 0;
     uint64_t bit = 1;
@@ -37,6 +40,7 @@ uint64_t dialect_canonicalize(manifest_dialect dialect, buf *path)
     if (path->size == 0) {
         return 0;
     }
+
     char *const text = path->data;
     const size_t root = root_size(dialect, buf_slice(path));
     size_t fixed = root; /* what a ".." cannot take back */
@@ -45,6 +49,7 @@ uint64_t dialect_canonicalize(manifest_dialect dialect, buf *path)
         while (end < path->size && !is_separator(dialect, text[end])) {
             end++;
         }
+
         const size_t size = end - start;
         const bool is_up = size == 2 && text[start] == '.' && text[start + 1] == '.';
         if (is_up && kept > fixed) {
@@ -55,14 +60,17 @@ uint64_t dialect_canonicalize(manifest_dialect dialect, buf *path)
             /* A name moves with the byte after it: its own separator, or the final NUL. */
             memmove(text + kept, text + start, size + 1);
             kept += size + 1;
-            fixed = is_up ? kept : fixed;
+            if (is_up) {
+                fixed = kept;
+            }
         }
     }
+
     buf_set_size(path, kept > root ? kept - 1 : root);
     if (path->size == 0) {
         buf_putc(path, '.');
     }
-    return dialect == MANIFEST_WINDOWS ? turn_backslashes(path) : 0;
+    return dialect == MANIFEST_WINDOWS ? replace_backslashes(path) : 0;
 }
 
 void dialect_restore(buf *out, slice path, uint64_t backslashes)
@@ -81,25 +89,13 @@ static bool needs_quotes(manifest_dialect dialect, slice word)
 {
     for (size_t i = 0; i < word.size; i++) {
         const char c = word.data[i];
-        const bool is_plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                              c == '/' || c == '.' || c == '_' || c == '-' || c == '+';
+        const bool is_plain =
+            ascii_is_alphanumeric(c) || c == '/' || c == '.' || c == '_' || c == '-' || c == '+';
         if (dialect == MANIFEST_WINDOWS ? c == ' ' || c == '"' : !is_plain) {
             return true;
         }
     }
     return false;
-}
-
-static void quote_for_shell(buf *out, slice word)
-{
-    buf_putc(out, '\'');
-    for (size_t i = 0; i < word.size; i++) {
-        if (word.data[i] == '\'') {
-            buf_puts(out, "'\\'");
-        }
-        buf_putc(out, word.data[i]);
-    }
-    buf_putc(out, '\'');
 }
 
 /* Backslashes are doubled only where a quote follows them, the closing one included. */
@@ -126,7 +122,7 @@ void dialect_quote(manifest_dialect dialect, buf *out, slice word)
     } else if (dialect == MANIFEST_WINDOWS) {
         quote_for_win32(out, word);
     } else {
-        quote_for_shell(out, word);
+        path_add_single_quoted(out, word);
     }
 }
 

@@ -84,6 +84,8 @@ node_span graph_span(const manifest *m, uint32_t edge, graph_part first, graph_p
 /* Outputs and inputs of every kind. An edge has at least one output. */
 node_span graph_outputs(const manifest *m, uint32_t edge);
 node_span graph_inputs(const manifest *m, uint32_t edge);
+/* The edge that makes a node. NO_INDEX if none does, or if `node` is NO_INDEX. */
+uint32_t graph_maker(const manifest *m, uint32_t node);
 
 /* The node of a canonical path, or NO_INDEX. */
 uint32_t graph_find(const manifest *m, slice path);
@@ -92,7 +94,7 @@ uint32_t graph_find_spelled(const manifest *m, slice path);
 /* A file's time as ninja sees it; zero if it is missing. */
 int64_t graph_mtime(const manifest *m, const char *path);
 
-/* Files the next edge under the hash of its text, or with NULL under none. */
+/* Adds the next edge, by the hash of its text. With NULL, no search finds it. */
 void graph_index_add(graph_index *index, const uint64_t *hash);
 
 /* Fills in all but the regeneration marks, and leaves the indexes to be sealed. */

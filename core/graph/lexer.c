@@ -1,5 +1,7 @@
 #include "core/graph/lexer.h"
 
+#include "core/base/chars.h"
+
 #include <string.h>
 
 bool lexer_open(ninja_lexer *lexer, const char *path, buf *error)
@@ -40,6 +42,7 @@ static bool read_physical(ninja_lexer *lexer, slice *line)
     if (line->size == 0) {
         return false;
     }
+
     if (memchr(line->data, '\0', line->size)) {
         lexer->problem = "unexpected NUL byte";
     } else if (line->size + lexer->joined.size > WINDOW_MAX_LINE) {
@@ -47,6 +50,7 @@ static bool read_physical(ninja_lexer *lexer, slice *line)
     } else if (line->data[line->size - 1] != '\n') {
         lexer->problem = "unexpected end of file";
     }
+
     line->size -= line->size > 1 && line->data[line->size - 2] == '\r' ? 2 : 1;
     return !lexer->problem;
 }
@@ -66,10 +70,13 @@ static bool join_continued(ninja_lexer *lexer, slice *line)
         buf_add(&lexer->joined, *line);
         buf_putc(&lexer->joined, '\n');
         if (!read_physical(lexer, line)) {
-            lexer->problem = lexer->problem ? lexer->problem : "unexpected end of file";
+            if (!lexer->problem) {
+                lexer->problem = "unexpected end of file";
+            }
             return false;
         }
     }
+
     if (lexer->joined.size) {
         buf_add(&lexer->joined, *line);
         *line = buf_slice(&lexer->joined);
@@ -84,6 +91,7 @@ static bool next_line(ninja_lexer *lexer)
         lexer->is_put_back = false;
         return !lexer->problem;
     }
+
     slice line;
     buf_clear(&lexer->joined);
     do {
@@ -95,6 +103,7 @@ static bool next_line(ninja_lexer *lexer)
     if (!join_continued(lexer, &line)) {
         return false;
     }
+
     lexer->rest = line;
     skip_gap(&lexer->rest);
     lexer->is_indented = lexer->rest.size && line.data[0] == ' ';
@@ -125,11 +134,11 @@ static slice take_name(slice *text, bool with_dots)
     size_t size = 0;
     for (; size < text->size; size++) {
         const char c = text->data[size];
-        const bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-        if (!is_letter && !(c >= '0' && c <= '9') && c != '_' && c != '-' && !(with_dots && c == '.')) {
+        if (!ascii_is_alphanumeric(c) && c != '_' && c != '-' && !(with_dots && c == '.')) {
             break;
         }
     }
+
     const slice name = slice_head(*text, size);
     *text = slice_from(*text, size);
     return name;
@@ -169,6 +178,7 @@ static const char *expand_escape(slice *text, lexer_lookup lookup, void *context
         *text = slice_from(*text, 1);
         return NULL;
     }
+
     const bool is_braced = slice_take(text, "{");
     const slice name = take_name(text, is_braced);
     if (name.size == 0 || (is_braced && !slice_take(text, "}"))) {
@@ -184,7 +194,9 @@ const char *lexer_expand_value(slice text, lexer_lookup lookup, void *context, b
         const size_t size = text.size;
         const slice plain = slice_split(&text, '$');
         buf_add(out, plain);
-        problem = plain.size < size ? expand_escape(&text, lookup, context, out) : NULL;
+        if (plain.size < size) {
+            problem = expand_escape(&text, lookup, context, out);
+        }
     }
     return problem;
 }
@@ -202,6 +214,7 @@ const char *lexer_expand_path(slice *text, lexer_lookup lookup, void *context, b
         }
         buf_add(out, slice_head(*text, size));
         *text = slice_from(*text, size);
+
         if (!slice_take(text, "$")) {
             break;
         }

@@ -5,28 +5,37 @@
 #include "core/graph/dialect.h"
 #include "core/graph/graph.h"
 
-#include <string.h>
+#include <assert.h>
 
-#ifdef _WIN32
-static const manifest_dialect host_dialect = MANIFEST_WINDOWS;
-#else
-static const manifest_dialect host_dialect = MANIFEST_POSIX;
-#endif
+static const graph_edge *edge_at(const manifest *m, uint32_t edge)
+{
+    assert(edge < m->edges.count);
+    return &m->edges.items[edge];
+}
 
 node_span graph_span(const manifest *m, uint32_t edge, graph_part first, graph_part last)
 {
-    const uint32_t *starts = m->edges.items[edge].starts;
+    const uint32_t *starts = edge_at(m, edge)->starts;
+    assert(first <= last && starts[first] <= starts[last + 1] && starts[last + 1] <= m->mentions.count);
     return (node_span){m->mentions.items + starts[first], starts[last + 1] - starts[first]};
 }
 
 node_span graph_outputs(const manifest *m, uint32_t edge)
 {
-    return graph_span(m, edge, PART_OUTPUTS, PART_IMPLICIT_OUTPUTS);
+    const node_span outputs = graph_span(m, edge, PART_OUTPUTS, PART_IMPLICIT_OUTPUTS);
+    assert(outputs.count > 0);
+    return outputs;
 }
 
 node_span graph_inputs(const manifest *m, uint32_t edge)
 {
     return graph_span(m, edge, PART_INPUTS, PART_ORDER_ONLY);
+}
+
+uint32_t graph_maker(const manifest *m, uint32_t node)
+{
+    assert(node == NO_INDEX || node < m->nodes.count);
+    return node == NO_INDEX ? NO_INDEX : m->nodes.items[node].maker;
 }
 
 uint32_t graph_find(const manifest *m, slice path)
@@ -69,6 +78,7 @@ static void seal_index(graph_index *index)
     const index_list *kind_of = &index->kind_of;
     index->starts = mem_alloc(index->kinds.count + 1, sizeof *index->starts);
     index->edges = mem_alloc(kind_of->count, sizeof *index->edges);
+
     for (size_t edge = 0; edge < kind_of->count; edge++) {
         if (kind_of->items[edge] != NO_INDEX) {
             index->starts[kind_of->items[edge]]++;
@@ -77,6 +87,7 @@ static void seal_index(graph_index *index)
     for (size_t kind = 0; kind < index->kinds.count; kind++) {
         index->starts[kind + 1] += index->starts[kind];
     }
+
     for (size_t edge = kind_of->count; edge-- > 0;) {
         if (kind_of->items[edge] != NO_INDEX) {
             index->edges[--index->starts[kind_of->items[edge]]] = (uint32_t)edge;
@@ -88,9 +99,10 @@ static void seal_index(graph_index *index)
 static edge_span search_index(const graph_index *index, slice text)
 {
     const uint32_t kind = map_get(&index->kinds, hash_murmur(text));
-    return kind == NO_INDEX ? (edge_span){0}
-                            : (edge_span){index->edges + index->starts[kind],
-                                          index->starts[kind + 1] - index->starts[kind]};
+    if (kind == NO_INDEX) {
+        return (edge_span){0};
+    }
+    return (edge_span){index->edges + index->starts[kind], index->starts[kind + 1] - index->starts[kind]};
 }
 
 static void free_index(graph_index *index)
@@ -113,7 +125,7 @@ static void mark_regeneration(manifest *m, const char *file)
         m->edges.items[edge].is_regeneration = true;
         const node_span needed = graph_span(m, edge, PART_INPUTS, PART_VALIDATIONS);
         for (size_t i = 0; i < needed.count; i++) {
-            VEC_PUSH(&pending, m->nodes.items[needed.items[i]].maker);
+            VEC_PUSH(&pending, graph_maker(m, needed.items[i]));
         }
     }
     VEC_FREE(&pending);
@@ -121,11 +133,7 @@ static void mark_regeneration(manifest *m, const char *file)
 
 manifest *manifest_load(const char *dir, const char *file, buf *error)
 {
-    return manifest_load_as(dir, file, host_dialect, error);
-}
-
-manifest *manifest_load_as(const char *dir, const char *file, manifest_dialect dialect, buf *error)
-{
+    const manifest_dialect dialect = os_is_windows() ? MANIFEST_WINDOWS : MANIFEST_POSIX;
     return manifest_load_observed(dir, file, dialect, (command_observer){0}, error);
 }
 
@@ -135,11 +143,13 @@ manifest *manifest_load_observed(const char *dir, const char *file, manifest_dia
     manifest *m = mem_alloc(1, sizeof *m);
     m->observer = observer;
     m->dialect = dialect;
-    m->dir = arena_copy(&m->text, slice_of(dir));
+    m->dir = arena_strdup(&m->text, dir);
     if (!graph_parse(m, file, error)) {
         manifest_free(m);
         return NULL;
     }
+
+    assert(m->commands.kind_of.count == m->edges.count && m->descriptions.kind_of.count == m->edges.count);
     seal_index(&m->commands);
     seal_index(&m->descriptions);
     mark_regeneration(m, file);
@@ -184,7 +194,7 @@ uint32_t manifest_edge_count(const manifest *m)
 
 bool manifest_is_phony(const manifest *m, uint32_t edge)
 {
-    return m->edges.items[edge].is_phony;
+    return edge_at(m, edge)->is_phony;
 }
 
 const char *manifest_output(const manifest *m, uint32_t edge, uint32_t position)
@@ -198,9 +208,10 @@ void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges)
     const node_span inputs = graph_inputs(m, edge);
     VEC_RESERVE(edges, inputs.count);
     for (size_t i = 0; i < inputs.count; i++) {
-        edges->items[i] = m->nodes.items[inputs.items[i]].maker;
+        edges->items[i] = graph_maker(m, inputs.items[i]);
     }
     qsort(edges->items, inputs.count, sizeof *edges->items, index_compare);
+
     edges->count = 0;
     for (size_t i = 0; i < inputs.count && edges->items[i] != NO_INDEX; i++) {
         if (edges->count == 0 || edges->items[edges->count - 1] != edges->items[i]) {
@@ -211,7 +222,8 @@ void manifest_dependencies(const manifest *m, uint32_t edge, index_list *edges)
 
 uint32_t manifest_pool(const manifest *m, uint32_t edge, uint32_t *depth)
 {
-    const uint32_t pool = m->edges.items[edge].pool;
+    const uint32_t pool = edge_at(m, edge)->pool;
+    assert(pool <= m->pool_depths.count);
     *depth = pool ? m->pool_depths.items[pool - 1] : 0;
     return *depth ? pool : 0;
 }
@@ -219,18 +231,17 @@ uint32_t manifest_pool(const manifest *m, uint32_t edge, uint32_t *depth)
 /* That pool is built in, and so the first. */
 bool manifest_is_console(const manifest *m, uint32_t edge)
 {
-    return m->edges.items[edge].pool == 1;
+    return edge_at(m, edge)->pool == 1;
 }
 
 bool manifest_is_regeneration(const manifest *m, uint32_t edge)
 {
-    return m->edges.items[edge].is_regeneration;
+    return edge_at(m, edge)->is_regeneration;
 }
 
 uint32_t manifest_find_output(const manifest *m, slice path)
 {
-    const uint32_t node = graph_find_spelled(m, path);
-    return node == NO_INDEX ? NO_INDEX : m->nodes.items[node].maker;
+    return graph_maker(m, graph_find_spelled(m, path));
 }
 
 edge_span manifest_find_command(const manifest *m, slice command)
@@ -245,5 +256,5 @@ edge_span manifest_find_description(const manifest *m, slice description)
 
 const char *manifest_include_prefix(const manifest *m, uint32_t edge)
 {
-    return m->edges.items[edge].include_prefix;
+    return edge_at(m, edge)->include_prefix;
 }

@@ -16,16 +16,17 @@ typedef enum { MANIFEST_POSIX, MANIFEST_WINDOWS } manifest_dialect;
  *   - includes more than 64 deep, or more than 50,000 of them
  *   - a line or an expanded value over 64 MB, or a path over 32 KB
  *   - more than 256 MB of paths and variables
- *   - expansion, all told, past 256 MB plus 1,024 times the size of the files */
+ *   - a total expansion of more than 256 MB plus 1,024 times the size of the files */
 manifest *manifest_load(const char *dir, const char *file, buf *error);
-manifest *manifest_load_as(const char *dir, const char *file, manifest_dialect dialect, buf *error);
-/* Is shown each edge's command as the manifest is read. */
+
+/* Receives each edge's command as the manifest is read. */
 typedef struct {
     void (*see)(void *context, uint32_t edge, slice command);
     void *context;
 } command_observer;
 manifest *manifest_load_observed(const char *dir, const char *file, manifest_dialect dialect,
                                  command_observer observer, buf *error);
+
 void manifest_free(manifest *m);
 /* Whether a file of the manifest has changed since it was read. */
 bool manifest_is_stale(const manifest *m);
@@ -46,6 +47,7 @@ bool manifest_is_regeneration(const manifest *m, uint32_t edge);
 
 /* The edge that makes `path`, or NO_INDEX. */
 uint32_t manifest_find_output(const manifest *m, slice path);
+
 /* Edges that the manifest lends, in ascending order. */
 typedef struct {
     const uint32_t *items;

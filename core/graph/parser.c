@@ -4,6 +4,8 @@
 #include "core/base/path.h"
 #include "core/graph/dialect.h"
 
+#include <assert.h>
+
 enum {
     MAX_INCLUDE_DEPTH = 64,
     MAX_INCLUDES = 50000,
@@ -57,7 +59,7 @@ static bool advance(manifest_parser *p, bool (*next)(ninja_lexer *))
 static bool expect_assignment(manifest_parser *p, slice name, slice *text)
 {
     if (name.size == 0) {
-        return parser_fail(p, slice_starts(*text, "\t") ? "tabs cannot indent" : "expected a name");
+        return parser_fail(p, slice_starts(*text, "\t") ? "indent with spaces, not tabs" : "expected a name");
     }
     return lexer_take(text, "=") || parser_fail_at(p, "expected '=' after", name);
 }
@@ -97,6 +99,7 @@ static bool bind_in_rule(manifest_parser *p, uint32_t rule, slice name, slice te
     if (!slice_is_any(name, allowed, COUNT_OF(allowed))) {
         return parser_fail_at(p, "a rule cannot set", name);
     }
+
     buf_clear(&p->value);
     const char *problem = lexer_expand_value(text, NULL, NULL, &p->value);
     return problem ? parser_fail(p, problem) : parser_bind(p, &p->of_rules, rule, name, text);
@@ -119,14 +122,16 @@ static bool read_rule(manifest_parser *p)
     if (map_get(&p->rules, parser_key(p->file->scope, name)) != NO_INDEX) {
         return parser_fail_at(p, "duplicate rule", name);
     }
+
     const uint32_t rule = add_rule(p, p->file->scope, name);
     /* Unlike the other variables of a rule, this one is not inherited from outer scopes. */
     bind_in_rule(p, rule, slice_of("rspfile_content"), slice_of(""));
     while (parser_next_binding(p, &name, &text) && bind_in_rule(p, rule, name, text)) {
     }
+
     p->file->line = line;
     if (rule_sets(p, rule, "rspfile") != rule_sets(p, rule, "rspfile_content")) {
-        return parser_fail(p, "rspfile and rspfile_content go together");
+        return parser_fail(p, "rspfile and rspfile_content must be set together");
     }
     return rule_sets(p, rule, "command") ? !p->has_failed : parser_fail(p, "the rule has no command");
 }
@@ -148,6 +153,7 @@ static bool read_pool(manifest_parser *p)
     if (map_get(&p->pools, slice_hash(name)) != NO_INDEX) {
         return parser_fail_at(p, "duplicate pool", name);
     }
+
     add_pool(p, name, 0);
     bool has_depth = false;
     while (parser_next_binding(p, &name, &text) && parser_expand_value(p, text)) {
@@ -161,6 +167,7 @@ static bool read_pool(manifest_parser *p)
         p->m->pool_depths.items[p->m->pool_depths.count - 1] = (uint32_t)MIN_OF(depth, INT32_MAX);
         has_depth = true;
     }
+
     p->file->line = line;
     return has_depth ? !p->has_failed : parser_fail(p, "the pool has no depth");
 }
@@ -199,6 +206,7 @@ static bool read_include(manifest_parser *p, bool has_own_scope)
     if (++p->includes > MAX_INCLUDES) {
         return parser_fail(p, "more includes than the limit of 50,000");
     }
+
     if (p->m->dialect == MANIFEST_WINDOWS) {
         if (os_is_remote(buf_text(&p->value)) && !os_is_remote(p->m->dir)) {
             return parser_fail_at(p, "not reading the network path", buf_slice(&p->value));
@@ -206,6 +214,7 @@ static bool read_include(manifest_parser *p, bool has_own_scope)
         /* Forward slashes work on Windows, and also let another OS read its folders. */
         dialect_canonicalize(MANIFEST_WINDOWS, &p->value);
     }
+
     char *name = slice_copy(buf_slice(&p->value));
     const bool is_read = read_file(p, name, has_own_scope ? add_scope(p, p->file->scope) : p->file->scope);
     free(name);
@@ -230,10 +239,12 @@ static bool read_statement(manifest_parser *p)
         {"pool", read_pool},
         {"default", read_defaults},
     };
+
     ninja_lexer *lexer = &p->file->lexer;
     if (lexer->is_indented) {
         return parser_fail(p, "unexpected indent");
     }
+
     const slice word = lexer_name(&lexer->rest);
     for (size_t i = 0; i < COUNT_OF(second_pass); i++) {
         if (slice_is(word, second_pass[i].keyword)) {
@@ -247,15 +258,16 @@ static bool read_statement(manifest_parser *p)
            parser_bind(p, &p->current, p->file->scope, word, buf_slice(&p->value));
 }
 
-/* A file earns its share of work once, however often it is included. */
+/* A file's size raises the work limit only once, however often it is included. */
 static void note_source(manifest_parser *p, const char *path, os_file_info info)
 {
     buf_clear(&p->word);
     buf_puts(&p->word, path);
     dialect_canonicalize(p->m->dialect, &p->word);
+
     const uint64_t key = slice_hash(buf_slice(&p->word));
     if (map_get(&p->files_seen, key) == NO_INDEX) {
-        const graph_source source = {arena_copy(&p->m->text, slice_of(path)), info};
+        const graph_source source = {arena_strdup(&p->m->text, path), info};
         map_put(&p->files_seen, key, 0);
         VEC_PUSH(&p->m->sources, source);
         p->work_allowed += MIN_OF(info.size, UINT32_MAX) * WORK_PER_BYTE;
@@ -268,6 +280,7 @@ static bool read_file(manifest_parser *p, const char *name, uint32_t scope)
     parser_file file = {.name = name, .scope = scope, .depth = outer ? outer->depth + 1 : 0};
     char *path = path_join(p->m->dir, name);
     buf reason = {0};
+
     /* Taken first, so that a change while the file is read leaves the manifest stale. */
     os_file_info info = {0};
     if (os_stat(path, &info) && info.is_dir) {
@@ -280,6 +293,7 @@ static bool read_file(manifest_parser *p, const char *name, uint32_t scope)
         p->file = outer;
         lexer_close(&file.lexer);
     }
+
     if (reason.size) {
         parser_fail(p, buf_text(&reason));
     }
@@ -319,6 +333,7 @@ bool graph_parse(manifest *m, const char *file, buf *error)
 {
     manifest_parser p = {.m = m, .error = error, .work_allowed = BASE_WORK};
     add_rule(&p, 0, slice_of("phony"));
+    assert(map_get(&p.rules, parser_key(0, slice_of("phony"))) == PHONY_RULE);
     add_pool(&p, slice_of("console"), 1);
 
     run_pass(&p, file, true);
@@ -328,8 +343,9 @@ bool graph_parse(manifest *m, const char *file, buf *error)
 
     const buf *builddir = parser_bound(&p.current, 0, slice_of("builddir"));
     char *log_dir = path_join(m->dir, builddir ? buf_text(builddir) : "");
-    m->log_dir = arena_copy(&m->text, slice_of(log_dir));
+    m->log_dir = arena_strdup(&m->text, log_dir);
     free(log_dir);
+
     const buf *workdir = parser_bound(&p.current, 0, slice_of("cmake_ninja_workdir"));
     m->cmake_dir = workdir ? arena_copy(&m->text, buf_slice(workdir)) : NULL;
     free_parser(&p);

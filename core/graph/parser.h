@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     ninja_lexer lexer;
     const char *name;
-    uint32_t line; /* the one to blame */
+    uint32_t line; /* for error messages */
     uint32_t scope;
     uint32_t depth;
 } parser_file;

@@ -4,8 +4,11 @@
 #include "core/base/hash.h"
 #include "core/graph/dialect.h"
 
+#include <assert.h>
+
 static graph_edge *this_edge(const manifest_parser *p)
 {
+    assert(p->edge + 1 == p->m->edges.count);
     return &p->m->edges.items[p->edge];
 }
 
@@ -38,7 +41,7 @@ static uint32_t intern_node(manifest_parser *p)
     return node;
 }
 
-static bool mention(manifest_parser *p, graph_part part)
+static bool add_to_part(manifest_parser *p, graph_part part)
 {
     const uint32_t index = intern_node(p);
     graph_node *node = &p->m->nodes.items[index];
@@ -53,6 +56,7 @@ static bool mention(manifest_parser *p, graph_part part)
             return true; /* old CMake wrote phony edges that need themselves, and ninja lets it pass */
         }
     }
+
     VEC_PUSH(&p->m->mentions, index);
     return parser_keep(p, sizeof index);
 }
@@ -62,7 +66,7 @@ static bool read_part(manifest_parser *p, slice *text, graph_part part, const ch
 {
     if (!mark || lexer_take(text, mark)) {
         while (lexer_at_path(*text)) {
-            if (!parser_expand_path(p, text) || !mention(p, part)) {
+            if (!parser_expand_path(p, text) || !add_to_part(p, part)) {
                 return false;
             }
         }
@@ -79,6 +83,7 @@ static bool read_rule_name(manifest_parser *p, slice *text)
     if (!lexer_take(text, ":")) {
         return parser_fail(p, "expected ':'");
     }
+
     const slice name = lexer_name(text);
     p->rule = NO_INDEX;
     for (uint32_t scope = p->file->scope; scope != NO_INDEX && p->rule == NO_INDEX;) {
@@ -88,6 +93,7 @@ static bool read_rule_name(manifest_parser *p, slice *text)
     if (p->rule == NO_INDEX) {
         return name.size ? parser_fail_at(p, "unknown rule", name) : parser_fail(p, "expected a rule name");
     }
+
     this_edge(p)->rule = p->rule_names.items[p->rule];
     this_edge(p)->is_phony = p->rule == PHONY_RULE;
     return true;
@@ -128,6 +134,7 @@ static void note_dyndep(manifest_parser *p)
     if (!is_set(p, "dyndep", EXPAND_EARLY)) {
         return;
     }
+
     const uint32_t node = graph_find_spelled(p->m, buf_slice(&p->value));
     const node_span inputs = graph_inputs(p->m, p->edge);
     for (size_t i = 0; i < inputs.count; i++) {
@@ -136,7 +143,7 @@ static void note_dyndep(manifest_parser *p)
             return;
         }
     }
-    parser_fail_at(p, "the inputs lack the dyndep file", buf_slice(&p->value));
+    parser_fail_at(p, "the inputs do not include the dyndep file", buf_slice(&p->value));
 }
 
 static void note_command(manifest_parser *p)
@@ -178,6 +185,7 @@ static void note_settings(manifest_parser *p)
     graph_edge *edge = this_edge(p);
     edge->is_restat = is_set(p, "restat", EXPAND_UNQUOTED);
     edge->is_generator = is_set(p, "generator", EXPAND_UNQUOTED);
+
     edge->uses_deps_log = is_set(p, "deps", EXPAND_UNQUOTED);
     if (edge->uses_deps_log && slice_is(buf_slice(&p->value), "msvc")) {
         edge->include_prefix = is_set(p, "msvc_deps_prefix", EXPAND_UNQUOTED)
@@ -187,6 +195,7 @@ static void note_settings(manifest_parser *p)
     if (!edge->uses_deps_log && is_set(p, "depfile", EXPAND_UNQUOTED)) {
         edge->depfile = keep_value(p);
     }
+
     if (is_set(p, "OBJECT_DIR", EXPAND_UNQUOTED)) {
         edge->object_dir = keep_shared_value(p, &p->last_object_dir);
     }
@@ -198,16 +207,19 @@ bool parser_read_edge(manifest_parser *p)
     const uint32_t line = p->file->line;
     buf_clear(&p->statement);
     buf_add(&p->statement, p->file->lexer.rest);
+
     const graph_edge added = {.starts = {(uint32_t)p->m->mentions.count}, .dyndep = NO_INDEX};
     p->edge = (uint32_t)p->m->edges.count;
     VEC_PUSH(&p->m->edges, added);
     if (!read_bindings(p)) {
         return false;
     }
+
     p->file->line = line;
     if (!read_paths(p, buf_slice(&p->statement))) {
         return false;
     }
+
     note_pool(p);
     if (p->rule == PHONY_RULE) {
         graph_index_add(&p->m->commands, NULL);

@@ -7,14 +7,14 @@ enum {
     MAX_VALUE = 64 * 1024 * 1024,
     MAX_PATH_SIZE = 32 * 1024,
     MAX_KEPT = 256 * 1024 * 1024,
-    /* A rule has fewer variables than this, so going deeper means going round. */
+    /* A rule has fewer variables than this, so going deeper means a cycle. */
     MAX_RULE_DEPTH = 16,
     /* What a look-up or a statement costs beyond its bytes, so that empty ones are not free. */
     STEP_COST = 32,
 };
 
 static const char too_large[] = "value larger than the limit of 64 MB";
-static const char too_much_work[] = "the manifest expands to more than the limit for its size";
+static const char too_much_work[] = "the expanded manifest is larger than the limit for a file of its size";
 
 uint64_t parser_key(uint32_t owner, slice name)
 {
@@ -53,6 +53,7 @@ bool parser_bind(manifest_parser *p, variable_table *table, uint32_t owner, slic
         variable = &table->all.items[table->all.count - 1];
         p->bytes_kept += sizeof *variable;
     }
+
     const size_t capacity = variable->value.capacity;
     buf_clear(&variable->value);
     buf_add(&variable->value, value);
@@ -129,6 +130,7 @@ static const char *append_paths(const rule_expansion *e, graph_part part, char s
         if (i) {
             buf_putc(out, separator);
         }
+
         buf_clear(&p->word);
         dialect_restore(&p->word, slice_of(node->path), node->backslashes);
         if (e->mode == EXPAND_QUOTED) {
@@ -150,6 +152,7 @@ static const char *look_up_for_rule(void *context, slice name, buf *out)
     if (slice_is(name, "out")) {
         return append_paths(e, PART_OUTPUTS, ' ', out);
     }
+
     const variable_table *scopes = e->mode == EXPAND_EARLY ? &p->current : &p->final;
     /* An edge with no bindings has its file's scope for its own, which then outranks the rule. */
     const buf *own =
@@ -158,6 +161,7 @@ static const char *look_up_for_rule(void *context, slice name, buf *out)
     if (!text) {
         return append(p, own ? own : scope_binding(p, scopes, name), out);
     }
+
     if (e->depth == MAX_RULE_DEPTH) {
         return "cycle in rule variables";
     }

@@ -2,10 +2,18 @@
  * so it ends even where dyndep files have made a cycle. */
 #include "core/graph/planner.h"
 
+#include <assert.h>
+
+static plan_edge *edge_at(const plan *p, uint32_t edge)
+{
+    assert(edge < p->m->edges.count);
+    return &p->edges[edge];
+}
+
 static bool is_dirty(const plan *p, uint32_t edge)
 {
-    const plan_edge *e = &p->edges[edge];
-    /* A phony edge never starts, and still hands dirt on to its other users. */
+    const plan_edge *e = edge_at(p, edge);
+    /* A phony edge never starts, but still makes its other users dirty. */
     const bool can_run = !e->is_passed || manifest_is_phony(p->m, edge);
     return e->has_started || (can_run && (e->is_stale || e->dirty_makers));
 }
@@ -25,6 +33,7 @@ static void set_dirtying(plan *p, plan_edge *e, bool dirtying)
         const plan_link *link = &p->links.items[at];
         plan_edge *user = &p->edges[link->user];
         if (!link->is_order_only) {
+            assert(dirtying || user->dirty_makers > 0);
             user->dirty_makers = dirtying ? user->dirty_makers + 1 : user->dirty_makers - 1;
             user->needs_judging = true;
             VEC_PUSH(&p->unsettled, link->user);
@@ -34,10 +43,12 @@ static void set_dirtying(plan *p, plan_edge *e, bool dirtying)
 
 static void set_done(plan *p, plan_edge *e)
 {
+    assert(!e->is_done);
     e->is_done = true;
     for (uint32_t at = e->first_user; at != NO_INDEX; at = p->links.items[at].next_user) {
         const uint32_t user = p->links.items[at].user;
         planner_offer_dyndep(p, user);
+        assert(p->edges[user].busy_makers > 0);
         if (--p->edges[user].busy_makers == 0) {
             VEC_PUSH(&p->unsettled, user);
         }
@@ -53,11 +64,12 @@ static bool awaits_dyndep(const plan *p, uint32_t edge)
 
 void planner_update(plan *p, uint32_t edge, bool is_foreseen)
 {
-    plan_edge *e = &p->edges[edge];
+    plan_edge *e = edge_at(p, edge);
     if (e->needs_judging && e->dirty_makers == 0 && !e->is_stale && !e->has_started) {
         e->needs_judging = false;
         e->is_stale = planner_judge(p, edge);
     }
+
     if (e->is_dirty != is_dirty(p, edge)) {
         e->is_dirty = !e->is_dirty;
         e->is_foreseen = is_foreseen;
@@ -66,6 +78,7 @@ void planner_update(plan *p, uint32_t edge, bool is_foreseen)
     if (e->is_dirtying != is_dirtying(e)) {
         set_dirtying(p, e, !e->is_dirtying);
     }
+
     const bool is_idle = (!e->is_dirty || manifest_is_phony(p->m, edge)) && !awaits_dyndep(p, edge);
     if (!e->is_done && (e->has_succeeded || (is_idle && e->busy_makers == 0))) {
         set_done(p, e);
@@ -79,7 +92,7 @@ static void settle(plan *p, bool is_foreseen)
     }
 }
 
-/* Loads the dyndep files that have become ready, and reports what has changed on balance. */
+/* Loads the dyndep files that have become ready, and reports the net changes. */
 static void end_event(plan *p, index_list *changed)
 {
     settle(p, false);
@@ -88,11 +101,13 @@ static void end_event(plan *p, index_list *changed)
         settle(p, true);
     }
     p->dyndeps.count = 0;
+
     for (size_t i = 0; i < p->flipped.count; i++) {
         const uint32_t edge = p->flipped.items[i];
-        plan_edge *e = &p->edges[edge];
+        plan_edge *e = edge_at(p, edge);
         if (e->is_wanted != e->is_dirty && !manifest_is_phony(p->m, edge)) {
             e->is_wanted = e->is_dirty;
+            assert(e->is_wanted || p->total > 0);
             p->total = e->is_wanted ? p->total + 1 : p->total - 1;
             if (changed) {
                 VEC_PUSH(changed, edge);
@@ -100,6 +115,7 @@ static void end_event(plan *p, index_list *changed)
         }
     }
     p->flipped.count = 0;
+    assert(p->unsettled.count == 0 && p->total <= p->m->edges.count);
 }
 
 plan *plan_new(const manifest *m, const invocation *call)
@@ -108,17 +124,20 @@ plan *plan_new(const manifest *m, const invocation *call)
     p->m = m;
     p->log = build_log_load(m);
     p->deps = deps_log_load(m);
+
     p->edges = mem_alloc(m->edges.count, sizeof *p->edges);
     for (size_t i = 0; i < m->edges.count; i++) {
         plan_edge *e = &p->edges[i];
         e->first_maker = e->first_user = e->extras = NO_INDEX;
         e->is_restat = m->edges.items[i].is_restat;
     }
+
     VEC_RESERVE(&p->files, m->nodes.count);
     for (size_t i = 0; i < m->nodes.count; i++) {
         const plan_file file = {.path = m->nodes.items[i].path, .maker = m->nodes.items[i].maker};
         VEC_PUSH(&p->files, file);
     }
+
     planner_scan_targets(p, call);
     end_event(p, NULL);
     p->is_made = true;
@@ -164,7 +183,7 @@ const index_list *plan_roots(const plan *p)
 
 bool plan_wants(const plan *p, uint32_t edge)
 {
-    return p->edges[edge].is_wanted;
+    return edge_at(p, edge)->is_wanted;
 }
 
 uint32_t plan_total(const plan *p)
@@ -190,22 +209,29 @@ static size_t skip_started(plan *p, edge_span candidates)
     return count;
 }
 
+/* Of edges that look clean, those last in the log ended just before the plan was made. */
+static uint64_t likelihood_rank(const plan_edge *e)
+{
+    if (e->is_stale || e->dirty_makers) {
+        return e->is_wanted ? UINT64_MAX : UINT64_MAX - 1;
+    }
+    return e->scan == SCAN_TAKEN ? UINT64_C(2) + e->log_row : 1;
+}
+
 uint32_t plan_choose(plan *p, edge_span candidates)
 {
     uint32_t best = NO_INDEX;
     uint64_t best_rank = 0;
     for (size_t i = skip_started(p, candidates); i < candidates.count; i++) {
-        const plan_edge *e = &p->edges[candidates.items[i]];
+        const plan_edge *e = edge_at(p, candidates.items[i]);
         if (e->has_started) {
             continue;
         }
         if (e->is_wanted && e->busy_makers == 0) {
             return candidates.items[i];
         }
-        /* Of edges that look clean, those last in the log ended just before the plan was made. */
-        const uint64_t rank = e->is_stale || e->dirty_makers ? UINT64_MAX - !e->is_wanted
-                              : e->scan == SCAN_TAKEN        ? UINT64_C(2) + e->log_row
-                                                             : 1;
+
+        const uint64_t rank = likelihood_rank(e);
         if (rank > best_rank) {
             best = candidates.items[i];
             best_rank = rank;
@@ -233,13 +259,15 @@ static void pass_makers(plan *p, uint32_t edge)
 
 static void start(plan *p, uint32_t edge)
 {
-    plan_edge *e = &p->edges[edge];
+    plan_edge *e = edge_at(p, edge);
     if (e->has_started) {
         return;
     }
+
     e->has_started = true;
     planner_update(p, edge, false);
     settle(p, false);
+
     if (!e->is_passed) {
         e->is_passed = true;
         pass_makers(p, edge);
@@ -266,7 +294,7 @@ static void judge_users_again(plan *p, const plan_edge *e)
 
 void plan_finished(plan *p, uint32_t edge, bool succeeded, index_list *changed)
 {
-    plan_edge *e = &p->edges[edge];
+    plan_edge *e = edge_at(p, edge);
     start(p, edge);
     if (succeeded && !e->has_succeeded) {
         if (e->is_restat && planner_restat(p, edge)) {

@@ -37,6 +37,7 @@ static void read_list(plan *p, slice *text, uint32_t edge, bool is_outputs)
     if (!lexer_take(text, "|")) {
         return;
     }
+
     plan_extras *extras = planner_extras(p, edge);
     for (uint32_t file = next_file(p, text); file != NO_INDEX; file = next_file(p, text)) {
         if (!is_outputs) {
@@ -57,10 +58,12 @@ static uint32_t read_statement(plan *p, ninja_lexer *lexer, uint32_t dyndep)
     if (edge == NO_INDEX || p->m->edges.items[edge].dyndep != dyndep) {
         return NO_INDEX;
     }
+
     read_list(p, &text, edge, true);
     if (lexer_take(&text, ":") && slice_is(lexer_name(&text), "dyndep")) {
         read_list(p, &text, edge, false);
     }
+
     while (lexer_next_binding(lexer)) {
         text = lexer->rest;
         if (slice_is(lexer_name(&text), "restat") && lexer_take(&text, "=") && text.size) {
@@ -81,6 +84,7 @@ static void link_added_inputs(plan *p, uint32_t edge)
             planner_link(p, maker, edge, false);
         }
     }
+
     planner_stamp(p, edge);
     p->edges[edge].needs_judging = true;
     VEC_PUSH(&p->unsettled, edge);
@@ -91,6 +95,7 @@ void planner_load_dyndep(plan *p, uint32_t file)
     char *path = path_join(p->m->dir, p->files.items[file].path);
     index_list edges = {0};
     map seen = {0};
+
     ninja_lexer lexer;
     lexer_open(&lexer, path, NULL);
     while (lexer_next_statement(&lexer)) {
@@ -101,10 +106,12 @@ void planner_load_dyndep(plan *p, uint32_t file)
         }
     }
     p->files.items[file].is_loaded = true;
+
     /* Only now does every added output have its maker. */
     for (size_t i = 0; i < edges.count; i++) {
         link_added_inputs(p, edges.items[i]);
     }
+
     lexer_close(&lexer);
     map_free(&seen);
     VEC_FREE(&edges);

@@ -3,6 +3,8 @@
 
 #include "core/graph/dialect.h"
 
+#include <assert.h>
+
 typedef struct {
     uint32_t edge;
     bool is_order_only;
@@ -23,6 +25,7 @@ typedef struct {
 
 void planner_link(plan *p, uint32_t maker, uint32_t user, bool is_order_only)
 {
+    assert(maker != user);
     plan_edge *from = &p->edges[maker];
     plan_edge *to = &p->edges[user];
     /* An edge is linked to all its makers in one go, so a repeat is at the head of the maker's list. */
@@ -30,6 +33,7 @@ void planner_link(plan *p, uint32_t maker, uint32_t user, bool is_order_only)
     if (last && last->user == user && (is_order_only || !last->is_order_only)) {
         return;
     }
+
     const plan_link link = {maker, user, to->first_maker, from->first_user, is_order_only};
     to->first_maker = from->first_user = (uint32_t)p->links.count;
     VEC_PUSH(&p->links, link);
@@ -58,6 +62,7 @@ static void need_discovered(scan_walk *w, uint32_t edge)
             VEC_PUSH(&w->needed, ((needed_edge){makers->items[i], false}));
         }
     }
+
     if (p->edges[edge].extras != NO_INDEX) {
         const index_list *inputs = &planner_extras(p, edge)->inputs;
         need_makers(w, (node_span){inputs->items, inputs->count}, false);
@@ -70,6 +75,7 @@ static void open_edge(scan_walk *w, uint32_t edge)
     if (edge == NO_INDEX || p->edges[edge].scan != SCAN_UNSEEN) {
         return;
     }
+
     p->edges[edge].scan = SCAN_OPEN;
     VEC_PUSH(&w->frames, ((scan_frame){edge, w->needed.count, w->needed.count}));
     need_makers(w, graph_span(p->m, edge, PART_INPUTS, PART_IMPLICIT_INPUTS), false);
@@ -86,6 +92,8 @@ static void take_edge(scan_walk *w, scan_frame frame)
 {
     plan *p = w->p;
     plan_edge *e = &p->edges[frame.edge];
+    assert(e->scan == SCAN_OPEN && frame.next == w->needed.count);
+
     for (size_t i = frame.first; i < w->needed.count; i++) {
         const needed_edge needed = w->needed.items[i];
         /* One that is still open closes a cycle, which is cut here. */
@@ -112,6 +120,7 @@ void planner_scan(plan *p, uint32_t edge)
     if (p->edges[edge].scan != SCAN_UNSEEN) {
         return;
     }
+
     scan_walk w = {.p = p};
     VEC_PUSH(&w.starts, edge);
     for (size_t i = 0; i < w.starts.count; i++) {
@@ -125,6 +134,8 @@ void planner_scan(plan *p, uint32_t edge)
             }
         }
     }
+
+    assert(w.needed.count == 0 && p->edges[edge].scan == SCAN_TAKEN);
     VEC_FREE(&w.frames);
     VEC_FREE(&w.needed);
     VEC_FREE(&w.starts);
@@ -137,6 +148,7 @@ static uint32_t find_target(const plan *p, const char *target)
     buf path = {0};
     buf_puts(&path, target);
     dialect_canonicalize(m->dialect, &path);
+
     const bool wants_user = slice_ends(buf_slice(&path), "^");
     const slice name = slice_head(buf_slice(&path), path.size - wants_user);
     uint32_t node = graph_find(m, name);

@@ -52,6 +52,7 @@ static index_list *list_files(plan *p, uint32_t edge, bool wants_outputs)
     for (size_t i = 0; i < listed.count; i++) {
         VEC_PUSH(&p->scratch, listed.items[i]);
     }
+
     if (p->edges[edge].extras != NO_INDEX) {
         const plan_extras *extras = planner_extras(p, edge);
         const index_list *more = wants_outputs ? &extras->outputs : &extras->inputs;
@@ -81,6 +82,7 @@ static bool read_depfile(plan *p, uint32_t edge, const char *name)
     buf content = {0};
     buf path = {0};
     const bool is_read = os_read_file(full, MAX_DEPFILE, &content, NULL);
+
     depfile_reader reader = {.rest = buf_slice(&content)};
     bool is_input = false;
     const bool is_for_edge = is_read && depfile_next(&reader, &path, &is_input) && !is_input &&
@@ -92,6 +94,7 @@ static bool read_depfile(plan *p, uint32_t edge, const char *name)
             VEC_PUSH(inputs, file);
         }
     }
+
     buf_free(&path);
     buf_free(&content);
     free(full);
@@ -118,6 +121,7 @@ static int64_t newest_input(plan *p, uint32_t edge)
         newest = record->lacks_source ? MTIME_CHANGED : record->newest_source;
         deps_log_generated(&p->deps, record, inputs);
     }
+
     for (size_t i = 0; i < inputs->count; i++) {
         const plan_file *file = stamped(p, inputs->items[i]);
         const int64_t mtime = !file->exists && file->maker == NO_INDEX ? MTIME_CHANGED : file->mtime;
@@ -136,7 +140,8 @@ static bool is_output_stale(const plan *p, uint32_t edge, const plan_file *outpu
     if (!entry) {
         return !declared->is_generator || output->mtime < newest;
     }
-    /* The log's version does not settle the hash: an older ninja appends to a newer one's log. */
+
+    /* The log's version does not tell which hash it has: an older ninja appends to a newer one's log. */
     const bool is_same_command = entry->command == declared->murmur || entry->command == declared->rapid;
     /* A restat edge may rightly leave its output older than its inputs. */
     return (!is_same_command && !declared->is_generator) || entry->mtime < newest ||

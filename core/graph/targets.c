@@ -4,6 +4,8 @@
 
 #include "core/base/path.h"
 
+#include <assert.h>
+
 /* Past this many guessed groups, only those with more than this share of the commands are kept. */
 enum { MAX_GUESSES = 100 };
 
@@ -32,9 +34,11 @@ static uint32_t intern_group(grouping *g, slice key, slice name)
 
 static bool drop_suffix(slice *text, const char *suffix)
 {
-    const bool is_there = slice_ends(*text, suffix);
-    text->size -= is_there ? slice_of(suffix).size : 0;
-    return is_there;
+    if (!slice_ends(*text, suffix)) {
+        return false;
+    }
+    text->size -= slice_of(suffix).size;
+    return true;
 }
 
 /* What follows "CMakeFiles/" in a path, or nothing. OBJECT_DIR may have backslashes. */
@@ -62,10 +66,12 @@ static slice cmake_utility_target(const grouping *g, uint32_t edge)
     if (name.size == 0 || drop_suffix(&name, ".util")) {
         return name;
     }
+
     const uint32_t user = g->m->nodes.items[graph_outputs(g->m, edge).items[0]].first_user;
     if (user == NO_INDEX || !manifest_is_phony(g->m, user)) {
         return slice_of("");
     }
+
     /* With several configurations, the two are "CMakeFiles/T-Debug" and "T:Debug". */
     slice alias = path_base(output_of(g, user));
     const bool is_same_size = alias.size == name.size;
@@ -76,8 +82,12 @@ static slice cmake_utility_target(const grouping *g, uint32_t edge)
 static uint32_t cmake_group(grouping *g, uint32_t edge)
 {
     slice name = cmake_compiled_target(slice_of(g->m->edges.items[edge].object_dir));
-    name = name.size ? name : cmake_compiled_target(output_of(g, edge));
-    name = name.size ? name : cmake_utility_target(g, edge);
+    if (name.size == 0) {
+        name = cmake_compiled_target(output_of(g, edge));
+    }
+    if (name.size == 0) {
+        name = cmake_utility_target(g, edge);
+    }
     return name.size ? intern_group(g, name, name) : NO_INDEX;
 }
 
@@ -92,13 +102,14 @@ static uint32_t meson_group(grouping *g, uint32_t edge)
 
 /* The group that an edge with no mark of its own is named after: Meson's link step, the links to a
  * versioned library, or the phony edge through which CMake makes a target's objects wait. */
-static uint32_t namesake_group(const grouping *g, uint32_t edge)
+static uint32_t group_by_name(const grouping *g, uint32_t edge)
 {
     const node_span inputs = graph_inputs(g->m, edge);
     if (inputs.count && slice_starts(slice_of(g->m->edges.items[edge].rule), "CMAKE_SYMLINK_")) {
-        const uint32_t maker = g->m->nodes.items[inputs.items[0]].maker;
+        const uint32_t maker = graph_maker(g->m, inputs.items[0]);
         return maker == NO_INDEX ? NO_INDEX : g->group_of_edge[maker];
     }
+
     slice name = output_of(g, edge);
     if (!slice_take(&name, "cmake_object_order_depends_target_")) {
         return g->is_cmake ? NO_INDEX : find_group(g, name);
@@ -111,19 +122,23 @@ static uint32_t namesake_group(const grouping *g, uint32_t edge)
     return find_group(g, name);
 }
 
-static void take_marks(grouping *g)
+static void assign_marked(grouping *g)
 {
     const index_list *order = g->order;
     for (size_t i = 0; i < order->count; i++) {
         g->group_of_edge[order->items[i]] = cmake_group(g, order->items[i]);
     }
+
     g->is_cmake = g->names.count > 0;
     for (size_t i = 0; i < order->count && !g->is_cmake; i++) {
         g->group_of_edge[order->items[i]] = meson_group(g, order->items[i]);
     }
+
     for (size_t i = 0; i < order->count; i++) {
         uint32_t *group = &g->group_of_edge[order->items[i]];
-        *group = *group == NO_INDEX ? namesake_group(g, order->items[i]) : *group;
+        if (*group == NO_INDEX) {
+            *group = group_by_name(g, order->items[i]);
+        }
     }
 }
 
@@ -138,6 +153,7 @@ static bool looks_linked(const grouping *g, uint32_t edge)
     static const char *const rules[] = {"link", "alink", "solink", "ld", "ar"};
     const slice output = output_of(g, edge);
     const node_span inputs = graph_span(g->m, edge, PART_INPUTS, PART_INPUTS);
+
     bool is_linked = slice_is_any(slice_of(g->m->edges.items[edge].rule), rules, COUNT_OF(rules));
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         is_linked |= slice_ends(output, endings[i]);
@@ -155,7 +171,7 @@ static bool has_makers(const grouping *g, uint32_t edge, uint32_t *shared)
     bool has_any = false;
     *shared = NO_INDEX;
     for (size_t i = 0; i < inputs.count; i++) {
-        const uint32_t maker = g->m->nodes.items[inputs.items[i]].maker;
+        const uint32_t maker = graph_maker(g->m, inputs.items[i]);
         if (maker != NO_INDEX) {
             *shared = !has_any || *shared == g->group_of_edge[maker] ? g->group_of_edge[maker] : NO_INDEX;
             has_any = true;
@@ -166,13 +182,14 @@ static bool has_makers(const grouping *g, uint32_t edge, uint32_t *shared)
 
 /* A phony edge that stands for one group alone is another name for it. Others may be `is_allowed`
  * to start a group, though not in CMake's manifests, where every target is marked. */
-static void find_heads(grouping *g, const bool *is_allowed, const bool *is_root)
+static void guess_targets(grouping *g, const bool *is_allowed, const bool *is_root)
 {
     for (size_t i = 0; i < g->order->count; i++) {
         const uint32_t edge = g->order->items[i];
         if (g->group_of_edge[edge] != NO_INDEX) {
             continue;
         }
+
         uint32_t shared;
         const bool gathers = has_makers(g, edge, &shared);
         const bool is_phony = manifest_is_phony(g->m, edge);
@@ -197,9 +214,10 @@ static void join_users(grouping *g)
         if (*group == NO_INDEX) {
             *group = offered[edge] ? offered[edge] - 1 : g->catch_all;
         }
+
         const node_span inputs = graph_inputs(g->m, edge);
         for (size_t k = 0; k < inputs.count && *group != g->catch_all; k++) {
-            const uint32_t maker = g->m->nodes.items[inputs.items[k]].maker;
+            const uint32_t maker = graph_maker(g->m, inputs.items[k]);
             if (maker != NO_INDEX) {
                 offered[maker] = *group + 1;
             }
@@ -217,9 +235,10 @@ static size_t assign(grouping *g, const bool *is_allowed, const bool *is_root)
         g->group_of_edge[edge] = NO_INDEX;
         g->is_alias[edge] = false;
     }
-    take_marks(g);
+
+    assign_marked(g);
     const size_t marked = g->names.count;
-    find_heads(g, is_allowed, is_root);
+    guess_targets(g, is_allowed, is_root);
     const size_t guessed = g->names.count - marked;
     join_users(g);
     return guessed;
@@ -231,9 +250,11 @@ static void allow_only_large(const grouping *g, bool *is_allowed)
     size_t commands = 0;
     for (size_t i = 0; i < g->order->count; i++) {
         const uint32_t edge = g->order->items[i];
+        assert(g->group_of_edge[edge] < g->names.count);
         sizes[g->group_of_edge[edge]] += !manifest_is_phony(g->m, edge);
         commands += !manifest_is_phony(g->m, edge);
     }
+
     for (size_t i = 0; i < g->order->count; i++) {
         const uint32_t edge = g->order->items[i];
         const uint32_t own = find_group(g, output_of(g, edge));
@@ -248,6 +269,7 @@ target_tree targets_group(const manifest *m, const plan *p)
     grouping g = {.m = m, .order = plan_edges(p)};
     g.group_of_edge = mem_alloc(count, sizeof *g.group_of_edge);
     g.is_alias = mem_alloc(count, sizeof *g.is_alias);
+
     bool *is_allowed = mem_alloc(count, sizeof *is_allowed);
     bool *is_root = mem_alloc(count, sizeof *is_root);
     for (size_t i = 0; i < plan_roots(p)->count; i++) {
@@ -256,11 +278,13 @@ target_tree targets_group(const manifest *m, const plan *p)
     for (size_t edge = 0; edge < count; edge++) {
         is_allowed[edge] = true;
     }
+
     if (assign(&g, is_allowed, is_root) > MAX_GUESSES) {
         allow_only_large(&g, is_allowed);
         assign(&g, is_allowed, is_root);
     }
     const target_tree tree = grouping_nest(&g);
+
     free(is_root);
     free(is_allowed);
     free(g.is_alias);

@@ -4,8 +4,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     buf error = {0};
     fuzz_file("build.ninja", data, size);
-    manifest *m =
-        manifest_load_as(fuzz_dir(), "build.ninja", size % 2 ? MANIFEST_WINDOWS : MANIFEST_POSIX, &error);
+    const manifest_dialect dialect = size % 2 ? MANIFEST_WINDOWS : MANIFEST_POSIX;
+    manifest *m = manifest_load_observed(fuzz_dir(), "build.ninja", dialect, (command_observer){0}, &error);
     if (m) {
         fuzz_build(m);
         manifest_free(m);

@@ -64,7 +64,7 @@ static const char *load_as(fixture *f, manifest_dialect dialect, const char *tex
     buf_clear(&f->text);
     buf_clear(&f->error);
     manifest_free(f->m);
-    f->m = manifest_load_as(f->dir, "build.ninja", dialect, &f->error);
+    f->m = manifest_load_observed(f->dir, "build.ninja", dialect, (command_observer){0}, &f->error);
     assert_true((f->m == NULL) == (f->error.size > 0));
     return buf_text(&f->error);
 }
@@ -142,7 +142,7 @@ static void errors_name_the_file_and_line(void **state)
         {"x = a $\n  b\ny = $!\n", "3: bad $-escape"},
         {"x = ${y\n", "1: bad $-escape"},
         {"  x = 1\n", "1: unexpected indent"},
-        {"build a: phony\n\tx = 1\n", "2: tabs cannot indent"},
+        {"build a: phony\n\tx = 1\n", "2: indent with spaces, not tabs"},
         {"build a: phony\n\n  x = 1\n", "3: unexpected indent"},
         {"build a: cc\n  x = 1\nlater fault\n", "1: unknown rule 'cc'"},
         {"build : phony\n", "1: expected an output"},
@@ -157,9 +157,9 @@ static void errors_name_the_file_and_line(void **state)
         {"rule r\n  depfile = d\n", "1: the rule has no command"},
         {"rule r\n  flags = f\n", "2: a rule cannot set 'flags'"},
         {"rule r\n  command = $%\n", "2: bad $-escape"},
-        {"rule r\n  command = c\n  rspfile = f\n", "1: rspfile and rspfile_content go together"},
+        {"rule r\n  command = c\n  rspfile = f\n", "1: rspfile and rspfile_content must be set together"},
         {"rule r\n  command = $depfile\n  depfile = $command\nbuild a: r\n", "4: cycle in rule variables"},
-        {RULES "build a: run\n  dyndep = d\n", "6: the inputs lack the dyndep file 'd'"},
+        {RULES "build a: run\n  dyndep = d\n", "6: the inputs do not include the dyndep file 'd'"},
         {"pool console\n  depth = 1\n", "1: duplicate pool 'console'"},
         {"pool p\n", "1: the pool has no depth"},
         {"pool p\n  depth = -1\n", "2: negative pool depth"},
@@ -201,7 +201,7 @@ static void runaway_expansion_is_refused(void **state)
     repeat(f, "$deps", 1000);
     buf_puts(&f->text, "\n  deps = ");
     repeat(f, "$x", 1000);
-    expect_refusal(f, "\nbuild a: r\n", "limit for its size");
+    expect_refusal(f, "\nbuild a: r\n", "limit for a file of its size");
 }
 
 static void every_prefix_loads_or_is_refused(void **state)
