@@ -261,6 +261,13 @@ slice note_seal_variables(note_header *note)
     return note_seal(note);
 }
 
+silenced_name note_silenced_name(int64_t pid)
+{
+    silenced_name name = {RUN_FILE_SILENCED};
+    write_decimal(name.text + strlen(name.text), (uint64_t)pid);
+    return name;
+}
+
 slice note_of_failure(note_header *note, size_t size, int64_t exit_code, int64_t clock_us)
 {
     if (size < sizeof *note || note->magic != NOTE_MAGIC || size - sizeof *note <= note->text_size) {

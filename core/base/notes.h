@@ -51,6 +51,12 @@ note_prints note_fingerprint_variables(note_header *note);
 /* As note_seal, having taken the secrets out of the entries. */
 slice note_seal_variables(note_header *note);
 
+/* The name of the file that takes what a process meant for the null device. */
+typedef struct {
+    char text[sizeof RUN_FILE_SILENCED + DECIMAL_ROOM];
+} silenced_name;
+silenced_name note_silenced_name(int64_t pid);
+
 /* How much of a file that a compiler is still writing is worth keeping. */
 #define NOTE_MAX_SIZE (sizeof(note_header) + NOTE_MAX_TEXT + NOTE_MAX_OUTPUT)
 

@@ -1,10 +1,10 @@
-/* Waiting for another process without waking to look. */
+/* Waiting for another process without polling. */
 #ifndef CORE_PLATFORM_CHANGES_H
 #define CORE_PLATFORM_CHANGES_H
 
 #include "core/platform/platform.h"
 
-/* Letting go of a watch takes the kernel a moment, which a build shorter than this is spared. */
+/* Closing a watch takes the kernel a moment, so a build shorter than this gets none. */
 enum { OS_WATCH_AFTER_MS = 500 };
 
 /* It costs nothing until it is first awaited. */

@@ -4,13 +4,13 @@
 #include <signal.h>
 #include <uv.h>
 
-enum { OUTPUT_LIMIT = 1024 * 1024, LATE_OUTPUT_MS = 200, ASK_MS = 15 };
+enum { OUTPUT_LIMIT = 1024 * 1024, LATE_OUTPUT_MS = 200, POLL_MS = 15 };
 
 typedef struct {
     uv_process_t process;
     uv_pipe_t pipe;
     uv_timer_t timer;
-    uv_timer_t asking;
+    uv_timer_t poll_timer;
     const os_command *command;
     buf *output;
     size_t taken;
@@ -27,7 +27,7 @@ static void on_timer(uv_timer_t *timer)
     uv_stop(timer->loop);
 }
 
-static void on_asking(uv_timer_t *timer)
+static void on_poll(uv_timer_t *timer)
 {
     const os_command *command = ((child *)timer->data)->command;
     if (command->gives_up(command->context)) {
@@ -36,7 +36,7 @@ static void on_asking(uv_timer_t *timer)
 }
 
 /* A daemon that it left, such as a compiler cache's, may hold the pipe for ever. */
-static void on_exit_of(uv_process_t *process, int64_t status, int signal_number)
+static void on_child_exit(uv_process_t *process, int64_t status, int signal_number)
 {
     child *c = process->data;
     c->exited = true;
@@ -44,7 +44,7 @@ static void on_exit_of(uv_process_t *process, int64_t status, int signal_number)
     uv_timer_start(&c->timer, on_timer, LATE_OUTPUT_MS, 0);
 }
 
-static void lend_room(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
+static void on_alloc(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
 {
     child *c = handle->data;
     *room = uv_buf_init(c->room, (unsigned)MIN_OF(suggested, sizeof c->room));
@@ -73,13 +73,9 @@ static void kill_tree(child *c)
 static char **entries_of(const variables *env, arena *memory)
 {
     const char **entries = arena_alloc(memory, env->list.count + 1, sizeof *entries);
-    buf entry = {0};
     for (size_t i = 0; i < env->list.count; i++) {
-        buf_clear(&entry);
-        buf_printf(&entry, "%s=%s", env->list.items[i].name, env->list.items[i].value);
-        entries[i] = arena_copy(memory, buf_slice(&entry));
+        entries[i] = arena_printf(memory, "%s=%s", env->list.items[i].name, env->list.items[i].value);
     }
-    buf_free(&entry);
     return (char **)entries;
 }
 
@@ -89,16 +85,18 @@ static int start(uv_loop_t *loop, child *c, const os_command *command, uv_file w
     uv_stdio_container_t streams[] = {{.flags = UV_IGNORE},
                                       {.flags = UV_INHERIT_FD, .data.fd = writer},
                                       {.flags = UV_INHERIT_FD, .data.fd = writer}};
+    const unsigned verbatim = command->verbatim ? UV_PROCESS_WINDOWS_VERBATIM_ARGUMENTS : 0;
     const uv_process_options_t options = {
-        .exit_cb = on_exit_of,
+        .exit_cb = on_child_exit,
         .file = command->argv[0],
         .args = (char **)command->argv,
         .env = command->env ? entries_of(command->env, &memory) : NULL,
         .cwd = command->dir,
-        .flags = UV_PROCESS_WINDOWS_HIDE | (command->verbatim ? UV_PROCESS_WINDOWS_VERBATIM_ARGUMENTS : 0),
+        .flags = UV_PROCESS_WINDOWS_HIDE | verbatim,
         .stdio_count = COUNT_OF(streams),
         .stdio = streams,
     };
+
     const int result = uv_spawn(loop, &c->process, &options);
     if (result == 0 && command->group) {
         os_group_add(command->group, c->process.pid);
@@ -109,16 +107,18 @@ static int start(uv_loop_t *loop, child *c, const os_command *command, uv_file w
 
 static void await(uv_loop_t *loop, child *c, int32_t timeout_ms)
 {
-    uv_read_start((uv_stream_t *)&c->pipe, lend_room, on_read);
+    uv_read_start((uv_stream_t *)&c->pipe, on_alloc, on_read);
     uv_update_time(loop);
     uv_timer_start(&c->timer, on_timer, (uint64_t)timeout_ms, 0);
     if (c->command->gives_up) {
-        uv_timer_start(&c->asking, on_asking, ASK_MS, ASK_MS);
+        uv_timer_start(&c->poll_timer, on_poll, POLL_MS, POLL_MS);
     }
+
     while (!(c->exited && c->drained) && !c->expired) {
         uv_run(loop, UV_RUN_ONCE);
     }
-    uv_timer_stop(&c->asking);
+    uv_timer_stop(&c->poll_timer);
+
     if (!c->exited) {
         kill_tree(c);
         c->expired = false;
@@ -143,10 +143,11 @@ int64_t os_run(const os_command *command, buf *output)
     child c = {.command = command, .output = output, .status = OS_NOT_STARTED};
     int result = uv_loop_init(&loop);
     if (result == 0) {
-        c.process.data = c.pipe.data = c.timer.data = c.asking.data = &c;
-        uv_timer_init(&loop, &c.asking);
+        c.process.data = c.pipe.data = c.timer.data = c.poll_timer.data = &c;
+        uv_timer_init(&loop, &c.poll_timer);
         uv_timer_init(&loop, &c.timer);
         uv_pipe_init(&loop, &c.pipe, 0);
+
         result = uv_pipe(ends, UV_NONBLOCK_PIPE, 0);
         if (result == 0) {
             uv_pipe_open(&c.pipe, ends[0]);
@@ -156,10 +157,12 @@ int64_t os_run(const os_command *command, buf *output)
         if (result == 0) {
             await(&loop, &c, command->timeout_ms);
         }
+
         uv_walk(&loop, close_handle, NULL);
         uv_run(&loop, UV_RUN_DEFAULT);
         uv_loop_close(&loop);
     }
+
     if (result != 0) {
         buf_printf(output, "%s: %s", command->argv[0], uv_strerror(result));
     }

@@ -1,4 +1,4 @@
-/* What portable.c needs from each OS's folder. */
+/* What files.c needs from each OS's folder. */
 #ifndef CORE_PLATFORM_NATIVE_H
 #define CORE_PLATFORM_NATIVE_H
 

@@ -1,5 +1,5 @@
-/* Everything that buildsitter asks of the operating system. portable.c holds what libuv does alike
- * everywhere; each OS has a folder for the rest. Paths and text are UTF-8. */
+/* Everything that buildsitter asks of the operating system. The files beside this one hold what libuv does
+ * alike everywhere; each OS has a folder for the rest. Paths and text are UTF-8. */
 #ifndef CORE_PLATFORM_PLATFORM_H
 #define CORE_PLATFORM_PLATFORM_H
 
@@ -151,7 +151,7 @@ int64_t os_thread_cpu_us(void);
 /* Hands freed memory back to the system. */
 void os_trim_memory(void);
 
-/* ---- Time and surroundings ---- */
+/* ---- Time, the system and the environment ---- */
 
 /* Called first, with main's arguments. Returns them in UTF-8, ending in NULL. */
 const char *const *os_start(char **argv);
@@ -212,9 +212,9 @@ void os_once(bool *done, void (*work)(void));
 /* Something that one thread tells others has happened. It lasts as long as the process. */
 typedef struct os_event os_event;
 os_event *os_event_new(void);
-void os_event_set(os_event *happened);
+void os_event_set(os_event *event);
 /* False if the time ran out first. */
-bool os_event_await(os_event *happened, int32_t timeout_ms);
+bool os_event_await(os_event *event, int32_t timeout_ms);
 
 /* ---- Processes ---- */
 
@@ -272,9 +272,9 @@ bool os_helper_ended(os_pid helper, bool wait, int32_t *status);
 void os_relay_signals(os_pid keeper);
 /* Which of the signals that we relay are blocked, with one bit for each number. */
 uint32_t os_blocked_signals(void);
-/* Called by a helper, so that killing "buildsitter" by name spares it. */
+/* Called by a helper, so that killing "buildsitter" by name does not kill it. */
 void os_name_process(const char *name);
-/* Lets go of every file that came from the parent, the standard streams aside. */
+/* Closes every file that came from the parent, the standard streams aside. */
 void os_close_inherited(void);
 /* From here on, a write past a file size limit fails instead of ending the process. */
 void os_survive_file_limits(void);
@@ -304,11 +304,10 @@ enum { OS_NOT_STARTED = -1, OS_TIMED_OUT = -2 };
 /* Returns the exit code, or one of the above, and appends stdout and stderr up to 1 MiB, or else
  * why it did not start. It reads no input. Past its time it is killed, with what it started. */
 int64_t os_run(const os_command *command, buf *output);
-
-/* ---- How the machine bears a build ---- */
-
-/* As os_run, in a process whose signal settings a build is yet to inherit. */
+/* As os_run, but keeps this process's signal settings, which a build will inherit. */
 int64_t os_run_before_build(const os_command *command, buf *output);
+
+/* ---- The load on the machine ---- */
 
 /* Of the machine, or of the limit that leaves least. Zero if it is not known. */
 typedef struct {

@@ -27,7 +27,7 @@ bool os_read_part(const char *path, uint64_t offset, size_t most, buf *out)
     return file != OS_NO_FILE;
 }
 
-static bool visit(os_reader *reader, buf *out, buf *error)
+static bool read_piece_and_close(os_reader *reader, buf *out, buf *error)
 {
     os_lease *lease = NULL;
     os_lease_take(&lease, reader->path);
@@ -55,7 +55,7 @@ bool os_reader_open(os_reader *reader, const char *path, buf *out, buf *error)
     *reader = (os_reader){.file = OS_NO_FILE};
     if (os_is_windows()) {
         reader->path = mem_strdup(path);
-        return visit(reader, out, error);
+        return read_piece_and_close(reader, out, error);
     }
     reader->file = os_open(path, OS_READ, error);
     return reader->file != OS_NO_FILE;
@@ -65,7 +65,7 @@ bool os_reader_next(os_reader *reader, buf *out)
 {
     const size_t before = out->size;
     if (reader->path) {
-        visit(reader, out, NULL);
+        read_piece_and_close(reader, out, NULL);
     } else if (reader->file != OS_NO_FILE) {
         buf_set_size(out, before + os_read(reader->file, buf_room(out, PIECE), PIECE));
     }

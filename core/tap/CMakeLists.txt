@@ -12,7 +12,7 @@ set(utilities ../base/buf.c ../base/fingerprint.c ../base/mem.c ../base/notes.c 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
 if(WIN32)
     set(shared windows/build_job.c
-        windows/handover.c windows/loadable.c windows/note_writer.c windows/parcel.c windows/text.c)
+        windows/handover.c windows/inject.c windows/loadable.c windows/note_writer.c windows/text.c)
     list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
     set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 

@@ -33,15 +33,15 @@ static uint64_t limit_of(budget_share share)
 
 static bool write_at_time(spool_header header, const spool_detail *detail, slice text, budget_share share)
 {
-    const slice facts = detail ? (slice){(const char *)detail, sizeof *detail} : slice_of(NULL);
-    const size_t body_size = facts.size + text.size;
+    const slice detail_bytes = detail ? (slice){(const char *)detail, sizeof *detail} : slice_of(NULL);
+    const size_t body_size = detail_bytes.size + text.size;
     header.magic = SPOOL_MAGIC;
     header.size = (uint32_t)body_size;
     header.ninja_pid = spool_own_pid();
 
     const uint32_t trailer = spool_trailer(&header);
     const slice parts[SPOOL_FRAME_PARTS] = {
-        {(const char *)&header, sizeof header}, facts, text, {(const char *)&trailer, sizeof trailer}};
+        {(const char *)&header, sizeof header}, detail_bytes, text, {(const char *)&trailer, sizeof trailer}};
     return body_size <= SPOOL_MAX_BODY &&
            spool_append(parts, sizeof header + body_size + sizeof trailer, limit_of(share));
 }
@@ -63,11 +63,12 @@ step_record step_record_start(uint32_t serial, int64_t position, const char *com
 {
     step_record step = {.serial = serial, .start_ms = spool_clock_ms(), .position = position};
     step.is_written = write_start(&step, command, SHARE_SPOOL_STEPS);
-
-    const size_t size = step.is_written ? 0 : strlen(command) + 1;
-    step.command = size ? tap_alloc(size) : NULL;
-    if (step.command) {
-        memcpy(step.command, command, size);
+    if (!step.is_written) {
+        const size_t size = strlen(command) + 1;
+        step.command = tap_alloc(size);
+        if (step.command) {
+            memcpy(step.command, command, size);
+        }
     }
     return step;
 }
@@ -106,10 +107,12 @@ void step_record_output(step_record *step, slice bytes)
     }
 }
 
-static void settle(step_record *step, slice bytes, bool is_wanted)
+static void write_held(step_record *step, slice bytes, bool is_wanted)
 {
-    if (bytes.size &&
-        !(is_wanted && write_frame(SPOOL_OUTPUT, step->serial, NULL, bytes, SHARE_SPOOL_FAILURES))) {
+    if (bytes.size == 0) {
+        return;
+    }
+    if (!is_wanted || !write_frame(SPOOL_OUTPUT, step->serial, NULL, bytes, SHARE_SPOOL_FAILURES)) {
         step->dropped_bytes += (int64_t)bytes.size;
     }
 }
@@ -125,8 +128,8 @@ void step_record_end(step_record *step, spool_detail *detail)
         step->dropped_bytes += (int64_t)tail_start_at_line(&step->last, true);
     }
     const bool is_wanted = has_failed && step->is_written && !spool.state.is_below_floor;
-    settle(step, (slice){step->held, step->first_bytes}, is_wanted);
-    settle(step, tail_slice(&step->last), is_wanted);
+    write_held(step, (slice){step->held, step->first_bytes}, is_wanted);
+    write_held(step, tail_slice(&step->last), is_wanted);
 
     detail->dropped_bytes = step->dropped_bytes;
     if (step->is_written) {

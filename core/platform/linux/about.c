@@ -23,6 +23,7 @@ void os_describe(variables *about)
     buf name = {0};
     struct utsname kernel;
     char libc[64] = "";
+
     os_read_file("/etc/os-release", RELEASE_LIMIT, &release, NULL);
     buf_add(&name, pretty_name(buf_slice(&release)));
     if (uname(&kernel) == 0) {
@@ -30,6 +31,7 @@ void os_describe(variables *about)
         variables_set(about, slice_of("machine"), slice_of(kernel.machine));
     }
     variables_set(about, slice_of("OS"), buf_slice(&name));
+
     if (confstr(_CS_GNU_LIBC_VERSION, libc, sizeof libc) > 0) {
         variables_set(about, slice_of("Libc"), slice_of(libc));
     }

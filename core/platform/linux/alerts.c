@@ -25,8 +25,14 @@ static void emit(os_file terminal, buf *bytes)
 void os_set_title(os_file terminal, const char *title, bool is_first)
 {
     buf bytes = {0};
-    buf_printf(&bytes, "%s\033]2;%s\033\\%s", is_first ? "\033[22;2t" : "", title ? title : "",
-               title ? "" : "\033[23;2t");
+    if (is_first) {
+        buf_puts(&bytes, "\033[22;2t");
+    }
+    if (title) {
+        buf_printf(&bytes, "\033]2;%s\033\\", title);
+    } else {
+        buf_puts(&bytes, "\033]2;\033\\\033[23;2t");
+    }
     emit(terminal, &bytes);
 }
 

@@ -66,11 +66,13 @@ static void exec_build(const os_build *build, const os_build_spec *spec, const i
     if (is_tool) {
         note_variables(spec->run_dir, NULL, environ, false);
     }
+
     char *const *argv = (char *const *)spec->argv;
-    char *const *tapped =
-        spec->tap_library && handover_suits(argv[0], true, spec->argv)
-            ? handover_environment(alloca(handover_size(&context, environ)), &context, environ).variables
-            : NULL;
+    char *const *tapped = NULL;
+    if (spec->tap_library && handover_suits(argv[0], true, spec->argv)) {
+        tapped = handover_environment(alloca(handover_size(&context, environ)), &context, environ).variables;
+    }
+
     if (!spec->attached) {
         setpgid(0, 0);
     }
@@ -78,6 +80,7 @@ static void exec_build(const os_build *build, const os_build_spec *spec, const i
     dup2(writers[0], STDOUT_FILENO);
     dup2(writers[1], STDERR_FILENO);
     sigprocmask(SIG_SETMASK, mask, NULL);
+
     if (!tapped || (execvpe(argv[0], argv, tapped) < 0 && errno == E2BIG)) {
         execvp(argv[0], argv);
     }
@@ -92,6 +95,14 @@ void point_at_null(int file)
     if (null >= 0 && null != file) {
         dup2(null, file);
         close(null);
+    }
+}
+
+void close_writers(const int writers[STREAMS])
+{
+    os_close(writers[0]);
+    if (writers[1] != writers[0]) {
+        os_close(writers[1]);
     }
 }
 
@@ -155,6 +166,7 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
                         .terminal = -1,
                         .standby = -1};
     int writers[STREAMS] = {-1, -1};
+
     /* Orphans of the build come to the keeper, where cancelling can still find them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     const signal_settings inherited = hold_signals(build, spec);
@@ -172,8 +184,7 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     }
 
     signals_pass_to_build(reason ? 0 : build->pid);
-    os_close(writers[0]);
-    os_close(writers[1] != writers[0] ? writers[1] : OS_NO_FILE);
+    close_writers(writers);
     point_at_null(STDIN_FILENO);
     if (reason) {
         const int32_t shell_status = start_failure(spec->argv[0], reason, error);
@@ -206,14 +217,12 @@ static os_build_event reap(os_build *build)
     if (pid == build->pid) {
         signals_pass_to_build(0);
     }
-    const int status = WIFSIGNALED(raw) ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw);
+
+    const int signal_number = WIFSIGNALED(raw) ? WTERMSIG(raw) : 0;
+    const int status = signal_number ? 128 + signal_number : WEXITSTATUS(raw);
+    const os_build_event_kind kind = pid == build->pid ? OS_BUILD_EXITED : OS_BUILD_CHILD_GONE;
     note_silenced_end(build->run_dir, pid, status);
-    return (os_build_event){
-        .kind = pid == build->pid ? OS_BUILD_EXITED : OS_BUILD_CHILD_GONE,
-        .pid = pid,
-        .status = status,
-        .signal = WIFSIGNALED(raw) ? WTERMSIG(raw) : 0,
-    };
+    return (os_build_event){.kind = kind, .pid = pid, .status = status, .signal = signal_number};
 }
 
 os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
@@ -221,12 +230,14 @@ os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
     if (build->reaping) {
         return reap(build);
     }
+
     enum { CHILDREN = STREAMS, KEYBOARD };
     struct pollfd files[] = {{build->pipes[0], POLLIN, 0},
                              {build->pipes[1], POLLIN, 0},
                              {build->children, POLLIN, 0},
                              {build->keyboard, POLLIN, 0}};
     poll(files, COUNT_OF(files), timeout_ms);
+
     if (files[KEYBOARD].revents) {
         build_terminal_discard(build);
     }
@@ -235,6 +246,7 @@ os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
         os_read(build->children, &info, sizeof info);
         return reap(build);
     }
+
     /* Taking turns keeps a flood on one stream from holding up the other. */
     for (size_t i = 0; i < STREAMS; i++) {
         build->turn = (build->turn + 1) % STREAMS;
@@ -287,6 +299,7 @@ static void discard_output(os_build *build)
     point_at_null(STDERR_FILENO);
     signal(SIGTERM, SIG_DFL);
     (void)!chdir("/");
+
     while (os_build_has_writers(build)) {
         const os_build_event event = os_build_wait(build, -1);
         if (event.kind == OS_BUILD_OUTPUT) {

@@ -25,6 +25,7 @@ struct os_build {
 
 /* build.c */
 void point_at_null(int file);
+void close_writers(const int writers[STREAMS]);
 
 /* standby.c */
 /* Splits the process in two. The child returns at once as the keeper. The parent is the standby, and returns

@@ -53,6 +53,7 @@ os_terminal_state os_build_terminal(os_build *build)
     if (build->terminal < 0 || tcgetattr(build->terminal, &modes) != 0) {
         return (os_terminal_state){0};
     }
+
     const bool is_read = read(build->terminal, &nothing, 0) < 0 && errno == EAGAIN;
     return (os_terminal_state){
         .exists = true,

@@ -21,16 +21,19 @@ int64_t os_run_in_terminal(const char *const *argv, buf *error)
         sigaction(typed[i], &ignore, &before[i]);
         sigaddset(&defaults, typed[i]);
     }
+
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &defaults);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
     pid_t pid = 0;
     int raw = 0;
     const int result = posix_spawnp(&pid, argv[0], NULL, &attributes, (char *const *)argv, environ);
     posix_spawnattr_destroy(&attributes);
     while (result == 0 && waitpid(pid, &raw, 0) < 0 && errno == EINTR) {
     }
+
     for (size_t i = 0; i < COUNT_OF(typed); i++) {
         sigaction(typed[i], &before[i], NULL);
     }

@@ -1,10 +1,8 @@
 #include "core/platform/platform.h"
 
-#include "core/base/path.h"
 #include "core/platform/native.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -39,18 +37,6 @@ os_write_result os_write(os_file file, slice bytes)
 os_write_result os_print(os_file file, slice text)
 {
     return os_write(file, text);
-}
-
-os_file os_open_scratch(void)
-{
-    const char *dir = os_env("TMPDIR");
-    char *path = path_join(dir ? dir : "/tmp", "buildsitter-XXXXXX");
-    const int file = mkostemp(path, O_CLOEXEC);
-    if (file >= 0) {
-        unlink(path);
-    }
-    free(path);
-    return file;
 }
 
 void os_lock(os_file file)

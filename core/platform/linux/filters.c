@@ -22,7 +22,7 @@ typedef struct {
     map inputs; /* the pipes that filters read */
     VEC(writer) written;
     os_filters found;
-} survey;
+} pipe_scan;
 
 /* `cat FIFO` is a filter too. Other pipes beyond stdin are a program's own, or make's jobserver. */
 static bool is_input(const char *path, const char *number)
@@ -31,7 +31,7 @@ static bool is_input(const char *path, const char *number)
     return slice_is(slice_of(number), "0") || (readlink(path, &target, 1) == 1 && target == '/');
 }
 
-static void add_input(survey *s, const char *path, uint64_t id)
+static void add_input(pipe_scan *s, const char *path, uint64_t id)
 {
     if (map_get(&s->inputs, id) != NO_INDEX) {
         return;
@@ -46,7 +46,7 @@ static void add_input(survey *s, const char *path, uint64_t id)
     os_close(file);
 }
 
-static void look_at(survey *s, const os_build *build, const os_process *process)
+static void scan_process(pipe_scan *s, const os_build *build, const os_process *process)
 {
     char path[PATH_ROOM];
     snprintf(path, sizeof path, "/proc/%" PRId64 "/fd", process->pid);
@@ -80,11 +80,11 @@ static void look_at(survey *s, const os_build *build, const os_process *process)
 
 os_filters os_build_filters(const os_build *build)
 {
-    survey s = {0};
+    pipe_scan s = {0};
     os_process_list processes = {0};
     os_process_tree(os_own_pid(), &processes);
     for (size_t i = 0; i < processes.count; i++) {
-        look_at(&s, build, &processes.items[i]);
+        scan_process(&s, build, &processes.items[i]);
     }
     for (size_t i = 0; i < s.written.count; i++) {
         if (map_get(&s.inputs, s.written.items[i].pipe) != NO_INDEX) {

@@ -18,6 +18,7 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
+
     sigset_t mask;
     sigprocmask(SIG_BLOCK, NULL, &mask);
     if (attachment == OS_ATTACHED) {
@@ -30,6 +31,7 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
             posix_spawn_file_actions_addopen(&actions, file, "/dev/null", O_RDWR, 0);
         }
     }
+
     /* This link still works after the build has replaced the program's file. */
     pid_t pid = 0;
     const int result =
@@ -40,6 +42,7 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
     } else if (result != 0 && error) {
         buf_printf(error, "cannot start a process: %s", strerror(result));
     }
+
     sigprocmask(SIG_SETMASK, &mask, NULL);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);

@@ -1,4 +1,4 @@
-/* How the machine bears a build, from /proc and the cgroup file system. */
+/* The load on the machine, from /proc and the cgroup file system. */
 #include "core/platform/linux/load.h"
 
 #include <inttypes.h>
@@ -10,11 +10,8 @@ enum { FILE_LIMIT = 16 * 1024 * 1024 };
 /* Empty if it cannot be read. */
 static slice read_text(const char *dir, const char *name, buf *room)
 {
-    buf path = {0};
-    buf_printf(&path, "%s/%s", dir, name);
     buf_clear(room);
-    os_read_file(buf_text(&path), FILE_LIMIT, room, NULL);
-    buf_free(&path);
+    os_read_file_in(dir, name, FILE_LIMIT, room);
     return buf_slice(room);
 }
 
@@ -48,7 +45,7 @@ static const cgroup_layout version_1 = {"/sys/fs/cgroup/memory",
                                         {"memory.limit_in_bytes"},
                                         "memory.usage_in_bytes",
                                         {"total_active_file", "total_inactive_file"}};
-/* Past memory.high a build is not killed, but crawls. */
+/* Past memory.high a build is not killed, but becomes very slow. */
 static const cgroup_layout version_2 = {
     "/sys/fs/cgroup", {"memory.max", "memory.high"}, "memory.current", {"active_file", "inactive_file"}};
 
@@ -57,17 +54,21 @@ static void apply_cgroup(const cgroup_layout *layout, const char *dir, os_memory
     int64_t limit = INT64_MAX;
     for (size_t i = 0; i < COUNT_OF(layout->limits) && layout->limits[i]; i++) {
         const int64_t found = number_in(read_text(dir, layout->limits[i], room));
-        limit = found > 0 ? MIN_OF(limit, found) : limit;
+        if (found > 0 && found < limit) {
+            limit = found;
+        }
     }
     int64_t used = limit < INT64_MAX ? number_in(read_text(dir, layout->usage, room)) : -1;
     if (used < 0) {
         return;
     }
+
     const slice parts = read_text(dir, "memory.stat", room);
     for (size_t i = 0; i < COUNT_OF(layout->caches); i++) {
         const int64_t cached = value_of(parts, layout->caches[i]);
         used -= MIN_OF(MAX_OF(cached, 0), used);
     }
+
     const int64_t available = MAX_OF(limit - used, 0);
     if (available < memory->available_bytes || memory->total_bytes == 0) {
         memory->total_bytes = limit;
@@ -83,6 +84,7 @@ static void apply_cgroups(const char *root, const cgroup_layout *layout, slice g
     buf room = {0};
     buf_printf(&dir, "%s%s", root, layout->mount);
     apply_cgroup(layout, buf_text(&dir), memory, &room);
+
     while (group.size) {
         const slice part = slice_split(&group, '/');
         if (slice_is(part, "..")) {
@@ -111,9 +113,13 @@ os_memory load_read_memory(const char *root, os_pid pid)
         memory.total_bytes = total * 1024;
         memory.available_bytes = MIN_OF(available, total) * 1024;
     }
+
     snprintf(name, sizeof name, "proc/%" PRId64 "/cgroup", pid);
     slice groups = read_text(root, name, &room);
-    for (groups = groups.size ? groups : read_text(root, "proc/self/cgroup", &room); groups.size;) {
+    if (groups.size == 0) {
+        groups = read_text(root, "proc/self/cgroup", &room);
+    }
+    while (groups.size) {
         slice line = slice_split(&groups, '\n');
         slice_split(&line, ':');
         const slice controllers = slice_split(&line, ':');
@@ -127,7 +133,7 @@ os_memory load_read_memory(const char *root, os_pid pid)
 
 os_memory os_memory_of(os_pid pid)
 {
-    return load_read_memory("", pid);
+    return load_read_memory("/", pid);
 }
 
 int64_t os_process_traffic(os_pid pid)
@@ -179,6 +185,7 @@ int64_t os_run_before_build(const os_command *command, buf *output)
     sigaddset(&child, SIGCHLD);
     sigaction(SIGCHLD, NULL, &action);
     sigprocmask(SIG_UNBLOCK, &child, &mask);
+
     const int64_t status = os_run(command, output);
     sigprocmask(SIG_SETMASK, &mask, NULL);
     sigaction(SIGCHLD, &action, NULL);

@@ -41,22 +41,21 @@ static bool kills_session(const logout_facts *facts)
     if (lists(setting(facts->settings, "KillExcludeUsers", "root"), facts->user)) {
         return false;
     }
-    return only.size
-               ? lists(only, facts->user)
-               : slice_is_any(setting(facts->settings, "KillUserProcesses", "no"), truths, COUNT_OF(truths));
+    if (only.size) {
+        return lists(only, facts->user);
+    }
+    return slice_is_any(setting(facts->settings, "KillUserProcesses", "no"), truths, COUNT_OF(truths));
 }
 
 const char *logout_judge(const logout_facts *facts)
 {
-    if (slice_has(facts->cgroup, "/user@")) {
-        return facts->lingers
-                   ? NULL
-                   : "logging out will end this build: run `loginctl enable-linger` to prevent that";
+    const bool is_user_service = slice_has(facts->cgroup, "/user@");
+    if (is_user_service && !facts->lingers) {
+        return "logging out will end this build: run `loginctl enable-linger` to prevent that";
     }
-    if (slice_has(facts->cgroup, "/session-") && kills_session(facts)) {
-        return "logging out will end this build (KillUserProcesses): run `loginctl enable-linger`, and start "
-               "it "
-               "with `systemd-run --user --scope buildsitter ...`";
+    if (!is_user_service && slice_has(facts->cgroup, "/session-") && kills_session(facts)) {
+        return "logging out will end this build (KillUserProcesses): run `loginctl enable-linger`, and "
+               "start it with `systemd-run --user --scope buildsitter ...`";
     }
     return NULL;
 }
@@ -67,16 +66,15 @@ static void read_settings(buf *settings)
     if (!os_read_file("/etc/systemd/logind.conf", FILE_LIMIT, settings, NULL)) {
         os_read_file("/usr/lib/systemd/logind.conf", FILE_LIMIT, settings, NULL);
     }
+
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         char *dir = path_join(roots[i], "logind.conf.d");
         os_name_list names = os_list_dir(dir);
         for (size_t j = 0; j < names.count; j++) {
-            char *path = path_join(dir, names.items[j]);
-            buf_putc(settings, '\n');
-            if (slice_ends(slice_of(path), ".conf")) {
-                os_read_file(path, FILE_LIMIT, settings, NULL);
+            if (slice_ends(slice_of(names.items[j]), ".conf")) {
+                buf_putc(settings, '\n');
+                os_read_file_in(dir, names.items[j], FILE_LIMIT, settings);
             }
-            free(path);
         }
         os_name_list_free(&names);
         free(dir);
@@ -92,6 +90,7 @@ const char *os_logout_risk(void)
     buf settings = {0};
     os_read_file("/proc/self/cgroup", FILE_LIMIT, &cgroup, NULL);
     read_settings(&settings);
+
     const logout_facts facts = {buf_slice(&cgroup), buf_slice(&settings), slice_of(name),
                                 access(linger, F_OK) == 0};
     const char *risk = logout_judge(&facts);

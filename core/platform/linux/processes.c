@@ -20,10 +20,13 @@ static bool read_proc(os_pid pid, const char *name, buf *content)
 
 static os_process_state state_of(slice letter)
 {
-    return slice_is(letter, "R")   ? OS_RUNNABLE
-           : slice_is(letter, "D") ? OS_ON_DISK
-           : slice_is(letter, "T") ? OS_STOPPED
-                                   : OS_ASLEEP;
+    if (slice_is(letter, "R")) {
+        return OS_RUNNABLE;
+    }
+    if (slice_is(letter, "D")) {
+        return OS_ON_DISK;
+    }
+    return slice_is(letter, "T") ? OS_STOPPED : OS_ASLEEP;
 }
 
 /* The fields are those of proc(5). The name is in brackets, and may hold brackets and spaces. */
@@ -37,14 +40,15 @@ static bool parse_stat(const buf *content, os_process *process)
         return false;
     }
     snprintf(process->name, sizeof process->name, "%.*s", (int)(name_end - name - 1), name + 1);
+
     slice fields = slice_of(name_end + 1);
     const slice state = slice_word(&fields);
     int64_t values[RSS + 1] = {0};
-
     for (size_t i = FIRST_NUMBER; i <= RSS; i++) {
         slice field = slice_word(&fields);
         slice_take_number(&field, &values[i]);
     }
+
     process->parent = values[PARENT];
     process->state = state_of(state);
     process->page_faults = values[MAJOR_FAULTS];
@@ -105,6 +109,7 @@ static void add_listed_children(os_pid parent, os_process_list *list)
         snprintf(path, sizeof path, "task/%s/children", threads.items[i]);
         read_proc(parent, path, &children);
     }
+
     slice rest = buf_slice(&children);
     for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
         add_if_alive(word, list);
@@ -131,6 +136,7 @@ static void add_descendants(os_pid parent, const os_process_list *all, size_t de
     if (!all) {
         add_listed_children(parent, &children);
     }
+
     const os_process_list *candidates = all ? all : &children;
     for (size_t i = 0; i < candidates->count && depth < DEEPEST; i++) {
         if (candidates->items[i].parent == parent) {
@@ -170,7 +176,9 @@ void os_process_command(os_pid pid, buf *command)
     if (driver_is_shell(slice_split(&rest, '\0')) && slice_ends(slice_split(&rest, '\0'), "c") && rest.size) {
         buf_add(command, slice_split(&rest, '\0'));
     }
-    for (rest = command->size ? slice_of(NULL) : buf_slice(&arguments); rest.size;) {
+
+    const bool is_shell_command = command->size > 0;
+    for (rest = buf_slice(&arguments); !is_shell_command && rest.size;) {
         buf_add(command, slice_split(&rest, '\0'));
         buf_puts(command, rest.size ? " " : "");
     }
@@ -179,11 +187,9 @@ void os_process_command(os_pid pid, buf *command)
 
 void os_process_dir(os_pid pid, buf *dir)
 {
-    enum { ROOM = 4096 };
     char path[PATH_ROOM];
     snprintf(path, sizeof path, "/proc/%" PRId64 "/cwd", pid);
-    const ssize_t size = readlink(path, buf_room(dir, ROOM), ROOM);
-    buf_set_size(dir, dir->size + (size > 0 ? (size_t)size : 0));
+    os_read_link(path, dir);
 }
 
 void os_process_end(const os_process *process, os_force force)

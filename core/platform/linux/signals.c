@@ -14,7 +14,7 @@ static const int relayed[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2
 static volatile sig_atomic_t receiver;
 
 static volatile int64_t interrupted_ms;
-static volatile int64_t doubtful_ms[NSIG]; /* the build is in another group, and may not have got it */
+static volatile int64_t uncertain_ms[NSIG]; /* the build is in another group, and may not have got it */
 static volatile int64_t seen_ms[NSIG];
 static volatile sig_atomic_t awaits_relay[NSIG];
 
@@ -109,21 +109,14 @@ static bool asks_to_end(int number)
 /* -1 if the process has gone. Unlike os_process_find, a signal handler can call it. */
 static int64_t parent_of(int64_t pid)
 {
-    char path[48] = "";
-    char *start = path + sizeof path - sizeof "/stat";
-    memcpy(start, "/stat", sizeof "/stat");
-    for (; pid; pid /= 10) {
-        *--start = (char)('0' + pid % 10);
-    }
-    start -= strlen("/proc/");
-    for (size_t i = 0; i < strlen("/proc/"); i++) {
-        start[i] = "/proc/"[i];
-    }
+    char path[sizeof "/proc//stat" + DECIMAL_ROOM];
+    stpcpy(write_decimal(stpcpy(path, "/proc/"), (uint64_t)pid), "/stat");
 
     char text[128];
-    const int file = open(start, O_RDONLY | O_CLOEXEC);
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
     const ssize_t size = file < 0 ? 0 : read(file, text, sizeof text);
     close(file);
+
     slice fields = {text, size > 0 ? (size_t)size : 0};
     fields = slice_from(fields, slice_find_last(fields, ')'));
     fields = slice_from(fields, strlen(") S "));
@@ -156,7 +149,11 @@ static void note_direct(int number, siginfo_t *info, void *context)
     awaits_relay[number] = true;
 
     if (asks_to_end(number) && is_from_outside(info)) {
-        *(getpgid(receiver) == getpgrp() ? &interrupted_ms : &doubtful_ms[number]) = seen_ms[number];
+        if (getpgid(receiver) == getpgrp()) {
+            interrupted_ms = seen_ms[number];
+        } else {
+            uncertain_ms[number] = seen_ms[number];
+        }
     }
     errno = saved;
 }
@@ -169,12 +166,12 @@ static void pass_on(int carrier, siginfo_t *info, void *context)
     const int number = info->si_value.sival_int;
     if (info->si_code == SI_QUEUE && number > 0 && number < NSIG) {
         const bool was_seen = seen_ms[number] && clock_ms() - seen_ms[number] < SAME_SIGNAL_MS;
-        const bool is_known_to_build = was_seen && awaits_relay[number] && getpgid(receiver) == getpgrp();
+        const bool build_has_it = was_seen && awaits_relay[number] && getpgid(receiver) == getpgrp();
         awaits_relay[number] = false;
         if (!was_seen && asks_to_end(number)) {
             interrupted_ms = clock_ms();
         }
-        if (receiver && !is_known_to_build) {
+        if (receiver && !build_has_it) {
             kill(receiver, number);
         }
     }
@@ -220,11 +217,11 @@ static bool is_recent(int64_t ms)
     return ms && clock_ms() - ms < RECENT_MS;
 }
 
-/* A doubtful signal counts only if the command died of it. */
+/* An uncertain signal counts only if the command died of it. */
 bool signals_interrupted_build(int64_t status)
 {
     const int64_t number = status - 128;
-    return is_recent(interrupted_ms) || (number > 0 && number < NSIG && is_recent(doubtful_ms[number]));
+    return is_recent(interrupted_ms) || (number > 0 && number < NSIG && is_recent(uncertain_ms[number]));
 }
 
 /* A script's process goes by the script's name, so its first argument is what tells. */

@@ -30,7 +30,7 @@ void standby_dismiss(os_build *build)
     build->standby = -1;
 }
 
-/* False if the keeper went without a word. */
+/* False if the keeper ended without sending DISMISSED. */
 static bool await_dismissal(os_build *build, int from_keeper)
 {
     uint8_t message = 0;
@@ -75,8 +75,7 @@ void standby_split(os_build *build, const int writers[STREAMS])
     const pid_t keeper = fork();
     if (keeper > 0) {
         close(ends[1]);
-        close(writers[0]);
-        os_close(writers[1] != writers[0] ? writers[1] : OS_NO_FILE);
+        close_writers(writers);
         stand_by(build, keeper, ends[0]);
     } else if (keeper == 0) {
         close(ends[0]);

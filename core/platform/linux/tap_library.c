@@ -21,6 +21,7 @@ static bool passes_trial(const char *library)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+
     pid_t pid = 0;
     int32_t status = 0;
     /* An ignored SIGCHLD, which can be inherited, would hide the status. */
@@ -29,6 +30,7 @@ static bool passes_trial(const char *library)
         os_helper_ended(pid, true, &status);
     }
     signal(SIGCHLD, inherited);
+
     posix_spawn_file_actions_destroy(&actions);
     buf_free(&preload);
     return status == TAP_TRIAL_STATUS;
@@ -40,6 +42,7 @@ static char *install_in(const char *dir)
     if (dir[0] != '/' || strpbrk(dir, " :$")) {
         return NULL;
     }
+
     char *library = path_join(dir, "tap.so");
     if (!os_write_file(library, embedded_tap[0].content, NULL) || !os_make_executable(library) ||
         !passes_trial(library)) {
@@ -63,6 +66,7 @@ char *os_tap_install(const char *run_dir, buf *error)
         }
         free(dir);
     }
+
     if (!library) {
         buf_puts(error, "the tap did not load from the run's folder or from a temporary one");
     }

@@ -1,5 +1,7 @@
 /* What system this is. */
-#include "core/platform/platform.h"
+#include "core/platform/windows/win32.h"
+
+#include "core/tap/windows/text.h"
 
 #include <uv.h>
 
@@ -13,4 +15,18 @@ void os_describe(variables *about)
     }
     variables_set(about, slice_of("OS"), name.size ? buf_slice(&name) : slice_of("Windows"));
     buf_free(&name);
+}
+
+/* GetVersionEx tells a program without a manifest that all is Windows 8. */
+uint32_t os_windows_build(void)
+{
+    typedef LONG(WINAPI * version_getter)(OSVERSIONINFOW *);
+    const version_getter get = (version_getter)tap_function(L"ntdll.dll", "RtlGetVersion");
+    OSVERSIONINFOW version = {.dwOSVersionInfoSize = sizeof version};
+    return get && get(&version) == 0 ? version.dwBuildNumber : 0;
+}
+
+bool win32_is_wine(void)
+{
+    return tap_function(L"ntdll.dll", "wine_get_version") != NULL;
 }

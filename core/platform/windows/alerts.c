@@ -25,16 +25,14 @@ void os_set_title(os_file terminal, const char *title, bool is_first)
 /* To the screen buffer that shows, which under the dashboard is not stdout's. */
 static void emit(const char *text, DWORD needed_mode)
 {
-    HANDLE screen = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
-                                NULL, OPEN_EXISTING, 0, NULL);
+    HANDLE screen = win32_open_console(L"CONOUT$");
     DWORD mode = 0;
     DWORD count = 0;
     const bool is_console = GetConsoleMode(screen, &mode);
-    const bool is_ready = is_console && (mode & needed_mode) == needed_mode;
-    if (is_ready || (is_console && SetConsoleMode(screen, mode | needed_mode))) {
+    if (is_console && (mode & needed_mode) == needed_mode) {
         WriteConsoleA(screen, text, (DWORD)strlen(text), &count, NULL);
-    }
-    if (is_console && !is_ready) {
+    } else if (is_console && SetConsoleMode(screen, mode | needed_mode)) {
+        WriteConsoleA(screen, text, (DWORD)strlen(text), &count, NULL);
         SetConsoleMode(screen, mode);
     }
     win32_close(screen);
@@ -51,8 +49,7 @@ void os_set_progress(os_file terminal, os_progress kind, int32_t percent)
 {
     char text[48];
     (void)terminal;
-    if ((os_env("WT_SESSION") || os_env("ConEmuPID") || os_env("TERM_PROGRAM")) &&
-        !GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version")) {
+    if ((os_env("WT_SESSION") || os_env("ConEmuPID") || os_env("TERM_PROGRAM")) && !win32_is_wine()) {
         snprintf(text, sizeof text, "\033]9;4;%d;%d\033\\", (int)kind, (int)percent);
         emit(text, ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     }

@@ -2,6 +2,7 @@
 #include "core/platform/windows/build.h"
 
 #include "core/tap/windows/note_writer.h"
+#include "core/tap/windows/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -25,8 +26,7 @@ static HANDLE open_stream(build_stream *stream)
 bool win32_is_same_object(HANDLE a, HANDLE b)
 {
     typedef BOOL WINAPI comparison(HANDLE, HANDLE);
-    comparison *same =
-        (comparison *)(void (*)(void))GetProcAddress(GetModuleHandleW(L"kernelbase"), "CompareObjectHandles");
+    comparison *same = (comparison *)tap_function(L"kernelbase.dll", "CompareObjectHandles");
     return same && same(a, b);
 }
 
@@ -42,7 +42,7 @@ static void hand_over_tap(const os_build_spec *spec, const PROCESS_INFORMATION *
     wchar_t *library = win32_widen(spec->tap_library);
     wchar_t *run_dir = win32_widen(spec->run_dir);
     const tap_context context = note_variables(child, line, NULL, 0, &(tap_context){library, run_dir, 0, 0});
-    handover_offer(child, line, &context);
+    handover_offer(child, line, false, &context);
     free(run_dir);
     free(library);
 }
@@ -50,10 +50,11 @@ static void hand_over_tap(const os_build_spec *spec, const PROCESS_INFORMATION *
 static int32_t launch(os_build *build, const os_build_spec *spec, const win32_command *command, buf *error)
 {
     const bool joined = !spec->attached || streams_are_joined();
-    build->console = spec->gives_terminal ? build_terminal_open() : NULL;
+    build->console = spec->gives_terminal ? win32_open_console(L"CONIN$") : NULL;
     HANDLE out = open_stream(&build->streams[0]);
     HANDLE err = joined ? out : open_stream(&build->streams[1]);
     spec->note_streams(spec->context, build->streams[0].id, build->streams[joined ? 0 : 1].id);
+
     const HANDLE streams[3] = {build->console ? build->console : GetStdHandle(STD_INPUT_HANDLE), out, err};
     PROCESS_INFORMATION child = {0};
     const bool is_ready = out && err && (build->console || !spec->gives_terminal);
@@ -61,21 +62,24 @@ static int32_t launch(os_build *build, const os_build_spec *spec, const win32_co
     const int32_t status = started ? 0 : win32_start_failure(spec->argv[0], error);
     win32_close(joined ? NULL : err);
     win32_close(out);
-    if (started) {
-        if (spec->tap_library) {
-            hand_over_tap(spec, &child, command->line);
-        }
-        build->process = child.hProcess;
-        build->pid = child.dwProcessId;
-        standby_start(build, spec);
-        /* Ours lies inside the standby's, so what the tap puts back is in both. Without a job, the process
-         * tree stands in for it. */
-        build->job = win32_job_create(os_own_pid(), child.hProcess);
-        win32_note_tools_of(build->job);
-        ResumeThread(child.hThread);
-        CloseHandle(child.hThread);
+    if (!started) {
+        return is_ready ? status : 125;
     }
-    return is_ready ? status : 125;
+
+    if (spec->tap_library) {
+        hand_over_tap(spec, &child, command->line);
+    }
+    build->process = child.hProcess;
+    build->pid = child.dwProcessId;
+    standby_start(build, spec);
+
+    /* Ours lies inside the standby's, so what the tap puts back is in both. Without a job, the process
+     * tree stands in for it. */
+    build->job = win32_job_create(os_own_pid(), child.hProcess);
+    win32_note_tools_of(build->job);
+    ResumeThread(child.hThread);
+    CloseHandle(child.hThread);
+    return 0;
 }
 
 os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
@@ -87,8 +91,11 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
         SetConsoleCP((UINT)spec->code_pages.input);
         SetConsoleOutputCP((UINT)spec->code_pages.console);
     }
+
     *status = win32_command_find(&command, spec->argv, spec->command_line, error);
-    *status = *status ? *status : launch(build, spec, &command, error);
+    if (*status == 0) {
+        *status = launch(build, spec, &command, error);
+    }
     win32_command_free(&command);
     if (*status) {
         free(build);
@@ -145,6 +152,7 @@ os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
     if ((handles[count] = win32_helper(&helper)) != NULL) {
         events[count++] = (os_build_event){.kind = OS_BUILD_CHILD_GONE, .pid = helper};
     }
+
     /* Taking turns keeps a flood on one stream from holding up the other. */
     build->turn++;
     for (size_t i = 0; i < STREAMS; i++) {
@@ -155,13 +163,18 @@ os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
             handles[count++] = build->streams[slot].request.hEvent;
         }
     }
+
     if (count == 0) {
         Sleep((DWORD)MAX_OF(timeout_ms, 0));
+        return (os_build_event){.kind = OS_BUILD_IDLE};
     }
     const DWORD ready =
-        count ? WaitForMultipleObjects(count, handles, FALSE, timeout_ms < 0 ? INFINITE : (DWORD)timeout_ms)
-              : 0;
-    os_build_event event = ready < count ? events[ready] : (os_build_event){.kind = OS_BUILD_IDLE};
+        WaitForMultipleObjects(count, handles, FALSE, timeout_ms < 0 ? INFINITE : (DWORD)timeout_ms);
+    if (ready >= count) {
+        return (os_build_event){.kind = OS_BUILD_IDLE};
+    }
+
+    os_build_event event = events[ready];
     int32_t status = 0;
     if (event.kind == OS_BUILD_CHILD_GONE && os_helper_ended(helper, true, &status)) {
         event.status = status;
@@ -220,10 +233,12 @@ void win32_drain(void)
     for (size_t i = 0; i < STREAMS; i++) {
         build.streams[i].request.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
     }
+
     /* A process keeps its current folder from being deleted. */
     if (GetSystemDirectoryW(neutral, MAX_PATH)) {
         SetCurrentDirectoryW(neutral);
     }
+
     while (os_build_has_writers(&build)) {
         const os_build_event event = os_build_wait(&build, -1);
         if (event.kind == OS_BUILD_OUTPUT) {

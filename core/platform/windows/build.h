@@ -34,7 +34,4 @@ void standby_start(os_build *build, const os_build_spec *spec);
 void standby_close_stream(const os_build *build, size_t slot);
 void standby_dismiss(os_build *build);
 
-/* build_terminal.c: NULL if there is no console. */
-HANDLE build_terminal_open(void);
-
 #endif

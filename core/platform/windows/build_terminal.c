@@ -1,13 +1,6 @@
 /* The stdin of a build that has left the user's console: the keeper's own, which has no window. */
 #include "core/platform/windows/build.h"
 
-HANDLE build_terminal_open(void)
-{
-    HANDLE console = CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
-                                 NULL, OPEN_EXISTING, 0, NULL);
-    return console == INVALID_HANDLE_VALUE ? NULL : console;
-}
-
 static void put(const os_build *build, const INPUT_RECORD *record)
 {
     DWORD count = 0;

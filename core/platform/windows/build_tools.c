@@ -50,7 +50,9 @@ static build_tool *slot_for(const os_process *process)
         if (tool->pid == process->pid && tool->birth == process->birth) {
             return NULL;
         }
-        oldest = tool->death < oldest->death ? tool : oldest;
+        if (tool->death < oldest->death) {
+            oldest = tool;
+        }
     }
     return oldest->death == STILL_RUNS ? NULL : oldest;
 }
@@ -78,7 +80,7 @@ void win32_note_tool(os_pid keeper, const os_process *process)
     ReleaseSRWLockExclusive(&lock);
 }
 
-/* Wine tells of a process while that has no thread, no name, and a birth far in the future. */
+/* Wine reports a process while that has no thread, no name, and a birth far in the future. */
 static bool find_started(HANDLE handle, os_process *process)
 {
     enum { TRIES = 500, RETRY_MS = 10 };

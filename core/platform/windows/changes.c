@@ -1,6 +1,6 @@
 #include "core/platform/changes.h"
 
-/* Windows tells of a write to an open file only when its cache gets round to it. */
+/* Windows reports a write to an open file only when it flushes its cache. */
 bool os_changes_await(os_changes *changes, os_file input, int32_t timeout_ms, int32_t gather_ms)
 {
     (void)changes, (void)input, (void)timeout_ms, (void)gather_ms;

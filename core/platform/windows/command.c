@@ -22,15 +22,18 @@ static bool find_in(slice dir, const char *name, buf *path)
 {
     buf_clear(path);
     for (size_t i = 0; i < dir.size; i++) {
-        buf_add(path, (slice){dir.data + i, dir.data[i] != '"'});
+        if (dir.data[i] != '"') {
+            buf_putc(path, dir.data[i]);
+        }
     }
     buf_printf(path, path->size ? "\\%s" : "%s", name);
     const size_t stem = path->size;
     if (slice_has(path_base(slice_of(name)), ".") && is_file(path)) {
         return true;
     }
-    for (slice endings = slice_of(os_env("PATHEXT") ? os_env("PATHEXT") : ".COM;.EXE;.BAT;.CMD");
-         endings.size;) {
+
+    const char *extensions = os_env("PATHEXT");
+    for (slice endings = slice_of(extensions ? extensions : ".COM;.EXE;.BAT;.CMD"); endings.size;) {
         buf_set_size(path, stem);
         buf_add(path, slice_trim(slice_split(&endings, ';')));
         if (path->size > stem && is_file(path)) {
@@ -60,21 +63,26 @@ static bool find_program(const char *name, buf *path)
  * cmd.exe expands %NAME% even in quotes, so each percent sign is followed by an expansion to nothing. */
 static void add_quoted(buf *line, const char *word, bool for_cmd)
 {
-    const bool is_plain = word[0] && !strpbrk(word, for_cmd ? " \t\"&|<>^()%!,;=" : " \t\"");
-    size_t backslashes = 0;
-    buf_puts(line, is_plain ? "" : "\"");
-    for (const char *c = word;; c++) {
-        for (size_t i = 0; !is_plain && (*c == '"' || !*c) && i < backslashes; i++) {
-            buf_putc(line, '\\');
-        }
-        if (!*c) {
-            break;
-        }
-        buf_puts(line, *c == '"' ? (for_cmd ? "\"" : "\\") : *c == '%' && for_cmd ? "%%cd:~," : "");
-        buf_putc(line, *c);
-        backslashes = *c == '\\' ? backslashes + 1 : 0;
+    if (word[0] && !strpbrk(word, for_cmd ? " \t\"&|<>^()%!,;=" : " \t\"")) {
+        buf_puts(line, word);
+        return;
     }
-    buf_puts(line, is_plain ? "" : "\"");
+
+    /* Backslashes are doubled where a quote follows them, the closing one included. */
+    size_t backslashes = 0;
+    buf_putc(line, '"');
+    for (; *word; word++) {
+        if (*word == '"') {
+            buf_add(line, (slice){word - backslashes, backslashes});
+            buf_putc(line, for_cmd ? '"' : '\\');
+        } else if (*word == '%' && for_cmd) {
+            buf_puts(line, "%%cd:~,");
+        }
+        buf_putc(line, *word);
+        backslashes = *word == '\\' ? backslashes + 1 : 0;
+    }
+    buf_add(line, (slice){word - backslashes, backslashes});
+    buf_putc(line, '"');
 }
 
 static void add_words(buf *line, const char *const *words, bool for_cmd)
@@ -85,12 +93,6 @@ static void add_words(buf *line, const char *const *words, bool for_cmd)
     }
 }
 
-static bool has_ending(const char *path, const char *ending)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && _stricmp(dot, ending) == 0;
-}
-
 static int32_t wrap_in_cmd(win32_command *command, const char *script, const char *const *argv, buf *error)
 {
     wchar_t system[MAX_PATH];
@@ -98,13 +100,15 @@ static int32_t wrap_in_cmd(win32_command *command, const char *script, const cha
     buf line = {0};
     win32_add_utf8(&shell, system, GetSystemDirectoryW(system, MAX_PATH));
     buf_puts(&shell, "\\cmd.exe");
+
     buf_puts(&line, "cmd.exe /d /e:ON /v:OFF /s /c \"");
     add_quoted(&line, script, true);
     add_words(&line, argv + 1, true);
     buf_putc(&line, '"');
     *command = (win32_command){win32_widen(buf_text(&shell)), win32_widen(buf_text(&line))};
+
     if (strpbrk(buf_text(&line), "\r\n")) {
-        buf_printf(error, "%s: cmd.exe cannot pass an argument that holds a line break", argv[0]);
+        buf_printf(error, "%s: cmd.exe cannot pass an argument that contains a line break", argv[0]);
     } else if (wcslen(command->line) > CMD_LONGEST_LINE) {
         buf_printf(error, "%s: the command is over cmd.exe's limit of %d characters", argv[0],
                    CMD_LONGEST_LINE);
@@ -119,10 +123,9 @@ static char *absolute_path(const char *path)
 {
     buf text = {0};
     wchar_t *wide = win32_widen(path);
-    const DWORD room = GetFullPathNameW(wide, 0, NULL, NULL);
-    wchar_t *full = mem_alloc(room + 1, sizeof *full);
-    win32_add_utf8(&text, full, GetFullPathNameW(wide, room, full, NULL));
-    free(full);
+    wchar_t *full = tap_full_path(wide);
+    win32_add_utf8(&text, full, full ? wcslen(full) : 0);
+    tap_free(full);
     free(wide);
     return buf_release(&text);
 }
@@ -136,16 +139,19 @@ int32_t win32_command_find(win32_command *command, const char *const *argv, cons
         buf_free(&text);
         return 127;
     }
+
+    const slice found = buf_slice(&text);
     char *path = absolute_path(buf_text(&text));
     int32_t status = 0;
-    if (has_ending(buf_text(&text), ".exe") || has_ending(buf_text(&text), ".com")) {
+    if (slice_ends_folded(found, slice_of(".exe")) || slice_ends_folded(found, slice_of(".com"))) {
         /* A program splits its own command line, each in its own way, so that is passed as it was typed. */
         buf_clear(&text);
         add_words(&text, argv, false);
         *command = (win32_command){win32_path(path), win32_widen(line ? line : buf_text(&text))};
-    } else if (has_ending(path, ".ps1")) {
+    } else if (slice_ends_folded(slice_of(path), slice_of(".ps1"))) {
         /* cmd.exe would open it in an editor. */
-        buf_printf(error, "%s: a PowerShell script is no program; put `powershell -File` before it", argv[0]);
+        buf_printf(error, "%s: a PowerShell script is not a program; put `powershell -File` before it",
+                   argv[0]);
         status = 126;
     } else {
         status = wrap_in_cmd(command, path, argv, error);

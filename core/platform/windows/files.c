@@ -18,6 +18,13 @@ void win32_close(HANDLE handle)
     }
 }
 
+HANDLE win32_open_console(const wchar_t *name)
+{
+    HANDLE console = CreateFileW(name, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL,
+                                 OPEN_EXISTING, 0, NULL);
+    return console == INVALID_HANDLE_VALUE ? NULL : console;
+}
+
 /* Straight to the handle: the C runtime would turn each newline into two bytes. */
 os_write_result os_write(os_file file, slice bytes)
 {
@@ -41,6 +48,7 @@ os_write_result os_print(os_file file, slice text)
     if (!GetConsoleMode(win32_handle(file), &count)) {
         return os_write(file, text);
     }
+
     char *copy = slice_copy(text);
     wchar_t *wide = win32_widen(copy);
     const bool written =
@@ -50,38 +58,20 @@ os_write_result os_print(os_file file, slice text)
     return written ? OS_WRITTEN : OS_WRITE_FAILED;
 }
 
-os_file os_open_scratch(void)
-{
-    wchar_t dir[MAX_PATH + 1];
-    wchar_t path[MAX_PATH + 1];
-    if (!GetTempPathW(COUNT_OF(dir), dir) || !GetTempFileNameW(dir, L"bs", 0, path)) {
-        return OS_NO_FILE;
-    }
-    HANDLE file = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
-                              FILE_FLAG_DELETE_ON_CLOSE, NULL);
-    return file == INVALID_HANDLE_VALUE ? OS_NO_FILE : uv_open_osfhandle(file);
-}
+/* A lock prevents reading, so it is on a byte that no file has. The byte after it is for a second holder. */
+enum { LOCKED_PLACE = 0x7fffffff, LOCK_SHARED = 0 };
 
-/* A lock bars reading, so it is on a byte that no file has. The byte after it is for a second holder. */
-enum { LOCKED_PLACE = 0x7fffffff };
-
-static bool lock_bytes(os_file file, DWORD flags, DWORD first, DWORD count)
+static bool try_lock(os_file file, DWORD flags, DWORD first, DWORD count)
 {
     OVERLAPPED place = {0};
     place.Offset = first;
     place.OffsetHigh = LOCKED_PLACE;
-    return LockFileEx(win32_handle(file), flags, 0, count, 0, &place);
-}
-
-static bool lock(os_file file, DWORD flags)
-{
-    return lock_bytes(file, flags, 0, 1);
+    return LockFileEx(win32_handle(file), flags | LOCKFILE_FAIL_IMMEDIATELY, 0, count, 0, &place);
 }
 
 static void await_lock(os_file file, DWORD byte)
 {
-    while (!lock_bytes(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, byte, 1) &&
-           GetLastError() == ERROR_LOCK_VIOLATION) {
+    while (!try_lock(file, LOCKFILE_EXCLUSIVE_LOCK, byte, 1) && GetLastError() == ERROR_LOCK_VIOLATION) {
         Sleep(1);
     }
 }
@@ -98,13 +88,13 @@ void os_lock(os_file file)
 
 bool os_try_lock(os_file file)
 {
-    return lock(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY);
+    return try_lock(file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1);
 }
 
 void os_share_lock(os_file file)
 {
-    for (int i = 0; i < OS_SHARE_TRIES && !lock(file, LOCKFILE_FAIL_IMMEDIATELY) &&
-                    GetLastError() == ERROR_LOCK_VIOLATION;
+    for (int i = 0;
+         i < OS_SHARE_TRIES && !try_lock(file, LOCK_SHARED, 0, 1) && GetLastError() == ERROR_LOCK_VIOLATION;
          i++) {
         os_sleep_ms(1);
     }
@@ -112,7 +102,7 @@ void os_share_lock(os_file file)
 
 bool os_is_locked(os_file file)
 {
-    if (!lock_bytes(file, LOCKFILE_FAIL_IMMEDIATELY, 0, 2)) {
+    if (!try_lock(file, LOCK_SHARED, 0, 2)) {
         return GetLastError() == ERROR_LOCK_VIOLATION;
     }
     UnlockFile(win32_handle(file), 0, LOCKED_PLACE, 2, 0);
@@ -130,6 +120,7 @@ static PSECURITY_DESCRIPTOR private_descriptor(void)
     DWORD size = 0;
     char *sid = NULL;
     PSECURITY_DESCRIPTOR descriptor = NULL;
+
     if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
         GetTokenInformation(token, TokenUser, &user, sizeof user, &size) &&
         ConvertSidToStringSidA(user.token.User.Sid, &sid)) {

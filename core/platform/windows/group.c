@@ -3,7 +3,7 @@
 
 #include "core/platform/windows/win32.h"
 
-enum { POLL_MS = 5, PATIENCE_MS = 1500 };
+enum { POLL_MS = 5, TIMEOUT_MS = 1500 };
 
 struct os_group {
     HANDLE job;
@@ -39,7 +39,7 @@ bool os_group_is_empty(const os_group *group)
 void os_group_end(os_group *group)
 {
     TerminateJobObject(group->job, 1);
-    for (const int64_t deadline_ms = os_now_ms() + PATIENCE_MS;
+    for (const int64_t deadline_ms = os_now_ms() + TIMEOUT_MS;
          !os_group_is_empty(group) && os_now_ms() < deadline_ms;) {
         os_sleep_ms(POLL_MS);
     }

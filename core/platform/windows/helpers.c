@@ -22,6 +22,7 @@ bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams
             inherited[count++] = *slots[i];
         }
     }
+
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
     startup.lpAttributeList = mem_alloc(size, 1);
@@ -32,6 +33,7 @@ bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams
         UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
                                   count * sizeof *inherited, NULL, NULL);
     }
+
     /* The child inherits this. It decides whether a crash is reported, and leaves a dump. */
     const UINT own_error_mode = SetErrorMode(win32_inherited_error_mode());
     const bool started =
@@ -39,6 +41,7 @@ bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams
                        flags | EXTENDED_STARTUPINFO_PRESENT, NULL, NULL, &startup.StartupInfo, child);
     const DWORD reason = GetLastError();
     SetErrorMode(own_error_mode);
+
     DeleteProcThreadAttributeList(startup.lpAttributeList);
     free(startup.lpAttributeList);
     for (size_t i = 0; i < count; i++) {
@@ -49,11 +52,18 @@ bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams
 }
 
 /* An ssh session ends all that is in its job. */
-bool win32_start_apart(const win32_command *command, DWORD flags, const HANDLE streams[3],
-                       PROCESS_INFORMATION *child)
+static bool start_outside_job(const win32_command *command, DWORD flags, const HANDLE streams[3],
+                              PROCESS_INFORMATION *child)
 {
     return win32_start(command, flags | CREATE_BREAKAWAY_FROM_JOB, streams, child) ||
            win32_start(command, flags, streams, child);
+}
+
+static bool start_on_our_streams(const win32_command *command, DWORD flags, PROCESS_INFORMATION *child)
+{
+    const HANDLE ours[3] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                            GetStdHandle(STD_ERROR_HANDLE)};
+    return win32_start(command, flags, ours, child);
 }
 
 /* A keeper leads a process group, which is what a Ctrl-Break can be aimed at. A detached one gets a
@@ -61,14 +71,12 @@ bool win32_start_apart(const win32_command *command, DWORD flags, const HANDLE s
 os_pid os_start_helper(const char *command, const char *argument, os_attachment attachment, buf *error)
 {
     const HANDLE apart[3] = {attachment == OS_DETACHED_WITH_INPUT ? GetStdHandle(STD_INPUT_HANDLE) : NULL};
-    const HANDLE ours[3] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
-                            GetStdHandle(STD_ERROR_HANDLE)};
     win32_command own = win32_command_own(command, argument);
     PROCESS_INFORMATION child = {0};
     const bool started =
         attachment == OS_ATTACHED
-            ? win32_start(&own, CREATE_NEW_PROCESS_GROUP, ours, &child)
-            : win32_start_apart(&own, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW, apart, &child);
+            ? start_on_our_streams(&own, CREATE_NEW_PROCESS_GROUP, &child)
+            : start_outside_job(&own, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW, apart, &child);
     if (!started && error) {
         const DWORD reason = GetLastError();
         buf_puts(error, "cannot start a process: ");
@@ -78,19 +86,15 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
     if (!started) {
         return 0;
     }
+
     CloseHandle(child.hThread);
     win32_close(helper.process);
     helper.process = child.hProcess;
     helper.pid = child.dwProcessId;
     if (attachment == OS_ATTACHED) {
-        win32_relay_break(helper.pid);
+        os_relay_signals(helper.pid);
     }
     return helper.pid;
-}
-
-void os_relay_signals(os_pid keeper)
-{
-    win32_relay_break(keeper);
 }
 
 uint32_t os_blocked_signals(void)
@@ -151,26 +155,42 @@ bool os_has_spare_files(void)
     return true;
 }
 
-static BOOL WINAPI leave_to_child(DWORD event)
+static BOOL WINAPI ignore_interrupt(DWORD event)
 {
     return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
 }
 
+bool win32_run(const win32_command *command, bool waits, DWORD *exit_code)
+{
+    PROCESS_INFORMATION child = {0};
+    SetConsoleCtrlHandler(ignore_interrupt, TRUE);
+    const bool started = start_on_our_streams(command, 0, &child);
+    const DWORD reason = GetLastError();
+
+    *exit_code = 0;
+    if (started && waits) {
+        WaitForSingleObject(child.hProcess, INFINITE);
+        GetExitCodeProcess(child.hProcess, exit_code);
+    }
+
+    SetConsoleCtrlHandler(ignore_interrupt, FALSE);
+    win32_close(child.hThread);
+    win32_close(child.hProcess);
+    SetLastError(reason);
+    return started;
+}
+
 int32_t os_become(const char *const *argv, const char *line, buf *error)
 {
-    const HANDLE ours[3] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
-                            GetStdHandle(STD_ERROR_HANDLE)};
     win32_command command;
-    PROCESS_INFORMATION child = {0};
     int32_t status = win32_command_find(&command, argv, line, error);
-    SetConsoleCtrlHandler(leave_to_child, TRUE);
-    if (status == 0 && win32_start(&command, 0, ours, &child)) {
-        DWORD code = 0;
-        WaitForSingleObject(child.hProcess, INFINITE);
-        GetExitCodeProcess(child.hProcess, &code);
-        ExitProcess(code);
-    }
     if (status == 0) {
+        /* This one stays until we exit, so that a late Ctrl-C cannot replace the command's exit code. */
+        SetConsoleCtrlHandler(ignore_interrupt, TRUE);
+        DWORD code = 0;
+        if (win32_run(&command, true, &code)) {
+            ExitProcess(code);
+        }
         status = win32_start_failure(argv[0], error);
     }
     win32_command_free(&command);

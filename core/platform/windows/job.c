@@ -15,6 +15,7 @@ HANDLE win32_job_create(os_pid keeper, HANDLE build)
     for (size_t scope = 0; !job && scope < OBJECT_SCOPES; scope++) {
         job = CreateJobObjectA(NULL, object_name_of(scope, "job", keeper).text);
     }
+
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {0};
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK;
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
@@ -39,12 +40,15 @@ static void ask_for_break(os_pid keeper)
 
 void os_build_end(os_pid keeper, os_force force)
 {
-    HANDLE job = force == OS_INTERRUPT ? NULL : build_job_open(keeper, JOB_OBJECT_TERMINATE);
+    if (force == OS_INTERRUPT) {
+        ask_for_break(keeper);
+        return;
+    }
+
+    HANDLE job = build_job_open(keeper, JOB_OBJECT_TERMINATE);
     if (job) {
         TerminateJobObject(job, STATUS_CONTROL_C_EXIT);
         CloseHandle(job);
-    } else if (force == OS_INTERRUPT) {
-        ask_for_break(keeper);
     }
 }
 
@@ -69,8 +73,7 @@ static void CALLBACK send_break(void *unused, BOOLEAN timed_out)
     if (!interrupted_ms || os_now_ms() - interrupted_ms >= SAME_EVENT_MS) {
         interrupted_ms = os_now_ms();
         /* Wine has no Ctrl-Break. */
-        const bool is_wine = GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != NULL;
-        GenerateConsoleCtrlEvent(is_wine ? CTRL_C_EVENT : CTRL_BREAK_EVENT, GetCurrentProcessId());
+        GenerateConsoleCtrlEvent(win32_is_wine() ? CTRL_C_EVENT : CTRL_BREAK_EVENT, GetCurrentProcessId());
     }
 }
 
@@ -81,6 +84,7 @@ void win32_listen_for_break(void)
     /* Leading a process group turned Ctrl-C off. The build is to inherit what it would have had bare. */
     SetConsoleCtrlHandler(NULL, win32_parent_ignores_ctrl_c());
     SetConsoleCtrlHandler(note_interrupt, TRUE);
+
     for (size_t scope = 0; !request && scope < OBJECT_SCOPES; scope++) {
         request = CreateEventA(NULL, FALSE, FALSE, object_name_of(scope, "break", os_own_pid()).text);
     }
@@ -102,7 +106,7 @@ static BOOL WINAPI relay(DWORD event)
     return is_interrupt;
 }
 
-void win32_relay_break(os_pid keeper)
+void os_relay_signals(os_pid keeper)
 {
     relay_target = keeper;
     SetConsoleCtrlHandler(relay, TRUE);
@@ -116,10 +120,12 @@ const char *os_logout_risk(void)
         !QueryInformationJobObject(NULL, JobObjectExtendedLimitInformation, &limits, sizeof limits, NULL)) {
         return NULL;
     }
+
     const DWORD flags = limits.BasicLimitInformation.LimitFlags;
     const bool can_leave = flags & (JOB_OBJECT_LIMIT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
-    return (flags & JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE) && !can_leave
-               ? "logging out, or closing the program that started buildsitter, will end this build: it "
-                 "cannot leave that program's job"
-               : NULL;
+    if (can_leave || !(flags & JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)) {
+        return NULL;
+    }
+    return "logging out, or closing the program that started buildsitter, will end this build: it cannot "
+           "leave that program's job";
 }

@@ -61,13 +61,13 @@ void os_lease_take(os_lease **leases, const char *path)
 
 void os_lease_release(os_lease **leases)
 {
-    enum { PATIENCE_MS = 1000 };
+    enum { TIMEOUT_MS = 1000 };
     while (*leases) {
         os_lease *lease = *leases;
         *leases = lease->earlier;
         CloseHandle(lease->file);
-        /* Closing ends the request. Should a network drive be slow about it, the memory is left to it. */
-        if (WaitForSingleObject(lease->request.hEvent, PATIENCE_MS) == WAIT_OBJECT_0) {
+        /* Closing ends the request. If a network drive is slow, it may still write here, so we leak. */
+        if (WaitForSingleObject(lease->request.hEvent, TIMEOUT_MS) == WAIT_OBJECT_0) {
             CloseHandle(lease->request.hEvent);
             free(lease);
         }

@@ -3,7 +3,6 @@
 #include "core/platform/native.h"
 #include "core/platform/windows/win32.h"
 
-#include "core/tap/windows/parcel.h"
 #include "core/tap/windows/text.h"
 
 #include <malloc.h>

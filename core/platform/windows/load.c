@@ -1,4 +1,4 @@
-/* How the machine bears a build. */
+/* The load on the machine. */
 #include <winsock2.h>
 
 #include "core/platform/windows/win32.h"
@@ -8,17 +8,20 @@
 /* Nothing is killed here: past the commit limit, allocations fail. */
 os_memory os_memory_of(os_pid pid)
 {
-    MEMORYSTATUSEX status = {0};
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION job = {0};
-    os_memory memory = {0};
     (void)pid;
-    status.dwLength = sizeof status;
+    os_memory memory = {0};
+    MEMORYSTATUSEX status = {.dwLength = sizeof status};
     if (GlobalMemoryStatusEx(&status)) {
-        const bool commit_is_less = status.ullTotalPageFile && status.ullAvailPageFile < status.ullAvailPhys;
-        memory.total_bytes = (int64_t)(commit_is_less ? status.ullTotalPageFile : status.ullTotalPhys);
-        memory.available_bytes = (int64_t)(commit_is_less ? status.ullAvailPageFile : status.ullAvailPhys);
-        memory.limit = commit_is_less ? "the commit limit" : NULL;
+        memory.total_bytes = (int64_t)status.ullTotalPhys;
+        memory.available_bytes = (int64_t)status.ullAvailPhys;
+        if (status.ullTotalPageFile && status.ullAvailPageFile < status.ullAvailPhys) {
+            memory.total_bytes = (int64_t)status.ullTotalPageFile;
+            memory.available_bytes = (int64_t)status.ullAvailPageFile;
+            memory.limit = "the commit limit";
+        }
     }
+
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION job = {0};
     if (QueryInformationJobObject(NULL, JobObjectExtendedLimitInformation, &job, sizeof job, NULL) &&
         (job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_JOB_MEMORY)) {
         memory.limit_bytes = (int64_t)job.JobMemoryLimit;
@@ -44,6 +47,7 @@ bool os_has_listener(int32_t port, const char *path)
     (void)path;
     GetExtendedTcpTable(NULL, &size, FALSE, AF_INET, TCP_TABLE_OWNER_PID_LISTENER, 0);
     size += SPARE;
+
     MIB_TCPTABLE_OWNER_PID *table = mem_alloc(size, 1);
     if (GetExtendedTcpTable(table, &size, FALSE, AF_INET, TCP_TABLE_OWNER_PID_LISTENER, 0) == NO_ERROR) {
         const MIB_TCPROW_OWNER_PID *rows = table->table;

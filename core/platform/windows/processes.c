@@ -24,26 +24,25 @@ static bool read_basics(HANDLE handle, PROCESS_BASIC_INFORMATION *basics)
 
 static void read_name(HANDLE handle, os_process *process)
 {
-    wchar_t *image = tap_image_path(handle);
-    char *path = tap_lower(tap_utf8(image));
+    char *path = tap_program(handle);
     snprintf(process->name, sizeof process->name, "%s", path_base(slice_of(path)).data);
     tap_free(path);
-    tap_free(image);
 }
 
 /* For another process Wine reports the asker's own times, but those of its threads are right. */
 static uint64_t true_ticks(os_pid pid, uint64_t reported)
 {
     typedef NTSTATUS(NTAPI * next_function)(HANDLE, HANDLE, ACCESS_MASK, ULONG, ULONG, HANDLE *);
-    HMODULE ntdll = GetModuleHandleW(L"ntdll");
-    const next_function next = (next_function)(void (*)(void))GetProcAddress(ntdll, "NtGetNextThread");
-    HANDLE process = next && GetProcAddress(ntdll, "wine_get_version")
-                         ? OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, (DWORD)pid)
-                         : NULL;
+    const next_function next = (next_function)tap_function(L"ntdll.dll", "NtGetNextThread");
+    HANDLE process =
+        next && win32_is_wine() ? OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, (DWORD)pid) : NULL;
+    if (!process) {
+        return reported;
+    }
+
     HANDLE thread = NULL;
-    uint64_t ticks = process ? 0 : reported;
-    for (HANDLE found = NULL;
-         process && next(process, thread, THREAD_QUERY_INFORMATION, 0, 0, &found) == 0;) {
+    uint64_t ticks = 0;
+    for (HANDLE found = NULL; next(process, thread, THREAD_QUERY_INFORMATION, 0, 0, &found) == 0;) {
         FILETIME times[4];
         win32_close(thread);
         thread = found;
@@ -68,6 +67,7 @@ bool os_process_find(os_pid pid, os_process *process)
     const bool found = handle && WaitForSingleObject(handle, 0) == WAIT_TIMEOUT &&
                        GetProcessTimes(handle, &birth, &death, &kernel, &user) &&
                        read_basics(handle, &basics);
+
     *process = (os_process){.pid = pid};
     if (found) {
         /* The parent's pid is the last field, which the SDK and MinGW name differently. */
@@ -96,6 +96,7 @@ static void list_job(HANDLE job, os_process_list *list)
     const size_t size = sizeof(JOBOBJECT_BASIC_PROCESS_ID_LIST) + MOST * sizeof(ULONG_PTR);
     JOBOBJECT_BASIC_PROCESS_ID_LIST *members = mem_alloc(size, 1);
     QueryInformationJobObject(job, JobObjectBasicProcessIdList, members, (DWORD)size, NULL);
+
     const ULONG_PTR *pids = members->ProcessIdList;
     for (DWORD i = 0; i < members->NumberOfProcessIdsInList; i++) {
         add_if_alive((os_pid)pids[i], list);
@@ -126,6 +127,7 @@ static void add_escaped(os_pid root, os_process_list *members)
     for (uint32_t i = 0; i < members->count; i++) {
         map_put(&known, (uint64_t)members->items[i].pid, i);
     }
+
     HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
     PROCESSENTRY32W entry = {0};
     entry.dwSize = sizeof entry;
@@ -162,6 +164,7 @@ void os_process_tree(os_pid root, os_process_list *list)
     os_process_list members = {0};
     HANDLE job = root ? build_job_open(root, JOB_OBJECT_QUERY) : NULL;
     list->count = 0;
+
     if (job) {
         list_job(job, &members);
     } else if (root) {
@@ -174,6 +177,7 @@ void os_process_tree(os_pid root, os_process_list *list)
         win32_note_tool(root, &members.items[i]);
     }
     win32_close(job);
+
     for (size_t i = 0; i < members.count; i++) {
         if (!has_parent(&members.items[i], &members)) {
             if (members.items[i].pid != root) {
@@ -211,6 +215,21 @@ bool win32_parent_ignores_ctrl_c(void)
     const bool ignores = read_field(parent, CONSOLE_FLAGS, &flags, sizeof flags) && (flags & IGNORES_CTRL_C);
     win32_close(parent);
     return ignores;
+}
+
+HANDLE win32_stdin_of(os_pid pid)
+{
+    /* The headers leave this field unnamed. */
+    enum { STANDARD_INPUT = 0x20 };
+    HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_DUP_HANDLE,
+                                 FALSE, (DWORD)pid);
+    HANDLE theirs = NULL;
+    HANDLE ours = NULL;
+    if (read_field(process, STANDARD_INPUT, &theirs, sizeof theirs) && theirs) {
+        DuplicateHandle(process, theirs, GetCurrentProcess(), &ours, 0, FALSE, DUPLICATE_SAME_ACCESS);
+    }
+    win32_close(process);
+    return ours;
 }
 
 /* A string among those parameters, for the caller to free; empty if it cannot be read. */

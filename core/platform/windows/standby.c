@@ -65,9 +65,9 @@ void standby_close_stream(const os_build *build, size_t slot)
 /* Once this returns, it holds no file of the user's. */
 void standby_dismiss(os_build *build)
 {
-    enum { PATIENCE_MS = 2000 };
+    enum { TIMEOUT_MS = 2000 };
     if (build->standby && TerminateProcess(build->standby, 0)) {
-        WaitForSingleObject(build->standby, PATIENCE_MS);
+        WaitForSingleObject(build->standby, TIMEOUT_MS);
     }
     win32_close(build->standby);
     win32_close(build->to_standby);
@@ -97,10 +97,11 @@ os_build *os_build_stand_by(const os_build_spec *spec, os_file locked)
         build->streams[i].pipe = given.pipes[i];
         build->streams[i].request.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
     }
+
     for (uint8_t slot = 0; receive(&slot, 1);) {
         os_build_close_stream(build, slot ? OS_STDERR : OS_STDOUT);
     }
-    build->console = spec->gives_terminal ? build_terminal_open() : NULL;
+    build->console = spec->gives_terminal ? win32_open_console(L"CONIN$") : NULL;
     return build;
 }
 

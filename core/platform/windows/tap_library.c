@@ -3,21 +3,21 @@
 
 #include "core/base/embedded.h"
 #include "core/base/path.h"
-#include "core/tap/windows/handover.h"
+#include "core/tap/windows/inject.h"
 
-/* Security software may end or hold a process that a library is loaded into. Better this one than ninja. */
+/* Security software may end or hold a process that a library is loaded into. That must not be ninja. */
 static bool passes_trial(const char *library)
 {
-    enum { PATIENCE_MS = 10000 };
+    enum { TIMEOUT_MS = 10000 };
     const HANDLE none[3] = {NULL, NULL, NULL};
     win32_command command = win32_command_own(TRIAL_COMMAND, NULL);
     wchar_t *wide = win32_widen(library);
     PROCESS_INFORMATION child = {0};
     DWORD status = 0;
     if (win32_start(&command, CREATE_SUSPENDED | DETACHED_PROCESS, none, &child)) {
-        handover_trial(&child, wide);
+        inject_tap(&child, &(tap_context){.library = wide});
         ResumeThread(child.hThread);
-        if (WaitForSingleObject(child.hProcess, PATIENCE_MS) == WAIT_TIMEOUT) {
+        if (WaitForSingleObject(child.hProcess, TIMEOUT_MS) == WAIT_TIMEOUT) {
             TerminateProcess(child.hProcess, 1);
         }
         GetExitCodeProcess(child.hProcess, &status);
@@ -35,7 +35,7 @@ char *os_tap_install(const char *run_dir, buf *error)
     if (os_write_file(library, embedded_tap[0].content, NULL) && passes_trial(library)) {
         return library;
     }
-    buf_puts(error, "the tap did not load in a trial; security software may forbid it");
+    buf_puts(error, "the tap did not load in a test; security software may be blocking it");
     os_tap_remove(library, run_dir);
     return NULL;
 }

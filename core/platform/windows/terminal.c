@@ -21,11 +21,11 @@ bool os_ends_with_terminal(void)
 
 os_file os_take_stdin(void)
 {
-    HANDLE console = CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
-                                 NULL, OPEN_EXISTING, 0, NULL);
-    if (console == INVALID_HANDLE_VALUE) {
+    HANDLE console = win32_open_console(L"CONIN$");
+    if (!console) {
         return OS_NO_FILE;
     }
+
     const os_file stream = _dup(OS_STDIN);
     const os_file keys = uv_open_osfhandle(console);
     _dup2(keys, OS_STDIN);
@@ -49,6 +49,7 @@ static LONG WINAPI handle_crash(EXCEPTION_POINTERS *exception)
     int32_t status = (int32_t)exception->ExceptionRecord->ExceptionCode;
     os_unguard_terminal();
     os_write(OS_STDERR, slice_of("buildsitter: crashed; the build is not affected\n"));
+
     const os_pid waiter = successor[0] ? os_start_helper(successor[0], successor[1], OS_ATTACHED, NULL) : 0;
     if (waiter) {
         os_helper_ended(waiter, true, &status);

@@ -21,12 +21,17 @@ void win32_add_error(buf *out, DWORD code);
 /* Appends a command line's arguments, each ending in NUL. */
 void win32_add_arguments(buf *out, const wchar_t *command);
 
-/* surroundings.c: as it was before libuv's first call turned off Windows's error dialogs. */
+/* environment.c: as it was before libuv's first call turned off Windows's error dialogs. */
 UINT win32_inherited_error_mode(void);
+
+/* about.c */
+bool win32_is_wine(void);
 
 /* files.c */
 HANDLE win32_handle(os_file file);
 void win32_close(HANDLE handle);
+/* "CONIN$" or "CONOUT$". NULL if there is no console. */
+HANDLE win32_open_console(const wchar_t *name);
 /* Keeps a file locked for os_is_locked after the holder of its os_lock has gone. */
 void win32_lock_too(os_file file);
 
@@ -45,9 +50,9 @@ void win32_command_free(win32_command *command);
 /* helpers.c. The child inherits `streams` (stdin, stdout, stderr; each may be NULL) and nothing else. */
 bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams[3],
                  PROCESS_INFORMATION *child);
-/* The same, outside our console and, if that is allowed, our job. */
-bool win32_start_apart(const win32_command *command, DWORD flags, const HANDLE streams[3],
-                       PROCESS_INFORMATION *child);
+/* Runs a program on our own streams. Ctrl-C is the program's meanwhile. Unless `waits`, the exit code is
+ * zero. False if it did not start. */
+bool win32_run(const win32_command *command, bool waits, DWORD *exit_code);
 /* Describes the last error, and returns the shell's status for it. */
 int32_t win32_start_failure(const char *program, buf *error);
 /* The process of the latest helper, until its end has been seen; else NULL. */
@@ -60,11 +65,12 @@ void win32_adopt_helper(os_pid pid);
 HANDLE win32_job_create(os_pid keeper, HANDLE build);
 void win32_listen_for_break(void);
 bool win32_was_interrupted(void);
-void win32_relay_break(os_pid keeper);
 
 /* processes.c */
 uint64_t win32_ticks(FILETIME time);
 bool win32_parent_ignores_ctrl_c(void);
+/* A copy of the process's stdin for the caller to close, or NULL. */
+HANDLE win32_stdin_of(os_pid pid);
 
 /* build_tools.c: remembers when a build's tools ran, so that their children are known once they have gone. */
 void win32_note_tool(os_pid keeper, const os_process *process);

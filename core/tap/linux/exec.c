@@ -81,7 +81,10 @@ OWN_FRAME static int exec_tapped(exec_function *real, const char *file, bool sea
                                  char *const envp[])
 {
     tap_context context = context_for(file, search, argv, 0);
-    context.serial = note_build_tool(file, search, argv, envp) ? TAP_BENEATH_TOOL : context.serial;
+    if (note_build_tool(file, search, argv, envp)) {
+        context.serial = TAP_BENEATH_TOOL;
+    }
+
     char *const *environment = HAND_OVER(&context, envp).variables;
     const silenced_streams streams = silenced_divert(file, search, argv);
     if (!environment || (real(file, argv, environment) < 0 && errno == E2BIG)) {
@@ -105,12 +108,14 @@ OWN_FRAME static int spawn_tapped(spawn_call call)
     if (note_build_tool(call.file, call.search, call.argv, envp)) {
         context.serial = TAP_BENEATH_TOOL;
     }
+
     call.environment = HAND_OVER(&context, envp).variables;
     int result = call.environment ? silenced_spawn(&call) : E2BIG;
     if (result == E2BIG) {
         call.environment = envp;
         result = silenced_spawn(&call);
     }
+
     if (serial) {
         ninja_step_spawned(result == 0 ? *call.pid : 0);
     }
@@ -174,6 +179,7 @@ static int exec_list(const char *file, bool search, bool has_environment, const 
         count++;
     }
     va_end(counting);
+
     char **argv = alloca((count + 1) * sizeof *argv);
     argv[0] = (char *)first;
     for (size_t i = 1; i <= count; i++) {
@@ -227,6 +233,7 @@ OWN_FRAME static char *tapped_command(const char *command)
     const bool suits = shell_may_start_twice() && handover_suits_command(command);
     const tap_context context = suits ? context_for(shell, false, argv, 0) : (tap_context){0};
     const handover made = HAND_OVER(&context, environ);
+
     const size_t size =
         made.variables ? strlen(command) + strlen(made.preload) + strlen(made.context) : LONGEST;
     char *text = size < LONGEST ? malloc(4 * size + SYNTAX) : NULL;

@@ -30,14 +30,10 @@ static bool add(fixed_text *text, slice more)
 
 static void add_field(fixed_text *text, int64_t number)
 {
-    char digits[24];
-    size_t start = sizeof digits - 1;
-    digits[start] = ':';
-    do {
-        digits[--start] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    add(text, (slice){digits + start, sizeof digits - start});
+    char digits[DECIMAL_ROOM];
+    write_decimal(digits, (uint64_t)number);
+    add(text, slice_of(digits));
+    add(text, slice_of(":"));
 }
 
 char *handover_find(char *const *environment, const char *name)
@@ -55,6 +51,7 @@ static bool locate(slice file, bool search, fixed_text *path)
     if (!search || slice_has(file, "/")) {
         return add(path, file);
     }
+
     const char *variable = handover_find(environ, "PATH=");
     for (slice dirs = slice_of(variable ? variable : "/bin:/usr/bin"); dirs.size;) {
         const slice dir = slice_split(&dirs, ':');
@@ -75,6 +72,7 @@ static slice interpreter_of(const char *path, char line[SHEBANG_SIZE])
     if (file < 0) {
         return slice_of(NULL);
     }
+
     const ssize_t size = pread(file, line, SHEBANG_SIZE, 0);
     close(file);
     slice text = {line, size > 0 ? (size_t)size : 0};
@@ -90,6 +88,7 @@ static bool is_script(slice program)
     if (binaries[hash % COUNT_OF(binaries)] == hash || slice_is_any(program, builtins, COUNT_OF(builtins))) {
         return false;
     }
+
     char room[PATH_MAX];
     char line[SHEBANG_SIZE];
     fixed_text path = {room, sizeof room, 0};
@@ -129,6 +128,7 @@ bool handover_suits(const char *file, bool search, const char *const *argv)
     if (!file || !argv || driver_configures(slice_of(file), argv) || !locate(slice_of(file), search, &path)) {
         return false;
     }
+
     for (int depth = 0; depth < MAX_INTERPRETERS; depth++) {
         const slice interpreter = interpreter_of(room, line);
         if (interpreter.size == 0) {
@@ -163,8 +163,9 @@ static sizes measure(const tap_context *context, char *const *environment)
     while (environment && environment[size.count]) {
         size.count++;
     }
-    size.total = (size.count + 3) * sizeof(char *) + size.preload + size.context;
-    size.total = size.total <= LARGEST ? size.total : 0;
+
+    const size_t total = (size.count + 3) * sizeof(char *) + size.preload + size.context;
+    size.total = total <= LARGEST ? total : 0;
     return size;
 }
 
@@ -173,17 +174,17 @@ size_t handover_size(const tap_context *context, char *const *environment)
     return measure(context, environment).total + 1;
 }
 
-/* With these the loader prints, or tells a library, all that it loads. Of two LD_PRELOADs it takes another
- * than getenv does. */
+/* With these the loader prints, or tells a library, all that it loads. With two LD_PRELOADs, it and getenv
+ * choose different ones. */
 static bool loader_would_show_tap(char *const *environment)
 {
-    static const char *const telling[] = {"LD_TRACE_LOADED_OBJECTS",
-                                          "LD_TRACE_PRELINKING",
-                                          "LD_DEBUG",
-                                          "LD_AUDIT",
-                                          "LD_PROFILE",
-                                          "LD_SHOW_AUXV",
-                                          "LD_DYNAMIC_WEAK"};
+    static const char *const reporting[] = {"LD_TRACE_LOADED_OBJECTS",
+                                            "LD_TRACE_PRELINKING",
+                                            "LD_DEBUG",
+                                            "LD_AUDIT",
+                                            "LD_PROFILE",
+                                            "LD_SHOW_AUXV",
+                                            "LD_DYNAMIC_WEAK"};
     size_t preloads = 0;
     for (size_t i = 0; environment && environment[i]; i++) {
         if (strncmp(environment[i], "LD_", strlen("LD_")) != 0) {
@@ -191,7 +192,7 @@ static bool loader_would_show_tap(char *const *environment)
         }
         slice entry = slice_of(environment[i]);
         preloads += slice_starts(entry, TAP_PRELOAD);
-        if (preloads > 1 || slice_is_any(slice_split(&entry, '='), telling, COUNT_OF(telling))) {
+        if (preloads > 1 || slice_is_any(slice_split(&entry, '='), reporting, COUNT_OF(reporting))) {
             return true;
         }
     }
@@ -224,18 +225,23 @@ handover handover_environment(void *room, const tap_context *context, char *cons
         !has_memory_to_spare() || !loader_accepts(context->library)) {
         return (handover){0};
     }
+
     char **variables = room;
     const char *theirs = handover_find(environment, TAP_PRELOAD);
     fixed_text preload = {(char *)(variables + size.count + 3), size.preload, 0};
     add(&preload, slice_of(TAP_PRELOAD));
-    add(&preload, slice_of(theirs));
-    add(&preload, slice_of(theirs ? ":" : ""));
+    if (theirs) {
+        add(&preload, slice_of(theirs));
+        add(&preload, slice_of(":"));
+    }
     add(&preload, slice_of(context->library));
+
     fixed_text variable = {preload.data + size.preload, size.context, 0};
     add(&variable, slice_of(TAP_VARIABLE));
     add_field(&variable, context->ninja_pid);
     add_field(&variable, context->serial);
     add(&variable, slice_of(context->run_dir));
+
     size_t count = 0;
     for (; count < size.count; count++) {
         variables[count] =

@@ -49,15 +49,21 @@ static slice dynamic_names(slice image, const Elf64_Ehdr *header)
     if (!find_segment(image, header, PT_DYNAMIC, 0, &segment)) {
         return slice_of(NULL);
     }
+
     const slice entries = part_of(image, segment.p_offset, segment.p_filesz);
     for (size_t at = 0; read_part(entries, at, &entry, sizeof entry) && entry.d_tag != DT_NULL;
          at += sizeof entry) {
-        address = entry.d_tag == DT_STRTAB ? entry.d_un.d_ptr : address;
-        size = entry.d_tag == DT_STRSZ ? entry.d_un.d_val : size;
+        if (entry.d_tag == DT_STRTAB) {
+            address = entry.d_un.d_ptr;
+        } else if (entry.d_tag == DT_STRSZ) {
+            size = entry.d_un.d_val;
+        }
     }
-    return find_segment(image, header, PT_LOAD, address, &segment)
-               ? part_of(image, segment.p_offset + (address - segment.p_vaddr), size)
-               : slice_of(NULL);
+
+    if (!find_segment(image, header, PT_LOAD, address, &segment)) {
+        return slice_of(NULL);
+    }
+    return part_of(image, segment.p_offset + (address - segment.p_vaddr), size);
 }
 
 static bool mentions(slice names, const char *name)
@@ -74,6 +80,7 @@ static bool image_suits(slice image)
         header.e_machine != own_header.e_machine || !find_segment(image, &header, PT_INTERP, 0, &loader)) {
         return false;
     }
+
     const slice names = dynamic_names(image, &header);
     return mentions(names, "GLIBC_2") && !mentions(names, "san_init") && !mentions(names, "san.so") &&
            !mentions(names, "libclang_rt.");
@@ -92,6 +99,7 @@ bool loadable_into(const char *path)
     if (file < 0) {
         return false;
     }
+
     /* glibc has a symbol for fstat only from 2.33. */
     struct stat info;
     const bool ordinary = syscall(SYS_fstat, file, &info) == 0 && S_ISREG(info.st_mode) &&
@@ -102,6 +110,7 @@ bool loadable_into(const char *path)
     if (image == MAP_FAILED) {
         return false;
     }
+
     const bool suits = image_suits((slice){image, (size_t)info.st_size});
     munmap(image, (size_t)info.st_size);
     return suits;

@@ -42,6 +42,7 @@ void ninja_watch(int argc, char **argv)
     for (int i = 0; i < argc; i++) {
         size += strlen(argv[i]) + 1;
     }
+
     const tap_context *context = tap_active_context();
     char *text = context ? malloc(size) : NULL;
     if (text && getcwd(text, PATH_MAX) && spool_open() && on_exit(note_exit, NULL) == 0) {
@@ -98,15 +99,16 @@ void ninja_step_spawned(pid_t pid)
 static void note_end(running_step *step, int status, const struct rusage *usage)
 {
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    /* Ninja waits for a step that it has not read to the end only when it is giving up. A step with a group
+     * of its own gets SIGTERM from its own `kill 0` too. */
+    const bool is_abandoned = step->console ? signal == SIGTERM : step->pipe >= 0;
     spool_detail detail = {
         .status = signal ? 128 + signal : WEXITSTATUS(status),
-        /* Ninja waits for a step that it has not read to the end only when it is giving up. A step with a
-         * group of its own gets SIGTERM from its own `kill 0` too. */
-        .interrupted =
-            signal == SIGINT || signal == SIGHUP || (step->console ? signal == SIGTERM : step->pipe >= 0),
+        .interrupted = signal == SIGINT || signal == SIGHUP || is_abandoned,
         .cpu_ms = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000 +
                   (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1000,
     };
+
     /* A child starts out with its parent's peak, so one no higher than ninja's says nothing. */
     enum { SLACK_KIB = 1024 };
     struct rusage own;
@@ -153,7 +155,8 @@ TAP_HOOK pid_t waitpid(pid_t pid, int *status, int options)
     struct rusage usage = {0};
     const pid_t ended = ninja.count ? tap_real()->wait4(pid, result, options, &usage)
                                     : tap_real()->waitpid(pid, result, options);
-    silenced_reaped(ended, ended > 0 ? *result : 0);
+    silenced_reaped(ended, result);
+
     for (size_t i = 0; ended > 0 && i < ninja.count; i++) {
         if (ninja.steps[i].pid == ended && (WIFEXITED(*result) || WIFSIGNALED(*result))) {
             const int saved = errno;

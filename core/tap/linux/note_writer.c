@@ -47,7 +47,7 @@ static void free_note(note_header *note)
     }
 }
 
-static int64_t now_us(void)
+int64_t note_clock_us(void)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -76,42 +76,40 @@ static void write_prints(int dir, note_header *note)
     }
 }
 
+static void write_received(int dir, note_header *note)
+{
+    if (may_grow_to(sizeof *note + note->text_size)) {
+        const int file = open_in(dir, RUN_FILE_RECEIVED, O_WRONLY | O_CREAT);
+        note->clock_us = note_clock_us();
+        write_whole(file, note_seal_variables(note));
+        close_if_open(file);
+    }
+}
+
 void note_variables(const char *run_dir, char *const *argv, char *const *environment, bool only_secrets)
 {
     const int saved = errno;
     note_header *note = new_note();
-    const int dir = open_dir(run_dir);
-    for (size_t i = 0; note && environment && environment[i]; i++) {
+    if (!note) {
+        errno = saved;
+        return;
+    }
+
+    for (size_t i = 0; environment && environment[i]; i++) {
         note_add_variable(note, slice_of(environment[i]));
     }
-    for (size_t i = 0; note && argv && argv[i]; i++) {
+    for (size_t i = 0; argv && argv[i]; i++) {
         note_add_argument(note, slice_of(argv[i]));
     }
-    if (note) {
-        write_prints(dir, note);
-    }
-    if (note && !only_secrets && may_grow_to(sizeof *note + note->text_size)) {
-        const int file = open_in(dir, RUN_FILE_RECEIVED, O_WRONLY | O_CREAT);
-        note->clock_us = now_us();
-        write_whole(file, note_seal_variables(note));
-        close_if_open(file);
+
+    const int dir = open_dir(run_dir);
+    write_prints(dir, note);
+    if (!only_secrets) {
+        write_received(dir, note);
     }
     close_if_open(dir);
     free_note(note);
     errno = saved;
-}
-
-silenced_name note_silenced_name(int64_t pid)
-{
-    silenced_name name = {RUN_FILE_SILENCED};
-    size_t end = strlen(name.text);
-    for (int64_t rest = pid; rest > 0; rest /= 10) {
-        end++;
-    }
-    for (int64_t rest = pid; rest > 0; rest /= 10) {
-        name.text[--end] = (char)('0' + rest % 10);
-    }
-    return name;
 }
 
 static bool add_text(note_header *note, const char *text, char end)
@@ -131,6 +129,7 @@ static bool describe_command(note_header *note, const char *dir, char *const *ar
     if ((!dir || dir[0] != '/') && getcwd(text, PATH_MAX)) {
         note->text_size = (uint32_t)strlen(text);
     }
+
     bool fits =
         (!dir || note->text_size == 0 || add_text(note, "", '/')) && add_text(note, dir ? dir : "", 0);
     for (size_t i = 0; fits && argv[i]; i++) {
@@ -161,6 +160,7 @@ int note_silenced_start(const char *run_dir, uint64_t floor_bytes, int64_t pid, 
         close(file);
         file = -1;
     }
+
     close_if_open(folder);
     free_note(note);
     errno = saved;
@@ -190,7 +190,9 @@ static void keep_failure(int dir, int silenced, int64_t exit_code)
 {
     note_header *note = may_grow_to(RLIM_INFINITY) ? new_note() : NULL;
     const ssize_t size = note ? pread(silenced, note, NOTE_MAX_SIZE, 0) : 0;
-    const slice bytes = size > 0 ? note_of_failure(note, (size_t)size, exit_code, now_us()) : slice_of(NULL);
+    const slice bytes =
+        size > 0 ? note_of_failure(note, (size_t)size, exit_code, note_clock_us()) : slice_of(NULL);
+
     const int file = bytes.size ? open_in(dir, RUN_FILE_DISCARDED, O_WRONLY | O_APPEND | O_CREAT) : -1;
     if (file >= 0 && (lseek(file, 0, SEEK_END) < most_kept(dir) || ftruncate(file, 0) == 0)) {
         write_whole(file, bytes);

@@ -11,14 +11,10 @@
 /* Stores the variables that a build tool is about to receive, or only their secrets' fingerprints. */
 void note_variables(const char *run_dir, char *const *argv, char *const *environment, bool only_secrets);
 
-/* The name of the file that takes what a process meant for the null device. */
-typedef struct {
-    char text[sizeof RUN_FILE_SILENCED + 20];
-} silenced_name;
-silenced_name note_silenced_name(int64_t pid);
+int64_t note_clock_us(void);
 
-/* Makes that file for a command that is about to start in `dir`, which may be NULL or relative. Returns it
- * open for appending, or -1 if the command might fail to write there. */
+/* Makes the silenced file for a command that is about to start in `dir`, which may be NULL or relative.
+ * Returns it open for appending, or -1 if the command might fail to write there. */
 int note_silenced_start(const char *run_dir, uint64_t floor_bytes, int64_t pid, const char *dir,
                         char *const *argv);
 void note_silenced_move(const char *run_dir, int64_t from_pid, int64_t to_pid);

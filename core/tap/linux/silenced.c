@@ -54,15 +54,17 @@ static bool is_diverted(int stream)
 static silenced_streams replace_streams(const bool chosen[2], int output)
 {
     silenced_streams streams = {{-1, -1}, false};
-    for (int i = 0; output >= 0 && i < 2; i++) {
+    if (output < 0) {
+        return streams;
+    }
+
+    for (int i = 0; i < 2; i++) {
         streams.former[i] = chosen[i] ? fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
         if (streams.former[i] >= 0) {
             dup2(output, STDOUT_FILENO + i);
         }
     }
-    if (output >= 0) {
-        close(output);
-    }
+    close(output);
     return streams;
 }
 
@@ -74,13 +76,15 @@ static silenced_streams divert(const char *file, bool search, char *const argv[]
         silent[i] = is_null(STDOUT_FILENO + i) && fcntl(STDOUT_FILENO + i, F_GETFD) == 0;
         diverted[i] = !silent[i] && is_diverted(STDOUT_FILENO + i);
     }
+
     const bool is_silent = silent[0] || silent[1];
     const bool is_wrapped = diverted[0] || diverted[1];
     const bool is_named = (is_silent || is_wrapped) && stream_may_be_named(AT_FDCWD, argv);
-    /* A script that passed for a compiler got our file, and now adds such an argument of its own. */
+    /* A script that looked like a compiler got our file, and now adds such an argument of its own. */
     if (is_named && is_wrapped) {
         return replace_streams(diverted, open("/dev/null", O_WRONLY | O_CLOEXEC));
     }
+
     const bool diverts = is_silent && !is_named && handover_can_run(file, search);
     const int output = diverts ? open_silenced(getpid(), NULL, argv) : -1;
     silenced_streams streams = replace_streams(silent, output);
@@ -147,6 +151,7 @@ static bool knows_layout(void)
     if (posix_spawn_file_actions_init(&sample) != 0) {
         return false;
     }
+
     const bool made = posix_spawn_file_actions_addopen(&sample, 2, "/", O_APPEND, S_IRUSR) == 0 &&
                       posix_spawn_file_actions_adddup2(&sample, 2, 1) == 0 && sample.__used == 2;
     const file_action *list = listed(&sample);
@@ -174,7 +179,7 @@ static bool will_be_null(const file_action *list, int count, int stream)
     return is_null(file);
 }
 
-/* Finds the one folder that the actions change to, if any. False if they are beyond following, or could not
+/* Finds the one folder that the actions change to, if any. False if we cannot follow them, or could not
  * be done a second time after a start that failed. */
 static bool follow_actions(const file_action *list, int count, const char **dir)
 {
@@ -183,7 +188,9 @@ static bool follow_actions(const file_action *list, int count, const char **dir)
             (list[i].tag == ACTION_OPEN && (list[i].as.open.flags & O_EXCL))) {
             return false;
         }
-        *dir = list[i].tag == ACTION_CHDIR ? list[i].as.dir : *dir;
+        if (list[i].tag == ACTION_CHDIR) {
+            *dir = list[i].as.dir;
+        }
     }
     return true;
 }
@@ -206,8 +213,9 @@ static bool spawn_diverted(const spawn_call *call, int count, const bool silent[
     const int64_t thread = syscall(SYS_gettid);
     const silenced_name name = note_silenced_name(thread);
     char *path = alloca(strlen(run_dir) + 1 + sizeof name.text);
-    file_action *list = alloca((size_t)(count + 2) * sizeof *list);
     stpcpy(stpcpy(stpcpy(path, run_dir), "/"), name.text);
+
+    file_action *list = alloca((size_t)(count + 2) * sizeof *list);
     for (int i = 0; i < count; i++) {
         list[i] = listed(call->actions)[i];
     }
@@ -217,11 +225,13 @@ static bool spawn_diverted(const spawn_call *call, int count, const bool silent[
                 (file_action){ACTION_OPEN, {.open = {STDOUT_FILENO + i, path, O_WRONLY | O_APPEND, 0}}};
         }
     }
+
     const int output = open_silenced(thread, dir, call->argv);
     if (output < 0) {
         return false;
     }
     close(output);
+
     const posix_spawn_file_actions_t actions = {
         .__allocated = count, .__used = count, .__actions = (void *)list};
     const bool started =
@@ -248,18 +258,20 @@ int silenced_spawn(const spawn_call *call)
                   !may_name_stream_in(dir, call->argv) && spawn_diverted(call, count, silent, dir);
     }
     errno = saved;
-    return started ? 0
-                   : call->real(call->pid, call->file, call->actions, call->attributes, call->argv,
-                                call->environment);
+
+    if (started) {
+        return 0;
+    }
+    return call->real(call->pid, call->file, call->actions, call->attributes, call->argv, call->environment);
 }
 
 /* ---- wait ---- */
 
-void silenced_reaped(pid_t pid, int status)
+void silenced_reaped(pid_t pid, const int *status)
 {
-    if (pid > 0 && tap_run_dir() && (WIFEXITED(status) || WIFSIGNALED(status))) {
-        note_silenced_end(tap_run_dir(), pid,
-                          WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+    if (pid > 0 && tap_run_dir() && (WIFEXITED(*status) || WIFSIGNALED(*status))) {
+        const int exit_code = WIFEXITED(*status) ? WEXITSTATUS(*status) : 128 + WTERMSIG(*status);
+        note_silenced_end(tap_run_dir(), pid, exit_code);
     }
 }
 
@@ -270,7 +282,7 @@ TAP_HOOK pid_t wait4(pid_t pid, int *status, int options, struct rusage *usage)
     int own_status = 0;
     int *result = status ? status : &own_status;
     const pid_t ended = tap_real()->wait4(pid, result, options, usage);
-    silenced_reaped(ended, ended > 0 ? *result : 0);
+    silenced_reaped(ended, result);
     return ended;
 }
 
@@ -279,7 +291,7 @@ TAP_HOOK pid_t wait3(int *status, int options, struct rusage *usage)
     int own_status = 0;
     int *result = status ? status : &own_status;
     const pid_t ended = tap_real()->wait3(result, options, usage);
-    silenced_reaped(ended, ended > 0 ? *result : 0);
+    silenced_reaped(ended, result);
     return ended;
 }
 
@@ -288,7 +300,7 @@ TAP_HOOK pid_t wait(int *status)
     int own_status = 0;
     int *result = status ? status : &own_status;
     const pid_t ended = tap_real()->wait(result);
-    silenced_reaped(ended, ended > 0 ? *result : 0);
+    silenced_reaped(ended, result);
     return ended;
 }
 
@@ -299,8 +311,8 @@ TAP_HOOK int waitid(idtype_t kind, id_t id, siginfo_t *info, int options)
         result == 0 && info && info->si_pid > 0 &&
         (info->si_code == CLD_EXITED || info->si_code == CLD_KILLED || info->si_code == CLD_DUMPED);
     if (ended) {
-        silenced_reaped(info->si_pid,
-                        info->si_code == CLD_EXITED ? W_EXITCODE(info->si_status, 0) : info->si_status);
+        const int status = info->si_code == CLD_EXITED ? W_EXITCODE(info->si_status, 0) : info->si_status;
+        silenced_reaped(info->si_pid, &status);
     }
     return result;
 }

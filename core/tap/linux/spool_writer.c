@@ -1,6 +1,7 @@
 /* Appends frames to the spool. It is a plain file, so a reader that stalls or dies costs ninja nothing. */
 #include "core/tap/linux/tap.h"
 
+#include "core/tap/linux/note_writer.h"
 #include "core/tap/step_record.h"
 
 #include <fcntl.h>
@@ -54,9 +55,7 @@ int64_t spool_own_pid(void)
 
 int64_t spool_clock_ms(void)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return note_clock_us() / 1000;
 }
 
 /* Writing past it would kill ninja. The spool gets less than half, which leaves room for other writers. */

@@ -25,6 +25,7 @@ static bool leads_to_stream(int dir, slice name)
     if (name.size == 0 || name.size >= sizeof path) {
         return false;
     }
+
     memcpy(path, name.data, name.size);
     path[name.size] = '\0';
     if (syscall(SYS_newfstatat, dir, path, &info, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISLNK(info.st_mode)) {

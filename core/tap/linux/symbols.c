@@ -34,8 +34,8 @@ static const void *address_in(const struct dl_phdr_info *library, Elf64_Addr add
 static uintptr_t address_of(const struct dl_phdr_info *library, const Elf64_Sym *symbol)
 {
     const uintptr_t address = library->dlpi_addr + symbol->st_value;
-    const bool is_chooser = ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
-    return is_chooser ? ((uintptr_t(*)(void))address)() : address;
+    const bool is_ifunc = ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
+    return is_ifunc ? ((uintptr_t(*)(void))address)() : address;
 }
 
 static const Elf64_Dyn *dynamic_section(const struct dl_phdr_info *library)
@@ -99,6 +99,7 @@ static bool matches(const symbol_table *table, uint32_t index, const search *wan
     if (symbol->st_shndx == SHN_UNDEF || strcmp(table->names + symbol->st_name, wanted->name) != 0) {
         return false;
     }
+
     const Elf64_Half version = table->version_of ? table->version_of[index] : VER_NDX_GLOBAL;
     if (!wanted->version || version == VER_NDX_GLOBAL) {
         return !(version & OLD_VERSION);
@@ -117,6 +118,7 @@ static uint32_t find_by_hash(const symbol_table *table, const search *wanted)
     for (const char *c = wanted->name; *c; c++) {
         hash = hash * 33 + (unsigned char)*c;
     }
+
     for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
         if (matches(table, index, wanted)) {
             return index;
@@ -151,6 +153,7 @@ static int visit(struct dl_phdr_info *library, size_t size, void *context)
         wanted->is_past_tap = dynamic_section(library) == _DYNAMIC;
         return 0;
     }
+
     const symbol_table table = table_of(library);
     const uint32_t index = table.symbols && table.names ? find_in(&table, wanted) : 0;
     wanted->found = index ? address_of(library, &table.symbols[index]) : 0;

@@ -106,6 +106,7 @@ static void take_variables(slice value, char *preload)
     } else {
         remove_variable(TAP_PRELOAD);
     }
+
     if (slice_take_number(&value, &context.ninja_pid) && slice_take(&value, ":") &&
         slice_take_number(&value, &context.serial) && slice_take(&value, ":")) {
         keep_path(run_dir, value);

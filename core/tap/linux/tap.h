@@ -84,7 +84,8 @@ typedef struct {
 } spawn_call;
 /* Makes the call, and returns its result. */
 int silenced_spawn(const spawn_call *call);
-void silenced_reaped(pid_t pid, int status);
+/* `status` is read only if `pid` is positive. */
+void silenced_reaped(pid_t pid, const int *status);
 
 /* ninja.c */
 void ninja_watch(int argc, char **argv);

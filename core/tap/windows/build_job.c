@@ -1,15 +1,14 @@
 #include "core/tap/windows/build_job.h"
 
 #include "core/base/mem.h"
+#include "core/base/slice.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 object_name object_name_of(size_t scope, const char *kind, int64_t keeper)
 {
     static const char *const scopes[OBJECT_SCOPES] = {"Global", "Local"};
-    char digits[24];
-    const char *const parts[] = {scopes[scope], "\\buildsitter-", kind, "-", _i64toa(keeper, digits, 10)};
+    const char *const parts[] = {scopes[scope], "\\buildsitter-", kind, "-"};
     object_name name = {""};
     char *end = name.text;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -17,6 +16,7 @@ object_name object_name_of(size_t scope, const char *kind, int64_t keeper)
         memcpy(end, parts[i], size + 1);
         end += size;
     }
+    write_decimal(end, (uint64_t)keeper);
     return name;
 }
 

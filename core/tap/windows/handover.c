@@ -2,8 +2,8 @@
 
 #include "core/base/mem.h"
 #include "core/base/path.h"
+#include "core/tap/windows/inject.h"
 #include "core/tap/windows/loadable.h"
-#include "core/tap/windows/parcel.h"
 #include "core/tap/windows/text.h"
 #include "core/tools/drivers.h"
 
@@ -21,13 +21,14 @@ static bool configures(slice program, const wchar_t *command)
  * is not plainly a program may be a script. */
 static bool may_be_script(slice program)
 {
-    static const char *const inert[] = {"cd",   "chdir", "copy",  "del",   "echo", "echo.",
-                                        "exit", "md",    "mkdir", "move",  "popd", "pushd",
-                                        "rd",   "rem",   "ren",   "rmdir", "set",  "type"};
+    static const char *const builtins[] = {"cd",   "chdir", "copy",  "del",   "echo", "echo.",
+                                           "exit", "md",    "mkdir", "move",  "popd", "pushd",
+                                           "rd",   "rem",   "ren",   "rmdir", "set",  "type"};
     char name[MAX_PATH] = {0};
-    if (slice_ends(program, ".exe") || slice_is_any(program, inert, COUNT_OF(inert))) {
+    if (slice_ends(program, ".exe") || slice_is_any(program, builtins, COUNT_OF(builtins))) {
         return false;
     }
+
     /* A path is not looked up: it may be on the network. */
     if (program.size >= sizeof name || path_base(program).size < program.size || slice_has(program, ".")) {
         return true;
@@ -53,6 +54,7 @@ static bool shell_may_start_driver(const wchar_t *command)
         return false;
     }
     blank_redirections(line);
+
     const size_t option = slice_find(slice_of(line), slice_of(" /c"));
     /* Windows also starts cmd.exe for a command that names only a batch file. */
     const bool is_batch = slice_has(slice_of(line), ".bat") || slice_has(slice_of(line), ".cmd");
@@ -75,17 +77,8 @@ static bool suits(HANDLE process, const wchar_t *command, bool is_step)
     return result;
 }
 
-bool handover_offer(const PROCESS_INFORMATION *child, const wchar_t *command, const tap_context *context)
+bool handover_offer(const PROCESS_INFORMATION *child, const wchar_t *command, bool is_step,
+                    const tap_context *context)
 {
-    return suits(child->hProcess, command, false) && parcel_send(child, context);
-}
-
-bool handover_offer_step(const PROCESS_INFORMATION *child, const wchar_t *command, const tap_context *context)
-{
-    return suits(child->hProcess, command, true) && parcel_send(child, context);
-}
-
-bool handover_trial(const PROCESS_INFORMATION *child, const wchar_t *library)
-{
-    return parcel_send(child, &(tap_context){.library = library});
+    return suits(child->hProcess, command, is_step) && inject_tap(child, context);
 }

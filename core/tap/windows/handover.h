@@ -17,14 +17,9 @@ typedef struct {
     int64_t serial;
 } tap_context;
 
-/* True if the child is a driver that will load the tap. */
-bool handover_offer(const PROCESS_INFORMATION *child, const wchar_t *command, const tap_context *context);
-/* The same for a step of ninja's, whose cmd.exe suits only if it may start a driver. */
-bool handover_offer_step(const PROCESS_INFORMATION *child, const wchar_t *command,
-                         const tap_context *context);
-
-/* Makes any x64 child end with TAP_TRIAL_STATUS before its main, if the tap loads and can set its
- * hooks. Otherwise the child runs, so it should be one that does nothing and soon ends. */
-bool handover_trial(const PROCESS_INFORMATION *child, const wchar_t *library);
+/* True if the child is a driver that will load the tap. A cmd.exe that `is_step` of ninja gets it only if it
+ * may start a driver. */
+bool handover_offer(const PROCESS_INFORMATION *child, const wchar_t *command, bool is_step,
+                    const tap_context *context);
 
 #endif

@@ -35,6 +35,7 @@ static bool rewrite(any_function *slot, any_function hook)
                         region.Protect & executable ? PAGE_EXECUTE_READWRITE : PAGE_READWRITE, &before)) {
         return false;
     }
+
     *slot = hook;
     VirtualProtect(slot, sizeof *slot, before, &before);
     return true;
@@ -97,6 +98,7 @@ static HMODULE *loaded_modules(void)
     if (!K32EnumProcessModules(self, &first, sizeof first, &size)) {
         return NULL;
     }
+
     HMODULE *modules = tap_alloc(size + sizeof first);
     if (modules && !K32EnumProcessModules(self, modules, size, &filled)) {
         tap_free(modules);

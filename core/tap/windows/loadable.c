@@ -9,21 +9,18 @@ static bool read_at(HANDLE file, DWORD offset, void *data, DWORD size)
     return ReadFile(file, data, size, &count, &place) && count == size;
 }
 
-/* The file is asked, since Server 2016 cannot name the architecture of a process. */
-static bool is_x64(const wchar_t *program)
+bool loadable_read_headers(const wchar_t *program, IMAGE_NT_HEADERS64 *headers)
 {
-    IMAGE_DOS_HEADER stub;
-    IMAGE_NT_HEADERS64 headers;
-    HANDLE file = tap_open(program, NULL, GENERIC_READ);
+    HANDLE file = tap_open(program, NULL, GENERIC_READ, OPEN_EXISTING, 0);
     if (!file) {
         return false;
     }
-    const bool result = read_at(file, 0, &stub, sizeof stub) &&
-                        read_at(file, (DWORD)stub.e_lfanew, &headers, sizeof headers) &&
-                        headers.Signature == IMAGE_NT_SIGNATURE &&
-                        headers.FileHeader.Machine == IMAGE_FILE_MACHINE_AMD64;
+
+    IMAGE_DOS_HEADER stub;
+    const bool is_read =
+        read_at(file, 0, &stub, sizeof stub) && read_at(file, (DWORD)stub.e_lfanew, headers, sizeof *headers);
     CloseHandle(file);
-    return result;
+    return is_read && headers->Signature == IMAGE_NT_SIGNATURE;
 }
 
 static bool has_neighbour(const wchar_t *program, const wchar_t *relative)
@@ -40,7 +37,10 @@ static bool emulates_fork(const wchar_t *program)
     return has_neighbour(program, L"..\\cygwin1.dll") || has_neighbour(program, L"..\\msys-2.0.dll");
 }
 
+/* It reads the file, since Server 2016 cannot tell the architecture of a process. */
 bool loadable_into(const wchar_t *program)
 {
-    return is_x64(program) && !emulates_fork(program);
+    IMAGE_NT_HEADERS64 headers;
+    return loadable_read_headers(program, &headers) &&
+           headers.FileHeader.Machine == IMAGE_FILE_MACHINE_AMD64 && !emulates_fork(program);
 }

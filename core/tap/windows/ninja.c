@@ -6,7 +6,6 @@
 #include "core/tap/step_record.h"
 
 #include <psapi.h>
-#include <string.h>
 
 typedef struct {
     step_record record;
@@ -41,24 +40,16 @@ uint32_t ninja_starting_step(void)
 
 static bool write_invocation(const tap_context *context)
 {
-    size_t arguments_size = 0;
-    char *arguments = tap_arguments(GetCommandLineW(), &arguments_size);
-    wchar_t *wide_dir = tap_current_dir();
-    char *dir = tap_utf8(wide_dir);
-    const size_t dir_size = dir ? strlen(dir) + 1 : 0;
-    char *text = dir && arguments ? tap_alloc(dir_size + arguments_size) : NULL;
-    bool written = false;
-    if (text) {
-        const spool_detail detail = {
-            .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
-        memcpy(text, dir, dir_size);
-        memcpy(text + dir_size, arguments, arguments_size);
-        written = step_record_ninja_start(&detail, (slice){text, dir_size + arguments_size});
+    size_t size = 0;
+    char *text = tap_dir_and_arguments(L".", GetCommandLineW(), &size);
+    if (!text) {
+        return false;
     }
+
+    const spool_detail detail = {
+        .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
+    const bool written = step_record_ninja_start(&detail, (slice){text, size});
     tap_free(text);
-    tap_free(dir);
-    tap_free(wide_dir);
-    tap_free(arguments);
     return written;
 }
 
@@ -80,6 +71,7 @@ static running_step *start_step(const char *command, DWORD flags)
     if (!on_ninja_thread() || !ninja.newest_pipe || ninja.count == COUNT_OF(ninja.steps)) {
         return NULL;
     }
+
     /* Only console steps stay in ninja's process group. */
     const bool console = !(flags & CREATE_NEW_PROCESS_GROUP);
     running_step *step = &ninja.steps[ninja.count++];
@@ -120,6 +112,7 @@ static void note_end(running_step *step, DWORD status)
         /* Ninja waits for a step that it has not read to the end only when it is giving up. */
         .interrupted = status == STATUS_CONTROL_C_EXIT || (step->pipe && !step->console),
     };
+
     FILETIME born;
     FILETIME ended;
     FILETIME kernel;
@@ -168,6 +161,7 @@ static BOOL WINAPI create_process(const char *program, char *command, SECURITY_A
         ninja.starting = step->record.serial;
     }
     SetLastError(before);
+
     /* This goes through spawn.c. */
     const BOOL started = CreateProcessA(program, command, process_security, thread_security, inherits, flags,
                                         environment, dir, startup, child);

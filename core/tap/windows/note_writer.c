@@ -16,17 +16,6 @@ int64_t note_clock_us(void)
            ticks.QuadPart % rate.QuadPart * 1000000 / rate.QuadPart;
 }
 
-HANDLE note_open(const wchar_t *run_dir, const char *name, DWORD access, DWORD disposition, DWORD flags)
-{
-    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-    wchar_t *wide = tap_widen(name);
-    wchar_t *path = wide ? tap_long_path(run_dir, wide) : NULL;
-    HANDLE file = path ? CreateFileW(path, access, sharing, NULL, disposition, flags, NULL) : NULL;
-    tap_free(path);
-    tap_free(wide);
-    return file == INVALID_HANDLE_VALUE ? NULL : file;
-}
-
 bool note_write(HANDLE file, slice bytes)
 {
     DWORD written = 0;
@@ -74,7 +63,7 @@ static bool is_make(slice path, const char *const *argv)
 
 static void write_file(const wchar_t *run_dir, const char *name, DWORD disposition, slice bytes)
 {
-    HANDLE file = bytes.size ? note_open(run_dir, name, GENERIC_WRITE, disposition, 0) : NULL;
+    HANDLE file = bytes.size ? tap_open(run_dir, name, GENERIC_WRITE, disposition, 0) : NULL;
     if (file) {
         note_write(file, bytes);
         CloseHandle(file);
@@ -87,12 +76,13 @@ tap_context note_variables(const PROCESS_INFORMATION *child, const wchar_t *comm
     if (context->serial) {
         return *context;
     }
-    const bool builds = tap_judge(driver_builds, child->hProcess, command);
     /* The build may print the secrets that a make receives too. */
-    note_header *note =
-        builds || tap_judge(is_make, child->hProcess, command) ? tap_alloc(NOTE_MAX_SIZE) : NULL;
+    const bool builds = tap_judge(driver_builds, child->hProcess, command);
+    const bool may_get_secrets = builds || tap_judge(is_make, child->hProcess, command);
+
+    note_header *note = may_get_secrets ? tap_alloc(NOTE_MAX_SIZE) : NULL;
     if (note) {
-        char *line = command ? tap_utf8(command) : NULL;
+        char *line = tap_utf8(command);
         note_add_argument(note, slice_of(line));
         tap_free(line);
         add_block(note, environment, flags);
@@ -104,5 +94,6 @@ tap_context note_variables(const PROCESS_INFORMATION *child, const wchar_t *comm
         write_file(context->run_dir, RUN_FILE_RECEIVED, OPEN_ALWAYS, note_seal_variables(note));
     }
     tap_free(note);
+
     return builds ? (tap_context){context->library, context->run_dir, 0, TAP_BENEATH_TOOL} : *context;
 }

@@ -7,8 +7,6 @@
 
 /* The clock of libuv's uv_hrtime. */
 int64_t note_clock_us(void);
-/* Opens or makes a file of the run, without hindering anyone else's use of it. NULL on failure. */
-HANDLE note_open(const wchar_t *run_dir, const char *name, DWORD access, DWORD disposition, DWORD flags);
 bool note_write(HANDLE file, slice bytes);
 
 /* Stores the variables of a child that is the outermost build tool, given as CreateProcess took them. Returns

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* What a stopped keeper costs at most, for each stream and then for its count. */
-enum { PATIENCE_MS = 100 };
+enum { TIMEOUT_MS = 100 };
 
 bool tap_is_stream(HANDLE file, uint64_t id)
 {
@@ -16,6 +16,7 @@ bool tap_is_stream(HANDLE file, uint64_t id)
     for (size_t digit = 0; digit < 16; digit++) {
         name[length - 1 - digit] = L"0123456789abcdef"[(id >> 4 * digit) & 0xf];
     }
+
     union {
         FILE_NAME_INFO info;
         char room[sizeof(FILE_NAME_INFO) + sizeof name];
@@ -37,7 +38,7 @@ static void await_drained(HANDLE pipe)
 {
     HANDLE thread = CreateThread(NULL, 0, flush, pipe, 0, NULL);
     if (thread) {
-        if (WaitForSingleObject(thread, PATIENCE_MS) == WAIT_TIMEOUT) {
+        if (WaitForSingleObject(thread, TIMEOUT_MS) == WAIT_TIMEOUT) {
             CancelSynchronousIo(thread);
         }
         CloseHandle(thread);
@@ -47,7 +48,7 @@ static void await_drained(HANDLE pipe)
 /* What has left the pipe is counted by the end of the move that the keeper is making now. */
 static int64_t settled_count(void)
 {
-    const ULONGLONG deadline = GetTickCount64() + PATIENCE_MS;
+    const ULONGLONG deadline = GetTickCount64() + TIMEOUT_MS;
     keeper_state first;
     keeper_state state;
     if (!tap_read_state(&first)) {
@@ -70,6 +71,7 @@ int64_t spool_output_position(void)
     if (!tap_read_state(&state) || !tap_is_stream(out, state.stream_ids[0])) {
         return -1;
     }
+
     await_drained(out);
     if (state.stream_ids[1] != state.stream_ids[0] && tap_is_stream(err, state.stream_ids[1])) {
         await_drained(err);

@@ -63,6 +63,7 @@ void python_watch(void)
     if (!library) {
         return;
     }
+
     python.add_audit_hook = (add_audit_function)(any_function)GetProcAddress(library, "PySys_AddAuditHook");
     python.run = (run_function)(any_function)GetProcAddress(library, "PyRun_SimpleStringFlags");
     for (size_t i = 0; python.run && i < COUNT_OF(runtimes); i++) {

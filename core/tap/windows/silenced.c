@@ -72,13 +72,14 @@ static bool has_null_stream(HANDLE process, stream_place place, size_t stream)
         !ReadProcessMemory(process, place.address + stream * place.size, &number, place.size, NULL)) {
         return false;
     }
+
     memcpy(&theirs, &number, sizeof theirs);
-    const bool copied = number > 0 && DuplicateHandle(process, theirs, GetCurrentProcess(), &ours, 0, FALSE,
-                                                      DUPLICATE_SAME_ACCESS);
-    const bool result = copied && is_null(ours);
-    if (copied) {
-        CloseHandle(ours);
+    if (number <= 0 ||
+        !DuplicateHandle(process, theirs, GetCurrentProcess(), &ours, 0, FALSE, DUPLICATE_SAME_ACCESS)) {
+        return false;
     }
+    const bool result = is_null(ours);
+    CloseHandle(ours);
     return result;
 }
 
@@ -95,41 +96,29 @@ static void set_stream(HANDLE process, const stream_place places[2], size_t stre
 
 static bool write_command(HANDLE file, const wchar_t *dir, const wchar_t *command)
 {
-    size_t arguments_size = 0;
-    char *arguments = tap_arguments(command, &arguments_size);
-    wchar_t *full = tap_full_path(dir ? dir : L".");
-    char *folder = tap_utf8(full);
-    const size_t folder_size = folder ? strlen(folder) + 1 : 0;
-    note_header *note = folder && arguments ? tap_alloc(sizeof *note + folder_size + arguments_size) : NULL;
+    size_t size = 0;
+    char *text = tap_dir_and_arguments(dir ? dir : L".", command, &size);
+    note_header *note = text ? tap_alloc(sizeof *note + size) : NULL;
     if (note) {
-        memcpy(note + 1, folder, folder_size);
-        memcpy((char *)(note + 1) + folder_size, arguments, arguments_size);
-        note->text_size = (uint32_t)(folder_size + arguments_size);
+        memcpy(note + 1, text, size);
+        note->text_size = (uint32_t)size;
     }
+
     const bool written = note && note_write(file, note_seal(note));
     tap_free(note);
-    tap_free(folder);
-    tap_free(full);
-    tap_free(arguments);
+    tap_free(text);
     return written;
 }
 
 /* Some compilers fail when they cannot print, so there must be room. The file goes with its last handle. */
 static HANDLE open_silenced(const wchar_t *run_dir, DWORD pid)
 {
-    char name[sizeof RUN_FILE_SILENCED + 10] = RUN_FILE_SILENCED;
-    size_t end = strlen(name);
-    for (DWORD rest = pid; rest > 0; rest /= 10) {
-        end++;
-    }
-    for (DWORD rest = pid; rest > 0; rest /= 10) {
-        name[--end] = (char)('0' + rest % 10);
-    }
     keeper_state state;
-    return tap_read_state(&state) && tap_free_space() >= MAX_OF(state.floor_bytes, RUN_INDEX_FLOOR_BYTES)
-               ? note_open(run_dir, name, GENERIC_READ | FILE_APPEND_DATA, CREATE_NEW,
-                           FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE)
-               : NULL;
+    if (!tap_read_state(&state) || tap_free_space() < MAX_OF(state.floor_bytes, RUN_INDEX_FLOOR_BYTES)) {
+        return NULL;
+    }
+    return tap_open(run_dir, note_silenced_name(pid).text, GENERIC_READ | FILE_APPEND_DATA, CREATE_NEW,
+                    FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
 }
 
 static bool remember(HANDLE process, HANDLE file)
@@ -154,9 +143,11 @@ void silenced_divert(const PROCESS_INFORMATION *child, const wchar_t *command, c
     if (!tap_judge(driver_compiles, process, command)) {
         return;
     }
+
     stream_place places[2];
     find_streams(process, places);
     const bool silent[] = {has_null_stream(process, places[0], 0), has_null_stream(process, places[0], 1)};
+
     HANDLE file = silent[0] || silent[1] ? open_silenced(context->run_dir, child->dwProcessId) : NULL;
     if (file && write_command(file, dir, command) && remember(process, file)) {
         for (size_t stream = 0; stream < COUNT_OF(silent); stream++) {
@@ -175,17 +166,19 @@ static void keep_failure(HANDLE silenced, DWORD status)
     if (!context) {
         return;
     }
+
     note_header *note = tap_alloc(NOTE_MAX_SIZE);
     OVERLAPPED start = {0};
     DWORD size = 0;
     const bool was_read = note && ReadFile(silenced, note, NOTE_MAX_SIZE, &size, &start);
     const slice bytes = was_read ? note_of_failure(note, size, status, note_clock_us()) : slice_of(NULL);
+
     const DWORD appending = FILE_APPEND_DATA | FILE_READ_ATTRIBUTES | SYNCHRONIZE;
     HANDLE file =
-        bytes.size ? note_open(context->run_dir, RUN_FILE_DISCARDED, appending, OPEN_ALWAYS, 0) : NULL;
+        bytes.size ? tap_open(context->run_dir, RUN_FILE_DISCARDED, appending, OPEN_ALWAYS, 0) : NULL;
     const uint64_t most_kept = MIN_OF(budget_of_free(tap_free_space(), SHARE_DISCARDED), NOTE_MAX_KEPT);
     if (file && GetFileSize(file, NULL) >= most_kept) {
-        HANDLE emptied = note_open(context->run_dir, RUN_FILE_DISCARDED, GENERIC_WRITE, TRUNCATE_EXISTING, 0);
+        HANDLE emptied = tap_open(context->run_dir, RUN_FILE_DISCARDED, GENERIC_WRITE, TRUNCATE_EXISTING, 0);
         if (emptied) {
             CloseHandle(emptied);
         }
@@ -212,7 +205,7 @@ static silenced_child take_ended(void)
     return ended;
 }
 
-void silenced_settle(exit_code_function get_exit_code)
+void silenced_collect(exit_code_function get_exit_code)
 {
     for (silenced_child ended; child_count && (ended = take_ended()).process;) {
         DWORD status = 0;

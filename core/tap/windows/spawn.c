@@ -40,6 +40,7 @@ static void keep_in_job(HANDLE child, DWORD flags)
     if ((flags & CREATE_BREAKAWAY_FROM_JOB) || !tap_read_state(&state)) {
         return;
     }
+
     HANDLE job = build_job_open(state.keeper_pid, JOB_OBJECT_QUERY | JOB_OBJECT_ASSIGN_PROCESS);
     if (job) {
         if (is_in_job(GetCurrentProcess(), job) && !is_in_job(child, job)) {
@@ -53,16 +54,18 @@ static void pass_on(const PROCESS_INFORMATION *child, const wchar_t *command, DW
                     const void *environment, const wchar_t *dir, const tap_context *context)
 {
     keep_in_job(child->hProcess, flags);
-    silenced_settle((exit_code_function)real_exit_code);
+    silenced_collect((exit_code_function)real_exit_code);
     silenced_divert(child, command, dir, context);
+
     const uint32_t serial = ninja_starting_step();
     if (serial) {
         const tap_context step = {context->library, context->run_dir, GetCurrentProcessId(), serial};
-        handover_offer_step(child, command, &step);
+        handover_offer(child, command, true, &step);
     } else {
         const tap_context theirs = note_variables(child, command, environment, flags, context);
-        handover_offer(child, command, &theirs);
+        handover_offer(child, command, false, &theirs);
     }
+
     if (!(flags & CREATE_SUSPENDED)) {
         ResumeThread(child->hThread);
     }
@@ -110,7 +113,7 @@ static BOOL WINAPI get_exit_code(HANDLE process, DWORD *status)
 {
     const BOOL known = ((exit_code_function)real_exit_code)(process, status);
     const DWORD saved = GetLastError();
-    silenced_settle((exit_code_function)real_exit_code);
+    silenced_collect((exit_code_function)real_exit_code);
     SetLastError(saved);
     return known;
 }

@@ -40,8 +40,7 @@ bool spool_append(const slice parts[SPOOL_FRAME_PARTS], size_t size, uint64_t li
         memcpy(frame + at, parts[i].data, parts[i].size);
     }
 
-    DWORD written = 0;
-    const bool is_whole = frame && WriteFile(spool, frame, (DWORD)size, &written, NULL) && written == size;
+    const bool is_whole = frame && note_write(spool, (slice){frame, size});
     tap_free(frame);
     return is_whole;
 }

@@ -8,10 +8,7 @@ static tap_context context;
 
 HANDLE tap_open_in_run(const char *name, DWORD access)
 {
-    wchar_t *wide = tap_widen(name);
-    HANDLE file = wide ? tap_open(context.run_dir, wide, access) : NULL;
-    tap_free(wide);
-    return file;
+    return tap_open(context.run_dir, name, access, OPEN_EXISTING, 0);
 }
 
 bool tap_read_state(keeper_state *state)
@@ -52,9 +49,10 @@ static bool is_ninja(void)
 
 static void load(void)
 {
-    if (!parcel_receive(&context)) {
+    if (!inject_find_context(&context)) {
         return;
     }
+
     /* First, while ninja's imports are still the system's own. */
     if (context.run_dir && is_ninja()) {
         ninja_watch();

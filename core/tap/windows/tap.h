@@ -7,7 +7,7 @@
 #include "core/base/layout.h"
 #include "core/base/slice.h"
 #include "core/base/spool.h"
-#include "core/tap/windows/parcel.h"
+#include "core/tap/windows/inject.h"
 #include "core/tap/windows/text.h"
 
 /* tap.c */
@@ -37,8 +37,8 @@ bool spawn_watch(void);
 void silenced_divert(const PROCESS_INFORMATION *child, const wchar_t *command, const wchar_t *dir,
                      const tap_context *context);
 typedef BOOL(WINAPI *exit_code_function)(HANDLE process, DWORD *status);
-/* Deals with those that have ended. */
-void silenced_settle(exit_code_function get_exit_code);
+/* Keeps the output of the children that have failed, and forgets all that have ended. */
+void silenced_collect(exit_code_function get_exit_code);
 
 /* spool_writer.c */
 bool spool_open(void);

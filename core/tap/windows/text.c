@@ -16,6 +16,12 @@ void tap_free(void *memory)
     }
 }
 
+any_function tap_function(const wchar_t *module, const char *name)
+{
+    HMODULE handle = GetModuleHandleW(module);
+    return handle ? (any_function)GetProcAddress(handle, name) : NULL;
+}
+
 char *tap_utf8(const wchar_t *text)
 {
     const int size = text ? WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL) : 0;
@@ -65,6 +71,7 @@ static void take_backslashes(splitter *s)
     for (; *s->from == '\\'; s->from++) {
         count++;
     }
+
     const bool escapes = *s->from == '"';
     const size_t kept = escapes ? count / 2 : count;
     memset(s->to, '\\', kept);
@@ -121,19 +128,39 @@ const char **tap_argv(const wchar_t *command)
     return argv;
 }
 
-static wchar_t *kept_if(bool wanted, wchar_t *text)
+char *tap_dir_and_arguments(const wchar_t *dir, const wchar_t *command, size_t *size)
 {
-    if (!wanted) {
-        tap_free(text);
+    size_t arguments_size = 0;
+    char *arguments = tap_arguments(command, &arguments_size);
+    wchar_t *full = tap_full_path(dir);
+    char *folder = tap_utf8(full);
+
+    char *text = NULL;
+    if (folder && arguments) {
+        const size_t folder_size = strlen(folder) + 1;
+        *size = folder_size + arguments_size;
+        text = tap_alloc(*size);
+        if (text) {
+            memcpy(text, folder, folder_size);
+            memcpy(text + folder_size, arguments, arguments_size);
+        }
     }
-    return wanted ? text : NULL;
+
+    tap_free(folder);
+    tap_free(full);
+    tap_free(arguments);
+    return text;
 }
 
 wchar_t *tap_image_path(HANDLE process)
 {
     DWORD count = LONGEST_PATH - 1;
     wchar_t *path = tap_alloc(LONGEST_PATH * sizeof *path);
-    return kept_if(path && QueryFullProcessImageNameW(process, 0, path, &count), path);
+    if (path && QueryFullProcessImageNameW(process, 0, path, &count)) {
+        return path;
+    }
+    tap_free(path);
+    return NULL;
 }
 
 char *tap_program(HANDLE process)
@@ -142,13 +169,6 @@ char *tap_program(HANDLE process)
     char *name = tap_lower(tap_utf8(image));
     tap_free(image);
     return name;
-}
-
-wchar_t *tap_current_dir(void)
-{
-    const DWORD count = GetCurrentDirectoryW(0, NULL);
-    wchar_t *path = count ? tap_alloc(count * sizeof *path) : NULL;
-    return kept_if(path && GetCurrentDirectoryW(count, path) && path[0], path);
 }
 
 static wchar_t *joined(const wchar_t *first, const wchar_t *second, const wchar_t *third)
@@ -161,7 +181,11 @@ wchar_t *tap_full_path(const wchar_t *path)
 {
     const DWORD count = path ? GetFullPathNameW(path, 0, NULL, NULL) : 0;
     wchar_t *full = count ? tap_alloc(count * sizeof *full) : NULL;
-    return kept_if(full && GetFullPathNameW(path, count, full, NULL) && full[0], full);
+    if (full && GetFullPathNameW(path, count, full, NULL) && full[0]) {
+        return full;
+    }
+    tap_free(full);
+    return NULL;
 }
 
 static wchar_t *with_long_prefix(const wchar_t *full)
@@ -183,12 +207,14 @@ wchar_t *tap_long_path(const wchar_t *path, const wchar_t *name)
     return result;
 }
 
-HANDLE tap_open(const wchar_t *path, const wchar_t *name, DWORD access)
+HANDLE tap_open(const wchar_t *path, const char *name, DWORD access, DWORD disposition, DWORD flags)
 {
     const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-    wchar_t *full = tap_long_path(path, name);
-    HANDLE file = full ? CreateFileW(full, access, sharing, NULL, OPEN_EXISTING, 0, NULL) : NULL;
+    wchar_t *wide = tap_widen(name);
+    wchar_t *full = wide || !name ? tap_long_path(path, wide) : NULL;
+    HANDLE file = full ? CreateFileW(full, access, sharing, NULL, disposition, flags, NULL) : NULL;
     tap_free(full);
+    tap_free(wide);
     return file == INVALID_HANDLE_VALUE ? NULL : file;
 }
 

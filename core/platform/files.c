@@ -1,4 +1,4 @@
-/* The part of the platform layer that libuv provides on every OS. */
+/* Files and folders, through libuv. */
 #include "core/platform/platform.h"
 
 #include "core/base/path.h"
@@ -86,11 +86,13 @@ os_file os_open(const char *path, os_open_mode mode, buf *error)
     if (mode != OS_READ) {
         return open_file(path, mode, error);
     }
+
     /* Opening alone would wake a pipe's writer, so it is looked at first. */
     os_file_info info;
     if (os_stat(path, &info) && info.is_stream) {
         return refuse_stream(path, error);
     }
+
     /* A pipe may have taken the name since. */
     const os_file file = open_file(path, mode, error);
     uv_fs_t request;
@@ -176,7 +178,10 @@ bool os_truncate(os_file file, uint64_t size)
 bool os_stat(const char *path, os_file_info *info)
 {
     const native_answer answer = is_windows_pipe(path) ? NATIVE_ASK_LIBUV : native_stat(path, info);
-    return answer == NATIVE_ASK_LIBUV ? os_identify(path, info) : answer == NATIVE_FOUND;
+    if (answer == NATIVE_ASK_LIBUV) {
+        return os_identify(path, info);
+    }
+    return answer == NATIVE_FOUND;
 }
 
 bool os_identify(const char *path, os_file_info *info)
@@ -185,10 +190,12 @@ bool os_identify(const char *path, os_file_info *info)
         *info = (os_file_info){.is_stream = true};
         return true;
     }
+
     path_request call = {0};
     if (finish_path(&call, uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
         return false;
     }
+
     const uv_stat_t *found = &call.request.statbuf;
     info->size = found->st_size;
     info->identity = found->st_ino;
@@ -224,6 +231,7 @@ static bool read_whole(const char *path, os_open_mode mode, size_t limit, buf *c
     if (file == OS_NO_FILE) {
         return false;
     }
+
     const size_t start = content->size;
     int count = 0;
     while (content->size - start <= limit &&
@@ -231,10 +239,14 @@ static bool read_whole(const char *path, os_open_mode mode, size_t limit, buf *c
         buf_set_size(content, content->size + (size_t)count);
     }
     os_close(file);
+
     if (count > 0 && error) {
         buf_printf(error, "%s: larger than the limit of %zu bytes", path, limit);
     }
-    return count < 0 ? fail(error, path, count) : count == 0;
+    if (count < 0) {
+        fail(error, path, count);
+    }
+    return count == 0;
 }
 
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
@@ -273,31 +285,39 @@ bool os_write_file(const char *path, slice content, buf *error)
     if (file == OS_NO_FILE) {
         return false;
     }
+
     const int result = write_at(file, 0, content);
     os_truncate(file, result == 0 ? content.size : 0);
     os_close(file);
     return result == 0 || fail(error, path, result);
 }
 
+static int rename_file(const char *from, const char *to)
+{
+    path_request call = {0};
+    buf room = {0};
+    const int result =
+        uv_fs_rename(NULL, &call.request, native_path(from, &room), native_path(to, &call.room), NULL);
+    buf_free(&room);
+    return finish_path(&call, result);
+}
+
 bool os_replace_file(const char *path, slice content)
 {
-    /* Windows refuses while a reader has the old file open. */
     enum { TRIES = 50, RETRY_MS = 4 };
     buf draft = {0};
-    buf room = {0};
     buf_printf(&draft, "%s.%08" PRIx32 ".new", path, os_random());
-    int result = os_write_file(buf_text(&draft), content, NULL) ? UV_EBUSY : UV_EIO;
-    for (int i = 0; i < TRIES && (result == UV_EBUSY || result == UV_EPERM || result == UV_EACCES); i++) {
-        path_request call = {0};
-        os_sleep_ms(i ? RETRY_MS : 0);
-        buf_clear(&room);
-        result = finish_path(&call, uv_fs_rename(NULL, &call.request, native_path(buf_text(&draft), &room),
-                                                 native_path(path, &call.room), NULL));
+    int result = os_write_file(draft.data, content, NULL) ? rename_file(draft.data, path) : UV_EIO;
+
+    /* Windows refuses while a reader has the old file open. */
+    for (int i = 1; i < TRIES && (result == UV_EBUSY || result == UV_EPERM || result == UV_EACCES); i++) {
+        os_sleep_ms(RETRY_MS);
+        result = rename_file(draft.data, path);
     }
+
     if (result != 0) {
-        os_remove(buf_text(&draft));
+        os_remove(draft.data);
     }
-    buf_free(&room);
     buf_free(&draft);
     return result == 0;
 }
@@ -319,10 +339,9 @@ static int make_dir(const char *path)
 bool os_make_dirs(const char *path, buf *error)
 {
     int result = make_dir(path);
-    const slice whole = slice_of(path);
-    const size_t parent_size = whole.size - path_base(whole).size;
+    const size_t parent_size = path_folder(slice_of(path)).size;
     if (result == UV_ENOENT && parent_size > 1) {
-        char *parent = slice_copy(slice_head(whole, parent_size - 1));
+        char *parent = slice_copy(slice_head(slice_of(path), parent_size - 1));
         const bool made = os_make_dirs(parent, error);
         free(parent);
         if (!made) {
@@ -357,18 +376,44 @@ void os_remove_tree(const char *path)
     os_remove(path);
 }
 
+/* A name in the temporary folder, for mkdtemp or mkstemp to complete. The caller frees it. */
+static char *temp_template(void)
+{
+    char dir[4096];
+    size_t size = sizeof dir;
+    const bool is_set = uv_os_tmpdir(dir, &size) == 0 && size > 0;
+    return path_join(is_set ? dir : "/tmp", "buildsitter-XXXXXX");
+}
+
 char *os_make_temp_dir(buf *error)
 {
-    char parent[4096];
-    size_t size = sizeof parent;
-    int result = uv_os_tmpdir(parent, &size);
-    char *template = path_join(result == 0 ? parent : "", "buildsitter-XXXXXX");
-    uv_fs_t request = {0};
-    result = result == 0 ? uv_fs_mkdtemp(NULL, &request, template, NULL) : result;
-    char *dir = result == 0 || fail(error, template, result) ? mem_strdup(request.path) : NULL;
-    finish(&request, 0);
+    char *template = temp_template();
+    char *dir = NULL;
+    uv_fs_t request;
+    const int result = uv_fs_mkdtemp(NULL, &request, template, NULL);
+    if (result == 0) {
+        dir = mem_strdup(request.path);
+    } else {
+        fail(error, template, result);
+    }
+
+    uv_fs_req_cleanup(&request);
     free(template);
     return dir;
+}
+
+os_file os_open_scratch(void)
+{
+    char *template = temp_template();
+    uv_fs_t request;
+    const int file = uv_fs_mkstemp(NULL, &request, template, NULL);
+    if (file >= 0) {
+        os_remove(request.path);
+    }
+
+    uv_fs_req_cleanup(&request);
+    free(template);
+    return file >= 0 ? file : OS_NO_FILE;
 }
 
 os_name_list os_list_dir(const char *path)
@@ -380,10 +425,9 @@ os_name_list os_list_dir(const char *path)
     os_lease_take(&lease, path);
     const int result = uv_fs_scandir(NULL, &call.request, native_path(path, &call.room), 0, NULL);
     os_lease_release(&lease);
-    if (result >= 0) {
-        while (uv_fs_scandir_next(&call.request, &entry) == 0) {
-            VEC_PUSH(&names, mem_strdup(entry.name));
-        }
+
+    while (result >= 0 && uv_fs_scandir_next(&call.request, &entry) == 0) {
+        VEC_PUSH(&names, mem_strdup(entry.name));
     }
     finish_path(&call, 0);
     return names;
@@ -402,11 +446,11 @@ char *os_full_path(const char *path)
     path_request call = {0};
     os_lease *lease = NULL;
     os_lease_take(&lease, path);
-    char *full = uv_fs_realpath(NULL, &call.request, native_path(path, &call.room), NULL) == 0
-                     ? mem_strdup(call.request.ptr)
-                     : NULL;
+    const int result = uv_fs_realpath(NULL, &call.request, native_path(path, &call.room), NULL);
     os_lease_release(&lease);
+    char *full = result == 0 ? mem_strdup(call.request.ptr) : NULL;
     finish_path(&call, 0);
+
     if (!full) {
         char *here = os_current_dir();
         full = path_join(here, path);
@@ -426,123 +470,4 @@ uint64_t os_free_space(const char *path)
     }
     finish_path(&call, 0);
     return space;
-}
-
-int64_t os_now_ms(void)
-{
-    return (int64_t)(uv_hrtime() / 1000000);
-}
-
-int64_t os_wall_ms(void)
-{
-    uv_timeval64_t now = {0};
-    uv_gettimeofday(&now);
-    return now.tv_sec * 1000 + now.tv_usec / 1000;
-}
-
-void os_sleep_ms(int32_t ms)
-{
-    uv_sleep((unsigned)ms);
-}
-
-uint32_t os_random(void)
-{
-    uint32_t value = 0;
-    return uv_random(NULL, NULL, &value, sizeof value, 0, NULL) == 0 ? value : (uint32_t)uv_hrtime();
-}
-
-uint32_t os_usable_processors(void)
-{
-    return uv_available_parallelism();
-}
-
-uint64_t os_total_memory(void)
-{
-    const uint64_t total = uv_get_total_memory();
-    const uint64_t allowed = uv_get_constrained_memory();
-    return allowed ? MIN_OF(allowed, total) : total;
-}
-
-char *os_current_dir(void)
-{
-    buf dir = {0};
-    size_t size = 256;
-    int result = UV_ENOBUFS;
-    for (size_t room = size; result == UV_ENOBUFS; room *= 2) {
-        size = room;
-        result = uv_cwd(buf_room(&dir, room), &size);
-    }
-    buf_set_size(&dir, result == 0 ? size : 0);
-    return buf_release(&dir);
-}
-
-void os_environment(variables *env)
-{
-    uv_env_item_t *items = NULL;
-    int count = 0;
-    env->ignores_case = os_is_windows();
-    if (uv_os_environ(&items, &count) == 0) {
-        for (int i = 0; i < count; i++) {
-            if (items[i].name[0] && items[i].name[0] != '=') {
-                variables_set(env, slice_of(items[i].name), slice_of(items[i].value));
-            }
-        }
-        uv_os_free_environ(items, count);
-    }
-}
-
-os_pid os_own_pid(void)
-{
-    return uv_os_getpid();
-}
-
-bool os_process_is_alive(const os_process *process)
-{
-    os_process now;
-    return os_process_find(process->pid, &now) && now.birth == process->birth;
-}
-
-bool os_is_terminal(os_file file)
-{
-    return uv_guess_handle(file) == UV_TTY;
-}
-
-bool os_start_thread(void (*work)(void *), void *context)
-{
-    uv_thread_t thread;
-    return uv_thread_create(&thread, work, context) == 0;
-}
-
-struct os_event {
-    uv_mutex_t mutex;
-    uv_cond_t changed;
-    bool is_set;
-};
-
-os_event *os_event_new(void)
-{
-    os_event *happened = mem_alloc(1, sizeof *happened);
-    if (uv_mutex_init(&happened->mutex) != 0 || uv_cond_init(&happened->changed) != 0) {
-        abort();
-    }
-    return happened;
-}
-
-void os_event_set(os_event *happened)
-{
-    uv_mutex_lock(&happened->mutex);
-    happened->is_set = true;
-    uv_cond_broadcast(&happened->changed);
-    uv_mutex_unlock(&happened->mutex);
-}
-
-bool os_event_await(os_event *happened, int32_t timeout_ms)
-{
-    uv_mutex_lock(&happened->mutex);
-    while (!happened->is_set &&
-           uv_cond_timedwait(&happened->changed, &happened->mutex, (uint64_t)timeout_ms * 1000000) == 0) {
-    }
-    const bool is_set = happened->is_set;
-    uv_mutex_unlock(&happened->mutex);
-    return is_set;
 }

@@ -27,6 +27,7 @@ const char *const *os_start(char **argv)
         VEC_PUSH(&words, slice_split(&rest, '\0').data);
     }
     VEC_PUSH(&words, NULL);
+
     const slice command = slice_of(words.items[0] ? words.items[1] : NULL);
     if (slice_is(command, DRAIN_COMMAND)) {
         win32_drain();
@@ -63,7 +64,7 @@ int32_t os_exit_status(int64_t exit_code)
     return (int32_t)(uint32_t)exit_code;
 }
 
-static const char *remembered_env(const char *name)
+static const char *cached_env(const char *name)
 {
     for (size_t i = 0; i < entries.count; i++) {
         slice value = slice_of(entries.items[i]);
@@ -71,17 +72,19 @@ static const char *remembered_env(const char *name)
             return value.size ? value.data : NULL;
         }
     }
+
     wchar_t *wide_name = win32_widen(name);
     const DWORD room = GetEnvironmentVariableW(wide_name, NULL, 0);
     wchar_t *value = mem_alloc(room + 1, sizeof *value);
     GetEnvironmentVariableW(wide_name, value, room);
+
     buf entry = {0};
     buf_printf(&entry, "%s=", name);
     win32_add_utf8(&entry, value, wcslen(value));
     VEC_PUSH(&entries, buf_release(&entry));
     free(value);
     free(wide_name);
-    return remembered_env(name);
+    return cached_env(name);
 }
 
 const char *os_env(const char *name)
@@ -89,7 +92,7 @@ const char *os_env(const char *name)
     /* The inspector's threads all ask. */
     static SRWLOCK lock = SRWLOCK_INIT;
     AcquireSRWLockExclusive(&lock);
-    const char *value = remembered_env(name);
+    const char *value = cached_env(name);
     ReleaseSRWLockExclusive(&lock);
     return value;
 }

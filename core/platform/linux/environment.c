@@ -34,7 +34,8 @@ char *os_command_line(const char *const *tail)
 /* Only the low byte gets through, and a failure must stay one. */
 int32_t os_exit_status(int64_t exit_code)
 {
-    return exit_code % 256 ? (int32_t)(exit_code % 256) : exit_code != 0;
+    const int32_t low_byte = (int32_t)(exit_code % 256);
+    return low_byte == 0 && exit_code != 0 ? 1 : low_byte;
 }
 
 os_code_pages os_current_code_pages(void)
@@ -77,8 +78,12 @@ static char *user_dir(const char *variable, const char *inside_home)
     if (base && base[0] == '/') {
         return path_join(base, "buildsitter");
     }
-    const struct passwd *user = os_env("HOME") ? NULL : getpwuid(getuid());
-    const char *home = user ? user->pw_dir : os_env("HOME");
+
+    const char *home = os_env("HOME");
+    if (!home) {
+        const struct passwd *user = getpwuid(getuid());
+        home = user ? user->pw_dir : NULL;
+    }
     return home ? path_join(home, inside_home) : NULL;
 }
 

@@ -1,26 +1,20 @@
-#include "core/tap/windows/parcel.h"
+#include "core/tap/windows/inject.h"
 
 #include "core/tap/windows/text.h"
 
 #include <string.h>
 
-#define PARCEL_MAGIC UINT64_C(0x6c1f0b7d52e9a4c3)
+#define BLOCK_MAGIC UINT64_C(0x6c1f0b7d52e9a4c3)
 
 /* The paths follow it. Its pointers are the child's. */
 typedef struct {
     uint64_t magic;
     const void *self;
     tap_context context;
-} parcel;
+} context_block;
 
 /* NtQueueApcThread. Unlike QueueUserAPC, it passes on more than one argument. */
 typedef LONG(WINAPI *queue_function)(HANDLE thread, any_function call, ULONG_PTR, ULONG_PTR, ULONG_PTR);
-
-any_function tap_function(const wchar_t *module, const char *name)
-{
-    HMODULE handle = GetModuleHandleW(module);
-    return handle ? (any_function)GetProcAddress(handle, name) : NULL;
-}
 
 /* These two libraries lie at the same address in every x64 process. A compatibility shim may answer
  * with a function of its own, which the child would not have. */
@@ -48,6 +42,7 @@ static bool queue_load(HANDLE thread, const wchar_t *library)
         queue(thread, set_mode, SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX, 0, 0) < 0) {
         return false;
     }
+
     const bool queued = queue(thread, load, (ULONG_PTR)library, 0, 0) >= 0;
     queue(thread, set_mode, 0, 0, 0);
     return queued;
@@ -63,19 +58,20 @@ static bool put(HANDLE process, void *place, const void *data, size_t size)
     return size == 0 || WriteProcessMemory(process, place, data, size, NULL);
 }
 
-static bool deliver(const PROCESS_INFORMATION *child, const tap_context *context)
+static bool write_context(const PROCESS_INFORMATION *child, const tap_context *context)
 {
     HANDLE process = child->hProcess;
     const size_t library_size = size_of_path(context->library);
     const size_t dir_size = size_of_path(context->run_dir);
-    const size_t size = sizeof(parcel) + library_size + dir_size;
-    parcel *block = VirtualAllocEx(process, NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    const size_t size = sizeof(context_block) + library_size + dir_size;
+    context_block *block = VirtualAllocEx(process, NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
     if (!block) {
         return false;
     }
+
     wchar_t *library = (wchar_t *)(block + 1);
     wchar_t *dir = dir_size ? library + library_size / sizeof *library : NULL;
-    const parcel head = {PARCEL_MAGIC, block, {library, dir, context->ninja_pid, context->serial}};
+    const context_block head = {BLOCK_MAGIC, block, {library, dir, context->ninja_pid, context->serial}};
     DWORD before = 0;
     const bool sent =
         put(process, block, &head, sizeof head) && put(process, library, context->library, library_size) &&
@@ -87,12 +83,12 @@ static bool deliver(const PROCESS_INFORMATION *child, const tap_context *context
     return sent;
 }
 
-bool parcel_send(const PROCESS_INFORMATION *child, const tap_context *context)
+bool inject_tap(const PROCESS_INFORMATION *child, const tap_context *context)
 {
     wchar_t *library = tap_long_path(context->library, NULL);
     wchar_t *dir = tap_long_path(context->run_dir, NULL);
     const bool sent = library && (dir || !context->run_dir) &&
-                      deliver(child, &(tap_context){library, dir, context->ninja_pid, context->serial});
+                      write_context(child, &(tap_context){library, dir, context->ninja_pid, context->serial});
     tap_free(dir);
     tap_free(library);
     return sent;
@@ -100,15 +96,15 @@ bool parcel_send(const PROCESS_INFORMATION *child, const tap_context *context)
 
 /* A process that has only just started has few regions. Another thread may free one meanwhile, so
  * the system does the reading. */
-bool parcel_receive(tap_context *context)
+bool inject_find_context(tap_context *context)
 {
     MEMORY_BASIC_INFORMATION region;
     for (const char *at = NULL; VirtualQuery(at, &region, sizeof region);
          at = (const char *)region.BaseAddress + region.RegionSize) {
-        parcel head;
+        context_block head;
         if (region.State == MEM_COMMIT && region.Type == MEM_PRIVATE && region.Protect == PAGE_READONLY &&
             ReadProcessMemory(GetCurrentProcess(), at, &head, sizeof head, NULL) &&
-            head.magic == PARCEL_MAGIC && head.self == at) {
+            head.magic == BLOCK_MAGIC && head.self == at) {
             *context = head.context;
             return true;
         }
