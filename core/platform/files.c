@@ -9,6 +9,7 @@
 #include <uv.h>
 
 enum { MAX_TRANSFER = 1 << 30, PRIVATE_FILE = 0600, PRIVATE_PROGRAM = 0700, USUAL_FILE = 0666 };
+enum { ALL_PERMISSIONS = 0777 };
 
 /* A request that names a file. */
 typedef struct {
@@ -35,6 +36,22 @@ static bool fail(buf *error, const char *path, int code)
         buf_printf(error, "%s: %s", path, uv_strerror(code));
     }
     return false;
+}
+
+static bool stat_path(const char *path, uv_stat_t *found)
+{
+    path_request call = {0};
+    const int result = uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL);
+    *found = call.request.statbuf;
+    return finish_path(&call, result) == 0;
+}
+
+static bool stat_file(os_file file, uv_stat_t *found)
+{
+    uv_fs_t request = {0};
+    const int result = uv_fs_fstat(NULL, &request, file, NULL);
+    *found = request.statbuf;
+    return finish(&request, result) == 0;
 }
 
 static bool is_stream(const uv_stat_t *found)
@@ -95,9 +112,8 @@ os_file os_open(const char *path, os_open_mode mode, buf *error)
 
     /* A pipe may have taken the name since. */
     const os_file file = open_file(path, mode, error);
-    uv_fs_t request;
-    if (file != OS_NO_FILE && finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) == 0 &&
-        is_stream(&request.statbuf)) {
+    uv_stat_t found;
+    if (file != OS_NO_FILE && stat_file(file, &found) && is_stream(&found)) {
         os_close(file);
         return refuse_stream(path, error);
     }
@@ -114,8 +130,8 @@ void os_close(os_file file)
 
 uint64_t os_file_size(os_file file)
 {
-    uv_fs_t request;
-    return finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) == 0 ? request.statbuf.st_size : 0;
+    uv_stat_t found;
+    return stat_file(file, &found) ? found.st_size : 0;
 }
 
 static int read_some(os_file file, int64_t offset, char *data, size_t size)
@@ -191,18 +207,15 @@ bool os_identify(const char *path, os_file_info *info)
         return true;
     }
 
-    path_request call = {0};
-    if (finish_path(&call, uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
+    uv_stat_t found;
+    if (!stat_path(path, &found)) {
         return false;
     }
-
-    const uv_stat_t *found = &call.request.statbuf;
-    info->size = found->st_size;
-    info->identity = found->st_ino;
-    info->mtime_ns =
-        (int64_t)((uint64_t)found->st_mtim.tv_sec * 1000000000 + (uint64_t)found->st_mtim.tv_nsec);
-    info->is_dir = (found->st_mode & S_IFMT) == S_IFDIR;
-    info->is_stream = is_stream(found);
+    info->size = found.st_size;
+    info->identity = found.st_ino;
+    info->mtime_ns = (int64_t)((uint64_t)found.st_mtim.tv_sec * 1000000000 + (uint64_t)found.st_mtim.tv_nsec);
+    info->is_dir = (found.st_mode & S_IFMT) == S_IFDIR;
+    info->is_stream = is_stream(&found);
     return true;
 }
 
@@ -216,12 +229,10 @@ bool os_read_link(const char *path, buf *target)
 
 bool os_is_stream(const char *path, os_file stream)
 {
-    path_request call = {0};
-    uv_fs_t open;
-    return finish_path(&call, uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL)) == 0 &&
-           finish(&open, uv_fs_fstat(NULL, &open, stream, NULL)) == 0 &&
-           (open.statbuf.st_mode & S_IFMT) == S_IFREG && open.statbuf.st_ino == call.request.statbuf.st_ino &&
-           open.statbuf.st_dev == call.request.statbuf.st_dev;
+    uv_stat_t named;
+    uv_stat_t open;
+    return stat_path(path, &named) && stat_file(stream, &open) && (open.st_mode & S_IFMT) == S_IFREG &&
+           open.st_ino == named.st_ino && open.st_dev == named.st_dev;
 }
 
 static bool read_whole(const char *path, os_open_mode mode, size_t limit, buf *content, buf *error)
@@ -302,31 +313,56 @@ static int rename_file(const char *from, const char *to)
     return finish_path(&call, result);
 }
 
-bool os_replace_file(const char *path, slice content)
+/* A failure removes `draft`. */
+static bool rename_over(const char *draft, const char *path, buf *error)
 {
-    enum { TRIES = 50, RETRY_MS = 4 };
-    buf draft = {0};
-    buf_printf(&draft, "%s.%08" PRIx32 ".new", path, os_random());
-    int result = os_write_file(draft.data, content, NULL) ? rename_file(draft.data, path) : UV_EIO;
-
     /* Windows refuses while a reader has the old file open. */
+    enum { TRIES = 50, RETRY_MS = 4 };
+    int result = rename_file(draft, path);
     for (int i = 1; i < TRIES && (result == UV_EBUSY || result == UV_EPERM || result == UV_EACCES); i++) {
         os_sleep_ms(RETRY_MS);
-        result = rename_file(draft.data, path);
+        result = rename_file(draft, path);
     }
 
     if (result != 0) {
+        os_remove(draft);
+    }
+    return result == 0 || fail(error, path, result);
+}
+
+bool os_replace_file(const char *path, slice content)
+{
+    buf draft = {0};
+    buf_printf(&draft, "%s.%08" PRIx32 ".new", path, os_random());
+    const bool is_written = os_write_file(draft.data, content, NULL);
+    if (!is_written) {
         os_remove(draft.data);
     }
+
+    const bool is_replaced = is_written && rename_over(draft.data, path, NULL);
     buf_free(&draft);
-    return result == 0;
+    return is_replaced;
+}
+
+static bool set_permissions(const char *path, int mode)
+{
+    path_request call = {0};
+    return finish_path(&call, uv_fs_chmod(NULL, &call.request, native_path(path, &call.room), mode, NULL)) ==
+           0;
+}
+
+bool os_replace_with(const char *path, const char *draft, buf *error)
+{
+    uv_stat_t old;
+    if (stat_path(path, &old)) {
+        set_permissions(draft, (int)(old.st_mode & ALL_PERMISSIONS));
+    }
+    return rename_over(draft, path, error);
 }
 
 bool os_make_executable(const char *path)
 {
-    path_request call = {0};
-    return finish_path(&call, uv_fs_chmod(NULL, &call.request, native_path(path, &call.room), PRIVATE_PROGRAM,
-                                          NULL)) == 0;
+    return set_permissions(path, PRIVATE_PROGRAM);
 }
 
 static int make_dir(const char *path)

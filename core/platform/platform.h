@@ -63,11 +63,13 @@ bool os_read_file_in(const char *dir, const char *name, size_t limit, buf *conte
 bool os_write_file(const char *path, slice content, buf *error);
 /* The same, such that a reader sees the old content or the new, never a part. */
 bool os_replace_file(const char *path, slice content);
+/* Puts `draft` in the place of `path`, whose permissions it takes if that exists. A failure removes `draft`.
+ */
+bool os_replace_with(const char *path, const char *draft, buf *error);
 /* Lets the user run a file of our own. */
 bool os_make_executable(const char *path);
 /* Creates the folder and its parents, for the user alone. */
 bool os_make_dirs(const char *path, buf *error);
-
 /* A file that is gone once it is closed. */
 os_file os_open_scratch(void);
 /* Removes a file or an empty folder. */

@@ -7,7 +7,7 @@ set(CMAKE_C_FLAGS_${config} "")
 
 set_source_files_properties(step_record.c PROPERTIES COMPILE_DEFINITIONS TAP_HEADER="core/tap/${os}/tap.h")
 set(utilities ../base/buf.c ../base/fingerprint.c ../base/mem.c ../base/notes.c ../base/path.c ../base/slice.c
-    ../tools/drivers.c)
+    ../tools/drivers.c ../tools/tool.c)
 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
 if(WIN32)

@@ -1,7 +1,7 @@
 /* Looks at other processes through /proc. */
 #include "core/platform/platform.h"
 
-#include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -173,7 +173,8 @@ void os_process_command(os_pid pid, buf *command)
     buf arguments = {0};
     os_process_arguments(pid, &arguments);
     slice rest = buf_slice(&arguments);
-    if (driver_is_shell(slice_split(&rest, '\0')) && slice_ends(slice_split(&rest, '\0'), "c") && rest.size) {
+    const bool is_shell = tool_is(slice_split(&rest, '\0'), TOOL_SH);
+    if (is_shell && slice_ends(slice_split(&rest, '\0'), "c") && rest.size) {
         buf_add(command, slice_split(&rest, '\0'));
     }
 

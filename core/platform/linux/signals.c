@@ -1,7 +1,7 @@
 #include "core/platform/linux/signals.h"
 
 #include "core/platform/platform.h"
-#include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -231,7 +231,7 @@ static bool runs_scripts(const os_process *process)
     os_process_arguments(process->pid, &arguments);
     slice program = slice_of(buf_text(&arguments));
     slice_take(&program, "-");
-    const bool is_shell = driver_is_shell(program);
+    const bool is_shell = tool_is(program, TOOL_SH);
     buf_free(&arguments);
     return is_shell;
 }

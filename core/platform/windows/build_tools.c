@@ -3,8 +3,7 @@
  * which ninja started and ended do. Nothing here can abort for lack of memory: it runs in the keeper. */
 #include "core/platform/windows/win32.h"
 
-#include "core/base/path.h"
-#include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 #define STILL_RUNS UINT64_MAX
 
@@ -18,15 +17,6 @@ typedef struct {
 
 static SRWLOCK lock = SRWLOCK_INIT;
 static build_tool tools[1024];
-
-/* These never ask for a child to leave the job, as the starter of a daemon may. */
-static bool is_tool(const os_process *process)
-{
-    static const char *const others[] = {"cmake", "cmd"};
-    const slice name = slice_of(process->name);
-    return driver_is_ninja(name) || driver_is_make(name) ||
-           slice_is_any(path_program(name), others, COUNT_OF(others));
-}
 
 static void CALLBACK note_end(PTP_CALLBACK_INSTANCE instance, void *context, PTP_WAIT wait,
                               TP_WAIT_RESULT result)
@@ -73,7 +63,7 @@ static void fill(build_tool *slot, os_pid keeper, const os_process *process)
 void win32_note_tool(os_pid keeper, const os_process *process)
 {
     AcquireSRWLockExclusive(&lock);
-    build_tool *slot = is_tool(process) ? slot_for(process) : NULL;
+    build_tool *slot = tool_has(slice_of(process->name), TRAIT_KEEPS_CHILDREN) ? slot_for(process) : NULL;
     if (slot) {
         fill(slot, keeper, process);
     }

@@ -4,6 +4,7 @@
 
 #include "core/tap/linux/note_writer.h"
 #include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 #include <alloca.h>
 #include <errno.h>
@@ -40,7 +41,7 @@ static bool note_build_tool(const char *file, bool search, char *const argv[], c
 {
     const int saved = errno;
     const bool builds = file && argv && driver_builds(slice_of(file), (const char *const *)argv);
-    const bool is_make = file && driver_is_make(slice_of(file));
+    const bool is_make = file && tool_is(slice_of(file), TOOL_MAKE);
     const tap_context *active = builds || is_make ? tap_active_context() : NULL;
     const bool is_outermost = active && !active->serial && handover_can_run(file, search);
     if (is_outermost) {

@@ -2,7 +2,7 @@
 #include "core/tap/linux/tap.h"
 
 #include "core/tap/linux/symbols.h"
-#include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -118,7 +118,7 @@ static bool is_ninja(void)
 {
     char path[PATH_MAX];
     const ssize_t size = readlink("/proc/self/exe", path, sizeof path);
-    return size > 0 && driver_is_ninja((slice){path, (size_t)size});
+    return size > 0 && tool_is((slice){path, (size_t)size}, TOOL_NINJA);
 }
 
 __attribute__((constructor)) static void load(int argc, char **argv)

@@ -6,6 +6,7 @@
 #include "core/tap/windows/loadable.h"
 #include "core/tap/windows/text.h"
 #include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -69,7 +70,7 @@ static bool suits(HANDLE process, const wchar_t *command, bool is_step)
     wchar_t *image = tap_image_path(process);
     char *name = tap_lower(tap_utf8(image));
     const slice program = slice_of(name);
-    const bool is_step_shell = is_step && slice_is(path_program(program), "cmd");
+    const bool is_step_shell = is_step && tool_is(program, TOOL_CMD);
     const bool result = name && driver_is_known(program) && !configures(program, command) &&
                         (!is_step_shell || shell_may_start_driver(command)) && loadable_into(image);
     tap_free(name);

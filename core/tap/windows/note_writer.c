@@ -3,6 +3,7 @@
 #include "core/base/layout.h"
 #include "core/tap/windows/text.h"
 #include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -58,7 +59,7 @@ static void add_block(note_header *note, const void *environment, DWORD flags)
 static bool is_make(slice path, const char *const *argv)
 {
     (void)argv;
-    return driver_is_make(path);
+    return tool_is(path, TOOL_MAKE);
 }
 
 static void write_file(const wchar_t *run_dir, const char *name, DWORD disposition, slice bytes)

@@ -2,7 +2,7 @@
  * library, starts no thread and waits for nothing. */
 #include "core/tap/windows/tap.h"
 
-#include "core/tools/drivers.h"
+#include "core/tools/tool.h"
 
 static tap_context context;
 
@@ -42,7 +42,7 @@ uint64_t tap_free_space(void)
 static bool is_ninja(void)
 {
     char *name = tap_program(GetCurrentProcess());
-    const bool result = name && driver_is_ninja(slice_of(name));
+    const bool result = name && tool_is(slice_of(name), TOOL_NINJA);
     tap_free(name);
     return result;
 }
