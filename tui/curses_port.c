@@ -54,7 +54,7 @@ static bool is_accepted(const char *variable, int actual, int largest)
     const bool fits = size >= SMALLEST && size <= largest;
     if (!fits && given) {
         buf text = {0};
-        buf_printf(&text, "buildsitter: no dashboard, since %s=%s does not fit this console\n", variable,
+        buf_printf(&text, "buildsitter: no dashboard, because %s=%s does not fit this console\n", variable,
                    given);
         os_print(OS_STDERR, buf_slice(&text));
         buf_free(&text);
@@ -104,6 +104,7 @@ bool port_start(screen_abilities *abilities)
         os_print(OS_STDERR, slice_of("buildsitter: if no dashboard appears, press d, set "
                                      "PDC_RESTORE_SCREEN=0 and run `buildsitter open`\n"));
     }
+
     os_guard_terminal("");
     /* The window may have shrunk since the caller asked. */
     if (!port_is_available() || !initscr()) {
@@ -114,14 +115,16 @@ bool port_start(screen_abilities *abilities)
     os_guard_terminal("");
     /* Wine reads the terminal only once it has been asked. */
     peek_input();
+
     console.screen = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                  NULL, OPEN_EXISTING, 0, NULL);
     console.is_wine = GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") != NULL;
     console.is_legacy = !os_env("WT_SESSION") && !os_env("TERM_PROGRAM");
-    /* The console's East Asian fonts draw lines and shapes two cells wide. */
+
     abilities->unicode = true;
     /* For more, PDCurses writes escape sequences, which not every console that accepts them understands. */
     abilities->most_colours = 16;
+    /* The console's East Asian fonts draw lines and shapes two cells wide. */
     abilities->line_drawing =
         !console.is_legacy || !GetCPInfo(GetConsoleOutputCP(), &page) || page.MaxCharSize != 2;
     return true;
@@ -176,7 +179,7 @@ bool port_can_show(uint32_t codepoint, int32_t width)
 }
 
 /* The console's own fonts lack these. */
-static wchar_t legacy_twin(wchar_t character)
+static wchar_t legacy_substitute(wchar_t character)
 {
     static const wchar_t twins[][2] = {{0x2713, 0x221a}, {0x2717, 'X'}, {0x25b8, 0x25ba}, {0x25be, 0x25bc}};
     for (size_t i = 0; console.is_legacy && i < COUNT_OF(twins); i++) {
@@ -189,10 +192,11 @@ static wchar_t legacy_twin(wchar_t character)
 
 void port_put(int32_t x, int32_t y, const wchar_t *text, int32_t width, attr_t attributes, short pair)
 {
-    const wchar_t shown[] = {width == 1 ? legacy_twin(text[0]) : L' ', L'\0'};
+    const wchar_t shown[] = {width == 1 ? legacy_substitute(text[0]) : L' ', L'\0'};
     for (int32_t i = 0; i < width; i++) {
         put_cell(x + i, y, shown, attributes, pair);
     }
+
     for (size_t i = console.wide.count; i > 0; i--) {
         const wide_cell *under = &console.wide.items[i - 1];
         if (under->y == y && under->x < x + width && x < under->x + 2) {
@@ -225,11 +229,11 @@ void port_show(void)
     const wide_cells before = console.wide_before;
     const bool moved = now.count != before.count ||
                        (now.count && memcmp(now.items, before.items, now.count * sizeof *now.items) != 0);
-    /* PDCurses still takes those cells for blanks. It writes all again without clearing, so nothing flickers.
-     */
+    /* PDCurses thinks those cells are blank. This rewrites all without clearing, so nothing flickers. */
     if (moved && before.count) {
         clearok(curscr, TRUE);
     }
+
     split_long_runs();
     refresh();
     for (size_t i = 0; i < now.count; i++) {
@@ -251,7 +255,7 @@ static bool note_resize(void)
     return console.size.X != before.X || console.size.Y != before.Y;
 }
 
-/* PDCurses's own timeout sleeps 50 ms at a time, deaf to keys. */
+/* PDCurses's own timeout sleeps 50 ms at a time, and a key does not wake it. */
 int port_get(wint_t *code, int32_t timeout_ms)
 {
     split_long_runs();
@@ -261,6 +265,7 @@ int port_get(wint_t *code, int32_t timeout_ms)
         WaitForSingleObject(GetStdHandle(STD_INPUT_HANDLE), (DWORD)timeout_ms) == WAIT_OBJECT_0) {
         kind = get_wch(code);
     }
+
     if (kind == ERR ? note_resize() : kind == KEY_CODE_YES && *code == KEY_RESIZE) {
         note_resize();
         resize_term(0, 0);
@@ -299,7 +304,7 @@ uint32_t port_key(wint_t code)
 #include <locale.h>
 #include <term.h>
 
-static buf leave;
+static buf restore_sequence;
 
 static const char *capability(const char *name)
 {
@@ -326,18 +331,20 @@ bool port_start(screen_abilities *abilities)
     setlocale(LC_CTYPE, "");
     abilities->most_colours = 256;
     abilities->unicode = abilities->line_drawing = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+
     os_guard_terminal("");
     if (!newterm(NULL, stdout, stdin)) {
         return false;
     }
     set_escdelay(ESCAPE_WAIT_MS);
     typeahead(-1);
-    buf_puts(&leave, "\033[?1006;1000l");
+
+    buf_puts(&restore_sequence, "\033[?1006;1000l");
     for (size_t i = 0; i < COUNT_OF(leaving); i++) {
         slice text = slice_of(capability(leaving[i]));
-        buf_add(&leave, slice_split(&text, '$'));
+        buf_add(&restore_sequence, slice_split(&text, '$'));
     }
-    os_guard_terminal(buf_text(&leave));
+    os_guard_terminal(buf_text(&restore_sequence));
     return true;
 }
 
@@ -349,7 +356,9 @@ void port_stop(void)
 /* Some descriptions only know the old reports, which stop at column 223. */
 void port_use_mouse(bool wanted)
 {
-    putp(!capability("kmous")[0] ? "" : wanted ? "\033[?1006h" : "\033[?1006l");
+    if (capability("kmous")[0]) {
+        putp(wanted ? "\033[?1006h" : "\033[?1006l");
+    }
     fflush(stdout);
 }
 
@@ -360,7 +369,7 @@ bool port_send(slice sequence)
            os_write(OS_STDOUT, sequence) == OS_WRITTEN;
 }
 
-/* Where the C library measures a character otherwise than we do, the row would slip. */
+/* If the C library gives a character another width than we do, the rest of the row would shift. */
 bool port_can_show(uint32_t codepoint, int32_t width)
 {
     return wcwidth((wchar_t)codepoint) == width;

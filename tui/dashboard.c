@@ -10,16 +10,20 @@ enum { WHEEL_ROWS = 3, SMALLEST_WIDTH = 40, SMALLEST_HEIGHT = 10 };
 
 const view *view_of(view_id id)
 {
-    static const view *const views[VIEW_COUNT] = {&overview_view,  &graph_view,    &steps_view,  &log_view,
-                                                  &toolchain_view, &problems_view, &report_view, &source_view,
-                                                  &timeline_view,  &load_view};
+    static const view *const views[] = {
+#define X(id, table, keys, help) &(table),
+        VIEWS(X)
+#undef X
+    };
     return views[id];
 }
 
 static void show_view(dashboard *d, view_id id)
 {
-    d->previous_view = id != d->view ? d->view : d->previous_view;
-    d->view = id;
+    if (id != d->view) {
+        d->previous_view = d->view;
+        d->view = id;
+    }
 }
 
 void dashboard_open_log(dashboard *d, uint32_t step)
@@ -43,7 +47,47 @@ void dashboard_say(dashboard *d, const char *format, ...)
 
 void dashboard_clickable(dashboard *d, const pen *row, action a, uint32_t value)
 {
-    VEC_PUSH(&d->clickables, ((clickable){{row->x, row->y, pen_room(row), 1}, a, value}));
+    VEC_PUSH(&d->clickables, ((clickable){{row->x, row->y, pen_room(row), 1}, a, value, NULL}));
+}
+
+pen dashboard_list_row(dashboard *d, rect *area, list *l, size_t row)
+{
+    pen p = pen_take_row(&d->theme, area);
+    VEC_PUSH(&d->clickables, ((clickable){{p.x, p.y, pen_room(&p), 1}, ACTION_OPEN, (uint32_t)row, l}));
+    pen_marker(&p, row == l->selected);
+    return p;
+}
+
+void dashboard_draw_page(dashboard *d, page *p, rect area)
+{
+    page_draw(p, &d->theme, area);
+    for (int32_t y = 0; y < area.height; y++) {
+        const pen row = pen_row(&d->theme, area, y);
+        if (page_item_at(p, y) != NO_INDEX) {
+            dashboard_clickable(d, &row, ACTION_NONE, page_item_at(p, y));
+        }
+    }
+}
+
+pattern *dashboard_new_search(dashboard *d, slice text)
+{
+    buf error = {0};
+    pattern *search = pattern_new_search(text, &error);
+    if (!search) {
+        dashboard_say(d, "Not a regular expression: %s", buf_text(&error));
+    }
+    buf_free(&error);
+    return search;
+}
+
+size_t dashboard_count_findings(const dashboard *d, document_id document, finding_level level)
+{
+    const cJSON *checks = json_get(d->run->documents[document].json, "checks");
+    size_t count = 0;
+    for (const cJSON *check = json_first(checks); check; check = check->next) {
+        count += slice_is(slice_of(json_text(check, "level")), finding_level_name(level));
+    }
+    return count;
 }
 
 void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area)
@@ -64,7 +108,7 @@ static void draw(dashboard *d)
     d->clickables.count = 0;
     if (screen.width < SMALLEST_WIDTH || screen.height < SMALLEST_HEIGHT) {
         draw_wrapped(&d->theme, screen, ROLE_NOTICE,
-                     slice_of("The window is too small: 40x10 is the least. d detaches."));
+                     slice_of("The window is too small: it needs 40x10. Press d to detach."));
     } else {
         const rect body = frame_draw(d, screen);
         if (d->overlay != OVERLAY_HELP) {
@@ -81,24 +125,16 @@ static void act(dashboard *d, action a)
     if (current->act && current->act(d, d->states[d->view], a)) {
         return;
     }
+
     switch (a) {
-    case ACTION_SHOW_OVERVIEW:
-    case ACTION_SHOW_GRAPH:
-    case ACTION_SHOW_STEPS:
-    case ACTION_SHOW_TOOLCHAIN:
-    case ACTION_SHOW_PROBLEMS:
-    case ACTION_SHOW_REPORT:
-    case ACTION_SHOW_SOURCE:
-    case ACTION_SHOW_TIMELINE:
-    case ACTION_SHOW_LOAD:
-        show_view(d, (view_id)(a - ACTION_SHOW_OVERVIEW));
-        break;
     case ACTION_SHOW_LOG:
         dashboard_open_log(d, NO_INDEX);
         break;
     case ACTION_NEXT_VIEW:
+        show_view(d, (d->view + 1) % VIEW_COUNT);
+        break;
     case ACTION_PREVIOUS_VIEW:
-        show_view(d, (d->view + (a == ACTION_NEXT_VIEW ? 1U : VIEW_COUNT - 1U)) % VIEW_COUNT);
+        show_view(d, (d->view + VIEW_COUNT - 1) % VIEW_COUNT);
         break;
     case ACTION_BACK:
         show_view(d, d->view == VIEW_LOG ? d->previous_view : VIEW_OVERVIEW);
@@ -118,13 +154,13 @@ static void act(dashboard *d, action a)
         break;
     case ACTION_PICK_RUN:
         d->leaving = d->wants_picker = d->offers_picker;
-        dashboard_say(d, "Leave this build first: `buildsitter open --pick` lists all runs.");
+        dashboard_say(d, "To pick another run, leave this one and run `buildsitter open --pick`.");
         break;
     case ACTION_MOUSE:
         d->mouse = !d->mouse;
         screen_use_mouse(d->mouse);
-        dashboard_say(d, d->mouse ? "The mouse works the dashboard."
-                                  : "The mouse selects text; m takes it back.");
+        dashboard_say(d, d->mouse ? "Mouse captured: press m to select text."
+                                  : "Mouse released: press m to capture it again.");
         break;
     case ACTION_REPAINT:
         screen_repaint();
@@ -144,6 +180,9 @@ static void act(dashboard *d, action a)
         d->overlay = d->leaving ? OVERLAY_NONE : OVERLAY_QUIT;
         break;
     default:
+        if (a < (action)VIEW_COUNT) {
+            show_view(d, (view_id)a);
+        }
         break;
     }
 }
@@ -152,32 +191,33 @@ static void take_click(dashboard *d, screen_input input)
 {
     for (size_t i = 0; i < d->clickables.count; i++) {
         const clickable hit = d->clickables.items[i];
-        if (input.y == hit.area.y && input.x >= hit.area.x && input.x < hit.area.x + hit.area.width) {
-            if (hit.action != ACTION_NONE) {
-                act(d, hit.action);
-            } else {
-                view_of(d->view)->click(d, d->states[d->view], hit.value);
-            }
-            return;
+        if (input.y != hit.area.y || input.x < hit.area.x || input.x >= hit.area.x + hit.area.width) {
+            continue;
         }
+
+        if (hit.action == ACTION_NONE) {
+            view_of(d->view)->click(d, d->states[d->view], hit.value);
+        } else if (!hit.list || list_click(hit.list, hit.value)) {
+            act(d, hit.action);
+        }
+        return;
     }
 }
 
 static void take_input(dashboard *d, screen_input input)
 {
-    const bool is_wheel = input.key == INPUT_WHEEL_UP || input.key == INPUT_WHEEL_DOWN;
-    const uint32_t key = !is_wheel ? input.key : input.key == INPUT_WHEEL_UP ? INPUT_UP : INPUT_DOWN;
-    if (key == INPUT_OTHER) {
+    if (input.key == INPUT_OTHER) {
         return;
     }
+
     buf_clear(&d->message);
-    for (int i = 0; i < (is_wheel ? WHEEL_ROWS : 1); i++) {
+    for (int i = 0; i < (input.is_wheel ? WHEEL_ROWS : 1); i++) {
         if (d->overlay != OVERLAY_NONE) {
-            overlay_take_key(d, key);
-        } else if (key == INPUT_CLICK) {
+            overlay_take_key(d, input.key);
+        } else if (input.key == INPUT_CLICK) {
             take_click(d, input);
         } else {
-            act(d, keys_find(key, d->view));
+            act(d, keys_find(input.key, d->view));
         }
     }
 }
@@ -186,12 +226,12 @@ static void take_input(dashboard *d, screen_input input)
 static bool advance(dashboard *d, recorder *log_reader)
 {
     const view *current = view_of(d->view);
-    const bool reading = log_reader && recorder_poll(log_reader);
+    bool working = log_reader && recorder_poll(log_reader);
     run_refresh(d->run);
     if ((d->overlay == OVERLAY_QUIT || d->overlay == OVERLAY_ANSWER) && !run_is_live(d->run)) {
         d->overlay = OVERLAY_NONE;
     }
-    bool working = reading;
+
     for (view_id id = 0; id < VIEW_COUNT; id++) {
         working |= view_of(id)->follow && view_of(id)->follow(d, d->states[id]);
     }
@@ -230,8 +270,9 @@ static void run_loop(dashboard *d, const dashboard_options *options)
 {
     recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
     pace p = pace_start(d->run);
-    alerts told = {.follows = options->started_build};
+    alerts terminal = {.follows = options->started_build};
     bool was_typed = true;
+
     while (!d->leaving && !os_quit_signal()) {
         const bool working = advance(d, log_reader);
         if (log_reader && d->run->has_shrunk) {
@@ -240,10 +281,12 @@ static void run_loop(dashboard *d, const dashboard_options *options)
             was_typed = true;
             continue;
         }
+
         if (pace_wants_frame(&p, working, was_typed)) {
             draw(d);
-            alerts_update(&told, d->run, OS_STDOUT);
+            alerts_update(&terminal, d->run, OS_STDOUT);
         }
+
         d->leaving = (options->closes_at_end || d->cancelling) && d->run->state != RUN_RUNNING;
         const screen_input input = working || d->leaving ? screen_read(0) : pace_await(&p);
         was_typed = input.key != INPUT_NONE;
@@ -251,21 +294,23 @@ static void run_loop(dashboard *d, const dashboard_options *options)
             take_input(d, input);
         }
     }
-    alerts_update(&told, d->run, OS_STDOUT);
-    alerts_end(&told, OS_STDOUT);
+
+    alerts_update(&terminal, d->run, OS_STDOUT);
+    alerts_end(&terminal, OS_STDOUT);
     pace_end(&p);
     recorder_free(log_reader);
 }
 
 dashboard_result dashboard_show(run *r, const dashboard_options *options)
 {
-    screen_abilities abilities;
-    if (!screen_start(&abilities)) {
+    theme fitted = options->theme;
+    if (!draw_start(&fitted)) {
         return DASHBOARD_UNAVAILABLE;
     }
+
     dashboard d = {
         .run = r,
-        .theme = options->theme,
+        .theme = fitted,
         .total_memory = os_total_memory(),
         .errors = pattern_new_errors(),
         .warnings = pattern_new_warnings(),
@@ -273,12 +318,10 @@ dashboard_result dashboard_show(run *r, const dashboard_options *options)
         .mouse = true,
         .offers_picker = options->offers_picker,
     };
-    d.theme.ascii |= !abilities.unicode;
-    d.theme.ascii_glyphs = d.theme.ascii || !abilities.line_drawing;
     start_views(&d);
-    screen_use_mouse(true);
     run_loop(&d, options);
     screen_stop();
+
     end_views(&d);
     pattern_free(d.errors);
     pattern_free(d.warnings);

@@ -9,7 +9,7 @@ typedef struct {
     theme theme;
     bool closes_at_end;
     bool offers_picker;
-    bool started_build; /* its end is then news, however soon it comes */
+    bool started_build; /* its end is then announced, however soon it comes */
 } dashboard_options;
 
 typedef enum { DASHBOARD_UNAVAILABLE, DASHBOARD_LEFT, DASHBOARD_WANTS_PICKER } dashboard_result;

@@ -4,8 +4,11 @@
 #include "tui/screen.h"
 
 static const action_info actions[] = {
+#define X(id, table, keys, help) {IN_ALL, keys, help, NULL},
+    VIEWS(X)
+#undef X
 #define X(name, views, keys, help, hint) {views, keys, help, hint},
-    ACTIONS(X)
+        ACTIONS(X)
 #undef X
 };
 
@@ -24,6 +27,7 @@ static uint32_t key_named(slice name)
         {"Enter", INPUT_ENTER},  {"Space", ' '},
         {"F1", INPUT_F1},
     };
+
     for (size_t i = 0; name.size > 1 && i < COUNT_OF(named); i++) {
         if (slice_is(name, named[i].name)) {
             return named[i].key;
@@ -35,6 +39,12 @@ static uint32_t key_named(slice name)
 const action_info *keys_info(action a)
 {
     return &actions[a];
+}
+
+slice keys_first(action a)
+{
+    slice names = slice_of(actions[a].keys);
+    return slice_split(&names, ' ');
 }
 
 action keys_find(uint32_t key, view_id view)
@@ -51,6 +61,5 @@ action keys_find(uint32_t key, view_id view)
 
 bool keys_is_active(action a, view_id view)
 {
-    slice names = slice_of(actions[a].keys);
-    return keys_find(key_named(slice_split(&names, ' ')), view) == a;
+    return keys_find(key_named(keys_first(a)), view) == a;
 }

@@ -3,48 +3,13 @@
 #define TUI_KEYS_H
 
 #include "core/base/slice.h"
+#include "tui/view_list.h"
 
-typedef enum {
-    VIEW_OVERVIEW,
-    VIEW_GRAPH,
-    VIEW_STEPS,
-    VIEW_LOG,
-    VIEW_TOOLCHAIN,
-    VIEW_PROBLEMS,
-    VIEW_REPORT,
-    VIEW_SOURCE,
-    VIEW_TIMELINE,
-    VIEW_LOAD,
-    VIEW_COUNT,
-} view_id;
-
-enum {
-    IN_OVERVIEW = 1 << VIEW_OVERVIEW,
-    IN_GRAPH = 1 << VIEW_GRAPH,
-    IN_STEPS = 1 << VIEW_STEPS,
-    IN_LOG = 1 << VIEW_LOG,
-    IN_TOOLCHAIN = 1 << VIEW_TOOLCHAIN,
-    IN_PROBLEMS = 1 << VIEW_PROBLEMS,
-    IN_REPORT = 1 << VIEW_REPORT,
-    IN_TIMELINE = 1 << VIEW_TIMELINE,
-    IN_LOAD = 1 << VIEW_LOAD,
-    IN_LISTS = IN_OVERVIEW | IN_GRAPH | IN_STEPS | IN_TIMELINE | IN_LOAD,
-    IN_ALL = (1 << VIEW_COUNT) - 1,
-};
+enum { IN_LISTS = IN_OVERVIEW | IN_GRAPH | IN_STEPS | IN_TIMELINE | IN_LOAD };
 
 /* Name, views, keys, help, and the hint in the bottom line. The first entry for a key wins. */
 /* clang-format off */
 #define ACTIONS(X) \
-    X(SHOW_OVERVIEW, IN_ALL, "1", "Overview: targets, and what each running step prints", NULL) \
-    X(SHOW_GRAPH, IN_ALL, "2", "Graph: targets, and what each step waits for", NULL) \
-    X(SHOW_STEPS, IN_ALL, "3", "Steps: all that have started, with time and memory", NULL) \
-    X(SHOW_LOG, IN_ALL, "4", "Log: the whole build's output", NULL) \
-    X(SHOW_TOOLCHAIN, IN_ALL, "5", "Toolchain: what the checks found, and the fixes", NULL) \
-    X(SHOW_PROBLEMS, IN_ALL, "6", "Problems: the cause of a failure, and the warnings", NULL) \
-    X(SHOW_REPORT, IN_ALL, "7 r", "Report: a bug report that is ready to file", NULL) \
-    X(SHOW_SOURCE, IN_ALL, "8", "Source: the revision, changed files and submodules", NULL) \
-    X(SHOW_TIMELINE, IN_ALL, "9", "Timeline: where the time went, and the critical path", NULL) \
-    X(SHOW_LOAD, IN_ALL, "0", "Load: memory, and whether silent steps are stuck", NULL) \
     X(NEXT_VIEW, IN_ALL, "Tab", "next view", NULL) \
     X(PREVIOUS_VIEW, IN_ALL, "Shift-Tab", "previous view", NULL) \
     X(BACK, IN_ALL, "Esc Backspace", "clear the search or filter, or go back", NULL) \
@@ -65,7 +30,7 @@ enum {
     X(OPEN_PROBLEM, IN_PROBLEMS, "Enter", "open the log at the problem's line", "log") \
     X(EDIT, IN_PROBLEMS, "o", "open the problem's file in your editor", "edit") \
     X(COPY_COMMAND, IN_PROBLEMS, "y", "copy the failing command, with its folder", "copy command") \
-    X(COPY_ADVICE, IN_PROBLEMS, "c", "copy the commands of the advice, or else its text", "copy fix") \
+    X(COPY_ADVICE, IN_PROBLEMS, "c", "copy the advice: only its commands, if it has any", "copy fix") \
     X(COPY_FIX, IN_TOOLCHAIN, "y", "copy the selected finding's fix", "copy fix") \
     X(SAVE_REPORT, IN_REPORT, "s", "save the report to a file", "save") \
     X(COPY_REPORT, IN_REPORT, "y", "copy the report", "copy") \
@@ -75,25 +40,29 @@ enum {
     X(SEARCH, IN_ALL, "/", "search the log (a regular expression)", "search log") \
     X(NEXT_MATCH, IN_LOG, "n", "next match", NULL) \
     X(PREVIOUS_MATCH, IN_LOG, "N", "previous match", NULL) \
-    X(NEXT_ERROR, IN_ALL, "e", "next error, then the next failed step's", "error") \
+    X(NEXT_ERROR, IN_ALL, "e", "next error, here or in the next failed step", "error") \
     X(PREVIOUS_ERROR, IN_LOG, "E", "previous error", NULL) \
     X(NEXT_PROBLEM, IN_LOG, "]", "next warning or error", "warning") \
     X(PREVIOUS_PROBLEM, IN_LOG, "[", "previous warning or error", NULL) \
-    X(WRAP, IN_LOG, "w", "wrap long lines, or pan across them", "wrap") \
-    X(PAN_LEFT, IN_LOG, "Left h", "pan left", NULL) \
-    X(PAN_RIGHT, IN_LOG, "Right l", "pan right", NULL) \
-    X(UNFOLD, IN_LOG, "x", "unfold giant lines and progress bars, or fold them", "unfold") \
+    X(WRAP, IN_LOG, "w", "wrap long lines, or scroll them sideways", "wrap") \
+    X(PAN_LEFT, IN_LOG, "Left h", "scroll left", NULL) \
+    X(PAN_RIGHT, IN_LOG, "Right l", "scroll right", NULL) \
+    X(UNFOLD, IN_LOG, "x", "unfold or fold very long lines and progress bars", "unfold") \
     X(COMMAND, IN_LOG, "c", "show the step's whole command, or its output", NULL) \
     X(ANSWER, IN_ALL, "i", "type a line of input for the build", NULL) \
     X(PICK_RUN, IN_ALL, "p", "pick another run (after `buildsitter open`)", NULL) \
-    X(MOUSE, IN_ALL, "m", "release the mouse, to select text, or take it back", NULL) \
+    X(MOUSE, IN_ALL, "m", "release the mouse to select text, or capture it again", NULL) \
     X(REPAINT, IN_ALL, "Ctrl-l", "redraw the screen", NULL) \
     X(SUSPEND, IN_ALL, "Ctrl-z", "suspend the dashboard (not on Windows)", NULL) \
-    X(DETACH, IN_ALL, "d", "detach: leave, and let the build go on", "detach") \
+    X(DETACH, IN_ALL, "d", "detach: leave, and let the build continue", "detach") \
     X(HELP, IN_ALL, "? F1", "this help", "help") \
-    X(QUIT, IN_ALL, "q Ctrl-c", "quit; during a build, asks: detach or cancel?", "quit")
+    X(QUIT, IN_ALL, "q Ctrl-c", "quit; during a build, choose to detach or cancel", "quit")
 
+/* The action that shows a view has the same number as the view. */
 typedef enum {
+#define X(id, table, keys, help) ACTION_SHOW_##id,
+    VIEWS(X)
+#undef X
 #define X(name, views, keys, help, hint) ACTION_##name,
     ACTIONS(X)
 #undef X
@@ -109,6 +78,8 @@ typedef struct {
 } action_info;
 
 const action_info *keys_info(action a);
+/* The name of the action's first key. */
+slice keys_first(action a);
 action keys_find(uint32_t key, view_id view);
 /* Whether the action's first key really does that in the view. */
 bool keys_is_active(action a, view_id view);

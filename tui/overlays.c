@@ -3,7 +3,6 @@
 
 #include "core/base/chars.h"
 #include "core/run/requests.h"
-#include "tui/widgets/list.h"
 
 typedef struct {
     const char *heading; /* or NULL for an action */
@@ -11,19 +10,31 @@ typedef struct {
 } help_line;
 typedef VEC(help_line) help_lines;
 
+static bool is_listed(action a, uint32_t views)
+{
+    const uint32_t own = keys_info(a)->views;
+    if (views == IN_ALL) {
+        return own == IN_ALL;
+    }
+    /* These two work everywhere, but users look for them under the log too. */
+    if (a == ACTION_SEARCH || a == ACTION_NEXT_ERROR) {
+        return views == IN_LOG;
+    }
+    return own != IN_ALL && (own & views);
+}
+
 static void add_section(help_lines *lines, const char *heading, uint32_t views)
 {
     VEC_PUSH(lines, ((help_line){heading, ACTION_NONE}));
     for (action a = 0; a < ACTION_NONE; a++) {
-        const uint32_t own = keys_info(a)->views;
-        /* These two work everywhere, but it is in the log that they are looked for. */
-        const uint32_t listed = a == ACTION_SEARCH || a == ACTION_NEXT_ERROR ? IN_LOG : own;
-        if (views == IN_ALL ? own == IN_ALL : listed != IN_ALL && (listed & views)) {
+        if (is_listed(a, views)) {
             VEC_PUSH(lines, ((help_line){NULL, a}));
         }
     }
     /* A view may have no keys of its own. */
-    lines->count -= lines->items[lines->count - 1].heading != NULL;
+    if (lines->items[lines->count - 1].heading) {
+        lines->count--;
+    }
 }
 
 static void draw_legend(const theme *t, rect *area)
@@ -48,11 +59,12 @@ static void draw_help(dashboard *d, rect area)
             add_section(&lines, view_of(id)->name, 1U << id);
         }
     }
+
     draw_title(&d->theme, &area, "Help");
     draw_legend(&d->theme, &area);
     d->help_top = MAX_OF(MIN_OF(d->help_top, (int32_t)lines.count - area.height), 0);
     for (size_t i = (size_t)d->help_top; i < lines.count && area.height > 0; i++) {
-        pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
+        pen p = pen_take_row(&d->theme, &area);
         if (lines.items[i].heading) {
             pen_printf(&p, ROLE_TITLE, " %s", lines.items[i].heading);
             continue;
@@ -61,7 +73,7 @@ static void draw_help(dashboard *d, rect area)
         pen_spaces(&p, 2);
         pen_field(&p, ROLE_KEY, slice_of(info->keys), keys_width, FIELD_LEFT);
         pen_spaces(&p, 1);
-        pen_field(&p, ROLE_TEXT, slice_of(info->help), pen_room(&p), FIELD_LEFT);
+        pen_rest(&p, ROLE_TEXT, slice_of(info->help));
     }
     VEC_FREE(&lines);
 }
@@ -75,7 +87,7 @@ static void draw_quit(const dashboard *d, rect area)
     for (int32_t i = 0; i < (int32_t)COUNT_OF(choices); i++) {
         pen p = pen_row(&d->theme, box, i);
         pen_printf(&p, ROLE_KEY, "  %-5s", choices[i][0]);
-        pen_field(&p, ROLE_TEXT, slice_of(choices[i][1]), pen_room(&p), FIELD_LEFT);
+        pen_rest(&p, ROLE_TEXT, slice_of(choices[i][1]));
     }
 }
 
@@ -109,10 +121,12 @@ static void take_quit_key(dashboard *d, uint32_t key)
 void overlay_ask_for_input(dashboard *d)
 {
     if (!run_is_live(d->run) || d->run->keeper.input == INPUT_ABSENT) {
-        dashboard_say(d, run_is_live(d->run) ? "This build reads the stdin that it was started with."
-                                             : "No build is running.");
+        dashboard_say(d, run_is_live(d->run)
+                             ? "Cannot send input: this build reads the stdin that it was started with."
+                             : "No build is running.");
         return;
     }
+
     /* The question is at the end of the log. */
     dashboard_open_log(d, NO_INDEX);
     dashboard_ask(d, "Answer (Enter sends, Esc closes)");

@@ -12,7 +12,7 @@
 enum { RELOAD_MS = 2000, POLL_MS = 200, FIRST_ROW = 3, DETAIL_ROWS = 4 };
 enum { STATE_WIDTH = 10, STARTED_WIDTH = 17, TIME_WIDTH = 8, PROJECT_WIDTH = 16 };
 
-/* It holds no run open, since retention would spare them all. */
+/* The run is not kept open, because retention does not remove an open run. */
 typedef struct {
     const char *dir;
     const char *cwd;
@@ -33,34 +33,43 @@ typedef struct {
     int64_t loaded_ms;
 } picker;
 
+static entry entry_of(const run *r, arena *memory)
+{
+    buf command = {0};
+    meta_add_command(&r->meta, &command);
+    const entry e = {
+        .dir = arena_copy(memory, slice_of(r->dir)),
+        .cwd = arena_copy(memory, slice_of(r->meta.cwd)),
+        .command = arena_copy(memory, buf_slice(&command)),
+        .state = r->state,
+        .has_bad_wheel = run_bad_wheel(r) != NULL,
+        .started_ms = r->meta.started_wall_ms,
+        .elapsed_ms = r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r),
+    };
+    buf_free(&command);
+    return e;
+}
+
 static void load(picker *p, const char *selected_dir)
 {
     char *selected = mem_strdup(selected_dir ? selected_dir : "");
     os_name_list dirs = catalog_list();
-    buf command = {0};
     arena_free(&p->memory);
     p->entries.count = 0;
+
     for (size_t i = 0; i < dirs.count; i++) {
         run *r = run_open(dirs.items[i], NULL);
         if (r) {
             run_refresh_audit(r);
-            buf_clear(&command);
-            meta_add_command(&r->meta, &command);
-            const entry found = {arena_copy(&p->memory, slice_of(r->dir)),
-                                 arena_copy(&p->memory, slice_of(r->meta.cwd)),
-                                 arena_copy(&p->memory, buf_slice(&command)),
-                                 NULL,
-                                 r->state,
-                                 run_bad_wheel(r) != NULL,
-                                 r->meta.started_wall_ms,
-                                 r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r)};
-            p->list.selected = strcmp(r->dir, selected) == 0 ? p->entries.count : p->list.selected;
-            VEC_PUSH(&p->entries, found);
+            if (strcmp(r->dir, selected) == 0) {
+                p->list.selected = p->entries.count;
+            }
+            VEC_PUSH(&p->entries, entry_of(r, &p->memory));
         }
         run_close(r);
     }
+
     p->loaded_ms = os_now_ms();
-    buf_free(&command);
     os_name_list_free(&dirs);
     free(selected);
 }
@@ -79,16 +88,15 @@ static void draw_columns(pen *row, theme_role state_role, theme_role role, const
 
 static void draw_entry(pen row, const entry *e, bool selected)
 {
-    static const step_state looks[] = {STEP_RUNNING, STEP_SUCCEEDED, STEP_FAILED, STEP_CANCELLED,
-                                       STEP_CANCELLED};
     char started[32] = "-";
     struct tm local;
     if (os_local_time(e->started_ms, &local)) {
         strftime(started, sizeof started, "%Y-%m-%d %H:%M", &local);
     }
+
     const short_text time = format_duration(e->elapsed_ms);
     pen_marker(&row, selected);
-    const step_state look = e->has_bad_wheel ? STEP_FAILED : looks[e->state];
+    const step_state look = e->has_bad_wheel ? STEP_FAILED : step_state_of_run(e->state);
     pen_state(&row, look);
     draw_columns(&row, role_of_state(look), ROLE_TEXT,
                  (const char *const[]){e->has_bad_wheel ? "bad wheel" : run_state_name(e->state), started,
@@ -108,6 +116,7 @@ static void draw_details(picker *p, entry *e, rect area)
         run_close(r);
         buf_free(&label);
     }
+
     draw_title(&p->theme, &area, "%s", path_base(slice_of(e->dir)).data);
     const char *const lines[][2] = {{" in ", e->cwd}, {" $ ", e->command}, {" at ", e->revision}};
     for (int32_t i = 0; i < (int32_t)COUNT_OF(lines) && lines[i][1][0]; i++) {
@@ -122,8 +131,9 @@ static void draw_bottom(const picker *p, pen row)
     static const char *const hints[][2] = {{"Up Down", "select"}, {"Enter", "open"}, {"q", "leave"}};
     if (p->message.size) {
         pen_printf(&row, ROLE_NOTICE, " %s", buf_text(&p->message));
+        return;
     }
-    for (size_t i = 0; i < COUNT_OF(hints) && p->message.size == 0; i++) {
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
         pen_printf(&row, ROLE_KEY, " %s", hints[i][0]);
         pen_printf(&row, ROLE_FAINT, " %s ", hints[i][1]);
     }
@@ -133,11 +143,12 @@ static void draw(picker *p)
 {
     const theme *t = &p->theme;
     rect area = screen_begin(t->roles[ROLE_TEXT]);
-    pen row = pen_row(t, rect_take_top(&area, 1), 0);
+    pen row = pen_take_row(t, &area);
     pen_text(&row, ROLE_BRAND, slice_of(" buildsitter"));
     draw_bottom(p, pen_row(t, rect_take_bottom(&area, 1), 0));
+
     draw_title(t, &area, "Runs (%zu), newest first", p->entries.count);
-    row = pen_row(t, rect_take_top(&area, 1), 0);
+    row = pen_take_row(t, &area);
     if (p->entries.count) {
         pen_spaces(&row, 3);
         draw_columns(&row, ROLE_FAINT, ROLE_FAINT,
@@ -145,6 +156,7 @@ static void draw(picker *p)
     } else {
         pen_text(&row, ROLE_TEXT, slice_of(" There are no runs yet."));
     }
+
     const rect details = rect_take_bottom(&area, area.height > 2 * DETAIL_ROWS ? DETAIL_ROWS : 0);
     const size_t end = list_fit(&p->list, p->entries.count, area.height);
     for (size_t i = p->list.top; i < end; i++) {
@@ -162,14 +174,9 @@ static action action_of(picker *p, screen_input input)
     const int32_t row = input.y - FIRST_ROW;
     if (input.key == INPUT_CLICK && row >= 0 && row < p->list.height &&
         p->list.top + (size_t)row < p->list.count) {
-        const size_t before = p->list.selected;
-        p->list.selected = p->list.top + (size_t)row;
-        return p->list.selected == before ? ACTION_OPEN : ACTION_NONE;
+        return list_click(&p->list, p->list.top + (size_t)row) ? ACTION_OPEN : ACTION_NONE;
     }
-    return input.key == INPUT_WHEEL_UP     ? ACTION_UP
-           : input.key == INPUT_WHEEL_DOWN ? ACTION_DOWN
-           : input.key == INPUT_NONE       ? ACTION_NONE
-                                           : keys_find(input.key, VIEW_STEPS);
+    return input.key == INPUT_NONE ? ACTION_NONE : keys_find(input.key, VIEW_STEPS);
 }
 
 static run *choose(picker *p)
@@ -180,6 +187,7 @@ static run *choose(picker *p)
             load(p, p->entries.count ? p->entries.items[p->list.selected].dir : NULL);
         }
         draw(p);
+
         a = action_of(p, screen_read(POLL_MS));
         if (a != ACTION_NONE) {
             buf_clear(&p->message);
@@ -196,17 +204,15 @@ static run *choose(picker *p)
 
 run *picker_show(const theme *given, const char *current)
 {
-    screen_abilities abilities;
-    if (!screen_start(&abilities)) {
+    picker p = {.theme = *given};
+    if (!draw_start(&p.theme)) {
         return NULL;
     }
-    picker p = {.theme = *given};
-    p.theme.ascii |= !abilities.unicode;
-    p.theme.ascii_glyphs = p.theme.ascii || !abilities.line_drawing;
-    screen_use_mouse(true);
+
     load(&p, current);
     run *chosen = choose(&p);
     screen_stop();
+
     arena_free(&p.memory);
     buf_free(&p.message);
     VEC_FREE(&p.entries);

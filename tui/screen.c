@@ -8,6 +8,7 @@
 enum { MOST_PAIRS = 255 };
 
 #define CLICKS (BUTTON1_PRESSED | BUTTON1_CLICKED | BUTTON1_DOUBLE_CLICKED)
+#define WHEEL (BUTTON4_PRESSED | BUTTON5_PRESSED)
 
 /* There is one terminal, and curses keeps its state globally too. */
 static struct {
@@ -29,19 +30,18 @@ bool screen_is_available(void)
     return port_is_available();
 }
 
-bool screen_start(screen_abilities *abilities)
+const screen_abilities *screen_start(void)
 {
     if (terminal.starts) {
         terminal.starts++;
-        *abilities = terminal.abilities;
-        return true;
+        return &terminal.abilities;
     }
-    if (!port_start(abilities)) {
+    if (!port_start(&terminal.abilities)) {
         os_unguard_terminal();
-        return false;
+        return NULL;
     }
+
     terminal.starts = 1;
-    terminal.abilities = *abilities;
     raw();
     noecho();
     keypad(stdscr, TRUE);
@@ -49,10 +49,10 @@ bool screen_start(screen_abilities *abilities)
     mouseinterval(0);
     if (has_colors()) {
         start_color();
-        terminal.colours = MIN_OF(COLORS, abilities->most_colours);
+        terminal.colours = MIN_OF(COLORS, terminal.abilities.most_colours);
         terminal.has_default_colours = use_default_colors() == OK;
     }
-    return true;
+    return &terminal.abilities;
 }
 
 void screen_stop(void)
@@ -67,7 +67,7 @@ void screen_stop(void)
 
 void screen_use_mouse(bool wanted)
 {
-    mousemask(wanted ? CLICKS | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+    mousemask(wanted ? CLICKS | WHEEL : 0, NULL);
     port_use_mouse(wanted);
 }
 
@@ -101,6 +101,7 @@ static short colour_number(uint16_t colour, short fallback)
     if (number < 0 || (number == 8 && terminal.colours <= 8)) {
         return (short)(terminal.has_default_colours ? -1 : fallback);
     }
+
     /* Not every curses numbers the basic colours as terminals do. */
     static const short basic[] = {COLOR_BLACK, COLOR_RED,     COLOR_GREEN, COLOR_YELLOW,
                                   COLOR_BLUE,  COLOR_MAGENTA, COLOR_CYAN,  COLOR_WHITE};
@@ -117,6 +118,7 @@ static short pair_of(text_style style)
             return (short)(i + 1);
         }
     }
+
     if (key == 0 || terminal.colours == 0 || terminal.pair_count >= MIN_OF(MOST_PAIRS, COLOR_PAIRS - 1)) {
         return 0;
     }
@@ -128,18 +130,27 @@ static short pair_of(text_style style)
 
 static attr_t attributes_of(text_style style)
 {
-    return (style.attributes & TEXT_BOLD ? A_BOLD : 0) | (style.attributes & TEXT_DIM ? A_DIM : 0) |
-           (style.attributes & TEXT_ITALIC ? A_ITALIC : 0) |
-           (style.attributes & TEXT_UNDERLINE ? A_UNDERLINE : 0) |
-           (style.attributes & TEXT_REVERSE ? A_REVERSE : 0);
+    static const attr_t known[][2] = {{TEXT_BOLD, A_BOLD},
+                                      {TEXT_DIM, A_DIM},
+                                      {TEXT_ITALIC, A_ITALIC},
+                                      {TEXT_UNDERLINE, A_UNDERLINE},
+                                      {TEXT_REVERSE, A_REVERSE}};
+    attr_t attributes = A_NORMAL;
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (style.attributes & known[i][0]) {
+            attributes |= known[i][1];
+        }
+    }
+    return attributes;
 }
 
 rect screen_begin(text_style background)
 {
-    /* A rainbow in the log can use up the pairs; those of earlier frames are then given out again. */
+    /* A log with many colours can use up the pairs; those of earlier frames are then reused. */
     if (terminal.pair_count >= MIN_OF(MOST_PAIRS, COLOR_PAIRS - 1)) {
         terminal.pair_count = 0;
     }
+
     terminal.background = background;
     cchar_t blank;
     setcchar(&blank, L" ", A_NORMAL, pair_of((text_style){0}), NULL);
@@ -155,10 +166,14 @@ void screen_put(int32_t x, int32_t y, uint32_t codepoint, int32_t width, text_st
     if (width == 0 && (!fits || x != terminal.last_end || length == 0 || length > PORT_MOST_MARKS)) {
         return;
     }
+
     terminal.last[length] = fits ? (wchar_t)codepoint : L'?';
     terminal.last[length + 1] = L'\0';
-    terminal.last_x = width ? x : terminal.last_x;
+    if (width) {
+        terminal.last_x = x;
+    }
     terminal.last_end = x + width;
+
     const int32_t cells = fits ? terminal.last_end - terminal.last_x : 1;
     for (int32_t at = terminal.last_x; at < terminal.last_end; at += cells) {
         port_put(at, y, terminal.last, cells, attributes_of(style), pair_of(style));
@@ -173,30 +188,33 @@ void screen_show(void)
 static screen_input read_mouse(void)
 {
     MEVENT mouse;
-    if (getmouse(&mouse) != OK) {
+    if (getmouse(&mouse) != OK || !(mouse.bstate & (CLICKS | WHEEL))) {
         return (screen_input){.key = INPUT_OTHER};
     }
-    const uint32_t key = mouse.bstate & CLICKS            ? INPUT_CLICK
-                         : mouse.bstate & BUTTON4_PRESSED ? INPUT_WHEEL_UP
-                         : mouse.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
-                                                          : INPUT_OTHER;
-    return (screen_input){key, mouse.x, mouse.y};
+    if (mouse.bstate & CLICKS) {
+        return (screen_input){INPUT_CLICK, mouse.x, mouse.y, false};
+    }
+    return (screen_input){.key = mouse.bstate & BUTTON4_PRESSED ? INPUT_UP : INPUT_DOWN, .is_wheel = true};
 }
 
 /* "<BUTTON;COLUMN;ROWM" is a press. */
 static screen_input parse_mouse(slice report)
 {
+    enum { LEFT_BUTTON = 0, WHEEL_UP = 64, WHEEL_DOWN = 65 };
     int64_t fields[3] = {-1, 0, 0};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         report = slice_from(report, 1);
         slice_take_number(&report, &fields[i]);
     }
-    const uint32_t key = fields[0] == 0    ? INPUT_CLICK
-                         : fields[0] == 64 ? INPUT_WHEEL_UP
-                         : fields[0] == 65 ? INPUT_WHEEL_DOWN
-                                           : INPUT_OTHER;
-    return (screen_input){slice_is(report, "M") ? key : INPUT_OTHER, (int32_t)(fields[1] - 1),
-                          (int32_t)(fields[2] - 1)};
+
+    const int64_t pressed = slice_is(report, "M") ? fields[0] : -1;
+    if (pressed == LEFT_BUTTON) {
+        return (screen_input){INPUT_CLICK, (int32_t)(fields[1] - 1), (int32_t)(fields[2] - 1), false};
+    }
+    if (pressed == WHEEL_UP || pressed == WHEEL_DOWN) {
+        return (screen_input){.key = pressed == WHEEL_UP ? INPUT_UP : INPUT_DOWN, .is_wheel = true};
+    }
+    return (screen_input){.key = INPUT_OTHER};
 }
 
 /* A sequence that the terminal's description lacks must not be taken for the keys that spell it. */
@@ -209,6 +227,7 @@ static screen_input read_after_escape(void)
         {"A", INPUT_UP},    {"B", INPUT_DOWN}, {"C", INPUT_RIGHT}, {"D", INPUT_LEFT},     {"H", INPUT_HOME},
         {"1~", INPUT_HOME}, {"F", INPUT_END},  {"4~", INPUT_END},  {"Z", INPUT_BACK_TAB},
     };
+
     char text[32] = "";
     timeout(0);
     int next = getch();
@@ -218,6 +237,7 @@ static screen_input read_after_escape(void)
         }
         return (screen_input){.key = INPUT_ESCAPE};
     }
+
     next = 0;
     for (size_t size = 0; size + 1 < sizeof text && next < '@' && (next = getch()) != ERR; size++) {
         text[size] = (char)next;
@@ -228,6 +248,20 @@ static screen_input read_after_escape(void)
         }
     }
     return text[0] == '<' ? parse_mouse(slice_of(text)) : (screen_input){.key = INPUT_OTHER};
+}
+
+static screen_input read_character(wint_t code)
+{
+    switch (code) {
+    case INPUT_ESCAPE:
+        return read_after_escape();
+    case '\r':
+        return (screen_input){.key = INPUT_ENTER};
+    case '\b':
+        return (screen_input){.key = INPUT_BACKSPACE};
+    default:
+        return (screen_input){.key = code};
+    }
 }
 
 screen_input screen_read(int32_t timeout_ms)
@@ -249,15 +283,13 @@ screen_input screen_read(int32_t timeout_ms)
         {KEY_BACKSPACE, INPUT_BACKSPACE},
         {KEY_F(1), INPUT_F1},
     };
+
     wint_t code = 0;
     const int kind = port_get(&code, timeout_ms);
-    if (kind == OK && code == INPUT_ESCAPE) {
-        return read_after_escape();
-    }
     if (kind != KEY_CODE_YES) {
-        const uint32_t key = code == '\r' ? INPUT_ENTER : code == '\b' ? INPUT_BACKSPACE : code;
-        return (screen_input){.key = kind == OK ? key : INPUT_NONE};
+        return kind == OK ? read_character(code) : (screen_input){.key = INPUT_NONE};
     }
+
     for (size_t i = 0; i < COUNT_OF(named); i++) {
         if (named[i].code == code) {
             return (screen_input){.key = named[i].key};

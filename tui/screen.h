@@ -4,7 +4,7 @@
 
 #include "core/text/text.h"
 
-/* Keys that are no character are numbered past Unicode. */
+/* Keys that are not characters are numbered past Unicode. */
 enum {
     INPUT_NONE = 0,
     INPUT_TAB = '\t',
@@ -22,8 +22,6 @@ enum {
     INPUT_BACK_TAB,
     INPUT_F1,
     INPUT_CLICK,
-    INPUT_WHEEL_UP,
-    INPUT_WHEEL_DOWN,
     INPUT_OTHER, /* a resize, or a key with no meaning here */
 };
 
@@ -33,6 +31,7 @@ typedef struct {
     uint32_t key;
     int32_t x; /* of a click */
     int32_t y;
+    bool is_wheel; /* the mouse's wheel gives INPUT_UP and INPUT_DOWN */
 } screen_input;
 
 typedef struct {
@@ -50,8 +49,8 @@ typedef struct {
 
 /* Whether there is a terminal that a dashboard can use. */
 bool screen_is_available(void);
-/* These nest, so that one screen can follow another without a flicker. */
-bool screen_start(screen_abilities *abilities);
+/* These nest, so that one screen can follow another without a flicker. NULL if the terminal is unusable. */
+const screen_abilities *screen_start(void);
 void screen_stop(void);
 
 void screen_use_mouse(bool wanted);

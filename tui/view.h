@@ -4,8 +4,9 @@
 
 #include "core/diagnose/diagnose.h"
 #include "core/run/run.h"
-#include "tui/keys.h"
+#include "tui/widgets/list.h"
 #include "tui/widgets/log_pane.h"
+#include "tui/widgets/page.h"
 
 typedef struct dashboard dashboard;
 
@@ -16,34 +17,28 @@ typedef struct {
     void (*draw)(dashboard *d, void *state, rect area);
     /* False if the action means nothing here, or nothing just now. */
     bool (*act)(dashboard *d, void *state, action a);
-    /* A click on what the view gave to dashboard_clickable. */
+    /* A click on an item of its page, or on what it gave to dashboard_clickable with ACTION_NONE. */
     void (*click)(dashboard *d, void *state, uint32_t value);
     /* What the user typed after dashboard_ask. */
     void (*answer)(dashboard *d, void *state, slice text);
     /* Does a slice of long work. True while there is more. */
     bool (*work)(dashboard *d, void *state);
     void (*release)(void *state);
-    /* Whichever view shows: keeps up with the run, a slice at a time. True while there is more. */
+    /* Like `work`, but called while other views show too. */
     bool (*follow)(dashboard *d, void *state);
-    /* How many errors, else warnings, its tab shows. */
+    /* How many errors or warnings it has, for its tab. */
     size_t (*count)(const dashboard *d, const void *state, finding_level level);
 } view;
 
-extern const view overview_view;
-extern const view graph_view;
-extern const view steps_view;
-extern const view log_view;
-extern const view toolchain_view;
-extern const view problems_view;
-extern const view report_view;
-extern const view source_view;
-extern const view timeline_view;
-extern const view load_view;
+#define X(id, table, keys, help) extern const view table;
+VIEWS(X)
+#undef X
 
 typedef struct {
     rect area;
     action action; /* ACTION_NONE for one of the view's own */
     uint32_t value;
+    list *list; /* or NULL; `value` is then one of its rows */
 } clickable;
 
 typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_QUIT, OVERLAY_PROMPT, OVERLAY_ANSWER } overlay;
@@ -76,7 +71,15 @@ void dashboard_open_log(dashboard *d, uint32_t step);
 void dashboard_ask(dashboard *d, const char *question);
 void dashboard_say(dashboard *d, const char *format, ...) PRINTF_LIKE(2, 3);
 void dashboard_clickable(dashboard *d, const pen *row, action a, uint32_t value);
-/* Readies a pane to draw a log. */
+/* Takes the area's top row for a row of a list. A click selects it, and a second is ACTION_OPEN. */
+pen dashboard_list_row(dashboard *d, rect *area, list *l, size_t row);
+/* Draws a page whose items can be clicked. */
+void dashboard_draw_page(dashboard *d, page *p, rect area);
+/* Compiles what the user typed. NULL after saying what is wrong with it. */
+pattern *dashboard_new_search(dashboard *d, slice text);
+/* How many findings of this level one of the run's documents has. */
+size_t dashboard_count_findings(const dashboard *d, document_id document, finding_level level);
+/* Prepares a pane to draw a log. */
 void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area);
 
 /* views/log.c: goes back to the previous view if there is none. */

@@ -32,7 +32,6 @@ int32_t command_open(const arguments *given)
 {
     buf error = {0};
     dashboard_options options;
-    screen_abilities abilities;
     const bool picks = given->options[OPTION_PICK] != NULL;
     if (picks && given->run) {
         buf_printf(&error, "--pick chooses the run, so '%s' cannot be given too", given->run);
@@ -42,7 +41,7 @@ int32_t command_open(const arguments *given)
     if (!ready || (!r && !picks)) {
         return fail_with(&error, BAD_USAGE);
     }
-    if (!screen_is_available() || !screen_start(&abilities)) {
+    if (!screen_is_available() || !screen_start()) {
         buf_printf(&error, "the dashboard needs a terminal that TERM describes; %s",
                    picks ? "`buildsitter runs` does not" : "`buildsitter status` and `log` do not");
         run_close(r);

@@ -2,7 +2,6 @@
 #include "tui/view.h"
 
 #include "tui/widgets/details.h"
-#include "tui/widgets/list.h"
 #include "tui/widgets/tree.h"
 
 #include <inttypes.h>
@@ -12,8 +11,16 @@ typedef struct {
     list list;
 } graph;
 
-static const step_state counted[] = {STEP_SUCCEEDED, STEP_RUNNING, STEP_FAILED, STEP_WAITING};
-static const char *const headings[] = {"done", "running", "failed", "waiting"};
+static const struct {
+    step_state state;
+    const char *heading;
+    const char *short_heading;
+} columns[] = {{STEP_SUCCEEDED, "done", "done"},
+               {STEP_RUNNING, "running", "run"},
+               {STEP_FAILED, "failed", "fail"},
+               {STEP_WAITING, "waiting", "wait"}};
+
+enum { NARROW_COLUMN = 5, WIDE_COLUMN = 8 };
 
 /* The selection stays with its target or step while rows come and go. */
 static void rebuild(const dashboard *d, graph *g)
@@ -30,67 +37,51 @@ static void rebuild(const dashboard *d, graph *g)
     list_fit(&g->list, g->tree.rows.count, g->list.height);
 }
 
-static int32_t column_width(const pen *p)
+static void draw_heading(pen p, int32_t width)
 {
-    return pen_room(p) >= 64 ? 8 : 5;
-}
-
-static void draw_heading(pen p)
-{
-    const int32_t width = column_width(&p);
-    pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(counted) + 1);
+    pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(columns) + 1);
     pen_text(&p, ROLE_FAINT, slice_of(" Target"));
-    for (size_t i = 0; i < COUNT_OF(counted); i++) {
-        pen_field(&right, ROLE_FAINT,
-                  slice_head(slice_of(headings[i]), width == 8 ? 7
-                                                    : i == 1   ? 3
-                                                               : 4),
-                  width, FIELD_RIGHT);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        pen_printf(&right, ROLE_FAINT, "%*s", width,
+                   width == WIDE_COLUMN ? columns[i].heading : columns[i].short_heading);
     }
 }
 
-static void draw_row(const dashboard *d, pen p, const tree_row *row, bool selected)
+static void draw_step(pen p, const tree_row *row, const run_edge *edge)
 {
-    const run_model *model = &d->run->model;
-    const int32_t width = column_width(&p);
-    pen_marker(&p, selected);
-    if (row->edge != NO_INDEX) {
-        const run_edge *edge = &model->edges.items[row->edge];
-        tree_draw_branches(&p, row);
-        pen_state(&p, edge->state);
-        pen_field(&p, edge->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, slice_of(edge->name),
-                  pen_room(&p) - 1, FIELD_PATH);
-        return;
-    }
-    pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(counted) + 1);
-    for (size_t i = 0; i < COUNT_OF(counted); i++) {
+    tree_draw_branches(&p, row);
+    pen_state(&p, edge->state);
+    pen_field(&p, edge->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, slice_of(edge->name),
+              pen_room(&p) - 1, FIELD_PATH);
+}
+
+static void draw_target(pen p, const tree_row *row, const char *name, int32_t width)
+{
+    pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(columns) + 1);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        const step_state state = columns[i].state;
         /* A cancelled step is still to be done. */
-        const uint32_t count =
-            row->counts[counted[i]] + (counted[i] == STEP_WAITING ? row->counts[STEP_CANCELLED] : 0);
-        pen_printf(&right, count ? role_of_state(counted[i]) : ROLE_FAINT, "%*" PRIu32, width, count);
+        const uint32_t count = row->counts[state] + (state == STEP_WAITING ? row->counts[STEP_CANCELLED] : 0);
+        pen_printf(&right, count ? role_of_state(state) : ROLE_FAINT, "%*" PRIu32, width, count);
     }
     if (pen_room(&p) >= 44) {
-        right = pen_split_right(&p, pen_room(&p) / 5);
-        pen_spaces(&right, 1);
-        pen_bar(&right, role_of_state(tree_state(row)), pen_room(&right), tree_finished(row),
-                tree_total(row));
+        tree_draw_bar(&p, row, pen_room(&p) / 5);
     }
+
     tree_draw_branches(&p, row);
     pen_glyph(&p, ROLE_KEY, row->is_open && !row->hides_steps ? GLYPH_OPEN : GLYPH_CLOSED);
     pen_spaces(&p, 1);
     pen_state(&p, tree_state(row));
-    pen_field(&p, ROLE_TITLE, slice_of(model->groups.items[row->group].name), pen_room(&p), FIELD_PATH);
+    pen_field(&p, ROLE_TITLE, slice_of(name), pen_room(&p), FIELD_PATH);
 }
 
-static void draw_empty(const dashboard *d, rect area)
+static const char *reason_for_no_rows(const run *r)
 {
-    const char *reason = d->run->model.groups.count ? "Everything is up to date. Press u to list it."
-                         : run_is_live(d->run)
-                             ? "No graph yet. It appears when ninja or make starts its first step."
-                             : "There is no graph: no ninja manifest was read, and make started no step.";
-    draw_title(&d->theme, &area, "Graph");
-    draw_wrapped(&d->theme, (rect){area.x + 1, area.y, area.width - 1, area.height}, ROLE_TEXT,
-                 slice_of(reason));
+    if (r->model.groups.count) {
+        return "Everything is up to date. Press u to list it.";
+    }
+    return run_is_live(r) ? "No graph yet. It appears when ninja or make starts its first step."
+                          : "There is no graph: no ninja manifest was read, and make started no step.";
 }
 
 static void draw(dashboard *d, void *state, rect area)
@@ -98,22 +89,31 @@ static void draw(dashboard *d, void *state, rect area)
     graph *g = state;
     rebuild(d, g);
     if (g->tree.rows.count == 0) {
-        draw_empty(d, area);
+        draw_empty(&d->theme, area, "Graph", reason_for_no_rows(d->run));
         return;
     }
+
     rect details = area;
     if (area.width >= 140) {
-        area = rect_take_left(&d->theme, &details, area.width * 11 / 20);
+        area = rect_take_column(&d->theme, &details, area.width * 11 / 20);
     } else {
         details = rect_take_bottom(&area, area.height >= 12 ? area.height * 2 / 5 : area.height / 2);
     }
-    draw_heading(pen_row(&d->theme, rect_take_top(&area, 1), 0));
+
+    const run_model *model = &d->run->model;
+    const int32_t width = area.width >= 64 ? WIDE_COLUMN : NARROW_COLUMN;
+    draw_heading(pen_take_row(&d->theme, &area), width);
     const size_t end = list_fit(&g->list, g->tree.rows.count, area.height);
     for (size_t i = g->list.top; i < end; i++) {
-        const pen p = pen_row(&d->theme, area, (int32_t)(i - g->list.top));
-        dashboard_clickable(d, &p, ACTION_NONE, (uint32_t)i);
-        draw_row(d, p, &g->tree.rows.items[i], i == g->list.selected);
+        const tree_row *row = &g->tree.rows.items[i];
+        const pen p = dashboard_list_row(d, &area, &g->list, i);
+        if (row->edge == NO_INDEX) {
+            draw_target(p, row, model->groups.items[row->group].name, width);
+        } else {
+            draw_step(p, row, &model->edges.items[row->edge]);
+        }
     }
+
     const tree_row *selected = &g->tree.rows.items[g->list.selected];
     details_pane(&d->theme, details, d->run, NO_INDEX, selected->edge, selected->group);
 }
@@ -147,6 +147,7 @@ static bool act(dashboard *d, void *state, action a)
     if (g->tree.rows.count == 0 || (a != ACTION_OPEN && a != ACTION_EXPAND && a != ACTION_COLLAPSE)) {
         return list_move(&g->list, a);
     }
+
     const tree_row *row = &g->tree.rows.items[g->list.selected];
     uint8_t *expansion = &g->tree.expansions.items[row->group];
     if (a == ACTION_COLLAPSE && !row->is_open) {
@@ -163,18 +164,9 @@ static bool act(dashboard *d, void *state, action a)
     return true;
 }
 
-static void click(dashboard *d, void *state, uint32_t row)
-{
-    graph *g = state;
-    if (row == g->list.selected) {
-        act(d, state, ACTION_OPEN);
-    }
-    g->list.selected = row;
-}
-
 static void release(void *state)
 {
     tree_free(&((graph *)state)->tree);
 }
 
-const view graph_view = {"Graph", sizeof(graph), draw, .act = act, .click = click, .release = release};
+const view graph_view = {"Graph", sizeof(graph), .draw = draw, .act = act, .release = release};

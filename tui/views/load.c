@@ -3,23 +3,20 @@
 
 #include "core/base/format.h"
 #include "core/health/health.h"
+#include "tui/step_list.h"
 #include "tui/widgets/details.h"
-#include "tui/widgets/list.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { SCALE_WIDTH = 6, STACKED_FROM_ROWS = 36, MOST_LARGEST = 64, PROCESS_INDENT = 3 };
+enum { SCALE_WIDTH = 6, STACKED_FROM_ROWS = 36, PROCESS_INDENT = 3 };
 
 typedef struct {
-    index_list steps;
-    list list;
-    bool has_choice;
-    uint32_t chosen; /* the selection stays with this step while it is listed */
+    step_list rows;
     bool has_largest;
 } load;
 
-static const cJSON *figures(const run *r, const char *key)
+static const cJSON *health_json(const run *r, const char *key)
 {
     return json_get(r->documents[DOCUMENT_HEALTH].json, key);
 }
@@ -27,17 +24,13 @@ static const cJSON *figures(const run *r, const char *key)
 /* Half blocks are the finest that every console's font has. */
 static void draw_bars(const theme *t, rect area, const int64_t *columns, int64_t top, theme_role role)
 {
-    const uint32_t half = t->ascii_glyphs ? '_' : 0x2584;
+    const uint32_t blocks[] = {' ', t->ascii_glyphs ? '_' : 0x2584, glyph_codepoint(t, GLYPH_BAR_FULL)};
     for (int32_t row = 0; row < area.height; row++) {
         pen p = pen_row(t, area, area.height - 1 - row);
         for (int32_t x = 0; x < area.width; x++) {
             const int64_t halves =
                 MAX_OF((columns[x] * 2 * area.height + top / 2) / top, columns[x] > 0) - 2 * row;
-            pen_cell(&p,
-                     halves >= 2   ? glyph_codepoint(t, GLYPH_BAR_FULL)
-                     : halves == 1 ? half
-                                   : ' ',
-                     1, t->roles[role]);
+            pen_cell(&p, blocks[MIN_OF(MAX_OF(halves, 0), 2)], 1, t->roles[role]);
         }
     }
 }
@@ -50,7 +43,8 @@ static rect draw_axes(const dashboard *d, rect area, const char *top)
     pen_text(&axis, ROLE_FAINT, slice_of("start"));
     pen_field(&axis, ROLE_FAINT, slice_of(format_duration(run_elapsed_ms(d->run)).text), pen_room(&axis) - 1,
               FIELD_RIGHT);
-    const rect scale = rect_take_left(&d->theme, &area, SCALE_WIDTH);
+
+    const rect scale = rect_take_column(&d->theme, &area, SCALE_WIDTH);
     pen label = pen_row(&d->theme, scale, 0);
     pen_field(&label, ROLE_FAINT, slice_of(top), SCALE_WIDTH, FIELD_RIGHT);
     area.width--;
@@ -80,16 +74,16 @@ static void draw_memory(const dashboard *d, rect area)
     const int64_t peak = highest(columns, count);
     const int64_t total = health_total_memory(d->run);
     const int64_t top = peak > total / 3 ? MAX_OF(peak, total) : peak;
+
     if (peak) {
         draw_title(&d->theme, &area, "Memory: peak %s of %s", format_bytes(peak).text,
                    format_bytes(total).text);
         draw_bars(&d->theme, draw_axes(d, area, format_bytes(top).text), columns, top,
-                  json_flag(figures(d->run, "memory"), "low") ? ROLE_WARNING : ROLE_RUNNING);
+                  json_flag(health_json(d->run, "memory"), "low") ? ROLE_WARNING : ROLE_RUNNING);
     } else {
         draw_title(&d->theme, &area, "Memory");
-        pen p = pen_row(&d->theme, area, 0);
-        pen_text(&p, ROLE_FAINT,
-                 slice_of(run_is_live(d->run) ? " Not measured yet." : " It was not measured."));
+        draw_wrapped(&d->theme, rect_indent(area, 1), ROLE_FAINT,
+                     slice_of(run_is_live(d->run) ? "Not measured yet." : "It was not measured."));
     }
     free(columns);
 }
@@ -100,6 +94,7 @@ static void draw_parallelism(const dashboard *d, rect area)
     int64_t *columns = mem_alloc(count, sizeof *columns);
     const int64_t mean = health_plot_parallelism(d->run, columns, count);
     const int64_t top = MAX_OF((highest(columns, count) + 99) / 100, 1);
+
     char label[32];
     snprintf(label, sizeof label, "%" PRId64, top);
     draw_title(&d->theme, &area, "Parallelism: %.1f steps on average", (double)mean / 100);
@@ -114,19 +109,15 @@ static void draw_plots(const dashboard *d, rect *area)
         draw_memory(d, rect_take_top(area, height));
         draw_parallelism(d, rect_take_top(area, height));
     } else if (area->height >= 10) {
-        rect left = rect_take_top(area, MAX_OF(area->height / 3, 5));
-        rect right = left;
-        left.width /= 2;
-        right.x += left.width;
-        right.width -= left.width;
-        draw_memory(d, left);
-        draw_parallelism(d, right);
+        rect plots = rect_take_top(area, MAX_OF(area->height / 3, 5));
+        draw_memory(d, rect_take_left(&plots, plots.width / 2));
+        draw_parallelism(d, plots);
     }
 }
 
 static void draw_figures(const dashboard *d, pen p)
 {
-    const cJSON *memory = figures(d->run, "memory");
+    const cJSON *memory = health_json(d->run, "memory");
     buf caches = {0};
     health_add_cache_summary(d->run, &caches);
     if (run_is_live(d->run) && memory) {
@@ -134,8 +125,9 @@ static void draw_figures(const dashboard *d, pen p)
                    format_bytes(json_count(memory, "available_bytes")).text);
         pen_printf(&p, ROLE_FAINT, json_text(memory, "limit") ? " (%s)" : "", json_text(memory, "limit"));
         pen_printf(&p, ROLE_TEXT, ", disk %s  ",
-                   format_bytes(json_count(figures(d->run, "disk"), "free_bytes")).text);
+                   format_bytes(json_count(health_json(d->run, "disk"), "free_bytes")).text);
     }
+
     for (slice rest = buf_slice(&caches); rest.size;) {
         pen_spaces(&p, 1);
         pen_text(&p, ROLE_TEXT, slice_split(&rest, '\n'));
@@ -170,34 +162,20 @@ static void draw_warnings(const dashboard *d, rect *area)
     findings_free(&found);
 }
 
-static void find_largest(const run *r, index_list *largest)
+static int64_t peak_memory(const run *r, uint32_t step)
 {
-    const run_step *steps = r->model.steps.items;
-    for (uint32_t step = 0; step < r->model.steps.count; step++) {
-        VEC_PUSH(largest, step);
-        for (size_t i = largest->count - 1;
-             i > 0 && steps[step].peak_rss_bytes > steps[largest->items[i - 1]].peak_rss_bytes; i--) {
-            largest->items[i] = largest->items[i - 1];
-            largest->items[i - 1] = step;
-        }
-        largest->count = MIN_OF(largest->count, MOST_LARGEST);
-    }
+    return r->model.steps.items[step].peak_rss_bytes;
 }
 
 static void list_steps(const run *r, load *l)
 {
     if (!run_is_over(r)) {
-        l->steps.count = 0;
-        for (size_t i = 0; i < r->model.running.count; i++) {
-            VEC_PUSH(&l->steps, r->model.running.items[i]);
-        }
+        step_list_clear(&l->rows);
+        step_list_add_all(&l->rows, &r->model.running);
     } else if (!l->has_largest) {
-        l->steps.count = 0;
         l->has_largest = true;
-        find_largest(r, &l->steps);
-    }
-    for (size_t i = 0; i < l->steps.count && l->has_choice; i++) {
-        l->list.selected = l->steps.items[i] == l->chosen ? i : l->list.selected;
+        step_list_clear(&l->rows);
+        step_list_add_largest(&l->rows, r, peak_memory);
     }
 }
 
@@ -210,37 +188,34 @@ static int32_t rows_beneath(const run *r, uint32_t step)
 
 static void draw_beneath(const dashboard *d, uint32_t step, rect area)
 {
-    area.x += PROCESS_INDENT;
-    area.width -= PROCESS_INDENT;
-    pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
+    area = rect_indent(area, PROCESS_INDENT);
+    pen p = pen_take_row(&d->theme, &area);
     details_activity(&p, d->run, step);
     details_processes(&d->theme, area, d->run, step);
 }
 
 /* Every step shows its processes if there is room for all; else the selected one does. */
-static void draw_steps(dashboard *d, load *l, rect area)
+static void draw_steps(dashboard *d, step_list *l, rect area)
 {
     const run *r = d->run;
-    pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
-    details_heading(&p, "output");
+    details_heading(&d->theme, &area);
     int32_t wanted = 0;
     for (size_t i = 0; i < l->steps.count && wanted <= area.height; i++) {
         wanted += 1 + rows_beneath(r, l->steps.items[i]);
     }
     const bool all_fit = wanted <= area.height;
+
     list_fit(&l->list, l->steps.count, l->list.height);
-    const int32_t selected_rows = rows_beneath(r, l->steps.items[l->list.selected]);
     const int32_t spare = MAX_OF(area.height * 2 / 3, area.height - (int32_t)l->steps.count);
-    const int32_t kept = all_fit ? 0 : MIN_OF(selected_rows, spare);
+    const int32_t kept = all_fit ? 0 : MIN_OF(rows_beneath(r, step_list_selected(l)), spare);
     const size_t end = list_fit(&l->list, l->steps.count, area.height - kept);
+
     for (size_t i = l->list.top; i < end; i++) {
         const uint32_t step = l->steps.items[i];
-        p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
-        dashboard_clickable(d, &p, ACTION_NONE, step);
-        pen_marker(&p, i == l->list.selected);
+        pen p = dashboard_list_row(d, &area, &l->list, i);
         details_row(&p, r, step);
-        const int32_t rows = all_fit ? rows_beneath(r, step) : i == l->list.selected ? kept : 0;
-        if (rows) {
+        const int32_t rows = all_fit ? rows_beneath(r, step) : kept;
+        if (rows && (all_fit || i == l->list.selected)) {
             draw_beneath(d, step, rect_take_top(&area, rows));
         }
     }
@@ -251,20 +226,21 @@ static void draw(dashboard *d, void *state, rect area)
     load *l = state;
     const run *r = d->run;
     if (!r->dir) {
-        draw_title(&d->theme, &area, "Load");
-        draw_paragraph(&d->theme, &area, ROLE_TEXT, "", "A log file has no times, memory or processes.");
+        draw_empty(&d->theme, area, "Load", "A log file has no times, memory or processes.");
         return;
     }
+
     draw_warnings(d, &area);
     draw_plots(d, &area);
-    if (run_is_live(d->run) || cJSON_GetArraySize(figures(r, "caches"))) {
-        draw_figures(d, pen_row(&d->theme, rect_take_top(&area, 1), 0));
+    if (run_is_live(d->run) || cJSON_GetArraySize(health_json(r, "caches"))) {
+        draw_figures(d, pen_take_row(&d->theme, &area));
     }
+
     list_steps(r, l);
-    if (l->steps.count) {
+    if (l->rows.steps.count) {
         draw_title(&d->theme, &area, run_is_over(r) ? "Steps that needed most memory" : "Running (%zu)",
-                   l->steps.count);
-        draw_steps(d, l, area);
+                   l->rows.steps.count);
+        draw_steps(d, &l->rows, area);
     } else if (run_is_live(d->run)) {
         draw_title(&d->theme, &area, "No step is running; the build's processes");
         draw_beneath(d, NO_INDEX, area);
@@ -274,45 +250,19 @@ static void draw(dashboard *d, void *state, rect area)
 static bool act(dashboard *d, void *state, action a)
 {
     load *l = state;
-    if (l->list.selected >= l->steps.count) {
-        return false;
-    }
-    if (a == ACTION_OPEN) {
-        dashboard_open_log(d, l->steps.items[l->list.selected]);
-    } else if (!list_move(&l->list, a)) {
-        return false;
-    }
-    l->has_choice = true;
-    l->chosen = l->steps.items[l->list.selected];
-    return true;
-}
-
-static void click(dashboard *d, void *state, uint32_t step)
-{
-    load *l = state;
-    if (l->steps.items[l->list.selected] == step) {
-        dashboard_open_log(d, step);
-    }
-    l->has_choice = true;
-    l->chosen = step;
+    return step_list_act(d, &l->rows, a);
 }
 
 static size_t count(const dashboard *d, const void *state, finding_level level)
 {
-    const cJSON *checks = figures(d->run, "checks");
-    size_t found = 0;
     (void)state;
-    for (const cJSON *check = checks ? checks->child : NULL; check; check = check->next) {
-        found += slice_is(slice_of(json_text(check, "level")), finding_level_name(level));
-    }
-    return found;
+    return dashboard_count_findings(d, DOCUMENT_HEALTH, level);
 }
 
 static void release(void *state)
 {
     load *l = state;
-    VEC_FREE(&l->steps);
+    VEC_FREE(&l->rows.steps);
 }
 
-const view load_view = {"Load",         sizeof(load),       draw,          .act = act,
-                        .click = click, .release = release, .count = count};
+const view load_view = {"Load", sizeof(load), .draw = draw, .act = act, .release = release, .count = count};

@@ -4,7 +4,6 @@
 #include "core/base/format.h"
 #include "core/text/search.h"
 #include "tui/widgets/details.h"
-#include "tui/widgets/list.h"
 
 enum { SEARCH_SLICE_MS = 15, PAN_FRACTION = 3, FURTHEST_PAN = 64 * 1024 };
 
@@ -15,8 +14,8 @@ typedef struct {
     bool wrapped;
     uint64_t origin;
     uint64_t position;
-    bool is_first; /* of a log that was opened for it */
-} hunt;
+    bool opened_log; /* the log was opened to show its first error */
+} log_search;
 
 typedef struct {
     /* The whole build's pane keeps its place while a step's is used. */
@@ -26,9 +25,9 @@ typedef struct {
     uint32_t step;
     bool shows_command;
     log_piece command;
-    pattern *search;
+    pattern *typed;
     pattern *problems;
-    hunt hunt;
+    log_search search;
     bool reveals; /* a byte, once the pane's size is known */
     uint64_t revealed;
 } log_state;
@@ -40,7 +39,7 @@ static void restart_part(log_state *s, bool shows_command)
     s->part.area = area;
     s->shows_command = s->part.lines.unfolded = shows_command;
     s->part.follows = !shows_command;
-    s->hunt.wanted = NULL;
+    s->search.wanted = NULL;
 }
 
 /* The pane for what the dashboard wants shown, with its source brought up to date. */
@@ -53,10 +52,12 @@ static log_pane *current_pane(const dashboard *d, log_state *s)
         s->step = d->log_step;
         restart_part(s, false);
     }
+
     if (s->step == NO_INDEX) {
         dashboard_prepare_pane(d, &s->whole, run_output(r), s->whole.area);
         return &s->whole;
     }
+
     const run_step *step = &r->model.steps.items[s->step];
     s->command = (log_piece){step->command_offset, step->command_size};
     const log_source command = {r->stores[step->command_store], &s->command, 1, step->command_size,
@@ -67,42 +68,47 @@ static log_pane *current_pane(const dashboard *d, log_state *s)
     return &s->part;
 }
 
+static bool can_grow(const run *r, uint32_t step)
+{
+    return step == NO_INDEX ? r->state == RUN_RUNNING : r->model.steps.items[step].state == STEP_RUNNING;
+}
+
 static void draw_heading(const dashboard *d, const log_state *s, const log_pane *pane, rect area)
 {
     const uint64_t size = pane->lines.source.size;
-    const bool can_grow = s->step == NO_INDEX ? d->run->state == RUN_RUNNING
-                                              : d->run->model.steps.items[s->step].state == STEP_RUNNING;
     buf place = {0};
-    if (pane->follows && can_grow) {
+    if (pane->follows && can_grow(d->run, s->step)) {
         buf_puts(&place, "following");
     } else {
-        buf_printf(&place, "%d%%%s", size ? (int)(pane->bottom * 100 / size) : 100,
-                   can_grow ? ", G follows" : "");
+        buf_printf(&place, "%d%%", size ? (int)(pane->bottom * 100 / size) : 100);
+        buf_puts(&place, can_grow(d->run, s->step) ? ", G follows" : "");
     }
     buf_puts(&place, pane->lines.unfolded && !s->shows_command ? ", unfolded" : "");
     if (pane->pans) {
         buf_printf(&place, ", from column %d", pane->pan + 1);
     }
-    const char *subject = s->step == NO_INDEX ? "Whole build"
-                          : s->shows_command  ? "Command (c: output)"
-                                              : "Step output (c: command)";
+
+    const char *subject = "Whole build";
+    if (s->step != NO_INDEX) {
+        subject = s->shows_command ? "Command (c: output)" : "Step output (c: command)";
+    }
     draw_title(&d->theme, &area, "%s, %s, %s", subject, format_bytes((int64_t)size).text, buf_text(&place));
     buf_free(&place);
 }
 
-static void draw_absence(const dashboard *d, const log_state *s, rect area)
+static const char *reason_for_no_text(const run *r, const log_state *s)
 {
-    const run_step *step = s->step == NO_INDEX ? NULL : &d->run->model.steps.items[s->step];
-    const bool over = step ? step->state != STEP_RUNNING : d->run->state != RUN_RUNNING;
-    const bool dropped = step ? step->dropped_bytes : run_unstored_bytes(d->run);
-    const bool approximate = step && (d->run->model.jobs.items[step->job].flags & EVENT_APPROXIMATE);
-    draw_wrapped(&d->theme, area, ROLE_FAINT,
-                 slice_of(s->shows_command ? "The command is not known."
-                          : dropped        ? "The output was not stored, " RUN_GAP_REASON "."
-                          : approximate
-                              ? "No output is attributed to this step. Press 4 for the whole build's."
-                          : over ? "No output."
-                                 : "No output yet."));
+    const run_step *step = s->step == NO_INDEX ? NULL : &r->model.steps.items[s->step];
+    if (s->shows_command) {
+        return "The command is not known.";
+    }
+    if (step ? step->dropped_bytes : run_unstored_bytes(r)) {
+        return "The output was not stored, " RUN_GAP_REASON ".";
+    }
+    if (step && (r->model.jobs.items[step->job].flags & EVENT_APPROXIMATE)) {
+        return "No output was matched to this step. Press 4 for the whole build's output.";
+    }
+    return can_grow(r, s->step) ? "No output yet." : "No output.";
 }
 
 static void draw(dashboard *d, void *state, rect area)
@@ -110,13 +116,14 @@ static void draw(dashboard *d, void *state, rect area)
     log_state *s = state;
     log_pane *pane = current_pane(d, s);
     if (s->step != NO_INDEX) {
-        pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
+        pen p = pen_take_row(&d->theme, &area);
         pen_spaces(&p, 1);
         details_row(&p, d->run, s->step);
         p = pen_row(&d->theme, rect_take_top(&area, area.height >= 8 && !s->shows_command), 0);
         pen_spaces(&p, 1);
         details_command(&p, d->run, s->step);
     }
+
     const rect heading = rect_take_top(&area, 1);
     pane->area = area;
     pane->can_unfold = true;
@@ -125,34 +132,43 @@ static void draw(dashboard *d, void *state, rect area)
         s->reveals = false;
     }
     if (log_pane_draw(pane) == 0) {
-        draw_absence(d, s, area);
+        draw_wrapped(&d->theme, area, ROLE_FAINT, slice_of(reason_for_no_text(d->run, s)));
     }
     draw_heading(d, s, pane, heading);
 }
 
-/* It goes on from the last match if that is on screen, and else covers the screen first. */
-static void start_hunt(dashboard *d, log_state *s, pattern *wanted, const char *noun, bool backward)
+/* A search continues from the last match if that is on screen, and else covers the screen first. */
+static uint64_t search_origin(log_pane *pane, bool is_typed, bool backward)
+{
+    if (!pane->has_mark || pane->mark < pane->top.line || pane->mark >= pane->bottom) {
+        return backward ? pane->bottom : pane->top.line;
+    }
+
+    /* Only in a very long line does it stop at each match. */
+    const log_line line = lines_read(&pane->lines, lines_start(&pane->lines, pane->mark));
+    if (is_typed && line.next - line.start > LINES_FOLD_BYTES) {
+        return backward ? pane->mark : pane->mark + 1;
+    }
+    return backward ? line.start : line.next;
+}
+
+static void start_search(dashboard *d, log_state *s, pattern *wanted, const char *noun, bool backward)
 {
     log_pane *pane = current_pane(d, s);
-    uint64_t origin = backward ? pane->bottom : pane->top.line;
-    if (pane->has_mark && pane->mark >= pane->top.line && pane->mark < pane->bottom) {
-        const log_line line = lines_read(&pane->lines, lines_start(&pane->lines, pane->mark));
-        const bool by_lines = line.next - line.start <= LINES_FOLD_BYTES || wanted != s->search;
-        origin = backward ? (by_lines ? line.start : pane->mark) : (by_lines ? line.next : pane->mark + 1);
-    }
+    const uint64_t origin = search_origin(pane, wanted == s->typed, backward);
     if (!wanted) {
         dashboard_say(d, "Press / to search first.");
     }
     pane->highlight = wanted;
-    s->hunt = (hunt){wanted, noun, backward, false, origin, origin, false};
+    s->search = (log_search){wanted, noun, backward, .origin = origin, .position = origin};
 }
 
 void log_view_find_first_error(dashboard *d)
 {
     log_state *s = d->states[VIEW_LOG];
-    start_hunt(d, s, d->errors, "error", false);
-    s->hunt.origin = s->hunt.position = 0;
-    s->hunt.is_first = true;
+    start_search(d, s, d->errors, "error", false);
+    s->search.origin = s->search.position = 0;
+    s->search.opened_log = true;
 }
 
 void log_view_open_at(dashboard *d, uint32_t step, uint64_t offset)
@@ -163,91 +179,105 @@ void log_view_open_at(dashboard *d, uint32_t step, uint64_t offset)
     s->revealed = offset;
 }
 
-/* Errors go on from one failed step to the next. */
-static bool open_next_failure(dashboard *d, log_state *s)
+/* The shown step's place among several failed ones, from 1. Zero if it has none. */
+static size_t failure_number(const run *r, uint32_t step)
 {
-    const index_list *failed = &d->run->model.failed;
-    for (size_t i = 0; s->hunt.wanted == d->errors && failed->count > 1 && i < failed->count; i++) {
-        if (failed->items[i] == s->step) {
-            const size_t next = (i + (s->hunt.backward ? failed->count - 1 : 1)) % failed->count;
-            d->log_step = failed->items[next];
-            log_view_find_first_error(d);
-            return true;
+    const index_list *failed = &r->model.failed;
+    for (size_t i = 0; failed->count > 1 && i < failed->count; i++) {
+        if (failed->items[i] == step) {
+            return i + 1;
         }
     }
-    return false;
+    return 0;
 }
 
 static void say_found(dashboard *d, const log_state *s)
 {
-    const index_list *failed = &d->run->model.failed;
-    dashboard_say(d, "%s",
-                  !s->hunt.wrapped   ? ""
-                  : s->hunt.backward ? "Went on from the end."
-                                     : "Went on from the top.");
-    for (size_t i = 0; s->hunt.is_first && failed->count > 1 && i < failed->count; i++) {
-        if (failed->items[i] == s->step) {
-            dashboard_say(d, "Failed step %zu of %zu.", i + 1, failed->count);
-        }
+    const size_t number = s->search.opened_log ? failure_number(d->run, s->step) : 0;
+    if (number) {
+        dashboard_say(d, "Failed step %zu of %zu.", number, d->run->model.failed.count);
+    } else if (s->search.wrapped) {
+        dashboard_say(d, "Continued from the %s.", s->search.backward ? "end" : "top");
+    } else {
+        buf_clear(&d->message);
     }
 }
 
-static void hunt_one_block(dashboard *d, log_state *s)
+/* At the end of a log, a search for errors goes to the next failed step, and any other wraps around. */
+static void continue_search(dashboard *d, log_state *s, uint64_t size)
+{
+    const index_list *failed = &d->run->model.failed;
+    const size_t number = s->search.wanted == d->errors ? failure_number(d->run, s->step) : 0;
+    if (number) {
+        const size_t distance = s->search.backward ? failed->count - 1 : 1;
+        d->log_step = failed->items[(number - 1 + distance) % failed->count];
+        log_view_find_first_error(d);
+    } else {
+        s->search.wrapped = true;
+        s->search.position = s->search.backward ? size : 0;
+    }
+}
+
+/* False once the search has ended. */
+static bool search_one_block(dashboard *d, log_state *s)
 {
     log_pane *pane = current_pane(d, s);
-    hunt *h = &s->hunt;
-    const search_result result = search_block(&pane->lines.source, h->wanted, h->backward, &h->position);
-    const bool came_round = h->wrapped && (h->backward ? h->position < h->origin : h->position > h->origin);
+    log_search *search = &s->search;
+    const search_result result =
+        search_block(&pane->lines.source, search->wanted, search->backward, &search->position);
+    const bool passed_origin =
+        search->backward ? search->position < search->origin : search->position > search->origin;
+
     if (result == SEARCH_FOUND) {
-        log_pane_reveal(pane, h->position);
+        log_pane_reveal(pane, search->position);
         say_found(d, s);
-    } else if (result == SEARCH_GOING && !came_round) {
-        dashboard_say(d, "Searching, at %s. Esc stops.", format_bytes((int64_t)h->position).text);
-        return;
-    } else if (h->is_first && s->step != NO_INDEX) {
-        /* A failed step's last lines have to do. */
+    } else if (result == SEARCH_GOING && !(search->wrapped && passed_origin)) {
+        dashboard_say(d, "Searching, at %s. Press Esc to stop.",
+                      format_bytes((int64_t)search->position).text);
+        return true;
+    } else if (search->opened_log && s->step != NO_INDEX) {
+        /* A failed step with no error line shows its last lines instead. */
         say_found(d, s);
-    } else if (h->is_first || h->wrapped) {
-        dashboard_say(d, "No %s in this log.", h->noun);
-        d->view = h->is_first ? d->previous_view : d->view;
-    } else {
-        if (!open_next_failure(d, s)) {
-            h->wrapped = true;
-            h->position = h->backward ? pane->lines.source.size : 0;
+    } else if (search->opened_log || search->wrapped) {
+        dashboard_say(d, "No %s in this log.", search->noun);
+        if (search->opened_log) {
+            d->view = d->previous_view;
         }
-        return;
+    } else {
+        continue_search(d, s, pane->lines.source.size);
+        return true;
     }
-    h->wanted = NULL;
+    return false;
 }
 
 static bool work(dashboard *d, void *state)
 {
     log_state *s = state;
     current_pane(d, s);
-    const bool was_hunting = s->hunt.wanted != NULL;
-    for (const int64_t start = os_now_ms(); s->hunt.wanted && os_now_ms() - start < SEARCH_SLICE_MS;) {
-        hunt_one_block(d, s);
+    const bool was_searching = s->search.wanted != NULL;
+    for (const int64_t start = os_now_ms(); s->search.wanted && os_now_ms() - start < SEARCH_SLICE_MS;) {
+        if (!search_one_block(d, s)) {
+            s->search.wanted = NULL;
+        }
     }
-    return was_hunting;
+    return was_searching;
 }
 
+/* Empty text repeats the last search. */
 static void answer(dashboard *d, void *state, slice text)
 {
     log_state *s = state;
-    buf error = {0};
-    pattern *search = text.size ? pattern_new_search(text, &error) : NULL;
-    if (search) {
+    if (text.size) {
+        pattern *typed = dashboard_new_search(d, text);
+        if (!typed) {
+            return;
+        }
         s->whole.highlight = s->part.highlight = NULL;
-        pattern_free(s->search);
-        s->search = search;
+        pattern_free(s->typed);
+        s->typed = typed;
         current_pane(d, s)->has_mark = false;
     }
-    if (error.size) {
-        dashboard_say(d, "Not a regular expression: %s", buf_text(&error));
-    } else {
-        start_hunt(d, s, s->search, "match", false);
-    }
-    buf_free(&error);
+    start_search(d, s, s->typed, "match", false);
 }
 
 static bool act_on_search(dashboard *d, log_state *s, action a)
@@ -255,12 +285,12 @@ static bool act_on_search(dashboard *d, log_state *s, action a)
     if (a == ACTION_SEARCH) {
         dashboard_ask(d, "Search");
     } else if (a == ACTION_NEXT_MATCH || a == ACTION_PREVIOUS_MATCH) {
-        start_hunt(d, s, s->search, "match", a == ACTION_PREVIOUS_MATCH);
+        start_search(d, s, s->typed, "match", a == ACTION_PREVIOUS_MATCH);
     } else if (a == ACTION_NEXT_ERROR || a == ACTION_PREVIOUS_ERROR) {
-        start_hunt(d, s, d->errors, "error", a == ACTION_PREVIOUS_ERROR);
+        start_search(d, s, d->errors, "error", a == ACTION_PREVIOUS_ERROR);
     } else if (a == ACTION_NEXT_PROBLEM || a == ACTION_PREVIOUS_PROBLEM) {
         s->problems = s->problems ? s->problems : pattern_new_problems();
-        start_hunt(d, s, s->problems, "warning or error", a == ACTION_PREVIOUS_PROBLEM);
+        start_search(d, s, s->problems, "warning or error", a == ACTION_PREVIOUS_PROBLEM);
     } else {
         return false;
     }
@@ -272,8 +302,9 @@ static bool act(dashboard *d, void *state, action a)
     log_state *s = state;
     log_pane *pane = current_pane(d, s);
     const int64_t distance = list_distance(a, pane->area.height);
-    const bool has_search = s->hunt.wanted || (pane->highlight && pane->highlight == s->search);
-    s->hunt.wanted = NULL;
+    const bool has_search = s->search.wanted || (pane->highlight && pane->highlight == s->typed);
+    s->search.wanted = NULL;
+
     if (distance) {
         log_pane_scroll(pane, distance);
         pane->has_mark &= a != ACTION_TOP && a != ACTION_BOTTOM;
@@ -289,7 +320,7 @@ static bool act(dashboard *d, void *state, action a)
     } else if (a == ACTION_COMMAND && s->step != NO_INDEX) {
         restart_part(s, !s->shows_command);
     } else if (a == ACTION_COMMAND) {
-        dashboard_say(d, "Open a step first: Enter in any other view.");
+        dashboard_say(d, "Open a step first: press Enter on it in another view.");
     } else if (a == ACTION_BACK && has_search) {
         pane->highlight = NULL;
     } else {
@@ -303,9 +334,9 @@ static void release(void *state)
     log_state *s = state;
     log_pane_free(&s->whole);
     log_pane_free(&s->part);
-    pattern_free(s->search);
+    pattern_free(s->typed);
     pattern_free(s->problems);
 }
 
-const view log_view = {"Log",        sizeof(log_state), draw, .act = act, .answer = answer,
+const view log_view = {"Log",        sizeof(log_state), .draw = draw, .act = act, .answer = answer,
                        .work = work, .release = release};

@@ -4,22 +4,19 @@
 #include "core/base/format.h"
 #include "core/base/path.h"
 #include "core/text/excerpt.h"
+#include "tui/step_list.h"
 #include "tui/widgets/details.h"
-#include "tui/widgets/list.h"
 #include "tui/widgets/tree.h"
 
 #include <inttypes.h>
 
-enum { OUTPUT_INDENT = 3, MOST_SLOWEST = 64 };
+enum { OUTPUT_INDENT = 3 };
 
 typedef struct {
     tree tree;
-    index_list steps; /* those that can be selected, from top to bottom */
-    list list;
-    bool has_choice;
-    uint32_t chosen; /* the selection stays with this step while it is listed */
+    step_list rows; /* the running steps and then the failed ones, or else the slowest */
+    bool lists_slowest;
     log_pane tail;
-    index_list slowest;
 } overview;
 
 static void draw_target(dashboard *d, pen p, const tree_row *row, bool as_tree)
@@ -28,13 +25,11 @@ static void draw_target(dashboard *d, pen p, const tree_row *row, bool as_tree)
     buf counts = {0};
     const step_state state = tree_state(row);
     buf_printf(&counts, "%" PRIu32 "/%" PRIu32 " ", tree_finished(row), tree_total(row));
-    pen right = pen_split_right(&p, MAX_OF((int32_t)counts.size + 1, 9));
-    pen_field(&right, ROLE_TEXT, buf_slice(&counts), pen_room(&right), FIELD_RIGHT);
+    pen_last_column(&p, ROLE_TEXT, buf_text(&counts), MAX_OF((int32_t)counts.size + 1, 9));
     if (pen_room(&p) >= 30) {
-        right = pen_split_right(&p, pen_room(&p) / 4);
-        pen_spaces(&right, 1);
-        pen_bar(&right, role_of_state(state), pen_room(&right), tree_finished(row), tree_total(row));
+        tree_draw_bar(&p, row, pen_room(&p) / 4);
     }
+
     pen_spaces(&p, 1);
     if (as_tree) {
         tree_draw_branches(&p, row);
@@ -45,23 +40,21 @@ static void draw_target(dashboard *d, pen p, const tree_row *row, bool as_tree)
     buf_free(&counts);
 }
 
-/* With more targets than rows, those that are at work come first and the tree is not drawn. */
+/* With more targets than rows, the failed and running ones come first and the tree is not drawn. */
 static void draw_targets(dashboard *d, const tree *t, rect area)
 {
-    static const step_state order[] = {STEP_FAILED, STEP_RUNNING, STEP_CANCELLED, STEP_WAITING,
-                                       STEP_SUCCEEDED};
     const bool fits = t->rows.count < (size_t)area.height;
     draw_title(&d->theme, &area, fits ? "Targets" : "Targets (%zu, see 2 Graph)", t->rows.count);
-    for (size_t pass = 0; pass < (fits ? 1 : COUNT_OF(order)); pass++) {
+    for (size_t pass = 0; pass < (fits ? 1 : STEP_STATE_COUNT); pass++) {
         for (size_t i = 0; i < t->rows.count && area.height > 0; i++) {
-            if (fits || tree_state(&t->rows.items[i]) == order[pass]) {
-                draw_target(d, pen_row(&d->theme, rect_take_top(&area, 1), 0), &t->rows.items[i], fits);
+            if (fits || tree_state(&t->rows.items[i]) == tree_state_order[pass]) {
+                draw_target(d, pen_take_row(&d->theme, &area), &t->rows.items[i], fits);
             }
         }
     }
 }
 
-/* Where a command does not fit, its program's folder is what says least. */
+/* If a command does not fit, its program's folder is left out. */
 static void draw_command(pen *p, slice command)
 {
     slice arguments = command;
@@ -70,8 +63,7 @@ static void draw_command(pen *p, slice command)
     buf_add(&brief, path_base(program));
     buf_putc(&brief, ' ');
     buf_add(&brief, slice_trim(arguments));
-    pen_field(p, ROLE_TEXT, text_width(command) > pen_room(p) ? slice_trim(buf_slice(&brief)) : command,
-              pen_room(p), FIELD_LEFT);
+    pen_rest(p, ROLE_TEXT, text_width(command) > pen_room(p) ? slice_trim(buf_slice(&brief)) : command);
     buf_free(&brief);
 }
 
@@ -95,12 +87,12 @@ static void draw_processes(const dashboard *d, rect area)
 static int32_t draw_output(const dashboard *d, uint32_t step, rect area)
 {
     log_pane pane = {0};
-    area.x += OUTPUT_INDENT;
-    area.width -= OUTPUT_INDENT;
+    area = rect_indent(area, OUTPUT_INDENT);
     dashboard_prepare_pane(d, &pane, run_step_output(d->run, step), area);
     pane.follows = pane.pans = d->run->model.steps.items[step].state != STEP_FAILED;
-    pane.top.line =
-        pane.follows || area.height <= 0 ? 0 : excerpt_start(&pane.lines, d->errors, 0, (size_t)area.height);
+    if (!pane.follows && area.height > 0) {
+        pane.top.line = excerpt_start(&pane.lines, d->errors, 0, (size_t)area.height);
+    }
     const int32_t rows = log_pane_draw(&pane);
     log_pane_free(&pane);
     return rows;
@@ -113,107 +105,85 @@ static bool has_output(const dashboard *d, uint32_t step)
 }
 
 /* Draws `count` of the listed steps from `first`, each above its share of the rows that are spare. */
-static void draw_steps(dashboard *d, const overview *o, size_t first, size_t count, rect area)
+static void draw_steps(dashboard *d, step_list *l, size_t first, size_t count, rect area)
 {
-    const bool holds_selection = o->list.selected >= first && o->list.selected < first + count;
-    const bool selection_speaks = holds_selection && has_output(d, o->steps.items[o->list.selected]);
-    const int32_t kept = selection_speaks ? MIN_OF(MAX_OF(area.height / 3, 1), area.height - 1) : 0;
-    list window = {.selected = holds_selection ? o->list.selected - first : 0};
+    const size_t selected = l->list.selected;
+    const bool holds_selection = selected >= first && selected < first + count;
+    const bool selection_has_output = holds_selection && has_output(d, l->steps.items[selected]);
+    const int32_t kept = selection_has_output ? MIN_OF(MAX_OF(area.height / 3, 1), area.height - 1) : 0;
+    list window = {.selected = holds_selection ? selected - first : 0};
     const size_t end = first + list_fit(&window, count, area.height - kept);
-    int32_t speakers = 0;
-    for (size_t i = first + window.top; i < end; i++) {
-        speakers += has_output(d, o->steps.items[i]);
-    }
-    for (size_t i = first + window.top; i < end; i++) {
-        const uint32_t step = o->steps.items[i];
-        pen p = pen_row(&d->theme, rect_take_top(&area, 1), 0);
-        dashboard_clickable(d, &p, ACTION_NONE, step);
-        pen_marker(&p, i == o->list.selected);
-        details_row(&p, d->run, step);
-        if (speakers && has_output(d, step)) {
-            const int32_t spare = area.height - (int32_t)(end - i - 1);
-            const bool selection_to_come = selection_speaks && i < o->list.selected;
-            rect share = area;
-            share.height = selection_to_come ? spare / speakers : (spare + speakers - 1) / speakers;
-            speakers--;
-            rect_take_top(&area, draw_output(d, step, share));
-        }
-    }
-}
 
-static void find_slowest(const run *r, index_list *slowest)
-{
-    for (uint32_t step = 0; step < r->model.steps.count; step++) {
-        if (slowest->count < MOST_SLOWEST) {
-            VEC_PUSH(slowest, step);
-        } else if (run_step_ms(r, step) > run_step_ms(r, slowest->items[MOST_SLOWEST - 1])) {
-            slowest->items[MOST_SLOWEST - 1] = step;
-        }
-        for (size_t i = slowest->count - 1; i > 0 && slowest->items[i] == step &&
-                                            run_step_ms(r, step) > run_step_ms(r, slowest->items[i - 1]);
-             i--) {
-            slowest->items[i] = slowest->items[i - 1];
-            slowest->items[i - 1] = step;
+    int32_t outputs = 0;
+    for (size_t i = first + window.top; i < end; i++) {
+        outputs += has_output(d, l->steps.items[i]);
+    }
+
+    for (size_t i = first + window.top; i < end; i++) {
+        const uint32_t step = l->steps.items[i];
+        pen p = dashboard_list_row(d, &area, &l->list, i);
+        details_row(&p, d->run, step);
+        if (outputs && has_output(d, step)) {
+            /* Shares above the selection are rounded down, to leave rows for it. */
+            const int32_t spare = area.height - (int32_t)(end - i - 1);
+            rect share = area;
+            share.height =
+                selection_has_output && i < selected ? spare / outputs : (spare + outputs - 1) / outputs;
+            outputs--;
+            rect_take_top(&area, draw_output(d, step, share));
         }
     }
 }
 
 static void list_steps(const run *r, overview *o)
 {
-    const run_model *model = &r->model;
-    const bool looks_back = run_is_over(r) && model->failed.count == 0;
-    if (looks_back && o->slowest.count == 0) {
-        find_slowest(r, &o->slowest);
+    const bool lists_slowest = run_is_over(r) && r->model.failed.count == 0;
+    if (!lists_slowest) {
+        step_list_clear(&o->rows);
+        step_list_add_all(&o->rows, &r->model.running);
+        step_list_add_all(&o->rows, &r->model.failed);
+    } else if (!o->lists_slowest) {
+        step_list_clear(&o->rows);
+        step_list_add_largest(&o->rows, r, run_step_ms);
     }
-    const index_list *const parts[] = {looks_back ? &o->slowest : &model->running, &model->failed};
-    o->steps.count = 0;
-    o->list.selected = o->has_choice ? o->list.selected : 0;
-    for (size_t part = 0; part < COUNT_OF(parts); part++) {
-        for (size_t i = 0; i < parts[part]->count; i++) {
-            o->list.selected =
-                o->has_choice && parts[part]->items[i] == o->chosen ? o->steps.count : o->list.selected;
-            VEC_PUSH(&o->steps, parts[part]->items[i]);
-        }
-    }
-    list_fit(&o->list, o->steps.count, o->list.height);
+    o->lists_slowest = lists_slowest;
+    list_fit(&o->rows.list, o->rows.steps.count, o->rows.list.height);
 }
 
 /* Failures take half of the room at most, so that they never push the running steps away. */
-static void draw_activity(dashboard *d, overview *o, rect area)
+static void draw_activity(dashboard *d, step_list *l, rect area)
 {
     const size_t failed = d->run->model.failed.count;
-    const size_t others = o->steps.count - failed;
+    const size_t others = l->steps.count - failed;
     const bool is_live = run_is_live(d->run);
-    o->list.height = area.height;
+    l->list.height = area.height;
+
     if (failed) {
         rect pane = rect_take_bottom(&area, is_live || others ? area.height / 2 : area.height);
         draw_title(&d->theme, &pane, "Failed (%zu)", failed);
-        draw_steps(d, o, others, failed, pane);
+        draw_steps(d, l, others, failed, pane);
     }
     if (others) {
         draw_title(&d->theme, &area, run_is_over(d->run) ? "Slowest steps" : "Running (%zu)", others);
-        draw_steps(d, o, 0, others, area);
+        draw_steps(d, l, 0, others, area);
     } else if (area.height > 0) {
         draw_processes(d, area);
     }
 }
 
-static int32_t log_height(const dashboard *d, const overview *o, rect area)
+static int32_t log_height(const run *r, const overview *o, int32_t height)
 {
-    const run *r = d->run;
+    if (o->rows.steps.count == 0 && !run_is_live(r)) {
+        return height;
+    }
     if (r->model.steps.count == 0) {
-        return area.height -
-               (run_is_live(d->run)
-                    ? MIN_OF(MAX_OF((int32_t)r->processes.count + 1, area.height / 4), area.height / 2)
-                    : 0);
+        return height - MIN_OF(MAX_OF((int32_t)r->processes.count + 1, height / 4), height / 2);
     }
-    if (o->steps.count == 0 && !run_is_live(d->run)) {
-        return area.height;
+    /* If the build failed but no step did, the reason is in the log. */
+    if (r->state == RUN_FAILED && r->model.failed.count == 0) {
+        return height * 2 / 3;
     }
-    /* With no failed step to blame, the reason is in the log. */
-    return r->state == RUN_FAILED && r->model.failed.count == 0 ? area.height * 2 / 3
-           : area.height >= 12                                  ? area.height * 3 / 10
-                                                                : 0;
+    return height >= 12 ? height * 3 / 10 : 0;
 }
 
 static void draw_finding(dashboard *d, pen p, const finding *found)
@@ -226,10 +196,9 @@ static void draw_finding(dashboard *d, pen p, const finding *found)
     } else {
         pen_text(&p, role, slice_of("! "));
     }
-    pen key = pen_split_right(&p, 9);
-    pen_text(&key, ROLE_FAINT, slice_of(" (5: fix)"));
+    pen_last_column(&p, ROLE_FAINT, " (5: fix)", 9);
     pen_text(&p, ROLE_FAINT, slice_of(found->provisional ? "provisional: " : ""));
-    pen_field(&p, role, slice_of(found->summary), pen_room(&p), FIELD_LEFT);
+    pen_rest(&p, role, slice_of(found->summary));
 }
 
 /* With nothing wrong, the checks that passed share a row. */
@@ -242,6 +211,7 @@ static void draw_passed(dashboard *d, pen p)
     pen_state(&p, is_checked ? STEP_SUCCEEDED : STEP_WAITING);
     pen_text(&p, ROLE_TITLE, slice_of("Toolchain"));
     pen_text(&p, ROLE_FAINT, slice_of(is_checked && !all->list.count ? "   nothing to check" : ""));
+
     for (size_t i = 0; i < all->list.count; i++) {
         const slice summary = slice_of(all->list.items[i].summary);
         if (all->list.items[i].level == LEVEL_OK && text_width(summary) + 3 <= pen_room(&p)) {
@@ -251,92 +221,88 @@ static void draw_passed(dashboard *d, pen p)
     }
 }
 
-/* The cause of a failure, and the worst that the checks have found. */
-static void draw_verdicts(dashboard *d, rect *area)
+static void draw_cause(dashboard *d, pen p, const cause *root)
+{
+    dashboard_clickable(d, &p, ACTION_SHOW_PROBLEMS, 0);
+    pen_last_column(&p, ROLE_FAINT, " (6: why)", 9);
+    pen_spaces(&p, 1);
+    pen_state(&p, STEP_FAILED);
+    pen_text(&p, ROLE_TITLE, slice_of(root->is_inferred ? "Cause (inferred): " : "Cause: "));
+    pen_rest(&p, ROLE_FAILED, slice_of(root->title));
+}
+
+/* The worst that the checks have found. */
+static void draw_checks(dashboard *d, rect *area)
 {
     const findings *all = &d->run->findings;
-    const cause *root = problems_root(d);
-    if (root && area->height >= 8) {
-        pen p = pen_row(&d->theme, rect_take_top(area, 1), 0);
-        dashboard_clickable(d, &p, ACTION_SHOW_PROBLEMS, 0);
-        pen key = pen_split_right(&p, 9);
-        pen_text(&key, ROLE_FAINT, slice_of(" (6: why)"));
-        pen_spaces(&p, 1);
-        pen_state(&p, STEP_FAILED);
-        pen_text(&p, ROLE_TITLE, slice_of(root->is_inferred ? "Cause (inferred): " : "Cause: "));
-        pen_field(&p, ROLE_FAILED, slice_of(root->title), pen_room(&p), FIELD_LEFT);
-    }
     const int32_t most = area->height / 6;
     int32_t shown = 0;
     for (finding_level level = LEVEL_ERROR; level >= LEVEL_WARNING; level--) {
         for (size_t i = 0; i < all->list.count && shown < most; i++) {
             if (all->list.items[i].level == level) {
-                draw_finding(d, pen_row(&d->theme, rect_take_top(area, 1), 0), &all->list.items[i]);
+                draw_finding(d, pen_take_row(&d->theme, area), &all->list.items[i]);
                 shown++;
             }
         }
     }
+
     /* The row is there before the checks are, so that nothing moves under the mouse when they come. */
     const bool has_checks = run_is_live(d->run) || d->run->documents[DOCUMENT_TOOLCHAIN].json;
     if (shown == 0 && most >= 2 && d->run->dir && has_checks) {
-        draw_passed(d, pen_row(&d->theme, rect_take_top(area, 1), 0));
+        draw_passed(d, pen_take_row(&d->theme, area));
     }
+}
+
+static void draw_log(dashboard *d, log_pane *tail, rect area)
+{
+    for (int32_t row = 0; row < area.height; row++) {
+        const pen p = pen_row(&d->theme, area, row);
+        dashboard_clickable(d, &p, ACTION_SHOW_LOG, 0);
+    }
+
+    draw_title(&d->theme, &area, "Build log");
+    dashboard_prepare_pane(d, tail, run_output(d->run), area);
+    tail->follows = true;
+    tail->pans = run_is_live(d->run) && d->run->model.steps.count;
+    log_pane_draw(tail);
 }
 
 static void draw(dashboard *d, void *state, rect area)
 {
     overview *o = state;
-    draw_verdicts(d, &area);
     list_steps(d->run, o);
     tree_build(&o->tree, &d->run->model);
-    rect log = rect_take_bottom(&area, log_height(d, o, area));
-    if (log.height > 0) {
-        for (int32_t row = 0; row < log.height; row++) {
-            const pen p = pen_row(&d->theme, log, row);
-            dashboard_clickable(d, &p, ACTION_SHOW_LOG, 0);
-        }
-        draw_title(&d->theme, &log, "Build log");
-        dashboard_prepare_pane(d, &o->tail, run_output(d->run), log);
-        o->tail.follows = true;
-        o->tail.pans = run_is_live(d->run) && d->run->model.steps.count;
-        log_pane_draw(&o->tail);
+
+    if (problems_root(d) && area.height >= 8) {
+        draw_cause(d, pen_take_row(&d->theme, &area), problems_root(d));
     }
-    /* Once the build is over, a narrow screen is better spent on its errors. */
+    draw_checks(d, &area);
+    const rect log = rect_take_bottom(&area, log_height(d->run, o, area.height));
+    if (log.height > 0) {
+        draw_log(d, &o->tail, log);
+    }
+
+    /* Once the build is over, a narrow screen shows its errors instead of its targets. */
     const int32_t least_width = d->run->model.failed.count && !run_is_live(d->run) ? 120 : 76;
     if (o->tree.rows.count && area.width >= least_width && area.height > 0) {
-        rect left = rect_take_left(&d->theme, &area, MIN_OF(area.width * 3 / 8, 64));
+        rect left = rect_take_column(&d->theme, &area, MIN_OF(area.width * 3 / 8, 64));
         const int32_t spare = left.height - (int32_t)MIN_OF(o->tree.rows.count + 2, (size_t)left.height);
         if (spare >= 6 && d->run->model.running.count && d->run->processes.count) {
             draw_processes(d, rect_take_bottom(&left, MIN_OF(spare, left.height * 2 / 3)));
         }
         draw_targets(d, &o->tree, left);
     }
-    draw_activity(d, o, area);
+    draw_activity(d, &o->rows, area);
 }
 
 static bool act(dashboard *d, void *state, action a)
 {
     overview *o = state;
-    if (a == ACTION_OPEN) {
-        dashboard_open_log(d, o->steps.count ? o->steps.items[o->list.selected] : NO_INDEX);
+    if (a == ACTION_OPEN && o->rows.steps.count == 0) {
+        dashboard_open_log(d, NO_INDEX);
         return true;
     }
-    if (o->steps.count && list_move(&o->list, a)) {
-        o->has_choice = true;
-        o->chosen = o->steps.items[o->list.selected];
-        return true;
-    }
-    return false;
-}
-
-static void click(dashboard *d, void *state, uint32_t step)
-{
-    overview *o = state;
-    if (o->steps.items[o->list.selected] == step) {
-        dashboard_open_log(d, step);
-    }
-    o->has_choice = true;
-    o->chosen = step;
+    return step_list_act(d, &o->rows, a);
 }
 
 static void release(void *state)
@@ -344,9 +310,7 @@ static void release(void *state)
     overview *o = state;
     tree_free(&o->tree);
     log_pane_free(&o->tail);
-    VEC_FREE(&o->steps);
-    VEC_FREE(&o->slowest);
+    VEC_FREE(&o->rows.steps);
 }
 
-const view overview_view = {"Overview", sizeof(overview), draw,
-                            .act = act, .click = click,   .release = release};
+const view overview_view = {"Overview", sizeof(overview), .draw = draw, .act = act, .release = release};

@@ -5,11 +5,15 @@
 #include "core/base/map.h"
 #include "core/health/health.h"
 #include "tui/problem_actions.h"
-#include "tui/widgets/page.h"
 
 #include <inttypes.h>
 
-enum { SHORTEST_REST_MS = 200, REST_PER_WORK = 10, UNSEEN_REST_PER_WORK = 200, LONGEST_REST_MS = 10 * 1000 };
+enum {
+    SHORTEST_PAUSE_MS = 200,
+    LONGEST_PAUSE_MS = 10 * 1000,
+    PAUSE_PER_WORK = 10,
+    HIDDEN_PAUSE_PER_WORK = 200
+};
 enum { FILES_FOLDED = 8, LONGEST_EVIDENCE = 320, LONGEST_CONTEXT = 240, LONGEST_MESSAGE = 160, INDENT = 2 };
 
 typedef enum { ITEM_CAUSE, ITEM_WARNING, ITEM_FOLD } item_kind;
@@ -22,11 +26,11 @@ typedef struct {
 
 typedef struct {
     diagnoser *reader;
-    buf rule_faults;
+    buf rule_errors;
     diagnosis found;
     bool is_reading;
     bool has_concluded; /* with all of the log read, at least once */
-    bool has_news;
+    bool has_new_input;
     uint64_t revision;
     int64_t concluded_ms;
     int64_t cost_ms;
@@ -52,19 +56,20 @@ static uint64_t diagnosed_revision(const run *r)
     uint64_t revision =
         1 + r->output_size + r->model.revision + r->state + r->inspection + r->findings.list.count;
     for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
-        revision += id == DOCUMENT_HEALTH || id == DOCUMENT_ESTIMATE ? 0 : r->documents[id].revision;
+        if (id != DOCUMENT_HEALTH && id != DOCUMENT_ESTIMATE) {
+            revision += r->documents[id].revision;
+        }
     }
     return revision;
 }
 
-/* Concluding may take a while, so it rests in proportion: longer while only a tab's count shows the result.
- */
-static bool is_resting(const dashboard *d, const problems_state *s)
+/* Concluding may be slow, so a pause in proportion follows it: longer while only the tab shows the result. */
+static bool is_pausing(const dashboard *d, const problems_state *s)
 {
     const bool is_wanted = d->view == VIEW_PROBLEMS || d->run->model.failed.count || !run_is_live(d->run);
-    const int64_t rest_ms =
-        is_wanted ? s->cost_ms * REST_PER_WORK : MIN_OF(s->cost_ms * UNSEEN_REST_PER_WORK, LONGEST_REST_MS);
-    return os_now_ms() < s->concluded_ms + MAX_OF(SHORTEST_REST_MS, rest_ms);
+    const int64_t pause_ms = is_wanted ? s->cost_ms * PAUSE_PER_WORK
+                                       : MIN_OF(s->cost_ms * HIDDEN_PAUSE_PER_WORK, LONGEST_PAUSE_MS);
+    return os_now_ms() < s->concluded_ms + MAX_OF(SHORTEST_PAUSE_MS, pause_ms);
 }
 
 static bool follow(dashboard *d, void *state)
@@ -72,26 +77,29 @@ static bool follow(dashboard *d, void *state)
     problems_state *s = state;
     const uint64_t revision = diagnosed_revision(d->run);
     if (!s->reader) {
-        s->reader = diagnoser_new(true, &s->rule_faults);
+        s->reader = diagnoser_new(true, &s->rule_errors);
     }
     if (s->is_reading || revision != s->revision) {
         s->revision = revision;
         s->is_reading = diagnoser_read(s->reader, d->run);
-        s->has_news = true;
+        s->has_new_input = true;
     }
-    if (!s->has_news || (is_resting(d, s) && (s->is_reading || s->has_concluded))) {
+    if (!s->has_new_input || (is_pausing(d, s) && (s->is_reading || s->has_concluded))) {
         return s->is_reading;
     }
+
     const size_t known = s->found.causes.count;
     s->concluded_ms = os_now_ms();
     diagnoser_conclude(s->reader, d->run, &s->found);
     s->cost_ms = os_now_ms() - s->concluded_ms;
     s->has_concluded |= !s->is_reading;
-    s->has_news = s->is_composed = false;
+    s->has_new_input = s->is_composed = false;
+
     s->warning_count = 0;
     for (size_t i = 0; i < s->found.warnings.count; i++) {
         s->warning_count += (size_t)s->found.warnings.items[i].count;
     }
+
     /* Most conclusions are the last one again, which needs no frame. */
     return s->is_reading || s->found.causes.count != known || d->view == VIEW_PROBLEMS ||
            !run_is_live(d->run);
@@ -110,30 +118,30 @@ static void add_cut(page *p, theme_role role, slice text, size_t most)
     page_add(p, ROLE_FAINT, slice_of(text.size > most ? " ..." : ""));
 }
 
-static void add_field(page *p, const char *label, const char *value)
+/* False if there is no value. Else the caller ends the line. */
+static bool start_field(page *p, const char *label, const char *value)
 {
-    if (value && value[0]) {
-        page_printf(p, ROLE_FAINT, "%*s%-9s", INDENT, "", label);
-        add_cut(p, ROLE_TEXT, slice_of(value), LONGEST_CONTEXT);
+    if (!value || !value[0]) {
+        return false;
     }
+    page_printf(p, ROLE_FAINT, "%*s%-9s", INDENT, "", label);
+    add_cut(p, ROLE_TEXT, slice_of(value), LONGEST_CONTEXT);
+    return true;
 }
 
 static void add_place(page *p, const cause *c)
 {
     enum { HANG = INDENT + 9 };
-    add_field(p, "File", c->file);
-    if (c->file && c->file[0]) {
+    if (start_field(p, "File", c->file)) {
         page_printf(p, ROLE_TEXT, c->file_line > 0 ? ":%" PRId64 : "", c->file_line);
         page_end_line(p, HANG);
     }
-    add_field(p, "Step", c->step_name);
-    if (c->step_name && c->step_name[0]) {
+    if (start_field(p, "Step", c->step_name)) {
         page_printf(p, ROLE_FAINT, c->step_place > 0 && c->step_total > 0 ? " (%" PRId64 "/%" PRId64 ")" : "",
                     c->step_place, c->step_total);
         page_end_line(p, HANG);
     }
-    add_field(p, "Command", c->command);
-    if (c->command && c->command[0]) {
+    if (start_field(p, "Command", c->command)) {
         page_end_line(p, HANG);
     }
 }
@@ -141,12 +149,13 @@ static void add_place(page *p, const cause *c)
 /* A row each, so that carets stay under their code. The log has the rest. */
 static void add_context(page *p, const cause *c, int32_t width)
 {
-    enum { TRIMMINGS = INDENT + 8 };
+    enum { MARGINS = INDENT + 8 };
     const slice evidence = slice_trim(slice_of(c->evidence));
     const slice all = slice_trim(slice_of(c->context));
     if (!slice_has(all, "\n")) {
         return;
     }
+
     page_printf(p, ROLE_FAINT, c->line > 0 ? "%*sAround line %" PRId64 " of the log" : "%*sAround it", INDENT,
                 "", c->line);
     page_end_line(p, 0);
@@ -156,7 +165,7 @@ static void add_context(page *p, const cause *c, int32_t width)
         const bool is_root = text.size && evidence.size >= text.size && evidence.size < 2 * text.size &&
                              slice_equal(slice_from(evidence, evidence.size - text.size), text);
         page_printf(p, ROLE_BORDER, "%*s| ", INDENT, "");
-        add_cut(p, is_root ? ROLE_FAILED : ROLE_TEXT, line, (size_t)MAX_OF(width - TRIMMINGS, 0));
+        add_cut(p, is_root ? ROLE_FAILED : ROLE_TEXT, line, (size_t)MAX_OF(width - MARGINS, 0));
         page_end_line(p, INDENT + 2);
     }
 }
@@ -190,6 +199,7 @@ static void add_cause(const dashboard *d, problems_state *s, size_t index)
     page_printf(p, ROLE_WARNING, c->count > 1 ? " (%" PRId64 " times)" : "", c->count);
     page_add(p, ROLE_NOTICE, slice_of(c->is_inferred ? " (inferred)" : ""));
     page_end_line(p, INDENT);
+
     page_printf(p, ROLE_TEXT, "%*s", INDENT, "");
     add_cut(p, ROLE_FAILED, slice_trim(slice_of(c->evidence)), LONGEST_EVIDENCE);
     page_end_line(p, INDENT);
@@ -198,6 +208,7 @@ static void add_cause(const dashboard *d, problems_state *s, size_t index)
         page_add_lines(p, ROLE_TEXT, INDENT, c->advice);
         page_end_line(p, 0);
     }
+
     add_place(p, c);
     if (index == 0) {
         add_context(p, c, s->width);
@@ -238,6 +249,7 @@ static size_t add_flag(problems_state *s, size_t first)
     for (; end < s->found.warnings.count && slice_equal(slice_of(all[end].flag), flag); end++) {
         total += (size_t)all[end].count;
     }
+
     const size_t files = end - first;
     const bool is_folded = map_get(&s->unfolded, slice_hash(flag)) == NO_INDEX;
     page_add(p, ROLE_TITLE, flag.size ? flag : slice_of("(no flag)"));
@@ -255,26 +267,35 @@ static size_t add_flag(problems_state *s, size_t first)
     return end;
 }
 
-static void add_all_clear(const dashboard *d, problems_state *s)
+static const char *reason_for_no_cause(const run *r)
 {
-    const run *r = d->run;
+    if (!r->dir) {
+        return "The log shows no failure.";
+    }
+    if (r->model.failed.count || r->state == RUN_FAILED) {
+        return "The build failed, but its output names no cause. Press 4 to read it.";
+    }
+    if (r->state == RUN_RUNNING) {
+        return "No failure so far.";
+    }
+    return r->state == RUN_SUCCEEDED ? "The build succeeded."
+                                     : "The build did not finish, and showed no failure.";
+}
+
+static void add_no_cause(const run *r, problems_state *s)
+{
     const size_t errors = findings_count(&r->findings, LEVEL_ERROR);
     page *p = &s->page;
-    page_add(p, ROLE_TITLE,
-             slice_of(!s->has_concluded ? "Reading the log..."
-                      : !r->dir         ? "The log shows no failure."
-                      : r->model.failed.count || r->state == RUN_FAILED
-                          ? "The build failed, but its output names no cause; 4 shows it all."
-                      : r->state == RUN_RUNNING   ? "No failure so far."
-                      : r->state == RUN_SUCCEEDED ? "The build succeeded."
-                                                  : "The build did not finish, and showed no failure."));
+    page_add(p, ROLE_TITLE, slice_of(s->has_concluded ? reason_for_no_cause(r) : "Reading the log..."));
     page_end_line(p, 0);
+
     if (errors) {
-        page_printf(p, ROLE_FAILED, "The checks found %zu error%s; 5 shows them.", errors, plural(errors));
+        page_printf(p, ROLE_FAILED, "The checks found %zu error%s. Press 5 for details.", errors,
+                    plural(errors));
         page_end_line(p, 0);
     }
     if (health_trouble(r) && !run_awaits_answer(r)) {
-        page_printf(p, ROLE_WARNING, "There is a warning (%s); 0 shows it.", health_trouble(r));
+        page_printf(p, ROLE_WARNING, "There is a warning (%s). Press 0 for details.", health_trouble(r));
         page_end_line(p, 0);
     }
     page_end_line(p, 0);
@@ -286,9 +307,10 @@ static void compose(const dashboard *d, problems_state *s)
     const uint64_t selected = p->selected < s->items.count ? s->items.items[p->selected].key : 0;
     page_clear(p);
     s->items.count = 0;
-    page_add_lines(p, ROLE_NOTICE, 0, buf_text(&s->rule_faults));
+
+    page_add_lines(p, ROLE_NOTICE, 0, buf_text(&s->rule_errors));
     if (s->found.causes.count == 0) {
-        add_all_clear(d, s);
+        add_no_cause(d->run, s);
     }
     for (size_t i = 0; i < s->found.causes.count; i++) {
         add_cause(d, s, i);
@@ -296,9 +318,12 @@ static void compose(const dashboard *d, problems_state *s)
     for (size_t i = 0; i < s->found.warnings.count;) {
         i = add_flag(s, i);
     }
+
     /* Until the user has chosen, the selection is whatever comes first. */
     for (uint32_t i = 0; s->was_moved && i < s->items.count; i++) {
-        p->selected = s->items.items[i].key == selected ? i : p->selected;
+        if (s->items.items[i].key == selected) {
+            p->selected = i;
+        }
     }
     s->is_composed = true;
 }
@@ -313,12 +338,34 @@ static void draw(dashboard *d, void *state, rect area)
     }
     draw_title(&d->theme, &area, "%zu cause%s, %zu warning%s%s", causes, plural(causes), s->warning_count,
                plural(s->warning_count), s->has_concluded ? "" : " so far");
-    page_draw(&s->page, &d->theme, area);
-    for (int32_t y = 0; y < area.height; y++) {
-        const pen row = pen_row(&d->theme, area, y);
-        if (page_item_at(&s->page, y) != NO_INDEX) {
-            dashboard_clickable(d, &row, ACTION_NONE, page_item_at(&s->page, y));
-        }
+    dashboard_draw_page(d, &s->page, area);
+}
+
+static void act_on_item(dashboard *d, problems_state *s, item chosen, action a)
+{
+    cause c = {.step = NO_INDEX};
+    if (chosen.kind == ITEM_CAUSE) {
+        c = s->found.causes.items[chosen.index];
+    } else {
+        const warning_group *w = &s->found.warnings.items[chosen.index];
+        c.offset = w->offset;
+        c.file = w->file;
+        c.file_line = w->file_line;
+    }
+
+    if (chosen.kind == ITEM_FOLD) {
+        map_put(&s->unfolded, slice_hash(slice_of(s->found.warnings.items[chosen.index].flag)), 0);
+        s->is_composed = false;
+    } else if (a == ACTION_OPEN_PROBLEM) {
+        problem_open_log(d, &c);
+    } else if (a == ACTION_EDIT) {
+        problem_edit(d, &c);
+    } else if (a == ACTION_COPY_ADVICE) {
+        problem_copy_advice(d, &c);
+    } else if (chosen.kind == ITEM_WARNING) {
+        dashboard_say(d, "A warning has no failing command.");
+    } else {
+        problem_copy_command(d, &c);
     }
 }
 
@@ -332,31 +379,14 @@ static bool act(dashboard *d, void *state, action a)
     if (a != ACTION_OPEN_PROBLEM && a != ACTION_EDIT && a != ACTION_COPY_COMMAND && a != ACTION_COPY_ADVICE) {
         return false;
     }
+
     if (!s->is_composed) {
         compose(d, s);
     }
-    if (s->page.selected >= s->items.count) {
-        dashboard_say(d, "There is no problem to act on.");
-        return true;
-    }
-    const item chosen = s->items.items[s->page.selected];
-    const warning_group *w = chosen.kind == ITEM_CAUSE ? NULL : &s->found.warnings.items[chosen.index];
-    const cause c =
-        w ? (cause){.step = NO_INDEX, .offset = w->offset, .file = w->file, .file_line = w->file_line}
-          : s->found.causes.items[chosen.index];
-    if (w && chosen.kind == ITEM_FOLD) {
-        map_put(&s->unfolded, slice_hash(slice_of(w->flag)), 0);
-        s->is_composed = false;
-    } else if (a == ACTION_OPEN_PROBLEM) {
-        problem_open_log(d, &c);
-    } else if (a == ACTION_EDIT) {
-        problem_edit(d, &c);
-    } else if (a == ACTION_COPY_ADVICE) {
-        problem_copy_advice(d, &c);
-    } else if (w) {
-        dashboard_say(d, "A warning has no failing command.");
+    if (s->page.selected < s->items.count) {
+        act_on_item(d, s, s->items.items[s->page.selected], a);
     } else {
-        problem_copy_command(d, &c);
+        dashboard_say(d, "There is no problem to act on.");
     }
     return true;
 }
@@ -380,7 +410,7 @@ static void release(void *state)
         diagnoser_free(s->reader);
     }
     diagnosis_free(&s->found);
-    buf_free(&s->rule_faults);
+    buf_free(&s->rule_errors);
     page_free(&s->page);
     VEC_FREE(&s->items);
     map_free(&s->unfolded);

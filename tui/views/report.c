@@ -3,7 +3,6 @@
 
 #include "core/report/copy.h"
 #include "tui/desktop.h"
-#include "tui/widgets/page.h"
 
 #define DEFAULT_FILE "buildsitter-report.md"
 
@@ -18,7 +17,7 @@ typedef struct {
     uint64_t revision; /* of the run, when the report was written */
     uint64_t stage;
     int64_t written_ms;
-    buf declined; /* a file that exists, which a second answer may replace */
+    buf existing_path; /* refused once; a second answer replaces it */
 } report_screen;
 
 static void add_inlines(page *p, cmark_node *parent, theme_role role)
@@ -121,6 +120,7 @@ static bool work(dashboard *d, void *state)
         (revision == s->revision || (stage_of(r) == s->stage && os_now_ms() - s->written_ms < pause_ms))) {
         return false;
     }
+
     if (!s->reader) {
         buf ignored = {0};
         s->reader = diagnoser_new(false, &ignored);
@@ -129,6 +129,7 @@ static bool work(dashboard *d, void *state)
     if (diagnoser_read(s->reader, r) || search_some(&s->leaks, r)) {
         return true;
     }
+
     diagnosis found = {0};
     diagnoser_conclude(s->reader, r, &found);
     report_free(s->made);
@@ -136,6 +137,7 @@ static bool work(dashboard *d, void *state)
     s->revision = revision;
     s->stage = stage_of(r);
     s->written_ms = os_now_ms();
+
     page_clear(&s->text);
     add_blocks(&s->text, &d->theme, s->made->body.root);
     diagnosis_free(&found);
@@ -158,10 +160,11 @@ static bool act(dashboard *d, void *state, action a)
     if (a != ACTION_SAVE_REPORT && a != ACTION_COPY_REPORT) {
         return page_move(&s->text, a);
     }
+
     if (!s->made) {
         dashboard_say(d, "The report is not written yet: the log is still being read.");
     } else if (a == ACTION_SAVE_REPORT) {
-        dashboard_ask(d, "Save as (" DEFAULT_FILE "; .html for a page)");
+        dashboard_ask(d, "Save as (" DEFAULT_FILE "; .html for a web page)");
     } else {
         buf markdown = {0};
         report_add_markdown(s->made, &markdown);
@@ -178,19 +181,21 @@ static void answer(dashboard *d, void *state, slice text)
     buf path = {0};
     buf error = {0};
     os_file_info info;
+
     slice below_home = name;
     const char *home = os_env(os_is_windows() ? "USERPROFILE" : "HOME");
     if (home && (slice_take(&below_home, "~/") || slice_take(&below_home, "~\\"))) {
         buf_printf(&path, "%s/", home);
     }
     buf_add(&path, name.size ? below_home : slice_of(DEFAULT_FILE));
+
     const bool exists = os_stat(buf_text(&path), &info);
     if (exists && (info.is_stream || info.is_dir)) {
         dashboard_say(d, "Not saved: %s is not a file.", buf_text(&path));
-    } else if (exists && !slice_equal(buf_slice(&path), buf_slice(&s->declined))) {
-        dashboard_say(d, "Not saved: %s exists. Give it again to replace it.", buf_text(&path));
-        buf_clear(&s->declined);
-        buf_add(&s->declined, buf_slice(&path));
+    } else if (exists && !slice_equal(buf_slice(&path), buf_slice(&s->existing_path))) {
+        dashboard_say(d, "Not saved: %s exists. Enter it again to replace it.", buf_text(&path));
+        buf_clear(&s->existing_path);
+        buf_add(&s->existing_path, buf_slice(&path));
     } else if (report_save(s->made, buf_text(&path), &error)) {
         dashboard_say(d, "Saved %s.", buf_text(&path));
     } else {
@@ -209,7 +214,7 @@ static void release(void *state)
     report_free(s->made);
     leaks_free(&s->leaks);
     page_free(&s->text);
-    buf_free(&s->declined);
+    buf_free(&s->existing_path);
 }
 
 const view report_view = {"Report",         sizeof(report_screen), .draw = draw,      .act = act,

@@ -19,21 +19,26 @@ typedef struct {
 
 static usage usage_of(const run *r, uint32_t index)
 {
+    enum { SHORTEST_MEASURED_MS = 50 };
     const run_step *step = &r->model.steps.items[index];
-    usage found = {UNKNOWN, UNKNOWN, ""};
-    int64_t most = 0;
     if (step->state != STEP_RUNNING) {
         const int64_t ms = run_step_ms(r, index);
-        return (usage){step->peak_rss_bytes,
-                       step->cpu_ms >= 0 && ms >= 50 ? step->cpu_ms * 100 / ms : UNKNOWN, ""};
+        const bool is_measured = step->cpu_ms >= 0 && ms >= SHORTEST_MEASURED_MS;
+        return (usage){step->peak_rss_bytes, is_measured ? step->cpu_ms * 100 / ms : UNKNOWN, ""};
     }
+
+    usage found = {UNKNOWN, UNKNOWN, ""};
+    int64_t most = 0;
     for (size_t i = 0; i < r->processes.count; i++) {
         const run_process *process = &r->processes.items[i];
-        if (process->step == index) {
-            found.rss_bytes = MAX_OF(found.rss_bytes, 0) + process->rss_bytes;
-            found.cpu_percent = MAX_OF(found.cpu_percent, 0) + process->cpu_percent;
-            found.program = process->rss_bytes >= most ? process->name : found.program;
-            most = MAX_OF(most, process->rss_bytes);
+        if (process->step != index) {
+            continue;
+        }
+        found.rss_bytes = MAX_OF(found.rss_bytes, 0) + process->rss_bytes;
+        found.cpu_percent = MAX_OF(found.cpu_percent, 0) + process->cpu_percent;
+        if (process->rss_bytes >= most) {
+            found.program = process->name;
+            most = process->rss_bytes;
         }
     }
     return found;
@@ -45,67 +50,76 @@ int64_t details_memory(const run *r, uint32_t step)
 }
 
 /* Draws from the right, and leaves the pen the room for the name. */
-static void draw_columns(pen *p, theme_role role, const char *const texts[4])
+static void draw_columns(pen *p, theme_role role, const char *program, const char *cpu, const char *memory,
+                         const char *time)
 {
     const int32_t room = pen_room(p) - NAME_WIDTH;
-    const int32_t widths[] = {
-        room >= 3 * PROGRAM_WIDTH + TIME_WIDTH ? PROGRAM_WIDTH : 0,
-        room >= TIME_WIDTH + MEMORY_WIDTH + CPU_WIDTH ? CPU_WIDTH : 0,
-        room >= TIME_WIDTH + MEMORY_WIDTH ? MEMORY_WIDTH : 0,
-        TIME_WIDTH,
-    };
     pen_split_right(p, 1);
-    for (size_t i = 0; i < COUNT_OF(widths); i++) {
-        pen column = pen_split_right(p, widths[i]);
-        pen_spaces(&column, i == 0 ? 2 : 0);
-        pen_field(&column, i == 0 ? ROLE_FAINT : role, slice_of(texts[i]), widths[i],
-                  i == 0 ? FIELD_LEFT : FIELD_RIGHT);
+    if (room >= 3 * PROGRAM_WIDTH + TIME_WIDTH) {
+        pen column = pen_split_right(p, PROGRAM_WIDTH);
+        pen_spaces(&column, 2);
+        pen_rest(&column, ROLE_FAINT, slice_of(program));
     }
+    if (room >= TIME_WIDTH + MEMORY_WIDTH + CPU_WIDTH) {
+        pen_last_column(p, role, cpu, CPU_WIDTH);
+    }
+    if (room >= TIME_WIDTH + MEMORY_WIDTH) {
+        pen_last_column(p, role, memory, MEMORY_WIDTH);
+    }
+    pen_last_column(p, role, time, TIME_WIDTH);
 }
 
-void details_heading(pen *p, const char *name)
+static short_text format_percent(int64_t percent)
 {
-    pen_spaces(p, 3);
-    draw_columns(p, ROLE_FAINT, (const char *const[]){"", "cpu", "mem", "time"});
-    pen_field(p, ROLE_FAINT, slice_of(name), pen_room(p), FIELD_LEFT);
+    short_text text = {"-"};
+    if (percent >= 0) {
+        snprintf(text.text, sizeof text.text, "%" PRId64 "%%", percent);
+    }
+    return text;
+}
+
+void details_heading(const theme *t, rect *area)
+{
+    pen p = pen_take_row(t, area);
+    pen_spaces(&p, 3);
+    draw_columns(&p, ROLE_FAINT, "", "cpu", "mem", "time");
+    pen_rest(&p, ROLE_FAINT, slice_of("output"));
 }
 
 static theme_role role_of_verdict(verdict v)
 {
-    return v == VERDICT_WORKING ? ROLE_SUCCEEDED : v == VERDICT_WAITING ? ROLE_NOTICE : ROLE_WARNING;
+    if (v == VERDICT_WORKING) {
+        return ROLE_SUCCEEDED;
+    }
+    return v == VERDICT_WAITING ? ROLE_NOTICE : ROLE_WARNING;
 }
 
-/* That all is well is not worth cutting a name for. */
+/* "working" is left out if it would cut the step's name. */
 static void draw_verdict(pen *p, const run *r, uint32_t index)
 {
     const verdict v = health_silence_of(r, index).verdict;
     const int32_t name_width = text_width(slice_of(r->model.steps.items[index].name));
     if (v != VERDICT_NONE &&
         (v != VERDICT_WORKING || pen_room(p) >= MIN_OF(name_width + VERDICT_WIDTH, ROOMY_NAME))) {
-        pen column = pen_split_right(p, VERDICT_WIDTH);
-        pen_field(&column, role_of_verdict(v), slice_of(verdict_name(v)), VERDICT_WIDTH, FIELD_RIGHT);
+        pen_last_column(p, role_of_verdict(v), verdict_name(v), VERDICT_WIDTH);
     }
 }
 
 void details_row(pen *p, const run *r, uint32_t index)
 {
     const run_step *step = &r->model.steps.items[index];
+    const bool has_failed = step->state == STEP_FAILED;
     const usage used = usage_of(r, index);
-    const short_text time = format_duration(run_step_ms(r, index));
-    const short_text memory = format_bytes(used.rss_bytes);
-    char cpu[32] = "-";
     const short_text outcome = format_exit(step->exit_code);
-    if (used.cpu_percent >= 0) {
-        snprintf(cpu, sizeof cpu, "%" PRId64 "%%", used.cpu_percent);
-    }
     pen_state(p, step->state);
-    draw_columns(p, ROLE_TEXT,
-                 (const char *const[]){step->state == STEP_FAILED ? outcome.text : used.program, cpu,
-                                       memory.text, time.text});
+    draw_columns(p, ROLE_TEXT, has_failed ? outcome.text : used.program,
+                 format_percent(used.cpu_percent).text, format_bytes(used.rss_bytes).text,
+                 format_duration(run_step_ms(r, index)).text);
     draw_verdict(p, r, index);
+
     const slice name = slice_of(step->name);
-    pen_field(p, step->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, name, pen_room(p),
-              slice_has(name, " ") ? FIELD_LEFT : FIELD_PATH);
+    const field_fit fit = slice_has(name, " ") ? FIELD_LEFT : FIELD_PATH;
+    pen_field(p, has_failed ? ROLE_FAILED : ROLE_TEXT, name, pen_room(p), fit);
 }
 
 void details_command(pen *p, const run *r, uint32_t step)
@@ -113,7 +127,7 @@ void details_command(pen *p, const run *r, uint32_t step)
     buf room = {0};
     const slice command = run_step_command(r, step, 4 * (size_t)pen_room(p), &room);
     pen_text(p, ROLE_FAINT, slice_of(command.size ? "$ " : "its command is not known"));
-    pen_field(p, ROLE_FAINT, command, pen_room(p), FIELD_LEFT);
+    pen_rest(p, ROLE_FAINT, command);
     buf_free(&room);
 }
 
@@ -125,10 +139,11 @@ void details_activity(pen *p, const run *r, uint32_t step)
         const bool is_late = run_step_ms(r, step) > 2 * usual_ms + 10 * 1000;
         pen_printf(p, is_late ? ROLE_WARNING : ROLE_TEXT, "usually %s  ", format_duration(usual_ms).text);
     }
+
     if (silence.verdict != VERDICT_NONE) {
         pen_printf(p, ROLE_TEXT, "silent for %s, ", format_duration(silence.silent_ms).text);
         pen_printf(p, role_of_verdict(silence.verdict), "%s: ", verdict_name(silence.verdict));
-        pen_field(p, ROLE_TEXT, slice_of(silence.reason), pen_room(p), FIELD_LEFT);
+        pen_rest(p, ROLE_TEXT, slice_of(silence.reason));
     } else if (usual_ms == UNKNOWN && step != NO_INDEX) {
         pen_text(p, ROLE_FAINT, slice_of("its usual time is not known"));
     }
@@ -143,20 +158,18 @@ void details_processes(const theme *t, rect area, const run *r, uint32_t step)
     const size_t hidden =
         count > (size_t)MAX_OF(area.height, 0) ? count - (size_t)MAX_OF(area.height - 1, 1) : 0;
     if (hidden && area.height > 1) {
-        pen p = pen_row(t, rect_take_top(&area, 1), 0);
-        pen_printf(&p, ROLE_FAINT, "%zu processes, the last of them:", count);
+        pen p = pen_take_row(t, &area);
+        pen_printf(&p, ROLE_FAINT, "%zu processes, ending with:", count);
     }
+
     for (size_t i = hidden; i < count; i++) {
         const run_process *process = &r->processes.items[first + i];
-        const short_text memory = format_bytes(process->rss_bytes);
-        char cpu[32];
-        snprintf(cpu, sizeof cpu, "%" PRId64 "%%", process->cpu_percent);
-        pen p = pen_row(t, area, (int32_t)(i - hidden));
-        draw_columns(&p, ROLE_FAINT, (const char *const[]){process->name, cpu, memory.text, ""});
+        pen p = pen_take_row(t, &area);
+        draw_columns(&p, ROLE_FAINT, process->name, format_percent(process->cpu_percent).text,
+                     format_bytes(process->rss_bytes).text, "");
         pen_spaces(&p, (int32_t)MIN_OF(process->depth - r->processes.items[first].depth, DEEPEST_INDENT));
         pen_printf(&p, ROLE_FAINT, "%" PRId64 " ", process->pid);
-        pen_field(&p, ROLE_FAINT, slice_of(process->command[0] ? process->command : process->name),
-                  pen_room(&p), FIELD_LEFT);
+        pen_rest(&p, ROLE_FAINT, slice_of(process->command[0] ? process->command : process->name));
     }
 }
 
@@ -169,16 +182,14 @@ static void draw_activity(const theme *t, rect *area, const run *r, uint32_t ind
     pen p = pen_row(t, rect_take_top(area, area->height > KEPT_ROWS), 0);
     pen_spaces(&p, 1);
     details_activity(&p, r, index);
-    rect rows = rect_take_top(area, MIN_OF((int32_t)(end - first), (area->height - KEPT_ROWS) / 2));
-    rows.x++;
-    rows.width--;
-    details_processes(t, rows, r, index);
+    const rect rows = rect_take_top(area, MIN_OF((int32_t)(end - first), (area->height - KEPT_ROWS) / 2));
+    details_processes(t, rect_indent(rows, 1), r, index);
 }
 
 static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
 {
     const run_step *step = &r->model.steps.items[index];
-    pen p = pen_row(t, rect_take_top(area, 1), 0);
+    pen p = pen_take_row(t, area);
     pen_spaces(&p, 1);
     pen_text(&p, role_of_state(step->state), slice_of(step_state_name(step->state)));
     if (step->exit_code > 0) {
@@ -187,6 +198,7 @@ static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
     pen_printf(&p, ROLE_TEXT, "  time %s  cpu %s  peak %s  output %s",
                format_duration(run_step_ms(r, index)).text, format_duration(step->cpu_ms).text,
                format_bytes(step->peak_rss_bytes).text, format_bytes((int64_t)step_output_size(step)).text);
+
     p = pen_row(t, rect_take_top(area, area->height > 2), 0);
     pen_spaces(&p, 1);
     details_command(&p, r, index);
@@ -198,9 +210,10 @@ static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
 static void draw_edges(const theme *t, rect area, const run_model *model, const index_list *edges,
                        const buf *heading)
 {
-    pen p = pen_row(t, rect_take_top(&area, 1), 0);
+    pen p = pen_take_row(t, &area);
     pen_spaces(&p, 1);
-    pen_field(&p, ROLE_TITLE, buf_slice(heading), pen_room(&p), FIELD_LEFT);
+    pen_rest(&p, ROLE_TITLE, buf_slice(heading));
+
     for (int32_t row = 0; row < area.height && (size_t)row < edges->count; row++) {
         const run_edge *edge = &model->edges.items[edges->items[row]];
         p = pen_row(t, area, row);
@@ -243,17 +256,17 @@ static void draw_relations(const theme *t, rect area, const run_model *model, ui
     } else {
         buf_printf(&feeds, found.feeds.count ? "Needed by %zu" : "Blocks nothing", found.feeds.count);
     }
-    rect first = area;
+
+    rect first;
     if (area.width >= 70 && area.height < 12) {
-        first.width /= 2;
-        area.x += first.width;
-        area.width -= first.width;
+        first = rect_take_left(&area, area.width / 2);
     } else {
         const int32_t spare = area.height - 1 - (int32_t)MIN_OF(found.feeds.count, (size_t)area.height);
         first = rect_take_top(&area, MIN_OF((int32_t)found.needs.count + 1, MAX_OF(area.height / 2, spare)));
     }
     draw_edges(t, first, model, &found.needs, &needs);
     draw_edges(t, area, model, &found.feeds, &feeds);
+
     buf_free(&needs);
     buf_free(&feeds);
     relations_free(&found);
@@ -262,12 +275,20 @@ static void draw_relations(const theme *t, rect area, const run_model *model, ui
 void details_pane(const theme *t, rect area, const run *r, uint32_t step, uint32_t edge, uint32_t group)
 {
     const run_model *model = &r->model;
-    step = edge != NO_INDEX ? model->edges.items[edge].step : step;
-    edge = step != NO_INDEX ? model->steps.items[step].edge : edge;
-    group = edge != NO_INDEX ? model->edges.items[edge].group : group;
     if (area.height <= 0) {
         return;
     }
+
+    if (edge != NO_INDEX) {
+        step = model->edges.items[edge].step;
+    }
+    if (step != NO_INDEX) {
+        edge = model->steps.items[step].edge;
+    }
+    if (edge != NO_INDEX) {
+        group = model->edges.items[edge].group;
+    }
+
     if (step != NO_INDEX) {
         draw_title(t, &area, "%s", model->steps.items[step].name);
         draw_facts(t, &area, r, step);
@@ -277,6 +298,7 @@ void details_pane(const theme *t, rect area, const run *r, uint32_t step, uint32
     } else {
         draw_title(t, &area, "Target %s", model->groups.items[group].name);
     }
+
     /* Only a job that has a folder has a manifest there. */
     if (group != NO_INDEX && model->jobs.items[model->groups.items[group].job].dir[0]) {
         draw_relations(t, area, model, edge, group);

@@ -7,8 +7,8 @@
 
 /* Its state and name, then the time, memory and CPU that there is room for. */
 void details_row(pen *p, const run *r, uint32_t index);
-/* The headings of those columns. */
-void details_heading(pen *p, const char *name);
+/* Takes the top row for the headings of those columns. */
+void details_heading(const theme *t, rect *area);
 /* Now, for a running step; else its peak. */
 int64_t details_memory(const run *r, uint32_t step);
 /* "$ " and as much of the command as fits. */

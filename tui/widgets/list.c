@@ -21,8 +21,20 @@ int64_t list_distance(action a, int32_t height)
 bool list_move(list *l, action a)
 {
     const int64_t distance = list_distance(a, l->height);
+    if (distance == 0) {
+        return false;
+    }
     l->selected = (size_t)MAX_OF(MIN_OF((int64_t)l->selected + distance, (int64_t)l->count - 1), 0);
-    return distance != 0;
+    l->has_choice = a != ACTION_TOP;
+    return true;
+}
+
+bool list_click(list *l, size_t row)
+{
+    const bool was_selected = row == l->selected;
+    l->selected = row;
+    l->has_choice = true;
+    return was_selected;
 }
 
 size_t list_fit(list *l, size_t count, int32_t height)
@@ -31,7 +43,10 @@ size_t list_fit(list *l, size_t count, int32_t height)
     l->count = count;
     l->height = height;
     l->selected = count ? MIN_OF(l->selected, count - 1) : 0;
+
     l->top = MIN_OF(MIN_OF(l->top, l->selected), count - rows);
-    l->top = rows && l->selected >= l->top + rows ? l->selected + 1 - rows : l->top;
+    if (rows && l->selected >= l->top + rows) {
+        l->top = l->selected + 1 - rows;
+    }
     return l->top + rows;
 }

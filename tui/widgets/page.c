@@ -69,13 +69,15 @@ void page_end_item(page *p)
 }
 
 /* How much of the text fits in a row. A word is split only if a break before it would waste half the row. */
-static size_t fitting(slice text, int32_t width)
+static size_t size_that_fits(slice text, int32_t width)
 {
     text_reader reader = {.text = text};
     size_t word = 0;
     int32_t used = 0;
     for (text_glyph glyph; text_next(&reader, &glyph); used += glyph.width) {
-        word = glyph.codepoint == ' ' && used >= width / 2 ? glyph.offset + 1 : word;
+        if (glyph.codepoint == ' ' && used >= width / 2) {
+            word = glyph.offset + 1;
+        }
         if (used + glyph.width > width && used > 0) {
             return word ? word : glyph.offset;
         }
@@ -89,12 +91,13 @@ static void lay_out(page *p, int32_t width)
     uint32_t item = NO_INDEX;
     p->rows.count = 0;
     p->width = width;
+
     for (size_t i = 0; i < p->lines.count; i++) {
         const page_line *line = &p->lines.items[i];
         int32_t indent = 0;
         do {
-            const size_t end =
-                start + fitting((slice){buf_text(&p->text) + start, line->end - start}, width - indent);
+            const size_t end = start + size_that_fits((slice){buf_text(&p->text) + start, line->end - start},
+                                                      width - indent);
             VEC_PUSH(&p->rows, ((page_row){start, end, indent, line->item, line->item != item}));
             item = line->item;
             indent = MIN_OF(line->hang, width / 2);
@@ -108,6 +111,16 @@ static size_t last_top(const page *p)
     return p->rows.count - MIN_OF(p->rows.count, (size_t)MAX_OF(p->height, 1));
 }
 
+/* Shows that there is more above or below. */
+static void draw_arrow(const page *p, pen edge, int32_t y)
+{
+    if (y == 0 && p->top > 0) {
+        pen_text(&edge, ROLE_KEY, slice_of("^"));
+    } else if (y > 0 && y == p->height - 1 && p->top < last_top(p)) {
+        pen_text(&edge, ROLE_KEY, slice_of("v"));
+    }
+}
+
 void page_draw(page *p, const theme *t, rect area)
 {
     enum { MARGIN = 1 };
@@ -117,15 +130,15 @@ void page_draw(page *p, const theme *t, rect area)
     p->height = area.height;
     p->top = MIN_OF(p->top, last_top(p));
     p->selected = MIN_OF(p->selected, MAX_OF(p->item_count, 1) - 1);
+
     size_t span = 0;
     for (int32_t y = 0; y < area.height && p->top + (size_t)y < p->rows.count; y++) {
         const page_row *row = &p->rows.items[p->top + (size_t)y];
         pen line = pen_row(t, area, y);
-        const bool hides_more = y == 0 ? p->top > 0 : y == area.height - 1 && p->top < last_top(p);
-        pen edge = pen_split_right(&line, MARGIN);
-        pen_text(&edge, ROLE_KEY, slice_of(!hides_more ? "" : y == 0 ? "^" : "v"));
+        draw_arrow(p, pen_split_right(&line, MARGIN), y);
         pen_marker(&line, row->starts_item && row->item == p->selected);
         pen_spaces(&line, row->indent);
+
         for (size_t at = row->start; at < row->end;) {
             while (p->spans.items[span].end <= at) {
                 span++;
@@ -142,29 +155,35 @@ uint32_t page_item_at(const page *p, int32_t row)
     return p->top + (size_t)row < p->rows.count ? p->rows.items[p->top + (size_t)row].item : NO_INDEX;
 }
 
-/* The item's first row, and the one after its last. */
-static void find_item(const page *p, uint32_t item, size_t *first, size_t *end)
+/* The item's first row, and in `end` the one after its last. */
+static size_t find_item(const page *p, uint32_t item, size_t *end)
 {
-    for (*first = 0; *first < p->rows.count && p->rows.items[*first].item != item; ++*first) {
+    size_t first = 0;
+    while (first < p->rows.count && p->rows.items[first].item != item) {
+        first++;
     }
-    for (*end = *first; *end < p->rows.count && p->rows.items[*end].item == item; ++*end) {
+    *end = first;
+    while (*end < p->rows.count && p->rows.items[*end].item == item) {
+        ++*end;
     }
+    return first;
 }
 
-/* Takes the neighbour once the selection's near end is on the screen, and the neighbour's is too or borders
- * it. */
-static bool step(page *p, bool down)
+/* Selects the next or the previous item. False if there is none, or if the selected one must be scrolled
+ * through first. */
+static bool select_neighbour(page *p, bool down)
 {
     const size_t height = (size_t)MAX_OF(p->height, 1);
-    size_t first = 0;
     size_t end = 0;
-    find_item(p, p->selected, &first, &end);
-    if (down ? p->selected + 1 >= p->item_count || end > p->top + height
-             : p->selected == 0 || first < p->top) {
+    size_t first = find_item(p, p->selected, &end);
+    const bool can_go_down = p->selected + 1 < p->item_count && end <= p->top + height;
+    const bool can_go_up = p->selected > 0 && first >= p->top;
+    if (down ? !can_go_down : !can_go_up) {
         return false;
     }
+
     p->selected = down ? p->selected + 1 : p->selected - 1;
-    find_item(p, p->selected, &first, &end);
+    first = find_item(p, p->selected, &end);
     p->top = MIN_OF(MAX_OF(p->top + height, end) - height, first);
     return true;
 }
@@ -178,17 +197,25 @@ static void keep_selection_in_view(page *p, bool prefers_last)
         if (item == p->selected) {
             return;
         }
-        nearest = item != NO_INDEX && (prefers_last || nearest == NO_INDEX) ? item : nearest;
+        if (item != NO_INDEX && (prefers_last || nearest == NO_INDEX)) {
+            nearest = item;
+        }
     }
-    p->selected = nearest != NO_INDEX ? nearest : p->selected;
+    if (nearest != NO_INDEX) {
+        p->selected = nearest;
+    }
 }
 
 bool page_move(page *p, action a)
 {
     const int64_t distance = list_distance(a, p->height);
-    if (distance == 0 || ((a == ACTION_UP || a == ACTION_DOWN) && step(p, a == ACTION_DOWN))) {
-        return distance != 0;
+    if (distance == 0) {
+        return false;
     }
+    if ((a == ACTION_UP || a == ACTION_DOWN) && select_neighbour(p, a == ACTION_DOWN)) {
+        return true;
+    }
+
     p->top = (size_t)MIN_OF(MAX_OF((int64_t)p->top + distance, 0), (int64_t)last_top(p));
     keep_selection_in_view(p, distance < 0);
     if (a == ACTION_TOP || a == ACTION_BOTTOM) {

@@ -56,8 +56,8 @@ void page_start_item(page *p);
 void page_end_item(page *p);
 
 void page_draw(page *p, const theme *t, rect area);
-/* Up and Down go from item to item, and through one that is taller than the screen. False if the action is no
- * movement. */
+/* Up and Down go from item to item, and through one that is taller than the screen. False if the action is
+ * not a movement. */
 bool page_move(page *p, action a);
 /* The item that shows in a row of the area, or NO_INDEX. */
 uint32_t page_item_at(const page *p, int32_t row);

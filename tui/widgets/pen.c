@@ -1,8 +1,20 @@
 #include "tui/widgets/pen.h"
 
+bool draw_start(theme *t)
+{
+    const screen_abilities *abilities = screen_start();
+    if (!abilities) {
+        return false;
+    }
+    t->ascii |= !abilities->unicode;
+    t->ascii_glyphs = t->ascii || !abilities->line_drawing;
+    screen_use_mouse(true);
+    return true;
+}
+
 uint32_t glyph_codepoint(const theme *t, glyph_id glyph)
 {
-    static const uint16_t twins[][2] = {
+    static const uint16_t forms[][2] = {
         [GLYPH_UP_TO_DATE] = {'=', '='},  [GLYPH_WAITING] = {0xb7, '.'},
         [GLYPH_RUNNING] = {0x25cf, '*'},  [GLYPH_SUCCEEDED] = {0x2713, '+'},
         [GLYPH_FAILED] = {0x2717, 'X'},   [GLYPH_CANCELLED] = {0x25a0, '!'},
@@ -12,7 +24,7 @@ uint32_t glyph_codepoint(const theme *t, glyph_id glyph)
         [GLYPH_BAR_FULL] = {0x2588, '#'}, [GLYPH_BAR_EMPTY] = {0x2591, '.'},
         [GLYPH_ELLIPSIS] = {0x2026, '~'},
     };
-    return twins[glyph][t->ascii_glyphs];
+    return forms[glyph][t->ascii_glyphs];
 }
 
 theme_role role_of_state(step_state state)
@@ -22,10 +34,22 @@ theme_role role_of_state(step_state state)
     return roles[state];
 }
 
+step_state step_state_of_run(run_state state)
+{
+    static const step_state states[] = {STEP_RUNNING, STEP_SUCCEEDED, STEP_FAILED, STEP_CANCELLED,
+                                        STEP_CANCELLED};
+    return states[state];
+}
+
 pen pen_row(const theme *t, rect area, int32_t row)
 {
     const bool inside = row >= 0 && row < area.height;
     return (pen){t, area.x, area.y + row, inside ? area.x + area.width : area.x, false};
+}
+
+pen pen_take_row(const theme *t, rect *area)
+{
+    return pen_row(t, rect_take_top(area, 1), 0);
 }
 
 int32_t pen_room(const pen *p)
@@ -42,11 +66,12 @@ pen pen_split_right(pen *p, int32_t width)
 }
 
 /* Compilers quote names with these. */
-static uint32_t ascii_twin(uint32_t codepoint)
+static uint32_t to_ascii(uint32_t codepoint)
 {
-    return codepoint == 0x2018 || codepoint == 0x2019   ? '\''
-           : codepoint == 0x201c || codepoint == 0x201d ? '"'
-                                                        : '?';
+    if (codepoint == 0x2018 || codepoint == 0x2019) {
+        return '\'';
+    }
+    return codepoint == 0x201c || codepoint == 0x201d ? '"' : '?';
 }
 
 void pen_cell(pen *p, uint32_t codepoint, int32_t width, text_style style)
@@ -54,7 +79,7 @@ void pen_cell(pen *p, uint32_t codepoint, int32_t width, text_style style)
     const text_style shown = p->selected ? p->theme->roles[ROLE_SELECTION] : style;
     if (p->x + width <= p->right && p->theme->ascii && codepoint >= 0x80) {
         for (int32_t i = 0; i < width; i++) {
-            screen_put(p->x + i, p->y, ascii_twin(codepoint), 1, shown);
+            screen_put(p->x + i, p->y, to_ascii(codepoint), 1, shown);
         }
     } else if (p->x + width <= p->right) {
         screen_put(p->x, p->y, codepoint == '\t' ? ' ' : codepoint, width, shown);
@@ -107,6 +132,7 @@ void pen_field(pen *p, theme_role role, slice text, int32_t width, field_fit fit
     field.right = MIN_OF(p->x + MAX_OF(width, 0), p->right);
     const int32_t excess = text_width(text) - pen_room(&field);
     pen_spaces(p, pen_room(&field));
+
     if (excess > 0 && fit == FIELD_PATH) {
         pen_glyph(&field, role, GLYPH_ELLIPSIS);
         text = drop_cells(text, excess + 1);
@@ -119,6 +145,22 @@ void pen_field(pen *p, theme_role role, slice text, int32_t width, field_fit fit
     pen_text(&field, role, text);
 }
 
+void pen_fit(pen *p, theme_role role, slice text, int32_t most)
+{
+    pen_field(p, role, text, MIN_OF(text_width(text), most), FIELD_LEFT);
+}
+
+void pen_rest(pen *p, theme_role role, slice text)
+{
+    pen_field(p, role, text, pen_room(p), FIELD_LEFT);
+}
+
+void pen_last_column(pen *p, theme_role role, const char *text, int32_t width)
+{
+    pen column = pen_split_right(p, width);
+    pen_field(&column, role, slice_of(text), width, FIELD_RIGHT);
+}
+
 void pen_state(pen *p, step_state state)
 {
     pen_glyph(p, role_of_state(state), (glyph_id)state);
@@ -129,7 +171,11 @@ void pen_bar(pen *p, theme_role role, int32_t width, int64_t done, int64_t total
 {
     const int64_t filled = total > 0 ? done * width / total : width;
     for (int32_t i = 0; i < width; i++) {
-        pen_glyph(p, i < filled ? role : ROLE_BORDER, i < filled ? GLYPH_BAR_FULL : GLYPH_BAR_EMPTY);
+        if (i < filled) {
+            pen_glyph(p, role, GLYPH_BAR_FULL);
+        } else {
+            pen_glyph(p, ROLE_BORDER, GLYPH_BAR_EMPTY);
+        }
     }
 }
 
@@ -139,6 +185,12 @@ void pen_marker(pen *p, bool selected)
     pen rest = *p;
     pen_spaces(&rest, selected ? pen_room(p) : 0);
     pen_text(p, ROLE_TEXT, slice_of(selected ? ">" : " "));
+}
+
+rect rect_indent(rect area, int32_t columns)
+{
+    rect_take_left(&area, columns);
+    return area;
 }
 
 rect rect_take_top(rect *area, int32_t height)
@@ -157,16 +209,21 @@ rect rect_take_bottom(rect *area, int32_t height)
     return bottom;
 }
 
-rect rect_take_left(const theme *t, rect *area, int32_t width)
+rect rect_take_left(rect *area, int32_t width)
 {
     const rect left = {area->x, area->y, width, area->height};
-    for (int32_t row = 0; row < area->height; row++) {
-        pen p = pen_row(t, *area, row);
-        p.x += width;
+    area->x += width;
+    area->width -= width;
+    return left;
+}
+
+rect rect_take_column(const theme *t, rect *area, int32_t width)
+{
+    const rect left = rect_take_left(area, width);
+    for (rect divider = rect_take_left(area, 1); divider.height > 0;) {
+        pen p = pen_take_row(t, &divider);
         pen_glyph(&p, ROLE_BORDER, GLYPH_DIVIDER);
     }
-    area->x += width + 1;
-    area->width -= width + 1;
     return left;
 }
 
@@ -174,11 +231,11 @@ void draw_title(const theme *t, rect *area, const char *format, ...)
 {
     buf title = {0};
     BUF_PRINTF_REST(&title, format);
-    pen p = pen_row(t, rect_take_top(area, 1), 0);
+
+    pen p = pen_take_row(t, area);
     pen_glyph(&p, ROLE_BORDER, GLYPH_RULE);
     pen_spaces(&p, 1);
-    pen_field(&p, ROLE_TITLE, buf_slice(&title), MIN_OF(text_width(buf_slice(&title)), pen_room(&p) - 1),
-              FIELD_LEFT);
+    pen_fit(&p, ROLE_TITLE, buf_slice(&title), pen_room(&p) - 1);
     pen_spaces(&p, 1);
     while (pen_room(&p)) {
         pen_glyph(&p, ROLE_BORDER, GLYPH_RULE);
@@ -198,4 +255,10 @@ int32_t draw_wrapped(const theme *t, rect area, theme_role role, slice text)
         pen_spaces(&p, 1);
     }
     return MIN_OF(rows, area.height);
+}
+
+void draw_empty(const theme *t, rect area, const char *title, const char *reason)
+{
+    draw_title(t, &area, "%s", title);
+    draw_wrapped(t, rect_indent(area, 1), ROLE_TEXT, slice_of(reason));
 }

@@ -2,11 +2,11 @@
 #ifndef TUI_WIDGETS_PEN_H
 #define TUI_WIDGETS_PEN_H
 
-#include "core/run/model.h"
+#include "core/run/run.h"
 #include "tui/screen.h"
 #include "tui/theme.h"
 
-/* Each has an ASCII twin. The first six are the states of a step. */
+/* Each has an ASCII form too. The first six are the states of a step. */
 typedef enum {
     GLYPH_UP_TO_DATE,
     GLYPH_WAITING,
@@ -39,8 +39,13 @@ typedef enum {
     FIELD_PATH /* cut at its start, as the name is at the end */
 } field_fit;
 
+/* Starts the screen with the mouse captured, and limits the theme to the characters that it can show. */
+bool draw_start(theme *t);
+
 /* A row outside the area gives a pen that draws nothing. */
 pen pen_row(const theme *t, rect area, int32_t row);
+/* Takes the top row off the area. */
+pen pen_take_row(const theme *t, rect *area);
 int32_t pen_room(const pen *p);
 /* Gives the last `width` cells of the row to a new pen. */
 pen pen_split_right(pen *p, int32_t width);
@@ -50,6 +55,12 @@ void pen_text(pen *p, theme_role role, slice text);
 void pen_printf(pen *p, theme_role role, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Fills exactly `width` cells, marking a cut with an ellipsis. */
 void pen_field(pen *p, theme_role role, slice text, int32_t width, field_fit fit);
+/* A field as wide as the text, but `most` cells at most. */
+void pen_fit(pen *p, theme_role role, slice text, int32_t most);
+/* A field as wide as the rest of the row. */
+void pen_rest(pen *p, theme_role role, slice text);
+/* Takes the last `width` cells of the row for a field that is aligned right. */
+void pen_last_column(pen *p, theme_role role, const char *text, int32_t width);
 void pen_spaces(pen *p, int32_t count);
 void pen_glyph(pen *p, theme_role role, glyph_id glyph);
 /* The state's glyph and a space. */
@@ -60,15 +71,21 @@ void pen_marker(pen *p, bool selected);
 
 uint32_t glyph_codepoint(const theme *t, glyph_id glyph);
 theme_role role_of_state(step_state state);
+/* The state of a step whose glyph and role stand for this state of a run. */
+step_state step_state_of_run(run_state state);
 
+rect rect_indent(rect area, int32_t columns);
 /* These take a part off the area, and return it. */
 rect rect_take_top(rect *area, int32_t height);
 rect rect_take_bottom(rect *area, int32_t height);
-/* Draws a divider after the part. */
-rect rect_take_left(const theme *t, rect *area, int32_t width);
+rect rect_take_left(rect *area, int32_t width);
+/* As rect_take_left, and draws a divider after the part. */
+rect rect_take_column(const theme *t, rect *area, int32_t width);
 /* Takes the top row for a rule with a title in it. */
 void draw_title(const theme *t, rect *area, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Draws words over as many rows as they need, and returns that number. */
 int32_t draw_wrapped(const theme *t, rect area, theme_role role, slice text);
+/* Says why a view has nothing to show. */
+void draw_empty(const theme *t, rect area, const char *title, const char *reason);
 
 #endif

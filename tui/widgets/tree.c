@@ -48,6 +48,7 @@ static void link_groups(builder *b)
         b->groups[i] = (group_links){{0}, NO_INDEX, NO_INDEX, NO_INDEX};
         memcpy(b->groups[i].beneath, model->groups.items[i].counts, sizeof b->groups[i].beneath);
     }
+
     for (uint32_t i = (uint32_t)model->groups.count; i-- > 0;) {
         const uint32_t parent = parent_of(model, i);
         uint32_t *first = parent == NO_INDEX ? &b->first_root : &b->groups[parent].first_target;
@@ -66,6 +67,7 @@ static void link_edges(builder *b)
     if (!memchr(b->tree->expansions.items, SHOW_STEPS, b->tree->expansions.count)) {
         return;
     }
+
     b->next_edge = mem_alloc(b->model->edges.count, sizeof *b->next_edge);
     for (uint32_t i = (uint32_t)b->model->edges.count; i-- > 0;) {
         const run_edge *edge = &b->model->edges.items[i];
@@ -91,12 +93,14 @@ static tree_row add_target(builder *b, const tree_row *parent, uint32_t group)
     const group_links *links = &b->groups[group];
     const uint32_t *own = b->model->groups.items[group].counts;
     const uint8_t expansion = b->tree->expansions.items[group];
+
     tree_row row = child_row(parent, group, NO_INDEX, links->next_target == NO_INDEX);
     row.has_targets = links->first_target != NO_INDEX;
     row.is_open = expansion == SHOW_STEPS || (expansion == SHOW_TARGETS && row.has_targets);
     row.hides_steps = expansion != SHOW_STEPS && count_shown(b->tree, own);
     memcpy(row.counts, row.is_open && count_shown(b->tree, own) ? own : links->beneath, sizeof row.counts);
     VEC_PUSH(&b->tree->rows, row);
+
     for (uint32_t edge = links->first_edge; b->next_edge && edge != NO_INDEX; edge = b->next_edge[edge]) {
         VEC_PUSH(&b->tree->rows,
                  child_row(&row, group, edge, b->next_edge[edge] == NO_INDEX && !row.has_targets));
@@ -112,9 +116,11 @@ void tree_build(tree *t, const run_model *model)
     while (t->expansions.count < model->groups.count) {
         VEC_PUSH(&t->expansions, SHOW_TARGETS);
     }
+
     t->rows.count = 0;
     link_groups(&b);
     link_edges(&b);
+
     for (uint32_t group = b.first_root; group != NO_INDEX || ancestors.count;) {
         if (group == NO_INDEX) {
             group = b.groups[ancestors.items[--ancestors.count].group].next_target;
@@ -125,6 +131,7 @@ void tree_build(tree *t, const run_model *model)
         VEC_PUSH(&ancestors, row);
         group = row.is_open ? b.groups[group].first_target : NO_INDEX;
     }
+
     VEC_FREE(&ancestors);
     free(b.next_edge);
     free(b.groups);
@@ -140,23 +147,32 @@ void tree_draw_branches(pen *p, const tree_row *row)
 {
     for (uint32_t depth = 1; depth <= row->depth; depth++) {
         const bool is_last = row->last_at >> depth & 1;
-        if (depth == row->depth || !is_last) {
-            pen_glyph(p, ROLE_BORDER,
-                      depth < row->depth ? GLYPH_DIVIDER
-                      : is_last          ? GLYPH_LAST_BRANCH
-                                         : GLYPH_BRANCH);
+        if (depth == row->depth) {
+            pen_glyph(p, ROLE_BORDER, is_last ? GLYPH_LAST_BRANCH : GLYPH_BRANCH);
+        } else if (is_last) {
+            pen_spaces(p, 1);
+        } else {
+            pen_glyph(p, ROLE_BORDER, GLYPH_DIVIDER);
         }
-        pen_spaces(p, depth < row->depth && is_last ? 2 : 1);
+        pen_spaces(p, 1);
     }
 }
 
+void tree_draw_bar(pen *p, const tree_row *row, int32_t width)
+{
+    pen bar = pen_split_right(p, width);
+    pen_spaces(&bar, 1);
+    pen_bar(&bar, role_of_state(tree_state(row)), pen_room(&bar), tree_finished(row), tree_total(row));
+}
+
+const step_state tree_state_order[] = {STEP_FAILED,  STEP_RUNNING,   STEP_CANCELLED,
+                                       STEP_WAITING, STEP_SUCCEEDED, STEP_UP_TO_DATE};
+
 step_state tree_state(const tree_row *row)
 {
-    static const step_state order[] = {STEP_FAILED, STEP_RUNNING, STEP_CANCELLED, STEP_WAITING,
-                                       STEP_SUCCEEDED};
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        if (row->counts[order[i]]) {
-            return order[i];
+    for (size_t i = 0; i < STEP_STATE_COUNT; i++) {
+        if (row->counts[tree_state_order[i]]) {
+            return tree_state_order[i];
         }
     }
     return STEP_UP_TO_DATE;

@@ -30,7 +30,11 @@ void tree_free(tree *t);
 
 /* The branches that lead to the row. */
 void tree_draw_branches(pen *p, const tree_row *row);
-/* One state that sums up a target. */
+/* A bar of its finished steps, at the pen's right end. */
+void tree_draw_bar(pen *p, const tree_row *row, int32_t width);
+
+/* The states in order of importance. A target has the first that any of its steps has. */
+extern const step_state tree_state_order[STEP_STATE_COUNT];
 step_state tree_state(const tree_row *row);
 uint32_t tree_finished(const tree_row *row);
 uint32_t tree_total(const tree_row *row);
