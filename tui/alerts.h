@@ -1,4 +1,4 @@
-/* Tells the terminal how a build stands: its title, its progress indicator and its bell. */
+/* Shows a build's state in the terminal's title and progress indicator, and rings its bell. */
 #ifndef TUI_ALERTS_H
 #define TUI_ALERTS_H
 
@@ -6,7 +6,7 @@
 
 /* Starts zeroed, but for `follows`. */
 typedef struct {
-    bool follows; /* the build was seen to run, or was started here; else its end is no news */
+    bool follows; /* the build was seen to run, or was started here; else its end rings no bell */
     bool started;
     bool knows_failure;
     bool knows_trouble;
@@ -21,9 +21,9 @@ typedef struct {
 } alerts;
 
 /* `terminal` is the stream that is one. It writes only what has changed. */
-void alerts_update(alerts *told, const run *r, os_file terminal);
+void alerts_update(alerts *a, const run *r, os_file terminal);
 /* Puts the title and the indicator back. */
-void alerts_end(alerts *told, os_file terminal);
+void alerts_end(alerts *a, os_file terminal);
 
 /* The same beside a plain build, from a thread of its own. NULL if there is no terminal to tell. */
 typedef struct plain_alerts plain_alerts;

@@ -18,34 +18,47 @@ bool option_is_for(const char *command, size_t option)
     return false;
 }
 
+static size_t option_find(const char *command, slice name)
+{
+    size_t i = 0;
+    while (i < OPTION_COUNT && !(slice_is(name, option_table[i].name) && option_is_for(command, i))) {
+        i++;
+    }
+    return i;
+}
+
 /* Returns how many words it used, or zero. */
 static size_t take_option(arguments *parsed, const char *command, const char *const *words, buf *error)
 {
     slice rest = slice_of(words[0]);
     const slice name = slice_split(&rest, '=');
-    const bool has_value = words[0][name.size] == '=';
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (!slice_is(name, option_table[i].name) || !option_is_for(command, i)) {
-            continue;
-        }
-        const char *value = has_value ? words[0] + name.size + 1 : words[1];
-        if (option_table[i].value ? !value || !value[0] || strcmp(value, "--") == 0 : has_value) {
-            buf_printf(error, "%s takes %s", option_table[i].name,
-                       option_table[i].value ? option_table[i].value : "no value");
-            return 0;
-        }
-        parsed->options[i] = option_table[i].value ? value : option_table[i].name;
-        return option_table[i].value && !has_value ? 2 : 1;
+    const size_t id = option_find(command, name);
+    if (id == OPTION_COUNT) {
+        buf_printf(error, "%s has no option '%s'; see `buildsitter %s --help`", command, words[0], command);
+        return 0;
     }
-    buf_printf(error, "%s has no option '%s'; see `buildsitter %s --help`", command, words[0], command);
-    return 0;
+
+    const option_info *option = &option_table[id];
+    const bool has_equals = words[0][name.size] == '=';
+    if (!option->value && !has_equals) {
+        parsed->options[id] = option->name;
+        return 1;
+    }
+
+    const char *value = has_equals ? words[0] + name.size + 1 : words[1];
+    if (!option->value || !value || !value[0] || strcmp(value, "--") == 0) {
+        buf_printf(error, "%s takes %s", option->name, option->value ? option->value : "no value");
+        return 0;
+    }
+    parsed->options[id] = value;
+    return has_equals ? 1 : 2;
 }
 
 bool arguments_parse(arguments *parsed, const char *command, const char *const *words, buf *error)
 {
-    const bool runs = strcmp(command, "run") == 0;
     bool in_options = true;
     *parsed = (arguments){0};
+
     for (size_t used = 1; *words; words += used) {
         const slice word = slice_of(*words);
         used = 1;
@@ -55,7 +68,7 @@ bool arguments_parse(arguments *parsed, const char *command, const char *const *
             parsed->wants_help = true;
         } else if (in_options && word.size > 1 && word.data[0] == '-') {
             used = take_option(parsed, command, words, error);
-        } else if (runs) {
+        } else if (strcmp(command, "run") == 0) {
             break;
         } else if (parsed->run && !parsed->other_run && strcmp(command, "diff") == 0) {
             parsed->other_run = *words;

@@ -7,17 +7,17 @@
 /* clang-format off */
 #define OPTIONS(X) \
     X(PLAIN, "--plain", NULL, "run", "no dashboard: pass the output through unchanged") \
-    X(DETACH, "--detach", NULL, "run", "print the run's id (--json: its status), and let it go on") \
+    X(DETACH, "--detach", NULL, "run", "print the run's id (--json: its status) and return") \
     X(NO_TAP, "--no-tap", NULL, "run", "load nothing into ninja; steps are then approximate") \
     X(LOG, "--log", "FILE", "run", "also write the build's output to FILE") \
     X(SOURCE, "--source", "DIR", "run doctor", "the source folder, if the one found is wrong") \
     X(BUILD_DIR, "--build-dir", "DIR", "run doctor", "the build folder, if the one found is wrong") \
     X(PROFILE, "--profile", "P", "run doctor", "native, xpu or triton, if the one found is wrong") \
     X(STRICT, "--strict", NULL, "run", "stop the build as soon as a check finds an error") \
-    X(PIN, "--pin", "REV", "run", "refuse to start unless the clean tree is at REV") \
+    X(PIN, "--pin", "REV", "run", "start only if the source tree is clean and at REV") \
     X(REPORT, "--report", "FILE", "run", "also write a failure's report to FILE") \
     X(NOTIFY, "--notify", "CMD", "run", "run CMD at the first failure and at the end") \
-    X(NOTIFY_WARNINGS, "--notify-warnings", NULL, "run", "also at a stall, low memory or disk, or a check's error") \
+    X(NOTIFY_WARNINGS, "--notify-warnings", NULL, "run", "also on a stall, low memory or disk, or a check's error") \
     X(ENV, "--env", "FILE", "doctor", "check the saved output of `set` or `env`, not this shell") \
     X(WHEEL, "--wheel", "FILE", "doctor", "check that a wheel's tag matches its modules") \
     X(NO_PROBES, "--no-probes", NULL, "doctor", "compile nothing") \
@@ -27,7 +27,7 @@
     X(FORMAT, "--format", "F", "report", "md or html") \
     X(TEMPLATE, "--template", "T", "report", "generic, pytorch, torch-xpu-ops or triton") \
     X(INCLUDE_PATCH, "--include-patch", NULL, "report export", "add the patch of the changed files") \
-    X(NO_REDACT, "--no-redact", NULL, "report export", "leave secrets, and user and host names, in") \
+    X(NO_REDACT, "--no-redact", NULL, "report export", "do not remove secrets, user names and host names") \
     X(PRUNE, "--prune", NULL, "runs", "remove the runs that are past the retention limits") \
     X(KEEP, "--keep", "N", "runs", "with --prune: keep only the N that ended last") \
     X(PICK, "--pick", NULL, "open", "choose from a list of past runs") \
@@ -35,8 +35,8 @@
     X(THEME, "--theme", "T", "run open", "dark, light, high-contrast, monochrome, or your own") \
     X(ASCII, "--ascii", NULL, "run open", "draw with ASCII only") \
     X(JSON, "--json", NULL, "run status steps runs stop wait doctor explain diff", "print JSON") \
-    X(STEP, "--step", "OUTPUT", "log", "only the step that makes OUTPUT") \
-    X(FOLLOW, "--follow", NULL, "log", "go on printing until the build or step ends")
+    X(STEP, "--step", "OUTPUT", "log", "print only the step that makes OUTPUT") \
+    X(FOLLOW, "--follow", NULL, "log", "keep printing until the build or step ends")
 
 typedef enum {
 #define X(id, name, value, commands, help) OPTION_##id,

@@ -42,7 +42,11 @@ static size_t awaited_value(const char *word)
 static void offer_value(buf *out, slice partial, size_t option)
 {
     const slice kind = slice_of(option_table[option].value);
-    add_line(out, "%s", slice_is(kind, "FILE") ? "files" : slice_is(kind, "DIR") ? "folders" : "none");
+    if (slice_is(kind, "FILE")) {
+        add_line(out, "files");
+    } else {
+        add_line(out, "%s", slice_is(kind, "DIR") ? "folders" : "none");
+    }
     offer_each(out, partial, choices[option]);
 }
 
@@ -79,6 +83,7 @@ int32_t complete_main(slice partial, const char *const *earlier)
             return print_text(&out);
         }
     }
+
     if (count && awaited_value(earlier[count - 1]) != OPTION_COUNT) {
         offer_value(&out, partial, awaited_value(earlier[count - 1]));
     } else if (count == 0 && !slice_starts(partial, "-")) {

@@ -9,8 +9,8 @@
 typedef struct {
     const run *run;
     os_changes changes;
-    uint64_t news;
-    uint64_t progress;
+    uint64_t urgent_stamp;   /* changes when there is something to draw at once */
+    uint64_t progress_stamp; /* changes with any output or event */
     int64_t started_ms;
     int64_t typed_ms;
     int64_t active_ms;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const char *if_any(const char *text)
+static const char *non_empty(const char *text)
 {
     return text && text[0] ? text : NULL;
 }
@@ -20,10 +20,10 @@ static bool has_step(const run *r, const cause *c)
 
 static const char *folder_of(const run *r, const cause *c)
 {
-    if (if_any(c->command_dir) || !has_step(r, c)) {
-        return if_any(c->command_dir);
+    if (non_empty(c->command_dir) || !has_step(r, c)) {
+        return non_empty(c->command_dir);
     }
-    return if_any(r->model.jobs.items[r->model.steps.items[c->step].job].dir);
+    return non_empty(r->model.jobs.items[r->model.steps.items[c->step].job].dir);
 }
 
 void problem_open_log(dashboard *d, const cause *c)
@@ -35,7 +35,7 @@ void problem_open_log(dashboard *d, const cause *c)
     } else if (has_step(d->run, c)) {
         dashboard_open_log(d, c->step);
     } else {
-        dashboard_say(d, "This cause is not from the log; all that is known of it shows here.");
+        dashboard_say(d, "This cause is not from the log. There is nothing more to show.");
     }
 }
 
@@ -57,19 +57,24 @@ static char *find_in(const char *dir, const char *file)
 void problem_edit(dashboard *d, const cause *c)
 {
     const run *r = d->run;
-    if (!if_any(c->file)) {
+    if (!non_empty(c->file)) {
         dashboard_say(d, "This problem names no file.");
         return;
     }
+
     /* A compiler's paths start at its own folder, CMake's at the source, a saved log's perhaps beside it. */
     const slice log = slice_of(r->dir ? NULL : r->meta.id);
     char *beside = slice_copy(slice_head(log, log.size - path_base(log).size));
     const char *const dirs[] = {
-        folder_of(r, c), run_build_dir(r), if_any(run_source_dir(r)), if_any(r->meta.cwd), "", beside};
+        folder_of(r, c), run_build_dir(r), non_empty(run_source_dir(r)), non_empty(r->meta.cwd), "", beside};
     char *path = NULL;
-    for (size_t i = 0; !path && i < COUNT_OF(dirs) + r->model.jobs.count; i++) {
-        path = find_in(i < COUNT_OF(dirs) ? dirs[i] : r->model.jobs.items[i - COUNT_OF(dirs)].dir, c->file);
+    for (size_t i = 0; !path && i < COUNT_OF(dirs); i++) {
+        path = find_in(dirs[i], c->file);
     }
+    for (size_t i = 0; !path && i < r->model.jobs.count; i++) {
+        path = find_in(r->model.jobs.items[i].dir, c->file);
+    }
+
     desktop_edit(d, path ? path : c->file, c->file_line);
     free(path);
     free(beside);
@@ -118,6 +123,7 @@ void problem_copy_command(dashboard *d, const cause *c)
         dir = r->meta.cwd;
         what = "the build's own command";
     }
+
     if (command.size) {
         add_pasted(&text, shell_for(r, dir), dir, buf_slice(&command));
         desktop_copy(d, buf_slice(&text), what);
@@ -132,7 +138,7 @@ void problem_copy_advice(dashboard *d, const cause *c)
 {
     if (c->commands) {
         desktop_copy(d, slice_of(c->commands), "the fix");
-    } else if (if_any(c->advice)) {
+    } else if (non_empty(c->advice)) {
         desktop_copy(d, slice_of(c->advice), "the advice");
     } else {
         dashboard_say(d, "There is no fix to copy here.");

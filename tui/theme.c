@@ -16,26 +16,40 @@ static const char *const role_names[] = {
 #undef X
 };
 
+/* `count` if the word is none of the names. */
+static size_t index_of(slice word, const char *const *names, size_t count)
+{
+    size_t i = 0;
+    while (i < count && !slice_is(word, names[i])) {
+        i++;
+    }
+    return i;
+}
+
 static bool parse_colour(slice word, uint16_t *colour)
 {
     static const char *const names[] = {"black", "red",     "green", "yellow",
                                         "blue",  "magenta", "cyan",  "white"};
-    int64_t number = slice_is(word, "default") ? -1 : 256;
+    if (slice_is(word, "default")) {
+        *colour = 0;
+        return true;
+    }
     if (word.size == 7 && word.data[0] == '#' && strspn(word.data + 1, "0123456789abcdefABCDEF") == 6) {
         const int32_t rgb = (int32_t)strtol(word.data + 1, NULL, 16);
         *colour = text_colour_from_rgb(rgb >> 16, rgb >> 8 & 0xff, rgb & 0xff);
         return true;
     }
+
+    int64_t number = 0;
     if (slice_take_number(&word, &number)) {
-        number = word.size ? 256 : number;
-    } else {
-        const int64_t first = slice_take(&word, "bright-") ? 8 : 0;
-        for (size_t i = 0; i < COUNT_OF(names); i++) {
-            number = slice_is(word, names[i]) ? first + (int64_t)i : number;
-        }
+        *colour = (uint16_t)(number + 1);
+        return word.size == 0 && number < 256;
     }
-    *colour = (uint16_t)(number + 1);
-    return number < 256;
+
+    const size_t first = slice_take(&word, "bright-") ? 8 : 0;
+    const size_t index = index_of(word, names, COUNT_OF(names));
+    *colour = (uint16_t)(first + index + 1);
+    return index < COUNT_OF(names);
 }
 
 /* "bold red on black": attributes and a colour in any order, and a background after "on". */
@@ -50,19 +64,24 @@ static bool parse_style(const settings *file, const yaml_node_t *node, text_styl
         return settings_fail(file, node,
                              "expected a style such as 'bold red on black' (put \"#rrggbb\" in quotes)");
     }
+
     *style = (text_style){0};
     for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
-        uint8_t attribute = 0;
-        for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-            attribute |= (uint8_t)(slice_is(word, attributes[i]) << i);
+        const size_t attribute = index_of(word, attributes, COUNT_OF(attributes));
+        if (attribute < COUNT_OF(attributes)) {
+            style->attributes |= (uint8_t)(1U << attribute);
+            continue;
         }
-        style->attributes |= attribute;
-        const bool is_background = slice_is(word, "on");
-        word = is_background ? slice_word(&rest) : word;
-        if (!attribute && !parse_colour(word, is_background ? &style->background : &style->foreground)) {
+
+        uint16_t *colour = &style->foreground;
+        if (slice_is(word, "on")) {
+            colour = &style->background;
+            word = slice_word(&rest);
+        }
+        if (!parse_colour(word, colour)) {
             return settings_fail(
                 file, node,
-                "'%.*s' is no colour or attribute; use a name such as red or bright-red, 0 to 255, "
+                "'%.*s' is not a colour or an attribute; use a name such as red or bright-red, 0 to 255, "
                 "\"#rrggbb\", default, bold, dim, italic, underline or reverse",
                 (int)word.size, word.data);
         }
@@ -77,11 +96,9 @@ static bool read_roles(settings *file, const yaml_node_t *roles, theme *t)
     if (roles->type != YAML_MAPPING_NODE) {
         return settings_fail(file, roles, "expected indented 'role: style' lines under 'roles'");
     }
+
     for (size_t i = 0; settings_pair(file, roles, i, &key, &value); i++) {
-        size_t role = 0;
-        while (role < ROLE_COUNT && !slice_is(settings_text(key), role_names[role])) {
-            role++;
-        }
+        const size_t role = index_of(settings_text(key), role_names, ROLE_COUNT);
         if (role == ROLE_COUNT) {
 #define X(id, name) " " name
             return settings_fail(file, key, "unknown role '%s'; the roles are:" THEME_ROLES(X),
@@ -97,15 +114,16 @@ static bool read_roles(settings *file, const yaml_node_t *roles, theme *t)
 
 static bool load(theme *t, const char *name, bool built_in, int depth, buf *error);
 
-/* A user's theme may start from the built-in one that it shadows. */
+/* A user's theme may start from the built-in one of the same name. */
 static bool load_base(settings *file, const yaml_node_t *root, theme *t, const char *name, int depth)
 {
     const yaml_node_t *base = settings_get(file, root, "base");
     const char *base_name = base ? settings_text(base).data : "dark";
     if (depth == MOST_BASES) {
-        return settings_fail(file, base ? base : root, "more than %d themes are each other's base",
-                             MOST_BASES);
+        return settings_fail(file, base ? base : root,
+                             "the chain of base themes is longer than %d, or is a loop", MOST_BASES);
     }
+
     buf reason = {0};
     const bool loaded = load(t, base_name, !base || strcmp(base_name, name) == 0, depth + 1, &reason);
     if (!loaded && slice_starts(buf_slice(&reason), "there is no theme")) {
@@ -146,6 +164,7 @@ static char *find_file(const char *name)
     if (path_base(text).size != text.size || slice_ends(text, ".yaml") || slice_ends(text, ".yml")) {
         return mem_strdup(name);
     }
+
     buf path = {0};
     os_file_info info;
     char *config = os_config_dir();
@@ -164,6 +183,7 @@ static bool open_built_in(settings *file, const char *name, buf *error)
             return settings_parse(file, name, known->content, error);
         }
     }
+
     buf_printf(error,
                "there is no theme '%s'; give a .yaml file, a theme in your config folder, or one of:", name);
     for (const embedded_file *known = embedded_themes; known->name; known++) {
@@ -189,9 +209,13 @@ static bool load(theme *t, const char *name, bool built_in, int depth, buf *erro
 
 bool theme_load(theme *t, const char *name, buf *error)
 {
-    const char *chosen = name ? name : os_env("NO_COLOR") ? "monochrome" : os_env("BUILDSITTER_THEME");
+    const bool is_monochrome = !name && os_env("NO_COLOR");
+    if (!name) {
+        name = is_monochrome ? "monochrome" : os_env("BUILDSITTER_THEME");
+    }
+
     *t = (theme){.colour = true};
-    if (!load(t, chosen ? chosen : "dark", !name && os_env("NO_COLOR"), 0, error)) {
+    if (!load(t, name ? name : "dark", is_monochrome, 0, error)) {
         return false;
     }
     for (size_t i = 0; !t->colour && i < ROLE_COUNT; i++) {

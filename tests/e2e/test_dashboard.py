@@ -222,7 +222,7 @@ def test_a_users_theme(project, terminal, encoding, newline):
 
 @pytest.mark.parametrize("content, reason", [
     ("roles:\n  text: red\n  titel: blue\n", "bad.yaml:3: unknown role 'titel'"),
-    ("roles:\n  text: bold purple\n", "bad.yaml:2: 'purple' is no colour"),
+    ("roles:\n  text: bold purple\n", "bad.yaml:2: 'purple' is not a colour"),
     ("roles:\n  text: #ff0000\n", "bad.yaml:2: expected a style"),
     ("roles:\n\ttext: red\n", "bad.yaml:2: found character that cannot start any token (indent with spaces"),
     ("\nrolls: 1\n", "bad.yaml:2: unknown key 'rolls'"),

@@ -28,7 +28,7 @@ def test_it_follows_scrolls_and_searches_all_history(project, terminal):
     window.search("line (7|499000)\\.")
     window.shows("line 499000.")
     window.press("n")
-    window.shows("line 7.", "Went on from the top")
+    window.shows("line 7.", "Continued from the top")
     window.press("N")
     window.shows("line 499000.")
     window.search("absent")

@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import PYTHON, alive, command_line, gate, manifest, require, until
+from harness import PYTHON, alive, command_line, gate, manifest, require, require_namespaces, until
 from samples import HOSTILE_SCRIPT
 
 
@@ -140,6 +140,22 @@ def test_the_build_runs_when_it_cannot_be_recorded(project):
     assert b"cannot record this build" in result.stderr and b"not a directory" in result.stderr
     project.call("--detach", "--", "touch", "started", env=blocked, status=125)
     assert not (project.dir / "started").exists()
+
+
+def test_a_refused_detach_says_what_the_report_file_holds(project):
+    """The disk grows until the run's folder can be made, though the keeper cannot use it yet."""
+    require_namespaces()
+    (project.base / "disk").mkdir()
+    project.write("bug.md", "last week")
+    for kib in range(4, 64, 4):
+        mount = f'mount -t tmpfs -o size={kib}k none "$BUILDSITTER_HOME" && exec "$@"'
+        result = project.bare("unshare", "-rm", "sh", "-c", mount, "sh", *project.program, "--detach", "--report", "bug.md", "--", "true",
+                              status=125, env={"BUILDSITTER_HOME": str(project.base / "disk")})
+        if project.read("bug.md") != "last week":
+            break
+        assert b"bug.md is from an earlier build" in result.stderr
+    assert project.read("bug.md") == "# No report\n\nThe latest build was not started.\n"
+    assert b"bug.md now says that there is no report" in result.stderr and b"earlier build" not in result.stderr
 
 
 def test_a_build_that_deletes_its_run_is_not_run_twice(project):

@@ -31,12 +31,20 @@ void say(const char *format, ...) PRINTF_LIKE(1, 2);
 int32_t fail_with(buf *error, int32_t status);
 /* Appends a line that is safe to print. */
 void add_line(buf *out, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Appends each line of `text` after a prefix. */
+void add_prefixed_lines(buf *out, const char *prefix, const char *text);
+/* Says each line of `text`. */
+void say_lines(const char *text);
+/* Adds an array of the lines of `text`. */
+void add_json_lines(cJSON *object, const char *key, const char *text);
 /* Appends it indented and wrapped. A line that is indented already is a command or a picture, and stays
  * whole. */
 void add_advice(buf *out, const char *advice, int32_t width);
 /* These print and free our own text, or a build's bytes. They return the exit status. */
 int32_t print_text(buf *text);
 int32_t print_bytes(buf *bytes);
+/* Prints and deletes the value, on one line. */
+int32_t print_json_value(cJSON *value);
 
 /* The run that the arguments name, read up to now. NULL after saying why not. */
 run *open_named_run(const arguments *given);
@@ -58,7 +66,7 @@ cJSON *status_outline(const run *r);
 /* verdict.c */
 /* "failed (exit 1) after 2m 03s, 120/183 steps" */
 void verdict_add_summary(const run *r, buf *out);
-/* Says how the run stands. `with_output` adds the lines that tell why it failed. */
+/* Says the state of the run. `with_output` adds the lines that tell why it failed. */
 void verdict_say(const run *r, bool with_output);
 /* Says each warning and error, with its fix. */
 void verdict_say_findings(const findings *found);

@@ -23,6 +23,7 @@ enum {
 
 static const char *const kind_names[CHANGE_KIND_COUNT] = {"command", "revision", "toolchain", "variables"};
 static const char *const side_names[2] = {"before", "after"};
+static const char side_marks[2] = {'-', '+'};
 
 typedef struct {
     run *runs[2];
@@ -33,9 +34,11 @@ typedef struct {
 /* The other variables follow those that are known to matter. */
 static const change *change_at(const changes *found, size_t i)
 {
-    return i < found->list.count                         ? &found->list.items[i]
-           : i - found->list.count < found->others.count ? &found->others.items[i - found->list.count]
-                                                         : NULL;
+    if (i < found->list.count) {
+        return &found->list.items[i];
+    }
+    i -= found->list.count;
+    return i < found->others.count ? &found->others.items[i] : NULL;
 }
 
 static const run_step *step_in(const comparison *c, const step_pair *pair, size_t side)
@@ -68,13 +71,9 @@ static cJSON *changes_json(const comparison *c)
             }
         }
     }
+
     json_add_count(object, "commit_count", c->found.commit_count);
-    cJSON *commits = cJSON_AddArrayToObject(object, "commits");
-    for (slice rest = slice_of(c->found.commits); rest.size;) {
-        char *line = slice_copy(slice_split(&rest, '\n'));
-        json_add_text(commits, NULL, line);
-        free(line);
-    }
+    add_json_lines(object, "commits", c->found.commits);
     return object;
 }
 
@@ -85,6 +84,7 @@ static int32_t print_json(const comparison *c)
     json_print(changes_json(c), &out);
     buf_set_size(&out, out.size - 1);
     buf_puts(&out, ",\"steps\":[");
+
     for (size_t i = 0; i < c->pairs.count; i++) {
         const step_pair *pair = &c->pairs.items[i];
         const run_step *steps[2] = {step_in(c, pair, 0), step_in(c, pair, 1)};
@@ -99,6 +99,7 @@ static int32_t print_json(const comparison *c)
                               command == STEP_COMMAND_UNKNOWN
                                   ? cJSON_CreateNull()
                                   : cJSON_CreateBool(command == STEP_COMMAND_CHANGED));
+
         buf_puts(&out, i ? ",\n" : "\n");
         json_print(item, &out);
         if (out.size >= BATCH_BYTES && print_text(&out) != 0) {
@@ -138,17 +139,26 @@ static char separator_of(const change *one)
     return one->before[0] == '/' && one->after[0] == '/' && strchr(one->after, ':') ? ':' : 0;
 }
 
+static const char *value_text(change_kind kind, const char *value)
+{
+    if (value) {
+        return value[0] ? value : "(empty)";
+    }
+    if (kind == CHANGE_VARIABLE) {
+        return "(not set)";
+    }
+    return kind == CHANGE_TOOL ? "(not seen)" : "(none)";
+}
+
 static void add_change(buf *out, const change *one)
 {
-    const char *none = one->kind == CHANGE_VARIABLE ? "(not set)"
-                       : one->kind == CHANGE_TOOL   ? "(not seen)"
-                                                    : "(none)";
-    const char *before = !one->before ? none : *one->before ? one->before : "(empty)";
-    const char *after = !one->after ? none : *one->after ? one->after : "(empty)";
+    const char *before = value_text(one->kind, one->before);
+    const char *after = value_text(one->kind, one->after);
     if (strlen(before) + strlen(after) <= LONGEST_INLINE) {
         add_line(out, "  %s: %s -> %s", one->name, before, after);
         return;
     }
+
     add_line(out, "  %s:", one->name);
     const char separator = separator_of(one);
     const size_t removed = separator ? add_missing(out, '-', before, after, separator) : 0;
@@ -188,10 +198,12 @@ static void add_kind(buf *out, const changes *found, change_kind kind)
     if (kind == CHANGE_REVISION) {
         add_commits(&lines, found);
     }
-    add_line(out, "%s:%s", kind_names[kind],
-             found->is_unknown[kind] ? " not known for both runs"
-             : lines.size            ? ""
-                                     : " the same");
+
+    if (found->is_unknown[kind]) {
+        add_line(out, "%s: not known for both runs", kind_names[kind]);
+    } else {
+        add_line(out, "%s:%s", kind_names[kind], lines.size ? "" : " the same");
+    }
     buf_add(out, buf_slice(&lines));
     buf_free(&lines);
 }
@@ -208,8 +220,8 @@ static void add_step_commands(buf *out, const comparison *c)
     for (size_t side = 0; side < 2; side++) {
         const slice words = utf8_head(buf_slice(&found.words[side]), LONGEST_WORDS);
         if (words.size) {
-            add_line(out, "  %c %.*s%s", side ? '+' : '-', (int)words.size, words.data,
-                     words.size < found.words[side].size ? " ..." : "");
+            const bool is_cut = words.size < found.words[side].size;
+            add_line(out, "  %c %.*s%s", side_marks[side], (int)words.size, words.data, is_cut ? " ..." : "");
         }
     }
     command_changes_free(&found);
@@ -225,8 +237,11 @@ static void add_row(buf *out, const comparison *c, const step_pair *pair)
             buf_printf(&notes, " (%s: %s)", side_names[side], step_state_name(step->state));
         }
     }
+
     const int64_t size_ms = llabs(pair->change_ms);
-    buf_puts(&delta, size_ms < SMALLEST_CHANGE_MS ? "" : pair->change_ms < 0 ? "-" : "+");
+    if (size_ms >= SMALLEST_CHANGE_MS) {
+        buf_putc(&delta, pair->change_ms < 0 ? '-' : '+');
+    }
     buf_puts(&delta, format_duration(size_ms).text);
     add_line(out, "  %8s %8s %9s  %s%s", format_duration(time_in(c, pair, 0)).text,
              format_duration(time_in(c, pair, 1)).text, buf_text(&delta), pair->name, buf_text(&notes));
@@ -248,6 +263,7 @@ static void add_steps(buf *out, const comparison *c, bool before, bool after)
         if ((steps[0] != NULL) != before || (steps[1] != NULL) != after) {
             continue;
         }
+
         const bool failed =
             (steps[0] && steps[0]->state == STEP_FAILED) || (steps[1] && steps[1]->state == STEP_FAILED);
         const bool is_notable = before != after || llabs(pair->change_ms) >= SMALLEST_CHANGE_MS;
@@ -260,6 +276,7 @@ static void add_steps(buf *out, const comparison *c, bool before, bool after)
             totals[side] += MIN_OF(MAX_OF(time_in(c, pair, side), 0), INT32_MAX);
         }
     }
+
     if (count && before && after) {
         add_line(out, "steps in both runs: %zu, taking %s -> %s in all", count,
                  format_duration(totals[0]).text, format_duration(totals[1]).text);
@@ -272,7 +289,7 @@ static void add_steps(buf *out, const comparison *c, bool before, bool after)
         buf_add(out, buf_slice(&rows));
     }
     if (count && !shown) {
-        add_line(out, "  none differs by as much as %s", format_duration(SMALLEST_CHANGE_MS).text);
+        add_line(out, "  none differs by %s or more", format_duration(SMALLEST_CHANGE_MS).text);
     } else if (count > shown) {
         add_line(out, "  and %zu more, which --json lists", count - shown);
     }
@@ -288,6 +305,7 @@ static int32_t print_words(const comparison *c)
         add_line(&out, "%-6s  %s  %s", side_names[side], c->runs[side]->meta.id, buf_text(&summary));
         buf_free(&summary);
     }
+
     buf_putc(&out, '\n');
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         add_kind(&out, &c->found, kind);
@@ -326,6 +344,7 @@ int32_t command_diff(const arguments *given)
         suggest_latest_two();
         return BAD_USAGE;
     }
+
     comparison c = {.runs = {open_named_run(given)}};
     c.runs[1] = c.runs[0] ? open_named_run(&(arguments){.run = given->other_run}) : NULL;
     int32_t status = BAD_USAGE;
@@ -334,6 +353,7 @@ int32_t command_diff(const arguments *given)
         c.pairs = step_pairs_find(c.runs[0], c.runs[1]);
         status = given->options[OPTION_JSON] ? print_json(&c) : print_words(&c);
     }
+
     VEC_FREE(&c.pairs);
     changes_free(&c.found);
     run_close(c.runs[0]);

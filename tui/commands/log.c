@@ -40,10 +40,15 @@ int32_t command_log(const arguments *given)
     if (!r) {
         return BAD_USAGE;
     }
+
     const char *output = given->options[OPTION_STEP];
     const uint32_t step = output ? run_find_step(r, output, &error) : NO_INDEX;
-    const int32_t status =
-        error.size ? fail_with(&error, BAD_USAGE) : print_log(r, step, given->options[OPTION_FOLLOW] != NULL);
+    if (error.size) {
+        run_close(r);
+        return fail_with(&error, BAD_USAGE);
+    }
+
+    const int32_t status = print_log(r, step, given->options[OPTION_FOLLOW] != NULL);
     const uint64_t dropped =
         step == NO_INDEX ? run_unstored_bytes(r) : r->model.steps.items[step].dropped_bytes;
     if (status == 0 && dropped) {

@@ -13,10 +13,9 @@ bool load_dashboard_options(const arguments *given, dashboard_options *options, 
     return loaded;
 }
 
-/* Goes between the dashboard and the picker, where no `r` starts. Returns the run that was seen last. */
+/* Switches between the dashboard and the picker. Returns the run that was seen last. */
 static run *browse(run *r, const dashboard_options *options)
 {
-    r = r ? r : picker_show(&options->theme, NULL);
     while (r && dashboard_show(r, options) == DASHBOARD_WANTS_PICKER) {
         run *chosen = picker_show(&options->theme, r->dir);
         /* A log's steps were found by the dashboard that has just closed, so there is no way back to it. */
@@ -34,22 +33,28 @@ int32_t command_open(const arguments *given)
     dashboard_options options;
     const bool picks = given->options[OPTION_PICK] != NULL;
     if (picks && given->run) {
-        buf_printf(&error, "--pick chooses the run, so '%s' cannot be given too", given->run);
+        say("--pick chooses the run, so '%s' cannot be given too", given->run);
+        return BAD_USAGE;
     }
-    const bool ready = error.size == 0 && load_dashboard_options(given, &options, &error);
-    run *r = ready && !picks ? open_subject(given->run, false, &error) : NULL;
-    if (!ready || (!r && !picks)) {
+    if (!load_dashboard_options(given, &options, &error)) {
+        return fail_with(&error, BAD_USAGE);
+    }
+
+    run *r = picks ? NULL : open_subject(given->run, false, &error);
+    if (!r && !picks) {
         return fail_with(&error, BAD_USAGE);
     }
     if (!screen_is_available() || !screen_start()) {
-        buf_printf(&error, "the dashboard needs a terminal that TERM describes; %s",
-                   picks ? "`buildsitter runs` does not" : "`buildsitter status` and `log` do not");
+        say("the dashboard needs a terminal that TERM describes; without one, use %s",
+            picks ? "`buildsitter runs`" : "`buildsitter status` or `log`");
         run_close(r);
-        return fail_with(&error, BAD_USAGE);
+        return BAD_USAGE;
     }
+
     options.offers_picker = true;
-    r = browse(r, &options);
+    r = browse(picks ? picker_show(&options.theme, NULL) : r, &options);
     screen_stop();
+
     if (r && r->dir) {
         run_settle(r);
         run_await_inspection(r);

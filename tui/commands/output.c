@@ -11,6 +11,24 @@ void add_line(buf *out, const char *format, ...)
     buf_free(&line);
 }
 
+void add_prefixed_lines(buf *out, const char *prefix, const char *text)
+{
+    for (slice rest = slice_of(text); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        add_line(out, "%s%.*s", prefix, (int)line.size, line.data);
+    }
+}
+
+void add_json_lines(cJSON *object, const char *key, const char *text)
+{
+    cJSON *lines = cJSON_AddArrayToObject(object, key);
+    for (slice rest = slice_of(text); rest.size;) {
+        char *line = slice_copy(slice_split(&rest, '\n'));
+        json_add_text(lines, NULL, line);
+        free(line);
+    }
+}
+
 void add_advice(buf *out, const char *advice, int32_t width)
 {
     buf row = {0};
@@ -42,6 +60,14 @@ void say(const char *format, ...)
     buf_free(&message);
 }
 
+void say_lines(const char *text)
+{
+    buf lines = {0};
+    add_prefixed_lines(&lines, "buildsitter: ", text);
+    os_print(OS_STDERR, buf_slice(&lines));
+    buf_free(&lines);
+}
+
 int32_t fail_with(buf *error, int32_t status)
 {
     say("%s", buf_text(error));
@@ -66,6 +92,14 @@ int32_t print_text(buf *text)
 int32_t print_bytes(buf *bytes)
 {
     return status_of(os_write(OS_STDOUT, buf_slice(bytes)), bytes);
+}
+
+int32_t print_json_value(cJSON *value)
+{
+    buf text = {0};
+    json_print(value, &text);
+    buf_putc(&text, '\n');
+    return print_text(&text);
 }
 
 run *open_named_run(const arguments *given)

@@ -16,6 +16,7 @@ static bool read_options(const arguments *given, report_options *options, buf *e
     os_file_info read;
     *options = (report_options){.includes_patch = given->options[OPTION_INCLUDE_PATCH] != NULL,
                                 .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
+
     if (format && strcmp(format, "html") != 0 && strcmp(format, "md") != 0) {
         buf_printf(error, "there is no format '%s'; choose md or html", format);
     } else if (output && given->run && os_identify(output, &written) && os_identify(given->run, &read) &&
@@ -50,11 +51,13 @@ static void say_how_to_file(const bug_report *made, const char *body_file)
     if (made->form == TEMPLATE_PYTORCH) {
         say("PyTorch closes issues that break its contribution policy; read it, and this report, first");
     }
-    say("nothing was sent; to file it, %srun this%s:",
-        body_file ? "" : "save it with `-o " SUGGESTED_FILE "` and ",
-        made->repository.size ? "" : " in a clone of the project");
+
+    const char *first = body_file ? "" : "save it with `-o " SUGGESTED_FILE "` and ";
+    const char *where = made->repository.size ? "" : " in a clone of the project";
+    say("nothing was sent; to submit it, %srun this%s:", first, where);
     report_add_gh_command(made, shell_current(), body_file ? body_file : SUGGESTED_FILE, &line);
     add_line(&text, "  %s", buf_text(&line));
+
     buf_clear(&line);
     report_add_url(made, &line);
     if (line.size) {
@@ -62,14 +65,15 @@ static void say_how_to_file(const bug_report *made, const char *body_file)
         add_line(&text, "  %s", buf_text(&line));
     } else {
         add_line(&text, "buildsitter: there is no new-issue link, since no GitHub repository is known; "
-                        "--template names one");
+                        "choose one with --template");
     }
     os_print(OS_STDERR, buf_slice(&text));
     buf_free(&text);
     buf_free(&line);
 }
 
-/* Whether it is a page. Markdown holds the log's own markup, so a browser gets it only escaped. */
+/* Returns whether it is a web page. Markdown holds the log's own markup, so a browser gets it only escaped.
+ */
 static bool add_content(const bug_report *made, const char *output, slice format, buf *out)
 {
     const bool goes_to_browser = report_is_page_name(output ? output : "/dev/stdout");
@@ -92,6 +96,7 @@ static int32_t deliver(const run *r, const bug_report *made, const char *output,
     report_add_markdown(made, &markdown);
     char *stored = same_report(r, buf_slice(&markdown));
     const bool is_page = add_content(made, output, format, &text);
+
     int32_t status = 0;
     if (!output) {
         status = print_text(&text);
@@ -103,6 +108,7 @@ static int32_t deliver(const run *r, const bug_report *made, const char *output,
     if (status == 0) {
         say_how_to_file(made, output && !is_page ? output : stored);
     }
+
     free(stored);
     buf_free(&markdown);
     buf_free(&text);
@@ -118,18 +124,17 @@ int32_t command_report(const arguments *given)
     if (!r) {
         return fail_with(&error, BAD_USAGE);
     }
+
     diagnosis found = {0};
     diagnose_run(r, &found, &error);
-    for (slice rest = buf_slice(&error); rest.size;) {
-        const slice line = slice_split(&rest, '\n');
-        say("%.*s", (int)line.size, line.data);
-    }
+    say_lines(buf_text(&error));
     bug_report *made = report_new(r, &found, options);
     const int32_t status = deliver(r, made, slice_is(slice_of(output), "-") ? NULL : output,
                                    slice_of(given->options[OPTION_FORMAT]));
     if (options.is_unredacted) {
         say("it is not redacted: read it for secrets before you post it");
     }
+
     report_free(made);
     diagnosis_free(&found);
     buf_free(&error);

@@ -40,11 +40,11 @@ static bool check_options(const arguments *given, buf *error)
     if (!given->operands[0]) {
         buf_puts(error, "give the build's command after --, as in `buildsitter -- ninja`");
     } else if (options[OPTION_PLAIN] && options[OPTION_DETACH]) {
-        buf_puts(error, "--plain and --detach exclude each other");
+        buf_puts(error, "--plain and --detach cannot be used together");
     } else if (options[OPTION_JSON] && !options[OPTION_DETACH]) {
         buf_puts(
             error,
-            "--json needs --detach, since stdout is otherwise the build's; see `buildsitter status --json`");
+            "--json needs --detach, because the build writes to stdout; see `buildsitter status --json`");
     } else if (options[OPTION_NOTIFY_WARNINGS] && !options[OPTION_NOTIFY]) {
         buf_puts(error, "--notify-warnings needs --notify CMD");
     } else if (options[OPTION_PROFILE] && !toolchain_is_profile(options[OPTION_PROFILE], error)) {
@@ -73,6 +73,7 @@ static run_meta describe(const arguments *given, run_mode mode, arena *memory)
     const char *const *options = given->options;
     char *cwd = os_current_dir();
     char *line = os_command_line(given->operands);
+    const char *logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk();
     const run_meta meta = {
         .argv = given->operands,
         .command_line = line ? arena_copy(memory, slice_of(line)) : NULL,
@@ -92,7 +93,7 @@ static run_meta describe(const arguments *given, run_mode mode, arena *memory)
         .profile = options[OPTION_PROFILE],
         .notify = options[OPTION_NOTIFY],
         .notifies_warnings = options[OPTION_NOTIFY_WARNINGS] != NULL,
-        .logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk(),
+        .logout_risk = logout_risk,
     };
     free(line);
     free(cwd);
@@ -105,6 +106,7 @@ static bool may_start(const run_meta *meta, const char *revision, buf *error)
     if (revision && !pin_require(meta, revision, error)) {
         return false;
     }
+
     findings found = {0};
     if (meta->strict) {
         toolchain_check_launch(meta, &found);
@@ -123,34 +125,55 @@ static bool is_file(const char *path)
     return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
 }
 
-/* No file is changed, so a script that goes on to the report must be told. */
+/* A refusal changes no file, so a script that reads the report next must be warned. */
 static int32_t refuse(const arguments *given, buf *reason)
 {
-    const int32_t status = fail_with(reason, OWN_FAILURE);
+    fail_with(reason, OWN_FAILURE);
     if (is_file(given->options[OPTION_REPORT])) {
         say("--report: %s is from an earlier build", given->options[OPTION_REPORT]);
     }
-    return status;
+    return OWN_FAILURE;
 }
 
-/* The build outranks its record. Only a detached one, which nobody could find again, is refused. */
-static int32_t run_unwatched(const arguments *given, run_mode mode, buf *reason)
+/* Nothing could find a detached build that has no record. `is_reserved` says that the file of --report has
+ * been given this run's note already, in place of the older report. */
+static int32_t refuse_detached(const arguments *given, bool is_reserved, buf *reason)
+{
+    const char *report = given->options[OPTION_REPORT];
+    buf_puts(reason, "it was not started, because it could not be found again; set BUILDSITTER_HOME to "
+                     "choose the folder for runs");
+    if (!is_reserved || !report_retire_copy(report, "The latest build was not started.")) {
+        return refuse(given, reason);
+    }
+
+    fail_with(reason, OWN_FAILURE);
+    if (is_file(report)) {
+        say("--report: %s now says that there is no report", report);
+    }
+    return OWN_FAILURE;
+}
+
+/* The build matters more than its record, so it runs without one. */
+static int32_t run_unwatched(const arguments *given, run_mode mode, bool is_reserved, buf *reason)
 {
     say("cannot record this build: %s",
         reason->size ? buf_text(reason) : "the run's folder cannot be written");
     buf_clear(reason);
     if (mode == MODE_DETACHED) {
-        buf_puts(reason, "it was not started, since nothing could find it again; BUILDSITTER_HOME names the "
-                         "folder for runs");
-        return refuse(given, reason);
+        return refuse_detached(given, is_reserved, reason);
     }
-    say("it runs unwatched%s%s%s", given->options[OPTION_LOG] ? "; --log stays empty" : "",
-        given->options[OPTION_REPORT] ? "; --report is not written" : "",
-        given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "");
+
+    buf_puts(reason, given->options[OPTION_LOG] ? "; --log stays empty" : "");
+    buf_puts(reason, given->options[OPTION_REPORT] ? "; --report is not written" : "");
+    buf_puts(reason, given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "");
+    say("it runs unwatched%s", buf_text(reason));
+    buf_clear(reason);
+
     if (is_file(given->options[OPTION_LOG])) {
         os_close(os_open(given->options[OPTION_LOG], OS_REPLACE, NULL));
     }
     report_retire_copy(given->options[OPTION_REPORT], "The latest build ran unwatched.");
+
     char *line = os_command_line(given->operands);
     const int32_t status = os_become(given->operands, line, reason);
     free(line);
@@ -178,8 +201,9 @@ static run *await_start(const char *dir, os_pid keeper, bool until_exit, int32_t
 static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
 {
     os_on_crash("wait", dir);
-    plain_alerts *telling = alerts_start_plain(dir);
+    plain_alerts *terminal = alerts_start_plain(dir);
     run *r = await_start(dir, keeper, true, status);
+
     /* If that process was killed, its partner keeps the build. */
     for (os_pid partner = keeper; r && r->state == RUN_RUNNING; run_refresh_state(r)) {
         if (r->keeper.keeper_pid != partner) {
@@ -189,21 +213,22 @@ static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
         os_sleep_ms(POLL_MS);
     }
     os_relay_signals(0);
-    run *followed = alerts_finish_plain(telling);
-    /* The one that was followed has read most of its journal already. */
-    const bool swaps = r && followed;
-    run_close(swaps ? r : followed);
-    return swaps ? followed : r;
+
+    run *followed = alerts_finish_plain(terminal);
+    if (r && followed) {
+        /* This one has read most of its journal already. */
+        run_close(r);
+        return followed;
+    }
+    run_close(followed);
+    return r;
 }
 
 static void say_mistyped_settings(void)
 {
     buf lines = {0};
     setting_add_faults(&lines);
-    for (slice rest = buf_slice(&lines); rest.size;) {
-        const slice line = slice_split(&rest, '\n');
-        say("%.*s; it is ignored", (int)line.size, line.data);
-    }
+    say_lines(buf_text(&lines));
     buf_free(&lines);
 }
 
@@ -228,6 +253,7 @@ static int32_t conclude(run *r, run_mode mode)
         os_write(OS_STDERR, slice_of("\n"));
     }
     verdict_say(r, mode != MODE_PLAIN);
+
     if (r->state == RUN_RUNNING) {
         return os_quit_signal() ? 128 + os_quit_signal() : 0;
     }
@@ -248,6 +274,7 @@ static int32_t watch(run *r, run_mode mode, const arguments *given, const dashbo
         log.size) {
         say("--log: %s is from an earlier build", r->meta.log_copy);
     }
+
     if (mode == MODE_DETACHED && !r->keeper.start_error[0]) {
         return print_id(r, given->options[OPTION_JSON] != NULL);
     }
@@ -272,46 +299,59 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
     if (mode == MODE_PLAIN) {
         say("watch this build with `buildsitter open %s`", path_base(slice_of(dir)).data);
         if (os_ends_with_terminal()) {
-            say("closing this terminal or logging out will end it; --detach would not");
+            say("closing this terminal or logging out will end it; use --detach to avoid that");
         }
     }
     say_mistyped_settings();
-    /* From here on, however the inspector ends, an older report cannot pass for this run's. */
+
+    /* From here on, however the inspector ends, an older report cannot be mistaken for this run's. */
     report_reserve_copy(given->options[OPTION_REPORT], path_base(slice_of(dir)).data);
     caches_note_start(dir);
     pin_mark_start(dir);
     if (os_start_helper(INSPECTOR_COMMAND, dir, OS_DETACHED, NULL)) {
         pin_await_scan(dir);
     }
+
     const os_pid keeper = os_start_helper(KEEPER_COMMAND, dir, attachment_of(mode), &error);
     int32_t status = OWN_FAILURE;
-    run *r = !keeper              ? NULL
-             : mode == MODE_PLAIN ? await_plain(dir, keeper, &status)
-                                  : await_start(dir, keeper, false, &status);
+    run *r = NULL;
+    if (keeper) {
+        r = mode == MODE_PLAIN ? await_plain(dir, keeper, &status) : await_start(dir, keeper, false, &status);
+    }
+
     if (r) {
         status = watch(r, mode, given, options);
     } else if (!keeper || keeper_declined(dir, &error)) {
         catalog_discard(dir);
-        status = run_unwatched(given, mode, &error);
+        status = run_unwatched(given, mode, true, &error);
     } else {
         say("the run's folder has gone: %s", dir);
-        status = status < 0 || mode != MODE_PLAIN ? OWN_FAILURE : status;
+        if (status < 0 || mode != MODE_PLAIN) {
+            status = OWN_FAILURE;
+        }
     }
     run_close(r);
     return status;
+}
+
+static run_mode mode_of(const arguments *given)
+{
+    if (given->options[OPTION_DETACH]) {
+        return MODE_DETACHED;
+    }
+    return given->options[OPTION_PLAIN] || !screen_is_available() ? MODE_PLAIN : MODE_DASHBOARD;
 }
 
 int32_t command_run(const arguments *given)
 {
     buf error = {0};
     dashboard_options options;
-    const run_mode mode = given->options[OPTION_DETACH]                            ? MODE_DETACHED
-                          : given->options[OPTION_PLAIN] || !screen_is_available() ? MODE_PLAIN
-                                                                                   : MODE_DASHBOARD;
+    const run_mode mode = mode_of(given);
     const bool needs_theme = mode == MODE_DASHBOARD || given->options[OPTION_THEME];
     if ((needs_theme && !load_dashboard_options(given, &options, &error)) || !check_options(given, &error)) {
         return refuse(given, &error);
     }
+
     options.started_build = true;
     arena memory = {0};
     const run_meta meta = describe(given, mode, &memory);
@@ -319,11 +359,13 @@ int32_t command_run(const arguments *given)
         arena_free(&memory);
         return refuse(given, &error);
     }
+
     os_survive_file_limits();
     buf_puts(&error, os_has_spare_files() ? "" : "the limit on open files (ulimit -n) is too low");
     char *dir = error.size ? NULL : catalog_create(&meta, &error);
     arena_free(&memory);
-    const int32_t status = dir ? start(dir, mode, given, &options) : run_unwatched(given, mode, &error);
+    const int32_t status =
+        dir ? start(dir, mode, given, &options) : run_unwatched(given, mode, false, &error);
     free(dir);
     return status;
 }

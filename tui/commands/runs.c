@@ -8,22 +8,25 @@
 
 static void add_run_line(const run *r, buf *out)
 {
+    const int64_t elapsed_ms = r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r);
     buf command = {0};
     meta_add_command(&r->meta, &command);
     add_line(out, "%-22s  %-9s  %7s  %s  (in %s)%s", r->meta.id, run_state_name(r->state),
-             format_duration(r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r)).text, buf_text(&command),
-             r->meta.cwd, run_bad_wheel(r) ? "  BAD WHEEL" : "");
+             format_duration(elapsed_ms).text, buf_text(&command), r->meta.cwd,
+             run_bad_wheel(r) ? "  BAD WHEEL" : "");
     buf_free(&command);
 }
 
-static void add_pruning(const retention_result *result, bool as_json, buf *out)
+static int32_t print_pruning(const retention_result *result, bool as_json)
 {
     if (!as_json) {
-        add_line(out, "removed %zu run%s (%s); kept %zu (%s)", result->removed.count,
+        buf out = {0};
+        add_line(&out, "removed %zu run%s (%s); kept %zu (%s)", result->removed.count,
                  result->removed.count == 1 ? "" : "s", format_bytes(result->freed_bytes).text, result->kept,
                  format_bytes(result->kept_bytes).text);
-        return;
+        return print_text(&out);
     }
+
     cJSON *object = cJSON_CreateObject();
     cJSON *removed = cJSON_AddArrayToObject(object, "removed");
     for (size_t i = 0; i < result->removed.count; i++) {
@@ -32,8 +35,7 @@ static void add_pruning(const retention_result *result, bool as_json, buf *out)
     json_add_count(object, "freed_bytes", result->freed_bytes);
     json_add_count(object, "kept", (int64_t)result->kept);
     json_add_count(object, "kept_bytes", result->kept_bytes);
-    json_print(object, out);
-    buf_putc(out, '\n');
+    return print_json_value(object);
 }
 
 static int32_t prune(const arguments *given)
@@ -54,12 +56,12 @@ static int32_t prune(const arguments *given)
     if (text.size) {
         return fail_with(&text, BAD_USAGE);
     }
+
     retention_result result = retention_prune(limits);
     for (size_t i = 0; i < result.failed.count; i++) {
         say("cannot remove %s", result.failed.items[i]);
     }
-    add_pruning(&result, given->options[OPTION_JSON] != NULL, &text);
-    const int32_t status = print_text(&text);
+    const int32_t status = print_pruning(&result, given->options[OPTION_JSON] != NULL);
     const bool failed = result.failed.count > 0;
     retention_result_free(&result);
     return failed ? BAD_USAGE : status;
@@ -70,6 +72,7 @@ int32_t command_runs(const arguments *given)
     if (given->options[OPTION_PRUNE] || given->options[OPTION_KEEP]) {
         return prune(given);
     }
+
     os_name_list dirs = catalog_list();
     cJSON *list = given->options[OPTION_JSON] ? cJSON_CreateArray() : NULL;
     buf out = {0};
@@ -88,12 +91,10 @@ int32_t command_runs(const arguments *given)
         }
         run_close(r);
     }
-    if (list) {
-        json_print(list, &out);
-        buf_putc(&out, '\n');
-    } else if (dirs.count == 0) {
+
+    if (!list && dirs.count == 0) {
         say("there are no runs yet");
     }
     os_name_list_free(&dirs);
-    return print_text(&out);
+    return list ? print_json_value(list) : print_text(&out);
 }

@@ -18,19 +18,6 @@ static void add_phases(cJSON *object, const run *r)
     }
 }
 
-static void add_notices(cJSON *object, const run *r)
-{
-    buf text = {0};
-    cJSON *notices = cJSON_AddArrayToObject(object, "notices");
-    run_add_notices(r, &text);
-    for (slice rest = buf_slice(&text); rest.size;) {
-        char *notice = slice_copy(slice_split(&rest, '\n'));
-        json_add_text(notices, NULL, notice);
-        free(notice);
-    }
-    buf_free(&text);
-}
-
 static void add_seconds(cJSON *object, const char *key, int64_t ms)
 {
     cJSON_AddItemToObject(object, key, ms < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)ms / 1000));
@@ -78,6 +65,7 @@ int32_t print_status_json(const run *r)
     json_add_count(object, "failed", (int64_t)model->failed.count);
     json_add_count(object, "warnings", model->warnings);
     add_estimate(object, r);
+
     cJSON *source = cJSON_AddObjectToObject(object, "source");
     json_add_text(source, "dir", run_source_dir(r));
     pin_add_json(r, source);
@@ -89,39 +77,40 @@ int32_t print_status_json(const run *r)
     json_add_count(object, "output_bytes", (int64_t)r->output_size);
     json_add_count(object, "dropped_bytes", (int64_t)run_unstored_bytes(r));
     cJSON_AddBoolToObject(object, "awaits_answer", run_awaits_answer(r));
-    add_notices(object, r);
+
+    buf notices = {0};
+    run_add_notices(r, &notices);
+    add_json_lines(object, "notices", buf_text(&notices));
+    buf_free(&notices);
+
     cJSON *pids = cJSON_AddObjectToObject(object, "pids");
     json_add_count(pids, "build", live ? r->keeper.build_pid : UNKNOWN);
     json_add_count(pids, "keeper", live ? r->keeper.keeper_pid : UNKNOWN);
     json_add_count(pids, "recorder", live && r->keeper.recorder_pid ? r->keeper.recorder_pid : UNKNOWN);
-    buf text = {0};
-    json_print(object, &text);
-    buf_putc(&text, '\n');
-    return print_text(&text);
+    return print_json_value(object);
 }
 
 static void add_steps(const run *r, const char *label, const index_list *steps, buf *out)
 {
     enum { MOST = 10 };
     for (size_t i = 0; i < MIN_OF(steps->count, MOST); i++) {
+        const char *name = r->model.steps.items[steps->items[i]].name;
         const char *silent = verdict_name(health_silence_of(r, steps->items[i]).verdict);
-        add_line(out, "%-9s%s (%s%s%s)", label, r->model.steps.items[steps->items[i]].name,
-                 format_duration(run_step_ms(r, steps->items[i])).text, silent ? ", " : "",
-                 silent ? silent : "");
+        add_line(out, silent ? "%-9s%s (%s, %s)" : "%-9s%s (%s)", label, name,
+                 format_duration(run_step_ms(r, steps->items[i])).text, silent);
     }
     if (steps->count > MOST) {
         add_line(out, "%-9sand %zu more", label, steps->count - MOST);
     }
 }
 
-/* Empties `lines`. */
-static void add_labelled(buf *out, const char *label, buf *lines)
+/* `gather` appends the lines. */
+static void add_labelled(buf *out, const char *label, const run *r, void (*gather)(const run *r, buf *lines))
 {
-    for (slice rest = buf_slice(lines); rest.size;) {
-        const slice line = slice_split(&rest, '\n');
-        add_line(out, "%-9s%.*s", label, (int)line.size, line.data);
-    }
-    buf_clear(lines);
+    buf lines = {0};
+    gather(r, &lines);
+    add_prefixed_lines(out, label, buf_text(&lines));
+    buf_free(&lines);
 }
 
 static int32_t print_status(const run *r)
@@ -131,12 +120,12 @@ static int32_t print_status(const run *r)
     add_line(&out, "run      %s", r->meta.id);
     meta_add_command(&r->meta, &text);
     add_line(&out, "command  %s", buf_text(&text));
-    buf_clear(&text);
-    verdict_add_summary(r, &text);
-    add_line(&out, "state    %s", buf_text(&text));
+    buf_free(&text);
+    add_labelled(&out, "state    ", r, verdict_add_summary);
     if (r->model.phase != PHASE_NONE) {
         add_line(&out, "phase    %s", phase_name(r->model.phase));
     }
+
     const estimate end = estimate_of(r);
     if (end.remaining_ms != UNKNOWN) {
         add_line(&out, "ends     in about %s (%s to %s), from %s%s", format_duration(end.remaining_ms).text,
@@ -145,17 +134,15 @@ static int32_t print_status(const run *r)
     } else if (end.basis) {
         add_line(&out, "ends     unknown: %s", end.basis);
     }
+
     add_line(&out, "source   %s", run_source_dir(r));
-    buf_clear(&text);
-    pin_add_label(r, &text);
-    add_labelled(&out, "revision", &text);
-    pin_add_notes(r, &text);
-    add_labelled(&out, "", &text);
-    health_add_cache_summary(r, &text);
-    add_labelled(&out, "cache", &text);
+    add_labelled(&out, "revision ", r, pin_add_label);
+    add_labelled(&out, "         ", r, pin_add_notes);
+    add_labelled(&out, "cache    ", r, health_add_cache_summary);
     if (run_build_dir(r)) {
         add_line(&out, "build    %s", run_build_dir(r));
     }
+
     add_steps(r, "running", &r->model.running, &out);
     add_steps(r, "failed", &r->model.failed, &out);
     for (size_t i = 0; i < r->findings.list.count; i++) {
@@ -165,25 +152,23 @@ static int32_t print_status(const run *r)
                      found->provisional ? " (provisional)" : "");
         }
     }
-    run_add_notices(r, &text);
-    add_labelled(&out, "note", &text);
+    add_labelled(&out, "note     ", r, run_add_notices);
     if (r->state == RUN_FAILED || r->model.failed.count) {
         add_line(&out, "cause    see `buildsitter explain %s`", r->meta.id);
     }
-    buf_free(&text);
     return print_text(&out);
 }
 
 int32_t command_status(const arguments *given)
 {
     run *r = open_named_run(given);
-    if (r) {
-        pin_await(r);
+    if (!r) {
+        return BAD_USAGE;
     }
-    const int32_t status = !r                            ? BAD_USAGE
-                           : given->options[OPTION_JSON] ? print_status_json(r)
-                                                         : print_status(r);
-    if (r && !given->options[OPTION_JSON]) {
+
+    pin_await(r);
+    const int32_t status = given->options[OPTION_JSON] ? print_status_json(r) : print_status(r);
+    if (!given->options[OPTION_JSON]) {
         say_other_live_runs(given, r);
     }
     run_close(r);

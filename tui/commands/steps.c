@@ -12,6 +12,7 @@ static void add_json(const run *r, uint32_t index, buf *out)
     const run_edge *edge = step->edge == NO_INDEX ? NULL : &r->model.edges.items[step->edge];
     buf command = {0};
     run_step_command(r, index, SIZE_MAX, &command);
+
     cJSON *object = cJSON_CreateObject();
     json_add_text(object, "output", step->name);
     json_add_text(object, "command", command.size ? buf_text(&command) : NULL);
@@ -27,6 +28,7 @@ static void add_json(const run *r, uint32_t index, buf *out)
     json_add_text(object, "parent", job->parent == NO_INDEX ? NULL : r->model.steps.items[job->parent].name);
     cJSON_AddBoolToObject(object, "regenerates", (step->flags & EVENT_UNCOUNTED) != 0);
     cJSON_AddBoolToObject(object, "approximate", (job->flags & EVENT_APPROXIMATE) != 0);
+
     buf_puts(out, index ? ",\n" : "\n");
     json_print(object, out);
     buf_free(&command);
@@ -46,13 +48,20 @@ int32_t command_steps(const arguments *given)
     if (!r) {
         return BAD_USAGE;
     }
+
     const bool as_json = given->options[OPTION_JSON] != NULL;
     int32_t status = 0;
     buf out = {0};
     buf_puts(&out, as_json ? "[" : "state        time     cpu  peak  output\n");
     for (uint32_t i = 0; i < r->model.steps.count && status == 0; i++) {
-        (as_json ? add_json : add_row)(r, i, &out);
-        status = out.size >= BATCH_BYTES ? print_text(&out) : 0;
+        if (as_json) {
+            add_json(r, i, &out);
+        } else {
+            add_row(r, i, &out);
+        }
+        if (out.size >= BATCH_BYTES) {
+            status = print_text(&out);
+        }
     }
     if (status == 0) {
         buf_puts(&out, as_json ? "\n]\n" : "");

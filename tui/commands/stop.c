@@ -7,35 +7,38 @@
 
 enum { POLL_MS = 50 };
 
-int32_t command_stop(const arguments *given)
+static int32_t stop_run(const arguments *given, run *r)
 {
-    buf text = {0};
-    run *r = catalog_open(given->run, RUN_TO_ACT_ON, &text);
-    if (!r) {
-        return fail_with(&text, BAD_USAGE);
-    }
     if (export_is_unpacked(r->dir)) {
         say("%s is an exported copy; stop the build on the machine where it runs", given->run);
-        run_close(r);
         return BAD_USAGE;
     }
+
     run_settle(r);
     run_await_inspection(r);
     /* A run that lost its keeper may still have a build. */
     const bool ended = r->state != RUN_RUNNING && r->state != RUN_LOST;
-    int32_t status = ended || cancel_run(r, &text) ? 0 : fail_with(&text, BAD_USAGE);
-    if (status == 0) {
-        run_settle(r);
-        verdict_add_summary(r, &text);
-        say("%s %s%s", r->meta.id, ended ? "had already ended: " : "", buf_text(&text));
-        if (r->state == RUN_LOST && !cancel_can_signal(r)) {
-            say("nothing was signalled: it ran on another machine, in another container, or before a "
-                "restart");
-        }
-        say_other_live_runs(given, r);
-        status = given->options[OPTION_JSON] ? print_status_json(r) : 0;
+    buf text = {0};
+    if (!ended && !cancel_run(r, &text)) {
+        return fail_with(&text, BAD_USAGE);
     }
+
+    run_settle(r);
+    verdict_add_summary(r, &text);
+    say("%s %s%s", r->meta.id, ended ? "had already ended: " : "", buf_text(&text));
     buf_free(&text);
+    if (r->state == RUN_LOST && !cancel_can_signal(r)) {
+        say("nothing was signalled: it ran on another machine, in another container, or before a restart");
+    }
+    say_other_live_runs(given, r);
+    return given->options[OPTION_JSON] ? print_status_json(r) : 0;
+}
+
+int32_t command_stop(const arguments *given)
+{
+    buf error = {0};
+    run *r = catalog_open(given->run, RUN_TO_ACT_ON, &error);
+    const int32_t status = r ? stop_run(given, r) : fail_with(&error, BAD_USAGE);
     run_close(r);
     return status;
 }
@@ -47,6 +50,7 @@ int32_t command_wait(const arguments *given)
     if (!r) {
         return fail_with(&error, BAD_USAGE);
     }
+
     /* After a crash this stands in for `run`, so by default it reads no journal or log. */
     for (bool was_asking = false; r->state == RUN_RUNNING; run_refresh_state(r)) {
         if (run_awaits_answer(r) && !was_asking) {
@@ -55,6 +59,7 @@ int32_t command_wait(const arguments *given)
         was_asking = run_awaits_answer(r);
         os_sleep_ms(POLL_MS);
     }
+
     run_await_inspection(r);
     if (given->options[OPTION_JSON]) {
         run_settle(r);

@@ -6,8 +6,8 @@
 
 const command commands[] = {
     {"run", "-- CMD...", "run and watch a build (the word `run` is optional)", command_run},
-    {"open", "[RUN|FILE|-]", "the dashboard on a live run, a finished one, or a log", command_open},
-    {"status", "[RUN]", "how a run stands", command_status},
+    {"open", "[RUN|FILE|-]", "the dashboard for a live run, a finished one, or a log", command_open},
+    {"status", "[RUN]", "the state and progress of a run", command_status},
     {"steps", "[RUN]", "the steps that have started", command_steps},
     {"log", "[RUN]", "the recorded bytes of the build, or of one step", command_log},
     {"runs", "", "all runs, newest first", command_runs},
@@ -15,7 +15,7 @@ const command commands[] = {
     {"wait", "[RUN]", "wait for a build to end, and exit with its status", command_wait},
     {"doctor", "", "check the toolchain, a build folder or a wheel", command_doctor},
     {"explain", "[RUN|FILE|-]", "the cause of a failure, and what to do", command_explain},
-    {"report", "[RUN|FILE|-]", "a bug report that is ready to file", command_report},
+    {"report", "[RUN|FILE|-]", "a bug report that is ready to submit", command_report},
     {"export", "[RUN]", "the run as one zip, redacted", command_export},
     {"trace", "[RUN]", "a Chrome trace of the steps, for Perfetto", command_trace},
     {"diff", "RUN RUN", "what differs between two runs", command_diff},
@@ -32,8 +32,8 @@ const command *find_command(const char *name)
     return NULL;
 }
 
-/* One letter too many, too few or wrong, or two the wrong way round. */
-static bool is_slip(const char *typed, const char *name)
+/* One letter is extra, missing or wrong, or two are swapped. */
+static bool is_typo(const char *typed, const char *name)
 {
     for (; *typed && *typed == *name; typed++) {
         name++;
@@ -55,8 +55,9 @@ const command *guess_command(const char *word)
             return find_command(others[i][1]);
         }
     }
+
     for (size_t i = 0; commands[i].name; i++) {
-        if (is_slip(word, commands[i].name)) {
+        if (is_typo(word, commands[i].name)) {
             return &commands[i];
         }
     }

@@ -15,7 +15,7 @@ typedef struct {
 extern const command commands[];
 
 const command *find_command(const char *name);
-/* The one that a word which names none most likely stands for, or NULL. */
+/* The command that the user probably meant by an unknown word, or NULL. */
 const command *guess_command(const char *word);
 
 #endif

@@ -23,6 +23,7 @@ static int32_t save(const run *r, const char *path)
     if (file == OS_NO_FILE) {
         return fail_with(&error, BAD_USAGE);
     }
+
     const bool written = trace_write(r, to_file, &file);
     os_close(file);
     if (!written) {
@@ -37,13 +38,17 @@ int32_t command_trace(const arguments *given)
     if (!r) {
         return BAD_USAGE;
     }
+
     const char *path = given->options[OPTION_OUTPUT];
     if (r->model.steps.count == 0) {
         say("run %s has no steps, so its trace is empty", r->meta.id);
     }
-    const int32_t status = path && !slice_is(slice_of(path), "-") ? save(r, path)
-                           : trace_write(r, to_stdout, NULL)      ? 0
-                                                                  : BAD_USAGE;
+    int32_t status = 0;
+    if (path && !slice_is(slice_of(path), "-")) {
+        status = save(r, path);
+    } else if (!trace_write(r, to_stdout, NULL)) {
+        status = BAD_USAGE;
+    }
     run_close(r);
     return status;
 }

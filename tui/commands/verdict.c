@@ -6,13 +6,15 @@
 #include "core/base/path.h"
 #include "core/diagnose/diagnose.h"
 #include "core/health/health.h"
+#include "core/parse/severity.h"
 #include "core/record/keeper.h"
 #include "core/report/copy.h"
 #include "core/run/handover.h"
-#include "core/text/excerpt.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+#define PREFIX "buildsitter: "
 
 enum { STEPS_NAMED = 5, STEPS_QUOTED = 2, LINES_QUOTED = 15, LINES_SEARCHED = 100 };
 
@@ -29,7 +31,7 @@ static void tell(last_lines *v, const char *format, ...)
 {
     buf message = {0};
     BUF_PRINTF_REST(&message, format);
-    add_line(&v->text, "buildsitter: %s", buf_text(&message));
+    add_line(&v->text, PREFIX "%s", buf_text(&message));
     buf_free(&message);
 }
 
@@ -50,7 +52,7 @@ static void print_verdict(last_lines *v)
     leaks_free(&v->leaks);
 }
 
-/* A cut must not leave half of a secret, which would no longer be known for one. */
+/* It redacts before it cuts, because half of a secret would not be recognised. */
 static void add_start(const last_lines *v, buf *out, slice line, size_t longest)
 {
     buf safe = {0};
@@ -69,6 +71,7 @@ void verdict_add_summary(const run *r, buf *out)
     }
     buf_printf(out, r->state == RUN_RUNNING ? " for %s" : " after %s",
                format_duration(run_elapsed_ms(r)).text);
+
     if (progress.total > 0) {
         buf_printf(out, ", %" PRId64 "/%" PRId64 " steps", progress.finished, progress.total);
     } else if (progress.total == 0) {
@@ -88,10 +91,10 @@ void verdict_add_summary(const run *r, buf *out)
 static void quote(last_lines *v, log_source source, bool is_whole_log)
 {
     log_lines lines = {.source = source};
-    pattern *errors = pattern_new_errors();
     buf printable = {0};
     uint64_t at =
-        excerpt_start(&lines, errors, is_whole_log ? lines_tail(&lines, LINES_SEARCHED) : 0, LINES_QUOTED);
+        severity_excerpt_start(&lines, is_whole_log ? lines_tail(&lines, LINES_SEARCHED) : 0, LINES_QUOTED);
+
     buf_puts(&v->text, at ? "  ...\n" : "");
     for (int i = 0; i < LINES_QUOTED && at < source.size; i++) {
         const log_line line = lines_read(&lines, at);
@@ -107,8 +110,8 @@ static void quote(last_lines *v, log_source source, bool is_whole_log)
         at = line.next;
     }
     buf_puts(&v->text, at < source.size ? "  ...\n" : "");
+
     buf_free(&printable);
-    pattern_free(errors);
     lines_free(&lines);
 }
 
@@ -125,6 +128,7 @@ static void tell_failures(last_lines *v, const run *r, bool with_output)
             quoted = true;
         }
     }
+
     if (with_output && failed->count > STEPS_QUOTED) {
         tell(v, "`buildsitter log --step OUTPUT` prints any step's output");
     }
@@ -134,11 +138,11 @@ static void tell_failures(last_lines *v, const run *r, bool with_output)
     }
 }
 
-static void tell_lines(last_lines *v, const char *first, const char *others, const char *text)
+static void tell_fix(last_lines *v, slice fix)
 {
-    for (slice rest = slice_of(text); rest.size; first = others) {
-        const slice line = slice_split(&rest, '\n');
-        tell(v, "%s%.*s", first, (int)line.size, line.data);
+    for (const char *label = "fix:"; fix.size; label = "") {
+        const slice line = slice_split(&fix, '\n');
+        tell(v, "  %-4s %.*s", label, (int)line.size, line.data);
     }
 }
 
@@ -150,7 +154,7 @@ static void tell_findings(last_lines *v, const findings *found)
             if (one->level == level) {
                 tell(v, "%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(level),
                      one->summary);
-                tell_lines(v, "  fix: ", "       ", one->fix);
+                tell_fix(v, slice_of(one->fix));
             }
         }
     }
@@ -176,8 +180,8 @@ static bool is_in_a_fix(const findings *found, slice line)
     return false;
 }
 
-/* The findings have just been printed, each with its fix. */
-static void add_unsaid(const findings *found, slice advice, buf *out)
+/* Leaves out the fixes of the findings, which have just been printed. */
+static void add_without_fixes(const findings *found, slice advice, buf *out)
 {
     bool follows_fix = false;
     while (advice.size) {
@@ -193,7 +197,7 @@ static void add_unsaid(const findings *found, slice advice, buf *out)
 
 static void tell_root(last_lines *v, const run *r, const cause *root)
 {
-    enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof "buildsitter: " };
+    enum { LONGEST_EVIDENCE = 400, ADVICE_WIDTH = 80 - sizeof PREFIX };
     for (size_t i = 0; i < r->findings.list.count; i++) {
         const finding *one = &r->findings.list.items[i];
         if (one->level >= LEVEL_WARNING && one->fix && strcmp(one->summary, root->title) == 0) {
@@ -201,21 +205,23 @@ static void tell_root(last_lines *v, const run *r, const cause *root)
             return;
         }
     }
+
     buf evidence = {0};
     add_start(v, &evidence, slice_trim(slice_of(root->evidence)), LONGEST_EVIDENCE);
     tell(v, "cause: %s%s", root->title, root->is_inferred ? " (inferred)" : "");
     tell(v, "  %s", buf_text(&evidence));
     buf_free(&evidence);
+
     buf advice = {0};
-    buf unsaid = {0};
+    buf shortened = {0};
     buf safe = {0};
-    add_unsaid(&r->findings, slice_of(root->advice), &unsaid);
-    add_redacted(v, &safe, buf_slice(&unsaid));
+    add_without_fixes(&r->findings, slice_of(root->advice), &shortened);
+    add_redacted(v, &safe, buf_slice(&shortened));
     add_advice(&advice, buf_text(&safe), os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
-    tell_lines(v, "", "", buf_text(&advice));
+    add_prefixed_lines(&v->text, PREFIX, buf_text(&advice));
     buf_free(&advice);
     buf_free(&safe);
-    buf_free(&unsaid);
+    buf_free(&shortened);
 }
 
 /* The inspector should have written the file of --report, and has not ended well. */
@@ -227,10 +233,11 @@ static void finish_copy(last_lines *v, const run *r, const diagnosis *found)
         return;
     }
     if (!is_absent && !report_copy_is_reserved(r)) {
-        tell(v, "--report: %s may not be this build's; `buildsitter report %s` gives that",
+        tell(v, "--report: %s may not be this build's; `buildsitter report %s` prints this build's report",
              r->meta.report_copy, r->meta.id);
         return;
     }
+
     bug_report *made = report_new(r, found, (report_options){.search = &v->leaks});
     if (report_write_copy(made, r->meta.report_copy, &error)) {
         tell(v, "report: %s", r->meta.report_copy);
@@ -253,13 +260,16 @@ static bool tell_cause(last_lines *v, const run *r)
     if ((has_report || r->state == RUN_FAILED) && !r->keeper.start_error[0]) {
         diagnose_run(r, &found, &error);
     }
-    tell_lines(v, "", "", buf_text(&error));
-    tell_lines(v, "", "",
-               r->keeper.start_error[0] ? diagnose_missing_shell(slice_of(r->meta.argv[0])) : NULL);
+    add_prefixed_lines(&v->text, PREFIX, buf_text(&error));
+    if (r->keeper.start_error[0]) {
+        add_prefixed_lines(&v->text, PREFIX, diagnose_missing_shell(slice_of(r->meta.argv[0])));
+    }
+
     const bool has_cause = found.causes.count > 0;
     if (has_cause) {
         tell_root(v, r, &found.causes.items[0]);
     }
+
     if (report_copy_error(r)) {
         tell(v, "--report: %s", report_copy_error(r));
     }
@@ -270,6 +280,7 @@ static bool tell_cause(last_lines *v, const run *r)
             r->meta.report_copy && !report_copy_error(r) && os_stat(r->meta.report_copy, &info);
         tell(v, "report: %s", has_copy ? r->meta.report_copy : report);
     }
+
     diagnosis_free(&found);
     buf_free(&error);
     free(report);
@@ -287,13 +298,14 @@ static void tell_all(last_lines *v, const run *r, bool with_output)
     tell_failures(v, r, with_output);
     run_add_notices(r, &text);
     health_add_cache_summary(r, &text);
-    tell_lines(v, "", "", buf_text(&text));
+    add_prefixed_lines(&v->text, PREFIX, buf_text(&text));
     tell_findings(v, &r->findings);
     const bool has_cause = r->state != RUN_RUNNING && tell_cause(v, r);
     if (run_strict_error(r)) {
         tell(v, "--strict %s the build: %s", r->state == RUN_CANCELLED ? "stopped" : "fails",
              run_strict_error(r)->summary);
     }
+
     buf_clear(&text);
     verdict_add_summary(r, &text);
     tell(v, "%s", buf_text(&text));
@@ -319,6 +331,7 @@ void verdict_say(const run *r, bool with_output)
         (r->dir && run_has_file(r->dir, RUN_FILE_REPORT))) {
         leaks_conclude(&v.leaks, r);
     }
+
     tell_all(&v, r, with_output);
     print_verdict(&v);
 }

@@ -2,14 +2,15 @@
 #include "tui/view.h"
 
 #include "core/base/format.h"
-#include "core/text/search.h"
+#include "core/parse/severity.h"
 #include "tui/widgets/details.h"
 
 enum { SEARCH_SLICE_MS = 15, PAN_FRACTION = 3, FURTHEST_PAN = 64 * 1024 };
 
+typedef enum { FIND_NOTHING, FIND_TYPED, FIND_ERROR, FIND_WARNING_OR_ERROR } search_target;
+
 typedef struct {
-    pattern *wanted; /* NULL when no search is under way */
-    const char *noun;
+    search_target target; /* FIND_NOTHING when no search is running */
     bool backward;
     bool wrapped;
     uint64_t origin;
@@ -26,7 +27,6 @@ typedef struct {
     bool shows_command;
     log_piece command;
     pattern *typed;
-    pattern *problems;
     log_search search;
     bool reveals; /* a byte, once the pane's size is known */
     uint64_t revealed;
@@ -39,7 +39,7 @@ static void restart_part(log_state *s, bool shows_command)
     s->part.area = area;
     s->shows_command = s->part.lines.unfolded = shows_command;
     s->part.follows = !shows_command;
-    s->search.wanted = NULL;
+    s->search.target = FIND_NOTHING;
 }
 
 /* The pane for what the dashboard wants shown, with its source brought up to date. */
@@ -152,21 +152,23 @@ static uint64_t search_origin(log_pane *pane, bool is_typed, bool backward)
     return backward ? line.start : line.next;
 }
 
-static void start_search(dashboard *d, log_state *s, pattern *wanted, const char *noun, bool backward)
+static void start_search(dashboard *d, log_state *s, search_target target, bool backward)
 {
     log_pane *pane = current_pane(d, s);
-    const uint64_t origin = search_origin(pane, wanted == s->typed, backward);
-    if (!wanted) {
+    if (target == FIND_TYPED && !s->typed) {
         dashboard_say(d, "Press / to search first.");
+        return;
     }
-    pane->highlight = wanted;
-    s->search = (log_search){wanted, noun, backward, .origin = origin, .position = origin};
+
+    const uint64_t origin = search_origin(pane, target == FIND_TYPED, backward);
+    pane->highlight = target == FIND_TYPED ? s->typed : NULL;
+    s->search = (log_search){target, backward, .origin = origin, .position = origin};
 }
 
 void log_view_find_first_error(dashboard *d)
 {
     log_state *s = d->states[VIEW_LOG];
-    start_search(d, s, d->errors, "error", false);
+    start_search(d, s, FIND_ERROR, false);
     s->search.origin = s->search.position = 0;
     s->search.opened_log = true;
 }
@@ -207,7 +209,7 @@ static void say_found(dashboard *d, const log_state *s)
 static void continue_search(dashboard *d, log_state *s, uint64_t size)
 {
     const index_list *failed = &d->run->model.failed;
-    const size_t number = s->search.wanted == d->errors ? failure_number(d->run, s->step) : 0;
+    const size_t number = s->search.target == FIND_ERROR ? failure_number(d->run, s->step) : 0;
     if (number) {
         const size_t distance = s->search.backward ? failed->count - 1 : 1;
         d->log_step = failed->items[(number - 1 + distance) % failed->count];
@@ -218,13 +220,24 @@ static void continue_search(dashboard *d, log_state *s, uint64_t size)
     }
 }
 
-/* False once the search has ended. */
-static bool search_one_block(dashboard *d, log_state *s)
+static search_result search_next_block(log_state *s, const log_source *source)
 {
+    log_search *search = &s->search;
+    if (search->target == FIND_TYPED) {
+        return search_block(source, s->typed, search->backward, &search->position);
+    }
+    const severity least = search->target == FIND_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+    return severity_search(source, least, search->backward, &search->position);
+}
+
+/* False once the search has ended. */
+static bool advance_search(dashboard *d, log_state *s)
+{
+    static const char *const nouns[] = {
+        [FIND_TYPED] = "match", [FIND_ERROR] = "error", [FIND_WARNING_OR_ERROR] = "warning or error"};
     log_pane *pane = current_pane(d, s);
     log_search *search = &s->search;
-    const search_result result =
-        search_block(&pane->lines.source, search->wanted, search->backward, &search->position);
+    const search_result result = search_next_block(s, &pane->lines.source);
     const bool passed_origin =
         search->backward ? search->position < search->origin : search->position > search->origin;
 
@@ -239,7 +252,7 @@ static bool search_one_block(dashboard *d, log_state *s)
         /* A failed step with no error line shows its last lines instead. */
         say_found(d, s);
     } else if (search->opened_log || search->wrapped) {
-        dashboard_say(d, "No %s in this log.", search->noun);
+        dashboard_say(d, "No %s in this log.", nouns[search->target]);
         if (search->opened_log) {
             d->view = d->previous_view;
         }
@@ -254,10 +267,11 @@ static bool work(dashboard *d, void *state)
 {
     log_state *s = state;
     current_pane(d, s);
-    const bool was_searching = s->search.wanted != NULL;
-    for (const int64_t start = os_now_ms(); s->search.wanted && os_now_ms() - start < SEARCH_SLICE_MS;) {
-        if (!search_one_block(d, s)) {
-            s->search.wanted = NULL;
+    const bool was_searching = s->search.target != FIND_NOTHING;
+    const int64_t until = os_now_ms() + SEARCH_SLICE_MS;
+    while (s->search.target != FIND_NOTHING && os_now_ms() < until) {
+        if (!advance_search(d, s)) {
+            s->search.target = FIND_NOTHING;
         }
     }
     return was_searching;
@@ -277,7 +291,7 @@ static void answer(dashboard *d, void *state, slice text)
         s->typed = typed;
         current_pane(d, s)->has_mark = false;
     }
-    start_search(d, s, s->typed, "match", false);
+    start_search(d, s, FIND_TYPED, false);
 }
 
 static bool act_on_search(dashboard *d, log_state *s, action a)
@@ -285,12 +299,11 @@ static bool act_on_search(dashboard *d, log_state *s, action a)
     if (a == ACTION_SEARCH) {
         dashboard_ask(d, "Search");
     } else if (a == ACTION_NEXT_MATCH || a == ACTION_PREVIOUS_MATCH) {
-        start_search(d, s, s->typed, "match", a == ACTION_PREVIOUS_MATCH);
+        start_search(d, s, FIND_TYPED, a == ACTION_PREVIOUS_MATCH);
     } else if (a == ACTION_NEXT_ERROR || a == ACTION_PREVIOUS_ERROR) {
-        start_search(d, s, d->errors, "error", a == ACTION_PREVIOUS_ERROR);
+        start_search(d, s, FIND_ERROR, a == ACTION_PREVIOUS_ERROR);
     } else if (a == ACTION_NEXT_PROBLEM || a == ACTION_PREVIOUS_PROBLEM) {
-        s->problems = s->problems ? s->problems : pattern_new_problems();
-        start_search(d, s, s->problems, "warning or error", a == ACTION_PREVIOUS_PROBLEM);
+        start_search(d, s, FIND_WARNING_OR_ERROR, a == ACTION_PREVIOUS_PROBLEM);
     } else {
         return false;
     }
@@ -302,8 +315,8 @@ static bool act(dashboard *d, void *state, action a)
     log_state *s = state;
     log_pane *pane = current_pane(d, s);
     const int64_t distance = list_distance(a, pane->area.height);
-    const bool has_search = s->search.wanted || (pane->highlight && pane->highlight == s->typed);
-    s->search.wanted = NULL;
+    const bool has_search = s->search.target != FIND_NOTHING || pane->highlight;
+    s->search.target = FIND_NOTHING;
 
     if (distance) {
         log_pane_scroll(pane, distance);
@@ -335,7 +348,6 @@ static void release(void *state)
     log_pane_free(&s->whole);
     log_pane_free(&s->part);
     pattern_free(s->typed);
-    pattern_free(s->problems);
 }
 
 const view log_view = {"Log",        sizeof(log_state), .draw = draw, .act = act, .answer = answer,

@@ -3,7 +3,7 @@
 
 #include "core/base/format.h"
 #include "core/base/path.h"
-#include "core/text/excerpt.h"
+#include "core/parse/severity.h"
 #include "tui/step_list.h"
 #include "tui/widgets/details.h"
 #include "tui/widgets/tree.h"
@@ -91,7 +91,7 @@ static int32_t draw_output(const dashboard *d, uint32_t step, rect area)
     dashboard_prepare_pane(d, &pane, run_step_output(d->run, step), area);
     pane.follows = pane.pans = d->run->model.steps.items[step].state != STEP_FAILED;
     if (!pane.follows && area.height > 0) {
-        pane.top.line = excerpt_start(&pane.lines, d->errors, 0, (size_t)area.height);
+        pane.top.line = severity_excerpt_start(&pane.lines, 0, (size_t)area.height);
     }
     const int32_t rows = log_pane_draw(&pane);
     log_pane_free(&pane);

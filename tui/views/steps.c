@@ -75,7 +75,7 @@ static void draw(dashboard *d, void *state, rect area)
     }
     if (r->model.steps.count == 0) {
         draw_empty(&d->theme, area, "0 steps started",
-                   "No step has started. Steps come from ninja, make and MSBuild. Press 4 for the output.");
+                   "No build tool has started a step. Press 4 to see the output.");
         return;
     }
 
