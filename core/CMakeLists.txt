@@ -8,7 +8,7 @@ embed_files(core embedded_tap tap)
 embed_files(core embedded_rules ${rules})
 target_compile_definitions(core PUBLIC BUILDSITTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC library::UV library::PCRE2 library::CJSON library::UTF8PROC library::YAML
-                                  library::GIT2 library::CMARK library::ZIP)
+                                  library::GIT2 library::CMARK library::ZIP library::ARCHIVE library::UCHARDET)
 
 if(WIN32)
     target_link_libraries(core PUBLIC ntdll)
@@ -16,7 +16,7 @@ endif()
 
 if(BUILDSITTER_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    target_compile_options(core PUBLIC ${sanitizers})
+    target_compile_options(core PUBLIC ${sanitizers} -UNDEBUG)
     target_link_options(core PUBLIC ${sanitizers})
     # A shared ASan runtime refuses to start under a user's own LD_PRELOAD.
     target_link_options(core PUBLIC $<$<C_COMPILER_ID:GNU>:-static-libasan -static-libubsan>)

@@ -2,10 +2,11 @@
 # What the scripts share: the project's folder, its Debian packages, and building it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/buildsitter
 
 # shellcheck disable=SC2034 # The scripts that source this use it.
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libncurses-dev libuv1-dev libpcre2-dev libyaml-dev
-    libcjson-dev libutf8proc-dev libgit2-dev libcmark-dev libzip-dev)
+    libcjson-dev libutf8proc-dev libgit2-dev libcmark-dev libzip-dev libarchive-dev libuchardet-dev)
 
 is_installed() {
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
@@ -40,7 +41,7 @@ install_packages() {
 # under BUILDSITTER_TEST_TOOLS.
 fetch_tools() {
     local tool dir
-    export BUILDSITTER_TEST_TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/buildsitter/tools
+    export BUILDSITTER_TEST_TOOLS=$cache/tools
     for tool in "$@"; do
         dir=$BUILDSITTER_TEST_TOOLS/${tool/=/-}
         if [ ! -e "$dir/complete" ] && command -v micromamba >/dev/null; then
@@ -52,10 +53,15 @@ fetch_tools() {
 }
 
 # build_in NAME [CMAKE OPTION...] builds in build/NAME. It prints only to stderr.
+# If ccache is installed, all clones of the project share their objects.
 build_in() {
-    local dir=$root/build/$1
+    local dir=$root/build/$1 launcher=
     shift
-    cmake -S "$root" -B "$dir" -G Ninja --log-level=WARNING "$@" >&2 </dev/null
+    if command -v ccache >/dev/null; then
+        launcher="env;CCACHE_DIR=$cache/ccache;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;ccache"
+    fi
+    cmake -S "$root" -B "$dir" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER_LAUNCHER="$launcher" "$@" \
+        >&2 </dev/null
     cmake --build "$dir" >&2 </dev/null
 }
 
