@@ -3,7 +3,7 @@ project(buildsitter VERSION 0.1.0 LANGUAGES C)
 
 option(BUILDSITTER_TESTS "Build the unit tests" OFF)
 option(BUILDSITTER_WERROR "Treat compiler warnings as errors" OFF)
-option(BUILDSITTER_SANITIZE "Build with ASan and UBSan, the tap aside" OFF)
+option(BUILDSITTER_SANITIZE "Build all but the tap with ASan, UBSan and assertions" OFF)
 option(BUILDSITTER_FUZZ "Link the libFuzzer targets; needs clang, the tests and the sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -41,7 +41,7 @@ include(GNUInstallDirs)
 include(scripts/embed.cmake)
 add_subdirectory(core)
 add_subdirectory(tui)
-install(FILES README.md CHANGELOG.md TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
 include(scripts/packaging.cmake)
 
