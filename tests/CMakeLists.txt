@@ -16,18 +16,25 @@ foreach(source IN LISTS tools)
     target_link_libraries(${name} PRIVATE core)
 endforeach()
 
-# The fuzz targets are always compiled, so that they keep up. Only clang can link them.
-file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
-if(NOT BUILDSITTER_FUZZ)
-    add_library(fuzzers OBJECT fuzz/fuzz.c ${fuzzers})
-    target_link_libraries(fuzzers PRIVATE core)
+if(WIN32)
     return()
 endif()
+
+# With libFuzzer, a fuzz target searches for faults. Without it, it is a test that runs the target's seeds.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+add_library(fuzz_support OBJECT fuzz/fuzz.c $<$<NOT:$<BOOL:${BUILDSITTER_FUZZ}>>:fuzz/replay.c>)
+target_link_libraries(fuzz_support PUBLIC core)
 foreach(source IN LISTS fuzzers)
     get_filename_component(name ${source} NAME_WE)
-    add_executable(${name} fuzz/fuzz.c ${source})
-    target_link_libraries(${name} PRIVATE core)
-    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE fuzz_support)
+    if(BUILDSITTER_FUZZ)
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        string(REGEX REPLACE "^fuzz_" "fuzz/seeds/" folder ${name})
+        file(GLOB seeds CONFIGURE_DEPENDS ${folder}/*)
+        add_test(NAME ${name} COMMAND ${name} ${seeds})
+    endif()
 endforeach()
 
 # These two parsers are the program's own.
