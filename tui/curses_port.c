@@ -63,7 +63,7 @@ static bool is_accepted(const char *variable, int actual, int largest)
 }
 
 /* initscr ends the process on a size that it does not accept. */
-bool port_is_available(void)
+bool screen_is_available(void)
 {
     CONSOLE_SCREEN_BUFFER_INFO info;
     return os_is_terminal(OS_STDIN) && os_is_terminal(OS_STDOUT) &&
@@ -107,7 +107,7 @@ bool port_start(screen_abilities *abilities)
 
     os_guard_terminal("");
     /* The window may have shrunk since the caller asked. */
-    if (!port_is_available() || !initscr()) {
+    if (!screen_is_available() || !initscr()) {
         return false;
     }
     console.size = (COORD){(SHORT)COLS, (SHORT)LINES};
@@ -158,7 +158,7 @@ void port_use_mouse(bool wanted)
     }
 }
 
-bool port_send(slice sequence)
+bool screen_send(slice sequence)
 {
     DWORD mode = 0;
     DWORD count = 0;
@@ -223,7 +223,7 @@ static void write_wide(const wide_cell *cell)
     WriteConsoleW(console.screen, text, console.is_wine ? 2 : 1, &count, NULL);
 }
 
-void port_show(void)
+void screen_show(void)
 {
     const wide_cells now = console.wide;
     const wide_cells before = console.wide_before;
@@ -266,7 +266,7 @@ int port_get(wint_t *code, int32_t timeout_ms)
         kind = get_wch(code);
     }
 
-    if (kind == ERR ? note_resize() : kind == KEY_CODE_YES && *code == KEY_RESIZE) {
+    if ((kind == ERR && note_resize()) || (kind == KEY_CODE_YES && *code == KEY_RESIZE)) {
         note_resize();
         resize_term(0, 0);
         curs_set(0);
@@ -312,7 +312,7 @@ static const char *capability(const char *name)
     return value && (intptr_t)value != -1 ? value : "";
 }
 
-bool port_is_available(void)
+bool screen_is_available(void)
 {
     int status = 0;
     if (!os_is_terminal(OS_STDIN) || !os_is_terminal(OS_STDOUT) ||
@@ -363,7 +363,7 @@ void port_use_mouse(bool wanted)
 }
 
 /* The kernel's console prints what follows an unknown "ESC ]". */
-bool port_send(slice sequence)
+bool screen_send(slice sequence)
 {
     return !slice_starts(slice_of(os_env("TERM")), "linux") && fflush(stdout) == 0 &&
            os_write(OS_STDOUT, sequence) == OS_WRITTEN;
@@ -381,7 +381,7 @@ void port_put(int32_t x, int32_t y, const wchar_t *text, int32_t width, attr_t a
     put_cell(x, y, text, attributes, pair);
 }
 
-void port_show(void)
+void screen_show(void)
 {
     refresh();
 }

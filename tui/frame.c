@@ -231,13 +231,18 @@ static void draw_progress(const dashboard *d, pen p)
     }
 }
 
+static size_t count_of(const dashboard *d, view_id id, finding_level level)
+{
+    return view_of(id)->count ? view_of(id)->count(d, d->states[id], level) : 0;
+}
+
 /* Returns the width. With `p` NULL it only measures. */
 static int32_t draw_tab(dashboard *d, pen *p, view_id id, bool named)
 {
     const view *v = view_of(id);
     const bool active = id == d->view;
-    const size_t errors = v->count ? v->count(d, d->states[id], LEVEL_ERROR) : 0;
-    const size_t count = errors || !v->count ? errors : v->count(d, d->states[id], LEVEL_WARNING);
+    const size_t errors = count_of(d, id, LEVEL_ERROR);
+    const size_t count = errors ? errors : count_of(d, id, LEVEL_WARNING);
 
     buf label = {0};
     buf badge = {0};
@@ -298,13 +303,9 @@ static void draw_notices(const dashboard *d, rect *area)
     rect room = *area;
     room.height = MAX_OF(area->height / 5, 1);
     for (slice rest = buf_slice(&notices); rest.size && room.height > 0;) {
-        pen p = pen_row(&d->theme, room, 0);
-        pen_text(&p, ROLE_NOTICE, slice_of(" !"));
-        const rect text = {room.x + 3, room.y, room.width - 3, MIN_OF(room.height, 2)};
-        const int32_t rows = draw_wrapped(&d->theme, text, ROLE_NOTICE, slice_split(&rest, '\n'));
-        rect_take_top(&room, rows);
-        rect_take_top(area, rows);
+        draw_note(&d->theme, &room, ROLE_NOTICE, " !", slice_split(&rest, '\n'), 2);
     }
+    rect_take_top(area, room.y - area->y);
     buf_free(&notices);
 }
 

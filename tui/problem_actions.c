@@ -82,10 +82,12 @@ void problem_edit(dashboard *d, const cause *c)
 
 static shell_kind shell_for(const run *r, const char *dir)
 {
-    shell_kind shell = SHELL_CMD;
-    if (dir ? origin_of_path(slice_of(dir)) != ORIGIN_WINDOWS : !os_is_windows()) {
+    const bool is_windows = dir ? origin_of_path(slice_of(dir)) == ORIGIN_WINDOWS : os_is_windows();
+    if (!is_windows) {
         return SHELL_POSIX;
     }
+
+    shell_kind shell = SHELL_CMD;
     if (!shell_named(r->meta.shell, &shell) && os_is_windows()) {
         shell = shell_current();
     }

@@ -25,11 +25,6 @@ static struct {
     int32_t last_end;
 } terminal;
 
-bool screen_is_available(void)
-{
-    return port_is_available();
-}
-
 const screen_abilities *screen_start(void)
 {
     if (terminal.starts) {
@@ -82,11 +77,6 @@ void screen_suspend(void)
 void screen_leave(void)
 {
     endwin();
-}
-
-bool screen_send(slice sequence)
-{
-    return port_send(sequence);
 }
 
 void screen_repaint(void)
@@ -178,11 +168,6 @@ void screen_put(int32_t x, int32_t y, uint32_t codepoint, int32_t width, text_st
     for (int32_t at = terminal.last_x; at < terminal.last_end; at += cells) {
         port_put(at, y, terminal.last, cells, attributes_of(style), pair_of(style));
     }
-}
-
-void screen_show(void)
-{
-    port_show();
 }
 
 static screen_input read_mouse(void)

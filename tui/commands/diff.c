@@ -161,10 +161,13 @@ static void add_change(buf *out, const change *one)
 
     add_line(out, "  %s:", one->name);
     const char separator = separator_of(one);
-    const size_t removed = separator ? add_missing(out, '-', before, after, separator) : 0;
-    const size_t added = separator ? add_missing(out, '+', after, before, separator) : 0;
+    size_t listed = 0;
+    if (separator) {
+        listed += add_missing(out, '-', before, after, separator);
+        listed += add_missing(out, '+', after, before, separator);
+    }
     /* A list may differ only in its order. */
-    if (removed + added == 0) {
+    if (listed == 0) {
         add_line(out, "    - %s", before);
         add_line(out, "    + %s", after);
     }

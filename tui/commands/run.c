@@ -361,8 +361,12 @@ int32_t command_run(const arguments *given)
     }
 
     os_survive_file_limits();
-    buf_puts(&error, os_has_spare_files() ? "" : "the limit on open files (ulimit -n) is too low");
-    char *dir = error.size ? NULL : catalog_create(&meta, &error);
+    char *dir = NULL;
+    if (os_has_spare_files()) {
+        dir = catalog_create(&meta, &error);
+    } else {
+        buf_puts(&error, "the limit on open files (ulimit -n) is too low");
+    }
     arena_free(&memory);
     const int32_t status =
         dir ? start(dir, mode, given, &options) : run_unwatched(given, mode, false, &error);

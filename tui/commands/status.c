@@ -96,8 +96,12 @@ static void add_steps(const run *r, const char *label, const index_list *steps, 
     for (size_t i = 0; i < MIN_OF(steps->count, MOST); i++) {
         const char *name = r->model.steps.items[steps->items[i]].name;
         const char *silent = verdict_name(health_silence_of(r, steps->items[i]).verdict);
-        add_line(out, silent ? "%-9s%s (%s, %s)" : "%-9s%s (%s)", label, name,
-                 format_duration(run_step_ms(r, steps->items[i])).text, silent);
+        const short_text time = format_duration(run_step_ms(r, steps->items[i]));
+        if (silent) {
+            add_line(out, "%-9s%s (%s, %s)", label, name, time.text, silent);
+        } else {
+            add_line(out, "%-9s%s (%s)", label, name, time.text);
+        }
     }
     if (steps->count > MOST) {
         add_line(out, "%-9sand %zu more", label, steps->count - MOST);

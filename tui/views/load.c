@@ -123,7 +123,9 @@ static void draw_figures(const dashboard *d, pen p)
     if (run_is_live(d->run) && memory) {
         pen_printf(&p, ROLE_TEXT, " free: memory %s",
                    format_bytes(json_count(memory, "available_bytes")).text);
-        pen_printf(&p, ROLE_FAINT, json_text(memory, "limit") ? " (%s)" : "", json_text(memory, "limit"));
+        if (json_text(memory, "limit")) {
+            pen_printf(&p, ROLE_FAINT, " (%s)", json_text(memory, "limit"));
+        }
         pen_printf(&p, ROLE_TEXT, ", disk %s  ",
                    format_bytes(json_count(health_json(d->run, "disk"), "free_bytes")).text);
     }
@@ -136,26 +138,17 @@ static void draw_figures(const dashboard *d, pen p)
     buf_free(&caches);
 }
 
-static void draw_paragraph(const theme *t, rect *area, theme_role role, const char *mark, const char *text)
-{
-    pen p = pen_row(t, *area, 0);
-    pen_text(&p, role, slice_of(mark));
-    rect_take_top(area,
-                  draw_wrapped(t, (rect){area->x + 3, area->y, area->width - 4, MIN_OF(area->height, 3)},
-                               role, slice_of(text)));
-}
-
 static void draw_warnings(const dashboard *d, rect *area)
 {
     findings found = {0};
     findings_add_json(&found, d->run->documents[DOCUMENT_HEALTH].json);
-    rect room = {area->x, area->y, area->width, area->height / 3};
+    rect room = {area->x, area->y, area->width - 1, area->height / 3};
     for (size_t i = 0; i < found.list.count && room.height > 0; i++) {
         const finding *one = &found.list.items[i];
-        draw_paragraph(&d->theme, &room, one->level >= LEVEL_WARNING ? ROLE_WARNING : ROLE_TEXT, " !",
-                       one->summary);
+        const theme_role role = one->level >= LEVEL_WARNING ? ROLE_WARNING : ROLE_TEXT;
+        draw_note(&d->theme, &room, role, " !", slice_of(one->summary), 3);
         if (one->fix && (size_t)room.height >= found.list.count - i) {
-            draw_paragraph(&d->theme, &room, ROLE_FAINT, "", one->fix);
+            draw_note(&d->theme, &room, ROLE_FAINT, "", slice_of(one->fix), 3);
         }
     }
     rect_take_top(area, room.y - area->y);

@@ -58,7 +58,8 @@ static void draw_targets(dashboard *d, const tree *t, rect area)
 static void draw_command(pen *p, slice command)
 {
     slice arguments = command;
-    const slice program = slice_split(&arguments, slice_take(&arguments, "\"") ? '"' : ' ');
+    const bool is_quoted = slice_take(&arguments, "\"");
+    const slice program = slice_split(&arguments, is_quoted ? '"' : ' ');
     buf brief = {0};
     buf_add(&brief, path_base(program));
     buf_putc(&brief, ' ');

@@ -129,16 +129,24 @@ static bool start_field(page *p, const char *label, const char *value)
     return true;
 }
 
+static void add_line_number(page *p, int64_t line)
+{
+    if (line > 0) {
+        page_printf(p, ROLE_TEXT, ":%" PRId64, line);
+    }
+}
+
 static void add_place(page *p, const cause *c)
 {
     enum { HANG = INDENT + 9 };
     if (start_field(p, "File", c->file)) {
-        page_printf(p, ROLE_TEXT, c->file_line > 0 ? ":%" PRId64 : "", c->file_line);
+        add_line_number(p, c->file_line);
         page_end_line(p, HANG);
     }
     if (start_field(p, "Step", c->step_name)) {
-        page_printf(p, ROLE_FAINT, c->step_place > 0 && c->step_total > 0 ? " (%" PRId64 "/%" PRId64 ")" : "",
-                    c->step_place, c->step_total);
+        if (c->step_place > 0 && c->step_total > 0) {
+            page_printf(p, ROLE_FAINT, " (%" PRId64 "/%" PRId64 ")", c->step_place, c->step_total);
+        }
         page_end_line(p, HANG);
     }
     if (start_field(p, "Command", c->command)) {
@@ -156,8 +164,9 @@ static void add_context(page *p, const cause *c, int32_t width)
         return;
     }
 
-    page_printf(p, ROLE_FAINT, c->line > 0 ? "%*sAround line %" PRId64 " of the log" : "%*sAround it", INDENT,
-                "", c->line);
+    page_printf(p, ROLE_FAINT,
+                c->line > 0 ? "%*sAround line %" PRId64 " of the log" : "%*sThe lines around it", INDENT, "",
+                c->line);
     page_end_line(p, 0);
     for (slice rest = slice_of(c->context); rest.size;) {
         const slice line = slice_split(&rest, '\n');
@@ -196,7 +205,9 @@ static void add_cause(const dashboard *d, problems_state *s, size_t index)
     page_add_glyph(p, &d->theme, ROLE_FAILED, GLYPH_FAILED);
     page_add(p, ROLE_FAINT, slice_of(index ? " Also: " : " Cause: "));
     add_cut(p, ROLE_TITLE, slice_of(c->title), LONGEST_CONTEXT);
-    page_printf(p, ROLE_WARNING, c->count > 1 ? " (%" PRId64 " times)" : "", c->count);
+    if (c->count > 1) {
+        page_printf(p, ROLE_WARNING, " (%" PRId64 " times)", c->count);
+    }
     page_add(p, ROLE_NOTICE, slice_of(c->is_inferred ? " (inferred)" : ""));
     page_end_line(p, INDENT);
 
@@ -226,7 +237,8 @@ static void add_warning(problems_state *s, size_t index)
     page_printf(p, ROLE_WARNING, "%*" PRId64 " ", COUNT_WIDTH - 1, w->count);
     if (w->file && w->file[0]) {
         add_cut(p, ROLE_TEXT, slice_of(w->file), LONGEST_EVIDENCE);
-        page_printf(p, ROLE_TEXT, w->file_line > 0 ? ":%" PRId64 "  " : "  ", w->file_line);
+        add_line_number(p, w->file_line);
+        page_add(p, ROLE_TEXT, slice_of("  "));
     }
     add_cut(p, ROLE_FAINT, slice_of(w->message), LONGEST_MESSAGE);
     page_end_line(p, COUNT_WIDTH);

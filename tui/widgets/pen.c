@@ -257,6 +257,14 @@ int32_t draw_wrapped(const theme *t, rect area, theme_role role, slice text)
     return MIN_OF(rows, area.height);
 }
 
+void draw_note(const theme *t, rect *area, theme_role role, const char *mark, slice text, int32_t most_rows)
+{
+    pen p = pen_row(t, *area, 0);
+    pen_text(&p, role, slice_of(mark));
+    rect room = rect_indent(*area, 3);
+    rect_take_top(area, draw_wrapped(t, rect_take_top(&room, most_rows), role, text));
+}
+
 void draw_empty(const theme *t, rect area, const char *title, const char *reason)
 {
     draw_title(t, &area, "%s", title);

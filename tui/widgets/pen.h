@@ -85,6 +85,8 @@ rect rect_take_column(const theme *t, rect *area, int32_t width);
 void draw_title(const theme *t, rect *area, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Draws words over as many rows as they need, and returns that number. */
 int32_t draw_wrapped(const theme *t, rect area, theme_role role, slice text);
+/* Takes up to `most_rows` from the top for wrapped text, which is indented past a short mark. */
+void draw_note(const theme *t, rect *area, theme_role role, const char *mark, slice text, int32_t most_rows);
 /* Says why a view has nothing to show. */
 void draw_empty(const theme *t, rect area, const char *title, const char *reason);
 
