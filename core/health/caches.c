@@ -1,9 +1,9 @@
 #include "core/health/caches.h"
 
-#include "core/base/chars.h"
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"
 #include "core/formats/env_setting.h"
+#include "core/text/pattern.h"
 
 #include <string.h>
 
@@ -107,24 +107,15 @@ void cache_advance(cache_counts *sum, const cache_counts *before, const cache_co
     sum->misses += after->misses - (was_zeroed ? 0 : before->misses);
 }
 
-static bool is_word_part(char c)
-{
-    return c == '_' || c == '-' || ascii_is_letter(c);
-}
-
 bool cache_is_named(cache_kind kind, slice text)
 {
-    const slice name = slice_of(readers[kind].name);
-    for (size_t from = 0, at = 0;
-         (at = slice_find_folded(slice_from(text, from), name)) != SLICE_NOT_FOUND;) {
-        at += from;
-        from = at + name.size;
-        if ((at == 0 || !is_word_part(text.data[at - 1])) &&
-            (from == text.size || !is_word_part(text.data[from]))) {
-            return true;
-        }
-    }
-    return false;
+    buf word = {0};
+    buf_printf(&word, "(?i)(?<![a-z_-])%s(?![a-z_-])", readers[kind].name);
+    pattern *finder = pattern_new(buf_slice(&word), NULL);
+    const bool is_named = pattern_find(finder, text, 0, NULL);
+    pattern_free(finder);
+    buf_free(&word);
+    return is_named;
 }
 
 static bool is_local_file(const char *path)

@@ -1,12 +1,22 @@
 #include "core/health/shortage.h"
 
 #include "core/base/format.h"
+#include "core/text/pattern.h"
 
 #include <inttypes.h>
 
 #define MIB (INT64_C(1) << 20)
 #define EXIT_NO_MEMORY 0xC0000017 /* these two are Windows status codes */
 #define EXIT_COMMIT_LIMIT 0xC000012D
+
+/* What tools print when a process was killed, and when it could not allocate. */
+#define KILLED                                                                                               \
+    "(?i:killed signal terminated|signal 9[ )]|sigkill: 9|\\(sigkill\\)|(?:error|exit code|exit status) "    \
+    "137)|"                                                                                                  \
+    "(?:^|: )Killed$| Killed  |: Killed \\(program"
+#define NO_MEMORY                                                                                            \
+    "(?i:out of memory|memory exhausted|cannot allocate memory|out of heap space|paging file is too small|"  \
+    "error c1076|error c3859|instance of 'std::bad_alloc')|^MemoryError"
 
 enum { EXIT_SIGKILL = 128 + 9, DRAINING_MS = 10 * 1000 };
 
@@ -123,17 +133,6 @@ void disk_warn(const disk_facts *disk, bool is_over, findings *found)
     findings_add(found, warning);
 }
 
-static bool has_any(slice text, const char *const *phrases, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (slice_find_folded(text, slice_of(phrases[i])) != SLICE_NOT_FOUND) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Compilers quote source lines, which may say anything, behind a bar or above a line that points at them. */
 static bool starts_with_caret_line(slice after)
 {
     slice marks = slice_trim(slice_split(&after, '\n'));
@@ -141,39 +140,6 @@ static bool starts_with_caret_line(slice after)
     while (slice_take(&marks, "^") || slice_take(&marks, "~") || slice_take(&marks, " ")) {
     }
     return points && marks.size == 0;
-}
-
-static oom_symptom symptom_in_line(slice line)
-{
-    static const char *const kills[] = {"killed signal terminated",
-                                        "signal 9 ",
-                                        "signal 9)",
-                                        "sigkill: 9",
-                                        "(sigkill)",
-                                        "error 137",
-                                        "exit code 137",
-                                        "exit status 137"};
-    static const char *const allocation_failures[] = {"out of memory",
-                                                      "memory exhausted",
-                                                      "cannot allocate memory",
-                                                      "out of heap space",
-                                                      "paging file is too small",
-                                                      "error c1076",
-                                                      "error c3859",
-                                                      "instance of 'std::bad_alloc'"};
-
-    if (slice_has(line, " | ")) {
-        return SYMPTOM_NONE;
-    }
-    if (has_any(line, kills, COUNT_OF(kills)) || slice_is(line, "Killed") || slice_ends(line, ": Killed") ||
-        slice_has(line, " Killed  ") || slice_has(line, ": Killed (program")) {
-        return SYMPTOM_KILLED;
-    }
-    if (has_any(line, allocation_failures, COUNT_OF(allocation_failures)) ||
-        slice_starts(line, "MemoryError")) {
-        return SYMPTOM_ALLOCATION_FAILED;
-    }
-    return SYMPTOM_NONE;
 }
 
 oom_symptom oom_symptom_of(int64_t exit_code, slice output)
@@ -185,13 +151,24 @@ oom_symptom oom_symptom_of(int64_t exit_code, slice output)
         return SYMPTOM_ALLOCATION_FAILED;
     }
 
-    while (output.size) {
-        const oom_symptom found = symptom_in_line(slice_trim(slice_split(&output, '\n')));
-        if (found != SYMPTOM_NONE && !starts_with_caret_line(output)) {
-            return found;
+    pattern *killed = pattern_new(slice_of(KILLED), NULL);
+    pattern *no_memory = pattern_new(slice_of(NO_MEMORY), NULL);
+    oom_symptom found = SYMPTOM_NONE;
+    while (output.size && found == SYMPTOM_NONE) {
+        const slice line = slice_trim(slice_split(&output, '\n'));
+        /* Compilers quote source lines, which may say anything, behind a bar or above a caret. */
+        if (slice_has(line, " | ") || starts_with_caret_line(output)) {
+            continue;
+        }
+        if (pattern_find(killed, line, 0, NULL)) {
+            found = SYMPTOM_KILLED;
+        } else if (pattern_find(no_memory, line, 0, NULL)) {
+            found = SYMPTOM_ALLOCATION_FAILED;
         }
     }
-    return SYMPTOM_NONE;
+    pattern_free(no_memory);
+    pattern_free(killed);
+    return found;
 }
 
 /* The last sample may be from well before the end, so it is enough that memory was getting short. */

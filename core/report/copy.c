@@ -1,24 +1,17 @@
 #include "core/report/copy.h"
 
 #include "core/base/path.h"
+#include "core/report/writer.h"
 
+#define NOTICE(reason) "# No report\n\n" reason "\n"
 #define RESERVED "Run %s has not written its report yet. If it has ended, `buildsitter report %s` gives it."
-
-static bool has_page_ending(slice name)
-{
-    /* Windows drops these from the end of a name. */
-    while (slice_ends(name, ".") || slice_ends(name, " ")) {
-        name.size--;
-    }
-    const size_t dot = slice_find_last(name, '.');
-    return dot != SLICE_NOT_FOUND &&
-           words_include(".html .htm .shtml .shtm .xhtml .xht .xhtm .hta .svg .xml", slice_from(name, dot));
-}
 
 bool report_is_page_name(const char *path)
 {
+    /* Windows drops dots and spaces from the end of a name. */
+    static const char ending[] = "\\.(?:[sx]?html?|xht|hta|svg|xml)[. ]*\\z";
     char *target = os_full_path(path);
-    const bool is_page = has_page_ending(slice_of(path)) || has_page_ending(slice_of(target));
+    const bool is_page = text_matches(path, ending) || text_matches(target, ending);
     free(target);
     return is_page;
 }
@@ -53,20 +46,17 @@ static bool is_file(const char *path)
     return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
 }
 
-static void add_notice(buf *out, const char *reason)
-{
-    buf_printf(out, "# No report\n\n%s\n", reason);
-}
-
 bool report_retire_copy(const char *path, const char *reason)
 {
     if (!is_file(path) || os_is_stream(path, OS_STDOUT) || os_is_stream(path, OS_STDERR)) {
         return true;
     }
+
     buf notice = {0};
-    add_notice(&notice, reason);
+    buf_printf(&notice, NOTICE("%s"), reason);
     const bool is_replaced = report_write_file(path, buf_slice(&notice), NULL);
     buf_free(&notice);
+
     if (!is_replaced) {
         os_remove(path);
     }
@@ -75,25 +65,21 @@ bool report_retire_copy(const char *path, const char *reason)
 
 void report_reserve_copy(const char *path, const char *run_id)
 {
-    buf reason = {0};
-    buf_printf(&reason, RESERVED, run_id, run_id);
-    report_retire_copy(path, buf_text(&reason));
-    buf_free(&reason);
+    arena memory = {0};
+    report_retire_copy(path, arena_printf(&memory, RESERVED, run_id, run_id));
+    arena_free(&memory);
 }
 
 bool report_copy_is_reserved(const run *r)
 {
-    buf reason = {0};
     buf notice = {0};
     buf content = {0};
-    buf_printf(&reason, RESERVED, r->meta.id, r->meta.id);
-    add_notice(&notice, buf_text(&reason));
+    buf_printf(&notice, NOTICE(RESERVED), r->meta.id, r->meta.id);
     const bool is_reserved = is_file(r->meta.report_copy) &&
                              os_read_file(r->meta.report_copy, notice.size, &content, NULL) &&
                              slice_equal(buf_slice(&content), buf_slice(&notice));
     buf_free(&content);
     buf_free(&notice);
-    buf_free(&reason);
     return is_reserved;
 }
 
@@ -102,11 +88,12 @@ bool report_write_copy(const bug_report *made, const char *path, buf *error)
     char *dir = slice_copy(path_folder(slice_of(path)));
     os_make_dirs(dir, NULL);
     free(dir);
+
     if (report_save(made, path, error)) {
         return true;
     }
     if (!report_retire_copy(path, "The report of the latest build could not be written here.")) {
-        buf_puts(error, "; what it holds is not this build's report");
+        buf_puts(error, "; the file does not hold this build's report");
     }
     return false;
 }

@@ -58,12 +58,9 @@ void document_start_part(document *d, const char *name, part_worth worth)
 
 void document_start_fold(document *d, const char *name, part_worth worth)
 {
-    buf opening = {0};
     document_start_part(d, name, worth);
-    buf_printf(&opening, "<details><summary>%s</summary>", name);
-    cmark_node_set_on_enter(d->container, buf_text(&opening));
+    cmark_node_set_on_enter(d->container, arena_printf(&d->memory, "<details><summary>%s</summary>", name));
     cmark_node_set_on_exit(d->container, "</details>");
-    buf_free(&opening);
 }
 
 static void start_line(document *d, cmark_node *parent, const char *label)
@@ -90,8 +87,7 @@ void document_item(document *d, const char *label)
     start_line(d, append(list, CMARK_NODE_ITEM, NULL), label);
 }
 
-/* A place to cut near `at`, `reach` bytes back or ahead at most: between lines, or else between characters.
- */
+/* A place to cut within `reach` bytes of `at`: between lines, or else between characters. */
 static size_t cut_near(slice text, size_t at, size_t reach, bool ahead)
 {
     for (size_t i = 0; i < reach; i++) {
@@ -109,12 +105,14 @@ static size_t cut_near(slice text, size_t at, size_t reach, bool ahead)
 /* `characters` counts the whole, of which `text` may be only the ends. */
 static void shorten(buf *out, slice text, size_t characters, size_t most, kept_side side)
 {
-    const size_t front = side == KEEP_START ? most : side == KEEP_END ? 0 : most / 2;
+    const size_t fronts[] = {[KEEP_START] = most, [KEEP_END] = 0, [KEEP_BOTH_ENDS] = most / 2};
+    const size_t front = fronts[side];
     const size_t back = most - front;
     const slice start = slice_head(text, cut_near(text, front, front / 4, false));
     const slice end = slice_from(text, cut_near(text, text.size - back, back / 4, true));
     const size_t kept = utf8_count(start) + utf8_count(end);
     const bool is_own_line = start.size ? slice_ends(start, "\n") : slice_has(end, "\n");
+
     buf_add(out, start);
     buf_printf(out, "[... %zu characters cut ...]%s", characters - MIN_OF(kept, characters),
                is_own_line ? "\n" : "");
@@ -150,6 +148,13 @@ void document_clean(const document *d, buf *out, slice text)
     buf_free(&printable);
 }
 
+slice document_cleaned(document *d, slice text)
+{
+    buf clean = {0};
+    document_clean(d, &clean, text);
+    return slice_of(arena_take_buf(&d->memory, &clean));
+}
+
 void document_redact(const document *d, buf *text)
 {
     if (d->privacy->is_on) {
@@ -173,18 +178,23 @@ static void limit_ticks(buf *text, size_t most)
     }
 }
 
-/* One clean line. */
-static void add_flat(const document *d, buf *out, slice text, size_t most, kept_side side)
+/* One clean line, which lasts as long as the document. */
+static slice flatten(document *d, slice text, size_t most, kept_side side)
 {
     buf clean = {0};
     document_clean(d, &clean, slice_head(text, LONGEST_READ));
     for (size_t i = 0; i < clean.size; i++) {
-        clean.data[i] = (char)(clean.data[i] == '\n' || clean.data[i] == '\t' ? ' ' : clean.data[i]);
+        if (clean.data[i] == '\n' || clean.data[i] == '\t') {
+            clean.data[i] = ' ';
+        }
     }
-    document_shorten(out, slice_trim(buf_slice(&clean)), most, side);
-    limit_ticks(out, MOST_SPAN_TICKS);
-    document_redact(d, out);
+
+    buf line = {0};
+    document_shorten(&line, slice_trim(buf_slice(&clean)), most, side);
+    limit_ticks(&line, MOST_SPAN_TICKS);
+    document_redact(d, &line);
     buf_free(&clean);
+    return slice_of(arena_take_buf(&d->memory, &line));
 }
 
 static void add_inline(document *d, cmark_node_type type, slice text)
@@ -216,10 +226,8 @@ void document_say(document *d, const char *format, ...)
         add_inline(d, CMARK_NODE_TEXT, slice_head(own, size));
         own = slice_from(own, size);
         if (slice_take(&own, "%s")) {
-            buf code = {0};
-            add_flat(d, &code, slice_of(va_arg(rest, const char *)), LONGEST_SPAN, KEEP_BOTH_ENDS);
-            add_inline(d, CMARK_NODE_CODE, buf_slice(&code));
-            buf_free(&code);
+            const slice foreign = slice_of(va_arg(rest, const char *));
+            add_inline(d, CMARK_NODE_CODE, flatten(d, foreign, LONGEST_SPAN, KEEP_BOTH_ENDS));
         }
     }
     va_end(rest);
@@ -233,11 +241,10 @@ static bool is_harmless(slice word)
     bool has_digit = false;
     for (size_t i = 0; i < word.size; i++) {
         const char c = word.data[i];
-        const bool is_digit = c >= '0' && c <= '9';
-        const bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-        hex = is_digit || (is_letter && (c | 0x20) <= 'f') ? hex + 1 : 0;
-        has_digit |= is_digit;
-        if ((hex >= SHORTEST_HASH && has_digit) || !(is_digit || is_letter || strchr(",.'\"()%+-?;", c))) {
+        const bool is_hex = ascii_is_digit(c) || (ascii_is_letter(c) && (c | 0x20) <= 'f');
+        hex = is_hex ? hex + 1 : 0;
+        has_digit |= ascii_is_digit(c);
+        if ((hex >= SHORTEST_HASH && has_digit) || !(ascii_is_alphanumeric(c) || strchr(",.'\"()%+-?;", c))) {
             return false;
         }
     }
@@ -246,24 +253,45 @@ static bool is_harmless(slice word)
            slice_find_folded(word, slice_of("gh-")) == SLICE_NOT_FOUND;
 }
 
-/* Takes a word, or a phrase in backticks, and the punctuation after it. True if it must be code. The text
- * ends in NUL. */
-static bool take_word(slice *text, slice *word, slice *punctuation)
+/* A word, or a phrase in backticks. */
+typedef struct {
+    slice text;
+    slice punctuation; /* after it, with the spaces */
+    bool is_code;
+} prose_word;
+
+/* The size of a phrase in backticks at the start, with both of them; or zero. */
+static size_t phrase_size(slice text)
 {
-    const size_t closing = slice_starts(*text, "`") ? slice_find(slice_from(*text, 1), slice_of("`")) : 0;
-    const bool is_phrase =
-        closing && closing != SLICE_NOT_FOUND && slice_trim((slice){text->data + 1, closing}).size;
-    size_t end = is_phrase ? closing + 2 : MIN_OF(slice_find(*text, slice_of(" ")), text->size);
-    while (!is_phrase && end > 1 && strchr(",.:;", text->data[end - 1])) {
-        end--;
+    if (!slice_take(&text, "`")) {
+        return 0;
     }
-    *word = is_phrase ? slice_trim((slice){text->data + 1, closing}) : slice_head(*text, end);
+    const size_t size = slice_find(text, slice_of("`"));
+    return size != SLICE_NOT_FOUND && slice_trim(slice_head(text, size)).size ? size + 2 : 0;
+}
+
+/* The text ends in NUL. */
+static prose_word take_word(slice *text)
+{
+    prose_word word = {.is_code = true};
+    size_t end = phrase_size(*text);
+    if (end) {
+        word.text = slice_trim((slice){text->data + 1, end - 2});
+    } else {
+        end = strcspn(text->data, " ");
+        while (end > 1 && strchr(",.:;", text->data[end - 1])) {
+            end--;
+        }
+        word.text = slice_head(*text, end);
+        word.is_code = !is_harmless(word.text);
+    }
+
     const char *after = text->data + end;
     const size_t marks = strspn(after, ",.:;");
     const size_t spaces = strspn(after + marks, " ");
-    *punctuation = (slice){after, spaces || !after[marks] ? marks + spaces : 0};
-    *text = slice_from(*text, end + punctuation->size);
-    return is_phrase || !is_harmless(*word);
+    word.punctuation = (slice){after, spaces || !after[marks] ? marks + spaces : 0};
+    *text = slice_from(*text, end + word.punctuation.size);
+    return word;
 }
 
 /* A bracket at either end belongs to the sentence, unless its partner is inside the code. */
@@ -277,6 +305,7 @@ static void add_span(document *d, slice code)
     const bool opens =
         is_long && slice_starts(code, "(") && (depth > 0 || slice_find(code, slice_of(")")) == code.size - 1);
     const bool closes = is_long && slice_ends(code, ")") && depth - opens < 0;
+
     add_inline(d, CMARK_NODE_TEXT, slice_head(code, opens));
     add_inline(d, CMARK_NODE_CODE, slice_from(slice_head(code, code.size - closes), opens));
     add_inline(d, CMARK_NODE_TEXT, slice_from(code, code.size - closes));
@@ -284,35 +313,31 @@ static void add_span(document *d, slice code)
 
 void document_prose(document *d, slice text)
 {
-    buf flat = {0};
+    slice rest = flatten(d, text, LONGEST_PROSE, KEEP_START);
     buf code = {0};
-    add_flat(d, &flat, text, LONGEST_PROSE, KEEP_START);
-    slice rest = buf_slice(&flat);
     for (size_t spans = 0; rest.size && spans < MOST_PROSE_SPANS;) {
-        slice word;
-        slice punctuation;
-        const bool is_code = take_word(&rest, &word, &punctuation);
-        slice ahead = rest;
-        slice next;
-        slice after;
-        if (!is_code) {
-            add_inline(d, CMARK_NODE_TEXT, (slice){word.data, word.size + punctuation.size});
+        const prose_word word = take_word(&rest);
+        if (!word.is_code) {
+            add_inline(d, CMARK_NODE_TEXT, (slice){word.text.data, word.text.size + word.punctuation.size});
             continue;
         }
-        buf_add(&code, word);
-        if (slice_is(punctuation, " ") && ahead.size && take_word(&ahead, &next, &after) &&
+
+        /* Code words with only a space between them share a span. */
+        slice ahead = rest;
+        buf_add(&code, word.text);
+        if (slice_is(word.punctuation, " ") && ahead.size && take_word(&ahead).is_code &&
             spans + 1 < MOST_PROSE_SPANS) {
             buf_putc(&code, ' ');
             continue;
         }
+
         add_span(d, buf_slice(&code));
-        add_inline(d, CMARK_NODE_TEXT, punctuation);
+        add_inline(d, CMARK_NODE_TEXT, word.punctuation);
         buf_clear(&code);
         spans++;
     }
     add_inline(d, CMARK_NODE_CODE, rest);
     buf_free(&code);
-    buf_free(&flat);
 }
 
 static void set_block(cmark_node *block, buf *text)
@@ -329,6 +354,7 @@ static void add_block(document *d, const char *language, buf *text, size_t unrea
     cmark_node_set_fence_info(block, language);
     limit_ticks(text, MOST_BLOCK_TICKS);
     document_redact(d, text);
+
     document_part whole = {.text = {arena_copy(&d->memory, buf_slice(text)), text->size},
                            .characters = utf8_count(buf_slice(text)) + unread};
     const bool is_shortened = text->size > LONGEST_BLOCK || unread;
@@ -337,6 +363,7 @@ static void add_block(document *d, const char *language, buf *text, size_t unrea
         shorten(text, whole.text, whole.characters, MIN_OF(LONGEST_BLOCK, whole.text.size / 2), side);
     }
     set_block(block, text);
+
     if (d->container != d->root) {
         document_part *part = &d->parts.items[d->parts.count - 1];
         part->is_shortened |= is_shortened;
@@ -352,17 +379,17 @@ static void add_block(document *d, const char *language, buf *text, size_t unrea
 void document_block(document *d, const char *language, slice text, kept_side side)
 {
     /* Far more is redacted than can be shown, so that no secret is cut in half and missed. */
-    const slice start = slice_head(text, LONGEST_READ / 2);
-    const slice end = slice_from(text, text.size - MIN_OF(text.size, LONGEST_READ / 2));
-    const bool is_whole = text.size <= LONGEST_READ;
     buf clean = {0};
-    document_clean(d, &clean, is_whole ? text : start);
-    if (!is_whole) {
+    size_t unread = 0;
+    if (text.size <= LONGEST_READ) {
+        document_clean(d, &clean, text);
+    } else {
+        document_clean(d, &clean, slice_head(text, LONGEST_READ / 2));
         buf_putc(&clean, '\n');
-        document_clean(d, &clean, end);
+        document_clean(d, &clean, slice_from(text, text.size - LONGEST_READ / 2));
+        unread = utf8_count((slice){text.data + LONGEST_READ / 2, text.size - LONGEST_READ});
     }
-    add_block(d, language, &clean,
-              is_whole ? 0 : utf8_count((slice){text.data + start.size, text.size - LONGEST_READ}), side);
+    add_block(d, language, &clean, unread, side);
 }
 
 void document_redacted_block(document *d, const char *language, slice text, kept_side side)
@@ -379,8 +406,8 @@ void document_add_markdown(const document *d, buf *out)
     cmark_get_default_mem_allocator()->free(markdown);
 }
 
-/* Bytes are never fewer than characters of any kind, and a browser sends two for each line end. */
-static size_t weight(slice text)
+/* No way of counting characters gives more than this. A browser sends two for each line end. */
+static size_t posted_size(slice text)
 {
     size_t size = text.size;
     for (size_t i = 0; i < text.size; i++) {
@@ -393,7 +420,7 @@ static size_t excess(const document *d, size_t limit)
 {
     buf markdown = {0};
     document_add_markdown(d, &markdown);
-    const size_t size = weight(buf_slice(&markdown));
+    const size_t size = posted_size(buf_slice(&markdown));
     buf_free(&markdown);
     return size - MIN_OF(size, limit);
 }
@@ -404,9 +431,10 @@ static bool shorten_part(document_part *part, size_t over)
     if (shown.size <= SHORTENED_BLOCK + MARK_ROOM) {
         return false;
     }
+
     buf text = {0};
-    /* A line end weighs two, so fewer bytes than `over` have to go. */
-    const size_t fewer = (size_t)((uint64_t)over * shown.size / weight(shown)) + MARK_ROOM;
+    /* A line end counts as two, so fewer bytes than `over` have to go. */
+    const size_t fewer = (size_t)((uint64_t)over * shown.size / posted_size(shown)) + MARK_ROOM;
     shorten(&text, part->text, part->characters,
             MAX_OF(shown.size - MIN_OF(fewer, shown.size), SHORTENED_BLOCK), part->side);
     set_block(part->block, &text);
@@ -425,8 +453,8 @@ static void add_cut_names(const document *d, buf *out, bool removed, const char 
     const size_t start = out->size;
     for (size_t i = 0; i < d->parts.count; i++) {
         const document_part *part = &d->parts.items[i];
-        if ((removed ? part->is_removed : part->is_shortened) &&
-            !slice_has(slice_from(buf_slice(out), start), part->name)) {
+        const bool is_cut = removed ? part->is_removed : part->is_shortened;
+        if (is_cut && !slice_has(slice_from(buf_slice(out), start), part->name)) {
             buf_printf(out, "%s%s", out->size == start ? verb : "; ", part->name);
         }
     }
@@ -438,6 +466,7 @@ static void note_cuts(document *d, cmark_node **note)
     buf text = {0};
     add_cut_names(d, &text, false, " Shortened: ");
     add_cut_names(d, &text, true, " Left out: ");
+
     if (*note) {
         cmark_node_free(*note);
     }
@@ -450,12 +479,13 @@ static void note_cuts(document *d, cmark_node **note)
     buf_free(&text);
 }
 
-/* Every long block is shortened before any part goes, so one giant cannot push out all below it. */
+/* Every long block is shortened before any part goes, so one huge block cannot push out the others. */
 void document_fit(document *d, size_t limit)
 {
     cmark_node *note = NULL;
     note_cuts(d, &note);
     size_t over = excess(d, limit);
+
     for (size_t round = 0; round < 2 * (size_t)WORTH_COUNT; round++) {
         for (size_t i = d->parts.count; i-- > 0;) {
             document_part *part = &d->parts.items[i];

@@ -3,7 +3,7 @@
 #ifndef CORE_REPORT_DOCUMENT_H
 #define CORE_REPORT_DOCUMENT_H
 
-#include "core/report/privacy.h"
+#include "core/secrets/privacy.h"
 
 #include <cmark.h>
 
@@ -76,6 +76,8 @@ void document_redacted_block(document *d, const char *language, slice text, kept
 
 /* Appends foreign lines as they would be shown: printable and redacted. */
 void document_clean(const document *d, buf *out, slice text);
+/* The same as a copy, which lasts as long as the document. */
+slice document_cleaned(document *d, slice text);
 /* Takes the secrets out of text that is in its final form. Cutting, joining or quoting clean text can bring
  * out one that did not show in it before, so this comes last for all that is shown. */
 void document_redact(const document *d, buf *text);

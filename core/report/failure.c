@@ -30,6 +30,7 @@ static void add_log_lines(buf *out, log_lines *lines, uint64_t at, size_t count)
         while (size > LONGEST_READ && text.size && text.data[text.size - 1] != ' ') {
             text.size--;
         }
+
         text_add_printable(out, text, lines->source.charset);
         if (size > LONGEST_READ) {
             buf_printf(out, "[... %" PRIu64 " bytes cut ...]", size - text.size);
@@ -55,17 +56,6 @@ static void add_short_lines(buf *out, slice lines)
     }
 }
 
-static void write_lines(document *d, slice lines, kept_side side)
-{
-    buf clean = {0};
-    buf shown = {0};
-    document_clean(d, &clean, lines);
-    add_short_lines(&shown, buf_slice(&clean));
-    document_redacted_block(d, "text", buf_slice(&shown), side);
-    buf_free(&shown);
-    buf_free(&clean);
-}
-
 static void write_start_time(document *d, int64_t wall_ms)
 {
     char text[32];
@@ -88,36 +78,36 @@ static void write_outcome(writer *w)
     document_paragraph(d, NULL);
     if (!r->dir) {
         document_say(d,
-                     "This describes the saved log %s and nothing else: the revision, the variables and the "
-                     "machine are known only as far as it shows them.",
+                     "This report uses only the saved log %s. The revision, the variables and the machine "
+                     "are known only where the log shows them.",
                      path_base(slice_of(r->meta.id)).data);
         return;
     }
-    const run_progress progress = model_progress(&r->model, false);
+
     buf command = {0};
     meta_add_command(&r->meta, &command);
     document_say(d, "%s ", buf_text(&command));
-    document_text(
-        d, "%s", w->root && r->state == RUN_SUCCEEDED ? "ended with exit 0, but not well," : verbs[r->state]);
+    buf_free(&command);
+    const bool has_hidden_problem = w->root && r->state == RUN_SUCCEEDED;
+    document_text(d, "%s", has_hidden_problem ? "ended with exit 0, but with a problem," : verbs[r->state]);
     if (r->state == RUN_FAILED) {
         document_text(d, " (%s)", format_exit(run_exit_code(r)).text);
     }
     document_text(d, " after %s", format_duration(run_elapsed_ms(r)).text);
+
+    const run_progress progress = model_progress(&r->model, false);
     if (progress.total > 0 && !(w->root && w->root->step_place > 0)) {
         document_text(d, ", at %" PRId64 "/%" PRId64 " steps", progress.finished, progress.total);
     }
     if (w->pin.commit) {
-        char *commit = slice_copy(slice_head(slice_of(w->pin.commit), 12));
-        document_say(d, ", at commit %s", commit);
+        document_say(d, ", at commit %s", arena_printf(&d->memory, "%.12s", w->pin.commit));
         document_text(d, "%s", w->pin.dirty == PIN_YES ? " with local changes" : "");
-        free(commit);
     }
     document_text(d, ".");
     write_start_time(d, r->meta.started_wall_ms);
-    buf_free(&command);
 }
 
-/* Only those that bear on what the report says. */
+/* Only those that affect what the report says. */
 static void write_notices(writer *w)
 {
     const run *r = w->run;
@@ -133,21 +123,28 @@ static void write_notices(writer *w)
     }
     if (r->dir && r->state == RUN_LOST) {
         document_paragraph(w->doc, NULL);
-        document_text(w->doc, "How it ended is unknown: its watcher was killed, or the machine restarted.");
+        document_text(w->doc, "How it ended is unknown: buildsitter was killed, or the machine restarted.");
     }
 }
 
-static bool speaks_of_length(const char *id, const char *title)
+static bool is_about_length(const char *text)
 {
-    pattern *words = pattern_new_search(
-        slice_of(
-            "too.long|too.deep|\\b(?:long|deep).(?:path|command|line|batch)|length|max_path|8,?191|32,?767|"
-            "\\b2[56]0\\b|batch.line"),
-        NULL);
-    const bool does =
-        pattern_find(words, slice_of(id), 0, NULL) || pattern_find(words, slice_of(title), 0, NULL);
-    pattern_free(words);
-    return does;
+    return text_matches(text,
+                        "too.long|too.deep|\\b(?:long|deep).(?:path|command|line|batch)|length|max_path|"
+                        "8,?191|32,?767|\\b2[56]0\\b|batch.line");
+}
+
+static bool lengths_matter(const writer *w)
+{
+    for (size_t i = 0; i < w->run->findings.list.count; i++) {
+        const finding *found = &w->run->findings.list.items[i];
+        if (found->level >= LEVEL_WARNING &&
+            (is_about_length(found->id) || is_about_length(found->summary))) {
+            return true;
+        }
+    }
+    return w->root && (is_about_length(w->root->id) || is_about_length(w->root->title) ||
+                       is_about_length(w->root->evidence));
 }
 
 static void say_length(document *d, const char *what, slice text, size_t *count)
@@ -159,8 +156,8 @@ static void say_length(document *d, const char *what, slice text, size_t *count)
 
 static slice longest_path(slice text)
 {
-    pattern *paths = pattern_new_search(slice_of("(?:[A-Za-z]:[/\\\\](?:[^:'\"/\\\\\\n]{1,80}+[/"
-                                                 "\\\\]++)*+|[^\\s'\":;/\\\\]*+[/\\\\])[^\\s'\":;]*+"),
+    pattern *paths = pattern_new_search(slice_of("(?:[A-Za-z]:[/\\\\](?:[^:'\"/\\\\\\n]{1,80}+[/\\\\]++)*+|"
+                                                 "[^\\s'\":;/\\\\]*+[/\\\\])[^\\s'\":;]*+"),
                                         NULL);
     slice longest = {0};
     text = slice_head(text, REPORT_LIMIT);
@@ -176,18 +173,15 @@ static slice longest_path(slice text)
 /* Redaction and cuts change the lengths of what the report shows. */
 static void write_lengths(writer *w, slice command)
 {
-    bool matters = w->root && (speaks_of_length(w->root->id, w->root->title) ||
-                               speaks_of_length(NULL, w->root->evidence));
-    for (size_t i = 0; i < w->run->findings.list.count; i++) {
-        const finding *found = &w->run->findings.list.items[i];
-        matters |= found->level >= LEVEL_WARNING && speaks_of_length(found->id, found->summary);
-    }
-    const slice named = longest_path(slice_of(w->root && matters ? w->root->evidence : NULL));
-    const slice path =
-        named.size ? named : longest_path(slice_of(w->root && matters ? w->root->context : NULL));
-    if (!matters || !(w->run->dir || path.size || command.size)) {
+    if (!lengths_matter(w)) {
         return;
     }
+    const slice named = longest_path(slice_of(w->root ? w->root->evidence : NULL));
+    const slice path = named.size || !w->root ? named : longest_path(slice_of(w->root->context));
+    if (!w->run->dir && !path.size && !command.size) {
+        return;
+    }
+
     size_t count = 0;
     document_paragraph(w->doc, "Real lengths, in characters:");
     say_length(w->doc, named.size ? "the longest path in the error" : "the longest path near the error", path,
@@ -212,36 +206,45 @@ static void add_context_side(buf *out, slice lines, kept_side side)
     buf_free(&shown);
 }
 
-/* The root line whole, among its neighbours. */
+typedef struct {
+    slice before;
+    slice line;
+    slice after;
+} error_excerpt;
+
+/* Finds the error's line in its context. If it is not there, all of the context comes before it. */
+static error_excerpt split_context(slice context, slice line)
+{
+    for (slice rest = context; rest.size && line.size;) {
+        const slice one = slice_split(&rest, '\n');
+        const slice before = {context.data, (size_t)(one.data - context.data)};
+        if (slice_find(one, line) != SLICE_NOT_FOUND) {
+            return (error_excerpt){before, one.size <= LONGEST_ERROR ? one : line, rest};
+        }
+
+        /* The context has lost the prefixes of wrappers such as pip, and may have lost a long line's end. */
+        const slice start = slice_head(slice_trim(one), LONGEST_CONTEXT_LINE / 2);
+        if (start.size * 2 > MIN_OF(line.size, LONGEST_CONTEXT_LINE / 2) &&
+            slice_find(line, start) != SLICE_NOT_FOUND && slice_find(rest, line) == SLICE_NOT_FOUND) {
+            return (error_excerpt){before, line, rest};
+        }
+    }
+    return (error_excerpt){context, line, slice_of(NULL)};
+}
+
+/* The whole line of the root cause, with the lines around it. */
 static void write_error(writer *w)
 {
     const cause *root = w->root;
-    buf context = {0};
-    buf evidence = {0};
+    const error_excerpt excerpt =
+        split_context(document_cleaned(w->doc, slice_of(root->context)),
+                      document_cleaned(w->doc, slice_trim(slice_of(root->evidence))));
     buf shown = {0};
-    document_clean(w->doc, &context, slice_of(root->context));
-    document_clean(w->doc, &evidence, slice_trim(slice_of(root->evidence)));
-    slice before = buf_slice(&context);
-    slice line = buf_slice(&evidence);
-    slice after = {0};
-    for (slice rest = before; rest.size && evidence.size;) {
-        const slice one = slice_split(&rest, '\n');
-        /* The context has lost the prefixes of wrappers such as pip, and may have lost a long line's end. */
-        const slice bare = slice_trim(one);
-        const slice start = slice_head(bare, LONGEST_CONTEXT_LINE / 2);
-        if (slice_find(one, line) != SLICE_NOT_FOUND ||
-            (start.size * 2 > MIN_OF(line.size, LONGEST_CONTEXT_LINE / 2) &&
-             slice_find(line, start) != SLICE_NOT_FOUND && slice_find(rest, line) == SLICE_NOT_FOUND)) {
-            before.size = (size_t)(one.data - before.data);
-            line = slice_find(one, line) != SLICE_NOT_FOUND && one.size <= LONGEST_ERROR ? one : line;
-            after = rest;
-            break;
-        }
-    }
-    add_context_side(&shown, before, KEEP_END);
-    document_shorten(&shown, line, LONGEST_ERROR, KEEP_BOTH_ENDS);
-    buf_puts(&shown, line.size ? "\n" : "");
-    add_context_side(&shown, after, KEEP_START);
+    add_context_side(&shown, excerpt.before, KEEP_END);
+    document_shorten(&shown, excerpt.line, LONGEST_ERROR, KEEP_BOTH_ENDS);
+    buf_puts(&shown, excerpt.line.size ? "\n" : "");
+    add_context_side(&shown, excerpt.after, KEEP_START);
+
     if (shown.size) {
         write_section_heading(w, "Error");
         document_redacted_block(w->doc, "text", buf_slice(&shown), KEEP_BOTH_ENDS);
@@ -251,8 +254,6 @@ static void write_error(writer *w)
         document_text(w->doc, "The error is line %" PRId64 " of the log.", root->line);
     }
     buf_free(&shown);
-    buf_free(&evidence);
-    buf_free(&context);
 }
 
 static void write_other_causes(writer *w)
@@ -261,9 +262,9 @@ static void write_other_causes(writer *w)
     if (count < 2) {
         return;
     }
-    buf name = {0};
-    buf_printf(&name, "Other errors (%zu)", count - 1);
-    document_start_fold(w->doc, buf_text(&name), WORTH_OTHER_CAUSES);
+
+    document_start_fold(w->doc, arena_printf(&w->doc->memory, "Other errors (%zu)", count - 1),
+                        WORTH_OTHER_CAUSES);
     for (size_t i = 1; i < MIN_OF(count, MOST_LISTED + 1); i++) {
         const cause *other = &w->diagnosis->causes.items[i];
         document_item(w->doc, NULL);
@@ -274,7 +275,6 @@ static void write_other_causes(writer *w)
         document_item(w->doc, NULL);
         document_text(w->doc, "and %zu more", count - MOST_LISTED - 1);
     }
-    buf_free(&name);
 }
 
 static void write_step_facts(writer *w, uint32_t index, const char *name)
@@ -290,6 +290,7 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
     if (name && w->root && w->root->step_place > 0 && w->root->step_total > 0) {
         document_text(d, " (%" PRId64 "/%" PRId64 ")", w->root->step_place, w->root->step_total);
     }
+
     if (step && step->exit_code != UNKNOWN) {
         document_item(d, "Result:");
         document_text(d, "%s", format_exit(step->exit_code).text);
@@ -300,13 +301,16 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
             document_text(d, ", with a peak of %s of memory", format_bytes(step->peak_rss_bytes).text);
         }
     }
-    const char *dir = w->root && w->root->command_dir ? w->root->command_dir
-                      : step                          ? model->jobs.items[step->job].dir
-                                                      : NULL;
+
+    const char *dir = w->root ? w->root->command_dir : NULL;
+    if (!dir && step) {
+        dir = model->jobs.items[step->job].dir;
+    }
     if (dir && *dir) {
         document_item(d, "Run in:");
         document_say(d, "%s", dir);
     }
+
     for (size_t i = 0, listed = 0; i < model->failed.count && listed < MOST_LISTED; i++) {
         const char *other = model->steps.items[model->failed.items[i]].name;
         if (model->failed.items[i] != index && !slice_is(slice_of(name), other)) {
@@ -321,51 +325,70 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
     }
 }
 
-static bool is_shown_already(const writer *w, slice lines)
+/* Folded lines, unless the error's context already shows them all. */
+static void write_fold(writer *w, const char *name, part_worth worth, slice lines, kept_side side)
 {
     const slice context = slice_of(w->root ? w->root->context : NULL);
-    while (lines.size) {
-        if (slice_find(context, slice_trim(slice_split(&lines, '\n'))) == SLICE_NOT_FOUND) {
-            return false;
+    bool is_shown = true;
+    for (slice rest = lines; rest.size && is_shown;) {
+        is_shown = slice_find(context, slice_trim(slice_split(&rest, '\n'))) != SLICE_NOT_FOUND;
+    }
+    if (is_shown) {
+        return;
+    }
+
+    buf shown = {0};
+    add_short_lines(&shown, document_cleaned(w->doc, lines));
+    document_start_fold(w->doc, name, worth);
+    document_redacted_block(w->doc, "text", buf_slice(&shown), side);
+    buf_free(&shown);
+}
+
+static void write_command(document *d, slice command, bool needs_label)
+{
+    const char *name = arena_printf(&d->memory, "Its command (%zu characters)", utf8_count(command));
+    if (command.size > LONGEST_OPEN_COMMAND) {
+        document_start_fold(d, name, WORTH_COMMAND);
+    } else {
+        document_start_part(d, name, WORTH_COMMAND);
+        if (needs_label) {
+            document_paragraph(d, NULL);
+            document_text(d, "Its command:");
         }
     }
-    return true;
+    document_block(d, "text", command, KEEP_BOTH_ENDS);
+}
+
+static void write_step_output(writer *w, uint32_t index)
+{
+    log_lines lines = {.source = run_step_output(w->run, index)};
+    const bool is_whole = lines_tail(&lines, STEP_OUTPUT_LINES) == 0;
+    buf text = {0};
+    add_log_lines(&text, &lines, 0, STEP_OUTPUT_LINES);
+    write_fold(w, is_whole ? "Its whole output" : "The start of its output", WORTH_STEP_OUTPUT,
+               buf_slice(&text), KEEP_START);
+    buf_free(&text);
+    lines_free(&lines);
 }
 
 static void write_step(writer *w, uint32_t index, slice command)
 {
-    const char *name = index != NO_INDEX ? w->run->model.steps.items[index].name
-                       : w->root         ? w->root->step_name
-                                         : NULL;
+    const char *name = w->root ? w->root->step_name : NULL;
+    if (index != NO_INDEX) {
+        name = w->run->model.steps.items[index].name;
+    }
     if (!name && !command.size) {
         return;
     }
-    buf text = {0};
+
     write_section_heading(w, name ? "Failing step" : "Failing command");
     write_step_facts(w, index, name);
     if (command.size) {
-        buf_printf(&text, "Its command (%zu characters)", utf8_count(command));
-        (command.size > LONGEST_OPEN_COMMAND ? document_start_fold
-                                             : document_start_part)(w->doc, buf_text(&text), WORTH_COMMAND);
-        if (name && command.size <= LONGEST_OPEN_COMMAND) {
-            document_paragraph(w->doc, NULL);
-            document_text(w->doc, "Its command:");
-        }
-        document_block(w->doc, "text", command, KEEP_BOTH_ENDS);
+        write_command(w->doc, command, name != NULL);
     }
     if (index != NO_INDEX) {
-        log_lines lines = {.source = run_step_output(w->run, index)};
-        const bool is_whole = lines_tail(&lines, STEP_OUTPUT_LINES) == 0;
-        buf_clear(&text);
-        add_log_lines(&text, &lines, 0, STEP_OUTPUT_LINES);
-        if (!is_shown_already(w, buf_slice(&text))) {
-            document_start_fold(w->doc, is_whole ? "Its whole output" : "The start of its output",
-                                WORTH_STEP_OUTPUT);
-            write_lines(w->doc, buf_slice(&text), KEEP_START);
-        }
-        lines_free(&lines);
+        write_step_output(w, index);
     }
-    buf_free(&text);
 }
 
 static uint32_t failing_step(const writer *w)
@@ -377,6 +400,23 @@ static uint32_t failing_step(const writer *w)
     return model->failed.count ? model->failed.items[0] : NO_INDEX;
 }
 
+static void write_cause(writer *w)
+{
+    const cause *root = w->root;
+    if (root && root->file && root->message && slice_is(slice_of(root->id), "unknown")) {
+        /* General advice would tell a maintainer nothing. */
+        document_paragraph(w->doc, "Likely cause:");
+        document_say(w->doc, "the first error, in %s: %s.", root->file, root->message);
+    } else if (root) {
+        document_paragraph(w->doc, root->is_inferred ? "Likely cause (inferred):" : "Likely cause:");
+        document_prose(w->doc, slice_of(root->title));
+        write_advice(w->doc, "What to try:", root->advice);
+    } else if (!w->run->keeper.start_error[0]) {
+        document_paragraph(w->doc, NULL);
+        document_text(w->doc, "No error was found in its output.");
+    }
+}
+
 void write_failure(writer *w)
 {
     const uint32_t step = failing_step(w);
@@ -385,35 +425,18 @@ void write_failure(writer *w)
     if (!command.size && step != NO_INDEX) {
         command = run_step_command(w->run, step, LONGEST_COMMAND, &room);
     }
+
     write_outcome(w);
-    if (w->root && w->root->file && w->root->message && slice_is(slice_of(w->root->id), "unknown")) {
-        /* General advice would tell a maintainer nothing. */
-        document_paragraph(w->doc, "Likely cause:");
-        document_say(w->doc, "the first error, in %s: %s. It is of no kind that buildsitter knows.",
-                     w->root->file, w->root->message);
-    } else if (w->root) {
-        document_paragraph(w->doc, w->root->is_inferred ? "Likely cause (inferred):" : "Likely cause:");
-        document_prose(w->doc, slice_of(w->root->title));
-        write_advice(w->doc, "What to try:", w->root->advice);
-    } else if (!w->run->keeper.start_error[0]) {
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "No error was found in its output.");
-    }
+    write_cause(w);
     write_notices(w);
     write_installed_package(w);
     write_lengths(w, command.size > LONGEST_OPEN_COMMAND ? command : slice_of(NULL));
     if (w->root) {
         write_error(w);
-    }
-    if (w->root && !is_shown_already(w, slice_of(w->root->chain))) {
-        document_start_fold(w->doc, "What led there", WORTH_OTHER_CAUSES);
-        write_lines(w->doc, slice_of(w->root->chain), KEEP_BOTH_ENDS);
+        write_fold(w, "What led to the error", WORTH_OTHER_CAUSES, slice_of(w->root->chain), KEEP_BOTH_ENDS);
     }
     write_other_causes(w);
     write_step(w, step, command);
-    if (!is_shown_already(w, buf_slice(&w->log_end))) {
-        document_start_fold(w->doc, "The end of the log", WORTH_LOG_END);
-        write_lines(w->doc, buf_slice(&w->log_end), KEEP_END);
-    }
+    write_fold(w, "The end of the log", WORTH_LOG_END, buf_slice(&w->log_end), KEEP_END);
     buf_free(&room);
 }

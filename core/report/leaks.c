@@ -1,47 +1,14 @@
 #include "core/report/leaks.h"
 
 #include "core/base/path.h"
-#include "core/base/secret_names.h"
+#include "core/run/environment.h"
 #include "core/run/export.h"
 #include "core/run/fingerprints.h"
 #include "core/run/tapped.h"
 #include "core/source/pin.h"
 #include "core/text/text.h"
-#include "core/tools/cmake_cache.h"
 
-enum { BLOCK = 256 * 1024, OVERLAP = 4096, MOST_VALUES = 50 * 1000, LONGEST_VALUE = 16 * 1024 };
-enum { MOST_BUILD_DIRS = 16, CACHE_LIMIT = 16 * 1024 * 1024 };
-
-/* False if it is nothing new. */
-static bool add_value(leak_search *search, slice value)
-{
-    const size_t count = search->values.list.count;
-    value = slice_head(value, LONGEST_VALUE);
-    search->is_complete &= count < MOST_VALUES;
-    if (count < MOST_VALUES) {
-        variables_set(&search->values, value, slice_of(""));
-    }
-    if (search->values.list.count > count) {
-        redact_learn_value(&search->known, value);
-    }
-    return search->values.list.count > count;
-}
-
-static void find_values(const leak_search *search, slice text, span_list *found)
-{
-    known_find(&search->sought, text, buf_text(&search->public_names), found);
-    redact_find_values(text, found);
-}
-
-void leaks_learn(leak_search *search, slice text)
-{
-    span_list found = {0};
-    find_values(search, text, &found);
-    for (size_t i = 0; i < found.count; i++) {
-        add_value(search, span_text(found.items[i], text));
-    }
-    VEC_FREE(&found);
-}
+enum { BLOCK = 256 * 1024, OVERLAP = 4096, MOST_BUILD_DIRS = 16 };
 
 /* The text of a place's block, which may be in either of the two rooms. */
 static slice read_block(const run *r, const leak *place, buf rooms[2])
@@ -51,6 +18,7 @@ static slice read_block(const run *r, const leak *place, buf rooms[2])
         pin_add_patch(r, &rooms[0]);
         return slice_head(slice_from(buf_slice(&rooms[0]), (size_t)place->offset), place->size);
     }
+
     log_source source = {.file = r->stores[place->store], .size = place->offset + place->size};
     source.charset = place->store == STORE_OUTPUT ? r->log_charset : r->name_charset;
     if (place->step < r->model.steps.count) {
@@ -65,23 +33,27 @@ static uint64_t search_block(leak_search *search, const run *r, leak block, uint
                              bool may_grow)
 {
     const bool follows = searched > block.offset + OVERLAP;
-    buf rooms[2] = {0};
-    span_list found = {0};
-    block.offset = follows ? searched - OVERLAP : block.offset;
+    if (follows) {
+        block.offset = searched - OVERLAP;
+    }
     block.size = (size_t)MIN_OF(end - MIN_OF(block.offset, end), BLOCK);
     const bool goes_on = may_grow || block.offset + block.size < end;
+
+    buf rooms[2] = {0};
+    span_list found = {0};
     const slice text = read_block(r, &block, rooms);
-    find_values(search, text, &found);
+    collector_find(&search->secrets, text, &found);
     for (size_t i = 0; i < found.count; i++) {
         block.value = found.items[i];
-        /* What an edge of the block cuts, its neighbour has whole. */
+        /* Blocks overlap, so a value that is cut at an edge is whole in the neighbouring block. */
         const bool is_cut =
             (follows && block.value.start == 0) ||
             (goes_on && block.value.end == text.size && text.size - block.value.start < OVERLAP / 2);
-        if (!is_cut && add_value(search, span_text(block.value, text))) {
+        if (!is_cut && collector_add_value(&search->secrets, span_text(block.value, text))) {
             VEC_PUSH(&search->places, block);
         }
     }
+
     search->searched_bytes += block.size;
     VEC_FREE(&found);
     buf_free(&rooms[0]);
@@ -117,6 +89,7 @@ static bool search_steps(leak_search *search, const run *r)
             return true;
         }
     }
+
     if (search->next_step >= r->model.steps.count) {
         return false;
     }
@@ -161,9 +134,12 @@ static bool load_places(leak_search *search, const run *r, const cJSON *places)
             has_all = false;
             continue;
         }
-        text = is_same_block(&place, &read) ? text : read_block(r, &place, rooms);
-        read = place;
-        if (add_value(search, slice_from(slice_head(text, place.value.end), place.value.start))) {
+        if (!is_same_block(&place, &read)) {
+            text = read_block(r, &place, rooms);
+            read = place;
+        }
+        if (collector_add_value(&search->secrets,
+                                slice_from(slice_head(text, place.value.end), place.value.start))) {
             VEC_PUSH(&search->places, place);
         }
     }
@@ -172,76 +148,36 @@ static bool load_places(leak_search *search, const run *r, const cJSON *places)
     return has_all;
 }
 
-static void share_prints(leak_search *search, size_t first)
-{
-    for (size_t i = first; i < search->sought.prints.count; i++) {
-        known_add_print(&search->known, search->sought.prints.items[i]);
-    }
-}
-
 void leaks_open(leak_search *search, const run *r)
 {
     if (search->is_open) {
         return;
     }
-    const cJSON *document = r->documents[DOCUMENT_REPORT].json;
     search->is_open = true;
-    search->is_complete = r->dir && fingerprints_load(r->dir, &search->sought);
-    search->stored_prints = search->sought.prints.count;
-    share_prints(search, 0);
-    fingerprints_add_public_names(r, r->documents[DOCUMENT_SOURCE].json, &search->public_names);
+
+    secret_collector *secrets = &search->secrets;
+    search->has_fingerprints = r->dir && fingerprints_load(r->dir, &secrets->given);
+    search->stored_prints = secrets->given.prints.count;
+    collector_merge_given(secrets);
+    fingerprints_add_public_names(r, r->documents[DOCUMENT_SOURCE].json, &secrets->public_names);
+
+    const cJSON *document = r->documents[DOCUMENT_REPORT].json;
     if (load_places(search, r, json_get(document, "hidden"))) {
         search->next_step = (uint32_t)MIN_OF(count_in(document, "searched_steps", 0), r->model.steps.count);
     }
     search->searched_output = count_in(document, "searched_output", 0);
 }
 
-/* CMake's own entries, and paths, have such words in their names only by chance. A project may make a token
- * INTERNAL too, to keep it out of the GUI. */
-static void learn_cache(leak_search *search, slice cache)
-{
-    for (cache_entry entry; cmake_cache_next(&cache, &entry);) {
-        const bool is_made_up = secret_is_jumble(entry.value) && secret_is_random(entry.value);
-        if ((is_made_up || !words_include("INTERNAL STATIC BOOL PATH FILEPATH", entry.type)) &&
-            !slice_ends(entry.value, "-NOTFOUND")) {
-            char *name = slice_copy(slice_trim(entry.name));
-            char *value = slice_copy(entry.value);
-            redact_learn_variable(&search->sought, name, value);
-            free(value);
-            free(name);
-        }
-    }
-}
-
-static void look_in_build_dir(leak_search *search, const char *dir)
-{
-    static const char *const caches[] = {"CMakeCache.txt", "meson-private/cmd_line.txt"};
-    for (size_t i = 0; dir && *dir && !os_is_remote(dir) && i < COUNT_OF(caches); i++) {
-        os_file_info info;
-        buf content = {0};
-        if (!os_stat_in(dir, caches[i], &info) || info.is_stream) {
-            continue;
-        }
-        const uint64_t stamp = slice_hash(slice_of(dir)) ^ (uint64_t)info.mtime_ns ^ info.size << 32;
-        if (map_get(&search->seen_files, stamp) == NO_INDEX &&
-            os_read_file_in(dir, caches[i], CACHE_LIMIT, &content)) {
-            map_put(&search->seen_files, stamp, 0);
-            learn_cache(search, buf_slice(&content));
-        }
-        buf_free(&content);
-    }
-}
-
-/* No build tool has started in the folder of a configure step that fails, so only the command names it.
- * In place of the program comes the folder that most scripts use. */
-static void look_in_named_dirs(leak_search *search, const run *r)
+/* When a configure step fails, no build tool has started in its folder, so only the command names that. */
+static void read_named_dirs(secret_collector *secrets, const run *r)
 {
     for (size_t i = 0, count = 0; r->meta.argv[i] && count < MOST_BUILD_DIRS; i++) {
+        /* In place of the program, try the folder that most scripts use. */
         slice word = slice_of(i ? r->meta.argv[i] : "build");
         slice_take(&word, "-B");
         if (word.size && !slice_starts(word, "-")) {
-            char *dir = path_is_absolute(word) ? slice_copy(word) : path_join(r->meta.cwd, word.data);
-            look_in_build_dir(search, dir);
+            char *dir = path_join(r->meta.cwd, word.data);
+            collector_read_build_dir(secrets, dir);
             free(dir);
             count++;
         }
@@ -250,23 +186,24 @@ static void look_in_named_dirs(leak_search *search, const run *r)
 
 void leaks_look_outside(leak_search *search, const run *r)
 {
+    secret_collector *secrets = &search->secrets;
     leaks_open(search, r);
-    const size_t count = search->sought.prints.count;
-    buf_clear(&search->public_names);
-    fingerprints_add_public_names(r, r->documents[DOCUMENT_SOURCE].json, &search->public_names);
-    if (r->dir && !export_is_unpacked(r->dir)) {
-        fingerprints_load_received(r->dir, &search->seen_files, &search->sought);
-        look_in_build_dir(search, r->meta.cwd);
-        look_in_build_dir(search, run_build_dir(r));
-        look_in_named_dirs(search, r);
-        for (size_t i = 0; i < MIN_OF(r->model.jobs.count, MOST_BUILD_DIRS); i++) {
-            look_in_build_dir(search, r->model.jobs.items[i].dir);
-        }
+    buf_clear(&secrets->public_names);
+    fingerprints_add_public_names(r, r->documents[DOCUMENT_SOURCE].json, &secrets->public_names);
+    if (!r->dir || export_is_unpacked(r->dir)) {
+        return;
     }
-    share_prints(search, count);
+
+    fingerprints_load_received(r->dir, &secrets->seen_files, &secrets->given);
+    collector_read_build_dir(secrets, r->meta.cwd);
+    collector_read_build_dir(secrets, run_build_dir(r));
+    read_named_dirs(secrets, r);
+    for (size_t i = 0; i < MIN_OF(r->model.jobs.count, MOST_BUILD_DIRS); i++) {
+        collector_read_build_dir(secrets, r->model.jobs.items[i].dir);
+    }
+    collector_merge_given(secrets);
 }
 
-/* A gap in the output may have cut a secret, and then neither half has a name or a fingerprint. */
 static void learn_at_gaps(leak_search *search, const run *r)
 {
     enum { REACH = 64 };
@@ -275,22 +212,8 @@ static void learn_at_gaps(leak_search *search, const run *r)
     for (size_t i = 0; i < r->model.gaps.count; i++) {
         const uint64_t gap = r->model.gaps.items[i].offset;
         const size_t before = (size_t)MIN_OF(gap, REACH);
-        const slice text = source_read(&output, gap - before, before + REACH, &room);
-        size_t start = MIN_OF(before, text.size);
-        size_t end = start;
-        while (start > 0 && ascii_is_alphanumeric(text.data[start - 1])) {
-            start--;
-        }
-        while (end < text.size && ascii_is_alphanumeric(text.data[end])) {
-            end++;
-        }
-        const slice halves[] = {slice_from(slice_head(text, before), start),
-                                slice_from(slice_head(text, end), before)};
-        for (size_t side = 0; side < COUNT_OF(halves); side++) {
-            if (secret_is_random(halves[side])) {
-                add_value(search, halves[side]);
-            }
-        }
+        collector_add_gap(&search->secrets, source_read(&output, gap - before, before + REACH, &room),
+                          before);
     }
     buf_free(&room);
 }
@@ -307,19 +230,11 @@ static void learn_discarded(leak_search *search, const run *r)
             buf_printf(&text, "%s ", *word);
         }
         buf_printf(&text, "\n%s", failures.list.items[i].output);
-        leaks_learn(search, text_strip(buf_slice(&text), NULL, &room));
+        collector_add_text(&search->secrets, text_strip(buf_slice(&text), NULL, &room));
     }
     buf_free(&room);
     buf_free(&text);
     tapped_discarded_free(&failures);
-}
-
-static void learn_json(leak_search *search, const cJSON *json)
-{
-    for (const cJSON *item = json ? json->child : NULL; item; item = item->next) {
-        leaks_learn(search, slice_of(cJSON_GetStringValue(item)));
-        learn_json(search, item);
-    }
 }
 
 /* These are small, or are replaced as a whole, so they are searched anew each time. */
@@ -334,10 +249,11 @@ static void learn_small_parts(leak_search *search, const run *r)
             buf_putc(&text, rest.size ? ' ' : '\n');
         }
     }
-    leaks_learn(search, buf_slice(&text));
+    collector_add_text(&search->secrets, buf_slice(&text));
     buf_free(&text);
-    learn_json(search, r->documents[DOCUMENT_SOURCE].json);
-    learn_json(search, r->documents[DOCUMENT_TOOLCHAIN].json);
+
+    collector_add_json(&search->secrets, r->documents[DOCUMENT_SOURCE].json);
+    collector_add_json(&search->secrets, r->documents[DOCUMENT_TOOLCHAIN].json);
     learn_discarded(search, r);
     learn_at_gaps(search, r);
 }
@@ -347,6 +263,7 @@ void leaks_conclude(leak_search *search, const run *r)
     leaks_look_outside(search, r);
     while (leaks_search(search, r)) {
     }
+
     /* Each last line was left for later while it might still grow. */
     search_block(search, r, (leak){STORE_OUTPUT, .step = NO_INDEX}, r->output_size, r->output_size, false);
     for (size_t i = 0; i < search->open_steps.count; i++) {
@@ -355,28 +272,45 @@ void leaks_conclude(leak_search *search, const run *r)
     learn_small_parts(search, r);
 }
 
+bool leaks_is_complete(const leak_search *search)
+{
+    return search->has_fingerprints && !search->secrets.has_overflowed;
+}
+
 secret_context leaks_context(const leak_search *search)
 {
-    return (secret_context){&search->known, buf_text(&search->public_names)};
+    return (secret_context){&search->secrets.all, buf_text(&search->secrets.public_names)};
+}
+
+void leaks_make_privacy(const leak_search *search, const run *r, slice quoted, privacy *hidden)
+{
+    hidden->secrets = leaks_context(search);
+    if (!r->dir) {
+        privacy_learn_log(hidden, run_output(r), quoted);
+        return;
+    }
+
+    variables env = {0};
+    environment_of_run(r, &env);
+    privacy_learn_machine(hidden, &env, json_get(r->documents[DOCUMENT_VARIABLES].json, "identity"),
+                          r->meta.cwd);
+    variables_free(&env);
 }
 
 void leaks_free(leak_search *search)
 {
-    known_free(&search->sought);
-    known_free(&search->known);
-    variables_free(&search->values);
+    collector_free(&search->secrets);
     VEC_FREE(&search->places);
-    buf_free(&search->public_names);
     VEC_FREE(&search->open_steps);
-    map_free(&search->seen_files);
     *search = (leak_search){0};
 }
 
 void leaks_store_prints(leak_search *search, const run *r)
 {
-    if (search->is_complete && search->sought.prints.count > search->stored_prints &&
-        fingerprints_save(r->dir, &search->sought)) {
-        search->stored_prints = search->sought.prints.count;
+    const known_secrets *given = &search->secrets.given;
+    if (leaks_is_complete(search) && given->prints.count > search->stored_prints &&
+        fingerprints_save(r->dir, given)) {
+        search->stored_prints = given->prints.count;
     }
 }
 
@@ -394,12 +328,13 @@ void leaks_to_json(const leak_search *search, cJSON *document)
         json_add_count(place, "end", (int64_t)one->value.end);
         cJSON_AddItemToArray(places, place);
     }
+
     uint32_t steps = search->next_step;
     for (size_t i = 0; i < search->open_steps.count; i++) {
         steps = MIN_OF(steps, search->open_steps.items[i].step);
     }
-    /* A reader has to find out for itself that there are too many. */
-    if (search->is_complete) {
+    /* Otherwise a reader starts again, and so finds out that there are too many. */
+    if (leaks_is_complete(search)) {
         json_add_count(document, "searched_output", (int64_t)search->searched_output);
         json_add_count(document, "searched_steps", steps);
     }

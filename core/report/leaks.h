@@ -1,11 +1,11 @@
-/* Collects the secrets of a run. A build may print one with nothing to mark it, so the run stores their
- * fingerprints, and any reader can search the record for those and for what the record itself gives a
- * secret's name. The inspector does that as the record grows, and notes how far it has come. */
+/* Searches a run's record for secrets. Any reader can do that, with the fingerprints that the run stores. The
+ * inspector does it as the record grows, and notes how far it has come. */
 #ifndef CORE_REPORT_LEAKS_H
 #define CORE_REPORT_LEAKS_H
 
 #include "core/run/run.h"
-#include "core/secrets/redact.h"
+#include "core/secrets/collector.h"
+#include "core/secrets/privacy.h"
 
 /* A secret's place in the record. */
 typedef struct {
@@ -24,18 +24,14 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     bool is_open;
-    bool is_complete;     /* false if the run has no fingerprints, or more secrets than are kept */
-    known_secrets sought; /* from outside the record */
-    known_secrets known;  /* those, and the values below */
-    variables values;     /* the secrets that the record holds; a set, with empty values */
+    bool has_fingerprints;
+    secret_collector secrets;
     VEC(leak) places;
-    buf public_names;
     uint64_t searched_output;
     uint64_t searched_bytes; /* of every kind */
     uint32_t next_step;
     VEC(open_step) open_steps;
-    map seen_files;       /* of fingerprints and caches */
-    size_t stored_prints; /* of `sought`, that the run's file has */
+    size_t stored_prints; /* how many of the given secrets' fingerprints the run's file has */
 } leak_search;
 
 /* Takes in what is stored of the run's secrets, and the inspector's progress. It searches nothing. */
@@ -46,9 +42,12 @@ void leaks_look_outside(leak_search *search, const run *r);
 bool leaks_search(leak_search *search, const run *r);
 /* All of the above, to the end of the record as it stands. */
 void leaks_conclude(leak_search *search, const run *r);
-/* Takes in the secrets of some more text that will be shown. */
-void leaks_learn(leak_search *search, slice text);
+/* False if the run has no fingerprints, or more secrets than are kept. */
+bool leaks_is_complete(const leak_search *search);
 secret_context leaks_context(const leak_search *search);
+/* Makes a zeroed `hidden` hide those secrets, and the run's user, home and host. See privacy_learn_log for
+ * `quoted`. */
+void leaks_make_privacy(const leak_search *search, const run *r, slice quoted, privacy *hidden);
 void leaks_free(leak_search *search);
 
 /* For the inspector: stores the fingerprints that it has learnt. */

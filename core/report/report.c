@@ -31,38 +31,50 @@ bool report_template_named(const char *name, report_template *form, buf *error)
     return false;
 }
 
-/* Without the folders that differ from one machine to the next, so that a search finds it. */
-static void add_searchable(const document *d, buf *out, const char *line)
+bool text_matches(const char *text, const char *expression)
 {
-    pattern *folders = pattern_new_search(
+    pattern *p = pattern_new_search(slice_of(expression), NULL);
+    const bool matches = pattern_find(p, slice_head(slice_of(text), REPORT_LIMIT), 0, NULL);
+    pattern_free(p);
+    return matches;
+}
+
+/* An issue's title has no code spans, so a space has to break each @name and #123. */
+static void add_title_word(buf *out, slice word)
+{
+    for (size_t i = 0; i < word.size; i++) {
+        const char c = word.data[i];
+        const bool has_next = i + 1 < word.size;
+        const bool is_mention = c == '@' && has_next && (i == 0 || word.data[i - 1] < '0');
+        const bool is_reference = c == '#' && has_next && ascii_is_digit(word.data[i + 1]);
+        buf_putc(out, (char)(c == '`' ? '\'' : c));
+        buf_puts(out, is_mention || is_reference ? " " : "");
+    }
+}
+
+/* Without the folders that differ from one machine to the next, so that a search finds it. */
+static void add_searchable(document *d, buf *out, const char *line)
+{
+    pattern *finder = pattern_new_search(
         slice_of("(?<![\\w./\\\\~-])(?:(?:[A-Za-z]:|~)[/\\\\](?:[^:'\"/\\\\]{0,80}+[/\\\\]++(?=\\S))*+|"
                  "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"
                  /* MSBuild's number and name for the project. */
                  "|\\A\\s*+\\d++>| \\[[^\\[\\]]++(?<=proj)\\]\\s*+\\z"),
         NULL);
-    buf clean = {0};
+    const slice clean = document_cleaned(d, slice_head(slice_of(line), REPORT_LIMIT));
+    span_list folders = {0};
     buf bare = {0};
-    size_t at = 0;
-    document_clean(d, &clean, slice_head(slice_of(line), REPORT_LIMIT));
-    for (pattern_match match; pattern_find(folders, buf_slice(&clean), at, &match); at = match.end) {
-        buf_add(&bare, (slice){clean.data + at, match.start - at});
-    }
-    buf_add(&bare, slice_from(buf_slice(&clean), at));
+    spans_add_matches(&folders, finder, clean);
+    spans_replace(&bare, clean, &folders, "");
+
     slice rest = buf_slice(&bare);
     for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
         buf_puts(out, out->size ? " " : "");
-        for (size_t i = 0; i < word.size; i++) {
-            /* An issue's title has no code spans. */
-            const bool is_sigil = (word.data[i] == '@' || word.data[i] == '#') && i + 1 < word.size &&
-                                  (word.data[i] == '@' ? i == 0 || word.data[i - 1] < '0'
-                                                       : word.data[i + 1] >= '0' && word.data[i + 1] <= '9');
-            buf_putc(out, (char)(word.data[i] == '`' ? '\'' : word.data[i]));
-            buf_puts(out, is_sigil ? " " : "");
-        }
+        add_title_word(out, word);
     }
     buf_free(&bare);
-    buf_free(&clean);
-    pattern_free(folders);
+    VEC_FREE(&folders);
+    pattern_free(finder);
 }
 
 static bool has_error_line(const char *text)
@@ -87,16 +99,16 @@ static void add_subject(const writer *w, buf *out)
 {
     buf error = {0};
     add_searchable(w->doc, &error, w->root->evidence);
-    const bool speaks_for_itself =
+    const bool is_enough =
         error.size <= LONGEST_QUOTE_IN_TITLE && !w->root->is_inferred && has_error_line(buf_text(&error));
-    if (error.size && (speaks_for_itself || slice_is(slice_of(w->root->id), "unknown"))) {
+    if (error.size && (is_enough || slice_is(slice_of(w->root->id), "unknown"))) {
         buf_add(out, buf_slice(&error));
     } else {
         add_searchable(w->doc, out, w->root->title);
-        const slice said =
+        const slice message =
             message_of(buf_slice(&error), LONGEST_TITLE - MIN_OF(out->size + 3, LONGEST_TITLE));
-        if (said.size && slice_find(buf_slice(out), said) == SLICE_NOT_FOUND) {
-            buf_printf(out, " (%.*s)", (int)said.size, said.data);
+        if (message.size && slice_find(buf_slice(out), message) == SLICE_NOT_FOUND) {
+            buf_printf(out, " (%.*s)", (int)message.size, message.data);
         }
     }
     buf_free(&error);
@@ -113,12 +125,15 @@ static const char *outcome_of(const writer *w)
     if (!w->root) {
         return r->dir ? outcomes[r->state] : "Build log with no error found";
     }
+
     /* A log does not say how its build ended. */
-    const bool ended_well = r->dir ? r->state == RUN_SUCCEEDED
-                                   : w->root->is_inferred && !has_error_line(w->root->context) &&
-                                         !has_error_line(buf_text(&w->log_end));
-    return ended_well ? "Build goes wrong"
-                      : outcomes[r->dir && r->state != RUN_RUNNING ? r->state : RUN_FAILED];
+    const bool succeeded = r->dir ? r->state == RUN_SUCCEEDED
+                                  : w->root->is_inferred && !has_error_line(w->root->context) &&
+                                        !has_error_line(buf_text(&w->log_end));
+    if (succeeded) {
+        return "Build has a problem";
+    }
+    return r->dir && r->state != RUN_RUNNING ? outcomes[r->state] : outcomes[RUN_FAILED];
 }
 
 static void write_title(const writer *w, bug_report *made)
@@ -132,6 +147,7 @@ static void write_title(const writer *w, bug_report *made)
         buf_puts(&quote, "...");
     }
     document_redact(w->doc, &quote);
+
     buf_puts(&made->title, outcome_of(w));
     buf_puts(&made->title, w->is_windows ? " on Windows" : "");
     buf_puts(&made->title, quote.size ? ": " : "");
@@ -152,70 +168,76 @@ static void write_footer(writer *w)
                       w->run->dir ? ", except for secrets that were never stored" : "");
         return;
     }
-    if (w->options.search->is_complete) {
-        document_text(w->doc, "Secrets are removed; the home folder, user and host read ");
+
+    if (leaks_is_complete(w->options.search)) {
+        document_text(w->doc, "Secrets are removed. ");
     } else {
-        document_text(w->doc,
-                      "What has a secret's name or form is hidden, but the build's secret values are not all "
-                      "known, so look for them before you post this. The home folder, user and host read ");
+        document_text(w->doc, "Text that looks like a secret is hidden. But the build's secret values are "
+                              "not all known, so look for them before you post this. ");
     }
-    document_say(w->doc, "%s, %s and %s.", "~", USER_MARK, HOST_MARK);
+    document_say(w->doc, "The home folder, user and host are shown as %s, %s and %s.", "~", USER_MARK,
+                 HOST_MARK);
 }
 
-static size_t encoded_size(const buf *text)
+/* The cause, with about `most` bytes of its line; with none, not even the cause. */
+static void add_short_summary(const writer *w, size_t most, buf *out)
 {
-    buf encoded = {0};
-    add_url_encoded(&encoded, buf_slice(text));
-    const size_t size = encoded.size;
-    buf_free(&encoded);
-    return size;
+    enum { LONGEST_CAUSE = 200 };
+    document brief;
+    document_init(&brief, w->doc->privacy);
+    document_heading(&brief, 3, templates[w->form].description);
+    if (w->root && most) {
+        buf text = {0};
+        document_paragraph(&brief, "Likely cause:");
+        document_shorten(&text, document_cleaned(&brief, slice_of(w->root->title)), LONGEST_CAUSE,
+                         KEEP_START);
+        document_prose(&brief, buf_slice(&text));
+
+        buf_clear(&text);
+        const slice evidence = slice_head(slice_of(w->root->evidence), REPORT_LIMIT);
+        document_shorten(&text, document_cleaned(&brief, evidence), most, KEEP_BOTH_ENDS);
+        document_redacted_block(&brief, "text", buf_slice(&text), KEEP_START);
+        buf_free(&text);
+    }
+
+    document_paragraph(&brief, NULL);
+    document_text(&brief, "The full report is too long for a link. Paste it in place of this text.");
+    document_add_markdown(&brief, out);
+    document_free(&brief);
 }
 
 /* The whole report if a URL has room for it, else its cause. */
 static void write_summary(const writer *w, bug_report *made)
 {
-    enum { OTHER_URL_PARTS = 400, LONGEST_CAUSE = 200 };
-    const size_t room = REPORT_URL_LIMIT - OTHER_URL_PARTS - encoded_size(&made->title);
-    buf cause_title = {0};
-    buf evidence = {0};
-    document_clean(w->doc, &cause_title, slice_of(w->root ? w->root->title : NULL));
-    document_clean(w->doc, &evidence, slice_head(slice_of(w->root ? w->root->evidence : NULL), REPORT_LIMIT));
+    enum { OTHER_URL_PARTS = 400 };
+    const size_t room = REPORT_URL_LIMIT - OTHER_URL_PARTS - url_encoded_size(buf_slice(&made->title));
     report_add_markdown(made, &made->summary);
-    for (size_t most = room; encoded_size(&made->summary) > room; most /= 2) {
-        document brief;
-        buf text = {0};
-        document_init(&brief, &made->hidden);
-        document_heading(&brief, 3, templates[w->form].description);
-        if (w->root && most) {
-            document_paragraph(&brief, "Likely cause:");
-            document_shorten(&text, buf_slice(&cause_title), LONGEST_CAUSE, KEEP_START);
-            document_prose(&brief, buf_slice(&text));
-            buf_clear(&text);
-            document_shorten(&text, buf_slice(&evidence), most, KEEP_BOTH_ENDS);
-            document_redacted_block(&brief, "text", buf_slice(&text), KEEP_START);
-        }
-        document_paragraph(&brief, NULL);
-        document_text(&brief, "The full report is too long for a link. Paste it in place of this text.");
+    for (size_t most = room; url_encoded_size(buf_slice(&made->summary)) > room; most /= 2) {
         buf_clear(&made->summary);
-        document_add_markdown(&brief, &made->summary);
-        document_free(&brief);
-        buf_free(&text);
+        add_short_summary(w, most, &made->summary);
     }
-    buf_free(&evidence);
-    buf_free(&cause_title);
 }
 
-/* An error that the checks are sure of explains a build that did not itself fail. */
-static const cause *find_root(const run *r, const diagnosis *found, cause *room)
+const finding *report_check_error(const run *r)
 {
     findings audited = {0};
     findings_add_json(&audited, r->documents[DOCUMENT_AUDIT].json);
     const finding *failed = findings_certain_error(&audited);
     const finding *error = failed ? findings_get(&r->findings, failed->id) : run_strict_error(r);
     findings_free(&audited);
-    if (found->causes.count || !error) {
-        return found->causes.count ? &found->causes.items[0] : NULL;
+    return error;
+}
+
+static const cause *find_root(const run *r, const diagnosis *found, cause *room)
+{
+    if (found->causes.count) {
+        return &found->causes.items[0];
     }
+    const finding *error = report_check_error(r);
+    if (!error) {
+        return NULL;
+    }
+
     *room = (cause){.id = error->id,
                     .title = error->summary,
                     .advice = error->fix,
@@ -240,19 +262,15 @@ static void gather(writer *w, bug_report *made)
         w->shell = w->is_windows ? SHELL_CMD : SHELL_POSIX;
     }
     add_log_end(&w->log_end, run_output(r), LOG_END_LINES);
+
     if (!w->options.is_unredacted) {
-        buf quoted = {0};
-        if (w->root) {
-            buf_puts(&quoted, w->root->context);
-            buf_putc(&quoted, '\n');
-            buf_puts(&quoted, w->root->command);
-            buf_putc(&quoted, '\n');
-        }
+        const char *quoted = w->root
+                                 ? arena_printf(&w->doc->memory, "%s\n%s\n", slice_of(w->root->context).data,
+                                                slice_of(w->root->command).data)
+                                 : "";
         leaks_conclude(w->options.search, r);
-        leaks_learn(w->options.search, buf_slice(&quoted));
-        privacy_learn(&made->hidden, r, buf_slice(&quoted));
-        made->hidden.secrets = leaks_context(w->options.search);
-        buf_free(&quoted);
+        collector_add_text(&w->options.search->secrets, slice_of(quoted));
+        leaks_make_privacy(w->options.search, r, slice_of(quoted), &made->hidden);
     }
     w->form = w->options.form == TEMPLATE_DETECTED ? detect_template(w) : w->options.form;
 }
@@ -261,7 +279,9 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
 {
     bug_report *made = mem_alloc(1, sizeof *made);
     cause checked;
-    options.search = options.search ? options.search : &made->own_search;
+    if (!options.search) {
+        options.search = &made->own_search;
+    }
     writer w = {.run = r,
                 .diagnosis = found,
                 .root = find_root(r, found, &checked),
@@ -270,6 +290,7 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
     document_init(w.doc, &made->hidden);
     gather(&w, made);
     made->form = w.form;
+
     const int32_t level = w.form == TEMPLATE_GENERIC ? 2 : 3;
     write_title(&w, made);
     document_heading(w.doc, level, templates[w.form].description);
@@ -283,9 +304,11 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
     write_versions(&w);
     write_changes(&w);
     write_footer(&w);
+
     document_fit(w.doc, REPORT_LIMIT);
     add_repository(&w, &made->repository);
     write_summary(&w, made);
+
     pin_free(&w.pin);
     variables_free(&w.env);
     variables_free(&w.versions);

@@ -10,6 +10,9 @@
 /* In a word, these stand for the top and for the home folder. Printable text has neither. */
 #define TOP_MARK "\001"
 #define HOME_MARK "\002"
+/* The same as Unicode non-characters, which quoting leaves alone. */
+#define TOP_PLACEHOLDER "\xef\xb7\x90"
+#define HOME_PLACEHOLDER "\xef\xb7\x91"
 
 static slice parent_of(slice dir)
 {
@@ -19,7 +22,7 @@ static slice parent_of(slice dir)
     return path_folder(dir);
 }
 
-static bool holds(slice dir, slice path)
+static bool contains(slice dir, slice path)
 {
     const size_t size = privacy_match_folder(path, dir);
     return dir.size <= 1 || (size && (size == path.size || path_is_slash(path.data[size])));
@@ -28,7 +31,7 @@ static bool holds(slice dir, slice path)
 void script_place(script *s, const char *cwd)
 {
     s->top = parent_of(slice_of(s->tree));
-    while (!holds(s->top, slice_of(cwd)) || (s->build_dir && !holds(s->top, slice_of(s->build_dir)))) {
+    while (!contains(s->top, slice_of(cwd)) || (s->build_dir && !contains(s->top, slice_of(s->build_dir)))) {
         s->top = parent_of(s->top);
     }
 }
@@ -41,14 +44,16 @@ static char separator(const script *s)
 /* Appends each component after a slash. A drive becomes a folder. */
 static void add_components(buf *out, slice path, char slash)
 {
-    bool is_due = true;
+    bool needs_slash = true;
     for (size_t i = 0; i < path.size; i++) {
         if (path_is_slash(path.data[i])) {
-            is_due = true;
+            needs_slash = true;
         } else if (path.data[i] != ':' || i != 1) {
-            buf_add(out, (slice){&slash, is_due});
+            if (needs_slash) {
+                buf_putc(out, slash);
+            }
             buf_putc(out, path.data[i]);
-            is_due = false;
+            needs_slash = false;
         }
     }
 }
@@ -59,13 +64,12 @@ static void add_below_top(const script *s, buf *out, const char *dir, char slash
 {
     const privacy *hidden = s->doc->privacy;
     slice rest = slice_from(slice_of(dir), privacy_match_folder(slice_of(dir), s->top));
-    const bool is_in_homes =
-        slice_equal_folded(path_base(slice_head(s->top, s->top.size - 1)), slice_of("home")) ||
-        slice_equal_folded(path_base(slice_head(s->top, s->top.size - 1)), slice_of("users"));
+    const bool is_in_homes = words_include("home users", path_base(slice_head(s->top, s->top.size - 1)));
     buf whole = {0};
     buf clean = {0};
     buf_puts(&whole, is_in_homes ? "/home" : "");
     add_components(&whole, rest, '/');
+
     privacy names = *hidden;
     names.homes = (variables){0};
     privacy_apply(&names, &clean, buf_slice(&whole));
@@ -85,6 +89,7 @@ static size_t take_place(const script *s, buf *out, slice text)
             return size;
         }
     }
+
     const variables *homes = &s->doc->privacy->homes;
     for (size_t i = 0; i < homes->list.count; i++) {
         const size_t size = privacy_match_folder(text, slice_of(homes->list.items[i].name));
@@ -102,14 +107,18 @@ static void add_portable(script *s, buf *out, const char *word)
     buf printable = {0};
     buf marked = {0};
     document_clean(&(document){.privacy = &nothing}, &printable, slice_of(word));
+
     const slice text = buf_slice(&printable);
     for (size_t at = 0; at < text.size;) {
         const bool may_start = path_is_slash(text.data[at]) || slice_starts(slice_from(text, at + 1), ":");
         const size_t size =
             may_start && privacy_starts_path(text, at) ? take_place(s, &marked, slice_from(text, at)) : 0;
-        buf_add(&marked, (slice){text.data + at, size ? 0 : 1});
+        if (size == 0) {
+            buf_putc(&marked, text.data[at]);
+        }
         at += MAX_OF(size, 1);
     }
+
     privacy_apply(s->doc->privacy, out, buf_slice(&marked));
     s->uses_top |= slice_has(buf_slice(out), TOP_MARK);
     buf_free(&marked);
@@ -120,29 +129,35 @@ static const char *expansion(const script *s, char mark)
 {
     static const char *const tops[] = {("\"$" TOP_VARIABLE "\""), ("%" TOP_VARIABLE "%"), ("$" TOP_VARIABLE)};
     static const char *const homes[] = {"\"$HOME\"", "%USERPROFILE%", "$HOME"};
-    return (mark == TOP_MARK[0] ? tops : homes)[s->shell];
+    return mark == TOP_MARK[0] ? tops[s->shell] : homes[s->shell];
 }
 
-/* cmd.exe expands a variable even inside quotes, so it takes the place of a stand-in once all is quoted. */
+/* cmd.exe expands a variable even inside quotes, so the marks are replaced after the quoting. */
 static void add_for_cmd(script *s, const char *name, slice marked)
 {
-    static const char *const stand_ins[] = {"\xef\xb7\x90", "\xef\xb7\x91"};
     buf plain = {0};
-    buf quoted = {0};
     for (size_t i = 0; i < marked.size; i++) {
-        const char c = marked.data[i];
-        buf_add(&plain, c == TOP_MARK[0] || c == HOME_MARK[0] ? slice_of(stand_ins[c == HOME_MARK[0]])
-                                                              : (slice){&c, 1});
+        if (marked.data[i] == TOP_MARK[0]) {
+            buf_puts(&plain, TOP_PLACEHOLDER);
+        } else if (marked.data[i] == HOME_MARK[0]) {
+            buf_puts(&plain, HOME_PLACEHOLDER);
+        } else {
+            buf_putc(&plain, marked.data[i]);
+        }
     }
+
+    buf quoted = {0};
     if (name) {
         shell_add_set(&quoted, SHELL_CMD, name, buf_text(&plain));
     } else {
         shell_add_word(&quoted, SHELL_CMD, buf_slice(&plain));
     }
+
     for (slice rest = buf_slice(&quoted); rest.size;) {
-        const bool is_top = slice_take(&rest, stand_ins[0]);
-        if (is_top || slice_take(&rest, stand_ins[1])) {
-            buf_puts(&s->text, expansion(s, (is_top ? TOP_MARK : HOME_MARK)[0]));
+        if (slice_take(&rest, TOP_PLACEHOLDER)) {
+            buf_puts(&s->text, expansion(s, TOP_MARK[0]));
+        } else if (slice_take(&rest, HOME_PLACEHOLDER)) {
+            buf_puts(&s->text, expansion(s, HOME_MARK[0]));
         } else {
             buf_putc(&s->text, rest.data[0]);
             rest = slice_from(rest, 1);
@@ -172,8 +187,10 @@ static void add_joined(script *s, const char *marked)
         buf_puts(&s->text, is_powershell && at != marked ? " + " : "");
         if (!piece.size) {
             buf_puts(&s->text, expansion(s, *at));
+        } else if (is_powershell) {
+            add_powershell_piece(&s->text, piece);
         } else {
-            (is_powershell ? add_powershell_piece : path_add_quoted)(&s->text, piece);
+            path_add_quoted(&s->text, piece);
         }
         at += MAX_OF(piece.size, 1);
     }
@@ -202,6 +219,7 @@ static void add_marked(script *s, const buf *marked)
     } else {
         shell_add_word(&s->text, s->shell, buf_slice(marked));
     }
+
     /* PowerShell would print a quoted program's name, not run it. */
     if (is_program && s->shell == SHELL_POWERSHELL && strchr("'(", s->text.data[start])) {
         char *program = mem_strdup(s->text.data + start);
@@ -244,15 +262,19 @@ static void add_relative(const script *s, buf *out, const char *dir)
         add_below_top(s, &from, s->here, '/');
     }
     add_below_top(s, &to, dir, '/');
+
     slice shared = buf_slice(&from);
-    for (; !holds(shared, buf_slice(&to)); shared = parent_of(shared)) {
+    for (; !contains(shared, buf_slice(&to)); shared = parent_of(shared)) {
         buf_puts(&path, "/..");
     }
     buf_add(&path, slice_from(buf_slice(&to), privacy_match_folder(buf_slice(&to), shared)));
     buf_clear(&to);
     add_components(&to, buf_slice(&path), slash);
-    buf_puts(out, to.size < 2 || to.data[1] == '-' ? "." : "");
-    text_add_printable(out, slice_from(buf_slice(&to), out->size ? 0 : 1), NULL);
+
+    /* It starts with a slash. A dot goes in front if the rest is empty, or would look like an option. */
+    const bool needs_dot = to.size < 2 || to.data[1] == '-';
+    buf_puts(out, needs_dot ? "." : "");
+    text_add_printable(out, slice_from(buf_slice(&to), needs_dot ? 0 : 1), NULL);
     buf_free(&path);
     buf_free(&to);
     buf_free(&from);
@@ -260,7 +282,7 @@ static void add_relative(const script *s, buf *out, const char *dir)
 
 void script_folder(script *s, const char *dir)
 {
-    if (!s->tree || !holds(s->top, slice_of(dir))) {
+    if (!s->tree || !contains(s->top, slice_of(dir))) {
         script_word(s, dir);
         return;
     }
@@ -281,6 +303,7 @@ void script_set(script *s, const char *name, const char *value)
     buf safe_name = {0};
     add_portable(s, &marked, value);
     document_clean(s->doc, &safe_name, slice_of(name));
+
     if (s->shell == SHELL_CMD) {
         add_for_cmd(s, buf_text(&safe_name), buf_slice(&marked));
     } else if (strpbrk(buf_text(&marked), TOP_MARK HOME_MARK)) {
@@ -311,7 +334,7 @@ void script_cd(script *s, const char *dir)
 {
     static const char *const commands[] = {"cd", "cd /d", "Set-Location -LiteralPath"};
     const slice here = s->here ? slice_of(s->here) : s->top;
-    if (!s->tree || !holds(here, slice_of(dir)) || !holds(slice_of(dir), here)) {
+    if (!s->tree || !contains(here, slice_of(dir)) || !contains(slice_of(dir), here)) {
         script_own(s, commands[s->shell]);
         script_folder(s, dir);
         script_end_line(s);

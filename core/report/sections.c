@@ -1,4 +1,4 @@
-/* The pin, the findings, and what changed since the last good run. */
+/* The sections on the source and the findings, and what all sections share. */
 #include "core/report/writer.h"
 
 #include <string.h>
@@ -21,23 +21,29 @@ static bool is_indented(slice line)
     return slice_starts(line, "  ") || slice_starts(line, "\t");
 }
 
+/* Takes the lines that are indented as the first is or is not, or else all. They lose its indentation. */
+static void take_block(slice *rest, bool takes_all, buf *block)
+{
+    const bool is_code = is_indented(*rest);
+    const size_t indent = strspn(rest->data, " \t");
+    buf_clear(block);
+    while (rest->size && (takes_all || is_indented(*rest) == is_code)) {
+        const slice line = slice_split(rest, '\n');
+        buf_add(block, slice_from(line, MIN_OF(indent, strspn(line.data, " \t"))));
+        buf_putc(block, '\n');
+    }
+}
+
 void write_advice(document *d, const char *label, const char *lines)
 {
-    buf clean = {0};
     buf bounded = {0};
     buf block = {0};
-    document_clean(d, &clean, slice_of(lines));
-    document_shorten(&bounded, buf_slice(&clean), LONGEST_ADVICE, KEEP_START);
+    document_shorten(&bounded, document_cleaned(d, slice_of(lines)), LONGEST_ADVICE, KEEP_START);
+
     slice rest = buf_slice(&bounded);
     for (size_t count = 0; slice_trim(rest).size; count++) {
         const bool is_code = is_indented(rest) || count == MOST_ADVICE_BLOCKS;
-        const size_t indent = strspn(rest.data, " \t");
-        buf_clear(&block);
-        while (rest.size && (is_indented(rest) == is_code || count == MOST_ADVICE_BLOCKS)) {
-            const slice line = slice_split(&rest, '\n');
-            buf_add(&block, slice_from(line, MIN_OF(indent, strspn(line.data, " \t"))));
-            buf_putc(&block, '\n');
-        }
+        take_block(&rest, count == MOST_ADVICE_BLOCKS, &block);
         if (!is_code || count == 0) {
             document_paragraph(d, count ? NULL : label);
         }
@@ -49,27 +55,47 @@ void write_advice(document *d, const char *label, const char *lines)
     }
     buf_free(&block);
     buf_free(&bounded);
-    buf_free(&clean);
 }
 
-/* A list of foreign lines, folded if it is long. It frees them. */
-static void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth worth,
-                       bool may_be_open)
+void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth worth, bool may_be_open)
 {
-    buf title = {0};
-    buf_printf(&title, "%s (%zu)", name, count);
-    if (count && may_be_open && count <= MOST_OPEN_LINES) {
-        document_start_part(w->doc, buf_text(&title), worth);
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s:", name);
-    } else if (count) {
-        document_start_fold(w->doc, buf_text(&title), worth);
-    }
     if (count) {
+        const char *title = arena_printf(&w->doc->memory, "%s (%zu)", name, count);
+        if (may_be_open && count <= MOST_OPEN_LINES) {
+            document_start_part(w->doc, title, worth);
+            document_paragraph(w->doc, NULL);
+            document_text(w->doc, "%s:", name);
+        } else {
+            document_start_fold(w->doc, title, worth);
+        }
         document_block(w->doc, "text", buf_slice(lines), KEEP_START);
     }
-    buf_free(&title);
     buf_free(lines);
+}
+
+static void write_commit(document *d, const source_pin *pin)
+{
+    static const char *const tree_states[] = {
+        [PIN_NO] = "clean", [PIN_YES] = "changed", [PIN_UNKNOWN] = "unknown"};
+    document_item(d, "Commit:");
+    document_say(d, "%s", pin->commit);
+    if (pin->subject && *pin->subject) {
+        document_say(d, " (%s)", pin->subject);
+    }
+
+    document_item(d, "Branch:");
+    if (pin->branch) {
+        document_say(d, "%s", pin->branch);
+    } else {
+        document_text(d, "none, HEAD is detached");
+    }
+    if (pin->tag) {
+        document_say(d, "; nearest tag %s", pin->tag);
+    }
+    document_text(d, "%s", pin->is_shallow ? "; a shallow clone" : "");
+
+    document_item(d, "Working tree:");
+    document_text(d, "%s", tree_states[pin->dirty]);
 }
 
 static void write_revision(writer *w)
@@ -81,31 +107,13 @@ static void write_revision(writer *w)
         document_say(d, "%s", pin->remote);
     }
     if (pin->commit) {
-        document_item(d, "Commit:");
-        document_say(d, "%s", pin->commit);
-        if (pin->subject && *pin->subject) {
-            document_say(d, " (%s)", pin->subject);
-        }
-        document_item(d, "Branch:");
-        if (pin->branch) {
-            document_say(d, "%s", pin->branch);
-        } else {
-            document_text(d, "none, HEAD is detached");
-        }
-        if (pin->tag) {
-            document_say(d, "; nearest tag %s", pin->tag);
-        }
-        document_text(d, "%s", pin->is_shallow ? "; a shallow clone" : "");
-        document_item(d, "Working tree:");
-        document_text(d, "%s",
-                      pin->dirty == PIN_NO    ? "clean"
-                      : pin->dirty == PIN_YES ? "changed"
-                                              : "unknown");
+        write_commit(d, pin);
     }
     if (pin->statement || !pin->commit) {
         document_item(d, pin->commit ? "Note:" : "No commit:");
         document_prose(d, slice_of(pin->statement ? pin->statement : "none was recorded"));
     }
+
     for (size_t i = 0; i < MIN_OF(pin->changes.count, MOST_LISTED); i++) {
         document_item(d, "During the build:");
         document_prose(d, slice_of(pin->changes.items[i]));
@@ -115,31 +123,35 @@ static void write_revision(writer *w)
     }
 }
 
-static void write_modules(writer *w, bool matching)
+static void add_module_line(buf *out, const pin_module *module)
 {
-    buf lines = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < w->pin.modules.count; i++) {
-        const pin_module *module = &w->pin.modules.items[i];
-        if ((module->state == MODULE_MATCHING && !module->is_clone) != matching) {
-            continue;
-        }
-        count++;
-        buf_printf(&lines, "%s%s%s: %s%s", module->commit ? module->commit : "", module->commit ? " " : "",
-                   module->path, module->is_clone ? "a nested clone, " : "",
-                   module->state == MODULE_MATCHING && module->is_clone && !module->expected
-                       ? "clean"
-                       : module_state_name(module->state));
-        if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
-            buf_printf(&lines, ", expected at %s", module->expected);
-        }
-        if (module->problem) {
-            buf_printf(&lines, " (%s)", module->problem);
-        }
-        buf_putc(&lines, '\n');
+    const bool is_clean_clone = module->state == MODULE_MATCHING && module->is_clone && !module->expected;
+    if (module->commit) {
+        buf_printf(out, "%s ", module->commit);
     }
-    write_list(w, matching ? "Submodules that match the commit" : "Nested clones, and submodules that differ",
-               count, &lines, matching ? WORTH_LISTS : WORTH_PIN, !matching);
+    buf_printf(out, "%s: %s", module->path, module->is_clone ? "a nested clone, " : "");
+    buf_puts(out, is_clean_clone ? "clean" : module_state_name(module->state));
+
+    if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
+        buf_printf(out, ", expected at %s", module->expected);
+    }
+    if (module->problem) {
+        buf_printf(out, " (%s)", module->problem);
+    }
+    buf_putc(out, '\n');
+}
+
+static size_t add_module_lines(buf *out, const source_pin *pin, bool matching)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < pin->modules.count; i++) {
+        const pin_module *module = &pin->modules.items[i];
+        if ((module->state == MODULE_MATCHING && !module->is_clone) == matching) {
+            add_module_line(out, module);
+            count++;
+        }
+    }
+    return count;
 }
 
 void write_pin(writer *w)
@@ -148,13 +160,18 @@ void write_pin(writer *w)
     write_section_heading(w, "Source");
     document_start_part(w->doc, "The revision", WORTH_PIN);
     write_revision(w);
+
     for (size_t i = 0; i < w->pin.files.count; i++) {
         buf_printf(&lines, "%-10s %s\n", w->pin.files.items[i].change, w->pin.files.items[i].path);
     }
     write_list(w, w->pin.has_more_files ? "The first of the changed files" : "Changed files",
                w->pin.files.count, &lines, WORTH_CHANGES, true);
-    write_modules(w, false);
-    write_modules(w, true);
+
+    const size_t differing = add_module_lines(&lines, &w->pin, false);
+    write_list(w, "Nested clones, and submodules that differ", differing, &lines, WORTH_PIN, true);
+    const size_t matching = add_module_lines(&lines, &w->pin, true);
+    write_list(w, "Submodules that match the commit", matching, &lines, WORTH_LISTS, false);
+
     if (w->options.includes_patch) {
         pin_add_patch(w->run, &lines);
     }
@@ -167,12 +184,12 @@ void write_pin(writer *w)
 
 static void write_finding(writer *w, const finding *found)
 {
-    buf lines = {0};
+    const char *error_label = found->provisional ? "Provisional error:" : "Error:";
     document_start_part(w->doc, "Some findings", WORTH_FINDINGS);
-    document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:"
-                               : found->provisional          ? "Provisional error:"
-                                                             : "Error:");
+    document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:" : error_label);
     document_prose(w->doc, slice_of(found->summary));
+
+    buf lines = {0};
     if (found->evidence) {
         buf_printf(&lines, "%s%s", found->evidence, slice_ends(slice_of(found->evidence), "\n") ? "" : "\n");
     }
@@ -195,6 +212,7 @@ void write_findings(writer *w)
     size_t shown = 0;
     size_t listed = 0;
     write_section_heading(w, "Toolchain findings");
+
     for (size_t rank = 0; rank < LEVEL_COUNT; rank++) {
         for (size_t i = 0; i < all->list.count; i++) {
             const finding *found = &all->list.items[i];
@@ -210,6 +228,7 @@ void write_findings(writer *w)
             }
         }
     }
+
     if (!shown) {
         document_paragraph(w->doc, NULL);
         document_text(w->doc, "%s",
@@ -217,54 +236,4 @@ void write_findings(writer *w)
                                                                  : "No check of the toolchain was recorded.");
     }
     write_list(w, shown ? "Other checks" : "The checks", listed, &others, WORTH_PASSED_CHECKS, false);
-}
-
-static void write_history(writer *w, const cJSON *history)
-{
-    enum { MOST_CHANGES = 30 };
-    const cJSON *list = json_get(history, "changes");
-    const int64_t commit_count = json_count(history, "commit_count");
-    document *d = w->doc;
-    size_t count = 0;
-    write_section_heading(w, "Since the last good run");
-    document_start_part(d, "Changes since the last good run", WORTH_CHANGES);
-    document_paragraph(d, NULL);
-    document_say(d, "The same project last built on this machine in run %s. ", json_text(history, "run"));
-    document_text(d, "%s",
-                  list && list->child
-                      ? "These differ:"
-                      : "No difference is known in the command, the revision, the tools or the variables.");
-    for (const cJSON *one = list ? list->child : NULL; one && count++ < MOST_CHANGES; one = one->next) {
-        const char *before = json_text(one, "before");
-        const char *after = json_text(one, "after");
-        const char *absent = json_flag(one, "tool") ? "not recorded" : "none";
-        document_item(d, NULL);
-        document_prose(d, slice_of(json_text(one, "name")));
-        for (int side = 0; side < 2; side++) {
-            const char *value = side ? after : before;
-            document_text(d, "%s%s", side ? ", now " : ": was ", !value ? absent : *value ? "" : "empty");
-            document_say(d, "%s", value ? value : "");
-        }
-    }
-    if (count > MOST_CHANGES) {
-        document_item(d, NULL);
-        document_text(d, "and %d more", cJSON_GetArraySize(list) - MOST_CHANGES);
-    }
-    buf commits = {0};
-    buf_puts(&commits, json_text(history, "commits"));
-    write_list(w, "New commits", commits.size ? (size_t)MAX_OF(commit_count, 1) : 0, &commits, WORTH_CHANGES,
-               true);
-}
-
-void write_changes(writer *w)
-{
-    const cJSON *stored = w->run->documents[DOCUMENT_REPORT].json;
-    const cJSON *history = json_get(stored, "last_good");
-    if (cJSON_IsObject(history)) {
-        write_history(w, history);
-    } else if (cJSON_IsNull(history) && w->root) {
-        write_section_heading(w, "Since the last good run");
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "No earlier successful run of this project was recorded on this machine.");
-    }
 }

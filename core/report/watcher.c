@@ -16,14 +16,14 @@ typedef struct {
     bool published_failure;
 } report_state;
 
-static void publish(report_state *s, run *r, bool with_surroundings)
+static void publish(report_state *s, run *r, bool with_context)
 {
     cJSON *json = cJSON_CreateObject();
     leaks_to_json(&s->leaks, json);
-    if (with_surroundings) {
+    if (with_context) {
         const secret_context secrets = leaks_context(&s->leaks);
         configuration_to_json(r, &secrets, json);
-        history_to_json(r, json);
+        last_good_to_json(r, json);
     }
     s->published_leaks = s->leaks.places.count;
     s->published_bytes = s->leaks.searched_bytes;
@@ -45,28 +45,21 @@ static void poll_report(void *state, run *r)
         s->reader = diagnoser_new(false, &ignored);
         buf_free(&ignored);
     }
+
     look_outside(s, r);
     const int64_t until = os_now_ms() + POLL_SHARE_MS;
     while ((diagnoser_read(s->reader, r) || leaks_search(&s->leaks, r)) && os_now_ms() < until) {
     }
+
     /* A report may be asked for long before the last steps end. */
     const bool has_failure = r->model.failed.count > 0;
-    const bool has_news = s->leaks.places.count != s->published_leaks ||
-                          has_failure != s->published_failure ||
-                          s->leaks.searched_bytes > s->published_bytes + UNPUBLISHED_BYTES;
-    if (r->state == RUN_RUNNING && has_news) {
+    const bool has_changed = s->leaks.places.count != s->published_leaks ||
+                             has_failure != s->published_failure ||
+                             s->leaks.searched_bytes > s->published_bytes + UNPUBLISHED_BYTES;
+    if (r->state == RUN_RUNNING && has_changed) {
         s->published_failure = has_failure;
         publish(s, r, has_failure);
     }
-}
-
-static bool has_failed_audit(const run *r)
-{
-    findings audited = {0};
-    findings_add_json(&audited, r->documents[DOCUMENT_AUDIT].json);
-    const bool has_failed = findings_count(&audited, LEVEL_ERROR) > 0;
-    findings_free(&audited);
-    return has_failed;
 }
 
 static void write_copy(run *r, const bug_report *made)
@@ -81,6 +74,23 @@ static void write_copy(run *r, const bug_report *made)
     buf_free(&error);
 }
 
+static void save_report(report_state *s, run *r, const diagnosis *found, bool in_run, bool as_copy)
+{
+    bug_report *made = report_new(r, found, (report_options){.search = &s->leaks});
+    if (in_run) {
+        char *path = path_join(r->dir, RUN_FILE_REPORT);
+        buf markdown = {0};
+        report_add_markdown(made, &markdown);
+        os_replace_file(path, buf_slice(&markdown));
+        buf_free(&markdown);
+        free(path);
+    }
+    if (as_copy) {
+        write_copy(r, made);
+    }
+    report_free(made);
+}
+
 static void finish_report(void *state, run *r)
 {
     report_state *s = state;
@@ -90,30 +100,20 @@ static void finish_report(void *state, run *r)
     while (diagnoser_read(s->reader, r)) {
     }
     diagnoser_conclude(s->reader, r, &found);
-    const bool went_wrong =
-        r->state == RUN_FAILED || found.causes.count || has_failed_audit(r) || run_strict_error(r);
-    /* An earlier run's report must not pass for this one's. */
+
+    const bool went_wrong = r->state == RUN_FAILED || found.causes.count || report_check_error(r);
+    /* An earlier run's report must not be mistaken for this one's. */
     const bool needs_copy =
         r->meta.report_copy && (went_wrong || (os_stat(r->meta.report_copy, &info) && !info.is_stream));
+
     /* A good build does not wait for the search. A later reader can finish it. */
     while ((went_wrong || needs_copy) && leaks_search(&s->leaks, r)) {
     }
     publish(s, r, true);
     if (went_wrong || needs_copy) {
-        bug_report *made = report_new(r, &found, (report_options){.search = &s->leaks});
-        char *path = path_join(r->dir, RUN_FILE_REPORT);
-        buf markdown = {0};
-        report_add_markdown(made, &markdown);
-        if (went_wrong) {
-            os_replace_file(path, buf_slice(&markdown));
-        }
-        if (needs_copy) {
-            write_copy(r, made);
-        }
-        buf_free(&markdown);
-        free(path);
-        report_free(made);
+        save_report(s, r, &found, went_wrong, needs_copy);
     }
+
     diagnosis_free(&found);
     diagnoser_free(s->reader);
     leaks_free(&s->leaks);

@@ -20,13 +20,20 @@ typedef struct {
     buf log_end; /* its last lines */
 } writer;
 
+/* report.c */
+/* The expression is one of our own, and is read as a user's search is. `text` may be NULL. */
+bool text_matches(const char *text, const char *expression);
+/* The error of the audit, or of --strict, in a build that did not itself fail; or NULL. */
+const finding *report_check_error(const run *r);
+
 /* sections.c */
 void write_section_heading(writer *w, const char *text);
 /* Sentences as paragraphs, and indented lines as code. Their size is bounded. */
 void write_advice(document *d, const char *label, const char *lines);
+/* A list of foreign lines. It is folded if it is long, or unless it `may_be_open`. It frees the lines. */
+void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth worth, bool may_be_open);
 void write_pin(writer *w);
 void write_findings(writer *w);
-void write_changes(writer *w);
 
 /* failure.c */
 /* Appends the last lines of a log, as they showed. */
@@ -47,11 +54,14 @@ report_template detect_template(const writer *w);
 void add_repository(const writer *w, buf *out);
 /* Appends "host/owner/name" if the remote is on GitHub. */
 bool add_github_repository(const char *remote, buf *out);
-void add_url_encoded(buf *out, slice text);
+size_t url_encoded_size(slice text);
 
 /* configuration.c: how the run's build folder was configured, read from it now. */
 void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json);
-/* history.c: what has changed since the last good run, as this machine knows it now. */
-void history_to_json(const run *r, cJSON *document_json);
+
+/* last_good.c */
+/* What has changed since the last good run, as this machine knows it now. */
+void last_good_to_json(const run *r, cJSON *document_json);
+void write_changes(writer *w);
 
 #endif

@@ -35,6 +35,7 @@ static void find_whole_values(const command_line *line, span_list *found)
     span_list shapes = {0};
     shapes_find(text, &shapes);
     spans_merge(&shapes);
+
     slice previous = slice_of(NULL);
     for (size_t i = 0, next = 0; i < line->arguments.count; i++) {
         const span place = line->arguments.items[i];
@@ -42,6 +43,7 @@ static void find_whole_values(const command_line *line, span_list *found)
         while (next < shapes.count && shapes.items[next].start < place.start) {
             next++;
         }
+
         const bool starts_secret = next < shapes.count && shapes.items[next].start == place.start;
         const bool is_value = starts_secret && words_include("-p /p -u -a -k -w -t", previous);
         spans_add(found, text, is_value ? argument : named_in_argument(previous, argument), false);
@@ -61,6 +63,7 @@ void command_learn(known_secrets *known, const char *const *argv)
             redact_learn_value(known, value);
         }
     }
+
     redact_learn(known, buf_slice(&line.text));
     VEC_FREE(&found);
     free_line(&line);
@@ -88,14 +91,17 @@ const char *const *command_redact(const char *const *argv, const secret_context 
     const char **safe = arena_alloc(memory, line.arguments.count + 1, sizeof *safe);
     span_list found = {0};
     buf argument = {0};
+
     redact_find(context, buf_slice(&line.text), &found);
     find_whole_values(&line, &found);
     spans_merge(&found);
+
     for (size_t i = 0, next = 0; i < line.arguments.count; i++) {
         buf_clear(&argument);
         add_argument(&argument, buf_slice(&line.text), line.arguments.items[i], &found, &next);
         safe[i] = arena_copy(memory, buf_slice(&argument));
     }
+
     buf_free(&argument);
     VEC_FREE(&found);
     free_line(&line);
@@ -108,15 +114,16 @@ void command_learn_notifier(known_secrets *known, slice text)
     redact_learn(known, text);
     for (slice word = slice_word(&text); word.size; word = slice_word(&text)) {
         const size_t scheme = slice_find(word, slice_of("://"));
-        if (scheme != SLICE_NOT_FOUND) {
+        const bool is_url = scheme != SLICE_NOT_FOUND;
+        if (is_url) {
             word = slice_from(word, scheme + sizeof "://" - 1);
             slice_split(&word, '/');
         } else {
             word = slice_from(word, slice_find_last(word, '=') + 1);
         }
+
         const bool is_file = slice_has(word, "/") || slice_has(word, "\\");
-        if (word.size >= SHORTEST_WORD &&
-            (scheme != SLICE_NOT_FOUND || (!is_file && secret_is_random(word)))) {
+        if (word.size >= SHORTEST_WORD && (is_url || (!is_file && secret_is_random(word)))) {
             redact_learn_value(known, word);
         }
     }

@@ -31,6 +31,7 @@ expression *expression_new(const char *source)
         pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &reason, &offset, context);
     pcre2_compile_context_free(context);
     assert(e->code);
+
     pcre2_jit_compile(e->code, PCRE2_JIT_COMPLETE);
     pcre2_pattern_info(e->code, PCRE2_INFO_MINLENGTH, &e->shortest_match);
     return e;
@@ -94,18 +95,22 @@ expression_result expression_find(const expression *e, slice text, size_t from, 
     int count = PCRE2_ERROR_NOMATCH;
     for (size_t at = next_start(e, text, from); at + MAX_OF(e->shortest_match, 1) <= text.size;
          at = next_start(e, text, at + 1)) {
-        data = data ? data : pcre2_match_data_create(MOST_GROUPS + 1, NULL);
+        if (!data) {
+            data = pcre2_match_data_create(MOST_GROUPS + 1, NULL);
+        }
         count = pcre2_match(e->code, (PCRE2_SPTR)text.data, text.size, at, 0, data, NULL);
         if (count != PCRE2_ERROR_NOMATCH || !e->starts) {
             break;
         }
     }
+
     if (count > 0) {
         const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(data);
         *match = (expression_match){pcre2_get_startchar(data), bounds[0], bounds[1],
                                     count > 1 ? bounds[3] : 0, (size_t)count - 1};
     }
     pcre2_match_data_free(data);
+
     if (count > 0) {
         return EXPRESSION_FOUND;
     }

@@ -3,7 +3,7 @@
 #include "core/base/secret_names.h"
 #include "core/secrets/unescape.h"
 
-enum { FRAGMENT = sizeof(uint64_t), LONGEST_FRAGMENTED = 4096, SHORTEST_DISTINCT = 10, LONGEST_WORD = 200 };
+enum { FRAGMENT = sizeof(uint64_t), LONGEST_FRAGMENTED = 4096, SHORTEST_DISTINCT = 10 };
 
 /* No fingerprint has the size that this bit stands for. */
 #define FRAGMENT_ENDS_HERE UINT64_C(1)
@@ -42,6 +42,7 @@ static void add_fragments(known_secrets *known, slice value)
         if (!secret_is_random(word)) {
             continue;
         }
+
         uint64_t window = 0;
         for (size_t i = 0; i < word.size; i++) {
             window = window << 8 | (uint8_t)word.data[i];
@@ -60,6 +61,7 @@ void known_add_value(known_secrets *known, slice value)
     buf unescaped = {0};
     fingerprint_secret(value, sink);
     add_fragments(known, slice_head(value, LONGEST_FRAGMENTED));
+
     /* A password in a URL is escaped, and a tool may print it plain. */
     unescape_all(value, &unescaped);
     if (unescaped.size != value.size) {
@@ -94,22 +96,24 @@ void known_free(known_secrets *known)
     known->sizes = NULL;
 }
 
-/* One reading of a text: the bytes of it that count, with its escapes read or as they stand. */
+/* The bytes of a text that count for fingerprints, with its escapes either decoded or left as they are. */
 typedef struct {
     slice text;
     bool reads_escapes;
     buf bytes;
     span_list origins; /* of each of those bytes; worked out only once something is found */
-} reading;
+} counted_text;
 
 static void keep_counted(slice text, buf *bytes)
 {
+    /* A table and no branch, because every byte of the log comes through here. */
     bool counts[UINT8_MAX + 1];
-    char *out = buf_room(bytes, text.size);
-    size_t size = 0;
     for (size_t c = 0; c <= UINT8_MAX; c++) {
         counts[c] = fingerprint_counts((char)c);
     }
+
+    char *out = buf_room(bytes, text.size);
+    size_t size = 0;
     for (size_t i = 0; i < text.size; i++) {
         out[size] = text.data[i];
         size += counts[(uint8_t)text.data[i]];
@@ -117,17 +121,20 @@ static void keep_counted(slice text, buf *bytes)
     buf_set_size(bytes, size);
 }
 
-static void find_origins(reading *r)
+static void find_origins(counted_text *r)
 {
     buf room = {0};
     for (size_t at = 0, size = 0; at < r->text.size; at += size) {
         buf_clear(&room);
         const bool may_escape = r->reads_escapes && unescape_may_start(r->text.data[at]);
         size = may_escape ? unescape_first(slice_from(r->text, at), &room) : 0;
-        const slice meant = size ? buf_slice(&room) : (slice){r->text.data + at, 1};
-        size = MAX_OF(size, 1);
-        for (size_t i = 0; i < meant.size; i++) {
-            if (fingerprint_counts(meant.data[i])) {
+        if (size == 0) {
+            buf_putc(&room, r->text.data[at]);
+            size = 1;
+        }
+
+        for (size_t i = 0; i < room.size; i++) {
+            if (fingerprint_counts(room.data[i])) {
                 VEC_PUSH(&r->origins, ((span){at, at + size, false}));
             }
         }
@@ -140,7 +147,7 @@ static bool has_print(const known_secrets *known, fingerprint print)
     return map_get(&known->indexes, print) != NO_INDEX;
 }
 
-/* These are places in a reading's bytes. */
+/* The places that it finds are in `bytes`. */
 static void find_prints(const known_secrets *known, slice bytes, span_list *wholes, span_list *pieces)
 {
     uint64_t window = 0;
@@ -153,6 +160,7 @@ static void find_prints(const known_secrets *known, slice bytes, span_list *whol
         if ((sizes & FRAGMENT_ENDS_HERE) && map_get(&known->fragments, window) != NO_INDEX) {
             VEC_PUSH(pieces, ((span){i + 1 - FRAGMENT, i + 1, false}));
         }
+
         const size_t start = i + 1 - FINGERPRINT_SHORTEST;
         const size_t longest = MIN_OF(FINGERPRINT_LONGEST, bytes.size - start);
         for (size_t size = FINGERPRINT_SHORTEST; size <= longest && sizes >> (size - 1); size++) {
@@ -169,8 +177,8 @@ static void find_prints(const known_secrets *known, slice bytes, span_list *whol
     }
 }
 
-/* Turns places in the reading's bytes into places in its text, and moves them to `out`. */
-static void move_to_text(reading *r, span_list *places, span_list *out)
+/* Turns places in the counted bytes into places in its text, and moves them to `out`. */
+static void move_to_text(counted_text *r, span_list *places, span_list *out)
 {
     if (places->count && !r->origins.count) {
         find_origins(r);
@@ -186,7 +194,7 @@ static void move_to_text(reading *r, span_list *places, span_list *out)
 /* `source` is the text, or the text with its escapes read. */
 static void search(const known_secrets *known, slice text, slice source, span_list *wholes, span_list *pieces)
 {
-    reading r = {.text = text, .reads_escapes = source.data != text.data};
+    counted_text r = {.text = text, .reads_escapes = source.data != text.data};
     span_list own_wholes = {0};
     span_list own_pieces = {0};
     keep_counted(source, &r.bytes);
@@ -210,34 +218,22 @@ static bool is_coincidence(slice text, span place, const char *public_names)
            words_include(public_names, found);
 }
 
-static span whole_word(slice text, span piece)
-{
-    span word = piece;
-    while (word.start > 0 && piece.start - word.start < LONGEST_WORD &&
-           ascii_is_alphanumeric(text.data[word.start - 1])) {
-        word.start--;
-    }
-    while (word.end < text.size && word.end - piece.end < LONGEST_WORD &&
-           ascii_is_alphanumeric(text.data[word.end])) {
-        word.end++;
-    }
-    return word;
-}
-
 void known_find(const known_secrets *known, slice text, const char *public_names, span_list *found)
 {
     if (!known->prints.count || text.size < FINGERPRINT_SHORTEST) {
         return;
     }
+
     span_list wholes = {0};
     span_list pieces = {0};
     buf unescaped = {0};
-    /* Both readings are needed: "\t" may be an escape, or a backslash and then a secret's first letter. */
+    /* Both searches are needed: "\t" may be an escape, or a backslash and then a secret's first letter. */
     search(known, text, text, &wholes, &pieces);
     unescape_all(text, &unescaped);
     if (unescaped.size != text.size) {
         search(known, text, buf_slice(&unescaped), &wholes, &pieces);
     }
+
     spans_merge(&wholes);
     spans_merge(&pieces);
     for (size_t i = 0; i < wholes.count; i++) {
@@ -245,15 +241,17 @@ void known_find(const known_secrets *known, slice text, const char *public_names
             VEC_PUSH(found, wholes.items[i]);
         }
     }
+
     for (size_t i = 0, next = 0; i < pieces.count; i++) {
         const span piece = pieces.items[i];
         while (next < wholes.count && wholes.items[next].end < piece.end) {
             next++;
         }
         if (next == wholes.count || wholes.items[next].start > piece.start) {
-            VEC_PUSH(found, whole_word(text, piece));
+            VEC_PUSH(found, span_widen_to_word(piece, text));
         }
     }
+
     buf_free(&unescaped);
     VEC_FREE(&pieces);
     VEC_FREE(&wholes);

@@ -1,4 +1,4 @@
-/* Compilers talk of tokens and keys too, so a vague name counts only with a value that looks made up. */
+/* Compilers talk of tokens and keys too, so a vague name counts only with a value that looks random. */
 #include "core/secrets/named.h"
 
 #include "core/base/path.h"
@@ -14,7 +14,7 @@ enum { SHORTEST_RANDOM = 12, LONGEST_COUNT = 3, LONGEST_JUDGED = 128, LONGEST_WR
 /* A line that goes on in the next. */
 #define WRAP "(?:[\\\\^`]\\r?\\n[ \\t]*+|\\r?\\n[ \\t]++)"
 
-/* A name, then what joins it to a value. The groups are the name, and what makes a joint tight or a gap. */
+/* A name, then what joins it to a value. The groups are the name, a tight separator, and a gap. */
 static const char names_expression[] =
     "\\G([\\w.-]++)(?:"
     /* NAME=x, CMake's NAME:STRING=x, and a query or JSON inside a URL */
@@ -67,17 +67,17 @@ static bool has_any(slice name, const char *words)
     return false;
 }
 
-typedef enum { JOINED_TIGHTLY, JOINED_LOOSELY, JOINED_BY_GAP } joint;
+typedef enum { JOINED_TIGHTLY, JOINED_LOOSELY, JOINED_BY_GAP } separator;
 
 /* A value, and the name that it follows. */
 typedef struct {
     slice name;
-    joint how;
+    separator how;
     slice value;
     bool is_quoted;
     bool ends_line;
     bool is_defined; /* after a word such as #define */
-} naming;
+} candidate;
 
 static bool is_reference(slice value)
 {
@@ -96,7 +96,7 @@ static bool is_file_name(slice name)
     return slice_has(end, ".") && !secret_is_name(end);
 }
 
-static bool is_plain(slice name)
+static bool is_clear_name(slice name)
 {
     return has_any(name, "password passwd passphrase secret apikey api_key api-key access_key access-key "
                          "private_key _token -token authtoken credential") ||
@@ -105,34 +105,37 @@ static bool is_plain(slice name)
             !has_any(name, "print debug -f"));
 }
 
-static bool is_secret_after_gap(const naming *n)
+static bool is_secret_after_gap(const candidate *n)
 {
     const bool is_variable = !count_in(n->name, 'a', 'z');
     if (slice_starts(n->name, "-")) {
         return !slice_starts(n->value, "-") && !has_any(n->name, "-stdin no- -with -enable -disable") &&
-               (is_plain(n->name) || looks_random(n->value));
+               (is_clear_name(n->name) || looks_random(n->value));
     }
     return (looks_random(n->value) && secret_is_jumble(n->value)) ||
-           (is_plain(n->name) && (n->is_defined || n->is_quoted)) ||
+           (is_clear_name(n->name) && (n->is_defined || n->is_quoted)) ||
            (is_variable && n->is_defined && n->is_quoted);
 }
 
 /* What a message says of a name, as in "'get_token': undeclared". */
-static const char verdicts[] = "undeclared undefined unbound unknown unset missing invalid incorrect wrong "
-                               "denied permission required expired failed error not no is must cannot "
-                               "could parameter identifier command option argument instead the a an";
+static const char message_words[] =
+    "undeclared undefined unbound unknown unset missing invalid incorrect wrong "
+    "denied permission required expired failed error not no is must cannot "
+    "could parameter identifier command option argument instead the a an";
 
 /* As in "self.token = token", "login(password=args.password)", "token: str" and "secret = env[name]". */
-static bool is_source_code(const naming *n)
+static bool is_source_code(const candidate *n)
 {
     if (n->is_quoted || slice_starts(n->name, "-") || !count_in(n->name, 'a', 'z')) {
         return false;
     }
+
     size_t size = 0;
     while (size < n->value.size && (ascii_is_letter(n->value.data[size]) || n->value.data[size] == '_' ||
                                     n->value.data[size] == '.')) {
         size++;
     }
+
     const slice word = slice_head(n->value, size);
     const slice after = slice_from(n->value, size);
     const slice own = slice_from(n->name, slice_find_last(n->name, '.') + 1);
@@ -166,16 +169,17 @@ static bool is_small_number(slice value)
 }
 
 /* As in "#define ERROR_NO_PASSWORD 26", "ID_KEY = TUNNEL_KEY," and "#define GET_TOKEN _IOW(1, 2)". */
-static bool is_constant(const naming *n)
+static bool is_constant(const candidate *n)
 {
     const slice bare = named_without_closers(n->value);
     const bool is_code = n->how != JOINED_TIGHTLY || bare.size < n->value.size;
     if (is_small_number(bare)) {
-        return !is_plain(n->name) || (is_code && !count_in(n->name, 'a', 'z'));
+        return !is_clear_name(n->name) || (is_code && !count_in(n->name, 'a', 'z'));
     }
     if (n->is_quoted) {
         return false;
     }
+
     const bool is_other_name = secret_is_words(bare) && secret_is_name(bare) && slice_has(bare, "_");
     return secret_is_switch(bare) || (n->how == JOINED_LOOSELY && is_other_name) ||
            (n->is_defined && slice_has(n->value, "(") && !secret_is_random(n->value));
@@ -188,7 +192,7 @@ static bool is_placeholder(slice value)
            slice_starts(value, " + ");
 }
 
-static bool is_loose_secret(const naming *n)
+static bool is_loose_secret(const candidate *n)
 {
     const bool is_variable = !count_in(n->name, 'a', 'z') && !slice_is(n->name, "PASS");
     const bool is_passed_test = slice_is(n->name, "PASS") && slice_has(n->value, "test");
@@ -199,14 +203,14 @@ static bool is_loose_secret(const naming *n)
         return true;
     }
     if (!n->is_quoted &&
-        (words_include(verdicts, n->value) || slice_has(n->value, "(") || slice_ends(n->value, ";"))) {
+        (words_include(message_words, n->value) || slice_has(n->value, "(") || slice_ends(n->value, ";"))) {
         return false;
     }
-    return ((is_plain(n->name) || is_variable) && (n->is_quoted || n->ends_line)) ||
+    return ((is_clear_name(n->name) || is_variable) && (n->is_quoted || n->ends_line)) ||
            words_include("password passwd passphrase", n->name);
 }
 
-static bool is_secret(naming n)
+static bool is_secret(candidate n)
 {
     /* "-DPASS" defines PASS. */
     slice_take(&n.name, "-D");
@@ -215,8 +219,9 @@ static bool is_secret(naming n)
         is_source_code(&n) || is_constant(&n) || is_placeholder(n.value)) {
         return false;
     }
+
     if (n.how == JOINED_TIGHTLY) {
-        return is_plain(n.name) || !count_in(n.name, 'a', 'z') ||
+        return is_clear_name(n.name) || !count_in(n.name, 'a', 'z') ||
                words_include("token pass pw auth", n.name) || looks_random(n.value);
     }
     return n.how == JOINED_BY_GAP ? is_secret_after_gap(&n) : is_loose_secret(&n);
@@ -265,7 +270,7 @@ static size_t string_prefix_size(slice text, char outer)
 }
 
 /* Takes the value at the start of `rest`. `outer` is the quote that the name stands in, if any. */
-static void take_value(naming *n, slice rest, char outer)
+static void take_value(candidate *n, slice rest, char outer)
 {
     char quote = outer;
     rest = slice_from(rest, string_prefix_size(rest, outer));
@@ -274,6 +279,7 @@ static void take_value(naming *n, slice rest, char outer)
         quote = rest.data[escaped];
         rest = slice_from(rest, escaped + 1);
     }
+
     const char *ends = quote ? "\r\n" : " \t\r\n\"'";
     size_t size = 0;
     while (size < rest.size) {
@@ -283,26 +289,32 @@ static void take_value(naming *n, slice rest, char outer)
         }
         size += MAX_OF(inner, 1);
     }
-    size += quote ? wrapped_size(slice_from(rest, size), quote) : 0;
-    size -= escaped && size && rest.data[size - 1] == '\\';
+    if (quote) {
+        size += wrapped_size(slice_from(rest, size), quote);
+    }
+    if (escaped && size && rest.data[size - 1] == '\\') {
+        size--;
+    }
+
     n->value = slice_head(rest, size);
     n->is_quoted = quote != '\0';
     n->ends_line = size == rest.size || rest.data[size] == '\n' || rest.data[size] == '\r';
 }
 
-static bool ends_in_definer(slice text)
+static bool ends_with_define(slice text)
 {
     static const char *const definers[] = {"#define ", "set(", "SET(",  "ENV{",
                                            "ENV ",     "ARG ", "setx ", "setenv "};
-    bool does = false;
     for (size_t i = 0; i < COUNT_OF(definers); i++) {
-        does |= slice_ends(text, definers[i]);
+        if (slice_ends(text, definers[i])) {
+            return true;
+        }
     }
-    return does;
+    return false;
 }
 
-/* `n` has its name and joint, and the value starts at `at`. */
-static void read_naming(naming *n, slice text, size_t at)
+/* `n` has its name and separator, and the value starts at `at`. */
+static void read_candidate(candidate *n, slice text, size_t at)
 {
     const slice ahead = slice_head(text, (size_t)(n->name.data - text.data));
     const char before = (char)(ahead.size ? ahead.data[ahead.size - 1] : ' ');
@@ -312,15 +324,19 @@ static void read_naming(naming *n, slice text, size_t at)
     } else if ((before == '"' || before == '\'') && n->how == JOINED_TIGHTLY) {
         outer = before;
     }
+
     take_value(n, slice_from(text, at), outer);
-    n->is_defined = ends_in_definer(ahead);
-    n->value.size -= n->is_defined && !n->is_quoted && slice_ends(n->value, ")");
+    n->is_defined = ends_with_define(ahead);
+    if (n->is_defined && !n->is_quoted && slice_ends(n->value, ")")) {
+        n->value.size--;
+    }
+
+    slice rest = n->value;
     if (text.data[at - 1] == ';') {
-        slice list = n->value;
-        n->value = slice_head(slice_split(&list, ';'), slice_starts(n->name, "-") ? SIZE_MAX : 0);
+        /* In a CMake list, only an option is followed by its value. */
+        n->value = slice_starts(n->name, "-") ? slice_split(&rest, ';') : slice_head(rest, 0);
     } else if (before == '?' || before == '&') {
-        slice query = n->value;
-        n->value = slice_split(&query, '&');
+        n->value = slice_split(&rest, '&');
     }
 }
 
@@ -330,40 +346,52 @@ static bool is_name_byte(char c)
 }
 
 /* Source code gives such names to variables, constants and examples, which are words like any other. */
-static bool is_doubtful(const naming *n)
+static bool is_doubtful(const candidate *n)
 {
     if (secret_is_random(n->value)) {
         return slice_has(n->value, "(") && !n->is_quoted;
     }
+
     const bool is_setting = slice_starts(n->name, "-") || !count_in(n->name, 'a', 'z');
     if (!secret_is_sought(n->name, n->value) || !secret_is_plain_name(n->name)) {
         return true;
     }
     if (secret_is_words(n->value)) {
         const bool is_macro = !count_in(n->value, 'a', 'z');
-        return !is_setting || n->how == JOINED_LOOSELY || is_macro || words_include(verdicts, n->value);
+        return !is_setting || n->how == JOINED_LOOSELY || is_macro || words_include(message_words, n->value);
     }
     return !is_setting && !n->is_quoted && !count_in(n->value, '0', '9');
+}
+
+/* The size of a -D at `start`, or of the D of MSVC's /D where it would hide the word PASS. */
+static size_t define_flag_size(slice text, size_t start)
+{
+    const slice name = slice_from(text, start);
+    if (slice_starts(name, "-D")) {
+        return 2;
+    }
+    return start && text.data[start - 1] == '/' && slice_starts(name, "DPASS") ? 1 : 0;
 }
 
 /* Judges the name that starts at `start`, and returns where to go on. */
 static size_t judge_name(slice text, size_t start, span_list *found)
 {
-    static const joint joints[] = {JOINED_LOOSELY, JOINED_LOOSELY, JOINED_TIGHTLY, JOINED_BY_GAP};
+    static const separator separators[] = {JOINED_LOOSELY, JOINED_LOOSELY, JOINED_TIGHTLY, JOINED_BY_GAP};
     expression_match match;
     if (expression_find(names, text, start, &match) != EXPRESSION_FOUND) {
         return start;
     }
-    naming n = {.name = {text.data + start, match.first_group_end - start}, .how = joints[match.last_group]};
-    /* As MSVC spells -D. */
-    const bool follows_slash = start && text.data[start - 1] == '/';
-    const size_t flag = slice_starts(n.name, "-D") ? 2 : follows_slash && slice_starts(n.name, "DPASS");
+
+    candidate n = {.name = {text.data + start, match.first_group_end - start},
+                   .how = separators[match.last_group]};
+    const size_t flag = define_flag_size(text, start);
     if (!secret_is_name(slice_from(n.name, flag))) {
         return match.end;
     }
-    /* Judged by its start, or a line of many names would be read to its end for each. */
-    naming judged = n;
-    read_naming(&judged, slice_head(text, match.end + LONGEST_JUDGED), match.end);
+
+    /* Judge only the value's start, or a line with many names would be read to its end for each. */
+    candidate judged = n;
+    read_candidate(&judged, slice_head(text, match.end + LONGEST_JUDGED), match.end);
     judged.name = slice_from(n.name, flag);
     /* The next line may as well be about something else. */
     const bool is_wrapped = slice_has((slice){text.data + start, match.end - start}, "\n");
@@ -372,7 +400,8 @@ static size_t judge_name(slice text, size_t start, span_list *found)
     if (!is_secret(judged) || (is_wrapped && !may_be_value)) {
         return match.end;
     }
-    read_naming(&n, text, match.end);
+
+    read_candidate(&n, text, match.end);
     spans_add(found, text, n.value, is_doubtful(&judged));
     return (size_t)(n.value.data - text.data) + n.value.size;
 }
@@ -395,18 +424,19 @@ void named_find(slice text, span_list *found)
 
 slice named_in_argument(slice previous, slice argument)
 {
-    slice value = argument;
-    const slice name = slice_split(&value, '=');
     const bool is_login = words_include("-u --user --proxy-user", previous) && slice_has(argument, ":") &&
                           !slice_has(argument, "/") && !slice_has(argument, "\\") &&
                           count_in(argument, '0', '9') + 1 < argument.size;
     if (is_login || (!slice_has(previous, "=") && !slice_has(previous, " ") &&
-                     is_secret((naming){.name = previous, .how = JOINED_BY_GAP, .value = argument}))) {
+                     is_secret((candidate){.name = previous, .how = JOINED_BY_GAP, .value = argument}))) {
         return argument;
     }
+
+    slice value = argument;
+    const slice name = slice_split(&value, '=');
     const bool is_assignment =
         !slice_has(name, " ") && !slice_has(name, "/") && !words_include("-c -ec -lc /c", previous);
-    if (is_assignment && is_secret((naming){.name = name, .how = JOINED_TIGHTLY, .value = value})) {
+    if (is_assignment && is_secret((candidate){.name = name, .how = JOINED_TIGHTLY, .value = value})) {
         return value;
     }
     return slice_head(argument, 0);

@@ -6,14 +6,12 @@
 #include "core/secrets/named.h"
 #include "core/secrets/shapes.h"
 
-#define SHORTEST_MASK SECRET_MASK SECRET_MASK
-
 static bool has_own_secrets;
 static known_secrets own_secrets;
 
 /* GOOGLE_APPLICATION_CREDENTIALS and the like say where a secret is, and their folders appear elsewhere too.
  * A key in base64 may start with a slash as well. */
-static bool is_place(const char *value)
+static bool is_file_path(const char *value)
 {
     os_file_info info;
     return path_is_absolute(slice_of(value)) && (os_is_remote(value) || os_stat(value, &info));
@@ -22,23 +20,28 @@ static bool is_place(const char *value)
 static bool is_worth_knowing(slice value)
 {
     return value.size >= SECRET_SHORTEST_SOUGHT && !slice_has(value, SECRET_MARK) &&
-           !slice_has(value, SHORTEST_MASK) && !words_include("password secret", value) &&
+           !slice_has(value, SECRET_MASK SECRET_MASK) && !words_include("password secret", value) &&
            !slice_starts(value, "${") && !slice_starts(value, "$(");
+}
+
+static void add_if_worth_knowing(known_secrets *known, slice value)
+{
+    if (is_worth_knowing(value)) {
+        known_add_value(known, value);
+    }
 }
 
 void redact_learn_value(known_secrets *known, slice value)
 {
-    const slice password = secret_password_of(value);
-    /* What follows a value in a line of text cannot be told from its last character. A word that ends a
-     * sentence is too common to look for. */
+    add_if_worth_knowing(known, value);
+
+    /* Punctuation at the end may or may not be part of the value. But a plain word that ends a sentence is
+     * too common to look for. */
     const slice bare = named_without_closers(value);
-    const bool is_other = bare.size < value.size && !secret_is_words(bare);
-    const slice readings[] = {value, slice_head(bare, is_other ? bare.size : 0), password};
-    for (size_t i = 0; i < COUNT_OF(readings); i++) {
-        if (is_worth_knowing(readings[i])) {
-            known_add_value(known, readings[i]);
-        }
+    if (bare.size < value.size && !secret_is_words(bare)) {
+        add_if_worth_knowing(known, bare);
     }
+    add_if_worth_knowing(known, secret_password_of(value));
 }
 
 void redact_find_values(slice text, span_list *found)
@@ -46,6 +49,7 @@ void redact_find_values(slice text, span_list *found)
     span_list all = {0};
     shapes_find(text, &all);
     named_find(text, &all);
+
     for (size_t i = 0; i < all.count; i++) {
         const slice value = span_text(all.items[i], text);
         /* A path after such a name says where the secret is kept. */
@@ -70,7 +74,7 @@ void redact_learn(known_secrets *known, slice text)
 void redact_learn_variable(known_secrets *known, const char *name, const char *value)
 {
     const slice trimmed = slice_trim(slice_of(value));
-    if (secret_is_sought(slice_of(name), trimmed) && !is_place(value)) {
+    if (secret_is_sought(slice_of(name), trimmed) && !is_file_path(value)) {
         redact_learn_value(known, trimmed);
     }
     redact_learn(known, trimmed);
@@ -105,20 +109,6 @@ static void find_known(const known_secrets *known, slice text, const char *publi
     VEC_FREE(&places);
 }
 
-/* So that an export gives the report that its run gave. */
-static void find_masks(slice text, span_list *found)
-{
-    for (slice rest = text; slice_has(rest, SHORTEST_MASK);) {
-        rest = slice_from(rest, slice_find(rest, slice_of(SHORTEST_MASK)));
-        size_t size = 0;
-        while (size < rest.size && rest.data[size] == SECRET_MASK[size % 2]) {
-            size++;
-        }
-        spans_add(found, text, slice_head(rest, size), false);
-        rest = slice_from(rest, size);
-    }
-}
-
 static bool is_inside_character(slice text, size_t at)
 {
     return at > 0 && at < text.size && utf8_is_continuation(text.data[at]);
@@ -144,7 +134,6 @@ void redact_find(const secret_context *context, slice text, span_list *found)
     if (context->known) {
         find_known(context->known, text, context->public_names, found);
     }
-    find_masks(text, found);
     shapes_find(text, found);
     named_find(text, found);
     take_whole_characters(text, found);

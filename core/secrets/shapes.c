@@ -3,6 +3,7 @@
 #include "core/base/secret_names.h"
 #include "core/platform/platform.h"
 #include "core/secrets/expression.h"
+#include "core/secrets/redact.h"
 
 /* Each starts a word, and with plain letters. */
 static const char tokens[] = "gh[pousr]_[A-Za-z0-9]{16,}+|"
@@ -88,6 +89,8 @@ static const char *const others[] = {
     "[?&](?:sig|key)=\\K[^\\s&\"']++",
     ";(?:Pwd|pwd|PWD)=\\K[^\\s;\"'/][^\\s;\"']*+",
     "(?<=[0-9]{8}):\\KAA[\\w-]{30,}+",
+    /* An export has masks in place of its secrets. Finding them makes its report the same as the run's. */
+    "(?:" SECRET_MASK "){2,}+x?",
     /* Any program's -p, if what follows could hardly be a folder or a port. */
     "(?<=[ \"';])(?<!mkdir )-p" GAP "\\K" HAS("a-z")
         HAS("A-Z") "(?=(?:[A-Za-z]*+[0-9]++(?=[A-Za-z])){2})[A-Za-z0-9]{12,}+(?![^\\s\"';])",
@@ -134,7 +137,8 @@ static void find_shape(const expression *shape, slice text, span_list *found)
         /* Another command may stand between a program and its secret. */
         from = shape == any_command ? match.context_start + 1 : match.end;
     }
-    /* What cannot be searched is not let through. */
+
+    /* Text that cannot be searched is hidden. */
     if (result == EXPRESSION_GAVE_UP) {
         spans_add(found, text, slice_from(text, from), true);
     }

@@ -1,9 +1,9 @@
-/* Stretches of a text that are to be hidden. */
+/* Parts of a text that are to be hidden. */
 #ifndef CORE_SECRETS_SPANS_H
 #define CORE_SECRETS_SPANS_H
 
-#include "core/base/buf.h"
 #include "core/base/mem.h"
+#include "core/text/pattern.h"
 
 typedef struct {
     size_t start;
@@ -18,8 +18,13 @@ static inline slice span_text(span s, slice text)
     return (slice){text.data + s.start, s.end - s.start};
 }
 
+/* With the letters and digits on both sides of it, up to a limit. */
+span span_widen_to_word(span piece, slice text);
+
 /* `part` lies inside `text`. Nothing is added for an empty one. */
 void spans_add(span_list *spans, slice text, slice part, bool is_doubtful);
+/* Adds each match of a pattern that never matches the empty text. */
+void spans_add_matches(span_list *spans, pattern *finder, slice text);
 /* Puts them in order, and joins those that touch. */
 void spans_merge(span_list *spans);
 /* Appends `text` with `mark` in place of each of the merged spans. */

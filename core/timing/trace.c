@@ -1,4 +1,4 @@
-/* Events are printed directly, since cJSON is slow with numbers and a build may have 100,000 steps.
+/* Events are printed directly, so that a large build's trace is never in memory as a whole.
  * Commands are left out: they would make it a hundred times larger, and may hold secrets. */
 #include "core/timing/trace.h"
 

@@ -422,7 +422,7 @@ def test_a_failed_audit_leaves_a_report(project):
     project.write("pack.py", "import shutil, zipfile\nwith zipfile.ZipFile('demo-1-cp311-cp311-win32.whl', 'w') as wheel:\n"
                              "    wheel.writestr('demo.pyd', b'MZ'.ljust(60, b'\\0') + b'\\x40\\0\\0\\0PE\\0\\0\\x64\\x86' + bytes(300))\n")
     project.call("--report", "ci.md", "--", PYTHON, "pack.py")
-    assert project.read("ci.md").startswith("# Build goes wrong: ") and "win32" in project.read("ci.md")
+    assert project.read("ci.md").startswith("# Build has a problem: ") and "win32" in project.read("ci.md")
 
 
 def test_the_page_is_whole_and_loads_nothing(project):

@@ -226,6 +226,8 @@ static void the_least_useful_goes_first_and_is_named(void **state)
     document_free(&d);
 }
 
+static const leak_search no_secrets;
+
 static run *run_of(const char *variables_json)
 {
     run *r = run_open_log(OS_NO_FILE, "run");
@@ -280,7 +282,7 @@ static void names_are_replaced_and_words_are_not(void **state)
         run *r = run_of(cases[i][0]);
         privacy hidden = {0};
         buf out = {0};
-        privacy_learn(&hidden, r, slice_of(NULL));
+        leaks_make_privacy(&no_secrets, r, slice_of(NULL), &hidden);
         privacy_apply(&hidden, &out, slice_of(cases[i][1]));
         assert_string_equal(buf_text(&out), cases[i][2]);
         buf_free(&out);
@@ -301,7 +303,7 @@ static void folders_become_the_readers_own_in_each_shell(void **state)
         "Set-Location -LiteralPath ..\\out\n& 'a b' ('-DX=' + $REPRO_DIR + '/my tree/x')"};
     run *r = run_of("{\"identity\": {\"user\": \"ann\", \"home\": \"C:\\\\Users\\\\ann\"}}");
     privacy hidden = {0};
-    privacy_learn(&hidden, r, slice_of(NULL));
+    leaks_make_privacy(&no_secrets, r, slice_of(NULL), &hidden);
     const document d = {.privacy = &hidden};
     for (size_t shell = 0; shell < COUNT_OF(expected); shell++) {
         script s = {&d, (shell_kind)shell, true, .tree = "C:/Users/ann/my tree",

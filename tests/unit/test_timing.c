@@ -1,6 +1,7 @@
 /* Estimates and timelines, on runs that are made of events, so that every time is exact. */
 #include "core/run/catalog.h"
 #include "core/run/watcher.h"
+#include "core/timing/estimate.h"
 #include "core/timing/predict.h"
 #include "core/timing/timeline.h"
 #include "tests/unit/unit.h"

@@ -1,8 +1,7 @@
-#include "core/report/privacy.h"
+#include "core/secrets/privacy.h"
 
 #include "core/base/chars.h"
 #include "core/base/path.h"
-#include "core/run/environment.h"
 #include "core/text/text.h"
 
 #include <string.h>
@@ -16,7 +15,7 @@ enum { SCAN_BLOCK = 1024 * 1024, SCAN_OVERLAP = 512, SCANNED_AT_EACH_END = 16 * 
     "(?:(?:(?<![\\w.~-])(?:[-/][A-Za-z]++)?|\\.dir)/home[0-9]?/|[/\\\\](?:Users|USERS)[/\\\\]++|"            \
     "[:_][/\\\\]++users[/\\\\]++|/(?:mnt/|cygdrive/)?[a-z]/users/)"                                          \
     "(?!(?:Public|Default|Shared|linuxbrew)\\b)\\K(?:" OWNER "(?: " OWNER "){1,2}(?=\\\\|/\\w)|" OWNER ")"
-/* What a log says outright, in a list of variables or a prompt. */
+/* Names that a log states, in a list of variables or a prompt. */
 #define STATED_USERS                                                                                         \
     "\\b(?:USER|USERNAME|LOGNAME)=\\K[\\w.-]++|^(?:\\(\\S++\\) )?\\[?\\K[\\w.-]++(?=@[\\w.-]++[: ][~/])"
 #define STATED_HOSTS                                                                                         \
@@ -28,26 +27,33 @@ static bool is_name_byte(char c)
     return ascii_is_alphanumeric(c) || c == '_' || c == '-' || c == '.' || (uint8_t)c >= 0x80;
 }
 
+static bool is_same_path_byte(char a, char b, bool ignores_case)
+{
+    if (path_is_slash(a)) {
+        return path_is_slash(b);
+    }
+    return ignores_case ? slice_equal_folded((slice){&a, 1}, (slice){&b, 1}) : a == b;
+}
+
 size_t privacy_match_folder(slice text, slice dir)
 {
-    const bool folds = !slice_starts(dir, "/");
-    size_t at = 0;
+    const bool ignores_case = !slice_starts(dir, "/");
     while (dir.size && path_is_slash(dir.data[dir.size - 1])) {
         dir.size--;
     }
+
+    size_t at = 0;
     for (size_t i = 0; i < dir.size; i++) {
-        const slice have = slice_head(slice_from(text, at++), 1);
-        const slice want = {dir.data + i, 1};
-        if (!have.size || !(path_is_slash(*want.data) ? path_is_slash(*have.data)
-                            : folds                   ? slice_equal_folded(have, want)
-                                                      : *have.data == *want.data)) {
+        if (at == text.size || !is_same_path_byte(dir.data[i], text.data[at], ignores_case)) {
             return 0;
         }
+        at++;
         /* Python and JSON double each backslash. */
-        while (i > 1 && path_is_slash(*want.data) && at < text.size && path_is_slash(text.data[at])) {
+        while (i > 1 && path_is_slash(dir.data[i]) && at < text.size && path_is_slash(text.data[at])) {
             at++;
         }
     }
+
     const size_t next = at + slice_starts(slice_from(text, at), ".");
     return next < text.size && is_name_byte(text.data[next]) ? 0 : at;
 }
@@ -58,6 +64,7 @@ bool privacy_starts_path(slice text, size_t offset)
     while (start && ascii_is_alphanumeric(text.data[start - 1])) {
         start--;
     }
+
     const bool is_flag = start && start < offset &&
                          (text.data[start - 1] == '-' || text.data[start - 1] == '/') &&
                          (start == 1 || strchr(" '\"=,;", text.data[start - 2]));
@@ -99,29 +106,6 @@ static void learn_matches(variables *set, pattern *finder, slice text)
     }
 }
 
-static void learn_from_log(privacy *p, const run *r, slice quoted)
-{
-    pattern *users = pattern_new_search(slice_of(STATED_USERS), NULL);
-    pattern *hosts = pattern_new_search(slice_of(STATED_HOSTS), NULL);
-    const log_source log = run_output(r);
-    buf room = {0};
-    buf plain = {0};
-    learn_matches(&p->users, p->home_owners, quoted);
-    for (uint64_t at = 0; at < log.size; at += SCAN_BLOCK) {
-        if (at < SCANNED_AT_EACH_END || log.size - at <= SCANNED_AT_EACH_END) {
-            const slice text =
-                text_strip(source_read(&log, at, SCAN_BLOCK + SCAN_OVERLAP, &room), log.charset, &plain);
-            learn_matches(&p->users, p->home_owners, text);
-            learn_matches(&p->users, users, text);
-            learn_matches(&p->hosts, hosts, text);
-        }
-    }
-    buf_free(&plain);
-    buf_free(&room);
-    pattern_free(hosts);
-    pattern_free(users);
-}
-
 static const char *const user_variables[] = {"USER", "USERNAME", "LOGNAME", "SUDO_USER"};
 static const char *const host_variables[] = {"HOSTNAME", "COMPUTERNAME", "HOST", "USERDNSDOMAIN",
                                              "USERDOMAIN"};
@@ -134,48 +118,15 @@ bool privacy_reads_variable(const char *name)
            slice_is_any(given, host_variables, COUNT_OF(host_variables));
 }
 
-static void learn_from_run(privacy *p, const run *r)
-{
-    const cJSON *identity = json_get(r->documents[DOCUMENT_VARIABLES].json, "identity");
-    variables env = {0};
-    buf cwd = {0};
-    environment_of_run(r, &env);
-    add_home(p, variables_get(&env, env.ignores_case ? "USERPROFILE" : "HOME"));
-    add_home(p, variables_get(&env, "HOME"));
-    add_home(p, json_text(identity, "home"));
-    add_name(&p->users, slice_of(json_text(identity, "user")));
-    add_host(p, json_text(identity, "host"));
-    for (size_t i = 0; i < COUNT_OF(user_variables); i++) {
-        add_name(&p->users, slice_of(variables_get(&env, user_variables[i])));
-    }
-    for (size_t i = 0; i < COUNT_OF(host_variables); i++) {
-        /* conda's compilers set HOST to their target. */
-        if (!slice_has(slice_of(variables_get(&env, host_variables[i])), "-linux-")) {
-            add_host(p, variables_get(&env, host_variables[i]));
-        }
-    }
-    buf_printf(&cwd, "%s/", r->meta.cwd);
-    learn_matches(&p->users, p->home_owners, buf_slice(&cwd));
-    buf_free(&cwd);
-    variables_free(&env);
-}
-
 /* Such a name identifies nobody, and replacing each use of the word would garble the error. */
 static bool is_common_word(slice name)
 {
-    static const char words[] = "root user users admin administrator guest dev developer build builder "
-                                "runner test tests tester ubuntu "
-                                "debian fedora centos arch alpine linux windows localhost docker jenkins "
-                                "conda python intel git app src "
-                                "home work default system server host main master node max min code data lib "
-                                "bin temp tmp cmake ninja "
-                                "torch pytorch triton xpu cuda gpu cpu vscode workgroup redacted";
-    for (slice rest = slice_of(words); rest.size;) {
-        if (slice_equal_folded(name, slice_word(&rest))) {
-            return true;
-        }
-    }
-    return name.size < SHORTEST_WORD;
+    static const char words[] =
+        "root user users admin administrator guest dev developer build builder runner test tests tester "
+        "ubuntu debian fedora centos arch alpine linux windows localhost docker jenkins conda python intel "
+        "git app src home work default system server host main master node max min code data lib bin temp "
+        "tmp cmake ninja torch pytorch triton xpu cuda gpu cpu vscode workgroup redacted";
+    return name.size < SHORTEST_WORD || words_include(words, name);
 }
 
 static int longest_first(const void *a, const void *b)
@@ -192,6 +143,7 @@ static pattern *names_pattern(variables *set, const char *before, const char *af
     buf name = {0};
     variables_sort(set, longest_first);
     buf_puts(&expression, "(?i)(?!)");
+
     for (size_t i = 0; i < set->list.count; i++) {
         buf_clear(&name);
         for (const char *c = set->list.items[i].name; *c; c++) {
@@ -204,25 +156,70 @@ static pattern *names_pattern(variables *set, const char *before, const char *af
             buf_printf(&expression, "|(?<![a-z0-9])%s(?![a-z0-9])", name.data);
         }
     }
+
     pattern *names = pattern_new_search(buf_slice(&expression), NULL);
     buf_free(&name);
     buf_free(&expression);
     return names;
 }
 
-void privacy_learn(privacy *p, const run *r, slice quoted)
+static void finish_learning(privacy *p)
 {
     p->is_on = true;
-    p->home_owners = pattern_new_search(slice_of(HOME_OWNERS), NULL);
-    if (r->dir) {
-        learn_from_run(p, r);
-    } else {
-        learn_from_log(p, r, quoted);
-    }
     variables_sort(&p->homes, longest_first);
     p->user_names =
         names_pattern(&p->users, "\\b(?:user(?:name)?|logname)(?:=|: ?| )|-of-|torchinductor_", "@[\\w\\[]");
     p->host_names = names_pattern(&p->hosts, "@|\\b(?:host(?:name)?|computername)(?:=|: ?| )|\\bon ", "(?!)");
+}
+
+void privacy_learn_machine(privacy *p, const variables *env, const cJSON *identity, const char *cwd)
+{
+    add_home(p, variables_get(env, env->ignores_case ? "USERPROFILE" : "HOME"));
+    add_home(p, variables_get(env, "HOME"));
+    add_home(p, json_text(identity, "home"));
+    add_name(&p->users, slice_of(json_text(identity, "user")));
+    add_host(p, json_text(identity, "host"));
+
+    for (size_t i = 0; i < COUNT_OF(user_variables); i++) {
+        add_name(&p->users, slice_of(variables_get(env, user_variables[i])));
+    }
+    for (size_t i = 0; i < COUNT_OF(host_variables); i++) {
+        /* conda's compilers set HOST to their target. */
+        const char *host = variables_get(env, host_variables[i]);
+        if (!slice_has(slice_of(host), "-linux-")) {
+            add_host(p, host);
+        }
+    }
+
+    p->home_owners = pattern_new_search(slice_of(HOME_OWNERS), NULL);
+    learn_matches(&p->users, p->home_owners, slice_of(arena_printf(&p->users.memory, "%s/", cwd)));
+    finish_learning(p);
+}
+
+void privacy_learn_log(privacy *p, log_source log, slice quoted)
+{
+    pattern *users = pattern_new_search(slice_of(STATED_USERS), NULL);
+    pattern *hosts = pattern_new_search(slice_of(STATED_HOSTS), NULL);
+    p->home_owners = pattern_new_search(slice_of(HOME_OWNERS), NULL);
+    learn_matches(&p->users, p->home_owners, quoted);
+
+    buf room = {0};
+    buf plain = {0};
+    for (uint64_t at = 0; at < log.size; at += SCAN_BLOCK) {
+        if (at < SCANNED_AT_EACH_END || log.size - at <= SCANNED_AT_EACH_END) {
+            const slice text =
+                text_strip(source_read(&log, at, SCAN_BLOCK + SCAN_OVERLAP, &room), log.charset, &plain);
+            learn_matches(&p->users, p->home_owners, text);
+            learn_matches(&p->users, users, text);
+            learn_matches(&p->hosts, hosts, text);
+        }
+    }
+    finish_learning(p);
+
+    buf_free(&plain);
+    buf_free(&room);
+    pattern_free(hosts);
+    pattern_free(users);
 }
 
 /* The size of the home folder that starts at `at`, or zero. */
@@ -290,13 +287,11 @@ void privacy_find(const privacy *p, privacy_kind kind, slice text, span_list *fo
 
 static void replace_matches(buf *text, pattern *finder, const char *mark)
 {
+    span_list found = {0};
     buf out = {0};
-    size_t at = 0;
-    for (pattern_match match; finder && pattern_find(finder, buf_slice(text), at, &match); at = match.end) {
-        buf_add(&out, (slice){text->data + at, match.start - at});
-        buf_puts(&out, mark);
-    }
-    buf_add(&out, slice_from(buf_slice(text), at));
+    spans_add_matches(&found, finder, buf_slice(text));
+    spans_replace(&out, buf_slice(text), &found, mark);
+    VEC_FREE(&found);
     buf_free(text);
     *text = out;
 }
@@ -307,17 +302,19 @@ void privacy_apply(const privacy *p, buf *out, slice text)
         buf_add(out, text);
         return;
     }
-    buf first = {0};
-    buf second = {0};
-    redact_text(&p->secrets, &second, text);
-    replace_homes(p, &first, buf_slice(&second));
-    replace_matches(&first, p->home_owners, USER_MARK);
+
+    buf redacted = {0};
+    buf safe = {0};
+    redact_text(&p->secrets, &redacted, text);
+    replace_homes(p, &safe, buf_slice(&redacted));
+    replace_matches(&safe, p->home_owners, USER_MARK);
     /* A host is often named after its user, so it goes first. */
-    replace_matches(&first, p->host_names, HOST_MARK);
-    replace_matches(&first, p->user_names, USER_MARK);
-    buf_add(out, buf_slice(&first));
-    buf_free(&first);
-    buf_free(&second);
+    replace_matches(&safe, p->host_names, HOST_MARK);
+    replace_matches(&safe, p->user_names, USER_MARK);
+
+    buf_add(out, buf_slice(&safe));
+    buf_free(&safe);
+    buf_free(&redacted);
 }
 
 void privacy_free(privacy *p)

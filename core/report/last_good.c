@@ -1,0 +1,98 @@
+/* What has changed since the last good run. The comparison is stored with the run, because the good run may
+ * be pruned, and is not part of an export. */
+#include "core/report/writer.h"
+
+#include "core/timing/changes.h"
+
+enum { MOST_CHANGES = 30 };
+
+/* A short run that succeeds ends before all its tools are probed, so a tool's absence there says nothing. */
+static bool is_only_unprobed(const change *one)
+{
+    return one->kind == CHANGE_TOOL && !one->before && !slice_starts(slice_of(one->name), "pip");
+}
+
+void last_good_to_json(const run *r, cJSON *document_json)
+{
+    run *good = changes_last_good_run(r);
+    if (!good) {
+        cJSON_AddNullToObject(document_json, "last_good");
+        return;
+    }
+
+    changes found = {0};
+    changes_find(good, r, &found);
+    cJSON *stored = cJSON_AddObjectToObject(document_json, "last_good");
+    json_add_text(stored, "run", good->meta.id);
+    json_add_text(stored, "commits", found.commits);
+    json_add_count(stored, "commit_count", found.commit_count);
+
+    cJSON *list = cJSON_AddArrayToObject(stored, "changes");
+    for (size_t i = 0; i < found.list.count; i++) {
+        const change *one = &found.list.items[i];
+        if (!is_only_unprobed(one)) {
+            cJSON *item = cJSON_CreateObject();
+            json_add_text(item, "name", one->name);
+            cJSON_AddBoolToObject(item, "tool", one->kind == CHANGE_TOOL);
+            json_add_text(item, "before", one->before);
+            json_add_text(item, "after", one->after);
+            cJSON_AddItemToArray(list, item);
+        }
+    }
+    changes_free(&found);
+    run_close(good);
+}
+
+static void write_value(document *d, const char *lead, const cJSON *item, const char *key)
+{
+    const char *value = json_text(item, key);
+    if (!value) {
+        document_text(d, "%s%s", lead, json_flag(item, "tool") ? "not recorded" : "none");
+    } else {
+        document_text(d, "%s%s", lead, *value ? "" : "empty");
+        document_say(d, "%s", value);
+    }
+}
+
+static void write_comparison(writer *w, const cJSON *stored)
+{
+    document *d = w->doc;
+    const cJSON *list = json_get(stored, "changes");
+    const cJSON *item = json_first(list);
+    write_section_heading(w, "Since the last good run");
+    document_start_part(d, "Changes since the last good run", WORTH_CHANGES);
+    document_paragraph(d, NULL);
+    document_say(d, "This project was last built successfully on this machine in run %s. ",
+                 json_text(stored, "run"));
+    document_text(d, "%s",
+                  item ? "These differ:"
+                       : "No difference is known in the command, the revision, the tools or the variables.");
+
+    for (size_t count = 0; item && count < MOST_CHANGES; item = item->next, count++) {
+        document_item(d, NULL);
+        document_prose(d, slice_of(json_text(item, "name")));
+        write_value(d, ": was ", item, "before");
+        write_value(d, ", now ", item, "after");
+    }
+    if (item) {
+        document_item(d, NULL);
+        document_text(d, "and %d more", cJSON_GetArraySize(list) - MOST_CHANGES);
+    }
+
+    buf commits = {0};
+    buf_puts(&commits, json_text(stored, "commits"));
+    const size_t count = commits.size ? (size_t)MAX_OF(json_count(stored, "commit_count"), 1) : 0;
+    write_list(w, "New commits", count, &commits, WORTH_CHANGES, true);
+}
+
+void write_changes(writer *w)
+{
+    const cJSON *stored = json_get(w->run->documents[DOCUMENT_REPORT].json, "last_good");
+    if (cJSON_IsObject(stored)) {
+        write_comparison(w, stored);
+    } else if (cJSON_IsNull(stored) && w->root) {
+        write_section_heading(w, "Since the last good run");
+        document_paragraph(w->doc, NULL);
+        document_text(w->doc, "No earlier successful run of this project was recorded on this machine.");
+    }
+}
