@@ -1,97 +1,108 @@
-/* Keeps the lines of /showIncludes out of a step's log, as ninja keeps them out of the build's. They
- * stay in the spool: only the pieces that make up the log leave them out. */
-#include "core/record/internal.h"
+#include "core/record/includes.h"
 
-#include <string.h>
+typedef struct {
+    uint64_t offset;
+    size_t size;
+} held_bytes;
 
-static void flush(recorder *rec, event *piece)
+struct include_filter {
+    uint32_t step;
+    char *prefix;
+    enum { AT_LINE_START, IN_INCLUDE_LINE, IN_OTHER_LINE } place;
+    size_t matched; /* bytes of the prefix, which are held */
+    VEC(held_bytes) held;
+};
+
+static void record_held(event_writer *w, const include_filter *filter)
 {
-    if (piece->size) {
-        record(rec, *piece);
+    for (size_t i = 0; i < filter->held.count; i++) {
+        record_output(w, filter->step, STORE_SPOOL, filter->held.items[i].offset, filter->held.items[i].size);
     }
-    piece->size = 0;
-}
-
-static void keep(recorder *rec, event *piece, int64_t offset, int64_t size)
-{
-    if (piece->offset + piece->size != offset) {
-        flush(rec, piece);
-        piece->offset = offset;
-    }
-    piece->size += size;
-}
-
-static void settle(recorder *rec, include_filter *filter, event *piece, bool is_include)
-{
-    for (size_t i = 0; !is_include && i < filter->held.count; i++) {
-        keep(rec, piece, filter->held.items[i].offset, filter->held.items[i].size);
-    }
-    filter->held.count = 0;
-    filter->matched = 0;
 }
 
 /* A line's start is held back until it is clear whether it is the prefix, since a read may end anywhere. */
-static void take_line(recorder *rec, include_filter *filter, event *piece, slice line, int64_t offset)
+static void take_line(event_writer *w, include_filter *filter, slice line, uint64_t offset)
 {
     if (filter->place == AT_LINE_START) {
         const slice wanted = slice_from(slice_of(filter->prefix), filter->matched);
-        const size_t compared = MIN_OF(wanted.size, line.size);
-        const bool matches = memcmp(line.data, wanted.data, compared) == 0;
-        if (matches && compared < wanted.size) {
-            VEC_PUSH(&filter->held, ((held_bytes){offset, (int64_t)line.size}));
+        if (slice_starts(line, wanted.data)) {
+            filter->place = IN_INCLUDE_LINE;
+        } else if (slice_equal(line, slice_head(wanted, line.size))) {
+            VEC_PUSH(&filter->held, ((held_bytes){offset, line.size}));
             filter->matched += line.size;
             return;
+        } else {
+            filter->place = IN_OTHER_LINE;
+            record_held(w, filter);
         }
-        settle(rec, filter, piece, matches);
-        filter->place = matches ? IN_INCLUDE_LINE : IN_OTHER_LINE;
+        filter->held.count = filter->matched = 0;
     }
+
     if (filter->place == IN_OTHER_LINE) {
-        keep(rec, piece, offset, (int64_t)line.size);
+        record_output(w, filter->step, STORE_SPOOL, offset, line.size);
     }
-    filter->place = slice_ends(line, "\n") ? AT_LINE_START : filter->place;
+    if (slice_ends(line, "\n")) {
+        filter->place = AT_LINE_START;
+    }
 }
 
-static include_filter *filter_of(recorder *rec, uint32_t step)
+static include_filter *filter_of(include_filters *all, uint32_t step)
 {
-    for (size_t i = 0; i < rec->filters.count; i++) {
-        if (rec->filters.items[i].step == step) {
-            return &rec->filters.items[i];
+    for (size_t i = 0; i < all->filters.count; i++) {
+        if (all->filters.items[i].step == step) {
+            return &all->filters.items[i];
         }
     }
-    const char *prefix = job_graph_include_prefix(rec, step);
+
+    const uint32_t job = all->jobs->writer->model->steps.items[step].job;
+    const char *prefix = job_graph_include_prefix(&all->jobs->graphs.items[job], step);
     if (!prefix) {
         return NULL;
     }
-    VEC_PUSH(&rec->filters, ((include_filter){.step = step, .prefix = mem_strdup(prefix)}));
-    return &rec->filters.items[rec->filters.count - 1];
+    VEC_PUSH(&all->filters, ((include_filter){.step = step, .prefix = mem_strdup(prefix)}));
+    return &all->filters.items[all->filters.count - 1];
 }
 
-void includes_record_output(recorder *rec, uint32_t step, slice bytes, int64_t offset)
+void includes_record_output(include_filters *all, uint32_t step, slice bytes, uint64_t offset)
 {
-    event piece = {.type = EVENT_STEP_OUTPUT, .step = step, .store = STORE_SPOOL, .offset = offset};
-    include_filter *filter = filter_of(rec, step);
-    piece.size = filter ? 0 : (int64_t)bytes.size;
-    for (slice rest = bytes; filter && rest.size;) {
-        const char *start = rest.data;
-        slice_split(&rest, '\n');
-        take_line(rec, filter, &piece, (slice){start, (size_t)(rest.data - start)},
-                  offset + (start - bytes.data));
+    include_filter *filter = filter_of(all, step);
+    if (!filter) {
+        record_output(all->jobs->writer, step, STORE_SPOOL, offset, bytes.size);
+        return;
     }
-    flush(rec, &piece);
+
+    while (bytes.size) {
+        slice line = bytes;
+        slice_split(&bytes, '\n');
+        line.size -= bytes.size;
+        take_line(all->jobs->writer, filter, line, offset);
+        offset += line.size;
+    }
 }
 
-void includes_end_step(recorder *rec, uint32_t step)
+static void remove_filter(include_filters *all, include_filter *filter)
 {
-    for (size_t i = 0; i < rec->filters.count; i++) {
-        include_filter *filter = &rec->filters.items[i];
-        if (filter->step == step) {
-            event piece = {.type = EVENT_STEP_OUTPUT, .step = step, .store = STORE_SPOOL};
-            settle(rec, filter, &piece, false);
-            flush(rec, &piece);
-            free(filter->prefix);
-            VEC_FREE(&filter->held);
-            *filter = rec->filters.items[--rec->filters.count];
-            return;
+    free(filter->prefix);
+    VEC_FREE(&filter->held);
+    *filter = all->filters.items[--all->filters.count];
+}
+
+void includes_flush_ended(include_filters *all)
+{
+    event_writer *w = all->jobs->writer;
+    for (size_t i = all->filters.count; i > 0; i--) {
+        include_filter *filter = &all->filters.items[i - 1];
+        if (w->model->steps.items[filter->step].state != STEP_RUNNING) {
+            record_held(w, filter);
+            remove_filter(all, filter);
         }
     }
+}
+
+void includes_free(include_filters *all)
+{
+    while (all->filters.count) {
+        remove_filter(all, all->filters.items);
+    }
+    VEC_FREE(&all->filters);
 }

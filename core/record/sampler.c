@@ -1,127 +1,142 @@
-/* Looks at the build's processes a few times a second: whose step each is in, and what it uses. */
-#include "core/record/internal.h"
+#include "core/record/sampler.h"
 
-#include "core/base/path.h"
 #include "core/run/journal.h"
-#include "core/tools/drivers.h"
 
 enum { FASTEST_MS = 40, USUAL_MS = 250, SLOWEST_MS = 2000, COST_FACTOR = 100, COMMAND_SHOWN = 300 };
 enum { TAPPED_MS = 500, QUIET_AFTER_MS = 2000, QUIET_COST_FACTOR = 1000 };
 
-typedef enum {
-    ROLE_OTHER,
-    ROLE_MAKE,
-    ROLE_NINJA,  /* one without the tap */
-    ROLE_OPAQUE, /* no steps are looked for beneath it */
-} process_role;
-
 typedef struct {
-    uint32_t parent; /* its place in the sample, or NO_INDEX */
+    uint32_t parent; /* its index in the sample, or NO_INDEX */
     uint32_t depth;
-    uint32_t step;  /* the innermost that it is part of */
-    bool is_step;   /* it is that step's first process */
-    bool is_tool;   /* a make or a ninja */
-    bool has_tools; /* it is one, or one runs beneath it */
-    process_role role;
+    uint32_t step;             /* the innermost that it is part of */
+    bool is_step;              /* it is that step's first process */
+    bool is_tool;              /* a build tool whose children are steps */
+    bool has_tools;            /* it is one, or one runs beneath it */
+    bool is_opaque;            /* no steps are looked for beneath it */
+    const tool_reader *reader; /* of that tool, or NULL */
     uint64_t tree_rss;
-} process_place;
+} process_node;
+
+void sampler_free(sampler *s)
+{
+    os_close(s->file);
+    map_free(&s->index_of_pid);
+    VEC_FREE(&s->now);
+    VEC_FREE(&s->before);
+}
 
 /* Sampling starts fast, for short builds, and keeps to about a hundredth of the time. It is slower for a
  * tapped build, where no step can start unseen, and more so while that is quiet. */
-bool sampler_take(recorder *rec)
+static int64_t wait_ms(const sampler *s, int64_t cost_ms, int64_t active_ms)
 {
-    sampler *s = &rec->sampler;
-    const int64_t now = run_elapsed_ms(rec->run);
+    const int64_t count = (int64_t)s->now.count;
+    if (s->tapped->running && s->now_ms - active_ms >= QUIET_AFTER_MS) {
+        return MAX_OF(TAPPED_MS, MIN_OF(cost_ms * QUIET_COST_FACTOR, 40 * count));
+    }
+    const int64_t usual = MIN_OF(FASTEST_MS + s->now_ms / 8, s->tapped->running ? TAPPED_MS : USUAL_MS);
+    return MAX_OF(usual, MIN_OF(cost_ms * COST_FACTOR, 4 * count));
+}
+
+bool sampler_take(sampler *s, int64_t active_ms)
+{
+    const run *r = s->writer->run;
+    const int64_t now = run_elapsed_ms(r);
     if (now < s->due_ms) {
         return false;
     }
+
     const os_process_list spare = s->before;
     s->before = s->now;
     s->before_ms = s->now_ms;
     s->now = spare;
     s->now_ms = now;
-    os_process_tree(rec->run->keeper.keeper_pid, &s->now);
-    const int64_t cost = run_elapsed_ms(rec->run) - now;
-    const int64_t usual = MIN_OF(FASTEST_MS + now / 8, rec->tapped_running ? TAPPED_MS : USUAL_MS);
-    const int64_t count = (int64_t)s->now.count;
-    const bool is_quiet = rec->tapped_running && now - rec->active_ms >= QUIET_AFTER_MS;
-    const int64_t wait = is_quiet ? MAX_OF(TAPPED_MS, MIN_OF(cost * QUIET_COST_FACTOR, 40 * count))
-                                  : MAX_OF(usual, MIN_OF(cost * COST_FACTOR, 4 * count));
+    os_process_tree(r->keeper.keeper_pid, &s->now);
+
+    const int64_t wait = wait_ms(s, run_elapsed_ms(r) - now, active_ms);
     s->due_ms = now + MIN_OF(wait, SLOWEST_MS);
     return true;
 }
 
-static bool runs_steps(const recorder *rec, const os_process *process, process_role *role)
+/* A parent comes before its children in the sample. */
+static void link_nodes(sampler *s, process_node *nodes)
 {
-    static const char *const msbuilds[] = {"MSBuild", "msbuild"};
-    const slice name = slice_of(process->name);
-    if (driver_is_ninja(name)) {
-        *role = map_get(&rec->job_of_pid, (uint64_t)process->pid) == NO_INDEX ? ROLE_NINJA : ROLE_OTHER;
-        return true;
-    }
-    *role = driver_is_make(name) || slice_is_any(path_program(name), msbuilds, COUNT_OF(msbuilds))
-                ? ROLE_MAKE
-                : ROLE_OTHER;
-    return *role == ROLE_MAKE;
-}
-
-static void link_places(const recorder *rec, process_place *places)
-{
-    const os_process_list *list = &rec->sampler.now;
-    map place_of_pid = {0};
+    const os_process_list *list = &s->now;
+    map_free(&s->index_of_pid);
     for (uint32_t i = 0; i < list->count; i++) {
-        map_put(&place_of_pid, (uint64_t)list->items[i].pid, i);
-        places[i].parent = map_get(&place_of_pid, (uint64_t)list->items[i].parent);
-        places[i].depth = places[i].parent == NO_INDEX ? 0 : places[places[i].parent].depth + 1;
-        places[i].step = NO_INDEX;
+        map_put(&s->index_of_pid, (uint64_t)list->items[i].pid, i);
+        nodes[i].parent = map_get(&s->index_of_pid, (uint64_t)list->items[i].parent);
+        nodes[i].depth = nodes[i].parent == NO_INDEX ? 0 : nodes[nodes[i].parent].depth + 1;
+        nodes[i].step = NO_INDEX;
     }
-    for (size_t i = 0; i < rec->model->running.count; i++) {
-        const uint32_t step = rec->model->running.items[i];
-        const uint32_t place = map_get(&place_of_pid, (uint64_t)rec->model->steps.items[step].pid);
-        if (place != NO_INDEX) {
-            places[place].step = step;
-            places[place].is_step = true;
+
+    const run_model *model = s->writer->model;
+    for (size_t i = 0; i < model->running.count; i++) {
+        const uint32_t step = model->running.items[i];
+        const uint32_t index = map_get(&s->index_of_pid, (uint64_t)model->steps.items[step].pid);
+        if (index != NO_INDEX) {
+            nodes[index].step = step;
+            nodes[index].is_step = true;
         }
     }
+
     for (size_t i = list->count; i-- > 0;) {
-        places[i].is_tool = runs_steps(rec, &list->items[i], &places[i].role);
-        places[i].has_tools |= places[i].is_tool;
-        places[i].tree_rss += list->items[i].rss_bytes;
-        if (places[i].parent != NO_INDEX) {
-            places[places[i].parent].has_tools |= places[i].has_tools;
-            places[places[i].parent].tree_rss += places[i].tree_rss;
+        const slice name = slice_of(list->items[i].name);
+        if (tool_has(name, TRAIT_RUNS_STEPS)) {
+            nodes[i].is_tool = nodes[i].has_tools = true;
+            nodes[i].reader = readers_find(tool_find(name)->id);
+        }
+        nodes[i].tree_rss += list->items[i].rss_bytes;
+        if (nodes[i].parent != NO_INDEX) {
+            nodes[nodes[i].parent].has_tools |= nodes[i].has_tools;
+            nodes[nodes[i].parent].tree_rss += nodes[i].tree_rss;
         }
     }
-    map_free(&place_of_pid);
 }
 
-/* All that a configuring CMake starts is a probe, whatever it looks like. */
-static void place_process(recorder *rec, process_place *places, size_t index, slice arguments)
+/* For a process that is inside no step. `reader` is its parent's, or NULL. */
+static void classify_by_command(sampler *s, process_node *node, const tool_reader *reader, os_pid pid,
+                                slice arguments)
 {
-    process_place *place = &places[index];
-    const os_process *process = &rec->sampler.now.items[index];
-    const process_place *parent = place->parent == NO_INDEX ? NULL : &places[place->parent];
-    if (place->is_step) {
+    VEC(const char *) argv = {0};
+    for (slice rest = arguments; rest.size;) {
+        VEC_PUSH(&argv, slice_split(&rest, '\0').data);
+    }
+    VEC_PUSH(&argv, NULL);
+    const tool_command command = tool_command_of(argv.items);
+
+    /* All that a configuring tool starts is a probe, whatever it looks like. */
+    node->is_opaque = command.action == ACTION_CONFIGURE;
+    if (reader && (reader->has_opaque_steps || (!node->is_opaque && !node->has_tools))) {
+        node->step = readers_take_child(s->readers, reader, pid);
+        node->is_step = node->step != NO_INDEX;
+        node->is_opaque = reader->has_opaque_steps;
+    } else if (!s->tapped->running) {
+        buf dir = {0};
+        os_process_dir(pid, &dir);
+        if (dir.size) {
+            readers_note_call(s->readers, &(tool_call){command, arguments, .cwd = buf_text(&dir)});
+        }
+        buf_free(&dir);
+    }
+    VEC_FREE(&argv);
+}
+
+static void classify(sampler *s, process_node *nodes, size_t index, slice arguments)
+{
+    process_node *node = &nodes[index];
+    const os_process *process = &s->now.items[index];
+    const process_node *parent = node->parent == NO_INDEX ? NULL : &nodes[node->parent];
+    if (node->is_step) {
         return;
     }
-    if (parent && (parent->step != NO_INDEX || parent->role == ROLE_OPAQUE)) {
-        place->step = parent->step;
-        place->role = parent->role == ROLE_OPAQUE ? ROLE_OPAQUE : ROLE_OTHER;
-        return;
-    }
-    const bool under_ninja = parent && parent->role == ROLE_NINJA;
-    const bool is_child_of_tapped =
-        parent && map_get(&rec->job_of_pid, (uint64_t)process->parent) != NO_INDEX;
-    if (is_child_of_tapped || (!under_ninja && tools_configures(arguments))) {
-        place->role = ROLE_OPAQUE;
-    } else if (under_ninja || (parent && parent->role == ROLE_MAKE && !place->has_tools)) {
-        place->step = guess_from_process(rec, process->pid, under_ninja);
-        place->is_step = place->step != NO_INDEX;
-        place->role = under_ninja && !place->is_step ? ROLE_OPAQUE : place->role;
-        return;
-    }
-    if (!rec->tapped_running && !is_child_of_tapped) {
-        tools_note_process(rec, process->pid, arguments);
+
+    if (parent && (parent->step != NO_INDEX || parent->is_opaque)) {
+        node->step = parent->step;
+        node->is_opaque = true;
+    } else if (parent && map_get(&s->tapped->job_of_pid, (uint64_t)process->parent) != NO_INDEX) {
+        node->is_opaque = true;
+    } else {
+        classify_by_command(s, node, parent ? parent->reader : NULL, process->pid, arguments);
     }
 }
 
@@ -132,78 +147,84 @@ static int64_t cpu_with_children(const os_process *process)
 
 /* The time used since the last sample. Children that came and went in between count for their parent,
  * unless that is a build tool, whose children are steps of their own. */
-static void measure_cpu(const sampler *s, const process_place *places, int64_t *cpu_ms)
+static void measure_cpu(const sampler *s, const process_node *nodes, int64_t *cpu_ms)
 {
-    map heirs = {0};
+    map counted_in = {0}; /* by pid: the process itself, or its nearest living ancestor */
     for (uint32_t i = 0; i < s->now.count; i++) {
-        map_put(&heirs, (uint64_t)s->now.items[i].pid, i);
-        cpu_ms[i] = places[i].is_tool ? s->now.items[i].cpu_ms : cpu_with_children(&s->now.items[i]);
+        map_put(&counted_in, (uint64_t)s->now.items[i].pid, i);
+        cpu_ms[i] = nodes[i].is_tool ? s->now.items[i].cpu_ms : cpu_with_children(&s->now.items[i]);
     }
+
     for (size_t i = 0; i < s->before.count; i++) {
         const os_process *old = &s->before.items[i];
-        const uint32_t same = map_get(&heirs, (uint64_t)old->pid);
-        const uint32_t heir = same != NO_INDEX ? same : map_get(&heirs, (uint64_t)old->parent);
-        map_put(&heirs, (uint64_t)old->pid, heir);
-        if (heir != NO_INDEX) {
-            cpu_ms[heir] -= !places[heir].is_tool ? cpu_with_children(old) : heir == same ? old->cpu_ms : 0;
+        const uint32_t same = map_get(&counted_in, (uint64_t)old->pid);
+        const uint32_t owner = same != NO_INDEX ? same : map_get(&counted_in, (uint64_t)old->parent);
+        map_put(&counted_in, (uint64_t)old->pid, owner);
+        if (owner != NO_INDEX && !nodes[owner].is_tool) {
+            cpu_ms[owner] -= cpu_with_children(old);
+        } else if (same != NO_INDEX) {
+            cpu_ms[same] -= old->cpu_ms;
         }
     }
-    map_free(&heirs);
+    map_free(&counted_in);
 }
 
-static void add_process(const recorder *rec, size_t index, const process_place *place, int64_t cpu_ms,
+static void add_process(const sampler *s, size_t index, const process_node *node, int64_t cpu_ms,
                         buf *arguments, buf *table)
 {
-    const sampler *s = &rec->sampler;
-    const os_process *process = &s->now.items[index];
     buf_set_size(arguments, MIN_OF(arguments->size, COMMAND_SHOWN));
     for (size_t i = 0; i < arguments->size; i++) {
-        arguments->data[i] = (char)((uint8_t)arguments->data[i] < ' ' ? ' ' : arguments->data[i]);
+        if ((uint8_t)arguments->data[i] < ' ') {
+            arguments->data[i] = ' ';
+        }
     }
+
+    const os_process *process = &s->now.items[index];
     const event e = {
         .type = EVENT_PROCESS,
         .pid = process->pid,
-        .offset = (int64_t)process->birth,
-        .parent = place->depth,
-        .step = place->step,
+        .birth = (int64_t)process->birth,
+        .depth = node->depth,
+        .step = node->step,
         .rss_bytes = (int64_t)process->rss_bytes,
-        .count = MAX_OF(cpu_ms, 0) * 100 / MAX_OF(s->now_ms - s->before_ms, FASTEST_MS),
+        .cpu_percent = MAX_OF(cpu_ms, 0) * 100 / MAX_OF(s->now_ms - s->before_ms, FASTEST_MS),
         .name = slice_of(process->name),
-        .text = buf_slice(arguments),
+        .command = buf_slice(arguments),
     };
     event_encode(&e, table);
 }
 
-void sampler_record(recorder *rec)
+void sampler_record(sampler *s)
 {
-    const sampler *s = &rec->sampler;
-    process_place *places = mem_alloc(s->now.count, sizeof *places);
+    process_node *nodes = mem_alloc(s->now.count, sizeof *nodes);
     int64_t *cpu_ms = mem_alloc(s->now.count, sizeof *cpu_ms);
+    link_nodes(s, nodes);
+    measure_cpu(s, nodes, cpu_ms);
+
     buf arguments = {0};
     buf table = {0};
-    link_places(rec, places);
-    measure_cpu(s, places, cpu_ms);
     for (size_t i = 0; i < s->now.count; i++) {
         if (s->now.items[i].pid == os_own_pid()) {
             continue;
         }
         buf_clear(&arguments);
         os_process_arguments(s->now.items[i].pid, &arguments);
-        place_process(rec, places, i, buf_slice(&arguments));
-        add_process(rec, i, &places[i], cpu_ms[i], &arguments, &table);
-        const int64_t rss = (int64_t)places[i].tree_rss;
-        if (places[i].is_step && rss > rec->model->steps.items[places[i].step].peak_rss_bytes) {
-            record(rec, (event){.type = EVENT_STEP_PEAK, .step = places[i].step, .rss_bytes = rss});
+        classify(s, nodes, i, buf_slice(&arguments));
+        add_process(s, i, &nodes[i], cpu_ms[i], &arguments, &table);
+
+        const int64_t rss = (int64_t)nodes[i].tree_rss;
+        if (nodes[i].is_step && rss > s->writer->model->steps.items[nodes[i].step].peak_rss_bytes) {
+            record(s->writer, (event){.type = EVENT_STEP_PEAK, .step = nodes[i].step, .rss_bytes = rss});
         }
     }
-    guess_after_sample(rec);
-    uint64_t offset = 0;
+
     /* A sample without the build in it was taken as the keeper went, and the last one is then worth more. */
     if (table.size) {
+        uint64_t offset = 0;
         journal_write(s->file, &offset, buf_slice(&table));
     }
     buf_free(&table);
     buf_free(&arguments);
     free(cpu_ms);
-    free(places);
+    free(nodes);
 }
