@@ -6,10 +6,10 @@
 
 typedef struct {
     const keeper_state *keeper;
-    const os_process_list *strays; /* processes of the build that are no longer in its tree; or NULL */
-    bool interrupted;              /* they have had their Ctrl-C */
-    bool spares_daemons;
-    void (*pause)(void *context); /* passes a few milliseconds */
+    const os_process_list *orphans; /* processes of the build that are no longer in its tree; or NULL */
+    bool interrupted;               /* they have already had a Ctrl-C */
+    bool keeps_daemons;
+    void (*pause)(void *context); /* waits a few milliseconds */
     void *context;
 } cancel_plan;
 

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TEND_EVERY_MS = 250, LATE_LOOK_MS = 50, MAX_RECORDERS = 10, RECORDER_PATIENCE_MS = 2000 };
+enum { CHECK_EVERY_MS = 250, LATE_LOOK_MS = 50, MAX_RECORDERS = 10, RECORDER_PATIENCE_MS = 2000 };
 
 typedef struct {
     const char *dir;
@@ -22,9 +22,8 @@ typedef struct {
     os_file copy;
     os_build *build;
     int32_t recorders;
-    int64_t tended_ms;
+    int64_t checked_ms;
     questions questions;
-    bool has_declined;
     char data[64 * 1024];
 } keeper;
 
@@ -38,6 +37,7 @@ static size_t move_output(keeper *k, os_file stream)
     k->state.interrupted = os_build_was_interrupted(k->build, 0);
     k->state.sequence++;
     save_state(k);
+
     const slice bytes = {k->data, os_build_read(k->build, stream, k->data, sizeof k->data)};
     output_store_add(&k->output, bytes);
     if (bytes.size && k->state.stream_ids[stream == OS_STDERR] == k->state.stream_ids[1]) {
@@ -50,7 +50,7 @@ static size_t move_output(keeper *k, os_file stream)
         k->state.copy_failed = os_write(k->copy, bytes) != OS_WRITTEN;
     }
     const os_write_result passed = k->meta.attached ? os_write(stream, bytes) : OS_WRITTEN;
-    /* As without us, a command learns that `| head` has had enough. */
+    /* As without us, a command learns that a reader such as `| head` has ended. */
     if (passed == OS_NO_READER) {
         os_build_close_stream(k->build, stream);
     }
@@ -66,48 +66,48 @@ static void start_recorder(keeper *k)
 }
 
 /* Returns the bytes that it moved. */
-static size_t handle(keeper *k, os_build_event happened)
+static size_t handle(keeper *k, os_build_event next)
 {
-    if (happened.kind == OS_BUILD_OUTPUT) {
-        return move_output(k, happened.stream);
+    if (next.kind == OS_BUILD_OUTPUT) {
+        return move_output(k, next.stream);
     }
-    if (happened.kind == OS_BUILD_EXITED) {
+    if (next.kind == OS_BUILD_EXITED) {
         k->state.has_exited = true;
-        k->state.exit_code = happened.status;
-        k->state.end_signal = happened.signal;
+        k->state.exit_code = next.status;
+        k->state.end_signal = next.signal;
         k->state.end_ms = os_now_ms() - k->state.origin_ms;
-        k->state.interrupted = os_build_was_interrupted(k->build, happened.status);
+        k->state.interrupted = os_build_was_interrupted(k->build, next.status);
         save_state(k);
-    } else if (happened.kind == OS_BUILD_CHILD_GONE && happened.pid == k->state.recorder_pid) {
+    } else if (next.kind == OS_BUILD_CHILD_GONE && next.pid == k->state.recorder_pid) {
         k->state.recorder_pid = 0;
-        if (happened.status != 0) {
+        if (next.status != 0) {
             start_recorder(k);
         }
     }
     return 0;
 }
 
-static void tend_input(keeper *k)
+static void check_input(keeper *k)
 {
     const uint64_t printed_bytes = k->state.stored_bytes + k->state.dropped_bytes + k->state.held_bytes;
-    k->state.input = questions_tend(&k->questions, k->build, k->dir, printed_bytes);
+    k->state.input = questions_check(&k->questions, k->build, k->dir, printed_bytes);
     if (k->state.input >= INPUT_AWAITED && k->state.held_bytes) {
         output_store_show_latest(&k->output);
     }
 }
 
 /* Returns whether a cancel was asked of us. */
-static bool tend(keeper *k)
+static bool check_periodically(keeper *k)
 {
-    if (os_now_ms() - k->tended_ms < TEND_EVERY_MS) {
+    if (os_now_ms() - k->checked_ms < CHECK_EVERY_MS) {
         return false;
     }
-    k->tended_ms = os_now_ms();
+    k->checked_ms = os_now_ms();
 
     const keeper_state before = k->state;
     output_store_refresh(&k->output);
     if (k->meta.gives_terminal) {
-        tend_input(k);
+        check_input(k);
     }
     if (memcmp(&before, &k->state, sizeof before) != 0) {
         save_state(k);
@@ -118,9 +118,9 @@ static bool tend(keeper *k)
 static void take_unread(keeper *k)
 {
     for (os_file stream = OS_STDOUT; stream <= OS_STDERR; stream++) {
-        for (uint64_t owed = os_build_unread(k->build, stream); owed && os_build_unread(k->build, stream);) {
+        for (uint64_t left = os_build_unread(k->build, stream); left && os_build_unread(k->build, stream);) {
             const size_t moved = move_output(k, stream);
-            owed -= MIN_OF(owed, moved);
+            left -= MIN_OF(left, moved);
         }
     }
 }
@@ -133,38 +133,64 @@ static void take_late_output(keeper *k)
     bool is_over = false;
     while (!is_over && os_build_has_writers(k->build)) {
         const int64_t start_ms = os_now_ms();
-        const os_build_event happened = os_build_wait(k->build, LATE_LOOK_MS);
+        const os_build_event next = os_build_wait(k->build, LATE_LOOK_MS);
         const int64_t waited_ms = os_now_ms() - start_ms;
-        const size_t moved = handle(k, happened);
+        const size_t moved = handle(k, next);
         late_output_count(&late, os_now_ms() - start_ms, waited_ms, moved);
 
         if (os_now_ms() - looked_ms >= LATE_LOOK_MS) {
             late_output_look(&late, os_build_filters(k->build));
             looked_ms = os_now_ms();
-            is_over = late_output_is_over(&late) || tend(k) ||
+            is_over = late_output_is_over(&late) || check_periodically(k) ||
                       (os_build_was_interrupted(k->build, 0) && !was_interrupted);
         }
     }
     k->state.left_filter = is_over && late.filters.exist;
 }
 
-static void pass_time(void *context)
+static void wait_briefly(void *context)
 {
     keeper *k = context;
     handle(k, os_build_wait(k->build, 10));
 }
 
-static void cancel(keeper *k, bool is_interrupted, bool spares_daemons)
+static void cancel(keeper *k, bool is_interrupted, bool keeps_daemons)
 {
-    cancel_processes(&(cancel_plan){&k->state, .interrupted = is_interrupted,
-                                    .spares_daemons = spares_daemons, .pause = pass_time, .context = k});
+    cancel_processes(&(cancel_plan){&k->state, .interrupted = is_interrupted, .keeps_daemons = keeps_daemons,
+                                    .pause = wait_briefly, .context = k});
+}
+
+static void await_recorder(keeper *k)
+{
+    const int64_t deadline = os_now_ms() + RECORDER_PATIENCE_MS;
+    while (k->state.recorder_pid && os_now_ms() < deadline) {
+        int32_t status = 0;
+        if (os_helper_ended(k->state.recorder_pid, false, &status)) {
+            handle(k, (os_build_event){
+                          .kind = OS_BUILD_CHILD_GONE, .pid = k->state.recorder_pid, .status = status});
+        } else {
+            os_sleep_ms(1);
+        }
+    }
+}
+
+static void end_run(keeper *k)
+{
+    output_store_finish(&k->output);
+    k->state.input = INPUT_ABSENT;
+    k->state.stage = KEEPER_ENDED;
+    save_state(k);
+    if (!k->build) {
+        start_recorder(k);
+    }
+    await_recorder(k);
 }
 
 static void keep_build(keeper *k)
 {
     while (!k->state.has_exited) {
-        handle(k, os_build_wait(k->build, TEND_EVERY_MS));
-        if (tend(k)) {
+        handle(k, os_build_wait(k->build, CHECK_EVERY_MS));
+        if (check_periodically(k)) {
             cancel(k, false, false);
         }
     }
@@ -179,6 +205,7 @@ static void keep_build(keeper *k)
     take_unread(k);
     take_late_output(k);
     take_unread(k);
+    end_run(k);
 }
 
 static uint64_t birth_of(os_pid pid)
@@ -244,32 +271,6 @@ static bool take_over(keeper *k)
     return true;
 }
 
-static void await_recorder(keeper *k)
-{
-    const int64_t deadline = os_now_ms() + RECORDER_PATIENCE_MS;
-    while (k->state.recorder_pid && os_now_ms() < deadline) {
-        int32_t status = 0;
-        if (os_helper_ended(k->state.recorder_pid, false, &status)) {
-            handle(k, (os_build_event){
-                          .kind = OS_BUILD_CHILD_GONE, .pid = k->state.recorder_pid, .status = status});
-        } else {
-            os_sleep_ms(1);
-        }
-    }
-}
-
-static void end_run(keeper *k)
-{
-    output_store_finish(&k->output);
-    k->state.input = INPUT_ABSENT;
-    k->state.stage = KEEPER_ENDED;
-    save_state(k);
-    if (!k->build) {
-        start_recorder(k);
-    }
-    await_recorder(k);
-}
-
 static void open_copy(keeper *k)
 {
     k->copy = k->meta.log_copy ? os_open(k->meta.log_copy, OS_APPEND, NULL) : OS_NO_FILE;
@@ -293,7 +294,8 @@ static os_build_spec spec_of(keeper *k, const char *tap)
     };
 }
 
-static void run_build(keeper *k)
+/* False if it never started the build, which may well start without us. */
+static bool run_build(keeper *k)
 {
     buf error = {0};
     char *tap = k->meta.tap ? os_tap_install(k->dir, &error) : NULL;
@@ -304,10 +306,9 @@ static void run_build(keeper *k)
     const os_build_spec spec = spec_of(k, tap);
     open_copy(k);
     k->build = os_build_start(&spec, &status, &error);
-    if (!k->build && status == OWN_FAILURE) {
-        /* The command may well start without us. */
+    const bool has_declined = !k->build && status == OWN_FAILURE;
+    if (has_declined) {
         output_store_add(&k->output, buf_slice(&error));
-        k->has_declined = true;
     } else if (!k->build) {
         k->state.exit_code = status;
         snprintf(k->state.start_error, sizeof k->state.start_error, "%s", buf_text(&error));
@@ -315,19 +316,18 @@ static void run_build(keeper *k)
     } else if (!os_build_lost_keeper(k->build)) {
         note_start(k);
         keep_build(k);
-        end_run(k);
     } else if (take_over(k)) {
         keep_build(k);
-        end_run(k);
     }
 
     if (tap) {
         os_tap_remove(tap, k->dir);
     }
     buf_free(&error);
+    return !has_declined;
 }
 
-static void be_keeper(keeper *k, arena *memory)
+static void run_keeper(keeper *k, arena *memory)
 {
     os_lock(k->state_file);
     k->state = (keeper_state){
@@ -335,30 +335,28 @@ static void be_keeper(keeper *k, arena *memory)
     note_self(k);
     k->output = output_store_open(k->dir, &k->state);
 
-    k->has_declined = !meta_load(&k->meta, k->dir, memory, NULL);
+    const bool has_meta = meta_load(&k->meta, k->dir, memory, NULL);
     k->state.from_terminal = k->meta.from_terminal;
-    k->has_declined = k->has_declined || !handover_take_command(&k->meta, k->dir, memory) || !save_state(k);
-    if (!k->has_declined) {
-        run_build(k);
-    }
-    if (k->has_declined) {
+    const bool is_ready = has_meta && handover_take_command(&k->meta, k->dir, memory) && save_state(k);
+    if (!is_ready || !run_build(k)) {
         os_truncate(k->state_file, 0);
     }
 }
 
-static void be_standby(keeper *k, arena *memory)
+static void run_standby(keeper *k, arena *memory)
 {
     meta_load(&k->meta, k->dir, memory, NULL);
     const os_build_spec spec = spec_of(k, NULL);
     k->build = os_build_stand_by(&spec, k->state_file);
-    if (k->build) {
-        load_state(k);
-        k->output = output_store_open(k->dir, &k->state);
-        open_copy(k);
+    if (!k->build) {
+        return;
     }
-    if (k->build && take_over(k)) {
+
+    load_state(k);
+    k->output = output_store_open(k->dir, &k->state);
+    open_copy(k);
+    if (take_over(k)) {
         keep_build(k);
-        end_run(k);
     }
 }
 
@@ -373,9 +371,9 @@ int32_t keeper_main(const char *dir)
 
     k->state_file = run_open_file(dir, RUN_FILE_KEEPER, OS_UPDATE, NULL);
     if (os_file_size(k->state_file) == 0) {
-        be_keeper(k, &memory);
+        run_keeper(k, &memory);
     } else {
-        be_standby(k, &memory);
+        run_standby(k, &memory);
     }
 
     os_close(k->copy);

@@ -3,7 +3,7 @@
 typedef struct {
     int64_t patience_ms;
     int64_t quiet_ms;     /* for a filter that has read all and prints nothing */
-    uint64_t flood_bytes; /* past this, a slow reader of ours is no excuse */
+    uint64_t flood_bytes; /* past this, the time that our own reader takes counts too */
 } limits;
 
 static const limits no_filter = {200, 200, 1 << 20};

@@ -1,5 +1,5 @@
-/* Decides how long a run goes on for those who hold its output after the command has ended. A filter such as
- * `tee` will end by itself, and is waited for. A daemon will not. */
+/* Decides how long a run goes on for the processes that hold its output after the command has ended. A filter
+ * such as `tee` will end by itself, and is waited for. A daemon will not. */
 #ifndef CORE_RECORD_LATE_OUTPUT_H
 #define CORE_RECORD_LATE_OUTPUT_H
 

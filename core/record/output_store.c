@@ -107,7 +107,7 @@ void output_store_refresh(output_store *store)
     os_file_info journal = {0};
     os_stat_in(store->dir, RUN_FILE_JOURNAL, &journal);
 
-    /* As the build fills the disk, we give way. */
+    /* As the build fills the disk, we store less. */
     const keeper_state now = {.budget_bytes =
                                   MAX_OF(MIN_OF(state->budget_bytes, free_bytes / 2), BUDGET_LEAST_BYTES)};
     state->is_below_floor = free_bytes < state->floor_bytes;
@@ -137,7 +137,7 @@ static size_t find_failure(const output_store *store, slice bytes)
 }
 
 /* A build may tolerate any number of errors, so they get only the first half of the room for failures. */
-static size_t find_worth_keeping(const output_store *store, slice bytes, uint64_t size)
+static size_t find_failure_or_error(const output_store *store, slice bytes, uint64_t size)
 {
     const keeper_state *state = store->state;
     const uint64_t most = budget_of(state, SHARE_OUTPUT_FAILURES);
@@ -154,7 +154,7 @@ static uint64_t excerpt_side(const keeper_state *state)
     return MIN_OF(budget_of(state, SHARE_ONE_FAILURE) / 2, MOST_AROUND_FAILURE);
 }
 
-/* make speaks after the step's output and ninja before it, so both sides are kept. */
+/* make reports a failure after the step's output and ninja before it, so both sides are kept. */
 static void keep_failures(output_store *store, slice bytes)
 {
     const uint64_t side = excerpt_side(store->state);
@@ -164,7 +164,7 @@ static void keep_failures(output_store *store, slice bytes)
         write_through(store, passing);
         bytes = slice_from(bytes, passing.size);
 
-        const size_t at = find_worth_keeping(store, bytes, 2 * side);
+        const size_t at = find_failure_or_error(store, bytes, 2 * side);
         hold(store, slice_head(bytes, at));
         bytes = slice_from(bytes, at);
         if (bytes.size) {

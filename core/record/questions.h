@@ -6,13 +6,13 @@
 #include "core/platform/platform.h"
 
 typedef struct {
-    int32_t looks;          /* in a row, at which the build seemed to wait */
-    uint64_t printed_bytes; /* by the last look */
-    bool owes_enter;        /* after an answer of one key */
+    int32_t checks;         /* in a row, at which the build seemed to wait */
+    uint64_t printed_bytes; /* by the last check */
+    bool is_enter_pending;  /* after an answer of one key */
     uint64_t printed_at_answer;
 } questions;
 
 /* To be called a few times a second. `printed_bytes` counts all the build's output. */
-keeper_input questions_tend(questions *q, os_build *build, const char *run_dir, uint64_t printed_bytes);
+keeper_input questions_check(questions *q, os_build *build, const char *run_dir, uint64_t printed_bytes);
 
 #endif

@@ -143,7 +143,9 @@ char *default_run_find(run_purpose purpose, buf *error)
         if (purpose == RUN_TO_ACT_ON) {
             refuse_if_doubtful(&s, error);
         }
-        dir = error->size ? NULL : mem_strdup(s.runs.entries.items[s.matches.items[0]].dir);
+        if (error->size == 0) {
+            dir = mem_strdup(s.runs.entries.items[s.matches.items[0]].dir);
+        }
     }
 
     VEC_FREE(&s.matches);

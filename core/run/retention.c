@@ -7,20 +7,21 @@
 
 #include <string.h>
 
-enum { USUAL_RUNS = 100, USUAL_MIB = 5120, DEBRIS_AGE_MS = 24 * 3600 * 1000 };
+enum { USUAL_RUNS = 100, USUAL_MIB = 5120, LEFTOVER_AGE_MS = 24 * 3600 * 1000 };
 #define LONGEST_RUN_MS (INT64_C(1) << 40)
 
 void retention_choose(retained_run *runs, size_t count, retention_limits limits)
 {
     int64_t bytes = 0;
     for (size_t i = 0; i < count; i++) {
-        bytes += runs[i].is_spared ? runs[i].bytes : 0;
+        bytes += runs[i].is_protected ? runs[i].bytes : 0;
     }
+
     bool is_full = false;
     for (size_t i = 0; i < count; i++) {
-        bytes += runs[i].is_spared ? 0 : runs[i].bytes;
+        bytes += runs[i].is_protected ? 0 : runs[i].bytes;
         is_full |= (int64_t)i >= limits.most_runs || (i > 0 && bytes > limits.most_bytes);
-        runs[i].goes = is_full && !runs[i].is_spared;
+        runs[i].goes = is_full && !runs[i].is_protected;
     }
 }
 
@@ -36,10 +37,10 @@ static int64_t size_of(const char *dir)
     os_name_list names = os_list_dir(dir);
     int64_t bytes = 0;
     for (size_t i = 0; i < names.count; i++) {
-        char *path = path_join(dir, names.items[i]);
         os_file_info info;
-        bytes += os_stat(path, &info) && !info.is_dir ? (int64_t)info.size : 0;
-        free(path);
+        if (os_stat_in(dir, names.items[i], &info) && !info.is_dir) {
+            bytes += (int64_t)info.size;
+        }
     }
     os_name_list_free(&names);
     return bytes;
@@ -59,6 +60,7 @@ static bool is_in_use(const char *dir)
         os_close(shared);
         shared = writable;
     }
+
     keeper_state state = {0};
     os_read_at(keeper, 0, &state, sizeof state);
     const os_process build = {.pid = state.build_pid, .birth = state.build_birth};
@@ -66,23 +68,27 @@ static bool is_in_use(const char *dir)
                         (inspector != OS_NO_FILE && os_is_locked(inspector)) ||
                         (shared != OS_NO_FILE && !os_try_lock(shared)) ||
                         (state.stage == KEEPER_RUNNING && os_process_is_alive(&build));
+
     os_close(shared);
     os_close(inspector);
     os_close(keeper);
     return in_use;
 }
 
-/* The keeper's file is emptied first and goes last, so what an interruption leaves is debris. */
+/* The keeper's file is emptied first and goes last, so remove_leftovers knows what an interruption leaves. */
 static void remove_files(const char *dir)
 {
     char *keeper = path_join(dir, RUN_FILE_KEEPER);
     os_remove(keeper);
-    /* A folder that is protected stays whole. */
-    bool is_clear = os_look(keeper).kind == OS_ABSENT;
-    os_name_list names = is_clear ? os_list_dir(dir) : (os_name_list){0};
-    if (is_clear) {
-        os_write_file(keeper, slice_of(NULL), NULL);
+    if (os_look(keeper).kind != OS_ABSENT) {
+        /* A folder that is protected stays whole. */
+        free(keeper);
+        return;
     }
+
+    os_name_list names = os_list_dir(dir);
+    os_write_file(keeper, slice_of(NULL), NULL);
+    bool is_clear = true;
     for (size_t i = 0; i < names.count; i++) {
         char *path = path_join(dir, names.items[i]);
         if (strcmp(path, keeper) != 0) {
@@ -91,6 +97,7 @@ static void remove_files(const char *dir)
         }
         free(path);
     }
+
     if (is_clear) {
         os_remove(keeper);
     }
@@ -106,6 +113,7 @@ static void remove_run(const char *dir, int64_t bytes, retention_result *result)
         remove_files(dir);
     }
     os_remove(dir);
+
     if (os_look(dir).kind != OS_ABSENT) {
         VEC_PUSH(&result->failed, mem_strdup(dir));
     } else {
@@ -114,17 +122,12 @@ static void remove_run(const char *dir, int64_t bytes, retention_result *result)
     }
 }
 
-static bool is_id(slice name)
+static bool is_id(const char *name)
 {
-    static const char form[] = "99999999-999999-ffffff";
-    bool fits = name.size == sizeof form - 1;
-    for (size_t i = 0; fits && i < name.size; i++) {
-        fits = strchr(form[i] == '-'   ? "-"
-                      : form[i] == '9' ? "0123456789"
-                                       : "0123456789abcdef",
-                      name.data[i]);
-    }
-    return fits;
+    /* The date, the time, and six hexadecimal digits. */
+    return strlen(name) == 22 && strspn(name, "0123456789") == 8 && name[8] == '-' &&
+           strspn(name + 9, "0123456789") == 6 && name[15] == '-' &&
+           strspn(name + 16, "0123456789abcdef") == 6;
 }
 
 typedef struct {
@@ -175,7 +178,7 @@ static past_runs list_own_runs(const catalog *all)
 {
     past_runs own = {0};
     for (size_t i = 0; i < all->entries.count; i++) {
-        if (is_id(path_base(slice_of(all->entries.items[i].dir)))) {
+        if (is_id(path_base(slice_of(all->entries.items[i].dir)).data)) {
             VEC_PUSH(&own, read_end(&all->entries.items[i]));
         }
     }
@@ -202,7 +205,7 @@ static bool still_exists(const run_project *project)
 
 /* The folder that stands for a project is all that is compared, so that a run which failed before it learnt
  * its folders replaces none that did. */
-static void spare_projects(const past_runs *own, retained_run *runs)
+static void protect_projects(const past_runs *own, retained_run *runs)
 {
     for (project_role role = LATEST; role < ROLE_COUNT; role++) {
         map seen = {0};
@@ -211,7 +214,7 @@ static void spare_projects(const past_runs *own, retained_run *runs)
             const uint64_t key = slice_hash(slice_of(project_folder(project)));
             if (can_have_role(&own->items[i], role) && map_get(&seen, key) == NO_INDEX) {
                 map_put(&seen, key, i);
-                runs[i].is_spared |= still_exists(project);
+                runs[i].is_protected |= still_exists(project);
             }
         }
         map_free(&seen);
@@ -220,7 +223,7 @@ static void spare_projects(const past_runs *own, retained_run *runs)
 
 /* A run that never started, or whose removal was cut short, is in no list. Other tools name their folders by
  * the time too, so the name alone proves nothing. */
-static void remove_debris(retention_result *result)
+static void remove_leftovers(retention_result *result)
 {
     char *parent = catalog_home_path("runs");
     os_name_list names = parent ? os_list_dir(parent) : (os_name_list){0};
@@ -228,8 +231,8 @@ static void remove_debris(retention_result *result)
         char *dir = path_join(parent, names.items[i]);
         char *path = path_join(dir, RUN_FILE_KEEPER);
         const os_entry keeper = os_look(path);
-        if (is_id(slice_of(names.items[i])) && keeper.kind == OS_PLAIN_FILE && keeper.size == 0 &&
-            os_wall_ms() - keeper.mtime_ns / 1000000 > DEBRIS_AGE_MS && !is_in_use(dir)) {
+        if (is_id(names.items[i]) && keeper.kind == OS_PLAIN_FILE && keeper.size == 0 &&
+            os_wall_ms() - keeper.mtime_ns / 1000000 > LEFTOVER_AGE_MS && !is_in_use(dir)) {
             remove_run(dir, size_of(dir), result);
         }
         free(path);
@@ -244,13 +247,13 @@ retention_result retention_prune(retention_limits limits)
     retention_result result = {0};
     catalog all = catalog_read();
     past_runs own = list_own_runs(&all);
-    retained_run *runs = mem_alloc(own.count + 1, sizeof *runs);
+    retained_run *runs = mem_alloc(own.count, sizeof *runs);
     for (size_t i = 0; i < own.count; i++) {
         const char *dir = own.items[i].entry->dir;
         runs[i] = (retained_run){size_of(dir), is_in_use(dir), false};
     }
     if (limits.spares_projects) {
-        spare_projects(&own, runs);
+        protect_projects(&own, runs);
     }
     retention_choose(runs, own.count, limits);
 
@@ -264,7 +267,7 @@ retention_result retention_prune(retention_limits limits)
             result.kept_bytes += runs[i].bytes;
         }
     }
-    remove_debris(&result);
+    remove_leftovers(&result);
 
     free(runs);
     VEC_FREE(&own);
@@ -278,13 +281,17 @@ void retention_result_free(retention_result *result)
     os_name_list_free(&result->failed);
 }
 
+bool retention_check_settings(buf *error)
+{
+    return setting_check("BUILDSITTER_KEEP_RUNS", error) && setting_check("BUILDSITTER_KEEP_MB", error);
+}
+
 void retention_apply(void)
 {
-    buf faults = {0};
-    setting_add_faults(&faults);
-    if (!slice_has(buf_slice(&faults), "BUILDSITTER_KEEP_")) {
+    buf error = {0};
+    if (retention_check_settings(&error)) {
         retention_result result = retention_prune(retention_usual_limits());
         retention_result_free(&result);
     }
-    buf_free(&faults);
+    buf_free(&error);
 }

@@ -12,12 +12,12 @@ typedef struct {
 
 typedef struct {
     int64_t bytes;
-    bool is_spared;
-    bool goes; /* the answer */
+    bool is_protected;
+    bool goes; /* set by retention_choose */
 } retained_run;
 
-/* The runs come by their ends, the latest first. That one stays whatever its size, unless no run is to be
- * kept. */
+/* The runs are sorted by their ends, the latest first. That one stays whatever its size, unless no run is to
+ * be kept. */
 void retention_choose(retained_run *runs, size_t count, retention_limits limits);
 
 /* The defaults, or what the user's variables say. */
@@ -25,7 +25,7 @@ retention_limits retention_usual_limits(void);
 
 typedef struct {
     os_name_list removed; /* their ids */
-    os_name_list failed;  /* the folders that would not go */
+    os_name_list failed;  /* the folders that could not be removed */
     int64_t freed_bytes;
     int64_t kept_bytes;
     size_t kept;
@@ -33,7 +33,9 @@ typedef struct {
 
 retention_result retention_prune(retention_limits limits);
 void retention_result_free(retention_result *result);
-/* With the usual limits, unless a variable that sets one is mistyped. */
+/* False if a variable that sets a limit is mistyped. */
+bool retention_check_settings(buf *error);
+/* With the usual limits, unless that check fails. */
 void retention_apply(void);
 
 #endif

@@ -14,20 +14,10 @@ typedef struct {
     void (*finish)(void *state, run *r);
 } watcher;
 
-/* Each of these has a thread and an outline of the run to itself, so it may take its time. */
-extern const watcher toolchain_watcher;
 extern const watcher source_watcher;
 /* Called before its first poll, when the build may not have started yet. */
 void source_watcher_begin(void *context, run *r);
-
-/* These share a thread and the whole run, in this order. */
-extern const watcher forecast_watcher;
 extern const watcher audit_watcher;
 extern const watcher estimate_watcher;
-extern const watcher health_watcher;
-
-/* These share that thread too, but finish after all the others have. */
-extern const watcher report_watcher;
-extern const watcher notify_watcher;
 
 #endif
