@@ -1,6 +1,7 @@
 #include "core/formats/env_setting.h"
 
 #include "core/platform/platform.h"
+#include "core/text/charset.h"
 
 bool setting_parse(const char *text, int64_t *number)
 {
@@ -38,5 +39,8 @@ void setting_add_faults(buf *lines)
         if (!setting_check(settings[i].name, lines)) {
             buf_printf(lines, "; %s\n", settings[i].result);
         }
+    }
+    if (!charset_check_setting(lines)) {
+        buf_putc(lines, '\n');
     }
 }

@@ -2,19 +2,25 @@
 
 #include "core/platform/platform.h"
 #include "core/text/text.h"
-#include "core/text/transcode.h"
+#include "core/text/text_file.h"
+
+#include <string.h>
 
 /* libyaml's time grows with the square of the nesting, so the size is what keeps it quick. */
 enum { SIZE_LIMIT = 64 * 1024, NESTING_LIMIT = 64 };
 
-/* Every name in these files is ASCII, so other characters are in comments and need only be valid. */
-static void normalise(slice content, buf *text)
+/* False if there are NULs, which no YAML file has. */
+static bool add_text(buf *text, slice content)
 {
     buf bytes = {0};
-    transcoder t = transcoder_for(content);
-    transcode(&t, content, &bytes);
-    text_add_utf8(text, buf_slice(&bytes), NULL);
+    text_file_add(&bytes, content);
+    const bool is_text = strlen(buf_text(&bytes)) == bytes.size;
+
+    charset *set = charset_for_lines(buf_slice(&bytes), NULL);
+    text_add_utf8(text, buf_slice(&bytes), set);
+    charset_free(set);
     buf_free(&bytes);
+    return is_text;
 }
 
 static size_t line_at(slice text, size_t offset)
@@ -66,18 +72,26 @@ static bool parse_text(settings *file, slice text)
 
 bool settings_parse(settings *file, const char *name, slice content, buf *error)
 {
-    buf text = {0};
     *file = (settings){.name = name, .error = error};
-    normalise(content, &text);
-    bool parsed = parse_text(file, buf_slice(&text));
-    const yaml_node_t *root = parsed ? settings_root(file) : NULL;
-    if (parsed && (!root || root->type != YAML_MAPPING_NODE)) {
-        buf_printf(error, "%s:%zu: expected 'key: value' lines", name, root ? root->start_mark.line + 1 : 1);
-        settings_free(file);
-        parsed = false;
+    buf text = {0};
+    bool is_parsed = false;
+    if (add_text(&text, content)) {
+        is_parsed = parse_text(file, buf_slice(&text));
+    } else {
+        buf_printf(error, "%s:1: not a text file. " CHARSET_UTF16_HINT, name);
     }
     buf_free(&text);
-    return parsed;
+    if (!is_parsed) {
+        return false;
+    }
+
+    const yaml_node_t *root = settings_root(file);
+    if (!root || root->type != YAML_MAPPING_NODE) {
+        buf_printf(error, "%s:%zu: expected 'key: value' lines", name, root ? root->start_mark.line + 1 : 1);
+        settings_free(file);
+        return false;
+    }
+    return true;
 }
 
 bool settings_read(settings *file, const char *path, buf *error)

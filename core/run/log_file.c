@@ -1,7 +1,7 @@
 #include "core/run/log_file.h"
 
 #include "core/parse/wrapping.h"
-#include "core/text/transcode.h"
+#include "core/text/text_file.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ typedef struct {
     size_t record_width;
     uint64_t taken;
     uint64_t written;
-    transcoder transcoder;
+    text_file form;
     buf input;
     buf text;
 } copy_job;
@@ -63,8 +63,7 @@ static const char *foreign_format(slice head)
         return "a tar archive; unpack it, and name the log inside";
     }
     buf text = {0};
-    transcoder t = transcoder_for(head);
-    transcode(&t, slice_head(head, JUDGED_BYTES), &text);
+    text_file_add(&text, slice_head(head, JUDGED_BYTES));
     /* A log may hold a stretch of NULs, where it was truncated under its writer. */
     size_t controls = 0;
     for (size_t i = 0; i < text.size; i++) {
@@ -74,7 +73,7 @@ static const char *foreign_format(slice head)
     const bool is_binary = controls > 2 && controls * 20 > text.size;
     const bool is_blank = text.size && !text.data[0] && !slice_has(head, "\n");
     buf_free(&text);
-    return is_binary || is_blank ? "a binary file, not a log" : NULL;
+    return is_binary || is_blank ? "a binary file, not a log. " CHARSET_UTF16_HINT : NULL;
 }
 
 static bool is_text(slice head, const char *name, buf *error)
@@ -127,15 +126,15 @@ static void copy_block(copy_job *job, bool is_last)
         if (job->foreign) {
             buf_printf(&job->text, "buildsitter: the input is %s\n", job->foreign);
         }
-        job->transcoder = transcoder_for(buf_slice(&job->input));
+        job->form = text_file_start(buf_slice(&job->input));
         /* A live stream's first bytes may be a progress bar. */
-        job->transcoder.bare_returns &= !(job->is_stream && job->follows);
+        job->form.has_bare_returns &= !(job->is_stream && job->follows);
         job->is_started = true;
     }
     if (job->foreign) {
         buf_clear(&job->input);
     }
-    buf_drop_front(&job->input, transcode(&job->transcoder, buf_slice(&job->input), &job->text));
+    buf_drop_front(&job->input, text_file_next(&job->form, buf_slice(&job->input), &job->text));
     write_text(job, is_last);
 }
 
@@ -145,6 +144,7 @@ static void rest(copy_job *job)
     if (os_file_size(job->from) < job->taken) {
         buf_free(&job->input);
         buf_free(&job->text);
+        text_file_free(&job->form);
         *job = (copy_job){.from = job->from, .to = job->to, .follows = true};
         os_truncate(job->to, 0);
     }
@@ -163,6 +163,7 @@ static void copy_log(void *context)
     }
     buf_free(&job->input);
     buf_free(&job->text);
+    text_file_free(&job->form);
 }
 
 static bool copy_whole(copy_job *job, const char *name, buf *error)
@@ -200,8 +201,9 @@ static run *open_log(copy_job *job, const char *name, buf *error)
     buf room = {0};
     const log_source source = {.file = job->from, .size = job->is_stream ? 0 : BLOCK};
     const slice head = source_read(&source, 0, BLOCK, &room);
-    const transcoder t = transcoder_for(head);
-    const bool needs_copy = job->is_stream || transcoder_changes(&t) || wrapping_has_records(head);
+    text_file form = text_file_start(head);
+    const bool needs_copy = job->is_stream || text_file_needs_change(&form) || wrapping_has_records(head);
+    text_file_free(&form);
     bool is_open = is_text(head, name, error);
     buf_free(&room);
     if (is_open && !needs_copy) {

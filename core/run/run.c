@@ -1,6 +1,7 @@
 /* Opens a run and follows its files. */
 #include "core/run/run.h"
 
+#include "core/base/chars.h"
 #include "core/base/path.h"
 #include "core/run/journal.h"
 
@@ -39,16 +40,6 @@ static run *run_new(void)
     return r;
 }
 
-/* A build may change its console's code page, and a log file does not say which it had. */
-static void choose_charsets(run *r, os_code_pages pages)
-{
-    slice setting = slice_of(os_env("BUILDSITTER_CODE_PAGE"));
-    int64_t page = pages.console;
-    slice_take_number(&setting, &page);
-    r->log_charset = charset_new((uint16_t)page);
-    r->name_charset = charset_new(pages.ansi);
-}
-
 run *run_open(const char *dir, buf *error)
 {
     static const char *const stores[STORE_COUNT] = {RUN_FILE_OUTPUT, RUN_FILE_SPOOL, RUN_FILE_COMMANDS};
@@ -66,26 +57,40 @@ run *run_open(const char *dir, buf *error)
     r->keeper_file = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
     r->journal_file = run_open_file(dir, RUN_FILE_JOURNAL, OS_READ, NULL);
     r->processes_file = run_open_file(dir, RUN_FILE_PROCESSES, OS_READ, NULL);
-    choose_charsets(r, r->meta.code_pages);
+    r->log_charset = charset_for_output(r->meta.code_pages.console);
+    r->name_charset = charset_new(r->meta.code_pages.ansi);
     r->journal_offset = journal_first_record(r->journal_file);
     run_refresh_state(r);
     return r;
 }
 
-/* A saved log may come from any machine. Its start and its end tell most. */
-static os_code_pages guess_code_pages(os_file file)
+/* A saved log may come from any machine, so its start and its end are sampled. Text that the sample does not
+ * show, as in a pipe that is still empty, is taken to come from this console. */
+static void choose_log_charsets(run *r, os_file file)
 {
     enum { PART = 512 * 1024 };
     const log_source source = {.file = file, .size = os_file_size(file)};
-    os_code_pages pages = os_current_code_pages();
     buf sample = {0};
     buf room = {0};
-    buf_add(&sample, source_read(&source, source.size - MIN_OF(source.size, PART), PART, &room));
-    buf_add(&sample, source_read(&source, 0, source.size > PART ? PART : 0, &room));
-    pages.console = charset_guess(buf_slice(&sample), pages.console);
+    if (source.size <= 2 * PART) {
+        source_read(&source, 0, 2 * PART, &sample);
+    } else {
+        /* Half a character would look like another encoding. */
+        slice end = source_read(&source, source.size - PART, PART, &room);
+        slice_split(&end, '\n');
+        buf_add(&sample, end);
+        buf_putc(&sample, '\n');
+        buf_add(&sample, utf8_head(source_read(&source, 0, PART + 1, &room), PART));
+    }
+
+    const os_code_pages pages = os_current_code_pages();
+    r->name_charset = charset_new(pages.ansi);
+    r->log_charset = charset_for_lines(buf_slice(&sample), &r->encoding_notice);
+    if (!r->log_charset && !r->encoding_notice.size) {
+        r->log_charset = charset_for_output(pages.console);
+    }
     buf_free(&sample);
     buf_free(&room);
-    return pages;
 }
 
 run *run_open_log(os_file file, const char *name)
@@ -95,7 +100,7 @@ run *run_open_log(os_file file, const char *name)
     argv[0] = arena_copy(&r->memory, slice_of(name));
     r->meta = (run_meta){.id = argv[0], .argv = argv, .cwd = ""};
     r->stores[STORE_OUTPUT] = file;
-    choose_charsets(r, guess_code_pages(file));
+    choose_log_charsets(r, file);
     return r;
 }
 
@@ -129,6 +134,7 @@ void run_close(run *r)
     arena_free(&r->process_memory);
     arena_free(&r->memory);
     buf_free(&r->record);
+    buf_free(&r->encoding_notice);
     free(r->dir);
     free(r);
 }

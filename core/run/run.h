@@ -62,6 +62,7 @@ typedef struct {
 
     charset *log_charset;
     charset *name_charset; /* of paths and commands */
+    buf encoding_notice;   /* for the user, if a saved log's encoding had to be guessed */
     arena memory;
     arena process_memory;
     os_file stores[STORE_COUNT];

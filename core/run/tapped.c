@@ -27,20 +27,6 @@ static os_file open_notes(const run *r, const char *name)
     return r->dir ? run_open_file(r->dir, name, OS_READ, NULL) : OS_NO_FILE;
 }
 
-static const char *copy_as_utf8(arena *memory, slice text, charset *set)
-{
-    buf valid = {0};
-    while (text.size) {
-        const size_t before = text.size;
-        const slice line = slice_split(&text, '\n');
-        text_add_utf8(&valid, line, charset_of_line(set, line));
-        buf_puts(&valid, line.size < before ? "\n" : "");
-    }
-    const char *copy = arena_copy(memory, buf_slice(&valid));
-    buf_free(&valid);
-    return copy;
-}
-
 static void add_failure(const run *r, const note_header *note, slice body, discarded_failures *found)
 {
     slice arguments = slice_head(body, note->text_size);
@@ -56,15 +42,19 @@ static void add_failure(const run *r, const note_header *note, slice body, disca
     for (size_t i = 0; i < count; i++) {
         argv[i] = arena_copy(&found->memory, slice_split(&arguments, '\0'));
     }
+
+    buf output = {0};
+    text_add_utf8(&output, slice_from(body, note->text_size), r->log_charset);
     const int64_t clock_ms = note->clock_us / 1000;
     const discarded_failure failure = {
         .argv = argv,
         .dir = arena_copy(&found->memory, dir),
-        .output = copy_as_utf8(&found->memory, slice_from(body, note->text_size), r->log_charset),
+        .output = arena_copy(&found->memory, buf_slice(&output)),
         .exit_code = note->exit_code,
         .time_ms = clock_ms - MIN_OF(MAX_OF(r->keeper.origin_ms, 0), clock_ms),
     };
     VEC_PUSH(&found->list, failure);
+    buf_free(&output);
 }
 
 void tapped_discarded(const run *r, discarded_failures *found)

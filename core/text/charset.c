@@ -1,41 +1,239 @@
 #include "core/text/charset.h"
 
+#include "core/base/chars.h"
 #include "core/platform/platform.h"
-#include "core/text/text.h"
 
+#include <errno.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <uchardet.h>
 #include <utf8proc.h>
 
-enum { UTF8_CODE_PAGE = 65001, UNASKED = 0, INVALID = 0xffff };
+#define SETTING "BUILDSITTER_CODE_PAGE"
+
+enum { LONGEST_NAME = 40, LONGEST_CHARACTER = 4, SAMPLE_BYTES = 64 * 1024 };
+
+typedef struct {
+    char text[LONGEST_NAME];
+} encoding_name;
 
 struct charset {
-    int32_t code_page;
-    uint16_t codepoints[0x10000]; /* by one byte, or by two with the first one high */
+    iconv_t converter;
+    size_t unit_size; /* the bytes of a newline */
+    buf character;
 };
+
+/* `name` is one of iconv's, or the number of a Windows code page. */
+static encoding_name name_for_iconv(slice name)
+{
+    static const char *const unicode_pages[][2] = {
+        {"65001", "UTF-8"}, {"1200", "UTF-16LE"}, {"1201", "UTF-16BE"}};
+    for (size_t i = 0; i < COUNT_OF(unicode_pages); i++) {
+        if (slice_is(name, unicode_pages[i][0])) {
+            name = slice_of(unicode_pages[i][1]);
+        }
+    }
+
+    encoding_name result;
+    const bool is_number = name.size && ascii_is_digit(name.data[0]);
+    snprintf(result.text, sizeof result.text, "%s%.*s", is_number ? "CP" : "", (int)name.size, name.data);
+    return result;
+}
+
+static encoding_name name_from_user(void)
+{
+    return name_for_iconv(slice_trim(slice_of(os_env(SETTING))));
+}
+
+/* Builds print in Windows code pages. uchardet often names a close relative, which lacks some of their
+ * characters or which iconv on Windows does not know. */
+static encoding_name name_from_uchardet(slice sample)
+{
+    static const struct {
+        const char *code_page;
+        const char *relatives;
+    } pages[] = {
+        {"932", "SHIFT_JIS"},
+        {"936", "GB18030"},
+        {"949", "UHC"},
+        {"950", "BIG5"},
+        {"1250", "ISO-8859-2"},
+        {"1251", "MAC-CYRILLIC"},
+        {"1252", "ISO-8859-1 ISO-8859-3 ISO-8859-4 ISO-8859-10 ISO-8859-13 ISO-8859-15 MAC-CENTRALEUROPE"},
+    };
+    uchardet_t detector = uchardet_new();
+    uchardet_handle_data(detector, sample.data, sample.size);
+    uchardet_data_end(detector);
+
+    slice found = slice_of(uchardet_get_charset(detector));
+    for (size_t i = 0; i < COUNT_OF(pages); i++) {
+        if (words_include(pages[i].relatives, found)) {
+            found = slice_of(pages[i].code_page);
+        }
+    }
+    const encoding_name name = name_for_iconv(found);
+    uchardet_delete(detector);
+    return name;
+}
+
+static bool is_utf8_name(encoding_name name)
+{
+    return slice_equal_folded(slice_of(name.text), slice_of("UTF-8"));
+}
+
+static charset *open_named(encoding_name name)
+{
+    /* To iconv, an empty name means the locale's encoding. */
+    if (!name.text[0] || is_utf8_name(name)) {
+        return NULL;
+    }
+    iconv_t converter = iconv_open("UTF-8", name.text);
+    if ((intptr_t)converter == -1) {
+        return NULL;
+    }
+
+    charset *set = mem_alloc(1, sizeof *set);
+    *set = (charset){converter, .unit_size = 1};
+    if (slice_find_folded(slice_of(name.text), slice_of("UTF-16")) == 0) {
+        set->unit_size = 2;
+    } else if (slice_find_folded(slice_of(name.text), slice_of("UTF-32")) == 0) {
+        set->unit_size = 4;
+    }
+    return set;
+}
 
 charset *charset_new(int32_t code_page)
 {
-    if (code_page <= 0 || code_page == UTF8_CODE_PAGE) {
+    char number[16];
+    snprintf(number, sizeof number, "%d", (int)code_page);
+    return code_page > 0 ? open_named(name_for_iconv(slice_of(number))) : NULL;
+}
+
+charset *charset_for_output(int32_t code_page)
+{
+    return os_env(SETTING) ? open_named(name_from_user()) : charset_new(code_page);
+}
+
+/* A few stray bytes, or a cut through a character, do not make a UTF-8 line something else. */
+static bool is_utf8(slice line)
+{
+    size_t characters = 0;
+    size_t stray_bytes = 0;
+    for (size_t at = 0; at < line.size;) {
+        int32_t codepoint = 0;
+        at += charset_decode(NULL, slice_from(line, at), &codepoint);
+        characters += codepoint >= 0x80;
+        stray_bytes += codepoint < 0;
+    }
+    return stray_bytes <= characters;
+}
+
+charset *charset_for_lines(slice sample, buf *notice)
+{
+    if (os_env(SETTING)) {
+        return open_named(name_from_user());
+    }
+
+    buf lines = {0};
+    while (sample.size && lines.size < SAMPLE_BYTES) {
+        const slice line = slice_split(&sample, '\n');
+        if (!is_utf8(line)) {
+            buf_putc(&lines, '\n');
+            buf_add(&lines, slice_head(line, SAMPLE_BYTES));
+        }
+    }
+    if (!lines.size) {
         return NULL;
     }
-    charset *set = mem_alloc(1, sizeof *set);
-    set->code_page = code_page;
+
+    const encoding_name name = name_from_uchardet(buf_slice(&lines));
+    charset *set = open_named(name);
+    buf_free(&lines);
+    if (notice) {
+        buf_printf(notice,
+                   "some lines are not UTF-8, and their encoding is %s%s. If letters look wrong, set " SETTING
+                   " to the right code page, such as 850",
+                   set ? "guessed to be " : "unknown", set ? name.text : "");
+    }
+    return set;
+}
+
+static charset *only_if_wide(charset *set)
+{
+    if (set && set->unit_size > 1) {
+        return set;
+    }
+    charset_free(set);
+    return NULL;
+}
+
+charset *charset_for_wide_file(slice head)
+{
+    /* uchardet knows these by their byte order mark. Without a NUL, no text that we read is in them. */
+    charset *set = only_if_wide(open_named(name_from_uchardet(slice_head(head, LONGEST_CHARACTER))));
+    if (!set && slice_find(head, (slice){"", 1}) != SLICE_NOT_FOUND) {
+        set = only_if_wide(open_named(name_from_user()));
+    }
     return set;
 }
 
 void charset_free(charset *set)
 {
-    free(set);
+    if (set) {
+        iconv_close(set->converter);
+        buf_free(&set->character);
+        free(set);
+    }
 }
 
-static int32_t look_up(charset *set, slice bytes)
+bool charset_check_setting(buf *error)
 {
-    const uint8_t first = (uint8_t)bytes.data[0];
-    uint16_t *known = &set->codepoints[bytes.size == 1 ? first : first << 8 | (uint8_t)bytes.data[1]];
-    if (*known == UNASKED) {
-        const int32_t codepoint = os_decode_char(set->code_page, bytes);
-        *known = codepoint > 0 && codepoint < INVALID ? (uint16_t)codepoint : INVALID;
+    const encoding_name name = name_from_user();
+    charset *set = open_named(name);
+    const bool is_known = set || !name.text[0] || is_utf8_name(name);
+    charset_free(set);
+
+    if (!is_known) {
+        buf_printf(error,
+                   SETTING " is '%s', which is not a known encoding; use a code page such as 850, or a name "
+                           "such as UTF-16LE",
+                   os_env(SETTING));
     }
-    return *known == INVALID ? -1 : *known;
+    return is_known;
+}
+
+size_t charset_convert(charset *set, slice bytes, buf *out)
+{
+    enum { MOST_GROWTH = 4 };
+    char *in = (char *)bytes.data;
+    size_t left = bytes.size;
+
+    while (left) {
+        size_t room = MOST_GROWTH * (left + 1);
+        char *end = buf_room(out, room);
+        const int error = iconv(set->converter, &in, &left, &end, &room) == (size_t)-1 ? errno : 0;
+        /* Some code pages hold a letter back, in case an accent follows. */
+        if (set->unit_size == 1) {
+            iconv(set->converter, NULL, NULL, &end, &room);
+        }
+        buf_set_size(out, (size_t)(end - out->data));
+
+        if (error == EINVAL) {
+            break;
+        }
+        if (error) {
+            const size_t skipped = MIN_OF(left, set->unit_size);
+            buf_puts(out, "\xef\xbf\xbd");
+            in += skipped;
+            left -= skipped;
+        }
+    }
+    return bytes.size - left;
+}
+
+charset *charset_of_line(charset *set, slice line)
+{
+    return set && set->unit_size == 1 && !is_utf8(line) ? set : NULL;
 }
 
 size_t charset_decode(charset *set, slice text, int32_t *codepoint)
@@ -44,109 +242,25 @@ size_t charset_decode(charset *set, slice text, int32_t *codepoint)
     if (*codepoint < 0x80) {
         return 1;
     }
+
+    text = slice_head(text, LONGEST_CHARACTER);
     if (!set) {
-        const utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text.data,
-                                                       (utf8proc_ssize_t)MIN_OF(text.size, 4), codepoint);
-        *codepoint = size > 0 ? *codepoint : -1;
+        const utf8proc_ssize_t size =
+            utf8proc_iterate((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, codepoint);
         return size > 0 ? (size_t)size : 1;
     }
-    for (size_t size = 1; size <= MIN_OF(text.size, 2); size++) {
-        *codepoint = look_up(set, slice_head(text, size));
-        if (*codepoint >= 0) {
-            return size;
-        }
-    }
-    return 1;
-}
 
-/* Some pairs of bytes in a double-byte page happen to be UTF-8, and a UTF-8 line may be cut short. */
-static bool is_legacy(slice line)
-{
-    size_t valid = 0;
-    size_t invalid = 0;
-    for (size_t at = 0; at < line.size;) {
-        int32_t codepoint = 0;
-        const size_t size = charset_decode(NULL, slice_from(line, at), &codepoint);
-        valid += size > 2 ? 2 : size - 1;
-        invalid += codepoint < 0;
-        at += size;
+    size_t used = 0;
+    buf_clear(&set->character);
+    for (size_t size = 1; size <= text.size && !used; size++) {
+        used = charset_convert(set, slice_head(text, size), &set->character);
     }
-    return invalid && invalid * 2 > valid;
-}
-
-charset *charset_of_line(charset *set, slice line)
-{
-    return set && is_legacy(line) ? set : NULL;
-}
-
-typedef struct {
-    int32_t code_page;
-    bool is_latin; /* its letters stand among ASCII ones, and other scripts' among their own */
-    const char *commonest;
-} page_profile;
-
-static int64_t likeness(const page_profile *profile, slice text)
-{
-    enum { WIDE_WORTH = 4, CLOSING_QUOTE = 0x201d };
-    charset *set = charset_new(profile->code_page);
-    int64_t score = 0;
-    for (bool follows_ascii = true; text.size;) {
-        int32_t codepoint = 0;
-        const size_t size = charset_decode(set, text, &codepoint);
-        utf8proc_uint8_t letter[5] = {0};
-        const int next = text.size > size ? text.data[size] : 0;
-        /* One page's closing quote is another's letter. */
-        if (codepoint < 0 || (codepoint == CLOSING_QUOTE && next >= 'a' && next <= 'z')) {
-            score -= WIDE_WORTH;
-        } else if (codepoint >= 0x80 && utf8proc_encode_char(codepoint, letter) &&
-                   slice_has(slice_of(profile->commonest), (const char *)letter)) {
-            score += size > 1 ? WIDE_WORTH : follows_ascii == profile->is_latin;
-        }
-        follows_ascii = codepoint >= 0 && codepoint < 0x80;
-        text = slice_from(text, size);
+    if (set->character.size) {
+        charset_decode(NULL, buf_slice(&set->character), codepoint);
     }
-    charset_free(set);
-    return score;
-}
-
-int32_t charset_guess(slice sample, int32_t usual)
-{
-    enum { JUDGED_BYTES = 2000, AMERICAN = 437 };
-    static const char latin[] = "äöüßéèàçêóáíñãÜ‘’“”«»";
-    static const char cyrillic[] = "оеаинтсрлвкмдпуяыьзбшйф";
-    static const page_profile profiles[] = {
-        {1252, true, latin},
-        {850, true, latin},
-        {866, false, cyrillic},
-        {1251, false, cyrillic},
-        {936, false,
-         "的无法文件不是在打开错误警告找到符号未定义包括输入正创建库和对象类型数函用个中为成生已请该。，“”"},
-        {950, false,
-         "的無法檔案不是在開啟錯誤警告找到符號未定義包含輸入正建立庫和物件類型數函式用個中為成已請。，"},
-        {932, false, "のはをにがでしてすまんせいれたなとるりきファイルエラーンスト。、"},
-        {949, false, "이을를는은에의다니습없수파일오류경고지하되않합기호서열"},
-    };
-    buf text = {0};
-    while (sample.size && text.size < JUDGED_BYTES) {
-        const slice line = slice_split(&sample, '\n');
-        const slice rest = slice_head(slice_from(line, text_ascii_size(line)), JUDGED_BYTES);
-        if (is_legacy(rest)) {
-            buf_add(&text, rest);
-            buf_putc(&text, '\n');
-        }
+    if (!set->character.size || *codepoint == CHARSET_REPLACEMENT) {
+        *codepoint = -1;
+        return 1;
     }
-    bool is_judged = usual <= 0 || usual == UTF8_CODE_PAGE || usual == AMERICAN;
-    int32_t best = usual;
-    int64_t best_score = 0;
-    for (size_t i = 0; text.size && i < COUNT_OF(profiles); i++) {
-        const int64_t score = likeness(&profiles[i], buf_slice(&text));
-        const bool is_usual = profiles[i].code_page == usual;
-        is_judged = is_judged || is_usual;
-        if (score + is_usual > best_score) {
-            best = profiles[i].code_page;
-            best_score = score;
-        }
-    }
-    buf_free(&text);
-    return is_judged ? best : usual;
+    return used;
 }

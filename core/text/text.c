@@ -5,7 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { ESCAPE = 0x1b, REPLACEMENT = 0xfffd, CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421 };
+enum { ESCAPE = 0x1b, CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421 };
 enum { CUBE_START = 16, GREYS_START = 232 };
 
 static size_t skip_range(slice text, size_t at, char low, char high)
@@ -126,7 +126,7 @@ static bool shape(int32_t codepoint, text_glyph *glyph)
     const utf8proc_category_t category = codepoint < 0 ? UTF8PROC_CATEGORY_CC : utf8proc_category(codepoint);
     if (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
         category == UTF8PROC_CATEGORY_ZP) {
-        glyph->codepoint = REPLACEMENT;
+        glyph->codepoint = CHARSET_REPLACEMENT;
         return true;
     }
     glyph->codepoint = (uint32_t)codepoint;
@@ -184,6 +184,13 @@ int32_t text_width(slice text)
     return width;
 }
 
+slice text_take_line(slice *text)
+{
+    const slice all = *text;
+    slice_split(text, '\n');
+    return slice_head(all, all.size - text->size);
+}
+
 typedef struct {
     size_t raw;
     size_t stripped;
@@ -201,7 +208,7 @@ static size_t next_stretch(slice line, charset *set, char room[4], slice *stretc
     if (set && (uint8_t)line.data[0] >= 0x80) {
         int32_t codepoint = 0;
         size = charset_decode(set, line, &codepoint);
-        *stretch = (slice){room, (size_t)utf8proc_encode_char(codepoint < 0 ? REPLACEMENT : codepoint,
+        *stretch = (slice){room, (size_t)utf8proc_encode_char(codepoint < 0 ? CHARSET_REPLACEMENT : codepoint,
                                                               (utf8proc_uint8_t *)room)};
         return size;
     }
@@ -286,15 +293,39 @@ void text_add_printable(buf *out, slice text, charset *set)
     }
 }
 
+static void add_utf8_line(buf *out, slice line, charset *set)
+{
+    while (line.size) {
+        size_t size = text_ascii_size(line);
+        if (size) {
+            buf_add(out, slice_head(line, size));
+        } else {
+            int32_t codepoint = 0;
+            size = charset_decode(set, line, &codepoint);
+            text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : CHARSET_REPLACEMENT);
+        }
+        line = slice_from(line, size);
+    }
+}
+
 void text_add_utf8(buf *out, slice text, charset *set)
 {
-    for (set = charset_of_line(set, text); text.size;) {
-        int32_t codepoint = 0;
-        const size_t ascii = text_ascii_size(text);
-        buf_add(out, slice_head(text, ascii));
-        text = slice_from(text, ascii ? ascii : charset_decode(set, text, &codepoint));
-        if (!ascii) {
-            text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : REPLACEMENT);
-        }
+    while (text.size) {
+        const slice line = text_take_line(&text);
+        add_utf8_line(out, line, charset_of_line(set, line));
     }
+}
+
+void text_add_plain(buf *out, slice text, charset *set)
+{
+    buf room = {0};
+    while (text.size) {
+        slice line = slice_split(&text, '\n');
+        if (slice_ends(line, "\r")) {
+            line.size--;
+        }
+        text_add_utf8(out, text_strip(line, set, &room), NULL);
+        buf_puts(out, text.size ? "\n" : "");
+    }
+    buf_free(&room);
 }

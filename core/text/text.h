@@ -31,6 +31,8 @@ bool text_next(text_reader *reader, text_glyph *glyph);
 int32_t text_width(slice text);
 /* How many of the first bytes are ASCII other than NUL. */
 size_t text_ascii_size(slice text);
+/* Takes the next line, with its newline. */
+slice text_take_line(slice *text);
 
 /* `text` without its escape sequences, and in UTF-8. It is copied into `room` only if it has to change. */
 slice text_strip(slice text, charset *set, buf *room);
@@ -42,6 +44,8 @@ size_t text_unstripped_offset(slice text, charset *set, size_t stripped_offset);
 void text_add_printable(buf *out, slice text, charset *set);
 /* Appends valid UTF-8, with U+FFFD for each invalid byte and for NUL. */
 void text_add_utf8(buf *out, slice text, charset *set);
+/* The same without escape sequences, and with "\n" between the lines. */
+void text_add_plain(buf *out, slice text, charset *set);
 void text_add_codepoint(buf *out, uint32_t codepoint);
 
 /* The palette entry nearest to a colour. */

@@ -2,7 +2,7 @@
 #include "core/parse/meaning.h"
 #include "core/text/lines.h"
 #include "core/text/text.h"
-#include "core/text/transcode.h"
+#include "core/text/text_file.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_printable(slice line, charset *set)
@@ -54,11 +54,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const slice bytes = {(const char *)data, size};
     buf text = {0};
-    transcoder t = transcoder_for(bytes);
-    transcode(&t, slice_from(bytes, transcode(&t, slice_head(bytes, size / 2), &text)), &text);
+    text_file form = text_file_start(bytes);
+    const size_t used = text_file_next(&form, slice_head(bytes, size / 2), &text);
+    text_file_next(&form, slice_from(bytes, used), &text);
+    text_file_free(&form);
+
+    charset *detected = charset_for_lines(buf_slice(&text), NULL);
     static charset *japanese;
     japanese = japanese ? japanese : charset_new(932);
-    read_meanings(buf_slice(&text), size % 2 ? japanese : NULL);
+    read_meanings(buf_slice(&text), size % 2 ? japanese : detected);
+    charset_free(detected);
+
     const os_file file = os_open(fuzz_file("log", data, size), OS_READ, NULL);
     walk_lines(file, size, size % 4 < 2);
     os_close(file);

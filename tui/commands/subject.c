@@ -18,7 +18,7 @@ static run *open_stdin(bool whole, buf *error)
                  : log_file_open(os_take_stdin(), true, "standard input", error);
 }
 
-run *open_subject(const char *name, bool whole, buf *error)
+static run *open_named(const char *name, bool whole, buf *error)
 {
     os_file_info info;
     if (slice_is(slice_of(name), "-")) {
@@ -40,6 +40,15 @@ run *open_subject(const char *name, bool whole, buf *error)
     if (r && whole) {
         run_settle(r);
         run_await_inspection(r);
+    }
+    return r;
+}
+
+run *open_subject(const char *name, bool whole, buf *error)
+{
+    run *r = charset_check_setting(error) ? open_named(name, whole, error) : NULL;
+    if (r && r->encoding_notice.size) {
+        say("%s: %s", r->meta.id, buf_text(&r->encoding_notice));
     }
     return r;
 }

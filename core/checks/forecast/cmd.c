@@ -2,7 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/platform/platform.h"
-#include "core/text/transcode.h"
+#include "core/text/text_file.h"
 
 #include <utf8proc.h>
 
@@ -28,8 +28,7 @@ bool cmd_read_script(const char *path, buf *content)
     buf raw = {0};
     const bool is_read = os_read_file(path, SCRIPT_LIMIT, &raw, NULL);
     if (is_read) {
-        transcoder t = transcoder_for(buf_slice(&raw));
-        transcode(&t, buf_slice(&raw), content);
+        text_file_add(content, buf_slice(&raw));
     }
     buf_free(&raw);
     return is_read;

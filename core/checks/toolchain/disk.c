@@ -2,7 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/platform/platform.h"
-#include "core/text/transcode.h"
+#include "core/text/text_file.h"
 
 fact fact_either(fact a, fact b)
 {
@@ -131,8 +131,7 @@ slice disk_read(snapshot *s, const char *dir, const char *name)
     buf bytes = {0};
     buf text = {0};
     if (path && !os_is_remote(path) && os_read_file(path, LIMIT, &bytes, NULL)) {
-        transcoder t = transcoder_for(buf_slice(&bytes));
-        transcode(&t, buf_slice(&bytes), &text);
+        text_file_add(&text, buf_slice(&bytes));
     }
     buf_free(&bytes);
     return slice_of(arena_take_buf(&s->memory, &text));

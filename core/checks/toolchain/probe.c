@@ -29,16 +29,9 @@ static uint64_t key_of(const variables *env, const probe_request *request)
 static const char *keep_output(prober *p, slice output)
 {
     buf text = {0};
-    buf room = {0};
     charset *set = charset_new(os_current_code_pages().console);
-    for (slice rest = slice_trim(output); rest.size;) {
-        slice line = slice_split(&rest, '\n');
-        line.size -= slice_ends(line, "\r");
-        text_add_utf8(&text, text_strip(line, charset_of_line(set, line), &room), NULL);
-        buf_puts(&text, rest.size ? "\n" : "");
-    }
+    text_add_plain(&text, slice_trim(output), set);
     charset_free(set);
-    buf_free(&room);
     return arena_take_buf(&p->memory, &text);
 }
 

@@ -5,7 +5,7 @@
 #include "core/checks/toolchain/wording.h"
 #include "core/platform/platform.h"
 #include "core/text/text.h"
-#include "core/text/transcode.h"
+#include "core/text/text_file.h"
 
 #include <string.h>
 
@@ -17,29 +17,21 @@ typedef struct {
     buf value;
 } reader;
 
-/* The file does not say which code page it is in, and only the spelling of paths depends on that. */
-static void add_plain_text(slice bytes, buf *out)
+/* `env -0` ends its lines with NULs. */
+static void add_plain_text(slice bytes, buf *out, buf *notice)
 {
-    enum { WESTERN = 1252 };
-    transcoder t = transcoder_for(bytes);
-    charset *fallback = charset_new(WESTERN);
     buf text = {0};
-    buf room = {0};
-    transcode(&t, bytes, &text);
+    text_file_add(&text, bytes);
     for (size_t i = 0; i < text.size; i++) {
-        const bool ends_line = text.data[i] == '\0' || (text.data[i] == '\r' && text.data[i + 1] != '\n');
-        text.data[i] = (char)(ends_line ? '\n' : text.data[i]);
+        if (text.data[i] == '\0' || (text.data[i] == '\r' && text.data[i + 1] != '\n')) {
+            text.data[i] = '\n';
+        }
     }
-    for (slice rest = buf_slice(&text); rest.size;) {
-        slice line = slice_split(&rest, '\n');
-        line.size -= slice_ends(line, "\r");
-        slice_take(&line, "\xef\xbb\xbf");
-        text_add_utf8(out, text_strip(line, charset_of_line(fallback, line), &room), NULL);
-        buf_putc(out, '\n');
-    }
-    buf_free(&room);
+
+    charset *set = charset_for_lines(buf_slice(&text), notice);
+    text_add_plain(out, buf_slice(&text), set);
+    charset_free(set);
     buf_free(&text);
-    charset_free(fallback);
 }
 
 static size_t indent_of(slice line)
@@ -305,9 +297,12 @@ bool saved_parse(slice bytes, saved_environment *saved, buf *error)
 {
     buf text = {0};
     reader r = {.saved = saved};
-    add_plain_text(bytes, &text);
+    add_plain_text(bytes, &text, &saved->notice);
     for (slice rest = buf_slice(&text); rest.size;) {
-        VEC_PUSH(&r.lines, slice_split(&rest, '\n'));
+        slice line = slice_split(&rest, '\n');
+        /* Files that were joined have a byte order mark each. */
+        slice_take(&line, "\xef\xbb\xbf");
+        VEC_PUSH(&r.lines, line);
     }
     saved->shell = SHELL_CMD;
     const bool is_powershell = read_table(&r) || read_list(&r);
@@ -328,6 +323,9 @@ bool saved_parse(slice bytes, saved_environment *saved, buf *error)
                               "CMPLR_ROOT ONEAPI_ROOT INCLUDE LIB")) {
         buf_printf(error, "%s; expected the output of `set`, `env` or `Get-ChildItem env:`",
                    saved->env.list.count ? "no PATH or other usual variable" : "no variables");
+        if (bytes.size && memchr(bytes.data, '\0', bytes.size)) {
+            buf_puts(error, ". " CHARSET_UTF16_HINT);
+        }
         return false;
     }
     return true;
@@ -348,21 +346,26 @@ static bool read_input(buf *bytes, buf *error)
 
 bool saved_load(const char *path, saved_environment *saved, buf *error)
 {
+    if (!charset_check_setting(error)) {
+        return false;
+    }
+
     buf bytes = {0};
     buf reason = {0};
-    const bool read = strcmp(path, "-") == 0 ? read_input(&bytes, error)
-                                             : os_read_any_file(path, SAVED_MOST_BYTES, &bytes, error);
-    const bool parsed = read && saved_parse(buf_slice(&bytes), saved, &reason);
-    if (read && !parsed) {
+    bool is_loaded = strcmp(path, "-") == 0 ? read_input(&bytes, error)
+                                            : os_read_any_file(path, SAVED_MOST_BYTES, &bytes, error);
+    if (is_loaded && !saved_parse(buf_slice(&bytes), saved, &reason)) {
         buf_printf(error, "%s: %s", path, buf_text(&reason));
+        is_loaded = false;
     }
     buf_free(&reason);
     buf_free(&bytes);
-    return parsed;
+    return is_loaded;
 }
 
 void saved_free(saved_environment *saved)
 {
     variables_free(&saved->env);
     variables_free(&saved->cut);
+    buf_free(&saved->notice);
 }

@@ -13,6 +13,7 @@ typedef struct {
     variables env; /* ignores case if it is from Windows */
     variables cut; /* those whose values PowerShell shortened; `env` has them without the ellipsis */
     shell_kind shell;
+    buf notice; /* for the user, if the encoding had to be guessed */
 } saved_environment;
 
 bool saved_parse(slice bytes, saved_environment *saved, buf *error);

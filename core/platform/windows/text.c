@@ -69,14 +69,6 @@ void win32_add_arguments(buf *out, const wchar_t *command)
     tap_free(arguments);
 }
 
-int32_t os_decode_char(int32_t code_page, slice bytes)
-{
-    wchar_t wide[2];
-    const int count =
-        MultiByteToWideChar((UINT)code_page, MB_ERR_INVALID_CHARS, bytes.data, (int)bytes.size, wide, 2);
-    return count == 1 ? wide[0] : -1;
-}
-
 os_code_pages os_current_code_pages(void)
 {
     const UINT console = GetConsoleOutputCP();
