@@ -1,16 +1,50 @@
-/* Opens a zip file with libzip, and says plainly why not. */
+/* Reads zips, tars and compressed files with libarchive. Their content decides what they are. */
 #ifndef CORE_FORMATS_ARCHIVE_H
 #define CORE_FORMATS_ARCHIVE_H
 
-#include "core/base/buf.h"
+#include "core/platform/platform.h"
 
-#include <zip.h>
+typedef enum {
+    PACKING_NONE,
+    PACKING_ZIP,
+    PACKING_STREAM, /* a tar, a compressed file, or both */
+} packing;
 
-/* Whether it is a regular file that starts as a zip does. */
+/* `head` is a file's first bytes. */
+packing packing_of(slice head);
+packing packing_of_file(os_file file);
+/* False for a pipe, which is left untouched. */
 bool archive_is_zip(const char *path);
-/* For reading; end with zip_discard. NULL on failure. */
-zip_t *archive_open(const char *path, buf *error);
-/* Replaces `head` with up to `size` bytes from the start of an entry. */
-bool archive_read_head(zip_t *archive, zip_uint64_t index, size_t size, buf *head);
+/* OS_NO_FILE, with the reason, for anything else. */
+os_file archive_open_zip(const char *path, buf *error);
+
+typedef enum { ENTRY_FILE, ENTRY_FOLDER, ENTRY_SPECIAL } entry_kind;
+
+typedef struct {
+    /* The current entry. */
+    buf name; /* with "/" between its parts; empty in a compressed file that is no archive */
+    entry_kind kind;
+    int64_t size; /* UNKNOWN if the archive does not say */
+
+    bool has_failed; /* the reason is in `error` */
+    struct archive *handle;
+    struct archive_entry *entry;
+    os_file file;
+    uint64_t offset;
+    uint64_t entry_bytes_read;
+    buf block;
+    const char *path;
+    buf *error;
+} archive_reader;
+
+/* It borrows `file`, and `path` for its messages. The reader must not move until it is freed. */
+void archive_reader_start(archive_reader *reader, os_file file, const char *path, buf *error);
+/* Both are false at the end, and after a failure. */
+bool archive_reader_next(archive_reader *reader);
+/* Replaces `piece` with up to `most` further bytes of the entry. */
+bool archive_reader_read(archive_reader *reader, size_t most, buf *piece);
+/* How far the reader has come in the uncompressed stream, with all headers. */
+uint64_t archive_reader_position(const archive_reader *reader);
+void archive_reader_free(archive_reader *reader);
 
 #endif

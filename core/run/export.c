@@ -1,228 +1,273 @@
 #include "core/run/export.h"
 
+#include "core/base/chars.h"
+#include "core/base/map.h"
 #include "core/base/path.h"
-#include "core/formats/archive.h"
+#include "core/text/text.h"
 
+#include <archive.h>
+#include <archive_entry.h>
+#include <inttypes.h>
 #include <string.h>
 
-/* The fastest level. It also packs too loosely for a real log to be taken for a zip bomb. */
-enum { DEFLATE_LEVEL = 1 };
-enum { DEEPEST = 4, LONGEST_NAME = 400, SMALL_FILE = 1024 * 1024 };
+enum { DEEPEST = 4, LONGEST_NAME = 400, BLOCK = 1024 * 1024 };
 
 static bool is_device(slice part)
 {
-    static const char *const devices[] = {"con", "prn", "aux", "nul", "conin$", "conout$"};
     const slice stem = slice_trim(slice_split(&part, '.'));
-    bool is_one =
-        stem.size == 4 && stem.data[3] >= '0' && stem.data[3] <= '9' &&
-        (slice_find_folded(stem, slice_of("com")) == 0 || slice_find_folded(stem, slice_of("lpt")) == 0);
-    for (size_t i = 0; i < COUNT_OF(devices); i++) {
-        is_one |= slice_equal_folded(stem, slice_of(devices[i]));
+    if (stem.size == 4 && ascii_is_digit(stem.data[3])) {
+        return words_include("com lpt", slice_head(stem, 3));
     }
-    return is_one;
+    return words_include("con prn aux nul conin$ conout$", stem);
 }
 
 bool export_is_safe_name(slice name)
 {
-    bool is_safe = name.size > 0 && name.size <= LONGEST_NAME;
-    for (size_t i = 0; is_safe && i < name.size; i++) {
-        is_safe = (uint8_t)name.data[i] >= ' ' && !strchr("\\:*?\"<>|", name.data[i]);
-    }
-    /* Windows drops a last dot or space. That rule covers "." and ".." too. */
-    for (size_t depth = 0; is_safe && name.size; depth++) {
-        const slice part = slice_split(&name, '/');
-        is_safe = depth < DEEPEST && part.size && !slice_ends(part, ".") && !slice_ends(part, " ") &&
-                  !is_device(part);
-    }
-    return is_safe;
-}
-
-/* A file up to the size that it had when it was listed. */
-typedef struct {
-    os_file
-        file; /* closed at once if it is small, since the inspector cannot replace an open one on Windows */
-    buf content;
-    uint64_t size;
-    uint64_t offset;
-    time_t mtime;
-    zip_error_t error;
-} snapshot;
-
-static zip_int64_t read_snapshot(snapshot *s, void *data, zip_uint64_t room)
-{
-    const size_t wanted = (size_t)MIN_OF(room, s->size - s->offset);
-    if (s->file == OS_NO_FILE) {
-        memcpy(data, buf_text(&s->content) + s->offset, wanted);
-    } else if (os_read_at(s->file, s->offset, data, wanted) != wanted) {
-        zip_error_set(&s->error, ZIP_ER_EOF, 0);
-        return -1;
-    }
-    s->offset += wanted;
-    return (zip_int64_t)wanted;
-}
-
-static void free_snapshot(snapshot *s)
-{
-    os_close(s->file);
-    buf_free(&s->content);
-    zip_error_fini(&s->error);
-    free(s);
-}
-
-static zip_int64_t serve_snapshot(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
-{
-    snapshot *s = context;
-    zip_stat_t *stat = data;
-    switch (command) {
-    case ZIP_SOURCE_READ:
-        return read_snapshot(s, data, size);
-    case ZIP_SOURCE_STAT:
-        zip_stat_init(stat);
-        stat->valid = ZIP_STAT_SIZE | ZIP_STAT_MTIME;
-        stat->size = s->size;
-        stat->mtime = s->mtime;
-        return sizeof *stat;
-    case ZIP_SOURCE_ERROR:
-        return zip_error_to_data(&s->error, data, size);
-    case ZIP_SOURCE_SUPPORTS:
-        return ZIP_SOURCE_SUPPORTS_READABLE;
-    case ZIP_SOURCE_FREE:
-        free_snapshot(s);
-        return 0;
-    default:
-        s->offset = 0;
-        return 0;
-    }
-}
-
-static bool add_file(zip_t *archive, const char *path, const char *name, const os_file_info *info, buf *error)
-{
-    enum { NS_PER_SECOND = 1000 * 1000 * 1000, OWNER_ONLY_FILE = 0100600 };
-    const os_file file = os_open(path, OS_READ, error);
-    if (file == OS_NO_FILE) {
+    if (name.size == 0 || name.size > LONGEST_NAME) {
         return false;
     }
-    snapshot *s = mem_alloc(1, sizeof *s);
-    *s = (snapshot){file, .size = os_file_size(file), .mtime = (time_t)(info->mtime_ns / NS_PER_SECOND)};
-    zip_error_init(&s->error);
-    if (s->size <= SMALL_FILE) {
-        s->size = os_read_at(file, 0, buf_room(&s->content, (size_t)s->size), (size_t)s->size);
-        os_close(file);
-        s->file = OS_NO_FILE;
+    for (size_t i = 0; i < name.size; i++) {
+        if ((uint8_t)name.data[i] < ' ' || strchr("\\:*?\"<>|", name.data[i])) {
+            return false;
+        }
     }
-    zip_source_t *source = zip_source_function(archive, serve_snapshot, s);
-    const zip_int64_t index = source ? zip_file_add(archive, name, source, ZIP_FL_ENC_GUESS) : -1;
-    if (index >= 0) {
-        zip_set_file_compression(archive, (zip_uint64_t)index, ZIP_CM_DEFLATE, DEFLATE_LEVEL);
-        zip_file_set_external_attributes(archive, (zip_uint64_t)index, 0, ZIP_OPSYS_UNIX,
-                                         (zip_uint32_t)OWNER_ONLY_FILE << 16);
-        return true;
+
+    /* Windows drops a last dot or space. That rule covers "." and ".." too. */
+    for (size_t depth = 0; name.size; depth++) {
+        const slice part = slice_split(&name, '/');
+        if (depth >= DEEPEST || !part.size || slice_ends(part, ".") || slice_ends(part, " ") ||
+            is_device(part)) {
+            return false;
+        }
     }
-    buf_printf(error, "%s: %s", path, zip_strerror(archive));
-    if (source) {
-        zip_source_free(source);
-    } else {
-        free_snapshot(s);
+    return true;
+}
+
+typedef struct {
+    struct archive *archive;
+    const char *path;
+    os_file draft;
+    uint64_t offset;
+    map names; /* of the files that are in the zip */
+    buf block;
+    buf *error;
+} zip_writer;
+
+static la_ssize_t write_draft(struct archive *archive, void *context, const void *data, size_t size)
+{
+    zip_writer *w = context;
+    if (!os_write_at(w->draft, w->offset, (slice){data, size})) {
+        archive_set_error(archive, 0, "the disk may be full");
+        return -1;
     }
+    w->offset += size;
+    return (la_ssize_t)size;
+}
+
+static bool fail_to_write(const zip_writer *w)
+{
+    buf_printf(w->error, "cannot write %s: %s", w->path, slice_of(archive_error_string(w->archive)).data);
     return false;
 }
 
-static bool add_folder(zip_t *archive, const char *dir, const char *prefix, buf *error);
-
-static bool add_entry(zip_t *archive, const char *dir, const char *prefix, const char *own, buf *error)
+static bool write_header(const zip_writer *w, const char *name, uint64_t size, int64_t mtime_ns)
 {
-    const slice base = slice_of(own);
-    char *path = path_join(dir, own);
-    char *name = path_join(prefix, own);
-    os_file_info info;
-    /* Not the tap's library, a document's draft, an earlier export, or secrets on their way to a helper. */
-    const bool is_wanted = !slice_ends(base, ".dll") && !slice_ends(base, ".so") &&
-                           !slice_ends(base, ".new") && !slice_ends(base, ".zip") &&
-                           !slice_ends(base, ".private") && !slice_is(base, RUN_FILE_UNPACKED) &&
-                           export_is_safe_name(slice_of(name)) && zip_name_locate(archive, name, 0) < 0 &&
-                           os_stat(path, &info) && !info.is_stream;
-    const size_t error_size = error->size;
-    bool is_added = !is_wanted || (info.is_dir ? add_folder(archive, path, name, error)
-                                               : add_file(archive, path, name, &info, error));
-    /* A live run's passing files may go at any moment. */
-    if (!is_added && !os_stat(path, &info)) {
-        buf_set_size(error, error_size);
-        is_added = true;
+    enum { NS_PER_SECOND = 1000 * 1000 * 1000, OWNER_ONLY = 0600 };
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name);
+    archive_entry_set_mode(entry, AE_IFREG | OWNER_ONLY);
+    archive_entry_set_size(entry, (la_int64_t)size);
+    archive_entry_set_mtime(entry, (time_t)(mtime_ns / NS_PER_SECOND), 0);
+
+    const int result = archive_write_header(w->archive, entry);
+    archive_entry_free(entry);
+    return result >= ARCHIVE_WARN || fail_to_write(w);
+}
+
+static bool write_block(const zip_writer *w)
+{
+    return archive_write_data(w->archive, buf_text(&w->block), w->block.size) >= 0 || fail_to_write(w);
+}
+
+/* Closes `file`. One that grows meanwhile goes in up to the size that it has now. */
+static bool add_file(zip_writer *w, os_file file, const char *name, int64_t mtime_ns)
+{
+    log_source source = {.file = file, .size = os_file_size(file)};
+    source_read(&source, 0, BLOCK, &w->block);
+    /* On Windows, the inspector cannot replace a document while it is open here. */
+    if (source.size <= BLOCK) {
+        os_close(file);
+        source = (log_source){.file = OS_NO_FILE, .size = w->block.size};
     }
+
+    bool is_added = write_header(w, name, source.size, mtime_ns) && write_block(w);
+    for (uint64_t offset = w->block.size; is_added && offset < source.size; offset += w->block.size) {
+        if (source_read(&source, offset, BLOCK, &w->block).size) {
+            is_added = write_block(w);
+        } else {
+            buf_printf(w->error, "cannot write %s: %s cannot be read to its end", w->path, name);
+            is_added = false;
+        }
+    }
+    os_close(source.file);
+    return is_added;
+}
+
+/* The tap's library, a document's draft, an earlier export, and secrets on their way to a helper. */
+static bool is_never_exported(slice name)
+{
+    static const char *const endings[] = {".dll", ".so", ".new", ".zip", ".private"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (slice_ends(name, endings[i])) {
+            return true;
+        }
+    }
+    return slice_is(name, RUN_FILE_UNPACKED);
+}
+
+static bool add_folder(zip_writer *w, const char *dir, const char *prefix);
+
+static bool add_path(zip_writer *w, const char *path, const char *name)
+{
+    os_file_info info;
+    if (!export_is_safe_name(slice_of(name)) || !os_stat(path, &info) || info.is_stream) {
+        return true;
+    }
+    if (info.is_dir) {
+        return add_folder(w, path, name);
+    }
+
+    const uint64_t key = slice_hash(slice_of(name));
+    if (map_get(&w->names, key) != NO_INDEX) {
+        return true;
+    }
+    map_put(&w->names, key, 0);
+
+    const size_t error_size = w->error->size;
+    const os_file file = os_open(path, OS_READ, w->error);
+    if (file != OS_NO_FILE) {
+        return add_file(w, file, name, info.mtime_ns);
+    }
+    /* A live run's temporary files may go at any moment. */
+    const bool is_gone = !os_stat(path, &info);
+    if (is_gone) {
+        buf_set_size(w->error, error_size);
+    }
+    return is_gone;
+}
+
+static bool add_entry(zip_writer *w, const char *dir, const char *prefix, const char *base)
+{
+    char *path = path_join(dir, base);
+    char *name = path_join(prefix, base);
+    const bool is_added = is_never_exported(slice_of(base)) || add_path(w, path, name);
     free(name);
     free(path);
     return is_added;
 }
 
-static bool add_folder(zip_t *archive, const char *dir, const char *prefix, buf *error)
+static bool add_folder(zip_writer *w, const char *dir, const char *prefix)
 {
     os_name_list names = os_list_dir(dir);
     bool is_added = true;
     for (size_t i = 0; is_added && i < names.count; i++) {
-        is_added = add_entry(archive, dir, prefix, names.items[i], error);
+        is_added = add_entry(w, dir, prefix, names.items[i]);
     }
     os_name_list_free(&names);
     return is_added;
 }
 
-static zip_t *create(const char *path, buf *error)
-{
-    os_file_info info;
-    /* libzip renames a finished file over the path, which must not happen to a device. */
-    if (os_stat(path, &info) && (info.is_dir || info.is_stream)) {
-        buf_printf(error, "%s: is %s; name a file, such as run.zip", path,
-                   info.is_dir ? "a folder" : "a pipe or a device");
-        return NULL;
-    }
-    int code = 0;
-    zip_t *archive = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, &code);
-    if (!archive) {
-        zip_error_t reason;
-        zip_error_init_with_code(&reason, code);
-        buf_printf(error, "cannot write %s: %s", path, zip_error_strerror(&reason));
-        zip_error_fini(&reason);
-    }
-    return archive;
-}
-
-/* A fingerprint lets a weak password be guessed, and the others serve only a build that runs. */
-static bool stays_behind(const export_plan *plan, slice name)
+/* A fingerprint lets a weak password be guessed, and the others serve only a running build. */
+static bool is_left_out(const export_plan *plan, slice name)
 {
     return slice_ends(name, RUN_FILE_FINGERPRINTS) || slice_is(name, RUN_FILE_ANSWER) ||
            slice_is(name, RUN_FILE_RESERVE) || (plan->leaves_out_patch && slice_is(name, RUN_FILE_PATCH));
 }
 
-static bool add_run(zip_t *archive, const export_plan *plan, const char *prefix, buf *error)
+static bool add_run(zip_writer *w, const export_plan *plan, const char *prefix)
 {
     /* These point into the others, so in a live run they are taken first. */
     static const char *const first[] = {RUN_FILE_META, RUN_FILE_KEEPER, RUN_FILE_INSPECTOR, RUN_FILE_JOURNAL};
-    bool is_added = true;
-    for (size_t i = 0; is_added && i < COUNT_OF(first); i++) {
-        is_added = add_entry(archive, plan->run_dir, prefix, first[i], error);
+    for (size_t i = 0; i < COUNT_OF(first); i++) {
+        if (!add_entry(w, plan->run_dir, prefix, first[i])) {
+            return false;
+        }
     }
+
     os_name_list names = os_list_dir(plan->run_dir);
+    bool is_added = true;
     for (size_t i = 0; is_added && i < names.count; i++) {
-        is_added = stays_behind(plan, slice_of(names.items[i])) ||
-                   add_entry(archive, plan->run_dir, prefix, names.items[i], error);
+        if (!is_left_out(plan, slice_of(names.items[i]))) {
+            is_added = add_entry(w, plan->run_dir, prefix, names.items[i]);
+        }
     }
     os_name_list_free(&names);
     return is_added;
 }
 
+/* The id of a run that came from an export may be anything. */
+static const char *top_folder(const char *run_id)
+{
+    const slice id = slice_of(run_id);
+    const bool is_usable = export_is_safe_name(id) && !slice_has(id, "/") && id.size < LONGEST_NAME / 4 &&
+                           text_ascii_size(id) == id.size;
+    return is_usable ? run_id : "run";
+}
+
+static bool write_zip(zip_writer *w, const export_plan *plan)
+{
+    /* The fastest level also packs too loosely for a real log to be taken for a zip bomb. */
+    if (archive_write_set_format_zip(w->archive) != ARCHIVE_OK ||
+        archive_write_set_options(w->archive, "compression=deflate,compression-level=1") != ARCHIVE_OK ||
+        archive_write_set_bytes_in_last_block(w->archive, 1) != ARCHIVE_OK ||
+        archive_write_open(w->archive, w, NULL, write_draft, NULL) != ARCHIVE_OK) {
+        return fail_to_write(w);
+    }
+
+    const char *prefix = top_folder(plan->id);
+    if (!add_folder(w, plan->made_dir, prefix) || (plan->run_dir && !add_run(w, plan, prefix))) {
+        return false;
+    }
+    return archive_write_close(w->archive) == ARCHIVE_OK || fail_to_write(w);
+}
+
+static bool write_through_draft(const export_plan *plan, const char *path, const char *draft, buf *error)
+{
+    buf reason = {0};
+    zip_writer w = {.path = path, .draft = os_open(draft, OS_REPLACE, &reason), .error = error};
+    if (w.draft == OS_NO_FILE) {
+        buf_printf(error, "cannot write %s%s", path, slice_from(buf_slice(&reason), strlen(draft)).data);
+        buf_free(&reason);
+        return false;
+    }
+
+    w.archive = archive_write_new();
+    const bool is_written = write_zip(&w, plan);
+    archive_write_free(w.archive);
+    os_close(w.draft);
+    map_free(&w.names);
+    buf_free(&w.block);
+
+    if (!is_written) {
+        os_remove(draft);
+        return false;
+    }
+    return os_replace_with(path, draft, error);
+}
+
 bool export_write(const export_plan *plan, const char *path, buf *error)
 {
-    const slice id = slice_of(plan->id);
-    const char *prefix =
-        export_is_safe_name(id) && !slice_has(id, "/") && id.size < LONGEST_NAME / 4 ? id.data : "run";
-    zip_t *archive = create(path, error);
-    bool is_written = archive && add_folder(archive, plan->made_dir, prefix, error) &&
-                      (!plan->run_dir || add_run(archive, plan, prefix, error));
-    if (is_written && zip_close(archive) != 0) {
-        buf_printf(error, "cannot write %s: %s", path, zip_strerror(archive));
-        is_written = false;
+    /* The finished zip is renamed over the path, which must not happen to a device. */
+    os_file_info info;
+    if (os_stat(path, &info) && (info.is_dir || info.is_stream)) {
+        buf_printf(error, "%s: is %s; name a file, such as run.zip", path,
+                   info.is_dir ? "a folder" : "a pipe or a device");
+        return false;
     }
-    if (archive && !is_written) {
-        zip_discard(archive);
-    }
+
+    buf draft = {0};
+    buf_printf(&draft, "%s.%08" PRIx32 ".new", path, os_random());
+    const bool is_written = write_through_draft(plan, path, buf_text(&draft), error);
+    buf_free(&draft);
     return is_written;
 }

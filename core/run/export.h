@@ -17,6 +17,8 @@ bool export_write(const export_plan *plan, const char *path, buf *error);
 bool export_is_safe_name(slice name);
 
 /* unpack.c */
+/* Whether the path is a zip with a run in it. It does not say that the run can be opened. */
+bool export_holds_run(const char *path);
 /* Unpacks an export under BUILDSITTER_HOME, unless it is there already, and removes the copies that were
  * used longest ago. Returns the run's folder, for the caller to free, or NULL. */
 char *export_unpack(const char *path, buf *error);

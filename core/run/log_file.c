@@ -1,245 +1,315 @@
 #include "core/run/log_file.h"
 
+#include "core/formats/archive.h"
 #include "core/parse/wrapping.h"
+#include "core/text/text.h"
 #include "core/text/text_file.h"
 
 #include <string.h>
 
-enum { BLOCK = 1024 * 1024, POLL_MS = 100, JUDGED_BYTES = 4096 };
+enum { BLOCK = 1024 * 1024, POLL_MS = 100 };
 
+#define NO_ROOM "%s: cannot write a temporary copy of it; the temporary folder may be full"
+
+/* Copies a log that cannot be read where it is: a stream, UTF-16, or PowerShell's error records. */
 typedef struct {
     os_file from;
     os_file to;
+    const char *name;
     bool is_stream;
-    bool follows;
-    bool is_started;
-    bool has_records;
-    bool is_broken;
-    const char *foreign; /* what a followed stream has turned out to be */
-    size_t record_width;
-    uint64_t taken;
-    uint64_t written;
-    text_file form;
-    buf input;
-    buf text;
-} copy_job;
+    log_unpacker unpack;
+    buf refusal; /* why a stream is no log */
 
-/* What a file that is no text is, and what to do about it. NULL for text. */
-static const char *foreign_format(slice head)
+    uint64_t bytes_read;
+    uint64_t bytes_written;
+    bool has_write_failed;
+    text_file form;
+    bool has_records;
+    size_t record_width;
+    buf input; /* read, and not yet converted */
+    buf text;  /* converted, and not yet written */
+} log_copy;
+
+bool log_file_is_text(slice head)
 {
-    static const struct {
-        size_t offset;
-        const char *magic;
-        const char *what;
-    } formats[] = {
-        {0, "\x1f\x8b",
-         "compressed with gzip; unpack it first, as in `gzip -dc FILE | buildsitter explain -`"},
-        {0, "\xfd\x37zXZ",
-         "compressed with xz; unpack it first, as in `xz -dc FILE | buildsitter explain -`"},
-        {4, "1AY&SY",
-         "compressed with bzip2; unpack it first, as in `bzip2 -dc FILE | buildsitter explain -`"},
-        {0, "\x28\xb5\x2f\xfd",
-         "compressed with zstd; unpack it first, as in `zstd -dc FILE | buildsitter explain -`"},
-        {0, "\x04\x22\x4d\x18",
-         "compressed with lz4; unpack it first, as in `lz4 -dc FILE | buildsitter explain -`"},
-        {0, "PK\x03\x04", "a zip archive; unpack it, and name the log inside"},
-        {0, "PK\x05\x06", "an empty zip archive"},
-        {0, "7z\xbc\xaf", "a 7-Zip archive; unpack it, and name the log inside"},
-        {0, "Rar!\x1a", "a RAR archive; unpack it, and name the log inside"},
-        {0, "\177ELF", "a binary file (an ELF program or object), not a log"},
-        {0, "MZ\x90", "a binary file (a Windows program or library), not a log"},
-        {0, "!<arch>\n", "a binary file (a static library), not a log"},
-        {0, "\x89PNG", "a PNG image; save the log as text"},
-        {0, "\xff\xd8\xff", "a JPEG image; save the log as text"},
-        {0, "%PDF-", "a PDF document; save the log as text"},
-    };
-    enum { TAR_MAGIC_AT = 257 };
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (slice_starts(slice_from(head, formats[i].offset), formats[i].magic)) {
-            return formats[i].what;
-        }
-    }
-    if (slice_starts(slice_from(head, TAR_MAGIC_AT), "ustar") && !head.data[TAR_MAGIC_AT - 1]) {
-        return "a tar archive; unpack it, and name the log inside";
-    }
+    enum { JUDGED_BYTES = 4096, FEW_CONTROLS = 2, BYTES_PER_CONTROL = 20 };
     buf text = {0};
     text_file_add(&text, slice_head(head, JUDGED_BYTES));
-    /* A log may hold a stretch of NULs, where it was truncated under its writer. */
+
+    /* A log that was truncated under its writer has a stretch of NULs, so a stretch counts once. */
     size_t controls = 0;
     for (size_t i = 0; i < text.size; i++) {
         const uint8_t c = (uint8_t)text.data[i];
-        controls += c ? c < ' ' && !strchr("\a\b\t\n\f\r\x1b", c) : i > 0 && text.data[i - 1];
+        if (c == '\0') {
+            controls += i > 0 && text.data[i - 1] != '\0';
+        } else {
+            controls += c < ' ' && !strchr("\a\b\t\n\f\r\x1b", c);
+        }
     }
-    const bool is_binary = controls > 2 && controls * 20 > text.size;
-    const bool is_blank = text.size && !text.data[0] && !slice_has(head, "\n");
+
+    const bool is_binary = controls > FEW_CONTROLS && controls * BYTES_PER_CONTROL > text.size;
+    const bool is_blank = text.size && text.data[0] == '\0' && !slice_has(head, "\n");
     buf_free(&text);
-    return is_binary || is_blank ? "a binary file, not a log. " CHARSET_UTF16_HINT : NULL;
+    return !is_binary && !is_blank;
 }
 
-static bool is_text(slice head, const char *name, buf *error)
+static bool check_text(slice head, const char *name, buf *error)
 {
-    const char *what = foreign_format(head);
-    if (what) {
-        buf_printf(error, "%s is %s", name, what);
+    if (log_file_is_text(head)) {
+        return true;
     }
-    return !what;
+    buf_printf(error,
+               "%s is a binary file, not a log. A log is text, which may be packed with gzip, xz, zstd, zip "
+               "or tar. " CHARSET_UTF16_HINT,
+               name);
+    return false;
 }
 
-static void write_text(copy_job *job, bool is_last)
+/* Returns the number of bytes that it appended. */
+static size_t read_stream(os_file stream, buf *out)
 {
-    buf plain = {0};
-    slice text = buf_slice(&job->text);
-    job->has_records = job->has_records || wrapping_has_records(text);
-    while (job->has_records && !is_last && text.size && text.size < 2 * BLOCK && !slice_ends(text, "\n")) {
+    const size_t size = os_read(stream, buf_room(out, BLOCK), BLOCK);
+    buf_set_size(out, out->size + size);
+    return size;
+}
+
+/* `block` holds what was read of the stream so far. */
+static os_file store_rest(os_file stream, buf *block, const char *name, buf *error)
+{
+    const os_file file = os_open_scratch();
+    uint64_t offset = 0;
+    do {
+        if (file == OS_NO_FILE || !os_write_at(file, offset, buf_slice(block))) {
+            buf_printf(error, NO_ROOM, name);
+            os_close(file);
+            return OS_NO_FILE;
+        }
+        offset += block->size;
+        buf_clear(block);
+    } while (read_stream(stream, block));
+    return file;
+}
+
+os_file log_file_store_stream(os_file stream, const char *name, buf *error)
+{
+    buf head = {0};
+    while (head.size < BLOCK && read_stream(stream, &head)) {
+    }
+
+    os_file file = OS_NO_FILE;
+    if (packing_of(buf_slice(&head)) != PACKING_NONE || check_text(buf_slice(&head), name, error)) {
+        file = store_rest(stream, &head, name, error);
+    }
+    buf_free(&head);
+    os_close(stream);
+    return file;
+}
+
+static size_t read_more(log_copy *copy)
+{
+    if (copy->is_stream) {
+        return read_stream(copy->from, &copy->input);
+    }
+    const size_t size = os_read_at(copy->from, copy->bytes_read, buf_room(&copy->input, BLOCK), BLOCK);
+    buf_set_size(&copy->input, copy->input.size + size);
+    copy->bytes_read += size;
+    return size;
+}
+
+static void write_text(log_copy *copy, slice text)
+{
+    copy->has_write_failed = !os_write_at(copy->to, copy->bytes_written, text);
+    copy->bytes_written += text.size;
+}
+
+static void write_converted(log_copy *copy, bool is_last)
+{
+    buf_drop_front(&copy->input, text_file_next(&copy->form, buf_slice(&copy->input), &copy->text));
+    slice text = buf_slice(&copy->text);
+    copy->has_records = copy->has_records || wrapping_has_records(text);
+    if (!copy->has_records) {
+        write_text(copy, text);
+        buf_clear(&copy->text);
+        return;
+    }
+
+    /* Records are undone in whole lines, unless a line is huge. */
+    while (!is_last && text.size && text.size < 2 * BLOCK && !slice_ends(text, "\n")) {
         text.size--;
     }
-    if (job->has_records) {
-        wrapping_undo_records(text, &job->record_width, &plain);
-    }
-    const slice output = job->has_records ? buf_slice(&plain) : text;
-    job->is_broken = !os_write_at(job->to, job->written, output);
-    job->written += output.size;
-    buf_drop_front(&job->text, text.size);
+    buf plain = {0};
+    wrapping_undo_records(text, &copy->record_width, &plain);
+    write_text(copy, buf_slice(&plain));
+    buf_drop_front(&copy->text, text.size);
     buf_free(&plain);
 }
 
-/* A pipe gives little at a time, and an encoding is judged better on much. Returns the bytes read. */
-static size_t read_block(copy_job *job)
+/* Copies what there is, and waits for more only from a stream. */
+static void copy_to_end(log_copy *copy)
 {
-    size_t total = 0;
     size_t size = 0;
     do {
-        char *room = buf_room(&job->input, BLOCK - total);
-        size = job->is_stream ? os_read(job->from, room, BLOCK - total)
-                              : os_read_at(job->from, job->taken, room, BLOCK - total);
-        job->taken += size;
-        buf_set_size(&job->input, job->input.size + size);
-        total += size;
-    } while (size && total < BLOCK && !job->follows);
-    return total;
+        const bool is_first = !copy->is_stream && copy->bytes_read == 0;
+        size = read_more(copy);
+        if (is_first) {
+            text_file_free(&copy->form);
+            copy->form = text_file_start(buf_slice(&copy->input));
+        }
+        write_converted(copy, size == 0);
+    } while (size && !copy->has_write_failed);
 }
 
-static void copy_block(copy_job *job, bool is_last)
+static void free_buffers(log_copy *copy)
 {
-    if (!job->is_started && job->input.size) {
-        job->foreign = job->follows ? foreign_format(buf_slice(&job->input)) : NULL;
-        if (job->foreign) {
-            buf_printf(&job->text, "buildsitter: the input is %s\n", job->foreign);
+    text_file_free(&copy->form);
+    buf_free(&copy->input);
+    buf_free(&copy->text);
+}
+
+static void follow_file(void *context)
+{
+    log_copy *copy = context;
+    while (!copy->has_write_failed) {
+        copy_to_end(copy);
+
+        /* When the file is written anew, the copy stays empty for a moment, so that its reader notices. */
+        if (os_file_size(copy->from) < copy->bytes_read) {
+            free_buffers(copy);
+            *copy = (log_copy){.from = copy->from, .to = copy->to};
+            os_truncate(copy->to, 0);
         }
-        job->form = text_file_start(buf_slice(&job->input));
+        os_sleep_ms(POLL_MS);
+    }
+}
+
+/* The dashboard may be up already, so the log is the only place for a message. */
+static void write_message(log_copy *copy, const char *message)
+{
+    buf line = {0};
+    buf_puts(&line, "buildsitter: ");
+    text_add_printable(&line, slice_of(message), NULL);
+    buf_putc(&line, '\n');
+    write_text(copy, buf_slice(&line));
+    buf_free(&line);
+}
+
+static void copy_packed_stream(log_copy *copy)
+{
+    const os_file packed = store_rest(copy->from, &copy->input, copy->name, &copy->refusal);
+    run *log = packed == OS_NO_FILE ? NULL : copy->unpack(packed, copy->name, &copy->refusal);
+    if (!log) {
+        return;
+    }
+
+    if (log->archive.summary) {
+        write_message(copy, log->archive.summary);
+    }
+    copy->from = log->stores[STORE_OUTPUT];
+    copy->is_stream = false;
+    copy_to_end(copy);
+    run_close(log);
+}
+
+static void follow_stream(void *context)
+{
+    log_copy *copy = context;
+    read_stream(copy->from, &copy->input);
+    const slice head = buf_slice(&copy->input);
+
+    if (packing_of(head) != PACKING_NONE) {
+        copy_packed_stream(copy);
+    } else if (check_text(head, copy->name, &copy->refusal)) {
+        copy->form = text_file_start(head);
         /* A live stream's first bytes may be a progress bar. */
-        job->form.has_bare_returns &= !(job->is_stream && job->follows);
-        job->is_started = true;
+        copy->form.has_bare_returns = false;
+        write_converted(copy, false);
+        copy_to_end(copy);
     }
-    if (job->foreign) {
-        buf_clear(&job->input);
-    }
-    buf_drop_front(&job->input, text_file_next(&job->form, buf_slice(&job->input), &job->text));
-    write_text(job, is_last);
-}
 
-/* The copy of a file that is written anew stays empty for a moment, so that its reader sees that too. */
-static void rest(copy_job *job)
-{
-    if (os_file_size(job->from) < job->taken) {
-        buf_free(&job->input);
-        buf_free(&job->text);
-        text_file_free(&job->form);
-        *job = (copy_job){.from = job->from, .to = job->to, .follows = true};
-        os_truncate(job->to, 0);
-    }
-    os_sleep_ms(POLL_MS);
-}
-
-static void copy_log(void *context)
-{
-    copy_job *job = context;
-    for (size_t size = 1; !job->is_broken && (size || (job->follows && !job->is_stream));) {
-        size = read_block(job);
-        copy_block(job, size == 0);
-        if (size == 0 && job->follows && !job->is_stream) {
-            rest(job);
+    if (copy->refusal.size) {
+        write_message(copy, buf_text(&copy->refusal));
+        /* The writer may be a build, which a full pipe would stop. */
+        while (read_stream(copy->from, &copy->input)) {
+            buf_clear(&copy->input);
         }
     }
-    buf_free(&job->input);
-    buf_free(&job->text);
-    text_file_free(&job->form);
+    free_buffers(copy);
 }
 
-static bool copy_whole(copy_job *job, const char *name, buf *error)
-{
-    read_block(job);
-    if (!is_text(buf_slice(&job->input), name, error)) {
-        buf_free(&job->input);
-        return false;
-    }
-    copy_block(job, false);
-    copy_log(job);
-    if (job->is_broken) {
-        buf_printf(error, "%s: there is no room for a temporary copy of it", name);
-    }
-    return !job->is_broken;
-}
-
-/* A quiet stream must not hold the dashboard up: what it brings later is refused in the log's place. */
-static bool starts_as_text(const copy_job *job, const char *name, buf *error)
+/* The thread keeps both files. A stream that starts slowly is refused in the log's place. */
+static run *start_following(log_copy start, buf *error)
 {
     enum { PATIENCE_MS = 500, STEP_MS = 10 };
-    for (int32_t waited = 0; !os_file_size(job->to) && waited < PATIENCE_MS; waited += STEP_MS) {
+    static log_copy copy;
+    start.to = os_open_scratch();
+    copy = start;
+    if (start.to == OS_NO_FILE || !os_start_thread(start.is_stream ? follow_stream : follow_file, &copy)) {
+        buf_printf(error, NO_ROOM, start.name);
+        return NULL;
+    }
+
+    for (int32_t waited = 0; !os_file_size(start.to) && waited < PATIENCE_MS; waited += STEP_MS) {
         os_sleep_ms(STEP_MS);
     }
-    /* The thread sets it before its first write. */
-    const char *what = os_file_size(job->to) ? job->foreign : NULL;
-    if (what) {
-        buf_printf(error, "%s is %s", name, what);
+    /* The thread sets the refusal before its first write. */
+    if (start.is_stream && os_file_size(start.to) && copy.refusal.size) {
+        buf_puts(error, buf_text(&copy.refusal));
+        return NULL;
     }
-    return !what;
+    return run_open_log(start.to, start.name);
 }
 
-static run *open_log(copy_job *job, const char *name, buf *error)
+static run *open_copy(os_file file, const char *name, buf *error)
+{
+    log_copy copy = {.from = file, .to = os_open_scratch()};
+    if (copy.to != OS_NO_FILE) {
+        copy_to_end(&copy);
+    }
+    free_buffers(&copy);
+    os_close(file);
+
+    if (copy.to == OS_NO_FILE || copy.has_write_failed) {
+        buf_printf(error, NO_ROOM, name);
+        os_close(copy.to);
+        return NULL;
+    }
+    return run_open_log(copy.to, name);
+}
+
+static run *open_file(os_file file, const char *name, bool follows, buf *error)
 {
     buf room = {0};
-    const log_source source = {.file = job->from, .size = job->is_stream ? 0 : BLOCK};
-    const slice head = source_read(&source, 0, BLOCK, &room);
+    const slice head = source_read(&(log_source){.file = file, .size = BLOCK}, 0, BLOCK, &room);
+    const bool is_text = check_text(head, name, error);
     text_file form = text_file_start(head);
-    const bool needs_copy = job->is_stream || text_file_needs_change(&form) || wrapping_has_records(head);
+    const bool needs_copy = text_file_needs_change(&form) || wrapping_has_records(head);
     text_file_free(&form);
-    bool is_open = is_text(head, name, error);
     buf_free(&room);
-    if (is_open && !needs_copy) {
-        return run_open_log(job->from, name);
+
+    if (!is_text) {
+        os_close(file);
+        return NULL;
     }
-    job->to = is_open ? os_open_scratch() : OS_NO_FILE;
-    if (is_open && (job->to == OS_NO_FILE || (job->follows && !os_start_thread(copy_log, job)))) {
-        buf_printf(error, "%s: cannot make a temporary copy of it", name);
-        is_open = false;
+    if (!needs_copy) {
+        return run_open_log(file, name);
     }
-    if (is_open && job->follows && !starts_as_text(job, name, error)) {
-        return NULL; /* the thread keeps the files */
-    }
-    is_open = is_open && (job->follows || copy_whole(job, name, error));
-    if (!is_open || !job->follows) {
-        os_close(job->from);
-    }
-    if (!is_open) {
-        os_close(job->to);
-    }
-    return is_open ? run_open_log(job->to, name) : NULL;
+    return follows ? start_following((log_copy){.from = file, .name = name}, error)
+                   : open_copy(file, name, error);
 }
 
-run *log_file_open(os_file file, bool is_stream, const char *name, buf *error)
+run *log_file_open(os_file file, const char *name, buf *error)
 {
-    static copy_job job;
-    job = (copy_job){.from = file, .is_stream = is_stream, .follows = true};
-    return open_log(&job, name, error);
-}
-
-run *log_file_read(os_file file, bool is_stream, const char *name, buf *error)
-{
-    copy_job job = {.from = file, .is_stream = is_stream};
-    run *r = open_log(&job, name, error);
+    run *r = open_file(file, name, false, error);
     if (r) {
         run_refresh_state(r);
     }
     return r;
+}
+
+run *log_file_follow(os_file file, bool is_stream, const char *name, log_unpacker unpack, buf *error)
+{
+    if (!is_stream) {
+        return open_file(file, name, true, error);
+    }
+    return start_following((log_copy){.from = file, .name = name, .is_stream = true, .unpack = unpack}, error);
 }

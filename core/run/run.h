@@ -42,9 +42,19 @@ typedef struct {
 
 typedef enum { INSPECTION_NONE, INSPECTION_GOING, INSPECTION_DONE, INSPECTION_BROKEN } run_inspection;
 
+/* Which log of an archive a run is. All zero for any other run, and for a compressed file of one log. */
+typedef struct {
+    const char *name;
+    size_t log_count;
+    const char *const *failed; /* the names of those that failed, this one first; none if there is one log */
+    size_t failed_count;
+    const char *summary; /* all of that in a line */
+} run_archive;
+
 typedef struct {
     char *dir; /* NULL for a plain log file, which has no keeper and no times */
     run_meta meta;
+    run_archive archive;
     keeper_state keeper;
     run_state state;
     bool kept;      /* the keeper is still there */

@@ -1,6 +1,7 @@
 /* Opens an exported run. The zip comes from someone else, so nothing in it is trusted. */
 #include "core/run/export.h"
 
+#include "core/base/chars.h"
 #include "core/base/format.h"
 #include "core/base/map.h"
 #include "core/base/path.h"
@@ -19,164 +20,177 @@ enum {
     ANY_RATIO_BYTES = 128 * 1024 * 1024,
     SPARE_BYTES = 64 * 1024 * 1024
 };
-enum { MOST_COPIES = 4, KEPT_DAYS = 7, BLOCK = 256 * 1024 };
+enum { MOST_COPIES = 4, KEPT_DAYS = 7, BLOCK = 256 * 1024, LISTED_NAME_BYTES = 1024 };
 
 typedef struct {
-    const char *name; /* within the run's folder */
-    zip_uint64_t index;
+    const char *name;
+    entry_kind kind;
     uint64_t size;
 } member;
 
 typedef struct {
     const char *path;
-    zip_t *archive;
+    os_file file;
     os_file_info info;
     arena memory;
-    VEC(member) members;
+    VEC(member) members; /* in the zip's order */
+    slice prefix;        /* the run's folder in the zip */
     uint64_t total_size;
-    buf identity; /* differs for another zip, and for this one once it changes */
     buf *error;
 } unpacker;
 
+/* `name` may be NULL. */
 static bool refuse(unpacker *u, const char *reason, const char *name)
 {
-    buf_printf(u->error, "%s: %s%s%.200s", u->path, reason, name ? ": " : "", name ? name : "");
+    buf_printf(u->error, "%s: %s", u->path, reason);
+    if (name) {
+        buf_printf(u->error, ": %.200s", name);
+    }
     return false;
 }
 
-/* Some Windows tools write backslashes. */
-static const char *name_of(unpacker *u, zip_uint64_t index)
+static bool list_members(unpacker *u)
 {
-    char *name = (char *)arena_copy(&u->memory, slice_of(zip_get_name(u->archive, index, 0)));
-    for (char *c = name; (c = strchr(c, '\\')) != NULL;) {
-        *c = '/';
+    archive_reader reader;
+    archive_reader_start(&reader, u->file, u->path, u->error);
+    while (u->members.count <= MOST_FILES && archive_reader_next(&reader)) {
+        const char *name = arena_copy(&u->memory, slice_head(buf_slice(&reader.name), LISTED_NAME_BYTES));
+        VEC_PUSH(&u->members, ((member){name, reader.kind, (uint64_t)reader.size}));
     }
-    return name;
+    const bool has_failed = reader.has_failed;
+    archive_reader_free(&reader);
+
+    if (u->members.count > MOST_FILES) {
+        return refuse(u, "a zip archive of over 10,000 files, which no exported run has", NULL);
+    }
+    return !has_failed;
 }
 
-static bool is_special(const unpacker *u, zip_uint64_t index)
+/* A run is at the zip's top, or in a folder there. */
+static bool describes_run(slice name)
 {
-    enum { KIND = 0170000, REGULAR = 0100000, FOLDER = 0040000 };
-    zip_uint8_t system = 0;
-    zip_uint32_t attributes = 0;
-    zip_file_get_external_attributes(u->archive, index, 0, &system, &attributes);
-    const uint32_t kind = system == ZIP_OPSYS_UNIX ? attributes >> 16 & KIND : 0;
-    return kind != 0 && kind != REGULAR && kind != FOLDER;
+    slice inner = name;
+    slice_split(&inner, '/');
+    return slice_is(name, RUN_FILE_META) || slice_is(inner, RUN_FILE_META);
 }
 
-/* The run is at the zip's top, or in a folder there. */
-static bool find_prefix(unpacker *u, zip_uint64_t count, slice *prefix)
+static bool find_prefix(unpacker *u)
 {
-    size_t found = 0;
-    for (zip_uint64_t i = 0; i < count; i++) {
-        const slice name = slice_of(name_of(u, i));
-        const slice folder = path_folder(name);
-        if (slice_is(path_base(name), RUN_FILE_META) &&
-            !slice_has(slice_head(folder, MAX_OF(folder.size, 1) - 1), "/")) {
-            found += found == 0 || !slice_equal(folder, *prefix);
-            *prefix = folder;
+    bool is_found = false;
+    for (size_t i = 0; i < u->members.count; i++) {
+        const slice name = slice_of(u->members.items[i].name);
+        if (!describes_run(name)) {
+            continue;
         }
+        if (is_found && !slice_equal(path_folder(name), u->prefix)) {
+            return refuse(u, "a zip that holds several runs; unzip it and name the folder of one", NULL);
+        }
+        u->prefix = path_folder(name);
+        is_found = true;
     }
-    return found == 1 ||
-           refuse(u,
-                  found ? "a zip that holds several runs; unzip it and name one's folder"
-                        : "a zip archive, but not a run from `buildsitter export`; unzip it first",
-                  NULL);
+    return is_found || refuse(u,
+                              "a zip archive, but not a run from `buildsitter export`. `explain`, `report` "
+                              "and `open` can read the logs in it",
+                              NULL);
 }
 
-static uint64_t folded_hash(slice name)
+/* The member's name within the run's folder. NULL if it is not to be unpacked. */
+static const char *inner_name(const unpacker *u, const member *m)
 {
-    char *folded = slice_copy(name);
+    const slice name = slice_of(m->name);
+    const slice inner = slice_from(name, u->prefix.size);
+    const bool is_wanted = m->kind == ENTRY_FILE && slice_equal(slice_head(name, u->prefix.size), u->prefix) &&
+                           !slice_equal_folded(inner, slice_of(RUN_FILE_UNPACKED));
+    return is_wanted ? inner.data : NULL;
+}
+
+static uint64_t folded_hash(const char *name)
+{
+    char *folded = mem_strdup(name);
     for (char *c = folded; *c; c++) {
-        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c | 0x20 : *c);
+        if (ascii_is_letter(*c)) {
+            *c |= 0x20;
+        }
     }
     const uint64_t hash = slice_hash(slice_of(folded));
     free(folded);
     return hash;
 }
 
-static bool list_member(unpacker *u, zip_uint64_t index, slice prefix, map *names)
+static bool check_member(unpacker *u, const member *m, map *names)
 {
-    const char *name = name_of(u, index);
-    const slice inner = slice_from(slice_of(name), prefix.size);
-    const uint64_t limit = MAX_OF(u->info.size * MOST_RATIO, ANY_RATIO_BYTES);
-    zip_stat_t stat;
-    if (!export_is_safe_name(slice_of(name))) {
-        return refuse(u, "refused, since a name in it is unsafe", name);
+    if (!export_is_safe_name(slice_of(m->name))) {
+        return refuse(u, "refused, since a name in it is unsafe", m->name);
     }
-    if (is_special(u, index)) {
-        return refuse(u, "refused, since it holds a link or a device", name);
+    if (m->kind == ENTRY_SPECIAL) {
+        return refuse(u, "refused, since it holds a link or a device", m->name);
     }
-    if (!slice_equal(slice_head(slice_of(name), prefix.size), prefix) || slice_ends(slice_of(name), "/") ||
-        slice_equal_folded(inner, slice_of(RUN_FILE_UNPACKED))) {
+    if (!inner_name(u, m)) {
         return true;
     }
-    if (map_get(names, folded_hash(inner)) != NO_INDEX) {
-        return refuse(u, "refused, since it holds a file twice", name);
+
+    const uint64_t key = folded_hash(m->name);
+    if (map_get(names, key) != NO_INDEX) {
+        return refuse(u, "refused, since it holds a file twice", m->name);
     }
-    if (zip_stat_index(u->archive, index, 0, &stat) != 0 || stat.size > limit - u->total_size) {
+    map_put(names, key, 0);
+
+    const uint64_t limit = MAX_OF(u->info.size * MOST_RATIO, ANY_RATIO_BYTES);
+    if (m->size > limit - u->total_size) {
         buf_printf(u->error, "%s: refused, since it would unpack to over %s, more than %d times its size",
                    u->path, format_bytes((int64_t)limit).text, MOST_RATIO);
         return false;
     }
-    map_put(names, folded_hash(inner), 0);
-    u->total_size += stat.size;
-    VEC_PUSH(&u->members, ((member){inner.data, index, stat.size}));
-    buf_printf(&u->identity, " %" PRIx32, stat.crc);
+    u->total_size += m->size;
     return true;
 }
 
-static bool list_members(unpacker *u)
+static bool check_members(unpacker *u)
 {
-    const zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(u->archive, 0);
-    slice prefix = slice_of(NULL);
     map names = {0};
-    bool is_sound = count <= MOST_FILES
-                        ? find_prefix(u, count, &prefix)
-                        : refuse(u, "a zip archive of over 10,000 files, which no exported run has", NULL);
-    for (zip_uint64_t i = 0; is_sound && i < count; i++) {
-        is_sound = list_member(u, i, prefix, &names);
+    bool is_safe = true;
+    for (size_t i = 0; is_safe && i < u->members.count; i++) {
+        is_safe = check_member(u, &u->members.items[i], &names);
     }
     map_free(&names);
-    return is_sound;
+    return is_safe;
 }
 
-/* libzip checks the checksum when a read reaches the end. The size is ours to hold it to. */
-static bool copy_member(unpacker *u, const member *m, zip_file_t *from, os_file to)
+static bool unpack_member(unpacker *u, archive_reader *reader, const char *dir, const char *name)
 {
-    buf block = {0};
-    uint64_t offset = 0;
-    zip_int64_t count = 0;
-    bool is_written = true;
-    while (is_written && (count = zip_fread(from, buf_room(&block, BLOCK), BLOCK)) > 0 &&
-           (uint64_t)count <= m->size - offset) {
-        is_written = os_write_at(to, offset, (slice){block.data, (size_t)count});
-        offset += (uint64_t)count;
-    }
-    buf_free(&block);
-    if (!is_written) {
-        return refuse(u, "cannot be unpacked; the disk of BUILDSITTER_HOME may be full", NULL);
-    }
-    return (count == 0 && offset == m->size) || refuse(u, "the zip is damaged, in its file", m->name);
-}
-
-static bool unpack_member(unpacker *u, const member *m, const char *dir)
-{
-    zip_file_t *from = zip_fopen_index(u->archive, m->index, 0);
-    if (!from) {
-        return refuse(u, "the zip is damaged, encrypted or packed in an unknown way",
-                      zip_strerror(u->archive));
-    }
-    char *path = path_join(dir, m->name);
-    char *parent = slice_copy(slice_head(slice_of(path), strlen(path) - path_base(slice_of(path)).size - 1));
-    const os_file to = os_make_dirs(parent, NULL) ? os_open(path, OS_UPDATE, NULL) : OS_NO_FILE;
-    const bool is_copied =
-        to == OS_NO_FILE ? refuse(u, "cannot unpack its file", m->name) : copy_member(u, m, from, to);
-    os_close(to);
-    zip_fclose(from);
+    char *path = path_join(dir, name);
+    char *parent = slice_copy(slice_head(slice_of(path), path_folder(slice_of(path)).size - 1));
+    const os_file file = os_make_dirs(parent, NULL) ? os_open(path, OS_UPDATE, NULL) : OS_NO_FILE;
     free(parent);
     free(path);
-    return is_copied;
+    if (file == OS_NO_FILE) {
+        return refuse(u, "cannot unpack its file", name);
+    }
+
+    buf block = {0};
+    bool is_written = true;
+    for (uint64_t offset = 0; is_written && archive_reader_read(reader, BLOCK, &block); offset += block.size) {
+        is_written = os_write_at(file, offset, buf_slice(&block));
+    }
+    buf_free(&block);
+    os_close(file);
+    return is_written || refuse(u, "cannot be unpacked; the disk of BUILDSITTER_HOME may be full", NULL);
+}
+
+/* It goes by the names that were checked, in case the zip has changed since. */
+static bool unpack_members(unpacker *u, const char *dir)
+{
+    archive_reader reader;
+    archive_reader_start(&reader, u->file, u->path, u->error);
+    bool is_unpacked = true;
+    for (size_t i = 0; is_unpacked && i < u->members.count && archive_reader_next(&reader); i++) {
+        const char *name = inner_name(u, &u->members.items[i]);
+        is_unpacked = !name || unpack_member(u, &reader, dir, name);
+    }
+
+    const bool has_failed = reader.has_failed;
+    archive_reader_free(&reader);
+    return is_unpacked && !has_failed;
 }
 
 /* The message names the zip, since the folder is about to go. */
@@ -202,11 +216,7 @@ static bool unpack_all(unpacker *u, const char *copies, const char *dir)
                    format_bytes((int64_t)u->total_size).text, copies, format_bytes((int64_t)space).text);
         return false;
     }
-    bool is_unpacked = true;
-    for (size_t i = 0; is_unpacked && i < u->members.count; i++) {
-        is_unpacked = unpack_member(u, &u->members.items[i], dir);
-    }
-    return is_unpacked && is_run(u, dir);
+    return unpack_members(u, dir) && is_run(u, dir);
 }
 
 /* When the copy was last opened, by the mark that is written last. Zero for half a copy. */
@@ -260,17 +270,30 @@ static void remove_old_copies(const char *copies, const char *kept)
     os_name_list_free(&names);
 }
 
+/* It differs for another zip, and for this one once it changes: a zip ends with its files' checksums. */
+static char *copy_dir(const unpacker *u, const char *copies)
+{
+    const log_source zip = {.file = u->file, .size = u->info.size};
+    buf text = {0};
+    source_read(&zip, zip.size - MIN_OF(zip.size, BLOCK), BLOCK, &text);
+    buf_printf(&text, " %" PRIu64 " %" PRId64 " %" PRIu64, u->info.size, u->info.mtime_ns, u->info.identity);
+    const uint64_t hash = slice_hash(buf_slice(&text));
+
+    buf_clear(&text);
+    buf_printf(&text, "%016" PRIx64, hash);
+    char *dir = path_join(copies, buf_text(&text));
+    buf_free(&text);
+    return dir;
+}
+
 static char *find_or_unpack(unpacker *u, const char *copies)
 {
-    buf name = {0};
-    buf_printf(&u->identity, " %" PRIu64 " %" PRId64 " %" PRIu64, u->info.size, u->info.mtime_ns,
-               u->info.identity);
-    buf_printf(&name, "%016" PRIx64, slice_hash(buf_slice(&u->identity)));
-    char *dir = path_join(copies, buf_text(&name));
     const os_file lock = run_open_file(copies, LOCK_FILE, OS_UPDATE, NULL);
     if (lock != OS_NO_FILE) {
         os_lock(lock);
     }
+
+    char *dir = copy_dir(u, copies);
     const bool is_there = used_ms(dir) > 0;
     if (!is_there) {
         os_remove_tree(dir);
@@ -282,29 +305,52 @@ static char *find_or_unpack(unpacker *u, const char *copies)
         free(dir);
         dir = NULL;
     }
+
     os_close(lock);
-    buf_free(&name);
     return dir;
+}
+
+static void unpacker_free(unpacker *u)
+{
+    os_close(u->file);
+    VEC_FREE(&u->members);
+    arena_free(&u->memory);
+}
+
+bool export_holds_run(const char *path)
+{
+    buf ignored = {0};
+    unpacker u = {path, archive_open_zip(path, &ignored), .error = &ignored};
+    if (u.file != OS_NO_FILE) {
+        list_members(&u);
+    }
+
+    bool holds_run = false;
+    for (size_t i = 0; i < u.members.count; i++) {
+        holds_run |= describes_run(slice_of(u.members.items[i].name));
+    }
+    unpacker_free(&u);
+    buf_free(&ignored);
+    return holds_run;
 }
 
 char *export_unpack(const char *path, buf *error)
 {
-    unpacker u = {path, archive_open(path, error), .error = error};
-    if (!u.archive) {
+    unpacker u = {path, archive_open_zip(path, error), .error = error};
+    if (u.file == OS_NO_FILE) {
         return NULL;
     }
-    char *copies = catalog_home_path(COPIES_FOLDER);
     os_identify(path, &u.info);
-    const bool is_ready =
-        list_members(&u) &&
-        (copies ? os_make_dirs(copies, error)
-                : refuse(&u, "there is no home folder to unpack it in; set BUILDSITTER_HOME", NULL));
-    char *dir = is_ready ? find_or_unpack(&u, copies) : NULL;
+
+    char *copies = catalog_home_path(COPIES_FOLDER);
+    char *dir = NULL;
+    if (!copies) {
+        refuse(&u, "there is no home folder to unpack it in; set BUILDSITTER_HOME", NULL);
+    } else if (list_members(&u) && find_prefix(&u) && check_members(&u) && os_make_dirs(copies, error)) {
+        dir = find_or_unpack(&u, copies);
+    }
     free(copies);
-    zip_discard(u.archive);
-    VEC_FREE(&u.members);
-    buf_free(&u.identity);
-    arena_free(&u.memory);
+    unpacker_free(&u);
     return dir;
 }
 

@@ -2,14 +2,22 @@
  * made of them, since a changed byte in a real one would only fail its checksum. */
 #include "core/base/path.h"
 #include "core/checks/audit/audit.h"
-#include "core/formats/archive.h"
 #include "tests/fuzz/fuzz.h"
 
-static void add(zip_t *archive, const char *name, slice content)
+#include <archive.h>
+#include <archive_entry.h>
+
+static void add(struct archive *archive, const char *name, slice content)
 {
-    if (zip_file_add(archive, name, zip_source_buffer(archive, content.data, content.size, 0), 0) < 0) {
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name);
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_entry_set_size(entry, (la_int64_t)content.size);
+    if (archive_write_header(archive, entry) != ARCHIVE_OK ||
+        archive_write_data(archive, content.data, content.size) < 0) {
         abort();
     }
+    archive_entry_free(entry);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -22,11 +30,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buf_putc(&text, '\n');
     buf_add(&text, slice_split(&rest, '\f'));
     char *path = path_join(fuzz_dir(), "renamed.whl");
-    zip_t *archive = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+    struct archive *archive = archive_write_new();
+    archive_write_set_format_zip(archive);
+    archive_write_open_filename(archive, path);
     add(archive, "demo-1.dist-info/WHEEL", buf_slice(&text));
     add(archive, "demo/x86/helper.dll", rest);
     add(archive, "demo/module.so", rest);
-    if (zip_close(archive) != 0) {
+    if (archive_write_free(archive) != ARCHIVE_OK) {
         abort();
     }
     buf_clear(&text);

@@ -52,9 +52,24 @@ static cJSON *cause_json(const cause *c)
     return object;
 }
 
-static void add_json(const diagnosis *found, bool with_warnings, buf *out)
+static void add_archive_json(cJSON *root, const run_archive *archive)
+{
+    cJSON *object = cJSON_AddObjectToObject(root, "archive");
+    json_add_text(object, "log", archive->name);
+    json_add_count(object, "logs", (int64_t)archive->log_count);
+    cJSON *others = cJSON_AddArrayToObject(object, "also_failed");
+    for (size_t i = 1; i < archive->failed_count; i++) {
+        json_add_text(others, NULL, archive->failed[i]);
+    }
+}
+
+static void add_json(const run *r, const diagnosis *found, bool with_warnings, buf *out)
 {
     cJSON *root = cJSON_CreateObject();
+    if (r->archive.name) {
+        add_archive_json(root, &r->archive);
+    }
+
     cJSON *causes = cJSON_AddArrayToObject(root, "causes");
     for (size_t i = 0; i < found->causes.count; i++) {
         cJSON_AddItemToArray(causes, cause_json(&found->causes.items[i]));
@@ -170,13 +185,38 @@ static void add_warnings(buf *out, const diagnosis *found)
 static const char *reason_for_no_cause(const run *r)
 {
     static const char *const reasons[] = {
-        [RUN_RUNNING] = "nothing has failed so far, and the build goes on",
+        [RUN_RUNNING] = "nothing has failed so far, and the build is still running",
         [RUN_SUCCEEDED] = "the build succeeded",
-        [RUN_FAILED] = "the build failed without a word",
+        [RUN_FAILED] = "the build failed without a message",
         [RUN_CANCELLED] = "the build was cancelled, and nothing had failed",
         [RUN_LOST] = "the record ends before the build did, and nothing had failed",
     };
-    return r->dir ? reasons[r->state] : r->output_size ? "the log shows no failure" : "the log is empty";
+    if (r->dir) {
+        return reasons[r->state];
+    }
+    if (r->archive.failed_count) {
+        return "the CI marks an error with ##[error], but no build failure was found";
+    }
+    return r->output_size ? "the log shows no failure" : "the log is empty";
+}
+
+static void add_text(const run *r, const diagnosis *found, bool with_warnings, buf *out)
+{
+    if (r->archive.summary) {
+        add_line(out, "%s", r->archive.summary);
+        buf_putc(out, '\n');
+    }
+
+    if (found->causes.count) {
+        add_root(out, &found->causes.items[0]);
+        add_others(out, found);
+    } else {
+        add_line(out, "No cause: %s.", reason_for_no_cause(r));
+    }
+
+    if (with_warnings) {
+        add_warnings(out, found);
+    }
 }
 
 int32_t command_explain(const arguments *given)
@@ -194,17 +234,13 @@ int32_t command_explain(const arguments *given)
         const slice line = slice_split(&rest, '\n');
         say("%.*s", (int)line.size, line.data);
     }
+
     if (given->options[OPTION_JSON]) {
-        add_json(&found, with_warnings, &out);
-    } else if (found.causes.count) {
-        add_root(&out, &found.causes.items[0]);
-        add_others(&out, &found);
+        add_json(r, &found, with_warnings, &out);
     } else {
-        add_line(&out, "No cause: %s.", reason_for_no_cause(r));
+        add_text(r, &found, with_warnings, &out);
     }
-    if (with_warnings && !given->options[OPTION_JSON]) {
-        add_warnings(&out, &found);
-    }
+
     diagnosis_free(&found);
     buf_free(&error);
     run_close(r);

@@ -1,11 +1,30 @@
-/* Opens what a command is about: a run, a log file or a stream. */
+/* Opens what a command is about: a run, a log file, an archive of logs or a stream. */
 #include "tui/commands/commands.h"
 
+#include "core/diagnose/log_archive.h"
 #include "core/formats/archive.h"
 #include "core/run/catalog.h"
+#include "core/run/export.h"
 #include "core/run/log_file.h"
 
 #include <string.h>
+
+static run *open_log(os_file file, bool is_stream, const char *name, bool whole, buf *error)
+{
+    if (is_stream && whole) {
+        file = log_file_store_stream(file, name, error);
+        is_stream = false;
+    }
+    if (file == OS_NO_FILE) {
+        return NULL;
+    }
+
+    if (!is_stream && packing_of_file(file) != PACKING_NONE) {
+        return log_archive_open(file, name, error);
+    }
+    return whole ? log_file_open(file, name, error)
+                 : log_file_follow(file, is_stream, name, log_archive_open, error);
+}
 
 static run *open_stdin(bool whole, buf *error)
 {
@@ -14,28 +33,27 @@ static run *open_stdin(bool whole, buf *error)
                    whole ? "explain" : "open");
         return NULL;
     }
-    return whole ? log_file_read(OS_STDIN, true, "standard input", error)
-                 : log_file_open(os_take_stdin(), true, "standard input", error);
+    return open_log(whole ? OS_STDIN : os_take_stdin(), true, "standard input", whole, error);
 }
 
 static run *open_named(const char *name, bool whole, buf *error)
 {
-    os_file_info info;
     if (slice_is(slice_of(name), "-")) {
         return open_stdin(whole, error);
     }
+
+    os_file_info info;
     const bool exists = name && os_stat(name, &info);
-    if (exists && !info.is_dir && (info.is_stream || !archive_is_zip(name))) {
+    if (exists && !info.is_dir && !export_holds_run(name)) {
         const os_file file = os_open(name, OS_READ_ANY, error);
-        return file == OS_NO_FILE
-                   ? NULL
-                   : (whole ? log_file_read : log_file_open)(file, info.is_stream, name, error);
+        return file == OS_NO_FILE ? NULL : open_log(file, info.is_stream, name, whole, error);
     }
     /* No run's id has these characters. */
     if (name && !exists && strpbrk(name, "./\\")) {
-        buf_printf(error, "%s: there is no such file, and no run is named so", name);
+        buf_printf(error, "%s: no such file, and no run has this name", name);
         return NULL;
     }
+
     run *r = catalog_open(name, RUN_TO_READ, error);
     if (r && whole) {
         run_settle(r);
@@ -49,6 +67,9 @@ run *open_subject(const char *name, bool whole, buf *error)
     run *r = charset_check_setting(error) ? open_named(name, whole, error) : NULL;
     if (r && r->encoding_notice.size) {
         say("%s: %s", r->meta.id, buf_text(&r->encoding_notice));
+    }
+    if (r && r->archive.log_count > 1) {
+        say("%s: using %s, one of its %zu logs", r->meta.id, r->archive.name, r->archive.log_count);
     }
     return r;
 }

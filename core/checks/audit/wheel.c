@@ -89,34 +89,36 @@ static void add_binary(wheel *w, slice name, binary_role role, slice head)
     }
 }
 
-static bool read_entries(wheel *w, zip_t *archive, const char *path, buf *error)
+static void read_entry(wheel *w, archive_reader *reader, buf *head)
 {
-    const zip_int64_t count = zip_get_num_entries(archive, 0);
-    bool is_read = count <= MOST_FILES;
+    const slice name = buf_slice(&reader->name);
+    slice inner = name;
+    binary_role role = BINARY_PROGRAM;
+
+    /* A WHEEL file further down belongs to a vendored package. */
+    if (slice_ends(slice_split(&inner, '/'), ".dist-info") && slice_is(inner, "WHEEL")) {
+        archive_reader_read(reader, METADATA_BYTES, head);
+        add_declared(w, buf_slice(head));
+    } else if (role_of(name, &role) && archive_reader_read(reader, MACHINE_HEAD_BYTES, head)) {
+        add_binary(w, name, role, buf_slice(head));
+    }
+}
+
+static bool read_entries(wheel *w, os_file file, const char *path, buf *error)
+{
+    archive_reader reader;
     buf head = {0};
-    if (!is_read) {
+    size_t count = 0;
+    archive_reader_start(&reader, file, path, error);
+    while (archive_reader_next(&reader) && ++count <= MOST_FILES) {
+        read_entry(w, &reader, &head);
+    }
+    if (count > MOST_FILES) {
         buf_printf(error, "%s: more files than the limit of %d", path, MOST_FILES);
     }
-    for (zip_uint64_t i = 0; is_read && i < (zip_uint64_t)count; i++) {
-        const slice name = slice_of(zip_get_name(archive, i, 0));
-        slice inner = name;
-        /* Those further down belong to vendored packages. */
-        const bool is_metadata =
-            slice_ends(slice_split(&inner, '/'), ".dist-info") && slice_is(inner, "WHEEL");
-        binary_role role = BINARY_PROGRAM;
-        if (!is_metadata && !role_of(name, &role)) {
-            continue;
-        }
-        is_read = archive_read_head(archive, i, is_metadata ? METADATA_BYTES : MACHINE_HEAD_BYTES, &head);
-        if (!is_read) {
-            buf_printf(error, "%s: %s in it is damaged, encrypted or packed in an unknown way", path,
-                       name.data);
-        } else if (is_metadata) {
-            add_declared(w, buf_slice(&head));
-        } else {
-            add_binary(w, name, role, buf_slice(&head));
-        }
-    }
+
+    const bool is_read = !reader.has_failed && count <= MOST_FILES;
+    archive_reader_free(&reader);
     buf_free(&head);
     return is_read;
 }
@@ -166,19 +168,21 @@ static bool read_installed(wheel *w, const char *dist_info, buf *error)
 
 static bool read_zip(wheel *w, const char *path, buf *error)
 {
-    zip_t *archive = archive_open(path, error);
-    if (!archive) {
+    const os_file file = archive_open_zip(path, error);
+    const bool is_read = file != OS_NO_FILE && read_entries(w, file, path, error);
+    os_close(file);
+    if (!is_read) {
         return false;
     }
-    const bool is_read = read_entries(w, archive, path, error);
+
     const slice named = platforms_of_name(path_base(slice_of(path)));
-    zip_discard(archive);
     buf_add(&w->platforms, named.size ? named : buf_slice(&w->declared));
-    if (is_read && w->platforms.size == 0) {
+    if (w->platforms.size == 0) {
         buf_printf(error, "%s: a zip, but no wheel: neither its name nor a .dist-info/WHEEL file gives a tag",
                    path);
+        return false;
     }
-    return is_read && w->platforms.size;
+    return true;
 }
 
 bool wheel_read(wheel *w, const char *path, buf *error)

@@ -1,0 +1,338 @@
+#include "core/diagnose/log_archive.h"
+
+#include "core/base/chars.h"
+#include "core/base/map.h"
+#include "core/base/path.h"
+#include "core/diagnose/diagnose.h"
+#include "core/formats/archive.h"
+#include "core/run/log_file.h"
+#include "core/text/search.h"
+
+enum { MOST_GIB = 1, MOST_FILES = 10 * 1000, BLOCK = 1024 * 1024, LONGEST_NAME = 400, NAMES_SHOWN = 8 };
+
+/* The signs that a log has failed. A sign outweighs all those below it together. */
+enum { SIGN_CAUSE = 1, SIGN_STATED_CAUSE = 2, SIGN_CI_ERROR = 4 };
+
+typedef struct {
+    const char *name;
+    uint32_t signs;
+} log_entry;
+
+typedef struct {
+    const char *path;
+    buf *error;
+    bool has_failed;
+    uint64_t unpacked_bytes;
+    size_t file_count;
+    map job_files; /* by job_key */
+
+    VEC(log_entry) logs;
+    run *best;
+    size_t best_index;
+    diagnoser *diagnoser; /* NULL while there is only one log */
+    pattern *ci_error;
+    arena memory;
+    buf block;
+} log_search;
+
+/* ---- Listing ---- */
+
+/* GitHub Actions writes a job as "2_build (x64).txt", and its steps again in the folder "build (x64)". It
+ * replaces punctuation differently in the two. */
+static uint64_t job_key(slice name)
+{
+    buf letters = {0};
+    for (size_t i = 0; i < name.size; i++) {
+        if (ascii_is_alphanumeric(name.data[i]) || (uint8_t)name.data[i] >= 0x80) {
+            buf_putc(&letters, name.data[i]);
+        }
+    }
+    const uint64_t key = slice_hash(buf_slice(&letters));
+    buf_free(&letters);
+    return key;
+}
+
+/* Takes the "2_" from the start of a job's or a step's file name. */
+static bool take_position(slice *name)
+{
+    int64_t number = 0;
+    slice_take(name, "-");
+    return slice_take_number(name, &number) && slice_take(name, "_");
+}
+
+static void note_job_file(log_search *s, slice path)
+{
+    slice job = path_base(path);
+    if (take_position(&job) && slice_ends(job, ".txt")) {
+        job.size -= sizeof ".txt" - 1;
+        map_put(&s->job_files, job_key(path_folder(path)) ^ job_key(job), 0);
+    }
+}
+
+static bool is_part_of_job(const log_search *s, slice path)
+{
+    slice folder = path_folder(path);
+    if (!folder.size) {
+        return false;
+    }
+    folder.size--;
+    return map_get(&s->job_files, job_key(path_folder(folder)) ^ job_key(path_base(folder))) != NO_INDEX;
+}
+
+static void count_bytes(log_search *s, const archive_reader *reader, uint64_t size)
+{
+    const uint64_t limit = (uint64_t)MOST_GIB << 30;
+    s->unpacked_bytes += size;
+    if (s->unpacked_bytes > limit || archive_reader_position(reader) > limit) {
+        buf_printf(s->error,
+                   "%s: it unpacks to more than the limit of %d GiB; unpack the log yourself, since a plain "
+                   "log has no limit",
+                   s->path, MOST_GIB);
+        s->has_failed = true;
+    }
+}
+
+static void list_entry(log_search *s, archive_reader *reader)
+{
+    if (++s->file_count > MOST_FILES) {
+        buf_printf(s->error, "%s: it holds more than the limit of %d files; unpack the log yourself", s->path,
+                   MOST_FILES);
+        s->has_failed = true;
+        return;
+    }
+
+    note_job_file(s, buf_slice(&reader->name));
+    if (reader->size != UNKNOWN) {
+        count_bytes(s, reader, (uint64_t)reader->size);
+        return;
+    }
+    while (!s->has_failed && archive_reader_read(reader, BLOCK, &s->block)) {
+        count_bytes(s, reader, s->block.size);
+    }
+}
+
+/* A pass of its own, so that an archive past the limits is refused before anything is written. */
+static void list_entries(log_search *s, os_file file)
+{
+    archive_reader reader;
+    archive_reader_start(&reader, file, s->path, s->error);
+    while (!s->has_failed && archive_reader_next(&reader)) {
+        list_entry(s, &reader);
+    }
+    s->has_failed |= reader.has_failed;
+    archive_reader_free(&reader);
+}
+
+/* ---- Choosing ---- */
+
+static bool has_ci_error(const log_search *s, const run *log)
+{
+    const log_source source = run_output(log);
+    uint64_t position = 0;
+    search_result result = SEARCH_GOING;
+    while (result == SEARCH_GOING) {
+        result = search_block(&source, s->ci_error, false, &position);
+    }
+    return result == SEARCH_FOUND;
+}
+
+static uint32_t signs_of_failure(const log_search *s, const run *log)
+{
+    diagnosis found = {0};
+    while (diagnoser_read(s->diagnoser, log)) {
+    }
+    diagnoser_conclude(s->diagnoser, log, &found);
+    diagnoser_restart(s->diagnoser);
+
+    uint32_t signs = has_ci_error(s, log) ? SIGN_CI_ERROR : 0;
+    if (found.causes.count) {
+        signs |= found.causes.items[0].is_inferred ? SIGN_CAUSE : SIGN_STATED_CAUSE;
+    }
+    diagnosis_free(&found);
+    return signs;
+}
+
+static void start_comparing(log_search *s)
+{
+    /* The command that goes on to use the rules reports their faults. */
+    buf faults = {0};
+    s->diagnoser = diagnoser_new(false, &faults);
+    buf_free(&faults);
+
+    /* When one job fails, the others are often cancelled. */
+    s->ci_error = pattern_new(slice_of("##\\[error\\](?!The operation was canceled)"), NULL);
+    s->logs.items[0].signs = signs_of_failure(s, s->best);
+}
+
+/* Keeps the log with the strongest signs, and of equals the first. If none has any, it keeps the largest. */
+static void add_log(log_search *s, run *log, const char *name)
+{
+    log_entry entry = {.name = name};
+    bool is_best = true;
+    if (s->best) {
+        if (!s->diagnoser) {
+            start_comparing(s);
+        }
+        entry.signs = signs_of_failure(s, log);
+        const uint32_t best_signs = s->logs.items[s->best_index].signs;
+        is_best = entry.signs > best_signs || (!best_signs && log->output_size > s->best->output_size);
+    }
+
+    if (is_best) {
+        run_close(s->best);
+        s->best = log;
+        s->best_index = s->logs.count;
+    } else {
+        run_close(log);
+    }
+    VEC_PUSH(&s->logs, entry);
+}
+
+/* ---- Unpacking ---- */
+
+/* `s->block` holds the entry's first bytes. */
+static os_file unpack_rest(log_search *s, archive_reader *reader)
+{
+    const os_file file = os_open_scratch();
+    uint64_t offset = 0;
+    do {
+        if (file == OS_NO_FILE || !os_write_at(file, offset, buf_slice(&s->block))) {
+            buf_printf(s->error, "%s: cannot unpack it; the temporary folder may be full", s->path);
+            s->has_failed = true;
+        }
+        offset += s->block.size;
+    } while (!s->has_failed && archive_reader_read(reader, BLOCK, &s->block));
+
+    if (s->has_failed || reader->has_failed) {
+        os_close(file);
+        return OS_NO_FILE;
+    }
+    return file;
+}
+
+/* NULL for a compressed file that is no archive. */
+static const char *entry_name(log_search *s, const char *outer, slice name)
+{
+    if (!name.size) {
+        return outer;
+    }
+    slice_take(&name, "./");
+    const char *own = arena_copy(&s->memory, utf8_head(name, LONGEST_NAME));
+    return outer ? arena_printf(&s->memory, "%s/%s", outer, own) : own;
+}
+
+static void search_archive(log_search *s, os_file file, const char *outer, bool is_nested);
+
+/* A CI's zip may hold build.log.gz or logs.tar.gz. The zips in it are what was built, such as wheels. */
+static void search_entry(log_search *s, archive_reader *reader, const char *name, bool is_nested)
+{
+    if (!archive_reader_read(reader, BLOCK, &s->block)) {
+        return;
+    }
+    const bool is_packed = !is_nested && packing_of(buf_slice(&s->block)) == PACKING_STREAM;
+    if (!is_packed && !log_file_is_text(buf_slice(&s->block))) {
+        return;
+    }
+
+    const os_file file = unpack_rest(s, reader);
+    if (file == OS_NO_FILE) {
+        return;
+    }
+    if (is_packed) {
+        search_archive(s, file, name, true);
+        return;
+    }
+
+    run *log = log_file_open(file, s->path, s->error);
+    if (log) {
+        add_log(s, log, name);
+    } else {
+        s->has_failed = true;
+    }
+}
+
+/* Closes `file`. */
+static void search_archive(log_search *s, os_file file, const char *outer, bool is_nested)
+{
+    list_entries(s, file);
+    if (!s->has_failed) {
+        archive_reader reader;
+        archive_reader_start(&reader, file, s->path, s->error);
+        while (!s->has_failed && archive_reader_next(&reader)) {
+            const slice name = buf_slice(&reader.name);
+            if (reader.kind == ENTRY_FILE && !is_part_of_job(s, name)) {
+                search_entry(s, &reader, entry_name(s, outer, name), is_nested);
+            }
+        }
+        s->has_failed |= reader.has_failed;
+        archive_reader_free(&reader);
+    }
+    os_close(file);
+}
+
+/* ---- The result ---- */
+
+static const char *summarise(run *r)
+{
+    const run_archive *archive = &r->archive;
+    buf text = {0};
+    if (archive->log_count == 1) {
+        buf_printf(&text, "Log: %s", archive->name);
+    } else if (archive->failed_count == 0) {
+        buf_printf(&text, "Log: %s, the largest of %zu logs in the archive. None shows a failure.",
+                   archive->name, archive->log_count);
+    } else {
+        buf_printf(&text, "Log: %s, which failed. The archive has %zu logs.", archive->name,
+                   archive->log_count);
+    }
+
+    for (size_t i = 1; i < MIN_OF(archive->failed_count, 1 + NAMES_SHOWN); i++) {
+        buf_printf(&text, "%s %s", i == 1 ? " Also failed:" : ",", archive->failed[i]);
+    }
+    if (archive->failed_count > 1 + NAMES_SHOWN) {
+        buf_printf(&text, " and %zu more", archive->failed_count - 1 - NAMES_SHOWN);
+    }
+    return arena_take_buf(&r->memory, &text);
+}
+
+static void describe_choice(const log_search *s, run *r)
+{
+    const log_entry *chosen = &s->logs.items[s->best_index];
+    const char **failed = arena_alloc(&r->memory, s->logs.count, sizeof *failed);
+    r->archive = (run_archive){arena_strdup(&r->memory, chosen->name), s->logs.count, .failed = failed};
+    if (chosen->signs) {
+        failed[r->archive.failed_count++] = r->archive.name;
+    }
+
+    /* Where the CI marks the jobs that failed, an error in another job did not fail it. */
+    const uint32_t least = chosen->signs & SIGN_CI_ERROR ? SIGN_CI_ERROR : SIGN_CAUSE;
+    for (const log_entry *log = s->logs.items; log < s->logs.items + s->logs.count; log++) {
+        if (log != chosen && log->signs >= least) {
+            failed[r->archive.failed_count++] = arena_strdup(&r->memory, log->name ? log->name : "");
+        }
+    }
+    r->archive.summary = summarise(r);
+}
+
+run *log_archive_open(os_file file, const char *name, buf *error)
+{
+    log_search s = {.path = name, .error = error};
+    search_archive(&s, file, NULL, false);
+
+    if (s.has_failed) {
+        run_close(s.best);
+        s.best = NULL;
+    } else if (!s.best) {
+        buf_printf(error, "%s holds no log: what is packed in it is binary or empty. " CHARSET_UTF16_HINT, name);
+    } else if (s.logs.items[s.best_index].name) {
+        describe_choice(&s, s.best);
+    }
+
+    diagnoser_free(s.diagnoser);
+    pattern_free(s.ci_error);
+    map_free(&s.job_files);
+    VEC_FREE(&s.logs);
+    arena_free(&s.memory);
+    buf_free(&s.block);
+    return s.best;
+}
