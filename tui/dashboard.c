@@ -95,8 +95,6 @@ void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source sourc
     const bool is_whole = !source.pieces && source.file == d->run->stores[STORE_OUTPUT];
     pane->lines.source = source;
     pane->theme = &d->theme;
-    pane->errors = d->errors;
-    pane->warnings = d->warnings;
     pane->gaps = d->run->model.gaps.items;
     pane->gap_count = is_whole ? d->run->model.gaps.count : 0;
     pane->area = area;

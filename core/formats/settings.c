@@ -53,17 +53,19 @@ static bool parse_text(settings *file, slice text)
                    NESTING_LIMIT);
         return false;
     }
+
     if (!yaml_parser_initialize(&parser)) {
         abort();
     }
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.data, text.size);
     const bool parsed = yaml_parser_load(&parser, &file->document);
+
     if (!parsed) {
         const bool in_bytes = parser.error == YAML_READER_ERROR;
         const bool at_tab = !in_bytes && slice_has(text, "\n\t");
-        buf_printf(file->error, "%s:%zu: %s%s", file->name,
-                   in_bytes ? line_at(text, parser.problem_offset) : parser.problem_mark.line + 1,
-                   parser.problem ? parser.problem : "not YAML",
+        const size_t line = in_bytes ? line_at(text, parser.problem_offset) : parser.problem_mark.line + 1;
+        const char *problem = parser.problem ? parser.problem : "not YAML";
+        buf_printf(file->error, "%s:%zu: %s%s", file->name, line, problem,
                    at_tab ? " (indent with spaces, not tabs)" : "");
     }
     yaml_parser_delete(&parser);

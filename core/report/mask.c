@@ -32,19 +32,20 @@ static void make_view(view *v, slice text, charset *set)
         buf_add(&v->shown, text);
         return;
     }
+
     while (text.size) {
-        const size_t end = slice_find(text, slice_of("\n"));
-        const slice line = slice_head(text, end == SLICE_NOT_FOUND ? text.size : end + 1);
-        add_line(v, line, set);
-        text = slice_from(text, line.size);
+        add_line(v, text_take_line(&text), set);
     }
-    /* NULs part the arguments of a command. */
+
+    /* NULs separate the arguments of a command. */
     for (size_t i = 0; i < v->shown.size; i++) {
-        v->shown.data[i] = (char)(v->shown.data[i] ? v->shown.data[i] : ' ');
+        if (v->shown.data[i] == '\0') {
+            v->shown.data[i] = ' ';
+        }
     }
 }
 
-/* `letters` are used by turns. A name keeps its punctuation, so that it is still known for one. */
+/* `letters` repeat. A name keeps its punctuation, so that it can still be recognised as one. */
 static void fill(const view *v, const span_list *places, const char *letters, bool is_name)
 {
     const size_t period = strlen(letters);
@@ -68,6 +69,7 @@ static void mask_shown(const privacy *hidden, char *bytes, size_t size, charset 
     v.raw = bytes;
     span_list places = {0};
     make_view(&v, (slice){bytes, size}, set);
+
     /* Where two overlap, the one that a report replaces first comes last. */
     for (privacy_kind kind = 0; kind < PRIVACY_KIND_COUNT; kind++) {
         privacy_find(hidden, kind, buf_slice(&v.shown), &places);
@@ -75,6 +77,7 @@ static void mask_shown(const privacy *hidden, char *bytes, size_t size, charset 
     }
     redact_find(&hidden->secrets, buf_slice(&v.shown), &places);
     fill(&v, &places, SECRET_MASK, false);
+
     VEC_FREE(&places);
     VEC_FREE(&v.origins);
     buf_free(&v.shown);
@@ -86,6 +89,7 @@ void mask_text(const privacy *hidden, char *bytes, size_t size, charset *set)
         return;
     }
     mask_shown(hidden, bytes, size, set);
+
     /* A link or a window's title does not show, and has its text inside an escape sequence. */
     for (size_t at = 0; at + 1 < size; at++) {
         if (bytes[at] == '\x1b' && bytes[at + 1] && strchr("]PX^_", bytes[at + 1])) {

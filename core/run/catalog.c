@@ -36,6 +36,7 @@ static char *new_dir(const char *parent, int64_t wall_ms)
     char stamp[32] = "";
     os_local_time(wall_ms, &local);
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", &local);
+
     buf_printf(&id, "%s-%06" PRIx32, stamp, os_random() & 0xffffff);
     char *dir = path_join(parent, buf_text(&id));
     buf_free(&id);
@@ -69,6 +70,7 @@ static void set_start(run_meta *meta, const char *parent)
         found = meta_load(&last, dir, &memory, NULL) && strcmp(last.id, names.items[i]) == 0;
         free(dir);
     }
+
     meta->started_wall_ms = os_wall_ms();
     if (found) {
         meta_follow(meta, &last);
@@ -84,11 +86,13 @@ char *catalog_create(const run_meta *meta, buf *error)
         buf_puts(error, "there is no home folder; set BUILDSITTER_HOME");
         return NULL;
     }
+
     export_remove_old_copies();
     run_meta named = *meta;
     set_start(&named, parent);
     char *dir = new_dir(parent, named.started_wall_ms);
     named.id = path_base(slice_of(dir)).data;
+
     if (!os_make_dirs(dir, error) || !create_files(dir, error) || !handover_save(&named, dir, error)) {
         catalog_discard(dir);
         free(dir);
@@ -200,6 +204,18 @@ os_name_list catalog_list_live(void)
     return list_dirs(catalog_is_live);
 }
 
+static char *find_unpacked(const char *name, buf *error)
+{
+    char *dir = export_find_unpacked(name);
+    os_file_info info;
+    if (!dir && os_stat(name, &info)) {
+        buf_printf(error, "%s: neither a run's folder nor a zip from `buildsitter export`", name);
+    } else if (!dir) {
+        buf_printf(error, "no run is named '%s'; `buildsitter runs` lists them", name);
+    }
+    return dir;
+}
+
 static char *find_by_id(const char *name, buf *error)
 {
     char *parent = runs_dir();
@@ -213,13 +229,14 @@ static char *find_by_id(const char *name, buf *error)
             matches++;
         }
     }
-    char *dir = matches == 1 ? path_join(parent, found) : matches ? NULL : export_find_unpacked(name);
-    os_file_info info;
-    if (!dir && matches == 0 && os_stat(name, &info)) {
-        buf_printf(error, "%s: neither a run's folder nor a zip from `buildsitter export`", name);
-    } else if (!dir) {
-        buf_printf(error, "%s '%s'; `buildsitter runs` lists them",
-                   matches ? "several runs match" : "no run is named", name);
+
+    char *dir = NULL;
+    if (matches == 1) {
+        dir = path_join(parent, found);
+    } else if (matches > 1) {
+        buf_printf(error, "several runs match '%s'; `buildsitter runs` lists them", name);
+    } else {
+        dir = find_unpacked(name, error);
     }
     os_name_list_free(&names);
     free(parent);

@@ -49,6 +49,7 @@ run *run_open(const char *dir, buf *error)
         run_close(r);
         return NULL;
     }
+
     for (size_t i = 0; i < STORE_COUNT; i++) {
         r->stores[i] = run_open_file(dir, stores[i], OS_READ, NULL);
     }
@@ -57,6 +58,7 @@ run *run_open(const char *dir, buf *error)
     r->keeper_file = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
     r->journal_file = run_open_file(dir, RUN_FILE_JOURNAL, OS_READ, NULL);
     r->processes_file = run_open_file(dir, RUN_FILE_PROCESSES, OS_READ, NULL);
+
     r->log_charset = charset_for_output(r->meta.code_pages.console);
     r->name_charset = charset_new(r->meta.code_pages.ansi);
     r->journal_offset = journal_first_record(r->journal_file);
@@ -123,6 +125,7 @@ void run_close(run *r)
     os_close(r->keeper_file);
     os_close(r->journal_file);
     os_close(r->processes_file);
+
     charset_free(r->log_charset);
     charset_free(r->name_charset);
     model_free(&r->model);
@@ -149,6 +152,7 @@ static keeper_state read_keeper(os_file file)
         state = again;
         os_read_at(file, 0, &again, sizeof again);
     }
+
     state.start_error[sizeof state.start_error - 1] = '\0';
     state.tap_error[sizeof state.tap_error - 1] = '\0';
     return state;
@@ -159,7 +163,10 @@ static run_state state_of(const run *r)
     if (r->keeper.stage != KEEPER_ENDED) {
         return r->kept ? RUN_RUNNING : RUN_LOST;
     }
-    return r->keeper.cancelled ? RUN_CANCELLED : r->keeper.exit_code == 0 ? RUN_SUCCEEDED : RUN_FAILED;
+    if (r->keeper.cancelled) {
+        return RUN_CANCELLED;
+    }
+    return r->keeper.exit_code == 0 ? RUN_SUCCEEDED : RUN_FAILED;
 }
 
 void run_refresh_state(run *r)
@@ -173,6 +180,7 @@ void run_refresh_state(run *r)
         r->keeper = keeper;
         r->state = state_of(r);
     }
+
     const uint64_t size = os_file_size(r->stores[STORE_OUTPUT]);
     r->revision += size != r->output_size;
     r->has_shrunk |= size < r->output_size;
@@ -186,21 +194,23 @@ void run_read_processes(run *r)
     if (stamp == r->processes_stamp || !journal_read(r->processes_file, &offset, &r->record)) {
         return;
     }
+
     r->processes_stamp = stamp;
     r->processes.count = 0;
     r->revision++;
     arena_free(&r->process_memory);
+
     event e;
     for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
         const run_process process = {
             e.pid,
-            (uint64_t)e.offset,
-            e.parent,
+            (uint64_t)e.birth,
+            e.depth,
             e.step,
             e.rss_bytes,
-            e.count,
+            e.cpu_percent,
             arena_copy(&r->process_memory, e.name),
-            arena_copy(&r->process_memory, e.text),
+            arena_copy(&r->process_memory, e.command),
         };
         VEC_PUSH(&r->processes, process);
     }
@@ -224,6 +234,23 @@ static void abandon_steps(run *r)
     model_apply(model, &(event){.type = EVENT_END});
 }
 
+static void read_journal(run *r)
+{
+    while (r->journal_offset && journal_read(r->journal_file, &r->journal_offset, &r->record)) {
+        event e;
+        for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
+            if (!r->is_outline || e.type < EVENT_GROUP || e.type > EVENT_STEP_END) {
+                model_apply(&r->model, &e);
+            }
+        }
+    }
+
+    /* The record that holds a graph is far larger than any other. */
+    if (r->record.capacity > LARGE_RECORD) {
+        buf_free(&r->record);
+    }
+}
+
 void run_refresh(run *r)
 {
     const uint64_t before = r->model.revision;
@@ -234,24 +261,15 @@ void run_refresh(run *r)
     if (!r->dir || r->model.complete) {
         return;
     }
+
     const bool orphaned = !r->kept && !os_is_locked(r->journal_file);
-    while (r->journal_offset && journal_read(r->journal_file, &r->journal_offset, &r->record)) {
-        event e;
-        for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
-            if (!r->is_outline || e.type < EVENT_GROUP || e.type > EVENT_STEP_END) {
-                model_apply(&r->model, &e);
-            }
-        }
-    }
-    /* The record that holds a graph is far larger than any other. */
-    if (r->record.capacity > LARGE_RECORD) {
-        buf_free(&r->record);
-    }
+    read_journal(r);
     if (orphaned && !r->model.complete) {
         r->cut_short = r->state != RUN_LOST;
         abandon_steps(r);
     }
-    /* The journal may speak of an end, or of output, that came after the state was read. */
+
+    /* The journal may mention an end, or of output, that came after the state was read. */
     if (r->model.revision != before) {
         r->revision++;
         run_refresh_state(r);
@@ -282,8 +300,9 @@ void run_settle(run *r)
         const uint64_t before = r->model.revision;
         os_sleep_ms(2);
         run_refresh(r);
-        progress_ms = r->model.revision != before ? os_now_ms() : progress_ms;
-        if (os_now_ms() - progress_ms > PATIENCE_MS) {
+        if (r->model.revision != before) {
+            progress_ms = os_now_ms();
+        } else if (os_now_ms() - progress_ms > PATIENCE_MS) {
             break;
         }
     }

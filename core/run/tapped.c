@@ -15,6 +15,7 @@ static bool read_note(os_file file, uint64_t *offset, note_header *note, buf *bo
         note->clock_us <= 0) {
         return false;
     }
+
     const size_t size = note->text_size + (size_t)note->output_size;
     buf_clear(body);
     buf_set_size(body, os_read_at(file, *offset + sizeof *note, buf_room(body, size), size));
@@ -38,6 +39,7 @@ static void add_failure(const run *r, const note_header *note, slice body, disca
     if (count == 0) {
         return;
     }
+
     const char **argv = arena_alloc(&found->memory, count + 1, sizeof *argv);
     for (size_t i = 0; i < count; i++) {
         argv[i] = arena_copy(&found->memory, slice_split(&arguments, '\0'));
@@ -89,9 +91,12 @@ static void add_variables(slice entries, variables *env)
         if (!name.size) {
             continue;
         }
+
         buf_clear(&safe);
         buf_clear(&marked);
-        buf_puts(&marked, name.size == entry.size ? SECRET_MARK : "");
+        if (name.size == entry.size) {
+            buf_puts(&marked, SECRET_MARK);
+        }
         for (size_t i = 0; i < value.size; i++) {
             buf_add(&marked,
                     value.data[i] == NOTE_HIDDEN ? slice_of(SECRET_MARK) : (slice){value.data + i, 1});
@@ -115,6 +120,7 @@ uint64_t tapped_environment(const run *r, variables *env)
         uint64_t offset = 0;
         whole = read_note(file, &offset, &note, &body);
     }
+
     if (whole && env) {
         env->ignores_case |= json_flag(r->documents[DOCUMENT_VARIABLES].json, "windows");
         add_variables(slice_head(buf_slice(&body), note.text_size), env);

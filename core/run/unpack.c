@@ -216,6 +216,7 @@ static bool unpack_all(unpacker *u, const char *copies, const char *dir)
                    format_bytes((int64_t)u->total_size).text, copies, format_bytes((int64_t)space).text);
         return false;
     }
+
     return unpack_members(u, dir) && is_run(u, dir);
 }
 
@@ -255,6 +256,7 @@ static void remove_old_copies(const char *copies, const char *kept)
         times[i] = strcmp(dir, kept) == 0 ? INT64_MAX : used_ms(dir);
         free(dir);
     }
+
     for (size_t i = 0; i < names.count; i++) {
         size_t newer = 0;
         for (size_t other = 0; other < names.count; other++) {

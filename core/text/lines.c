@@ -7,14 +7,14 @@
 /* An unfolded line is cut at each multiple of PART that has no line end in the PART before it. */
 enum { PART = 16 * 1024, FIRST_BLOCK = 2048, LARGEST_BLOCK = 1024 * 1024, LONGEST_CHARACTER = 4 };
 
-static void remember_bare(log_lines *lines, uint64_t from, uint64_t to)
+static void remember_unbroken(log_lines *lines, uint64_t from, uint64_t to)
 {
-    if (from <= lines->bare_to && to >= lines->bare_from) {
-        lines->bare_from = MIN_OF(from, lines->bare_from);
-        lines->bare_to = MAX_OF(to, lines->bare_to);
+    if (from <= lines->unbroken_to && to >= lines->unbroken_from) {
+        lines->unbroken_from = MIN_OF(from, lines->unbroken_from);
+        lines->unbroken_to = MAX_OF(to, lines->unbroken_to);
     } else if (to - from > PART) {
-        lines->bare_from = from;
-        lines->bare_to = to;
+        lines->unbroken_from = from;
+        lines->unbroken_to = to;
     }
 }
 
@@ -22,9 +22,10 @@ static uint64_t whole_line_start(log_lines *lines, uint64_t offset)
 {
     uint64_t start = offset;
     for (size_t block = FIRST_BLOCK; start > 0; block = MIN_OF(block * 4, LARGEST_BLOCK)) {
-        if (start > lines->bare_from && start <= lines->bare_to) {
-            start = lines->bare_from;
+        if (start > lines->unbroken_from && start <= lines->unbroken_to) {
+            start = lines->unbroken_from;
         }
+
         const size_t size = (size_t)MIN_OF(block, start);
         const slice text = source_read(&lines->source, start - size, size, &lines->room);
         size_t kept = text.size && memchr(text.data, '\n', text.size) ? text.size : 0;
@@ -36,7 +37,7 @@ static uint64_t whole_line_start(log_lines *lines, uint64_t offset)
             break;
         }
     }
-    remember_bare(lines, start, offset);
+    remember_unbroken(lines, start, offset);
     return start;
 }
 
@@ -45,18 +46,19 @@ static uint64_t whole_line_end(log_lines *lines, uint64_t start)
 {
     uint64_t end = start;
     for (size_t block = FIRST_BLOCK; end < lines->source.size; block = MIN_OF(block * 4, LARGEST_BLOCK)) {
-        if (end >= lines->bare_from && end < lines->bare_to) {
-            end = lines->bare_to;
+        if (end >= lines->unbroken_from && end < lines->unbroken_to) {
+            end = lines->unbroken_to;
         }
+
         slice text = source_read(&lines->source, end, block, &lines->room);
         const size_t size = text.size;
-        const size_t bare = slice_split(&text, '\n').size;
-        end = size ? end + bare : lines->source.size;
-        if (bare < size) {
+        const size_t line_size = slice_split(&text, '\n').size;
+        end = size ? end + line_size : lines->source.size;
+        if (line_size < size) {
             break;
         }
     }
-    remember_bare(lines, start, end);
+    remember_unbroken(lines, start, end);
     return end;
 }
 
@@ -111,15 +113,18 @@ static log_line read_part(log_lines *lines, uint64_t start)
     while (end < limit && !ends_part(text, end)) {
         end++;
     }
+
     log_line line = {.start = start, .next = text.size ? start + MIN_OF(end + 1, limit) : lines->source.size};
     while (end >= longest && end < MIN_OF(text.size, longest + 3) && utf8_is_continuation(text.data[end])) {
         end++;
     }
+
     size_t skipped = 0;
     while (start && start % PART == 0 && skipped < MIN_OF(end, 3) &&
            utf8_is_continuation(text.data[skipped])) {
         skipped++;
     }
+
     line.text = without_returns(slice_from(slice_head(text, end), skipped));
     line.text_offset = start + skipped;
     return line;
@@ -132,6 +137,7 @@ static log_line read_folded(log_lines *lines, uint64_t start)
     log_line line = {
         .start = start, .next = MIN_OF(end + 1, lines->source.size), .text_offset = end - tail_size};
     line.text = without_returns(source_read(&lines->source, line.text_offset, tail_size, &lines->room));
+
     size_t shown = line.text.size;
     while (shown && line.text.data[shown - 1] != '\r') {
         shown--;
@@ -141,6 +147,7 @@ static log_line read_folded(log_lines *lines, uint64_t start)
         line.text_offset += shown;
         return line;
     }
+
     const slice head = source_read(&lines->source, start, LINES_FOLD_BYTES + 1, &lines->room);
     size_t size = MIN_OF(head.size, LINES_FOLD_BYTES);
     while (size < head.size && size > LINES_FOLD_BYTES - 3 && utf8_is_continuation(head.data[size])) {

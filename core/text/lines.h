@@ -14,8 +14,8 @@ typedef struct {
     log_source source;
     bool unfolded;
     /* The last long stretch known to hold no newline, which spares scanning it for each screen. */
-    uint64_t bare_from;
-    uint64_t bare_to;
+    uint64_t unbroken_from;
+    uint64_t unbroken_to;
     buf room;
 } log_lines;
 

@@ -12,6 +12,7 @@ static bool find_within(slice raw, charset *set, size_t from, size_t to, pattern
     const size_t start = text_stripped_offset(raw, set, from);
     const size_t limit = text_stripped_offset(raw, set, to);
     const slice text = text_strip(raw, set, &room);
+
     size_t found = SLICE_NOT_FOUND;
     pattern_match match = {start, start};
     for (size_t at = start; pattern_find(wanted, text, at, &match) && match.start < limit;) {
@@ -21,6 +22,7 @@ static bool find_within(slice raw, charset *set, size_t from, size_t to, pattern
             break;
         }
     }
+
     if (found != SLICE_NOT_FOUND) {
         *offset = text_unstripped_offset(raw, set, found);
     }
@@ -37,6 +39,7 @@ search_result search_block(const log_source *source, pattern *wanted, bool backw
     if (from == to) {
         return SEARCH_EXHAUSTED;
     }
+
     const uint64_t first = from - MIN_OF(from, OVERLAP);
     buf room = {0};
     const slice raw = source_read(source, first, (size_t)(to - first) + OVERLAP, &room);
@@ -44,6 +47,11 @@ search_result search_block(const log_source *source, pattern *wanted, bool backw
     const bool found = find_within(raw, source->charset, (size_t)(from - first), (size_t)(to - first), wanted,
                                    backward, &offset);
     buf_free(&room);
-    *position = found ? first + offset : backward ? from : to;
-    return found ? SEARCH_FOUND : SEARCH_GOING;
+
+    if (found) {
+        *position = first + offset;
+        return SEARCH_FOUND;
+    }
+    *position = backward ? from : to;
+    return SEARCH_GOING;
 }

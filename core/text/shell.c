@@ -1,5 +1,6 @@
 #include "core/text/shell.h"
 
+#include "core/base/chars.h"
 #include "core/base/path.h"
 #include "core/platform/platform.h"
 
@@ -47,12 +48,17 @@ static bool is_bare(slice word, const char *allowed)
 {
     for (size_t i = 0; i < word.size; i++) {
         const char c = word.data[i];
-        if (!((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-              (c && strchr(allowed, c)))) {
+        if (!ascii_is_alphanumeric(c) && !(c && strchr(allowed, c))) {
             return false;
         }
     }
     return word.size > 0;
+}
+
+/* cmd.exe has no way to write a line break or another control character. */
+static void add_cmd_char(buf *out, char c)
+{
+    buf_putc(out, (char)((uint8_t)c < ' ' ? ' ' : c));
 }
 
 /* PowerShell takes the curly single quotes, U+2018 to U+201B, for its own. */
@@ -63,30 +69,34 @@ static void add_powershell_string(buf *out, slice text)
         const slice rest = slice_from(text, i);
         const bool is_curly =
             slice_starts(rest, "\xe2\x80") && rest.size > 2 && ((uint8_t)rest.data[2] & 0xfc) == 0x98;
-        buf_add(out, slice_head(rest, is_curly ? 3 : text.data[i] == '\''));
+        if (is_curly) {
+            buf_add(out, slice_head(rest, 3));
+        } else if (text.data[i] == '\'') {
+            buf_putc(out, '\'');
+        }
         buf_putc(out, text.data[i]);
     }
     buf_putc(out, '\'');
 }
 
-/* Quotes do not stop cmd.exe from expanding %NAME%, so a percent sign goes outside them. It has no
- * way to write a line break. */
+/* Quotes do not stop cmd.exe from expanding %NAME%, so a percent sign goes outside them. Backslashes before a
+ * quote are doubled. */
 static void add_cmd_string(buf *out, slice text)
 {
     size_t backslashes = 0;
     buf_putc(out, '"');
-    for (size_t i = 0; i <= text.size; i++) {
-        const char c = (char)(i < text.size ? text.data[i] : '"');
-        for (; backslashes && (c == '"' || c == '%'); backslashes--) {
-            buf_putc(out, '\\');
-        }
-        backslashes = c == '\\' ? backslashes + 1 : 0;
-        if (c == '%' || (c == '"' && i < text.size)) {
+    for (size_t i = 0; i < text.size; i++) {
+        const char c = text.data[i];
+        if (c == '"' || c == '%') {
+            buf_add(out, (slice){text.data + i - backslashes, backslashes});
             buf_puts(out, c == '%' ? "\"^%\"" : "\"\"");
         } else {
-            buf_putc(out, (char)((uint8_t)c < ' ' ? ' ' : c));
+            add_cmd_char(out, c);
         }
+        backslashes = c == '\\' ? backslashes + 1 : 0;
     }
+    buf_add(out, slice_from(text, text.size - backslashes));
+    buf_putc(out, '"');
 }
 
 void shell_add_word(buf *out, shell_kind shell, slice word)
@@ -97,8 +107,10 @@ void shell_add_word(buf *out, shell_kind shell, slice word)
         path_add_quoted(out, word);
     } else if (is_bare(word, is_option ? "-_=+/" : "-_=+/\\.:")) {
         buf_add(out, word);
+    } else if (shell == SHELL_CMD) {
+        add_cmd_string(out, word);
     } else {
-        (shell == SHELL_CMD ? add_cmd_string : add_powershell_string)(out, word);
+        add_powershell_string(out, word);
     }
 }
 
@@ -107,10 +119,13 @@ static void add_cmd_set(buf *out, const char *name, const char *value)
     buf entry = {0};
     buf_printf(&entry, "%s=%s", name, value ? value : "");
     const bool is_quotable = !strpbrk(buf_text(&entry), "\"%");
+
     buf_puts(out, is_quotable ? "set \"" : "set ");
     for (const char *c = buf_text(&entry); *c; c++) {
-        buf_puts(out, !is_quotable && strchr("\"%^&|<>()", *c) ? "^" : "");
-        buf_putc(out, (char)((uint8_t)*c < ' ' ? ' ' : *c));
+        if (!is_quotable && strchr("\"%^&|<>()", *c)) {
+            buf_putc(out, '^');
+        }
+        add_cmd_char(out, *c);
     }
     buf_puts(out, is_quotable ? "\"" : "");
     buf_free(&entry);

@@ -16,7 +16,7 @@ static size_t skip_range(slice text, size_t at, char low, char high)
     return at;
 }
 
-/* One that is never ended is no sequence, so it cannot swallow the text after it. */
+/* A sequence that has no end does not count, so that it cannot hide the text after it. */
 static size_t string_sequence_size(slice text)
 {
     for (size_t at = 2; at < text.size && text.data[at] != '\n'; at++) {
@@ -31,7 +31,7 @@ static size_t string_sequence_size(slice text)
 }
 
 /* The length of the escape sequence that starts `text`, or zero. */
-static size_t text_escape_size(slice text)
+static size_t escape_size(slice text)
 {
     if (text.size < 2 || text.data[0] != ESCAPE) {
         return 0;
@@ -39,16 +39,21 @@ static size_t text_escape_size(slice text)
     if (text.data[1] && strchr("]PX^_", text.data[1])) {
         return string_sequence_size(text);
     }
+
     const bool is_control = text.data[1] == '[';
-    const size_t last = skip_range(text, is_control ? skip_range(text, 2, '0', '?') : 1, ' ', '/');
-    return last < text.size && text.data[last] >= (is_control ? '@' : '0') && text.data[last] <= '~'
-               ? last + 1
-               : 0;
+    const size_t parameters_end = is_control ? skip_range(text, 2, '0', '?') : 1;
+    const size_t last = skip_range(text, parameters_end, ' ', '/');
+    const char lowest = is_control ? '@' : '0';
+    const bool is_ended = last < text.size && text.data[last] >= lowest && text.data[last] <= '~';
+    return is_ended ? last + 1 : 0;
 }
 
 static int32_t cube_level(int32_t value)
 {
-    return value < 48 ? 0 : value < 115 ? 1 : (MIN_OF(value, 255) - 35) / 40;
+    if (value < 48) {
+        return 0;
+    }
+    return value < 115 ? 1 : (MIN_OF(value, 255) - 35) / 40;
 }
 
 uint16_t text_colour_from_rgb(int32_t red, int32_t green, int32_t blue)
@@ -65,6 +70,7 @@ uint16_t text_colour_basic(uint16_t colour)
     if (number >= GREYS_START) {
         return 1 + (number < GREYS_START + 12 ? 8 : 7);
     }
+
     const int32_t red = (number - CUBE_START) / 36;
     const int32_t green = (number - CUBE_START) / 6 % 6;
     const int32_t blue = (number - CUBE_START) % 6;
@@ -103,32 +109,41 @@ static void apply_colours(slice parameters, text_style *style)
             *style = (text_style){0};
         } else if (code < 8) {
             style->attributes |= attributes[code];
-        } else if (code >= 22 && code < 28) {
-            style->attributes &= (uint8_t) ~(attributes[digit] | (code == 22 ? TEXT_BOLD : 0));
+        } else if (code == 22) {
+            style->attributes &= (uint8_t) ~(TEXT_BOLD | TEXT_DIM);
+        } else if (code > 22 && code < 28) {
+            style->attributes &= (uint8_t)~attributes[digit];
+        } else if (code == 38 || code == 48) {
+            *colour = take_colour(&parameters);
         } else if (code >= 30 && code < 50) {
-            *colour = digit == 8 ? take_colour(&parameters) : (uint16_t)(digit == 9 ? 0 : 1 + digit);
+            *colour = (uint16_t)(digit == 9 ? 0 : 1 + digit);
         } else if (code >= 90 && code < 110 && digit < 8) {
             *colour = (uint16_t)(1 + 8 + digit);
         }
     } while (parameters.size);
 }
 
-/* False for what has no look of its own, yet could reorder or join its neighbours. */
-static bool shape(int32_t codepoint, text_glyph *glyph)
+/* False for an invisible character that could reorder or join its neighbours. */
+static bool make_glyph(int32_t codepoint, text_glyph *glyph)
 {
     glyph->width = 1;
     if (codepoint >= 0 && codepoint < 0x80) {
-        glyph->codepoint = codepoint == 0x7f                      ? DELETE_PICTURE
-                           : codepoint < ' ' && codepoint != '\t' ? (uint32_t)(CONTROL_PICTURES + codepoint)
-                                                                  : (uint32_t)codepoint;
+        glyph->codepoint = (uint32_t)codepoint;
+        if (codepoint == 0x7f) {
+            glyph->codepoint = DELETE_PICTURE;
+        } else if (codepoint < ' ' && codepoint != '\t') {
+            glyph->codepoint += CONTROL_PICTURES;
+        }
         return true;
     }
+
     const utf8proc_category_t category = codepoint < 0 ? UTF8PROC_CATEGORY_CC : utf8proc_category(codepoint);
     if (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
         category == UTF8PROC_CATEGORY_ZP) {
         glyph->codepoint = CHARSET_REPLACEMENT;
         return true;
     }
+
     glyph->codepoint = (uint32_t)codepoint;
     glyph->width = utf8proc_charwidth(codepoint);
     const bool is_variation = codepoint >= 0xfe00 && codepoint <= 0xfe0f;
@@ -139,7 +154,7 @@ bool text_next(text_reader *reader, text_glyph *glyph)
 {
     while (reader->offset < reader->text.size) {
         const slice rest = {reader->text.data + reader->offset, reader->text.size - reader->offset};
-        const size_t escape = text_escape_size(rest);
+        const size_t escape = escape_size(rest);
         if (escape) {
             if (rest.data[1] == '[' && rest.data[escape - 1] == 'm' && (escape == 3 || rest.data[2] <= ';')) {
                 apply_colours((slice){rest.data + 2, escape - 3}, &reader->style);
@@ -147,10 +162,11 @@ bool text_next(text_reader *reader, text_glyph *glyph)
             reader->offset += escape;
             continue;
         }
+
         int32_t codepoint = 0;
         glyph->offset = reader->offset;
         reader->offset += charset_decode(reader->charset, rest, &codepoint);
-        if (shape(codepoint, glyph)) {
+        if (make_glyph(codepoint, glyph)) {
             return true;
         }
     }
@@ -200,11 +216,12 @@ typedef struct {
  * raw bytes that it covers; an escape sequence gives nothing. */
 static size_t next_stretch(slice line, charset *set, char room[4], slice *stretch)
 {
-    size_t size = text_escape_size(line);
+    size_t size = escape_size(line);
     *stretch = slice_head(line, 0);
     if (size) {
         return size;
     }
+
     if (set && (uint8_t)line.data[0] >= 0x80) {
         int32_t codepoint = 0;
         size = charset_decode(set, line, &codepoint);
@@ -212,8 +229,9 @@ static size_t next_stretch(slice line, charset *set, char room[4], slice *stretc
                                                               (utf8proc_uint8_t *)room)};
         return size;
     }
-    for (size = 1;
-         size < line.size && line.data[size] != ESCAPE && !(set && (uint8_t)line.data[size] >= 0x80);) {
+
+    size = 1;
+    while (size < line.size && line.data[size] != ESCAPE && !(set && (uint8_t)line.data[size] >= 0x80)) {
         size++;
     }
     *stretch = slice_head(line, size);
@@ -232,9 +250,8 @@ static offsets strip(slice text, charset *set, offsets stop, buf *out)
             const size_t size =
                 next_stretch((slice){text.data + at.raw, end - at.raw}, line_set, room, &stretch);
             if (stop.raw - at.raw < size || stop.stripped - at.stripped < stretch.size) {
-                const size_t part = stretch.size && stretch.data != room
-                                        ? MIN_OF(stop.raw - at.raw, stop.stripped - at.stripped)
-                                        : 0;
+                const bool is_copied = stretch.size && stretch.data != room;
+                const size_t part = is_copied ? MIN_OF(stop.raw - at.raw, stop.stripped - at.stripped) : 0;
                 return (offsets){at.raw + part, at.stripped + part};
             }
             if (out) {
@@ -248,11 +265,10 @@ static offsets strip(slice text, charset *set, offsets stop, buf *out)
 
 static bool is_plain(slice text, const charset *set)
 {
-    uint8_t bits = 0;
-    for (size_t i = 0; set && i < text.size; i++) {
-        bits |= (uint8_t)text.data[i];
+    if (set && text_ascii_size(text) < text.size) {
+        return false;
     }
-    return bits < 0x80 && (text.size == 0 || !memchr(text.data, ESCAPE, text.size));
+    return text.size == 0 || !memchr(text.data, ESCAPE, text.size);
 }
 
 slice text_strip(slice text, charset *set, buf *room)

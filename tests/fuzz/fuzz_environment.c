@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buf error = {0};
     const bool parsed = saved_parse((slice){(const char *)data, size}, &saved, &error);
     for (size_t i = 0; parsed && i < COUNT_OF(profiles); i++) {
-        const toolchain_request request = {
+        const check_request request = {
             .profile = profiles[i], .env = &saved.env, .cut = &saved.cut, .shell = saved.shell};
         toolchain_report report = {0};
         toolchain_examine(&request, &report);

@@ -4,6 +4,7 @@
 #include "core/base/chars.h"
 #include "core/diagnose/diagnose.h"
 #include "core/text/text.h"
+#include "tui/commands/subject.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -40,6 +41,7 @@ static cJSON *cause_json(const cause *c)
     json_add_text(object, "step", c->step_name);
     json_add_text(object, "command", c->command);
     json_add_text(object, "directory", c->command_dir);
+
     cJSON *parsed = cJSON_AddObjectToObject(object, "diagnostic");
     json_add_text(parsed, "file", c->file);
     json_add_count(parsed, "line", c->file_line);
@@ -74,6 +76,7 @@ static void add_json(const run *r, const diagnosis *found, bool with_warnings, b
     for (size_t i = 0; i < found->causes.count; i++) {
         cJSON_AddItemToArray(causes, cause_json(&found->causes.items[i]));
     }
+
     cJSON *warnings = with_warnings ? cJSON_AddArrayToObject(root, "warnings") : NULL;
     for (size_t i = 0; i < found->warnings.count; i++) {
         const warning_group *group = &found->warnings.items[i];
@@ -101,10 +104,12 @@ static void add_quoted(buf *out, const char *lines, bool from_end)
     for (slice rest = slice_of(lines); rest.size; slice_split(&rest, '\n')) {
         count++;
     }
+
     size_t index = 0;
     for (slice rest = slice_of(lines); rest.size; index++) {
         const slice line = slice_split(&rest, '\n');
-        if ((from_end ? count - 1 - index : index) < LINES_QUOTED) {
+        const size_t distance = from_end ? count - 1 - index : index;
+        if (distance < LINES_QUOTED) {
             add_cut(out, "    ", line, LONGEST_BRIEF);
         }
     }
@@ -127,6 +132,7 @@ static void add_root(buf *out, const cause *c)
 {
     add_line(out, "Cause%s: %s", c->is_inferred ? " (inferred)" : "", c->title);
     buf_putc(out, '\n');
+
     add_place(out, c);
     add_cut(out, "  ", slice_of(c->evidence), LONGEST_QUOTE);
     add_quoted(out, c->chain, true);
@@ -134,18 +140,22 @@ static void add_root(buf *out, const cause *c)
     if (c->file && c->file_line != UNKNOWN && !strstr(c->evidence, c->file) && !c->chain) {
         add_line(out, "    at %s:%" PRId64, c->file, c->file_line);
     }
+
     if (c->step_name && c->step_place != UNKNOWN) {
         add_line(out, "Step %" PRId64 "/%" PRId64 ": %s", c->step_place, c->step_total, c->step_name);
     } else if (c->step_name) {
         add_line(out, "Step: %s", c->step_name);
     }
+
     buf_puts(out, "\nWhat to do:\n");
     add_advice(out, c->advice, PROSE_WIDTH);
 }
 
 static void add_others(buf *out, const diagnosis *found)
 {
-    buf_puts(out, found->causes.count > 1 ? "\nOther errors, which may follow from it:\n" : "");
+    if (found->causes.count > 1) {
+        buf_puts(out, "\nOther errors, which may follow from it:\n");
+    }
     for (size_t i = 1; i < MIN_OF(found->causes.count, 1 + OTHERS_SHOWN); i++) {
         const cause *c = &found->causes.items[i];
         buf lead = {0};
@@ -159,7 +169,9 @@ static void add_others(buf *out, const diagnosis *found)
         add_cut(out, buf_text(&lead), slice_of(c->evidence), LONGEST_BRIEF);
         buf_free(&lead);
     }
-    buf_puts(out, found->causes.count > 1 + OTHERS_SHOWN ? "  ... --json lists more\n" : "");
+    if (found->causes.count > 1 + OTHERS_SHOWN) {
+        buf_puts(out, "  ... --json lists more\n");
+    }
 }
 
 static void add_warnings(buf *out, const diagnosis *found)
@@ -171,6 +183,7 @@ static void add_warnings(buf *out, const diagnosis *found)
         for (; end < found->warnings.count && strcmp(groups[end].flag, groups[first].flag) == 0; end++) {
             total += groups[end].count;
         }
+
         add_line(out, "%7" PRId64 "  %s: %s", total, groups[first].flag, groups[first].message);
         for (size_t i = first; i < MIN_OF(end, first + FILES_SHOWN); i++) {
             add_line(out, "%12" PRId64 "  %s", groups[i].count,
@@ -223,10 +236,11 @@ int32_t command_explain(const arguments *given)
 {
     const bool with_warnings = given->options[OPTION_WARNINGS] != NULL;
     buf error = {0};
-    run *r = open_subject(given->run, true, &error);
+    run *r = open_subject_quietly(given->run, true, &error);
     if (!r) {
         return fail_with(&error, BAD_USAGE);
     }
+
     diagnosis found = {0};
     buf out = {0};
     diagnose_all(r, with_warnings, &found, &error);

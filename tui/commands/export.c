@@ -11,8 +11,8 @@ static void say_what_it_holds(report_options options, bool is_searched)
     } else if (is_searched) {
         say("secrets, names and unrelated variables are removed; it still holds the whole log and commands");
     } else {
-        say("what has a secret's name or form is hidden, but this run's secret values are not all known: "
-            "look for them in its log before you hand it on");
+        say("text that has the name or form of a secret is hidden, but this run's secret values are not all known: "
+            "look for them in its log before you share it");
     }
 }
 
@@ -23,10 +23,12 @@ int32_t command_export(const arguments *given)
         say("name the zip to write, as in `buildsitter export -o run.zip`");
         return BAD_USAGE;
     }
+
     run *r = open_named_run(given);
     if (!r) {
         return BAD_USAGE;
     }
+
     buf error = {0};
     os_file_info info = {0};
     os_survive_file_limits();
@@ -34,6 +36,7 @@ int32_t command_export(const arguments *given)
                                     .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
     bool is_searched = false;
     const bool is_written = handout_write(r, options, path, &is_searched, &error);
+
     if (is_written) {
         os_stat(path, &info);
         say("wrote %s (%s); give it in place of RUN, as in `buildsitter open`", path,
@@ -43,6 +46,7 @@ int32_t command_export(const arguments *given)
     if (is_written && r->state == RUN_RUNNING) {
         say("the build still runs, so this snapshot has no end and will show as lost");
     }
+
     run_close(r);
     return is_written ? 0 : fail_with(&error, BAD_USAGE);
 }

@@ -1,11 +1,12 @@
 /* Opens what a command is about: a run, a log file, an archive of logs or a stream. */
-#include "tui/commands/commands.h"
+#include "tui/commands/subject.h"
 
 #include "core/diagnose/log_archive.h"
 #include "core/formats/archive.h"
 #include "core/run/catalog.h"
 #include "core/run/export.h"
 #include "core/run/log_file.h"
+#include "tui/commands/commands.h"
 
 #include <string.h>
 
@@ -62,14 +63,20 @@ static run *open_named(const char *name, bool whole, buf *error)
     return r;
 }
 
-run *open_subject(const char *name, bool whole, buf *error)
+run *open_subject_quietly(const char *name, bool whole, buf *error)
 {
     run *r = charset_check_setting(error) ? open_named(name, whole, error) : NULL;
     if (r && r->encoding_notice.size) {
         say("%s: %s", r->meta.id, buf_text(&r->encoding_notice));
     }
-    if (r && r->archive.log_count > 1) {
-        say("%s: using %s, one of its %zu logs", r->meta.id, r->archive.name, r->archive.log_count);
+    return r;
+}
+
+run *open_subject(const char *name, bool whole, buf *error)
+{
+    run *r = open_subject_quietly(name, whole, error);
+    if (r && r->archive.summary) {
+        say("%s", r->archive.summary);
     }
     return r;
 }

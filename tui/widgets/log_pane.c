@@ -1,6 +1,7 @@
 #include "tui/widgets/log_pane.h"
 
 #include "core/base/format.h"
+#include "core/parse/severity.h"
 
 #include <stdio.h>
 
@@ -11,22 +12,27 @@ typedef struct {
     int32_t rows;
     uint64_t shown_end; /* the first byte that a fold hides */
     uint64_t gap_bytes; /* not stored, within the line; they take its last row */
-} laid_line;
+} line_layout;
 
 typedef struct {
     int32_t row;
     int32_t column;
-} spot;
+} cursor;
 
 static int32_t wrap_width(const log_pane *pane)
 {
     return pane->pans ? INT32_MAX : MAX_OF(pane->area.width, 2);
 }
 
-static void add_cell(log_pane *pane, spot *at, text_glyph glyph, text_style style)
+static int32_t first_column(const log_pane *pane)
+{
+    return pane->pans ? pane->pan : 0;
+}
+
+static void add_cell(log_pane *pane, cursor *at, text_glyph glyph, text_style style)
 {
     if (at->column > wrap_width(pane) - glyph.width) {
-        *at = (spot){at->row + 1, 0};
+        *at = (cursor){at->row + 1, 0};
     }
     const log_cell cell = {glyph.codepoint, (uint32_t)glyph.offset, at->row, at->column,
                            style,           (uint8_t)glyph.width};
@@ -34,7 +40,7 @@ static void add_cell(log_pane *pane, spot *at, text_glyph glyph, text_style styl
     at->column += glyph.width;
 }
 
-static void add_note(log_pane *pane, spot *at, const char *note)
+static void add_note(log_pane *pane, cursor *at, const char *note)
 {
     for (; *note; note++) {
         add_cell(pane, at, (text_glyph){(uint8_t)*note, 1, UINT32_MAX}, pane->theme->roles[ROLE_NOTICE]);
@@ -42,53 +48,59 @@ static void add_note(log_pane *pane, spot *at, const char *note)
 }
 
 /* Cuts a giant line short enough for its note to show on the same screen. */
-static void fold(log_pane *pane, laid_line *laid, spot *at)
+static void fold(log_pane *pane, line_layout *laid, cursor *at)
 {
     enum { NOTE_WIDTH = 24 };
     char note[64];
     const int32_t last_row = pane->pans ? 0 : FOLDED_ROWS - 1;
-    const int32_t last_column = MAX_OF(pane->area.width - NOTE_WIDTH, 0) + (pane->pans ? pane->pan : 0);
+    const int32_t last_column = MAX_OF(pane->area.width - NOTE_WIDTH, 0) + first_column(pane);
     while (pane->cells.count && (at->row > last_row || (at->row == last_row && at->column > last_column))) {
         const log_cell *dropped = &pane->cells.items[--pane->cells.count];
-        *at = (spot){dropped->row, dropped->column};
+        *at = (cursor){dropped->row, dropped->column};
         laid->shown_end = laid->line.text_offset + dropped->offset;
     }
+
     const uint64_t end = laid->line.text_offset + laid->line.text.size + laid->line.folded_bytes;
     snprintf(note, sizeof note, " [+%s%s]", format_bytes((int64_t)(end - laid->shown_end)).text,
              pane->can_unfold ? ", x unfolds" : "");
     add_note(pane, at, note);
 }
 
-static void note_gaps(log_pane *pane, laid_line *laid, spot *at)
+static void note_gaps(log_pane *pane, line_layout *laid, cursor *at)
 {
     char note[96];
     for (size_t i = 0; i < pane->gap_count; i++) {
         const uint64_t offset = MAX_OF(pane->gaps[i].offset, 1);
-        laid->gap_bytes += offset > laid->line.start && offset <= laid->line.next ? pane->gaps[i].size : 0;
+        if (offset > laid->line.start && offset <= laid->line.next) {
+            laid->gap_bytes += pane->gaps[i].size;
+        }
     }
+
     if (laid->gap_bytes) {
         snprintf(note, sizeof note, "[gap: %s of output was not stored]",
                  format_bytes((int64_t)laid->gap_bytes).text);
-        *at = (spot){at->row + 1, pane->pans ? pane->pan : 0};
+        *at = (cursor){at->row + 1, first_column(pane)};
         add_note(pane, at, note);
     }
 }
 
 /* Leaves the line's cells in the pane. */
-static laid_line lay_out(log_pane *pane, uint64_t start)
+static line_layout lay_out(log_pane *pane, uint64_t start)
 {
-    laid_line laid = {.line = lines_read(&pane->lines, start)};
+    line_layout laid = {.line = lines_read(&pane->lines, start)};
     laid.shown_end = laid.line.text_offset + laid.line.text.size;
+
     text_reader reader = {.text = laid.line.text,
                           .charset = charset_of_line(pane->lines.source.charset, laid.line.text)};
     text_glyph glyph;
-    spot at = {0, 0};
+    cursor at = {0, 0};
     pane->cells.count = 0;
     while (text_next(&reader, &glyph)) {
         do {
             add_cell(pane, &at, glyph, reader.style);
         } while (glyph.codepoint == '\t' && at.column % TAB_STOP && at.column < wrap_width(pane));
     }
+
     if (laid.line.folded_bytes) {
         fold(pane, &laid, &at);
     }
@@ -118,40 +130,54 @@ static bool is_before(log_position a, log_position b)
     return a.line != b.line ? a.line < b.line : a.row < b.row;
 }
 
+static log_position go_forward(log_pane *pane, log_position from, int64_t rows, log_position last)
+{
+    while (rows > 0 && is_before(from, last)) {
+        const line_layout laid = lay_out(pane, from.line);
+        const int32_t step = (int32_t)MIN_OF(rows, MAX_OF(laid.rows - from.row, 1));
+        from.row += step;
+        if (from.row >= laid.rows) {
+            from = (log_position){laid.line.next, 0};
+        }
+        rows -= step;
+    }
+    return from;
+}
+
 void log_pane_scroll(log_pane *pane, int64_t rows)
 {
     const log_position last = last_top(pane);
     log_position top = pane->follows || rows >= INT32_MAX ? last : pane->top;
-    if (rows < 0) {
-        top = rows <= -INT32_MAX ? (log_position){0, 0} : go_back(pane, top, -rows);
+    if (rows <= -INT32_MAX) {
+        top = (log_position){0, 0};
+    } else if (rows < 0) {
+        top = go_back(pane, top, -rows);
+    } else {
+        top = go_forward(pane, top, rows, last);
     }
-    for (int64_t left = rows; left > 0 && is_before(top, last);) {
-        const laid_line laid = lay_out(pane, top.line);
-        const int32_t step = (int32_t)MIN_OF(left, MAX_OF(laid.rows - top.row, 1));
-        top = top.row + step >= laid.rows ? (log_position){laid.line.next, 0}
-                                          : (log_position){top.line, top.row + step};
-        left -= step;
-    }
+
     pane->follows = rows > 0 && !is_before(top, last);
     pane->top = pane->follows ? last : top;
 }
 
 void log_pane_reveal(log_pane *pane, uint64_t offset)
 {
-    laid_line laid = lay_out(pane, lines_start(&pane->lines, offset));
+    line_layout laid = lay_out(pane, lines_start(&pane->lines, offset));
     const bool past_fold = laid.line.folded_bytes && offset >= laid.shown_end;
     if (!pane->lines.unfolded && (offset < laid.line.text_offset || past_fold)) {
         pane->lines.unfolded = true;
         laid = lay_out(pane, lines_start(&pane->lines, offset));
     }
-    spot at = {0, 0};
+
+    cursor at = {0, 0};
     for (size_t i = 0; i < pane->cells.count && laid.line.text_offset + pane->cells.items[i].offset <= offset;
          i++) {
-        at = (spot){pane->cells.items[i].row, pane->cells.items[i].column};
+        at = (cursor){pane->cells.items[i].row, pane->cells.items[i].column};
     }
     if (pane->pans && (at.column < pane->pan || at.column >= pane->pan + pane->area.width * 3 / 4)) {
         pane->pan = MAX_OF(at.column - pane->area.width / 4, 0);
     }
+
     const log_position top = go_back(pane, (log_position){laid.line.start, at.row}, pane->area.height / 4);
     const log_position last = last_top(pane);
     pane->top = is_before(top, last) ? top : last;
@@ -169,21 +195,25 @@ static void paint(log_pane *pane, size_t *cell, size_t from, size_t to, theme_ro
     }
 }
 
-/* A line with no colours of its own takes those of its severity. */
-static void colour_cells(log_pane *pane, const log_line *line)
+static theme_role role_of_line(slice line, charset *set)
+{
+    switch (severity_of_text(line, set)) {
+    case SEVERITY_ERROR:
+        return ROLE_FAILED;
+    case SEVERITY_WARNING:
+        return ROLE_WARNING;
+    default:
+        return ROLE_TEXT;
+    }
+}
+
+static void paint_matches(log_pane *pane, const log_line *line)
 {
     charset *set = pane->lines.source.charset;
     const slice text = text_strip(line->text, set, &pane->stripped);
     size_t cell = 0;
-    if (!slice_has(line->text, "\033[") || !pane->theme->colour) {
-        const theme_role role = pattern_find(pane->errors, text, 0, NULL)     ? ROLE_FAILED
-                                : pattern_find(pane->warnings, text, 0, NULL) ? ROLE_WARNING
-                                                                              : ROLE_TEXT;
-        paint(pane, &cell, 0, line->text.size, role);
-    }
-    cell = 0;
     pattern_match match = {0, 0};
-    for (size_t at = 0; pane->highlight && pattern_find(pane->highlight, text, at, &match);) {
+    for (size_t at = 0; pattern_find(pane->highlight, text, at, &match);) {
         const size_t from = text_unstripped_offset(line->text, set, match.start);
         const bool is_mark = pane->has_mark && line->text_offset + from == pane->mark;
         paint(pane, &cell, from, text_unstripped_offset(line->text, set, match.end),
@@ -192,9 +222,24 @@ static void colour_cells(log_pane *pane, const log_line *line)
     }
 }
 
+/* A line with no colours of its own takes those of its severity. */
+static void colour_cells(log_pane *pane, const log_line *line)
+{
+    size_t cell = 0;
+    if (pane->marks_line && pane->has_mark && pane->mark >= line->start && pane->mark < line->next) {
+        paint(pane, &cell, 0, line->text.size, ROLE_SELECTION);
+    } else if (!slice_has(line->text, "\033[") || !pane->theme->colour) {
+        paint(pane, &cell, 0, line->text.size, role_of_line(line->text, pane->lines.source.charset));
+    }
+
+    if (pane->highlight) {
+        paint_matches(pane, line);
+    }
+}
+
 static void draw_cells(const log_pane *pane, int32_t first_row)
 {
-    const int32_t pan = pane->pans ? pane->pan : 0;
+    const int32_t pan = first_column(pane);
     for (size_t i = 0; i < pane->cells.count; i++) {
         const log_cell *cell = &pane->cells.items[i];
         pen p = pen_row(pane->theme, pane->area, first_row + cell->row);
@@ -220,9 +265,10 @@ int32_t log_pane_draw(log_pane *pane)
     } else if (lines_start(&pane->lines, pane->top.line) != pane->top.line) {
         pane->top = (log_position){lines_start(&pane->lines, pane->top.line), 0};
     }
+
     int32_t row = 0;
     for (pane->bottom = pane->top.line; row < pane->area.height && pane->bottom < pane->lines.source.size;) {
-        const laid_line laid = lay_out(pane, pane->bottom);
+        const line_layout laid = lay_out(pane, pane->bottom);
         if (pane->bottom == pane->top.line) {
             pane->top.row = MIN_OF(pane->top.row, laid.rows - 1);
             row = -pane->top.row;

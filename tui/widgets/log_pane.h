@@ -24,8 +24,6 @@ typedef struct {
 typedef struct {
     log_lines lines;
     const theme *theme;
-    pattern *errors;
-    pattern *warnings;
     pattern *highlight; /* or NULL */
     const run_gap *gaps;
     size_t gap_count;
@@ -37,6 +35,7 @@ typedef struct {
     bool pans;
     int32_t pan;
     bool has_mark;
+    bool marks_line; /* the whole line that holds the mark is highlighted */
     uint64_t mark;   /* the byte that the last search found */
     uint64_t bottom; /* the end of what the last drawing showed */
     VEC(log_cell) cells;

@@ -3,6 +3,8 @@
 #include "core/base/path.h"
 #include "core/checks/audit/wheel.h"
 
+#include <string.h>
+
 enum { MOST_LISTED = 10 };
 
 typedef enum { SYSTEM_OTHER, SYSTEM_ANY, SYSTEM_WINDOWS, SYSTEM_LINUX } tag_system;
@@ -19,19 +21,32 @@ typedef struct {
     const variables *env;
     shell_kind shell;
     size_t fitting;
-    VEC(const wheel_binary *) misfits; /* the most telling first */
+    VEC(const wheel_binary *) mismatches; /* the most important first */
     buf summary;
     buf evidence;
     buf fix;
 } audit;
 
+static tag_system system_of_tag(slice tag)
+{
+    if (slice_is(tag, "any")) {
+        return SYSTEM_ANY;
+    }
+    if (slice_starts(tag, "win")) {
+        return SYSTEM_WINDOWS;
+    }
+    return slice_has(tag, "linux") ? SYSTEM_LINUX : SYSTEM_OTHER;
+}
+
+static tag_system system_of_binary(const wheel_binary *binary)
+{
+    return binary->is_elf ? SYSTEM_LINUX : SYSTEM_WINDOWS;
+}
+
 /* "win32", "win_amd64", "linux_i686", "manylinux_2_28_x86_64". */
 static platform_tag read_tag(slice tag)
 {
-    const tag_system system = slice_is(tag, "any")       ? SYSTEM_ANY
-                              : slice_starts(tag, "win") ? SYSTEM_WINDOWS
-                              : slice_has(tag, "linux")  ? SYSTEM_LINUX
-                                                         : SYSTEM_OTHER;
+    const tag_system system = system_of_tag(tag);
     while (tag.size && machine_named(tag) == MACHINE_UNKNOWN) {
         slice_split(&tag, '_');
     }
@@ -43,46 +58,44 @@ static bool fits(slice platforms, const wheel_binary *binary)
     while (platforms.size) {
         const platform_tag tag = read_tag(slice_split(&platforms, '.'));
         if (tag.machine == binary->machine &&
-            tag.system == (binary->is_elf ? SYSTEM_LINUX : SYSTEM_WINDOWS)) {
+            tag.system == system_of_binary(binary)) {
             return true;
         }
     }
     return false;
 }
 
-/* As attach_x86.dll does: such a helper is there on purpose, for other processes. */
+/* A helper such as attach_x86.dll is there on purpose, for other processes. */
 static bool names_its_machine(const wheel_binary *binary)
 {
-    const slice name = slice_of(binary->name);
-    for (size_t start = 0, end = 0; end <= name.size; end++) {
-        const char c = (char)(end < name.size ? name.data[end] : '/');
-        if (c == '/' || c == '.' || c == '-' || c == '_') {
-            const bool is_x64 = slice_starts(slice_from(name, start), "x86_64");
-            if ((is_x64 ? MACHINE_X64 : machine_named(slice_from(slice_head(name, end), start))) ==
-                binary->machine) {
-                return true;
-            }
-            start = end + 1;
+    for (const char *word = binary->name; *word; word += strspn(word, "/.-_")) {
+        const size_t size = strcspn(word, "/.-_");
+        const bool is_x64 = slice_starts(slice_of(word), "x86_64");
+        const machine named = is_x64 ? MACHINE_X64 : machine_named((slice){word, size});
+        if (named == binary->machine) {
+            return true;
         }
+        word += size;
     }
     return false;
 }
 
 /* Programs are often launchers for other machines, so they count only in a wheel that has nothing else. */
-static void find_misfits(audit *a)
+static void find_mismatches(audit *a)
 {
     const slice platforms = buf_slice(&a->wheel.platforms);
     const wheel_binary *all = a->wheel.binaries.items;
     for (size_t i = 0; i < a->wheel.binaries.count; i++) {
         a->fitting += fits(platforms, &all[i]);
     }
+
     for (binary_role role = BINARY_EXTENSION; role <= BINARY_PROGRAM; role++) {
         const bool has_others = a->fitting || a->tag.system == SYSTEM_ANY;
         for (size_t i = 0; i < a->wheel.binaries.count; i++) {
             const bool is_excused = role != BINARY_EXTENSION && has_others &&
                                     (role == BINARY_PROGRAM || names_its_machine(&all[i]));
             if (all[i].role == role && !is_excused && !fits(platforms, &all[i])) {
-                VEC_PUSH(&a->misfits, &all[i]);
+                VEC_PUSH(&a->mismatches, &all[i]);
             }
         }
     }
@@ -98,13 +111,14 @@ static void add_shell_fix(audit *a, machine wanted)
 {
     const char *studio = setting(a, "VSINSTALLDIR");
     const char *name = machine_name(wanted);
+    const char *architecture = wanted == MACHINE_X64 ? "amd64" : name;
+
     if (a->shell == SHELL_POWERSHELL) {
         buf_puts(&a->fix, studio ? "" : "# In a Developer PowerShell:\n");
         buf_printf(&a->fix,
                    "& \"$env:VSINSTALLDIR\\Common7\\Tools\\Launch-VsDevShell.ps1\" -Arch %s -HostArch amd64 "
                    "-SkipAutomaticLocation\n"
-                   "# Then build again. Running vcvars64.bat from PowerShell changes nothing.",
-                   wanted == MACHINE_X64 ? "amd64" : name);
+                   "# Then build again. Running vcvars64.bat from PowerShell changes nothing.", architecture);
     } else if (a->shell == SHELL_CMD && studio) {
         buf_printf(
             &a->fix,
@@ -114,33 +128,35 @@ static void add_shell_fix(audit *a, machine wanted)
         buf_printf(&a->fix,
                    "Build again from the %s Native Tools Command Prompt, or in PowerShell after "
                    "Launch-VsDevShell.ps1 -Arch %s -HostArch amd64.",
-                   name, wanted == MACHINE_X64 ? "amd64" : name);
+                   name, architecture);
     }
 }
 
 static void explain_windows(audit *a, machine built)
 {
     const machine target = machine_named(slice_of(setting(a, "VSCMD_ARG_TGT_ARCH")));
-    /* Of the two, x86 is the one that a developer shell picks unasked. */
+    /* Of the two, x86 is the one that a developer shell picks by default. */
     const machine wanted = built == MACHINE_X86 || built == MACHINE_OTHER ? a->tag.machine : built;
-    const machine stray = wanted == built ? a->tag.machine : built;
-    if (target == stray) {
+    const machine unwanted = wanted == built ? a->tag.machine : built;
+
+    if (target == unwanted) {
         buf_printf(&a->summary, ", likely because the shell targets %s (VSCMD_ARG_TGT_ARCH)",
-                   machine_name(stray));
+                   machine_name(unwanted));
     } else {
         buf_printf(&a->summary, ", likely because it was built in a shell that targets %s",
-                   machine_name(stray));
+                   machine_name(unwanted));
     }
+
     buf_puts(
         &a->evidence,
-        stray == built
+        unwanted == built
             ? "\nWith Ninja or setuptools, the compiler is the one that the shell has set up."
             : "\nThe tag comes from the shell's VSCMD_ARG_TGT_ARCH before Python's own platform, "
               "while a Visual Studio generator builds for the machine. The order of PATH does not matter.");
     add_shell_fix(a, wanted);
 }
 
-static void explain_other(audit *a, const wheel_binary *misfit)
+static void explain_other(audit *a, const wheel_binary *mismatch)
 {
     const char *forced = setting(a, "_PYTHON_HOST_PLATFORM");
     if (a->tag.system == SYSTEM_ANY) {
@@ -155,28 +171,29 @@ static void explain_other(audit *a, const wheel_binary *misfit)
             &a->fix,
             "Make the compiler's target (CC, -m32, a toolchain file) agree with the tag (the Python that "
             "builds, --plat-name), remove stale %s files from the build folder, and build again.",
-            machine_name(misfit->machine));
+            machine_name(mismatch->machine));
     }
 }
 
-static finding_level describe_misfits(audit *a)
+static finding_level describe_mismatches(audit *a)
 {
-    const wheel_binary *first = a->misfits.items[0];
-    const bool is_foreign = a->tag.system != (first->is_elf ? SYSTEM_LINUX : SYSTEM_WINDOWS);
+    const wheel_binary *first = a->mismatches.items[0];
+    const bool is_foreign = a->tag.system != system_of_binary(first);
+    const char *system = first->is_elf ? "Linux " : "Windows ";
+    const char *processor = first->machine == MACHINE_OTHER ? "another processor's" : machine_name(first->machine);
     buf_printf(&a->summary, "Wheel tagged %s holds %s%s code: %s", buf_text(&a->wheel.platforms),
-               !is_foreign     ? ""
-               : first->is_elf ? "Linux "
-                               : "Windows ",
-               first->machine == MACHINE_OTHER ? "another processor's" : machine_name(first->machine),
+is_foreign ? system : "", processor,
                a->name);
-    for (size_t i = 0; i < MIN_OF(a->misfits.count, MOST_LISTED); i++) {
-        const wheel_binary *one = a->misfits.items[i];
+
+    for (size_t i = 0; i < MIN_OF(a->mismatches.count, MOST_LISTED); i++) {
+        const wheel_binary *one = a->mismatches.items[i];
         buf_printf(&a->evidence, "\n%s: %s %s", one->name, machine_name(one->machine),
                    one->is_elf ? "ELF" : "PE");
     }
-    if (a->misfits.count > MOST_LISTED) {
-        buf_printf(&a->evidence, "\nand %zu more", a->misfits.count - MOST_LISTED);
+    if (a->mismatches.count > MOST_LISTED) {
+        buf_printf(&a->evidence, "\nand %zu more", a->mismatches.count - MOST_LISTED);
     }
+
     if (a->tag.system == SYSTEM_WINDOWS && !is_foreign && a->tag.machine != MACHINE_OTHER) {
         explain_windows(a, first->machine);
     } else {
@@ -195,9 +212,10 @@ static finding_level describe(audit *a)
         buf_printf(&a->summary, "Wheel %s is not audited: only Windows and Linux tags are", a->name);
         return LEVEL_INFO;
     }
-    find_misfits(a);
-    if (a->misfits.count) {
-        return describe_misfits(a);
+
+    find_mismatches(a);
+    if (a->mismatches.count) {
+        return describe_mismatches(a);
     }
     if (declared.size == 0 && (inner.system != a->tag.system || inner.machine != a->tag.machine)) {
         buf_printf(&a->summary, "Wheel %s is named for %s, but its WHEEL file says %s", a->name, platforms,
@@ -206,6 +224,7 @@ static finding_level describe(audit *a)
                           "--platform-tag TAG FILE`.");
         return LEVEL_WARNING;
     }
+
     if (a->fitting) {
         buf_printf(&a->summary, "Wheel %s: the tag fits its %zu native file%s", a->name, a->fitting,
                    a->fitting == 1 ? "" : "s");
@@ -221,6 +240,7 @@ bool audit_wheel(const char *given, const variables *env, shell_kind shell, find
     const slice whole = slice_of(given);
     char *path = slice_copy(slice_head(whole, whole.size - (whole.size > 1 && path_base(whole).size == 0)));
     audit a = {.name = path_base(slice_of(path)).data, .env = env, .shell = shell};
+
     const bool is_read = wheel_read(&a.wheel, path, error);
     if (is_read) {
         slice platforms = buf_slice(&a.wheel.platforms);
@@ -230,8 +250,9 @@ bool audit_wheel(const char *given, const variables *env, shell_kind shell, find
         findings_add(found, (finding){AUDIT_CHECK_ID, level, buf_text(&a.summary), buf_text(&a.evidence),
                                       .fix = buf_text(&a.fix)});
     }
+
     wheel_free(&a.wheel);
-    VEC_FREE(&a.misfits);
+    VEC_FREE(&a.mismatches);
     buf_free(&a.summary);
     buf_free(&a.evidence);
     buf_free(&a.fix);

@@ -3,6 +3,8 @@
 #include "core/base/path.h"
 #include "core/formats/json.h"
 
+#include <string.h>
+
 enum { MOST_FOUND = 100 };
 
 static bool is_built_from_source(const char *dist_info)
@@ -40,18 +42,23 @@ static void walk(installations *all, const char *folder, slice pattern)
         consider(all, folder);
         return;
     }
+
     const slice part = slice_split(&pattern, '/');
-    slice ending = part;
-    char *start = slice_copy(slice_split(&ending, '*'));
-    const bool is_plain = !slice_has(part, "*");
-    os_name_list names = is_plain ? (os_name_list){0} : os_list_dir(folder);
-    if (is_plain) {
+    char *start = slice_copy(part);
+    char *star = strchr(start, '*');
+    const char *ending = star ? star + 1 : "";
+    os_name_list names = {0};
+    if (star) {
+        *star = '\0';
+        names = os_list_dir(folder);
+    } else {
         VEC_PUSH(&names, mem_strdup(start));
     }
+
     for (size_t i = 0; i < names.count; i++) {
         const slice name = slice_of(names.items[i]);
         if (slice_starts(name, start) &&
-            slice_equal(slice_from(name, name.size - MIN_OF(name.size, ending.size)), ending)) {
+            slice_ends(name, ending)) {
             char *path = path_join(folder, names.items[i]);
             walk(all, path, pattern);
             free(path);
@@ -67,13 +74,15 @@ void installations_search(installations *all, const char *folder)
     static const char *const windows_sites[] = {"Lib/site-packages", "Python*/site-packages"};
     static const char *const posix_sites[] = {"lib/py*/*-packages", "lib64/py*/*-packages"};
     const char *const *sites = os_is_windows() ? windows_sites : posix_sites;
+
     buf pattern = {0};
     walk(all, folder, slice_of("*.dist-info"));
-    for (size_t i = 0; i < COUNT_OF(roots) * COUNT_OF(posix_sites); i++) {
-        buf_clear(&pattern);
-        buf_printf(&pattern, "%s%s/*.dist-info", roots[i / COUNT_OF(posix_sites)],
-                   sites[i % COUNT_OF(posix_sites)]);
-        walk(all, folder, buf_slice(&pattern));
+    for (size_t root = 0; root < COUNT_OF(roots); root++) {
+        for (size_t site = 0; site < COUNT_OF(posix_sites); site++) {
+            buf_clear(&pattern);
+            buf_printf(&pattern, "%s%s/*.dist-info", roots[root], sites[site]);
+            walk(all, folder, buf_slice(&pattern));
+        }
     }
     buf_free(&pattern);
 }

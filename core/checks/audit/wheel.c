@@ -20,8 +20,10 @@ static slice last_field(slice text, size_t dashes)
 /* NAME-VERSION-PYTHON-ABI-PLATFORM.whl. A browser may have added " (1)". */
 static slice platforms_of_name(slice name)
 {
-    slice platforms =
-        last_field(slice_head(name, slice_ends_folded(name, slice_of(".whl")) ? name.size - 4 : 0), 4);
+    if (!slice_ends_folded(name, slice_of(".whl"))) {
+        return slice_of("");
+    }
+    slice platforms = last_field(slice_head(name, name.size - 4), 4);
     platforms = slice_word(&platforms);
     return slice_split(&platforms, '(');
 }
@@ -70,7 +72,7 @@ static bool is_for_accelerator(slice elf)
     return code == HEXAGON || code == CUDA || code == INTEL_GT || code == AMD_GPU || code == BPF;
 }
 
-/* An assembly for any processor calls itself x86. It is told by the entry for its runtime header. */
+/* An assembly for any processor calls itself x86. It is recognised by the entry for its runtime header. */
 static bool is_assembly(slice pe)
 {
     enum { OPTIONAL_HEADER = 24, PE32 = 0x10b, DIRECTORY_COUNT = 92, RUNTIME_INDEX = 14 };
@@ -82,9 +84,13 @@ static bool is_assembly(slice pe)
 static void add_binary(wheel *w, slice name, binary_role role, slice head)
 {
     const bool is_elf = slice_starts(head, "\177ELF");
-    const machine m = is_elf || slice_starts(head, "MZ") ? machine_of_binary(head) : MACHINE_UNKNOWN;
-    if (m != MACHINE_UNKNOWN &&
-        !(is_elf ? is_for_accelerator(head) : role != BINARY_EXTENSION && is_assembly(head))) {
+    if (!is_elf && !slice_starts(head, "MZ")) {
+        return;
+    }
+
+    const machine m = machine_of_binary(head);
+    const bool is_exempt = is_elf ? is_for_accelerator(head) : role != BINARY_EXTENSION && is_assembly(head);
+    if (m != MACHINE_UNKNOWN && !is_exempt) {
         VEC_PUSH(&w->binaries, ((wheel_binary){arena_copy(&w->memory, name), role, m, is_elf}));
     }
 }
@@ -144,11 +150,13 @@ static bool read_installed(wheel *w, const char *dist_info, buf *error)
     read_head(dist_info, slice_of("WHEEL"), METADATA_BYTES, &head);
     add_declared(w, buf_slice(&head));
     buf_add(&w->platforms, buf_slice(&w->declared));
+
     const bool is_read = w->platforms.size && read_head(dist_info, slice_of("RECORD"), RECORD_BYTES, &record);
     if (!is_read) {
-        buf_printf(error, "%s: no installed wheel: it lacks a RECORD file, or a WHEEL file with a tag",
+        buf_printf(error, "%s: not an installed wheel: it needs a RECORD file, and a WHEEL file with a tag",
                    dist_info);
     }
+
     for (slice rest = buf_slice(&record); rest.size;) {
         slice line = slice_split(&rest, '\n');
         const char end = slice_take(&line, "\"") ? '"' : ',';
@@ -160,6 +168,7 @@ static bool read_installed(wheel *w, const char *dist_info, buf *error)
             add_binary(w, name, role, buf_slice(&head));
         }
     }
+
     buf_free(&head);
     buf_free(&record);
     free(packages);
@@ -190,6 +199,7 @@ bool wheel_read(wheel *w, const char *path, buf *error)
     if (slice_ends(slice_of(path), ".dist-info")) {
         return read_installed(w, path, error);
     }
+
     os_lease *lease = NULL;
     os_lease_take(&lease, path);
     const bool is_read = read_zip(w, path, error);

@@ -5,12 +5,11 @@
 #include "core/base/path.h"
 #include "core/checks/audit/installed.h"
 #include "core/run/environment.h"
-#include "core/run/watcher.h"
 #include "core/text/text.h"
 
-#include <string.h>
+#include <string.s>
 
-/* Every run pays for the search, so it goes far only if the output speaks of a wheel. */
+/* Every run pays for the search, so it goes far only if the output mentions a wheel. */
 enum { FOLDERS_ALWAYS = 200, FOLDERS_IF_MENTIONED = 20 * 1000, DEEPEST = 8, SEARCH_MS = 5000 };
 enum { LOG_TAIL_BYTES = 4 * 1024 * 1024, LONGEST_LINE = 4096, MOST_NAMED = 1000, MOST_WHEELS = 100 };
 
@@ -29,12 +28,12 @@ typedef struct {
     VEC(folder) folders;
     map seen; /* folders, and wheels */
     os_name_list wheels;
-} hunt;
+} wheel_search;
 
-static bool is_new(hunt *h, uint64_t key)
+static bool is_new(wheel_search *s, uint64_t key)
 {
-    const bool was_seen = map_get(&h->seen, key) != NO_INDEX;
-    map_put(&h->seen, key, 0);
+    const bool was_seen = map_get(&s->seen, key) != NO_INDEX;
+    map_put(&s->seen, key, 0);
     return !was_seen;
 }
 
@@ -45,16 +44,17 @@ static uint64_t folder_key(const char *path, const os_file_info *info)
 }
 
 /* `name` may be absolute. */
-static void add_folder(hunt *h, const char *parent, slice name, uint32_t levels)
+static void add_folder(wheel_search *s, const char *parent, slice name, uint32_t levels)
 {
     char *own = slice_copy(name);
     char *path = parent ? path_join(parent, own) : NULL;
+
     os_file_info info;
     const bool is_local =
-        path && !os_is_remote(own) && (!os_is_remote(parent) || os_is_remote(h->run->meta.cwd));
+        path && !os_is_remote(own) && (!os_is_remote(parent) || os_is_remote(s->run->meta.cwd));
     if (is_local && os_identify(path, &info) && info.is_dir &&
-        is_new(h, folder_key(path, &info) * 2 + (levels > 0))) {
-        VEC_PUSH(&h->folders, ((folder){path, levels}));
+        is_new(s, folder_key(path, &info) * 2 + (levels > 0))) {
+        VEC_PUSH(&s->folders, ((folder){path, levels}));
     } else {
         free(path);
     }
@@ -62,54 +62,55 @@ static void add_folder(hunt *h, const char *parent, slice name, uint32_t levels)
 }
 
 /* An option's value, as in `-w out`, `-wout` and `--outdir=out`; also within the script of `sh -c`. */
-static void add_argument_folders(hunt *h)
+static void add_argument_folders(wheel_search *s)
 {
-    const run_meta *meta = &h->run->meta;
-    h->has_installer |= slice_starts(path_program(slice_of(meta->argv[0])), "pip");
+    const run_meta *meta = &s->run->meta;
+    s->has_installer |= slice_starts(path_program(slice_of(meta->argv[0])), "pip");
     for (size_t i = 1; meta->argv[i] && i < MOST_NAMED; i++) {
         slice rest = slice_of(meta->argv[i]);
-        h->is_mentioned |= slice_has(rest, "wheel");
-        h->has_installer |= slice_has(rest, "pip") || slice_is(rest, "sync");
-        for (slice word = rest; word.size && h->folders.count < MOST_NAMED; word = slice_word(&rest)) {
+        s->is_mentioned |= slice_has(rest, "wheel");
+        s->has_installer |= slice_has(rest, "pip") || slice_is(rest, "sync");
+        for (slice word = rest; word.size && s->folders.count < MOST_NAMED; word = slice_word(&rest)) {
             if (slice_starts(word, "--")) {
                 slice_split(&word, '=');
             }
-            add_folder(h, meta->cwd, slice_starts(word, "-") ? slice_from(word, 2) : word, 0);
-            add_folder(h, meta->cwd, path_base(word).size < word.size ? path_folder(word) : word, 0);
+            add_folder(s, meta->cwd, slice_starts(word, "-") ? slice_from(word, 2) : word, 0);
+            add_folder(s, meta->cwd, path_base(word).size < word.size ? path_folder(word) : word, 0);
         }
     }
 }
 
 /* The path before ".whl" may hold spaces, so each place where it could start is tried. */
-static void add_line_folders(hunt *h, slice line)
+static void add_line_folders(wheel_search *s, slice line)
 {
     const size_t ending = slice_find(line, slice_of(".whl"));
     if (ending != SLICE_NOT_FOUND) {
         line = slice_head(line, ending);
         line = path_folder(line);
-        h->is_mentioned = true;
+        s->is_mentioned = true;
     }
     for (size_t i = 0; i < line.size; i++) {
         if (i == 0 || strchr(" '\"=", line.data[i - 1])) {
-            add_folder(h, h->run->meta.cwd, slice_from(line, i), 0);
+            add_folder(s, s->run->meta.cwd, slice_from(line, i), 0);
         }
     }
 }
 
-static void add_logged_folders(hunt *h)
+static void add_logged_folders(wheel_search *s)
 {
-    const log_source log = run_output(h->run);
+    const log_source log = run_output(s->run);
     buf tail = {0};
     buf room = {0};
     size_t lines = 0;
     slice rest = source_read(&log, log.size - MIN_OF(log.size, LOG_TAIL_BYTES), LOG_TAIL_BYTES, &tail);
+
     while (rest.size && lines < MOST_NAMED) {
         const slice line = slice_trim(slice_split(&rest, '\n'));
-        h->has_installer |= slice_has(line, "Successfully installed ") || slice_has(line, "pip install ");
+        s->has_installer |= slice_has(line, "Successfully installed ") || slice_has(line, "pip install ");
         if (line.size < LONGEST_LINE &&
             (slice_has(line, ".whl") || slice_has(line, "Stored in directory: ") ||
              slice_has(line, "Building wheel on "))) {
-            add_line_folders(h, text_strip(line, charset_of_line(log.charset, line), &room));
+            add_line_folders(s, text_strip(line, log.charset, &room));
             lines++;
         }
     }
@@ -117,14 +118,14 @@ static void add_logged_folders(hunt *h)
     buf_free(&tail);
 }
 
-static void consider_wheel(hunt *h, const char *dir, const char *name)
+static void consider_wheel(wheel_search *s, const char *dir, const char *name)
 {
     char *path = path_join(dir, name);
     os_file_info info;
     /* pip keeps a copy in its cache, which is no second wheel. */
-    if (os_stat(path, &info) && !info.is_dir && !info.is_stream && info.mtime_ns >= h->since_ns &&
-        info.mtime_ns <= h->until_ns && is_new(h, slice_hash(slice_of(name)) + info.size)) {
-        VEC_PUSH(&h->wheels, os_full_path(path));
+    if (os_stat(path, &info) && !info.is_dir && !info.is_stream && info.mtime_ns >= s->since_ns &&
+        info.mtime_ns <= s->until_ns && is_new(s, slice_hash(slice_of(name)) + info.size)) {
+        VEC_PUSH(&s->wheels, os_full_path(path));
     }
     free(path);
 }
@@ -133,30 +134,26 @@ static void consider_wheel(hunt *h, const char *dir, const char *name)
 static bool may_hold_wheels(slice name)
 {
     static const char *const never[] = {"CMakeFiles", "node_modules", "site-packages", "__pycache__"};
-    slice extension = name;
-    while (slice_has(extension, ".")) {
-        slice_split(&extension, '.');
-    }
-    const bool is_file =
-        extension.size < name.size && extension.size && extension.size <= 5 && extension.data[0] > '9';
+    const slice extension = slice_from(name, slice_find_last(name, '.'));
+    const bool is_file = extension.size > 1 && extension.size <= 6 && extension.data[1] > '9';
     return !is_file && !slice_starts(name, ".") && !slice_is_any(name, never, COUNT_OF(never));
 }
 
-static void search(hunt *h)
+static void search_folders(wheel_search *s)
 {
-    const size_t most = h->folders.count + (h->is_mentioned ? FOLDERS_IF_MENTIONED : FOLDERS_ALWAYS);
+    const size_t most = s->folders.count + (s->is_mentioned ? FOLDERS_IF_MENTIONED : FOLDERS_ALWAYS);
     const int64_t deadline = os_now_ms() + SEARCH_MS;
     size_t asked = 0;
-    for (size_t i = 0; i < h->folders.count && os_now_ms() < deadline; i++) {
-        const folder here = h->folders.items[i];
+    for (size_t i = 0; i < s->folders.count && os_now_ms() < deadline; i++) {
+        const folder here = s->folders.items[i];
         os_name_list names = os_list_dir(here.path);
         for (size_t n = 0; n < names.count; n++) {
             const slice name = slice_of(names.items[n]);
-            if (slice_ends(name, ".whl") && h->wheels.count < MOST_WHEELS) {
-                consider_wheel(h, here.path, names.items[n]);
-            } else if (here.levels && h->folders.count < most && may_hold_wheels(name) &&
+            if (slice_ends(name, ".whl") && s->wheels.count < MOST_WHEELS) {
+                consider_wheel(s, here.path, names.items[n]);
+            } else if (here.levels && s->folders.count < most && may_hold_wheels(name) &&
                        asked++ < 10 * most) {
-                add_folder(h, here.path, name, here.levels - 1);
+                add_folder(s, here.path, name, here.levels - 1);
             }
         }
         os_name_list_free(&names);
@@ -164,21 +161,21 @@ static void search(hunt *h)
 }
 
 /* A folder of programs is a Python's root, or just below it, as venv/bin is. */
-static void add_with_parent(hunt *h, slice path)
+static void add_with_parent(wheel_search *s, slice path)
 {
-    const size_t count = h->folders.count;
-    add_folder(h, h->run->meta.cwd, path, 0);
-    if (h->folders.count > count) {
-        add_folder(h, h->folders.items[count].path, slice_of(".."), 0);
+    const size_t count = s->folders.count;
+    add_folder(s, s->run->meta.cwd, path, 0);
+    if (s->folders.count > count) {
+        add_folder(s, s->folders.items[count].path, slice_of(".."), 0);
     }
 }
 
-static bool is_among_wheels(const hunt *h, const char *dist_info)
+static bool is_among_wheels(const wheel_search *s, const char *dist_info)
 {
     slice name = path_base(slice_of(dist_info));
     name.size -= strlen(".dist-info");
-    for (size_t i = 0; i < h->wheels.count; i++) {
-        const slice wheel = path_base(slice_of(h->wheels.items[i]));
+    for (size_t i = 0; i < s->wheels.count; i++) {
+        const slice wheel = path_base(slice_of(s->wheels.items[i]));
         if (slice_find_folded(wheel, name) == 0 && slice_starts(slice_from(wheel, name.size), "-")) {
             return true;
         }
@@ -186,52 +183,55 @@ static bool is_among_wheels(const hunt *h, const char *dist_info)
     return false;
 }
 
-static void add_python_folders(hunt *h)
+static void add_python_folders(wheel_search *s)
 {
     static const char *const usual[] = {".venv", "venv", "env"};
     static const char *const homes[][2] = {{"VIRTUAL_ENV", ""},  {"CONDA_PREFIX", ""}, {"PYTHONUSERBASE", ""},
                                            {"PIP_TARGET", ""},   {"PIP_PREFIX", ""},   {"HOME", ".local"},
                                            {"APPDATA", "Python"}};
-    const run_meta *meta = &h->run->meta;
+    const run_meta *meta = &s->run->meta;
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        add_folder(h, meta->cwd, slice_of(usual[i]), 0);
+        add_folder(s, meta->cwd, slice_of(usual[i]), 0);
     }
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        add_folder(h, variables_get(h->env, homes[i][0]), slice_of(homes[i][1]), 0);
+        add_folder(s, variables_get(s->env, homes[i][0]), slice_of(homes[i][1]), 0);
     }
+
     for (size_t i = 0; meta->argv[i] && i < MOST_NAMED; i++) {
         slice rest = slice_of(meta->argv[i]);
-        for (slice word = rest; word.size && h->folders.count < MOST_NAMED; word = slice_word(&rest)) {
-            add_with_parent(h, path_folder(word));
+        for (slice word = rest; word.size && s->folders.count < MOST_NAMED; word = slice_word(&rest)) {
+            add_with_parent(s, path_folder(word));
         }
     }
-    for (slice rest = slice_of(variables_get(h->env, "PATH")); rest.size;) {
-        add_with_parent(h, slice_split(&rest, os_is_windows() ? ';' : ':'));
+    for (slice rest = slice_of(variables_get(s->env, "PATH")); rest.size;) {
+        add_with_parent(s, slice_split(&rest, os_is_windows() ? ';' : ':'));
     }
 }
 
-static void free_folders(hunt *h)
+static void free_folders(wheel_search *s)
 {
-    for (size_t i = 0; i < h->folders.count; i++) {
-        free(h->folders.items[i].path);
+    for (size_t i = 0; i < s->folders.count; i++) {
+        free(s->folders.items[i].path);
     }
-    VEC_FREE(&h->folders);
-    map_free(&h->seen);
+    VEC_FREE(&s->folders);
+    map_free(&s->seen);
 }
 
-static void add_installed(hunt *h)
+static void add_installed(wheel_search *s)
 {
-    hunt places = {.run = h->run, .env = h->env};
-    installations all = {.since_ns = h->since_ns, .until_ns = h->until_ns};
+    wheel_search places = {.run = s->run, .env = s->env};
+    installations all = {.since_ns = s->since_ns, .until_ns = s->until_ns};
     add_python_folders(&places);
     add_argument_folders(&places);
+
     const int64_t deadline = os_now_ms() + SEARCH_MS;
     for (size_t i = 0; i < places.folders.count && os_now_ms() < deadline; i++) {
         installations_search(&all, places.folders.items[i].path);
     }
+
     for (size_t i = 0; i < all.found.count; i++) {
-        if (!is_among_wheels(h, all.found.items[i])) {
-            VEC_PUSH(&h->wheels, mem_strdup(all.found.items[i]));
+        if (!is_among_wheels(s, all.found.items[i])) {
+            VEC_PUSH(&s->wheels, mem_strdup(all.found.items[i]));
         }
     }
     installations_free(&all);
@@ -241,28 +241,31 @@ static void add_installed(hunt *h)
 static os_name_list find_wheels(const run *r, const variables *env)
 {
     enum { CLOCK_SLACK_MS = 2000, NS_PER_MS = 1000 * 1000 };
-    static const char *const usual[] = {"dist", "wheelhouse"};
     const char *const roots[] = {r->meta.cwd, run_build_dir(r), run_source_dir(r)};
+
     /* Files are stamped by a coarser clock than ours, so the run's start is taken from a file too. */
     char *description = path_join(r->dir, RUN_FILE_META);
     os_file_info start = {.mtime_ns = r->meta.started_wall_ms * NS_PER_MS};
     os_stat(description, &start);
     free(description);
-    hunt h = {r, start.mtime_ns, .until_ns = (os_wall_ms() + CLOCK_SLACK_MS) * NS_PER_MS, .env = env};
-    for (size_t i = 0; i < COUNT_OF(roots) * COUNT_OF(usual); i++) {
-        add_folder(&h, roots[i / COUNT_OF(usual)], slice_of(usual[i % COUNT_OF(usual)]), 1);
-    }
-    add_argument_folders(&h);
+
+    wheel_search s = {r, start.mtime_ns, .until_ns = (os_wall_ms() + CLOCK_SLACK_MS) * NS_PER_MS, .env = env};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
-        add_folder(&h, roots[i], slice_of(""), DEEPEST);
+        add_folder(&s, roots[i], slice_of("dist"), 1);
+        add_folder(&s, roots[i], slice_of("wheelhouse"), 1);
     }
-    add_logged_folders(&h);
-    search(&h);
-    if (h.has_installer) {
-        add_installed(&h);
+    add_argument_folders(&s);
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        add_folder(&s, roots[i], slice_of(""), DEEPEST);
     }
-    free_folders(&h);
-    return h.wheels;
+    add_logged_folders(&s);
+
+    search_folders(&s);
+    if (s.has_installer) {
+        add_installed(&s);
+    }
+    free_folders(&s);
+    return s.wheels;
 }
 
 static void audit_run(void *state, run *r)
@@ -274,6 +277,7 @@ static void audit_run(void *state, run *r)
     shell_kind shell = os_is_windows() ? SHELL_CMD : SHELL_POSIX;
     shell_named(r->meta.shell, &shell);
     environment_of_run(r, &env);
+
     os_name_list wheels = r->state == RUN_CANCELLED ? (os_name_list){0} : find_wheels(r, &env);
     for (size_t i = 0; i < wheels.count; i++) {
         buf_clear(&error);
@@ -283,11 +287,13 @@ static void audit_run(void *state, run *r)
             findings_add(&found, (finding){"wheel-unreadable", LEVEL_WARNING, .summary = buf_text(&error)});
         }
     }
+
     if (found.list.count) {
         cJSON *document = cJSON_CreateObject();
         findings_to_json(&found, document);
         run_publish(r, DOCUMENT_AUDIT, document);
     }
+
     buf_free(&error);
     variables_free(&env);
     findings_free(&found);

@@ -4,20 +4,14 @@
 #include "core/platform/platform.h"
 #include "core/text/text_file.h"
 
-#include <utf8proc.h>
-
 enum { SCRIPT_LIMIT = 64 * 1024 * 1024 };
 
 size_t cmd_length(slice text)
 {
     size_t length = 0;
-    for (size_t at = 0; at < text.size;) {
-        utf8proc_int32_t codepoint = 0;
-        const utf8proc_ssize_t size = (uint8_t)text.data[at] < 0x80
-                                          ? 1
-                                          : utf8proc_iterate((const uint8_t *)text.data + at,
-                                                             (utf8proc_ssize_t)(text.size - at), &codepoint);
-        at += size > 0 ? (size_t)size : 1;
+    while (text.size) {
+        int32_t codepoint = 0;
+        text = slice_from(text, charset_decode(NULL, text, &codepoint));
         length += codepoint > 0xffff ? 2 : 1;
     }
     return length;
@@ -75,6 +69,7 @@ slice cmd_next_token(slice *line)
     while (line->size && is_blank(line->data[0])) {
         *line = slice_from(*line, 1);
     }
+
     size_t size = operator_size(*line);
     const bool is_word = size == 0;
     for (bool quoted = false; is_word && size < line->size; size++) {
@@ -85,6 +80,7 @@ slice cmd_next_token(slice *line)
         quoted ^= c == '"';
         size += c == '^' && !quoted;
     }
+
     const slice token = slice_head(*line, size);
     *line = slice_from(*line, size);
     return token;
@@ -107,17 +103,10 @@ slice cmd_bare(slice word)
 
 bool cmd_is_program(slice word, const char *names)
 {
-    const slice program = path_program(cmd_bare(word));
-    for (slice rest = slice_of(names); rest.size;) {
-        if (slice_equal_folded(slice_word(&rest), program)) {
-            return true;
-        }
-    }
-    return false;
+    return words_include(names, path_program(cmd_bare(word)));
 }
 
 bool cmd_is_script(slice path)
 {
-    const slice ending = slice_from(path, path.size - MIN_OF(path.size, 4));
-    return slice_equal_folded(ending, slice_of(".bat")) || slice_equal_folded(ending, slice_of(".cmd"));
+    return slice_ends_folded(path, slice_of(".bat")) || slice_ends_folded(path, slice_of(".cmd"));
 }

@@ -6,18 +6,27 @@
 
 fact fact_either(fact a, fact b)
 {
-    return a == FACT_YES || b == FACT_YES ? FACT_YES : a == FACT_NO && b == FACT_NO ? FACT_NO : FACT_UNKNOWN;
+    if (a == FACT_YES || b == FACT_YES) {
+        return FACT_YES;
+    }
+    return a == FACT_NO && b == FACT_NO ? FACT_NO : FACT_UNKNOWN;
 }
 
 static fact look(const snapshot *s, const char *path, os_file_info *info)
 {
-    return s->cut || os_is_remote(path) ? FACT_UNKNOWN : os_stat(path, info) ? FACT_YES : FACT_NO;
+    if (s->cut || os_is_remote(path)) {
+        return FACT_UNKNOWN;
+    }
+    return os_stat(path, info) ? FACT_YES : FACT_NO;
 }
 
 fact disk_has(snapshot *s, const char *dir, const char *name)
 {
+    if (!dir) {
+        return FACT_NO;
+    }
     os_file_info info;
-    return dir ? look(s, name[0] ? snapshot_join(&s->memory, dir, name) : dir, &info) : FACT_NO;
+    return look(s, name[0] ? snapshot_join(&s->memory, dir, name) : dir, &info);
 }
 
 fact disk_has_any(snapshot *s, const char *dir, const char *names)
@@ -63,12 +72,14 @@ tool_facts disk_find_program(snapshot *s, const char *program)
     if (s->cut) {
         return (tool_facts){0};
     }
+
     const slice name = slice_of(program);
     const bool has_folder = path_base(name).size < name.size;
     const bool is_whole = !s->windows || words_include(".exe .bat .cmd .com",
                                                        slice_from(name, name.size - MIN_OF(name.size, 4)));
     const char *const here[] = {s->cwd, NULL};
     const char *const *folders = has_folder ? here : snapshot_folders(s, "PATH", &s->memory);
+
     tool_facts tool = {.found = FACT_NO};
     slice endings = slice_of(is_whole ? "" : ".exe .bat .cmd");
     do {
@@ -92,7 +103,10 @@ static slice pyenv_version(snapshot *s, const char *root)
         names = disk_read(s, arena_copy(&s->memory, dir), ".python-version");
         dir = parent.size < dir.size ? parent : slice_of("");
     }
-    names = names.size ? names : disk_read(s, root, "version");
+    if (!names.size) {
+        names = disk_read(s, root, "version");
+    }
+
     names = slice_word(&names);
     return slice_split(&names, ':');
 }
@@ -105,9 +119,12 @@ tool_facts disk_find_tool(snapshot *s, const char *program)
     if (!slice_is(path_base(dir), "shims") || disk_has(s, root, "versions") != FACT_YES) {
         return shim;
     }
+
     const slice version = pyenv_version(s, root);
     slice name = path_base(slice_of(shim.path));
-    name = s->windows ? slice_split(&name, '.') : name;
+    if (s->windows) {
+        name = slice_split(&name, '.');
+    }
     const char *inside = arena_printf(&s->memory, "versions/%.*s/%s%.*s", (int)version.size, version.data,
                                       s->windows ? "" : "bin/", (int)name.size, name.data);
     const tool_facts real = disk_find_program(s, snapshot_join(&s->memory, root, inside));
@@ -139,9 +156,11 @@ slice disk_read(snapshot *s, const char *dir, const char *name)
 
 machine disk_machine(const char *path)
 {
-    char head[MACHINE_HEAD_BYTES];
-    const os_file file = os_is_remote(path) ? OS_NO_FILE : os_open(path, OS_READ, NULL);
-    const size_t size = file == OS_NO_FILE ? 0 : os_read_at(file, 0, head, sizeof head);
-    os_close(file);
-    return machine_of_binary((slice){head, size});
+    buf head = {0};
+    if (!os_is_remote(path)) {
+        os_read_part(path, 0, MACHINE_HEAD_BYTES, &head);
+    }
+    const machine found = machine_of_binary(buf_slice(&head));
+    buf_free(&head);
+    return found;
 }

@@ -12,7 +12,7 @@
 typedef struct {
     VEC(slice) lines;
     size_t at;
-    size_t wrap_width; /* of the widest line that PowerShell went on from */
+    size_t wrap_width; /* of the widest line that PowerShell wrapped */
     saved_environment *saved;
     buf value;
 } reader;
@@ -58,11 +58,12 @@ static slice without_padding(slice line)
 
 static bool is_name(slice name)
 {
-    bool fits = name.size > 0 && name.data[0] != '#' && name.data[0] != '-';
-    for (size_t i = 0; fits && i < name.size; i++) {
-        fits = (uint8_t)name.data[i] >= ' ' && !strchr("\"'<>|\\/[]{}$;,", name.data[i]);
+    for (size_t i = 0; i < name.size; i++) {
+        if ((uint8_t)name.data[i] < ' ' || strchr("\"'<>|\\/[]{}$;,", name.data[i])) {
+            return false;
+        }
     }
-    return fits && name.data[0] != ' ';
+    return name.size > 0 && !strchr("#- ", name.data[0]);
 }
 
 static void store(reader *r, slice name, slice value)
@@ -90,9 +91,12 @@ static void take_wrapped(reader *r, slice name, slice first, size_t column)
         const slice line = r->lines.items[r->at];
         const slice next = without_padding(slice_from(r->lines.items[r->at + 1], column));
         const bool at_space = slice_ends(line, " ") || (size_t)text_width(line) < r->wrap_width;
-        buf_puts(&r->value, at_space && !slice_starts(next, " ") ? " " : "");
+        if (at_space && !slice_starts(next, " ")) {
+            buf_putc(&r->value, ' ');
+        }
         buf_add(&r->value, next);
     }
+
     slice value = buf_slice(&r->value);
     if (slice_ends(value, "...") || slice_ends(value, "\xe2\x80\xa6")) {
         value.size -= 3;
@@ -142,6 +146,7 @@ static bool read_table(reader *r)
     if (column) {
         measure_wrapping(r, column);
     }
+
     for (; r->at < r->lines.count; r->at++) {
         const slice line = r->lines.items[r->at];
         const size_t offset = offset_of_column(line, column);
@@ -182,30 +187,53 @@ static bool read_list(reader *r)
 
 /* ---- NAME=value ---- */
 
-/* Undoes a POSIX shell's quoting, which may go on over lines. */
+typedef enum { UNQUOTED, IN_SINGLE, IN_DOUBLE, IN_DOLLAR } quoting;
+
+/* Takes a quote that opens or closes, if the text starts with one. */
+static bool take_quote(slice *text, quoting *state)
+{
+    if (*state != UNQUOTED) {
+        if (!slice_take(text, *state == IN_DOUBLE ? "\"" : "'")) {
+            return false;
+        }
+        *state = UNQUOTED;
+    } else if (slice_take(text, "$'")) {
+        *state = IN_DOLLAR;
+    } else if (slice_take(text, "'")) {
+        *state = IN_SINGLE;
+    } else if (slice_take(text, "\"")) {
+        *state = IN_DOUBLE;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static char take_character(slice *text, quoting state)
+{
+    if (state == IN_DOLLAR && slice_take(text, "\\n")) {
+        return '\n';
+    }
+
+    const bool is_escape = text->size > 1 && text->data[0] == '\\' && state != IN_SINGLE &&
+                           (state != IN_DOUBLE || strchr("\"\\$`", text->data[1]));
+    const size_t size = is_escape ? 2 : 1;
+    const char c = text->data[size - 1];
+    *text = slice_from(*text, size);
+    return c;
+}
+
+/* Undoes a POSIX shell's quoting, which may continue over several lines. */
 static void take_quoted(reader *r, slice text)
 {
-    char quote = 0;
+    quoting state = UNQUOTED;
     buf_clear(&r->value);
-    while (text.size || (quote && r->at + 1 < r->lines.count)) {
+    while (text.size || (state != UNQUOTED && r->at + 1 < r->lines.count)) {
         if (text.size == 0) {
             buf_putc(&r->value, '\n');
             text = r->lines.items[++r->at];
-            continue;
-        }
-        if (!quote && slice_take(&text, "$'")) {
-            quote = '$';
-            continue;
-        }
-        const char c = text.data[0];
-        text = slice_from(text, 1);
-        if (c == '\\' && text.size && quote != '\'' && (quote != '"' || strchr("\"\\$`", text.data[0]))) {
-            buf_putc(&r->value, (char)(quote == '$' && text.data[0] == 'n' ? '\n' : text.data[0]));
-            text = slice_from(text, 1);
-        } else if (quote ? c == (quote == '$' ? '\'' : quote) : c == '"' || c == '\'') {
-            quote = (char)(quote ? 0 : c);
-        } else {
-            buf_putc(&r->value, c);
+        } else if (!take_quote(&text, &state)) {
+            buf_putc(&r->value, take_character(&text, state));
         }
     }
 }
@@ -221,8 +249,7 @@ static bool take_declaration(slice *line)
 
 static void read_assignments(reader *r)
 {
-    /* In the output of a POSIX shell's own `set`, quotes are syntax. In that of `env`, they are the value's.
-     */
+    /* In the output of a POSIX shell's `set`, quotes are syntax. In that of `env`, they are text. */
     bool is_shell_dump = false;
     size_t padded = 0;
     size_t margin = 0;
@@ -231,20 +258,25 @@ static void read_assignments(reader *r)
         is_shell_dump |=
             slice_starts(r->lines.items[i], "OPTIND=") || slice_starts(r->lines.items[i], "IFS=");
     }
+
     for (r->at = 0; r->at < r->lines.count; r->at++) {
         slice line = r->lines.items[r->at];
         /* Spaces after one value are a fault, but after most they come from copying a console. */
-        line = padded > 1 && 2 * padded > r->lines.count ? without_padding(line) : line;
+        if (padded > 1 && 2 * padded > r->lines.count) {
+            line = without_padding(line);
+        }
         /* A pasted block may be indented as a whole. What is indented further is a function's body. */
         if (!is_shell_dump && r->saved->env.list.count == 0 && slice_has(line, "=")) {
             margin = indent_of(line);
         }
         line = slice_from(line, MIN_OF(indent_of(line), margin));
+
         const bool is_declared = take_declaration(&line);
         const size_t equals = slice_find(line, slice_of("="));
         if (equals == SLICE_NOT_FOUND || !is_name(slice_head(line, equals))) {
             continue;
         }
+
         slice value = slice_from(line, equals + 1);
         if ((is_declared || is_shell_dump) && !slice_starts(value, "(")) {
             take_quoted(r, value);
@@ -259,11 +291,12 @@ static void read_assignments(reader *r)
 
 static bool has_any(const variables *env, const char *names)
 {
-    bool found = false;
-    for (size_t i = 0; i < env->list.count && !found; i++) {
-        found = words_include(names, slice_of(env->list.items[i].name));
+    for (size_t i = 0; i < env->list.count; i++) {
+        if (words_include(names, slice_of(env->list.items[i].name))) {
+            return true;
+        }
     }
-    return found;
+    return false;
 }
 
 static bool is_from_windows(const variables *env)
@@ -272,10 +305,10 @@ static bool is_from_windows(const variables *env)
                               "VCINSTALLDIR MSYSTEM");
     for (size_t i = 0; i < env->list.count; i++) {
         slice value = slice_of(env->list.items[i].value);
-        const bool is_telling = words_include("PATH ZE_PATH LEVEL_ZERO_V1_SDK_PATH CMPLR_ROOT OS",
+        const bool names_a_place = words_include("PATH ZE_PATH LEVEL_ZERO_V1_SDK_PATH CMPLR_ROOT OS",
                                               slice_of(env->list.items[i].name));
         slice_take(&value, "\"");
-        found |= is_telling && (slice_is(value, "Windows_NT") || path_starts_with_drive(value));
+        found |= names_a_place && (slice_is(value, "Windows_NT") || path_starts_with_drive(value));
     }
     return found;
 }
@@ -287,6 +320,7 @@ static shell_kind shell_of_assignments(const saved_environment *saved)
         slice_starts(slice_of(variables_get(env, "PATH")), "/")) {
         return SHELL_POSIX;
     }
+
     /* cmd.exe always sets PROMPT, and PowerShell adds the user's own modules to this path. */
     return !variables_get(env, "PROMPT") && text_mentions(variables_get(env, "PSModulePath"), "Documents\\")
                ? SHELL_POWERSHELL
@@ -304,6 +338,7 @@ bool saved_parse(slice bytes, saved_environment *saved, buf *error)
         slice_take(&line, "\xef\xbb\xbf");
         VEC_PUSH(&r.lines, line);
     }
+
     saved->shell = SHELL_CMD;
     const bool is_powershell = read_table(&r) || read_list(&r);
     if (!is_powershell) {
@@ -311,9 +346,11 @@ bool saved_parse(slice bytes, saved_environment *saved, buf *error)
     }
     saved->env.ignores_case = saved->cut.ignores_case = is_from_windows(&saved->env);
     saved->shell = is_powershell ? SHELL_POWERSHELL : shell_of_assignments(saved);
+
     VEC_FREE(&r.lines);
     buf_free(&r.value);
     buf_free(&text);
+
     if (saved->env.list.count > SAVED_MOST_VARIABLES) {
         buf_printf(error, "more than the limit of %d variables", SAVED_MOST_VARIABLES);
         return false;

@@ -56,6 +56,7 @@ void win32_add_error(buf *out, DWORD code)
     while (length && wcschr(L".\r\n ", message[length - 1])) {
         length--;
     }
+
     win32_add_utf8(out, message, length);
     buf_printf(out, length ? " (error %lu)" : "error %lu", code);
     LocalFree(message);
