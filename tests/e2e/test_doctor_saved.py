@@ -55,12 +55,14 @@ def test_verdicts(project, name, profile, problems, form):
 
 @pytest.mark.parametrize("form", [as_wrapped_table, as_list, as_exports, as_bash_set, lambda env: as_set(env).replace("\n", "\0"),
                                   lambda env: "C:\\src>set\n" + textwrap.indent(as_set(env), "    ").replace("\n", "  \n")])
-@pytest.mark.parametrize("encoding, newline", [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-le", "\n"), ("utf-16-be", "\r"), ("cp1252", "\r\n")])
+@pytest.mark.parametrize("encoding, newline", [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16le", "\n"), ("utf-16be", "\r"), ("cp1252", "\r\n")])
 def test_every_form_and_encoding_reads_alike(project, form, encoding, newline):
     env = shell("x86", "x86", ZE_PATH='"C:\\Zoë\\level zero"')
     options = ("--profile", "triton", "--shell", "cmd")
     expected = judge(project, env, *options)
     assert expected["level-zero"]["fix"] == 'set "ZE_PATH=C:\\Zoë\\level zero"'
+    if encoding.endswith(("le", "be")):
+        project.env["BUILDSITTER_CODE_PAGE"] = encoding
     assert judge(project, form(env).replace("\n", newline).encode(encoding), *options).document == expected.document
 
 
