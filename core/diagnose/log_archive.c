@@ -323,7 +323,8 @@ run *log_archive_open(os_file file, const char *name, buf *error)
         run_close(s.best);
         s.best = NULL;
     } else if (!s.best) {
-        buf_printf(error, "%s holds no log: what is packed in it is binary or empty. " CHARSET_UTF16_HINT, name);
+        buf_printf(error, "%s holds no log: what is packed in it is binary or empty. " CHARSET_UTF16_HINT,
+                   name);
     } else if (s.logs.items[s.best_index].name) {
         describe_choice(&s, s.best);
     }

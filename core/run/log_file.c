@@ -311,5 +311,6 @@ run *log_file_follow(os_file file, bool is_stream, const char *name, log_unpacke
     if (!is_stream) {
         return open_file(file, name, true, error);
     }
-    return start_following((log_copy){.from = file, .name = name, .is_stream = true, .unpack = unpack}, error);
+    return start_following((log_copy){.from = file, .name = name, .is_stream = true, .unpack = unpack},
+                           error);
 }

@@ -64,7 +64,7 @@ typedef struct {
     run_inspection inspection;
     run_document documents[DOCUMENT_COUNT];
     findings findings; /* the "checks" of all the documents */
-    bool is_outline; /* set by its owner: the model then has no graph and no steps */
+    bool is_outline;   /* set by its owner: the model then has no graph and no steps */
     uint64_t output_size;
     bool has_shrunk;   /* the output, as a saved log does when the next build starts to write it */
     uint64_t revision; /* changes whenever anything above does */

@@ -99,7 +99,8 @@ static const char *inner_name(const unpacker *u, const member *m)
 {
     const slice name = slice_of(m->name);
     const slice inner = slice_from(name, u->prefix.size);
-    const bool is_wanted = m->kind == ENTRY_FILE && slice_equal(slice_head(name, u->prefix.size), u->prefix) &&
+    const bool is_wanted = m->kind == ENTRY_FILE &&
+                           slice_equal(slice_head(name, u->prefix.size), u->prefix) &&
                            !slice_equal_folded(inner, slice_of(RUN_FILE_UNPACKED));
     return is_wanted ? inner.data : NULL;
 }
@@ -169,7 +170,8 @@ static bool unpack_member(unpacker *u, archive_reader *reader, const char *dir, 
 
     buf block = {0};
     bool is_written = true;
-    for (uint64_t offset = 0; is_written && archive_reader_read(reader, BLOCK, &block); offset += block.size) {
+    for (uint64_t offset = 0; is_written && archive_reader_read(reader, BLOCK, &block);
+         offset += block.size) {
         is_written = os_write_at(file, offset, buf_slice(&block));
     }
     buf_free(&block);

@@ -18,16 +18,6 @@ enum {
     FILES_SHOWN = 10
 };
 
-static void add_lines_json(cJSON *object, const char *key, const char *lines)
-{
-    cJSON *array = cJSON_AddArrayToObject(object, key);
-    for (slice rest = slice_of(lines); rest.size;) {
-        char *line = slice_copy(slice_split(&rest, '\n'));
-        json_add_text(array, NULL, line);
-        free(line);
-    }
-}
-
 static cJSON *cause_json(const cause *c)
 {
     cJSON *object = cJSON_CreateObject();
@@ -49,8 +39,8 @@ static cJSON *cause_json(const cause *c)
     json_add_text(parsed, "severity", c->severity);
     json_add_text(parsed, "code", c->code);
     json_add_text(parsed, "message", c->message);
-    add_lines_json(parsed, "notes", c->notes);
-    add_lines_json(parsed, "chain", c->chain);
+    add_json_lines(parsed, "notes", c->notes);
+    add_json_lines(parsed, "chain", c->chain);
     return object;
 }
 
@@ -244,10 +234,7 @@ int32_t command_explain(const arguments *given)
     diagnosis found = {0};
     buf out = {0};
     diagnose_all(r, with_warnings, &found, &error);
-    for (slice rest = buf_slice(&error); rest.size;) {
-        const slice line = slice_split(&rest, '\n');
-        say("%.*s", (int)line.size, line.data);
-    }
+    say_lines(buf_text(&error));
 
     if (given->options[OPTION_JSON]) {
         add_json(r, &found, with_warnings, &out);

@@ -11,7 +11,8 @@ static void say_what_it_holds(report_options options, bool is_searched)
     } else if (is_searched) {
         say("secrets, names and unrelated variables are removed; it still holds the whole log and commands");
     } else {
-        say("text that has the name or form of a secret is hidden, but this run's secret values are not all known: "
+        say("text that has the name or form of a secret is hidden, but this run's secret values are not all "
+            "known: "
             "look for them in its log before you share it");
     }
 }

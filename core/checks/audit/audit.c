@@ -57,8 +57,7 @@ static bool fits(slice platforms, const wheel_binary *binary)
 {
     while (platforms.size) {
         const platform_tag tag = read_tag(slice_split(&platforms, '.'));
-        if (tag.machine == binary->machine &&
-            tag.system == system_of_binary(binary)) {
+        if (tag.machine == binary->machine && tag.system == system_of_binary(binary)) {
             return true;
         }
     }
@@ -118,7 +117,8 @@ static void add_shell_fix(audit *a, machine wanted)
         buf_printf(&a->fix,
                    "& \"$env:VSINSTALLDIR\\Common7\\Tools\\Launch-VsDevShell.ps1\" -Arch %s -HostArch amd64 "
                    "-SkipAutomaticLocation\n"
-                   "# Then build again. Running vcvars64.bat from PowerShell changes nothing.", architecture);
+                   "# Then build again. Running vcvars64.bat from PowerShell changes nothing.",
+                   architecture);
     } else if (a->shell == SHELL_CMD && studio) {
         buf_printf(
             &a->fix,
@@ -180,10 +180,10 @@ static finding_level describe_mismatches(audit *a)
     const wheel_binary *first = a->mismatches.items[0];
     const bool is_foreign = a->tag.system != system_of_binary(first);
     const char *system = first->is_elf ? "Linux " : "Windows ";
-    const char *processor = first->machine == MACHINE_OTHER ? "another processor's" : machine_name(first->machine);
+    const char *processor =
+        first->machine == MACHINE_OTHER ? "another processor's" : machine_name(first->machine);
     buf_printf(&a->summary, "Wheel tagged %s holds %s%s code: %s", buf_text(&a->wheel.platforms),
-is_foreign ? system : "", processor,
-               a->name);
+               is_foreign ? system : "", processor, a->name);
 
     for (size_t i = 0; i < MIN_OF(a->mismatches.count, MOST_LISTED); i++) {
         const wheel_binary *one = a->mismatches.items[i];

@@ -57,8 +57,7 @@ static void walk(installations *all, const char *folder, slice pattern)
 
     for (size_t i = 0; i < names.count; i++) {
         const slice name = slice_of(names.items[i]);
-        if (slice_starts(name, start) &&
-            slice_ends(name, ending)) {
+        if (slice_starts(name, start) && slice_ends(name, ending)) {
             char *path = path_join(folder, names.items[i]);
             walk(all, path, pattern);
             free(path);

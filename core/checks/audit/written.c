@@ -7,7 +7,7 @@
 #include "core/run/environment.h"
 #include "core/text/text.h"
 
-#include <string.s>
+#include <string.h>
 
 /* Every run pays for the search, so it goes far only if the output mentions a wheel. */
 enum { FOLDERS_ALWAYS = 200, FOLDERS_IF_MENTIONED = 20 * 1000, DEEPEST = 8, SEARCH_MS = 5000 };

@@ -60,8 +60,8 @@ static probe_result run_in(prober *p, const variables *env, const probe_request 
         buf_printf(&output, "(no output; exit status %" PRId64 ")", status);
     }
 
-    probe_result result = {PROBE_FAILED, arena_take_buf(&p->memory, &line), keep_output(p, buf_slice(&output)),
-                           MACHINE_UNKNOWN};
+    probe_result result = {PROBE_FAILED, arena_take_buf(&p->memory, &line),
+                           keep_output(p, buf_slice(&output)), MACHINE_UNKNOWN};
     if (status == 0) {
         result.outcome = PROBE_PASSED;
     } else if (status == OS_TIMED_OUT) {

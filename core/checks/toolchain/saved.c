@@ -306,7 +306,7 @@ static bool is_from_windows(const variables *env)
     for (size_t i = 0; i < env->list.count; i++) {
         slice value = slice_of(env->list.items[i].value);
         const bool names_a_place = words_include("PATH ZE_PATH LEVEL_ZERO_V1_SDK_PATH CMPLR_ROOT OS",
-                                              slice_of(env->list.items[i].name));
+                                                 slice_of(env->list.items[i].name));
         slice_take(&value, "\"");
         found |= names_a_place && (slice_is(value, "Windows_NT") || path_starts_with_drive(value));
     }
