@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { BLOCK = 32 * 1024 };
+enum { BLOCK = 32 * 1024, EMPTY_ZIP_BYTES = 22 };
 
 /* For a filter that it was built without, libarchive would start a program. It says so by a warning, but only
  * once the filter is added, so each is tried on a handle that reads nothing. */
@@ -137,7 +137,9 @@ void archive_reader_start(archive_reader *reader, os_file file, const char *path
 
     /* Only a zip's index tells its links from its files, and has all sizes. */
     const bool is_zip = packing_of_file(file) == PACKING_ZIP;
-    if (is_zip) {
+    if (is_zip && os_file_size(file) <= EMPTY_ZIP_BYTES) {
+        archive_read_support_format_zip_streamable(reader->handle);
+    } else if (is_zip) {
         archive_read_support_format_zip_seekable(reader->handle);
         archive_read_set_seek_callback(reader->handle, seek_file);
     } else {

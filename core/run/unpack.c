@@ -7,6 +7,7 @@
 #include "core/base/path.h"
 #include "core/formats/archive.h"
 #include "core/run/catalog.h"
+#include "core/text/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,6 +65,36 @@ static bool list_members(unpacker *u)
         return refuse(u, "a zip archive of over 10,000 files, which no exported run has", NULL);
     }
     return !has_failed;
+}
+
+/* A zip ends with its index, which has each file's name and checksum. */
+static slice read_end(const unpacker *u, buf *room)
+{
+    const log_source zip = {.file = u->file, .size = u->info.size};
+    return source_read(&zip, zip.size - MIN_OF(zip.size, BLOCK), BLOCK, room);
+}
+
+/* No checksum covers a name, and libarchive reads only the copy before the file. With a damaged name, a run
+ * would silently lack that file. */
+static bool check_names_in_index(unpacker *u)
+{
+    enum { MOST_CHECKED = 200 };
+    buf room = {0};
+    buf index = {0};
+    const slice end = read_end(u, &room);
+    path_add_with_slashes(&index, slice_from(end, slice_find(end, slice_of("PK\1\2"))));
+
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && u->members.count <= MOST_CHECKED && i < u->members.count; i++) {
+        const slice name = slice_of(u->members.items[i].name);
+        const bool is_verbatim = u->members.items[i].kind == ENTRY_FILE && text_ascii_size(name) == name.size;
+        if (is_verbatim && slice_find(buf_slice(&index), name) == SLICE_NOT_FOUND) {
+            is_whole = refuse(u, "the zip is damaged, in the name of its file", name.data);
+        }
+    }
+    buf_free(&index);
+    buf_free(&room);
+    return is_whole;
 }
 
 /* A run is at the zip's top, or in a folder there. */
@@ -274,12 +305,11 @@ static void remove_old_copies(const char *copies, const char *kept)
     os_name_list_free(&names);
 }
 
-/* It differs for another zip, and for this one once it changes: a zip ends with its files' checksums. */
+/* It differs for another zip, and for this one once it changes. */
 static char *copy_dir(const unpacker *u, const char *copies)
 {
-    const log_source zip = {.file = u->file, .size = u->info.size};
     buf text = {0};
-    source_read(&zip, zip.size - MIN_OF(zip.size, BLOCK), BLOCK, &text);
+    read_end(u, &text);
     buf_printf(&text, " %" PRIu64 " %" PRId64 " %" PRIu64, u->info.size, u->info.mtime_ns, u->info.identity);
     const uint64_t hash = slice_hash(buf_slice(&text));
 
@@ -350,7 +380,8 @@ char *export_unpack(const char *path, buf *error)
     char *dir = NULL;
     if (!copies) {
         refuse(&u, "there is no home folder to unpack it in; set BUILDSITTER_HOME", NULL);
-    } else if (list_members(&u) && find_prefix(&u) && check_members(&u) && os_make_dirs(copies, error)) {
+    } else if (list_members(&u) && check_names_in_index(&u) && find_prefix(&u) && check_members(&u) &&
+               os_make_dirs(copies, error)) {
         dir = find_or_unpack(&u, copies);
     }
     free(copies);

@@ -70,7 +70,7 @@ def test_utf16_without_a_mark_gets_the_setting_that_reads_it(project, encoding):
 def test_utf8_is_never_garbled(project, system):
     line = error_line("‘café’ 語")
     japanese = "メモ: インクルード ファイルを開けません\n".encode("cp932")
-    for before, after in (FILLER.encode(), FILLER.encode()), (b"\xe9 stray\n", b""), (b"", b"\xff\xfe\n"), (japanese, japanese):
+    for before, after in (FILLER.encode(), b"note\n" * 200_000 + b"make: *** [a] Error 1\n"), (b"\xe9 stray\n", b""), (b"", b"\xff\xfe\n"), (japanese, japanese):
         assert explain(project, before + (line + "\n").encode() + after)[0] == line
     assert explain(project, error_line("café").encode() + b" \xff\n")[0] == error_line("café") + " \ufffd"
 

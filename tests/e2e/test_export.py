@@ -118,6 +118,8 @@ def test_a_damaged_zip_is_refused_or_reads_the_same(project):
     expected = project.call("log", STORED).stdout
     project.write("run.zip", whole[:len(whole) // 2])
     assert "cut short" in refusal(project)
+    project.write("run.zip", whole.replace(b"run/output", b"run/outpux", 1))
+    assert "damaged" in refusal(project)
     chance = random.Random(2)
     statuses = set()
     for _ in range(40):
