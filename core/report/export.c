@@ -3,13 +3,13 @@
 #include "core/report/export.h"
 
 #include "core/base/path.h"
-#include "core/report/mask.h"
 #include "core/report/writer.h"
 #include "core/run/documents.h"
 #include "core/run/export.h"
 #include "core/run/fingerprints.h"
 #include "core/run/journal.h"
 #include "core/run/tapped.h"
+#include "core/secrets/mask.h"
 
 #include <string.h>
 

@@ -87,8 +87,9 @@ static bool check_names_in_index(unpacker *u)
     bool is_whole = true;
     for (size_t i = 0; is_whole && u->members.count <= MOST_CHECKED && i < u->members.count; i++) {
         const slice name = slice_of(u->members.items[i].name);
-        const bool is_verbatim = u->members.items[i].kind == ENTRY_FILE && text_ascii_size(name) == name.size;
-        if (is_verbatim && slice_find(buf_slice(&index), name) == SLICE_NOT_FOUND) {
+        const bool may_be_converted = export_is_safe_name(name) && text_ascii_size(name) < name.size;
+        if (u->members.items[i].kind == ENTRY_FILE && !may_be_converted &&
+            slice_find(buf_slice(&index), name) == SLICE_NOT_FOUND) {
             is_whole = refuse(u, "the zip is damaged, in the name of its file", name.data);
         }
     }

@@ -2,7 +2,7 @@
 #include "tui/commands/commands.h"
 
 #include "core/base/format.h"
-#include "core/report/handout.h"
+#include "core/report/export.h"
 
 static void say_what_it_holds(report_options options, bool is_searched)
 {
@@ -11,7 +11,7 @@ static void say_what_it_holds(report_options options, bool is_searched)
     } else if (is_searched) {
         say("secrets, names and unrelated variables are removed; it still holds the whole log and commands");
     } else {
-        say("text that has the name or form of a secret is hidden, but this run's secret values are not all "
+        say("text that looks like a secret is hidden, but this run's secret values are not all "
             "known: "
             "look for them in its log before you share it");
     }
@@ -36,7 +36,7 @@ int32_t command_export(const arguments *given)
     const report_options options = {.includes_patch = given->options[OPTION_INCLUDE_PATCH] != NULL,
                                     .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
     bool is_searched = false;
-    const bool is_written = handout_write(r, options, path, &is_searched, &error);
+    const bool is_written = report_export_run(r, options, path, &is_searched, &error);
 
     if (is_written) {
         os_stat(path, &info);

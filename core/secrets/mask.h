@@ -1,8 +1,8 @@
 /* Hides what a report hides, in place. A run's journal points into its other files, so no size may change. */
-#ifndef CORE_REPORT_MASK_H
-#define CORE_REPORT_MASK_H
+#ifndef CORE_SECRETS_MASK_H
+#define CORE_SECRETS_MASK_H
 
-#include "core/report/privacy.h"
+#include "core/secrets/privacy.h"
 
 /* Secrets become SECRET_MASK, and the letters of users and hosts "u" and "h". Colours, line ends and NULs
  * stay. `set` is that of lines that are not UTF-8. */

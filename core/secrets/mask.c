@@ -1,4 +1,4 @@
-#include "core/report/mask.h"
+#include "core/secrets/mask.h"
 
 #include "core/base/chars.h"
 #include "core/text/text.h"

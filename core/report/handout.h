@@ -1,2 +1,0 @@
-#include "core/report/export.h"
-#define handout_write report_export_run
