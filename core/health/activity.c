@@ -45,7 +45,7 @@ verdict activity_judge(const activity *seen, buf *reason)
 
     /* A script that only polls still uses CPU and reads data, because it starts programs. */
     if (percent >= (seen->processes_changed ? STARTING_PERCENT : WORKING_PERCENT)) {
-        return with_reason(VERDICT_WORKING, reason, name, "computes");
+        return with_reason(VERDICT_WORKING, reason, name, "uses the CPU");
     }
     if (seen->traffic_bytes / window_ms >=
         (seen->processes_changed ? STARTING_BYTES_PER_MS : WORKING_BYTES_PER_MS)) {

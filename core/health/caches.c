@@ -33,6 +33,7 @@ static bool parse_ccache(slice text, cache_counts *counts)
         if (!slice_take_number(&value, &number)) {
             continue;
         }
+
         if (slice_is(key, "direct_cache_hit") || slice_is(key, "preprocessed_cache_hit")) {
             counts->hits = add_count(counts->hits, number);
         } else if (slice_is(key, "cache_miss")) {

@@ -11,9 +11,8 @@
 
 /* What tools print when a process was killed, and when it could not allocate. */
 #define KILLED                                                                                               \
-    "(?i:killed signal terminated|signal 9[ )]|sigkill: 9|\\(sigkill\\)|(?:error|exit code|exit status) "    \
-    "137)|"                                                                                                  \
-    "(?:^|: )Killed$| Killed  |: Killed \\(program"
+    "(?i:killed signal terminated|signal 9[ )]|sigkill: 9|\\(sigkill\\)|"                                    \
+    "error 137|exit code 137|exit status 137)|(?:^|: )Killed$| Killed  |: Killed \\(program"
 #define NO_MEMORY                                                                                            \
     "(?i:out of memory|memory exhausted|cannot allocate memory|out of heap space|paging file is too small|"  \
     "error c1076|error c3859|instance of 'std::bad_alloc')|^MemoryError"

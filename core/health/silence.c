@@ -263,6 +263,7 @@ void silence_describe(const silence *all, const run *r, cJSON *document, finding
             json_add_text(entry, "reason", buf_text(&s->reason));
             cJSON_AddItemToArray(list, entry);
         }
+
         /* Of a nested build, the later step is the one that the others wait for. */
         if (deserves_warning(all, s)) {
             stalled = s;

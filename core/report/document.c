@@ -48,17 +48,17 @@ void document_heading(document *d, int32_t level, const char *own_text)
     append(d->line, CMARK_NODE_TEXT, own_text);
 }
 
-void document_start_part(document *d, const char *name, part_worth worth)
+void document_start_part(document *d, const char *name, part_worth priority)
 {
     d->container = append(d->root, CMARK_NODE_CUSTOM_BLOCK, NULL);
-    VEC_PUSH(&d->parts,
-             ((document_part){
-                 .name = arena_copy(&d->memory, slice_of(name)), .worth = worth, .node = d->container}));
+    VEC_PUSH(&d->parts, ((document_part){.name = arena_copy(&d->memory, slice_of(name)),
+                                         .priority = priority,
+                                         .node = d->container}));
 }
 
-void document_start_fold(document *d, const char *name, part_worth worth)
+void document_start_fold(document *d, const char *name, part_worth priority)
 {
-    document_start_part(d, name, worth);
+    document_start_part(d, name, priority);
     cmark_node_set_on_enter(d->container, arena_printf(&d->memory, "<details><summary>%s</summary>", name));
     cmark_node_set_on_exit(d->container, "</details>");
 }
@@ -445,7 +445,7 @@ static bool shorten_part(document_part *part, size_t over)
 static void remove_part(document_part *part)
 {
     cmark_node_free(part->node);
-    *part = (document_part){.name = part->name, .worth = part->worth, .is_removed = true};
+    *part = (document_part){.name = part->name, .priority = part->priority, .is_removed = true};
 }
 
 static void add_cut_names(const document *d, buf *out, bool removed, const char *verb)
@@ -489,7 +489,7 @@ void document_fit(document *d, size_t limit)
     for (size_t round = 0; round < 2 * (size_t)WORTH_COUNT; round++) {
         for (size_t i = d->parts.count; i-- > 0;) {
             document_part *part = &d->parts.items[i];
-            while (over && part->worth == round % WORTH_COUNT && !part->is_removed) {
+            while (over && part->priority == round % WORTH_COUNT && !part->is_removed) {
                 if (round >= WORTH_COUNT) {
                     remove_part(part);
                 } else if (!shorten_part(part, over)) {

@@ -31,7 +31,7 @@ typedef enum { KEEP_START, KEEP_END, KEEP_BOTH_ENDS } kept_side;
 /* Some blocks that are cut together. Its code block, if it has one, is shortened first. */
 typedef struct {
     const char *name;
-    part_worth worth;
+    part_worth priority;
     cmark_node *node;
     cmark_node *block;
     slice text;
@@ -55,9 +55,9 @@ void document_free(document *d);
 
 /* Each of these ends the part before it. What is in no part is never cut, so its writer must bound it. */
 void document_heading(document *d, int32_t level, const char *own_text);
-void document_start_part(document *d, const char *name, part_worth worth);
+void document_start_part(document *d, const char *name, part_worth priority);
 /* A part that is folded behind its name. */
-void document_start_fold(document *d, const char *name, part_worth worth);
+void document_start_fold(document *d, const char *name, part_worth priority);
 void document_end_part(document *d);
 
 /* These start a line. A label is our own text, and may be NULL. */

@@ -326,7 +326,7 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
 }
 
 /* Folded lines, unless the error's context already shows them all. */
-static void write_fold(writer *w, const char *name, part_worth worth, slice lines, kept_side side)
+static void write_fold(writer *w, const char *name, part_worth priority, slice lines, kept_side side)
 {
     const slice context = slice_of(w->root ? w->root->context : NULL);
     bool is_shown = true;
@@ -339,7 +339,7 @@ static void write_fold(writer *w, const char *name, part_worth worth, slice line
 
     buf shown = {0};
     add_short_lines(&shown, document_cleaned(w->doc, lines));
-    document_start_fold(w->doc, name, worth);
+    document_start_fold(w->doc, name, priority);
     document_redacted_block(w->doc, "text", buf_slice(&shown), side);
     buf_free(&shown);
 }

@@ -113,6 +113,15 @@ static uint64_t count_in(const cJSON *object, const char *key, uint64_t absent)
     return json_count(object, key) < 0 ? absent : (uint64_t)json_count(object, key);
 }
 
+static leak place_from_json(const cJSON *item)
+{
+    return (leak){.store = (size_t)count_in(item, "store", 0),
+                  .step = (uint32_t)count_in(item, "step", NO_INDEX),
+                  .offset = count_in(item, "offset", 0),
+                  .size = (size_t)MIN_OF(count_in(item, "size", 0), BLOCK),
+                  .value = {(size_t)count_in(item, "start", 0), (size_t)count_in(item, "end", BLOCK), false}};
+}
+
 static bool is_same_block(const leak *a, const leak *b)
 {
     return a->store == b->store && a->step == b->step && a->offset == b->offset && a->size == b->size;
@@ -126,14 +135,12 @@ static bool load_places(leak_search *search, const run *r, const cJSON *places)
     slice text = slice_of(NULL);
     bool has_all = true;
     for (const cJSON *item = json_first(places); item; item = item->next) {
-        const leak place = {
-            (size_t)count_in(item, "store", 0), (uint32_t)count_in(item, "step", NO_INDEX),
-            count_in(item, "offset", 0), (size_t)MIN_OF(count_in(item, "size", 0), BLOCK),
-            .value = {(size_t)count_in(item, "start", 0), (size_t)count_in(item, "end", BLOCK), false}};
+        const leak place = place_from_json(item);
         if (place.step != NO_INDEX && place.step >= r->model.steps.count) {
             has_all = false;
             continue;
         }
+
         if (!is_same_block(&place, &read)) {
             text = read_block(r, &place, rooms);
             read = place;

@@ -34,9 +34,9 @@ typedef struct {
     size_t stored_prints; /* how many of the given secrets' fingerprints the run's file has */
 } leak_search;
 
-/* Takes in what is stored of the run's secrets, and the inspector's progress. It searches nothing. */
+/* Reads what is stored of the run's secrets, and the inspector's progress. It searches nothing. */
 void leaks_open(leak_search *search, const run *r);
-/* Takes in the secrets that build tools received, and those of the build folder's cache. */
+/* Reads the secrets that build tools received, and those of the build folder's cache. */
 void leaks_look_outside(leak_search *search, const run *r);
 /* Searches some of what is new. True while there is more. */
 bool leaks_search(leak_search *search, const run *r);

@@ -57,16 +57,16 @@ void write_advice(document *d, const char *label, const char *lines)
     buf_free(&bounded);
 }
 
-void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth worth, bool may_be_open)
+void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth priority, bool may_be_open)
 {
     if (count) {
         const char *title = arena_printf(&w->doc->memory, "%s (%zu)", name, count);
         if (may_be_open && count <= MOST_OPEN_LINES) {
-            document_start_part(w->doc, title, worth);
+            document_start_part(w->doc, title, priority);
             document_paragraph(w->doc, NULL);
             document_text(w->doc, "%s:", name);
         } else {
-            document_start_fold(w->doc, title, worth);
+            document_start_fold(w->doc, title, priority);
         }
         document_block(w->doc, "text", buf_slice(lines), KEEP_START);
     }

@@ -30,7 +30,7 @@ static void publish(report_state *s, run *r, bool with_context)
     run_publish(r, DOCUMENT_REPORT, json);
 }
 
-static void look_outside(report_state *s, const run *r)
+static void load_given_secrets(report_state *s, const run *r)
 {
     leaks_look_outside(&s->leaks, r);
     leaks_store_prints(&s->leaks, r);
@@ -46,7 +46,7 @@ static void poll_report(void *state, run *r)
         buf_free(&ignored);
     }
 
-    look_outside(s, r);
+    load_given_secrets(s, r);
     const int64_t until = os_now_ms() + POLL_SHARE_MS;
     while ((diagnoser_read(s->reader, r) || leaks_search(&s->leaks, r)) && os_now_ms() < until) {
     }
@@ -96,7 +96,7 @@ static void finish_report(void *state, run *r)
     report_state *s = state;
     diagnosis found = {0};
     os_file_info info;
-    look_outside(s, r);
+    load_given_secrets(s, r);
     while (diagnoser_read(s->reader, r)) {
     }
     diagnoser_conclude(s->reader, r, &found);

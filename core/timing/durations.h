@@ -29,7 +29,7 @@ typedef struct {
     index_list kind_of_edge;
 } durations;
 
-/* Takes in all that has been timed so far. */
+/* Adds all that has been timed so far. */
 void durations_learn(durations *d, const past_times *known, const run_model *model, int64_t now_ms);
 /* What is left of a waiting or running edge. False if there is nothing to go by. */
 bool durations_left(const durations *d, const past_times *known, const run_model *model, uint32_t edge,

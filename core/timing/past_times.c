@@ -119,6 +119,7 @@ static void look_up_graph(past_times *known, const run *r, uint32_t job)
             if (edge->phony || time->source != FROM_SIMILAR) {
                 continue;
             }
+
             const history_entry *entry = history_find(table, key_of(edge->name));
             if (entry) {
                 *time = (known_time){entry->ms, entry->other_ms, FROM_HISTORY};

@@ -53,7 +53,7 @@ def test_a_silent_step_is_working_then_waiting_then_stalled(project, terminal, s
     window = terminal("open", size=(120, 40))
     window.shows("working", "stalled", "still here")
     window.press("0")
-    window.shows("step.py spin busy", "step.py block idle", "step.py talk loud", "uses no CPU", "computes",
+    window.shows("step.py spin busy", "step.py block idle", "step.py talk loud", "uses no CPU", "uses the CPU",
                  "Memory: peak", "Parallelism", "idle has stalled")
     assert window.property("pane_title").startswith("stalled: ")
     assert "stalled)" in project.call("status").stdout.decode()
