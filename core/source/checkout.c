@@ -1,31 +1,39 @@
 #include "core/source/checkout.h"
 
-#include "core/base/arena.h"
-
 #include <string.h>
 
-checkout *checkout_new(checkout_kind kind, const checkout *parent, const char *path)
+checkout *checkout_new(checkout_kind kind, checkout *parent, const char *path)
 {
     checkout *c = mem_alloc(1, sizeof *c);
-    char *root = parent ? head_path(parent->root, path) : mem_strdup(path);
-    c->kind = kind;
-    c->root = arena_printf(&c->memory, "%s", root);
-    c->prefix = parent ? arena_printf(&c->memory, "%s%s/", parent->prefix, path) : "";
-    free(root);
+    *c = (checkout){.kind = kind, .parent = parent, .path = "", .prefix = ""};
+    if (!parent) {
+        c->root = arena_strdup(&c->memory, path);
+        return c;
+    }
+
+    c->root = arena_printf(&c->memory, "%s/%s", parent->root, path);
+    c->path = arena_printf(&c->memory, "%s%s", parent->prefix, path);
+    c->prefix = arena_printf(&c->memory, "%s/", c->path);
+    checkout **last = &parent->first_child;
+    while (*last) {
+        last = &(*last)->sibling;
+    }
+    *last = c;
     return c;
 }
 
 void checkout_clear(checkout *c)
 {
-    for (size_t i = 0; i < c->inner.count; i++) {
-        checkout_free(c->inner.items[i]);
+    while (c->first_child) {
+        checkout *child = c->first_child;
+        c->first_child = child->sibling;
+        checkout_free(child);
     }
-    VEC_FREE(&c->inner);
     VEC_FREE(&c->files);
     buf_free(&c->patch);
-    ledger_free(&c->ledger);
-    *c = (checkout){
-        c->memory, c->kind, c->root, c->prefix, c->expected, c->pin_file, .is_optional = c->is_optional};
+    map_free(&c->stamps);
+    *c = (checkout){c->memory, c->kind,   c->parent,   c->sibling,  c->root,
+                    c->path,   c->prefix, c->expected, c->pin_file, .is_optional = c->is_optional};
 }
 
 void checkout_free(checkout *c)
@@ -37,27 +45,62 @@ void checkout_free(checkout *c)
     }
 }
 
-slice checkout_path(const checkout *c)
+checkout *checkout_find_child(const checkout *c, const char *path)
 {
-    return slice_head(slice_of(c->prefix), strlen(c->prefix) - (c->prefix[0] != '\0'));
-}
-
-checkout *checkout_find(const checkout *c, const char *path)
-{
-    for (size_t i = 0; i < c->inner.count; i++) {
-        if (slice_is(slice_from(checkout_path(c->inner.items[i]), strlen(c->prefix)), path)) {
-            return c->inner.items[i];
-        }
+    checkout *child = c->first_child;
+    while (child && strcmp(child->path + strlen(c->prefix), path) != 0) {
+        child = child->sibling;
     }
-    return NULL;
+    return child;
 }
 
-void checkout_add_file(checkout *c, const char *path, const char *change, file_standing standing)
+bool checkout_is_part(const checkout *c)
 {
-    VEC_PUSH(&c->files, ((checkout_file){arena_copy(&c->memory, slice_of(path)), change, standing}));
+    return c->kind != CHECKOUT_CLONE || c->pin_file;
 }
 
-bool checkout_is_recent(int64_t ns, int64_t since_ns)
+static checkout *next_outside(const checkout *c)
+{
+    while (c && !c->sibling) {
+        c = c->parent;
+    }
+    return c ? c->sibling : NULL;
+}
+
+checkout *checkout_next(const checkout *c)
+{
+    return c->first_child ? c->first_child : next_outside(c);
+}
+
+checkout *checkout_next_part(const checkout *c)
+{
+    checkout *next = checkout_next(c);
+    while (next && !checkout_is_part(next)) {
+        next = next_outside(next);
+    }
+    return next;
+}
+
+const char *file_state_name(file_state state)
+{
+    static const char *const names[FILE_UNCHANGED] = {
+        [FILE_MODIFIED] = "modified",
+        [FILE_HIDDEN] = "modified, hidden from git",
+        [FILE_ADDED] = "added",
+        [FILE_DELETED] = "deleted",
+        [FILE_STAGED] = "staged",
+        [FILE_CONFLICTED] = "conflicted",
+        [FILE_UNREADABLE] = "unreadable",
+        [FILE_NOT_COMPARABLE] = "cannot be compared",
+        [FILE_JUST_WRITTEN] = "written as the build started",
+        [FILE_JUST_TOUCHED] = "touched as the build started",
+        [FILE_JUST_DELETED] = "deleted, perhaps as the build started",
+        [FILE_UNTRACKED] = PIN_UNTRACKED,
+    };
+    return names[state];
+}
+
+bool is_recent(int64_t ns, int64_t since_ns)
 {
     /* A time that is well ahead of our clock came from another one, and says nothing. */
     enum { SLACK_MS = 2000 };
@@ -73,20 +116,18 @@ pin_answer checkout_dirty(const checkout *c)
 {
     bool is_sure = !c->problem;
     for (size_t i = 0; i < c->files.count; i++) {
-        if (c->files.items[i].standing == FILE_CHANGED) {
+        if (c->files.items[i].state <= FILE_CONFLICTED) {
             return PIN_YES;
         }
-        is_sure &= c->files.items[i].standing == FILE_UNTRACKED;
+        is_sure &= c->files.items[i].state == FILE_UNTRACKED;
     }
-    for (size_t i = 0; i < c->inner.count; i++) {
-        const checkout *inner = c->inner.items[i];
-        if (inner->kind == CHECKOUT_SUBMODULE || inner->pin_file) {
-            const pin_answer dirty = has_moved(inner) ? PIN_YES : checkout_dirty(inner);
-            if (dirty == PIN_YES) {
-                return PIN_YES;
-            }
-            is_sure &= dirty == PIN_NO;
+
+    for (const checkout *child = c->first_child; child; child = child->sibling) {
+        const module_state state = checkout_is_part(child) ? checkout_state(child) : MODULE_MATCHING;
+        if (state == MODULE_MOVED || state == MODULE_DIRTY) {
+            return PIN_YES;
         }
+        is_sure &= state != MODULE_UNKNOWN;
     }
     return is_sure ? PIN_NO : PIN_UNKNOWN;
 }
@@ -95,7 +136,8 @@ module_state checkout_state(const checkout *c)
 {
     static const module_state states[] = {
         [PIN_UNKNOWN] = MODULE_UNKNOWN, [PIN_NO] = MODULE_MATCHING, [PIN_YES] = MODULE_DIRTY};
-    return !c->is_present && !c->problem ? MODULE_ABSENT
-           : has_moved(c)                ? MODULE_MOVED
-                                         : states[checkout_dirty(c)];
+    if (!c->is_present && !c->problem) {
+        return MODULE_ABSENT;
+    }
+    return has_moved(c) ? MODULE_MOVED : states[checkout_dirty(c)];
 }

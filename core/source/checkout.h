@@ -2,77 +2,106 @@
 #ifndef CORE_SOURCE_CHECKOUT_H
 #define CORE_SOURCE_CHECKOUT_H
 
-#include "core/source/ledger.h"
 #include "core/source/pin.h"
 #include "core/source/repository.h"
 
-/* For a scan that no build runs beside. */
+/* In place of the build's start, for a scan that no build runs beside. */
 #define NOT_BUILDING INT64_MAX
+
+enum { MOST_LISTED_FILES = 1000 };
 
 typedef enum { CHECKOUT_TOP, CHECKOUT_SUBMODULE, CHECKOUT_CLONE } checkout_kind;
 
 typedef enum {
-    FILE_CHANGED,
-    FILE_UNSURE,    /* it cannot be compared */
-    FILE_WRITTEN,   /* it differs, and was written between the build's start and the scan */
-    FILE_DISTURBED, /* it may have changed in that time */
+    /* These make a tree dirty. */
+    FILE_MODIFIED,
+    FILE_HIDDEN, /* modified, under assume-unchanged or skip-worktree */
+    FILE_ADDED,
+    FILE_DELETED,
+    FILE_STAGED,
+    FILE_CONFLICTED,
+    /* With these it is unknown. The last three happened between the build's start and the scan. */
+    FILE_UNREADABLE,
+    FILE_NOT_COMPARABLE,
+    FILE_JUST_WRITTEN,
+    FILE_JUST_TOUCHED,
+    FILE_JUST_DELETED,
+    /* These leave it clean. */
     FILE_UNTRACKED,
-} file_standing;
+    FILE_UNCHANGED,
+} file_state;
+
+typedef struct {
+    git_oid id;    /* zero if it is not known */
+    uint32_t mode; /* as git has it; zero if there is no such file */
+    uint32_t size; /* in the working tree, modulo 2^32; zero if it is not known */
+} file_content;
 
 typedef struct {
     const char *path; /* from the top of this checkout */
-    const char *change;
-    file_standing standing;
+    file_state state;
+    file_content content;
 } checkout_file;
 
 typedef struct checkout checkout;
 struct checkout {
     arena memory;
     checkout_kind kind;
+    checkout *parent;
+    checkout *sibling;
     const char *root;
-    const char *prefix;   /* the path from the project's top and a slash; empty for the top */
+    const char *path;     /* from the project's top; empty for the top */
+    const char *prefix;   /* the same with a slash, if it is not empty */
     const char *expected; /* the commit that its parent or its pin file names, or NULL */
     const char *pin_file; /* from the project's top, or NULL */
+    bool is_optional;     /* `git submodule update` skips it */
+
+    /* What the scan found. */
+    checkout *first_child;
     bool is_present;
-    bool is_late;     /* the build itself checked it out */
-    bool is_optional; /* `git submodule update` passes it over */
-    bool is_open;     /* libgit2 could open it */
+    bool is_late; /* the build itself checked it out */
+    bool is_open; /* libgit2 could open it */
     bool is_shallow;
     head head;
-    head latest;
+    git_oid tree; /* of that commit; zero if there is none */
     const char *subject;
     const char *remote;
     const char *problem; /* why not all of it could be read, or NULL */
     VEC(checkout_file) files;
-    bool has_more_untracked;
-    bool has_more_patch;
     buf patch;
-    ledger ledger;
-    bool is_missed; /* its ledger could not be checked at the last look */
-    VEC(checkout *) inner;
+    bool has_more_patch;
+
+    /* For finding later changes. */
+    int64_t watched_since_ns; /* zero if the scan failed */
+    head latest;
+    map stamps;     /* by path, for the files that git's index does not describe: see status_stamp */
+    bool is_missed; /* the scan or the last check failed */
 };
 
-checkout *checkout_new(checkout_kind kind, const checkout *parent, const char *path);
+/* Adds it to its parent. Without one, `path` is its root. */
+checkout *checkout_new(checkout_kind kind, checkout *parent, const char *path);
 /* Forgets what a scan found, but not what the checkout is. */
 void checkout_clear(checkout *c);
 void checkout_free(checkout *c);
-/* Its path from the project's top. */
-slice checkout_path(const checkout *c);
-checkout *checkout_find(const checkout *c, const char *path);
-void checkout_add_file(checkout *c, const char *path, const char *change, file_standing standing);
+checkout *checkout_find_child(const checkout *c, const char *path);
+/* A clone that nothing pins is listed, but it is no part of the project's revision. */
+bool checkout_is_part(const checkout *c);
+/* Starting at the top, these visit each checkout before those inside it. */
+checkout *checkout_next(const checkout *c);
+checkout *checkout_next_part(const checkout *c);
 
+const char *file_state_name(file_state state);
 /* Whether a file's time lies between `since_ns` and now. */
-bool checkout_is_recent(int64_t ns, int64_t since_ns);
+bool is_recent(int64_t ns, int64_t since_ns);
 /* Whether it differs from its commit, by its own files or by a submodule or a pinned clone. */
 pin_answer checkout_dirty(const checkout *c);
 module_state checkout_state(const checkout *c);
 
-/* scan.c: compares the tree with the commit of `c->head`. What is inside is added, but not scanned. */
-void checkout_scan(checkout *c, int64_t since_ns, bool with_details);
+/* scan.c: compares the tree with the commit of `c->head`. Its children are added, but not scanned. */
+void checkout_scan(checkout *c, int64_t since_ns, bool with_patch);
 
-/* strangers.c: among what is not tracked, these find the clones that are new, and what git would list. */
-void checkout_find_clones(checkout *c, const ledger_sighting *sighting);
-void checkout_find_untracked(checkout *c, git_repository *repo, const ledger_sighting *sighting,
-                             int64_t since_ns);
+/* clones.c: adds the new clones in the untracked and ignored folders of a diff, and those that files pin. */
+void checkout_find_clones(checkout *c, const git_diff *unstaged);
+void checkout_read_pin_files(checkout *c);
 
 #endif

@@ -1,11 +1,10 @@
 /* Which changed files may be inputs of the build. A graph proves that a file is one, but lacks what scripts
- * and undeclared includes read, so only prose, tests and unnamed translation units are ever cleared. */
+ * and undeclared includes read, so only documentation, tests and unnamed translation units are ever cleared.
+ */
 #include "core/base/path.h"
 #include "core/graph/deps_log.h"
-#include "core/source/census.h"
+#include "core/source/baseline.h"
 #include "core/tools/invocation.h"
-
-#include <string.h>
 
 enum { MOST_GRAPHS = 8 };
 
@@ -19,7 +18,7 @@ static bool ends_in_any(slice name, const char *endings)
     return false;
 }
 
-static bool is_prose(slice path)
+static bool is_documentation(slice path)
 {
     const slice name = path_base(path);
     slice rest = name;
@@ -48,54 +47,45 @@ static bool is_test(slice path)
            !ends_in_any(path, ".h .hh .hpp .hxx .cuh .inc .inl");
 }
 
-static bool is_open_question(const census_event *seen)
-{
-    return !seen->is_judged && !seen->is_serious;
-}
-
-static bool deps_name(const deps_log *log, const manifest *m, const char *root, const char *path)
+static bool is_in_deps_log(const deps_log *log, const manifest *m, const char *root, const char *path)
 {
     buf absolute = {0};
+    path_add_with_slashes(&absolute, slice_of(root));
+    buf_printf(&absolute, "/%s", path);
+
+    /* The log may also name it by the way from the build's folder. */
+    buf dir = {0};
     buf relative = {0};
-    buf_printf(&absolute, "%s/%s", root, path);
-    for (size_t i = 0; os_is_windows() && i < absolute.size; i++) {
-        absolute.data[i] = (char)(absolute.data[i] == '\\' ? '/' : absolute.data[i]);
+    path_add_with_slashes(&dir, slice_of(m->dir));
+    buf_putc(&dir, '/');
+    while (dir.size && !slice_starts(buf_slice(&absolute), buf_text(&dir))) {
+        buf_set_size(&dir, path_folder(slice_head(buf_slice(&dir), dir.size - 1)).size);
+        buf_puts(&relative, "../");
     }
-    /* The way from the build's folder to the file. */
-    size_t shared = 0;
-    size_t i = 0;
-    for (; m->dir[i] && (m->dir[i] == absolute.data[i] || (m->dir[i] == '\\' && absolute.data[i] == '/'));
-         i++) {
-        shared = absolute.data[i] == '/' ? i + 1 : shared;
-    }
-    if (!m->dir[i] && absolute.data[i] == '/') {
-        shared = i + 1;
-    } else {
-        for (const char *at = m->dir + shared; at; at = strpbrk(at + (*at != '\0'), "/\\")) {
-            buf_puts(&relative, "../");
-        }
-    }
-    buf_puts(&relative, absolute.data + shared);
-    const bool named = deps_log_first_user(log, buf_slice(&absolute)) != NO_INDEX ||
+    buf_add(&relative, slice_from(buf_slice(&absolute), dir.size));
+
+    const bool found = deps_log_first_user(log, buf_slice(&absolute)) != NO_INDEX ||
                        deps_log_first_user(log, buf_slice(&relative)) != NO_INDEX;
     buf_free(&relative);
+    buf_free(&dir);
     buf_free(&absolute);
-    return named;
+    return found;
 }
 
 /* By the name alone, since a manifest may reach the tree through any link. */
-static void mark_named(census *s, const manifest *m)
+static void mark_named(baseline *s, const manifest *m)
 {
     map names = {0};
     for (size_t i = 0; i < m->nodes.count; i++) {
         map_put(&names, slice_hash(path_base(slice_of(m->nodes.items[i].path))), 0);
     }
+
     deps_log log = deps_log_load(m);
-    for (size_t i = 0; i < s->events.count; i++) {
-        census_event *seen = &s->events.items[i];
-        if (is_open_question(seen)) {
-            seen->is_serious = map_get(&names, slice_hash(path_base(slice_of(seen->path)))) != NO_INDEX ||
-                               deps_name(&log, m, s->top->root, seen->path);
+    for (size_t i = 0; i < s->changes.count; i++) {
+        source_change *change = &s->changes.items[i];
+        if (!change->is_judged && !change->is_serious) {
+            change->is_serious = map_get(&names, slice_hash(path_base(slice_of(change->path)))) != NO_INDEX ||
+                                 is_in_deps_log(&log, m, s->top->root, change->path);
         }
     }
     deps_log_free(&log);
@@ -103,7 +93,7 @@ static void mark_named(census *s, const manifest *m)
 }
 
 /* False unless each tool of the build has a graph that could be read. */
-static bool consult_graphs(census *s, const run *r)
+static bool consult_graphs(baseline *s, const run *r)
 {
     map tried = {0};
     bool complete = r->model.jobs.count > 0;
@@ -113,17 +103,19 @@ static bool consult_graphs(census *s, const run *r)
         if (map_get(&tried, key) != NO_INDEX) {
             continue;
         }
+        map_put(&tried, key, 0);
+
         buf error = {0};
         invocation call = invocation_parse(job->arguments);
         const bool is_ninja = slice_has(path_base(slice_of(job->arguments.data)), "ninja");
-        manifest *m = is_ninja && job->dir && tried.count < MOST_GRAPHS
+        manifest *m = is_ninja && job->dir && tried.count <= MOST_GRAPHS
                           ? manifest_load(job->dir, call.file, &error)
                           : NULL;
-        map_put(&tried, key, 0);
-        complete &= m != NULL;
         if (m) {
             mark_named(s, m);
             manifest_free(m);
+        } else {
+            complete = false;
         }
         invocation_free(&call);
         buf_free(&error);
@@ -132,25 +124,26 @@ static bool consult_graphs(census *s, const run *r)
     return complete;
 }
 
-void inputs_judge(census *s, const run *r)
+void inputs_judge(baseline *s, const run *r)
 {
-    bool has_question = false;
-    for (size_t i = 0; i < s->events.count; i++) {
-        census_event *seen = &s->events.items[i];
-        /* The last word is the whole build's: its graph may have come later. */
-        seen->is_judged &= !(s->is_final && seen->path && seen->kind != SEEN_NOTE);
-        if (!seen->is_judged) {
-            const slice path = slice_of(seen->path);
-            seen->is_serious = !is_prose(path) && !is_unit(path) && !is_test(path);
-            has_question |= !seen->is_serious;
+    bool needs_graphs = false;
+    for (size_t i = 0; i < s->changes.count; i++) {
+        source_change *change = &s->changes.items[i];
+        /* All are judged again at the end, since the graph may have come later. */
+        if (change->path && change->kind != CHANGE_NONE && (!change->is_judged || s->is_final)) {
+            change->is_judged = false;
+            const slice path = slice_of(change->path);
+            change->is_serious = !is_documentation(path) && !is_unit(path) && !is_test(path);
+            needs_graphs |= !change->is_serious;
         }
     }
-    const bool complete = has_question && consult_graphs(s, r);
-    for (size_t i = 0; i < s->events.count; i++) {
-        census_event *seen = &s->events.items[i];
-        if (is_open_question(seen)) {
-            seen->is_serious = !complete && !is_prose(slice_of(seen->path));
+
+    const bool complete = needs_graphs && consult_graphs(s, r);
+    for (size_t i = 0; i < s->changes.count; i++) {
+        source_change *change = &s->changes.items[i];
+        if (!change->is_judged && !change->is_serious) {
+            change->is_serious = !complete && !is_documentation(slice_of(change->path));
         }
-        seen->is_judged = true;
+        change->is_judged = true;
     }
 }

@@ -1,8 +1,6 @@
 /* Reads a run's source.json. */
 #include "core/source/pin.h"
 
-#include "core/base/path.h"
-
 #include <inttypes.h>
 
 enum { LARGEST_PATCH = 256 * 1024 * 1024, AWAIT_MS = 3000 };
@@ -18,28 +16,31 @@ static const cJSON *document_of(const run *r)
     return r->documents[DOCUMENT_SOURCE].json;
 }
 
-static bool is_at_stage(const run *r, const char *stage)
+bool pin_is_at_stage(const run *r, const char *stage)
 {
     return slice_is(slice_of(json_text(document_of(r), "stage")), stage);
 }
 
 static bool is_scanned(const run *r)
 {
-    return is_at_stage(r, PIN_STAGE_WATCHING) || is_at_stage(r, PIN_STAGE_FINAL);
+    return pin_is_at_stage(r, PIN_STAGE_WATCHING) || pin_is_at_stage(r, PIN_STAGE_FINAL);
 }
 
 static pin_answer answer_of(const run *r, const char *key)
 {
     const cJSON *value = json_get(document_of(r), key);
-    return cJSON_IsTrue(value) ? PIN_YES : cJSON_IsFalse(value) ? PIN_NO : PIN_UNKNOWN;
+    if (!cJSON_IsBool(value)) {
+        return PIN_UNKNOWN;
+    }
+    return cJSON_IsTrue(value) ? PIN_YES : PIN_NO;
 }
 
-/* "No" holds only for as long as something is watching, or once the last look has been taken. */
+/* "No" holds only for as long as something is watching, or once the last check is done. */
 static pin_answer has_changed(const run *r)
 {
     const pin_answer changed = answer_of(r, "changed_during_build");
     const bool is_watched = r->state == RUN_RUNNING && r->inspection == INSPECTION_GOING;
-    return changed == PIN_NO && !is_watched && !is_at_stage(r, PIN_STAGE_FINAL) ? PIN_UNKNOWN : changed;
+    return changed == PIN_NO && !is_watched && !pin_is_at_stage(r, PIN_STAGE_FINAL) ? PIN_UNKNOWN : changed;
 }
 
 static const char *statement_of(const run *r)
@@ -47,34 +48,38 @@ static const char *statement_of(const run *r)
     if (is_scanned(r)) {
         return json_text(document_of(r), "statement");
     }
-    return r->inspection == INSPECTION_GOING ? "The source is being read."
-           : !r->dir                         ? "A saved log does not say which source was built."
-           : document_of(r)                  ? "The scan of the source did not finish."
-                                             : "This run has no record of its source.";
+    if (r->inspection == INSPECTION_GOING) {
+        return "The source is being read.";
+    }
+    if (!r->dir) {
+        return "A saved log does not say which source was built.";
+    }
+    return document_of(r) ? "The scan of the source did not finish."
+                          : "This run has no record of its source.";
 }
 
-static const cJSON *first_of(const run *r, const char *key)
+static const char *copy_text(source_pin *pin, const cJSON *object, const char *key)
 {
-    return json_first(json_get(document_of(r), key));
+    return arena_strdup(&pin->memory, json_text(object, key));
 }
 
-static void load_lists(const run *r, source_pin *pin)
+static void load_lists(const cJSON *document, source_pin *pin)
 {
-    for (const cJSON *item = first_of(r, "files"); item; item = item->next) {
-        const pin_file file = {arena_strdup(&pin->memory, json_text(item, "path")),
-                               arena_strdup(&pin->memory, json_text(item, "change"))};
+    for (const cJSON *item = json_first(json_get(document, "files")); item; item = item->next) {
+        const pin_file file = {copy_text(pin, item, "path"), copy_text(pin, item, "change")};
         if (file.path && file.change) {
             VEC_PUSH(&pin->files, file);
         }
     }
-    for (const cJSON *item = first_of(r, "modules"); item; item = item->next) {
-        pin_module module = {arena_strdup(&pin->memory, json_text(item, "path")),
-                             arena_strdup(&pin->memory, json_text(item, "commit")),
-                             arena_strdup(&pin->memory, json_text(item, "expected")),
-                             arena_strdup(&pin->memory, json_text(item, "remote")),
+
+    for (const cJSON *item = json_first(json_get(document, "modules")); item; item = item->next) {
+        pin_module module = {copy_text(pin, item, "path"),
+                             copy_text(pin, item, "commit"),
+                             copy_text(pin, item, "expected"),
+                             copy_text(pin, item, "remote"),
                              MODULE_MATCHING,
                              json_flag(item, "clone"),
-                             arena_strdup(&pin->memory, json_text(item, "problem"))};
+                             copy_text(pin, item, "problem")};
         while (module.state != MODULE_UNKNOWN &&
                !slice_is(slice_of(json_text(item, "state")), module_state_name(module.state))) {
             module.state++;
@@ -83,7 +88,8 @@ static void load_lists(const run *r, source_pin *pin)
             VEC_PUSH(&pin->modules, module);
         }
     }
-    for (const cJSON *item = first_of(r, "changes"); item; item = item->next) {
+
+    for (const cJSON *item = json_first(json_get(document, "changes")); item; item = item->next) {
         if (cJSON_IsString(item)) {
             VEC_PUSH(&pin->changes, arena_strdup(&pin->memory, item->valuestring));
         }
@@ -98,13 +104,13 @@ void pin_load(const run *r, source_pin *pin)
                         .changed_during_build = has_changed(r),
                         .has_more_files = json_flag(document, "more_files")};
     pin->statement = arena_strdup(&pin->memory, statement_of(r));
-    pin->root = arena_strdup(&pin->memory, json_text(document, "root"));
-    pin->commit = arena_strdup(&pin->memory, json_text(document, "commit"));
-    pin->subject = arena_strdup(&pin->memory, json_text(document, "subject"));
-    pin->branch = arena_strdup(&pin->memory, json_text(document, "branch"));
-    pin->tag = arena_strdup(&pin->memory, json_text(document, "tag"));
-    pin->remote = arena_strdup(&pin->memory, json_text(document, "remote"));
-    load_lists(r, pin);
+    pin->root = copy_text(pin, document, "root");
+    pin->commit = copy_text(pin, document, "commit");
+    pin->subject = copy_text(pin, document, "subject");
+    pin->branch = copy_text(pin, document, "branch");
+    pin->tag = copy_text(pin, document, "tag");
+    pin->remote = copy_text(pin, document, "remote");
+    load_lists(document, pin);
 }
 
 void pin_free(source_pin *pin)
@@ -118,8 +124,9 @@ void pin_free(source_pin *pin)
 void pin_await(run *r)
 {
     const int64_t deadline = os_now_ms() + AWAIT_MS;
-    while (r->inspection == INSPECTION_GOING && os_now_ms() < deadline &&
-           !(r->state == RUN_RUNNING ? !document_of(r) || is_scanned(r) : is_at_stage(r, PIN_STAGE_FINAL))) {
+    while (
+        r->inspection == INSPECTION_GOING && os_now_ms() < deadline &&
+        (r->state == RUN_RUNNING ? document_of(r) && !is_scanned(r) : !pin_is_at_stage(r, PIN_STAGE_FINAL))) {
         os_sleep_ms(3);
         run_refresh_documents(r);
     }
@@ -128,9 +135,7 @@ void pin_await(run *r)
 void pin_add_patch(const run *r, buf *out)
 {
     if (r->dir) {
-        char *path = path_join(r->dir, RUN_FILE_PATCH);
-        os_read_file(path, LARGEST_PATCH, out, NULL);
-        free(path);
+        os_read_file_in(r->dir, RUN_FILE_PATCH, LARGEST_PATCH, out);
     }
 }
 
@@ -144,13 +149,16 @@ void pin_add_label(const run *r, buf *out)
         buf_puts(out, json_text(document, "root") ? "revision unknown" : "");
         return;
     }
-    buf_printf(out, commit ? "%.7s" : "%s", commit ? commit : "no commit");
+
+    buf_add(out, commit ? slice_head(slice_of(commit), 7) : slice_of("no commit"));
     buf_printf(out, " (%s", branch ? branch : "detached");
     if (dirty == PIN_YES) {
         buf_printf(out, ", %" PRId64 " modified", json_count(document, "modified"));
+    } else if (commit && dirty == PIN_NO) {
+        buf_puts(out, ", clean");
     } else if (commit) {
-        const bool is_coming = !is_scanned(r) && r->inspection == INSPECTION_GOING;
-        buf_puts(out, dirty == PIN_NO ? ", clean" : is_coming ? ", being read" : ", state unknown");
+        const bool is_scanning = !is_scanned(r) && r->inspection == INSPECTION_GOING;
+        buf_puts(out, is_scanning ? ", being read" : ", state unknown");
     }
     buf_puts(out, has_changed(r) == PIN_YES ? ", changed since)" : ")");
 }
@@ -180,6 +188,7 @@ void pin_add_json(const run *r, cJSON *source)
     if (!json_text(document, "root")) {
         return;
     }
+
     json_add_text(source, "statement", statement_of(r));
     for (size_t i = 0; i < COUNT_OF(copied); i++) {
         const cJSON *value = json_get(document, copied[i]);

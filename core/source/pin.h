@@ -23,6 +23,8 @@ typedef struct {
     const char *change; /* "modified", "added", "deleted", "untracked" and the like */
 } pin_file;
 
+#define PIN_UNTRACKED "untracked"
+
 /* What is unknown, or does not exist, is NULL. */
 typedef struct {
     arena memory;
@@ -51,6 +53,7 @@ typedef struct {
 /* No build waits for the scan of a tree with a larger index: about 2,500 files. */
 enum { PIN_SMALL_INDEX_BYTES = 256 * 1024 };
 
+bool pin_is_at_stage(const run *r, const char *stage);
 /* Notes HEAD in a new run's folder, before the inspector and the build start. */
 void pin_mark_start(const char *run_dir);
 /* Gives the inspector a moment to scan a small tree before the build can touch it. */

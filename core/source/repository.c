@@ -1,42 +1,123 @@
 #include "core/source/repository.h"
 
 #include "core/base/path.h"
-#include "core/source/pin.h"
+#include "core/platform/owner.h"
+#include "core/text/shell.h"
 
 #include <string.h>
 
-enum { LONGEST_SHALLOW_WALK = 1000 };
+enum { LARGEST_GIT_FILE = 64 * 1024, SHARE_READ_WRITE_AND_DELETE = 7 };
 
-static int note_trust(const git_config_entry *entry, void *trusts_all)
+char *repository_path(const char *root, const char *name)
 {
-    bool *trusts = trusts_all;
-    *trusts = slice_is(slice_of(entry->value), "*") || (*trusts && slice_of(entry->value).size);
-    return 0;
+    buf path = {0};
+    buf_printf(&path, "%s/%s", root, name);
+    return buf_release(&path);
 }
 
-static void start_library(void)
+os_entry repository_stat(const char *root, const char *name)
+{
+    char *path = repository_path(root, name);
+    const os_entry entry = os_look(path);
+    free(path);
+    return entry;
+}
+
+bool repository_is_root(const char *dir)
+{
+    const os_kind kind = repository_stat(dir, ".git").kind;
+    return kind != OS_ABSENT && kind != OS_UNREADABLE;
+}
+
+bool repository_is_network_path(const char *path)
+{
+    return os_is_windows() && strspn(path, "/\\") >= 2;
+}
+
+static bool is_ceiling(const char *dir)
+{
+    bool found = false;
+    for (slice rest = slice_of(os_env("GIT_CEILING_DIRECTORIES")); rest.size && !found;) {
+        char *named = slice_copy(slice_split(&rest, os_is_windows() ? ';' : ':'));
+        if (path_is_absolute(slice_of(named)) && !repository_is_network_path(named)) {
+            char *full = os_full_path(named);
+            found = strcmp(full, dir) == 0;
+            free(full);
+        }
+        free(named);
+    }
+    return found;
+}
+
+/* libgit2's own search would skip a damaged repository, and find the one around it. */
+char *repository_find_root(const char *dir)
+{
+    char *path = os_full_path(dir);
+    while (!repository_is_root(path)) {
+        char *slash = strrchr(path, os_is_windows() ? '\\' : '/');
+        const bool has_parent = slash && slash[1];
+        if (has_parent) {
+            const bool is_top = slash == path + (os_is_windows() ? strlen("C:") : 0);
+            slash[is_top] = '\0';
+        }
+
+        /* Above a share there is no folder, and asking for one would go to the network. */
+        const bool is_server = repository_is_network_path(path) && !strchr(path + 2, '\\');
+        if (!has_parent || is_server || is_ceiling(path)) {
+            free(path);
+            return NULL;
+        }
+    }
+    return path;
+}
+
+/* NULL if .git is a file that names no folder, or that would lead us onto the network. */
+static char *find_git_dir(const char *root)
+{
+    buf content = {0};
+    char *dir = NULL;
+    if (!os_read_file_in(root, ".git", LARGEST_GIT_FILE, &content)) {
+        dir = repository_path(root, ".git");
+    } else if (slice_starts(buf_slice(&content), "gitdir:")) {
+        char *name = slice_copy(slice_trim(slice_from(buf_slice(&content), strlen("gitdir:"))));
+        if (!repository_is_network_path(name) || repository_is_network_path(root)) {
+            dir = path_join(root, name);
+        }
+        free(name);
+    }
+    buf_free(&content);
+    return dir;
+}
+
+os_entry repository_stat_git_file(const char *root, const char *name)
+{
+    char *dir = find_git_dir(root);
+    const os_entry entry = dir ? repository_stat(dir, name) : (os_entry){.kind = OS_ABSENT};
+    free(dir);
+    return entry;
+}
+
+static void configure_library(void)
 {
     /* None of these changes how a commit, a ref or the index is read. */
     static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig",
                                      "relativeworktrees"};
-    enum { SHARE_READ_WRITE_AND_DELETE = 7 };
     git_libgit2_init();
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT_OF(harmless));
     /* On Windows, git could otherwise neither delete nor rename a file that we have open. */
     git_libgit2_opts(GIT_OPT_SET_WINDOWS_SHAREMODE, (unsigned long)SHARE_READ_WRITE_AND_DELETE);
-    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, COUNT_OF(harmless));
-    /* Each object is read once, and git does not verify those that it reads either. */
+    /* Each object is read once, and git does not verify it either. A partial clone lacks some objects. */
     git_libgit2_opts(GIT_OPT_ENABLE_CACHING, 0);
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
-    /* libgit2 1.5 does not know that "*" stands for every folder. */
-    git_config *config = NULL;
-    bool trusts_all = false;
-    if (git_config_open_default(&config) == 0) {
-        git_config_get_multivar_foreach(config, "safe.directory", NULL, note_trust, &trusts_all);
-    }
-    git_config_free(config);
-    if (trusts_all) {
-        git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
-    }
+    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
+    /* libgit2 knows only some of the ways to set safe.directory, so check_owner does this. */
+    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+}
+
+static void start_library(void)
+{
+    static bool is_started;
+    os_once(&is_started, configure_library);
 }
 
 const char *repository_error(void)
@@ -45,15 +126,29 @@ const char *repository_error(void)
     return last && last->message ? last->message : "no reason was given";
 }
 
-static bool works_in(git_repository *repo, const char *root)
+static bool check_owner(const char *root, const char *git_dir, buf *error)
 {
-    const char *workdir = git_repository_workdir(repo);
-    char *theirs = workdir ? os_full_path(workdir) : NULL;
-    char *ours = os_full_path(root);
-    const bool same = theirs && strcmp(theirs, ours) == 0;
-    free(ours);
-    free(theirs);
-    return same;
+    char *dot_git = repository_path(root, ".git");
+    bool is_allowed =
+        !os_has_other_owner(root) && !os_has_other_owner(dot_git) && !os_has_other_owner(git_dir);
+    free(dot_git);
+    if (!is_allowed) {
+        variables env = {0};
+        os_environment(&env);
+        is_allowed = safe_directory_allows(&env, root);
+        variables_free(&env);
+    }
+
+    if (!is_allowed) {
+        buf path = {0};
+        (os_is_windows() ? path_add_with_slashes : buf_add)(&path, slice_of(root));
+        buf_puts(error, "it belongs to another user. If you trust that user, run `git config --global --add "
+                        "safe.directory ");
+        shell_add_word(error, os_is_windows() ? SHELL_CMD : SHELL_POSIX, buf_slice(&path));
+        buf_putc(error, '`');
+        buf_free(&path);
+    }
+    return is_allowed;
 }
 
 static void lease_in(os_lease **leases, const char *dir, const char *name)
@@ -64,87 +159,103 @@ static void lease_in(os_lease **leases, const char *dir, const char *name)
 }
 
 /* libgit2 maps these when it first needs them, and until the repository is closed. Only Windows minds. */
-static void lease_packs(git_repository *repo, os_lease **leases)
+static void lease_packs(repository *repo)
 {
-    const char *common = git_repository_commondir(repo);
+    const char *common = git_repository_commondir(repo->git);
     char *packs = path_join(common, "objects/pack");
     os_name_list names = os_is_windows() ? os_list_dir(packs) : (os_name_list){0};
     for (size_t i = 0; i < names.count; i++) {
         const slice name = slice_of(names.items[i]);
         if (slice_ends(name, ".pack") || slice_ends(name, ".idx") || slice_is(name, "multi-pack-index")) {
-            lease_in(leases, packs, names.items[i]);
+            lease_in(&repo->leases, packs, names.items[i]);
         }
     }
-    lease_in(leases, common, "objects/info/commit-graph");
+    lease_in(&repo->leases, common, "objects/info/commit-graph");
     os_name_list_free(&names);
     free(packs);
 }
 
-git_repository *repository_open(const char *root, os_lease **leases, buf *error)
+static bool works_in(git_repository *repo, const char *root)
 {
-    static bool started;
-    char *git_dir = head_git_dir(root);
-    if (!git_dir) {
-        buf_puts(error, "its .git file names no local folder");
-        return NULL;
+    if (git_repository_is_bare(repo)) {
+        return false;
     }
-    os_once(&started, start_library);
+    char *theirs = os_full_path(git_repository_workdir(repo));
+    char *ours = os_full_path(root);
+    const bool same = strcmp(theirs, ours) == 0;
+    free(ours);
+    free(theirs);
+    return same;
+}
 
-    git_repository *repo = NULL;
-    os_lease *settings = NULL;
-    lease_in(&settings, git_dir, "config");
-    const int result = git_repository_open_ext(&repo, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
-    os_lease_release(&settings);
+repository repository_open(const char *root, bool checks_owner)
+{
+    repository repo = {0};
+    char *git_dir = find_git_dir(root);
+    start_library();
+    if (!git_dir) {
+        buf_puts(&repo.error, "its .git file names no local folder");
+    } else if (!checks_owner || check_owner(root, git_dir, &repo.error)) {
+        lease_in(&repo.leases, git_dir, "config");
+        const int result = git_repository_open_ext(&repo.git, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
+        os_lease_release(&repo.leases);
+        if (result == GIT_ENOTFOUND) {
+            buf_puts(&repo.error,
+                     "its .git is damaged or unreadable, or points to a folder that does not exist");
+        } else if (result != 0) {
+            buf_printf(&repo.error, "libgit2 says \"%s\"", repository_error());
+        } else if (!works_in(repo.git, root)) {
+            repository_close(&repo);
+            buf_puts(&repo.error, "it is bare, or its working tree is elsewhere");
+        } else {
+            lease_packs(&repo);
+        }
+    }
     free(git_dir);
+    return repo;
+}
 
-    if (result == GIT_EOWNER) {
-        buf_puts(error, "it belongs to another user, and git's safe.directory setting does not name it");
-    } else if (result == GIT_ENOTFOUND) {
-        buf_puts(error, "its .git is damaged, or points to a folder that has gone");
-    } else if (result != 0) {
-        buf_printf(error, "libgit2 says \"%s\"", repository_error());
-    } else if (!works_in(repo, root)) {
-        buf_puts(error, "it is bare, or its working tree is elsewhere");
-        git_repository_free(repo);
-        repo = NULL;
+static git_repository *open_git_dir(const char *root)
+{
+    git_repository *repo = NULL;
+    char *git_dir = find_git_dir(root);
+    start_library();
+    if (git_dir) {
+        git_repository_open_bare(&repo, git_dir);
+    }
+    free(git_dir);
+    return repo;
+}
+
+repository repository_reopen(const char *root)
+{
+    repository repo = {.git = open_git_dir(root)};
+    if (repo.git && git_repository_set_workdir(repo.git, root, false) == 0) {
+        lease_packs(&repo);
     } else {
-        lease_packs(repo, leases);
+        repository_close(&repo);
     }
     return repo;
 }
 
-void repository_close(git_repository *repo, os_lease **leases)
+void repository_close(repository *repo)
 {
-    git_repository_free(repo);
-    os_lease_release(leases);
-}
-
-git_index *repository_index(git_repository *repo)
-{
-    git_index *index = NULL;
-    os_lease *lease = NULL;
-    lease_in(&lease, git_repository_path(repo), "index");
-    git_repository_index(&index, repo);
-    os_lease_release(&lease);
-    /* This gives up only our share in it. */
-    git_index_free(index);
-    return index;
-}
-
-commit_text repository_hash(const git_oid *id)
-{
-    commit_text hash;
-    git_oid_tostr(hash.text, sizeof hash.text, id);
-    return hash;
+    git_repository_free(repo->git);
+    repo->git = NULL;
+    os_lease_release(&repo->leases);
+    buf_free(&repo->error);
 }
 
 git_commit *repository_commit(git_repository *repo, const char *revision)
 {
+    if (!repo || !revision) {
+        return NULL;
+    }
     git_object *named = NULL;
     git_object *commit = NULL;
     os_lease *refs = NULL;
     lease_in(&refs, git_repository_commondir(repo), "packed-refs");
-    if (revision && revision[0] && git_revparse_single(&named, repo, revision) == 0) {
+    if (revision[0] && git_revparse_single(&named, repo, revision) == 0) {
         git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
     }
     os_lease_release(&refs);
@@ -155,294 +266,60 @@ git_commit *repository_commit(git_repository *repo, const char *revision)
 bool repository_setting(git_repository *repo, const char *name, buf *value)
 {
     git_config *config = NULL;
-    git_config_entry *entry = NULL;
+    git_buf text = {0};
     const bool found =
-        git_repository_config(&config, repo) == 0 && git_config_get_entry(&entry, config, name) == 0;
-    if (found) {
-        buf_puts(value, entry->value ? entry->value : "true");
-        git_config_entry_free(entry);
-    }
+        git_repository_config(&config, repo) == 0 && git_config_get_string_buf(&text, config, name) == 0;
+    buf_add(value, (slice){text.ptr, text.size});
+    git_buf_dispose(&text);
     git_config_free(config);
     return found;
 }
 
 bool repository_flag(git_repository *repo, const char *name, bool otherwise)
 {
-    buf text = {0};
-    int value = 0;
-    const bool is_set =
-        repository_setting(repo, name, &text) && git_config_parse_bool(&value, buf_text(&text)) == 0;
-    buf_free(&text);
-    return is_set ? value != 0 : otherwise;
-}
-
-/* How much of a URL, after its scheme, may be the user and the host. */
-static size_t authority_size(slice rest)
-{
-    slice port = rest;
-    const slice authority = slice_split(&port, '/');
-    const size_t colon = slice_find_last(authority, ':');
-    int64_t number;
-    port = slice_from(authority, colon + 1);
-    /* A password may hold a slash that should have been escaped. */
-    const bool is_cut = colon != SLICE_NOT_FOUND && !slice_ends(authority, "]") &&
-                        !(slice_take_number(&port, &number) && port.size == 0);
-    return is_cut ? rest.size : authority.size;
-}
-
-void repository_add_public_url(slice url, buf *out)
-{
-    const size_t scheme = slice_find(url, slice_of("://"));
-    const bool has_scheme = scheme != SLICE_NOT_FOUND;
-    const size_t start = has_scheme ? scheme + strlen("://") : 0;
-    slice rest = slice_from(url, start);
-    const size_t slash = MIN_OF(slice_find(rest, slice_of("/")), slice_find(rest, slice_of("\\")));
-    const size_t at = slice_find_last(slice_head(rest, has_scheme ? authority_size(rest) : slash), '@');
-    buf_add(out, slice_head(url, start));
-    if (at != SLICE_NOT_FOUND && !slice_is(slice_head(rest, at), "git")) {
-        rest = slice_from(rest, at + 1);
-    }
-    if (has_scheme) {
-        rest = slice_head(rest, MIN_OF(slice_find(rest, slice_of("?")), slice_find(rest, slice_of("#"))));
-    }
-    buf_add(out, rest);
-}
-
-/* A search for SECTION.NAME.KEY. libgit2's own calls for remotes and submodules match regular expressions,
- * and 1.5 leaks 20 KB for each setting that does not match. */
-typedef struct {
-    const char *section;
-    const char *key;
-    const char *value; /* NULL for any */
-    buf name;
-} config_search;
-
-static int note_name(const git_config_entry *entry, void *context)
-{
-    config_search *search = context;
-    slice name = slice_of(entry->name);
-    if (slice_take(&name, search->section) && slice_ends(name, search->key) &&
-        (!search->value || slice_is(slice_of(entry->value), search->value))) {
-        buf_add(&search->name, slice_head(name, name.size - strlen(search->key)));
-    }
-    return search->name.size > 0;
-}
-
-/* A whole address is kept as it is written: insteadOf may turn it into a mirror that nobody else has. Only
- * what may be an alias is looked up, which in libgit2 1.5 leaks a little memory. */
-static bool add_url_of(git_repository *repo, const char *name, buf *out)
-{
-    git_remote *remote = NULL;
-    buf key = {0};
-    buf written = {0};
-    buf_printf(&key, "remote.%s.url", name);
-    const char *url = repository_setting(repo, buf_text(&key), &written) ? buf_text(&written) : NULL;
-    const slice text = slice_of(url);
-    const bool is_whole = slice_has(text, "://") || slice_has(text, "@") || path_is_absolute(text);
-    if (url && !is_whole && git_remote_lookup(&remote, repo, name) == 0) {
-        url = git_remote_url(remote);
-    }
-    repository_add_public_url(slice_of(url), out);
-    git_remote_free(remote);
-    buf_free(&written);
-    buf_free(&key);
-    return url != NULL;
-}
-
-void repository_add_remote(git_repository *repo, const char *branch, buf *out)
-{
-    buf key = {0};
-    buf name = {0};
     git_config *config = NULL;
-    config_search first = {"remote.", ".url", .value = NULL};
-    buf_printf(&key, "branch.%s.remote", branch ? branch : "");
-    const bool follows = branch && repository_setting(repo, buf_text(&key), &name);
-    if (!(follows && add_url_of(repo, buf_text(&name), out)) && !add_url_of(repo, "origin", out) &&
-        git_repository_config(&config, repo) == 0 && git_config_foreach(config, note_name, &first) > 0) {
-        add_url_of(repo, buf_text(&first.name), out);
-    }
+    int value = 0;
+    const bool found =
+        git_repository_config(&config, repo) == 0 && git_config_get_bool(&value, config, name) == 0;
     git_config_free(config);
-    buf_free(&first.name);
-    buf_free(&name);
-    buf_free(&key);
+    return found ? value != 0 : otherwise;
 }
 
-/* libgit2 would follow an include, as git does not in this file, and it could name a network path. */
-static git_config *open_modules(git_repository *repo)
+head head_read(const char *root, arena *memory)
 {
-    enum { LARGEST = 4 * 1024 * 1024 };
-    char *path = head_path(git_repository_workdir(repo), ".gitmodules");
-    buf content = {0};
-    git_config *modules = NULL;
-    if (os_look(path).kind == OS_PLAIN_FILE && os_read_file(path, LARGEST, &content, NULL) &&
-        slice_find_folded(buf_slice(&content), slice_of("[include")) == SLICE_NOT_FOUND) {
-        git_config_open_ondisk(&modules, path);
-    }
-    buf_free(&content);
-    free(path);
-    return modules;
-}
+    head h = {0};
+    git_repository *repo = open_git_dir(root);
+    git_reference *ref = NULL;
+    if (repo && git_reference_lookup(&ref, repo, "HEAD") == 0) {
+        git_oid id;
+        os_lease *refs = NULL;
+        lease_in(&refs, git_repository_commondir(repo), "packed-refs");
+        const int result = git_reference_name_to_id(&id, repo, "HEAD");
+        os_lease_release(&refs);
+        h.is_known = result == 0 || result == GIT_ENOTFOUND;
+        h.commit = result == 0 ? arena_strdup(memory, git_oid_tostr_s(&id)) : NULL;
+        h.written_ns = repository_stat(git_repository_path(repo), "HEAD").ctime_ns;
 
-bool repository_skips_submodule(git_repository *repo, const char *path)
-{
-    git_config *modules = open_modules(repo);
-    git_config_entry *entry = NULL;
-    config_search search = {"submodule.", ".path", .value = path};
-    buf key = {0};
-    buf update = {0};
-    if (modules && git_config_foreach(modules, note_name, &search) > 0) {
-        buf_printf(&key, "submodule.%s.update", buf_text(&search.name));
-        if (!repository_setting(repo, buf_text(&key), &update) &&
-            git_config_get_entry(&entry, modules, buf_text(&key)) == 0) {
-            buf_puts(&update, entry->value ? entry->value : "");
-            git_config_entry_free(entry);
+        slice branch = slice_of(git_reference_symbolic_target(ref));
+        if (h.is_known && branch.size) {
+            const int64_t moved_ns = repository_stat(git_repository_commondir(repo), branch.data).ctime_ns;
+            h.written_ns = MAX_OF(h.written_ns, moved_ns);
+            slice_take(&branch, "refs/heads/");
+            h.branch = arena_copy(memory, branch);
         }
     }
-    const bool skips = slice_is(buf_slice(&update), "none");
-    buf_free(&update);
-    buf_free(&key);
-    buf_free(&search.name);
-    git_config_free(modules);
-    return skips;
+    git_reference_free(ref);
+    git_repository_free(repo);
+    return h;
 }
 
-static bool describe(git_commit *commit, bool exactly, buf *out)
+bool head_is_at(const head *h, const char *commit)
 {
-    git_describe_options options;
-    git_describe_options_init(&options, GIT_DESCRIBE_OPTIONS_VERSION);
-    options.describe_strategy = GIT_DESCRIBE_TAGS;
-    options.max_candidates_tags = exactly ? 0 : options.max_candidates_tags;
-    git_describe_result *result = NULL;
-    git_buf text = {0};
-    const bool found = git_describe_commit(&result, (git_object *)commit, &options) == 0 &&
-                       git_describe_format(&text, result, NULL) == 0;
-    buf_puts(out, found ? text.ptr : "");
-    git_buf_dispose(&text);
-    git_describe_result_free(result);
-    return found;
+    return h->is_known && slice_equal(slice_of(h->commit), slice_of(commit));
 }
 
-typedef VEC(git_oid) commit_list;
-
-static bool is_among(const commit_list *all, const git_oid *id)
+void head_add_text(const head *h, buf *out)
 {
-    for (size_t i = 0; i < all->count; i++) {
-        if (git_oid_equal(&all->items[i], id)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The commit and its ancestors, nearest first. Before 1.7, libgit2's own walks fail, and leak, where a
- * shallow clone's history ends. */
-static commit_list list_history(git_repository *repo, const git_oid *start)
-{
-    commit_list all = {0};
-    VEC_PUSH(&all, *start);
-    for (size_t i = 0; i < all.count && all.count < LONGEST_SHALLOW_WALK; i++) {
-        git_commit *commit = NULL;
-        git_commit_lookup(&commit, repo, &all.items[i]);
-        for (unsigned n = 0; commit && n < git_commit_parentcount(commit); n++) {
-            git_commit *parent = NULL;
-            if (git_commit_parent(&parent, commit, n) == 0 && !is_among(&all, git_commit_id(parent))) {
-                VEC_PUSH(&all, *git_commit_id(parent));
-            }
-            git_commit_free(parent);
-        }
-        git_commit_free(commit);
-    }
-    return all;
-}
-
-static void describe_shallow(git_repository *repo, const git_oid *id, buf *out)
-{
-    commit_list all = list_history(repo, id);
-    bool found = false;
-    for (size_t i = 1; i < all.count && !found; i++) {
-        git_commit *commit = NULL;
-        found = git_commit_lookup(&commit, repo, &all.items[i]) == 0 && describe(commit, true, out);
-        if (found) {
-            commit_list older = list_history(repo, &all.items[i]);
-            /* In a list that was cut short, the distance is its place there. */
-            buf_printf(out, "-%zu-g%.7s", all.count < LONGEST_SHALLOW_WALK ? all.count - older.count : i,
-                       repository_hash(id).text);
-            VEC_FREE(&older);
-        }
-        git_commit_free(commit);
-    }
-    VEC_FREE(&all);
-}
-
-void repository_add_tag(git_repository *repo, const char *commit, buf *out)
-{
-    git_commit *at = repository_commit(repo, commit);
-    if (at && !describe(at, false, out) && git_repository_is_shallow(repo) == 1) {
-        describe_shallow(repo, git_commit_id(at), out);
-    }
-    git_commit_free(at);
-}
-
-static void add_commit(git_repository *repo, const git_oid *id, buf *lines)
-{
-    git_commit *commit = NULL;
-    const char *subject = git_commit_lookup(&commit, repo, id) == 0 ? git_commit_summary(commit) : NULL;
-    buf_printf(lines, "%.7s %s\n", repository_hash(id).text, subject ? subject : "");
-    git_commit_free(commit);
-}
-
-static int64_t walk_between(git_repository *repo, const git_oid *from, const git_oid *to, size_t most,
-                            buf *lines)
-{
-    git_revwalk *walk = NULL;
-    int result = git_revwalk_new(&walk, repo) ||
-                 git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
-                 git_revwalk_push(walk, to) || git_revwalk_hide(walk, from);
-    size_t count = 0;
-    for (git_oid id; result == 0 && (result = git_revwalk_next(&id, walk)) == 0; count++) {
-        if (count < most) {
-            add_commit(repo, &id, lines);
-        }
-    }
-    git_revwalk_free(walk);
-    return result == GIT_ITEROVER ? (int64_t)count : UNKNOWN;
-}
-
-/* Unknown unless the two histories meet in what the clone has. */
-static int64_t step_between(git_repository *repo, const git_oid *from, const git_oid *to, size_t most,
-                            buf *lines)
-{
-    commit_list older = list_history(repo, from);
-    commit_list newer = list_history(repo, to);
-    size_t count = 0;
-    for (size_t i = 0; i < newer.count; i++) {
-        if (!is_among(&older, &newer.items[i]) && count++ < most) {
-            add_commit(repo, &newer.items[i], lines);
-        }
-    }
-    const bool meet = count < newer.count;
-    VEC_FREE(&newer);
-    VEC_FREE(&older);
-    return meet ? (int64_t)count : UNKNOWN;
-}
-
-int64_t pin_add_commits(const char *root, const char *from, const char *to, size_t most, buf *lines)
-{
-    buf found = {0};
-    os_lease *leases = NULL;
-    /* The folder is one that a stored run names, and that run may be a stranger's. */
-    git_repository *repo =
-        root && !head_is_network_path(root) ? repository_open(root, &leases, &found) : NULL;
-    git_commit *older = repo ? repository_commit(repo, from) : NULL;
-    git_commit *newer = older ? repository_commit(repo, to) : NULL;
-    const bool is_shallow = newer && git_repository_is_shallow(repo) == 1;
-    const int64_t count = !newer ? UNKNOWN
-                                 : (is_shallow ? step_between : walk_between)(
-                                       repo, git_commit_id(older), git_commit_id(newer), most, &found);
-    buf_puts(lines, count == UNKNOWN ? "" : buf_text(&found));
-    git_commit_free(newer);
-    git_commit_free(older);
-    repository_close(repo, &leases);
-    buf_free(&found);
-    return count;
+    buf_add(out, h->commit ? slice_head(slice_of(h->commit), 7) : slice_of("no commit"));
+    buf_printf(out, " (%s)", h->branch ? h->branch : "detached");
 }

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import json
 import os
+import resource
 import subprocess
 import time
 from pathlib import Path
@@ -25,26 +26,45 @@ def make_repository(where: Folder, count: int) -> None:
     os.sync()
 
 
-def launch(where: Folder) -> tuple[float, float]:
-    """The milliseconds until the build runs, and until its pin is whole."""
-    before = time.time()
+def launch(where: Folder) -> tuple[float, float, float]:
+    """The milliseconds until the build runs and until its pin is whole, and the processor time of all our processes by then."""
+    before, used = time.time(), children_cpu_ms()
     run = where.output(PROGRAM, "--detach", "--", "sh", "-c", "date +%s.%N > ../started; exec sleep 600").strip()
     document = Path(where.env["BUILDSITTER_HOME"]) / "runs" / run / "source.json"
     while not (document.exists() and json.loads(document.read_text())["stage"] == "watching"):
         time.sleep(0.004)
     scanned = time.time()
+    cpu = children_cpu_ms() - used + cpu_seconds(our_processes(where)) * 1000
     started = where.dir.parent / "started"
     while not (started.exists() and started.read_text()):
         time.sleep(0.004)
     began = float(started.read_text())
     started.unlink()
-    return (began - before) * 1000, (scanned - before) * 1000
+    return (began - before) * 1000, (scanned - before) * 1000, cpu
+
+
+def children_cpu_ms() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (usage.ru_utime + usage.ru_stime) * 1000
+
+
+def git_cpu_ms(where: Folder) -> float:
+    before = children_cpu_ms()
+    where.output("git", "status")
+    return children_cpu_ms() - before
+
+
+def stop(where: Folder) -> None:
+    """The inspector checks the files once more, which must not run beside the next trial."""
+    where.output(PROGRAM, "stop")
+    where.seconds(PROGRAM, "wait", status=None)
+    while our_processes(where):
+        time.sleep(0.02)
 
 
 def trial(where: Folder, figure: int) -> float:
     taken = launch(where)[figure]
-    where.output(PROGRAM, "stop")
-    where.seconds(PROGRAM, "wait", status=None)
+    stop(where)
     return taken
 
 
@@ -56,21 +76,22 @@ def idle(where: Folder) -> tuple[float, float]:
     before = cpu_seconds(processes)
     time.sleep(10)
     figures = (cpu_seconds(processes) - before) * 10, memory_mib(processes)
-    where.output(PROGRAM, "stop")
-    where.seconds(PROGRAM, "wait", status=None)
+    stop(where)
     return figures
 
 
 def pin(where: Folder, count: int, most_ratio: float | None) -> None:
-    plain_start, = medians(lambda: trial(where, 0))
+    plain_start, plain_work = medians(lambda: trial(where, 0), lambda: trial(where, 2))
     plain_cpu, plain_memory = idle(where)
     make_repository(where, count)
     start, scan, git = medians(lambda: trial(where, 0), lambda: trial(where, 1), lambda: where.seconds("git", "status") * 1000)
+    work, git_work = medians(lambda: trial(where, 2), lambda: git_cpu_ms(where), rounds=9)
     if where.json("status")["source"]["dirty"] is not True:
         raise RuntimeError("the scan missed the edit")
     cpu, memory = idle(where)
     report(f"{count:,} tracked files: the build starts", start, "ms", plain_start, "no repository", most=100)
-    report("  the scan ends", scan, "ms", git, "git status", most_ratio=most_ratio)
+    report("  the scan ends", scan, "ms", git, "git status")
+    report("  its processor time, beyond no repository", work - plain_work, "ms", git_work, "git status", most_ratio=most_ratio)
     report("  idle processor", cpu, "%", plain_cpu, "no repository", most=0.5)
     report("  idle memory", memory, "MiB", plain_memory, "no repository", most=32)
 

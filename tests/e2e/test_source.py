@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import PYTHON, both, manifest, until
+from harness import PYTHON, both, manifest, require, until
 from repositories import GIT, Repo, init
 from windows import WindowsProject, windows_path
 
@@ -306,10 +306,101 @@ def test_a_repository_that_cannot_be_opened_is_unknown(project, repo, extensions
     assert b"cannot be read: " in project.call("--pin", "HEAD", "--", "true", status=125).stderr
 
 
-def test_a_foreign_repository_is_read_once_git_trusts_it(project, repo):
+@both
+def test_another_users_repository_is_named_as_such_and_the_advice_works(project, repo, system):
+    repo.git("submodule", "add", "-q", init(project, project.base / "leaf", FILES).dir, "leaf")
+    repo.commit()
+    mine = repo.dir.rename(project.base / "it's mine")
+    project.dir.mkdir()
+    project.env["GIT_CONFIG_GLOBAL"] = native(project, project.base / "global")
+    foreign_owner(Repo(project, mine / "leaf"))
+    foreign_owner(Repo(project, mine))
+    statement = pin(project, cwd=mine)["statement"]
+    assert "belongs to another user" in statement and "damaged" not in statement
+    project.bare("sh", "-c", statement.split("`")[1], env={"PATH": "/usr/bin:/bin", "GIT_CONFIG_GLOBAL": str(project.base / "global")})
+    source = pin(project, "--pin", "HEAD", cwd=mine)
+    assert (source["dirty"], modules(source)) == (False, {"leaf": "matching"})
+
+
+def numbered(*values, key="safe.directory"):
+    return {"GIT_CONFIG_COUNT": str(len(values)), **{f"GIT_CONFIG_KEY_{n}": key for n in range(len(values))},
+            **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(values)}}
+
+
+def safe(*values):
+    return "[safe]\n" + "".join(f"directory = {value}\n" for value in values)
+
+
+SYSTEM = {"GIT_CONFIG_NOSYSTEM": "0", "GIT_CONFIG_SYSTEM": "@/system"}
+
+# Files in the home folder, variables, and whether git then reads the repository. @ is the home folder.
+TRUST = {
+    "global": ({".gitconfig": safe("/other", "@/project", "/another")}, {}, True),
+    "another folder": ({".gitconfig": safe("@/proj", "@", "@/project/src")}, {}, False),
+    "star": ({".gitconfig": safe("*")}, {}, True),
+    "tilde": ({".gitconfig": safe("~/project")}, {}, True),
+    "xdg": ({"config/git/config": safe("@/project")}, {}, True),
+    "include": ({".gitconfig": "[include]\npath = more\n", "more": safe("*")}, {}, True),
+    "reset after an include": ({".gitconfig": "[include]\npath = more\n" + safe(""), "more": safe("*")}, {}, False),
+    "reset with no value": ({".gitconfig": safe("*") + "directory\n"}, {}, False),
+    "set after a reset": ({".gitconfig": safe("", "@/project")}, {}, True),
+    "named global": ({"named": safe("*")}, {"GIT_CONFIG_GLOBAL": "@/named"}, True),
+    "replaced global": ({".gitconfig": safe("@/project"), "config/git/config": safe("*")}, {"GIT_CONFIG_GLOBAL": "/dev/null"}, False),
+    "system": ({"system": safe("*")}, SYSTEM, True),
+    "no system": ({"system": safe("*")}, {**SYSTEM, "GIT_CONFIG_NOSYSTEM": "true"}, False),
+    "global resets system": ({"system": safe("*"), ".gitconfig": safe("")}, SYSTEM, False),
+    "numbered": ({}, numbered("/other", "@/project", key="Safe.Directory"), True),
+    "numbered reset": ({".gitconfig": safe("@/project")}, numbered(""), False),
+    "numbered include": ({"more": safe("*")}, numbered("@/more", key="include.path"), True),
+    "parameters": ({}, {"GIT_CONFIG_PARAMETERS": "'alias.x'='it'\\''s a' 'safe.directory'='@/project'"}, True),
+    "old parameters": ({}, {"GIT_CONFIG_PARAMETERS": "'safe.directory=*'"}, True),
+    "parameters reset": ({}, {**numbered("*"), "GIT_CONFIG_PARAMETERS": "'safe.directory'=''"}, False),
+    "own config": ({"project/.git/config": safe("*")}, {}, False),
+    "sudo": ({}, {"SUDO_UID": "12345"}, True),
+    "sudo by a third user": ({}, {"SUDO_UID": "12346"}, False),
+    "new git: subfolders": ({".gitconfig": safe("@/*")}, {}, True),
+    "new git: subfolders of the top": ({".gitconfig": safe("/*")}, {}, True),
+    "new git: other subfolders": ({".gitconfig": safe("@/proj/*", "@/project/*")}, {}, False),
+}
+
+
+def test_safe_directory_is_read_as_git_reads_it(project, repo):
     foreign_owner(repo)
-    repo.git("config", "--global", "safe.directory", "*")
-    assert pin(project)["dirty"] is False
+    project.env.pop("SUDO_UID", None)
+    for case, (config, variables, is_trusted) in TRUST.items():
+        written = [project.write(project.base / name, text.replace("@", str(project.base))) for name, text in config.items()]
+        env = {name: value.replace("@", str(project.base)) for name, value in variables.items()}
+        if not case.startswith("new git"):
+            assert (project.bare(GIT, "status", env=env, status=None).returncode == 0) is is_trusted, case
+        result = project.call("--pin", "HEAD", "--", "true", env=env, status=None)
+        assert (result.returncode, b"belongs to another user" in result.stderr) == ((0, False) if is_trusted else (125, True)), case
+        for path in written:
+            path.unlink()
+
+
+def test_an_unreadable_file_hides_no_other_change(project, repo):
+    unprivileged = ["/usr/bin/unshare", "--map-user=1000"] if os.getuid() == 0 else []
+    require(project.bare(*unprivileged, "true", status=None).returncode == 0, "user namespaces are not allowed")
+    project.program = [*unprivileged, *project.program]
+    for name in "a.c", "src/b.h":
+        (repo.dir / name).chmod(0)
+    source = pin(project)
+    assert (source["dirty"], files(source)) == (None, {"a.c": "unreadable", "src/b.h": "unreadable"})
+    repo.write("src/b.c", "int c;\n")
+    source = pin(project)
+    assert (source["dirty"], files(source)["src/b.c"], source["changed_during_build"]) == (True, "modified", False)
+
+
+@both
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_hides_counts_before_and_during_the_build(project, repo, system, flag):
+    repo.git("update-index", flag, "a.c", "src/b.c")
+    assert start(project)["dirty"] is False
+    repo.write("a.c", "int b;\n")
+    assert finish(project)["changes"][0].startswith("a.c changed")
+    source = pin(project)
+    assert (repo.git("status", "-s"), source["dirty"], files(source)) == ("", True, {"a.c": "modified, hidden from git"})
+    assert b"+int b;" in patch(project)
 
 
 @pytest.mark.parametrize("command", ["update-index --split-index", "sparse-checkout set --sparse-index other", None])
@@ -420,6 +511,29 @@ def test_changes_during_the_build(project, repo, system):
     assert found["head-moved"]["level"] == found["source-changed"]["level"] == "warning"
 
 
+@both
+@pytest.mark.parametrize("index", ["fresh", "stale", "split"])
+def test_changes_are_seen_whatever_git_does_to_the_index_meanwhile(project, repo, extensions, system, index):
+    repo.commit({name: "one\n" for name in ("restored.c", "staged.c", "removed.c", "touched.c", "uncached.c", "old_time.c")})
+    repo.write("restored.c", "two\n")
+    if index == "stale":
+        make_stale(*repo.dir.glob("*.c"))
+    elif index == "split":
+        repo.git("update-index", "--split-index")
+    assert files(start(project)) == {"restored.c": "modified"}
+    repo.git("checkout", "restored.c")
+    repo.write("staged.c", "two\n")
+    repo.write("new.c", "")
+    repo.git("add", "staged.c", "new.c")
+    repo.git("rm", "-q", "removed.c")
+    repo.git("rm", "-q", "--cached", "uncached.c")
+    repo.write("touched.c", "one\n")
+    os.utime(repo.write("old_time.c", "two\n"), (2e8, 2e8))
+    repo.git("status")
+    assert [change.split(",")[0] for change in finish(project)["changes"]] == [
+        "old_time.c changed", "removed.c was deleted", "restored.c changed", "staged.c changed", "touched.c was touched"]
+
+
 def test_the_graph_tells_inputs_from_other_files(project, repo):
     repo.commit({"a.c": '#include "src/part.c"\n', "src/part.c": "\n", "docs/built.md": "\n", "out/keep": "",
                  "test/test_ops.py": "\n", "test/data.txt": "\n", "test/common.h": "\n"})
@@ -439,7 +553,7 @@ def test_the_graph_tells_inputs_from_other_files(project, repo):
 
 @pytest.fixture
 def large(project, repo):
-    """Too large for the build to wait for, and for its list of files to stay in memory."""
+    """Too large for the build to wait for."""
     repo.commit({f"many/{n // 100}/a-file-with-a-long-name-{n}.c": f"{n % 3}\n" for n in range(3000)})
     return repo
 
@@ -475,6 +589,10 @@ def test_a_source_folder_that_is_learnt_late(project):
     project.watch("sh", "-c", f"echo more >> {other.dir}/a.c; ninja -C out")
     source = project.status()["source"]
     assert (source["dirty"], source["changed_during_build"]) == (None, True)
+
+    project.watch("sh", "-c", f"echo > {other.dir}/a.c; ninja -C out")
+    source = project.status()["source"]
+    assert (source["dirty"], files(source)) == (None, {"a.c": "touched as the build started"})
 
     shutil.rmtree(other.dir / ".git")
     project.watch("ninja", "-C", "out")
@@ -524,7 +642,7 @@ def test_the_clone_that_configure_makes_or_moves(project, repo, torch, cloned):
     assert modules(scanned(project)) == {XPU: "moved" if cloned else "not checked out"}
     if cloned:
         mine = repo.at(XPU).head()
-        assert f"configure will move {XPU} off {mine[:7]} (main)" in checks(project)["pinned-clone"]["summary"]
+        assert f"configure will move {XPU} away from {mine[:7]} (main)" in checks(project)["pinned-clone"]["summary"]
     (project.base / "configure").touch()
     until(lambda: modules(project.status()["source"]) == {XPU: "matching"}, project.status)
     source = finish(project)

@@ -24,7 +24,7 @@ static void a_url_loses_its_credentials_alone(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         buf url = {0};
-        repository_add_public_url(slice_of(cases[i][0]), &url);
+        remote_add_public_url(slice_of(cases[i][0]), &url);
         assert_string_equal(buf_text(&url), cases[i][1]);
         buf_free(&url);
     }

@@ -37,10 +37,14 @@ static void add_fact(page *p, const char *label, theme_role role, const char *te
 static void add_facts(page *p, const run *r, const source_pin *pin)
 {
     static const char *const states[] = {
-        [PIN_UNKNOWN] = "unknown", [PIN_NO] = "clean", [PIN_YES] = "modified: not what the commit holds"};
+        [PIN_UNKNOWN] = "unknown", [PIN_NO] = "clean", [PIN_YES] = "modified: it differs from the commit"};
     static const theme_role roles[] = {
         [PIN_UNKNOWN] = ROLE_NOTICE, [PIN_NO] = ROLE_SUCCEEDED, [PIN_YES] = ROLE_WARNING};
+    static const char *const changes[] = {
+        [PIN_UNKNOWN] = "unknown", [PIN_NO] = "unchanged", [PIN_YES] = "changed during the build"};
     const pin_answer changed = pin->changed_during_build;
+    const bool may_still_change = changed == PIN_NO && r->state == RUN_RUNNING;
+
     add_fact(p, "folder", ROLE_TEXT, pin->root);
     add_fact(p, "commit", ROLE_TITLE, pin->commit);
     add_fact(p, "subject", ROLE_TEXT, pin->subject);
@@ -50,11 +54,7 @@ static void add_facts(page *p, const run *r, const source_pin *pin)
     add_fact(p, "history", ROLE_TEXT,
              pin->is_shallow ? "shallow, so older commits and their tags are missing" : NULL);
     add_fact(p, "at start", roles[pin->dirty], states[pin->dirty]);
-    add_fact(p, "since", roles[changed],
-             changed == PIN_YES        ? "changed during the build"
-             : changed == PIN_UNKNOWN  ? "unknown"
-             : r->state == RUN_RUNNING ? "no change seen so far"
-                                       : "unchanged");
+    add_fact(p, "since", roles[changed], may_still_change ? "no change seen so far" : changes[changed]);
 }
 
 static void add_findings(page *p, const run *r)
@@ -76,13 +76,14 @@ static void add_findings(page *p, const run *r)
 static void add_module(page *p, const pin_module *module)
 {
     static const theme_role roles[] = {ROLE_SUCCEEDED, ROLE_WARNING, ROLE_WARNING, ROLE_FAILED, ROLE_NOTICE};
-    const bool is_free = module->is_clone && !module->expected;
-    const bool is_coming = module->is_clone && module->state == MODULE_ABSENT;
-    page_printf(p, is_coming ? ROLE_FAINT : roles[module->state], "  %-*s", STATE_WIDTH,
-                is_free && module->state == MODULE_MATCHING ? "clean" : module_state_name(module->state));
+    const bool is_unpinned = module->is_clone && !module->expected;
+    const bool is_future_clone = module->is_clone && module->state == MODULE_ABSENT;
+    page_printf(p, is_future_clone ? ROLE_FAINT : roles[module->state], "  %-*s", STATE_WIDTH,
+                is_unpinned && module->state == MODULE_MATCHING ? "clean" : module_state_name(module->state));
     page_printf(p, ROLE_FAINT, "%-8.7s", module->commit ? module->commit : "");
     page_add(p, ROLE_TEXT, slice_of(module->path));
     page_add(p, ROLE_FAINT, slice_of(module->is_clone ? "  (clone)" : ""));
+
     if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
         page_printf(p, ROLE_FAINT, "  expected %.7s", module->expected);
     }
@@ -101,19 +102,21 @@ static void add_lists(page *p, const source_pin *pin)
         page_printf(p, ROLE_TEXT, "  %s", pin->changes.items[i]);
         page_end_line(p, 4);
     }
+
     if (pin->files.count) {
         add_heading(p, "Files");
     }
     for (size_t i = 0; i < pin->files.count; i++) {
         const pin_file *file = &pin->files.items[i];
-        const bool is_untracked = strcmp(file->change, "untracked") == 0;
+        const bool is_untracked = strcmp(file->change, PIN_UNTRACKED) == 0;
         page_printf(p, is_untracked ? ROLE_FAINT : ROLE_WARNING, "  %-*s ", CHANGE_WIDTH, file->change);
         page_add(p, is_untracked ? ROLE_FAINT : ROLE_TEXT, slice_of(file->path));
         page_end_line(p, 3 + CHANGE_WIDTH);
     }
     if (pin->files.count && pin->has_more_files) {
-        page_add_lines(p, ROLE_FAINT, 2, "The list stops here; `git status` has the rest.");
+        page_add_lines(p, ROLE_FAINT, 2, "The list is incomplete. Run `git status` to see all files.");
     }
+
     if (pin->modules.count) {
         add_heading(p, "Submodules and clones");
     }
@@ -124,12 +127,17 @@ static void add_lists(page *p, const source_pin *pin)
 
 static theme_role role_of_patch_line(slice line)
 {
-    return slice_starts(line, "diff ")                              ? ROLE_TITLE
-           : slice_starts(line, "+++") || slice_starts(line, "---") ? ROLE_FAINT
-           : slice_starts(line, "+")                                ? ROLE_SUCCEEDED
-           : slice_starts(line, "-")                                ? ROLE_FAILED
-           : slice_starts(line, " ")                                ? ROLE_TEXT
-                                                                    : ROLE_FAINT;
+    static const struct {
+        const char *start;
+        theme_role role;
+    } roles[] = {{"diff ", ROLE_TITLE}, {"+++", ROLE_FAINT}, {"---", ROLE_FAINT},
+                 {"+", ROLE_SUCCEEDED}, {"-", ROLE_FAILED},  {" ", ROLE_TEXT}};
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        if (slice_starts(line, roles[i].start)) {
+            return roles[i].role;
+        }
+    }
+    return ROLE_FAINT;
 }
 
 static void add_patch(page *p, const run *r)
@@ -138,7 +146,7 @@ static void add_patch(page *p, const run *r)
     pin_add_patch(r, &patch);
     slice rest = buf_slice(&patch);
     if (rest.size) {
-        add_heading(p, "Patch, as at the start");
+        add_heading(p, "Patch at the start of the build");
     }
     for (int i = 0; i < MOST_PATCH_LINES && rest.size; i++) {
         slice line = slice_split(&rest, '\n');
@@ -183,6 +191,7 @@ static void draw(dashboard *d, void *context, rect area)
         state->shown = current;
         compose(&state->page, r);
     }
+
     draw_title(&d->theme, &area, "Source");
     page_draw(&state->page, &d->theme, area);
 }
@@ -203,7 +212,7 @@ static size_t count(const dashboard *d, const void *context, finding_level level
     (void)context;
     const cJSON *checks = json_get(d->run->documents[DOCUMENT_SOURCE].json, "checks");
     size_t found = 0;
-    for (const cJSON *check = checks ? checks->child : NULL; check; check = check->next) {
+    for (const cJSON *check = json_first(checks); check; check = check->next) {
         found += slice_is(slice_of(json_text(check, "level")), finding_level_name(level));
     }
     return found;

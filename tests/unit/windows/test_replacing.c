@@ -147,7 +147,7 @@ static DWORD WINAPI delete_packs(void *unused)
     DWORD deleted = 0;
     os_name_list names = os_list_dir(FOLDER "/.git/objects/pack");
     for (size_t i = 0; i < names.count; i++) {
-        char *path = head_path(FOLDER "/.git/objects/pack", names.items[i]);
+        char *path = repository_path(FOLDER "/.git/objects/pack", names.items[i]);
         deleted += SetFileAttributesA(path, FILE_ATTRIBUTE_NORMAL) && DeleteFileA(path);
         free(path);
     }
@@ -159,17 +159,15 @@ static void git_deletes_a_pack_that_we_are_reading(void **state)
 {
     (void)state;
     const git_oid id = make_packed_blob();
-    os_lease *leases = NULL;
-    buf error = {0};
     git_blob *blob = NULL;
-    git_repository *repo = repository_open(FOLDER, &leases, &error);
-    assert_non_null(repo);
-    assert_int_equal(git_blob_lookup(&blob, repo, &id), 0);
+    repository repo = repository_open(FOLDER, true);
+    assert_non_null(repo.git);
+    assert_int_equal(git_blob_lookup(&blob, repo.git, &id), 0);
 
     HANDLE git = CreateThread(NULL, 0, delete_packs, NULL, 0, NULL);
-    WaitForSingleObject(git, leases ? 200 : INFINITE);
+    WaitForSingleObject(git, repo.leases ? 200 : INFINITE);
     git_blob_free(blob);
-    repository_close(repo, &leases);
+    repository_close(&repo);
     assert_int_equal(result_of(git), 2);
 }
 
