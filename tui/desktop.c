@@ -2,9 +2,9 @@
 
 #include "core/base/format.h"
 #include "core/base/path.h"
+#include "core/tools/command_line.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 typedef VEC(const char *) word_list;
 
@@ -52,18 +52,19 @@ void desktop_copy(dashboard *d, slice text, const char *what)
 {
     buf safe = {0};
     add_pastable(&safe, text);
+
     /* Over ssh, this machine's clipboard is not the one that the user pastes from. */
     const bool is_set = os_set_clipboard(buf_slice(&safe));
     if ((!is_set || os_env("SSH_CONNECTION")) && send_to_terminal(buf_slice(&safe))) {
         dashboard_say(d, "Copied %s, if %s.", what,
                       os_env("TMUX") ? "tmux has set-clipboard on" : "your terminal allows OSC 52");
     } else {
-        dashboard_say(d, is_set ? "Copied %s." : "Cannot copy %s: no clipboard is within reach.", what);
+        dashboard_say(d, is_set ? "Copied %s." : "Cannot copy %s: no clipboard is available.", what);
     }
     buf_free(&safe);
 }
 
-/* Quotes group words. A backslash is an ordinary character, as Windows paths need. */
+/* A path with spaces needs no quotes if it is the whole setting. */
 static void split_setting(const char *setting, arena *memory, word_list *words)
 {
     os_file_info info;
@@ -71,19 +72,9 @@ static void split_setting(const char *setting, arena *memory, word_list *words)
         VEC_PUSH(words, setting);
         return;
     }
-    buf word = {0};
-    for (const char *c = setting + strspn(setting, " \t"); *c; c += strspn(c, " \t")) {
-        buf_clear(&word);
-        for (char quote = '\0'; *c && (quote || (*c != ' ' && *c != '\t')); c++) {
-            if (quote ? *c == quote : *c == '"' || *c == '\'') {
-                quote = (char)(quote ? '\0' : *c);
-            } else {
-                buf_putc(&word, *c);
-            }
-        }
-        VEC_PUSH(words, arena_copy(memory, buf_slice(&word)));
+    for (const char *const *word = command_split(memory, slice_of(setting)); *word; word++) {
+        VEC_PUSH(words, *word);
     }
-    buf_free(&word);
 }
 
 /* How an editor is told the place: F is the file and L the line. */
@@ -103,10 +94,8 @@ static const char *place_form(const char *program)
     slice name = path_base(slice_of(program));
     name = slice_split(&name, '.');
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        for (slice names = slice_of(forms[i].names); names.size;) {
-            if (slice_equal_folded(slice_word(&names), name)) {
-                return forms[i].form;
-            }
+        if (words_include(forms[i].names, name)) {
+            return forms[i].form;
         }
     }
     return "+L F";
@@ -142,12 +131,14 @@ static void run_editor(dashboard *d, const char *path, int64_t line)
     }
     add_place(&words, &memory, path, line);
     VEC_PUSH(&words, NULL);
+
     screen_use_mouse(false);
     screen_leave();
     const int64_t status = os_run_in_terminal(words.items, &error);
     screen_show();
     screen_use_mouse(d->mouse);
     screen_repaint();
+
     if (status == OS_NOT_STARTED) {
         dashboard_say(d, "Set VISUAL or EDITOR to your editor: %s", buf_text(&error));
     } else if (status != 0) {

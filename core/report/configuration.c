@@ -3,28 +3,29 @@
 #include "core/report/writer.h"
 
 #include "core/base/map.h"
-#include "core/base/path.h"
+#include "core/formats/build_folder.h"
 #include "core/secrets/command.h"
 #include "core/tools/cmake_cache.h"
 
-enum { FILE_LIMIT = 16 * 1024 * 1024, MOST_WORDS = 400 };
+enum { MOST_WORDS = 400 };
 
-static void add_word(cJSON *words, const char *prefix, slice name, const char *joint, slice value)
+typedef struct {
+    arena memory;
+    const char *words[MOST_WORDS + 1]; /* ends in NULL */
+    size_t count;
+} configure_command;
+
+static void add_word(configure_command *command, slice word)
 {
-    buf word = {0};
-    buf_puts(&word, prefix);
-    buf_add(&word, name);
-    buf_puts(&word, joint);
-    buf_add(&word, value);
-    if (cJSON_GetArraySize(words) < MOST_WORDS) {
-        json_add_text(words, NULL, buf_text(&word));
+    if (command->count < MOST_WORDS) {
+        command->words[command->count++] = arena_copy(&command->memory, word);
     }
-    buf_free(&word);
 }
 
-static void add_plain(cJSON *words, slice word)
+static void add_definition(configure_command *command, slice name, slice value)
 {
-    add_word(words, "", word, "", slice_of(NULL));
+    add_word(command, slice_of(arena_printf(&command->memory, "-D%.*s=%.*s", (int)name.size, name.data,
+                                            (int)value.size, value.data)));
 }
 
 /* The cache does not say which values were given and which are defaults. These are the ones that people give.
@@ -45,6 +46,7 @@ static bool is_choice(const cache_entry *entry, const map *advanced)
     if (!entry->value.size || slice_ends(entry->value, "-NOTFOUND")) {
         return false;
     }
+
     if (slice_starts(name, "CMAKE_")) {
         return slice_is_any(name, usual, COUNT_OF(usual)) ||
                (slice_ends(name, "_FLAGS") && !slice_has(name, "_LINKER_") && !slice_has(name, "_RC_")) ||
@@ -55,94 +57,79 @@ static bool is_choice(const cache_entry *entry, const map *advanced)
            (slice_is(entry->type, "BOOL") || slice_is(entry->type, "STRING"));
 }
 
-static void add_cmake(cJSON *words, const char *dir, slice cache)
+static void add_option(configure_command *command, const char *option, slice value)
 {
-    static const char *const options[][2] = {{"CMAKE_HOME_DIRECTORY", "-S"},
-                                             {"CMAKE_GENERATOR", "-G"},
-                                             {"CMAKE_GENERATOR_PLATFORM", "-A"},
-                                             {"CMAKE_GENERATOR_TOOLSET", "-T"}};
+    if (value.size) {
+        add_word(command, slice_of(option));
+        add_word(command, value);
+    }
+}
+
+static void add_cmake(configure_command *command, const char *dir, slice cache)
+{
+    add_word(command, slice_of("cmake"));
+    add_option(command, "-S", cmake_cache_value(cache, "CMAKE_HOME_DIRECTORY"));
+    add_option(command, "-B", slice_of(dir));
+    add_option(command, "-G", cmake_cache_value(cache, "CMAKE_GENERATOR"));
+    add_option(command, "-A", cmake_cache_value(cache, "CMAKE_GENERATOR_PLATFORM"));
+    add_option(command, "-T", cmake_cache_value(cache, "CMAKE_GENERATOR_TOOLSET"));
+
     const slice suffix = slice_of("-ADVANCED");
     map advanced = {0};
-    slice values[COUNT_OF(options)] = {{0}};
     cache_entry entry;
     for (slice rest = cache; cmake_cache_next(&rest, &entry);) {
         if (slice_ends(entry.name, suffix.data)) {
             map_put(&advanced, slice_hash(slice_head(entry.name, entry.name.size - suffix.size)), 0);
         }
-        for (size_t i = 0; i < COUNT_OF(options); i++) {
-            values[i] = slice_is(entry.name, options[i][0]) ? entry.value : values[i];
-        }
-    }
-    add_plain(words, slice_of("cmake"));
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (values[i].size) {
-            add_plain(words, slice_of(options[i][1]));
-            add_plain(words, values[i]);
-        }
-        if (i == 0) {
-            add_plain(words, slice_of("-B"));
-            add_plain(words, slice_of(dir));
-        }
     }
     for (slice rest = cache; cmake_cache_next(&rest, &entry);) {
         if (is_choice(&entry, &advanced)) {
-            add_word(words, "-D", entry.name, "=", entry.value);
+            add_definition(command, entry.name, entry.value);
         }
     }
     map_free(&advanced);
 }
 
-static void add_meson(cJSON *words, const char *dir, slice record)
+static void add_meson(configure_command *command, const char *dir, slice record)
 {
-    char *path = path_join(dir, "meson-info/meson-info.json");
-    cJSON *info = json_load(path);
-    const char *source = json_text(json_get(info, "directories"), "source");
+    buf source = {0};
+    build_folder_source(dir, &source);
+    add_word(command, slice_of("meson"));
+    add_option(command, "setup", slice_of(dir));
+    add_word(command, source.size ? buf_slice(&source) : slice_of("."));
+    buf_free(&source);
+
     bool in_options = false;
-    add_plain(words, slice_of("meson"));
-    add_plain(words, slice_of("setup"));
-    add_plain(words, slice_of(dir));
-    add_plain(words, slice_of(source ? source : "."));
     while (record.size) {
         slice line = slice_trim(slice_split(&record, '\n'));
         if (slice_starts(line, "[")) {
             in_options = slice_is(line, "[options]");
         } else if (in_options && slice_has(line, "=")) {
             const slice name = slice_trim(slice_split(&line, '='));
-            add_word(words, "-D", name, "=", slice_trim(line));
+            add_definition(command, name, slice_trim(line));
         }
     }
-    cJSON_Delete(info);
-    free(path);
-}
-
-static void add_without_secrets(cJSON *out, const cJSON *words, const secret_context *secrets)
-{
-    arena memory = {0};
-    const char **argv = arena_alloc(&memory, MOST_WORDS + 1, sizeof *argv);
-    size_t count = 0;
-    for (const cJSON *word = words->child; word; word = word->next) {
-        argv[count++] = word->valuestring;
-    }
-    for (const char *const *safe = command_redact(argv, secrets, &memory); *safe; safe++) {
-        json_add_text(out, NULL, *safe);
-    }
-    arena_free(&memory);
 }
 
 void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json)
 {
     const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
     buf content = {0};
-    cJSON *words = cJSON_CreateArray();
+    configure_command command = {0};
+    if (build_folder_read(dir, CMAKE_CACHE_FILE, &content)) {
+        add_cmake(&command, dir, buf_slice(&content));
+    } else if (build_folder_read(dir, "meson-private/cmd_line.txt", &content)) {
+        add_meson(&command, dir, buf_slice(&content));
+    }
+
     json_add_text(document_json, "build_dir", dir);
-    if (os_read_file_in(dir, "CMakeCache.txt", FILE_LIMIT, &content)) {
-        add_cmake(words, dir, buf_slice(&content));
-    } else if (os_read_file_in(dir, "meson-private/cmd_line.txt", FILE_LIMIT, &content)) {
-        add_meson(words, dir, buf_slice(&content));
+    if (command.count) {
+        cJSON *words = cJSON_AddArrayToObject(document_json, "configure");
+        for (const char *const *word = command_redact(command.words, secrets, &command.memory); *word;
+             word++) {
+            json_add_text(words, NULL, *word);
+        }
     }
-    if (words->child) {
-        add_without_secrets(cJSON_AddArrayToObject(document_json, "configure"), words, secrets);
-    }
-    cJSON_Delete(words);
+    arena_free(&command.memory);
     buf_free(&content);
 }

@@ -4,6 +4,7 @@
 #include "core/base/path.h"
 #include "core/report/script.h"
 #include "core/run/environment.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -71,6 +72,7 @@ static void add_modules(script *s, const source_pin *pin)
     if (has_any) {
         add_git_in(s, NULL, "submodule update --init --recursive", NULL);
     }
+
     for (size_t i = 0; i < pin->modules.count; i++) {
         const pin_module *module = &pin->modules.items[i];
         const pin_module *parent = parent_module(pin, module);
@@ -91,8 +93,8 @@ static void add_modules(script *s, const source_pin *pin)
                 }
             }
         } else if (has_any && !module->is_clone && module->state == MODULE_ABSENT) {
-            add_git_in(s, parent ? parent->path : NULL, "submodule deinit --force --",
-                       module->path + (parent ? strlen(parent->path) + 1 : 0));
+            const char *inside = parent ? module->path + strlen(parent->path) + 1 : module->path;
+            add_git_in(s, parent ? parent->path : NULL, "submodule deinit --force --", inside);
         }
     }
 }
@@ -107,9 +109,10 @@ static patch_kind kind_of_patch(const writer *w)
         pin_add_patch(w->run, &patch);
     }
     document_clean(w->doc, &shown, slice_head(buf_slice(&patch), REPORT_LIMIT));
-    const patch_kind kind = !patch.size                                         ? PATCH_NONE
-                            : slice_equal(buf_slice(&patch), buf_slice(&shown)) ? PATCH_EXACT
-                                                                                : PATCH_ALTERED;
+    patch_kind kind = PATCH_NONE;
+    if (patch.size) {
+        kind = slice_equal(buf_slice(&patch), buf_slice(&shown)) ? PATCH_EXACT : PATCH_ALTERED;
+    }
     buf_free(&shown);
     buf_free(&patch);
     return kind;
@@ -129,6 +132,7 @@ static void add_checkout(script *s, const writer *w, patch_kind kind)
     script_cd(s, pin->root);
     add_commit(s, NULL, pin->commit, pin->branch);
     add_modules(s, pin);
+
     if (kind != PATCH_NONE) {
         char *top = slice_copy(s->top);
         char *patch = path_join(top, PATCH_FILE);
@@ -177,7 +181,7 @@ bool reproduction_shows_variable(const run_meta *meta, const char *name)
            (is_named_by(meta, name) && !words_include("HOME PWD USER USERPROFILE CD", slice_of(name)));
 }
 
-/* A setting is one to copy. Where this machine keeps its tools is only for looking at. */
+/* A setting goes in the commands. The paths of this machine's tools are only listed. */
 static variable_use use_of(const writer *w, const named_value *variable)
 {
     enum { LONGEST_PATH_TO_SET = 200 };
@@ -188,6 +192,7 @@ static variable_use use_of(const writer *w, const named_value *variable)
     if (!environment_matters(variable->name)) {
         return VARIABLE_SET;
     }
+
     const bool is_local = words_include("PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion "
                                         "WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT",
                                         name) ||
@@ -207,16 +212,20 @@ static int by_name(const void *a, const void *b)
 static bool needs_configuring(const run *r)
 {
     const char *const *argv = r->meta.argv;
-    const slice program = path_program(slice_of(argv[0]));
-    if (words_include("cmake meson", program)) {
-        return argv[1] && words_include("--build compile install test", slice_of(argv[1]));
+    const tool_command command = tool_command_of(argv);
+    if (command.tool->id == TOOL_CMAKE) {
+        return command.action == ACTION_BUILD;
     }
-    if (words_include("ninja samu ninja-build msbuild nmake ctest", program)) {
+    if (command.tool->id == TOOL_MESON) {
+        return command.action != ACTION_CONFIGURE && command.action != ACTION_OTHER;
+    }
+    if (command.tool->traits & TRAIT_NEEDS_CONFIGURE) {
         return true;
     }
+
     for (size_t i = 0; argv[i]; i++) {
         const slice word = slice_of(argv[i]);
-        if (slice_has(word, "setup.py") || words_include("pip pip3 uv spin", path_program(word)) ||
+        if (slice_has(word, "setup.py") || tool_has(word, TRAIT_BUILDS_PACKAGES) || tool_is(word, TOOL_UV) ||
             (slice_is(word, "-m") && slice_is(slice_of(argv[i + 1]), "build"))) {
             return false;
         }
@@ -229,9 +238,12 @@ static void add_configure(script *s, const cJSON *words)
     const char *previous = "";
     for (const cJSON *item = words->child; item; item = item->next) {
         const char *word = cJSON_IsString(item) ? item->valuestring : "";
-        const bool is_folder = path_is_absolute(slice_of(word)) &&
-                               (previous[0] != '-' || words_include("-S -B", slice_of(previous)));
-        (is_folder ? script_folder : script_word)(s, word);
+        if (path_is_absolute(slice_of(word)) &&
+            (previous[0] != '-' || words_include("-S -B", slice_of(previous)))) {
+            script_folder(s, word);
+        } else {
+            script_word(s, word);
+        }
         previous = word;
     }
     script_end_line(s);
@@ -242,10 +254,10 @@ static char *line_for_cmd(const run_meta *meta)
 {
     const slice typed = slice_of(meta->command_line);
     const size_t option = slice_find_folded(typed, slice_of(" /c "));
-    if (!slice_equal_folded(path_program(slice_of(meta->argv[0])), slice_of("cmd")) ||
-        option == SLICE_NOT_FOUND) {
+    if (!tool_is(slice_of(meta->argv[0]), TOOL_CMD) || option == SLICE_NOT_FOUND) {
         return NULL;
     }
+
     const slice line = slice_trim(slice_from(typed, option + strlen(" /c ")));
     const slice inner = slice_from(slice_head(line, line.size - 1), 1);
     const bool is_one_path = !slice_has(inner, "\"") && !slice_has(inner, "&") &&
@@ -282,7 +294,8 @@ static void add_build(script *s, writer *w, const cJSON *configure)
     if (configure) {
         add_configure(s, configure);
     }
-    /* A folder that is made to build in is in no clone, and the pin does not say which others are. */
+
+    /* A clone has no build folder, and the pin does not say which other folders it has. */
     const bool is_build_dir = privacy_match_folder(slice_of(cwd), slice_of(s->build_dir)) == strlen(cwd);
     const bool is_above_tree = privacy_match_folder(slice_of(s->tree), slice_of(cwd)) > 0;
     if (s->tree && !is_above_tree && !(is_build_dir && configure)) {
@@ -314,6 +327,12 @@ static void write_setting(writer *w)
                                                : " (no commit is known, so there is no checkout):");
 }
 
+static void add_caveat(document *d, const char *text)
+{
+    document_item(d, NULL);
+    document_text(d, "%s", text);
+}
+
 static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice steps)
 {
     document *d = w->doc;
@@ -330,6 +349,7 @@ static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice
             listed++;
         }
     }
+
     if (patch != PATCH_NONE) {
         document_item(d, NULL);
         document_say(d,
@@ -342,32 +362,27 @@ static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice
         }
     } else if (w->pin.dirty == PIN_YES) {
         os_file_info patch_file;
-        document_item(d, NULL);
-        document_text(
-            d, "The tree had local changes, which are listed under Source and which these commands lack. ");
+        add_caveat(d, "The tree had local changes, which are listed under Source. These commands do not "
+                      "include them. ");
         if (!w->options.includes_patch && w->run->dir &&
             os_stat_in(w->run->dir, RUN_FILE_PATCH, &patch_file)) {
             document_say(d, "%s adds them.", "buildsitter report --include-patch");
         }
     }
     if (w->pin.dirty != PIN_YES && w->pin.files.count) {
-        document_item(d, NULL);
-        document_text(d,
-                      "The tree had untracked files, which are listed under Source and which a clone lacks.");
+        add_caveat(
+            d, "The tree had untracked files, which are listed under Source. A clone does not have them.");
     }
     if (w->pin.changed_during_build == PIN_YES) {
-        document_item(d, NULL);
-        document_text(d,
-                      "The source changed during the build. These commands give it as it was at the start.");
+        add_caveat(d, "The source changed during the build. These commands give it as it was at the start.");
     }
+
     if (is_configured) {
-        document_item(d, NULL);
-        document_text(d, "The build folder was configured before this run. The configure command is worked "
-                         "out from the settings stored there.");
+        add_caveat(d, "The build folder was configured before this run. The configure command is derived "
+                      "from the settings stored there.");
     }
     if (slice_has(steps, SECRET_MARK) || slice_has(steps, USER_MARK) || slice_has(steps, HOST_MARK)) {
-        document_item(d, NULL);
-        document_text(d, "Words in square brackets stand for private values: put in your own.");
+        add_caveat(d, "Words in square brackets replace private values: fill in your own.");
     }
 }
 
@@ -392,10 +407,12 @@ void write_reproduction(writer *w)
     const run *r = w->run;
     const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
     const cJSON *configure = needs_configuring(r) ? json_get(stored, "configure") : NULL;
+    const char *build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r);
     script s = {w->doc, w->shell, w->is_windows, .tree = w->pin.commit ? w->pin.root : NULL,
-                .build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r)};
+                .build_dir = build_dir};
     buf steps = {0};
     const patch_kind patch = kind_of_patch(w);
+
     variables_sort(&w->env, by_name);
     if (s.tree) {
         script_place(&s, r->meta.cwd);
@@ -403,6 +420,7 @@ void write_reproduction(writer *w)
     }
     add_build(&s, w, configure);
     script_finish(&s, &steps);
+
     write_section_heading(w, "How to reproduce");
     document_start_part(w->doc, "How to reproduce", WORTH_REPRODUCTION);
     write_setting(w);

@@ -7,7 +7,7 @@
 
 #define NOT_COLLECTED "Could not collect"
 
-/* A label of collect_env's, and ours for the same fact. A NULL label parts two groups. */
+/* A label of collect_env's, and ours for the same fact. A NULL label separates two groups. */
 typedef struct {
     const char *label;
     const char *key;
@@ -65,10 +65,8 @@ static void add_versions(const writer *w, buf *out)
         if (!layout[i].label) {
             end_group(out);
         } else if (is_full || (value && !layout[i].is_torch_only)) {
-            buf_printf(out, "%s: %s\n", layout[i].label,
-                       value                     ? value
-                       : layout[i].is_torch_only ? "N/A"
-                                                 : NOT_COLLECTED);
+            const char *absent = layout[i].is_torch_only ? "N/A" : NOT_COLLECTED;
+            buf_printf(out, "%s: %s\n", layout[i].label, value ? value : absent);
         }
     }
     for (size_t i = 0; i < known->list.count; i++) {
@@ -76,11 +74,13 @@ static void add_versions(const writer *w, buf *out)
             buf_printf(out, "%s: %s\n", known->list.items[i].name, known->list.items[i].value);
         }
     }
+
     const char *cpu = variables_get(known, "CPU");
     if (cpu || is_full) {
         end_group(out);
         buf_printf(out, "CPU:\n%s\n", cpu ? cpu : NOT_COLLECTED);
     }
+
     buf libraries = {0};
     for (size_t i = 0; i < known->list.count; i++) {
         slice name = slice_of(known->list.items[i].name);
@@ -111,6 +111,7 @@ static void add_versions_in_log(const run *r, buf *out)
             "\\bMSVC[\\\\/]++14\\.[\\d.]++(?:[\\\\/]++bin[\\\\/]++(?i:host)\\w++[\\\\/]++\\w++)?|"
             "\\bone(?i:api)[\\\\/]++compiler[\\\\/]++20[\\d.]++"),
         NULL);
+
     const log_source log = run_output(r);
     buf room = {0};
     buf plain = {0};
@@ -133,19 +134,23 @@ void write_versions(writer *w)
 {
     buf lines = {0};
     document_start_part(w->doc, "Versions", WORTH_VERSIONS);
+    const char *note = NULL;
     if (!w->run->dir) {
         add_versions_in_log(w->run, &lines);
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s", lines.size ? "The log shows these:" : "The log shows none.");
+        note = lines.size ? "The log shows these:" : "The log shows none.";
     } else {
         add_versions(w, &lines);
+        if (!lines.size) {
+            note = "None were recorded.";
+        } else if (w->form != TEMPLATE_GENERIC) {
+            note = "Collected during the build, without importing torch. Values that only torch knows are "
+                   "N/A, and the PyTorch version is that of the installed package.";
+        }
     }
-    if (w->run->dir && (!lines.size || w->form != TEMPLATE_GENERIC)) {
+
+    if (note) {
         document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s",
-                      lines.size ? "Collected during the build, without importing torch: what only torch can "
-                                   "tell reads N/A, and the PyTorch version is that of the installed package."
-                                 : "None were recorded.");
+        document_text(w->doc, "%s", note);
     }
     if (lines.size) {
         document_block(w->doc, "text", slice_trim(buf_slice(&lines)), KEEP_START);
@@ -166,11 +171,17 @@ static const char *installed_version(const writer *w, const char *package)
     return NULL;
 }
 
-static bool is_built_from(const char *version, const char *commit)
+static const char *relation_to_commit(slice version, const char *commit)
 {
     enum { SHORTEST_HASH = 7 };
     const slice hash = slice_head(slice_of(commit), SHORTEST_HASH);
-    return hash.size == SHORTEST_HASH && slice_find(slice_of(version), hash) != SLICE_NOT_FOUND;
+    if (hash.size == SHORTEST_HASH && slice_find(version, hash) != SLICE_NOT_FOUND) {
+        return "That names the pinned commit, but it may lack later changes to the tree.";
+    }
+    if (slice_has(version, "+")) {
+        return "It is not from the pinned tree, so the commit here does not describe it.";
+    }
+    return "It is probably not from the pinned tree, so the commit here may not describe it.";
 }
 
 void write_installed_package(writer *w)
@@ -189,13 +200,7 @@ void write_installed_package(writer *w)
             if (version) {
                 document_say(w->doc, ", version %s", version);
             }
-            document_text(w->doc, "%s",
-                          is_built_from(version, w->pin.commit)
-                              ? ". That names the pinned commit, but it may lack later changes to the tree."
-                          : version && slice_has(slice_of(version), "+")
-                              ? ". It is not from the pinned tree, so the commit here does not describe it."
-                              : ". It is not from the pinned tree as far as can be told, so the commit here "
-                                "may not describe it.");
+            document_text(w->doc, ". %s", relation_to_commit(slice_of(version), w->pin.commit));
         }
         pattern_free(installed);
         buf_free(&expression);

@@ -28,3 +28,15 @@ slice cmake_cache_value(slice cache, const char *name)
     }
     return slice_of(NULL);
 }
+
+slice cmake_script_value(slice script, const char *name)
+{
+    while (script.size) {
+        slice line = slice_trim(slice_split(&script, '\n'));
+        if (slice_take(&line, "set(") && slice_take(&line, name) && slice_take(&line, " ")) {
+            const char end = slice_take(&line, "\"") ? '"' : ')';
+            return slice_trim(slice_split(&line, end));
+        }
+    }
+    return slice_of(NULL);
+}

@@ -1,4 +1,4 @@
-/* The entries of a CMakeCache.txt. The slices point into its text. */
+/* What CMake stores in a build folder. The slices point into the text that was given. */
 #ifndef CORE_TOOLS_CMAKE_CACHE_H
 #define CORE_TOOLS_CMAKE_CACHE_H
 
@@ -15,5 +15,7 @@ typedef struct {
 bool cmake_cache_next(slice *rest, cache_entry *entry);
 /* Empty if the cache has no such entry. */
 slice cmake_cache_value(slice cache, const char *name);
+/* The value of the first `set(NAME value)` in a file such as CMakeSystem.cmake. Empty if there is none. */
+slice cmake_script_value(slice script, const char *name);
 
 #endif

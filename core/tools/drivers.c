@@ -20,14 +20,17 @@ static const tool_mode meson_modes[] = {{"setup", ACTION_CONFIGURE},
 static const tool_info tools[] = {
     /* Build tools */
     {"ninja ninja-* ninja.*", TOOL_NINJA,
-     TRAIT_DRIVER | TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE | TRAIT_KEEPS_CHILDREN, .action = ACTION_BUILD},
+     TRAIT_DRIVER | TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE | TRAIT_KEEPS_CHILDREN, ACTION_BUILD,
+     .jobs_options = "-j"},
     {"make gmake gnumake mingw32-make", TOOL_MAKE, TRAIT_DRIVER | TRAIT_RUNS_STEPS | TRAIT_KEEPS_CHILDREN,
-     .action = ACTION_BUILD},
+     ACTION_BUILD, .jobs_options = "-j --jobs"},
     {"nmake", TOOL_MAKE, TRAIT_DRIVER | TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE | TRAIT_KEEPS_CHILDREN,
      .action = ACTION_BUILD},
-    {"MSBuild", TOOL_MSBUILD, TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE, .action = ACTION_BUILD},
+    {"MSBuild", TOOL_MSBUILD, TRAIT_RUNS_STEPS | TRAIT_NEEDS_CONFIGURE, ACTION_BUILD,
+     .jobs_options = "-m /m -maxcpucount /maxcpucount"},
     {"samu jom", TOOL_OTHER, TRAIT_NEEDS_CONFIGURE, .action = ACTION_BUILD},
-    {"cmake", TOOL_CMAKE, TRAIT_DRIVER | TRAIT_KEEPS_CHILDREN, ACTION_CONFIGURE, cmake_modes},
+    {"cmake", TOOL_CMAKE, TRAIT_DRIVER | TRAIT_KEEPS_CHILDREN, ACTION_CONFIGURE, cmake_modes,
+     "-j --parallel"},
     {"ctest", TOOL_OTHER, TRAIT_DRIVER | TRAIT_NEEDS_CONFIGURE, .action = ACTION_TEST},
     {"cpack", TOOL_OTHER, TRAIT_DRIVER, .action = ACTION_PACKAGE},
     {"meson", TOOL_MESON, TRAIT_DRIVER, .modes = meson_modes},
@@ -167,6 +170,16 @@ bool tool_has_exact(slice path, uint32_t traits)
     return is_any_of(path, TOOL_UNKNOWN, traits, slice_equal);
 }
 
+bool tool_is_jobs_option(slice word)
+{
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if (tools[i].jobs_options && matches(tools[i].jobs_options, word, slice_equal)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 tool_action tool_action_of(const tool_info *tool, const char *const *argv)
 {
     for (size_t i = 1; tool->modes && argv[0] && argv[i]; i++) {
@@ -284,6 +297,7 @@ bool driver_in_command(slice command, bool (*is_script)(slice program))
         if (!strchr(" \t\n;&|()`'\"", c)) {
             continue;
         }
+
         const slice word = {command.data + start, i - start};
         const bool is_assignment = is_program && slice_has(word, "=");
         if (word.size && word.data[0] != '-' && !is_assignment &&

@@ -21,6 +21,7 @@ static void read_long_option(invocation *call, const char *option, slice *argume
         call->builds &= has_value || next_argument(arguments);
         return;
     }
+
     const bool is_quiet = slice_starts(slice_of("quiet"), option);
     const bool is_verbose = slice_starts(slice_of("verbose"), option) && name.size > strlen("ver");
     call->builds &= is_quiet || is_verbose;
@@ -36,6 +37,7 @@ static bool read_short_options(invocation *call, const char *letters, slice *arg
     if (!letter) {
         return true;
     }
+
     const char *value = letters[1] ? letters + 1 : next_argument(arguments);
     if (!value || letter == 't' || ((letter == 'd' || letter == 'w') && strcmp(value, "list") == 0)) {
         call->builds = false;

@@ -62,8 +62,9 @@ typedef struct {
     const char *names; /* separated by spaces; a final * matches any ending */
     tool_id id;
     uint32_t traits;
-    tool_action action;     /* when no mode is given */
-    const tool_mode *modes; /* NULL, or a list that ends in NULL words */
+    tool_action action;       /* when no mode is given */
+    const tool_mode *modes;   /* NULL, or a list that ends in NULL words */
+    const char *jobs_options; /* those that set the number of jobs, or NULL */
 } tool_info;
 
 /* These ignore the folder, ".exe", a version at the end of the name, and case. tool_find never gives NULL. */
@@ -75,6 +76,9 @@ bool tool_has(slice path, uint32_t traits);
 bool tool_has_exact(slice path, uint32_t traits);
 /* NULL after the last row of the table. */
 const tool_info *tool_at(size_t index);
+
+/* Whether it sets the number of jobs for any tool. It has no value attached. */
+bool tool_is_jobs_option(slice word);
 
 /* `argv` starts with the program, and ends in NULL. */
 tool_action tool_action_of(const tool_info *tool, const char *const *argv);

@@ -122,7 +122,7 @@ def test_build_tools_and_python(project):
     assert doctor(project, "--no-probes")["python"]["level"] == "ok"
     project.write("bin/python", "#!/bin/sh\necho version 3.12.1; echo include /nowhere/include\n", executable=True)
     assert doctor(project, PATH=f"{project.dir}/bin:/usr/bin").problems == {"python": "error"}
-    assert "behind a script" in doctor(project, "--no-probes", PATH=f"{project.dir}/bin:/usr/bin")["python"]["summary"]
+    assert "started by a script" in doctor(project, "--no-probes", PATH=f"{project.dir}/bin:/usr/bin")["python"]["summary"]
     project.write("bin/python", f"#!/bin/sh\necho version 3.12.1; echo include {project.dir}; echo include /install/include\n")
     project.write("Python.h")
     assert doctor(project, PATH=f"{project.dir}/bin:/usr/bin")["python"]["level"] == "ok"

@@ -1,5 +1,6 @@
 /* The same bytes as each of CMake's files that the checks read, and as the build's command. */
 #include "core/checks/toolchain/launch.h"
+#include "core/tools/command_line.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -22,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fuzz_file(files[i], data, size);
     }
     slice text = {(const char *)data, size};
-    s.argv = kept_words(&s.memory, slice_split(&text, '\n'));
+    s.argv = command_split(&s.memory, slice_split(&text, '\n'));
     examine_snapshot(&s, &p, &report);
     toolchain_report_free(&report);
     prober_free(&p);

@@ -102,6 +102,33 @@ static void pytorch_needs_no_msvc_shell_unless_told_to_use_it(void **state)
     variables_free(&env);
 }
 
+static void only_cmake_needs_the_cached_build_tool(void **state)
+{
+    static const char *const direct[] = {"ninja", "ninja-build", "gmake", "NMAKE.EXE", "MSBuild.exe"};
+    (void)state;
+    snapshot s = healthy(&no_variables, PROFILE_NATIVE);
+    s.command = (command_facts){.kind = COMMAND_BUILD, .program = "cmake"};
+    s.cache = (cache_facts){.path = "/build/CMakeCache.txt", .has_make_program = FACT_NO};
+    variables_set(&s.cache.entries, slice_of("CMAKE_MAKE_PROGRAM"), slice_of("/old/ninja"));
+    assert_int_equal(verdict(&s, "ninja"), LEVEL_ERROR);
+    for (size_t i = 0; i < COUNT_OF(direct); i++) {
+        s.command.program = direct[i];
+        assert_int_equal(verdict(&s, "ninja"), SILENT);
+    }
+    snapshot_free(&s);
+}
+
+static void a_compiler_is_found_behind_any_launcher(void **state)
+{
+    (void)state;
+    snapshot s = healthy(&no_variables, PROFILE_NATIVE);
+    const compiler_facts c = compiler_named(&s, "CC", "env A=1 buildcache.exe icecc gcc -DA='b c' -m32");
+    assert_string_equal(c.program, "gcc");
+    assert_string_equal(c.options[0], "-DA=b c");
+    assert_int_equal(c.target, MACHINE_X86);
+    snapshot_free(&s);
+}
+
 static void a_folder_gives_the_host_and_the_target(void **state)
 {
     static const struct {
@@ -133,6 +160,8 @@ int main(void)
         cmocka_unit_test(linux_needs_no_variable_if_the_system_has_level_zero),
         cmocka_unit_test(a_right_compiler_does_not_excuse_a_wrong_tag),
         cmocka_unit_test(pytorch_needs_no_msvc_shell_unless_told_to_use_it),
+        cmocka_unit_test(only_cmake_needs_the_cached_build_tool),
+        cmocka_unit_test(a_compiler_is_found_behind_any_launcher),
         cmocka_unit_test(a_folder_gives_the_host_and_the_target),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -86,6 +86,16 @@ static void a_command_says_what_it_asks_for(void **state)
     arena_free(&memory);
 }
 
+static void each_tools_jobs_option_is_known(void **state)
+{
+    (void)state;
+    assert_true(tool_is_jobs_option(slice_of("-j")));
+    assert_true(tool_is_jobs_option(slice_of("--parallel")));
+    assert_true(tool_is_jobs_option(slice_of("/maxcpucount")));
+    assert_false(tool_is_jobs_option(slice_of("-J")));
+    assert_false(tool_is_jobs_option(slice_of("")));
+}
+
 static void quotes_group_words_and_apostrophes_do_not(void **state)
 {
     static const char *const cases[][2] = {
@@ -119,6 +129,7 @@ int main(void)
         cmocka_unit_test(a_tool_is_known_whatever_its_folder_version_and_case),
         cmocka_unit_test(a_compilers_helper_is_no_compiler),
         cmocka_unit_test(a_command_says_what_it_asks_for),
+        cmocka_unit_test(each_tools_jobs_option_is_known),
         cmocka_unit_test(quotes_group_words_and_apostrophes_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,7 +30,7 @@ static void add_lines(buf *out, const char *label, const char *text)
 {
     for (slice rest = slice_of(text); rest.size; label = "") {
         const slice line = slice_split(&rest, '\n');
-        add_line(out, "%9s%s%.*s", label, "", (int)line.size, line.data);
+        add_line(out, "%9s%.*s", label, (int)line.size, line.data);
     }
 }
 
@@ -48,25 +48,30 @@ static void add_findings(buf *out, const findings *all, finding_level level)
     }
 }
 
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 static void add_report(buf *out, const toolchain_report *report)
 {
     const size_t errors = findings_count(&report->found, LEVEL_ERROR);
     const size_t warnings = findings_count(&report->found, LEVEL_WARNING);
-    add_line(out, "Profile %s, judging %s.", report->profile, report->basis);
+    add_line(out, "Profile %s, checking %s.", report->profile, report->basis);
     buf_puts(out, "\nArchitectures\n");
     for (size_t i = 0; i < report->parties.count; i++) {
         const toolchain_party *party = &report->parties.items[i];
-        add_line(out, "%-4s%-13s %-6s %s", party->odd ? "odd" : "", party->name,
-                 party->arch ? machine_name(party->arch) : "?", party->detail);
+        const char *arch = party->arch ? machine_name(party->arch) : "?";
+        add_line(out, "%-4s%-13s %-6s %s", party->odd ? "odd" : "", party->name, arch, party->detail);
     }
     buf_putc(out, '\n');
+
     for (int32_t level = LEVEL_ERROR; level >= LEVEL_OK; level--) {
         add_findings(out, &report->found, (finding_level)level);
     }
     buf_puts(out, slice_ends(buf_slice(out), "\n\n") ? "" : "\n");
     if (errors || warnings) {
-        add_line(out, "%zu error%s, %zu warning%s.", errors, errors == 1 ? "" : "s", warnings,
-                 warnings == 1 ? "" : "s");
+        add_line(out, "%zu error%s, %zu warning%s.", errors, plural(errors), warnings, plural(warnings));
     } else {
         add_line(out, "No problem found.");
     }
@@ -108,6 +113,7 @@ int32_t command_doctor(const arguments *given)
         os_environment(&saved.env);
         saved.shell = shell_current();
     }
+
     const bool examined = check_options(options, &error) &&
                           (!options[OPTION_ENV] || saved_load(options[OPTION_ENV], &saved, &error)) &&
                           examine(options, &saved, &report, &error);
@@ -116,6 +122,7 @@ int32_t command_doctor(const arguments *given)
     } else if (examined) {
         add_report(&text, &report);
     }
+
     const int32_t verdict = findings_count(&report.found, LEVEL_ERROR) > 0;
     toolchain_report_free(&report);
     saved_free(&saved);

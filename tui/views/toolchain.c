@@ -22,6 +22,7 @@ static void add_finding(const dashboard *d, toolchain_page *t, uint32_t index)
     page *p = &t->page;
     page_start_item(p);
     VEC_PUSH(&t->shown, index);
+
     if (found->level == LEVEL_OK || found->level == LEVEL_ERROR) {
         page_add_glyph(p, &d->theme, roles[found->level],
                        found->level == LEVEL_OK ? GLYPH_SUCCEEDED : GLYPH_FAILED);
@@ -33,7 +34,10 @@ static void add_finding(const dashboard *d, toolchain_page *t, uint32_t index)
     const bool is_brief = found->level == LEVEL_OK && !slice_has(slice_of(found->evidence), "\n");
     page_printf(p, ROLE_FAINT, "  %s", is_brief ? slice_of(found->evidence).data : "");
     page_end_line(p, 2);
-    page_add_lines(p, is_problem ? ROLE_TEXT : ROLE_FAINT, INDENT, is_brief ? NULL : found->evidence);
+
+    if (!is_brief) {
+        page_add_lines(p, is_problem ? ROLE_TEXT : ROLE_FAINT, INDENT, found->evidence);
+    }
     if (found->fix) {
         page_add(p, ROLE_TITLE, slice_of("  Fix:"));
         page_end_line(p, 0);
@@ -60,14 +64,14 @@ static void add_parties(const dashboard *d, page *p, const toolchain_report *rep
     page_end_line(p, 0);
     for (size_t i = 0; i < report->parties.count; i++) {
         const toolchain_party *party = &report->parties.items[i];
+        theme_role role = party->counts ? ROLE_TEXT : ROLE_FAINT;
         if (party->odd) {
-            page_add_glyph(p, &d->theme, ROLE_FAILED, GLYPH_FAILED);
+            role = ROLE_FAILED;
+            page_add_glyph(p, &d->theme, role, GLYPH_FAILED);
+        } else {
+            page_add(p, role, slice_of(" "));
         }
-        page_printf(p,
-                    party->odd      ? ROLE_FAILED
-                    : party->counts ? ROLE_TEXT
-                                    : ROLE_FAINT,
-                    "%s %-*s %-*s ", party->odd ? "" : " ", NAME_WIDTH, party->name, ARCH_WIDTH,
+        page_printf(p, role, " %-*s %-*s ", NAME_WIDTH, party->name, ARCH_WIDTH,
                     party->arch ? machine_name(party->arch) : "?");
         page_add(p, ROLE_FAINT, slice_of(party->detail));
         page_end_line(p, NAME_WIDTH + ARCH_WIDTH + 4);
@@ -83,8 +87,9 @@ static void write_page(const dashboard *d, toolchain_page *t)
     toolchain_report_of_run(r, &report);
     page_clear(p);
     t->shown.count = 0;
+
     if (report.profile) {
-        page_printf(p, ROLE_FAINT, "Profile %s, judging %s.", report.profile, report.basis);
+        page_printf(p, ROLE_FAINT, "Profile %s, checking %s.", report.profile, report.basis);
     } else if (r->dir && r->inspection == INSPECTION_GOING) {
         page_add(p, ROLE_FAINT, slice_of("Checking the toolchain..."));
     } else {
@@ -96,6 +101,7 @@ static void write_page(const dashboard *d, toolchain_page *t)
     }
     page_end_line(p, 0);
     page_end_line(p, 0);
+
     add_findings(d, t, LEVEL_ERROR);
     add_findings(d, t, LEVEL_WARNING);
     if (report.parties.count > 1) {
@@ -106,7 +112,7 @@ static void write_page(const dashboard *d, toolchain_page *t)
     toolchain_report_free(&report);
 }
 
-static void keep_up(const dashboard *d, toolchain_page *t)
+static void update(const dashboard *d, toolchain_page *t)
 {
     uint64_t stamp = d->run->inspection;
     for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
@@ -122,7 +128,7 @@ static void keep_up(const dashboard *d, toolchain_page *t)
 static void draw(dashboard *d, void *state, rect area)
 {
     toolchain_page *t = state;
-    keep_up(d, t);
+    update(d, t);
     page_draw(&t->page, &d->theme, area);
     for (int32_t row = 0; row < area.height; row++) {
         const pen line = pen_row(&d->theme, area, row);
@@ -138,7 +144,7 @@ static bool act(dashboard *d, void *state, action a)
     if (a != ACTION_COPY_FIX) {
         return page_move(&t->page, a);
     }
-    keep_up(d, t);
+    update(d, t);
     const uint32_t selected = t->page.selected;
     const char *fix =
         selected < t->shown.count ? d->run->findings.list.items[t->shown.items[selected]].fix : NULL;

@@ -3,6 +3,7 @@
 #include "core/base/path.h"
 #include "core/checks/forecast/cmd.h"
 #include "core/platform/platform.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -19,59 +20,60 @@ typedef struct {
     buf script;
     buf responses[MOST_RESPONSE_FILES];
     size_t response_count;
-    slice doubted; /* a program that is not known to read response files */
+    slice unknown_program; /* one that is not known to read response files */
 } remedy;
 
 int64_t batch_line_length(const char *batch_path, int64_t line)
 {
     buf content = {0};
-    int64_t length = -1;
-    if (cmd_read_script(batch_path, &content)) {
-        int64_t number = 1;
-        length = line ? -1 : 0;
-        for (slice rest = buf_slice(&content); rest.size; number++) {
-            const slice text = cmd_next_line(&rest);
-            const int64_t own = line == 0 || line == number ? (int64_t)cmd_length(text) : -1;
-            length = MAX_OF(length, own);
+    int64_t length = cmd_read_script(batch_path, &content) && line == 0 ? 0 : -1;
+    slice rest = buf_slice(&content);
+    for (int64_t number = 1; rest.size; number++) {
+        const slice text = cmd_next_line(&rest);
+        if (line == 0 || line == number) {
+            length = MAX_OF(length, (int64_t)cmd_length(text));
         }
     }
     buf_free(&content);
     return length;
 }
 
-static response_reader known_reader(slice word)
+static response_reader known_reader(const tool_info *tool)
 {
-    if (cmd_is_program(word,
-                       "cl link lib icx icx-cl icl ifx ifort dpcpp-cl clang-cl lld-link llvm-lib llvm-ar")) {
+    if (tool->traits & TRAIT_RSP_WINDOWS) {
         return READER_MICROSOFT;
     }
-    if (cmd_is_program(word, "nvcc")) {
-        return READER_NVCC;
+    if (tool->traits & TRAIT_RSP_GNU) {
+        return READER_GNU;
     }
-    /* As in x86_64-w64-mingw32-gcc, or clang-17. */
-    for (slice parts = path_program(cmd_bare(word)); parts.size;) {
-        if (cmd_is_program(slice_split(&parts, '-'),
-                           "gcc g++ cc c++ gfortran ar ld clang clang++ icpx dpcpp")) {
-            return READER_GNU;
-        }
+    return tool->id == TOOL_NVCC ? READER_NVCC : READER_UNKNOWN;
+}
+
+bool batch_take_cmake_env(slice program, slice *arguments)
+{
+    slice rest = *arguments;
+    if (!tool_is(cmd_bare(program), TOOL_CMAKE) || !slice_is(cmd_next_token(&rest), "-E") ||
+        !slice_is(cmd_next_token(&rest), "env")) {
+        return false;
     }
-    return READER_UNKNOWN;
+    for (slice word = slice_of("--"); slice_has(word, "=") || slice_is(word, "--");
+         word = cmd_next_token(&rest)) {
+        *arguments = rest;
+    }
+    return true;
 }
 
 /* Takes the words that must stay on the line: launchers, the program, and an interpreter's script. */
 static response_reader take_program(slice *command, slice *program)
 {
     *program = cmd_next_token(command);
-    if (cmd_is_program(*program, "cmake") && slice_is(cmd_next_token(command), "-E") &&
-        slice_is(cmd_next_token(command), "env")) {
-        do {
-            *program = cmd_next_token(command);
-        } while (slice_has(*program, "=") || slice_is(*program, "--"));
-    }
-    while (cmd_is_program(*program, "call ccache sccache buildcache distcc")) {
+    while (batch_take_cmake_env(*program, command) || cmd_is_program(*program, "call") ||
+           tool_has(cmd_bare(*program), TRAIT_LAUNCHER)) {
         *program = cmd_next_token(command);
     }
-    if (cmd_is_program(*program, "python python3 py perl node")) {
+
+    const tool_info *tool = tool_find(cmd_bare(*program));
+    if (tool->traits & TRAIT_INTERPRETER) {
         do {
             *program = cmd_next_token(command);
         } while (slice_starts(*program, "-"));
@@ -79,7 +81,7 @@ static response_reader take_program(slice *command, slice *program)
     }
     const bool reads_none = cmd_is_program(*program, "cmake cmd set echo cd pushd if for copy del move mkdir "
                                                      "md rmdir rd type rem goto start");
-    return reads_none || program->size == 0 ? READER_NONE : known_reader(*program);
+    return reads_none || program->size == 0 ? READER_NONE : known_reader(tool);
 }
 
 /* Appends the word as cmd.exe passes it on. False if that depends on a variable, or is a response file. */
@@ -133,9 +135,10 @@ static buf *start_response(remedy *made, response_reader reader)
     return &made->responses[made->response_count++];
 }
 
-/* Each stretch of arguments that can move gets a file, so their order is kept. */
+/* Each sequence of arguments that can move gets a file, so their order is kept. */
 static void move_arguments(remedy *made, slice arguments, response_reader reader)
 {
+    void (*const add_argument)(buf *, slice) = reader == READER_GNU ? add_for_gnu : buf_add;
     buf passed = {0};
     buf *response = NULL;
     bool follows_option = false;
@@ -143,7 +146,11 @@ static void move_arguments(remedy *made, slice arguments, response_reader reader
     for (slice word = cmd_next_token(&arguments); word.size; word = cmd_next_token(&arguments)) {
         buf_clear(&passed);
         const bool can_move = add_passed(&passed, word);
-        response = !can_move ? NULL : response ? response : start_response(made, reader);
+        if (!can_move) {
+            response = NULL;
+        } else if (!response) {
+            response = start_response(made, reader);
+        }
         if (!response) {
             buf_putc(&made->script, ' ');
             buf_add(&made->script, word);
@@ -151,8 +158,10 @@ static void move_arguments(remedy *made, slice arguments, response_reader reader
         }
         /* cl.exe ends an option, and what /link passes on, with the line. */
         const bool stays = reader == READER_MICROSOFT && (follows_option || follows_link);
-        buf_puts(response, response->size == 0 ? "" : stays ? " " : "\r\n");
-        (reader == READER_GNU ? add_for_gnu : buf_add)(response, buf_slice(&passed));
+        if (response->size) {
+            buf_puts(response, stays ? " " : "\r\n");
+        }
+        add_argument(response, buf_slice(&passed));
         follows_option = slice_starts(word, "-") || slice_starts(word, "/");
         follows_link |= follows_option && slice_equal_folded(slice_from(word, 1), slice_of("link"));
     }
@@ -176,7 +185,9 @@ static void shorten_command(remedy *made, slice command)
     arguments = slice_trim(arguments);
     move_arguments(made, slice_head(arguments, arguments.size - closes), reader);
     buf_puts(&made->script, closes ? ") " : " ");
-    made->doubted = reader == READER_UNKNOWN ? path_base(cmd_bare(program)) : made->doubted;
+    if (reader == READER_UNKNOWN) {
+        made->unknown_program = path_base(cmd_bare(program));
+    }
 }
 
 /* False if the line is still too long. */
@@ -212,7 +223,7 @@ static bool rewrite(remedy *made, slice content, int64_t wanted)
     buf_puts(&made->script, "@set \"" FOLDER_VARIABLE "=%~dp0\"\r\n");
     for (int64_t number = 1; content.size; number++) {
         const slice line = cmd_next_line(&content);
-        /* The next overlong line would only fail in its turn, so each is taken. */
+        /* The next overlong line would fail too, so all are shortened. */
         const bool is_long = cmd_length(line) > BATCH_LINE_LIMIT && !cmd_is_comment(line);
         const size_t start = made->script.size;
         const size_t responses = made->response_count;
@@ -243,7 +254,7 @@ static void add_path(buf *out, shell_kind shell, char *path)
     shell_add_word(out, shell, slice_of(path));
 }
 
-static bool deliver(const batch_request *request, const char *name, slice content, buf *commands)
+static bool write_file(const batch_request *request, const char *name, slice content, buf *commands)
 {
     static const char *const copies[][2] = {
         [SHELL_POSIX] = {"  cp ", " "},
@@ -266,7 +277,7 @@ static bool deliver(const batch_request *request, const char *name, slice conten
     return written;
 }
 
-static bool deliver_all(const batch_request *request, remedy *made, buf *commands)
+static bool write_files(const batch_request *request, remedy *made, buf *commands)
 {
     buf name = {0};
     bool written = request->out_dir && os_make_dirs(request->out_dir, NULL);
@@ -274,11 +285,11 @@ static bool deliver_all(const batch_request *request, remedy *made, buf *command
         buf_clear(&name);
         add_response_name(&name, made, i);
         buf_puts(&made->responses[i], "\r\n");
-        written = deliver(request, buf_text(&name), buf_slice(&made->responses[i]), commands);
+        written = write_file(request, buf_text(&name), buf_slice(&made->responses[i]), commands);
     }
     buf_free(&name);
-    return written && deliver(request, path_base(slice_of(request->batch_path)).data,
-                              buf_slice(&made->script), commands);
+    return written && write_file(request, path_base(slice_of(request->batch_path)).data,
+                                 buf_slice(&made->script), commands);
 }
 
 bool batch_write_remedy(const batch_request *request, buf *advice)
@@ -289,7 +300,7 @@ bool batch_write_remedy(const batch_request *request, buf *advice)
     buf commands = {0};
     const bool is_made =
         cmd_is_script(name) && !slice_has(name, "%") && cmd_read_script(request->batch_path, &content) &&
-        rewrite(&made, buf_slice(&content), request->line) && deliver_all(request, &made, &commands);
+        rewrite(&made, buf_slice(&content), request->line) && write_files(request, &made, &commands);
     if (is_made) {
         buf_printf(
             advice,
@@ -298,9 +309,9 @@ bool batch_write_remedy(const batch_request *request, buf *advice)
         if (request->resume) {
             buf_printf(advice, "  %s\n", request->resume);
         }
-        if (made.doubted.size) {
+        if (made.unknown_program.size) {
             buf_printf(advice, "This works only if %.*s reads arguments from @FILE.\n",
-                       (int)made.doubted.size, made.doubted.data);
+                       (int)made.unknown_program.size, made.unknown_program.data);
         }
         buf_puts(advice, "Regenerating the build files (running CMake again) undoes it.\n");
     }

@@ -10,6 +10,9 @@ enum { BATCH_LINE_LIMIT = 8191 };
  * read. */
 int64_t batch_line_length(const char *batch_path, int64_t line);
 
+/* If `program` and `arguments` are `cmake -E env`, takes all that precedes the command which it runs. */
+bool batch_take_cmake_env(slice program, slice *arguments);
+
 typedef struct {
     const char *batch_path;
     int64_t line;        /* zero for every overlong line */

@@ -2,7 +2,6 @@
 
 #include "core/base/path.h"
 #include "core/checks/forecast/judge.h"
-#include "core/run/watcher.h"
 
 #define USUAL_MANIFEST "build.ninja"
 
@@ -20,6 +19,7 @@ bool forecast_folder(const char *build_dir, shell_kind shell, findings *found, b
         buf_printf(error, "%s: " USUAL_MANIFEST " is not a regular file", build_dir);
         return false;
     }
+
     const bool is_read = survey_folder(&s, build_dir, USUAL_MANIFEST, error);
     forecast_judge(&s, &(forecast_setting){.shell = shell}, found);
     survey_free(&s);
@@ -77,7 +77,7 @@ static bool has_graph(const run *r, uint32_t job)
     return false;
 }
 
-/* Elsewhere than on Windows, reading a large manifest once more is not worth it unless there is a reason. */
+/* On other systems, a large manifest is read again only if there is a reason. */
 static bool may_be_windows(const run *r, const char *dir)
 {
     if (os_is_windows() || r->meta.build_dir) {
@@ -111,12 +111,13 @@ static void update(void *state, run *r)
     if (os_is_remote(dir) && !os_is_remote(r->meta.cwd) && !r->meta.build_dir) {
         return;
     }
+
     const uint32_t job = find_job(r, dir);
     const slice arguments = job != NO_INDEX ? r->model.jobs.items[job].arguments : slice_of(NULL);
     invocation call = invocation_parse(arguments);
     const uint64_t manifest_stamp = stamp_of(dir, call.file);
     if (manifest_stamp != f->manifest_stamp) {
-        /* One that is half written, or that ninja will refuse too, foretells nothing. */
+        /* One that is half written, or that ninja will refuse too, gives no forecast. */
         buf error = {0};
         survey_free(&f->survey);
         if (manifest_stamp && may_be_windows(r, dir)) {
@@ -125,6 +126,7 @@ static void update(void *state, run *r)
         buf_free(&error);
         f->manifest_stamp = manifest_stamp;
     }
+
     const forecast_setting setting = {arguments.size ? &call : NULL,
                                       .provisional = !arguments.size || !has_graph(r, job)};
     const uint64_t setting_stamp = manifest_stamp + slice_hash(arguments) + setting.provisional;

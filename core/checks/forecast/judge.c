@@ -13,6 +13,18 @@ typedef struct {
 } ranked;
 typedef VEC(ranked) ranking;
 
+static const struct {
+    const char *id;
+    const char *subject;
+    const char *limited_by;
+    int32_t limit;
+} kinds[EXCESS_KINDS] = {
+    [EXCESS_COMMAND] = {"command-length", "A command", "Windows", PROCESS_COMMAND_LIMIT},
+    [EXCESS_CMD] = {"cmd-length", "A command", "cmd.exe", BATCH_LINE_LIMIT},
+    [EXCESS_BATCH] = {"batch-line", "A batch line", "cmd.exe", BATCH_LINE_LIMIT},
+    [EXCESS_PATH] = {"path-length", "A path", "Windows", PATH_LIMIT},
+};
+
 static bool has_succeeded(const manifest *m, const build_log *log, uint32_t edge)
 {
     const build_log_entry *entry = build_log_find(log, manifest_output(m, edge, 0));
@@ -35,6 +47,7 @@ static bool *find_needed(const manifest *m, const invocation *call)
     for (size_t edge = 0; edge < m->edges.count; edge++) {
         needed[edge] = pending.count == 0;
     }
+
     while (pending.count) {
         const uint32_t edge = pending.items[--pending.count];
         if (edge != NO_INDEX && !needed[edge]) {
@@ -56,22 +69,24 @@ static int worst_first(const void *a, const void *b)
     if (left->is_needed != right->is_needed) {
         return left->is_needed ? -1 : 1;
     }
-    return left->what->length != right->what->length ? (left->what->length > right->what->length ? -1 : 1)
-                                                     : (left->what->edge < right->what->edge ? -1 : 1);
+    if (left->what->length != right->what->length) {
+        return left->what->length > right->what->length ? -1 : 1;
+    }
+    return left->what->edge < right->what->edge ? -1 : 1;
 }
 
-static void add_summary(buf *out, const excess *e)
+static void add_summary(buf *out, const survey *s, const ranking *list)
 {
-    static const char *const forms[EXCESS_KINDS] = {
-        [EXCESS_COMMAND] = "A command of %zu characters exceeds Windows's limit of %d",
-        [EXCESS_CMD] = "A command of %zu characters exceeds cmd.exe's limit of %d",
-        [EXCESS_BATCH] = "A batch line of %zu characters exceeds cmd.exe's limit of %d",
-        [EXCESS_PATH] = "A path of %zu characters exceeds Windows's limit of %d",
-    };
-    static const int limits[EXCESS_KINDS] = {PROCESS_COMMAND_LIMIT, BATCH_LINE_LIMIT, BATCH_LINE_LIMIT,
-                                             PATH_LIMIT};
-    buf_printf(out, forms[e->kind], e->length, limits[e->kind]);
-    buf_puts(out, e->length == (size_t)limits[e->kind] ? " (with the zero that ends it)" : "");
+    const excess *e = list->items[0].what;
+    buf_printf(out, "%s of %zu characters exceeds %s's limit of %" PRId32, kinds[e->kind].subject, e->length,
+               kinds[e->kind].limited_by, kinds[e->kind].limit);
+    if (e->length == (size_t)kinds[e->kind].limit) {
+        buf_puts(out, " (with the zero that ends it)");
+    }
+    buf_printf(out, ", in step %s", manifest_output(s->manifest, e->edge, 0));
+    if (list->count > 1) {
+        buf_printf(out, " and %zu more", list->count - 1);
+    }
 }
 
 static void add_evidence(buf *out, const survey *s, const ranking *list)
@@ -89,12 +104,13 @@ static void add_evidence(buf *out, const survey *s, const ranking *list)
     if (list->count > MOST_LISTED) {
         buf_printf(out, "and %zu more\n", list->count - MOST_LISTED);
     }
+
     const uint32_t build = s->origin.windows_build;
     if (list->items[0].what->kind == EXCESS_BATCH) {
         buf_printf(out, "cmd.exe may drop a character from such a line, as seen on Server 2016 (build %d). ",
                    SERVER_2016_BUILD);
         buf_printf(out,
-                   build ? "This is Windows build %" PRIu32 ".\n" : "Which Windows this is, is not known.\n",
+                   build ? "This is Windows build %" PRIu32 ".\n" : "The Windows version is not known.\n",
                    build);
     }
     buf_set_size(out, out->size - 1);
@@ -138,22 +154,18 @@ static finding_level level_of(const survey *s, const forecast_setting *setting, 
 
 static void add_finding(const survey *s, const forecast_setting *setting, ranking *list, findings *found)
 {
-    static const char *const ids[EXCESS_KINDS] = {"command-length", "cmd-length", "batch-line",
-                                                  "path-length"};
+
     buf summary = {0};
     buf evidence = {0};
     buf fix = {0};
     qsort(list->items, list->count, sizeof *list->items, worst_first);
     const excess *worst = list->items[0].what;
     const finding_level level = level_of(s, setting, list->items[0]);
-    add_summary(&summary, worst);
-    buf_printf(&summary, ", in step %s", manifest_output(s->manifest, worst->edge, 0));
-    if (list->count > 1) {
-        buf_printf(&summary, " and %zu more", list->count - 1);
-    }
+
+    add_summary(&summary, s, list);
     add_evidence(&evidence, s, list);
     add_fix(&fix, s, worst, setting->shell);
-    findings_add(found, (finding){ids[worst->kind], level, buf_text(&summary), buf_text(&evidence),
+    findings_add(found, (finding){kinds[worst->kind].id, level, buf_text(&summary), buf_text(&evidence),
                                   buf_text(&fix), setting->provisional && level == LEVEL_ERROR});
     buf_free(&fix);
     buf_free(&evidence);
@@ -171,8 +183,8 @@ void forecast_judge(const survey *s, const forecast_setting *setting, findings *
             for (size_t i = 0; i < s->excesses.count; i++) {
                 const excess *e = &s->excesses.items[i];
                 if (e->kind == kind && !has_succeeded(s->manifest, &log, e->edge)) {
-                    VEC_PUSH(&list, ((ranked){e, needed[e->edge] ||
-                                                     manifest_is_regeneration(s->manifest, e->edge)}));
+                    const bool is_needed = needed[e->edge] || manifest_is_regeneration(s->manifest, e->edge);
+                    VEC_PUSH(&list, ((ranked){e, is_needed}));
                 }
             }
             if (list.count) {
@@ -183,9 +195,10 @@ void forecast_judge(const survey *s, const forecast_setting *setting, findings *
         free(needed);
         build_log_free(&log);
     }
+
     if (s->is_windows && found->list.count == before) {
         buf summary = {0};
-        buf_puts(&summary, "No step ahead is too long for Windows");
+        buf_puts(&summary, "No remaining step is too long for Windows");
         if (s->unread_scripts) {
             buf_printf(&summary, ", but %zu batch file%s could not be read", s->unread_scripts,
                        s->unread_scripts == 1 ? "" : "s");

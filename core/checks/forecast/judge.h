@@ -9,7 +9,7 @@
 
 typedef struct {
     const invocation *call; /* of the ninja that builds there; NULL if none is known */
-    bool provisional;       /* the manifest may yet be written anew */
+    bool provisional;       /* the manifest may still be regenerated */
     shell_kind shell;
 } forecast_setting;
 

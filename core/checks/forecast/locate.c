@@ -3,7 +3,7 @@
 #include "core/base/path.h"
 #include "core/platform/platform.h"
 
-/* Windows does not mind the case of a name. */
+/* Windows ignores the case of a name. */
 static char *find_folded(const char *dir, slice path)
 {
     os_file_info info;
@@ -12,14 +12,16 @@ static char *find_folded(const char *dir, slice path)
         return found;
     }
     free(found);
+
     found = os_is_windows() ? NULL : mem_strdup(dir);
     while (found && path.size) {
         const slice part = slice_split(&path, '/');
         os_name_list names = os_list_dir(found);
         char *next = slice_is(part, "..") ? path_join(found, "..") : NULL;
         for (size_t i = 0; !next && i < names.count; i++) {
-            next =
-                slice_equal_folded(slice_of(names.items[i]), part) ? path_join(found, names.items[i]) : NULL;
+            if (slice_equal_folded(slice_of(names.items[i]), part)) {
+                next = path_join(found, names.items[i]);
+            }
         }
         os_name_list_free(&names);
         free(found);
@@ -41,7 +43,8 @@ char *locate_file(const char *dir, slice home, slice path)
     if (!path_is_absolute(path) || (os_is_windows() && !os_is_remote(path.data))) {
         return find_folded(dir, path);
     }
-    /* With no word of where the folder was, it is any start of the path. */
+
+    /* If the folder's original path is unknown, any start of the path may be it. */
     char *found = NULL;
     while (!found && home.size == 0 && slice_has(path, "/")) {
         slice_split(&path, '/');

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     survey *result;
     const char *dir;
-    int64_t windows_votes; /* commands that only Windows could run, less those that it could not */
+    int64_t windows_votes; /* commands that only Windows could run, minus those that it could not */
     arena memory;
     VEC(script_user) users;
     /* The longest line of each batch file and of those that it calls, since many steps may share one. */
@@ -101,36 +101,50 @@ typedef struct {
 
 static void follow_line(surveyor *s, shell_state *state, slice line);
 
+static void follow_script(surveyor *s, shell_state *state, slice path, slice content)
+{
+    excess joined = {EXCESS_BATCH, NO_INDEX, .path = arena_copy(&s->result->memory, path)};
+    for (int64_t number = 1; content.size; number++) {
+        const slice line = cmd_next_line(&content);
+        if (joined.length == 0 && cmd_is_comment(line)) {
+            continue;
+        }
+        if (joined.length == 0) {
+            joined.line = number;
+            follow_line(s, state, line);
+        }
+
+        const bool continues = slice_ends(line, "^") && !slice_ends(line, "^^");
+        joined.length += cmd_length(line) - continues;
+        if (joined.length > state->longest.length) {
+            state->longest = joined;
+        }
+        if (!continues) {
+            joined.length = 0;
+        }
+    }
+}
+
 static excess measure_script(surveyor *s, const shell_state *caller, slice path)
 {
     const uint32_t known = map_get(&s->script_of_path, slice_hash(path));
-    if (known != NO_INDEX || s->scripts.count == MOST_SCRIPTS) {
-        return known != NO_INDEX ? s->scripts.items[known] : (excess){0};
+    if (known != NO_INDEX) {
+        return s->scripts.items[known];
     }
+    if (s->scripts.count == MOST_SCRIPTS) {
+        return (excess){0};
+    }
+
     const size_t index = s->scripts.count;
     map_put(&s->script_of_path, slice_hash(path), (uint32_t)index);
     VEC_PUSH(&s->scripts, (excess){0});
+
     shell_state state = {.script_dir = path_folder(path), .depth = caller->depth + 1};
     buf content = {0};
     char *local = locate_file(s->dir, buf_slice(&s->result->origin.dir), path);
     buf_add(&state.dir, buf_slice(&caller->dir));
     if (local && cmd_read_script(local, &content)) {
-        excess joined = {EXCESS_BATCH, NO_INDEX, .path = arena_copy(&s->result->memory, path)};
-        int64_t number = 1;
-        for (slice rest = buf_slice(&content); rest.size; number++) {
-            const slice line = cmd_next_line(&rest);
-            if (joined.length == 0 && cmd_is_comment(line)) {
-                continue;
-            }
-            const bool goes_on = slice_ends(line, "^") && !slice_ends(line, "^^");
-            if (joined.length == 0) {
-                joined.line = number;
-                follow_line(s, &state, line);
-            }
-            joined.length += cmd_length(line) - goes_on;
-            state.longest = joined.length > state.longest.length ? joined : state.longest;
-            joined.length = goes_on ? joined.length : 0;
-        }
+        follow_script(s, &state, path, buf_slice(&content));
     } else {
         s->result->unread_scripts++;
     }
@@ -143,19 +157,24 @@ static excess measure_script(surveyor *s, const shell_state *caller, slice path)
 static void resolve_word(buf *out, const shell_state *state, slice word)
 {
     word = cmd_bare(word);
-    const bool is_beside = slice_take(&word, "%~dp0");
-    slice_take(&word, is_beside ? "\\" : "");
-    resolve(out, is_beside ? state->script_dir : buf_slice(&state->dir), word);
+    if (slice_take(&word, "%~dp0")) {
+        slice_take(&word, "\\");
+        resolve(out, state->script_dir, word);
+    } else {
+        resolve(out, buf_slice(&state->dir), word);
+    }
 }
 
 /* As cmd.exe does, this asks the disk whether words in quotes are one name. */
 static bool names_script(const surveyor *s, const shell_state *state, slice word)
 {
+    if (!cmd_is_script(cmd_bare(word))) {
+        return false;
+    }
+
     buf path = {0};
     resolve_word(&path, state, word);
-    char *local = cmd_is_script(cmd_bare(word))
-                      ? locate_file(s->dir, buf_slice(&s->result->origin.dir), buf_slice(&path))
-                      : NULL;
+    char *local = locate_file(s->dir, buf_slice(&s->result->origin.dir), buf_slice(&path));
     const bool is_name = local != NULL;
     free(local);
     buf_free(&path);
@@ -188,9 +207,13 @@ static bool take_prefix(slice word, slice *line)
         do {
             word = cmd_next_token(line);
         } while (slice_starts(word, "/") || cmd_is_program(word, "not"));
-        const bool compares = !slice_has(word, "==") && !cmd_is_program(word, "exist defined errorlevel");
-        for (int32_t count = compares ? 2 : !slice_has(word, "=="); count; count--) {
+
+        /* "a==b" is one word, "exist a" two, and "a equ b" three. */
+        if (!slice_has(word, "==")) {
             cmd_next_token(line);
+            if (!cmd_is_program(word, "exist defined errorlevel")) {
+                cmd_next_token(line);
+            }
         }
         return true;
     }
@@ -200,19 +223,16 @@ static bool take_prefix(slice word, slice *line)
         }
         return true;
     }
-    const bool is_start = cmd_is_program(word, "start");
-    slice rest = *line;
-    if (!is_start && !(cmd_is_program(word, "cmake") && slice_is(cmd_next_token(&rest), "-E") &&
-                       slice_is(cmd_next_token(&rest), "env"))) {
-        return cmd_bare(word).size == 0 || cmd_is_program(word, "call else");
+    if (cmd_is_program(word, "start")) {
+        /* Its options, and the window's title. */
+        slice rest = *line;
+        do {
+            *line = rest;
+            word = cmd_next_token(&rest);
+        } while (slice_starts(word, "/") || (slice_starts(word, "\"") && !cmd_is_script(cmd_bare(word))));
+        return true;
     }
-    do {
-        *line = rest;
-        word = cmd_next_token(&rest);
-    } while (is_start
-                 ? slice_starts(word, "/") || (slice_starts(word, "\"") && !cmd_is_script(cmd_bare(word)))
-                 : slice_has(word, "=") || slice_is(word, "--"));
-    return true;
+    return batch_take_cmake_env(word, line) || cmd_bare(word).size == 0 || cmd_is_program(word, "call else");
 }
 
 /* Measures the batch files that a line runs. One that is only an argument, say of a copy, does not count. */
@@ -222,9 +242,10 @@ static void follow_line(surveyor *s, shell_state *state, slice line)
     bool starts_command = true;
     for (slice word = cmd_next_token(&line); word.size && state->depth < DEEPEST_CALL;
          word = cmd_next_token(&line)) {
-        if (cmd_is_operator(word) || !starts_command) {
-            starts_command = cmd_is_operator(word) ? !slice_has(word, ">") && !slice_has(word, "<")
-                                                   : slice_equal_folded(word, slice_of("else"));
+        if (cmd_is_operator(word)) {
+            starts_command = !slice_has(word, ">") && !slice_has(word, "<");
+        } else if (!starts_command) {
+            starts_command = slice_equal_folded(word, slice_of("else"));
         } else if (cmd_is_program(word, "cmd %ComSpec%")) {
             follow_cmd(s, state, line);
             break;
@@ -238,7 +259,9 @@ static void follow_line(surveyor *s, shell_state *state, slice line)
         } else if (cmd_is_script(cmd_bare(word))) {
             resolve_word(&path, state, word);
             const excess found = measure_script(s, state, buf_slice(&path));
-            state->longest = found.length > state->longest.length ? found : state->longest;
+            if (found.length > state->longest.length) {
+                state->longest = found;
+            }
             starts_command = false;
         } else {
             starts_command = take_prefix(word, &line);
@@ -263,17 +286,20 @@ static void measure_scripts(surveyor *s)
 /* The step that writes or first reads a file. NO_INDEX for a name that is only an alias. */
 static uint32_t step_of(const manifest *m, const graph_node *node)
 {
-    if (node->maker == NO_INDEX || !m->edges.items[node->maker].is_phony) {
-        return node->maker == NO_INDEX ? node->first_user : node->maker;
+    if (node->maker == NO_INDEX) {
+        return node->first_user;
     }
-    return graph_inputs(m, node->maker).count || !path_is_absolute(slice_of(node->path)) ? NO_INDEX
-                                                                                         : node->first_user;
+    if (!m->edges.items[node->maker].is_phony) {
+        return node->maker;
+    }
+    const bool is_alias = graph_inputs(m, node->maker).count || !path_is_absolute(slice_of(node->path));
+    return is_alias ? NO_INDEX : node->first_user;
 }
 
 static void measure_paths(survey *result)
 {
     const manifest *m = result->manifest;
-    /* A folder whose place is not known is at least a drive's root. */
+    /* If the folder's path is unknown, assume the shortest possible one. */
     const slice home = result->origin.dir.size ? buf_slice(&result->origin.dir) : slice_of("C:");
     map excess_of_edge = {0};
     buf full = {0};
@@ -284,6 +310,7 @@ static void measure_paths(survey *result)
         if (edge == NO_INDEX || slice_starts(path, "//?/")) {
             continue;
         }
+
         resolve(&full, home, path);
         const size_t length = cmd_length(buf_slice(&full));
         uint32_t index = map_get(&excess_of_edge, edge);
@@ -301,15 +328,20 @@ static void measure_paths(survey *result)
     map_free(&excess_of_edge);
 }
 
-/* Without CMake's word, the commands tell, and failing them this machine does. */
-static void settle_origin(const surveyor *s)
+/* The OS comes from CMake's files, else from the commands, else it is this machine's. */
+static void find_origin(const surveyor *s)
 {
     origin *from = &s->result->origin;
-    buf_puts(&from->dir, from->dir.size ? "" : s->result->manifest->cmake_dir);
+    if (from->dir.size == 0) {
+        buf_puts(&from->dir, s->result->manifest->cmake_dir);
+    }
     const origin_os os = from->os != ORIGIN_UNKNOWN ? from->os : origin_of_path(buf_slice(&from->dir));
-    s->result->is_windows = os != ORIGIN_UNKNOWN ? os == ORIGIN_WINDOWS
-                            : s->windows_votes   ? s->windows_votes > 0
-                                                 : os_is_windows();
+    if (os != ORIGIN_UNKNOWN) {
+        s->result->is_windows = os == ORIGIN_WINDOWS;
+    } else {
+        s->result->is_windows = s->windows_votes ? s->windows_votes > 0 : os_is_windows();
+    }
+
     if (from->dir.size == 0 && os_is_windows()) {
         char *here = os_current_dir();
         resolve(&from->dir, slice_of(here), slice_of(s->dir));
@@ -326,12 +358,13 @@ bool survey_folder(survey *s, const char *build_dir, const char *file, buf *erro
     if (s->origin.os == ORIGIN_POSIX) {
         return true;
     }
+
     surveyor state = {.result = s, .dir = build_dir};
     s->manifest = manifest_load_observed(build_dir, file, MANIFEST_WINDOWS,
                                          (command_observer){see_command, &state}, error);
     const bool is_read = s->manifest != NULL;
     if (is_read) {
-        settle_origin(&state);
+        find_origin(&state);
     }
     if (is_read && s->is_windows) {
         measure_scripts(&state);
@@ -343,6 +376,7 @@ bool survey_folder(survey *s, const char *build_dir, const char *file, buf *erro
         manifest_free(s->manifest);
         s->manifest = NULL;
     }
+
     arena_free(&state.memory);
     VEC_FREE(&state.users);
     VEC_FREE(&state.scripts);

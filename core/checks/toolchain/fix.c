@@ -3,6 +3,7 @@
 
 #include "core/base/path.h"
 
+#define VSWHERE "Microsoft Visual Studio\\Installer\\vswhere.exe"
 /* Without -requires, the latest may be SQL Server Management Studio, or a Visual Studio without C++. */
 #define VSWHERE_OPTIONS                                                                                      \
     "-latest -prerelease -products * -requires Microsoft.VisualStudio.Component.VC.Tools.x86.x64 -property " \
@@ -27,147 +28,165 @@ const char *fix_set(const judge *j, const char *name, const char *value)
     return arena_take_buf(j->memory, &text);
 }
 
+const char *fix_compilers(const judge *j, const char *cc, const char *cxx)
+{
+    return judge_join(j, fix_set(j, "CC", cc), "\n", fix_set(j, "CXX", cxx));
+}
+
 const char *fix_prepend(const judge *j, const char *name, const char *dir)
 {
     const snapshot *s = j->s;
     if (s->shell == SHELL_POSIX) {
         const char *word = in_shell(j, dir);
-        return arena_printf(
-            j->memory, "export %s=%s\"${%s:+:$%s}\"", name,
-            path_starts_with_drive(slice_of(dir)) ? arena_printf(j->memory, "\"$(cygpath %s)\"", word) : word,
-            name, name);
+        if (path_starts_with_drive(slice_of(dir))) {
+            word = judge_text(j, "\"$(cygpath %s)\"", word);
+        }
+        return judge_text(j, "export %s=%s\"${%s:+:$%s}\"", name, word, name, name);
     }
-    const char *first = fix_set(j, name, arena_printf(j->memory, "%s%c", dir, s->windows ? ';' : ':'));
+
+    const char *first = fix_set(j, name, judge_text(j, "%s%c", dir, s->windows ? ';' : ':'));
     if (s->shell == SHELL_POWERSHELL) {
-        return arena_printf(j->memory, "%s + $env:%s", first, name);
+        return judge_text(j, "%s + $env:%s", first, name);
     }
     const slice line = slice_of(first);
-    const bool is_quoted = slice_starts(line, "set \"");
-    return arena_printf(j->memory, "%.*s%%%s%%%s", (int)(line.size - is_quoted), line.data, name,
-                        is_quoted ? "\"" : "");
+    if (slice_starts(line, "set \"")) {
+        return judge_text(j, "%.*s%%%s%%\"", (int)line.size - 1, first, name);
+    }
+    return judge_text(j, "%s%%%s%%", first, name);
 }
 
 /* For PowerShell: takes over the variables that another shell's line prints. */
 static const char *import_variables(const judge *j, const char *shell, const char *line)
 {
-    return arena_printf(j->memory,
-                        "%s %s | ForEach-Object { if ($_ -match '^([^=]+)=(.*)$') "
-                        "{ Set-Item -LiteralPath \"env:$($Matches[1])\" $Matches[2] } }",
-                        shell, in_shell(j, line));
+    return judge_text(j,
+                      "%s %s | ForEach-Object { if ($_ -match '^([^=]+)=(.*)$') "
+                      "{ Set-Item -LiteralPath \"env:$($Matches[1])\" $Matches[2] } }",
+                      shell, in_shell(j, line));
 }
 
 /* A batch file changes only the cmd.exe that runs it, so another shell must copy the result or start inside
  * it. */
 static const char *run_batch(const judge *j, const char *script, const char *arguments)
 {
-    const char *call = arena_printf(j->memory, "call %s%s", quoted(j, SHELL_CMD, script), arguments);
+    const char *call = judge_text(j, "call %s%s", quoted(j, SHELL_CMD, script), arguments);
     if (j->s->shell == SHELL_POWERSHELL) {
-        return import_variables(j, "cmd /c", arena_printf(j->memory, "%s >nul && set", call));
+        return import_variables(j, "cmd /c", judge_text(j, "%s >nul && set", call));
     }
-    return j->s->shell == SHELL_CMD
-               ? call
-               : arena_printf(j->memory, "cmd //c call %s%s '&&' \"$(cygpath -w \"$BASH\")\"",
-                              in_shell(j, script), arguments);
+    if (j->s->shell == SHELL_CMD) {
+        return call;
+    }
+    return judge_text(j, "cmd //c call %s%s '&&' \"$(cygpath -w \"$BASH\")\"", in_shell(j, script),
+                      arguments);
 }
 
-static const char *powershell_studio(const judge *j, const char *host, const char *target)
+static const char *powershell_studio(const judge *j, machine target)
 {
-    const char *dir = j->s->studio_dir;
-    /* Before Visual Studio 2022, the script has no options for the architecture. */
-    if (dir && (path_passes(slice_of(dir), "2019", NULL) || path_passes(slice_of(dir), "2017", NULL))) {
-        return NULL;
+    const char *script = "\"$(& \"${env:ProgramFiles(x86)}\\" VSWHERE "\" " VSWHERE_OPTIONS
+                         ")\\Common7\\Tools\\Launch-VsDevShell.ps1\"";
+    if (j->s->studio_dir) {
+        script =
+            in_shell(j, snapshot_join(j->memory, j->s->studio_dir, "Common7/Tools/Launch-VsDevShell.ps1"));
     }
-    const char *script =
-        dir ? in_shell(j, snapshot_join(j->memory, dir, "Common7/Tools/Launch-VsDevShell.ps1"))
-            : "\"$(& \"${env:ProgramFiles(x86)}\\Microsoft Visual "
-              "Studio\\Installer\\vswhere.exe\" " VSWHERE_OPTIONS
-              ")\\Common7\\Tools\\Launch-VsDevShell.ps1\"";
-    return arena_printf(j->memory, "& %s -Arch %s -HostArch %s -SkipAutomaticLocation", script, target, host);
+
+    const bool is_named = target == MACHINE_X86 || target == MACHINE_ARM || target == MACHINE_ARM64;
+    return judge_text(j, "& %s -Arch %s -HostArch amd64 -SkipAutomaticLocation", script,
+                      is_named ? machine_name(target) : "amd64");
+}
+
+static const char *vcvars_arguments(machine host, machine target)
+{
+    switch (target) {
+    case MACHINE_X86:
+        return " x86";
+    case MACHINE_ARM:
+        return " amd64_arm";
+    case MACHINE_ARM64:
+        return host == MACHINE_ARM64 ? " arm64" : " amd64_arm64";
+    default:
+        return "";
+    }
 }
 
 const char *fix_msvc_shell(const judge *j, machine target)
 {
     const snapshot *s = j->s;
-    const char *arch = target == MACHINE_X86 || target == MACHINE_ARM || target == MACHINE_ARM64
-                           ? machine_name(target)
-                           : "amd64";
-    const char *arguments = target == MACHINE_X86         ? " x86"
-                            : target == MACHINE_ARM       ? " amd64_arm"
-                            : target != MACHINE_ARM64     ? ""
-                            : s->machine == MACHINE_ARM64 ? " arm64"
-                                                          : " amd64_arm64";
-    const char *script = arguments[0] ? "vcvarsall.bat" : "vcvars64.bat";
     if (s->has_studio == FACT_NO) {
         return "Install Visual Studio 2022 or its Build Tools with \"Desktop development with C++\", and "
-               "build from "
-               "its x64 Native Tools Command Prompt.";
+               "build from its x64 Native Tools Command Prompt.";
     }
-    const char *launch = s->shell == SHELL_POWERSHELL ? powershell_studio(j, "amd64", arch) : NULL;
-    if (launch) {
-        return launch;
+
+    /* Before Visual Studio 2022, the PowerShell script has no options for the architecture. */
+    const slice studio = slice_of(s->studio_dir);
+    if (s->shell == SHELL_POWERSHELL && !path_passes(studio, "2019", NULL) &&
+        !path_passes(studio, "2017", NULL)) {
+        return powershell_studio(j, target);
     }
+
+    const char *arguments = vcvars_arguments(s->machine, target);
+    const char *script = arguments[0] ? "vcvarsall.bat" : "vcvars64.bat";
     if (s->studio_dir) {
-        return run_batch(
-            j,
-            snapshot_join(j->memory, s->studio_dir, arena_printf(j->memory, "VC/Auxiliary/Build/%s", script)),
-            arguments);
+        const char *inside = judge_text(j, "VC/Auxiliary/Build/%s", script);
+        return run_batch(j, snapshot_join(j->memory, s->studio_dir, inside), arguments);
     }
-    return s->shell == SHELL_CMD
-               ? arena_printf(
-                     j->memory,
-                     "for /f \"usebackq delims=\" %%i in (`\"%%ProgramFiles(x86)%%\\Microsoft Visual "
-                     "Studio\\Installer\\vswhere.exe\" " VSWHERE_OPTIONS "`) do call "
-                     "\"%%i\\VC\\Auxiliary\\Build\\%s\"%s",
-                     script, arguments)
-               : arena_printf(j->memory, "Start this shell from the %s Native Tools Command Prompt (%s%s).",
-                              machine_name(target ? target : MACHINE_X64), script, arguments);
+    if (s->shell == SHELL_CMD) {
+        return judge_text(j,
+                          "for /f \"usebackq delims=\" %%i in (`\"%%ProgramFiles(x86)%%\\" VSWHERE
+                          "\" " VSWHERE_OPTIONS "`) do call \"%%i\\VC\\Auxiliary\\Build\\%s\"%s",
+                          script, arguments);
+    }
+    return judge_text(j, "Start this shell from the %s Native Tools Command Prompt (%s%s).",
+                      machine_name(target ? target : MACHINE_X64), script, arguments);
 }
 
 const char *fix_oneapi(const judge *j)
 {
     const char *script = j->s->oneapi.setvars;
     if (!script) {
-        return arena_printf(j->memory,
-                            "Install Intel Deep Learning Essentials or the oneAPI Base Toolkit, and %s.",
-                            j->s->windows ? "call its setvars.bat" : "source its setvars.sh");
+        return judge_text(j, "Install Intel Deep Learning Essentials or the oneAPI Base Toolkit, and %s.",
+                          j->s->windows ? "call its setvars.bat" : "source its setvars.sh");
     }
+
     /* Without --force it does nothing in a shell where it has run before. */
     const char *force = snapshot_variable(j->s, "SETVARS_COMPLETED") ? " --force" : "";
     if (j->s->windows) {
         return run_batch(j, script, force);
     }
-    const char *source = arena_printf(j->memory, "source %s%s", quoted(j, SHELL_POSIX, script), force);
-    return j->s->shell == SHELL_POWERSHELL
-               ? import_variables(j, "bash -c", arena_printf(j->memory, "%s >/dev/null; env", source))
-               : source;
+    const char *source = judge_text(j, "source %s%s", quoted(j, SHELL_POSIX, script), force);
+    if (j->s->shell == SHELL_POWERSHELL) {
+        return import_variables(j, "bash -c", judge_text(j, "%s >/dev/null; env", source));
+    }
+    return source;
 }
 
 /* Only CMake's own files go: the build folder may be the source folder too. */
-const char *fix_discard_cache(const judge *j)
+const char *fix_discard_cache(const judge *j, const char *first)
 {
-    const char *path = j->s->cache.path;
-    const char *dir = arena_copy(j->memory, folder_above(slice_of(path)));
-    const char *cache = in_shell(j, path);
-    const char *files = in_shell(j, snapshot_join(j->memory, dir, "CMakeFiles"));
-    return j->s->shell == SHELL_POSIX ? arena_printf(j->memory, "rm -r %s %s", cache, files)
-           : j->s->shell == SHELL_CMD
-               ? arena_printf(j->memory, "del %s && rmdir /s /q %s", cache, files)
-               : arena_printf(j->memory, "Remove-Item -Recurse -LiteralPath %s, %s", cache, files);
+    static const char *const forms[] = {[SHELL_POSIX] = "rm -r %s %s",
+                                        [SHELL_CMD] = "del %s && rmdir /s /q %s",
+                                        [SHELL_POWERSHELL] = "Remove-Item -Recurse -LiteralPath %s, %s"};
+    const char *cache = j->s->cache.path;
+    if (!cache) {
+        return first;
+    }
+
+    const char *files = snapshot_join(j->memory, snapshot_parent(j->memory, cache), "CMakeFiles");
+    return judge_join(j, first, "\n",
+                      judge_text(j, forms[j->s->shell], in_shell(j, cache), in_shell(j, files)));
 }
 
 const char *fix_install(const judge *j, const char *package)
 {
-    return arena_printf(j->memory, "%s -m pip install --upgrade %s", j->s->windows ? "python" : "python3",
-                        in_shell(j, package));
+    return judge_text(j, "%s -m pip install --upgrade %s", j->s->windows ? "python" : "python3",
+                      in_shell(j, package));
 }
 
-const char *fix_powershell_trap(const judge *j, const char *script)
+const char *with_powershell_note(const judge *j, const char *evidence, const char *script)
 {
-    return j->s->windows && j->s->shell == SHELL_POWERSHELL
-               ? arena_printf(
-                     j->memory,
-                     "\nRunning %s from PowerShell changes nothing: it runs in a child cmd.exe, and its "
-                     "variables end with that.",
-                     script)
-               : "";
+    if (!j->s->windows || j->s->shell != SHELL_POWERSHELL) {
+        return evidence;
+    }
+    return judge_text(j,
+                      "%s\nRunning %s from PowerShell changes nothing: it runs in a child cmd.exe, and its "
+                      "variables are lost when that ends.",
+                      evidence, script);
 }

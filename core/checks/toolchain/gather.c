@@ -1,51 +1,67 @@
 /* The machine, the build tools and the folders; and the order of all the gathering. */
 #include "core/checks/toolchain/gather.h"
 
-#include "core/base/path.h"
 #include "core/platform/platform.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
+
+slice probe_answer(probe_result result)
+{
+    return slice_of(result.outcome == PROBE_PASSED ? result.output : NULL);
+}
 
 void gather_version(snapshot *s, prober *p, tool_facts *tool, const char *dir)
 {
     const char *const argv[] = {tool->path, "--version", NULL};
     if (tool->found == FACT_YES) {
         tool->asked = probe_run(p, s->env, (probe_request){.argv = argv, .dir = dir});
-        const slice version =
-            version_in(slice_of(tool->asked.outcome == PROBE_PASSED ? tool->asked.output : NULL));
+        const slice version = version_in(probe_answer(tool->asked));
         tool->version = version.size ? arena_copy(&s->memory, version) : NULL;
     }
 }
 
-static bool take_machine(snapshot *s, const char *variable)
+static void take_machine(snapshot *s, const char *variable)
 {
-    slice value = slice_of(snapshot_variable(s, variable));
-    const slice word = slice_word(&value);
-    s->machine = slice_is(word, "ARMv8") ? MACHINE_ARM64 : machine_of_triple(word);
-    s->machine_detail =
-        s->machine ? arena_printf(&s->memory, "%s=%s", variable, snapshot_variable(s, variable)) : NULL;
-    return s->machine != MACHINE_UNKNOWN;
+    const char *value = snapshot_variable(s, variable);
+    slice words = slice_of(value);
+    const slice first = slice_word(&words);
+    const machine named = slice_is(first, "ARMv8") ? MACHINE_ARM64 : machine_of_triple(first);
+    if (named && !s->machine) {
+        s->machine = named;
+        s->machine_detail = arena_printf(&s->memory, "%s=%s", variable, value);
+    }
+}
+
+static void find_windows_machine(snapshot *s)
+{
+    /* To an emulated x64 program, as this one is on ARM64, only the processor's name tells the truth. */
+    if (!text_mentions(snapshot_variable(s, "PROCESSOR_IDENTIFIER"), "ARMv8")) {
+        /* In a 32-bit shell the second of these says x86. */
+        take_machine(s, "PROCESSOR_ARCHITEW6432");
+        take_machine(s, "PROCESSOR_ARCHITECTURE");
+    }
+    take_machine(s, "PROCESSOR_IDENTIFIER");
+
+    if (s->machine <= MACHINE_X86 && variables_get(s->env, "ProgramFiles(x86)")) {
+        s->machine = MACHINE_X64;
+        s->machine_detail = "64-bit Windows";
+    }
 }
 
 static void gather_machine(snapshot *s, prober *p)
 {
-    /* An emulated x64 program, as this one is on ARM64, has the truth only in the processor's name. */
-    const bool is_arm = s->windows && text_mentions(snapshot_variable(s, "PROCESSOR_IDENTIFIER"), "ARMv8");
-    /* A 32-bit shell is told that it is on x86, and has the truth in the first of these. */
-    slice names = slice_of(is_arm       ? "PROCESSOR_IDENTIFIER"
-                           : s->windows ? "PROCESSOR_ARCHITEW6432 PROCESSOR_ARCHITECTURE PROCESSOR_IDENTIFIER"
-                           : s->cut     ? "HOSTTYPE MACHTYPE"
-                                        : "");
-    while (names.size && !take_machine(s, arena_copy(&s->memory, slice_word(&names)))) {
+    if (s->windows) {
+        find_windows_machine(s);
+    } else if (s->is_saved) {
+        take_machine(s, "HOSTTYPE");
+        take_machine(s, "MACHTYPE");
     }
-    if (s->windows && s->machine <= MACHINE_X86 && variables_get(s->env, "ProgramFiles(x86)")) {
-        s->machine = MACHINE_X64;
-        s->machine_detail = "64-bit Windows";
-    }
-    s->memory_bytes = s->processors = -1;
-    if (s->cut) {
+    s->memory_bytes = s->processors = UNKNOWN;
+    if (s->is_saved) {
         return;
     }
+
     os_describe(&s->about);
     if (!s->machine) {
         const machine named = machine_named(slice_of(variables_get(&s->about, "machine")));
@@ -54,6 +70,7 @@ static void gather_machine(snapshot *s, prober *p)
     s->machine_detail = variables_get(&s->about, "OS");
     s->memory_bytes = (int64_t)os_total_memory();
     s->processors = os_usable_processors();
+
     if (p->may_ask && !p->processor) {
         buf model = {0};
         os_add_processor_model(&model);
@@ -64,14 +81,14 @@ static void gather_machine(snapshot *s, prober *p)
 
 static void gather_tools(snapshot *s, prober *p)
 {
-    const slice program = path_program(slice_of(s->command.program));
-    const bool runs_cmake = words_include("cmake", program);
-    const bool runs_ninja = words_include("ninja", program);
+    const bool runs_cmake = tool_is(slice_of(s->command.program), TOOL_CMAKE);
+    const bool runs_ninja = tool_is(slice_of(s->command.program), TOOL_NINJA);
     s->cmake = disk_find_tool(s, runs_cmake ? s->command.program : "cmake");
     s->ninja = disk_find_tool(s, runs_ninja ? s->command.program : "ninja");
     if (s->ninja.found == FACT_NO && !s->windows) {
         s->ninja = disk_find_program(s, "ninja-build");
     }
+
     if (!s->argv || (!s->cache.path && (runs_cmake || s->project.has_cmake))) {
         gather_version(s, p, &s->cmake, s->cwd);
     }
@@ -80,7 +97,7 @@ static void gather_tools(snapshot *s, prober *p)
     }
 }
 
-/* A folder that is yet to be made will be on the disk of the nearest one that exists. */
+/* A folder that does not exist yet will be on the disk of the nearest one that exists. */
 static void measure(snapshot *s, folder_facts *folder)
 {
     const char *dir = folder->dir;
@@ -89,32 +106,40 @@ static void measure(snapshot *s, folder_facts *folder)
         const slice parent = folder_above(slice_of(dir));
         dir = parent.size && parent.size < strlen(dir) ? arena_copy(&s->memory, parent) : NULL;
     }
+
     const uint64_t space = disk_has(s, dir, "") == FACT_YES ? os_free_space(dir) : UINT64_MAX;
     folder->free_bytes = space > INT64_MAX ? -1 : (int64_t)space;
 }
 
 static void gather_folders(snapshot *s)
 {
-    const char *temp = snapshot_variable(s, s->windows ? "TMP" : "TMPDIR");
-    s->temp_folder.dir = temp ? temp : s->windows ? snapshot_variable(s, "TEMP") : "/tmp";
-    s->build_folder.dir = disk_is_here(s->build_folder.dir, ".") || s->argv ? s->build_folder.dir : NULL;
-    s->build_folder.dir = s->build_folder.dir ? s->build_folder.dir : s->cwd;
+    /* A build will make its folder, but `doctor` has only guessed the name. */
+    if (!s->build_folder.dir || (!s->argv && !disk_is_here(s->build_folder.dir, "."))) {
+        s->build_folder.dir = s->cwd;
+    }
     measure(s, &s->build_folder);
+
+    s->temp_folder.dir = snapshot_variable(s, s->windows ? "TMP" : "TMPDIR");
+    if (!s->temp_folder.dir) {
+        s->temp_folder.dir = s->windows ? snapshot_variable(s, "TEMP") : "/tmp";
+    }
     measure(s, &s->temp_folder);
 }
 
 void gather_all(snapshot *s, prober *p)
 {
     s->windows = s->env->ignores_case;
+    s->is_saved = s->cut != NULL;
     gather_machine(s, p);
     gather_command(s);
     gather_project(s);
     gather_cache(s);
     find_python(s);
-    gather_profile(s);
+    s->profile = choose_profile(s);
     if (s->windows) {
         gather_windows(s, p);
     }
+
     gather_compilers(s, p);
     gather_python(s, p);
     gather_tools(s, p);

@@ -13,7 +13,7 @@ void gather_command(snapshot *s);
 void gather_project(snapshot *s);
 void gather_cache(snapshot *s);
 void find_python(snapshot *s);
-void gather_profile(snapshot *s);
+profile_id choose_profile(snapshot *s);
 void gather_windows(snapshot *s, prober *p);
 void gather_compilers(snapshot *s, prober *p);
 void gather_python(snapshot *s, prober *p);
@@ -23,6 +23,8 @@ void gather_level_zero(snapshot *s, prober *p);
 /* Whether the files show a Triton without Intel's backend. */
 bool python_has_other_triton(snapshot *s);
 
+/* What a probe printed; empty unless it passed. */
+slice probe_answer(probe_result result);
 /* Asks a tool that was found for its version. A version manager chooses by `dir`, which may be NULL. */
 void gather_version(snapshot *s, prober *p, tool_facts *tool, const char *dir);
 

@@ -1,14 +1,18 @@
-/* What CMake has settled on in the build folder. Nothing that it names is run: it may be anyone's. */
+/* What CMake has chosen in the build folder. Nothing that it names is run: the folder may be untrusted. */
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
+#include "core/formats/build_folder.h"
 #include "core/platform/platform.h"
 #include "core/tools/cmake_cache.h"
 
 static const char *const languages[LANGUAGE_COUNT] = {"C", "CXX"};
 
-static void read_entries(cache_facts *cache, slice text)
+static void read_entries(cache_facts *cache, const char *dir)
 {
+    buf content = {0};
+    build_folder_read(dir, CMAKE_CACHE_FILE, &content);
+    slice text = buf_slice(&content);
     for (cache_entry one; cmake_cache_next(&text, &one);) {
         if (one.value.size && !slice_ends(one.value, "-NOTFOUND") &&
             words_include(
@@ -22,17 +26,13 @@ static void read_entries(cache_facts *cache, slice text)
             variables_set(&cache->entries, one.name, one.value);
         }
     }
+    buf_free(&content);
 }
 
-/* The value of the first `set(NAME value)`. NULL if there is none, or it is empty. */
+/* Of CMAKE_LANGUAGE_NAME. NULL if it is not set, or is empty. */
 static const char *value_set(snapshot *s, slice text, const char *language, const char *name)
 {
-    const slice start = slice_of(arena_printf(&s->memory, "set(CMAKE_%s_%s ", language, name));
-    const size_t at = slice_find(text, start);
-    slice value = at == SLICE_NOT_FOUND ? slice_of("") : slice_from(text, at + start.size);
-    value = slice_split(&value, '\n');
-    const char end = slice_take(&value, "\"") ? '"' : ')';
-    value = slice_trim(slice_split(&value, end));
+    const slice value = cmake_script_value(text, arena_printf(&s->memory, "CMAKE_%s_%s", language, name));
     return value.size ? arena_copy(&s->memory, value) : NULL;
 }
 
@@ -58,12 +58,34 @@ static const char *find_details(snapshot *s, const char *dir)
     return found;
 }
 
-static machine with_pointer_size(machine m, const char *size)
+static machine with_pointer_size(machine m, slice size)
 {
-    if (slice_is(slice_of(size), "4")) {
-        return m == MACHINE_X64 ? MACHINE_X86 : m == MACHINE_ARM64 ? MACHINE_ARM : m;
+    if (slice_is(size, "4") && m == MACHINE_X64) {
+        return MACHINE_X86;
     }
-    return slice_is(slice_of(size), "8") && m == MACHINE_X86 ? MACHINE_X64 : m;
+    if (slice_is(size, "4") && m == MACHINE_ARM64) {
+        return MACHINE_ARM;
+    }
+    return slice_is(size, "8") && m == MACHINE_X86 ? MACHINE_X64 : m;
+}
+
+/* What CMake measured counts more than `by_name`. */
+static machine measured_target(snapshot *s, slice text, const char *language, machine by_name)
+{
+    const machine stated = machine_named(slice_of(value_set(s, text, language, "COMPILER_ARCHITECTURE_ID")));
+    const char *pointer_size = value_set(s, text, language, "SIZEOF_DATA_PTR");
+    if (stated || !pointer_size) {
+        return stated ? stated : by_name;
+    }
+
+    machine guess = by_name;
+    if (!guess) {
+        guess = machine_of_triple(slice_of(value_set(s, text, language, "LIBRARY_ARCHITECTURE")));
+    }
+    if (!guess && !s->cache.cross) {
+        guess = s->cache.host ? s->cache.host : s->machine;
+    }
+    return with_pointer_size(guess, slice_of(pointer_size));
 }
 
 static void read_compiler(snapshot *s, const char *details, language_id id)
@@ -78,45 +100,45 @@ static void read_compiler(snapshot *s, const char *details, language_id id)
     if (!path) {
         return;
     }
+
     compiler_facts *c = &cache->compilers[id];
     *c = compiler_named(s, arena_printf(&s->memory, "CMAKE_%s_COMPILER", language),
                         arena_printf(&s->memory, "\"%s\"", path));
     compiler_add_flags(s, c, c->origin, entry(s, language, "COMPILER_ARG1"));
     compiler_add_flags(s, c, arena_printf(&s->memory, "CMAKE_%s_FLAGS", language),
                        entry(s, language, "FLAGS"));
+
     c->tool = cache->is_foreign ? (tool_facts){0} : disk_find_program(s, path);
     c->tool.path = c->tool.path ? c->tool.path : path;
     c->tool.version = value_set(s, text, language, "COMPILER_VERSION");
+    const slice family_name = slice_of(value_set(s, text, language, "COMPILER_ID"));
     for (compiler_family family = FAMILY_GCC; family <= FAMILY_INTEL; family++) {
-        c->family = slice_is(slice_of(value_set(s, text, language, "COMPILER_ID")), families[family])
-                        ? family
-                        : c->family;
+        if (slice_is(family_name, families[family])) {
+            c->family = family;
+        }
     }
-    /* What CMake measured outranks a name, but a flag may have been added since. */
-    const machine stated = machine_named(slice_of(value_set(s, text, language, "COMPILER_ARCHITECTURE_ID")));
-    const char *pointer = value_set(s, text, language, "SIZEOF_DATA_PTR");
-    if (!c->flag && (stated || pointer)) {
-        machine guess = c->target;
-        guess =
-            guess ? guess : machine_of_triple(slice_of(value_set(s, text, language, "LIBRARY_ARCHITECTURE")));
-        guess = guess || cache->cross ? guess : cache->host ? cache->host : s->machine;
-        c->target = stated ? stated : with_pointer_size(guess, pointer);
+
+    /* A flag may have been added since CMake measured. */
+    if (!c->flag) {
+        c->target = measured_target(s, text, language, c->target);
     }
 }
 
 static const char *find_build_dir(snapshot *s)
 {
-    if (s->given_build_dir || s->command.build_dir) {
-        return s->given_build_dir ? s->given_build_dir
-                                  : snapshot_join(&s->memory, s->cwd, s->command.build_dir);
+    if (s->given_build_dir) {
+        return s->given_build_dir;
     }
+    if (s->command.build_dir) {
+        return snapshot_join(&s->memory, s->cwd, s->command.build_dir);
+    }
+
     const char *dir = s->project.dir;
     if (!dir || (s->command.kind != COMMAND_NONE && !(s->command.packages && s->project.is_pytorch))) {
         return NULL;
     }
-    return disk_is_here(dir, "CMakeCache.txt") || disk_is_here(dir, "build.ninja")
-               ? dir
-               : snapshot_join(&s->memory, dir, "build");
+    const bool is_build_dir = disk_is_here(dir, CMAKE_CACHE_FILE) || disk_is_here(dir, "build.ninja");
+    return is_build_dir ? dir : snapshot_join(&s->memory, dir, "build");
 }
 
 static bool is_written_in_run(const snapshot *s, const char *path)
@@ -135,6 +157,7 @@ static void read_cache(snapshot *s, const char *dir)
         cache->version = arena_printf(&s->memory, "%s.%s.%s", entry(s, "CACHE", "MAJOR_VERSION"),
                                       entry(s, "CACHE", "MINOR_VERSION"), entry(s, "CACHE", "PATCH_VERSION"));
     }
+
     bool is_from_windows = false;
     bool has_path = false;
     for (size_t i = 0; i < cache->entries.list.count; i++) {
@@ -142,14 +165,16 @@ static void read_cache(snapshot *s, const char *dir)
         has_path |= path_is_absolute(slice_of(cache->entries.list.items[i].value));
     }
     cache->is_foreign = has_path && is_from_windows != s->windows;
+
     const char *details = find_details(s, dir);
     const slice system = disk_read(s, details, "CMakeSystem.cmake");
     cache->is_new = details ? is_written_in_run(s, snapshot_join(&s->memory, details, "CMakeSystem.cmake"))
                             : cache->is_fresh;
-    cache->host = machine_named(slice_of(value_set(s, system, "HOST", "SYSTEM_PROCESSOR")));
-    if (slice_has(system, "CMAKE_CROSSCOMPILING \"TRUE\"")) {
+    cache->host = machine_named(cmake_script_value(system, "CMAKE_HOST_SYSTEM_PROCESSOR"));
+    if (slice_is(cmake_script_value(system, "CMAKE_CROSSCOMPILING"), "TRUE")) {
         cache->cross = "CMAKE_CROSSCOMPILING in the build folder";
     }
+
     for (language_id id = 0; id < LANGUAGE_COUNT; id++) {
         read_compiler(s, details, id);
     }
@@ -161,17 +186,18 @@ void gather_cache(snapshot *s)
 {
     cache_facts *cache = &s->cache;
     const char *dir = s->build_folder.dir = find_build_dir(s);
-    const char *path = dir ? snapshot_join(&s->memory, dir, "CMakeCache.txt") : NULL;
+    const char *path = snapshot_join(&s->memory, dir, CMAKE_CACHE_FILE);
     s->has_manifest = disk_is_here(dir, "build.ninja");
-    if (!disk_is_here(dir, "CMakeCache.txt")) {
+    if (!disk_is_here(dir, CMAKE_CACHE_FILE)) {
         return;
     }
+
     cache->is_fresh = is_written_in_run(s, path);
-    const bool is_replaced = s->command.starts_afresh ||
+    const bool is_replaced = s->command.discards_cache ||
                              variables_get(&s->command.settings, "CMAKE_C_COMPILER") ||
                              variables_get(&s->command.settings, "CMAKE_CXX_COMPILER");
     if (cache->is_fresh || !is_replaced) {
-        read_entries(cache, disk_read(s, dir, "CMakeCache.txt"));
+        read_entries(cache, dir);
     }
     if (cache->entries.list.count) {
         cache->path = path;

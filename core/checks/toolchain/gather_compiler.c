@@ -2,7 +2,8 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
-#include "core/platform/platform.h"
+#include "core/tools/command_line.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -12,9 +13,11 @@ machine machine_of_triple(slice triple)
     if (machine_named(name) || triple.size == 0) {
         return machine_named(name);
     }
-    for (slice others = slice_of("riscv powerpc ppc mips s390 loongarch sparc wasm xtensa"); others.size;) {
-        const slice other = slice_word(&others);
-        if (slice_equal(slice_head(name, other.size), other)) {
+
+    static const char *const others[] = {"riscv",     "powerpc", "ppc",  "mips",  "s390",
+                                         "loongarch", "sparc",   "wasm", "xtensa"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (slice_starts(name, others[i])) {
             return MACHINE_OTHER;
         }
     }
@@ -32,6 +35,7 @@ bool msvc_folder_machines(slice folder, machine *host, machine *target)
         *target = machine_named(last);
         return true;
     }
+
     /* Up to Visual Studio 2015: VC\bin, VC\bin\amd64, VC\bin\x86_amd64. */
     slice pair;
     if (!path_passes(folder, "VC/bin", &pair) || (pair.size && pair.data != last.data)) {
@@ -75,17 +79,20 @@ static void take_flags(snapshot *s, compiler_facts *c, const char *origin, const
 
 void compiler_add_flags(snapshot *s, compiler_facts *c, const char *origin, const char *flags)
 {
-    take_flags(s, c, origin, kept_words(&s->memory, slice_of(flags)));
+    take_flags(s, c, origin, command_split(&s->memory, slice_of(flags)));
 }
 
 static compiler_family family_of(const char *text)
 {
-    return text_mentions(text, "Intel(R)") || text_mentions(text, "icx") || text_mentions(text, "icpx")
-               ? FAMILY_INTEL
-           : text_mentions(text, "clang") ? FAMILY_CLANG
-           : text_mentions(text, "gcc") || text_mentions(text, "g++") || text_mentions(text, "Free Software")
-               ? FAMILY_GCC
-               : FAMILY_OTHER;
+    if (text_mentions(text, "Intel(R)") || text_mentions(text, "icx") || text_mentions(text, "icpx")) {
+        return FAMILY_INTEL;
+    }
+    if (text_mentions(text, "clang")) {
+        return FAMILY_CLANG;
+    }
+    const bool is_gnu =
+        text_mentions(text, "gcc") || text_mentions(text, "g++") || text_mentions(text, "Free Software");
+    return is_gnu ? FAMILY_GCC : FAMILY_OTHER;
 }
 
 /* A path with spaces is usually not quoted in a variable. */
@@ -99,21 +106,30 @@ static const char *const *split_command(snapshot *s, const char *text)
     } else if (path_is_absolute(whole) && disk_has(s, arena_copy(&s->memory, whole), "") == FACT_YES) {
         size = whole.size;
     }
-    return kept_words(&s->memory, slice_of(arena_printf(&s->memory, "\"%.*s\"%s", (int)size, whole.data,
-                                                        whole.data + size)));
+
+    if (size) {
+        text = arena_printf(&s->memory, "\"%.*s\"%s", (int)size, whole.data, whole.data + size);
+    }
+    return command_split(&s->memory, slice_of(text));
+}
+
+/* A launcher, `env`, or one of its assignments. */
+static bool precedes_compiler(slice word)
+{
+    return tool_has(word, TRAIT_LAUNCHER) || tool_is(word, TOOL_ENV) ||
+           (slice_has(word, "=") && !path_is_absolute(word));
 }
 
 compiler_facts compiler_named(snapshot *s, const char *origin, const char *text)
 {
     const char *const *words = split_command(s, text);
-    while (words[0] && words[1] && words[1][0] != '-' &&
-           (words_include("ccache sccache distcc icecc buildcache env", path_program(slice_of(words[0]))) ||
-            (strchr(words[0], '=') && !path_is_absolute(slice_of(words[0]))))) {
+    while (words[0] && words[1] && words[1][0] != '-' && precedes_compiler(slice_of(words[0]))) {
         words++;
     }
+
     compiler_facts c = {.program = words[0], .origin = origin, .options = words + (words[0] != NULL)};
     const slice name = path_program(slice_of(c.program));
-    c.family = words_include("cl", name) ? FAMILY_MSVC : family_of(arena_copy(&s->memory, name));
+    c.family = tool_is(name, TOOL_CL) ? FAMILY_MSVC : family_of(arena_copy(&s->memory, name));
     if (c.family == FAMILY_MSVC) {
         msvc_folder_machines(folder_above(slice_of(c.program)), &c.host, &c.target);
     } else if (path_passes(slice_of(c.program), "mingw32/bin", NULL)) {
@@ -124,8 +140,8 @@ compiler_facts compiler_named(snapshot *s, const char *origin, const char *text)
     return c;
 }
 
-/* These pass over the gcc that Strawberry Perl or an old MinGW has left on PATH. */
-static bool insists_on_msvc(const snapshot *s)
+/* These builds ignore the gcc that Strawberry Perl or an old MinGW has left on PATH. */
+static bool requires_msvc(const snapshot *s)
 {
     const bool uses_setuptools = s->project.is_python && snapshot_needs_python(s) && !snapshot_generator(s) &&
                                  !snapshot_variable(s, "MSYSTEM");
@@ -135,23 +151,26 @@ static bool insists_on_msvc(const snapshot *s)
 
 static compiler_facts default_compiler(snapshot *s, language_id language)
 {
-    static const char *const names[LANGUAGE_COUNT] = {"cc gcc clang", "c++ g++ clang++"};
+    static const char *const names[LANGUAGE_COUNT][3] = {{"cc", "gcc", "clang"}, {"c++", "g++", "clang++"}};
     const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
     const path_tool *gcc = snapshot_first_on_path(s, ON_PATH_GCC);
-    if (cl || (gcc && s->cut && !insists_on_msvc(s))) {
+    if (cl || (gcc && s->is_saved && !requires_msvc(s))) {
         return compiler_named(s, NULL, arena_printf(&s->memory, "\"%s\"", (cl ? cl : gcc)->path));
     }
-    if (insists_on_msvc(s)) {
-        return s->cut && snapshot_has_msvc_shell(s) ? compiler_named(s, NULL, "cl") : (compiler_facts){0};
+    if (requires_msvc(s)) {
+        return s->is_saved && snapshot_has_msvc_shell(s) ? compiler_named(s, NULL, "cl")
+                                                         : (compiler_facts){0};
     }
+
     /* An MSYS2 shell names its compiler. So does Git Bash, which has none, and which alone sets EXEPATH. */
-    if (s->cut && snapshot_variable(s, "MINGW_CHOST") && !snapshot_variable(s, "EXEPATH")) {
+    if (s->is_saved && snapshot_variable(s, "MINGW_CHOST") && !snapshot_variable(s, "EXEPATH")) {
         return compiler_named(s, NULL,
                               arena_printf(&s->memory, "%s-%s", snapshot_variable(s, "MINGW_CHOST"),
                                            language == LANGUAGE_C ? "gcc" : "g++"));
     }
-    for (slice rest = slice_of(names[language]); rest.size;) {
-        const char *name = arena_copy(&s->memory, slice_word(&rest));
+
+    for (size_t i = 0; i < COUNT_OF(names[language]); i++) {
+        const char *name = names[language][i];
         const fact found = disk_find_program(s, name).found;
         if (found == FACT_YES || (found == FACT_UNKNOWN && !s->windows)) {
             return compiler_named(s, NULL, name);
@@ -168,22 +187,29 @@ static compiler_facts choose(snapshot *s, language_id language)
                                {"CMAKE_CXX_COMPILER", "CXX", "CMAKE_CXX_FLAGS", "CXXFLAGS"}};
     const char *set = variables_get(&s->command.settings, names[language].setting);
     const char *named = snapshot_uses_msbuild(s) ? NULL : snapshot_setting(s, names[language].variable);
-    compiler_facts c = set && !strchr(set, ';') ? compiler_named(s, names[language].setting, set)
-                       : named                  ? compiler_named(s, names[language].variable, named)
-                                                : default_compiler(s, language);
+    compiler_facts c;
+    if (set && !strchr(set, ';')) {
+        c = compiler_named(s, names[language].setting, set);
+    } else if (named) {
+        c = compiler_named(s, names[language].variable, named);
+    } else {
+        c = default_compiler(s, language);
+    }
     if (!c.program) {
         return c;
     }
+
     const char *flags = variables_get(&s->command.settings, names[language].flags_setting)
                             ? names[language].flags_setting
                             : names[language].flags;
     compiler_add_flags(s, &c, flags, snapshot_setting(s, flags));
+
     c.tool = disk_find_program(s, c.program);
     if (c.tool.found == FACT_UNKNOWN && path_is_absolute(slice_of(c.program))) {
         c.tool.path = c.program;
     }
     const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
-    if (c.family == FAMILY_MSVC && cl && words_include("cl cl.exe", slice_of(c.program))) {
+    if (cl && compiler_is_bare_cl(&c)) {
         c.tool.path = cl->path;
         c.host = cl->host;
         c.target = cl->target;
@@ -193,10 +219,12 @@ static compiler_facts choose(snapshot *s, language_id language)
 
 const char *const *compiler_command(snapshot *s, const compiler_facts *c, const char *const *more)
 {
-    const char *const *flag = kept_words(&s->memory, slice_of(c->flag_origin == c->origin ? NULL : c->flag));
+    const char *const *flag =
+        command_split(&s->memory, slice_of(c->flag_origin == c->origin ? NULL : c->flag));
     const char *const *const parts[] = {c->options, flag, more};
     const char **argv = arena_alloc(
         &s->memory, list_length(c->options) + list_length(flag) + list_length(more) + 2, sizeof *argv);
+
     size_t count = 0;
     argv[count++] = c->tool.path;
     for (size_t part = 0; part < COUNT_OF(parts); part++) {
@@ -213,7 +241,7 @@ static probe_result ask(snapshot *s, prober *p, const compiler_facts *c, const c
     return probe_run(p, s->env, (probe_request){.argv = compiler_command(s, c, more)});
 }
 
-/* cl.exe's banner is translated, but for its number and the name of its target. */
+/* cl.exe's banner is translated, except for its version and its target. */
 static void read_banner(snapshot *s, compiler_facts *c)
 {
     slice rest = slice_of(c->tool.asked.output);
@@ -224,15 +252,30 @@ static void read_banner(snapshot *s, compiler_facts *c)
     if (!version_in(banner).size) {
         return;
     }
-    c->banner = arena_copy(&s->memory, slice_trim(banner));
+
+    const compiler_family family = family_of(arena_copy(&s->memory, banner));
     c->tool.version = arena_copy(&s->memory, version_in(banner));
     while (c->family == FAMILY_MSVC && banner.size) {
         const machine named = machine_named(slice_word(&banner));
-        c->target = named ? named : c->target;
+        if (named) {
+            c->target = named;
+        }
     }
     if (c->family == FAMILY_OTHER) {
-        c->family = family_of(c->banner) ? family_of(c->banner) : family_of(c->tool.asked.output);
+        c->family = family ? family : family_of(c->tool.asked.output);
     }
+}
+
+static slice ask_triple(snapshot *s, prober *p, const compiler_facts *c)
+{
+    const char *stated = strstr(probe_answer(c->tool.asked).data, "\nTarget: ");
+    slice text = slice_of(NULL);
+    if (stated) {
+        text = slice_of(stated + strlen("\nTarget: "));
+    } else if (c->family == FAMILY_GCC) {
+        text = slice_of(ask(s, p, c, "-dumpmachine").output);
+    }
+    return slice_word(&text);
 }
 
 static void examine(snapshot *s, prober *p, compiler_facts *c, language_id language)
@@ -243,19 +286,18 @@ static void examine(snapshot *s, prober *p, compiler_facts *c, language_id langu
         read_banner(s, c);
     }
     if (c->tool.asked.outcome == PROBE_PASSED && !c->flag && c->family != FAMILY_MSVC) {
-        const char *stated = c->tool.asked.output ? strstr(c->tool.asked.output, "\nTarget: ") : NULL;
-        slice triple = slice_of(stated                    ? stated + strlen("\nTarget: ")
-                                : c->family == FAMILY_GCC ? ask(s, p, c, "-dumpmachine").output
-                                                          : NULL);
-        take_triple(s, c, slice_word(&triple));
+        take_triple(s, c, ask_triple(s, p, c));
     }
+
     if (c->tool.asked.outcome != PROBE_TIMED_OUT) {
         /* Only MSVC finds its own headers through the environment. */
         const bool includes = c->family == FAMILY_MSVC && snapshot_variable(s, "INCLUDE");
         const char *const more[] = {"-c", language == LANGUAGE_C ? "probe.c" : "probe.cpp", NULL};
         const char *source = includes ? "#include <stdio.h>\nint probe(void);\n" : "int probe(void);\n";
         c->probe = probe_run(p, s->env, (probe_request){compiler_command(s, c, more), source, more[1], NULL});
-        c->target = c->probe.object ? c->probe.object : c->target;
+        if (c->probe.object) {
+            c->target = c->probe.object;
+        }
     }
 }
 
@@ -264,14 +306,15 @@ void gather_compilers(snapshot *s, prober *p)
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         s->compilers[language] = choose(s, language);
     }
+
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         compiler_facts *c = &s->compilers[language];
         const compiler_facts *first = &s->compilers[LANGUAGE_C];
         /* A default C++ compiler comes with the C one, so a build spends no time on it. */
-        const bool is_worth = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE || !s->argv;
+        const bool matters = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE || !s->argv;
         const bool hangs = language != LANGUAGE_C && first->tool.asked.outcome == PROBE_TIMED_OUT &&
-                           slice_is(slice_of(first->tool.path), c->tool.path ? c->tool.path : "");
-        if (c->tool.found == FACT_YES && is_worth && !hangs) {
+                           slice_equal(slice_of(first->tool.path), slice_of(c->tool.path));
+        if (c->tool.found == FACT_YES && matters && !hangs) {
             examine(s, p, c, language);
         }
     }

@@ -7,11 +7,6 @@
 
 #define ZE_HEADER "include/level_zero/ze_api.h"
 
-static const char *above(snapshot *s, const char *path)
-{
-    return arena_copy(&s->memory, folder_above(slice_of(path)));
-}
-
 static bool is_sdk(snapshot *s, const char *root)
 {
     return disk_has(s, root, ZE_HEADER) == FACT_YES &&
@@ -21,12 +16,12 @@ static bool is_sdk(snapshot *s, const char *root)
 /* The SDK's root above a folder whose name shows that it lies inside one; else NULL. */
 static const char *root_by_name(snapshot *s, slice path)
 {
-    const slice whole = without_last_slashes(path);
-    for (path = whole; words_include("ze_api.h level_zero", path_base(path));) {
+    path = without_last_slashes(path);
+    while (words_include("ze_api.h level_zero", path_base(path))) {
         path = folder_above(path);
     }
-    return words_include("include lib lib64", path_base(path)) ? arena_copy(&s->memory, folder_above(path))
-                                                               : NULL;
+    const bool is_inside = words_include("include lib lib64", path_base(path));
+    return is_inside ? arena_copy(&s->memory, folder_above(path)) : NULL;
 }
 
 static slice without_quotes(slice text)
@@ -56,8 +51,8 @@ static sdk_state look_at_folder(snapshot *s, sdk_variable *v)
 {
     const fact header = disk_has(s, v->value, ZE_HEADER);
     if (header == FACT_UNKNOWN) {
-        v->meant = root_by_name(s, slice_of(v->value));
-        return v->meant ? SDK_SEEMS_TOO_DEEP : SDK_UNSEEN;
+        v->corrected = root_by_name(s, slice_of(v->value));
+        return v->corrected ? SDK_SEEMS_TOO_DEEP : SDK_UNSEEN;
     }
     if (header == FACT_YES) {
         return is_sdk(s, v->value) ? SDK_GOOD : SDK_NO_LOADER;
@@ -65,15 +60,28 @@ static sdk_state look_at_folder(snapshot *s, sdk_variable *v)
     if (disk_has(s, v->value, "") == FACT_NO) {
         return SDK_NOWHERE;
     }
-    const char *const outer[] = {root_by_name(s, slice_of(v->value)), above(s, v->value)};
+
+    const char *const outer[] = {root_by_name(s, slice_of(v->value)), snapshot_parent(&s->memory, v->value)};
     for (size_t i = 0; i < COUNT_OF(outer); i++) {
         if (disk_has(s, outer[i], ZE_HEADER) == FACT_YES && !slice_ends(slice_of(v->value), "..")) {
-            v->meant = outer[i];
+            v->corrected = outer[i];
             return SDK_TOO_DEEP;
         }
     }
-    v->meant = sdk_inside(s, v->value);
+    v->corrected = sdk_inside(s, v->value);
     return SDK_NO_HEADER;
+}
+
+/* NULL if the folder is known not to be an SDK. */
+static const char *if_plausible(snapshot *s, const char *dir)
+{
+    return disk_has(s, dir, ZE_HEADER) == FACT_NO ? NULL : dir;
+}
+
+static bool is_list(snapshot *s, const char *value)
+{
+    const char *after_drive = path_starts_with_drive(slice_of(value)) ? value + 2 : value;
+    return strchr(after_drive, s->windows ? ';' : ':') && disk_has(s, value, "") != FACT_YES;
 }
 
 static sdk_variable look_at_variable(snapshot *s, const char *name)
@@ -84,18 +92,16 @@ static sdk_variable look_at_variable(snapshot *s, const char *name)
     if (!v.value) {
         return v;
     }
+
     if (bare.size == 0) {
         v.state = SDK_EMPTY;
     } else if (bare.size < value.size) {
         v.state = bare.size < slice_trim(value).size ? SDK_QUOTED : SDK_PADDED;
-        v.meant = snapshot_is_cut(s, name) ? NULL : arena_copy(&s->memory, bare);
-        v.meant = disk_has(s, v.meant, ZE_HEADER) == FACT_NO ? NULL : v.meant;
-    } else if (strchr(slice_from(value, path_starts_with_drive(value) ? 2 : 0).data,
-                      s->windows ? ';' : ':') &&
-               disk_has(s, v.value, "") != FACT_YES) {
+        v.corrected = snapshot_is_cut(s, name) ? NULL : if_plausible(s, arena_copy(&s->memory, bare));
+    } else if (is_list(s, v.value)) {
         v.state = SDK_LIST;
-        for (const char *const *dir = snapshot_folders(s, name, &s->memory); *dir && !v.meant; dir++) {
-            v.meant = disk_has(s, *dir, ZE_HEADER) == FACT_NO ? NULL : *dir;
+        for (const char *const *dir = snapshot_folders(s, name, &s->memory); *dir && !v.corrected; dir++) {
+            v.corrected = if_plausible(s, *dir);
         }
     } else {
         v.state = snapshot_is_cut(s, name) ? SDK_UNSEEN : look_at_folder(s, &v);
@@ -109,41 +115,48 @@ static const char *sdk_named(snapshot *s, const char *dir)
     const char *found = NULL;
     for (const char *const *inner = disk_list(s, dir); *inner; inner++) {
         const char *name = path_base(slice_of(*inner)).data;
-        const char *sdk = !text_mentions(name, "level") || !text_mentions(name, "zero") ? NULL
-                          : is_sdk(s, *inner)                                           ? *inner
-                                              : sdk_inside(s, *inner);
-        found = sdk ? sdk : found;
+        if (!text_mentions(name, "level") || !text_mentions(name, "zero")) {
+            continue;
+        }
+        const char *sdk = is_sdk(s, *inner) ? *inner : sdk_inside(s, *inner);
+        if (sdk) {
+            found = sdk;
+        }
     }
     return found;
 }
 
 static const char *below_variable(snapshot *s, const char *name, const char *inside)
 {
-    const char *base = snapshot_variable(s, name);
-    return base ? snapshot_join(&s->memory, base, inside) : NULL;
+    return snapshot_join(&s->memory, snapshot_variable(s, name), inside);
 }
 
 static const char *find_sdk(snapshot *s, const sdk_variable *used)
 {
     const char *drive = snapshot_variable(s, "SystemDrive");
-    const char *stale = used->state == SDK_NOWHERE ? above(s, used->value) : NULL;
-    const char *const shelves[] = {stale,
+    const char *stale = used->state == SDK_NOWHERE ? snapshot_parent(&s->memory, used->value) : NULL;
+    const char *drive_root = drive ? arena_printf(&s->memory, "%s\\", drive) : NULL;
+    const char *home = snapshot_variable(s, s->windows ? "USERPROFILE" : "HOME");
+    const char *const parents[] = {stale,
                                    snapshot_variable(s, "ProgramFiles"),
                                    snapshot_variable(s, "ProgramFiles(x86)"),
-                                   drive ? arena_printf(&s->memory, "%s\\", drive) : NULL,
-                                   snapshot_variable(s, s->windows ? "USERPROFILE" : "HOME"),
+                                   drive_root,
+                                   home,
                                    s->windows ? NULL : "/opt",
                                    s->cwd};
     const char *const prefixes[] = {below_variable(s, "CONDA_PREFIX", "Library"),
                                     snapshot_variable(s, "CONDA_PREFIX"), snapshot_variable(s, "VIRTUAL_ENV"),
                                     below_variable(s, "HOME", ".local")};
+
     /* A new driver puts its version in place of the old one. */
     const char *found = text_mentions(path_base(slice_of(stale)).data, "zero") ? sdk_inside(s, stale) : NULL;
-    for (size_t i = 0; i < COUNT_OF(shelves) && !found; i++) {
-        found = sdk_named(s, shelves[i]);
+    for (size_t i = 0; i < COUNT_OF(parents) && !found; i++) {
+        found = sdk_named(s, parents[i]);
     }
     for (size_t i = 0; i < COUNT_OF(prefixes) && !found; i++) {
-        found = is_sdk(s, prefixes[i]) ? prefixes[i] : NULL;
+        if (is_sdk(s, prefixes[i])) {
+            return prefixes[i];
+        }
     }
     return found;
 }
@@ -154,18 +167,19 @@ static void look_in_system(snapshot *s, const char *root)
                                                "lib/aarch64-linux-gnu"};
     level_zero_facts *ze = &s->level_zero;
     ze->system_has_header = disk_has_any(s, "/usr", ZE_HEADER " local/" ZE_HEADER);
-    for (slice lists = slice_of("CPATH CPLUS_INCLUDE_PATH"); lists.size;) {
-        ze->system_has_header =
-            fact_either(ze->system_has_header, disk_has_in_list(s, arena_copy(&s->memory, slice_word(&lists)),
-                                                                "level_zero/ze_api.h"));
-    }
+    const fact on_cpath = fact_either(disk_has_in_list(s, "CPATH", "level_zero/ze_api.h"),
+                                      disk_has_in_list(s, "CPLUS_INCLUDE_PATH", "level_zero/ze_api.h"));
+    ze->system_has_header = fact_either(ze->system_has_header, on_cpath);
+
     ze->system_has_loader = disk_has_in_list(s, "LIBRARY_PATH", "libze_loader.so");
     for (size_t i = 0; i < COUNT_OF(library_dirs); i++) {
         const char *names = arena_printf(&s->memory, "%s/libze_loader.so local/%s/libze_loader.so",
                                          library_dirs[i], library_dirs[i]);
-        const char *own = root ? snapshot_join(&s->memory, root, library_dirs[i]) : NULL;
+        const char *own = snapshot_join(&s->memory, root, library_dirs[i]);
         ze->system_has_loader = fact_either(ze->system_has_loader, disk_has_any(s, "/usr", names));
-        ze->loader_dir = disk_has(s, own, "libze_loader.so") == FACT_YES ? own : ze->loader_dir;
+        if (disk_has(s, own, "libze_loader.so") == FACT_YES) {
+            ze->loader_dir = own;
+        }
     }
 }
 
@@ -196,11 +210,10 @@ static void probe_level_zero(snapshot *s, prober *p, const char *root)
     const char *const for_cl[] = {"probe.c", include, "/link", libraries, "ze_loader.lib", NULL};
     const char *const for_others[] = {"probe.c", include, "-lze_loader", s->windows ? libraries : NULL, NULL};
     const char *const source = "#include <level_zero/ze_api.h>\nint main(void) { return (int)zeInit(0); }\n";
+
     if (c->probe.outcome == PROBE_PASSED && c->target == s->machine && !c->is_for_other_os) {
-        s->level_zero.probe =
-            probe_run(p, s->env,
-                      (probe_request){compiler_command(s, c, is_like_cl ? for_cl : for_others), source,
-                                      "probe.c", NULL});
+        const char *const *argv = compiler_command(s, c, is_like_cl ? for_cl : for_others);
+        s->level_zero.probe = probe_run(p, s->env, (probe_request){argv, source, "probe.c", NULL});
     }
 }
 
@@ -209,13 +222,14 @@ void gather_level_zero(snapshot *s, prober *p)
     level_zero_facts *ze = &s->level_zero;
     ze->variables[0] = look_at_variable(s, "LEVEL_ZERO_V1_SDK_PATH");
     ze->variables[1] = look_at_variable(s, "ZE_PATH");
-    const sdk_variable *used = &ze->variables[ze->variables[0].state == SDK_UNSET];
+    const sdk_variable *used = level_zero_variable(ze);
     const char *root = used->state == SDK_GOOD ? used->value : NULL;
     ze->found_root = root ? NULL : find_sdk(s, used);
     if (!s->windows) {
         look_in_system(s, root);
     }
-    if (root || (used->state == SDK_UNSET && !s->windows && !s->cut)) {
+
+    if (root || (used->state == SDK_UNSET && !s->windows && !s->is_saved)) {
         root = root ? root : "/usr/local";
         read_api_version(s, is_sdk(s, root) ? root : "/usr");
         probe_level_zero(s, p, root);
@@ -224,20 +238,24 @@ void gather_level_zero(snapshot *s, prober *p)
 
 static const char *default_oneapi(snapshot *s)
 {
-    const char *programs = snapshot_variable(s, "ProgramFiles(x86)");
-    return s->windows
-               ? snapshot_join(&s->memory, programs ? programs : "C:\\Program Files (x86)", "Intel/oneAPI")
-               : "/opt/intel/oneapi";
+    if (!s->windows) {
+        return "/opt/intel/oneapi";
+    }
+    const char *dir = below_variable(s, "ProgramFiles(x86)", "Intel/oneAPI");
+    return dir ? dir : "C:\\Program Files (x86)\\Intel\\oneAPI";
+}
+
+static const char *two_levels_up(snapshot *s, const char *path)
+{
+    return snapshot_parent(&s->memory, snapshot_parent(&s->memory, path));
 }
 
 static const char *find_setvars(snapshot *s)
 {
     const char *script = s->windows ? "setvars.bat" : "setvars.sh";
-    const char *home = snapshot_variable(s, "HOME");
-    const char *compiler = snapshot_variable(s, "CMPLR_ROOT");
-    const char *const roots[] = {snapshot_variable(s, "ONEAPI_ROOT"),
-                                 compiler && !s->cut ? above(s, above(s, compiler)) : NULL, default_oneapi(s),
-                                 home ? snapshot_join(&s->memory, home, "intel/oneapi") : NULL};
+    const char *compiler = s->is_saved ? NULL : snapshot_variable(s, "CMPLR_ROOT");
+    const char *const roots[] = {snapshot_variable(s, "ONEAPI_ROOT"), two_levels_up(s, compiler),
+                                 default_oneapi(s), below_variable(s, "HOME", "intel/oneapi")};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         /* A profiler brings the script too. */
         if (disk_has(s, roots[i], script) != FACT_NO && disk_has(s, roots[i], "compiler") != FACT_NO) {
@@ -251,46 +269,60 @@ static void find_root(snapshot *s)
 {
     oneapi_facts *one = &s->oneapi;
     const char *fallback = snapshot_join(&s->memory, default_oneapi(s), "compiler/latest");
-    one->root_origin = snapshot_variable(s, "SYCL_ROOT")                    ? "SYCL_ROOT"
-                       : slice_of(variables_get(s->env, "CMPLR_ROOT")).size ? "CMPLR_ROOT"
-                                                                            : NULL;
-    one->root = one->root_origin                        ? variables_get(s->env, one->root_origin)
-                : one->icx_on_path                      ? above(s, above(s, one->icx_on_path))
-                : disk_has(s, fallback, "") == FACT_YES ? fallback
-                                                        : NULL;
+    if (snapshot_variable(s, "SYCL_ROOT")) {
+        one->root_origin = "SYCL_ROOT";
+    } else if (slice_of(variables_get(s->env, "CMPLR_ROOT")).size) {
+        one->root_origin = "CMPLR_ROOT";
+    }
+
+    if (one->root_origin) {
+        one->root = variables_get(s->env, one->root_origin);
+    } else if (one->icx_on_path) {
+        one->root = two_levels_up(s, one->icx_on_path);
+    } else if (disk_has(s, fallback, "") == FACT_YES) {
+        one->root = fallback;
+    }
     one->root_exists = disk_has(s, one->root, "");
+
     /* Up to 2023 there was one more folder, named for the OS. */
-    const char *inner =
-        one->root ? snapshot_join(&s->memory, one->root, s->windows ? "windows" : "linux") : NULL;
-    one->root = disk_has(s, inner, "bin") == FACT_YES ? inner : one->root;
+    const char *inner = snapshot_join(&s->memory, one->root, s->windows ? "windows" : "linux");
+    if (disk_has(s, inner, "bin") == FACT_YES) {
+        one->root = inner;
+    }
+}
+
+static void find_libraries(snapshot *s, const char *folder)
+{
+    for (const char *const *file = disk_list(s, snapshot_join(&s->memory, s->oneapi.root, folder)); *file;
+         file++) {
+        slice name = path_base(slice_of(*file));
+        slice_take(&name, "lib");
+        if (words_include("OpenCL.so OpenCL.lib", name)) {
+            s->oneapi.has_opencl_library = FACT_YES;
+        } else if (slice_take(&name, "sycl")) {
+            int64_t version = 0;
+            slice_take_number(&name, &version);
+            if (words_include(".so .lib", name)) {
+                s->oneapi.has_sycl_library = FACT_YES;
+            }
+        }
+    }
 }
 
 static void look_in_root(snapshot *s, prober *p, const char *compiler)
 {
     oneapi_facts *one = &s->oneapi;
-    for (size_t i = 0; i < 2 && one->icx.found != FACT_YES; i++) {
-        one->icx = disk_find_program(
-            s, snapshot_join(&s->memory, one->root,
-                             arena_printf(&s->memory, "bin%s/%s", i ? "64" : "", compiler)));
+    static const char *const bins[] = {"bin", "bin64"};
+    for (size_t i = 0; i < COUNT_OF(bins) && one->icx.found != FACT_YES; i++) {
+        const char *dir = snapshot_join(&s->memory, one->root, bins[i]);
+        one->icx = disk_find_program(s, snapshot_join(&s->memory, dir, compiler));
     }
     gather_version(s, p, &one->icx, NULL);
+
     one->has_headers = disk_has_any(s, one->root, "include/sycl/sycl.hpp include/sycl/CL/sycl.hpp");
     one->has_sycl_library = one->has_opencl_library = one->root_exists == FACT_YES ? FACT_NO : FACT_UNKNOWN;
-    for (size_t i = 0; i < 2; i++) {
-        for (const char *const *file =
-                 disk_list(s, snapshot_join(&s->memory, one->root, i ? "lib64" : "lib"));
-             *file; file++) {
-            slice name = path_base(slice_of(*file));
-            int64_t number = 0;
-            slice_take(&name, "lib");
-            one->has_opencl_library =
-                words_include("OpenCL.so OpenCL.lib", name) ? FACT_YES : one->has_opencl_library;
-            if (slice_take(&name, "sycl")) {
-                slice_take_number(&name, &number);
-                one->has_sycl_library = words_include(".so .lib", name) ? FACT_YES : one->has_sycl_library;
-            }
-        }
-    }
+    find_libraries(s, "lib");
+    find_libraries(s, "lib64");
     if (!s->windows) {
         one->has_opencl_library =
             fact_either(one->has_opencl_library,
@@ -306,7 +338,7 @@ static void find_ocloc(snapshot *s, prober *p)
     /* Some releases for Windows keep it among the compiler's libraries. */
     const char *const searched[] = {snapshot_variable(s, "OCLOCROOT"),
                                     s->windows ? snapshot_join(&s->memory, one->root, "lib/ocloc") : NULL,
-                                    one->icx.path ? above(s, one->icx.path) : NULL};
+                                    snapshot_parent(&s->memory, one->icx.path)};
     one->ocloc = disk_find_program(s, "ocloc");
     for (size_t i = 0; i < COUNT_OF(searched); i++) {
         if (one->ocloc.found != FACT_YES && disk_has(s, searched[i], file) == FACT_YES) {
@@ -314,10 +346,11 @@ static void find_ocloc(snapshot *s, prober *p)
                 (tool_facts){.found = FACT_YES, .path = snapshot_join(&s->memory, searched[i], file)};
         }
     }
-    const char *own = snapshot_variable(s, "OCLOC_ROOT");
-    const char *installed =
-        own ? snapshot_join(&s->memory, own, "bin")
-            : snapshot_join(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
+
+    const char *installed = below_variable(s, "OCLOC_ROOT", "bin");
+    if (!installed) {
+        installed = snapshot_join(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
+    }
     one->ocloc_off_path = disk_has(s, installed, file) == FACT_YES ? installed : NULL;
     gather_version(s, p, &one->ocloc, NULL);
 }
@@ -329,6 +362,7 @@ void gather_oneapi(snapshot *s, prober *p)
     if (s->profile == PROFILE_NATIVE) {
         return;
     }
+
     const char *compiler =
         slice_is(slice_of(snapshot_setting(s, "XPU_SYCL_COMPILER")), "dpclang") ? "dpclang" : "icx";
     tool_facts on_path = disk_find_program(s, s->profile == PROFILE_TRITON ? "icpx" : compiler);
@@ -337,16 +371,18 @@ void gather_oneapi(snapshot *s, prober *p)
     one->icx_on_path_version = on_path.version;
     if (s->profile == PROFILE_TRITON) {
         one->has_icpx_on_path = on_path.found;
-        one->root = on_path.path ? above(s, above(s, on_path.path)) : NULL;
+        one->root = two_levels_up(s, on_path.path);
         one->has_headers = disk_has(s, one->root, "include/sycl");
         one->has_latest = disk_has(s, snapshot_variable(s, "ONEAPI_ROOT"), "compiler/latest/include/sycl");
         return;
     }
+
     find_root(s);
     if (one->root) {
         look_in_root(s, p, compiler);
         find_ocloc(s, p);
     }
+
     /* Really including the header would take seconds. */
     const char *const argv[] = {one->icx.path, "-fsycl", "-c", "probe.cpp", NULL};
     const char *const source = "#if !__has_include(<sycl/sycl.hpp>)\n#error no sycl/sycl.hpp\n#endif\n";

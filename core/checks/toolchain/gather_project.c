@@ -2,15 +2,10 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
-#include "core/tools/drivers.h"
+#include "core/tools/command_line.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
-
-static bool is_python(slice program)
-{
-    return slice_equal_folded(slice_head(program, 6), slice_of("python")) || slice_starts(program, "pip3") ||
-           words_include("py pip pytest spin torchrun", program);
-}
 
 /* Whether a shell's inline text only runs programs that neither build nor change the environment. */
 static bool is_inert(slice text)
@@ -20,6 +15,7 @@ static bool is_inert(slice text)
         if (i < text.size && (redirects || !strchr(";&|\n(`", text.data[i]))) {
             continue;
         }
+
         slice command = slice_from(slice_head(text, i), start);
         slice program = slice_word(&command);
         while (words_include("if then else while until do exec ! {", program)) {
@@ -35,27 +31,31 @@ static bool is_inert(slice text)
     return true;
 }
 
+/* The text of `sh -c TEXT`; NULL for any other command. */
+static const char *inline_script(const char *const *argv)
+{
+    return tool_is(slice_of(argv[0]), TOOL_SH) && slice_is(slice_of(argv[1]), "-c") ? argv[2] : NULL;
+}
+
 static command_kind kind_of(const char *const *argv)
 {
-    const slice program = path_program(slice_of(argv[0]));
-    const slice mode = slice_of(argv[1]);
-    if (words_include("cmake", program)) {
-        return driver_configures(slice_of("cmake"), argv) || slice_is(mode, "--workflow") ? COMMAND_CONFIGURE
-               : slice_is(mode, "--build")                                                ? COMMAND_BUILD
-                                                                                          : COMMAND_INERT;
+    const tool_info *tool = tool_find(slice_of(argv[0]));
+    const tool_action action = tool_action_of(tool, argv);
+    if (action == ACTION_CONFIGURE || action == ACTION_WORKFLOW) {
+        return COMMAND_CONFIGURE;
     }
-    if (slice_is(program, "meson")) {
-        return slice_is(mode, "setup") ? COMMAND_CONFIGURE : COMMAND_BUILD;
-    }
-    if (driver_is_ninja(program) || driver_is_make(program) ||
-        words_include("msbuild nmake jom cl cc c++ gcc g++ clang clang++ clang-cl icx icpx", program)) {
+    if (action == ACTION_BUILD || tool->id == TOOL_MESON || (tool->traits & TRAIT_COMPILER)) {
         return COMMAND_BUILD;
     }
-    if (is_python(program)) {
+    if (tool->id == TOOL_CMAKE) {
+        return COMMAND_INERT;
+    }
+    if (tool->traits & TRAIT_RUNS_PYTHON) {
         return COMMAND_PYTHON;
     }
-    const bool is_inline = driver_is_shell(program) && slice_is(mode, "-c") && argv[2];
-    return is_inert(is_inline ? slice_of(argv[2]) : program) ? COMMAND_INERT : COMMAND_SCRIPT;
+
+    const slice text = inline_script(argv) ? slice_of(argv[2]) : path_program(slice_of(argv[0]));
+    return is_inert(text) ? COMMAND_INERT : COMMAND_SCRIPT;
 }
 
 /* The value of "-Xvalue", "-X value", "--name=value" or "--name value". */
@@ -76,25 +76,29 @@ static void add_setting(command_facts *command, slice assignment)
     }
 }
 
-static void read_option(snapshot *s, const char *const *word)
+static void add_option_setting(command_facts *command, const char *name, const char *value)
 {
-    static const named_value settings[] = {{"-G", "CMAKE_GENERATOR"},
-                                           {"-A", "CMAKE_GENERATOR_PLATFORM"},
-                                           {"--toolchain", "CMAKE_TOOLCHAIN_FILE"}};
-    command_facts *command = &s->command;
+    if (value) {
+        variables_set(&command->settings, slice_of(name), slice_of(value));
+    }
+}
+
+static void read_option(command_facts *command, const char *const *word)
+{
+    static const char *const job_options[] = {"-j", "--jobs", "--parallel"};
     const slice text = slice_of(*word);
     add_setting(command, slice_of(value_of(word, "-D")));
-    if (driver_is_make(slice_of(command->program)) && !slice_starts(text, "-")) {
+    if (tool_is(slice_of(command->program), TOOL_MAKE) && !slice_starts(text, "-")) {
         add_setting(command, text);
     }
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        if (value_of(word, settings[i].name) && (i != 1 || command->kind == COMMAND_CONFIGURE)) {
-            variables_set(&command->settings, slice_of(settings[i].value),
-                          slice_of(value_of(word, settings[i].name)));
-        }
+    add_option_setting(command, "CMAKE_GENERATOR", value_of(word, "-G"));
+    add_option_setting(command, "CMAKE_TOOLCHAIN_FILE", value_of(word, "--toolchain"));
+    if (command->kind == COMMAND_CONFIGURE) {
+        add_option_setting(command, "CMAKE_GENERATOR_PLATFORM", value_of(word, "-A"));
     }
-    for (slice options = slice_of("-j --jobs --parallel"); options.size;) {
-        slice count = slice_of(value_of(word, arena_copy(&s->memory, slice_word(&options))));
+
+    for (size_t i = 0; i < COUNT_OF(job_options); i++) {
+        slice count = slice_of(value_of(word, job_options[i]));
         slice_take_number(&count, &command->jobs);
     }
     if (value_of(word, "--host") || value_of(word, "--cross-file") || value_of(word, "--plat-name") ||
@@ -102,7 +106,7 @@ static void read_option(snapshot *s, const char *const *word)
         command->cross = *word;
     }
     command->uses_presets |= slice_starts(text, "--preset");
-    command->starts_afresh |= slice_is(text, "--fresh");
+    command->discards_cache |= slice_is(text, "--fresh");
 }
 
 static void read_folders(command_facts *command, const char *const *argv)
@@ -110,48 +114,70 @@ static void read_folders(command_facts *command, const char *const *argv)
     const bool configures = command->kind == COMMAND_CONFIGURE;
     const char *operand = NULL;
     for (const char *const *word = argv + 1; *word; word++) {
-        const char *dir = configures ? value_of(word, "-B") : value_of(word, "-C");
-        dir = dir ? dir : value_of(word, "--build");
-        command->build_dir = dir && dir[0] != '-' ? dir : command->build_dir;
-        command->source_dir = configures && value_of(word, "-S") ? value_of(word, "-S") : command->source_dir;
-        operand =
-            configures && **word != '-' && (word == argv + 1 || strlen(word[-1]) != 2) ? *word : operand;
+        const char *dir = value_of(word, configures ? "-B" : "-C");
+        if (!dir) {
+            dir = value_of(word, "--build");
+        }
+        if (dir && dir[0] != '-') {
+            command->build_dir = dir;
+        }
+
+        const bool follows_option = word > argv + 1 && strlen(word[-1]) == 2;
+        if (configures && value_of(word, "-S")) {
+            command->source_dir = value_of(word, "-S");
+        } else if (configures && **word != '-' && !follows_option) {
+            operand = *word;
+        }
     }
-    command->source_dir = command->source_dir ? command->source_dir : operand;
-    command->build_dir = command->build_dir || command->uses_presets ? command->build_dir : ".";
+
+    if (!command->source_dir) {
+        command->source_dir = operand;
+    }
+    if (!command->build_dir && !command->uses_presets) {
+        command->build_dir = ".";
+    }
 }
 
-/* The folders above a script say nothing of what it does. */
-static bool speaks_of(const char *word, const char *subject)
+/* The folders above a script say nothing about what it does, except for PyTorch's "inductor". */
+static bool is_about(const char *word, const char *subject)
 {
     const slice whole = slice_of(word);
     return text_mentions(path_is_absolute(whole) ? path_base(whole).data : word, subject) ||
            (path_passes(whole, subject, NULL) && slice_is(slice_of(subject), "inductor"));
 }
 
+static bool mentions_sdks(slice script)
+{
+    static const char *const signs[] = {"setvars",    "vars.sh",     "vars.bat",  "ZE_PATH",
+                                        "LEVEL_ZERO", "ONEAPI_ROOT", "CMPLR_ROOT"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (slice_has(script, signs[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_python_words(snapshot *s, const char *const *words)
 {
     bool has_python = false;
-
     bool is_for_other = false;
     bool has_inductor = false;
     for (const char *const *word = words; *word; word++) {
         const slice name = path_program(slice_of(*word));
         const bool is_module = word > words && strcmp(word[-1], "-m") == 0;
-        s->command.packages |= slice_starts(name, "pip3") || words_include("setup.py pip spin", name) ||
+        s->command.packages |= tool_has(name, TRAIT_BUILDS_PACKAGES) || words_include("setup.py", name) ||
                                (is_module && slice_is(name, "build"));
         s->command.makes_wheel |=
             slice_is(name, is_module ? "build" : "wheel") || slice_is(name, "bdist_wheel");
-        has_inductor |= has_python && (speaks_of(*word, "inductor") || speaks_of(*word, "triton"));
-        s->command.names_xpu |= speaks_of(*word, "xpu");
-        is_for_other |= speaks_of(*word, "cuda") || words_include("cpu --device=cpu --devices=cpu", name);
-        has_python |= is_python(name);
-        const char *script = slice_ends(name, ".py") ? disk_read(s, s->cwd, *word).data : NULL;
-        for (slice signs = slice_of("setvars vars.sh vars.bat ZE_PATH LEVEL_ZERO ONEAPI_ROOT CMPLR_ROOT");
-             script && signs.size;) {
-            s->command.sets_up_sdks |= strstr(script, arena_copy(&s->memory, slice_word(&signs))) != NULL;
-        }
+
+        has_inductor |= has_python && (is_about(*word, "inductor") || is_about(*word, "triton"));
+        s->command.names_xpu |= is_about(*word, "xpu");
+        is_for_other |= is_about(*word, "cuda") || words_include("cpu --device=cpu --devices=cpu", name);
+        has_python |= tool_has(name, TRAIT_RUNS_PYTHON);
+        s->command.sets_up_sdks |= slice_ends(name, ".py") && mentions_sdks(disk_read(s, s->cwd, *word));
     }
+
     /* Installing Triton compiles no kernel, and Inductor needs Level Zero only for an Intel GPU. */
     s->command.runs_inductor =
         has_inductor && !s->command.packages && (s->command.names_xpu || !is_for_other);
@@ -163,14 +189,15 @@ void gather_command(snapshot *s)
     if (!s->argv || !s->argv[0]) {
         return;
     }
+
     command->kind = kind_of(s->argv);
     command->program = s->argv[0];
-    const bool is_inline =
-        driver_is_shell(slice_of(s->argv[0])) && slice_is(slice_of(s->argv[1]), "-c") && s->argv[2];
-    const char *const *words = is_inline ? kept_words(&s->memory, slice_of(s->argv[2])) : s->argv;
+    const char *script = inline_script(s->argv);
+    const char *const *words = script ? command_split(&s->memory, slice_of(script)) : s->argv;
     for (size_t i = 0; words[i] && command->kind != COMMAND_INERT; i++) {
-        read_option(s, words + i);
+        read_option(command, words + i);
     }
+
     if (command->kind == COMMAND_CONFIGURE || command->kind == COMMAND_BUILD) {
         read_folders(command, s->argv);
     } else if (command->kind != COMMAND_INERT) {
@@ -187,6 +214,7 @@ static void read_cmake_lists(snapshot *s, slice text)
         const slice function = slice_trim(slice_split(&line, '('));
         line = slice_split(&line, ')');
         depth += words_include("if", function) - words_include("endif", function);
+
         /* Only CMake can tell which branch it takes, and what a variable holds. */
         if (words_include("cmake_minimum_required", function) && !s->project.cmake_minimum && depth == 0 &&
             !slice_has(line, "$") && version_in(line).size) {
@@ -206,11 +234,14 @@ void gather_project(snapshot *s)
 {
     project_facts *project = &s->project;
     /* The folder that a saved environment is read in has nothing to do with it. */
-    const char *dir = s->cut ? NULL : s->cwd;
-    if (s->command.source_dir) {
+    const char *dir = s->is_saved ? NULL : s->cwd;
+    if (s->given_source_dir) {
+        dir = s->given_source_dir;
+    } else if (s->command.source_dir) {
         dir = snapshot_join(&s->memory, s->cwd, s->command.source_dir);
     }
-    project->dir = dir = s->given_source_dir ? s->given_source_dir : dir;
+    project->dir = dir;
+
     project->has_cmake = disk_is_here(dir, "CMakeLists.txt");
     project->is_python =
         disk_is_here(dir, "setup.py") || slice_has(disk_read(s, dir, "pyproject.toml"), "[build-system]");
@@ -245,14 +276,18 @@ static bool asks_for_xpu(const snapshot *s)
             setting_is_on(variables_get(&s->cache.entries, "USE_XPU")));
 }
 
-void gather_profile(snapshot *s)
+profile_id choose_profile(snapshot *s)
 {
+    for (profile_id profile = 0; profile < PROFILE_COUNT; profile++) {
+        if (slice_is(slice_of(s->given_profile), profile_name(profile))) {
+            return profile;
+        }
+    }
+
     const bool runs_on_xpu =
         s->command.runs_inductor && (s->command.names_xpu || !python_has_other_triton(s));
-    s->profile = s->saw_triton || runs_on_xpu || s->project.is_triton ? PROFILE_TRITON
-                 : asks_for_xpu(s)                                    ? PROFILE_XPU
-                                                                      : PROFILE_NATIVE;
-    for (profile_id profile = 0; profile < PROFILE_COUNT; profile++) {
-        s->profile = slice_is(slice_of(s->given_profile), profile_name(profile)) ? profile : s->profile;
+    if (s->saw_triton || runs_on_xpu || s->project.is_triton) {
+        return PROFILE_TRITON;
     }
+    return asks_for_xpu(s) ? PROFILE_XPU : PROFILE_NATIVE;
 }

@@ -2,6 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -13,11 +14,13 @@ static void list_packages(snapshot *s, const char *dir)
         if (!slice_ends(version, ".dist-info")) {
             continue;
         }
+
         version.size -= strlen(".dist-info");
         char *name = slice_copy(slice_split(&version, '-'));
         for (char *c = strchr(name, '_'); c; c = strchr(c, '_')) {
             *c = '-';
         }
+
         if (words_include("numpy cmake ninja setuptools wheel scikit-build-core mkl optree",
                           slice_of(name)) ||
             text_mentions(name, "torch") || text_mentions(name, "triton") || text_mentions(name, "intel") ||
@@ -44,7 +47,8 @@ static void ask_python(snapshot *s, prober *p)
     /* Python 2 runs, but refuses the option. */
     python->tool.asked = text_mentions(answer.output, "-X is reserved") ? (probe_result){0} : answer;
     python->tool.asked.command = python->tool.path;
-    for (slice lines = slice_of(answer.outcome == PROBE_PASSED ? answer.output : NULL); lines.size;) {
+
+    for (slice lines = probe_answer(answer); lines.size;) {
         slice line = slice_trim(slice_split(&lines, '\n'));
         const slice key = slice_split(&line, ' ');
         const char *value = arena_copy(&s->memory, line);
@@ -55,16 +59,19 @@ static void ask_python(snapshot *s, prober *p)
         } else if (slice_is(key, "bits") && !python->arch && !s->windows) {
             python->arch = slice_is(line, "32") && s->machine == MACHINE_X64 ? MACHINE_X86 : s->machine;
         } else if (slice_is(key, "include") && path_is_absolute(line) && python->has_headers != FACT_YES) {
-            /* A Python that was moved has its headers in the first, and a system's may in the second. */
+            /* A Python that was moved has its headers in the first, and a system's may have them in the
+             * second. */
             python->include_dir = value;
             python->has_headers = disk_has(s, value, "Python.h");
         } else if (slice_is(key, "packages")) {
             list_packages(s, value);
         }
     }
+
     if (s->windows && python->platform) {
-        python->arch =
-            machine_named(slice_from(slice_of(python->platform), strchr(python->platform, '-') ? 4 : 0));
+        slice platform = slice_of(python->platform);
+        slice_take(&platform, "win-");
+        python->arch = machine_named(platform);
     }
 }
 
@@ -84,20 +91,27 @@ static void guess_python(snapshot *s)
     }
 }
 
+static bool is_py_launcher(const char *path)
+{
+    return words_include("py", path_program(slice_of(path)));
+}
+
 /* pip and pytest belong to the Python beside them, which need not be the first on PATH. */
 static tool_facts python_of_command(snapshot *s)
 {
     const tool_facts program = disk_find_tool(s, s->command.program);
-    if (slice_starts(path_program(slice_of(s->command.program)), "python")) {
+    if (tool_is(slice_of(s->command.program), TOOL_PYTHON) && !is_py_launcher(s->command.program)) {
         return program;
     }
-    const char *dir = arena_copy(&s->memory, folder_above(slice_of(program.path)));
-    tool_facts tool = {.found = FACT_NO};
-    for (slice names = slice_of(s->windows ? "python ../python" : "python3 python");
-         program.path && names.size && !tool.path;) {
-        tool = disk_find_tool(s, snapshot_join(&s->memory, dir, arena_copy(&s->memory, slice_word(&names))));
+    if (!program.path) {
+        return (tool_facts){.found = FACT_NO};
     }
-    return tool;
+
+    const char *dir = snapshot_parent(&s->memory, program.path);
+    const tool_facts first =
+        disk_find_tool(s, snapshot_join(&s->memory, dir, s->windows ? "python" : "python3"));
+    const char *second = snapshot_join(&s->memory, dir, s->windows ? "../python" : "python");
+    return first.path ? first : disk_find_tool(s, second);
 }
 
 void find_python(snapshot *s)
@@ -109,12 +123,15 @@ void find_python(snapshot *s)
         s->env = s->launched;
         python->tool = python_of_command(s);
     }
-    for (slice names = slice_of(s->windows ? "python py" : "python python3");
-         names.size && !python->tool.path;) {
-        python->tool = disk_find_tool(s, arena_copy(&s->memory, slice_word(&names)));
+    if (!python->tool.path) {
+        python->tool = disk_find_tool(s, "python");
+    }
+    if (!python->tool.path) {
+        python->tool = disk_find_tool(s, s->windows ? "py" : "python3");
     }
     s->env = env;
-    if (s->cut && s->windows) {
+
+    if (s->is_saved && s->windows) {
         guess_python(s);
     }
 }
@@ -124,15 +141,17 @@ bool python_has_other_triton(snapshot *s)
     if (s->python.tool.found != FACT_YES) {
         return false;
     }
-    const char *dir = arena_copy(&s->memory, folder_above(slice_of(s->python.tool.path)));
-    const char *prefix = arena_copy(&s->memory, folder_above(slice_of(dir)));
+
+    const char *dir = snapshot_parent(&s->memory, s->python.tool.path);
+    const char *prefix = snapshot_parent(&s->memory, dir);
     const char *const on_windows[] = {snapshot_join(&s->memory, dir, "Lib"),
                                       snapshot_join(&s->memory, prefix, "Lib"), NULL};
+    const char *const *libraries =
+        s->windows ? on_windows : disk_list(s, snapshot_join(&s->memory, prefix, "lib"));
+
     bool has_triton = false;
     bool has_intels = false;
-    for (const char *const *library = s->windows ? on_windows
-                                                 : disk_list(s, snapshot_join(&s->memory, prefix, "lib"));
-         *library; library++) {
+    for (const char *const *library = libraries; *library; library++) {
         if (s->windows || slice_starts(path_base(slice_of(*library)), "python")) {
             has_triton |= disk_has(s, *library, "site-packages/triton/backends") == FACT_YES;
             has_intels |= disk_has(s, *library, "site-packages/triton/backends/intel") == FACT_YES;
@@ -147,13 +166,14 @@ void gather_python(snapshot *s, prober *p)
     if (python->tool.found != FACT_YES) {
         return;
     }
+
     const machine own = disk_machine(python->tool.path);
     /* The launcher's own machine type says nothing. */
-    python->arch = words_include("py", path_program(slice_of(python->tool.path))) ? MACHINE_UNKNOWN : own;
+    python->arch = is_py_launcher(python->tool.path) ? MACHINE_UNKNOWN : own;
     /* A version manager's script can take longer than all the other checks together. */
-    python->is_unasked = !own && !s->argv && !p->may_compile;
-    /* The Store's stand-in would open the Store. */
-    if ((snapshot_needs_python(s) || !s->argv) && !python->is_unasked &&
+    python->is_skipped = !own && !s->argv && !p->may_compile;
+    /* The python.exe in WindowsApps would open the Microsoft Store. */
+    if ((snapshot_needs_python(s) || !s->argv) && !python->is_skipped &&
         !text_mentions(python->tool.path, "\\Microsoft\\WindowsApps\\")) {
         ask_python(s, p);
     }

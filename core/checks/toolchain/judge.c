@@ -3,32 +3,54 @@
 #include "core/base/path.h"
 #include "core/checks/toolchain/probe.h"
 
-void judge_add(judge *j, finding found)
+#include <string.h>
+
+const char *judge_text(const judge *j, const char *format, ...)
 {
-    found.provisional &= found.level >= LEVEL_WARNING;
-    findings_add(&j->report->found, found);
+    buf text = {0};
+    BUF_PRINTF_REST(&text, format);
+    return arena_take_buf(j->memory, &text);
 }
 
-bool judge_probe(judge *j, finding found, const probe_result *probe, const char *what)
+const char *judge_join(const judge *j, const char *first, const char *separator, const char *second)
+{
+    if (first && second) {
+        return judge_text(j, "%s%s%s", first, separator, second);
+    }
+    return first ? first : second;
+}
+
+void judge_problem(judge *j, finding_level level, const char *summary, const char *evidence, const char *fix,
+                   bool provisional)
+{
+    findings_add(&j->report->found,
+                 (finding){j->id, level, summary, evidence, fix, provisional && level >= LEVEL_WARNING});
+}
+
+void judge_note(judge *j, finding_level level, const char *summary, const char *evidence)
+{
+    judge_problem(j, level, summary, evidence, NULL, false);
+}
+
+bool judge_probe(judge *j, const probe_result *probe, const char *what, finding failure)
 {
     if (probe->outcome == PROBE_TIMED_OUT) {
-        /* Beside a build, a busy machine is the likelier reason. */
-        found.level = j->s->argv ? LEVEL_INFO : LEVEL_WARNING;
-        found.summary = arena_printf(j->memory, "%s timed out: no answer in %d s", what, PROBE_LIMIT_SECONDS);
-        found.fix = "Run the command yourself to see what it waits for.";
+        /* During a build, the likely reason is a busy machine. */
+        failure.level = j->s->argv ? LEVEL_INFO : LEVEL_WARNING;
+        failure.summary = judge_text(j, "%s timed out: no answer in %d s", what, PROBE_LIMIT_SECONDS);
+        failure.fix = "Run the command yourself to see what it waits for.";
     } else if (probe->outcome != PROBE_FAILED) {
         return false;
     }
-    found.evidence = arena_printf(j->memory, "%s\n%s", probe->command, slice_of(probe->output).data);
-    judge_add(j, found);
+
+    const char *evidence = judge_text(j, "%s\n%s", probe->command, slice_of(probe->output).data);
+    judge_problem(j, failure.level, failure.summary, evidence, failure.fix, failure.provisional);
     return true;
 }
 
 const char *judge_compiler_name(const judge *j, const compiler_facts *c)
 {
-    const slice name = path_base(slice_of(c->tool.path ? c->tool.path : c->program));
-    return arena_printf(j->memory, "%s%s%s", name.data, c->tool.version ? " " : "",
-                        slice_of(c->tool.version).data);
+    return judge_join(j, path_base(slice_of(compiler_location(c))).data, " ", c->tool.version);
 }
 
 bool judge_uses_msvc_shell(const judge *j)
@@ -40,8 +62,8 @@ bool judge_uses_msvc_shell(const judge *j)
         (c->family == FAMILY_CLANG && !text_mentions(c->tool.path, "mingw") &&
          !text_mentions(c->tool.path, "msys") && !text_mentions(c->tool.asked.output, "windows-gnu"));
 
-    return s->windows && !j->shell_is_moot &&
-           (c->program ? is_like_cl : !s->cache.path || s->cache.is_foreign) && !snapshot_uses_msbuild(s);
+    const bool may_be_like_cl = c->program ? is_like_cl : !snapshot_has_own_cache(s);
+    return s->windows && may_be_like_cl && !j->build_env_unknown && !snapshot_uses_msbuild(s);
 }
 
 bool judge_pytorch_finds_msvc(const judge *j)
@@ -58,6 +80,26 @@ static const char *cached_or_set(const snapshot *s, const char *name)
     return cached ? cached : snapshot_setting(s, name);
 }
 
+static const char *other_processor(const judge *j)
+{
+    static const char *const names[] = {"CMAKE_GENERATOR_PLATFORM", "CMAKE_SYSTEM_PROCESSOR",
+                                        "CMAKE_C_COMPILER_TARGET", "CMAKE_CXX_COMPILER_TARGET",
+                                        "VCPKG_TARGET_TRIPLET"};
+    const snapshot *s = j->s;
+    const machine host = s->cache.is_foreign && s->cache.host ? s->cache.host : s->machine;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        /* "x64,version=10.0" or "aarch64-linux-gnu" */
+        const char *value = cached_or_set(s, names[i]);
+        const machine named = machine_named(slice_head(slice_of(value), value ? strcspn(value, ",-") : 0));
+        /* vcpkg writes a triplet into the cache for whichever compiler it finds. */
+        const bool is_chosen = slice_starts(slice_of(names[i]), "CMAKE") || snapshot_setting(s, names[i]);
+        if (named && named != host && is_chosen) {
+            return judge_text(j, "%s=%s", names[i], value);
+        }
+    }
+    return NULL;
+}
+
 const char *judge_cross(const judge *j)
 {
     static const char *const names[] = {"CMAKE_SYSTEM_NAME", "CROSS_COMPILE", "_PYTHON_HOST_PLATFORM",
@@ -65,98 +107,134 @@ const char *judge_cross(const judge *j)
     const snapshot *s = j->s;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (cached_or_set(s, names[i])) {
-            return arena_printf(j->memory, "%s=%s", names[i], cached_or_set(s, names[i]));
+            return judge_text(j, "%s=%s", names[i], cached_or_set(s, names[i]));
         }
     }
-    /* A package manager's toolchain file says nothing of the target. */
+
+    /* A package manager's toolchain file says nothing about the target. */
     const char *file = cached_or_set(s, "CMAKE_TOOLCHAIN_FILE");
     if (file && !words_include("vcpkg.cmake conan_toolchain.cmake", path_base(slice_of(file)))) {
-        return arena_printf(j->memory, "CMAKE_TOOLCHAIN_FILE=%s", file);
+        return judge_text(j, "CMAKE_TOOLCHAIN_FILE=%s", file);
     }
-    static const char *const targets[] = {"CMAKE_GENERATOR_PLATFORM", "CMAKE_SYSTEM_PROCESSOR",
-                                          "CMAKE_C_COMPILER_TARGET", "CMAKE_CXX_COMPILER_TARGET",
-                                          "VCPKG_TARGET_TRIPLET"};
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        slice value = slice_of(cached_or_set(s, targets[i]));
-        const machine named = machine_named(slice_split(&value, i ? '-' : ','));
-        /* vcpkg writes a triplet into the cache for whichever compiler it finds. */
-        if (named && named != (s->cache.is_foreign && s->cache.host ? s->cache.host : s->machine) &&
-            (slice_starts(slice_of(targets[i]), "CMAKE") || snapshot_setting(s, targets[i]))) {
-            return arena_printf(j->memory, "%s=%s", targets[i], cached_or_set(s, targets[i]));
-        }
+
+    const char *setting = other_processor(j);
+    if (setting || s->command.cross) {
+        return setting ? setting : s->command.cross;
     }
-    return s->command.cross ? s->command.cross
-           : setting_is_on(snapshot_variable(s, "CONDA_BUILD_CROSS_COMPILATION"))
-               ? "CONDA_BUILD_CROSS_COMPILATION"
-               : s->cache.cross;
+    const char *conda = "CONDA_BUILD_CROSS_COMPILATION";
+    return setting_is_on(snapshot_variable(s, conda)) ? conda : s->cache.cross;
 }
 
-static void settle(judge *j)
+static void find_what_may_change(judge *j)
 {
     const snapshot *s = j->s;
     const command_facts *command = &s->command;
     const bool is_tapped = s->env != s->launched;
-    const bool is_wrapped = command->kind == COMMAND_PYTHON || command->kind == COMMAND_SCRIPT;
-    j->cache_is_settled =
+    const bool is_wrapped = snapshot_is_wrapped(s);
+    j->cache_is_final =
         s->cache.path && (!s->argv || s->cache.is_fresh || s->is_building || command->kind == COMMAND_BUILD);
+
     if (is_wrapped) {
         /* The options that a script gives to CMake show only in the cache. */
-        j->compilers_may_change = !is_tapped || !(j->cache_is_settled || s->is_building);
+        j->compilers_may_change = !is_tapped || !(j->cache_is_final || s->is_building);
     } else if (command->kind == COMMAND_CONFIGURE) {
-        j->compilers_may_change = !j->cache_is_settled && (s->cache.path || command->uses_presets ||
-                                                           (s->windows && !snapshot_generator(s)));
+        j->compilers_may_change = !j->cache_is_final && (s->cache.path || command->uses_presets ||
+                                                         (s->windows && !snapshot_generator(s)));
     } else if (command->kind == COMMAND_NONE) {
         j->compilers_may_change = judge_pytorch_finds_msvc(j);
     }
     j->compilers_may_change |= command->uses_presets && !s->is_building;
+
     j->sdks_may_change = (command->uses_presets && !s->is_building) ||
                          (!is_tapped && (command->kind == COMMAND_SCRIPT || command->sets_up_sdks));
-    j->shell_is_moot = is_wrapped && !is_tapped && s->cache.is_fresh;
-    j->report->basis = s->cut       ? "a saved environment"
-                       : !s->argv   ? "this shell"
-                       : is_tapped  ? "the environment that CMake or ninja received"
-                       : is_wrapped ? "the launching shell, which the build may replace"
-                                    : "the launching shell";
+    j->build_env_unknown = is_wrapped && !is_tapped && s->cache.is_fresh;
 }
 
-static void judge_saved(judge *j)
+static const char *basis_of(const snapshot *s)
 {
-    buf names = {0};
-    for (slice rest = slice_of("PATH INCLUDE LIB CC CXX LEVEL_ZERO_V1_SDK_PATH ZE_PATH CMPLR_ROOT");
-         rest.size;) {
-        const char *name = arena_copy(j->memory, slice_word(&rest));
-        if (variables_get(j->s->cut, name)) {
-            buf_printf(&names, "%s%s", names.size ? ", " : "", name);
-        }
+    if (s->is_saved) {
+        return "a saved environment";
     }
-    if (names.size) {
-        judge_add(j, (finding){"saved-environment", LEVEL_INFO,
-                               arena_printf(j->memory, "PowerShell truncated %s, so the rest was not judged",
-                                            buf_text(&names)),
-                               NULL,
-                               "Get-ChildItem env: | ForEach-Object { $_.Name + '=' + $_.Value } > env.txt",
-                               false});
+    if (!s->argv) {
+        return "this shell";
     }
-    buf_free(&names);
+    if (s->env != s->launched) {
+        return "the environment that CMake or ninja received";
+    }
+    return snapshot_is_wrapped(s) ? "the launching shell, which the build may replace"
+                                  : "the launching shell";
 }
+
+static bool on_windows(const judge *j)
+{
+    return j->s->windows;
+}
+
+static bool for_xpu(const judge *j)
+{
+    return j->s->profile == PROFILE_XPU;
+}
+
+static bool for_triton(const judge *j)
+{
+    return j->s->profile == PROFILE_TRITON;
+}
+
+static bool for_intel_gpu(const judge *j)
+{
+    return j->s->profile != PROFILE_NATIVE;
+}
+
+static bool may_write_files(const judge *j)
+{
+    return j->s->command.kind != COMMAND_INERT || for_intel_gpu(j);
+}
+
+static const struct {
+    const char *id;
+    toolchain_check *run;
+    bool (*applies)(const judge *j); /* NULL for always */
+} checks[] = {
+    {"architecture", check_architecture, NULL}, /* also wheel-platform */
+    {"compiler", check_c_compiler, NULL},
+    {"compiler-cxx", check_cxx_compiler, NULL},
+    {"compiler", check_any_compiler, NULL},
+    {"cache-compiler", check_cached_compilers, NULL},
+    {"msvc-environment", check_msvc_environment, judge_uses_msvc_shell},
+    {"windows-sdk", check_windows_sdk, judge_uses_msvc_shell},
+    {"link-shadowed", check_link_order, judge_uses_msvc_shell},
+    {"mingw-shadows-msvc", check_mingw_order, judge_uses_msvc_shell},
+    {"compiler-host", check_compiler_host, on_windows},
+    {"path-variable", check_path_length, on_windows},
+    {"sycl", check_triton_sycl, for_triton},
+    {"xpu-disabled", check_xpu_enabled, for_xpu},
+    {"xpu-host-compiler", check_xpu_host_compiler, for_xpu},
+    {"oneapi", check_oneapi, for_xpu},
+    {"sycl", check_sycl, for_xpu},
+    {"ocloc", check_ocloc, for_xpu},
+    {"oneapi-versions", check_oneapi_versions, for_intel_gpu},
+    {"level-zero", check_level_zero, for_intel_gpu},
+    {"cmake", check_cmake, NULL},
+    {"ninja", check_ninja, NULL},
+    {"python", check_python, NULL},
+    {"disk", check_disk, may_write_files},
+    {"temp", check_temp, may_write_files},
+    {"memory", check_memory, NULL},
+    {"saved-environment", check_truncation, NULL},
+};
 
 void judge_all(const snapshot *s, toolchain_report *report)
 {
     judge j = {.s = s, .report = report, .memory = &report->memory};
     report->profile = profile_name(s->profile);
-    settle(&j);
-    judge_architecture(&j);
-    judge_compilers(&j);
-    if (s->windows) {
-        judge_windows(&j);
-    }
-    if (s->profile != PROFILE_NATIVE) {
-        judge_oneapi(&j);
-        judge_level_zero(&j);
-    }
-    judge_general(&j);
-    if (s->cut) {
-        judge_saved(&j);
+    report->basis = basis_of(s);
+    find_what_may_change(&j);
+
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        if (!checks[i].applies || checks[i].applies(&j)) {
+            j.id = checks[i].id;
+            checks[i].run(&j);
+        }
     }
     judge_versions(&j);
 }

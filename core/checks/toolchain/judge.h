@@ -9,48 +9,64 @@ typedef struct {
     const snapshot *s;
     toolchain_report *report;
     arena *memory;
-    bool cache_is_settled; /* no configure is yet to change it */
+    const char *id;      /* of the check that is running */
+    bool cache_is_final; /* no configure will change it */
     /* Whether the build may still choose other compilers, or set up the Intel SDKs, by itself. */
     bool compilers_may_change;
     bool sdks_may_change;
-    bool shell_is_moot; /* the build was configured in an environment that was not seen */
+    bool build_env_unknown; /* the build was configured in an environment that was not seen */
 } judge;
 
 void judge_all(const snapshot *s, toolchain_report *report);
 
-/* The parts of that. */
-void judge_architecture(judge *j);
-void judge_compilers(judge *j);
-void judge_windows(judge *j);
-void judge_level_zero(judge *j);
-void judge_oneapi(judge *j);
-void judge_general(judge *j);
+/* Each is a row of the table in judge.c. */
+typedef void toolchain_check(judge *j);
+toolchain_check check_architecture;
+toolchain_check check_c_compiler, check_cxx_compiler, check_any_compiler, check_cached_compilers;
+toolchain_check check_msvc_environment, check_windows_sdk, check_link_order, check_mingw_order;
+toolchain_check check_compiler_host, check_path_length;
+toolchain_check check_triton_sycl, check_xpu_enabled, check_xpu_host_compiler, check_oneapi, check_sycl;
+toolchain_check check_ocloc, check_oneapi_versions, check_level_zero;
+toolchain_check check_cmake, check_ninja, check_python, check_disk, check_temp, check_memory,
+    check_truncation;
+
+/* Fills in the report's versions. */
 void judge_versions(judge *j);
 
-/* Only a warning or an error stays provisional. */
-void judge_add(judge *j, finding found);
-/* For a probe that failed or ran out of time; `what` is as in "gcc". False for any other. */
-bool judge_probe(judge *j, finding found, const probe_result *probe, const char *what);
+/* `evidence` and `fix` may be NULL. Only a warning or an error stays provisional. */
+void judge_problem(judge *j, finding_level level, const char *summary, const char *evidence, const char *fix,
+                   bool provisional);
+/* A finding that needs no fix. */
+void judge_note(judge *j, finding_level level, const char *summary, const char *evidence);
+/* Reports a probe that failed or timed out; false for any other. `what` names it, as in "gcc". */
+bool judge_probe(judge *j, const probe_result *probe, const char *what, finding failure);
+
+/* Text that lasts as long as the report. */
+const char *judge_text(const judge *j, const char *format, ...) PRINTF_LIKE(2, 3);
+/* If either part is NULL, only the other. */
+const char *judge_join(const judge *j, const char *first, const char *separator, const char *second);
+/* "gcc 12.2.0" */
+const char *judge_compiler_name(const judge *j, const compiler_facts *c);
+
 /* Whether the compiler depends on the variables of a Visual Studio shell. */
 bool judge_uses_msvc_shell(const judge *j);
-/* Whether PyTorch's build is yet to set up MSVC by itself. */
+/* Whether PyTorch's build will still set up MSVC by itself. */
 bool judge_pytorch_finds_msvc(const judge *j);
 /* What declares a cross-build, or NULL. */
 const char *judge_cross(const judge *j);
-/* "gcc 12.2.0" */
-const char *judge_compiler_name(const judge *j, const compiler_facts *c);
 
 /* fix.c: lines to paste into the user's shell. */
 /* A NULL value unsets it. */
 const char *fix_set(const judge *j, const char *name, const char *value);
 const char *fix_prepend(const judge *j, const char *name, const char *dir);
+const char *fix_compilers(const judge *j, const char *cc, const char *cxx);
 const char *fix_msvc_shell(const judge *j, machine target);
 const char *fix_oneapi(const judge *j);
-const char *fix_discard_cache(const judge *j);
+/* `first`, which may be NULL, and then the removal of the cache, if there is one. */
+const char *fix_discard_cache(const judge *j, const char *first);
 /* A Python package that brings a tool. */
 const char *fix_install(const judge *j, const char *package);
-/* For evidence: why a batch file does nothing for PowerShell. Empty for another shell; else it starts a line.
- */
-const char *fix_powershell_trap(const judge *j, const char *script);
+/* `evidence`, and in PowerShell a line on why running the batch file `script` does not help. */
+const char *with_powershell_note(const judge *j, const char *evidence, const char *script);
 
 #endif

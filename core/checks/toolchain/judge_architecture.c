@@ -1,35 +1,39 @@
-/* x86 against x64 and ARM64: every party that has a say, and whether they agree. */
+/* x86, x64 or ARM64: the architecture of the machine, the shell, the compilers and Python, and whether they
+ * agree. */
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/path.h"
 
 #include <string.h>
 
+/* find_party takes a range of these. */
 typedef enum { ROLE_MACHINE, ROLE_SHELL, ROLE_COMPILER, ROLE_CACHED, ROLE_PYTHON, ROLE_WHEEL } party_role;
 
 typedef struct {
     party_role role;
+    const char *name;
+    const char *detail;
+    machine arch;
+    bool counts;
+    bool odd;
+    const char *phrase;             /* what precedes its architecture in a sentence: "the shell targets" */
     const compiler_facts *compiler; /* or NULL */
-} party_source;
+} party;
 
 typedef struct {
     judge *j;
     const snapshot *s;
-    VEC(party_source) sources; /* one for each of the report's parties */
+    VEC(party) parties;
     const char *cross;
     machine host;
     machine target;   /* of the compiler, else of the shell */
-    machine expected; /* whoever differs from this is odd */
-    machine tag;
-    const char *tag_name;
-} panel;
+    machine expected; /* a party that differs from this is odd */
+    const char *tag;  /* of a wheel; NULL unless the shell decides it */
+} arch_table;
 
-static void seat(panel *p, party_source source, toolchain_party party)
+static void add_party(arch_table *t, party one)
 {
-    party.name = arena_copy(p->j->memory, slice_of(party.name));
-    party.detail = arena_copy(p->j->memory, slice_of(party.detail));
-    VEC_PUSH(&p->j->report->parties, party);
-    VEC_PUSH(&p->sources, source);
+    VEC_PUSH(&t->parties, one);
 }
 
 static machine machine_of_libraries(const char *folder)
@@ -41,374 +45,380 @@ static machine machine_of_libraries(const char *folder)
     return is_microsofts ? machine_named(path_base(path)) : MACHINE_UNKNOWN;
 }
 
-static void seat_shell(panel *p, bool counts)
+static void add_shell(arch_table *t, bool counts)
 {
-    const party_source source = {ROLE_SHELL, NULL};
-    const char *stated = snapshot_variable(p->s, "VSCMD_ARG_TGT_ARCH");
+    const char *stated = snapshot_variable(t->s, "VSCMD_ARG_TGT_ARCH");
     if (stated) {
-        seat(p, source,
-             (toolchain_party){"shell", arena_printf(p->j->memory, "VSCMD_ARG_TGT_ARCH=%s", stated),
-                               machine_named(slice_trim(slice_of(stated))), counts, false});
+        add_party(t, (party){ROLE_SHELL, "shell", judge_text(t->j, "VSCMD_ARG_TGT_ARCH=%s", stated),
+                             machine_named(slice_trim(slice_of(stated))), counts,
+                             .phrase = "the shell targets"});
     }
+
     /* The linker takes the first library of a name, and a second vcvars only prepends. */
-    for (const char *const *folder = snapshot_folders(p->s, "LIB", p->j->memory); *folder; folder++) {
-        if (machine_of_libraries(*folder)) {
-            seat(p, source, (toolchain_party){"LIB", *folder, machine_of_libraries(*folder), counts, false});
+    for (const char *const *folder = snapshot_folders(t->s, "LIB", t->j->memory); *folder; folder++) {
+        const machine arch = machine_of_libraries(*folder);
+        if (arch) {
+            add_party(t, (party){ROLE_SHELL, "LIB", *folder, arch, counts, .phrase = "LIB is for"});
             break;
         }
     }
 }
 
-static void seat_path(panel *p, bool counts)
+static void add_path_tools(arch_table *t, bool counts)
 {
-    const snapshot *s = p->s;
-    const compiler_facts *c = &s->compilers[LANGUAGE_C];
-    for (int32_t kind = ON_PATH_CL; kind <= ON_PATH_LINK; kind++) {
-        size_t number = 0;
-        for (size_t i = 0; i < s->on_path.count; i++) {
-            const path_tool *tool = &s->on_path.items[i];
-            if ((tool->kind == ON_PATH_GNU_LINK ? ON_PATH_LINK : (int32_t)tool->kind) != kind) {
-                continue;
-            }
-            const bool is_chosen = kind == ON_PATH_CL && slice_is(slice_of(c->tool.path), tool->path);
-            const char *name =
-                arena_printf(p->j->memory, "%s #%zu", kind == ON_PATH_CL ? "cl.exe" : "link.exe", ++number);
-            /* Any link.exe links for any target. */
-            seat(p, (party_source){ROLE_COMPILER, is_chosen ? c : NULL},
-                 (toolchain_party){name, tool->path, is_chosen ? c->target : tool->target,
-                                   counts && is_chosen && !c->origin, false});
+    const compiler_facts *c = &t->s->compilers[LANGUAGE_C];
+    const path_tool *tools = t->s->on_path.items;
+    for (size_t i = 0, number = 0; i < t->s->on_path.count; i++) {
+        if (tools[i].kind != ON_PATH_CL) {
+            continue;
+        }
+        party cl = {ROLE_COMPILER, judge_text(t->j, "cl.exe #%zu", ++number), tools[i].path, tools[i].target,
+                    .phrase = "cl.exe targets"};
+        if (slice_is(slice_of(c->tool.path), tools[i].path)) {
+            cl.arch = c->target;
+            cl.counts = counts && !c->origin;
+            cl.compiler = c;
+        }
+        add_party(t, cl);
+    }
+
+    /* Any link.exe links for any target, so none counts. */
+    for (size_t i = 0, number = 0; i < t->s->on_path.count; i++) {
+        if (tools[i].kind == ON_PATH_LINK || tools[i].kind == ON_PATH_GNU_LINK) {
+            const char *name = judge_text(t->j, "link.exe #%zu", ++number);
+            add_party(t, (party){ROLE_COMPILER, name, tools[i].path, .arch = tools[i].target});
         }
     }
 }
 
-static void seat_compiler(panel *p, const compiler_facts *c, party_role role, const char *name, bool counts)
+static void add_compiler(arch_table *t, const compiler_facts *c, party_role role, const char *name,
+                         bool counts)
 {
-    const char *flag = c->flag && c->flag_origin != c->origin
-                           ? arena_printf(p->j->memory, " with %s from %s", c->flag, c->flag_origin)
-                       : c->flag ? arena_printf(p->j->memory, " %s", c->flag)
-                                 : "";
-    const char *proof = c->probe.object ? " (proved by compiling)" : "";
-    seat(p, (party_source){role, c},
-         (toolchain_party){
-             name,
-             arena_printf(p->j->memory, "%s%s%s", c->tool.path ? c->tool.path : c->program, flag, proof),
-             c->target, counts, false});
+    const char *flag = c->flag;
+    if (flag && c->flag_origin != c->origin) {
+        flag = judge_text(t->j, "with %s from %s", flag, c->flag_origin);
+    }
+
+    const char *command = judge_join(t->j, compiler_location(c), " ", flag);
+    const char *detail = judge_join(t->j, command, " ", c->probe.object ? "(proved by compiling)" : NULL);
+    const char *phrase =
+        judge_text(t->j, role == ROLE_CACHED ? "the %s compiler targets" : "%s targets", name);
+    add_party(t, (party){role, name, detail, c->target, counts, .phrase = phrase, .compiler = c});
 }
 
-static void seat_compilers(panel *p)
+static void add_compilers(arch_table *t)
 {
     static const char *const plain[] = {"C compiler", "C++ compiler"};
     static const char *const cached[] = {"cached C", "cached C++"};
-    const snapshot *s = p->s;
-    const bool cache_decides = s->cache.path != NULL;
-    const bool uses_shell = judge_uses_msvc_shell(p->j) && !s->cache.is_foreign;
+    const snapshot *s = t->s;
+    const bool uses_shell = judge_uses_msvc_shell(t->j) && !s->cache.is_foreign;
     if (s->windows) {
-        seat_shell(p, uses_shell);
-        seat_path(p, uses_shell && !cache_decides);
+        add_shell(t, uses_shell);
+        add_path_tools(t, uses_shell && !s->cache.path);
     }
+
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         const compiler_facts *c = &s->compilers[language];
         const bool is_listed = !c->origin && c->family == FAMILY_MSVC;
         if (c->program && !is_listed && (c->origin || c->target || language == LANGUAGE_C)) {
-            /* Nobody compiles with a default that another variable has overruled for the other language. */
-            const bool counts = !cache_decides && (c->origin || c->flag || !s->compilers[!language].origin) &&
+            /* Nobody compiles with a default if a variable names the other language's compiler. */
+            const bool counts = !s->cache.path && (c->origin || c->flag || !s->compilers[!language].origin) &&
                                 (c->family != FAMILY_MSVC || uses_shell || !s->windows);
-            seat_compiler(p, c, ROLE_COMPILER,
-                          c->origin && strlen(c->origin) <= 3 ? c->origin : plain[language], counts);
+            const bool has_short_origin = words_include("CC CXX", slice_of(c->origin));
+            add_compiler(t, c, ROLE_COMPILER, has_short_origin ? c->origin : plain[language], counts);
         }
     }
+
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         if (s->cache.compilers[language].program) {
-            seat_compiler(p, &s->cache.compilers[language], ROLE_CACHED, cached[language], true);
+            add_compiler(t, &s->cache.compilers[language], ROLE_CACHED, cached[language], true);
         }
     }
 }
 
-/* setuptools and scikit-build-core believe the shell before the interpreter. */
-static void seat_python(panel *p)
+static void add_python(arch_table *t)
 {
     static const char *const windows_tags[] = {NULL, "win32", "win_amd64", "win_arm32", "win_arm64", NULL};
     static const char *const linux_tags[] = {NULL,           "linux_i686",    "linux_x86_64",
                                              "linux_armv7l", "linux_aarch64", NULL};
-    const snapshot *s = p->s;
+    const snapshot *s = t->s;
     const python_facts *python = &s->python;
     const bool counts = snapshot_needs_python(s) && !s->cache.is_foreign;
-    if (python->tool.path && (counts || python->arch) && (counts || !s->argv)) {
-        seat(p, (party_source){ROLE_PYTHON, NULL},
-             (toolchain_party){"Python", python->tool.path, python->arch, counts, false});
+    if (python->tool.path && (counts || (python->arch && !s->argv))) {
+        add_party(t, (party){ROLE_PYTHON, "Python", python->tool.path, python->arch, counts,
+                             .phrase = "Python is"});
     }
+
+    /* setuptools and scikit-build-core take a wheel's tag from the shell first, and then from Python. */
     const variables *env = s->command.packages && s->command.kind == COMMAND_PYTHON ? s->launched : s->env;
-    const char *stated = s->windows ? variables_get(env, "VSCMD_ARG_TGT_ARCH") : NULL;
-    const machine by_shell = machine_named(slice_trim(slice_of(stated)));
-    p->tag = by_shell ? by_shell : python->arch;
-    p->tag_name = (s->windows ? windows_tags : linux_tags)[p->tag];
-    if (p->tag_name && (counts || by_shell || !s->argv)) {
-        seat(p, (party_source){ROLE_WHEEL, NULL},
-             (toolchain_party){"wheel tag",
-                               arena_printf(p->j->memory, "%s, from %s", p->tag_name,
-                                            by_shell ? "VSCMD_ARG_TGT_ARCH" : "Python"),
-                               p->tag, false, false});
+    const machine by_shell = machine_named(slice_trim(slice_of(variables_get(env, "VSCMD_ARG_TGT_ARCH"))));
+    const char *by_python = s->windows ? windows_tags[python->arch] : linux_tags[python->arch];
+    if (s->windows && windows_tags[by_shell]) {
+        t->tag = windows_tags[by_shell];
+        const char *detail = judge_text(t->j, "%s, from VSCMD_ARG_TGT_ARCH", t->tag);
+        add_party(t, (party){ROLE_WHEEL, "wheel tag", detail, .arch = by_shell});
+    } else if (by_python && (counts || !s->argv)) {
+        const char *detail = judge_text(t->j, "%s, from Python", by_python);
+        add_party(t, (party){ROLE_WHEEL, "wheel tag", detail, .arch = python->arch});
     }
 }
 
-/* The first party that counts, has a role in the range, and differs from `other`; else NO_INDEX. */
-static size_t find_party(const panel *p, party_role first, party_role last, machine other)
+/* The first party that counts, has a role in the range, and differs from `other`; else NULL. */
+static const party *find_party(const arch_table *t, party_role first, party_role last, machine other)
 {
-    for (size_t i = 0; i < p->sources.count; i++) {
-        const toolchain_party *party = &p->j->report->parties.items[i];
-        const party_role role = p->sources.items[i].role;
-        if (party->counts && party->arch && party->arch != other && role >= first && role <= last) {
-            return i;
+    for (size_t i = 0; i < t->parties.count; i++) {
+        const party *one = &t->parties.items[i];
+        if (one->counts && one->arch && one->arch != other && one->role >= first && one->role <= last) {
+            return one;
         }
     }
-    return NO_INDEX;
+    return NULL;
 }
 
-static const char *without_flag(const panel *p, const char *value, const char *flag)
+static const char *without_flag(const judge *j, const char *value, const char *flag)
 {
     buf rest = {0};
     for (slice text = slice_of(value); text.size;) {
-        const size_t at = slice_find(text, slice_of(flag));
+        const slice before = slice_head(text, slice_find(text, slice_of(flag)));
         buf_puts(&rest, rest.size ? " " : "");
-        buf_add(&rest, slice_trim(slice_head(text, at)));
-        text = at == SLICE_NOT_FOUND ? slice_of("") : slice_trim(slice_from(text, at + strlen(flag)));
+        buf_add(&rest, slice_trim(before));
+        text = slice_trim(slice_from(text, before.size + strlen(flag)));
     }
-    return arena_take_buf(p->j->memory, &rest);
+    return arena_take_buf(j->memory, &rest);
 }
 
-static const char *fix_compiler(const panel *p, const compiler_facts *c)
+static const char *fix_compiler(const arch_table *t, const compiler_facts *c)
 {
-    const snapshot *s = p->s;
+    const snapshot *s = t->s;
     const char *variable = c->flag ? c->flag_origin : c->origin;
-    if (variable && !variables_get(&s->command.settings, variable) && snapshot_variable(s, variable)) {
-        const bool is_bare_cl = c->family == FAMILY_MSVC && words_include("cl cl.exe", slice_of(c->program));
-        if (!is_bare_cl) {
-            return fix_set(p->j, variable,
-                           c->flag ? without_flag(p, snapshot_variable(s, variable), c->flag) : NULL);
-        }
-    } else if (variable && variables_get(&s->command.settings, variable)) {
-        return arena_printf(p->j->memory, "Take %s out of the command's %s.", c->flag ? c->flag : c->program,
-                            variable);
+    if (variable && variables_get(&s->command.settings, variable)) {
+        return judge_text(t->j, "Take %s out of the command's %s.", c->flag ? c->flag : c->program, variable);
     }
-    return c->family == FAMILY_MSVC && s->windows
-               ? fix_msvc_shell(p->j, p->expected)
-               : arena_printf(p->j->memory, "Put an %s compiler first on PATH, or name one in CC and CXX.",
-                              machine_name(p->expected));
+
+    const char *value = variable ? snapshot_variable(s, variable) : NULL;
+    if (value && !compiler_is_bare_cl(c)) {
+        return fix_set(t->j, variable, c->flag ? without_flag(t->j, value, c->flag) : NULL);
+    }
+    if (c->family == FAMILY_MSVC && s->windows) {
+        return fix_msvc_shell(t->j, t->expected);
+    }
+    return judge_text(t->j, "Put an %s compiler first on PATH, or name one in CC and CXX.",
+                      machine_name(t->expected));
 }
 
-static void add_once(buf *lines, const char *line)
+static const char *fix_odd_parties(const arch_table *t)
 {
-    if (!slice_has(buf_slice(lines), line)) {
-        buf_printf(lines, "%s%s", lines->size ? "\n" : "", line);
-    }
-}
-
-static const char *fix_odd_ones(const panel *p)
-{
-    const toolchain_report *report = p->j->report;
-    buf lines = {0};
-    for (size_t i = 0; i < p->sources.count; i++) {
-        const toolchain_party *party = &report->parties.items[i];
-        const party_source *source = &p->sources.items[i];
-        if (!party->odd) {
+    const char *lines = NULL;
+    for (size_t i = 0; i < t->parties.count; i++) {
+        const party *one = &t->parties.items[i];
+        if (!one->odd) {
             continue;
         }
-        if (source->role == ROLE_SHELL) {
-            add_once(&lines, fix_msvc_shell(p->j, p->expected));
-        } else if (source->role == ROLE_COMPILER) {
-            add_once(&lines, fix_compiler(p, source->compiler));
-        } else if (source->role == ROLE_CACHED) {
-            add_once(&lines, fix_discard_cache(p->j));
-        } else if (source->role == ROLE_PYTHON && lines.size == 0) {
-            add_once(&lines, arena_printf(p->j->memory,
-                                          "Build with an %s Python: install one, and put it first on PATH.",
-                                          machine_name(p->expected)));
+
+        const char *fix = NULL;
+        if (one->role == ROLE_SHELL) {
+            fix = fix_msvc_shell(t->j, t->expected);
+        } else if (one->role == ROLE_COMPILER) {
+            fix = fix_compiler(t, one->compiler);
+        } else if (one->role == ROLE_CACHED) {
+            fix = fix_discard_cache(t->j, NULL);
+        } else if (one->role == ROLE_PYTHON && !lines) {
+            fix = judge_text(t->j, "Build with an %s Python: install one, and put it first on PATH.",
+                             machine_name(t->expected));
+        }
+        if (fix && !slice_has(slice_of(lines), fix)) {
+            lines = judge_join(t->j, lines, "\n", fix);
         }
     }
-    return arena_take_buf(p->j->memory, &lines);
+    return lines;
 }
 
-static const char *evidence_of(const panel *p)
+static const char *evidence_of(const arch_table *t)
 {
-    const toolchain_report *report = p->j->report;
-    buf lines = {0};
-    bool blames_shell = false;
-    for (size_t i = 0; i < p->sources.count; i++) {
-        const toolchain_party *party = &report->parties.items[i];
-        if (party->odd) {
-            buf_printf(&lines, "%s%s is %s: %s", lines.size ? "\n" : "", party->name,
-                       machine_name(party->arch), party->detail);
-            blames_shell |= p->sources.items[i].role == ROLE_SHELL;
+    const judge *j = t->j;
+    const char *lines = NULL;
+    bool shell_is_odd = false;
+    for (size_t i = 0; i < t->parties.count; i++) {
+        const party *one = &t->parties.items[i];
+        if (one->odd) {
+            const char *line = judge_text(j, "%s is %s: %s", one->name, machine_name(one->arch), one->detail);
+            lines = judge_join(j, lines, "\n", line);
+            shell_is_odd |= one->role == ROLE_SHELL;
         }
     }
-    if (blames_shell) {
-        buf_puts(
-            &lines,
-            p->expected == MACHINE_X64
-                ? "\nThe Developer Command Prompt and Developer PowerShell target x86 unless told otherwise."
-                : "");
-        buf_puts(&lines, "\nReordering PATH does not change the shell's target.");
-        buf_puts(&lines, fix_powershell_trap(p->j, "vcvars64.bat"));
-    } else if (!p->cross && find_party(p, ROLE_COMPILER, ROLE_CACHED, p->expected) != NO_INDEX) {
-        buf_puts(&lines, "\nIf that is meant, declare the cross-build, as with CMAKE_TOOLCHAIN_FILE.");
+
+    if (shell_is_odd && t->expected == MACHINE_X64) {
+        lines = judge_join(j, lines, "\n",
+                           "The Developer Command Prompt and Developer PowerShell target x86 by default.");
     }
-    return arena_take_buf(p->j->memory, &lines);
+    if (shell_is_odd) {
+        lines = judge_join(j, lines, "\n", "Reordering PATH does not change the shell's target.");
+        return with_powershell_note(j, lines, "vcvars64.bat");
+    }
+    if (!t->cross && find_party(t, ROLE_COMPILER, ROLE_CACHED, t->expected)) {
+        return judge_join(j, lines, "\n",
+                          "If you want a cross-build, declare it, for example with CMAKE_TOOLCHAIN_FILE.");
+    }
+    return lines;
 }
 
-static void report_odd(panel *p, finding_level level, const char *summary)
+static void report_odd(arch_table *t, finding_level level, const char *summary)
 {
-    toolchain_report *report = p->j->report;
-    const bool cache_is_odd = find_party(p, ROLE_CACHED, ROLE_CACHED, p->expected) != NO_INDEX;
-    for (size_t i = 0; i < p->sources.count; i++) {
-        toolchain_party *party = &report->parties.items[i];
-        const party_role role = p->sources.items[i].role;
-        /* A cache that is wrong is made anew, so what would make it wrong again must go too. */
-        const bool would_return = cache_is_odd && !p->s->cache.is_foreign && p->sources.items[i].compiler;
-        party->odd = (party->counts || would_return || role == ROLE_WHEEL) && role != ROLE_MACHINE &&
-                     party->arch && party->arch != p->expected && !(p->cross && role >= ROLE_PYTHON);
+    const bool cache_is_odd = find_party(t, ROLE_CACHED, ROLE_CACHED, t->expected) != NULL;
+    for (size_t i = 0; i < t->parties.count; i++) {
+        party *one = &t->parties.items[i];
+        /* A wrong cache is made again, so a compiler that would make it wrong again is odd too. */
+        const bool would_return = cache_is_odd && !t->s->cache.is_foreign && one->compiler;
+        const bool may_differ = one->role == ROLE_MACHINE || (t->cross && one->role >= ROLE_PYTHON);
+        one->odd = (one->counts || would_return || one->role == ROLE_WHEEL) && !may_differ && one->arch &&
+                   one->arch != t->expected;
     }
-    const bool is_proved = p->j->cache_is_settled && cache_is_odd;
-    judge_add(p->j, (finding){"architecture", level, summary, evidence_of(p), fix_odd_ones(p),
-                              p->j->compilers_may_change && !is_proved});
+
+    const bool is_proved = t->j->cache_is_final && cache_is_odd;
+    judge_problem(t->j, level, summary, evidence_of(t), fix_odd_parties(t),
+                  t->j->compilers_may_change && !is_proved);
 }
 
-static const char *subject_of(const panel *p, size_t index)
+static void report_conflict(arch_table *t, const party *odd, const party *other)
 {
-    const toolchain_party *party = &p->j->report->parties.items[index];
-    const party_role role = p->sources.items[index].role;
-    const char *name = strcmp(party->name, "shell") == 0 ? "the shell"
-                       : role == ROLE_CACHED ? arena_printf(p->j->memory, "the %s compiler", party->name)
-                       : slice_starts(slice_of(party->name), "cl.exe") ? "cl.exe"
-                                                                       : party->name;
-    return arena_printf(p->j->memory, "%s %s %s", name,
-                        role == ROLE_PYTHON               ? "is"
-                        : strcmp(party->name, "LIB") == 0 ? "is for"
-                                                          : "targets",
-                        machine_name(party->arch));
+    report_odd(t, LEVEL_ERROR,
+               judge_text(t->j, "Architectures differ: %s %s, but %s %s", odd->phrase,
+                          machine_name(odd->arch), other->phrase, machine_name(other->arch)));
 }
 
 /* All agree, but not with the machine. */
-static void judge_foreign_target(panel *p, const compiler_facts *c)
+static void report_foreign_target(arch_table *t, const compiler_facts *c)
 {
-    const snapshot *s = p->s;
-    const bool suits_python = s->python.arch == p->target;
-    const bool is_emulated = p->host == MACHINE_ARM64 && p->target == MACHINE_X64 && s->windows;
-    const bool is_named_cross = c && c->is_for_other_os && !c->flag;
-    const char *summary = arena_printf(p->j->memory, "The compiler targets %s on an %s machine",
-                                       machine_name(p->target), machine_name(p->host));
-    const bool may_be_meant =
-        s->profile == PROFILE_NATIVE &&
-        (snapshot_needs_python(s) && s->python.arch ? suits_python : is_named_cross || is_emulated);
-    report_odd(p, may_be_meant ? LEVEL_WARNING : LEVEL_ERROR, summary);
+    const snapshot *s = t->s;
+    const bool is_emulated = t->host == MACHINE_ARM64 && t->target == MACHINE_X64 && s->windows;
+    bool may_be_meant = is_emulated || (c && c->is_for_other_os && !c->flag);
+    if (snapshot_needs_python(s) && s->python.arch) {
+        may_be_meant = s->python.arch == t->target;
+    }
+
+    report_odd(t, may_be_meant && s->profile == PROFILE_NATIVE ? LEVEL_WARNING : LEVEL_ERROR,
+               judge_text(t->j, "The compiler targets %s on an %s machine", machine_name(t->target),
+                          machine_name(t->host)));
 }
 
-/* x86 comes about by accident, since it runs; nobody picks a compiler for another processor unawares. */
-static const char *implied_cross(const panel *p, const compiler_facts *c)
+/* People get x86 by accident, because it runs. Nobody picks a compiler for another processor by accident. */
+static bool implies_cross(const arch_table *t, const compiler_facts *c)
 {
-    const snapshot *s = p->s;
+    const snapshot *s = t->s;
     const bool is_typed =
         c && c->origin && c->is_for_other_os && variables_get(&s->command.settings, c->origin);
-    const bool runs_here = p->target == MACHINE_X86 || (s->windows && p->target == MACHINE_X64);
-    return p->host && p->target && p->target != p->host && s->profile == PROFILE_NATIVE &&
-                   (!runs_here || is_typed)
-               ? "the choice of compiler"
-               : NULL;
+    const bool runs_here = t->target == MACHINE_X86 || (s->windows && t->target == MACHINE_X64);
+    return t->host && t->target && t->target != t->host && s->profile == PROFILE_NATIVE &&
+           (!runs_here || is_typed);
 }
 
-static void judge_parties(panel *p)
+static void compare_parties(arch_table *t)
 {
-    const toolchain_report *report = p->j->report;
-    size_t lead = find_party(p, ROLE_COMPILER, ROLE_CACHED, MACHINE_UNKNOWN);
-    lead = lead == NO_INDEX ? find_party(p, ROLE_SHELL, ROLE_SHELL, MACHINE_UNKNOWN) : lead;
-    const compiler_facts *c = lead == NO_INDEX ? NULL : p->sources.items[lead].compiler;
-    p->target = lead == NO_INDEX ? MACHINE_UNKNOWN : report->parties.items[lead].arch;
+    judge *j = t->j;
+    const party *lead = find_party(t, ROLE_COMPILER, ROLE_CACHED, MACHINE_UNKNOWN);
+    if (!lead) {
+        lead = find_party(t, ROLE_SHELL, ROLE_SHELL, MACHINE_UNKNOWN);
+    }
+    const compiler_facts *c = lead ? lead->compiler : NULL;
+    t->target = lead ? lead->arch : MACHINE_UNKNOWN;
+
     /* Nobody asks for -m32 on a 32-bit machine. */
-    p->host =
-        !p->host && p->target == MACHINE_X86 && (!p->s->windows || (c && c->flag)) ? MACHINE_X64 : p->host;
-    /* Until configure has read a toolchain file, any compiler may come of it. */
-    const bool is_open = p->cross && !p->s->cache.path;
-    p->cross = p->cross ? p->cross : implied_cross(p, c);
-    const size_t rival = find_party(p, ROLE_SHELL, p->cross ? ROLE_CACHED : ROLE_PYTHON, p->target);
-    p->expected = p->cross || !p->host ? p->target : p->host;
-    /* A Python that suits the machine adds nothing to a compiler that does not. */
-    const bool is_conflict = rival != NO_INDEX && !(p->sources.items[rival].role == ROLE_PYTHON &&
-                                                    report->parties.items[rival].arch == p->host);
-    if (lead != NO_INDEX && is_conflict && !is_open) {
-        const bool lead_is_odd = p->target != p->expected;
-        report_odd(p, LEVEL_ERROR,
-                   arena_printf(p->j->memory, "Architectures differ: %s, but %s",
-                                subject_of(p, lead_is_odd ? lead : rival),
-                                subject_of(p, lead_is_odd ? rival : lead)));
-    } else if (p->cross && (is_open || p->target != p->host)) {
-        const bool is_known = p->target && p->target != p->host;
-        judge_add(p->j, (finding){"architecture", LEVEL_INFO,
-                                  arena_printf(p->j->memory, "A cross-build%s%s", is_known ? " for " : "",
-                                               is_known ? machine_name(p->target) : ""),
-                                  arena_printf(p->j->memory, "declared by %s", p->cross), NULL, false});
-    } else if (p->target && p->host && p->target != p->host) {
-        judge_foreign_target(p, c);
-    } else if (p->target) {
-        const finding_level level = p->host ? LEVEL_OK : LEVEL_INFO;
-        judge_add(p->j,
-                  (finding){"architecture", level,
-                            arena_printf(p->j->memory,
-                                         p->host ? "builds %s"
-                                                 : "builds %s; the machine's architecture is not stated",
-                                         machine_name(p->target)),
-                            NULL, NULL, false});
-    } else if (!p->s->argv) {
-        judge_add(p->j,
-                  (finding){"architecture", LEVEL_INFO, "No compiler's target is known", NULL, NULL, false});
+    if (!t->host && t->target == MACHINE_X86 && (!t->s->windows || (c && c->flag))) {
+        t->host = MACHINE_X64;
+    }
+    /* Until configure has read a toolchain file, it may choose any compiler. */
+    const bool is_undecided = t->cross && !t->s->cache.path;
+    if (!t->cross && implies_cross(t, c)) {
+        t->cross = "the choice of compiler";
+    }
+    t->expected = t->cross || !t->host ? t->target : t->host;
+
+    /* If only the compiler differs from the machine, Python need not be named. */
+    const party *other = find_party(t, ROLE_SHELL, t->cross ? ROLE_CACHED : ROLE_PYTHON, t->target);
+    const bool is_conflict =
+        lead && other && !is_undecided && !(other->role == ROLE_PYTHON && other->arch == t->host);
+    const char *target = machine_name(t->target);
+    const bool is_foreign = t->target && t->target != t->host;
+    if (is_conflict && t->target != t->expected) {
+        report_conflict(t, lead, other);
+    } else if (is_conflict) {
+        report_conflict(t, other, lead);
+    } else if (t->cross && (is_undecided || t->target != t->host)) {
+        judge_note(j, LEVEL_INFO, judge_join(j, "A cross-build", " for ", is_foreign ? target : NULL),
+                   judge_text(j, "declared by %s", t->cross));
+    } else if (is_foreign && t->host) {
+        report_foreign_target(t, c);
+    } else if (is_foreign) {
+        judge_note(j, LEVEL_INFO,
+                   judge_text(j, "builds %s; the machine's architecture is not stated", target), NULL);
+    } else if (t->target) {
+        judge_note(j, LEVEL_OK, judge_text(j, "builds %s", target), NULL);
+    } else if (!t->s->argv) {
+        judge_note(j, LEVEL_INFO, "No compiler's target is known", NULL);
     }
 }
 
 /* The compiler may be right and the tag wrong: MSBuild and PyTorch ignore the shell's target, and pip does
  * not. */
-static void judge_wheel_tag(panel *p)
+static void check_wheel_tag(arch_table *t, party *wheel)
 {
-    const snapshot *s = p->s;
-    toolchain_report *report = p->j->report;
-    toolchain_party *party = &report->parties.items[report->parties.count - 1];
-    /* Nothing stands between this shell and the tag, though PyTorch gets to show what it sets up. */
+    judge *j = t->j;
+    const snapshot *s = t->s;
+    /* The command itself makes the wheel, in this shell. PyTorch may still set up another. */
     const bool is_certain = s->command.kind == COMMAND_PYTHON && s->command.packages &&
                             s->command.makes_wheel && s->project.is_python && s->project.is_native &&
-                            s->python.arch && !judge_pytorch_finds_msvc(p->j);
-    const machine built = p->target && !is_certain ? p->target : s->python.arch ? s->python.arch : p->host;
-    const bool is_told = is_certain ? findings_certain_error(&report->found) != NULL
-                                    : findings_count(&report->found, LEVEL_ERROR) || party->odd;
-    const bool may_package = snapshot_needs_python(s) || s->command.kind == COMMAND_SCRIPT ||
-                             s->command.kind == COMMAND_PYTHON || !s->argv;
-    if (!s->windows || p->cross || p->sources.items[p->sources.count - 1].role != ROLE_WHEEL || is_told ||
-        !may_package || !built || p->tag == built || !slice_has(slice_of(party->detail), "VSCMD")) {
+                            s->python.arch && !judge_pytorch_finds_msvc(j);
+    machine built = s->python.arch ? s->python.arch : t->host;
+    if (t->target && !is_certain) {
+        built = t->target;
+    }
+
+    const findings *earlier = &j->report->found;
+    const bool is_reported = is_certain ? findings_certain_error(earlier) != NULL
+                                        : findings_count(earlier, LEVEL_ERROR) || wheel->odd;
+    const bool may_package = snapshot_needs_python(s) || snapshot_is_wrapped(s) || !s->argv;
+    if (is_reported || !may_package || !built || wheel->arch == built) {
         return;
     }
-    party->odd = true;
-    judge_add(p->j,
-              (finding){"wheel-platform", snapshot_needs_python(s) ? LEVEL_ERROR : LEVEL_WARNING,
-                        arena_printf(
-                            p->j->memory,
-                            is_certain ? "The wheel will be tagged %s, but Python is %s: the shell targets %s"
-                                       : "A wheel would be tagged %s around %s code: the shell targets %s",
-                            p->tag_name, machine_name(built), machine_name(p->tag)),
-                        arena_printf(p->j->memory,
-                                     "setuptools and scikit-build-core take the tag from "
-                                     "VSCMD_ARG_TGT_ARCH, whichever compiler runs.%s",
-                                     fix_powershell_trap(p->j, "vcvars64.bat")),
-                        fix_msvc_shell(p->j, built), s->argv && !is_certain});
+
+    const char *summary =
+        judge_text(j,
+                   is_certain ? "The wheel will be tagged %s, but Python is %s: the shell targets %s"
+                              : "A wheel would be tagged %s but hold %s code: the shell targets %s",
+                   t->tag, machine_name(built), machine_name(wheel->arch));
+    const char *evidence =
+        "setuptools and scikit-build-core take the tag from VSCMD_ARG_TGT_ARCH, whichever compiler runs.";
+    wheel->odd = true;
+    j->id = "wheel-platform";
+    judge_problem(j, snapshot_needs_python(s) ? LEVEL_ERROR : LEVEL_WARNING, summary,
+                  with_powershell_note(j, evidence, "vcvars64.bat"), fix_msvc_shell(j, built),
+                  s->argv && !is_certain);
 }
 
-void judge_architecture(judge *j)
+void check_architecture(judge *j)
 {
     const snapshot *s = j->s;
-    /* A build folder from another OS is held against the machine that made it. */
-    const bool is_foreign = s->cache.is_foreign && s->cache.host;
-    panel p = {.j = j, .s = s, .cross = judge_cross(j), .host = is_foreign ? s->cache.host : s->machine};
-    seat(&p, (party_source){ROLE_MACHINE, NULL},
-         (toolchain_party){"machine", is_foreign ? "the one that made the build folder" : s->machine_detail,
-                           p.host, true, false});
-    seat_compilers(&p);
-    seat_python(&p);
-    judge_parties(&p);
-    judge_wheel_tag(&p);
-    VEC_FREE(&p.sources);
+    arch_table t = {.j = j, .s = s, .cross = judge_cross(j), .host = s->machine};
+    const char *detail = s->machine_detail;
+    if (s->cache.is_foreign && s->cache.host) {
+        t.host = s->cache.host;
+        detail = "the one that made the build folder";
+    }
+    add_party(&t, (party){ROLE_MACHINE, "machine", detail, t.host, .counts = true});
+    add_compilers(&t);
+    add_python(&t);
+
+    compare_parties(&t);
+    if (t.tag && !t.cross) {
+        check_wheel_tag(&t, &t.parties.items[t.parties.count - 1]);
+    }
+
+    for (size_t i = 0; i < t.parties.count; i++) {
+        const party *one = &t.parties.items[i];
+        const toolchain_party row = {arena_strdup(j->memory, one->name),
+                                     arena_copy(j->memory, slice_of(one->detail)), one->arch, one->counts,
+                                     one->odd};
+        VEC_PUSH(&j->report->parties, row);
+    }
+    VEC_FREE(&t.parties);
 }

@@ -1,152 +1,166 @@
-/* Whether the compilers exist and work, and whether the cache still names today's. */
+/* Whether the compilers exist and work, and whether the cache names the current ones. */
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/path.h"
 
-static const char *const ids[LANGUAGE_COUNT] = {"compiler", "compiler-cxx"};
-
-static void judge_missing(judge *j, const compiler_facts *c, language_id language)
+static void report_missing(judge *j, const compiler_facts *c)
 {
     const snapshot *s = j->s;
-    const bool is_set = snapshot_variable(s, c->origin) && !variables_get(&s->command.settings, c->origin);
-    const bool is_bare = path_base(slice_of(c->program)).data == c->program;
+    const bool is_bare = path_folder(slice_of(c->program)).size == 0;
     if (is_bare && c->family == FAMILY_MSVC && judge_pytorch_finds_msvc(j)) {
         return;
     }
-    const char *fix = c->family == FAMILY_INTEL && is_bare                ? fix_oneapi(j)
-                      : c->family == FAMILY_MSVC && s->windows && is_bare ? fix_msvc_shell(j, s->machine)
-                      : is_set                                            ? fix_set(j, c->origin, NULL)
-                               : "Install it, or name another compiler.";
-    judge_add(j, (finding){ids[language], LEVEL_ERROR,
-                           arena_printf(j->memory, "%s names %s, which %s", c->origin, c->program,
-                                        is_bare ? "is not on PATH" : "does not exist"),
-                           arena_printf(j->memory, "%s=%s", c->origin,
-                                        slice_of(snapshot_setting(s, c->origin)).data),
-                           fix, j->compilers_may_change});
+
+    const char *fix = "Install it, or name another compiler.";
+    if (is_bare && c->family == FAMILY_INTEL) {
+        fix = fix_oneapi(j);
+    } else if (is_bare && c->family == FAMILY_MSVC && s->windows) {
+        fix = fix_msvc_shell(j, s->machine);
+    } else if (snapshot_variable(s, c->origin) && !variables_get(&s->command.settings, c->origin)) {
+        fix = fix_set(j, c->origin, NULL);
+    }
+
+    const char *fault = is_bare ? "is not on PATH" : "does not exist";
+    const char *evidence = judge_text(j, "%s=%s", c->origin, slice_of(snapshot_setting(s, c->origin)).data);
+    judge_problem(j, LEVEL_ERROR, judge_text(j, "%s names %s, which %s", c->origin, c->program, fault),
+                  evidence, fix, j->compilers_may_change);
 }
 
-static void judge_one(judge *j, language_id language)
+static bool report_failed_probe(judge *j, const compiler_facts *c, language_id language)
+{
+    const snapshot *s = j->s;
+    const compiler_facts *current = &s->compilers[language];
+    const char *name = judge_compiler_name(j, c);
+    const bool is_needed = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE;
+    finding failure = {.level = is_needed ? LEVEL_ERROR : LEVEL_WARNING,
+                       .summary = judge_text(j, "%s cannot compile a tiny file", name),
+                       .fix = "Repair or reinstall it, or name another in CC and CXX.",
+                       .provisional = j->compilers_may_change};
+    if (c->family == FAMILY_MSVC && s->windows) {
+        failure.fix = fix_msvc_shell(j, s->machine);
+    }
+
+    const bool hangs = current->tool.asked.outcome == PROBE_TIMED_OUT;
+    return judge_probe(j, hangs ? &current->tool.asked : &current->probe, name, failure);
+}
+
+static bool is_same_program(const snapshot *s, const compiler_facts *cached, const compiler_facts *current)
+{
+    return current->tool.path &&
+           paths_are_equal(slice_of(current->tool.path), slice_of(cached->tool.path), s->windows);
+}
+
+static void check_compiler(judge *j, language_id language)
 {
     const snapshot *s = j->s;
     const compiler_facts *c = snapshot_compiler(s, language);
-    const compiler_facts *today = &s->compilers[language];
-    const bool is_cached = c != today;
-    const bool is_todays =
-        !is_cached ||
-        (today->tool.path && paths_are_equal(slice_of(today->tool.path), slice_of(c->tool.path), s->windows));
+    const compiler_facts *current = &s->compilers[language];
+    const bool is_cached = c != current;
     if (!c->program || (is_cached && c->tool.found == FACT_NO)) {
         return;
     }
     if (c->tool.found == FACT_NO && c->origin) {
-        judge_missing(j, c, language);
+        report_missing(j, c);
         return;
     }
-    const char *name = judge_compiler_name(j, c);
-    /* CMake has proved a cached compiler with the flags that it will really get. */
-    const bool matters =
-        snapshot_needs_compiler(s) && (is_cached ? is_todays && !today->flag : !judge_cross(j) || c->origin);
-    const finding failed = {
-        ids[language],
-        language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE ? LEVEL_ERROR : LEVEL_WARNING,
-        arena_printf(j->memory, "%s cannot compile a tiny file", name),
-        NULL,
-        c->family == FAMILY_MSVC && s->windows ? fix_msvc_shell(j, s->machine)
-                                               : "Repair or reinstall it, or name another in CC and CXX.",
-        j->compilers_may_change};
-    const bool is_used = c->family != FAMILY_MSVC || judge_uses_msvc_shell(j);
-    if (matters && is_used &&
-        judge_probe(j, failed,
-                    today->tool.asked.outcome == PROBE_TIMED_OUT ? &today->tool.asked : &today->probe,
-                    name)) {
+
+    /* CMake has tested a cached compiler with the flags that it will really get. */
+    const bool was_probed = !is_cached || is_same_program(s, c, current);
+    const bool probe_counts = is_cached ? was_probed && !current->flag : !judge_cross(j) || c->origin;
+    const bool is_used = snapshot_needs_compiler(s) && (c->family != FAMILY_MSVC || judge_uses_msvc_shell(j));
+    if (probe_counts && is_used && report_failed_probe(j, c, language)) {
         return;
     }
+
     if (c->tool.found == FACT_YES && c == snapshot_main_compiler(s) &&
         (snapshot_needs_compiler(s) || c->tool.version)) {
-        const bool is_proved = is_todays && today->probe.object;
-        judge_add(j, (finding){ids[language], LEVEL_OK, name,
-                               arena_printf(j->memory, "%s%s%s", c->tool.path,
-                                            is_proved ? " compiled an object for " : "",
-                                            is_proved ? machine_name(today->probe.object) : ""),
-                               NULL, false});
+        const char *proved = was_probed && current->probe.object ? machine_name(current->probe.object) : NULL;
+        judge_note(j, LEVEL_OK, judge_compiler_name(j, c),
+                   judge_join(j, c->tool.path, " compiled an object for ", proved));
     }
 }
 
-static void judge_absence(judge *j)
+void check_c_compiler(judge *j)
+{
+    check_compiler(j, LANGUAGE_C);
+}
+
+void check_cxx_compiler(judge *j)
+{
+    check_compiler(j, LANGUAGE_CXX);
+}
+
+void check_any_compiler(judge *j)
 {
     const snapshot *s = j->s;
-    if (!s->windows && !s->cache.path && !snapshot_main_compiler(s)->program && snapshot_needs_compiler(s) &&
-        !judge_cross(j)) {
-        judge_add(
-            j, (finding){"compiler",
-                         s->profile == PROFILE_NATIVE && !s->project.is_native ? LEVEL_WARNING : LEVEL_ERROR,
-                         "No C or C++ compiler is on PATH",
-                         "cc, gcc and clang were looked for, and CC is not set.",
-                         "Install gcc and g++ (build-essential on Debian and Ubuntu), or name a compiler in "
-                         "CC and CXX.",
-                         j->compilers_may_change});
+    if (s->windows || s->cache.path || snapshot_main_compiler(s)->program || !snapshot_needs_compiler(s) ||
+        judge_cross(j)) {
+        return;
     }
+
+    const bool is_needed = s->profile != PROFILE_NATIVE || s->project.is_native;
+    judge_problem(
+        j, is_needed ? LEVEL_ERROR : LEVEL_WARNING, "No C or C++ compiler is on PATH",
+        "None of cc, gcc and clang was found, and CC is not set.",
+        "Install gcc and g++ (build-essential on Debian and Ubuntu), or name a compiler in CC and CXX.",
+        j->compilers_may_change);
 }
 
 /* cc and gcc are one compiler, and so are a program and a link to it. */
-static bool is_another(const snapshot *s, const compiler_facts *cached, const compiler_facts *today)
+static bool is_another(const snapshot *s, const compiler_facts *cached, const compiler_facts *current)
 {
-    if (today->target && cached->target && today->target != cached->target) {
+    if (current->target && cached->target && current->target != cached->target) {
         return true;
     }
-    if (!today->tool.path ||
-        paths_are_equal(slice_of(today->tool.path), slice_of(cached->tool.path), s->windows)) {
+    if (!current->tool.path || is_same_program(s, cached, current)) {
         return false;
     }
+
     slice toolset;
     slice cached_toolset;
-    if (path_passes(slice_of(today->tool.path), "Tools/MSVC", &toolset) &&
+    if (path_passes(slice_of(current->tool.path), "Tools/MSVC", &toolset) &&
         path_passes(slice_of(cached->tool.path), "Tools/MSVC", &cached_toolset)) {
         return !slice_equal(toolset, cached_toolset);
     }
-    return (today->family && cached->family && today->family != cached->family) ||
-           (today->tool.version && cached->tool.version &&
-            versions_compare(slice_of(today->tool.version), slice_of(cached->tool.version), 2) != 0);
+    return (current->family && cached->family && current->family != cached->family) ||
+           (current->tool.version && cached->tool.version &&
+            versions_compare(slice_of(current->tool.version), slice_of(cached->tool.version), 2) != 0);
 }
 
-static bool judge_cached(judge *j, language_id language)
+/* True if it found a problem. */
+static bool check_cached(judge *j, language_id language)
 {
     const snapshot *s = j->s;
     const compiler_facts *cached = &s->cache.compilers[language];
-    const compiler_facts *today = &s->compilers[language];
+    const compiler_facts *current = &s->compilers[language];
     if (cached->program && cached->tool.found == FACT_NO && path_is_absolute(slice_of(cached->program))) {
-        judge_add(j, (finding){"cache-compiler", LEVEL_ERROR, "The CMake cache names a compiler that is gone",
-                               arena_printf(j->memory, "%s has %s=%s", s->cache.path, cached->origin,
-                                            cached->program),
-                               fix_discard_cache(j), !j->cache_is_settled});
+        judge_problem(j, LEVEL_ERROR, "The CMake cache names a compiler that no longer exists",
+                      judge_text(j, "%s has %s=%s", s->cache.path, cached->origin, cached->program),
+                      fix_discard_cache(j, NULL), !j->cache_is_final);
         return true;
     }
-    /* A default compiler is no choice, but for cl.exe, whose headers and libraries come from the shell. */
-    const bool is_chosen = today->origin || (today->family == FAMILY_MSVC && cached->family == FAMILY_MSVC &&
-                                             judge_uses_msvc_shell(j));
-    if (!cached->program || !today->program || !is_chosen || s->cache.is_new || judge_cross(j) ||
-        !is_another(s, cached, today)) {
+
+    /* A default compiler was not chosen. The exception is cl.exe, whose headers come from the shell. */
+    const bool is_chosen = current->origin || (current->family == FAMILY_MSVC &&
+                                               cached->family == FAMILY_MSVC && judge_uses_msvc_shell(j));
+    if (!cached->program || !current->program || !is_chosen || s->cache.is_new || judge_cross(j) ||
+        !is_another(s, cached, current)) {
         return false;
     }
-    judge_add(
-        j, (finding){
-               "cache-compiler", LEVEL_WARNING, "The CMake cache was made with another compiler than today's",
-               arena_printf(
-                   j->memory, "the cache has %s (%s)\n%s gives %s%s%s (%s)\nCMake keeps the cached one.",
-                   cached->tool.path, machine_name(cached->target), today->origin ? today->origin : "PATH",
-                   today->tool.path ? today->tool.path : today->program, today->flag ? " " : "",
-                   slice_of(today->flag).data, machine_name(today->target)),
-               fix_discard_cache(j), j->compilers_may_change});
+
+    const char *origin = current->origin ? current->origin : "PATH";
+    const char *command = judge_join(j, compiler_location(current), " ", current->flag);
+    const char *evidence = judge_text(
+        j, "the cache has %s (%s)\n%s gives %s (%s)\nCMake keeps the cached one.", cached->tool.path,
+        machine_name(cached->target), origin, command, machine_name(current->target));
+    judge_problem(j, LEVEL_WARNING, "The CMake cache was made with another compiler", evidence,
+                  fix_discard_cache(j, NULL), j->compilers_may_change);
     return true;
 }
 
-void judge_compilers(judge *j)
+void check_cached_compilers(judge *j)
 {
-    const snapshot *s = j->s;
-    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
-        judge_one(j, language);
-    }
-    judge_absence(j);
-    if (s->cache.path && !s->cache.is_foreign && !judge_cached(j, LANGUAGE_C)) {
-        judge_cached(j, LANGUAGE_CXX);
+    if (snapshot_has_own_cache(j->s) && !check_cached(j, LANGUAGE_C)) {
+        check_cached(j, LANGUAGE_CXX);
     }
 }

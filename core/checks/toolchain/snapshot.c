@@ -1,6 +1,7 @@
 #include "core/checks/toolchain/snapshot.h"
 
 #include "core/base/path.h"
+#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -36,7 +37,10 @@ const char *snapshot_variable(const snapshot *s, const char *name)
 const char *snapshot_setting(const snapshot *s, const char *name)
 {
     const char *value = variables_get(&s->command.settings, name);
-    return value ? value[0] ? value : NULL : snapshot_variable(s, name);
+    if (!value) {
+        return snapshot_variable(s, name);
+    }
+    return value[0] ? value : NULL;
 }
 
 const char *const *snapshot_folders(const snapshot *s, const char *name, arena *memory)
@@ -47,6 +51,7 @@ const char *const *snapshot_folders(const snapshot *s, const char *name, arena *
     while (snapshot_is_cut(s, name) && rest.size && rest.data[rest.size - 1] != separator) {
         rest.size--;
     }
+
     const char **folders = arena_alloc(memory, rest.size / 2 + 2, sizeof *folders);
     for (size_t count = 0; rest.size;) {
         slice folder = slice_trim(slice_split(&rest, separator));
@@ -62,18 +67,54 @@ const char *const *snapshot_folders(const snapshot *s, const char *name, arena *
 
 const char *snapshot_join(arena *memory, const char *dir, const char *name)
 {
-    char *path = path_join(dir, name);
-    for (char *c = path; dir[0] != '/' && strchr(dir, '\\') && *c; c++) {
-        *c = (char)(*c == '/' ? '\\' : *c);
+    if (!dir) {
+        return NULL;
     }
-    const char *kept = arena_copy(memory, slice_of(path));
+
+    char *path = path_join(dir, name);
+    if (dir[0] != '/' && strchr(dir, '\\')) {
+        for (char *slash = strchr(path, '/'); slash; slash = strchr(slash, '/')) {
+            *slash = '\\';
+        }
+    }
+    const char *kept = arena_strdup(memory, path);
     free(path);
     return kept;
 }
 
+const char *snapshot_parent(arena *memory, const char *path)
+{
+    return path ? arena_copy(memory, folder_above(slice_of(path))) : NULL;
+}
+
+const char *compiler_location(const compiler_facts *c)
+{
+    return c->tool.path ? c->tool.path : c->program;
+}
+
+bool compiler_is_bare_cl(const compiler_facts *c)
+{
+    return words_include("cl cl.exe", slice_of(c->program));
+}
+
+const sdk_variable *level_zero_variable(const level_zero_facts *ze)
+{
+    return ze->variables[0].state != SDK_UNSET ? &ze->variables[0] : &ze->variables[1];
+}
+
+bool snapshot_is_wrapped(const snapshot *s)
+{
+    return s->command.kind == COMMAND_PYTHON || s->command.kind == COMMAND_SCRIPT;
+}
+
+bool snapshot_has_own_cache(const snapshot *s)
+{
+    return s->cache.path && !s->cache.is_foreign;
+}
+
 const compiler_facts *snapshot_compiler(const snapshot *s, language_id language)
 {
-    return s->cache.path && !s->cache.is_foreign ? &s->cache.compilers[language] : &s->compilers[language];
+    return snapshot_has_own_cache(s) ? &s->cache.compilers[language] : &s->compilers[language];
 }
 
 const compiler_facts *snapshot_main_compiler(const snapshot *s)
@@ -83,10 +124,10 @@ const compiler_facts *snapshot_main_compiler(const snapshot *s)
     return c->program && (c->origin || !cxx->origin) ? c : cxx;
 }
 
-const path_tool *snapshot_first_on_path(const snapshot *s, int32_t kind)
+const path_tool *snapshot_first_on_path(const snapshot *s, path_tool_kind kind)
 {
     for (size_t i = 0; i < s->on_path.count; i++) {
-        if ((int32_t)s->on_path.items[i].kind == kind) {
+        if (s->on_path.items[i].kind == kind) {
             return &s->on_path.items[i];
         }
     }
@@ -110,19 +151,18 @@ bool snapshot_uses_msbuild(const snapshot *s)
 {
     return s->windows && s->profile != PROFILE_TRITON &&
            (slice_starts(slice_of(snapshot_generator(s)), "Visual Studio") ||
-            words_include("msbuild", path_program(slice_of(s->command.program))));
+            tool_is(slice_of(s->command.program), TOOL_MSBUILD));
 }
 
 bool snapshot_needs_python(const snapshot *s)
 {
-    const bool is_direct = s->command.kind == COMMAND_INERT || s->command.kind == COMMAND_BUILD ||
-                           s->command.kind == COMMAND_CONFIGURE;
+    const bool is_direct = s->command.kind != COMMAND_NONE && !snapshot_is_wrapped(s);
     return s->profile != PROFILE_NATIVE || s->command.packages || (s->project.is_python && !is_direct);
 }
 
 bool snapshot_needs_compiler(const snapshot *s)
 {
-    if (s->cache.path && !s->cache.is_foreign) {
+    if (snapshot_has_own_cache(s)) {
         return snapshot_main_compiler(s)->program != NULL;
     }
     return s->profile != PROFILE_NATIVE || s->command.kind == COMMAND_NONE ||

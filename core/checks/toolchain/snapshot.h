@@ -12,7 +12,7 @@ typedef enum { FACT_UNKNOWN, FACT_NO, FACT_YES } fact;
 typedef enum { PROFILE_NATIVE, PROFILE_XPU, PROFILE_TRITON, PROFILE_COUNT } profile_id;
 typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_COUNT } language_id;
 
-/* What came of running a tool. */
+/* The result of running a tool. */
 typedef struct {
     enum { PROBE_NOT_RUN, PROBE_PASSED, PROBE_FAILED, PROBE_TIMED_OUT } outcome;
     const char *command;
@@ -34,7 +34,6 @@ typedef struct {
     const char *origin;  /* the variable that names it; NULL for a default */
     const char *const *options;
     tool_facts tool;
-    const char *banner;
     compiler_family family;
     machine target;
     machine host;            /* of cl.exe, from its folder */
@@ -44,9 +43,11 @@ typedef struct {
     probe_result probe;
 } compiler_facts;
 
+typedef enum { ON_PATH_CL, ON_PATH_LINK, ON_PATH_GNU_LINK, ON_PATH_GCC } path_tool_kind;
+
 /* A compiler or linker on a Windows PATH. */
 typedef struct {
-    enum { ON_PATH_CL, ON_PATH_LINK, ON_PATH_GNU_LINK, ON_PATH_GCC } kind;
+    path_tool_kind kind;
     const char *path;
     size_t position;
     machine host;
@@ -73,10 +74,10 @@ typedef struct {
     bool packages; /* setup.py, pip and the like */
     bool makes_wheel;
     bool uses_presets; /* which may set anything */
-    bool starts_afresh;
+    bool discards_cache;
     bool runs_inductor;
     bool names_xpu;
-    bool sets_up_sdks; /* a Python script that speaks of oneAPI or Level Zero */
+    bool sets_up_sdks; /* a Python script that mentions oneAPI or Level Zero */
 } command_facts;
 
 typedef struct {
@@ -112,7 +113,7 @@ typedef struct {
     const char *platform;
     const char *include_dir;
     fact has_headers;
-    bool is_unasked;   /* to save time */
+    bool is_skipped;   /* to save time */
     fact has_packages; /* whether `packages` could be listed */
     variables packages;
 } python_facts;
@@ -136,7 +137,7 @@ typedef struct {
     const char *name;
     const char *value;
     sdk_state state;
-    const char *meant; /* the value without its fault */
+    const char *corrected; /* the value without its fault */
 } sdk_variable;
 
 typedef struct {
@@ -177,20 +178,21 @@ typedef struct {
     /* Given. */
     const variables *env;      /* ignores case on Windows */
     const variables *launched; /* the user's shell's, which `env` is too until the tap has seen another */
-    const variables *cut;      /* NULL unless `env` was saved elsewhere; see saved.h */
+    const variables *cut;      /* for a saved `env`, the names that were truncated; else NULL */
     const char *const *argv;   /* NULL for `doctor` */
     const char *cwd;
     const char *given_profile;
     const char *given_source_dir;
     const char *given_build_dir;
     int64_t started_wall_ms;
-    const char *xpu_off; /* the line in which configure gave up on XPU */
+    const char *xpu_off; /* the line in which configure turned XPU off */
     shell_kind shell;
     bool is_building; /* a build tool has started */
     bool saw_triton;  /* compile something */
 
     /* Gathered. */
     bool windows;
+    bool is_saved; /* `env` is from another machine */
     bool has_manifest;
     arena memory;
     profile_id profile;
@@ -220,21 +222,32 @@ typedef struct {
 void snapshot_free(snapshot *s);
 const char *profile_name(profile_id profile);
 
-/* NULL if the variable is unset, empty or cut short. */
+/* NULL if the variable is unset, empty or truncated. */
 const char *snapshot_variable(const snapshot *s, const char *name);
 /* The same, but the command's own setting of that name comes first. */
 const char *snapshot_setting(const snapshot *s, const char *name);
 bool snapshot_is_cut(const snapshot *s, const char *name);
 /* The folders of a list such as PATH, as far as they are whole. The result ends in NULL. */
 const char *const *snapshot_folders(const snapshot *s, const char *name, arena *memory);
-/* `name` has forward slashes, and gets those of `dir`. */
+/* `name` has forward slashes, and gets those of `dir`. Both functions give NULL for NULL. */
 const char *snapshot_join(arena *memory, const char *dir, const char *name);
+const char *snapshot_parent(arena *memory, const char *path);
 
+/* Its full path if that is known, else its name. */
+const char *compiler_location(const compiler_facts *c);
+bool compiler_is_bare_cl(const compiler_facts *c);
+/* The one that Triton reads. */
+const sdk_variable *level_zero_variable(const level_zero_facts *ze);
+
+/* Whether the command is a script, which may set up anything before it builds. */
+bool snapshot_is_wrapped(const snapshot *s);
+/* Whether there is a cache, and it was made on this OS. */
+bool snapshot_has_own_cache(const snapshot *s);
 /* The cache's, else the one that configure would take. */
 const compiler_facts *snapshot_compiler(const snapshot *s, language_id language);
 /* Of the C compiler if there is one, else of the C++ one. */
 const compiler_facts *snapshot_main_compiler(const snapshot *s);
-const path_tool *snapshot_first_on_path(const snapshot *s, int32_t kind);
+const path_tool *snapshot_first_on_path(const snapshot *s, path_tool_kind kind);
 const char *snapshot_generator(const snapshot *s);
 bool snapshot_has_msvc_shell(const snapshot *s);
 /* MSBuild sets up MSVC by itself, whatever the shell, CC and CXX say. */

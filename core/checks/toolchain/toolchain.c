@@ -65,6 +65,7 @@ void toolchain_check_launch(const run_meta *meta, findings *found)
     /* Nothing has been written by a build that has not started. */
     s.started_wall_ms = INT64_MAX;
     examine_snapshot(&s, &p, &report);
+
     for (size_t i = 0; i < report.found.list.count; i++) {
         findings_add(found, report.found.list.items[i]);
     }
@@ -79,6 +80,7 @@ cJSON *toolchain_report_to_json(const toolchain_report *report)
     findings_to_json(&report->found, document);
     json_add_text(document, "profile", report->profile);
     json_add_text(document, "basis", report->basis);
+
     cJSON *parties = cJSON_AddArrayToObject(document, "architectures");
     for (size_t i = 0; i < report->parties.count; i++) {
         const toolchain_party *party = &report->parties.items[i];
@@ -90,6 +92,7 @@ cJSON *toolchain_report_to_json(const toolchain_report *report)
         cJSON_AddBoolToObject(row, "odd", party->odd);
         cJSON_AddItemToArray(parties, row);
     }
+
     cJSON *versions = cJSON_AddObjectToObject(document, "versions");
     for (size_t i = 0; i < report->versions.list.count; i++) {
         json_add_text(versions, report->versions.list.items[i].name, report->versions.list.items[i].value);
@@ -110,20 +113,20 @@ void toolchain_versions(const run *r, variables *versions)
 void toolchain_report_of_run(const run *r, toolchain_report *report)
 {
     const cJSON *document = r->documents[DOCUMENT_TOOLCHAIN].json;
-    const cJSON *rows = json_get(document, "architectures");
-    arena *memory = &report->memory;
-    report->profile = document ? arena_copy(memory, slice_of(json_text(document, "profile"))) : NULL;
-    report->basis = document ? arena_copy(memory, slice_of(json_text(document, "basis"))) : NULL;
-    for (const cJSON *row = rows ? rows->child : NULL; row; row = row->next) {
+    if (!document) {
+        return;
+    }
+    report->profile = slice_of(json_text(document, "profile")).data;
+    report->basis = slice_of(json_text(document, "basis")).data;
+
+    for (const cJSON *row = json_first(json_get(document, "architectures")); row; row = row->next) {
         const slice arch = slice_of(json_text(row, "architecture"));
-        const toolchain_party party = {arena_copy(memory, slice_of(json_text(row, "party"))),
-                                       arena_copy(memory, slice_of(json_text(row, "detail"))),
-                                       slice_is(arch, machine_name(MACHINE_OTHER)) ? MACHINE_OTHER
-                                                                                   : machine_named(arch),
-                                       json_flag(row, "counts"), json_flag(row, "odd")};
+        const bool is_other = slice_is(arch, machine_name(MACHINE_OTHER));
+        const toolchain_party party = {
+            slice_of(json_text(row, "party")).data, slice_of(json_text(row, "detail")).data,
+            is_other ? MACHINE_OTHER : machine_named(arch), json_flag(row, "counts"), json_flag(row, "odd")};
         VEC_PUSH(&report->parties, party);
     }
-    toolchain_versions(r, &report->versions);
 }
 
 void toolchain_report_free(toolchain_report *report)

@@ -6,7 +6,7 @@
 #include "core/checks/request.h"
 #include "core/run/watcher.h"
 
-/* Something that has a say in what the build is for: the machine, the shell, a compiler, Python. */
+/* Something that affects which architecture is built: the machine, the shell, a compiler, Python. */
 typedef struct {
     const char *name;
     const char *detail;
@@ -36,7 +36,7 @@ void toolchain_examine(const check_request *request, toolchain_report *report);
 void toolchain_check_launch(const run_meta *meta, findings *found);
 
 cJSON *toolchain_report_to_json(const toolchain_report *report);
-/* All but the findings, which the run holds already. */
+/* Only the profile, the basis and the parties. Their text is the run's. */
 void toolchain_report_of_run(const run *r, toolchain_report *report);
 void toolchain_report_free(toolchain_report *report);
 

@@ -5,6 +5,7 @@
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
 #include "core/checks/toolchain/launch.h"
+#include "core/formats/build_folder.h"
 #include "core/run/environment.h"
 #include "core/run/tapped.h"
 #include "core/text/text.h"
@@ -25,12 +26,11 @@ typedef struct {
     prober prober;
     command_kind kind;
     profile_id profile;
-    buf cache_dir;   /* the build folder that the command itself names */
-    uint64_t judged; /* the state of things at the last verdict */
-    bool has_judged;
+    buf cache_dir;  /* the build folder that the command itself names */
+    uint64_t stamp; /* of the inputs of the last check; zero before the first */
     uint64_t scanned;
     buf xpu_off;
-    bool xpu_off_is_told;
+    bool xpu_off_is_reported;
     bool saw_triton;
     int64_t deadline_ms; /* for the questions after a failure; else zero */
     buf room;
@@ -80,6 +80,7 @@ static void scan_piece(toolchain_state *t, slice text, bool is_last)
         }
         buf_free(&room);
     }
+
     for (slice rest = text; may_run_triton(t);) {
         const size_t at = slice_find(rest, slice_of("ze_loader"));
         if (at == SLICE_NOT_FOUND) {
@@ -91,15 +92,19 @@ static void scan_piece(toolchain_state *t, slice text, bool is_last)
     }
 }
 
-/* A flood of output is skipped rather than chased. Pieces overlap, so that no line falls between two. */
+/* Output that comes faster than it is scanned is skipped. Pieces overlap, so that no line falls between two.
+ */
 static void scan_output(toolchain_state *t, bool is_last)
 {
     const log_source output = run_output(t->run);
     if (t->kind == COMMAND_BUILD && t->profile != PROFILE_XPU) {
         return;
     }
+
     for (size_t budget = SCAN_MOST; t->scanned < output.size || is_last; budget -= SCAN_PIECE) {
-        t->scanned = budget ? t->scanned : MAX_OF(t->scanned, output.size - SCAN_PIECE);
+        if (budget == 0) {
+            t->scanned = MAX_OF(t->scanned, output.size - SCAN_PIECE);
+        }
         const uint64_t start = t->scanned - MIN_OF(t->scanned, LONGEST_LINE);
         const slice text = source_read(&output, start, SCAN_PIECE + LONGEST_LINE, &t->room);
         const bool advances = start + text.size > t->scanned;
@@ -115,7 +120,7 @@ static void look_for_triton(toolchain_state *t, bool is_last)
 {
     const run *r = t->run;
     for (size_t i = 0; i < r->processes.count && may_run_triton(t); i++) {
-        /* Only its start is at hand, where the source is named main.cpp or for the helper. */
+        /* The model has only the start of a command. That names the source: main.cpp or a helper. */
         const slice start = slice_of(r->processes.items[i].command);
         if (slice_has(start, "main.cpp") || names_helper(start)) {
             buf_clear(&t->room);
@@ -123,6 +128,7 @@ static void look_for_triton(toolchain_state *t, bool is_last)
             t->saw_triton = is_triton_compile(buf_slice(&t->room));
         }
     }
+
     discarded_failures failures = {0};
     if (is_last && may_run_triton(t)) {
         tapped_discarded(r, &failures);
@@ -137,7 +143,7 @@ static void look_for_triton(toolchain_state *t, bool is_last)
     tapped_discarded_free(&failures);
 }
 
-/* A probe gives way to the build's end, and to news that must not wait. */
+/* A probe is stopped when the build ends, or when there is an urgent finding to publish. */
 static bool gives_up(void *state)
 {
     toolchain_state *t = state;
@@ -148,15 +154,14 @@ static bool gives_up(void *state)
     if (t->profile == PROFILE_XPU) {
         scan_output(t, false);
     }
-    return t->run->state != RUN_RUNNING || (t->xpu_off.size && !t->xpu_off_is_told);
+    return t->run->state != RUN_RUNNING || (t->xpu_off.size && !t->xpu_off_is_reported);
 }
 
 /* A script may run `cmake --version` or `cmake -E` before it has set anything up. */
-static uint64_t received(const run *r, variables *env)
+static uint64_t received_environment(const run *r, variables *env)
 {
-    return r->model.phase != PHASE_NONE || r->model.jobs.count || r->model.build_dir
-               ? tapped_environment(r, env)
-               : 0;
+    const bool has_started = r->model.phase != PHASE_NONE || r->model.jobs.count || r->model.build_dir;
+    return has_started ? tapped_environment(r, env) : 0;
 }
 
 static bool is_building(const run *r)
@@ -164,17 +169,18 @@ static bool is_building(const run *r)
     return r->model.jobs.count > 0 && r->model.phase != PHASE_CONFIGURE;
 }
 
-/* Changes whenever the checks might come out otherwise. */
-static uint64_t state_of_things(toolchain_state *t)
+/* Changes whenever the checks might give another result. */
+static uint64_t input_stamp(toolchain_state *t)
 {
     const run *r = t->run;
     const char *dir = run_build_dir(r) ? run_build_dir(r) : buf_text(&t->cache_dir);
-    char *path = path_join(dir, "CMakeCache.txt");
+    char *path = path_join(dir, CMAKE_CACHE_FILE);
     os_file_info info = {0};
     if (!os_is_remote(path)) {
         os_stat(path, &info);
     }
-    const uint64_t parts[] = {received(r, NULL),
+
+    const uint64_t parts[] = {received_environment(r, NULL),
                               slice_hash(slice_of(path)),
                               slice_hash(slice_of(r->model.source_dir)),
                               (uint64_t)info.mtime_ns,
@@ -192,7 +198,9 @@ static void examine(toolchain_state *t)
     variables tapped = {.ignores_case = os_is_windows()};
     toolchain_report report = {0};
     snapshot s = snapshot_of_launch(&r->meta, &t->launched);
-    s.env = received(r, &tapped) ? &tapped : s.env;
+    if (received_environment(r, &tapped)) {
+        s.env = &tapped;
+    }
     /* A compiler may need a variable that was taken for a secret. */
     for (size_t i = 0; i < tapped.list.count; i++) {
         const char *ours = variables_get(&t->launched, tapped.list.items[i].name);
@@ -200,13 +208,15 @@ static void examine(toolchain_state *t)
             tapped.list.items[i].value = ours;
         }
     }
+
     s.given_build_dir = run_build_dir(r);
     s.given_source_dir =
         r->meta.source_dir || t->kind == COMMAND_PYTHON ? r->meta.source_dir : r->model.source_dir;
     s.is_building = is_building(r);
     s.saw_triton = t->saw_triton;
     s.xpu_off = t->xpu_off.size ? arena_copy(&s.memory, buf_slice(&t->xpu_off)) : NULL;
-    t->xpu_off_is_told = s.xpu_off != NULL;
+
+    t->xpu_off_is_reported = s.xpu_off != NULL;
     t->prober.left_undone = false;
     t->profile = examine_snapshot(&s, &t->prober, &report);
     prober_tidy(&t->prober);
@@ -238,14 +248,13 @@ static bool builds(const toolchain_state *t)
              disk_is_here(t->run->meta.cwd, "pyproject.toml")));
 }
 
-static void catch_up(toolchain_state *t, bool is_last)
+static void update(toolchain_state *t, bool is_last)
 {
     scan_output(t, is_last);
     look_for_triton(t, is_last);
-    const uint64_t now = state_of_things(t);
-    if (!t->has_judged || now != t->judged) {
-        t->has_judged = true;
-        t->judged = now;
+    const uint64_t stamp = input_stamp(t);
+    if (stamp != t->stamp) {
+        t->stamp = stamp;
         t->prober.may_ask = t->prober.may_compile = false;
         examine(t);
     }
@@ -257,7 +266,7 @@ static void poll_toolchain(void *state, run *r)
     if (!t->run) {
         start(t, r);
     }
-    catch_up(t, false);
+    update(t, false);
     const bool is_due = r->meta.strict || run_elapsed_ms(r) >= PROBES_AFTER_MS;
     if (t->prober.left_undone && is_due && r->state == RUN_RUNNING && builds(t)) {
         t->prober.may_ask = t->prober.may_compile = true;
@@ -268,7 +277,7 @@ static void poll_toolchain(void *state, run *r)
 static void finish_toolchain(void *state, run *r)
 {
     toolchain_state *t = state;
-    catch_up(t, true);
+    update(t, true);
     /* A failure's report wants the versions. */
     if (t->prober.left_undone && r->state == RUN_FAILED && builds(t)) {
         t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS;
@@ -276,6 +285,7 @@ static void finish_toolchain(void *state, run *r)
         t->prober.may_compile = false;
         examine(t);
     }
+
     prober_free(&t->prober);
     variables_free(&t->launched);
     buf_free(&t->cache_dir);

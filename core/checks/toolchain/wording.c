@@ -1,29 +1,8 @@
 #include "core/checks/toolchain/wording.h"
 
-#include "core/base/mem.h"
 #include "core/base/path.h"
 
-#include <string.h>
-
-const char *const *kept_words(arena *memory, slice text)
-{
-    const char **words = arena_alloc(memory, text.size / 2 + 2, sizeof *words);
-    size_t count = 0;
-    buf word = {0};
-    char quote = 0;
-    for (size_t i = 0; i <= text.size; i++) {
-        const char c = (char)(i < text.size ? text.data[i] : ' ');
-        if (quote ? c == quote : c == '"' || (c == '\'' && word.size == 0)) {
-            quote = (char)(quote ? 0 : c);
-        } else if ((uint8_t)c > ' ' || (quote && i < text.size)) {
-            buf_putc(&word, c);
-        } else if (word.size) {
-            words[count++] = arena_take_buf(memory, &word);
-        }
-    }
-    buf_free(&word);
-    return words;
-}
+#include <ctype.h>
 
 size_t list_length(const char *const *list)
 {
@@ -79,11 +58,24 @@ static slice take_component(slice *path)
 
 bool paths_are_equal(slice a, slice b, bool windows)
 {
-    bool equal = true;
-    while (equal && (a.size || b.size)) {
-        equal = (windows ? slice_equal_folded : slice_equal)(take_component(&a), take_component(&b));
+    while (a.size || b.size) {
+        const slice first = take_component(&a);
+        const slice second = take_component(&b);
+        if (windows ? !slice_equal_folded(first, second) : !slice_equal(first, second)) {
+            return false;
+        }
     }
-    return equal;
+    return true;
+}
+
+bool folder_is_repeated(const char *const *folders, size_t index)
+{
+    for (size_t i = 0; i < index; i++) {
+        if (paths_are_equal(slice_of(folders[i]), slice_of(folders[index]), true)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool path_passes(slice path, const char *components, slice *after)
@@ -108,11 +100,14 @@ slice version_in(slice banner)
 {
     for (slice word = slice_word(&banner); word.size; word = slice_word(&banner)) {
         size_t size = 0;
-        while (size < word.size && word.data[size] &&
-               strchr(size ? "0123456789." : "0123456789", word.data[size])) {
+        while (size < word.size && (isdigit((uint8_t)word.data[size]) || (size && word.data[size] == '.'))) {
             size++;
         }
-        const slice number = slice_head(word, size - (size && word.data[size - 1] == '.'));
+        slice number = slice_head(word, size);
+        if (slice_ends(number, ".")) {
+            number.size--;
+        }
+
         /* A packager's own number comes in brackets, before the real one. */
         if (slice_has(number, ".") && !slice_ends(word, ")")) {
             return number;

@@ -1,11 +1,10 @@
-/* Small things that the checks do with text. A NULL text is an empty one. */
+/* How the checks compare settings, paths and versions. A NULL text is an empty one. */
 #ifndef CORE_CHECKS_TOOLCHAIN_WORDING_H
 #define CORE_CHECKS_TOOLCHAIN_WORDING_H
 
-#include "core/base/arena.h"
+#include "core/base/slice.h"
 
-/* Splits at blanks outside quotes, and drops the quotes. The list ends in NULL. */
-const char *const *kept_words(arena *memory, slice text);
+/* Of a list that ends in NULL. */
 size_t list_length(const char *const *list);
 
 /* Ignores case. */
@@ -19,6 +18,8 @@ slice folder_above(slice path);
 slice without_last_slashes(slice path);
 /* Whatever their slashes, and on Windows their case. */
 bool paths_are_equal(slice a, slice b, bool windows);
+/* Whether the list has the same Windows folder before `index`. */
+bool folder_is_repeated(const char *const *folders, size_t index);
 /* Whether it has these components in a row, as in "usr/bin", in any case. `after` may be NULL. */
 bool path_passes(slice path, const char *components, slice *after);
 

@@ -70,7 +70,7 @@ bool workspace_has_processes(const workspace *w)
 }
 
 /* These name a file to write, a server or a store to use, or the build's jobserver. */
-static bool reaches_out(slice name)
+static bool has_outside_effect(slice name)
 {
     static const char *const families[] = {"SCCACHE_", "CC_PRINT_", "CC_LOG_"};
     for (size_t i = 0; i < COUNT_OF(families); i++) {
@@ -118,16 +118,18 @@ void workspace_environment(const workspace *w, const variables *env, variables *
     copy->ignores_case = env->ignores_case;
     for (size_t i = 0; i < env->list.count; i++) {
         const slice name = slice_of(env->list.items[i].name);
-        if (!reaches_out(name)) {
+        if (!has_outside_effect(name)) {
             variables_set(copy, name, slice_of(env->list.items[i].value));
         }
     }
+
     set_each(copy, "CCACHE_DISABLE CCACHE_NOSTATS BUILDCACHE_DISABLE PYTHONDONTWRITEBYTECODE", "1");
     set_each(copy, "CCACHE_LOGFILE CCACHE_STATSLOG", "");
     set_each(copy, "DISTCC_HOSTS", "localhost");
     set_each(copy, "ICECC", "no");
     set_each(copy, "LC_ALL", "C");
-    /* A server of sccache or of MSVC that starts all the same is one that no build can find. */
+
+    /* If a server of sccache or of MSVC still starts, no build can find it. */
     set_each(copy, "SCCACHE_SERVER_PORT", port);
     set_each(copy, "SCCACHE_IDLE_TIMEOUT", "10");
     set_each(copy, "_MSPDBSRV_ENDPOINT_ BUILDSITTER_PROBE", w->mark);

@@ -1,4 +1,4 @@
-/* Where probes run, so that no build ever meets what they did: a folder, an environment and a group of
+/* Where probes run, so that they never affect a build: a folder, an environment and a group of
  * processes of their own. */
 #ifndef CORE_CHECKS_TOOLCHAIN_WORKSPACE_H
 #define CORE_CHECKS_TOOLCHAIN_WORKSPACE_H
