@@ -7,7 +7,7 @@
 
 bool driver_is_ninja(slice path);
 bool driver_is_make(slice path);
-bool driver_is_shell(slice path);
+/* It has TRAIT_DRIVER. */
 bool driver_is_known(slice path);
 
 /* Whether a CMake with these arguments configures a project. That one is never handed the tap, so

@@ -129,13 +129,7 @@ static void draw(dashboard *d, void *state, rect area)
 {
     toolchain_page *t = state;
     update(d, t);
-    page_draw(&t->page, &d->theme, area);
-    for (int32_t row = 0; row < area.height; row++) {
-        const pen line = pen_row(&d->theme, area, row);
-        if (page_item_at(&t->page, row) != NO_INDEX) {
-            dashboard_clickable(d, &line, ACTION_NONE, page_item_at(&t->page, row));
-        }
-    }
+    dashboard_draw_page(d, &t->page, area);
 }
 
 static bool act(dashboard *d, void *state, action a)

@@ -25,8 +25,6 @@ typedef struct {
     variables versions;
 } toolchain_report;
 
-typedef check_request toolchain_request;
-
 extern const watcher toolchain_watcher;
 
 /* Whether `name` is a profile. If not, the error lists them. */
