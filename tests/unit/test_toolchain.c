@@ -129,6 +129,30 @@ static void a_compiler_is_found_behind_any_launcher(void **state)
     snapshot_free(&s);
 }
 
+static void a_command_is_known_by_its_tool(void **state)
+{
+    static const struct {
+        const char *argv[4];
+        command_kind kind;
+    } cases[] = {
+        {{"cmake3", "-B", "b"}, COMMAND_CONFIGURE},
+        {{"cmake", "-E", "true"}, COMMAND_INERT},
+        {{"samu"}, COMMAND_BUILD},
+        {{"MSBuild.exe"}, COMMAND_BUILD},
+        {{"nvcc", "a.cu"}, COMMAND_BUILD},
+        {{"./build-clang"}, COMMAND_SCRIPT},
+        {{"pypy3", "a.py"}, COMMAND_PYTHON},
+        {{"sh", "-c", "echo make"}, COMMAND_INERT},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        snapshot s = {.argv = cases[i].argv};
+        gather_command(&s);
+        assert_int_equal(s.command.kind, cases[i].kind);
+        snapshot_free(&s);
+    }
+}
+
 static void a_folder_gives_the_host_and_the_target(void **state)
 {
     static const struct {
@@ -162,6 +186,7 @@ int main(void)
         cmocka_unit_test(pytorch_needs_no_msvc_shell_unless_told_to_use_it),
         cmocka_unit_test(only_cmake_needs_the_cached_build_tool),
         cmocka_unit_test(a_compiler_is_found_behind_any_launcher),
+        cmocka_unit_test(a_command_is_known_by_its_tool),
         cmocka_unit_test(a_folder_gives_the_host_and_the_target),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

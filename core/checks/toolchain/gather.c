@@ -1,8 +1,8 @@
 /* The machine, the build tools and the folders; and the order of all the gathering. */
 #include "core/checks/toolchain/gather.h"
 
+#include "core/base/path.h"
 #include "core/platform/platform.h"
-#include "core/tools/tool.h"
 
 #include <string.h>
 
@@ -81,8 +81,10 @@ static void gather_machine(snapshot *s, prober *p)
 
 static void gather_tools(snapshot *s, prober *p)
 {
-    const bool runs_cmake = tool_is(slice_of(s->command.program), TOOL_CMAKE);
-    const bool runs_ninja = tool_is(slice_of(s->command.program), TOOL_NINJA);
+    /* Only these exact names are run again for a version: "ninja-all.sh" may be the user's build script. */
+    const slice program = path_program(slice_of(s->command.program));
+    const bool runs_cmake = words_include("cmake", program);
+    const bool runs_ninja = words_include("ninja", program);
     s->cmake = disk_find_tool(s, runs_cmake ? s->command.program : "cmake");
     s->ninja = disk_find_tool(s, runs_ninja ? s->command.program : "ninja");
     if (s->ninja.found == FACT_NO && !s->windows) {

@@ -39,12 +39,16 @@ static const char *inline_script(const char *const *argv)
 
 static command_kind kind_of(const char *const *argv)
 {
-    const tool_info *tool = tool_find(slice_of(argv[0]));
+    const slice program = path_program(slice_of(argv[0]));
+    const tool_info *tool = tool_find(program);
     const tool_action action = tool_action_of(tool, argv);
+    /* "build-clang" may be a script, so a compiler counts only by its plain name. */
+    const bool is_compiler = (tool->traits & TRAIT_COMPILER) && words_include(tool->names, program);
+
     if (action == ACTION_CONFIGURE || action == ACTION_WORKFLOW) {
         return COMMAND_CONFIGURE;
     }
-    if (action == ACTION_BUILD || tool->id == TOOL_MESON || (tool->traits & TRAIT_COMPILER)) {
+    if (action == ACTION_BUILD || tool->id == TOOL_MESON || is_compiler) {
         return COMMAND_BUILD;
     }
     if (tool->id == TOOL_CMAKE) {
@@ -54,7 +58,7 @@ static command_kind kind_of(const char *const *argv)
         return COMMAND_PYTHON;
     }
 
-    const slice text = inline_script(argv) ? slice_of(argv[2]) : path_program(slice_of(argv[0]));
+    const slice text = inline_script(argv) ? slice_of(argv[2]) : program;
     return is_inert(text) ? COMMAND_INERT : COMMAND_SCRIPT;
 }
 
