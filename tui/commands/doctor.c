@@ -77,6 +77,22 @@ static void add_report(buf *out, const toolchain_report *report)
     }
 }
 
+/* With a NULL `file`, our own. */
+static bool load_environment(const char *file, saved_environment *saved, buf *error)
+{
+    if (!file) {
+        os_environment(&saved->env);
+        saved->shell = shell_current();
+        return true;
+    }
+
+    const bool is_loaded = saved_load(file, saved, error);
+    if (is_loaded && saved->notice.size) {
+        say("%s: %s", file, buf_text(&saved->notice));
+    }
+    return is_loaded;
+}
+
 static bool examine(const char *const *options, const saved_environment *saved, toolchain_report *report,
                     buf *error)
 {
@@ -109,13 +125,9 @@ int32_t command_doctor(const arguments *given)
     toolchain_report report = {0};
     buf error = {0};
     buf text = {0};
-    if (!options[OPTION_ENV]) {
-        os_environment(&saved.env);
-        saved.shell = shell_current();
-    }
 
     const bool examined = check_options(options, &error) &&
-                          (!options[OPTION_ENV] || saved_load(options[OPTION_ENV], &saved, &error)) &&
+                          load_environment(options[OPTION_ENV], &saved, &error) &&
                           examine(options, &saved, &report, &error);
     if (examined && options[OPTION_JSON]) {
         json_print(toolchain_report_to_json(&report), &text);
