@@ -63,7 +63,7 @@ def test_runs_are_private(project):
     (["log", "--step"], 2, "--step takes OUTPUT"),
     (["ninja"], 2, "buildsitter -- ninja"),
     (["run"], 125, "give the build's command"),
-    (["--plain", "--detach", "--", "true"], 125, "exclude each other"),
+    (["--plain", "--detach", "--", "true"], 125, "cannot be used together"),
     (["--log", "no/such/file", "--", "true"], 125, "no/such/file: no such file"),
     (["--source", "nowhere", "--", "true"], 125, "--source nowhere: no such folder"),
     (["status", "\x1b]0;x\x07\x08"], 2, "no run is named '\u2408'"),
