@@ -10,6 +10,7 @@
 #include "core/run/fingerprints.h"
 #include "core/run/handover.h"
 #include "core/run/retention.h"
+#include "core/source/watcher.h"
 #include "core/timing/estimate.h"
 
 #include <assert.h>

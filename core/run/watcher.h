@@ -1,5 +1,5 @@
 /* A watcher is one of the things that the inspector does beside a build. It reads the run, and
- * publishes what it learns as a document. */
+ * publishes what it learns as a document. Each is declared in a header of its own folder. */
 #ifndef CORE_RUN_WATCHER_H
 #define CORE_RUN_WATCHER_H
 
@@ -13,11 +13,5 @@ typedef struct {
     /* Called once the build is over and recorded. It frees what the state holds. */
     void (*finish)(void *state, run *r);
 } watcher;
-
-extern const watcher source_watcher;
-/* Called before its first poll, when the build may not have started yet. */
-void source_watcher_begin(void *context, run *r);
-extern const watcher audit_watcher;
-extern const watcher estimate_watcher;
 
 #endif

@@ -115,6 +115,12 @@ def test_msbuild_output(project):
     assert b"C2065" in project.log("socket.cpp")
 
 
+def test_the_first_line_of_the_output_reaches_its_step(project):
+    line = r"a.cpp(3): error C2065: 'x': undeclared identifier [C:\t.vcxproj]"
+    project.watch("printf", r"%s\n", line)
+    assert project.log("t.vcxproj") == line.encode() + b"\n"
+
+
 def test_a_command_of_no_known_kind(project, terminal):
     window = terminal("--", "sh", "-c", "echo working on it; sleep 271")
     window.shows("working on it", "Processes (2)", "running")

@@ -183,3 +183,10 @@ def test_bad_limits_remove_nothing(project, arguments, env, reason):
     run = record(project, "linux", "kept")
     assert reason in project.call("runs", *arguments, env=env, status=2).stderr.decode()
     assert ids(project) == [run]
+
+
+def test_a_mistyped_limit_says_that_no_run_is_removed(project):
+    older = record(project, "linux", "older")
+    said = project.watch("true", env={"BUILDSITTER_KEEP_RUNS": "1x", "BUILDSITTER_KEEP_MB": "0"}).stderr.decode()
+    assert "BUILDSITTER_KEEP_RUNS is '1x'" in said and "no old run is removed" in said and "ignored" not in said
+    assert ids(project)[1:] == [older]
