@@ -35,7 +35,7 @@ void baseline_set_source_dir(baseline *s, const char *dir)
     slice inner = slice_of(full);
     if (s->top->watched_since_ns && slice_take(&inner, s->top->root) && inner.size) {
         buf folder = {0};
-        path_add_with_slashes(&folder, slice_from(inner, path_is_slash(inner.data[0])));
+        repository_add_git_path(&folder, slice_from(inner, path_is_slash(inner.data[0])));
         const char *name = arena_copy(&s->memory, buf_slice(&folder));
         buf_putc(&folder, '/');
         s->untracked_dir = tracks_folder(s->top, buf_text(&folder)) ? NULL : name;

@@ -34,12 +34,13 @@ void baseline_add_change(baseline *s, change_kind kind, const checkout *c, const
         buf_printf(&line, "%s%s", c->parent ? "HEAD of " : "HEAD", c->path);
     }
 
-    source_change *change = entry_for(s, kind, path ? buf_text(&line) : NULL);
+    const char *full_path = path ? buf_text(&line) : NULL;
+    source_change *change = entry_for(s, kind, full_path);
     if (change) {
-        *change = (source_change){kind, arena_strdup(&s->memory, c->prefix),
-                                  path ? arena_strdup(&s->memory, buf_text(&line)) : NULL,
-                                  .is_judged = !path || kind == CHANGE_NONE,
-                                  .is_serious = !path && kind != CHANGE_NONE && checkout_is_part(c)};
+        *change =
+            (source_change){kind, arena_strdup(&s->memory, c->prefix), arena_strdup(&s->memory, full_path),
+                            .is_judged = !path || kind == CHANGE_NONE,
+                            .is_serious = !path && kind != CHANGE_NONE && checkout_is_part(c)};
         const int64_t at_ns = is_recent(when_ns, s->since_ns) ? when_ns : os_wall_ms() * 1000000;
         buf text = {0};
         buf_printf(&line, " %s, %s after the build started", what,
@@ -94,8 +95,8 @@ static content_verdict compare_with_start(const status *st, const status_file *f
 {
     const checkout_file *start = file->at_start;
     if (start && start->state == FILE_UNREADABLE && file->found.kind != OS_ABSENT) {
-        return start->content.mode && start->content.size != (uint32_t)file->found.size ? CONTENT_DIFFERENT
-                                                                                        : CONTENT_UNSURE;
+        const bool is_resized = start->content.mode && start->content.size != (uint32_t)file->found.size;
+        return is_resized ? CONTENT_DIFFERENT : CONTENT_UNSURE;
     }
     file_content now;
     return content_compare(st, file, start ? &start->content : &file->committed, &now);

@@ -1,6 +1,6 @@
 /* The repositories inside a checkout that are not submodules. */
 #include "core/source/checkout.h"
-#include "core/text/transcode.h"
+#include "core/text/text_file.h"
 
 #include <string.h>
 
@@ -74,11 +74,9 @@ static char *read_revision(const checkout *c, const char *file)
     buf bytes = {0};
     buf text = {0};
     if (os_read_file_in(c->root, file, LARGEST_PIN_FILE, &bytes)) {
-        transcoder t = transcoder_for(buf_slice(&bytes));
-        transcode(&t, buf_slice(&bytes), &text);
+        text_file_add(&text, buf_slice(&bytes));
     }
     slice rest = buf_slice(&text);
-    slice_take(&rest, "\xef\xbb\xbf");
     char *revision = slice_copy(slice_word(&rest));
     buf_free(&text);
     buf_free(&bytes);

@@ -1,6 +1,5 @@
 /* Whether a file in the working tree holds what a blob does. libgit2's own answer would be wrong for a
  * filter that it lacks, and for line ends that git converts by a setting that libgit2 does not find. */
-#include "core/base/path.h"
 #include "core/source/status.h"
 
 enum { LARGEST_TEXT_FILE = 8 * 1024 * 1024 };
@@ -51,7 +50,7 @@ static bool hash_link(const char *full, git_oid *id)
     buf target = {0};
     buf text = {0};
     const bool is_read = os_read_link(full, &target);
-    (os_is_windows() ? path_add_with_slashes : buf_add)(&text, buf_slice(&target));
+    repository_add_git_path(&text, buf_slice(&target));
     const bool is_hashed = is_read && git_odb_hash(id, buf_text(&text), text.size, GIT_OBJECT_BLOB) == 0;
     buf_free(&text);
     buf_free(&target);
@@ -59,18 +58,23 @@ static bool hash_link(const char *full, git_oid *id)
 }
 
 /* git_repository_hashfile would fail under core.safecrlf. */
-static bool hash_file(const status *s, const char *path, const char *full, const git_oid *wanted, git_oid *id)
+static bool hash_file(const status *s, const status_file *file, const char *full, const git_oid *wanted,
+                      git_oid *id)
 {
+    if (file->found.kind == OS_LINK) {
+        return hash_link(full, id);
+    }
+
     git_filter_list *filters = NULL;
     git_buf text = {0};
     os_lease *lease = NULL;
     os_lease_take(&lease, full);
     bool is_hashed = git_odb_hashfile(id, full, GIT_OBJECT_BLOB) == 0;
     if (is_hashed && !git_oid_equal(id, wanted) &&
-        git_filter_list_load(&filters, s->repo, NULL, path, GIT_FILTER_TO_ODB, GIT_FILTER_ALLOW_UNSAFE) ==
-            0 &&
+        git_filter_list_load(&filters, s->repo, NULL, file->path, GIT_FILTER_TO_ODB,
+                             GIT_FILTER_ALLOW_UNSAFE) == 0 &&
         filters) {
-        is_hashed = git_filter_list_apply_to_file(&text, filters, s->repo, path) == 0 &&
+        is_hashed = git_filter_list_apply_to_file(&text, filters, s->repo, file->path) == 0 &&
                     git_odb_hash(id, text.ptr, text.size, GIT_OBJECT_BLOB) == 0;
     }
     os_lease_release(&lease);
@@ -135,15 +139,14 @@ content_verdict content_compare(const status *s, const status_file *file, const 
     if (known == &file->committed &&
         (file->matches_index || is_unchanged_since_indexed(s, file->entry, found))) {
         now->id = file->entry->id;
-    } else if (found->kind == OS_LINK ? !hash_link(full, &now->id)
-                                      : !hash_file(s, file->path, full, &known->id, &now->id)) {
+    } else if (!hash_file(s, file, full, &known->id, &now->id)) {
         verdict = CONTENT_UNSURE;
     } else if (found->kind == OS_PLAIN_FILE && !git_oid_equal(&now->id, &known->id)) {
         verdict = judge_other_hash(s, file, full, known);
     }
     free(full);
 
-    if (known->mode && git_oid_equal(&now->id, &known->id) && !git_oid_is_zero(&now->id)) {
+    if (git_oid_equal(&now->id, &known->id) && !git_oid_is_zero(&now->id)) {
         verdict = CONTENT_SAME;
     } else if (found->kind == OS_PLAIN_FILE && known->mode == GIT_FILEMODE_LINK && os_is_windows() &&
                repository_flag(s->repo, "core.symlinks", true)) {

@@ -95,8 +95,8 @@ void remote_add_url(git_repository *repo, const char *branch, buf *out)
         git_config_foreach(config, note_name, &first);
     }
 
-    const char *const names[] = {buf_text(&upstream), "origin", buf_text(&first.name)};
-    for (size_t i = 0; i < COUNT_OF(names) && !add_url_of(repo, names[i], out); i++) {
+    if (!add_url_of(repo, buf_text(&upstream), out) && !add_url_of(repo, "origin", out)) {
+        add_url_of(repo, buf_text(&first.name), out);
     }
     git_config_free(config);
     buf_free(&first.name);

@@ -8,6 +8,15 @@
 
 enum { LARGEST_GIT_FILE = 64 * 1024, SHARE_READ_WRITE_AND_DELETE = 7 };
 
+void repository_add_git_path(buf *out, slice path)
+{
+    if (os_is_windows()) {
+        path_add_with_slashes(out, path);
+    } else {
+        buf_add(out, path);
+    }
+}
+
 char *repository_path(const char *root, const char *name)
 {
     buf path = {0};
@@ -141,7 +150,7 @@ static bool check_owner(const char *root, const char *git_dir, buf *error)
 
     if (!is_allowed) {
         buf path = {0};
-        (os_is_windows() ? path_add_with_slashes : buf_add)(&path, slice_of(root));
+        repository_add_git_path(&path, slice_of(root));
         buf_puts(error, "it belongs to another user. If you trust that user, run `git config --global --add "
                         "safe.directory ");
         shell_add_word(error, os_is_windows() ? SHELL_CMD : SHELL_POSIX, buf_slice(&path));
@@ -215,12 +224,18 @@ repository repository_open(const char *root, bool checks_owner)
     return repo;
 }
 
+/* libgit2 would wait for ever on a pipe, and HEAD is read before the build starts. */
+static bool is_pipe(const char *dir, const char *name)
+{
+    return repository_stat(dir, name).kind == OS_SPECIAL;
+}
+
 static git_repository *open_git_dir(const char *root)
 {
     git_repository *repo = NULL;
     char *git_dir = find_git_dir(root);
     start_library();
-    if (git_dir) {
+    if (git_dir && !is_pipe(git_dir, "config") && !is_pipe(git_dir, "packed-refs")) {
         git_repository_open_bare(&repo, git_dir);
     }
     free(git_dir);
@@ -285,28 +300,42 @@ bool repository_flag(git_repository *repo, const char *name, bool otherwise)
     return found ? value != 0 : otherwise;
 }
 
+/* `branch` is the full name of the ref that HEAD names, or NULL. */
+static head resolve_head(git_repository *repo, const char *branch, arena *memory)
+{
+    const char *common = git_repository_commondir(repo);
+    if (branch && is_pipe(common, branch)) {
+        return (head){0};
+    }
+
+    git_oid id;
+    os_lease *refs = NULL;
+    lease_in(&refs, common, "packed-refs");
+    const int result = git_reference_name_to_id(&id, repo, "HEAD");
+    os_lease_release(&refs);
+    if (result != 0 && result != GIT_ENOTFOUND) {
+        return (head){0};
+    }
+
+    head h = {true, result == 0 ? arena_strdup(memory, git_oid_tostr_s(&id)) : NULL,
+              .written_ns = repository_stat(git_repository_path(repo), "HEAD").ctime_ns};
+    if (branch) {
+        const int64_t moved_ns = repository_stat(common, branch).ctime_ns;
+        slice name = slice_of(branch);
+        slice_take(&name, "refs/heads/");
+        h.branch = arena_copy(memory, name);
+        h.written_ns = MAX_OF(h.written_ns, moved_ns);
+    }
+    return h;
+}
+
 head head_read(const char *root, arena *memory)
 {
     head h = {0};
     git_repository *repo = open_git_dir(root);
     git_reference *ref = NULL;
     if (repo && git_reference_lookup(&ref, repo, "HEAD") == 0) {
-        git_oid id;
-        os_lease *refs = NULL;
-        lease_in(&refs, git_repository_commondir(repo), "packed-refs");
-        const int result = git_reference_name_to_id(&id, repo, "HEAD");
-        os_lease_release(&refs);
-        h.is_known = result == 0 || result == GIT_ENOTFOUND;
-        h.commit = result == 0 ? arena_strdup(memory, git_oid_tostr_s(&id)) : NULL;
-        h.written_ns = repository_stat(git_repository_path(repo), "HEAD").ctime_ns;
-
-        slice branch = slice_of(git_reference_symbolic_target(ref));
-        if (h.is_known && branch.size) {
-            const int64_t moved_ns = repository_stat(git_repository_commondir(repo), branch.data).ctime_ns;
-            h.written_ns = MAX_OF(h.written_ns, moved_ns);
-            slice_take(&branch, "refs/heads/");
-            h.branch = arena_copy(memory, branch);
-        }
+        h = resolve_head(repo, git_reference_symbolic_target(ref), memory);
     }
     git_reference_free(ref);
     git_repository_free(repo);

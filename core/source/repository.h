@@ -19,6 +19,8 @@ typedef struct {
     int64_t written_ns; /* the last change to the files that say so */
 } head;
 
+/* Appends a path of this system as git writes it. */
+void repository_add_git_path(buf *out, slice path);
 /* A path inside a tree, even if its name looks absolute. The caller frees it. */
 char *repository_path(const char *root, const char *name);
 os_entry repository_stat(const char *root, const char *name);

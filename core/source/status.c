@@ -9,6 +9,11 @@
 
 enum { MOST_TRIES = 8 };
 
+static bool is_hidden(const git_index_entry *entry)
+{
+    return (entry->flags & GIT_INDEX_ENTRY_VALID) || (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE);
+}
+
 static status_file *add_file(status *s, const char *path)
 {
     const uint64_t key = slice_hash(slice_of(path));
@@ -18,8 +23,7 @@ static status_file *add_file(status *s, const char *path)
                             .entry = entry};
         if (entry) {
             file.committed = (file_content){entry->id, entry->mode, entry->file_size};
-            file.is_hidden = (entry->flags & GIT_INDEX_ENTRY_VALID) ||
-                             (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE);
+            file.is_hidden = is_hidden(entry);
         }
         map_put(&s->file_of_path, key, (uint32_t)s->files.count);
         VEC_PUSH(&s->files, file);
@@ -69,15 +73,14 @@ static bool add_staged(status *s)
 }
 
 /* Adds the files that libgit2 would not report, or would read again and again. */
-static void add_special(status *s, int64_t since_ns)
+static void add_unreported(status *s, int64_t since_ns)
 {
     const checkout *c = s->checkout;
     for (size_t i = 0; i < git_index_entrycount(s->index); i++) {
         const git_index_entry *entry = git_index_get_byindex(s->index, i);
         const int64_t written_ns = entry->mtime.seconds * INT64_C(1000000000) + entry->mtime.nanoseconds;
         if (entry->mode == GIT_FILEMODE_COMMIT || entry->mode == GIT_FILEMODE_LINK ||
-            written_ns >= since_ns || (entry->flags & GIT_INDEX_ENTRY_VALID) ||
-            (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) ||
+            written_ns >= since_ns || is_hidden(entry) ||
             (c->stamps.count && map_get(&c->stamps, slice_hash(slice_of(entry->path))) != NO_INDEX)) {
             add_file(s, entry->path);
         }
@@ -146,15 +149,18 @@ static bool add_unstaged(status *s)
     if (git_filter_register("observer", &observer.filter, 0) != 0) {
         return false;
     }
-    skip_listed(s);
-    for (int i = 0;
-         i < MOST_TRIES && git_diff_index_to_workdir(&s->unstaged, s->repo, s->index, &options) != 0; i++) {
+    for (int i = 0; i < MOST_TRIES && !s->unstaged; i++) {
         skip_listed(s);
+        git_diff_index_to_workdir(&s->unstaged, s->repo, s->index, &options);
     }
     git_filter_unregister("observer");
     os_lease_release(&observer.lease);
+    if (!s->unstaged) {
+        skip_listed(s);
+        return false;
+    }
 
-    for (size_t i = 0; s->unstaged && i < git_diff_num_deltas(s->unstaged); i++) {
+    for (size_t i = 0; i < git_diff_num_deltas(s->unstaged); i++) {
         const git_diff_delta *delta = git_diff_get_delta(s->unstaged, i);
         if (delta->status != GIT_DELTA_UNTRACKED && delta->status != GIT_DELTA_IGNORED) {
             status_file *file = add_file(s, delta->old_file.path);
@@ -162,7 +168,7 @@ static bool add_unstaged(status *s)
             file->is_missing = delta->status == GIT_DELTA_DELETED && file->found.kind != OS_UNREADABLE;
         }
     }
-    return s->unstaged != NULL;
+    return true;
 }
 
 static int by_path(const void *a, const void *b)
@@ -180,7 +186,7 @@ void status_read(status *s, const checkout *c, git_repository *repo, int64_t sin
         return;
     }
 
-    add_special(s, since_ns);
+    add_unreported(s, since_ns);
     if (!add_unstaged(s)) {
         s->error = arena_printf(&s->memory, "not all of its files can be read (%s)", repository_error());
     }

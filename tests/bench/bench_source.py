@@ -26,14 +26,15 @@ def make_repository(where: Folder, count: int) -> None:
     os.sync()
 
 
-def launch(where: Folder) -> tuple[float, float, float]:
-    """The milliseconds until the build runs and until its pin is whole, and the processor time of all our processes by then."""
+def launch(where: Folder, seconds: float = 0) -> tuple[float, float, float]:
+    """The milliseconds until the build runs and until its pin is whole, and the processor time of all our processes."""
     before, used = time.time(), children_cpu_ms()
     run = where.output(PROGRAM, "--detach", "--", "sh", "-c", "date +%s.%N > ../started; exec sleep 600").strip()
     document = Path(where.env["BUILDSITTER_HOME"]) / "runs" / run / "source.json"
     while not (document.exists() and json.loads(document.read_text())["stage"] == "watching"):
         time.sleep(0.004)
     scanned = time.time()
+    time.sleep(max(0, before + seconds - scanned))
     cpu = children_cpu_ms() - used + cpu_seconds(our_processes(where)) * 1000
     started = where.dir.parent / "started"
     while not (started.exists() and started.read_text()):
@@ -63,7 +64,8 @@ def stop(where: Folder) -> None:
 
 
 def trial(where: Folder, figure: int) -> float:
-    taken = launch(where)[figure]
+    """Processor time is counted for equally long with and without a repository, so that all but the scan cancels out."""
+    taken = launch(where, 2 if figure == 2 else 0)[figure]
     stop(where)
     return taken
 
@@ -85,7 +87,7 @@ def pin(where: Folder, count: int, most_ratio: float | None) -> None:
     plain_cpu, plain_memory = idle(where)
     make_repository(where, count)
     start, scan, git = medians(lambda: trial(where, 0), lambda: trial(where, 1), lambda: where.seconds("git", "status") * 1000)
-    work, git_work = medians(lambda: trial(where, 2), lambda: git_cpu_ms(where), rounds=9)
+    work, git_work = medians(lambda: trial(where, 2), lambda: git_cpu_ms(where))
     if where.json("status")["source"]["dirty"] is not True:
         raise RuntimeError("the scan missed the edit")
     cpu, memory = idle(where)

@@ -292,11 +292,16 @@ def damaged_head(repo):
     repo.write(".git/refs/heads/main", "nonsense\n")
 
 
+def piped_branch(repo):
+    (repo.dir / ".git/refs/heads/main").unlink()
+    os.mkfifo(repo.dir / ".git/refs/heads/main")
+
+
 def bare(repo):
     repo.git("config", "core.bare", "true")
 
 
-@pytest.mark.parametrize("spoil", [unknown_extension, sha256, reftable, lost_worktree, foreign_owner, damaged_head, bare])
+@pytest.mark.parametrize("spoil", [unknown_extension, sha256, reftable, lost_worktree, foreign_owner, damaged_head, piped_branch, bare])
 def test_a_repository_that_cannot_be_opened_is_unknown(project, repo, extensions, spoil):
     spoil(repo)
     source = pin(project)

@@ -76,10 +76,10 @@ static void add_findings(page *p, const run *r)
 static void add_module(page *p, const pin_module *module)
 {
     static const theme_role roles[] = {ROLE_SUCCEEDED, ROLE_WARNING, ROLE_WARNING, ROLE_FAILED, ROLE_NOTICE};
-    const bool is_unpinned = module->is_clone && !module->expected;
+    const bool is_clean_clone = module->is_clone && !module->expected && module->state == MODULE_MATCHING;
     const bool is_future_clone = module->is_clone && module->state == MODULE_ABSENT;
-    page_printf(p, is_future_clone ? ROLE_FAINT : roles[module->state], "  %-*s", STATE_WIDTH,
-                is_unpinned && module->state == MODULE_MATCHING ? "clean" : module_state_name(module->state));
+    const char *state = is_clean_clone ? "clean" : module_state_name(module->state);
+    page_printf(p, is_future_clone ? ROLE_FAINT : roles[module->state], "  %-*s", STATE_WIDTH, state);
     page_printf(p, ROLE_FAINT, "%-8.7s", module->commit ? module->commit : "");
     page_add(p, ROLE_TEXT, slice_of(module->path));
     page_add(p, ROLE_FAINT, slice_of(module->is_clone ? "  (clone)" : ""));
@@ -210,12 +210,7 @@ static void release(void *context)
 static size_t count(const dashboard *d, const void *context, finding_level level)
 {
     (void)context;
-    const cJSON *checks = json_get(d->run->documents[DOCUMENT_SOURCE].json, "checks");
-    size_t found = 0;
-    for (const cJSON *check = json_first(checks); check; check = check->next) {
-        found += slice_is(slice_of(json_text(check, "level")), finding_level_name(level));
-    }
-    return found;
+    return dashboard_count_findings(d, DOCUMENT_SOURCE, level);
 }
 
 const view source_view = {"Source",   sizeof(source_state), .draw = draw,
