@@ -2,26 +2,19 @@
 #include "core/diagnose/describe.h"
 
 #include "core/base/format.h"
-#include "core/diagnose/python_command.h"
 #include "core/health/health.h"
+#include "core/parse/python.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { LONGEST_CAPTURE = 300 };
 
-static slice capture_in(lazy_pattern *lazy, const buf *text, const char *name)
+slice advice_capture(const cause_context *context, const char *name)
 {
-    return lazy && lazy_find(lazy, buf_slice(text), NULL)
-               ? pattern_group(lazy->compiled, buf_slice(text), name)
-               : slice_of(NULL);
-}
-
-slice scene_capture(const scene *s, const char *name)
-{
-    slice value = capture_in(s->match.pattern, &s->texts[SCOPE_LINE], name);
-    for (size_t i = 0; s->reading && !value.size && i < SCOPE_COUNT; i++) {
-        value = capture_in(&s->reading->conditions[i], &s->texts[i], name);
+    slice value = lazy_group(context->match.pattern, buf_slice(&context->texts[SCOPE_LINE]), name);
+    for (size_t i = 0; !value.size && i < SCOPE_COUNT; i++) {
+        value = lazy_group(&context->variant->conditions[i], buf_slice(&context->texts[i]), name);
     }
     return value;
 }
@@ -40,72 +33,72 @@ static slice look_up(const text_list *table, slice name)
     return slice_of(NULL);
 }
 
-static slice value_of(const scene *s, const cause *c, slice name)
+static slice value_of(const cause_context *context, const cause *c, slice name)
 {
-    char *key = slice_copy(name);
-    const slice captured = scene_capture(s, key);
-    free(key);
-    return captured.size              ? captured
-           : slice_is(name, "lookup") ? look_up(&s->match.rule->lookup, scene_capture(s, "name"))
-           : slice_is(name, "file")   ? slice_of(c->file)
-           : slice_is(name, "code")   ? slice_of(c->code)
-                                      : slice_of(NULL);
-}
-
-/* Of "{name}" at the start of the text; zero if that is none. */
-static size_t placeholder_size(slice text)
-{
-    size_t size = 1;
-    while (size < text.size &&
-           ((text.data[size] >= 'a' && text.data[size] <= 'z') || text.data[size] == '_')) {
-        size++;
+    const slice captured = advice_capture(context, arena_copy(context->memory, name));
+    if (captured.size) {
+        return captured;
     }
-    return text.data[0] == '{' && size > 1 && size < text.size && text.data[size] == '}' ? size + 1 : 0;
+    if (slice_is(name, "lookup")) {
+        return look_up(&context->match.rule->lookup, advice_capture(context, "name"));
+    }
+    if (slice_is(name, "file")) {
+        return slice_of(c->file);
+    }
+    return slice_of(slice_is(name, "code") ? c->code : NULL);
 }
 
-/* False if a value is missing. In a command, each value is one quoted word. */
-static bool expand_line(const scene *s, const cause *c, slice line, buf *out)
+/* Replaces each "{name}". False if a value is missing. In a command, each value is one quoted word. */
+static bool expand_line(const cause_context *context, const cause *c, slice line, buf *out)
 {
+    static lazy_pattern placeholder = {.source = "\\{[a-z_]+\\}"};
     const bool is_command = slice_starts(line, "  ");
-    bool is_whole = true;
-    while (line.size) {
-        const size_t size = placeholder_size(line);
-        const slice value = size ? value_of(s, c, (slice){line.data + 1, size - 2}) : slice_head(line, 1);
-        const bool is_captured = size && !slice_starts(line, "{lookup}");
-        is_whole = is_whole && value.size;
-        if (is_captured && is_command) {
-            shell_add_word(out, s->shell, value);
+    bool is_complete = true;
+    for (pattern_match match; lazy_find(&placeholder, line, &match); line = slice_from(line, match.end)) {
+        const slice name = slice_from(slice_head(line, match.end - 1), match.start + 1);
+        const slice value = value_of(context, c, name);
+        is_complete &= value.size > 0;
+
+        buf_add(out, slice_head(line, match.start));
+        if (slice_is(name, "lookup")) {
+            buf_add(out, value);
+        } else if (is_command) {
+            shell_add_word(out, context->shell, value);
         } else {
-            buf_add(out, is_captured ? slice_head(value, LONGEST_CAPTURE) : value);
-            buf_puts(out, is_captured && value.size > LONGEST_CAPTURE ? "..." : "");
+            buf_add(out, slice_head(value, LONGEST_CAPTURE));
+            buf_puts(out, value.size > LONGEST_CAPTURE ? "..." : "");
         }
-        line = slice_from(line, MAX_OF(size, 1));
     }
-    return is_whole;
+
+    buf_add(out, line);
+    return is_complete;
 }
 
-/* With no ids, every error. */
+/* With no ids, every certain error is related. */
 static bool is_related(const finding *one, const text_list *ids)
 {
-    bool is_named = !ids && one->level == LEVEL_ERROR && !one->provisional;
-    for (size_t id = 0; ids && id < ids->count; id++) {
-        is_named = is_named || slice_starts(slice_of(one->id), ids->items[id]);
+    if (!ids) {
+        return one->level == LEVEL_ERROR && !one->provisional;
     }
-    return is_named && one->level >= LEVEL_WARNING;
+
+    for (size_t i = 0; i < ids->count; i++) {
+        if (slice_starts(slice_of(one->id), ids->items[i])) {
+            return one->level >= LEVEL_WARNING;
+        }
+    }
+    return false;
 }
 
 /* A check's fix for a variable that the rule sets too. It knows this machine, where the rule has examples. */
-static const char *better_settings(const scene *s)
+static const char *fix_from_checks(const cause_context *context)
 {
-    const findings *all = &s->run->findings;
-    for (slice rest = slice_of(s->reading->advice); rest.size;) {
-        slice line = slice_split(&rest, '\n');
-        const size_t at = slice_find(line, slice_of("  set "));
-        line = at == SLICE_NOT_FOUND ? slice_of(NULL) : slice_from(line, at + strlen("  set "));
-        const slice name = slice_split(&line, '=');
+    static lazy_pattern setting = {.source = "  set (?<name>[^=]+)"};
+    const findings *all = &context->run->findings;
+    for (slice rest = slice_of(context->variant->advice); rest.size;) {
+        const slice name = lazy_group(&setting, slice_split(&rest, '\n'), "name");
         for (size_t i = 0; name.size && i < all->list.count; i++) {
             const finding *one = &all->list.items[i];
-            if (is_related(one, &s->match.rule->checks) &&
+            if (is_related(one, &context->match.rule->checks) &&
                 slice_find(slice_of(one->fix), name) != SLICE_NOT_FOUND) {
                 return one->fix;
             }
@@ -125,31 +118,33 @@ const char *advice_commands(arena *memory, slice advice)
             break;
         }
     }
-    const char *kept = cause_text(memory, buf_slice(&commands));
+
+    const char *kept = valid_text(memory, buf_slice(&commands));
     buf_free(&commands);
     return kept;
 }
 
 /* "  set NAME=value" is written for the user's shell. */
-static bool add_setting(const scene *s, slice line, buf *out)
+static bool add_setting(const cause_context *context, slice line, buf *out)
 {
     if (!slice_take(&line, "  set ") || slice_has(line, "{") || !slice_has(line, "=")) {
         return false;
     }
-    char *name = slice_copy(slice_split(&line, '='));
-    char *value = slice_copy(line);
+
+    const char *name = arena_copy(context->memory, slice_split(&line, '='));
     buf_puts(out, "  ");
-    shell_add_set(out, s->shell, name, *value ? value : NULL);
-    free(name);
-    free(value);
+    shell_add_set(out, context->shell, name, line.size ? arena_copy(context->memory, line) : NULL);
     return true;
 }
 
 /* "{jobs}" is our own number, so it may stand in a setting too. */
 static void add_with_jobs(const run *r, slice advice, buf *out)
 {
-    const int64_t fitting = r->dir ? health_fitting_jobs(r) : UNKNOWN;
-    const int64_t jobs = fitting > 0 ? fitting : findings_get(&r->findings, "out-of-memory") ? 1 : 2;
+    int64_t jobs = r->dir ? health_fitting_jobs(r) : UNKNOWN;
+    if (jobs <= 0) {
+        jobs = findings_get(&r->findings, "out-of-memory") ? 1 : 2;
+    }
+
     for (size_t at = 0; (at = slice_find(advice, slice_of("{jobs}"))) != SLICE_NOT_FOUND;) {
         buf_printf(out, "%.*s%" PRId64, (int)at, advice.data, jobs);
         advice = slice_from(advice, at + strlen("{jobs}"));
@@ -157,30 +152,62 @@ static void add_with_jobs(const run *r, slice advice, buf *out)
     buf_add(out, advice);
 }
 
-static void expand_advice(const scene *s, cause *c, buf *out)
+/* Takes "windows:" or "unix:" off the line. False if it is for the other system. */
+static bool take_system(slice *line, bool is_windows)
 {
-    const char *better = better_settings(s);
+    if (slice_take(line, is_windows ? "unix:" : "windows:")) {
+        return false;
+    }
+
+    slice_take(line, is_windows ? "windows:" : "unix:");
+    if (!slice_starts(*line, "  ")) {
+        *line = slice_trim(*line);
+    } else if (slice_starts(*line, "   ")) {
+        *line = slice_from(*line, 1);
+    }
+    return true;
+}
+
+static void expand_advice(const cause_context *context, cause *c, buf *out)
+{
+    const char *fix = fix_from_checks(context);
     const size_t first = out->size;
     buf advice = {0};
-    add_with_jobs(s->run, slice_of(s->reading->advice), &advice);
+    add_with_jobs(context->run, slice_of(context->variant->advice), &advice);
+
     for (slice rest = buf_slice(&advice); rest.size;) {
         slice line = slice_split(&rest, '\n');
-        const size_t start = out->size;
-        const bool applies =
-            slice_take(&line, "windows:") ? s->is_windows : !slice_take(&line, "unix:") || !s->is_windows;
-        if (!slice_starts(line, "  ")) {
-            line = slice_trim(line);
-        } else if (slice_starts(line, "   ")) {
-            line = slice_from(line, 1);
+        if (!take_system(&line, context->is_windows) || (fix && slice_starts(line, "  set "))) {
+            continue;
         }
-        const bool is_kept = applies && !(better && slice_starts(line, "  set ")) &&
-                             (add_setting(s, line, out) || expand_line(s, c, line, out));
-        buf_putc(out, '\n');
-        buf_set_size(out, is_kept ? out->size : start);
+
+        const size_t start = out->size;
+        if (add_setting(context, line, out) || expand_line(context, c, line, out)) {
+            buf_putc(out, '\n');
+        } else {
+            buf_set_size(out, start);
+        }
     }
-    c->commands = better ? cause_text(s->memory, slice_of(better))
-                         : advice_commands(s->memory, slice_from(buf_slice(out), first));
+
+    c->commands = fix ? valid_text(context->memory, slice_of(fix))
+                      : advice_commands(context->memory, slice_from(buf_slice(out), first));
     buf_free(&advice);
+}
+
+static void add_findings(const run *r, const text_list *ids, buf *out)
+{
+    for (size_t i = 0; i < r->findings.list.count; i++) {
+        const finding *one = &r->findings.list.items[i];
+        if (!is_related(one, ids)) {
+            continue;
+        }
+
+        buf_printf(out, "This run's checks found: %s\n", one->summary);
+        for (slice rest = slice_of(one->fix); rest.size;) {
+            const slice line = slice_split(&rest, '\n');
+            buf_printf(out, "  %.*s\n", (int)line.size, line.data);
+        }
+    }
 }
 
 static void add_memory_facts(const run *r, const cause *c, buf *out)
@@ -189,135 +216,128 @@ static void add_memory_facts(const run *r, const cause *c, buf *out)
     if (peak > 0) {
         buf_printf(out, "This step had reached %s of memory.\n", format_bytes(peak).text);
     }
+
+    const char *id = "out-of-memory";
+    add_findings(r, &(text_list){&id, 1}, out);
 }
 
-static void add_findings(const run *r, const text_list *ids, buf *out)
+static void advise_with_rule(const cause_context *context, cause *c, buf *advice)
 {
-    for (size_t i = 0; i < r->findings.list.count; i++) {
-        const finding *one = &r->findings.list.items[i];
-        if (is_related(one, ids)) {
-            buf_printf(out, "This run's checks found: %s\n", one->summary);
-            for (slice rest = slice_of(one->fix); rest.size;) {
-                const slice line = slice_split(&rest, '\n');
-                buf_printf(out, "  %.*s\n", (int)line.size, line.data);
-            }
-        }
-    }
+    const rule_variant *variant = context->variant;
+    buf title = {0};
+    expand_line(context, c, slice_of(variant->title), &title);
+
+    c->id = arena_strdup(context->memory, variant->id);
+    c->title = title.size ? valid_text(context->memory, buf_slice(&title)) : c->id;
+    c->is_inferred |= variant->is_inferred;
+    expand_advice(context, c, advice);
+    buf_free(&title);
 }
 
-static void advise_without_rule(const scene *s, cause *c, buf *advice)
+static void advise_without_rule(const cause_context *context, cause *c, buf *advice)
 {
-    const mark *m = s->mark;
-    const bool only_passes_on = m->weight >= WEIGHT_WRAPPER && m->weight < WEIGHT_SYMPTOM;
-    buf_puts(advice, "No rule knows this message, so the cause is unknown. ");
+    const mark *m = context->mark;
+    buf_puts(advice, "No rule matches this message, so the cause is unknown. ");
     if (m->form == FORM_LOCATED && c->file) {
         c->title = "Unknown cause: the first error in the source";
         buf_printf(advice,
-                   "Correct the code in %s; the errors after it may only follow from it. If the code is not "
-                   "yours, it does "
-                   "not fit this compiler or a dependency's version: use the versions that the project "
-                   "names, or update "
-                   "it.\n",
+                   "Fix the code in %s first, because it may cause the later errors. If the code is not "
+                   "yours, it does not fit this compiler or the version of a dependency. Then use the "
+                   "versions that the project names, or update the project.\n",
                    c->file);
     } else if (m->form == FORM_CMAKE) {
         c->title = "Unknown cause: CMake stopped";
-        buf_printf(advice, "Meet the requirement that CMake states, then configure again with --fresh: %s\n",
+        buf_printf(advice, "Fix what CMake reports, then configure again with --fresh: %s\n",
                    c->message ? c->message : c->evidence);
-    } else if (only_passes_on && run_lacks_output(s->run)) {
+    } else if (weight_is_wrapper(m->weight) && run_lacks_output(context->run)) {
         c->title = "Unknown cause: a command failed, and its reason is not in the recorded output";
-        buf_puts(advice,
-                 "This line only passes a failure on, and some output may be missing from the record; "
-                 "`buildsitter status` says why. Run the failed command by hand.\n");
-    } else if (only_passes_on) {
+        buf_puts(advice, "This line only reports a failure. Some output may be missing from the record; "
+                         "`buildsitter status` says why. Run the failed command by hand.\n");
+    } else if (weight_is_wrapper(m->weight)) {
         c->title = "Unknown cause: a command failed, and its reason is not in the output";
-        buf_puts(
-            advice,
-            "This line only passes a failure on. Run the failed command by hand, or build again verbosely "
-            "(pip -v, ninja -v, make VERBOSE=1) and keep both stdout and stderr, from the start.\n");
+        buf_puts(advice, "This line only reports a failure. Run the failed command by hand. Or build again "
+                         "with verbose output (pip -v, ninja -v, make VERBOSE=1), and save all of stdout "
+                         "and stderr.\n");
     } else {
         c->title = m->form == FORM_EXCEPTION ? "Unknown cause: Python raised an exception" : "Unknown cause";
-        buf_puts(advice,
-                 "This line is the likeliest root: deal with what it says first, since later errors may only "
-                 "follow from it.\n");
+        buf_puts(advice, "The failure most likely starts at this line. Fix it first, because it may cause "
+                         "the later errors.\n");
     }
 }
 
-/* What the tool itself proposes, in its message or its notes. A header is surer than a spelling, which
- * misleads when the fault is the toolchain's. */
+/* What the tool itself suggests, in its message or its notes. A spelling is left out if the rule has checks,
+ * because it misleads when the fault is in the toolchain. */
 static void add_suggestion(const cause *c, const rule *r, buf *advice)
 {
-    pattern *header = pattern_new(
-        slice_of("(?:did you forget to|probably fixable by adding) '#include (?<name>[<\"][^ ']+[>\"])|"
-                 "note: include (?:the header |')(?<name><[^ ']+>)"),
-        NULL);
-    pattern *spelling = pattern_new(slice_of("(?:[Dd]id you mean|suggested alternative|maybe you meant)"
-                                             "(?: to use)?:? (?<name>'[^'\\n]{1,100}')"),
-                                    NULL);
-    buf said = {0};
+    static lazy_pattern header_hint = {
+        .source = "(?:did you forget to|probably fixable by adding) '#include (?<name>[<\"][^ ']+[>\"])|"
+                  "note: include (?:the header |')(?<name><[^ ']+>)"};
+    static lazy_pattern spelling_hint = {.source = "(?:[Dd]id you mean|suggested alternative|maybe you meant)"
+                                                   "(?: to use)?:? (?<name>'[^'\\n]{1,100}')"};
+    buf message = {0};
     buf room = {0};
-    buf_printf(&said, "%s\n%s", c->message ? c->message : "", c->notes ? c->notes : "");
-    const slice text = diagnostic_plain_quotes(buf_slice(&said), &room);
-    const bool is_header = pattern_find(header, text, 0, NULL);
-    if (is_header || (!(r && r->checks.count) && pattern_find(spelling, text, 0, NULL))) {
-        const slice name =
-            slice_head(pattern_group(is_header ? header : spelling, text, "name"), LONGEST_CAPTURE);
-        buf_printf(advice, "The message suggests a fix: %s%.*s%s", is_header ? "add #include " : "write ",
-                   (int)name.size, name.data, is_header ? "" : " instead");
-        if (c->file) {
-            buf_printf(advice, ", in %s", c->file);
-        }
-        buf_puts(advice, ".\n");
+    buf_printf(&message, "%s\n%s", c->message ? c->message : "", c->notes ? c->notes : "");
+    const slice text = rules_plain_quotes(buf_slice(&message), &room);
+    const slice header = slice_head(lazy_group(&header_hint, text, "name"), LONGEST_CAPTURE);
+    const slice spelling = lazy_group(&spelling_hint, text, "name");
+
+    const size_t start = advice->size;
+    if (header.size) {
+        buf_printf(advice, "The message suggests a fix: add #include %.*s", (int)header.size, header.data);
+    } else if (spelling.size && !(r && r->checks.count)) {
+        buf_printf(advice, "The message suggests a fix: write %.*s instead", (int)spelling.size,
+                   spelling.data);
     }
-    buf_free(&said);
+    if (advice->size > start) {
+        buf_puts(advice, c->file ? ", in " : "");
+        buf_printf(advice, "%s.\n", c->file ? c->file : "");
+    }
+
+    buf_free(&message);
     buf_free(&room);
-    pattern_free(header);
-    pattern_free(spelling);
 }
 
-void advise(scene *s, cause *c)
+void advise(cause_context *context, cause *c)
 {
+    const rule *r = context->match.rule;
+    const mark *m = context->mark;
+    const bool gives_no_reason =
+        m->match.rule ? m->match.rule->rank >= RANK_VERDICT : m->weight <= WEIGHT_BARE;
+    const bool is_out_of_memory = gives_no_reason && findings_get(&context->run->findings, "out-of-memory");
+
     buf advice = {0};
-    buf text = {0};
-    const rule *r = s->match.rule;
-    const rule *finder = s->mark->match.rule;
-    const bool is_vague = finder ? finder->rank >= RANK_VERDICT : s->mark->weight <= WEIGHT_BARE;
-    const bool is_starved = is_vague && findings_get(&s->run->findings, "out-of-memory");
     add_suggestion(c, r, &advice);
-    if (is_starved) {
+    if (is_out_of_memory) {
         c->id = "out-of-memory";
         c->title = "The machine ran out of memory";
         c->is_inferred = true;
-        buf_puts(
-            &advice,
-            "The output gives no reason, so this is an inference from the run's memory. Use fewer jobs.\n");
-    } else if (r && s->reading->title && s->reading->advice) {
-        c->id = arena_copy(s->memory, slice_of(s->reading->id));
-        c->is_inferred = c->is_inferred || s->reading->is_inferred;
-        expand_line(s, c, slice_of(s->reading->title), &text);
-        c->title = text.size ? cause_text(s->memory, buf_slice(&text)) : c->id;
-        expand_advice(s, c, &advice);
+        buf_puts(&advice, "The output gives no reason, so this is an inference from the run's memory use. "
+                          "Use fewer jobs.\n");
+    } else if (r && context->variant->title && context->variant->advice) {
+        advise_with_rule(context, c, &advice);
     } else {
-        advise_without_rule(s, c, &advice);
+        advise_without_rule(context, c, &advice);
     }
-    if (r && (r->facts & FACT_PATH) && advise_on_path(s, c, &advice)) {
+
+    if (r && (r->facts & FACT_PATH) && advise_on_path(context, c, &advice)) {
         c->id = "batch-line";
-        c->title = "cmd.exe lost a character of a batch file's overlong line";
+        c->title = "cmd.exe lost a character in a long line of a batch file";
         c->is_inferred = true;
     }
-    if (is_starved || (r && (r->facts & FACT_MEMORY))) {
-        const char *memory_check = "out-of-memory";
-        add_memory_facts(s->run, c, &advice);
-        add_findings(s->run, &(text_list){&memory_check, 1}, &advice);
+    if (is_out_of_memory || (r && (r->facts & FACT_MEMORY))) {
+        add_memory_facts(context->run, c, &advice);
     }
-    if (!is_starved) {
-        add_findings(s->run, is_vague || !r ? NULL : &r->checks, &advice);
+    if (!is_out_of_memory) {
+        add_findings(context->run, gives_no_reason || !r ? NULL : &r->checks, &advice);
     }
-    buf_clear(&text);
-    if (python_add_command(slice_of(c->evidence), s->shell, &text)) {
-        buf_printf(&advice, "The command, to run by hand and see its output:\n  %s\n", buf_text(&text));
+
+    buf command = {0};
+    if (python_add_command(slice_of(c->evidence), context->shell, &command)) {
+        buf_printf(&advice, "Run the command by hand to see its output:\n  %s\n", buf_text(&command));
     }
-    c->advice = advice.size ? cause_text(s->memory, slice_head(buf_slice(&advice), advice.size - 1)) : NULL;
-    c->advice = c->advice ? c->advice : "";
+
+    c->advice =
+        advice.size > 1 ? valid_text(context->memory, slice_head(buf_slice(&advice), advice.size - 1)) : "";
+    buf_free(&command);
     buf_free(&advice);
-    buf_free(&text);
 }

@@ -1,10 +1,6 @@
 #include "core/diagnose/describe.h"
 
-#include "core/diagnose/python_command.h"
-#include "core/parse/meaning.h"
-#include "core/text/text.h"
-
-#include <string.h>
+#include "core/parse/python.h"
 
 enum {
     NEAR_BEFORE = 60,
@@ -33,248 +29,286 @@ cause cause_unknown(void)
                    .file_column = UNKNOWN};
 }
 
-const char *cause_text(arena *memory, slice text)
+static void add_shown(buf *out, slice line)
 {
-    buf valid = {0};
-    text_add_utf8(&valid, text, NULL);
-    const char *copy = valid.size ? arena_copy(memory, buf_slice(&valid)) : NULL;
-    buf_free(&valid);
-    return copy;
+    /* A cut at a space leaves no half of a character, nor of a secret that would then escape redaction. */
+    size_t size = MIN_OF(line.size, LONGEST_SHOWN);
+    while (size < line.size && size > 0 && line.data[size] != ' ') {
+        size--;
+    }
+
+    buf_puts(out, out->size ? "\n" : "");
+    buf_add(out, slice_head(line, size));
+    buf_puts(out, size < line.size ? " ..." : "");
 }
 
-static const char *release_lines(arena *memory, buf *lines)
+static const char *take_lines(arena *memory, buf *lines)
 {
-    const char *copy = cause_text(memory, slice_head(buf_slice(lines), lines->size - (lines->size > 0)));
+    const char *copy = valid_text(memory, buf_slice(lines));
     buf_free(lines);
     return copy;
 }
 
-static void add_shown(buf *out, slice line)
-{
-    size_t size = MIN_OF(line.size, LONGEST_SHOWN);
-    /* A cut at a space leaves no half of a character, nor of a secret that would then escape redaction. */
-    while (size < line.size && size > 0 && line.data[size] != ' ') {
-        size--;
-    }
-    buf_add(out, slice_head(line, size));
-    buf_puts(out, size < line.size ? " ...\n" : "\n");
-}
-
-static bool ends_step(const passage_line *line)
+static bool starts_step(const passage_line *line)
 {
     return line->d.form == FORM_STATUS || line->d.form == FORM_PERCENT;
 }
 
-static const char *context_of(const passage *p, arena *memory)
+static const char *lines_around(const passage *p, arena *memory)
 {
-    buf text = {0};
     const passage_line *lines = p->lines.items;
     size_t first = p->centre;
-    while (first > 0 && p->centre - first < SHOWN_BEFORE && !ends_step(&lines[first]) &&
+    while (first > 0 && p->centre - first < SHOWN_BEFORE && !starts_step(&lines[first]) &&
            lines[first].d.form != FORM_CMAKE && lines[first].d.form != FORM_TRACEBACK) {
         first--;
     }
+
+    buf text = {0};
     for (size_t i = first; i < p->lines.count && i <= p->centre + SHOWN_AFTER; i++) {
-        if (i > p->centre && ends_step(&lines[i])) {
+        if (i > p->centre && starts_step(&lines[i])) {
             break;
         }
-        add_shown(&text, lines[i].text);
+        add_shown(&text, lines[i].d.text);
     }
-    return release_lines(memory, &text);
+    return take_lines(memory, &text);
 }
 
-/* gcc and Python print the way to an error before it, and clang and MSVC in notes after it. */
-static void read_relatives(const passage *p, arena *memory, cause *c)
+static bool leads_to(const diagnostic *d, const diagnostic *error)
+{
+    if (error->form == FORM_EXCEPTION) {
+        return slice_starts(d->text, " ") && d->form != FORM_TRACEBACK;
+    }
+    return d->form == FORM_CHAIN;
+}
+
+/* gcc and Python print the includes or calls that led to an error before it. */
+static void read_lines_before(const passage *p, arena *memory, buf *chain, cause *c)
+{
+    const passage_line *lines = p->lines.items;
+    size_t first = p->centre;
+    while (first > 0 && leads_to(&lines[first - 1].d, &lines[p->centre].d)) {
+        first--;
+    }
+
+    for (size_t i = first; i < p->centre; i++) {
+        const diagnostic *d = &lines[i].d;
+        if (d->form == FORM_FRAME) {
+            c->file = valid_text(memory, d->file);
+            c->file_line = d->line;
+        }
+        if (d->form == FORM_FRAME || d->form == FORM_CHAIN) {
+            add_shown(chain, d->body);
+        }
+    }
+}
+
+/* clang, MSVC and CMake print them after it, among the notes. */
+static void read_lines_after(const passage *p, buf *chain, buf *notes)
+{
+    bool is_in_stack = false;
+    for (size_t i = p->centre + 1, count = 0; i < p->lines.count && count < MOST_NOTES; i++) {
+        const diagnostic *d = &p->lines.items[i].d;
+        if (d->severity > SEVERITY_NOTE || diagnostic_is_progress(d) || slice_starts(d->body, "ninja: ")) {
+            break;
+        }
+
+        const bool is_chain =
+            slice_has(d->body, "instantiation") || (is_in_stack && slice_ends(d->body, ")"));
+        if (is_chain || d->severity == SEVERITY_NOTE) {
+            add_shown(is_chain ? chain : notes, d->body);
+            count++;
+        }
+        is_in_stack |= slice_starts(d->body, "Call Stack ");
+    }
+}
+
+static void read_related_lines(const passage *p, arena *memory, cause *c)
 {
     buf chain = {0};
     buf notes = {0};
-    const passage_line *lines = p->lines.items;
-    const bool is_exception = lines[p->centre].d.form == FORM_EXCEPTION;
-    size_t first = p->centre;
-    while (first > 0 && (is_exception ? slice_starts(lines[first - 1].text, " ") &&
-                                            lines[first - 1].d.form != FORM_TRACEBACK
-                                      : lines[first - 1].d.form == FORM_CHAIN)) {
-        first--;
+    read_lines_before(p, memory, &chain, c);
+    if (passage_at(p, 0)->d.form != FORM_EXCEPTION) {
+        read_lines_after(p, &chain, &notes);
     }
-    for (size_t i = first; i < p->centre; i++) {
-        if (lines[i].d.form == FORM_FRAME) {
-            c->file = cause_text(memory, lines[i].d.file);
-            c->file_line = lines[i].d.line;
-        }
-        if (lines[i].d.form == FORM_FRAME || lines[i].d.form == FORM_CHAIN) {
-            add_shown(&chain, lines[i].d.body);
-        }
-    }
-    bool in_stack = false;
-    for (size_t i = p->centre + 1, count = 0; i < p->lines.count && count < MOST_NOTES && !is_exception;
-         i++) {
-        const diagnostic *d = &lines[i].d;
-        const bool is_step = slice_has(d->body, "instantiation") || (in_stack && slice_ends(d->body, ")"));
-        if (d->severity > SEVERITY_NOTE || d->form >= FORM_STATUS || d->form == FORM_TRACEBACK ||
-            slice_starts(d->body, "ninja: ")) {
-            break;
-        }
-        if (d->severity == SEVERITY_NOTE || is_step) {
-            add_shown(is_step ? &chain : &notes, d->body);
-            count++;
-        }
-        in_stack = in_stack || slice_starts(d->body, "Call Stack ");
-    }
-    c->chain = release_lines(memory, &chain);
-    c->notes = release_lines(memory, &notes);
+
+    c->context = lines_around(p, memory);
+    c->chain = take_lines(memory, &chain);
+    c->notes = take_lines(memory, &notes);
 }
 
 static void read_fields(const diagnostic *d, arena *memory, cause *c)
 {
-    c->file = cause_text(memory, d->file);
+    c->file = valid_text(memory, d->file);
     c->file_line = d->line;
     c->file_column = d->column;
     c->severity = severity_name(d->severity);
-    c->code = cause_text(memory, d->code);
-    c->message = cause_text(memory, d->message.size ? d->message : d->body);
+    c->code = valid_text(memory, d->code);
+    c->message = valid_text(memory, d->message.size ? d->message : d->body);
 }
 
-static void read_heading(const scene *s, const mark *m, cause *c)
+/* The mark's text is the heading and the message, joined. */
+static void read_cmake_heading(const cause_context *context, cause *c)
 {
-    passage p = passage_read(s->log, (uint64_t)m->head_offset, 0, 0);
-    if (p.centre < p.lines.count) {
-        const passage_line *heading = &p.lines.items[p.centre];
-        slice message = slice_of(m->text);
-        slice_take(&message, heading->d.message.size ? "CMake Error:" : heading->d.body.data);
-        read_fields(&heading->d, s->memory, c);
-        c->message = cause_text(s->memory, slice_trim(message));
+    passage p = passage_read(context->log, (uint64_t)context->mark->head_offset, 0, 0);
+    const passage_line *heading = passage_at(&p, 0);
+    if (heading) {
+        slice message = slice_of(context->mark->text);
+        slice_take(&message,
+                   heading->d.message.size ? "CMake Error:" : arena_copy(&p.memory, heading->d.body));
+        read_fields(&heading->d, context->memory, c);
+        c->message = valid_text(context->memory, slice_trim(message));
     }
     passage_free(&p);
 }
 
-static void read_step(scene *s, const mark *m, cause *c)
+/* Ninja prints a failed step's place before its name, and its command after it. */
+static void read_step(cause_context *context, cause *c)
 {
-    passage p = passage_read(s->log, (uint64_t)m->failure_offset, 1, 1);
-    const passage_line *lines = p.lines.items;
-    const line_meaning failure =
-        meaning_of_line(p.centre < p.lines.count ? lines[p.centre].d.body : slice_of(NULL), NULL);
-    c->step_name = cause_text(s->memory, failure.name);
-    if (failure.kind == LINE_NINJA_FAILED && p.centre > 0 && lines[p.centre - 1].d.form == FORM_STATUS) {
-        c->step_place = lines[p.centre - 1].d.finished;
-        c->step_total = lines[p.centre - 1].d.total;
+    passage p = passage_read(context->log, (uint64_t)context->mark->failure_offset, 1, 1);
+    const passage_line *before = passage_at(&p, -1);
+    const passage_line *failure = passage_at(&p, 0);
+    const passage_line *after = passage_at(&p, 1);
+    const bool is_ninja = failure && failure->d.form == FORM_FAILED;
+    if (failure) {
+        c->step_name = valid_text(context->memory, failure->d.step.name);
     }
-    const passage_line *next = p.centre + 1 < p.lines.count ? &lines[p.centre + 1] : NULL;
-    if (failure.kind == LINE_NINJA_FAILED && next && next->offset != m->offset && !next->d.severity &&
-        !ends_step(next)) {
-        c->command = cause_text(s->memory, next->d.body);
-        buf_printf(&s->texts[SCOPE_NEAR], "%s\n", c->command ? c->command : "");
+
+    if (is_ninja && before && before->d.form == FORM_STATUS) {
+        c->step_place = before->d.step.finished;
+        c->step_total = before->d.step.total;
+    }
+    if (is_ninja && after && after->offset != context->mark->offset && !after->d.severity &&
+        !starts_step(after)) {
+        c->command = valid_text(context->memory, after->d.body);
+        buf_printf(&context->texts[SCOPE_NEAR], "%s\n", c->command ? c->command : "");
     }
     passage_free(&p);
 }
 
-/* The last folder that a build tool said it was in, before the line. */
-static void read_folder(const scene *s, cause *c)
+/* The last folder that a build tool named before the command. */
+static const char *find_command_dir(const cause_context *context, const char *command)
 {
-    pattern *folders =
-        pattern_new(slice_of("(?:^ *ninja: Entering directory [`']|^ *-- Build files have been written to: )"
-                             "(?<dir>[^'\\n]+)"),
-                    NULL);
-    const slice survey = buf_slice(&s->texts[SCOPE_LOG]);
-    const slice before =
-        slice_head(survey, slice_find(survey, slice_head(slice_of(c->command), LONGEST_SHOWN)));
-    slice last = slice_of(NULL);
-    for (pattern_match match = {0}; pattern_find(folders, before, match.end, &match);) {
-        last = pattern_group(folders, before, "dir");
+    const slice log = buf_slice(&context->texts[SCOPE_LOG]);
+    slice dir = slice_of(NULL);
+    for (slice rest = slice_head(log, slice_find(log, slice_head(slice_of(command), LONGEST_SHOWN)));
+         rest.size;) {
+        const line_meaning meaning = meaning_of_line(slice_split(&rest, '\n'), NULL);
+        if (meaning.kind == LINE_NINJA_DIR || meaning.kind == LINE_BUILD_DIR) {
+            dir = meaning.name;
+        }
     }
-    c->command_dir = cause_text(s->memory, last);
-    pattern_free(folders);
+    return valid_text(context->memory, dir);
 }
 
-static void choose_shell(scene *s)
+static void choose_shell(cause_context *context)
 {
-    pattern *signs =
-        pattern_new(slice_of("\\b[A-Za-z]:(?:\\\\|/(?!/))|\\.(?:exe|obj|vcxproj|bat|lib|pyd|dll)\\b|"
-                             "\\b(?:LNK|MSB|error C)\\d{4}\\b|WinError|Visual (?:Studio|C\\+\\+)|"
-                             "is not recognized as|\\bMSVC\\b(?!:)"),
-                    NULL);
-    const run *r = s->run;
-    const slice near = buf_slice(&s->texts[SCOPE_NEAR]);
-    s->is_windows = r->dir ? r->meta.code_pages.ansi != 0 : pattern_find(signs, near, 0, NULL);
-    pattern_free(signs);
-    if (!shell_named(r->meta.shell, &s->shell)) {
-        const bool is_powershell = slice_has(buf_slice(&s->texts[SCOPE_LOG]), "PS C:\\") ||
-                                   slice_has(buf_slice(&s->texts[SCOPE_LOG]), "Developer PowerShell");
-        s->shell = !s->is_windows ? SHELL_POSIX : is_powershell ? SHELL_POWERSHELL : SHELL_CMD;
+    static lazy_pattern windows_signs = {
+        .source = "\\b[A-Za-z]:(?:\\\\|/(?!/))|\\.(?:exe|obj|vcxproj|bat|lib|pyd|dll)\\b|"
+                  "\\b(?:LNK|MSB|error C)\\d{4}\\b|WinError|Visual (?:Studio|C\\+\\+)|"
+                  "is not recognized as|\\bMSVC\\b(?!:)"};
+    const run *r = context->run;
+    context->is_windows = r->dir ? r->meta.code_pages.ansi != 0
+                                 : lazy_find(&windows_signs, buf_slice(&context->texts[SCOPE_NEAR]), NULL);
+    if (shell_named(r->meta.shell, &context->shell)) {
+        return;
+    }
+
+    const slice log = buf_slice(&context->texts[SCOPE_LOG]);
+    if (!context->is_windows) {
+        context->shell = SHELL_POSIX;
+    } else if (slice_has(log, "PS C:\\") || slice_has(log, "Developer PowerShell")) {
+        context->shell = SHELL_POWERSHELL;
+    } else {
+        context->shell = SHELL_CMD;
     }
 }
 
-static void read_python_command(const scene *s, const passage *p, cause *c)
+static const char *find_python_command(const cause_context *context, const passage *p)
 {
     buf command = {0};
-    for (size_t i = p->centre; i < p->lines.count && !command.size && !ends_step(&p->lines.items[i]); i++) {
-        python_add_command(p->lines.items[i].text, s->shell, &command);
+    for (size_t i = p->centre; i < p->lines.count && !command.size && !starts_step(&p->lines.items[i]); i++) {
+        python_add_command(p->lines.items[i].d.text, context->shell, &command);
     }
-    c->command = cause_text(s->memory, buf_slice(&command));
-    buf_free(&command);
+    return take_lines(context->memory, &command);
 }
 
-static bool needs_survey(const rule *r)
+static bool has_log_condition(const rule *r)
 {
-    bool needs = false;
     for (size_t i = 0; r && i < r->case_count; i++) {
-        needs = needs || r->cases[i].conditions[SCOPE_LOG].source;
+        if (r->cases[i].conditions[SCOPE_LOG].source) {
+            return true;
+        }
     }
-    return needs;
+    return false;
 }
 
-cause describe(scene *s, const mark *m)
+/* Gathers what the rule's conditions look at, and on the way finds the failed step and its command. */
+static void gather_texts(cause_context *context, const passage *p, slice line, cause *c)
 {
-    cause c = cause_unknown();
+    const mark *m = context->mark;
+    buf *texts = context->texts;
     buf room = {0};
-    passage p = passage_read(s->log, m->offset, NEAR_BEFORE, NEAR_AFTER);
-    const bool is_there = p.centre < p.lines.count;
-    const slice line = is_there ? slice_trim(p.lines.items[p.centre].text) : slice_of(m->text);
-    const diagnostic d = diagnostic_parse(m->folds && m->match.rule ? slice_of(m->text) : line);
-    s->mark = m;
-    c.evidence = arena_copy(s->memory, line);
-    c.context = is_there ? context_of(&p, s->memory) : c.evidence;
-    c.count = m->count;
-    read_fields(&d, s->memory, &c);
-    if (m->head_offset >= 0) {
-        read_heading(s, m, &c);
-    }
-    if (is_there) {
-        read_relatives(&p, s->memory, &c);
-    }
-    buf_add(&s->texts[SCOPE_LINE],
-            m->head_offset >= 0 ? slice_of(m->text) : diagnostic_plain_quotes(d.body, &room));
-    passage_add_text(&p, &s->texts[SCOPE_NEAR]);
-    buf_add(&s->texts[SCOPE_NEAR], buf_slice(&s->extra));
-    if (!s->is_secondary || needs_survey(m->match.rule)) {
-        passage_add_survey(s->log, m->offset, &s->texts[SCOPE_LOG]);
-    } else {
-        passage_add_text(&p, &s->texts[SCOPE_LOG]);
-    }
-    if (m->failure_offset >= 0) {
-        read_step(s, m, &c);
-    }
-    if (c.command) {
-        read_folder(s, &c);
-    }
-    buf_printf(&s->texts[SCOPE_LOG], "%s%s\n", buf_text(&s->extra), c.command ? c.command : "");
-    choose_shell(s);
-    if (!c.command) {
-        read_python_command(s, &p, &c);
-    }
-    const slice texts[SCOPE_COUNT] = {buf_slice(&s->texts[SCOPE_LINE]), buf_slice(&s->texts[SCOPE_NEAR]),
-                                      buf_slice(&s->texts[SCOPE_LOG])};
-    const bool is_wrapper = !m->match.rule && m->weight >= WEIGHT_WRAPPER && m->weight < WEIGHT_SYMPTOM;
-    s->match = m->match;
-    s->reading = is_wrapper ? NULL : rules_interpret(s->rules, &s->match, texts);
-    passage_free(&p);
+    buf_add(&texts[SCOPE_LINE],
+            m->head_offset != UNKNOWN ? slice_of(m->text) : rules_plain_quotes(line, &room));
     buf_free(&room);
+
+    passage_add_text(p, &texts[SCOPE_NEAR]);
+    buf_add(&texts[SCOPE_NEAR], buf_slice(&context->command));
+    if (!context->is_secondary || has_log_condition(m->match.rule)) {
+        passage_add_wide_text(context->log, m->offset, &texts[SCOPE_LOG]);
+    } else {
+        passage_add_text(p, &texts[SCOPE_LOG]);
+    }
+
+    if (m->failure_offset != UNKNOWN) {
+        read_step(context, c);
+    }
+    if (c->command) {
+        c->command_dir = find_command_dir(context, c->command);
+    }
+    buf_printf(&texts[SCOPE_LOG], "%s%s\n", buf_text(&context->command), c->command ? c->command : "");
+}
+
+cause describe(cause_context *context)
+{
+    const mark *m = context->mark;
+    passage p = passage_read(context->log, m->offset, NEAR_BEFORE, NEAR_AFTER);
+    const passage_line *centre = passage_at(&p, 0);
+    const slice line = centre ? slice_trim(centre->d.text) : slice_of(m->text);
+    const diagnostic d = diagnostic_parse(m->folds && m->match.rule ? slice_of(m->text) : line);
+
+    cause c = cause_unknown();
+    c.context = c.evidence = arena_copy(context->memory, line);
+    c.count = m->count;
+    read_fields(&d, context->memory, &c);
+    if (m->head_offset != UNKNOWN) {
+        read_cmake_heading(context, &c);
+    }
+    if (centre) {
+        read_related_lines(&p, context->memory, &c);
+    }
+
+    gather_texts(context, &p, d.body, &c);
+    choose_shell(context);
+    if (!c.command) {
+        c.command = find_python_command(context, &p);
+    }
+
+    const slice texts[SCOPE_COUNT] = {buf_slice(&context->texts[SCOPE_LINE]),
+                                      buf_slice(&context->texts[SCOPE_NEAR]),
+                                      buf_slice(&context->texts[SCOPE_LOG])};
+    context->match = m->match;
+    if (m->match.rule || !weight_is_wrapper(m->weight)) {
+        context->variant = rules_choose_variant(context->rules, &context->match, texts);
+    }
+    passage_free(&p);
     return c;
 }
 
-void scene_free(scene *s)
+void cause_context_free(cause_context *context)
 {
-    buf_free(&s->extra);
+    buf_free(&context->command);
     for (size_t i = 0; i < SCOPE_COUNT; i++) {
-        buf_free(&s->texts[i]);
+        buf_free(&context->texts[i]);
     }
 }

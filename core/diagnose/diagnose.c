@@ -10,114 +10,124 @@
 
 #include <string.h>
 
-enum { BLOCK = 256 * 1024, TURN_MS = 4, MOST_STEPS = 8, LONGEST_COMMAND = 1024 * 1024, MOST_ALWAYS = 16 };
+enum { BLOCK = 256 * 1024, TURN_MS = 4, MOST_LOGS = 1 + 8, LONGEST_COMMAND = 1024 * 1024, MOST_ALWAYS = 16 };
 
 typedef struct {
     scanner scanner;
-    uint32_t step;
+    uint32_t step; /* NO_INDEX for the build's output */
     bool is_done;
     buf rest; /* a last line that has no end yet */
 } log_reader;
 
 struct diagnoser {
     rule_set rules;
+    bool with_warnings;
     warning_tally warnings;
-    log_reader output;
-    log_reader steps[MOST_STEPS];
-    size_t step_count;
+    log_reader logs[MOST_LOGS]; /* the build's output, then failed steps' */
+    size_t log_count;
     size_t failures_seen;
     buf room;
 };
 
-static void begin_reading(diagnoser *reader, bool with_warnings)
+static void add_log(diagnoser *reader, uint32_t step)
 {
-    reader->output.scanner =
-        (scanner){.rules = &reader->rules, .warnings = with_warnings ? &reader->warnings : NULL};
-    reader->output.step = NO_INDEX;
-    scanner_start(&reader->output.scanner);
+    log_reader *log = &reader->logs[reader->log_count++];
+    *log = (log_reader){.step = step};
+    scanner_start(&log->scanner, &reader->rules,
+                  step == NO_INDEX && reader->with_warnings ? &reader->warnings : NULL);
 }
 
-static void end_reading(diagnoser *reader)
+static void free_logs(diagnoser *reader)
 {
-    scanner_free(&reader->output.scanner);
-    buf_free(&reader->output.rest);
-    for (size_t i = 0; i < reader->step_count; i++) {
-        scanner_free(&reader->steps[i].scanner);
-        buf_free(&reader->steps[i].rest);
+    for (size_t i = 0; i < reader->log_count; i++) {
+        scanner_free(&reader->logs[i].scanner);
+        buf_free(&reader->logs[i].rest);
     }
+    reader->log_count = reader->failures_seen = 0;
     warnings_free(&reader->warnings);
 }
 
 diagnoser *diagnoser_new(bool with_warnings, buf *error)
 {
     diagnoser *reader = mem_alloc(1, sizeof *reader);
+    reader->with_warnings = with_warnings;
+
     char *config = os_config_dir();
     char *user_dir = config ? path_join(config, "rules") : NULL;
     rules_load(&reader->rules, user_dir, error);
-    begin_reading(reader, with_warnings);
     free(user_dir);
     free(config);
+
+    add_log(reader, NO_INDEX);
     return reader;
 }
 
 void diagnoser_restart(diagnoser *reader)
 {
-    const bool with_warnings = reader->output.scanner.warnings != NULL;
-    end_reading(reader);
-    *reader = (diagnoser){.rules = reader->rules, .room = reader->room};
-    rules_forget_sightings(&reader->rules);
-    begin_reading(reader, with_warnings);
+    free_logs(reader);
+    rules_reset_counts(&reader->rules);
+    add_log(reader, NO_INDEX);
 }
 
 void diagnoser_free(diagnoser *reader)
 {
-    if (!reader) {
-        return;
+    if (reader) {
+        free_logs(reader);
+        rules_free(&reader->rules);
+        buf_free(&reader->room);
+        free(reader);
     }
-    end_reading(reader);
-    rules_free(&reader->rules);
-    buf_free(&reader->room);
-    free(reader);
 }
 
-/* False if there was nothing to read. A line longer than a block is read in parts. */
-static bool read_block(log_reader *log, const log_source *source, buf *room)
+/* Also lends the log's parser what it needs of the run, which holds only until the run is refreshed. */
+static log_text open_log(log_reader *log, const run *r)
 {
-    scanner *s = &log->scanner;
-    if (s->at.offset + log->rest.size >= source->size) {
+    const cJSON *environment = json_get(r->documents[DOCUMENT_VARIABLES].json, "variables");
+    const log_text text = {.source = log->step == NO_INDEX ? run_output(r) : run_step_output(r, log->step),
+                           .status_format = json_text(environment, "NINJA_STATUS")};
+    log->scanner.parser.charset = text.source.charset;
+    log->scanner.parser.status_format = text.status_format;
+    return text;
+}
+
+/* False if there is no more to read. A line longer than a block is read in parts. */
+static bool read_block(log_reader *log, const run *r, buf *room)
+{
+    const log_source source = open_log(log, r).source;
+    const uint64_t offset = log->scanner.at.offset;
+    if (offset + log->rest.size >= source.size) {
         return false;
     }
-    s->charset = source->charset;
-    const slice bytes = source_read(source, s->at.offset, BLOCK, room);
-    const bool is_end = s->at.offset + bytes.size >= source->size || bytes.size < BLOCK;
+
+    const slice bytes = source_read(&source, offset, BLOCK, room);
+    const bool is_end = offset + bytes.size >= source.size || bytes.size < BLOCK;
     slice lines = bytes;
-    while (lines.size && lines.data[lines.size - 1] != '\n' && lines.data[lines.size - 1] != '\r') {
+    while (lines.size && !is_line_end(lines.data[lines.size - 1])) {
         lines.size--;
     }
-    lines = lines.size || is_end ? lines : bytes;
-    scanner_feed(s, lines, is_end);
+    scanner_feed(&log->scanner, lines.size || is_end ? lines : bytes, is_end);
+
     buf_clear(&log->rest);
-    buf_add(&log->rest, slice_from(bytes, is_end ? lines.size : bytes.size));
+    if (is_end) {
+        buf_add(&log->rest, slice_from(bytes, lines.size));
+    }
     return !is_end;
 }
 
 /* A tapped step's output is there even if a wrapper such as pip holds the build's back. */
 static bool read_steps(diagnoser *reader, const run *r)
 {
-    for (; reader->failures_seen < r->model.failed.count && reader->step_count < MOST_STEPS;
-         reader->failures_seen++) {
-        const uint32_t step = r->model.failed.items[reader->failures_seen];
+    while (reader->failures_seen < r->model.failed.count && reader->log_count < MOST_LOGS) {
+        const uint32_t step = r->model.failed.items[reader->failures_seen++];
         if (r->model.steps.items[step].output_store != STORE_OUTPUT) {
-            log_reader *log = &reader->steps[reader->step_count++];
-            *log = (log_reader){.scanner = {.rules = &reader->rules}, .step = step};
-            scanner_start(&log->scanner);
+            add_log(reader, step);
         }
     }
-    for (size_t i = 0; i < reader->step_count; i++) {
-        log_reader *log = &reader->steps[i];
+
+    for (size_t i = 1; i < reader->log_count; i++) {
+        log_reader *log = &reader->logs[i];
         if (!log->is_done) {
-            const log_source source = run_step_output(r, log->step);
-            log->is_done = !read_block(log, &source, &reader->room);
+            log->is_done = !read_block(log, r, &reader->room);
             return true;
         }
     }
@@ -126,13 +136,13 @@ static bool read_steps(diagnoser *reader, const run *r)
 
 bool diagnoser_read(diagnoser *reader, const run *r)
 {
-    const log_source output = run_output(r);
     const int64_t deadline = os_now_ms() + TURN_MS;
-    bool has_more = true;
-    do {
-        has_more = read_steps(reader, r) || read_block(&reader->output, &output, &reader->room);
-    } while (has_more && os_now_ms() < deadline);
-    return has_more;
+    while (read_steps(reader, r) || read_block(&reader->logs[0], r, &reader->room)) {
+        if (os_now_ms() >= deadline) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static uint32_t step_holding(const run *r, uint64_t offset, int64_t *step_offset)
@@ -161,54 +171,71 @@ static uint32_t step_named(const run *r, const char *name)
     return NO_INDEX;
 }
 
+/* What the run recorded is better than what the log says. */
 static void add_step_facts(const run *r, arena *memory, cause *c)
 {
-    buf room = {0};
     const run_step *step = &r->model.steps.items[c->step];
-    const run_job *job = step->job < r->model.jobs.count ? &r->model.jobs.items[step->job] : NULL;
-    const char *command = cause_text(memory, run_step_command(r, c->step, LONGEST_COMMAND, &room));
-    const char *dir = job && r->dir ? cause_text(memory, slice_of(job->dir)) : NULL;
-    c->step_name = cause_text(memory, slice_of(step->name));
-    c->command = command ? command : c->command;
-    c->command_dir = dir ? dir : c->command_dir;
+    c->step_name = valid_text(memory, slice_of(step->name));
+
+    buf room = {0};
+    const slice command = run_step_command(r, c->step, LONGEST_COMMAND, &room);
+    if (command.size) {
+        c->command = valid_text(memory, command);
+    }
     buf_free(&room);
+
+    const slice dir = slice_of(step->job < r->model.jobs.count ? r->model.jobs.items[step->job].dir : NULL);
+    if (r->dir && dir.size) {
+        c->command_dir = valid_text(memory, dir);
+    }
+}
+
+static cause *find_cause(diagnosis *found, const char *id)
+{
+    for (size_t i = found->causes.count; i > 0; i--) {
+        if (strcmp(found->causes.items[i - 1].id, id) == 0) {
+            return &found->causes.items[i - 1];
+        }
+    }
+    return NULL;
 }
 
 /* With `only_always`, it is a cause only if its rule says that it is one in any build. */
-static void add_cause(rule_set *rules, const run *r, const candidate *one, bool only_always, diagnosis *found)
+static void add_cause(rule_set *rules, const run *r, candidate one, bool only_always, diagnosis *found)
 {
-    scene s = {.run = r,
-               .rules = rules,
-               .log = one->log,
-               .memory = &found->memory,
-               .is_secondary = found->causes.count > 0};
-    int64_t step_offset = one->step_offset;
-    const uint32_t step = one->step == NO_INDEX && one->is_in_output
-                              ? step_holding(r, one->mark.offset, &step_offset)
-                              : one->step;
-    if (step != NO_INDEX) {
+    cause_context context = {.run = r,
+                             .rules = rules,
+                             .log = one.log,
+                             .mark = &one.mark,
+                             .memory = &found->memory,
+                             .is_secondary = found->causes.count > 0};
+    if (one.step == NO_INDEX && one.is_in_output) {
+        one.step = step_holding(r, one.mark.offset, &one.step_offset);
+    }
+    if (one.step != NO_INDEX) {
         buf room = {0};
-        buf_add(&s.extra, run_step_command(r, step, LONGEST_COMMAND, &room));
-        buf_putc(&s.extra, '\n');
+        buf_add(&context.command, run_step_command(r, one.step, LONGEST_COMMAND, &room));
+        buf_putc(&context.command, '\n');
         buf_free(&room);
     }
-    cause c = describe(&s, &one->mark);
-    c.line = one->is_in_output ? one->mark.line : UNKNOWN;
-    c.offset = one->is_in_output ? (int64_t)one->mark.offset : UNKNOWN;
-    c.step = step != NO_INDEX ? step : step_named(r, c.step_name);
-    c.step_offset = step != NO_INDEX ? step_offset : UNKNOWN;
+
+    cause c = describe(&context);
+    if (one.is_in_output) {
+        c.line = one.mark.line;
+        c.offset = (int64_t)one.mark.offset;
+    }
+    c.step = one.step != NO_INDEX ? one.step : step_named(r, c.step_name);
+    c.step_offset = one.step != NO_INDEX ? one.step_offset : UNKNOWN;
     if (c.step != NO_INDEX) {
         add_step_facts(r, &found->memory, &c);
     }
-    bool is_wanted = !only_always || (s.reading && s.reading->is_always);
-    for (size_t i = 0; only_always && is_wanted && i < found->causes.count; i++) {
-        is_wanted = strcmp(found->causes.items[i].id, s.reading->id) != 0;
-    }
-    if (is_wanted) {
-        advise(&s, &c);
+
+    const rule_variant *variant = context.variant;
+    if (!only_always || (variant && variant->is_always && !find_cause(found, variant->id))) {
+        advise(&context, &c);
         VEC_PUSH(&found->causes, c);
     }
-    scene_free(&s);
+    cause_context_free(&context);
 }
 
 static void add_causes_of_any_build(rule_set *rules, const run *r, const mark_list *marks,
@@ -217,89 +244,89 @@ static void add_causes_of_any_build(rule_set *rules, const run *r, const mark_li
     for (size_t i = 0, tried = 0; i < marks->list.count && tried < MOST_ALWAYS; i++) {
         const mark *m = &marks->list.items[i];
         if (m->match.rule && m->match.rule->has_always && m->match.rule->rank != RANK_VERDICT &&
-            m->standing != STANDING_MOVED) {
-            add_cause(rules, r, &(candidate){.mark = *m, .log = log, .is_in_output = true, .step = NO_INDEX},
+            m->outcome != OUTCOME_SUPERSEDED) {
+            add_cause(rules, r, (candidate){.mark = *m, .log = log, .is_in_output = true, .step = NO_INDEX},
                       true, found);
             tried++;
         }
     }
 }
 
-/* The audit has opened the wheel, so it outranks what the log only suggests. */
+/* The audit has opened the wheel, so it replaces what the log only suggests. */
+static void add_audit_error(const finding *error, diagnosis *found)
+{
+    arena *memory = &found->memory;
+    cause *c = find_cause(found, "win32-wheel");
+    if (!c) {
+        VEC_PUSH(&found->causes, cause_unknown());
+        c = &found->causes.items[found->causes.count - 1];
+        slice evidence = slice_of(error->evidence ? error->evidence : error->summary);
+        c->id = arena_strdup(memory, error->id);
+        c->context = arena_copy(memory, evidence);
+        c->evidence = arena_copy(memory, slice_split(&evidence, '\n'));
+    }
+
+    c->title = arena_strdup(memory, error->summary);
+    c->is_inferred = false;
+    if (error->fix) {
+        c->advice = arena_strdup(memory, error->fix);
+    }
+}
+
 static void add_audit(const run *r, diagnosis *found)
 {
     findings audit = {0};
     findings_add_json(&audit, r->documents[DOCUMENT_AUDIT].json);
-    const finding *fault = findings_certain_error(&audit);
-    cause *known = NULL;
-    for (size_t i = 0; i < found->causes.count; i++) {
-        known = strcmp(found->causes.items[i].id, "win32-wheel") == 0 ? &found->causes.items[i] : known;
-    }
-    if (fault) {
-        cause c = known ? *known : cause_unknown();
-        slice evidence = slice_of(fault->evidence ? fault->evidence : fault->summary);
-        c.title = arena_copy(&found->memory, slice_of(fault->summary));
-        c.advice = fault->fix ? arena_copy(&found->memory, slice_of(fault->fix)) : c.advice;
-        c.is_inferred = false;
-        if (known) {
-            *known = c;
-        } else {
-            c.id = arena_copy(&found->memory, slice_of(fault->id));
-            c.context = arena_copy(&found->memory, evidence);
-            c.evidence = arena_copy(&found->memory, slice_split(&evidence, '\n'));
-            VEC_PUSH(&found->causes, c);
-        }
+    const finding *error = findings_certain_error(&audit);
+    if (error) {
+        add_audit_error(error, found);
     }
     findings_free(&audit);
 }
 
 const char *diagnose_missing_shell(slice program)
 {
-    const slice name = slice_head(program, MIN_OF(slice_find(program, slice_of("=")), program.size));
-    const bool is_setting =
-        name.size < program.size && !slice_has(name, "/") && !slice_has(name, "\\") && !slice_has(name, " ");
-    return is_setting ? "No shell reads the command, so set the variable before `buildsitter`, or put `env` "
-                        "before it."
-           : slice_has(program, " -") || slice_has(program, " &&")
-               ? "The whole command was given as one word. Leave out the quotes, or put `sh -c` or `cmd /c` "
-                 "before it."
-               : NULL;
+    const slice name = slice_head(program, slice_find(program, slice_of("=")));
+    if (name.size < program.size && !path_folder(name).size && !slice_has(name, " ")) {
+        return "No shell reads the command, so set the variable before `buildsitter`, or put `env` before "
+               "it.";
+    }
+    if (slice_has(program, " -") || slice_has(program, " &&")) {
+        return "The whole command was given as one word. Remove the quotes, or put `sh -c` or `cmd /c` "
+               "before it.";
+    }
+    return NULL;
 }
 
 static void add_silent_failure(const run *r, diagnosis *found)
 {
+    arena *memory = &found->memory;
     cause c = cause_unknown();
-    buf text = {0};
-    buf_printf(&text, "The build failed (%s) and printed nothing.", format_exit(run_exit_code(r)).text);
     c.title = "Unknown cause";
-    c.evidence = cause_text(&found->memory,
-                            r->keeper.start_error[0] ? slice_of(r->keeper.start_error) : buf_slice(&text));
-    c.advice =
-        "The cause is unknown, as there is no output. Run the command by hand, with its verbose option.";
+    c.evidence = arena_printf(memory, "The build failed (%s) and printed nothing.",
+                              format_exit(run_exit_code(r)).text);
+    c.advice = "The cause is unknown, because there is no output. Run the command by hand, with its verbose "
+               "option.";
+
     if (run_lacks_output(r)) {
-        buf_clear(&text);
-        buf_printf(&text, "The build failed (%s), and none of its output was recorded.",
-                   format_exit(run_exit_code(r)).text);
-        c.evidence = cause_text(&found->memory, buf_slice(&text));
+        c.evidence = arena_printf(memory, "The build failed (%s), and none of its output was recorded.",
+                                  format_exit(run_exit_code(r)).text);
         c.advice = "The cause is unknown. `buildsitter status` says why output may be missing.";
     } else if (r->keeper.end_signal) {
-        buf_clear(&text);
-        buf_printf(&text,
-                   "The build's command was ended by signal %d. If nobody sent it, look for a crash, a time "
-                   "limit or a lack of memory.",
-                   (int)r->keeper.end_signal);
-        c.advice = cause_text(&found->memory, buf_slice(&text));
+        c.advice = arena_printf(memory,
+                                "The build's command was ended by signal %d. If nobody sent it, look for a "
+                                "crash, a time limit or too little memory.",
+                                (int)r->keeper.end_signal);
     } else if (r->keeper.start_error[0]) {
+        const char *shell_advice = diagnose_missing_shell(slice_of(r->meta.argv[0]));
         c.id = "not-started";
         c.title = "The build's command could not be started";
-        c.advice = diagnose_missing_shell(slice_of(r->meta.argv[0]));
-        c.advice =
-            c.advice
-                ? c.advice
-                : "Check the command's spelling, that it is installed and on PATH, and that it may be run.";
+        c.evidence = valid_text(memory, slice_of(r->keeper.start_error));
+        c.advice = shell_advice
+                       ? shell_advice
+                       : "Check the command's spelling, and that it is installed, on PATH and executable.";
     }
     VEC_PUSH(&found->causes, c);
-    buf_free(&text);
 }
 
 static bool has_failed(const mark_list *marks, const run *r)
@@ -307,8 +334,9 @@ static bool has_failed(const mark_list *marks, const run *r)
     if (!r->dir) {
         return marks_show_failure(marks);
     }
+
     const bool is_stopping =
-        marks->has_failed && (marks->is_draining || (marks->is_over && r->state != RUN_CANCELLED));
+        marks->has_failed && (marks->is_draining || (marks->has_stopped && r->state != RUN_CANCELLED));
     return r->state == RUN_FAILED || (r->state != RUN_SUCCEEDED && (r->model.failed.count || is_stopping));
 }
 
@@ -319,22 +347,12 @@ typedef struct {
     uint32_t step;
 } ended_log;
 
-static void end_log(const log_reader *log, log_source source, warning_tally *warnings, ended_log *ended)
+static void end_log(log_reader *log, const run *r, warning_tally *warnings, ended_log *ended)
 {
-    scanner_finish(&log->scanner, buf_slice(&log->rest), warnings, &ended->scanner);
-    source.size = MIN_OF(source.size, ended->scanner.at.offset);
-    ended->text = (log_text){.source = source};
+    ended->text = open_log(log, r);
     ended->step = log->step;
-}
-
-static void add_last_words(candidates *all, const ended_log *log, bool is_sure)
-{
-    const size_t count = all->count;
-    ranking_add_last_words(all, &log->text, log->scanner.at.line, is_sure);
-    if (all->count > count) {
-        all->items[count].is_in_output = log->step == NO_INDEX;
-        all->items[count].step = log->step;
-    }
+    scanner_finish(&log->scanner, buf_slice(&log->rest), warnings, &ended->scanner);
+    ended->text.source.size = MIN_OF(ended->text.source.size, ended->scanner.at.offset);
 }
 
 /* The first log is the build's output, and the others are failed steps'. */
@@ -342,52 +360,62 @@ static candidates rank_logs(rule_set *rules, const run *r, ended_log *logs, size
 {
     candidates all = {0};
     const mark_list *marks = &logs[0].scanner.marks;
-    const bool is_reported = marks->has_failed || marks->is_lost;
+    const bool is_reported = marks->has_failed || marks->has_job_failed;
     if (has_failed(marks, r)) {
         ranking_add_output(&all, marks, &logs[0].text);
         for (ended_log *log = logs + 1; log < logs + count; log++) {
             marks_fail(&log->scanner.marks, log->scanner.at.line, UNKNOWN);
             ranking_add_failed(&all, &log->scanner.marks, &log->text, log->step);
             if (!is_reported) {
-                add_last_words(&all, log, true);
+                ranking_add_last_line(&all, &log->text, log->step, log->scanner.at.line, true);
             }
         }
     }
+
     if (!is_reported && (r->dir ? r->state == RUN_FAILED : !all.count)) {
-        add_last_words(&all, &logs[0], r->dir != NULL);
+        ranking_add_last_line(&all, &logs[0].text, NO_INDEX, logs[0].scanner.at.line, r->dir != NULL);
     }
     ranking_finish(&all, rules);
     return all;
 }
 
-void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
+static void add_causes(rule_set *rules, const run *r, ended_log *logs, size_t count, diagnosis *found)
 {
-    warning_tally last_warning = {0};
-    ended_log logs[1 + MOST_STEPS];
-    size_t count = 1;
-    diagnosis_free(found);
-    end_log(&reader->output, run_output(r), &last_warning, &logs[0]);
-    for (const log_reader *log = reader->steps; log < reader->steps + reader->step_count && log->is_done;
-         log++) {
-        end_log(log, run_step_output(r, log->step), NULL, &logs[count++]);
-    }
-    candidates all = rank_logs(&reader->rules, r, logs, count);
+    candidates all = rank_logs(rules, r, logs, count);
     for (size_t i = 0; i < all.count; i++) {
         mark *m = &all.items[i].mark;
-        m->match = m->is_hurried ? rules_match(&reader->rules, slice_of(m->text), RULES_ALL) : m->match;
-        add_cause(&reader->rules, r, &all.items[i], false, found);
+        if (m->has_untried_rules) {
+            m->match = rules_match(rules, slice_of(m->text), RULES_ALL);
+        }
+        add_cause(rules, r, all.items[i], false, found);
     }
-    add_causes_of_any_build(&reader->rules, r, &logs[0].scanner.marks, &logs[0].text, found);
+
+    add_causes_of_any_build(rules, r, &logs[0].scanner.marks, &logs[0].text, found);
     if (r->dir) {
-        discarded_add_causes(&reader->rules, r, all.count && all.items[0].score > WEIGHT_MESSAGE + 1, found);
+        discarded_add_causes(rules, r, all.count && all.items[0].score > WEIGHT_MESSAGE + 1, found);
         add_audit(r, found);
     }
     if (r->state == RUN_FAILED && !found->causes.count) {
         add_silent_failure(r, found);
     }
-    warnings_list(&reader->warnings, &last_warning, found);
-    warnings_free(&last_warning);
     VEC_FREE(&all);
+}
+
+void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
+{
+    warning_tally last_warning = {0};
+    ended_log logs[MOST_LOGS];
+    size_t count = 0;
+    do {
+        end_log(&reader->logs[count], r, &last_warning, &logs[count]);
+        count++;
+    } while (count < reader->log_count && reader->logs[count].is_done);
+
+    diagnosis_free(found);
+    add_causes(&reader->rules, r, logs, count, found);
+    warnings_list(&reader->warnings, &last_warning, found);
+
+    warnings_free(&last_warning);
     for (size_t i = 0; i < count; i++) {
         scanner_free(&logs[i].scanner);
     }

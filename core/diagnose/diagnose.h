@@ -41,6 +41,7 @@ typedef struct {
     int64_t file_line;
     int64_t offset; /* in the build's output */
     int64_t count;
+    int64_t flag_count; /* in all files */
 } warning_group;
 
 /* Empty when zeroed. */
@@ -56,7 +57,7 @@ typedef struct diagnoser diagnoser;
 /* Never NULL. A fault in one of the user's rule files is appended to `error`, and that file is left out. */
 diagnoser *diagnoser_new(bool with_warnings, buf *error);
 void diagnoser_free(diagnoser *reader);
-/* Readies it for another run, without loading the rules again. */
+/* Prepares it for another run, without loading the rules again. */
 void diagnoser_restart(diagnoser *reader);
 /* Reads for a few milliseconds at most. True while there is more. */
 bool diagnoser_read(diagnoser *reader, const run *r);

@@ -2,9 +2,9 @@
 
 #include "core/base/path.h"
 #include "core/diagnose/describe.h"
-#include "core/diagnose/python_command.h"
 #include "core/diagnose/ranking.h"
 #include "core/diagnose/scanner.h"
+#include "core/parse/python.h"
 #include "core/run/tapped.h"
 
 #include <string.h>
@@ -13,117 +13,108 @@ enum { MOST_FAILURES = 256, MOST_SHOWN = 5, BLOCK = 1024 * 1024, LONGEST_LINE = 
 
 typedef struct {
     const discarded_failure *failure;
-    int64_t named_at; /* the offset of a line that reports its failure, or UNKNOWN */
-} suspect;
+    int64_t reported_at; /* the offset of a line that reports its failure, or UNKNOWN */
+} silent_command;
 
 /* Each tool quotes in its own way, but none changes a path's last part. */
 static bool holds_command(slice line, const char *const *argv)
 {
-    bool holds = slice_find_folded(line, path_program(slice_of(argv[0]))) != SLICE_NOT_FOUND;
-    for (size_t i = 1; holds && argv[i]; i++) {
-        const slice word = path_base(slice_of(argv[i]));
-        holds = strpbrk(argv[i], "'\"") || slice_find(line, word) != SLICE_NOT_FOUND;
+    for (size_t i = 1; argv[i]; i++) {
+        if (!strpbrk(argv[i], "'\"") && slice_find(line, path_base(slice_of(argv[i]))) == SLICE_NOT_FOUND) {
+            return false;
+        }
     }
-    return holds;
+    return slice_find_folded(line, path_program(slice_of(argv[0]))) != SLICE_NOT_FOUND;
 }
 
-static void search_block(slice text, uint64_t offset, const sieve_hits *hits, suspect *suspects, size_t count)
+/* A command that was tried again with the same words is reported once, for its last try. */
+static void note_report(slice line, uint64_t offset, silent_command *commands, size_t count)
 {
-    for (size_t i = 0, done = 0; i < hits->count; i++) {
-        size_t start = hits->items[i].offset;
-        if (start < done) {
-            continue;
-        }
-        while (start > done && text.data[start - 1] != '\n') {
-            start--;
-        }
-        slice rest = slice_from(text, start);
-        const slice line = slice_split(&rest, '\n');
-        done = start + line.size;
-        /* A command that was tried again with the same words is named once, for its last try. */
-        for (size_t j = count; j-- > 0;) {
-            if (holds_command(line, suspects[j].failure->argv)) {
-                suspects[j].named_at =
-                    suspects[j].named_at == UNKNOWN ? (int64_t)(offset + start) : suspects[j].named_at;
-                break;
-            }
-        }
+    while (count > 0 && !holds_command(line, commands[count - 1].failure->argv)) {
+        count--;
+    }
+    if (count > 0 && commands[count - 1].reported_at == UNKNOWN) {
+        commands[count - 1].reported_at = (int64_t)offset;
     }
 }
 
-/* A script that only echoes its probes does not name a failed command. */
-static void find_names(const run *r, suspect *suspects, size_t count)
+/* A script that only echoes its probes does not report a failed command. */
+static void find_reports(const run *r, silent_command *commands, size_t count)
 {
-    static const char *const words[] = {"returned non-zero", "died with", "failed",
-                                        "exit status",       "exit code", "Error:"};
+    static lazy_pattern report = {.source =
+                                      "(?i)returned non-zero|died with|failed|exit (?:status|code)|error:"};
     const log_source output = run_output(r);
-    sieve *reports = sieve_new();
-    sieve_hits hits = {0};
     buf room = {0};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        sieve_add(reports, slice_of(words[i]), 0);
-    }
-    sieve_tune(reports, slice_of(NULL));
-    for (uint64_t offset = 0; offset < output.size; offset += BLOCK - LONGEST_LINE) {
+    for (uint64_t offset = 0; count && offset < output.size; offset += BLOCK - LONGEST_LINE) {
         const slice text = source_read(&output, offset, BLOCK, &room);
-        sieve_find(reports, text, &hits);
-        search_block(text, offset, &hits, suspects, count);
+        pattern_match match;
+        for (slice rest = text; lazy_find(&report, rest, &match);) {
+            rest = slice_from(rest, slice_find_last(slice_head(rest, match.start), '\n') + 1);
+            const uint64_t start = offset + (text.size - rest.size);
+            note_report(slice_split(&rest, '\n'), start, commands, count);
+        }
     }
     buf_free(&room);
-    VEC_FREE(&hits);
-    sieve_free(reports);
 }
 
-static void finish_cause(scene *s, const suspect *one, cause *c)
+static cause describe_command(cause_context *context, const silent_command *one)
 {
-    buf text = {0};
-    for (const char *const *word = one->failure->argv; *word; word++) {
-        command_add_word(&text, 0, s->shell, slice_of(*word));
+    const char *const *argv = one->failure->argv;
+    for (const char *const *word = argv; *word; word++) {
+        buf_printf(&context->command, "%s%c", *word, word[1] ? ' ' : '\n');
     }
-    c->command = cause_text(s->memory, buf_slice(&text));
-    c->command_dir = cause_text(s->memory, slice_of(one->failure->dir));
-    c->is_inferred = one->named_at == UNKNOWN;
-    advise(s, c);
-    const slice program = path_base(slice_of(one->failure->argv[0]));
+    cause c = describe(context);
+
+    buf text = {0};
+    for (const char *const *word = argv; *word; word++) {
+        command_add_word(&text, 0, context->shell, slice_of(*word));
+    }
+    c.command = valid_text(context->memory, buf_slice(&text));
+    c.command_dir = valid_text(context->memory, slice_of(one->failure->dir));
+    c.is_inferred = one->reported_at == UNKNOWN;
+    advise(context, &c);
+
+    const slice program = path_base(slice_of(argv[0]));
     buf_clear(&text);
-    buf_printf(
-        &text, "%s\nThe build discarded this output of %.*s, so it is not in the log.%s", c->advice,
-        (int)program.size, program.data,
-        c->is_inferred
-            ? " That it is the cause is an inference: it is the last command to have failed in silence."
-            : "");
-    c->advice = cause_text(s->memory, buf_slice(&text));
+    buf_printf(&text, "%s\nThe build discarded this output of %.*s, so it is not in the log.", c.advice,
+               (int)program.size, program.data);
+    if (c.is_inferred) {
+        buf_puts(&text,
+                 " This cause is an inference: it is the last command that failed with hidden output.");
+    }
+    c.advice = valid_text(context->memory, buf_slice(&text));
     buf_free(&text);
+    return c;
 }
 
-/* False if the command said nothing. */
-static bool read_cause(rule_set *rules, const run *r, const suspect *one, diagnosis *found, cause *c)
+/* False if the command printed nothing. */
+static bool read_cause(rule_set *rules, const run *r, const silent_command *one, diagnosis *found, cause *c)
 {
     const log_text log = {.memory = slice_of(one->failure->output)};
-    scanner reader = {.rules = rules};
+    scanner s;
+    scanner_start(&s, rules, NULL);
+    scanner_feed(&s, log.memory, true);
+    marks_fail(&s.marks, s.at.line, UNKNOWN);
+
     candidates all = {0};
-    scanner_start(&reader);
-    scanner_feed(&reader, log.memory, true);
-    marks_fail(&reader.marks, reader.at.line, UNKNOWN);
-    ranking_add_failed(&all, &reader.marks, &log, NO_INDEX);
-    ranking_add_last_words(&all, &log, reader.at.line, true);
+    ranking_add_failed(&all, &s.marks, &log, NO_INDEX);
+    ranking_add_last_line(&all, &log, NO_INDEX, s.at.line, true);
     ranking_finish(&all, rules);
+
     const bool has_cause = all.count > 0;
     if (has_cause) {
-        scene s = {.run = r, .rules = rules, .log = &log, .memory = &found->memory};
-        for (const char *const *word = one->failure->argv; *word; word++) {
-            buf_printf(&s.extra, "%s%c", *word, word[1] ? ' ' : '\n');
-        }
-        *c = describe(&s, &all.items[0].mark);
-        finish_cause(&s, one, c);
-        scene_free(&s);
+        cause_context context = {
+            .run = r, .rules = rules, .log = &log, .mark = &all.items[0].mark, .memory = &found->memory};
+        *c = describe_command(&context, one);
+        cause_context_free(&context);
     }
+
     VEC_FREE(&all);
-    scanner_free(&reader);
+    scanner_free(&s);
     return has_cause;
 }
 
-static void insert_cause(diagnosis *found, size_t at, cause c)
+static void add_cause(diagnosis *found, cause c, bool is_root)
 {
     for (size_t i = 0; i < found->causes.count; i++) {
         if (strcmp(found->causes.items[i].evidence, c.evidence) == 0) {
@@ -131,41 +122,43 @@ static void insert_cause(diagnosis *found, size_t at, cause c)
             return;
         }
     }
+
     VEC_PUSH(&found->causes, c);
-    memmove(found->causes.items + at + 1, found->causes.items + at,
-            (found->causes.count - 1 - at) * sizeof c);
-    found->causes.items[at] = c;
+    if (is_root) {
+        memmove(found->causes.items + 1, found->causes.items, (found->causes.count - 1) * sizeof c);
+        found->causes.items[0] = c;
+    }
 }
 
 void discarded_add_causes(rule_set *rules, const run *r, bool has_root, diagnosis *found)
 {
     discarded_failures failures = {0};
-    suspect suspects[MOST_FAILURES];
-    size_t count = 0;
     tapped_discarded(r, &failures);
+
+    silent_command commands[MOST_FAILURES];
+    size_t count = 0;
     for (size_t i = failures.list.count - MIN_OF(failures.list.count, MOST_FAILURES); i < failures.list.count;
          i++) {
         if (failures.list.items[i].argv[0]) {
-            suspects[count++] = (suspect){&failures.list.items[i], UNKNOWN};
+            commands[count++] = (silent_command){&failures.list.items[i], UNKNOWN};
         }
     }
-    if (count) {
-        find_names(r, suspects, count);
-    }
+    find_reports(r, commands, count);
+
     const int64_t root_offset = found->causes.count ? found->causes.items[0].offset : UNKNOWN;
     size_t shown = 0;
     cause c;
     for (size_t i = count; i-- > 0 && shown < MOST_SHOWN;) {
-        if (suspects[i].named_at != UNKNOWN && read_cause(rules, r, &suspects[i], found, &c)) {
-            const bool is_root = !has_root || suspects[i].named_at == root_offset;
-            insert_cause(found, is_root && (!shown || has_root) ? 0 : found->causes.count, c);
+        if (commands[i].reported_at != UNKNOWN && read_cause(rules, r, &commands[i], found, &c)) {
+            add_cause(found, c, has_root ? commands[i].reported_at == root_offset : !shown);
             shown++;
         }
     }
-    /* Unless the output speaks for itself, a failed build may have ended on its last silent failure. */
+
+    /* If the output has no error of its own, a failed build may have ended at its last silent failure. */
     if (count && !shown && !has_root && r->state == RUN_FAILED &&
-        read_cause(rules, r, &suspects[count - 1], found, &c)) {
-        insert_cause(found, 0, c);
+        read_cause(rules, r, &commands[count - 1], found, &c)) {
+        add_cause(found, c, true);
     }
     tapped_discarded_free(&failures);
 }

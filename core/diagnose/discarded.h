@@ -1,11 +1,13 @@
-/* Decides whether a compiler that failed in silence is a cause, or a probe that was meant to fail. */
+/* Decides whether a failed compiler whose output was discarded is a cause, or a probe that was meant to fail.
+ */
 #ifndef CORE_DIAGNOSE_DISCARDED_H
 #define CORE_DIAGNOSE_DISCARDED_H
 
 #include "core/diagnose/diagnose.h"
 #include "core/diagnose/rules.h"
 
-/* Adds to the causes that the output gave. `has_root` says that the first is an error in its own right. */
+/* Adds to the causes that the output gave. `has_root` says that the first is a real error, not a wrapper's.
+ */
 void discarded_add_causes(rule_set *rules, const run *r, bool has_root, diagnosis *found);
 
 #endif

@@ -10,11 +10,11 @@
 typedef struct {
     log_source source;
     slice memory;
+    const char *status_format;
 } log_text;
 
 typedef struct {
-    slice text; /* clean, in UTF-8, and NUL-terminated */
-    diagnostic d;
+    diagnostic d; /* in valid UTF-8 */
     uint64_t offset;
     int64_t distance; /* in lines of the log, from the centre */
 } passage_line;
@@ -26,12 +26,18 @@ typedef struct {
     size_t centre; /* the first line at or after the offset: the count if there is none */
 } passage;
 
+/* A copy in valid UTF-8; NULL for an empty text. */
+const char *valid_text(arena *memory, slice text);
+
 uint64_t log_text_size(const log_text *log);
 passage passage_read(const log_text *log, uint64_t offset, size_t before, size_t after);
+/* The line that is `distance` lines from the centre. NULL if the passage has none there. */
+const passage_line *passage_at(const passage *p, int32_t distance);
 void passage_free(passage *p);
-/* Appends lines with plain quotes, for a rule's conditions. */
+
+/* Appends the lines with plain quotes, for a rule's conditions. */
 void passage_add_text(const passage *p, buf *out);
-/* The same of the log's start and of a wide stretch around the offset: of most logs, all. */
-void passage_add_survey(const log_text *log, uint64_t offset, buf *out);
+/* The same for the log's start and a wide range around the offset. For most logs, that is all. */
+void passage_add_wide_text(const log_text *log, uint64_t offset, buf *out);
 
 #endif

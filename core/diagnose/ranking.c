@@ -1,35 +1,28 @@
 #include "core/diagnose/ranking.h"
 
-enum { MOST_CAUSES = 20, WRAPPERS_SEARCHED = 8, LINES_BEFORE = 15, LINES_AFTER = 60, WEIGHT_LOOSE = 30 };
+enum { MOST_CAUSES = 20, WRAPPERS_SEARCHED = 8, LINES_BEFORE = 15, LINES_AFTER = 60, SCORE_UNMARKED = 30 };
 
-#define COMPLAINT                                                                                            \
-    "(?i)\\b(?:errors?|fatal|fail(?:ed|ure|s)?|cannot|can't|couldn't|could not|unable|not found|no "         \
-    "such|denied|"                                                                                           \
-    "invalid|missing|unsupported|not "                                                                       \
-    "supported|unknown|unrecognized|unexpected|abort(?:ed|ing)?|refus(?:ed|ing)|"                            \
-    "too (?:long|many|old|large)|must|requires?|required|does not|is "                                       \
-    "not|mismatch|corrupt(?:ed)?|illegal)\\b(?![./\\\\_-]\\w)"
-#define PLAIN_COMPLAINT "^\\S+: (?:.*: )?(?i:cannot|can't|could not|unable to|failed to) "
-#define FATAL_WARNING                                                                                        \
-    "\\b(?:C2220|LNK1218)\\b|(?:warnings being treated|treating warnings) as errors|fatal warning\\(s\\)|"   \
-    "Fatal warnings enabled|warnings found and -Werror"
-/* MSVC and old gcc say so before the warning, and the others after it. */
-#define WARNING_FOLLOWS "\\bC2220\\b|: warnings being treated"
-#define LINKER_WARNING "(?:^|[/\\\\-])ld(?:\\.\\w+)?: (?:.*: )?warning: |\\+0x\\w+\\): warning: "
-#define HEADING                                                                                              \
-    "(?i)(?:encountered an error|errors? (?:encountered|occurred)|following errors?|treated as error|"       \
-    "went wrong|error message)[^:]*:$"
+static lazy_pattern failure_words = {
+    .source = "(?i)\\b(?:errors?|fatal|fail(?:ed|ure|s)?|cannot|can't|couldn't|could not|unable|not found|"
+              "no such|denied|invalid|missing|unsupported|not supported|unknown|unrecognized|unexpected|"
+              "abort(?:ed|ing)?|refus(?:ed|ing)|too (?:long|many|old|large)|must|requires?|required|"
+              "does not|is not|mismatch|corrupt(?:ed)?|illegal)\\b(?![./\\\\_-]\\w)"};
 
 static candidate candidate_of(const candidates *all, const mark *m, const log_text *log, int32_t score)
 {
-    return (candidate){*m, log, score, all->count, false, NO_INDEX, -1};
+    return (candidate){.mark = *m,
+                       .log = log,
+                       .score = score,
+                       .order = all->count,
+                       .step = NO_INDEX,
+                       .step_offset = UNKNOWN};
 }
 
 void ranking_add_output(candidates *all, const mark_list *marks, const log_text *log)
 {
     for (size_t i = 0; i < marks->list.count; i++) {
-        candidate c =
-            candidate_of(all, &marks->list.items[i], log, marks_score(marks, &marks->list.items[i]));
+        const mark *m = &marks->list.items[i];
+        candidate c = candidate_of(all, m, log, marks_score(marks, m));
         c.is_in_output = true;
         if (c.score) {
             VEC_PUSH(all, c);
@@ -39,23 +32,28 @@ void ranking_add_output(candidates *all, const mark_list *marks, const log_text 
 
 void ranking_add_failed(candidates *all, const mark_list *marks, const log_text *log, uint32_t step)
 {
-    /* A line that is known to be a failed step's beats one that only seems to be. */
-    enum { CERTAINTY = 1 };
     map known = {0};
     for (uint32_t i = 0; i < all->count; i++) {
         map_put(&known, all->items[i].mark.hash, i);
     }
+
     for (size_t i = 0; i < marks->list.count; i++) {
         const mark *m = &marks->list.items[i];
-        const int32_t own = marks_score(marks, m);
-        const int32_t score = own + (own >= WEIGHT_SYMPTOM ? CERTAINTY : 0);
-        if (score && map_get(&known, m->hash) == NO_INDEX) {
+        int32_t score = marks_score(marks, m);
+        if (!score) {
+            continue;
+        }
+
+        /* A line that is known to be a failed step's beats one that only seems to be. */
+        score += score >= WEIGHT_SYMPTOM;
+        if (map_get(&known, m->hash) == NO_INDEX) {
             map_put(&known, m->hash, (uint32_t)all->count);
             const candidate c = candidate_of(all, m, log, score);
             VEC_PUSH(all, c);
         }
-        candidate *same = score ? &all->items[map_get(&known, m->hash)] : NULL;
-        if (same && same->step == NO_INDEX) {
+
+        candidate *same = &all->items[map_get(&known, m->hash)];
+        if (same->step == NO_INDEX) {
             same->score = MAX_OF(same->score, score);
             same->step = step;
             same->step_offset = (int64_t)m->offset;
@@ -64,7 +62,7 @@ void ranking_add_failed(candidates *all, const mark_list *marks, const log_text 
     map_free(&known);
 }
 
-static int likeliest_first(const void *a, const void *b)
+static int best_first(const void *a, const void *b)
 {
     const candidate *first = a;
     const candidate *second = b;
@@ -77,17 +75,18 @@ static int likeliest_first(const void *a, const void *b)
     return first->order < second->order ? -1 : 1;
 }
 
-static candidate loose_candidate(candidate near, const passage_line *line)
+/* For a line that the scanner did not mark, in a passage around `near`. */
+static candidate unmarked_candidate(candidate near, const passage_line *line)
 {
     near.mark = (mark){.offset = line->offset,
                        .line = near.mark.line + line->distance,
-                       .head_offset = -1,
+                       .head_offset = UNKNOWN,
                        .failure_offset = near.mark.failure_offset,
                        .count = 1,
                        .form = line->d.form,
                        .weight = WEIGHT_BARE};
-    near.score = WEIGHT_LOOSE;
-    near.step_offset = near.is_in_output ? -1 : (int64_t)line->offset;
+    near.score = SCORE_UNMARKED;
+    near.step_offset = near.is_in_output ? UNKNOWN : (int64_t)line->offset;
     return near;
 }
 
@@ -101,90 +100,95 @@ static bool is_marked(const candidates *all, const log_text *log, uint64_t offse
     return false;
 }
 
-static bool is_plain_text(const passage_line *line)
+static bool is_plain_text(const diagnostic *d)
 {
     enum { LONGEST = 600 };
-    const slice text = line->d.body;
-    return !diagnostic_is_mild(&line->d) && line->d.form < FORM_MAKE && text.size < LONGEST &&
-           !slice_has(text, "ing directory ") && !slice_has(text, " -o ") &&
-           !slice_starts(text, "Call Stack");
+    return !diagnostic_is_informational(d) && d->form < FORM_MAKE && d->body.size < LONGEST &&
+           !slice_has(d->body, "ing directory ") && !slice_has(d->body, " -o ") &&
+           !slice_starts(d->body, "Call Stack");
 }
 
-/* The first complaint, or with no pattern the last word, of the command whose failure `wrapper` reports. */
-static bool find_loose(const candidates *all, candidate wrapper, pattern *complaint, candidate *found)
+/* Looks in the output of the command whose failure `wrapper` reports, for the first line that `wanted`
+ * matches, or with no pattern for the last line. If there is one, it becomes the root. */
+static bool find_unmarked_root(candidates *all, candidate wrapper, lazy_pattern *wanted)
 {
-    const bool follows = wrapper.mark.form == FORM_FAILED;
-    passage p =
-        passage_read(wrapper.log, wrapper.mark.offset, follows ? 0 : LINES_BEFORE, follows ? LINES_AFTER : 0);
-    bool is_found = false;
+    const bool output_follows = wrapper.mark.form == FORM_FAILED;
+    passage p = output_follows ? passage_read(wrapper.log, wrapper.mark.offset, 0, LINES_AFTER)
+                               : passage_read(wrapper.log, wrapper.mark.offset, LINES_BEFORE, 0);
     /* The line after FAILED is the command. */
-    for (size_t i = follows ? p.centre + 2 : 0; i < (follows ? p.lines.count : p.centre); i++) {
+    const size_t first = output_follows ? p.centre + 2 : 0;
+    const size_t end = output_follows ? p.lines.count : p.centre;
+
+    const passage_line *found = NULL;
+    for (size_t i = first; i < end; i++) {
         const passage_line *line = &p.lines.items[i];
-        const bool is_boundary = line->d.form >= FORM_STATUS || is_marked(all, wrapper.log, line->offset);
-        if (follows && is_boundary && line->d.form != FORM_PROGRESS) {
-            break;
-        }
-        is_found = is_found && (follows || !is_boundary);
         const bool is_source = i > 0 && line[-1].d.form == FORM_FRAME;
-        if (!is_boundary && !is_source && is_plain_text(line) &&
-            (!complaint || (!is_found && pattern_find(complaint, line->d.body, 0, NULL)))) {
-            *found = loose_candidate(wrapper, line);
-            is_found = true;
+        if (diagnostic_is_progress(&line->d) || is_marked(all, wrapper.log, line->offset)) {
+            if (!output_follows) {
+                found = NULL;
+            } else if (line->d.form != FORM_PROGRESS) {
+                break;
+            }
+        } else if (!is_source && is_plain_text(&line->d) &&
+                   (!wanted || (!found && lazy_find(wanted, line->d.body, NULL)))) {
+            found = line;
         }
+    }
+
+    if (found) {
+        all->items[0] = unmarked_candidate(wrapper, found);
     }
     passage_free(&p);
-    return is_found;
+    return found != NULL;
 }
 
-/* pip quotes a build up to its last word, and a driver speaks right after the tool that it ran. */
-static bool find_last_word(const candidates *all, pattern *complaint, candidate *found)
+/* pip quotes a build up to its last line, and a compiler's driver reports right after the tool that it ran.
+ */
+static bool find_root_before_report(candidates *all)
 {
-    pattern *named = pattern_new(slice_of("^[\\w.+-]+: \\S"), NULL);
-    bool is_found = false;
-    for (size_t i = 0; !is_found && i < MIN_OF(all->count, 2 * WRAPPERS_SEARCHED); i++) {
-        const candidate *one = &all->items[i];
-        const rule *r = one->score >= WEIGHT_WRAPPER ? one->mark.match.rule : NULL;
-        if (r && slice_starts(slice_of(one->mark.text), "[end of output]")) {
-            is_found = find_loose(all, *one, complaint, found) || find_loose(all, *one, NULL, found);
-        } else if (r && r->rank == RANK_TRAILER && r->plain.title) {
-            is_found = find_loose(all, *one, complaint, found) || find_loose(all, *one, named, found);
+    static lazy_pattern named_message = {.source = "^[\\w.+-]+: \\S"};
+    for (size_t i = 0; i < MIN_OF(all->count, 2 * WRAPPERS_SEARCHED); i++) {
+        const candidate one = all->items[i];
+        const rule *r = one.mark.match.rule;
+        if (!r || one.score < WEIGHT_WRAPPER) {
+            continue;
+        }
+
+        const bool is_pip = slice_starts(slice_of(one.mark.text), "[end of output]");
+        const bool is_driver = r->rank == RANK_TRAILER && r->plain.title;
+        if ((is_pip || is_driver) && (find_unmarked_root(all, one, &failure_words) ||
+                                      find_unmarked_root(all, one, is_pip ? NULL : &named_message))) {
+            return true;
         }
     }
-    pattern_free(named);
-    return is_found;
+    return false;
 }
 
-static void look_past_wrappers(candidates *all)
+/* With no pattern, only a line that names a failed step is sure enough to look beside. */
+static bool find_root_beside_wrapper(candidates *all, lazy_pattern *wanted)
 {
-    pattern *complaint = pattern_new(slice_of(COMPLAINT), NULL);
-    candidate found;
-    bool is_found = find_last_word(all, complaint, &found);
-    for (size_t i = 0; !is_found && i < 2 * WRAPPERS_SEARCHED; i++) {
-        const bool wants_complaint = i < WRAPPERS_SEARCHED;
-        const candidate *wrapper =
-            i % WRAPPERS_SEARCHED < all->count ? &all->items[i % WRAPPERS_SEARCHED] : NULL;
-        if (wrapper && wrapper->score >= WEIGHT_WRAPPER && wrapper->score == wrapper->mark.weight &&
-            (wants_complaint || (wrapper->score == WEIGHT_STEP && all->items[0].score == WEIGHT_STEP))) {
-            is_found = find_loose(all, *wrapper, wants_complaint ? complaint : NULL, &found);
+    for (size_t i = 0; i < MIN_OF(all->count, WRAPPERS_SEARCHED); i++) {
+        const candidate one = all->items[i];
+        const bool is_fatal = one.score >= WEIGHT_WRAPPER && one.score == one.mark.weight;
+        const bool is_step = one.score == WEIGHT_STEP && all->items[0].score == WEIGHT_STEP;
+        if (is_fatal && (wanted || is_step) && find_unmarked_root(all, one, wanted)) {
+            return true;
         }
     }
-    all->items[0] = is_found ? found : all->items[0];
-    pattern_free(complaint);
+    return false;
 }
 
 /* Whether an earlier line, which stopped nothing, is what the root follows from. */
 static bool explains(const candidate *earlier, const candidate *root)
 {
     rule *r = earlier->mark.match.rule;
-    const slice own = slice_of(earlier->mark.text);
     const slice text = slice_of(root->mark.text);
     if (!r || r == root->mark.match.rule || !lazy_find(&r->explains, text, NULL) ||
         (earlier->log == root->log && earlier->mark.offset > root->mark.offset)) {
         return false;
     }
-    lazy_pattern *matched = earlier->mark.match.pattern;
-    const slice same =
-        lazy_find(matched, own, NULL) ? pattern_group(matched->compiled, own, "same") : slice_of(NULL);
+
+    const slice same = lazy_group(earlier->mark.match.pattern, slice_of(earlier->mark.text), "same");
     return slice_find_folded(text, same) != SLICE_NOT_FOUND;
 }
 
@@ -197,18 +201,11 @@ static void promote_explanation(candidates *all)
             best = i;
         }
     }
+
     if (best) {
         all->items[best].score = all->items[0].score + 1;
-        qsort(all->items, all->count, sizeof *all->items, likeliest_first);
+        qsort(all->items, all->count, sizeof *all->items, best_first);
     }
-}
-
-static bool says(const char *expression, slice text)
-{
-    pattern *wanted = pattern_new(slice_of(expression), NULL);
-    const bool is_found = pattern_find(wanted, text, 0, NULL);
-    pattern_free(wanted);
-    return is_found;
 }
 
 /* Makes a line beside `from` the root. If no rule is about that line, it has the rule `otherwise`. */
@@ -216,12 +213,14 @@ static void move_root(candidates *all, candidate from, const passage_line *line,
                       rule_match otherwise)
 {
     buf room = {0};
-    const rule_match own =
-        rules_match(rules, diagnostic_plain_quotes(line->d.body, &room), rules_for(&line->d));
-    candidate root = loose_candidate(from, line);
+    const rule_match own = rules_match(rules, rules_plain_quotes(line->d.body, &room), rules_for(&line->d));
+    buf_free(&room);
+
+    candidate root = unmarked_candidate(from, line);
     root.mark.match = own.rule && own.rule->plain.title ? own : otherwise;
     root.mark.count = from.mark.count;
     root.score = MAX_OF(root.score, all->items[0].score);
+
     size_t kept = 1;
     for (size_t i = 1; i < all->count; i++) {
         if (all->items[i].log != root.log || all->items[i].mark.offset != line->offset) {
@@ -230,75 +229,107 @@ static void move_root(candidates *all, candidate from, const passage_line *line,
     }
     all->count = kept;
     all->items[0] = root;
-    buf_free(&room);
 }
 
 /* The nearest warning in the same step's output, or NULL. Other steps' lines may lie between. */
-static const passage_line *find_warning(const passage *p, bool follows)
+static const passage_line *find_warning(const passage *p, int32_t direction)
 {
-    const diagnostic *error = &p->lines.items[p->centre].d;
-    const bool is_linkers = slice_has(error->body, "LNK1218");
-    const passage_line *found = NULL;
-    for (size_t i = p->centre; follows ? i + 1 < p->lines.count : i > 0;) {
-        i = follows ? i + 1 : i - 1;
-        const passage_line *line = &p->lines.items[i];
+    const diagnostic *error = &passage_at(p, 0)->d;
+    const bool is_from_linker = slice_has(error->body, "LNK1218");
+    const passage_line *in_other_file = NULL;
+    for (int32_t distance = direction; passage_at(p, distance); distance += direction) {
+        const passage_line *line = passage_at(p, distance);
         const diagnostic *d = &line->d;
         if (d->form == FORM_STATUS || d->form == FORM_FAILED) {
             break;
         }
-        const bool is_warning =
-            d->severity == SEVERITY_WARNING || (follows && !error->code.size && d->form == FORM_LOCATED);
+
+        const bool is_warning = d->severity == SEVERITY_WARNING ||
+                                (direction > 0 && !error->code.size && d->form == FORM_LOCATED);
         /* /WX leaves cl's warnings about its command line as they are. */
-        if (is_warning && !slice_starts(d->code, "D9") && is_linkers == slice_starts(d->code, "LNK")) {
-            if (!error->file.size || is_linkers || slice_equal_folded(d->file, error->file)) {
-                return line;
-            }
-            found = found || !follows ? found : line;
+        if (!is_warning || slice_starts(d->code, "D9") || is_from_linker != slice_starts(d->code, "LNK")) {
+            continue;
+        }
+
+        if (!error->file.size || is_from_linker || slice_equal_folded(d->file, error->file)) {
+            return line;
+        }
+        if (direction > 0 && !in_other_file) {
+            in_other_file = line;
         }
     }
-    return found;
+    return in_other_file;
 }
 
 /* An error that only says that a warning was fatal gives way to it. GNU ld does not even say that. */
-static bool look_for_fatal_warning(candidates *all, rule_set *rules)
+static bool move_root_to_warning(candidates *all, candidate error, rule_set *rules)
 {
-    const size_t searched = all->items[0].score <= WEIGHT_TELLING_WRAPPER ? WRAPPERS_SEARCHED : 1;
-    const passage_line *warning = NULL;
-    for (size_t i = 0; !warning && i < MIN_OF(all->count, searched); i++) {
-        const candidate one = all->items[i];
-        const slice text = slice_of(one.mark.text);
-        const bool is_silent = slice_has(text, "ld returned 1 exit");
-        if (one.score < WEIGHT_WRAPPER || !(is_silent || says(FATAL_WARNING, text))) {
-            continue;
-        }
-        passage p = passage_read(one.log, one.mark.offset, is_silent ? 2 : LINES_BEFORE, LINES_BEFORE);
-        if (p.centre < p.lines.count) {
-            warning = says(WARNING_FOLLOWS, text) ? find_warning(&p, true) : NULL;
-            warning = warning ? warning : find_warning(&p, false);
-        }
-        warning = warning && is_silent && !says(LINKER_WARNING, warning->d.body) ? NULL : warning;
-        if (warning) {
-            const bool is_telling = one.mark.weight > WEIGHT_TELLING_WRAPPER;
-            move_root(all, one, warning, rules, is_telling ? one.mark.match : (rule_match){0});
-        }
-        passage_free(&p);
+    static lazy_pattern fatal_warning = {
+        .source = "\\b(?:C2220|LNK1218)\\b|(?:warnings being treated|treating warnings) as errors|"
+                  "fatal warning\\(s\\)|Fatal warnings enabled|warnings found and -Werror"};
+    /* MSVC and old gcc say so before the warning, and the others after it. */
+    static lazy_pattern warning_follows = {.source = "\\bC2220\\b|: warnings being treated"};
+    static lazy_pattern linker_warning = {
+        .source = "(?:^|[/\\\\-])ld(?:\\.\\w+)?: (?:.*: )?warning: |\\+0x\\w+\\): warning: "};
+    const slice text = slice_of(error.mark.text);
+    const bool is_gnu_ld = slice_has(text, "ld returned 1 exit");
+    if (error.score < WEIGHT_WRAPPER || !(is_gnu_ld || lazy_find(&fatal_warning, text, NULL))) {
+        return false;
     }
-    return warning != NULL;
+
+    passage p = passage_read(error.log, error.mark.offset, is_gnu_ld ? 2 : LINES_BEFORE, LINES_BEFORE);
+    const passage_line *warning = NULL;
+    if (passage_at(&p, 0) && lazy_find(&warning_follows, text, NULL)) {
+        warning = find_warning(&p, 1);
+    }
+    if (passage_at(&p, 0) && !warning) {
+        warning = find_warning(&p, -1);
+    }
+
+    const bool is_found = warning && (!is_gnu_ld || lazy_find(&linker_warning, warning->d.body, NULL));
+    if (is_found) {
+        const bool has_own_cause = error.mark.weight > WEIGHT_WRAPPER_WITH_ADVICE;
+        move_root(all, error, warning, rules, has_own_cause ? error.mark.match : (rule_match){0});
+    }
+    passage_free(&p);
+    return is_found;
 }
 
 /* A line that only announces an error gives way to the message under it. */
-static void look_under_heading(candidates *all, rule_set *rules)
+static void move_root_under_heading(candidates *all, rule_set *rules)
 {
+    static lazy_pattern heading = {.source =
+                                       "(?i)(?:encountered an error|errors? (?:encountered|occurred)|"
+                                       "following errors?|treated as error|went wrong|error message)[^:]*:$"};
     const candidate root = all->items[0];
-    if (root.mark.match.rule || root.mark.head_offset >= 0) {
+    if (root.mark.match.rule || root.mark.head_offset != UNKNOWN) {
         return;
     }
+
     passage p = passage_read(root.log, root.mark.offset, 0, 1);
-    const passage_line *next = p.centre + 1 < p.lines.count ? &p.lines.items[p.centre + 1] : NULL;
-    if (next && next->d.form < FORM_MAKE && says(HEADING, next[-1].d.body)) {
+    const passage_line *next = passage_at(&p, 1);
+    if (next && next->d.form < FORM_MAKE && lazy_find(&heading, next[-1].d.body, NULL)) {
         move_root(all, root, next, rules, (rule_match){0});
     }
     passage_free(&p);
+}
+
+static void improve_root(candidates *all, rule_set *rules)
+{
+    const bool has_only_wrappers = all->items[0].score <= WEIGHT_WRAPPER_WITH_ADVICE;
+    const size_t searched = has_only_wrappers ? WRAPPERS_SEARCHED : 1;
+    for (size_t i = 0; i < MIN_OF(all->count, searched); i++) {
+        if (move_root_to_warning(all, all->items[i], rules)) {
+            return;
+        }
+    }
+
+    if (has_only_wrappers && !find_root_before_report(all) &&
+        !find_root_beside_wrapper(all, &failure_words)) {
+        find_root_beside_wrapper(all, NULL);
+    }
+    move_root_under_heading(all, rules);
+    promote_explanation(all);
 }
 
 void ranking_finish(candidates *all, rule_set *rules)
@@ -306,14 +337,10 @@ void ranking_finish(candidates *all, rule_set *rules)
     if (!all->count) {
         return;
     }
-    qsort(all->items, all->count, sizeof *all->items, likeliest_first);
-    if (!look_for_fatal_warning(all, rules)) {
-        if (all->items[0].score <= WEIGHT_TELLING_WRAPPER) {
-            look_past_wrappers(all);
-        }
-        look_under_heading(all, rules);
-        promote_explanation(all);
-    }
+
+    qsort(all->items, all->count, sizeof *all->items, best_first);
+    improve_root(all, rules);
+
     size_t kept = all->items[0].score > WEIGHT_HINT;
     while (kept && kept < MIN_OF(all->count, MOST_CAUSES) && all->items[kept].score >= WEIGHT_MESSAGE) {
         kept++;
@@ -321,26 +348,33 @@ void ranking_finish(candidates *all, rule_set *rules)
     all->count = kept;
 }
 
-void ranking_add_last_words(candidates *all, const log_text *log, int64_t last_line, bool is_sure)
+void ranking_add_last_line(candidates *all, const log_text *log, uint32_t step, int64_t last_line,
+                           bool has_failed)
 {
-    passage p = passage_read(log, log_text_size(log), is_sure ? LINES_BEFORE : 2, 0);
-    pattern *complaint = pattern_new(slice_of(is_sure ? COMPLAINT : PLAIN_COMPLAINT), NULL);
-    const passage_line *best = NULL;
-    bool is_complaint = false;
+    static lazy_pattern clear_failure = {
+        .source = "^\\S+: (?:.*: )?(?i:cannot|can't|could not|unable to|failed to) "};
+    lazy_pattern *wanted = has_failed ? &failure_words : &clear_failure;
+    passage p = passage_read(log, log_text_size(log), has_failed ? LINES_BEFORE : 2, 0);
+
+    /* The first match since the last sign of progress. */
+    const passage_line *match = NULL;
     for (size_t i = 0; i < p.lines.count; i++) {
         const passage_line *line = &p.lines.items[i];
-        is_complaint = is_complaint && line->d.form < FORM_STATUS;
-        if (!is_complaint) {
-            is_complaint = is_plain_text(line) && pattern_find(complaint, line->d.body, 0, NULL);
-            best = is_complaint || is_sure ? line : NULL;
+        if (diagnostic_is_progress(&line->d)) {
+            match = NULL;
+        } else if (!match && is_plain_text(&line->d) && lazy_find(wanted, line->d.body, NULL)) {
+            match = line;
         }
     }
-    if (best) {
-        const mark end = {.line = last_line, .failure_offset = -1};
-        candidate c = loose_candidate(candidate_of(all, &end, log, 0), best);
-        c.score = is_complaint ? WEIGHT_LOOSE : WEIGHT_WRAPPER - 1;
+
+    if (match || (has_failed && p.lines.count)) {
+        const mark end = {.line = last_line, .failure_offset = UNKNOWN};
+        const passage_line *line = match ? match : &p.lines.items[p.lines.count - 1];
+        candidate c = unmarked_candidate(candidate_of(all, &end, log, 0), line);
+        c.score = match ? SCORE_UNMARKED : WEIGHT_WRAPPER - 1;
+        c.is_in_output = step == NO_INDEX;
+        c.step = step;
         VEC_PUSH(all, c);
     }
-    pattern_free(complaint);
     passage_free(&p);
 }

@@ -20,10 +20,12 @@ typedef VEC(candidate) candidates;
 void ranking_add_output(candidates *all, const mark_list *marks, const log_text *log);
 /* Adds the marks of an output that is known to be a failed command's. */
 void ranking_add_failed(candidates *all, const mark_list *marks, const log_text *log, uint32_t step);
-/* Sorts them, and leaves the root and the other errors that are not just its echoes. */
+/* For a failure in which no line has an error's form: adds the most likely of the log's last lines. If it is
+ * not sure that the build failed, only a clear failure message at the very end counts. `step` is the one
+ * whose output the log is, or NO_INDEX. */
+void ranking_add_last_line(candidates *all, const log_text *log, uint32_t step, int64_t last_line,
+                           bool has_failed);
+/* Sorts them, and leaves the root and the other errors that do not only repeat it. */
 void ranking_finish(candidates *all, rule_set *rules);
-/* For a failure in which nothing has an error's form: the likeliest line among the log's last. With
- * `is_sure` false there may have been no failure, and only a plain complaint at the very end counts. */
-void ranking_add_last_words(candidates *all, const log_text *log, int64_t last_line, bool is_sure);
 
 #endif

@@ -3,8 +3,8 @@
 #define CORE_DIAGNOSE_RULES_H
 
 #include "core/base/arena.h"
-#include "core/diagnose/sieve.h"
 #include "core/parse/diagnostic.h"
+#include "core/text/keywords.h"
 #include "core/text/pattern.h"
 
 /* In the order in which rules are tried. */
@@ -30,12 +30,6 @@ typedef struct {
     size_t count;
 } text_list;
 
-/* Compiled when it is first needed. `source` is NULL if the rule has none. */
-typedef struct {
-    const char *source;
-    pattern *compiled;
-} lazy_pattern;
-
 typedef enum { SCOPE_LINE, SCOPE_NEAR, SCOPE_LOG, SCOPE_COUNT } rule_scope;
 
 /* A rule's own words, or those of one of its cases. */
@@ -48,11 +42,11 @@ typedef struct {
     lazy_pattern conditions[SCOPE_COUNT];
     text_list matches;
     text_list misses;
-} reading;
+} rule_variant;
 
 typedef struct {
-    reading plain;
-    reading *cases;
+    rule_variant plain;
+    rule_variant *cases;
     size_t case_count;
     lazy_pattern *patterns;
     size_t pattern_count;
@@ -60,10 +54,10 @@ typedef struct {
     rule_rank rank;
     uint32_t facts;
     bool is_general;
-    bool has_always; /* in some reading */
-    bool is_users;
-    uint32_t sightings;
-    bool is_plentiful;  /* a hint that the log repeats so often that it is no longer looked for */
+    bool has_always; /* in some variant */
+    bool is_from_user;
+    uint32_t hint_count;
+    bool is_frequent;   /* a hint that the log repeats so often that it is no longer looked for */
     text_list replaces; /* ids; such a rule takes no part in finding the root */
     text_list checks;
     text_list lookup; /* keys and values in turn */
@@ -80,49 +74,48 @@ typedef struct {
     rule *rule;
     lazy_pattern *pattern;
     slice keyword;
-    bool is_sought;
+    bool is_searched; /* the scanner stops at its keyword */
     bool takes_warnings;
 } rule_branch;
 
 typedef enum {
     RULES_ALL,
-    RULES_MILD,  /* those about warnings, notes and progress */
-    RULES_QUICK, /* not the many whose only keyword is "error" */
+    RULES_INFORMATIONAL, /* those about warnings, notes and progress */
+    RULES_QUICK,         /* not the many whose only keyword is "error" */
     RULES_CHOICE_COUNT,
 } rule_choice;
 
 typedef struct {
     arena memory;
     VEC(rule *) list;
-    VEC(rule_branch) branches;           /* by the tag of their keyword */
-    sieve *keywords[RULES_CHOICE_COUNT]; /* each made when it is first needed */
-    sieve_hits hits;
+    VEC(rule_branch) branches;                 /* by the tag of their keyword */
+    keyword_set *keywords[RULES_CHOICE_COUNT]; /* each made when it is first needed */
+    keyword_hits hits;
 } rule_set;
 
-/* The built-in rules, and those of `user_dir` if that is not NULL. A faulty file is left out. */
+/* The built-in rules, and those of `user_dir` if that is not NULL. A file with an error is left out. */
 void rules_load(rule_set *rules, const char *user_dir, buf *error);
 void rules_free(rule_set *rules);
 /* Adds one file's rules, all or none. They apply after rules_index. */
-bool rules_parse(rule_set *rules, const char *name, slice content, bool is_users, buf *error);
+bool rules_parse(rule_set *rules, const char *name, slice content, bool is_from_user, buf *error);
 void rules_index(rule_set *rules);
 /* Forgets how often a log has matched each rule. */
-void rules_forget_sightings(rule_set *rules);
+void rules_reset_counts(rule_set *rules);
 /* Removes all rules but the first `kept`. */
 void rules_drop(rule_set *rules, size_t kept);
 /* Adds the keywords of the lines that the rules need to be shown. */
-void rules_add_keywords(const rule_set *rules, sieve *wanted);
+void rules_add_keywords(const rule_set *rules, keyword_set *wanted);
 /* Whether each top-level alternative has enough literal text to be found by. */
 bool rules_has_keywords(slice expression);
 
+/* The line with "'" for each curly quote, as the rules expect. It may lie in `room`. */
+slice rules_plain_quotes(slice line, buf *room);
 rule_choice rules_for(const diagnostic *d);
 rule_match rules_match(rule_set *rules, slice line, rule_choice choice);
-/* What a line comes to that `match` was found for, which may be no rule. A rule that replaces that one is
- * put in `match`. NULL if the cause stays unknown. */
-reading *rules_interpret(rule_set *rules, rule_match *match, const slice texts[SCOPE_COUNT]);
-/* Holds a rule to its examples, among all the other rules. */
+/* The final cause of a line. `match` may hold no rule; a rule that replaces it is put there. NULL if the
+ * cause stays unknown. */
+rule_variant *rules_choose_variant(rule_set *rules, rule_match *match, const slice texts[SCOPE_COUNT]);
+/* Checks a rule against its examples, among all the other rules. */
 bool rule_verify(rule_set *rules, rule *r, buf *error);
-
-pattern *lazy_compile(lazy_pattern *lazy, buf *error);
-bool lazy_find(lazy_pattern *lazy, slice text, pattern_match *match);
 
 #endif

@@ -1,73 +1,77 @@
 #include "core/diagnose/scanner.h"
 
-#include "core/parse/meaning.h"
+#include "core/parse/prefilter.h"
+#include "core/parse/python.h"
 #include "core/text/text.h"
 
-#include <string.h>
-
 enum {
-    ATTENTION = 300, /* lines */
-    STEP_ATTENTION = 3000,
-    WEARY_ATTENTION = 5,
-    FAMILIAR = 20, /* repetitions */
-    PLENTIFUL = 1000,
+    LOOKAHEAD = 300, /* lines */
+    STEP_LOOKAHEAD = 3000,
+    SHORT_LOOKAHEAD = 5,
+    MANY_REPEATS = 20,
+    FREQUENT_HINT = 1000, /* matches */
     END_BYTES = 16 * 1024,
     TUNE_AFTER = 1024 * 1024,
     TUNE_EVERY = 32 * 1024 * 1024,
     LONGEST_MESSAGE = 4000,
     MOST_FOLDS = 3,
-    FLOOD = 2000, /* errors */
+    MANY_ERRORS = 2000,
     BYTES_PER_ERROR = 256 * 1024,
 };
 
-typedef struct {
-    slice text; /* with plain quotes */
-    diagnostic d;
-    uint64_t offset;
-    int64_t indent;
-} scanned_line;
+static severity least_severity(const scanner *s)
+{
+    return s->warnings ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
 
 static void gather_keywords(scanner *s, slice sample)
 {
-    static const char *const general[] = {
-        "error:",    "error :",   "error\x1b",    "error[",      "error #",     ": error ",   "fatal error",
-        "fatal:",    "fatal  ",   "FAILED:",      ": *** ",      "CMake Error", "CMake Warn", "/ld: ",
-        "-ld: ",     "ld.exe: ",  "Traceback (m", "Exception: ", "Fehler",      "erreur",     "errore",
-        "错误",      "エラー",    "ошибка",       "오류",        "error C1",    "error C2",   "error C3",
-        "error LNK", "error MSB", "error D8",     "[ERROR] "};
-    sieve_free(s->keywords);
-    s->keywords = sieve_new();
-    for (size_t i = 0; i < COUNT_OF(general); i++) {
-        sieve_add(s->keywords, slice_of(general[i]), 0);
-    }
-    if (s->warnings) {
-        sieve_add(s->keywords, slice_of("warning"), 0);
-    }
+    keywords_free(s->keywords);
+    s->keywords = keywords_new();
+    prefilter_add_keywords(s->keywords, least_severity(s));
     rules_add_keywords(s->rules, s->keywords);
-    sieve_tune(s->keywords, sample);
+    keywords_tune(s->keywords, sample);
 }
 
-void scanner_start(scanner *s)
+void scanner_start(scanner *s, rule_set *rules, warning_tally *warnings)
 {
-    s->at = (scan_position){.line = 1, .step_offset = -1, .traceback_indent = -1, .message_indent = -1};
-    s->tune_offset = TUNE_AFTER;
+    *s = (scanner){
+        .rules = rules,
+        .warnings = warnings,
+        .at = {.line = 1, .step_offset = UNKNOWN, .traceback_indent = UNKNOWN, .message_indent = UNKNOWN},
+        .tune_offset = TUNE_AFTER};
     gather_keywords(s, slice_of(NULL));
 }
 
 void scanner_free(scanner *s)
 {
+    line_parser_free(&s->parser);
     marks_free(&s->marks);
     buf_free(&s->joined);
     VEC_FREE(&s->joined_lines);
-    sieve_free(s->keywords);
+    keywords_free(s->keywords);
     VEC_FREE(&s->hits);
-    buf_free(&s->clean_room);
     buf_free(&s->quote_room);
 }
 
-static void attend(scanner *s, int32_t lines)
+static void look_ahead(scanner *s, int32_t lines)
 {
-    s->at.attention = MAX_OF(s->at.attention, lines);
+    s->at.lookahead = MAX_OF(s->at.lookahead, lines);
+}
+
+static bool is_in_step(const scanner *s)
+{
+    return s->at.step_offset != UNKNOWN;
+}
+
+static bool is_in_message(const scanner *s)
+{
+    return s->at.message_indent != UNKNOWN;
+}
+
+static int64_t indent_of(const diagnostic *d)
+{
+    return (int64_t)(d->text.size - slice_trim(d->text).size);
 }
 
 static int32_t weight_of_rule(const rule *r, line_form form)
@@ -76,10 +80,10 @@ static int32_t weight_of_rule(const rule *r, line_form form)
         [RANK_DECISIVE] = WEIGHT_DECISIVE, [RANK_ERROR] = WEIGHT_ERROR,     [RANK_SUSPECT] = WEIGHT_SUSPECT,
         [RANK_HINT] = WEIGHT_HINT,         [RANK_SYMPTOM] = WEIGHT_SYMPTOM, [RANK_VERDICT] = WEIGHT_WRAPPER,
         [RANK_WRAPPER] = WEIGHT_WRAPPER,   [RANK_TRAILER] = WEIGHT_WRAPPER};
-    const int32_t weight = weights[r->rank];
-    return weight == WEIGHT_WRAPPER && r->plain.title         ? WEIGHT_TELLING_WRAPPER
-           : weight == WEIGHT_SUSPECT && form == FORM_LOCATED ? WEIGHT_ERROR
-                                                              : weight;
+    if (weights[r->rank] == WEIGHT_WRAPPER && r->plain.title) {
+        return WEIGHT_WRAPPER_WITH_ADVICE;
+    }
+    return r->rank == RANK_SUSPECT && form == FORM_LOCATED ? WEIGHT_ERROR : weights[r->rank];
 }
 
 static int32_t weight_of_form(const diagnostic *d)
@@ -89,23 +93,25 @@ static int32_t weight_of_form(const diagnostic *d)
                                                        [FORM_BARE] = WEIGHT_BARE,
                                                        [FORM_EXCEPTION] = WEIGHT_MESSAGE,
                                                        [FORM_MAKE] = WEIGHT_TOOL};
-    if (d->form == FORM_MAKE && (slice_starts(d->message, "[") || slice_starts(d->message, "Waiting ") ||
-                                 slice_starts(d->message, "Deleting "))) {
-        return slice_starts(d->message, "[") ? WEIGHT_STEP : WEIGHT_WRAPPER;
+    if (d->names_failed_step) {
+        return WEIGHT_STEP;
     }
-    return d->form == FORM_FAILED ? WEIGHT_STEP : d->severity == SEVERITY_ERROR ? weights[d->form] : 0;
+    if (d->is_cleanup) {
+        return WEIGHT_WRAPPER;
+    }
+    return d->severity == SEVERITY_ERROR ? weights[d->form] : 0;
 }
 
-static mark mark_at(const scanner *s, const scanned_line *line)
+static mark mark_here(const scanner *s, const diagnostic *d)
 {
-    return (mark){.hash = slice_hash(line->d.body),
-                  .offset = line->offset,
+    return (mark){.hash = slice_hash(d->body),
+                  .offset = s->at.line_offset,
                   .line = s->at.line,
-                  .head_offset = -1,
+                  .head_offset = UNKNOWN,
                   .failure_offset = s->at.step_offset,
-                  .count = !s->at.is_summary,
-                  .form = line->d.form,
-                  .standing = s->at.step_offset >= 0 ? STANDING_FATAL : STANDING_OPEN};
+                  .count = !d->is_repeat,
+                  .form = d->form,
+                  .outcome = is_in_step(s) || is_in_message(s) ? OUTCOME_FATAL : OUTCOME_OPEN};
 }
 
 static void add_mark(scanner *s, mark fresh, slice text)
@@ -113,266 +119,289 @@ static void add_mark(scanner *s, mark fresh, slice text)
     const mark *added = marks_add(&s->marks, fresh, text);
     rule *r = added->match.rule;
     if (fresh.weight > WEIGHT_HINT) {
-        attend(s, added->count > FAMILIAR ? WEARY_ATTENTION : ATTENTION);
-    } else if (r && ++r->sightings == PLENTIFUL) {
+        look_ahead(s, added->count > MANY_REPEATS ? SHORT_LOOKAHEAD : LOOKAHEAD);
+    } else if (r && ++r->hint_count == FREQUENT_HINT) {
         s->tune_offset = 0;
-        r->is_plentiful = true;
+        r->is_frequent = true;
     }
 }
 
-/* Marks the CMake error by the line at which its rule matched, else by its first. */
+/* Marks the CMake error at the line where its rule matched, else at its first. */
 static void end_message(scanner *s)
 {
-    s->at.message_indent = -1;
+    s->at.message_indent = UNKNOWN;
     if (!s->joined_lines.count) {
         return;
     }
+
     const slice text = buf_slice(&s->joined);
     mark m = s->message;
     m.match = rules_match(s->rules, text, RULES_ALL);
     m.weight = m.match.rule ? weight_of_rule(m.match.rule, FORM_CMAKE) : WEIGHT_MESSAGE;
     m.hash = slice_hash(text);
     m.head_offset = (int64_t)m.offset;
-    m.standing = STANDING_FATAL;
+
     for (size_t i = 1; i < s->joined_lines.count; i++) {
         const joined_line *line = &s->joined_lines.items[i];
-        if ((i == 1 && slice_ends(slice_head(text, line->start), ": ") &&
-             !slice_starts(text, "CMake Error: ")) ||
-            line->start <= m.match.start) {
+        const bool follows_heading =
+            i == 1 && slice_ends(slice_head(text, line->start), ": ") && !slice_starts(text, "CMake Error: ");
+        if (follows_heading || line->start <= m.match.start) {
             m.offset = line->offset;
             m.line = line->line;
         }
     }
+
     s->joined_lines.count = 0;
     if (m.weight) {
         add_mark(s, m, text);
     }
 }
 
-static void join_line(scanner *s, const scanned_line *line)
+static void join_line(scanner *s, const diagnostic *d)
 {
     buf_puts(&s->joined, s->joined_lines.count ? " " : "");
-    VEC_PUSH(&s->joined_lines, ((joined_line){s->joined.size, line->offset, s->at.line}));
-    buf_add(&s->joined, slice_head(line->d.body, LONGEST_MESSAGE));
+    VEC_PUSH(&s->joined_lines, ((joined_line){s->joined.size, s->at.line_offset, s->at.line}));
+    buf_add(&s->joined, slice_head(d->body, LONGEST_MESSAGE));
 }
 
-static void start_message(scanner *s, const scanned_line *line)
+static void start_message(scanner *s, const diagnostic *d)
 {
     end_message(s);
-    s->at.message_indent = line->indent;
-    s->at.is_error_message = line->d.severity == SEVERITY_ERROR;
-    attend(s, s->at.is_error_message ? ATTENTION : WEARY_ATTENTION);
-    if (s->at.is_error_message) {
-        marks_fail(&s->marks, s->at.line, -1);
-        /* CMake goes on after most errors. */
-        s->marks.is_over = true;
-        s->message = mark_at(s, line);
-        buf_clear(&s->joined);
-        join_line(s, line);
+    s->at.message_indent = indent_of(d);
+    s->at.is_error_message = d->severity == SEVERITY_ERROR;
+    look_ahead(s, s->at.is_error_message ? LOOKAHEAD : SHORT_LOOKAHEAD);
+    if (!s->at.is_error_message) {
+        return;
     }
+
+    /* CMake goes on after most errors, so its later progress is no recovery. */
+    marks_fail(&s->marks, s->at.line, UNKNOWN);
+    s->marks.has_stopped = true;
+    s->message = mark_here(s, d);
+    buf_clear(&s->joined);
+    join_line(s, d);
 }
 
 /* True if the line is part of a CMake message and no more. A compiler's lines in one count by themselves. */
-static bool continue_message(scanner *s, const scanned_line *line)
+static bool continue_message(scanner *s, const diagnostic *d)
 {
-    const line_form form = line->d.form;
     /* A paste may have lost its indentation. */
+    const bool has_body = s->joined_lines.count > 1;
     const bool is_first =
-        s->joined_lines.count == 1 && form == FORM_TEXT && slice_ends(buf_slice(&s->joined), ":");
-    if ((line->indent <= s->at.message_indent && !is_first) || form == FORM_CMAKE) {
+        s->joined_lines.count == 1 && d->form == FORM_TEXT && slice_ends(buf_slice(&s->joined), ":");
+    if ((indent_of(d) <= s->at.message_indent && !is_first) || d->form == FORM_CMAKE) {
         end_message(s);
         return false;
     }
-    attend(s, WEARY_ATTENTION);
-    if (form >= FORM_FAILED || form == FORM_MAKE) {
+
+    look_ahead(s, SHORT_LOOKAHEAD);
+    if (d->form >= FORM_MAKE) {
         return true;
     }
-    const rule *own = rules_match(s->rules, line->d.body, rules_for(&line->d)).rule;
+
+    const rule *own = rules_match(s->rules, d->body, rules_for(d)).rule;
     if (!s->at.is_error_message) {
         return !own || own->rank != RANK_HINT;
     }
-    const bool is_quoted = s->joined_lines.count > 1 || form == FORM_LOCATED || form == FORM_TOOL;
-    if (is_quoted && (line->d.severity || (own && line->indent > s->at.message_indent + 2))) {
+
+    const bool is_quoted = has_body || d->form == FORM_LOCATED || d->form == FORM_TOOL;
+    if (is_quoted && (d->severity || (own && indent_of(d) > s->at.message_indent + 2))) {
         return false;
     }
-    if (s->joined.size < LONGEST_MESSAGE &&
-        !(own && own->rank >= RANK_VERDICT && s->joined_lines.count > 1)) {
-        join_line(s, line);
+
+    if (s->joined.size < LONGEST_MESSAGE && !(own && own->rank >= RANK_VERDICT && has_body)) {
+        join_line(s, d);
     }
     return s->joined.size < LONGEST_MESSAGE;
 }
 
 /* Ninja prints a step's output after its FAILED line, unless the step had the console. */
-static void start_failed_step(scanner *s, const scanned_line *line)
+static void start_failed_step(scanner *s)
 {
-    if (s->at.follows_status && s->at.step_offset < 0) {
-        marks_survive(&s->marks, false);
+    if (!is_in_step(s)) {
+        s->at.step_total = s->at.status_total;
+        if (s->at.follows_status) {
+            marks_pass(&s->marks, false);
+        }
     }
-    s->marks.step_failed_line = s->marks.has_failed ? s->marks.step_failed_line : s->at.line;
-    marks_fail(&s->marks, s->at.line, (int64_t)line->offset);
+    if (!s->marks.has_failed) {
+        s->marks.step_failed_line = s->at.line;
+    }
+
+    s->at.step_offset = (int64_t)s->at.line_offset;
+    marks_fail(&s->marks, s->at.line, s->at.step_offset);
     s->marks.is_draining = true;
-    s->at.step_total = s->at.step_offset < 0 ? s->at.status_total : s->at.step_total;
-    s->at.step_offset = (int64_t)line->offset;
-    attend(s, STEP_ATTENTION);
+    look_ahead(s, STEP_LOOKAHEAD);
 }
 
-static void take_progress(scanner *s, const scanned_line *line)
+static void take_progress(scanner *s, const diagnostic *d)
 {
-    const diagnostic *d = &line->d;
     if (d->form == FORM_STATUS) {
         /* A nested ninja has another total; this one's may shrink or grow a little. */
         const int64_t total = s->at.step_total;
-        if (s->at.step_offset >= 0 && (!total || llabs(d->total - total) * 4 <= total)) {
-            s->at.step_offset = -1;
-            s->at.attention = MIN_OF(s->at.attention, ATTENTION);
+        if (is_in_step(s) && (!total || llabs(d->step.total - total) * 4 <= total)) {
+            s->at.step_offset = UNKNOWN;
+            s->at.lookahead = MIN_OF(s->at.lookahead, LOOKAHEAD);
         }
-        s->at.status_total = d->total;
+        s->at.status_total = d->step.total;
     }
-    if (d->finished == d->total && (d->form == FORM_STATUS || slice_has(line->text, "] Built target "))) {
+
+    if (d->is_last_step) {
         s->marks.completed_line = s->at.line;
     }
     marks_progress(&s->marks, d->form);
 }
 
 /* A plain makefile shows its progress only by the commands that it runs. */
-static void take_echo(scanner *s, const scanned_line *line)
+static void take_echo(scanner *s, const diagnostic *d)
 {
-    const bool matters =
-        (s->marks.settled < s->marks.list.count || s->marks.has_failed) && s->at.step_offset < 0;
-    const line_kind kind = matters ? meaning_of_line(line->d.body, NULL).kind : LINE_PLAIN;
+    if (is_in_step(s) || (s->marks.settled == s->marks.list.count && !s->marks.has_failed)) {
+        return;
+    }
+
+    const line_kind kind = meaning_of_line(d->body, NULL).kind;
     if (kind == LINE_COMPILE || kind == LINE_ANNOUNCE) {
         marks_progress(&s->marks, FORM_PERCENT);
     }
 }
 
-static void take_failure(scanner *s, const scanned_line *line, const rule *r)
+static void take_failure(scanner *s, const diagnostic *d, const rule *r)
 {
-    const diagnostic *d = &line->d;
+    mark_list *marks = &s->marks;
     const bool is_make = d->form == FORM_MAKE;
-    if (is_make && !s->marks.has_failed) {
-        const mark_list *marks = &s->marks;
-        s->marks.step_failed_line =
+    if (is_make && !marks->has_failed) {
+        marks->step_failed_line =
             marks->settled < marks->list.count ? marks->list.items[marks->settled].line : s->at.line;
     }
-    marks_fail(&s->marks, s->at.line, is_make && slice_starts(d->message, "[") ? (int64_t)line->offset : -1);
-    const bool is_inner_make = is_make && (slice_has(slice_head(d->body, 20), "]: ") || d->file.size);
-    if ((r && r->rank == RANK_VERDICT) || (is_make && !is_inner_make && !slice_has(d->message, "Waiting"))) {
-        s->marks.is_draining = false;
-        s->marks.is_over = true;
-        s->marks.is_lost = s->marks.is_lost || (r && r->plain.is_always);
-        s->at.step_offset = is_make ? s->at.step_offset : -1;
-        s->at.is_summary = slice_starts(d->body, "Build FAILED");
-    } else if (is_make || d->is_msbuild) {
-        s->marks.is_draining = !s->at.is_summary;
+    marks_fail(marks, s->at.line, d->names_failed_step ? (int64_t)s->at.line_offset : UNKNOWN);
+
+    if (d->ends_build || (r && r->rank == RANK_VERDICT)) {
+        marks->is_draining = false;
+        marks->has_stopped = true;
+        marks->has_job_failed |= r && r->plain.is_always;
+        if (!is_make) {
+            s->at.step_offset = UNKNOWN;
+        }
+    } else if (d->is_parallel) {
+        marks->is_draining = !d->is_repeat;
     }
 }
 
 /* A console folds a line at its width, and some tools fold between words. */
-static void expect_fold(scanner *s, const scanned_line *line, uint64_t hash)
+static fold_kind possible_fold(slice line)
 {
     enum { NARROWEST = 79, WIDEST = 240, WORD = 20 };
-    const size_t width = (size_t)text_width(slice_head(line->text, 4 * WIDEST));
-    const bool is_possible = width <= WIDEST && !slice_ends(line->text, "]") && !slice_ends(line->text, ".");
-    s->at.fold = is_possible && width >= NARROWEST && (width + 1) % 10 < 2                   ? FOLD_ANYWHERE
-                 : is_possible && (width + WORD >= NARROWEST || slice_ends(line->text, ":")) ? FOLD_AT_SPACE
-                                                                                             : FOLD_NONE;
-    s->at.folded_hash = hash;
+    const int32_t width = text_width(slice_head(line, 4 * WIDEST));
+    if (width > WIDEST || slice_ends(line, "]") || slice_ends(line, ".")) {
+        return FOLD_NONE;
+    }
+    if (width >= NARROWEST && (width + 1) % 10 < 2) {
+        return FOLD_ANYWHERE;
+    }
+    return width + WORD >= NARROWEST || slice_ends(line, ":") ? FOLD_AT_SPACE : FOLD_NONE;
 }
 
-/* Adds the line to the error before it, if that may be so. True if the error then reads as a better known
- * one. */
-static bool try_unfolding(scanner *s, const scanned_line *line, fold_kind fold)
+/* A line that means something by itself is not part of the one before. */
+static bool is_fragment(scanner *s, const diagnostic *d)
 {
+    const rule *own = rules_match(s->rules, d->body, RULES_ALL).rule;
+    return !own || (own->is_general && own->rank == RANK_SUSPECT);
+}
+
+/* Adds the line to the error before it, if it may be its rest. True if a better rule then matches. */
+static bool try_unfolding(scanner *s, const diagnostic *d)
+{
+    const fold_kind fold = s->at.fold;
+    s->at.fold = FOLD_NONE;
+    if (!fold || d->form != FORM_TEXT || (fold == FOLD_AT_SPACE && !is_fragment(s, d))) {
+        return false;
+    }
+
     mark *m = marks_find(&s->marks, s->at.folded_hash);
     if (!m || m->line + m->folds + 1 != s->at.line || m->folds == MOST_FOLDS) {
         return false;
     }
+
     buf text = {0};
     buf_puts(&text, m->text);
-    buf_puts(&text, fold == FOLD_AT_SPACE || slice_starts(line->text, " ") ? " " : "");
-    buf_add(&text, slice_head(line->d.body, LONGEST_MESSAGE));
+    buf_puts(&text, fold == FOLD_AT_SPACE || slice_starts(d->text, " ") ? " " : "");
+    buf_add(&text, slice_head(d->body, LONGEST_MESSAGE));
+
+    const rule *old = m->match.rule;
     const rule_match match = rules_match(s->rules, diagnostic_parse(buf_slice(&text)).body, RULES_ALL);
     const bool is_better =
-        match.rule && (!m->match.rule || (m->match.rule->is_general && match.rule->rank < RANK_HINT) ||
-                       match.rule == m->match.rule);
-    const bool is_news = is_better && match.rule != m->match.rule;
-    if (is_news) {
+        match.rule && match.rule != old && (!old || (old->is_general && match.rule->rank < RANK_HINT));
+    if (is_better) {
         m->weight = weight_of_rule(match.rule, m->form);
     }
-    if (is_better || !m->match.rule) {
+    if (is_better || match.rule == old) {
         m->match = match;
         m->folds++;
         free(m->text);
         m->text = buf_release(&text);
-        expect_fold(s, line, m->hash);
+        s->at.fold = possible_fold(d->text);
     }
+
     buf_free(&text);
-    return is_news;
+    return is_better;
 }
 
-/* A line that means something by itself is no part of the one before. */
-static bool is_fragment(scanner *s, const scanned_line *line)
+static void mark_line(scanner *s, const diagnostic *d)
 {
-    const rule *own = rules_match(s->rules, line->d.body, RULES_ALL).rule;
-    return !own || (own->is_general && own->rank == RANK_SUSPECT);
-}
+    /* A compiler's error weighs the same under most rules, so with very many, its rule can be found later. */
+    const bool is_compiler_error = d->form == FORM_LOCATED && d->severity == SEVERITY_ERROR;
+    const bool defers_rules =
+        is_compiler_error && s->errors_matched > MANY_ERRORS + s->at.line_offset / BYTES_PER_ERROR;
+    s->errors_matched += is_compiler_error && !defers_rules;
 
-static void judge(scanner *s, const scanned_line *line)
-{
-    const diagnostic *d = &line->d;
-    /* A compiler's error weighs the same under most rules, so in a flood its rule can be found later. */
-    const bool is_compilers = d->form == FORM_LOCATED && d->severity == SEVERITY_ERROR;
-    const bool is_hurried = is_compilers && s->errors_matched > FLOOD + line->offset / BYTES_PER_ERROR;
-    s->errors_matched += is_compilers && !is_hurried;
-    const rule_match match = rules_match(s->rules, d->body, is_hurried ? RULES_QUICK : rules_for(d));
+    const rule_match match = rules_match(s->rules, d->body, defers_rules ? RULES_QUICK : rules_for(d));
     const rule *r = match.rule;
-    if (r && r->rank >= RANK_STAGE && s->at.message_indent < 0) {
-        marks_survive(&s->marks, r->rank == RANK_SUCCESS && s->at.step_offset < 0);
+    if (r && r->rank >= RANK_STAGE && !is_in_message(s)) {
+        marks_pass(&s->marks, r->rank == RANK_SUCCESS && !is_in_step(s));
     }
+
     const int32_t weight = r ? weight_of_rule(r, d->form) : weight_of_form(d);
     if (!weight) {
         return;
     }
-    const bool is_wrapper = weight >= WEIGHT_WRAPPER && weight < WEIGHT_SYMPTOM;
-    const bool is_msbuilds = d->is_msbuild && d->severity == SEVERITY_ERROR && d->code.size;
-    mark m = mark_at(s, line);
+
+    mark m = mark_here(s, d);
     m.match = match;
-    m.is_hurried = is_hurried;
+    m.has_untried_rules = defers_rules;
     m.weight = weight;
-    m.standing = s->at.message_indent >= 0 ? STANDING_FATAL : m.standing;
-    if ((is_wrapper && !(r && r->rank == RANK_TRAILER)) || d->form == FORM_MAKE || is_msbuilds) {
-        m.standing = STANDING_FATAL;
-        m.failure_offset =
-            d->form == FORM_MAKE && m.failure_offset < 0 ? (int64_t)line->offset : m.failure_offset;
-        take_failure(s, line, r);
+    if (d->form == FORM_MAKE && m.failure_offset == UNKNOWN) {
+        m.failure_offset = (int64_t)m.offset;
+    }
+    if ((weight_is_wrapper(weight) && !(r && r->rank == RANK_TRAILER)) || d->form == FORM_MAKE ||
+        d->fails_step) {
+        m.outcome = OUTCOME_FATAL;
+        take_failure(s, d, r);
     }
     add_mark(s, m, d->body);
-    if (d->severity == SEVERITY_ERROR && !is_wrapper && !is_hurried && (!r || r->is_general)) {
-        expect_fold(s, line, m.hash);
+
+    if (d->severity == SEVERITY_ERROR && !weight_is_wrapper(weight) && !defers_rules &&
+        (!r || r->is_general)) {
+        s->at.fold = possible_fold(d->text);
+        s->at.folded_hash = m.hash;
     }
 }
 
 /* True for a line of source code or a frame. */
-static bool continue_traceback(scanner *s, scanned_line *line)
+static bool continue_traceback(scanner *s, diagnostic *d)
 {
-    attend(s, WEARY_ATTENTION);
-    const line_form form = line->d.form;
-    if (form == FORM_FRAME || (line->indent > s->at.traceback_indent && form != FORM_EXCEPTION) ||
-        form == FORM_SOURCE) {
+    look_ahead(s, SHORT_LOOKAHEAD);
+    if (d->form == FORM_FRAME || d->form == FORM_SOURCE ||
+        (indent_of(d) > s->at.traceback_indent && d->form != FORM_EXCEPTION)) {
         return true;
     }
-    s->at.traceback_indent = -1;
-    slice rest = line->d.body;
-    const slice name = slice_split(&rest, ':');
-    if (form == FORM_TEXT && !slice_has(name, " ") && (rest.size || slice_has(name, "Interrupt"))) {
-        line->d.form = FORM_EXCEPTION;
-        line->d.severity = SEVERITY_ERROR;
-    }
+
+    s->at.traceback_indent = UNKNOWN;
+    python_read_after_frames(d);
     return false;
 }
 
 /* An exception that led to another is often just how the first was noticed. */
-static void take_chained_exception(scanner *s)
+static void take_exception_link(scanner *s)
 {
     mark *last = s->marks.list.count ? &s->marks.list.items[s->marks.list.count - 1] : NULL;
     if (last && last->form == FORM_EXCEPTION &&
@@ -381,51 +410,51 @@ static void take_chained_exception(scanner *s)
     }
 }
 
+/* For a line that is not part of the lines before it. */
+static void take_own_line(scanner *s, const diagnostic *d)
+{
+    if (d->form == FORM_CMAKE) {
+        start_message(s, d);
+    } else if (d->form == FORM_TRACEBACK || d->form == FORM_FRAME) {
+        s->at.traceback_indent = d->form == FORM_FRAME ? MAX_OF(indent_of(d) - 2, 0) : indent_of(d);
+        look_ahead(s, SHORT_LOOKAHEAD);
+    } else if (python_is_exception_link(d->body)) {
+        take_exception_link(s);
+    } else if (d->form != FORM_SOURCE) {
+        if (d->form == FORM_FAILED) {
+            start_failed_step(s);
+        } else if (diagnostic_is_progress(d)) {
+            take_progress(s, d);
+        } else if (d->form == FORM_TEXT) {
+            take_echo(s, d);
+        }
+        mark_line(s, d);
+    }
+}
+
 static void take_line(scanner *s, slice raw, uint64_t offset)
 {
-    const slice clean = diagnostic_clean(raw, s->charset, &s->clean_room);
-    if (!clean.size) {
-        s->at.attention -= s->at.attention > 0 && s->at.message_indent < 0;
+    const slice decoded = rules_plain_quotes(line_parser_decode(&s->parser, raw), &s->quote_room);
+    diagnostic d = line_parser_parse(&s->parser, decoded);
+    if (!d.text.size) {
+        s->at.lookahead -= s->at.lookahead > 0 && !is_in_message(s);
         return;
     }
-    scanned_line line = {.text = diagnostic_plain_quotes(clean, &s->quote_room), .offset = offset};
-    line.d = diagnostic_parse(line.text);
-    line.indent = (int64_t)(line.text.size - slice_trim(line.text).size);
-    const line_form form = line.d.form;
-    s->at.attention -= s->at.attention > 0 && line.d.severity != SEVERITY_NOTE && form != FORM_SOURCE;
-    if (s->warnings && line.d.severity == SEVERITY_WARNING && !s->at.is_summary) {
-        warnings_count(s->warnings, &line.d, offset);
+
+    s->at.line_offset = offset;
+    s->at.lookahead -= s->at.lookahead > 0 && d.severity != SEVERITY_NOTE && d.form != FORM_SOURCE;
+    if (s->warnings && diagnostic_counts_as_warning(&d)) {
+        warnings_count(s->warnings, &d, offset);
     }
-    const fold_kind fold = s->at.fold;
-    s->at.fold = FOLD_NONE;
-    if (fold && form == FORM_TEXT && (fold == FOLD_ANYWHERE || is_fragment(s, &line)) &&
-        try_unfolding(s, &line, fold)) {
+
+    if (try_unfolding(s, &d) || (is_in_message(s) && continue_message(s, &d)) ||
+        (s->at.traceback_indent != UNKNOWN && continue_traceback(s, &d))) {
         return;
     }
-    if ((s->at.message_indent >= 0 && continue_message(s, &line)) ||
-        (s->at.traceback_indent >= 0 && continue_traceback(s, &line))) {
-        return;
-    }
-    s->marks.clock.lines += line.d.form == FORM_TEXT || form >= FORM_STATUS;
-    if (form == FORM_CMAKE) {
-        start_message(s, &line);
-    } else if (form == FORM_TRACEBACK || form == FORM_FRAME) {
-        s->at.traceback_indent = form == FORM_FRAME ? MAX_OF(line.indent - 2, 0) : line.indent;
-        attend(s, WEARY_ATTENTION);
-    } else if (slice_starts(line.d.body, "During handling of ") ||
-               slice_starts(line.d.body, "The above exception ")) {
-        take_chained_exception(s);
-    } else if (form != FORM_SOURCE) {
-        if (form == FORM_FAILED) {
-            start_failed_step(s, &line);
-        } else if (form >= FORM_STATUS) {
-            take_progress(s, &line);
-        } else if (form == FORM_TEXT) {
-            take_echo(s, &line);
-        }
-        judge(s, &line);
-    }
-    s->at.follows_status = form == FORM_STATUS;
+
+    s->marks.clock.lines += d.form == FORM_TEXT || diagnostic_is_progress(&d);
+    take_own_line(s, &d);
+    s->at.follows_status = d.form == FORM_STATUS;
 }
 
 /* The fixed inner loop is one that compilers turn into vector instructions. */
@@ -441,6 +470,7 @@ static int64_t count_newlines(slice text)
         }
         count += part;
     }
+
     for (; at < text.size; at++) {
         count += text.data[at] == '\n';
     }
@@ -449,7 +479,7 @@ static int64_t count_newlines(slice text)
 
 static size_t line_start(slice text, size_t floor, size_t at)
 {
-    while (at > floor && text.data[at - 1] != '\n' && text.data[at - 1] != '\r') {
+    while (at > floor && !is_line_end(text.data[at - 1])) {
         at--;
     }
     return at;
@@ -460,31 +490,18 @@ static size_t skip_to(scanner *s, slice text, size_t from, size_t wanted)
 {
     size_t start = line_start(text, from, wanted);
     if (slice_starts(slice_from(text, wanted), "FAILED:")) {
-        for (; start > from && (text.data[start - 1] == '\n' || text.data[start - 1] == '\r');) {
+        while (start > from && is_line_end(text.data[start - 1])) {
             start--;
         }
         start = line_start(text, from, start);
     }
+
     const int64_t skipped = count_newlines(slice_from(slice_head(text, start), from));
     s->at.line += skipped;
     s->marks.clock.lines += skipped;
     /* The line before may lie in the block before. */
-    s->at.follows_status = s->at.follows_status || start > from;
+    s->at.follows_status |= start > from;
     return start;
-}
-
-/* A terminal shows only what follows a "\r", but a log keeps all, so each part counts as a line. */
-static size_t take_next_line(scanner *s, slice text, size_t at, size_t *newline)
-{
-    if (*newline <= at) {
-        const char *found = memchr(text.data + at, '\n', text.size - at);
-        *newline = found ? (size_t)(found - text.data) : text.size;
-    }
-    slice rest = {text.data + at, *newline - at};
-    const slice line = slice_split(&rest, '\r');
-    take_line(s, line, s->at.offset + at);
-    s->at.line += !rest.size && *newline < text.size;
-    return rest.size ? at + line.size + 1 : *newline + 1;
 }
 
 void scanner_feed(scanner *s, slice text, bool is_end)
@@ -493,19 +510,24 @@ void scanner_feed(scanner *s, slice text, bool is_end)
         gather_keywords(s, text);
         s->tune_offset = s->at.offset + MIN_OF(s->at.offset + TUNE_AFTER, TUNE_EVERY);
     }
-    sieve_find(s->keywords, text, &s->hits);
+    prefilter_find(s->keywords, least_severity(s), text, s->parser.charset, &s->hits);
+
     const size_t end_part = is_end ? text.size - MIN_OF(text.size, END_BYTES) : text.size;
-    size_t hit = 0;
-    size_t newline = 0;
-    for (size_t at = 0; at < text.size;) {
+    for (size_t at = 0, hit = 0; at < text.size;) {
         while (hit < s->hits.count && s->hits.items[hit].offset < at) {
             hit++;
         }
-        if (!s->at.attention && at < end_part) {
-            at = skip_to(s, text, at,
-                         MIN_OF(hit < s->hits.count ? s->hits.items[hit].offset : text.size, end_part));
+        if (!s->at.lookahead && at < end_part) {
+            const size_t next_hit = hit < s->hits.count ? s->hits.items[hit].offset : text.size;
+            at = skip_to(s, text, at, MIN_OF(next_hit, end_part));
         }
-        at = at < text.size ? take_next_line(s, text, at, &newline) : at;
+
+        slice rest = slice_from(text, at);
+        if (rest.size) {
+            take_line(s, line_take(&rest), s->at.offset + at);
+            at = text.size - rest.size;
+            s->at.line += text.data[at - 1] == '\n';
+        }
     }
     s->at.offset += text.size;
 }
@@ -513,15 +535,17 @@ void scanner_feed(scanner *s, slice text, bool is_end)
 void scanner_finish(const scanner *s, slice rest, warning_tally *warnings, scanner *ended)
 {
     *ended = (scanner){.rules = s->rules,
-                       .charset = s->charset,
                        .warnings = s->warnings ? warnings : NULL,
+                       .parser = s->parser,
                        .marks = marks_copy(&s->marks),
                        .at = s->at,
                        .message = s->message};
+    ended->parser.stripped = ended->parser.spaced = (buf){0};
     buf_add(&ended->joined, buf_slice(&s->joined));
     for (size_t i = 0; i < s->joined_lines.count; i++) {
         VEC_PUSH(&ended->joined_lines, s->joined_lines.items[i]);
     }
+
     take_line(ended, rest, s->at.offset);
     end_message(ended);
     ended->at.offset += rest.size;

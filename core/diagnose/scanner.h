@@ -1,5 +1,5 @@
-/* Reads a log once, and marks the lines that could be a failure's root. It skips to the lines that hold a
- * keyword, and after each reads on for a while, to see whether the build failed or went on. */
+/* Reads a log once, and marks the lines that could be a failure's root. It skips to the errors and to the
+ * lines that hold a rule's keyword, and after each reads on for a while, to see whether the build failed. */
 #ifndef CORE_DIAGNOSE_SCANNER_H
 #define CORE_DIAGNOSE_SCANNER_H
 
@@ -16,42 +16,39 @@ typedef struct {
 typedef enum { FOLD_NONE, FOLD_AT_SPACE, FOLD_ANYWHERE } fold_kind;
 
 typedef struct {
-    uint64_t offset; /* of the next byte */
-    int64_t line;    /* that holds it, from 1 */
-    int32_t attention;
+    uint64_t offset;      /* of the next byte */
+    uint64_t line_offset; /* of the line being read */
+    int64_t line;         /* from 1 */
+    int32_t lookahead;    /* lines to read before skipping again */
     bool follows_status;
     int64_t status_total;
-    int64_t step_offset; /* of the FAILED line whose output this is, or -1 */
+    int64_t step_offset; /* of the FAILED line whose output this is, or UNKNOWN */
     int64_t step_total;
-    int64_t traceback_indent; /* -1 outside one */
-    int64_t message_indent;   /* of a CMake message's heading; -1 outside one */
+    int64_t traceback_indent; /* UNKNOWN outside one */
+    int64_t message_indent;   /* of a CMake message's heading; UNKNOWN outside one */
     bool is_error_message;
     fold_kind fold; /* how the last line, which is the mark with this hash, may go on in the next */
     uint64_t folded_hash;
-    bool is_summary; /* MSBuild is repeating its errors */
 } scan_position;
 
 typedef struct {
-    /* Set these, then call scanner_start. */
     rule_set *rules;
-    charset *charset;
     warning_tally *warnings; /* or NULL */
-
+    line_parser parser;      /* the owner sets its charset and status format */
     mark_list marks;
     scan_position at;
     mark message; /* the CMake error being read */
     buf joined;
     VEC(joined_line) joined_lines;
-    sieve *keywords;
-    sieve_hits hits;
+    keyword_set *keywords;
+    keyword_hits hits;
     uint64_t tune_offset;
     uint64_t errors_matched;
-    buf clean_room;
     buf quote_room;
 } scanner;
 
-void scanner_start(scanner *s);
-/* Reads the next whole lines. Those of a log's end are all looked at. */
+void scanner_start(scanner *s, rule_set *rules, warning_tally *warnings);
+/* Reads the next whole lines. At a log's end, none is skipped. */
 void scanner_feed(scanner *s, slice text, bool is_end);
 /* Sets `ended` to what `s` would be if the log ended with the unfinished line `rest`, whose warning goes
  * to a tally of its own. `s` can read on; `ended` is only to be looked at and freed. */

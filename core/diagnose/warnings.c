@@ -1,24 +1,24 @@
 #include "core/diagnose/warnings.h"
 
-#include "core/text/text.h"
+#include "core/diagnose/passage.h"
 
 #include <string.h>
 
 /* Past the first limit, further files of a flag share one group; past the second, further flags do. */
 enum { MOST_FILES = 20 * 1000, MOST_GROUPS = 22 * 1000, LONGEST = 300 };
 
-static const char *copy_text(arena *memory, slice text)
+static const char *short_text(arena *memory, slice text)
 {
-    buf valid = {0};
-    text_add_utf8(&valid, slice_head(text, LONGEST), NULL);
-    const char *copy = arena_copy(memory, buf_slice(&valid));
-    buf_free(&valid);
-    return copy;
+    return text.size ? valid_text(memory, slice_head(text, LONGEST)) : "";
 }
 
 void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset)
 {
-    slice flag = d->form == FORM_CMAKE ? slice_of("CMake") : d->code.size ? d->code : slice_of("other");
+    slice flag = d->code.size ? d->code : slice_of("other");
+    if (d->form == FORM_CMAKE) {
+        flag = slice_of("CMake");
+    }
+
     slice file = d->file;
     uint64_t key = slice_hash(flag) * 31 + slice_hash(file);
     if (map_get(&tally->by_place, key) == NO_INDEX && tally->groups.count >= MOST_FILES) {
@@ -29,11 +29,12 @@ void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset)
         flag = slice_of("other");
         key = slice_hash(flag);
     }
+
     if (map_get(&tally->by_place, key) == NO_INDEX) {
-        const warning_group group = {.flag = copy_text(&tally->memory, flag),
-                                     .file = copy_text(&tally->memory, file),
-                                     .message =
-                                         copy_text(&tally->memory, d->message.size ? d->message : d->body),
+        const slice message = d->message.size ? d->message : d->body;
+        const warning_group group = {.flag = short_text(&tally->memory, flag),
+                                     .file = short_text(&tally->memory, file),
+                                     .message = short_text(&tally->memory, message),
                                      .file_line = file.data == d->file.data ? d->line : UNKNOWN,
                                      .offset = (int64_t)offset};
         map_put(&tally->by_place, key, (uint32_t)tally->groups.count);
@@ -42,67 +43,72 @@ void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset)
     tally->groups.items[map_get(&tally->by_place, key)].count++;
 }
 
-typedef struct {
-    warning_group group;
-    int64_t flag_count;
-} ranked_group;
-
 static int by_frequency(const void *a, const void *b)
 {
-    const ranked_group *first = a;
-    const ranked_group *second = b;
+    const warning_group *first = a;
+    const warning_group *second = b;
     if (first->flag_count != second->flag_count) {
         return first->flag_count > second->flag_count ? -1 : 1;
     }
-    const int by_flag = strcmp(first->group.flag, second->group.flag);
-    return by_flag                                     ? by_flag
-           : first->group.count != second->group.count ? (first->group.count > second->group.count ? -1 : 1)
-                                                       : strcmp(first->group.file, second->group.file);
+    if (strcmp(first->flag, second->flag) != 0) {
+        return strcmp(first->flag, second->flag);
+    }
+    if (first->count != second->count) {
+        return first->count > second->count ? -1 : 1;
+    }
+    return strcmp(first->file, second->file);
 }
 
-static bool is_same_place(const warning_group *a, const warning_group *b)
+static void add_group(diagnosis *found, warning_group group)
 {
-    return strcmp(a->flag, b->flag) == 0 && strcmp(a->file, b->file) == 0;
+    group.flag = arena_strdup(&found->memory, group.flag);
+    group.file = arena_strdup(&found->memory, group.file);
+    group.message = arena_strdup(&found->memory, group.message);
+    VEC_PUSH(&found->warnings, group);
+}
+
+static void merge_group(diagnosis *found, warning_group group)
+{
+    for (size_t i = 0; i < found->warnings.count; i++) {
+        warning_group *known = &found->warnings.items[i];
+        if (strcmp(known->flag, group.flag) == 0 && strcmp(known->file, group.file) == 0) {
+            known->count += group.count;
+            return;
+        }
+    }
+    add_group(found, group);
+}
+
+static void count_flags(warning_group *groups, size_t count)
+{
+    map first_of_flag = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t flag = slice_hash(slice_of(groups[i].flag));
+        const uint32_t first = MIN_OF(map_get(&first_of_flag, flag), i);
+        map_put(&first_of_flag, flag, first);
+        groups[first].flag_count += groups[i].count;
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        groups[i].flag_count =
+            groups[map_get(&first_of_flag, slice_hash(slice_of(groups[i].flag)))].flag_count;
+    }
+    map_free(&first_of_flag);
 }
 
 void warnings_list(const warning_tally *tally, const warning_tally *more, diagnosis *found)
 {
-    size_t count = tally->groups.count;
-    ranked_group *ranked = mem_alloc(count + more->groups.count + 1, sizeof *ranked);
-    for (size_t i = 0; i < count; i++) {
-        ranked[i].group = tally->groups.items[i];
+    for (size_t i = 0; i < tally->groups.count; i++) {
+        add_group(found, tally->groups.items[i]);
     }
     for (size_t i = 0; i < more->groups.count; i++) {
-        size_t at = 0;
-        while (at < count && !is_same_place(&ranked[at].group, &more->groups.items[i])) {
-            at++;
-        }
-        if (at < count) {
-            ranked[at].group.count += more->groups.items[i].count;
-        } else {
-            ranked[count++].group = more->groups.items[i];
-        }
+        merge_group(found, more->groups.items[i]);
     }
-    map firsts = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t flag = slice_hash(slice_of(ranked[i].group.flag));
-        map_put(&firsts, flag, MIN_OF(map_get(&firsts, flag), i));
-        ranked[map_get(&firsts, flag)].flag_count += ranked[i].group.count;
+
+    if (found->warnings.count) {
+        count_flags(found->warnings.items, found->warnings.count);
+        qsort(found->warnings.items, found->warnings.count, sizeof(warning_group), by_frequency);
     }
-    for (size_t i = 0; i < count; i++) {
-        ranked[i].flag_count =
-            ranked[map_get(&firsts, slice_hash(slice_of(ranked[i].group.flag)))].flag_count;
-    }
-    qsort(ranked, count, sizeof *ranked, by_frequency);
-    for (size_t i = 0; i < count; i++) {
-        warning_group group = ranked[i].group;
-        group.flag = arena_copy(&found->memory, slice_of(group.flag));
-        group.file = arena_copy(&found->memory, slice_of(group.file));
-        group.message = arena_copy(&found->memory, slice_of(group.message));
-        VEC_PUSH(&found->warnings, group);
-    }
-    map_free(&firsts);
-    free(ranked);
 }
 
 void warnings_free(warning_tally *tally)

@@ -1,11 +1,15 @@
-/* What one line of a compiler, a linker, a build tool or Python says, by its form alone. */
+/* What one line of a compiler, a linker, a build tool or Python says, by its form alone. This is the only
+ * place that decides whether a line is an error or a warning. */
 #ifndef CORE_PARSE_DIAGNOSTIC_H
 #define CORE_PARSE_DIAGNOSTIC_H
 
+#include "core/parse/meaning.h"
 #include "core/text/charset.h"
 
 typedef enum { SEVERITY_NONE, SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } severity;
 
+/* The order matters: those from FORM_MAKE on are not a compiler's own words, and the last three are progress.
+ */
 typedef enum {
     FORM_TEXT,
     FORM_LOCATED,   /* "a.c:3:1: error: ", or anything with one of Microsoft's codes */
@@ -24,8 +28,10 @@ typedef enum {
     FORM_PROGRESS /* of a tool that does one thing at a time: "-- ", "checking " */
 } line_form;
 
-/* It borrows from the line. A number that is absent is -1. */
+/* It borrows from the line. A number that is absent is UNKNOWN. */
 typedef struct {
+    slice text; /* the line without wrappers' prefixes and trailing blanks, but with its indentation */
+    slice body; /* without indentation and a build tool's additions: the same wherever it is repeated */
     line_form form;
     severity severity;
     slice file;
@@ -33,33 +39,50 @@ typedef struct {
     int64_t column;
     slice code;
     slice message;
-    slice body;      /* the line without what MSBuild adds: the same wherever it is repeated */
-    bool is_msbuild; /* it did add something */
-    bool is_repeat;  /* in MSBuild's summary */
-    int64_t finished;
-    int64_t total;
+    line_meaning step; /* only of the lines that ninja and make print themselves */
+
+    /* What the line shows about the build as a whole. */
+    bool is_last_step;
+    bool names_failed_step; /* and gives no reason */
+    bool fails_step;        /* the build tool will print no other line about this failure */
+    bool is_cleanup;        /* after a failure, such as make's "Deleting file" */
+    bool ends_build;
+    bool is_parallel; /* other steps may go on after a failure in this line */
+    bool is_repeat;   /* in a build tool's summary */
 } diagnostic;
 
-/* Reads the lines of one log, in order. It starts zeroed, apart from the charset. */
+/* Reads the lines of one log, in order. Set the first two fields, and zero the rest. */
 typedef struct {
     charset *charset;
+    const char *status_format; /* the build's NINJA_STATUS, or NULL; it never changes a severity */
     bool is_in_summary;
     buf stripped;
-    buf plain;
+    buf spaced;
 } line_parser;
 
-/* Parses a line as the build wrote it. The result holds until the next call. */
-diagnostic diagnostic_read(line_parser *parser, slice raw);
+/* A terminal shows only what follows a "\r", but a log keeps all, so that ends a line too. */
+static inline bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+/* Takes the next line off `text`. */
+slice line_take(slice *text);
+
+/* A raw line without escape sequences and no-break spaces. It holds until the next call. */
+slice line_parser_decode(line_parser *parser, slice raw);
+diagnostic line_parser_parse(line_parser *parser, slice decoded);
 void line_parser_free(line_parser *parser);
 
-/* A raw line without escape sequences, wrappers' prefixes and trailing blanks. It may lie in `room`. */
-slice diagnostic_clean(slice raw, charset *set, buf *room);
-/* The same line with "'" for each typographic quote, even one that a wrong code page has garbled, and with
- * plain spaces. */
-slice diagnostic_plain_quotes(slice line, buf *room);
-diagnostic diagnostic_parse(slice line);
-/* Whether it is a warning, a note or news of progress. */
-bool diagnostic_is_mild(const diagnostic *d);
+/* Both steps, for a line as the build wrote it. */
+diagnostic diagnostic_read(line_parser *parser, slice raw);
+/* For a decoded line that has no wrapper's prefix, and no log around it. */
+diagnostic diagnostic_parse(slice text);
+
+bool diagnostic_counts_as_warning(const diagnostic *d);
+bool diagnostic_is_progress(const diagnostic *d);
+/* Whether it is a warning, a note, the context of another line, or progress. */
+bool diagnostic_is_informational(const diagnostic *d);
 /* NULL for none. */
 const char *severity_name(severity level);
 

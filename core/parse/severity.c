@@ -1,24 +1,11 @@
 #include "core/parse/severity.h"
 
-/* A terminal shows only what follows a "\r", but a log keeps all, so each part counts as a line. */
-static slice take_line(slice *text)
-{
-    size_t size = 0;
-    while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r') {
-        size++;
-    }
-
-    const slice line = slice_head(*text, size);
-    *text = slice_from(*text, size + 1);
-    return line;
-}
-
 severity severity_of_text(slice raw, charset *set)
 {
     line_parser parser = {.charset = set};
     severity worst = SEVERITY_NONE;
     while (raw.size) {
-        const severity level = diagnostic_read(&parser, take_line(&raw)).severity;
+        const severity level = diagnostic_read(&parser, line_take(&raw)).severity;
         worst = MAX_OF(worst, level);
     }
 
@@ -30,8 +17,8 @@ int64_t severity_count_warnings(line_parser *parser, slice raw)
 {
     int64_t count = 0;
     while (raw.size) {
-        const diagnostic d = diagnostic_read(parser, slice_split(&raw, '\r'));
-        count += d.severity == SEVERITY_WARNING && !d.is_repeat;
+        const diagnostic d = diagnostic_read(parser, line_take(&raw));
+        count += diagnostic_counts_as_warning(&d);
     }
     return count;
 }
@@ -52,7 +39,7 @@ search_result severity_search(const log_source *source, severity least, bool bac
     const slice bytes = source_read(source, first, (size_t)(to - first) + LAST_LINE_BYTES, &room);
     slice rest = bytes;
     if (from > 0) {
-        take_line(&rest);
+        line_take(&rest);
     }
 
     line_parser parser = {.charset = source->charset};
@@ -63,7 +50,7 @@ search_result severity_search(const log_source *source, severity least, bool bac
         if (start >= to) {
             break;
         }
-        if (diagnostic_read(&parser, take_line(&rest)).severity >= least) {
+        if (diagnostic_read(&parser, line_take(&rest)).severity >= least) {
             *position = start;
             result = SEARCH_FOUND;
         }

@@ -20,6 +20,4 @@ typedef run *(*log_unpacker)(os_file file, const char *name, buf *error);
  * long as the process, so call this once. */
 run *log_file_follow(os_file file, bool is_stream, const char *name, log_unpacker unpack, buf *error);
 
-#define log_file_read(file, is_stream, name, error) log_file_open(file, name, error)
-
 #endif

@@ -12,7 +12,8 @@
     "\\bTraceback \\(most |Error: |\\bERROR:"
 #define WARNINGS "\\bwarning" CODE "|\\bCMake (?:Deprecation )?Warning\\b|Warning: |\\bWARNING:"
 
-enum { WORTHWHILE = 2000, PER_CALL = 50 };
+/* In bytes of text, or their equivalent. */
+enum { JIT_THRESHOLD = 2000, COST_PER_CALL = 50 };
 
 struct pattern {
     pcre2_code *code;
@@ -31,6 +32,7 @@ static pattern *compile(slice expression, uint32_t options, buf *error)
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)expression.data, expression.size, options | PCRE2_MULTILINE,
                                      &reason, &offset, context);
     pcre2_compile_context_free(context);
+
     if (!code) {
         PCRE2_UCHAR message[256];
         pcre2_get_error_message(reason, message, sizeof message);
@@ -39,6 +41,7 @@ static pattern *compile(slice expression, uint32_t options, buf *error)
         }
         return NULL;
     }
+
     pattern *p = mem_alloc(1, sizeof *p);
     *p = (pattern){.code = code,
                    .data = pcre2_match_data_create_from_pattern(code, NULL),
@@ -49,7 +52,12 @@ static pattern *compile(slice expression, uint32_t options, buf *error)
 /* Machine code costs more to make than a few short matches do without it. */
 static void warm_up(pattern *p, size_t size)
 {
-    if (p && p->work < WORTHWHILE && (p->work += size + PER_CALL) >= WORTHWHILE) {
+    if (p->work >= JIT_THRESHOLD) {
+        return;
+    }
+
+    p->work += size + COST_PER_CALL;
+    if (p->work >= JIT_THRESHOLD) {
         pcre2_jit_compile(p->code, PCRE2_JIT_COMPLETE);
         p->stack = pcre2_jit_stack_create(32 * 1024, 16 * 1024 * 1024, NULL);
         pcre2_jit_stack_assign(p->context, NULL, p->stack);
@@ -59,7 +67,9 @@ static void warm_up(pattern *p, size_t size)
 static pattern *compile_warm(slice expression, uint32_t options, buf *error)
 {
     pattern *p = compile(expression, options, error);
-    warm_up(p, WORTHWHILE);
+    if (p) {
+        warm_up(p, JIT_THRESHOLD);
+    }
     return p;
 }
 
@@ -101,8 +111,9 @@ bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match)
                                         p->data, p->context) < 0) {
         return false;
     }
-    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(p->data);
+
     if (match) {
+        const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(p->data);
         *match = (pattern_match){bounds[0], MAX_OF(bounds[0], bounds[1])};
     }
     return true;
@@ -121,6 +132,24 @@ slice pattern_group(const pattern *p, slice text, const char *name)
         }
     }
     return slice_of(NULL);
+}
+
+pattern *lazy_compile(lazy_pattern *lazy, buf *error)
+{
+    if (!lazy->compiled && lazy->source) {
+        lazy->compiled = pattern_new(slice_of(lazy->source), error);
+    }
+    return lazy->compiled;
+}
+
+bool lazy_find(lazy_pattern *lazy, slice text, pattern_match *match)
+{
+    return lazy_compile(lazy, NULL) && pattern_find(lazy->compiled, text, 0, match);
+}
+
+slice lazy_group(lazy_pattern *lazy, slice text, const char *name)
+{
+    return lazy_find(lazy, text, NULL) ? pattern_group(lazy->compiled, text, name) : slice_of(NULL);
 }
 
 pattern *pattern_new_errors(void)

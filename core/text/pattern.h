@@ -22,6 +22,18 @@ bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match);
 /* What a named group took in the last match, which was in `text`. Empty if it took no part. */
 slice pattern_group(const pattern *p, slice text, const char *name);
 
+/* Compiled when it is first used. `source` may be NULL, and then nothing matches. A static one serves only
+ * the main thread. */
+typedef struct {
+    const char *source;
+    pattern *compiled;
+} lazy_pattern;
+
+pattern *lazy_compile(lazy_pattern *lazy, buf *error);
+bool lazy_find(lazy_pattern *lazy, slice text, pattern_match *match);
+/* What a named group takes in the first match. Empty if there is none. */
+slice lazy_group(lazy_pattern *lazy, slice text, const char *name);
+
 /* Lines in which compilers, linkers and build tools report an error, a warning, or either. */
 pattern *pattern_new_errors(void);
 pattern *pattern_new_warnings(void);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import PYTHON, fetched, gate, manifest, require, until
+from harness import PYTHON, both, fetched, gate, manifest, require, until
 
 CLANG_CL = shutil.which("clang-cl") or shutil.which("clang-cl-14")
 
@@ -192,7 +192,7 @@ def write_long_batch(project, lead=""):
 
 def check_batch_remedy(project, root, length):
     assert root["id"] == "batch-line"
-    assert "on disk: it lacks 'e'" in root["advice"] and f"has {length} characters" in root["advice"]
+    assert "on disk: 'e' is missing" in root["advice"] and f"has {length} characters" in root["advice"]
     assert re.search("[Rr]egenerat", root["advice"])
     response = next((project.base / "home").rglob("*.rsp"))
     assert response.name in root["advice"] and "generated_kernel_number_170.obj" in response.read_text()
@@ -240,3 +240,44 @@ def test_icpx(project, source, flags, expected):
     root = root_of(project, "ninja", env={"PATH": f"{fetched('dpcpp_linux-64')}/bin:/usr/bin:/bin"})
     assert root["id"] == expected
     same_from_the_saved_log(project, root)
+
+
+# Four warnings and two errors, among lines that only look like them. MSBuild's summary repeats one warning.
+MIXED_OUTPUT = [
+    "a.c:1:5: Warnung: unbenutzte Variable eins [-Wunused-variable]",
+    "\x1b[01ma.c:2:5:\x1b[m \x1b[01;35mWarnung: \x1b[munbenutzte Variable zwei [-Wunused-variable]",
+    '    7 | puts("warning: quoted, error: quoted");',
+    "b.cpp(3): upozorn\u011bn\u00ed C4244: third",
+    "1>c.cpp(4): warning C4101: fourth [C:\\c.vcxproj]",
+    "d.c:5:1: Fehler: fifth",
+    "Last known error: none",
+    "/usr/bin/ld: cannot find -lsixth",
+    "Build FAILED.\n1>c.cpp(4): warning C4101: fourth [C:\\c.vcxproj]\n    1 Warning(s)\n    2 Error(s)",
+]
+
+
+@both
+def test_status_explain_and_the_dashboard_agree(project, terminal, system):
+    # So much text lies between the lines that `explain` reaches each only through its prefilter.
+    filler = "nothing to see\n" * 1500
+    project.write("output", (filler + "".join(f"{line}\n{filler}" for line in MIXED_OUTPUT)).encode())
+    project.write("build.py", "import sys\nsys.stdout.buffer.write(open('output', 'rb').read())\nsys.exit(1)\n")
+    project.watch(PYTHON if system == "linux" else "python", "build.py", status=1)
+
+    explained = project.json("explain", "--warnings")
+    assert project.status()["warnings"] == sum(group["count"] for group in explained["warnings"]) == 4
+    assert {cause["evidence"] for cause in explained["causes"]} <= {MIXED_OUTPUT[5], MIXED_OUTPUT[7], "Build FAILED."}
+
+    window = terminal("open", size=(120, 30))
+    window.shows("4 warnings")
+    window.press("4", "g")
+    for key, text in ("]", "eins"), ("]", "zwei"), ("]", "third"), ("]", "fourth"), ("e", "fifth"), ("e", "sixth"), ("E", "fifth"):
+        window.press(key)
+        window.shows(text)
+
+
+def test_explain_reads_the_users_ninja_status(project):
+    project.write("build.ninja", manifest(("a", "touch a"), ("b", "echo b.c:1:1: error: odd; false", "a")))
+    root = root_of(project, "ninja", env={"NINJA_STATUS": "%f of %t: "})
+    assert root["evidence"] == "b.c:1:1: error: odd"
+    assert "(2/2)" in project.call("report").stdout.decode()

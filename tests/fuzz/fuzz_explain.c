@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static diagnoser *reader;
     buf error = {0};
     reader = reader ? reader : diagnoser_new(true, &error);
-    run *r = log_file_read(os_open(fuzz_file("log", data, size), OS_READ, NULL), false, "log", &error);
+    run *r = log_file_open(os_open(fuzz_file("log", data, size), OS_READ, NULL), "log", &error);
     diagnosis found = {0};
     if (r) {
         while (diagnoser_read(reader, r)) {

@@ -1,4 +1,4 @@
-/* Holds every built-in rule to its examples, and the sieve to a plain search. */
+/* Holds every built-in rule to its examples, and the keyword search to a plain search. */
 #include "core/diagnose/rules.h"
 #include "tests/unit/unit.h"
 
@@ -76,7 +76,7 @@ static void a_keyword_is_text_that_every_match_holds(void **state)
     }
 }
 
-static void the_sieve_finds_what_a_plain_search_does(void **state)
+static void a_keyword_set_finds_what_a_plain_search_does(void **state)
 {
     (void)state;
     enum { WORDS = 20, LONGEST = 8, TEXT = 5000 };
@@ -86,24 +86,24 @@ static void the_sieve_finds_what_a_plain_search_does(void **state)
         char words[WORDS][LONGEST + 1] = {{0}};
         char bytes[TEXT];
         const slice text = {bytes, unit_random(&seed, TEXT)};
-        sieve *s = sieve_new();
-        sieve_hits hits = {0};
+        keyword_set *s = keywords_new();
+        keyword_hits hits = {0};
         for (size_t i = 0; i < TEXT; i++) {
             bytes[i] = "abcA"[unit_random(&seed, 4)];
         }
         size_t expected = 0;
         for (uint32_t w = 0; w < WORDS; w++) {
-            for (size_t i = 0; i < SIEVE_SHORTEST + w % 4; i++) {
+            for (size_t i = 0; i < SHORTEST_KEYWORD + w % 4; i++) {
                 words[w][i] = "abc"[unit_random(&seed, 3)];
             }
             const slice word = slice_of(words[w]);
-            sieve_add(s, word, w);
+            keywords_add(s, word, w);
             for (size_t at = 0; at < text.size; at++) {
                 expected += slice_equal_folded(slice_head(slice_from(text, at), word.size), word);
             }
         }
-        sieve_tune(s, round % 2 ? text : slice_of(NULL));
-        sieve_find(s, text, &hits);
+        keywords_tune(s, round % 2 ? text : slice_of(NULL));
+        keywords_find(s, text, KEYWORDS_EVERY_HIT, &hits);
         assert_int_equal(hits.count, expected);
         for (size_t i = 0; i < hits.count; i++) {
             const slice word = slice_of(words[hits.items[i].tag]);
@@ -112,7 +112,7 @@ static void the_sieve_finds_what_a_plain_search_does(void **state)
         }
         total += expected;
         VEC_FREE(&hits);
-        sieve_free(s);
+        keywords_free(s);
     }
     assert_true(total > 1000);
 }
@@ -122,7 +122,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_rule_keeps_to_its_examples),
         cmocka_unit_test(a_keyword_is_text_that_every_match_holds),
-        cmocka_unit_test(the_sieve_finds_what_a_plain_search_does),
+        cmocka_unit_test(a_keyword_set_finds_what_a_plain_search_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "core/diagnose/sieve.h"
+#include "core/text/keywords.h"
 
 #include <string.h>
 
@@ -10,6 +10,7 @@ typedef struct {
     uint64_t found_in; /* the last search that wanted only its first hit, and had it */
 } keyword;
 
+/* A gram is four bytes of a keyword, with their case folded. */
 typedef struct {
     uint32_t gram;
     uint32_t keyword;
@@ -17,7 +18,7 @@ typedef struct {
     uint32_t next;
 } entry;
 
-struct sieve {
+struct keyword_set {
     uint8_t is_used[SLOTS]; /* apart from the rest, so that it fits the fastest cache */
     uint32_t first[SLOTS];
     VEC(keyword) keywords;
@@ -37,12 +38,12 @@ static inline uint32_t slot_of(uint32_t gram)
     return gram * UINT32_C(0x9e3779b1) >> (32 - SLOT_BITS);
 }
 
-sieve *sieve_new(void)
+keyword_set *keywords_new(void)
 {
-    return mem_alloc(1, sizeof(sieve));
+    return mem_alloc(1, sizeof(keyword_set));
 }
 
-void sieve_free(sieve *s)
+void keywords_free(keyword_set *s)
 {
     if (s) {
         VEC_FREE(&s->keywords);
@@ -51,9 +52,9 @@ void sieve_free(sieve *s)
     }
 }
 
-void sieve_add(sieve *s, slice text, uint32_t tag)
+void keywords_add(keyword_set *s, slice text, uint32_t tag)
 {
-    if (text.size >= SIEVE_SHORTEST) {
+    if (text.size >= SHORTEST_KEYWORD) {
         VEC_PUSH(&s->keywords, ((keyword){text, tag, 0}));
     }
 }
@@ -62,7 +63,7 @@ static uint32_t rarest_offset(slice text, const uint32_t *counts)
 {
     uint32_t best = 0;
     uint32_t least = UINT32_MAX;
-    for (uint32_t at = 0; at + SIEVE_SHORTEST <= text.size; at++) {
+    for (uint32_t at = 0; at + SHORTEST_KEYWORD <= text.size; at++) {
         const uint32_t cost =
             counts[slot_of(gram_at(text.data + at))] + counts[slot_of(gram_at(text.data + at + 1))];
         if (cost <= least) {
@@ -73,12 +74,13 @@ static uint32_t rarest_offset(slice text, const uint32_t *counts)
     return best;
 }
 
-void sieve_tune(sieve *s, slice sample)
+void keywords_tune(keyword_set *s, slice sample)
 {
     uint32_t *counts = mem_alloc(SLOTS, sizeof *counts);
     for (size_t at = 0; at + GRAM <= sample.size; at++) {
         counts[slot_of(gram_at(sample.data + at))]++;
     }
+
     memset(s->is_used, 0, sizeof s->is_used);
     s->entries.count = 0;
     for (uint32_t i = 0; i < s->keywords.count; i++) {
@@ -96,7 +98,7 @@ void sieve_tune(sieve *s, slice sample)
     free(counts);
 }
 
-static void check(sieve *s, slice text, size_t at, bool only_first, sieve_hits *hits)
+static void check_candidates(keyword_set *s, slice text, size_t at, keywords_mode mode, keyword_hits *hits)
 {
     const uint32_t gram = gram_at(text.data + at);
     for (uint32_t i = s->first[slot_of(gram)]; i != NO_INDEX; i = s->entries.items[i].next) {
@@ -106,28 +108,30 @@ static void check(sieve *s, slice text, size_t at, bool only_first, sieve_hits *
             at - e->offset + k->text.size > text.size) {
             continue;
         }
+
         const char *start = text.data + at - e->offset;
         size_t same = 0;
         while (same < k->text.size && (start[same] | 0x20) == (k->text.data[same] | 0x20)) {
             same++;
         }
         if (same == k->text.size) {
-            VEC_PUSH(hits, ((sieve_hit){at - e->offset, k->tag}));
-            k->found_in = only_first ? s->searches : 0;
+            VEC_PUSH(hits, ((keyword_hit){at - e->offset, k->tag}));
+            k->found_in = mode == KEYWORDS_FIRST_HIT ? s->searches : 0;
         }
     }
 }
 
-static inline uint32_t is_used_at(const sieve *s, const char *text)
+static inline uint32_t is_used_at(const keyword_set *s, const char *text)
 {
     return s->is_used[slot_of(gram_at(text))];
 }
 
-static void search(sieve *s, slice text, bool only_first, sieve_hits *hits)
+void keywords_find(keyword_set *s, slice text, keywords_mode mode, keyword_hits *hits)
 {
     enum { GROUP = 8 };
     hits->count = 0;
     s->searches++;
+
     for (size_t at = 0; at + GRAM <= text.size;) {
         const char *p = text.data + at;
         const char *last = text.data + (text.size - MIN_OF(text.size, GROUP + GRAM));
@@ -135,21 +139,12 @@ static void search(sieve *s, slice text, bool only_first, sieve_hits *hits)
                !(is_used_at(s, p) | is_used_at(s, p + 2) | is_used_at(s, p + 4) | is_used_at(s, p + 6))) {
             p += GROUP;
         }
+
         at = (size_t)(p - text.data);
         for (const size_t end = at + GROUP; at < end && at + GRAM <= text.size; at += 2) {
             if (is_used_at(s, text.data + at)) {
-                check(s, text, at, only_first, hits);
+                check_candidates(s, text, at, mode, hits);
             }
         }
     }
-}
-
-void sieve_find(sieve *s, slice text, sieve_hits *hits)
-{
-    search(s, text, false, hits);
-}
-
-void sieve_find_first(sieve *s, slice text, sieve_hits *hits)
-{
-    search(s, text, true, hits);
 }

@@ -1,0 +1,79 @@
+#include "core/parse/msbuild.h"
+
+#include "core/base/path.h"
+#include "core/parse/readers.h"
+
+/* "3>" or "3:2>". */
+static slice without_node(slice line)
+{
+    slice rest = line;
+    int64_t node = 0;
+    if (!slice_take_number(&rest, &node) || (slice_take(&rest, ":") && !slice_take_number(&rest, &node))) {
+        return line;
+    }
+    return slice_take(&rest, ">") ? slice_trim(rest) : line;
+}
+
+/* Where " [a.vcxproj]" starts; the line's end if it names no project. */
+static size_t project_start(slice line)
+{
+    return slice_ends(line, "proj]") ? MIN_OF(slice_find_last(line, '['), line.size) : line.size;
+}
+
+slice msbuild_strip(slice line)
+{
+    line = without_node(line);
+    return slice_trim(slice_head(line, project_start(line)));
+}
+
+static bool read_error(slice line, line_meaning *step)
+{
+    const diagnostic d = diagnostic_parse(line);
+    if (d.severity != SEVERITY_ERROR || (d.form != FORM_LOCATED && d.form != FORM_TOOL)) {
+        return false;
+    }
+
+    const slice source = slice_trim(text_before(path_base(text_before(d.body, ": ")), "("));
+    const slice project = slice_from(slice_head(line, line.size - 1), project_start(line) + 1);
+    if (!source.size && !project.size) {
+        return false;
+    }
+
+    step->kind = LINE_MSBUILD_ERROR;
+    step->name = source;
+    step->text = project.size ? path_base(project) : source;
+    return true;
+}
+
+/* cl.exe prints each source's name, and MSBuild each project's result. Neither depends on the language. */
+bool msbuild_read_step(diagnostic *d)
+{
+    const slice line = without_node(d->body);
+    const bool has_node = line.size < d->body.size;
+    if ((has_node || project_start(line) < line.size) && read_error(line, &d->step)) {
+        return true;
+    }
+
+    const slice result = text_after(line, "proj -> ");
+    const bool is_source = (has_node || slice_starts(d->text, "  ")) && command_is_source_file(line) &&
+                           !slice_has(line, " ") && !path_folder(line).size;
+    if (!result.size && !is_source) {
+        return false;
+    }
+
+    d->step.kind = LINE_ANNOUNCE;
+    d->step.name = is_source ? line : result;
+    return true;
+}
+
+/* Other tools may print the same heading, so only a line in MSBuild's style counts as repeated. */
+void msbuild_follow_summary(diagnostic *d, bool *is_in_summary)
+{
+    if (slice_is(d->body, "Build FAILED.") || slice_is(d->body, "Build succeeded.")) {
+        *is_in_summary = true;
+    } else if (*is_in_summary && slice_ends(d->body, " Error(s)")) {
+        *is_in_summary = false;
+    } else if (*is_in_summary) {
+        d->is_repeat = d->is_parallel || compiler_is_microsoft_code(d->code);
+    }
+}

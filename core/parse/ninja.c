@@ -1,0 +1,123 @@
+#include "core/parse/readers.h"
+
+#include "core/text/text.h"
+
+#include <string.h>
+
+typedef struct {
+    int64_t finished;
+    int64_t started;
+    int64_t total;
+} status_counts;
+
+/* Takes what "%letter" of NINJA_STATUS printed. */
+static bool take_placeholder(slice *line, char letter, status_counts *counts)
+{
+    *line = slice_trim(*line);
+    switch (letter) {
+    case 'f':
+        return slice_take_number(line, &counts->finished);
+    case 's':
+        return slice_take_number(line, &counts->started);
+    case 't':
+        return slice_take_number(line, &counts->total);
+    default:
+        while (line->size && line->data[0] && strchr("0123456789.:?%", line->data[0])) {
+            *line = slice_from(*line, 1);
+        }
+        return true;
+    }
+}
+
+static bool take_format(slice *line, slice format, status_counts *counts)
+{
+    for (; format.size; format = slice_from(format, 1)) {
+        if (slice_take(&format, "%") && !slice_starts(format, "%")) {
+            if (!format.size || !take_placeholder(line, format.data[0], counts)) {
+                return false;
+            }
+        } else if (line->size && line->data[0] == format.data[0]) {
+            *line = slice_from(*line, 1);
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_counts(diagnostic *d, slice format)
+{
+    status_counts counts = {UNKNOWN, UNKNOWN, UNKNOWN};
+    slice rest = d->body;
+    if (!take_format(&rest, format, &counts)) {
+        return false;
+    }
+
+    const int64_t finished = counts.finished != UNKNOWN ? counts.finished : counts.started;
+    if (finished == UNKNOWN || finished > counts.total || counts.total >= INT32_MAX) {
+        return false;
+    }
+
+    d->form = FORM_STATUS;
+    d->is_last_step = finished == counts.total;
+    d->step.finished = finished;
+    d->step.total = counts.total;
+    d->step.text = slice_trim(rest);
+    d->step.kind = d->step.text.size ? LINE_NINJA_STATUS : LINE_PLAIN;
+    return true;
+}
+
+bool ninja_read_status(diagnostic *d, const char *format)
+{
+    buf room = {0};
+    const bool is_status = read_counts(d, slice_trim(text_strip(slice_of(format), NULL, &room)));
+    buf_free(&room);
+    return is_status;
+}
+
+static bool read_default_status(diagnostic *d)
+{
+    if (read_counts(d, slice_of("[%f/%t]"))) {
+        return true;
+    }
+
+    /* "[3/20 1.5s] ": a format that we were not told. It shows progress, but the step's name is not sure. */
+    if (read_counts(d, slice_of("[%f/%t"))) {
+        d->step.kind = LINE_PLAIN;
+        return true;
+    }
+    return false;
+}
+
+bool ninja_read(diagnostic *d)
+{
+    slice line = d->body;
+    if (slice_starts(line, "[")) {
+        return read_default_status(d);
+    }
+
+    if (slice_take(&line, "FAILED: ")) {
+        if (slice_take(&line, "[code=") && slice_take_number(&line, &d->step.exit_code)) {
+            slice_take(&line, "]");
+        }
+        d->form = FORM_FAILED;
+        d->severity = SEVERITY_ERROR;
+        d->names_failed_step = true;
+        d->step.name = slice_word(&line);
+        d->step.kind = d->step.name.size ? LINE_NINJA_FAILED : LINE_PLAIN;
+        return true;
+    }
+
+    if (!slice_take(&line, "ninja: ")) {
+        return false;
+    }
+    if (slice_take(&line, "Entering directory ")) {
+        d->step.kind = LINE_NINJA_DIR;
+        d->step.name = text_unquoted(line);
+    } else if (slice_starts(line, "no work to do")) {
+        d->step.kind = LINE_NINJA_IDLE;
+    } else if (slice_starts(line, "build stopped")) {
+        d->step.kind = LINE_NINJA_STOPPED;
+    }
+    return d->step.kind != LINE_PLAIN;
+}

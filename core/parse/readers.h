@@ -1,0 +1,89 @@
+/* One reader for each tool's lines. A reader looks at `d->body`. If the line is its tool's, it fills in `d`
+ * and returns true; otherwise it leaves `d` as it was. */
+#ifndef CORE_PARSE_READERS_H
+#define CORE_PARSE_READERS_H
+
+#include "core/parse/diagnostic.h"
+
+/* A severity further into a line than this belongs to something that the line quotes. */
+enum { LONGEST_PLACE = 1000 };
+#define FULL_WIDTH_COLON "\xef\xbc\x9a"
+
+typedef struct {
+    const char *word;
+    severity level;
+} severity_word;
+
+/* The words that name a severity, in all languages, and the endings of the names of Python's exceptions and
+ * warnings. Each list ends in a NULL word. */
+extern const severity_word compiler_severity_words[];
+extern const severity_word python_class_endings[];
+
+static inline diagnostic diagnostic_of_text(slice text)
+{
+    return (diagnostic){.text = text,
+                        .body = slice_trim(text),
+                        .line = UNKNOWN,
+                        .column = UNKNOWN,
+                        .step.exit_code = UNKNOWN};
+}
+
+bool ninja_read(diagnostic *d);
+/* A status line in the user's own format. */
+bool ninja_read_status(diagnostic *d, const char *format);
+bool make_read_percent(diagnostic *d);
+bool make_read_message(diagnostic *d);
+bool cmake_read_heading(diagnostic *d);
+bool python_read(diagnostic *d);
+bool compiler_read_source(diagnostic *d);
+bool compiler_read_message(diagnostic *d);
+bool compiler_read_context(diagnostic *d);
+bool linker_read(diagnostic *d);
+
+/* These name a step, and fill in only `d->step`. */
+bool msbuild_read_step(diagnostic *d);
+bool command_read_echo(diagnostic *d);
+
+/* Sets `is_repeat`, and notes where MSBuild's summary starts and ends. */
+void msbuild_follow_summary(diagnostic *d, bool *is_in_summary);
+/* Sets the file, line and column from "a.c:3:1", "a.c:3", "a.c(3,1)" or "a.c(3)". */
+bool compiler_read_place(diagnostic *d, slice place);
+/* "C1083", "LNK1112", "MSB3491". */
+bool compiler_is_microsoft_code(slice word);
+/* The severity that the name of a Python exception or warning implies. */
+severity python_severity_of_class(slice name);
+bool command_is_source_file(slice name);
+
+/* What follows the first `marker`; empty if there is none. */
+static inline slice text_after(slice text, const char *marker)
+{
+    slice rest = slice_from(text, slice_find(text, slice_of(marker)));
+    slice_take(&rest, marker);
+    return rest;
+}
+
+/* What precedes the first `marker`; all if there is none. */
+static inline slice text_before(slice text, const char *marker)
+{
+    return slice_head(text, slice_find(text, slice_of(marker)));
+}
+
+static inline bool text_take_any(slice *text, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; text->size && i < count; i++) {
+        if (text->data[0] == prefixes[i][0] && slice_take(text, prefixes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline bool text_starts_any(slice text, const char *const *prefixes, size_t count)
+{
+    return text_take_any(&text, prefixes, count);
+}
+
+/* Without the quotes around it, which may be GNU's `name'. */
+slice text_unquoted(slice word);
+
+#endif
