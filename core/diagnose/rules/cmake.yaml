@@ -1,11 +1,11 @@
 # CMake.
 rules:
   - id: cmake-policy-minimum
-    title: CMake 4 refuses a project that asks for a version below 3.5
+    title: CMake 4 no longer supports projects written for CMake older than 3.5
     checks: [cmake]
     match: Compatibility with CMake < [\d.]+ has been removed|Policy CMP\d+ may not be set to OLD behavior
     advice: |-
-      Raise cmake_minimum_required in that project or update it, or install an older CMake (pip install "cmake<4"). To configure it as it is, pass -DCMAKE_POLICY_VERSION_MINIMUM=3.5, or:
+      Raise cmake_minimum_required in that project, update the project, or install an older CMake (pip install "cmake<4"). To configure the project without changes, pass -DCMAKE_POLICY_VERSION_MINIMUM=3.5, or:
         set CMAKE_POLICY_VERSION_MINIMUM=3.5
     matches: Compatibility with CMake < 3.5 has been removed from CMake.
     misses: Compatibility with CMake < 3.10 will be removed from a future version of CMake.
@@ -31,13 +31,13 @@ rules:
     misses: '-- CMake version: 3.27'
 
   - id: cmake-build-program-missing
-    title: CMake cannot find or run the generator's build program
+    title: CMake cannot find or run the build tool
     rank: decisive
     checks: [ninja, msvc-environment]
     match: unable to find a build program corresponding to|Running \K'.*' '(?:-\?|--version)' failed with|CMAKE_MAKE_PROGRAM is not set
     advice: |-
-      Install it (pip install ninja, or make) and put it on PATH, or choose another generator with -G. Then delete CMakeCache.txt, which may hold the path of one that is gone.
-      windows: "NMake Makefiles" is CMake's choice when it finds no Visual Studio: install the "Desktop development with C++" workload, and build from the x64 Native Tools Command Prompt.
+      Install it (pip install ninja, or make) and put it on PATH, or choose another generator with -G. Then delete CMakeCache.txt, which may hold the path of a removed tool.
+      windows: CMake chooses "NMake Makefiles" when it finds no Visual Studio. Install the "Desktop development with C++" workload, and build from the x64 Native Tools Command Prompt.
     matches: 'CMake Error: CMake was unable to find a build program corresponding to "Ninja".'
     misses: '-- Build program: ninja'
 
@@ -46,7 +46,7 @@ rules:
     checks: [compiler, msvc-environment]
     match: 'No CMAKE_(?:C|CXX|Fortran|ASM\w*)_COMPILER could be found|is not a full path (?:and was not found in the PATH|to an existing compiler tool)|Could not find (?:the )?compiler (?:set|specified) in (?:the )?environment variable|ERROR: Unknown compiler\(s\)|no acceptable C compiler found'
     advice: |-
-      unix: Install a compiler for that language (build-essential, gfortran), or correct CC, CXX or CMAKE_<LANG>_COMPILER; then delete CMakeCache.txt and configure again.
+      unix: Install a compiler for that language (build-essential, gfortran), or correct CC, CXX or CMAKE_<LANG>_COMPILER. Then delete CMakeCache.txt and configure again.
       windows: Build from the "x64 Native Tools Command Prompt", so that cl.exe is on PATH; if there is none, install Visual Studio's "Desktop development with C++" workload with a Windows SDK. Correct CC and CXX if they are set, then delete CMakeCache.txt and configure again.
     matches: No CMAKE_CXX_COMPILER could be found.
     misses: '-- The CXX compiler identification is GNU 12.2.0'
@@ -66,13 +66,13 @@ rules:
     checks: [compiler, msvc-environment, windows-sdk]
     match: is not able to compile a simple test program|C compiler cannot create executables|cannot compile programs|Compiling the \w+ compiler identification source file|CMAKE_\w+_COMPILER not set, after EnableLanguage|could not get a working generator
     advice: |-
-      The reason is in the output that follows, or in CMakeConfigureLog.yaml or config.log. Compile a small file by hand with the same compiler; clear stray CC, CXX, CFLAGS and LDFLAGS, and configure from clean.
+      The reason is in the output that follows, or in CMakeConfigureLog.yaml or config.log. Compile a small file by hand with the same compiler. Unset CC, CXX, CFLAGS and LDFLAGS if you did not mean to set them, and configure in a clean build folder.
       windows: Build from the x64 Native Tools Command Prompt, with a Windows SDK installed.
     matches: is not able to compile a simple test program.
     misses: '-- Check for working C compiler: /usr/bin/cc - skipped'
 
   - id: cmake-cache-stale
-    title: The build folder was configured for something else
+    title: The build folder was configured with other settings
     match: Does not match the (?:generator|platform|toolset) used previously|is different than the directory .* where CMakeCache|does not match the source .* used to generate cache
     advice: |-
       Delete CMakeCache.txt and the CMakeFiles folder, or the whole build folder, and configure again (cmake --fresh).
@@ -80,18 +80,18 @@ rules:
     misses: '-- Using the generator Ninja'
 
   - id: cmake-generator
-    title: CMake cannot use this generator as asked
+    title: CMake cannot use this generator with these options
     match: Could not create named generator|does not support (?:platform|toolset) specification
     advice: |-
-      Ninja and Makefiles take no -A or -T: leave those out, unset CMAKE_GENERATOR_PLATFORM and CMAKE_GENERATOR_TOOLSET (conda's compilers set them), and choose the architecture by the developer prompt. A new Visual Studio needs a new CMake; `cmake --help` lists the generators. Configure from clean.
+      Ninja and Makefiles do not accept -A or -T. Remove those options, and unset CMAKE_GENERATOR_PLATFORM and CMAKE_GENERATOR_TOOLSET (conda's compilers set them). To choose the architecture, use the matching developer prompt. A new Visual Studio needs a new CMake; `cmake --help` lists the generators. Then configure in a clean build folder.
     matches: 'CMake Error: Could not create named generator Visual Studio 18 2026'
     misses: '-- Generator: Ninja'
 
   - id: cmake-package-version
-    title: CMake found {name}, but not a version that fits
+    title: CMake found the wrong version of {name}
     match: 'Could not find a configuration file for package "(?<name>[^"]+)" that|Could NOT find (?<name>\w+): Found unsuitable version'
     advice: |-
-      Install the version of {name} that the message asks for, for this architecture, point CMAKE_PREFIX_PATH or {name}_ROOT at it, and delete CMakeCache.txt, which remembers the other.
+      Install the version of {name} that the message asks for, built for this architecture. Set CMAKE_PREFIX_PATH or {name}_ROOT to its folder. Then delete CMakeCache.txt, which remembers the other version.
     matches: 'Could NOT find Protobuf: Found unsuitable version "3.6.1", but required is at least "3.15"'
     misses: '-- Found Protobuf: suitable version "3.21"'
 
@@ -100,7 +100,7 @@ rules:
     checks: [python]
     match: Could NOT find Python\w*\b
     advice: |-
-      Install Python's headers and library (python3-dev or python3-devel, for the very version in use; and NumPy, if it is listed as missing), name the interpreter with -DPython_EXECUTABLE or -DPython3_EXECUTABLE, and delete CMakeCache.txt. Its architecture must be the compiler's.
+      Install the headers and library for exactly this Python version (python3-dev or python3-devel), and NumPy if it is listed as missing. Select the interpreter with -DPython_EXECUTABLE or -DPython3_EXECUTABLE, and delete CMakeCache.txt. Python and the compiler must have the same architecture.
     matches: 'Could NOT find Python3 (missing: Python3_INCLUDE_DIRS Development)'
     misses: '-- Could NOT find Python3 (missing: NumPy)'
 
@@ -150,20 +150,20 @@ rules:
         title: CMake did not find PyTorch
         line: provided by "Torch"
         advice: |-
-          Add libtorch's folder to CMAKE_PREFIX_PATH. For an installed PyTorch, this prints it (under pip, also pass --no-build-isolation):
+          Add libtorch's folder to CMAKE_PREFIX_PATH. For an installed PyTorch, this command prints that folder (under pip, also pass --no-build-isolation):
             python -c "import torch; print(torch.utils.cmake_prefix_path)"
         matches: Could not find a package configuration file provided by "Torch" with any of
       - id: oneapi-component-missing
         title: The oneAPI component {name} was not found
         line: '(?:by "|find )(?i:dnnl|onednn|oneCCL|CCL|XCCL|oneDPL|IPP)\b'
         advice: |-
-          Install that component's development package from oneAPI, and load its environment (setvars, or the component's env/vars script) before configuring from clean; or set {name}_DIR, or turn off the option that needs it.
+          Install that component's development package from oneAPI. Load its environment (setvars, or the component's env/vars script), and configure in a clean build folder. Or set {name}_DIR, or turn off the option that needs it.
         matches: Could not find a package configuration file provided by "oneDPL" with any of
       - id: compiler-feature-missing
         title: CMake could not compile its test for {name}
         line: 'NOT find (?:Threads|OpenMP)'
         advice: |-
-          This comes with the compiler, so a test compile failed: CMakeConfigureLog.yaml says why. For OpenMP with clang, install libomp (libomp-dev) of the same version. For Threads, enable the C language in project() and take bad options out of CFLAGS. Then configure from clean.
+          This feature is part of the compiler, so a test compile failed; CMakeConfigureLog.yaml says why. For OpenMP with clang, install libomp (libomp-dev) of the same version. For Threads, enable the C language in project(), and remove wrong options from CFLAGS. Then configure in a clean build folder.
         matches: 'Could NOT find Threads (missing: Threads_FOUND)'
 
   - id: pkg-config-package-missing
@@ -172,7 +172,7 @@ rules:
     general: true
     match: '(?:A required package was|The following required packages were) not found|No package ''[^'']+'' found|was not found in the pkg-config search path|Package requirements \(.*\) were not met|ERROR: Dependency "?[^ ]+ not found|Dependency lookup for \S+ .*failed|Package ''\S+'', required by .* not found'
     advice: |-
-      Install the development package (-dev or -devel) of the library that is named, and pkg-config itself. If it is in another prefix, add the folder of its .pc file to PKG_CONFIG_PATH.
+      Install the development package (-dev or -devel) of the library in the message, and pkg-config itself. If it is in another prefix, add the folder of its .pc file to PKG_CONFIG_PATH.
     matches: 'meson.build:9:0: ERROR: Dependency "glib-2.0" not found, tried pkgconfig'
     misses: 'Dependency glib-2.0 found: YES'
 
@@ -187,36 +187,36 @@ rules:
     misses: '--   Found gtk+-3.0, version 3.24'
 
   - id: cmake-variable-notfound
-    title: A library or a header that a target needs was not found
+    title: Missing library or header for a target
     match: but they are set to NOTFOUND|'\S+-NOTFOUND', needed by|(?:cannot find|LNK1104|LNK1181).*-NOTFOUND
     advice: |-
-      The variable that is named stands for a library or a folder that CMake looked for in vain. Install its development package, or set the variable to its path, and configure from clean.
+      The variable in the message is for a library or a folder that CMake did not find. Install its development package, or set the variable to its path, and configure in a clean build folder.
     matches: 'CMake Error: The following variables are used in this project, but they are set to NOTFOUND.'
     misses: '-- A_LIBRARY: A_LIBRARY-NOTFOUND'
 
   - id: cmake-source-missing
-    title: A source file that the project lists is not there
+    title: Missing source file
     match: Cannot find source file|include could not find (?:requested|load) file
     advice: |-
-      Fetch the submodules, and configure from clean. If it is still missing, correct its name or case in CMakeLists.txt, or run the step that generates it.
+      Fetch the submodules, and configure in a clean build folder. If it is still missing, correct its name or case in CMakeLists.txt, or run the step that generates it.
         git submodule update --init --recursive
     matches: 'CMake Error at CMakeLists.txt:3 (add_library): Cannot find source file: a.c'
     misses: '-- Source file: a.c'
 
   - id: cmake-follow-up
-    title: A target is incomplete, usually because of an earlier error
+    title: Incomplete target, usually after an earlier error
     rank: symptom
     match: No SOURCES given to target|could not find TARGET|which is not built by this project|called with non-existent target|Cannot determine link language
     advice: |-
-      Fix the first error before it, if there is one. Otherwise the target's sources are missing (git submodule update --init --recursive), or it is used before it is defined.
+      If there is an earlier error, fix that first. Otherwise the target's sources are missing (git submodule update --init --recursive), or it is used before it is defined.
     matches: 'No SOURCES given to target: a'
     misses: Built target a
 
   - id: cmake-target-missing
-    title: A target links to one that does not exist
+    title: A linked target does not exist
     match: Target "[^"]+" links to.*but the target was not found|but the target was not found|which was not found\. +Perhaps a find_package
     advice: |-
-      Call find_package for the package that defines it, with that component, before the link. If that is done, the version installed is too old or was built without it.
+      Call find_package for the package that defines the target, with that component, before you link to it. If the project already does, the installed version is too old or was built without that component.
     matches: 'CMake Error at CMakeLists.txt:9 (target_link_libraries): Target "a" links to: B::b but the target was not found.'
     misses: '-- The target was found'
     cases:
@@ -224,14 +224,14 @@ rules:
         title: oneMKL's CMake package did not define a target
         line: 'MKL::'
         advice: |-
-          MKLConfig.cmake defines its SYCL targets only for Intel's compiler, or when the SYCL API is enabled before find_package(MKL), and their names differ between releases (MKL_DPCPP, then MKL_SYCL). Load oneAPI's environment, install oneMKL's SYCL part in the release that the project names, and configure from clean with icx and icpx.
+          MKLConfig.cmake defines its SYCL targets only for Intel's compiler, or when the SYCL API is enabled before find_package(MKL). Their names differ between releases (MKL_DPCPP, later MKL_SYCL). Install oneMKL's SYCL component in the release that the project requires. Then load oneAPI's environment, and configure in a clean build folder with icx and icpx.
         matches: 'Target "a" links to target "MKL::MKL_SYCL" but the target was not found.'
 
   - id: cmake-target-twice
-    title: Two targets have one name
+    title: Two targets have the same name
     match: because another target with the same name already exists|because an imported target with the same name
     advice: |-
-      A dependency is added twice, or is both vendored and installed. Guard the second with if(NOT TARGET name), or hide the installed copy from CMAKE_PREFIX_PATH, and configure from clean.
+      A dependency is added twice, or is both bundled and installed. Guard the second with if(NOT TARGET name), or hide the installed copy from CMAKE_PREFIX_PATH, and configure in a clean build folder.
     matches: add_library cannot create target "a" because another target with the same name already exists.
     misses: Built target a
 
@@ -239,12 +239,12 @@ rules:
     title: CMake does not know the command {name}
     match: Unknown CMake command "(?<name>[^"]+)"
     advice: |-
-      Include the module or find the package that defines {name} first. If that is in a submodule, fetch it; if it is CMake's own, update CMake.
+      Include the module or find the package that defines {name} first. If it is in a submodule, fetch the submodules. If it is a built-in command, update CMake.
     matches: Unknown CMake command "pybind11_add_module".
     misses: '-- CMake command: cmake'
 
   - id: cmake-no-project
-    title: CMake was pointed at the wrong folder
+    title: CMake was given the wrong folder
     match: 'does not appear to contain CMakeLists\.txt|^CMake Error: The source directory .* does not exist|^Error: could not load cache|^Error: .* is not a directory|not a CMake build directory'
     advice: |-
       Give the folder that holds CMakeLists.txt with -S, and the build folder with -B; quote paths with spaces. Configure before building. If it is a submodule's folder, fetch the submodules.
@@ -252,10 +252,10 @@ rules:
     misses: '-- The source directory is /a'
 
   - id: cmake-backslashes
-    title: A path with backslashes reached CMake's language
+    title: Backslashes in a path given to CMake
     match: Invalid character escape|Invalid escape sequence \\
     advice: |-
-      Write the path with forward slashes in the option or environment variable that holds it, or convert it with file(TO_CMAKE_PATH), and configure from clean.
+      Write the path with forward slashes in the option or environment variable that holds it, or convert it with file(TO_CMAKE_PATH), and configure in a clean build folder.
     matches: Invalid character escape '\U'.
     misses: Valid escape
 
@@ -269,7 +269,7 @@ rules:
     misses: '-- Language dialect: CXX20'
 
   - id: cmake-install-missing
-    title: A file to install or copy is not there
+    title: Missing file to install or copy
     facts: path
     match: file INSTALL cannot find "(?<path>[^"]+)"|^Error copying (?:file|directory)
     advice: |-
@@ -278,7 +278,7 @@ rules:
     misses: '-- Installing: /b/a.so'
 
   - id: cmake-in-source
-    title: The project refuses a build in its source folder
+    title: The project does not allow building in its source folder
     match: '(?i)in-source builds? (?:are|is) (?:not|disabled|prohibited)'
     advice: |-
       Delete CMakeCache.txt and CMakeFiles from the source folder, and configure with cmake -S . -B build.
@@ -286,22 +286,22 @@ rules:
     misses: Out-of-source build
 
   - id: version-requirement
-    title: A tool or a library is not a version that the project accepts
+    title: Unsupported version of a tool or library
     rank: suspect
     general: true
     checks: [compiler, oneapi, python]
     match: '(?i)error[: ].*(?:\d\+? (?:or (?:newer|later|higher|greater|above))|at least (?:version )?\S* ?\d|too old|version.* (?:is not supported|unsupported)|(?:requires?|must be).*>=? ?\d+\.\d)'
     advice: |-
-      Install the version that the message asks for, make sure that it is the one found (PATH, CC and CXX, or its ROOT variable), and configure in a clean build folder. Or use a revision of the project that fits what you have.
+      Install the version that the message asks for, make sure that it is the one found (PATH, CC and CXX, or its ROOT variable), and configure in a clean build folder. Or use a revision of the project that works with your version.
     matches: 'CMake Error at CMakeLists.txt:9 (message): GCC 9.3 or newer is required, but found 7.5'
     misses: '-- GCC 9.3 or newer is required: found'
 
   - id: cmake-arguments
-    title: A CMake command got the wrong arguments
+    title: Wrong arguments to a CMake command
     general: true
     match: called with (?:incorrect|invalid) number of arguments|invoked with incorrect arguments|given arguments:.*Unknown arguments specified|given unknown argument|sub-command \w+(?:, mode \w+)? (?:needs|requires)|does not recognize sub-command|VERSION ".*" format invalid
     advice: |-
-      Usually a variable in it is empty, since a tool or a package was not found or a path has spaces; or the command is newer than this CMake. Print the variables at that line (cmake --trace-expand), set or quote the empty one, or update CMake.
+      Usually one of its variables is empty because a tool or a package was not found, or a path has spaces. The command may also need a newer CMake. Print the variables at that line (cmake --trace-expand), set or quote the empty one, or update CMake.
     matches: 'CMake Error at a.cmake:3 (string): string sub-command REGEX, mode REPLACE needs at least 6 arguments total to command.'
     misses: '-- Arguments: a b'
 
@@ -309,15 +309,15 @@ rules:
     title: CMake cannot parse a file
     match: Parse error\. +(?:Expected|Function missing)|Flow control statements are not properly nested
     advice: |-
-      Correct the brackets, quotes or if/endif at that line. Look for merge markers, and for a file that was cut short or saved as UTF-16.
+      Correct the brackets, quotes or if/endif at that line. Look for merge conflict markers, and for a file that is incomplete or saved as UTF-16.
     matches: 'CMake Error at CMakeLists.txt:9: Parse error.  Expected a command name'
     misses: Parsing done
 
   - id: cmake-imported-file-missing
-    title: An installed package names a file that is not there
+    title: An installed package refers to a missing file
     match: The imported target "[^"]+" references the file|Imported target "[^"]+" includes non-existent path|IMPORTED_(?:LOCATION|IMPLIB) not set for imported target
     advice: |-
-      The package was moved or is only partly installed. Install it again with its development and static parts, for this configuration, or point CMAKE_PREFIX_PATH at a whole copy; then configure from clean.
+      The package was moved or is only partly installed. Install it again with its development and static parts, for this configuration, or set CMAKE_PREFIX_PATH to a complete copy. Then configure in a clean build folder.
     matches: 'CMake Error in CMakeLists.txt: Imported target "torch" includes non-existent path "/a"'
     misses: '-- Imported target torch'
 
@@ -326,7 +326,7 @@ rules:
     replaces: unknown
     match: 'that is not in (?:any|the) export set|which is prefixed in the (?:source|build) directory'
     advice: |-
-      Add the dependency to install(TARGETS ... EXPORT), or wrap it or the path in $<BUILD_INTERFACE:...>. If you do not install the project, turn its install option off.
+      Add the dependency to install(TARGETS ... EXPORT), or put the dependency or the path inside $<BUILD_INTERFACE:...>. If you do not install the project, turn its install option off.
     matches: 'CMake Error: install(EXPORT "a" ...) includes target "a" which requires target "b" that is not in any export set.'
     misses: 'CMake Error: odd'
 
@@ -345,17 +345,17 @@ rules:
     checks: [cmake]
     match: 'Policy "CMP\d+" is not known|Unrecognized "version" field|Unknown keywords given to|not evaluate to a known generator expression|Unknown argument --|Could not find cmake module file'
     advice: |-
-      Install a newer CMake, make sure that it is first on PATH, and configure from clean:
+      Install a newer CMake, make sure that it is first on PATH, and configure in a clean build folder:
         python -m pip install --upgrade cmake
     matches: 'CMake Error at a.cmake:3 (cmake_policy): Policy "CMP0135" is not known to this version of CMake.'
     misses: 'CMake Error: odd'
 
   - id: cmake-package-rejected
-    title: The package {name} is installed, but lacks a part or a dependency
+    title: The package {name} is installed, but a component or dependency is missing
     replaces: unknown
     match: 'but it set (?<name>\w+)_FOUND to FALSE'
     advice: |-
-      The reason follows in the message. Install the component or dependency that it names, in the same version and architecture as {name}, and configure from clean.
+      The reason follows in the message. Install the component or dependency that it names, in the same version and architecture as {name}, and configure in a clean build folder.
     matches: 'CMake Error at a.cmake:3 (find_package): but it set Qt6_FOUND to FALSE so package "Qt6" is considered to be NOT FOUND.'
     misses: 'CMake Error: odd'
 
@@ -369,11 +369,11 @@ rules:
     misses: 'CMake Error: odd'
 
   - id: package-passed-over
-    title: CMake did not find {same}, and the project uses it anyway
+    title: CMake did not find {same}, but the project uses it
     rank: hint
     match: '^-- Could NOT find (?<same>\w{4,})'
     explains: 'but the target was not found|set to NOTFOUND|-NOTFOUND'
     advice: |-
-      Install {same} with its development files, or show CMake where it is ({same}_ROOT, CMAKE_PREFIX_PATH), or turn off the option that needs it. Then configure from clean.
+      Install {same} with its development files, or tell CMake where it is ({same}_ROOT, CMAKE_PREFIX_PATH), or turn off the option that needs it. Then configure in a clean build folder.
     matches: '-- Could NOT find ZLIB (missing: ZLIB_LIBRARY ZLIB_INCLUDE_DIR)'
     misses: '-- Found ZLIB: /usr/lib/libz.so'

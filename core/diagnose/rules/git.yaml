@@ -10,7 +10,7 @@ rules:
       - '(?i)submodules? .*(?:not (?:initiali[sz]ed|checked out|found|downloaded)|missing)'
       - '(?i)(?:did you|please|must) clone.* --recurs'
     advice: |-
-      The folder of a vendored project is empty or out of date. Fetch the submodules and configure again. A source archive from a hosting site has none: clone with --recursive instead.
+      The folder of a bundled project is empty or out of date. Fetch the submodules and configure again. A source archive from a hosting site has no submodules: clone with --recursive instead.
         git submodule sync --recursive
         git submodule update --init --recursive
     matches:
@@ -19,17 +19,17 @@ rules:
     misses: "Submodule path 'a': checked out '12ab'"
 
   - id: git-ownership
-    title: Git distrusts a repository that another user owns
+    title: Git does not trust a repository that another user owns
     rank: suspect
     match: 'detected dubious ownership in repository|^fatal: unsafe repository'
     advice: |-
-      Make the checkout yours, or tell git to trust it:
+      Become the owner of the checkout, or tell git to trust it:
         git config --global --add safe.directory PATH-OF-THE-CHECKOUT
     matches: "fatal: detected dubious ownership in repository at '/src'"
     misses: Changing ownership in repository
 
   - id: git-history-missing
-    title: The build asks git for a version, but there is no history
+    title: The build needs git history to get its version
     rank: hint
     match: '^fatal: [Nn]ot a git repository|^fatal: No names found|^fatal: No tags can describe|^fatal: no tag exactly matches|^fatal: No annotated tags'
     explains: '\bgit\b|GIT_|VERSION ".*" format invalid|\((?:list|string)\): |Invalid ?[Vv]ersion'
@@ -39,16 +39,16 @@ rules:
     misses: Initialized empty Git repository
 
   - id: git-revision-missing
-    title: Git cannot find the revision that the build wants
+    title: Git cannot find a required revision
     explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed|Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)'
     match: '^fatal: reference is not a tree|not our ref|did not contain \w+\. Direct fetching|^fatal: invalid reference|did not match any file\(s\) known to git|Remote branch .* not found|^fatal: unable to read tree|Unable to find current revision'
     advice: |-
-      The pinned commit or branch is not in the copy that was fetched. Run git submodule sync --recursive, delete the stale copy of the dependency and fetch it again, not shallowly. If upstream renamed or dropped it, update the pin.
+      The pinned commit or branch is not in the copy that was fetched. Run git submodule sync --recursive, delete the old copy of the dependency, and fetch it again with its full history. If the revision was renamed or removed upstream, pin another one.
     matches: 'fatal: reference is not a tree: 12ab'
     misses: HEAD is now at 12ab
 
   - id: git-access
-    title: Git may not read a repository
+    title: Git has no access to a repository
     explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed|Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)'
     match: 'Permission denied \(publickey|could not read Username for|Host key verification failed|Repository not found|^fatal: Authentication failed'
     advice: |-
@@ -60,12 +60,12 @@ rules:
     title: A patch does not apply
     match: 'patch does not apply|^error: patch failed|Hunk #\d+ FAILED|Reversed \(or previously applied\) patch'
     advice: |-
-      The source is already patched, or is another version. Delete the dependency's fetched copy (or the build folder) and build again. On Windows, check that core.autocrlf has not changed the line ends.
+      The source is already patched, or is another version. Delete the dependency's fetched copy (or the build folder) and build again. On Windows, check that core.autocrlf has not changed the line endings.
     matches: 'error: a.c: patch does not apply'
     misses: patching file a.c
 
   - id: merge-conflict
-    title: A source file has an unresolved merge conflict
+    title: Unresolved merge conflict in a source file
     rank: decisive
     match: version control conflict marker
     advice: |-

@@ -8,10 +8,10 @@ rules:
       - Could NOT find (?i:level_?zero)|Package '?level-zero'? (?:was )?not found|LEVEL_ZERO_V1_SDK_PATH.*(?:not set|not found|not defined)|ZE_PATH.*(?:not set|not found)
       - 'error[: ].*\blevel_zero/[\w/]+\.h.{0,4}(?:No such file|file not found)|provided by "(?:LevelZero|level-zero|level_zero)" with'
     advice: |-
-      windows: oneAPI does not carry these headers. Install the Level Zero SDK (the full graphics driver has it, or unzip level-zero-win-sdk), and name the folder that holds include\level_zero\ze_api.h; older Triton reads ZE_PATH:
+      windows: oneAPI does not include these headers. Install the Level Zero SDK (it is part of the full graphics driver, or unzip level-zero-win-sdk). Then set these variables to the folder that holds include\level_zero\ze_api.h (older Triton reads ZE_PATH):
       windows:   set LEVEL_ZERO_V1_SDK_PATH=C:\level-zero-sdk
       windows:   set ZE_PATH=C:\level-zero-sdk
-      unix: oneAPI does not carry these headers. Install the Level Zero development package (libze-dev, level-zero-dev or level-zero-devel), or set ZE_PATH to the folder that holds include/level_zero/ze_api.h.
+      unix: oneAPI does not include these headers. Install the Level Zero development package (libze-dev, level-zero-dev or level-zero-devel), or set ZE_PATH to the folder that holds include/level_zero/ze_api.h.
       unix:   sudo apt install libze-dev
     matches:
       - "a.h:12:10: fatal error: 'level_zero/ze_api.h' file not found"
@@ -39,15 +39,15 @@ rules:
     misses: "a.cpp:3:1: error: unknown type name 'size_type'"
 
   - id: hidden-ze-path
-    title: The Level Zero SDK's path is not set, and the compiler's error was hidden
+    title: The Level Zero SDK path is not set, and the compiler's error was hidden
     rank: suspect
     inferred: true
     always: true
     checks: [level-zero]
     match: Command '\[.*/usr/local\\+(?:include|lib).*ze_loader.* returned non-zero|Command '\[.*ze_loader.*/usr/local\\+(?:include|lib).* returned non-zero
     advice: |-
-      The compiler's output was discarded, so this is an inference. A Windows command that links ze_loader has /usr/local in its paths: that is Triton's default when no Level Zero path is set, and the compiler then cannot find level_zero/ze_api.h (C1083).
-      Install the Level Zero SDK, and name the folder that holds include\level_zero\ze_api.h; older Triton reads ZE_PATH:
+      The compiler's output was discarded, so this is an inference. This Windows command links ze_loader and has /usr/local in its paths. That is Triton's default when no Level Zero path is set. The compiler then cannot find level_zero/ze_api.h (C1083).
+      Install the Level Zero SDK. Then set these variables to the folder that holds include\level_zero\ze_api.h (older Triton reads ZE_PATH):
         set LEVEL_ZERO_V1_SDK_PATH=C:\level-zero-sdk
         set ZE_PATH=C:\level-zero-sdk
     matches: 'CalledProcessError: Command ''[''cl.EXE'', ''main.cpp'', ''/I/usr/local\\include'', ''/link'', ''ze_loader.lib'']'' returned non-zero exit status 2.'
@@ -60,7 +60,7 @@ rules:
     checks: [level-zero, sycl, python]
     match: Command '\[.*(?:spirv_utils|arch_utils|__triton_launcher|cuda_utils|ze_loader).* returned non-zero
     advice: |-
-      The compiler's message is not in the log. By the command, the likely reasons are missing Level Zero headers (libze-dev; on Windows LEVEL_ZERO_V1_SDK_PATH) or for CUDA libcuda.so, missing SYCL headers or library (load oneAPI's environment), or a missing Python.h (python3-dev). Run it under `buildsitter -- COMMAND` to recover the message.
+      The compiler's message is not in the log. The command suggests that one of these is missing: the Level Zero headers (libze-dev; on Windows, LEVEL_ZERO_V1_SDK_PATH), libcuda.so for CUDA, the SYCL headers or library (load oneAPI's environment), or Python.h (python3-dev). To see the message, run the command with `buildsitter -- COMMAND`.
     matches: "CalledProcessError: Command '['g++', 'main.cpp', '-o', 'spirv_utils.so']' returned non-zero exit status 1."
     misses: "CalledProcessError: Command '['git', 'describe']' returned non-zero exit status 1."
 
@@ -78,11 +78,11 @@ rules:
     misses: 'In file included from /opt/include/sycl/sycl.hpp:12:'
     cases:
       - id: oneapi-root-without-compiler
-        title: ONEAPI_ROOT names an installation that has no compiler
+        title: ONEAPI_ROOT points to an installation with no compiler
         inferred: true
         log: '(?s)initializing oneAPI environment(?!.*:: compiler -- ).*oneAPI environment initialized'
         advice: |-
-          setvars.sh set ONEAPI_ROOT, but it loaded no compiler component, so compiler/latest has no SYCL headers (an inference). Install the DPC++ compiler under that root, or do not source that script and unset the variable, so that pip's intel-sycl-rt is used:
+          setvars.sh set ONEAPI_ROOT, but it loaded no compiler component, so compiler/latest has no SYCL headers (an inference). Install the DPC++ compiler under that root. Or use pip's intel-sycl-rt: do not source that script, and unset the variable:
             set ONEAPI_ROOT=
         matches: |-
           :: initializing oneAPI environment ...
@@ -97,20 +97,20 @@ rules:
       - 'error[: ].*(?:LNK1104|LNK1181|could not open).*\b(?:sycl[\w-]*|libmmd\w*|libmmt|libirc\w*|svml_disp\w+|libiomp5md|libdecimal)\.lib'
       - cannot find -l(?:sycl|svml|imf|irc|intlc|iomp5)|unable to find library -l(?:sycl|svml|imf|irc|intlc|iomp5)
     advice: |-
-      Load oneAPI's environment, which puts the compiler's lib folder on LIB or LIBRARY_PATH. With pip's intel-sycl-rt, add the environment's Library\lib (or lib) folder yourself. The number in the name belongs to a release (sycl7 to 2024, sycl8 to 2025): use the oneAPI release that the project expects.
+      Load oneAPI's environment, which puts the compiler's lib folder on LIB or LIBRARY_PATH. With pip's intel-sycl-rt, add the environment's Library\lib (or lib) folder yourself. The number in the name depends on the release (sycl7 is from 2024, sycl8 from 2025): use the oneAPI release that the project expects.
       windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
       unix:   source /opt/intel/oneapi/setvars.sh
     matches: "LINK : fatal error LNK1181: cannot open input file 'sycl8.lib'"
     misses: "LINK : fatal error LNK1181: cannot open input file 'zlib.lib'"
 
   - id: wrong-compiler-for-sycl
-    title: SYCL options were given to a compiler that is not Intel's
+    title: SYCL options were given to a non-Intel compiler
     checks: [compiler, sycl, oneapi]
     match:
       - 'error[: ].*(?:unrecognized command[- ]line option|unknown argument:?|unsupported option) .-(?:fsycl|fno-sycl|qopenmp|fiopenmp|qmkl|Xs\b|fp-model)'
       - 'error[: ].*(?:invalid linker name|unrecognized command[- ]line option) .-(?:fintelfpga|Xsycl|qactypes|xHost|ipo\b)'
     advice: |-
-      Load oneAPI's environment, and configure a new build folder with Intel's compilers; CMake keeps the compiler that it first found.
+      Load oneAPI's environment, and configure a new build folder with Intel's compilers. An existing build folder keeps the compiler that CMake found first.
       unix:   cmake -B build --fresh -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icpx
       windows:   cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
     matches:
@@ -124,7 +124,7 @@ rules:
     match: warning D9002.*[-/]fsycl|warning LNK4044.*fsycl
     explains: error
     advice: |-
-      A Visual Studio generator uses cl.exe whatever CMAKE_CXX_COMPILER says. From a oneAPI prompt, configure a new build folder with Ninja (or pass -T "Intel C++ Compiler 2025"):
+      A Visual Studio generator always uses cl.exe, and ignores CMAKE_CXX_COMPILER. From a oneAPI prompt, configure a new build folder with Ninja (or pass -T "Intel C++ Compiler 2025"):
         cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
     matches: "cl : Command line warning D9002 : ignoring unknown option '-fsycl'"
     misses: "cl : Command line warning D9002 : ignoring unknown option '-fPIC'"
@@ -141,7 +141,7 @@ rules:
       Ahead-of-time compiling needs ocloc on PATH.
       unix: Install intel-ocloc, with its graphics compiler (IGC), from Intel's GPU driver repository.
       windows: Install oneAPI's ocloc component, and call ocloc\latest\env\vars.bat under the oneAPI folder.
-      Or compile just in time instead: leave -fsycl-targets=spir64_gen out (for PyTorch, TORCH_XPU_ARCH_LIST=none).
+      Or compile just in time instead: remove -fsycl-targets=spir64_gen (for PyTorch, TORCH_XPU_ARCH_LIST=none).
     matches:
       - 'icpx: warning: ocloc tool could not be found and is required for AOT compilation. [-Waot-tool-not-found]'
       - 'Error! Loading of IGC library has failed! Filename: libigc.so.2'
@@ -154,17 +154,17 @@ rules:
     checks: [ocloc]
     match: "^llvm-foreach: (?:No such file or directory|.*doesn't exist|program not executable)"
     advice: |-
-      llvm-foreach could not start the device's compiler; for a GPU that is ocloc (an inference). Install intel-ocloc and put it on PATH, or leave -fsycl-targets=spir64_gen out.
+      llvm-foreach could not start the device's compiler; for a GPU that is ocloc (an inference). Install intel-ocloc and put it on PATH, or remove -fsycl-targets=spir64_gen.
     matches: 'llvm-foreach: No such file or directory'
     misses: 'llvm-foreach: done'
 
   - id: fp64-unsupported
-    title: A kernel uses double precision, which the target GPU lacks
+    title: The target GPU does not support double precision
     match:
       - "Double type is not supported on this platform|aspect::fp64 is not supported|Required aspect fp64 is not supported|double type is not supported|doesn't support fp64|requires aspect fp64"
       - 'error[: ].*requires 64 bit size ''double'' type support|error[: ].*''double'' is not supported (?:on|in)|error[: ].*cl_khr_fp64|FP64 data type is unsupported|uses aspect ''fp64'''
     advice: |-
-      Keep the kernel in single precision: write 1.0f for literals and call the sycl:: math functions, since std:: ones may promote to double; or update to a revision that does. Else leave the GPUs without FP64 out of the AOT targets (TORCH_XPU_ARCH_LIST), or emulate it, with -fsycl-fp64-conv-emu or:
+      Keep the kernel in single precision, or update to a revision that does: write 1.0f for literals, and call the sycl:: math functions, because the std:: ones may convert to double. Or remove the GPUs without FP64 from the AOT targets (TORCH_XPU_ARCH_LIST). Or emulate FP64, with -fsycl-fp64-conv-emu or:
         set OverrideDefaultFP64Settings=1
         set IGC_EnableDPEmulation=1
     matches:
@@ -182,10 +182,10 @@ rules:
     misses: 'Build succeeded for : pvc.'
 
   - id: sycl-kernel-restriction
-    title: A SYCL kernel uses something that device code cannot
+    title: A SYCL kernel uses a feature that device code does not support
     match: 'error[: ].*SYCL kernel cannot |error[: ].*kernel parameter .*(?:non-trivially|cannot be|not device copyable)'
     advice: |-
-      Device code has no exceptions, recursion, function pointers, virtual calls or mutable globals. Use the sycl:: function instead, or mark one defined elsewhere SYCL_EXTERNAL. If the call is inside the standard library, use a host compiler version that this oneAPI supports.
+      Device code has no exceptions, recursion, function pointers, virtual calls or mutable globals. Use the sycl:: function instead, or mark a function from another file as SYCL_EXTERNAL. If the call is inside the standard library, use a host compiler version that this oneAPI supports.
     matches: 'a.cpp:9:3: error: SYCL kernel cannot call an undefined function without SYCL_EXTERNAL attribute'
     misses: Building SYCL kernel a.o
 
@@ -197,7 +197,7 @@ rules:
       - 'error[: ].*(?:in namespace|is not a member of|in) ''(?:cl::)?(?:sycl|oneapi::mkl|oneapi::dpl)(?:::[\w:]+)?''|error[: ].*''(?:class |struct )?sycl::[\w:]+''(?: has no member| has not been declared)'
       - 'error[: ].*\b(?:sycl/ext|syclcompat)/[\w/.]+.{0,4}(?:No such file|file not found)'
     advice: |-
-      A SYCL name that the code uses is not in these headers, so oneAPI is too old or too new for this revision (an inference). Install the oneAPI release that the project's documentation names, load only that one, and build from clean; or move to a revision of the project that fits the installed release.
+      A SYCL name that the code uses is not in these headers, so oneAPI is too old or too new for this revision (an inference). Install the oneAPI release that the project requires, load only that one, and do a clean build. Or move to a revision of the project that works with the installed release.
     matches: "a.cpp:9:3: error: no member named 'free_memory' in namespace 'sycl::ext::intel::info::device'"
     misses: "a.cpp:9:3: error: no member named 'span' in namespace 'std'"
 
@@ -206,7 +206,7 @@ rules:
     checks: [oneapi, sycl]
     match: 'LIBUR_LOADER_[\d.]+''? ?(?:not found|$)|undefined symbol: (?:ur[A-Z]|_ZNK?4sycl)|undefined reference to .ur[A-Z]'
     advice: |-
-      The SYCL runtime that is found is not the one that the code was built with. Use one release throughout: either pip's or conda's Intel runtime packages without setvars.sh, or the matching oneAPI without those. Link with icpx -fsycl, and build from clean.
+      The SYCL runtime that is found is not the one that the code was built with. Use one release for everything: either pip's or conda's Intel runtime packages without setvars.sh, or the matching oneAPI without those packages. Link with icpx -fsycl, and do a clean build.
     matches: 'ImportError: /opt/lib/libsycl.so.8: undefined symbol: urBindlessImagesImportExternalMemoryExp'
     misses: 'ImportError: a.so: undefined symbol: f'
 
@@ -231,15 +231,15 @@ rules:
     misses: '-- IntelSYCL_FOUND is TRUE'
 
   - id: intelsycl-config-fault
-    title: oneAPI's IntelSYCLConfig.cmake fails on its own feature test
+    title: oneAPI's IntelSYCLConfig.cmake fails its own feature test
     match: SYCL_FEATURE_TEST_EXTRACT Function invoked with incorrect|SYCL feature test compile failed
     advice: |-
-      The fault is in the CMake package, not in the project. Skip find_package(IntelSYCL) and pass -fsycl to the compiler and the linker directly, or use another oneAPI release. Check first that `icx -fsycl` compiles a small file in this shell.
+      The bug is in the CMake package, not in the project. Skip find_package(IntelSYCL) and pass -fsycl to the compiler and the linker directly, or use another oneAPI release. Check first that `icx -fsycl` compiles a small file in this shell.
     matches: SYCL_FEATURE_TEST_EXTRACT Function invoked with incorrect arguments for
     misses: '-- Performing Test SYCL_FEATURE_TEST - Success'
 
   - id: pti-missing
-    title: Intel's PTI library, which the XPU profiler needs, was not found
+    title: Intel's PTI library for the XPU profiler was not found
     checks: [oneapi]
     match:
       - package configuration file provided by "Pti" with|Could NOT find (?i:pti)\b
@@ -257,15 +257,15 @@ rules:
       - 'package configuration file provided by "MKL" with|Could NOT find (?:ONE)?MKL\b|(?:cannot find|unable to find library) -lmkl|error[: ].*LNK1(?:104|181).*mkl_\w+\.lib'
       - 'error[: ].*\bmkl[\w/]*\.h(?:pp)?.{0,4}(?:No such file|file not found)'
     advice: |-
-      Install oneMKL with its headers (intel-oneapi-mkl-devel, or mkl-devel, mkl-static and mkl-include from pip or conda), load oneAPI's environment or set MKLROOT, and configure from clean. The libraries' names change between releases, so use the release that the project names.
+      Install oneMKL with its headers (intel-oneapi-mkl-devel, or mkl-devel, mkl-static and mkl-include from pip or conda), load oneAPI's environment or set MKLROOT, and configure in a clean build folder. The libraries' names change between releases, so use the release that the project requires.
     matches: 'a.cpp:1:10: fatal error: mkl.h: No such file or directory'
     misses: '-- MKL_VERSION: 2025.3.0'
 
   - id: mkl-version
-    title: The MKL that is found is not the version that was built against
+    title: The MKL version differs from the one used to build
     match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*LNK20(?:01|19).*?(?:[Ss]ymbol|符号|符號|シンボル|résolu|символ|기호) "?_?(?:mkl_|i_malloc)'
     advice: |-
-      Use one MKL release for headers, linking and running: remove the other from conda, pip or LD_LIBRARY_PATH, and build from clean. MKL 2024.1 dropped the iJIT symbols, so an older PyTorch needs mkl=2024.0 or a newer PyTorch. Link the interface, threading and core libraries together.
+      Use one MKL release for headers, linking and running: remove the other from conda, pip or LD_LIBRARY_PATH, and do a clean build. MKL 2024.1 removed the iJIT symbols, so an older PyTorch needs mkl=2024.0 or a newer PyTorch. Link the interface, threading and core libraries together.
     matches: 'ImportError: libtorch_cpu.so: undefined symbol: iJIT_NotifyEvent'
     misses: 'ImportError: a.so: undefined symbol: f'
 
@@ -274,7 +274,7 @@ rules:
     checks: [compiler, msvc-environment]
     match: 'C\+\+ header location not resolved|unable to find a Visual Studio installation|Visual Studio was not found in (?:the|a) standard|error #10408|error #10417'
     advice: |-
-      unix: Install g++ of the newest GCC version that is present (clang-based compilers pick that one), or name one with --gcc-toolchain.
+      unix: Install g++ for the newest GCC version on the machine (clang-based compilers use that one), or select another with --gcc-toolchain.
       windows: Install Visual Studio's C++ tools, and call vcvars64.bat before setvars.bat; for an unusual location set VS2022INSTALLDIR.
     matches: 'icpx: error: C++ header location not resolved with installed dependencies'
     misses: 'icpx: using Visual Studio 2022'
@@ -288,14 +288,14 @@ rules:
     misses: Found 1 device
 
   - id: sycl-compiler-check-failed
-    title: The compiler that CMake chose has no SYCL
+    title: The compiler that CMake chose does not support SYCL
     checks: [compiler, oneapi, sycl]
     match:
       - '(?:doesn''t|does not) support -fsycl|(?i)error[: ].*(?:SYCL|DPC\+\+).*(?:requires?|needs?) .*(?:icx|icpx|Intel|oneAPI|Ninja)|(?i)error[: ].*compiler.* (?:does not|doesn''t) support SYCL'
       - '(?i)error[: ].*(?:Visual Studio [Gg]enerator.*\b(?:SYCL|DPC)|SYCL.*Visual Studio [Gg]enerator)'
     advice: |-
       Load oneAPI's environment, and configure a new build folder with Intel's compilers.
-      windows: A Visual Studio generator uses cl.exe whatever CC and CXX say, so use Ninja (or -T "Intel C++ Compiler 2025"):
+      windows: A Visual Studio generator always uses cl.exe and ignores CC and CXX, so use Ninja (or -T "Intel C++ Compiler 2025"):
       windows:   cmake -B build --fresh -G Ninja -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icx
       unix:   cmake -B build --fresh -DCMAKE_C_COMPILER=icx -DCMAKE_CXX_COMPILER=icpx
     matches:
@@ -313,11 +313,11 @@ rules:
     misses: "icpx: error: unknown argument: '-fodd'"
 
   - id: sycl-not-linked
-    title: The SYCL runtime is missing from the link, or is another release
+    title: The SYCL runtime is not linked, or is from another release
     checks: [sycl, oneapi]
     match: 'undefined reference to (?:symbol )?.(?:_ZNK?4sycl|sycl::_V1::|cl::sycl::|__sycl_)|error[: ].*(?:unresolved external|undefined) symbol.{0,120}(?:sycl::_V1::|__sycl_)'
     advice: |-
-      Link with the Intel compiler and -fsycl (target_link_options), or add the sycl library. If that is done, the objects were built with another oneAPI release than the one that links: load only one, and build from clean.
+      Link with the Intel compiler and -fsycl (target_link_options), or add the sycl library. If you already do, the objects were compiled and linked with different oneAPI releases: load only one, and do a clean build.
     matches: "/usr/bin/ld: a.o: undefined reference to symbol '_ZN4sycl3_V15queue4waitEv'"
     misses: "/usr/bin/ld: a.o: undefined reference to `f'"
 
@@ -338,7 +338,7 @@ rules:
     checks: [oneapi]
     match: '^:: ERROR: |(?:setvars|oneapi-vars|env/vars)\.sh: No such file|No env scripts found'
     advice: |-
-      Check where oneAPI is installed (/opt/intel/oneapi, or ~/intel/oneapi) and which components it has. Source the script from bash rather than running it, with "set -u" off.
+      Check where oneAPI is installed (/opt/intel/oneapi, or ~/intel/oneapi) and which components it has. Use `source` in bash instead of running the script, and turn "set -u" off.
     matches: 'bash: /opt/intel/oneapi/setvars.sh: No such file or directory'
     misses: ':: oneAPI environment initialized ::'
 
@@ -349,23 +349,23 @@ rules:
     near: '(?i)oneapi[\\/](?:dnnl|tbb|ccl)[\\/]\S*include'
     match: '(?i)oneapi[\\/](?<part>dnnl|tbb|ccl)[\\/]\S*include|\b(?<part>dnnl|ideep)(?:::|_)'
     advice: |-
-      oneAPI's headers are being read where the project brings its own {part}, of another version (an inference). The full setvars script puts them on CPATH. Build from a clean folder in a shell that has not loaded it (look in .bashrc too), or load only the compiler's own env/vars script.
+      The compiler reads oneAPI's headers, but the project has its own {part}, in another version (an inference). The full setvars script puts them on CPATH. Build in a clean folder in a shell that has not loaded it (look in .bashrc too), or load only the compiler's own env/vars script.
     matches: '/opt/intel/oneapi/dnnl/2025.0/include/dnnl_types.h:9:3: error: conflicting declaration ''typedef enum a a'''
     misses: 'a.h:9:3: error: conflicting declaration ''typedef enum dnnl_a a'''
 
   - id: sycl-headers-misfit
-    title: The SYCL or MKL headers do not fit this code or this compiler
+    title: The SYCL or MKL headers do not match this code or compiler
     replaces: [unknown, name-unknown, signature-mismatch, defined-again, syntax-error]
     inferred: true
     checks: [oneapi, sycl]
     match: '(?i)oneapi[\\/](?:compiler|mkl|dpl|20\d\d)\S*[\\/]include|to .sycl. is ambiguous|\b(?:sycl|oneapi::\w+|dpct|esimd)::'
     advice: |-
-      The error involves oneAPI's own declarations, so the release is probably too old or too new for this revision (an inference). Install the release that the project names, load only that one, and build from clean with its icpx -fsycl (icx on Windows) and C++17; or update the project. In your own code, follow the notes.
+      The error involves oneAPI's own declarations, so the release is probably too old or too new for this revision (an inference). Install the release that the project requires, load only that one, and do a clean build with its icpx -fsycl (icx on Windows) and C++17. Or update the project. In your own code, follow the notes.
     matches: 'a.cpp:9:3: error: no matching function for call to ''f(sycl::queue &)'''
     misses: 'a.cpp:9:3: error: no matching function for call to ''f(int)'''
 
   - id: oneapi-part-not-found
-    title: A part of oneAPI was not found
+    title: A oneAPI component was not found
     replaces: [unknown, cmake-variable-notfound, variable-unset]
     checks: [oneapi, sycl]
     match: '(?i)^(?=.*\b(?:SYCL\w*|DPC\+\+|DPCPP\w*|oneAPI\w*|(?:one)?MKL\w*|oneCCL|oneDNN|(?:icpx|icx)(?!(?:\.exe)?: )|Level[ _-]?Zero|XPU)\b).*(?:not (?:be )?(?:found|set|find|detect|exist|defined|available)|can.?t find|cannot find|unable to|missing|NOTFOUND|please (?:source|set|install))'
@@ -377,7 +377,7 @@ rules:
     misses: 'CMake Error at a.cmake:3 (message): Cannot find the moon'
 
   - id: sycl-target-invalid
-    title: The compiler does not know a SYCL target or option
+    title: Unknown SYCL target or option
     replaces: [unknown, option-unknown]
     checks: [oneapi]
     match: 'SYCL target is invalid|invalid SYCL|-fsycl-targets|-Xsycl-target|-fsycl.* (?:must not|cannot) be used|with .?-fsycl|cannot find (?:libdevice|libspirv|.remangled)'
@@ -387,7 +387,7 @@ rules:
     misses: 'icpx: error: odd'
 
   - id: gpu-kernel-unsupported
-    title: A kernel needs something that a target GPU lacks
+    title: A target GPU does not support a feature that a kernel needs
     replaces: unknown
     checks: [ocloc]
     match: '(?i)sub.?group size|size of kernel arguments|exceed\w* .*(?:scratch space|SLM|local memory|PTSS)|(?:DPAS|bfloat16|2D block|joint_matrix|atomic).*(?:not supported|unsupported)|in kernel .*undefined reference|Unresolved Symbol|InvalidModule|Invalid SPIR-V|InvalidFunctionCall'
@@ -397,7 +397,7 @@ rules:
     misses: 'error: odd'
 
   - id: intel-runtime-not-linked
-    title: Objects from Intel's compiler are linked without its runtime
+    title: Intel's compiler runtime is not linked
     replaces: undefined-symbol
     match: '(?:to |symbol:? )[`'']?_*(?:intel_(?:fast|sse|avx|cpu|new)|svml_|libm_(?:sse2|sincos)|kmpc_)'
     advice: |-
@@ -406,12 +406,12 @@ rules:
     misses: 'a.c:(.text+0x9): undefined reference to `f'''
 
   - id: icx-targets-x86
-    title: The compiler targets x86, for which there is no SYCL
+    title: The compiler targets x86, which has no SYCL
     replaces: [unknown, defined-again]
     inferred: true
     checks: [architecture]
     match: 'redefinition of ''_Is_(?:memfunptr|function)|unsupported.*\bi[36]86-pc-windows'
     advice: |-
-      The shell is probably a 32-bit one (an inference). Open the oneAPI prompt for Intel 64, or call setvars.bat intel64 in a fresh cmd, and configure a new build folder.
+      The shell is probably a 32-bit one (an inference). Open the oneAPI prompt for Intel 64, or call setvars.bat intel64 in a new cmd window, and configure a new build folder.
     matches: 'type_traits(520,12): error: redefinition of ''_Is_memfunptr<_Ret (_Arg0::*)(_Types...)>'''
     misses: 'a.h(520,12): error: redefinition of ''thing'''

@@ -1,25 +1,25 @@
 # ninja, make and autotools.
 rules:
   - id: manifest-dirty
-    title: CMake regenerates build.ninja without end
+    title: CMake regenerates build.ninja in an endless loop
     match: manifest '.*' still dirty after \d+ tries
     advice: |-
-      A file that build.ninja depends on is missing, or dated in the future; `ninja -d explain` names it. Correct the clock, touch the sources (find . -type f -exec touch {} +), and configure in a clean build folder.
+      A file that build.ninja depends on is missing, or has a time in the future; `ninja -d explain` names it. Correct the clock, touch the sources (find . -type f -exec touch {} +), and configure in a clean build folder.
     matches: "ninja: error: manifest 'build.ninja' still dirty after 100 tries"
     misses: '[0/1] Re-running CMake...'
     cases:
       - id: manifest-dirty-long-path
-        title: CMake regenerates without end, most likely because a path is too long
+        title: CMake regenerates in an endless loop, most likely because a path is too long
         inferred: true
         near: '\b[A-Za-z]:[\\/](?!/)'
         advice: |-
-          On Windows, ninja takes a file whose path is over 260 characters for missing, so the hint about the system time probably misleads (an inference). Move the checkout to a short folder near the drive's root (C:\src), and build from clean. `ninja -d explain` names the file; if it is dated in the future instead, touch it.
+          On Windows, ninja treats a file as missing if its path is over 260 characters, so the hint about the system time is probably wrong (an inference). Move the checkout to a short folder near the drive's root (C:\src), and do a clean build. `ninja -d explain` names the file; if its time is in the future, touch it.
         matches: |-
           -- Build files have been written to: C:/a/b
           ninja: error: manifest 'build.ninja' still dirty after 100 tries
 
   - id: input-missing
-    title: The build needs {path}, which does not exist and which nothing makes
+    title: Missing {path}, and no rule makes it
     facts: path
     match:
       - "'(?<path>[^']+)', needed by '.*', missing and no known rule|No rule to make target [`'](?<path>[^']+)', needed by|U1073: don't know how to make '(?<path>[^']+)'"
@@ -34,7 +34,7 @@ rules:
     misses: "make: Nothing to be done for 'all'."
 
   - id: not-configured
-    title: There is no build file, or no such target in it
+    title: Missing build file or target
     rank: symptom
     match:
       - 'loading ''[^'']*\.ninja'': |No targets specified and no makefile found|No rule to make target [`''][^'']+''\.|^ninja: error: unknown target|Makefile: No such file or directory'
@@ -42,17 +42,17 @@ rules:
       - 'ターゲットが指定されておらず|타겟이 지정되지 않았고|没有指明目标并且找不到|沒有指明目標並且找不到'
       - 'Aucune règle pour fabriquer la cible|regla para construir el objetivo|regola per generare l''obiettivo|Sem regra para processar|Нет правила для сборки цели|make するルールがありません|만들 규칙이 없습니다|没有规则可|沒有規則可'
     advice: |-
-      Configuring failed or was not run, or this is the wrong folder or target. Run the configure step again and fix its first error; with setup.py, delete the build folder first.
+      The configure step failed or was not run, or this is the wrong folder or target. Run the configure step again and fix its first error; with setup.py, delete the build folder first.
     matches:
       - "ninja: error: loading 'build.ninja': No such file or directory"
       - 'make: *** 没有指明目标并且找不到 makefile。 停止。'
     misses: "ninja: Entering directory `build'"
 
   - id: ninja-graph-fault
-    title: The build graph is faulty
+    title: The build graph has a duplicate output or a cycle
     match: 'multiple rules generate |dependency cycle: '
     advice: |-
-      Two steps make the same file, or steps depend on each other in a ring. Configure in a clean build folder; if it stays, give the outputs distinct names (on Windows a static and a shared library share NAME.lib) or break the ring. A generated file needs one custom command only: make its other users depend on that target.
+      Two steps make the same file, or steps depend on each other in a cycle. Configure in a clean build folder. If the error stays, give the outputs different names (on Windows, a static and a shared library both make NAME.lib), or break the cycle. Only one custom command may generate a file: make the other users of the file depend on that target.
     matches: 'ninja: error: build.ninja:90: multiple rules generate a.lib'
     misses: Generating multiple rules
 
@@ -70,17 +70,17 @@ rules:
     title: ninja cannot read its build file
     match: '\.ninja:\d+: (?:lexing error|bad \$-escape|expected |unexpected |unknown )'
     advice: |-
-      A path or a flag with a line break, a "$" or a ":" got into the file. Look at that line, correct the variable that it came from (such as CUDA_HOME or CXXFLAGS), and configure from clean.
+      The file has a path or a flag with a line break, a "$" or a ":". Look at that line, correct the variable that it came from (such as CUDA_HOME or CXXFLAGS), and configure in a clean build folder.
     matches: 'ninja: error: build.ninja:3: lexing error'
     misses: Writing build.ninja
 
   - id: make-separator
-    title: A makefile's line is not understood
+    title: Syntax error in a makefile
     match:
       - '\*\*\* missing separator'
       - '\*\*\* Fehlender Trenner|séparateur manquant|falta un separador|separatore mancante|faltando o separador|пропущен разделитель|分離記号を欠いています|분리 기호가 빠졌음|缺失分隔符|遗漏分隔符|缺少分隔符'
     advice: |-
-      Start recipe lines with a tab, not spaces. Check that the file has no CRLF line ends or conflict markers, and is for GNU make rather than nmake.
+      Start recipe lines with a tab, not spaces. Check that the file has no CRLF line endings or conflict markers, and is for GNU make rather than nmake.
     matches:
       - 'Makefile:4: *** missing separator.  Stop.'
       - 'Makefile:4: *** séparateur manquant. Arrêt.'
@@ -95,12 +95,12 @@ rules:
     misses: checking for libtool... yes
 
   - id: configure-check-failed
-    title: A check of configure failed
+    title: A configure check failed
     rank: suspect
     general: true
     match: "^configure: error: (?!in [`'])"
     advice: |-
-      Install the development package (-dev or -devel) or the program that the message names, or point configure at it with CPPFLAGS, LDFLAGS or PKG_CONFIG_PATH, or disable that feature. config.log has the failed test.
+      Install the development package (-dev or -devel) or the program that the message names, or give its path to configure with CPPFLAGS, LDFLAGS or PKG_CONFIG_PATH, or disable that feature. config.log has the failed test.
     matches: 'configure: error: zlib headers not found'
     misses: "configure: error: in `/src':"
 
@@ -119,25 +119,25 @@ rules:
     replaces: unknown
     match: '\*\*\* (?:multiple target patterns|target pattern contains no|recipe commences|commands commence|unterminated|Recursive variable|mixed implicit|missing .endif|extraneous)|fatal error U10(?:00|01|33|34|35|36)'
     advice: |-
-      Look at that line for a path with a colon or a space in it, or an empty variable: build in a plainly named folder. Use the make that the file is written for (GNU make, in a recent version, or nmake).
+      Look at that line for a path with a colon or a space in it, or an empty variable: build in a folder whose name has no special characters. Use the make that the file is written for (GNU make, in a recent version, or nmake).
     matches: 'Makefile:4: *** multiple target patterns.  Stop.'
     misses: 'Makefile:4: *** odd.  Stop.'
 
   - id: ninja-state-damaged
-    title: ninja's own files are damaged or in use
+    title: ninja's state files are damaged or in use
     replaces: [unknown, permission-denied]
     match: 'failed recompaction|opening (?:build|deps) log|loading deps log|bad deps log|depfile'
     advice: |-
-      End any other ninja that uses this build folder, delete .ninja_log, .ninja_deps and the file that is named, and build again.
+      Stop any other ninja that uses this build folder, delete .ninja_log, .ninja_deps and the file in the message, and build again.
     matches: 'ninja: error: failed recompaction: Permission denied'
     misses: 'ninja: error: odd'
 
   - id: autotools-version
-    title: The generated autotools files are of another version
+    title: The generated autotools files are from another version
     replaces: [unknown, configure-check-failed]
     match: 'libtool: Version mismatch|version mismatch\. +This is Automake|cannot guess build type|Invalid configuration .*not recognized'
     advice: |-
-      Generate them again with the tools that are installed, which also renews config.guess and config.sub, then configure from clean:
+      Generate them again with the tools that are installed, which also updates config.guess and config.sub, then configure in a clean build folder:
         autoreconf -fi
     matches: 'configure: error: cannot guess build type; you must specify one'
     misses: 'configure: error: odd'

@@ -10,8 +10,8 @@ rules:
       - '磁盘空间不足|设备上没有空间|nicht genug Speicherplatz|kein Speicherplatz mehr|Espace insuffisant sur le disque|Aucun espace disponible sur le|ディスクに十分な空き領域がありません|Недостаточно места на диске'
     explains: 'Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)|No such file|C1083|LNK1(?:104|107|136|181)|[Ff]ile truncated|file too short|missing and no known rule|No rule to make|Unexpected EOF'
     advice: |-
-      Free space on the disk that the failing path is on, or move the build to a larger one, and build again. Delete any output that was cut short.
-      Compilers and pip also fill the temporary folder, which may be small: point it at a roomy disk.
+      Free some space on the disk that holds the failing path, or move the build to a larger disk. Delete any incomplete output, and build again.
+      Compilers and pip also fill the temporary folder, which may be small: move it to a disk with more space.
       unix:   export TMPDIR=/path/with/room
       windows:   set TMP=D:\tmp
       windows:   set TEMP=D:\tmp
@@ -32,17 +32,17 @@ rules:
       - '^MemoryError\b|what\(\): +std::bad_alloc|instance of ''std::bad_alloc''|Out of memory: Kill|Catastrophic error: out of memory|Memory allocation failure'
       - 'The paging file is too small|error[: ].*\b(?:LNK1102|C3859|C1076)\b|OutOfMemoryException|JavaScript heap out of memory|\bOOMKilled'
     advice: |-
-      Parallel jobs used up the memory, and a compiler or linker was killed or refused more. Build again with fewer jobs; what is built already is kept:
+      Parallel jobs used all the memory, so a compiler or linker was killed or could not get more. Build again with fewer jobs. The finished steps are kept:
         set MAX_JOBS={jobs}
         set CMAKE_BUILD_PARALLEL_LEVEL={jobs}
-      With ninja or make, pass -j {jobs}. If one job alone is too much, add swap (on Windows, enlarge the page file) or raise the container's or WSL's memory limit; a build without debug information also needs less.
+      With ninja or make, pass -j {jobs}. If one job alone needs too much memory, add swap (on Windows, enlarge the page file) or raise the container's or WSL's memory limit. A build without debug information also needs less.
     matches:
       - 'c++: fatal error: Killed signal terminated program cc1plus'
       - Killed
     misses: Killed 3 stale processes
 
   - id: killed
-    title: A step was killed, most likely for lack of memory
+    title: A step was killed, most likely because memory ran out
     rank: symptom
     inferred: true
     facts: memory
@@ -50,19 +50,19 @@ rules:
       - '\] Error 137\b|^FAILED: \[code=137\]|exit code:? 137\b|exit status (?:137|-9)\b|failed with exit code -9\b'
       - 'error[: ].*linker command failed due to signal'
     advice: |-
-      A signal (status 137 is SIGKILL) in a build usually comes from the out-of-memory killer; that is an inference, which `dmesg` can confirm. Build with fewer jobs (-j {jobs}, MAX_JOBS={jobs}), add swap, or raise the container's memory limit.
+      A signal (status 137 is SIGKILL) in a build usually comes from the out-of-memory killer. This is an inference, which `dmesg` can confirm. Build with fewer jobs (-j {jobs}, MAX_JOBS={jobs}), add swap, or raise the container's memory limit.
     matches:
       - 'make[2]: *** [a.o] Error 137'
       - 'icpx: error: linker command failed due to signal (use -v to see invocation)'
     misses: 'make[2]: *** [a.o] Error 1'
 
   - id: unpacker-missing
-    title: The program {name}, which fetches or unpacks sources, was not found
+    title: The program {name}, needed to download or unpack sources, was not found
     rank: suspect
     explains: 'Cannot find source file|No such file|does not (?:exist|contain)|not an existing directory'
     match: '(?:^|: )(?<name>unzip|wget|curl|tar|xz|bzip2|patch|7z|git-lfs): (?:[Cc]ommand )?not found$'
     advice: |-
-      Install {name}, delete what the failed step left behind, and configure again: the files that it should have brought are missing.
+      Install {name}, delete what the failed step created, and configure again. The files that it should have fetched are missing.
     matches: 'fetch.sh: line 5: unzip: command not found'
     misses: 'fetch.sh: line 5: gunzipper: command not found'
 
@@ -133,7 +133,7 @@ rules:
           The oneAPI environment is not active in this shell. Load it (or install the DPC++/C++ Compiler), then build from the same shell:
           unix:   source /opt/intel/oneapi/setvars.sh
           windows:   call "C:\Program Files (x86)\Intel\oneAPI\setvars.bat"
-          windows: That needs cmd: a .bat that is run from PowerShell changes nothing there.
+          windows: Run that in cmd: a .bat file cannot change PowerShell's environment.
         matches: '/bin/sh: 1: icpx: not found'
       - id: msvc-not-active
         title: The MSVC tools are not on PATH
@@ -149,21 +149,21 @@ rules:
         matches: '/bin/sh: 1: /usr/local/cuda/bin/nvcc: not found'
 
   - id: crlf-script
-    title: A script has Windows line ends
+    title: A script has Windows line endings
     match: '\$''\\r'': command not found|\^M: bad interpreter|\\r'': No such file or directory|unexpected token .\S*\\r'''
     advice: |-
-      The script was checked out with CRLF line ends. Convert it with dos2unix, or clone again after:
+      The script was checked out with CRLF line endings. Convert it with dos2unix, or clone again after:
         git config --global core.autocrlf input
     matches: './configure: line 2: $''\r'': command not found'
     misses: 'line 2: r: not found'
 
   - id: no-terminal
-    title: A program tried to ask on a terminal, and the build has none
+    title: A program needs terminal input, but the build has no terminal
     rank: suspect
     general: true
     match: '/dev/tty''?: No such device or address|a terminal is required to read the password|could not read (?:Username|Password) for .*: No such device or address'
     advice: |-
-      A build in the dashboard, a detached one and one in CI have no /dev/tty. To answer the question, run the build from a terminal with `buildsitter --plain`.
+      A build has no /dev/tty in the dashboard, when detached, or in CI. To answer the program's question, run the build from a terminal with `buildsitter --plain`.
     matches: 'b.sh: line 1: /dev/tty: No such device or address'
     misses: 'cat: /dev/ttyUSB0: No such device or address'
 
@@ -173,8 +173,8 @@ rules:
     general: true
     match: Permission denied|Access is denied|拒绝访问|Zugriff verweigert|Accès refusé|アクセスが拒否されました|Отказано в доступе|Operation not permitted|Read-only file system|Access to the path .* is denied
     advice: |-
-      The build may not write to, read or run the path that is named. Build and install in a folder of your own (a virtual environment, or -DCMAKE_INSTALL_PREFIX), not a system one.
-      unix: Take back files left by sudo or Docker with chown -R, and give a script its mode with chmod +x; /tmp may be mounted noexec.
+      The build has no permission to write, read or run the path in the message. Build and install in a folder of your own (a virtual environment, or -DCMAKE_INSTALL_PREFIX), not a system one.
+      unix: If sudo or Docker created the files, change their owner with chown -R. Make a script executable with chmod +x. /tmp may be mounted noexec.
       windows: The file may also be in use: close the program, Python session or debugger that holds it, and exclude the build folder from antivirus scans.
     matches: '/bin/sh: 1: ./gen.sh: Permission denied'
     misses: Checking permissions
@@ -209,12 +209,12 @@ rules:
     title: A program is for another processor or system
     match: Exec format error|cannot execute binary file|Bad CPU type in executable|exec format error
     advice: |-
-      The build ran a program built for another architecture. When cross-compiling, build its tools for the host first and point the build at them; otherwise fetch the tool or image for this machine's architecture.
+      The build ran a program built for another architecture. When cross-compiling, build its tools for the host first and make the build use them. Otherwise get the tool or image for this machine's architecture.
     matches: '/bin/sh: 1: ./protoc: Exec format error'
     misses: 'Executable format: ELF'
 
   - id: illegal-instruction
-    title: A program uses instructions that this processor lacks
+    title: A program uses instructions that this processor does not have
     rank: suspect
     match: 'Illegal instruction(?: \(core dumped\))?$'
     advice: |-
@@ -223,12 +223,12 @@ rules:
     misses: Illegal instruction handler installed
 
   - id: tool-crashed
-    title: A program that the build ran crashed
+    title: A program crashed during the build
     rank: suspect
     general: true
     match: Segmentation fault|^Aborted \(core dumped\)|\d Aborted  |Bus error|died with <Signals\.SIG(?:SEGV|ABRT)|Access violation
     advice: |-
-      Run the failed command by hand, under a debugger if it crashes again. A generator that was just built may be loading the wrong libraries (check LD_LIBRARY_PATH or PATH), or be stale: build from clean. A crash that moves about points to lack of memory, stack (ulimit -s) or temporary space.
+      Run the failed command by hand, under a debugger if it crashes again. A generator that was just built may be loading the wrong libraries (check LD_LIBRARY_PATH or PATH), or be out of date: do a clean build. A crash in a different place each time suggests too little memory, stack (ulimit -s) or temporary space.
     matches: Segmentation fault (core dumped)
     misses: Testing segmentation
 
@@ -237,7 +237,7 @@ rules:
     general: true
     match: '(?<name>[^\s:]+): cannot open shared object file|Library not loaded: (?<name>\S+)'
     advice: |-
-      Install the package that has {name}, in that very version, or add its folder to LD_LIBRARY_PATH (or run ldconfig). If it belongs to an SDK or a conda environment, activate that first.
+      Install the package that has {name}, in exactly that version, or add its folder to LD_LIBRARY_PATH (or run ldconfig). If it belongs to an SDK or a conda environment, activate that first.
     matches: './gen: error while loading shared libraries: libtinfo.so.5: cannot open shared object file: No such file or directory'
     misses: Linking shared object a.so
     cases:
@@ -265,7 +265,7 @@ rules:
       - 'error: downloading ''.*'' failed|urlopen error|HTTP Error \d{3}|The requested URL returned error|^fatal: unable to access|RPC failed;|fatal: early EOF'
       - 'Max retries exceeded|CondaHTTPError|HTTP response code said error|Timeout was reached|[Ee]rror downloading |error: [Ff]ailed to download|ERROR 404: Not Found|ERROR 403: Forbidden'
     advice: |-
-      The build fetches something that it could not reach. Check the network, set HTTPS_PROXY behind a proxy, and try again. If the address is gone (404, 403), update the project or the URL. Offline, fetch the file by hand and point the build at it (FETCHCONTENT_SOURCE_DIR_<NAME> with CMake).
+      The build could not download something that it needs. Check the network, set HTTPS_PROXY behind a proxy, and try again. If the address no longer works (404, 403), update the project or the URL. Offline, fetch the file by hand and give its path to the build (FETCHCONTENT_SOURCE_DIR_<NAME> with CMake).
     matches: "fatal: unable to access 'https://example.com/a.git/': Could not resolve host: example.com"
     misses: Downloading a.zip
 
@@ -283,7 +283,7 @@ rules:
     explains: 'Failed to (?:clone|checkout|update submodules|init submodules)|clone of .* failed|Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)|\.(?:tar|t?gz|xz|bz2|zip|7z)\b.*(?:No such file|not exist)|(?:No such file|cannot find or open).*\.(?:tar|t?gz|xz|bz2|zip|7z)\b|not in gzip format|Unrecognized archive|Unexpected EOF in archive|BadZipFile'
     match: CERTIFICATE_VERIFY_FAILED|SSL certificate problem|server certificate verification failed|SSL peer certificate or SSH|unable to get local issuer
     advice: |-
-      Install or update the CA certificates (ca-certificates, certifi). Behind a proxy that inspects TLS, name its root certificate in SSL_CERT_FILE, REQUESTS_CA_BUNDLE and GIT_SSL_CAINFO. Check the clock too.
+      Install or update the CA certificates (ca-certificates, certifi). Behind a proxy that inspects TLS, set SSL_CERT_FILE, REQUESTS_CA_BUNDLE and GIT_SSL_CAINFO to its root certificate. Also check the system clock.
     matches: 'urllib.error.URLError: <urlopen error [SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed>'
     misses: Installing certificates
 
@@ -292,7 +292,7 @@ rules:
     match: does not match expected value|HASH mismatch|[Hh]ash mismatch|[Cc]hecksum mismatch|DO NOT MATCH THE HASHES|does not have the expected hash|had an unexpected hash|Checksum was \w+ but wanted|Incorrect hash for
     explains: ownload failed
     advice: |-
-      Delete the cached file and fetch it again, in case it was cut short or a proxy replaced it. If the hash differs the same way each time, the server has regenerated the archive: update to a revision of the project with the new hash, or check the content and change the hash yourself.
+      Delete the cached file and fetch it again, because it may be incomplete or a proxy may have replaced it. If you get the same wrong hash each time, the server has regenerated the archive: update to a revision of the project with the new hash, or check the content and change the hash yourself.
     matches: 'CMake Error at a.cmake:7 (file): file DOWNLOAD HASH mismatch'
     misses: Hash matches
 
@@ -301,12 +301,12 @@ rules:
     match: 'not in gzip format|Unexpected EOF in archive|BadZipFile|Unrecognized archive format|Problem extracting tar|tarfile\.ReadError|gzip: stdin: unexpected end of file'
     explains: 'Cannot find source file|does not contain a CMakeLists|not an existing directory|cd: .*(?:No such|can.t cd)'
     advice: |-
-      The download was cut short, or is an error page. Delete it from the cache or the build folder and fetch it again; check the address and the proxy.
+      The download is incomplete, or is an error page. Delete it from the cache or the build folder and fetch it again; check the address and the proxy.
     matches: 'gzip: stdin: not in gzip format'
     misses: Extracting in gzip format
 
   - id: file-missing
-    title: A file that the build needs is not there
+    title: A required file is missing
     rank: suspect
     general: true
     facts: path
@@ -319,7 +319,7 @@ rules:
       - 'Datei oder Verzeichnis nicht gefunden$|Aucun fichier ou dossier de ce type$|No existe el (?:fichero|archivo) o el directorio$|File o directory non esistente$|Arquivo ou diretório (?:inexistente|não encontrado)$'
       - 'Нет такого файла или каталога$|そのようなファイルやディレクトリはありません$|그런 파일이나 디렉터리가 없습니다$|没有那个文件或目录$|沒有此一檔案或目錄$'
     advice: |-
-      Check the path and the folder that the command runs in. If the file is part of the source, the checkout is incomplete (git submodule update --init --recursive); if the build makes it, the step that should have done so failed or has not run yet; if it is a program, install it or put it on PATH. After moving or updating the source, build from clean.
+      Check the path, and the folder that the command runs in. If the file is part of the source, the checkout is incomplete (git submodule update --init --recursive). If the build makes it, that step failed or has not run yet. If it is a program, install it or put it on PATH. If you moved or updated the source, do a clean build.
     matches:
       - "cp: cannot stat 'out/a.txt': No such file or directory"
       - '系统找不到指定的路径。'
@@ -332,11 +332,11 @@ rules:
           Python tried to run {tool}. Install it, or put it on PATH in the shell that builds; cmake and ninja also come with pip (pip install cmake ninja). For nvcc, set CUDA_HOME to a full CUDA toolkit.
         matches: "FileNotFoundError: [Errno 2] No such file or directory: 'cmake'"
       - id: submodule-file-missing
-        title: A file of a vendored project is not there
+        title: A file of a bundled project is missing
         inferred: true
         line: '(?:third_?party|3rdparty|extern(?:al)?|vendor|submodules)[/\\]'
         advice: |-
-          The path is in a vendored project, so its submodule is probably not checked out (an inference). Fetch the submodules, then configure again:
+          The path is in a bundled project, so its submodule is probably not checked out (an inference). Fetch the submodules, then configure again:
             git submodule sync --recursive
             git submodule update --init --recursive
         matches: 'cc1plus: fatal error: third_party/fmt/src/os.cc: No such file or directory'
@@ -352,7 +352,7 @@ rules:
     title: The package manager could not get a package
     match: "^E: Unable to locate package|^E: Package '.*' has no installation candidate|^E: Failed to fetch|^No match for argument: "
     advice: |-
-      Run apt-get update in the same step first, and check the package's name and repository for this release of the distribution.
+      Run apt-get update first, in the same step, and check the package's name and repository for this release of the distribution.
     matches: 'E: Unable to locate package libfoo-dev'
     misses: Selecting package libfoo-dev
 
@@ -361,7 +361,7 @@ rules:
     checks: [temp]
     match: 'unable to make temporary file|Cannot create temporary file in|No usable temporary directory|Could not open output file .*tmpxft|error[: ].*\bD8037\b|could not create temporary'
     advice: |-
-      Point TMPDIR (on Windows, TMP and TEMP) at a short, plain folder that exists, is yours and has room, and clear old files out of it.
+      Set TMPDIR (on Windows, TMP and TEMP) to an existing folder that you own and that has free space. Its path should be short, with no special characters. Delete old files from it.
     matches: 'clang: error: unable to make temporary file: No such file or directory'
     misses: Using temporary folder /tmp
 
@@ -369,17 +369,17 @@ rules:
     title: The compiler cache failed
     match: '^sccache: error|^sccache: encountered fatal error|^ccache: error'
     advice: |-
-      Restart it (sccache --stop-server), check its folder, storage and the compiler that it names, or build without it: clear CMAKE_C_COMPILER_LAUNCHER and CMAKE_CXX_COMPILER_LAUNCHER, and configure from clean.
+      Restart the cache (sccache --stop-server), and check its folder, its storage and the compiler in the message. Or build without the cache: clear CMAKE_C_COMPILER_LAUNCHER and CMAKE_CXX_COMPILER_LAUNCHER, and configure in a clean build folder.
     matches: 'sccache: error: Server startup failed: cache storage failed to read'
     misses: 'sccache: Starting the server...'
 
   - id: job-cut-off
-    title: The CI service ended the job
+    title: The CI service stopped the job
     rank: suspect
     facts: memory
     match: has exceeded the maximum execution time|The runner has received a shutdown signal|lost communication with the server|execution took longer than|Too long with no output
     advice: |-
-      The job ran out of time, or its machine out of memory. Use fewer jobs if the runner died; else raise the time limit, build less, or cache the compiler's results.
+      The job ran out of time, or its machine ran out of memory. If the runner died, use fewer jobs. Otherwise raise the time limit, build less, or use a compiler cache.
     matches: The job running on runner a has exceeded the maximum execution time of 360 minutes.
     misses: 'Execution time: 12s'
 
@@ -388,13 +388,13 @@ rules:
     rank: suspect
     match: '^\S+: (?:line )?\d+: Syntax error: |syntax error near unexpected token|: Bad substitution|^The syntax of the command is incorrect|The filename, directory name, or volume label syntax'
     advice: |-
-      Look for a path with spaces or brackets that is not quoted, or a variable that is empty, and build in a folder with a plain name.
+      Look for a path with spaces or brackets that is not quoted, or a variable that is empty. Build in a folder whose name has no special characters.
       unix: A script that needs bash must not be run by sh.
     matches: '/bin/sh: 1: Syntax error: "(" unexpected'
     misses: Checking syntax
     cases:
       - id: autoconf-macro-unexpanded
-        title: configure was generated without a macro that it uses
+        title: A macro was missing when configure was generated
         line: 'configure: (?:line )?\d+: '
         advice: |-
           The macro was left in the script as text. Install the package that defines it (pkg-config for PKG_, autoconf-archive for AX_, libtool for LT_, gettext), then generate configure again:

@@ -77,7 +77,7 @@ rules:
     misses: '0 Error(s)'
 
   - id: job-failed
-    title: The job failed, and its reason is not in this part of the log
+    title: The job failed, and the reason is not in this part of the log
     rank: verdict
     always: true
     match:
@@ -85,7 +85,7 @@ rules:
       - '^ERROR: (?:failed to build: )?failed to solve|^ERROR: process .* did not complete successfully|returned a non-zero code: \d'
       - '^(?:ERROR: )?executor failed running|^ERROR: script returned exit code'
     advice: |-
-      This line only reports a step's exit status. Get that step's full output (for Docker, build with --progress=plain --no-cache) and explain that.
+      This line only reports a step's exit status. Get that step's full output (for Docker, build with --progress=plain --no-cache) and run `buildsitter explain` on it.
     matches: 'Error: Process completed with exit code 2.'
     misses: Process completed with exit code 0.
 
@@ -98,9 +98,9 @@ rules:
       - '^error: (?:metadata-generation-failed|legacy-install-failure|failed-wheel-build-for-install)'
       - '^ERROR Backend subprocess exited|Failed to build installable wheels'
     advice: |-
-      These are only pip's last lines; the real error was printed above them. Build again verbosely, keep all of the output, and explain that:
+      These are only pip's last lines; the real error was printed above them. Build again with verbose output, save all of it, and run `buildsitter explain` on the file:
         python -m pip install -v PACKAGE > build.log 2>&1
-      If the package has wheels for another Python version, using that version (or --only-binary :all:) avoids the compile.
+      If the package has wheels for another Python version, using that version (or --only-binary :all:) avoids compiling.
     matches: 'ERROR: Could not build wheels for quickhttp, which is required to install pyproject.toml-based projects'
     misses: 'Building wheels for collected packages: quickhttp'
 
@@ -124,7 +124,7 @@ rules:
       - "^error: command '.*' failed with exit |CompileError: command |LinkError: command |ExecError: command "
       - '^error: Command ".*" failed with exit status|CppCompileError: C\+\+ compile error|^error: Setup script exited with'
     advice: |-
-      This line only reports that the compiler failed; its own error was printed earlier. Build again with one job and keep all of the output, then explain that:
+      This line only reports that the compiler failed; its own error was printed earlier. Build again with one job, save all of the output, and run `buildsitter explain` on the file:
         set MAX_JOBS=1
         python -m pip install -v --no-build-isolation . > build.log 2>&1
     matches:
@@ -138,19 +138,19 @@ rules:
     general: true
     match: returned non-zero exit status \d
     advice: |-
-      This line only reports an exit status: the command's own output was printed earlier, or was captured or discarded. Run it by hand, or build again verbosely with one job (MAX_JOBS=1, pip -v) and keep stdout and stderr from the start. Under `buildsitter -- COMMAND`, a compiler's discarded output is recovered.
+      This line only reports an exit status: the command's own output was printed earlier, or was captured or discarded. Run it by hand, or build again with verbose output and one job (MAX_JOBS=1, pip -v) and save all of stdout and stderr. `buildsitter -- COMMAND` recovers a compiler's discarded output.
     matches: "subprocess.CalledProcessError: Command '['ninja', '-v']' returned non-zero exit status 1."
     misses: returned 0
 
   - id: driver-failed
-    title: The compiler's driver reports that one of its tools failed, whose message is not in this log
+    title: A tool that the compiler ran failed, and its message is not in this log
     rank: trailer
     match:
       - '^collect2(?:\.exe)?: error: ld returned|: error: [\w -]+ command failed with exit code|error: linking with .* failed'
       - '^LINK(?: Pass \d)?: command .* failed'
       - '^collect2(?:\.exe)? ?(?::|：).*\bld\b\D*\b1\b'
     advice: |-
-      The tool's own message comes just before this line. Build again verbosely (ninja -v, make VERBOSE=1, or -v on the command) and keep all of the output.
+      The tool's own message comes just before this line. Build again with verbose output (ninja -v, make VERBOSE=1, or -v on the command) and save all of the output.
     matches:
       - 'collect2: error: ld returned 1 exit status'
       - 'icx: error: gen compiler command failed with exit code 245 (use -v to see invocation)'
@@ -158,11 +158,11 @@ rules:
     misses: 'a.c:1:1: error: command is not declared'
 
   - id: project-step-failed
-    title: A command of the project failed, and its message is not in this log
+    title: A project command failed, and its message is not in this log
     rank: wrapper
     match: error MSB(?:3073|6006|8066|3721)\b|fatal error U1077
     advice: |-
-      The command's own message comes before this line. Run the command by hand, or build again with /v:detailed and keep all of the output.
+      The command's own message comes before this line. Run the command by hand, or build again with /v:detailed and save all of the output.
     matches: 'a.targets(1,5): error MSB3073: The command "gen.bat" exited with code 1.'
     misses: 'a.targets(1,5): warning MSB8029: odd'
 
