@@ -1,6 +1,7 @@
 #include "core/timing/past_times.h"
 
 #include "core/base/chars.h"
+#include "core/tools/tool.h"
 
 /* A graph's times are kept for its build folder. Unless it is nested, they are also kept for its command,
  * since pip builds in a new folder each time, and for its source, which may get a second build folder.
@@ -20,8 +21,6 @@ enum { MARK_WHOLE_RUN = 1, MARK_AFTER_JOB = 2 };
 /* What a command builds does not depend on its number of jobs. */
 static void add_without_jobs(const char *const *argv, buf *out)
 {
-    static const char *const options[] = {"-j", "--jobs",       "--parallel",  "-m",
-                                          "/m", "-maxcpucount", "/maxcpucount"};
     bool may_be_count = false;
     for (; *argv; argv++) {
         slice word = slice_of(*argv);
@@ -30,7 +29,7 @@ static void add_without_jobs(const char *const *argv, buf *out)
         }
         const bool is_count = may_be_count && word.size == 0;
         word.size -= slice_ends(word, "=") || slice_ends(word, ":");
-        may_be_count = slice_is_any(word, options, COUNT_OF(options));
+        may_be_count = tool_is_jobs_option(word);
         if (!is_count && !may_be_count) {
             buf_printf(out, "%s\n", *argv);
         }
