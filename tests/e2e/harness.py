@@ -34,10 +34,12 @@ def fetched(name):
 
 
 def until(probe, describe=lambda: ""):
-    deadline = time.monotonic() + PATIENCE
+    """A probe often starts a program, so a long wait asks less often and leaves the CPU to other tests."""
+    start = time.monotonic()
     while not (result := probe()):
-        assert time.monotonic() < deadline, f"gave up waiting\n{describe()}"
-        time.sleep(0.02)
+        waited = time.monotonic() - start
+        assert waited < PATIENCE, f"gave up waiting\n{describe()}"
+        time.sleep(min(0.02 + waited / 4, 0.25))
     return result
 
 
