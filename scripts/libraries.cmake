@@ -23,7 +23,6 @@ use_library(UTF8PROC libutf8proc utf8proc.h utf8proc utf8proc_static)
 use_library(YAML yaml-0.1 yaml.h yaml)
 use_library(GIT2 libgit2 git2.h git2)
 use_library(CMARK libcmark cmark.h cmark cmark_static)
-use_library(ZIP libzip zip.h zip)
 use_library(ARCHIVE libarchive archive.h archive archive_static)
 use_library(UCHARDET uchardet uchardet.h uchardet)
 use_library(CURSES ncursesw curses.h pdcurses)
@@ -35,13 +34,11 @@ if(WIN32)
     target_compile_definitions(library::UTF8PROC INTERFACE UTF8PROC_STATIC)
     target_compile_definitions(library::YAML INTERFACE YAML_DECLARE_STATIC)
     target_compile_definitions(library::CMARK INTERFACE CMARK_STATIC_DEFINE)
-    target_compile_definitions(library::ZIP INTERFACE ZIP_STATIC)
     use_library(ZLIB zlib zlib.h z zlib zs)
-    # By its file, since CMake would name the target only once, and before one of its users.
-    target_link_libraries(library::ZIP INTERFACE ${ZLIB_LIBRARY} advapi32 bcrypt)
     use_library(LZMA liblzma lzma.h lzma liblzma)
     use_library(ZSTD libzstd zstd.h zstd zstd_static)
     target_compile_definitions(library::ARCHIVE INTERFACE LIBARCHIVE_STATIC)
+    # zlib is named by its file, since CMake would name the target only once, and before one of its users.
     target_link_libraries(library::ARCHIVE INTERFACE ${LZMA_LIBRARY} ${ZSTD_LIBRARY} ${ZLIB_LIBRARY} advapi32 bcrypt
                           $<$<BOOL:${MSVC}>:xmllite ole32>)
     # glibc has iconv built in. uchardet is written in C++, whose runtime must not be one more DLL.

@@ -36,6 +36,8 @@ string(STRIP "${MAN_COMMANDS}" MAN_COMMANDS)
 string(STRIP "${MAN_OPTIONS}" MAN_OPTIONS)
 configure_file(docs/buildsitter.1.in buildsitter.1 @ONLY)
 
+# Debian looks for the licence under this name.
+install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES ${PROJECT_BINARY_DIR}/buildsitter.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES scripts/completions/buildsitter.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME buildsitter)
@@ -46,7 +48,7 @@ install(FILES scripts/completions/buildsitter-completion.ps1 DESTINATION ${CMAKE
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The buildsitter maintainers")
+set(CPACK_PACKAGE_CONTACT "The buildsitter authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "text-mode dashboard for long native builds")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It runs a build unchanged, shows its graph and each step's live output, checks\nthe toolchain, and names the cause of a failure in a report that is ready to file.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -24,6 +24,11 @@ def pytest_configure(config):
         signal.signal(number, signal.SIG_DFL)
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest kinds go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: (not item.get_closest_marker("package"), not item.get_closest_marker("windows")))
+
+
 @pytest.fixture(scope="session")
 def wine():
     made = Wine()

@@ -1,5 +1,6 @@
 """What is shipped: the packages, the man page and the completions."""
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -46,6 +47,7 @@ def check_live_logs(project):
 
 
 @pytest.mark.package
+@pytest.mark.xdist_group("shipped")
 @pytest.mark.parametrize("way", ["source", "deb", "tarball"])
 def test_an_installed_program_shows_live_logs_without_the_checkout(project, shipped, way):
     project.program = [str(shipped[way] / "bin/buildsitter")]
@@ -54,12 +56,15 @@ def test_an_installed_program_shows_live_logs_without_the_checkout(project, ship
     for name in ("man/man1/buildsitter.1", "bash-completion/completions/buildsitter", "zsh/vendor-completions/_buildsitter",
                  "buildsitter/buildsitter-completion.ps1", "doc/buildsitter/docs/commands.md"):
         assert (shipped[way] / "share" / name).is_file()
+    for name in "LICENSE", "copyright":
+        assert "The buildsitter authors" in (shipped[way] / "share/doc/buildsitter" / name).read_text()
 
 
 @pytest.mark.package
+@pytest.mark.xdist_group("shipped")
 def test_each_package_brings_or_names_its_libraries(shipped):
     depends = re.search(r"^Depends: (.*)", (shipped["deb"].parent / "DEBIAN/control").read_text(), re.M)[1]
-    assert all(name in depends for name in ("libncursesw", "libuv", "libpcre2", "libgit2", "libcmark", "libzip"))
+    assert all(name in depends for name in ("libncursesw", "libuv", "libpcre2", "libgit2", "libcmark", "libarchive", "libuchardet"))
     loaded = re.findall(r"(\S+) => (.*) \(", sh("ldd", shipped["tarball"] / "bin/buildsitter"))
     from_system = {name.split(".")[0] for name, path in loaded if not path.startswith(str(shipped["tarball"]))}
     assert "libc" in from_system and from_system <= {"libc", "libm", "libresolv", "libdl", "libpthread", "librt"}
@@ -68,10 +73,10 @@ def test_each_package_brings_or_names_its_libraries(shipped):
 
 @pytest.mark.package
 def test_it_builds_with_cmake_4_and_pins_with_the_newest_libgit2(project):
-    libgit2, build = fetched("libgit2-1.9"), project.base / "newest"
-    project.bare(fetched("cmake-4") / "bin/cmake", "-Werror=dev", "-S", ROOT, "-B", build, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Debug",
-                 "-DBUILDSITTER_WERROR=ON", env={"PKG_CONFIG_PATH": str(libgit2 / "lib/pkgconfig")})
-    sh("ninja", "-C", build)
+    build = ROOT / "build/newest"
+    sh("bash", "-ec", "source scripts/common.sh; build_in newest -Werror=dev -DCMAKE_BUILD_TYPE=Debug -DBUILDSITTER_WERROR=ON", cwd=ROOT,
+       env={**os.environ, "PATH": f"{fetched('cmake-4')}/bin:/usr/bin:/bin", "PKG_CONFIG_PATH": f"{fetched('libgit2-1.9')}/lib/pkgconfig"})
+    assert "CMAKE_CACHE_MAJOR_VERSION:INTERNAL=4" in (build / "CMakeCache.txt").read_text()
     assert "libgit2.so.1.9" in sh("ldd", build / "buildsitter")
     project.program = [str(build / "buildsitter")]
     project.bare("sh", "-c", f"git init -q && {COMMIT}")
