@@ -310,8 +310,6 @@ dashboard_result dashboard_show(run *r, const dashboard_options *options)
         .run = r,
         .theme = fitted,
         .total_memory = os_total_memory(),
-        .errors = pattern_new_errors(),
-        .warnings = pattern_new_warnings(),
         .view = r->dir ? VIEW_OVERVIEW : VIEW_LOG,
         .mouse = true,
         .offers_picker = options->offers_picker,
@@ -321,8 +319,6 @@ dashboard_result dashboard_show(run *r, const dashboard_options *options)
     screen_stop();
 
     end_views(&d);
-    pattern_free(d.errors);
-    pattern_free(d.warnings);
     buf_free(&d.typed);
     buf_free(&d.message);
     VEC_FREE(&d.clickables);

@@ -37,6 +37,9 @@ static void print_help(const command *only, os_file stream)
         buf_puts(&text, "It defaults to the latest run of the project that this folder is in. If there\n"
                         "is none, stop and wait ask for a RUN, and the others take the latest of all.\n");
     }
+    if (only && strstr(only->operands, "FILE")) {
+        buf_puts(&text, "A log given as FILE may be compressed, or in a zip or tar archive.\n");
+    }
     os_print(stream, buf_slice(&text));
     buf_free(&text);
 }

@@ -47,8 +47,6 @@ struct dashboard {
     run *run;
     theme theme;
     uint64_t total_memory;
-    pattern *errors;
-    pattern *warnings;
     view_id view;
     view_id previous_view;
     void *states[VIEW_COUNT];

@@ -131,7 +131,8 @@ def test_the_graph_counts_and_relations(project, terminal):
 
 def test_steps_filter_and_sort(project, terminal):
     hog = "/usr/bin/python3 -c \"b'x' * (90 << 20) + bytes([1])\""
-    project.write("build.ninja", manifest(("broken", "exit 1"), ("sleeper", "sleep 1.5"), ("hog", hog), ("newest", "true", "sleeper hog")))
+    project.write("build.ninja", manifest(("broken", "exit 1"), ("sleeper", f"{gate('hog-ended')}; sleep 1.5"),
+                                          ("hog", f"{hog}; touch hog-ended"), ("newest", "true", "sleeper hog")))
     project.watch("ninja", "-k0", "-j3", status=1)
     window = terminal("open")
     window.shows("failed")

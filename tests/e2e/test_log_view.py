@@ -44,6 +44,7 @@ def test_it_jumps_between_errors_and_warnings(project, terminal):
     for keys, expected in (["g", "e"], "second"), (["e"], "third"), (["E"], "second"), (["["], "first"), (["]"], "second"):
         window.press(*keys)
         window.shows(f": {expected}\n")
+        until(lambda: re.search(rf"\x1b\[(\d+;)*7m.*: {expected}", window.screen("-e")), lambda: window.screen("-e"))
 
 
 def test_it_wraps_or_pans(project, terminal):
@@ -110,7 +111,7 @@ def test_wide_characters_wrap_whole(project, terminal):
 @pytest.mark.parametrize("encoding, newline", [("utf-16", "\r\n"), ("utf-16-be", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")])
 def test_a_saved_log_reads_the_same_in_any_encoding(project, terminal, encoding, newline):
     lines = ["[1/3] Building C object é.o", "warning: 😀 語", "[2/3] Building C object b.o", ""]
-    project.write("saved.log", newline.join(lines).encode(encoding))
+    project.write("saved.log", (("\ufeff" if encoding == "utf-16-be" else "") + newline.join(lines)).encode(encoding))
     window = terminal("open", "saved.log")
     window.shows("\n".join(lines), "2/3   1 warning")
     window.press("3")

@@ -49,9 +49,7 @@ static int32_t prune(const arguments *given)
     } else if (keep && !setting_parse(keep, &limits.most_runs)) {
         buf_printf(&text, "--keep takes a number of runs, not '%s'", keep);
     } else {
-        setting_add_faults(&text);
-        slice lines = buf_slice(&text);
-        buf_set_size(&text, slice_split(&lines, '\n').size);
+        retention_check_settings(&text);
     }
     if (text.size) {
         return fail_with(&text, BAD_USAGE);

@@ -99,6 +99,7 @@ static void draw_heading(const dashboard *d, const log_state *s, const log_pane 
 static const char *reason_for_no_text(const run *r, const log_state *s)
 {
     const run_step *step = s->step == NO_INDEX ? NULL : &r->model.steps.items[s->step];
+    const bool is_running = can_grow(r, s->step);
     if (s->shows_command) {
         return "The command is not known.";
     }
@@ -108,7 +109,7 @@ static const char *reason_for_no_text(const run *r, const log_state *s)
     if (step && (r->model.jobs.items[step->job].flags & EVENT_APPROXIMATE)) {
         return "No output was matched to this step. Press 4 for the whole build's output.";
     }
-    return can_grow(r, s->step) ? "No output yet." : "No output.";
+    return is_running ? "No output yet." : "No output.";
 }
 
 static void draw(dashboard *d, void *state, rect area)
@@ -129,7 +130,7 @@ static void draw(dashboard *d, void *state, rect area)
     pane->can_unfold = true;
     if (s->reveals) {
         log_pane_reveal(pane, s->revealed);
-        s->reveals = false;
+        s->reveals = pane->marks_line = false;
     }
     if (log_pane_draw(pane) == 0) {
         draw_wrapped(&d->theme, area, ROLE_FAINT, slice_of(reason_for_no_text(d->run, s)));
@@ -243,6 +244,7 @@ static bool advance_search(dashboard *d, log_state *s)
 
     if (result == SEARCH_FOUND) {
         log_pane_reveal(pane, search->position);
+        pane->marks_line = search->target != FIND_TYPED;
         say_found(d, s);
     } else if (result == SEARCH_GOING && !(search->wrapped && passed_origin)) {
         dashboard_say(d, "Searching, at %s. Press Esc to stop.",
