@@ -43,7 +43,7 @@ def test_an_inferred_cause_is_called_so_everywhere(project, terminal):
     window = terminal("--", "sh", "-c", "cat said; exit 1", size=(120, 50))
     window.shows("failed (exit 1)", "Cause (inferred): cmd.exe lost a character")
     window.press("q")
-    window.shows("buildsitter: cause: cmd.exe lost a character of a batch file's overlong line (inferred)", "EXIT=1")
+    window.shows("buildsitter: cause: cmd.exe lost a character in a long line of a batch file (inferred)", "EXIT=1")
     assert f"cause    see `buildsitter explain {project.json('status')['id']}`" in project.call("status").stdout.decode()
 
 
