@@ -8,7 +8,7 @@ embed_files(core embedded_tap tap)
 embed_files(core embedded_rules ${rules})
 target_compile_definitions(core PUBLIC BUILDSITTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC library::UV library::PCRE2 library::CJSON library::UTF8PROC library::YAML
-                                  library::GIT2 library::CMARK library::ARCHIVE library::UCHARDET)
+                                  library::GIT2 library::CMARK library::ARCHIVE library::ZLIB library::UCHARDET)
 
 if(WIN32)
     target_link_libraries(core PUBLIC ntdll)

@@ -6,7 +6,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/buildsitter
 
 # shellcheck disable=SC2034 # The scripts that source this use it.
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libncurses-dev libuv1-dev libpcre2-dev libyaml-dev
-    libcjson-dev libutf8proc-dev libgit2-dev libcmark-dev libarchive-dev libuchardet-dev)
+    libcjson-dev libutf8proc-dev libgit2-dev libcmark-dev libarchive-dev zlib1g-dev libuchardet-dev)
 
 is_installed() {
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
