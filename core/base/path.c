@@ -80,6 +80,28 @@ void path_add_single_quoted(buf *out, slice word)
     buf_putc(out, '\'');
 }
 
+/* Backslashes are doubled only where a quote follows them, the closing one included. Only a doubled quote
+ * leaves cmd.exe's idea of what is quoted alone. cmd.exe expands %NAME% even in quotes, so each percent sign
+ * gets an expansion to nothing. */
+void path_add_double_quoted(buf *out, slice word, bool for_cmd)
+{
+    size_t backslashes = 0;
+    buf_putc(out, '"');
+    for (size_t i = 0; i < word.size; i++) {
+        const char c = word.data[i];
+        if (c == '"') {
+            buf_add(out, (slice){word.data + i - backslashes, backslashes});
+            buf_putc(out, for_cmd ? '"' : '\\');
+        } else if (c == '%' && for_cmd) {
+            buf_puts(out, "%%cd:~,");
+        }
+        buf_putc(out, c);
+        backslashes = c == '\\' ? backslashes + 1 : 0;
+    }
+    buf_add(out, slice_from(word, word.size - backslashes));
+    buf_putc(out, '"');
+}
+
 void path_add_quoted(buf *out, slice word)
 {
     /* zsh takes =name for the path of that program. */

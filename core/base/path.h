@@ -28,5 +28,7 @@ void path_add_with_slashes(buf *out, slice path);
 void path_add_quoted(buf *out, slice word);
 /* The same, always quoted. */
 void path_add_single_quoted(buf *out, slice word);
+/* Appends it in quotes for a Windows program's C runtime. `for_cmd` if cmd.exe reads the line first. */
+void path_add_double_quoted(buf *out, slice word, bool for_cmd);
 
 #endif

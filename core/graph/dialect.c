@@ -98,29 +98,12 @@ static bool needs_quotes(manifest_dialect dialect, slice word)
     return false;
 }
 
-/* Backslashes are doubled only where a quote follows them, the closing one included. */
-static void quote_for_win32(buf *out, slice word)
-{
-    size_t run = 0;
-    buf_putc(out, '"');
-    for (size_t i = 0; i < word.size; i++) {
-        const char c = word.data[i];
-        for (size_t escapes = c == '"' ? run + 1 : 0; escapes; escapes--) {
-            buf_putc(out, '\\');
-        }
-        run = c == '\\' ? run + 1 : 0;
-        buf_putc(out, c);
-    }
-    buf_add(out, slice_from(word, word.size - run));
-    buf_putc(out, '"');
-}
-
 void dialect_quote(manifest_dialect dialect, buf *out, slice word)
 {
     if (!needs_quotes(dialect, word)) {
         buf_add(out, word);
     } else if (dialect == MANIFEST_WINDOWS) {
-        quote_for_win32(out, word);
+        path_add_double_quoted(out, word, false);
     } else {
         path_add_single_quoted(out, word);
     }

@@ -125,8 +125,8 @@ static void expect_tree(const fixture *f, const char *expected)
     buf found = {0};
     for (size_t i = 0; i < tree.groups.count; i++) {
         const target_group *group = &tree.groups.items[i];
-        buf_printf(&found, "%s%s>%s", i ? " " : "",
-                   group->parent == NO_INDEX ? "" : tree.groups.items[group->parent].name, group->name);
+        const char *parent = group->parent == NO_INDEX ? "" : tree.groups.items[group->parent].name;
+        buf_printf(&found, "%s%s>%s", i ? " " : "", parent, group->name);
     }
     assert_string_equal(buf_text(&found), expected);
     buf_free(&found);

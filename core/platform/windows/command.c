@@ -59,30 +59,13 @@ static bool find_program(const char *name, buf *path)
     return false;
 }
 
-/* The C runtime reads both forms. Only a doubled quote leaves cmd.exe's idea of what is quoted alone.
- * cmd.exe expands %NAME% even in quotes, so each percent sign is followed by an expansion to nothing. */
 static void add_quoted(buf *line, const char *word, bool for_cmd)
 {
     if (word[0] && !strpbrk(word, for_cmd ? " \t\"&|<>^()%!,;=" : " \t\"")) {
         buf_puts(line, word);
-        return;
+    } else {
+        path_add_double_quoted(line, slice_of(word), for_cmd);
     }
-
-    /* Backslashes are doubled where a quote follows them, the closing one included. */
-    size_t backslashes = 0;
-    buf_putc(line, '"');
-    for (; *word; word++) {
-        if (*word == '"') {
-            buf_add(line, (slice){word - backslashes, backslashes});
-            buf_putc(line, for_cmd ? '"' : '\\');
-        } else if (*word == '%' && for_cmd) {
-            buf_puts(line, "%%cd:~,");
-        }
-        buf_putc(line, *word);
-        backslashes = *word == '\\' ? backslashes + 1 : 0;
-    }
-    buf_add(line, (slice){word - backslashes, backslashes});
-    buf_putc(line, '"');
 }
 
 static void add_words(buf *line, const char *const *words, bool for_cmd)

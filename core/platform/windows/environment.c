@@ -3,14 +3,12 @@
 
 #include "core/base/path.h"
 
-#include <string.h>
-#include <time.h>
+#include <uv.h>
 #include <wchar.h>
 
 /* What is handed out here lasts as long as the process, as the C runtime's own copies do. */
 static buf arguments;
 static VEC(const char *) words;
-static VEC(char *) entries; /* "NAME=value" */
 static UINT inherited_error_mode;
 
 UINT win32_inherited_error_mode(void)
@@ -64,37 +62,23 @@ int32_t os_exit_status(int64_t exit_code)
     return (int32_t)(uint32_t)exit_code;
 }
 
-static const char *cached_env(const char *name)
-{
-    for (size_t i = 0; i < entries.count; i++) {
-        slice value = slice_of(entries.items[i]);
-        if (slice_is(slice_split(&value, '='), name)) {
-            return value.size ? value.data : NULL;
-        }
-    }
-
-    wchar_t *wide_name = win32_widen(name);
-    const DWORD room = GetEnvironmentVariableW(wide_name, NULL, 0);
-    wchar_t *value = mem_alloc(room + 1, sizeof *value);
-    GetEnvironmentVariableW(wide_name, value, room);
-
-    buf entry = {0};
-    buf_printf(&entry, "%s=", name);
-    win32_add_utf8(&entry, value, wcslen(value));
-    VEC_PUSH(&entries, buf_release(&entry));
-    free(value);
-    free(wide_name);
-    return cached_env(name);
-}
-
 const char *os_env(const char *name)
 {
-    /* The inspector's threads all ask. */
-    static SRWLOCK lock = SRWLOCK_INIT;
+    enum { LONGEST_VALUE = 3 * 32768 };
+    static variables cache;
+    static SRWLOCK lock = SRWLOCK_INIT; /* the inspector's threads all ask */
+
     AcquireSRWLockExclusive(&lock);
-    const char *value = cached_env(name);
+    if (!variables_get(&cache, name)) {
+        size_t size = LONGEST_VALUE;
+        char *room = mem_alloc(size, 1);
+        const bool is_set = uv_os_getenv(name, room, &size) == 0;
+        variables_set(&cache, slice_of(name), slice_of(is_set ? room : ""));
+        free(room);
+    }
+    const char *value = variables_get(&cache, name);
     ReleaseSRWLockExclusive(&lock);
-    return value;
+    return value[0] ? value : NULL;
 }
 
 char *os_state_dir(void)

@@ -33,7 +33,9 @@ static int print_loaded(void)
     for (size_t i = 1; i < size / sizeof *modules; i++) {
         char name[MAX_PATH] = "";
         K32GetModuleBaseNameA(GetCurrentProcess(), modules[i], name, sizeof name);
-        answer = strstr(name, "tap") ? "tapped" : answer;
+        if (strstr(name, "tap")) {
+            answer = "tapped";
+        }
     }
     return puts(answer) < 0;
 }
