@@ -170,8 +170,6 @@ typedef struct {
     int32_t input; /* the console's for what is typed, which some programs use for any stdin */
 } os_code_pages;
 os_code_pages os_current_code_pages(void);
-/* The one character that the bytes stand for in a code page, or -1. */
-int32_t os_decode_char(int32_t code_page, slice bytes);
 
 /* A clock that never jumps, and that all processes of the machine share. */
 int64_t os_now_ms(void);

@@ -4,10 +4,8 @@
 #include "core/base/path.h"
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <malloc.h>
 #include <pwd.h>
-#include <stdio.h>
 #include <unistd.h>
 
 const char *const *os_start(char **argv)
@@ -41,23 +39,6 @@ int32_t os_exit_status(int64_t exit_code)
 os_code_pages os_current_code_pages(void)
 {
     return (os_code_pages){0};
-}
-
-int32_t os_decode_char(int32_t code_page, slice bytes)
-{
-    char name[16];
-    wchar_t wide = 0;
-    char *in = (char *)bytes.data;
-    char *out = (char *)&wide;
-    size_t room = sizeof wide;
-    snprintf(name, sizeof name, "CP%d", code_page);
-    iconv_t converter = iconv_open("WCHAR_T", name);
-    if ((intptr_t)converter == -1) {
-        return -1;
-    }
-    iconv(converter, &in, &bytes.size, &out, &room);
-    iconv_close(converter);
-    return bytes.size == 0 && room == 0 ? (int32_t)wide : -1;
 }
 
 bool os_local_time(int64_t wall_ms, struct tm *local)
