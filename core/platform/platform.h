@@ -122,7 +122,7 @@ bool os_reader_open(os_reader *reader, const char *path, buf *out, buf *error);
 bool os_reader_next(os_reader *reader, buf *out);
 void os_reader_close(os_reader *reader);
 
-/* ---- Looking at many files. Links are not followed. ---- */
+/* ---- Looking at a file without following a link ---- */
 
 typedef enum { OS_ABSENT, OS_PLAIN_FILE, OS_FOLDER, OS_LINK, OS_SPECIAL, OS_UNREADABLE } os_kind;
 
@@ -136,22 +136,6 @@ typedef struct {
 
 os_entry os_look(const char *path);
 bool os_read_link(const char *path, buf *target);
-
-typedef struct os_folder os_folder;
-/* NULL if it cannot be listed. */
-os_folder *os_folder_open(const char *path);
-/* The next name, in no order; NULL at the end. */
-const char *os_folder_next(os_folder *folder);
-/* These describe that name, and the first is much the cheaper. */
-bool os_folder_at_folder(os_folder *folder);
-os_entry os_folder_entry(os_folder *folder);
-/* False if the listing broke off. */
-bool os_folder_close(os_folder *folder);
-
-/* The processor time that the calling thread has used. */
-int64_t os_thread_cpu_us(void);
-/* Hands freed memory back to the system. */
-void os_trim_memory(void);
 
 /* ---- Time, the system and the environment ---- */
 
@@ -204,8 +188,6 @@ const char *os_logout_risk(void);
 
 /* Runs `work` on a thread of its own until it returns or the process ends. */
 bool os_start_thread(void (*work)(void *), void *context);
-/* Runs each part of some work on a thread of its own if it can, and returns once all are done. */
-void os_share_work(size_t parts, void (*work)(void *context, size_t part), void *context);
 /* Runs `work` unless `done` says that some thread has, and returns once it is over. */
 void os_once(bool *done, void (*work)(void));
 
@@ -325,6 +307,10 @@ int64_t os_process_traffic(os_pid pid);
 bool os_has_listener(int32_t port, const char *path);
 /* Keeps the machine from sleeping for as long as this thread wants. False where that is not done. */
 bool os_keep_awake(bool wanted);
+/* The processor time that the calling thread has used. */
+int64_t os_thread_cpu_us(void);
+/* Hands freed memory back to the system. */
+void os_trim_memory(void);
 
 /* ---- The build, as its keeper holds it ---- */
 

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from harness import PYTHON, fetched, manifest, require_namespaces
+from harness import PYTHON, fetched, manifest, require_namespaces, until
 from test_harm import HAS_TAP
 from test_tapped import noted
 
@@ -141,10 +141,12 @@ def test_a_driver_with_few_descriptors_runs_as_it_would(project, limit):
 
 @pytest.mark.parametrize("name", ["a b", "a:b", "$ORIGIN", "it's\n\"é\""])
 def test_odd_names_of_our_folders_do_no_harm(project, name):
+    """The toolchain's probes have a folder in TMPDIR for a while. The tap must not be put there."""
     project.env.update(BUILDSITTER_HOME=str(project.base / name), TMPDIR=str(project.write(f"{name}/keep").parent))
-    project.write("build.ninja", manifest(("out", 'ls -A "$TMPDIR"')))
-    assert same(project, PYTHON, "-c", "import os; os.system('ninja 2>&1')") == b"[1/1] make out\nkeep\n"
+    project.write("build.ninja", manifest(("out", 'cd "$TMPDIR"; ls -A | grep -v ^buildsitter-; echo */tap.so')))
+    assert same(project, PYTHON, "-c", "import os; os.system('ninja 2>&1')") == b"[1/1] make out\nkeep\n*/tap.so\n"
     assert not project.steps()["out"]["approximate"]
+    until(lambda: [path.name for path in (project.dir / name).iterdir()] == ["keep"])
 
 
 SPAWN = "import os, sys; os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)"

@@ -66,6 +66,35 @@ bool os_is_locked(os_file file)
     return false;
 }
 
+static int64_t nanoseconds(struct timespec time)
+{
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+}
+
+static os_kind kind_of(mode_t mode)
+{
+    switch (mode & S_IFMT) {
+    case S_IFREG:
+        return OS_PLAIN_FILE;
+    case S_IFDIR:
+        return OS_FOLDER;
+    case S_IFLNK:
+        return OS_LINK;
+    default:
+        return OS_SPECIAL;
+    }
+}
+
+os_entry os_look(const char *path)
+{
+    struct stat found;
+    if (lstat(path, &found) != 0) {
+        return (os_entry){.kind = errno == ENOENT || errno == ENOTDIR ? OS_ABSENT : OS_UNREADABLE};
+    }
+    return (os_entry){kind_of(found.st_mode), (found.st_mode & S_IXUSR) != 0, (uint64_t)found.st_size,
+                      nanoseconds(found.st_mtim), nanoseconds(found.st_ctim)};
+}
+
 native_answer native_stat(const char *path, os_file_info *info)
 {
     (void)path, (void)info;

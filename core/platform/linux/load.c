@@ -2,6 +2,7 @@
 #include "core/platform/linux/load.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -190,6 +191,20 @@ int64_t os_run_before_build(const os_command *command, buf *output)
     sigprocmask(SIG_SETMASK, &mask, NULL);
     sigaction(SIGCHLD, &action, NULL);
     return status;
+}
+
+int64_t os_thread_cpu_us(void)
+{
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * 1000000 + used.tv_nsec / 1000;
+}
+
+void os_trim_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 bool os_keep_awake(bool wanted)

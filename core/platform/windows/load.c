@@ -4,6 +4,7 @@
 #include "core/platform/windows/win32.h"
 
 #include <iphlpapi.h>
+#include <malloc.h>
 
 /* Nothing is killed here: past the commit limit, allocations fail. */
 os_memory os_memory_of(os_pid pid)
@@ -62,6 +63,18 @@ bool os_has_listener(int32_t port, const char *path)
 int64_t os_run_before_build(const os_command *command, buf *output)
 {
     return os_run(command, output);
+}
+
+int64_t os_thread_cpu_us(void)
+{
+    FILETIME times[4] = {0};
+    GetThreadTimes(GetCurrentThread(), &times[0], &times[1], &times[2], &times[3]);
+    return (int64_t)((win32_ticks(times[2]) + win32_ticks(times[3])) / 10);
+}
+
+void os_trim_memory(void)
+{
+    _heapmin();
 }
 
 /* The display may still turn off. A second call returns what the first has set. */

@@ -66,16 +66,14 @@ static void a_large_file_is_not_mixed_with_its_successor(void **state)
     free(bytes);
 }
 
-static void a_folder_is_made_again_while_it_is_listed(void **state)
+static void a_listed_folder_does_not_stay_open(void **state)
 {
     (void)state;
-    os_folder *listing = os_folder_open(FOLDER);
-    assert_non_null(listing);
+    os_name_list names = os_list_dir(FOLDER);
     assert_true(DeleteFileA(LOG) && RemoveDirectoryA(FOLDER) && CreateDirectoryA(FOLDER, NULL));
-    assert_string_equal(os_folder_next(listing), "log");
-    assert_int_equal(os_folder_entry(listing).size, strlen("first\nsecond\n"));
-    assert_null(os_folder_next(listing));
-    assert_true(os_folder_close(listing));
+    assert_int_equal(names.count, 1);
+    assert_string_equal(names.items[0], "log");
+    os_name_list_free(&names);
 }
 
 static DWORD WINAPI replace_often(void *unused)
@@ -116,7 +114,7 @@ static void a_lease_makes_the_build_wait(void **state)
     (void)state;
     os_lease *lease = NULL;
     os_lease_take(&lease, LOG);
-    assert_true(lease || GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version"));
+    assert_true(lease || win32_is_wine());
     HANDLE build = CreateThread(NULL, 0, replace_often, NULL, 0, NULL);
     if (lease) {
         assert_int_not_equal(WaitForSingleObject(build, 200), WAIT_OBJECT_0);
@@ -178,7 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_file_is_replaced_while_it_is_parsed),
         IN_FOLDER(a_large_file_is_not_mixed_with_its_successor),
-        IN_FOLDER(a_folder_is_made_again_while_it_is_listed),
+        IN_FOLDER(a_listed_folder_does_not_stay_open),
         IN_FOLDER(looking_at_a_file_never_opens_it),
         IN_FOLDER(a_lease_makes_the_build_wait),
         IN_FOLDER(git_deletes_a_pack_that_we_are_reading),
