@@ -8,7 +8,14 @@
 #include "core/run/log_file.h"
 #include "core/text/search.h"
 
-enum { MOST_GIB = 1, MOST_FILES = 10 * 1000, BLOCK = 1024 * 1024, LONGEST_NAME = 400, NAMES_SHOWN = 8 };
+enum {
+    MOST_GIB = 1,
+    MOST_BYTES = MOST_GIB << 30,
+    MOST_FILES = 10 * 1000,
+    BLOCK = 1024 * 1024,
+    LONGEST_NAME = 400,
+    NAMES_SHOWN = 8
+};
 
 /* The signs that a log has failed. A sign outweighs all those below it together. */
 enum { SIGN_CAUSE = 1, SIGN_STATED_CAUSE = 2, SIGN_CI_ERROR = 4 };
@@ -81,9 +88,8 @@ static bool is_part_of_job(const log_search *s, slice path)
 
 static void count_bytes(log_search *s, const archive_reader *reader, uint64_t size)
 {
-    const uint64_t limit = (uint64_t)MOST_GIB << 30;
     s->unpacked_bytes += size;
-    if (s->unpacked_bytes > limit || archive_reader_position(reader) > limit) {
+    if (s->unpacked_bytes > MOST_BYTES || archive_reader_position(reader) > MOST_BYTES) {
         buf_printf(s->error,
                    "%s: it unpacks to more than the limit of %d GiB; unpack the log yourself, since a plain "
                    "log has no limit",
@@ -121,6 +127,10 @@ static void list_entries(log_search *s, os_file file)
     }
     s->has_failed |= reader.has_failed;
     archive_reader_free(&reader);
+
+    if (!s->has_failed && !archive_check_gzip(file, MOST_BYTES, s->path, s->error)) {
+        s->has_failed = true;
+    }
 }
 
 /* ---- Choosing ---- */

@@ -4,6 +4,7 @@
 #include "core/platform/archive_names.h"
 
 #include <stdio.h>
+#include <zlib.h>
 
 enum { BLOCK = 32 * 1024, EMPTY_ZIP_BYTES = 22 };
 
@@ -85,6 +86,37 @@ os_file archive_open_zip(const char *path, buf *error)
     buf_printf(error, "%s: %s", path, os_file_size(file) ? "not a zip file" : "the file is empty");
     os_close(file);
     return OS_NO_FILE;
+}
+
+bool archive_check_gzip(os_file file, uint64_t most, const char *path, buf *error)
+{
+    enum { GZIP_ONLY = 16 };
+    Bytef in[BLOCK];
+    Bytef out[BLOCK];
+    z_stream stream = {0};
+    int result = inflateInit2(&stream, MAX_WBITS + GZIP_ONLY);
+
+    for (uint64_t offset = 0, total = 0; result == Z_OK && total <= most; total += BLOCK - stream.avail_out) {
+        if (stream.avail_in == 0) {
+            stream.next_in = in;
+            stream.avail_in = (uInt)os_read_at(file, offset, in, BLOCK);
+            offset += stream.avail_in;
+        }
+        stream.next_out = out;
+        stream.avail_out = BLOCK;
+        result = inflate(&stream, Z_NO_FLUSH);
+        if (result == Z_STREAM_END) {
+            result = inflateReset(&stream);
+        }
+    }
+
+    /* An error before any output means that no gzip starts there: it is another format, or padding. */
+    const bool is_damaged = result == Z_DATA_ERROR && stream.total_out > 0;
+    if (is_damaged) {
+        buf_printf(error, "%s: it is damaged (%s)", path, stream.msg);
+    }
+    inflateEnd(&stream);
+    return !is_damaged;
 }
 
 static la_ssize_t read_file(struct archive *handle, void *context, const void **data)

@@ -18,6 +18,9 @@ bool archive_is_zip(const char *path);
 /* OS_NO_FILE, with the reason, for anything else. */
 os_file archive_open_zip(const char *path, buf *error);
 
+/* libarchive ignores a gzip's checksum. True for other files, and if the first `most` bytes show no fault. */
+bool archive_check_gzip(os_file file, uint64_t most, const char *path, buf *error);
+
 typedef enum { ENTRY_FILE, ENTRY_FOLDER, ENTRY_SPECIAL } entry_kind;
 
 typedef struct {

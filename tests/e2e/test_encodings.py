@@ -78,6 +78,15 @@ def test_utf8_is_never_garbled(project, system):
 @both
 def test_a_saved_environment_may_be_in_a_code_page(project, system):
     for folder, page in ("José", "cp1252"), ("Peña", "cp1252"), ("João", "cp1252"), ("ユーザー\\ソフト", "cp932"), ("Пользователь", "cp866"):
-        assert f"C:\\{folder}".encode() in level_zero(project, folder, page).stdout, page
+        guessed = level_zero(project, folder, page)
+        assert f"C:\\{folder}".encode() in guessed.stdout and b"BUILDSITTER_CODE_PAGE" in guessed.stderr, page
     named = level_zero(project, "Jürgen", "cp850", "850")
     assert "C:\\Jürgen".encode() in named.stdout and not named.stderr
+
+
+@both
+def test_iconv_knows_the_other_names_that_uchardet_gives(project, system):
+    for text, names in ("ошибка", "IBM855 KOI8-R ISO-8859-5"), ("błąd", "IBM852"), ("λάθος", "ISO-8859-7 WINDOWS-1253"), \
+            ("için", "ISO-8859-9 WINDOWS-1258"), ("エラー", "EUC-JP"), ("오류", "EUC-KR"):
+        for name in names.split():
+            assert explain(project, (error_line(text) + "\n").encode(name), name) == (error_line(text), ""), name

@@ -11,6 +11,7 @@ import zlib
 
 import pytest
 from harness import both, command_line
+from windows import windows_path
 
 GOOD = b"[1/2] Building C object a.o\n[2/2] Linking C executable a\n"
 BAD = (b"[1/2] Building C object a.o\nFAILED: a.o \ncc -c a.c\na.c:1:10: fatal error: Python.h: No such file or directory\n"
@@ -54,7 +55,7 @@ def refusal(project, content):
     temporary = project.base / "temporary"
     temporary.mkdir(exist_ok=True)
     project.write("input", content)
-    env = {"TMPDIR": str(temporary)}
+    env = {"WINETMP": windows_path(temporary)} if "WINEPREFIX" in project.env else {"TMPDIR": str(temporary)}
     from_file = project.call("explain", "input", env=env, status=2)
     from_pipe = project.call("explain", "-", input=content, env=env, status=2)
     assert from_pipe.stderr.replace(b"standard input", b"input") == from_file.stderr
@@ -82,7 +83,7 @@ def test_a_compressed_log_reads_like_the_plain_one(project, system):
     log = GOOD * 40_000 + BAD
     expected = explain(project, log)
     assert expected["causes"][0]["id"] == CAUSE
-    in_two_parts = gzip.compress(log[:1000]) + gzip.compress(log[1000:])
+    in_two_parts = gzip.compress(log[:1000]) + gzip.compress(log[1000:]) + bytes(100)
     for content in in_two_parts, lzma.compress(log, preset=0), zstd(project, log), gzip.compress(log.decode().encode("utf-16")):
         assert explain(project, content) == expected
         assert json.loads(project.call("explain", "-", "--json", input=content).stdout) == expected
@@ -144,7 +145,8 @@ def test_what_cannot_be_read_is_refused_with_the_reason(project, system):
     log = b"".join(b"line %d\n" % n for n in range(30_000)) + BAD
     for whole in gzip.compress(log), lzma.compress(log), zstd(project, log), zipped({"log": log}), tarred({"log": log}):
         assert "cut short" in refusal(project, whole[:len(whole) * 3 // 4])
-    assert "damaged" in refusal(project, zipped({"log": log}, zipfile.ZIP_STORED).replace(b"line 7\n", b"lime 7\n"))
+    for stored in zipped({"log": log}, zipfile.ZIP_STORED), gzip.compress(log, 0), gzip.compress(tarred({"log": log}, ""), 0):
+        assert "damaged" in refusal(project, stored.replace(b"line 7\n", b"lime 7\n"))
 
     locked = bytearray(zipped({"log": log}))
     locked[6] |= 1
