@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <iconv.h>
 #include <stdio.h>
+#include <string.h>
 #include <uchardet.h>
 #include <utf8proc.h>
 
@@ -169,8 +170,12 @@ static charset *only_if_wide(charset *set)
 
 charset *charset_for_wide_file(slice head)
 {
-    /* uchardet knows these by their byte order mark. Without a NUL, no text that we read is in them. */
-    charset *set = only_if_wide(open_named(name_from_uchardet(slice_head(head, LONGEST_CHARACTER))));
+    /* uchardet knows these by their byte order mark, but only if something follows it. */
+    char start[] = "    ";
+    memcpy(start, head.data, MIN_OF(head.size, sizeof start - 1));
+    charset *set = only_if_wide(open_named(name_from_uchardet((slice){start, sizeof start - 1})));
+
+    /* Text in them always has NULs, so the setting does not harm the other files of a command. */
     if (!set && slice_find(head, (slice){"", 1}) != SLICE_NOT_FOUND) {
         set = only_if_wide(open_named(name_from_user()));
     }

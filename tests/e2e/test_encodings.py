@@ -54,6 +54,8 @@ def test_a_byte_order_mark_names_the_encoding(project, system):
         assert explain(project, ("\ufeff" + FILLER + line + "\n").encode(encoding)) == (line, ""), encoding
     damaged = "\ufeff\ud800\n" + line + "\n"
     assert explain(project, damaged.encode("utf-16-le", "surrogatepass") + b"x") == (line, "")
+    project.write("log", "".encode("utf-16"))
+    assert b"the log is empty" in project.call("explain", "log").stdout
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
