@@ -1,6 +1,8 @@
 #include "core/record/event_writer.h"
 
 #include "core/base/budget.h"
+#include "core/base/path.h"
+#include "core/formats/build_folder.h"
 #include "core/run/journal.h"
 #include "core/run/project.h"
 #include "core/text/text.h"
@@ -88,6 +90,48 @@ void record_command(event_writer *w, uint32_t step, slice command)
     if (fits && w->commands != OS_NO_FILE && os_write_at(w->commands, offset, command)) {
         record_command_at(w, step, STORE_COMMANDS, offset, command.size);
     }
+}
+
+void record_build_dir(event_writer *w, const char *build_dir)
+{
+    char *full = os_full_path(build_dir);
+    const bool is_new = !slice_is(slice_of(w->model->build_dir), full);
+    buf source = {0};
+    if (is_new || !w->model->source_dir) {
+        build_folder_source(full, &source);
+    }
+
+    if (is_new || source.size) {
+        record(w, (event){.type = EVENT_FOLDERS, .dir = slice_of(full), .source_dir = buf_slice(&source)});
+    }
+    buf_free(&source);
+    free(full);
+}
+
+void record_build_dir_in(event_writer *w, const char *cwd, const char *dir)
+{
+    char *path = path_join(cwd, dir ? dir : ".");
+    record_build_dir(w, path);
+    free(path);
+}
+
+void record_named_build_dir(event_writer *w, slice name)
+{
+    const char *cwd = w->run->meta.cwd;
+    char *relative = slice_copy(name);
+    char *dir = path_join(cwd, relative);
+
+    /* A log's text is no reason to open a network path, but the build may itself be on a mapped drive. */
+    const bool is_own_drive =
+        dir[0] && dir[1] == ':' && slice_equal_folded((slice){dir, 2}, slice_head(slice_of(cwd), 2));
+    /* A script may have changed folder, and then a relative name does not exist. */
+    os_file_info info;
+    if (w->run->dir && (is_own_drive || !os_is_remote(dir)) && os_stat(dir, &info)) {
+        record_build_dir(w, dir);
+    }
+
+    free(dir);
+    free(relative);
 }
 
 bool event_writer_commit(event_writer *w)

@@ -25,6 +25,13 @@ void record_command_at(event_writer *w, uint32_t step, run_store store, uint64_t
 /* Stores a command that no other file of the run has. */
 void record_command(event_writer *w, uint32_t step, slice command);
 
+/* With the source folder that it was configured for. */
+void record_build_dir(event_writer *w, const char *build_dir);
+/* `dir` is relative to `cwd`. NULL stands for `cwd` itself. */
+void record_build_dir_in(event_writer *w, const char *cwd, const char *dir);
+/* For a folder that only the output names. It is relative to the run's own. */
+void record_named_build_dir(event_writer *w, slice name);
+
 /* Adjacent pieces become one event, so the model has them only after a flush or the next event. `step` may be
  * NO_INDEX. */
 void record_output(event_writer *w, uint32_t step, run_store store, uint64_t offset, uint64_t size);

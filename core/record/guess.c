@@ -14,6 +14,17 @@ static bool is_open_guess(const run_job *job)
     return (job->flags & EVENT_APPROXIMATE) && !job->ended;
 }
 
+uint32_t guess_open_job(const run_model *model, bool has_arguments)
+{
+    for (uint32_t i = (uint32_t)model->jobs.count; i-- > 0;) {
+        if (is_open_guess(&model->jobs.items[i]) &&
+            (model->jobs.items[i].arguments.size > 0) == has_arguments) {
+            return i;
+        }
+    }
+    return NO_INDEX;
+}
+
 void guess_init(guesser *g, job_list *jobs, const map *sampled_pids)
 {
     run_model *model = jobs->writer->model;
@@ -21,15 +32,10 @@ void guess_init(guesser *g, job_list *jobs, const map *sampled_pids)
                    model,
                    jobs,
                    sampled_pids,
-                   .job = NO_INDEX,
-                   .current = NO_INDEX,
+                   guess_open_job(model, false),
+                   NO_INDEX,
                    .unclaimed_from = model->output_offset};
 
-    for (uint32_t i = 0; i < model->jobs.count; i++) {
-        if (is_open_guess(&model->jobs.items[i]) && model->jobs.items[i].arguments.size == 0) {
-            g->job = i;
-        }
-    }
     for (uint32_t i = 0; i < model->groups.count; i++) {
         if (model->groups.items[i].job == g->job) {
             map_put(&g->groups, slice_hash(slice_of(model->groups.items[i].name)), i);

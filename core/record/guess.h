@@ -27,6 +27,8 @@ typedef struct {
 
 void guess_init(guesser *g, job_list *jobs, const map *sampled_pids);
 void guess_free(guesser *g);
+/* The guessed job that an earlier recorder left running, or NO_INDEX. */
+uint32_t guess_open_job(const run_model *model, bool has_arguments);
 
 typedef bool step_test(const guesser *g, const run_step *step);
 /* The latest guessed step that makes `name`, or NO_INDEX. `test` may be NULL. */

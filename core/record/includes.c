@@ -80,11 +80,10 @@ void includes_record_output(include_filters *all, uint32_t step, slice bytes, ui
     }
 }
 
-static void remove_filter(include_filters *all, include_filter *filter)
+static void free_filter(include_filter *filter)
 {
     free(filter->prefix);
     VEC_FREE(&filter->held);
-    *filter = all->filters.items[--all->filters.count];
 }
 
 void includes_flush_ended(include_filters *all)
@@ -94,15 +93,16 @@ void includes_flush_ended(include_filters *all)
         include_filter *filter = &all->filters.items[i - 1];
         if (w->model->steps.items[filter->step].state != STEP_RUNNING) {
             record_held(w, filter);
-            remove_filter(all, filter);
+            free_filter(filter);
+            *filter = all->filters.items[--all->filters.count];
         }
     }
 }
 
 void includes_free(include_filters *all)
 {
-    while (all->filters.count) {
-        remove_filter(all, all->filters.items);
+    for (size_t i = 0; i < all->filters.count; i++) {
+        free_filter(&all->filters.items[i]);
     }
     VEC_FREE(&all->filters);
 }

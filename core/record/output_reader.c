@@ -2,7 +2,6 @@
 
 #include "core/base/path.h"
 #include "core/parse/wrapping.h"
-#include "core/record/folders.h"
 #include "core/text/text.h"
 
 /* A longer line is judged by this much of its start. */
@@ -41,7 +40,7 @@ static void note_phase_and_folder(output_reader *o, const line_meaning *meaning)
         record_phase(w, meaning->phase, w->now_ms);
     }
     if (meaning->kind == LINE_BUILD_DIR && path_is_absolute(meaning->name)) {
-        folders_note_named(w, meaning->name);
+        record_named_build_dir(w, meaning->name);
     }
 }
 

@@ -1,7 +1,5 @@
 /* CMake has no steps of its own, but its command names the build folder. */
-#include "core/record/reader.h"
-
-#include "core/record/folders.h"
+#include "core/record/readers.h"
 
 static void note_call(guesser *g, void *state, const tool_call *call)
 {
@@ -10,7 +8,7 @@ static void note_call(guesser *g, void *state, const tool_call *call)
     if (call->command.action == ACTION_INSTALL) {
         record_phase(g->writer, PHASE_INSTALL, g->writer->now_ms);
     } else if (call->is_as_typed && slice_is(slice_of(argv[1]), "--build") && argv[2] && argv[2][0] != '-') {
-        folders_note_in(g->writer, call->cwd, argv[2]);
+        record_build_dir_in(g->writer, call->cwd, argv[2]);
     }
 }
 

@@ -1,7 +1,5 @@
 /* make, and the makefiles of CMake, name each step when it starts. */
-#include "core/record/reader.h"
-
-#include "core/record/folders.h"
+#include "core/record/readers.h"
 
 #include <string.h>
 
@@ -25,7 +23,7 @@ static void note_call(guesser *g, void *state, const tool_call *call)
 {
     (void)state;
     if (!g->model->build_dir) {
-        folders_note_in(g->writer, call->cwd, call->is_as_typed ? dir_option(call->command.argv) : NULL);
+        record_build_dir_in(g->writer, call->cwd, call->is_as_typed ? dir_option(call->command.argv) : NULL);
     }
 }
 

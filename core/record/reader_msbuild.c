@@ -1,5 +1,5 @@
 /* MSBuild and its compiler name each step when it starts. */
-#include "core/record/reader.h"
+#include "core/record/readers.h"
 
 /* MSBuild never says that a step has failed, and it repeats every error in its summary. */
 static uint32_t step_of_error(guesser *g, slice source, slice project)

@@ -1,7 +1,5 @@
 /* A ninja without the tap. It names each step when that ends, and then prints the step's output. */
-#include "core/record/reader.h"
-
-#include "core/record/folders.h"
+#include "core/record/readers.h"
 
 typedef struct {
     uint32_t job;  /* NO_INDEX between ninjas */
@@ -14,13 +12,7 @@ typedef struct {
 static void start(guesser *g, void *state)
 {
     ninja_state *ninja = state;
-    ninja->job = NO_INDEX;
-    for (uint32_t i = 0; i < g->model->jobs.count; i++) {
-        const run_job *job = &g->model->jobs.items[i];
-        if ((job->flags & EVENT_APPROXIMATE) && !job->ended && job->arguments.size) {
-            ninja->job = i;
-        }
-    }
+    ninja->job = guess_open_job(g->model, true);
 }
 
 static void free_state(void *state)
@@ -36,7 +28,7 @@ static void note_call(guesser *g, void *state, const tool_call *call)
     if (asked.builds) {
         buf_clear(&ninja->arguments);
         buf_add(&ninja->arguments, call->arguments);
-        folders_note_in(g->writer, call->cwd, call->is_as_typed ? asked.dir : NULL);
+        record_build_dir_in(g->writer, call->cwd, call->is_as_typed ? asked.dir : NULL);
     }
     invocation_free(&asked);
 }
@@ -232,7 +224,7 @@ static bool take_own_line(guesser *g, ninja_state *ninja, const line_meaning *me
     }
     if (meaning->kind == LINE_NINJA_DIR && !is_in_step(g, ninja)) {
         end_job(g, ninja);
-        folders_note_named(g->writer, meaning->name);
+        record_named_build_dir(g->writer, meaning->name);
         return true;
     }
     if (meaning->kind == LINE_NINJA_IDLE && !is_in_step(g, ninja)) {

@@ -2,7 +2,6 @@
 
 #include "core/base/path.h"
 #include "core/base/spool.h"
-#include "core/record/folders.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -127,7 +126,7 @@ static void start_job(spool_reader *s, const frame *f)
         };
         track_job(s, jobs_start(s->jobs, job));
         if (parent == NO_INDEX) {
-            folders_note(s->writer, dir);
+            record_build_dir(s->writer, dir);
         }
     }
 

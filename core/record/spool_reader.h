@@ -23,7 +23,7 @@ bool spool_read(spool_reader *s);
 /* Gives each running console step the output up to `position`. */
 void spool_follow_console(spool_reader *s, uint64_t position);
 /* Ends a tapped job. Its steps that still run are cancelled. */
-void spool_end_job(spool_reader *s, uint32_t job, bool succeeded);
+void spool_end_job(spool_reader *s, uint32_t index, bool succeeded);
 /* Ends the jobs whose process was killed. */
 void spool_end_vanished(spool_reader *s, const map *sampled_pids);
 

@@ -100,8 +100,10 @@ def test_a_build_in_another_container_is_asked_to_stop(project, container):
 
 
 def test_a_run_whose_container_has_gone_signals_nothing(project, container):
-    container.stdin.write(b"\n")
-    container.stdin.flush()
-    container.wait()
-    result = project.bare(*CONTAINER, "sh", "-c", STOP_AMONG_OTHERS, "sh", *project.program)
+    # Held open, its namespace's number cannot be given to the next container.
+    with open(f"/proc/{container.pid}/ns/pid_for_children"):
+        container.stdin.write(b"\n")
+        container.stdin.flush()
+        container.wait()
+        result = project.bare(*CONTAINER, "sh", "-c", STOP_AMONG_OTHERS, "sh", *project.program)
     assert result.stdout == b"alive 60\n" and b"nothing was signalled" in result.stderr
