@@ -11,6 +11,7 @@ enum {
     MANY_REPEATS = 20,
     FREQUENT_HINT = 1000, /* matches */
     END_BYTES = 16 * 1024,
+    TUNE_SAMPLE = 96 * 1024,
     TUNE_AFTER = 1024 * 1024,
     TUNE_EVERY = 32 * 1024 * 1024,
     LONGEST_MESSAGE = 4000,
@@ -19,16 +20,11 @@ enum {
     BYTES_PER_ERROR = 256 * 1024,
 };
 
-static severity least_severity(const scanner *s)
-{
-    return s->warnings ? SEVERITY_WARNING : SEVERITY_ERROR;
-}
-
 static void gather_keywords(scanner *s, slice sample)
 {
     keywords_free(s->keywords);
     s->keywords = keywords_new();
-    prefilter_add_keywords(s->keywords, least_severity(s));
+    prefilter_add_keywords(s->keywords, s->warnings ? SEVERITY_WARNING : SEVERITY_ERROR);
     rules_add_keywords(s->rules, s->keywords);
     keywords_tune(s->keywords, sample);
 }
@@ -507,10 +503,10 @@ static size_t skip_to(scanner *s, slice text, size_t from, size_t wanted)
 void scanner_feed(scanner *s, slice text, bool is_end)
 {
     if (s->at.offset >= s->tune_offset) {
-        gather_keywords(s, text);
+        gather_keywords(s, slice_head(text, TUNE_SAMPLE));
         s->tune_offset = s->at.offset + MIN_OF(s->at.offset + TUNE_AFTER, TUNE_EVERY);
     }
-    prefilter_find(s->keywords, least_severity(s), text, s->parser.charset, &s->hits);
+    prefilter_find(s->keywords, text, s->parser.charset, &s->hits);
 
     const size_t end_part = is_end ? text.size - MIN_OF(text.size, END_BYTES) : text.size;
     for (size_t at = 0, hit = 0; at < text.size;) {

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define FULL_WIDTH_COLON "\xef\xbc\x9a"
+
 const severity_word compiler_severity_words[] = {
     {"warning", SEVERITY_WARNING},
     {"error", SEVERITY_ERROR},
@@ -43,6 +45,15 @@ const severity_word compiler_severity_words[] = {
     {NULL, SEVERITY_NONE},
 };
 
+/* The word before a code may be in any language, but the code's range gives the severity too. */
+const severity_word compiler_code_ranges[] = {
+    {"C1", SEVERITY_ERROR},    {"C2", SEVERITY_ERROR},   {"C3", SEVERITY_ERROR},   {"C7", SEVERITY_ERROR},
+    {"C4", SEVERITY_WARNING},  {"C5", SEVERITY_WARNING}, {"C6", SEVERITY_WARNING}, {"D80", SEVERITY_ERROR},
+    {"D90", SEVERITY_WARNING}, {"LNK1", SEVERITY_ERROR}, {"LNK2", SEVERITY_ERROR}, {"LNK4", SEVERITY_WARNING},
+    {"RC1", SEVERITY_ERROR},   {"RC2", SEVERITY_ERROR},  {"U10", SEVERITY_ERROR},  {"U11", SEVERITY_ERROR},
+    {NULL, SEVERITY_NONE},
+};
+
 static severity severity_of_word(slice word)
 {
     for (const severity_word *known = compiler_severity_words; word.size && known->word; known++) {
@@ -71,15 +82,13 @@ bool compiler_is_microsoft_code(slice word)
     return letters && letters <= 6 && digits.size == 4 && slice_take_number(&digits, &number) && !digits.size;
 }
 
-/* The word before a code may be in any language, but the code's range gives the severity too. */
 static severity severity_of_code(slice code)
 {
-    static const char *const errors[] = {"C1", "C2", "C3", "C7", "LNK1", "LNK2", "D8", "RC1", "RC2", "U1"};
-    static const char *const warnings[] = {"C4", "C5", "C6", "LNK4", "D9"};
-    if (text_starts_any(code, errors, COUNT_OF(errors))) {
-        return SEVERITY_ERROR;
+    const severity_word *range = compiler_code_ranges;
+    while (range->word && !slice_starts(code, range->word)) {
+        range++;
     }
-    return text_starts_any(code, warnings, COUNT_OF(warnings)) ? SEVERITY_WARNING : SEVERITY_NONE;
+    return range->level;
 }
 
 static bool take_last_number(slice *text, int64_t *number)
@@ -193,7 +202,7 @@ static label read_label(slice text)
     }
 
     found.level = severity_of_word(word);
-    if (!found.level && word.size) {
+    if (!found.level && word.size && found.code.size) {
         found.level = severity_of_code(found.code);
     }
     if (!found.code.size && !slice_is_any(text, qualifiers, COUNT_OF(qualifiers))) {

@@ -1,6 +1,5 @@
 /* Finds the lines of a block that are worth parsing, much faster than parsing them all. It finds too many,
- * never too few, provided that no escape sequence lies inside a word or a fixed phrase, such as "CMake
- * Error". */
+ * never too few, provided that no escape sequence lies inside a word or a fixed phrase, such as "ld: ". */
 #ifndef CORE_PARSE_PREFILTER_H
 #define CORE_PARSE_PREFILTER_H
 
@@ -11,7 +10,6 @@
  * line_parser makes of later lines. The caller may add keywords of its own, with the tag zero. */
 void prefilter_add_keywords(keyword_set *keywords, severity least);
 /* Replaces `hits` with at least one place in each such line of the raw `text`, in the order of the lines. */
-void prefilter_find(keyword_set *keywords, severity least, slice text, const charset *set,
-                    keyword_hits *hits);
+void prefilter_find(keyword_set *keywords, slice text, const charset *set, keyword_hits *hits);
 
 #endif

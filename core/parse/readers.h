@@ -7,16 +7,16 @@
 
 /* A severity further into a line than this belongs to something that the line quotes. */
 enum { LONGEST_PLACE = 1000 };
-#define FULL_WIDTH_COLON "\xef\xbc\x9a"
 
 typedef struct {
     const char *word;
     severity level;
 } severity_word;
 
-/* The words that name a severity, in all languages, and the endings of the names of Python's exceptions and
- * warnings. Each list ends in a NULL word. */
+/* What gives a line its severity: a word in any language, the start of one of Microsoft's codes, or the end
+ * of the name of a Python class. Each list ends in a NULL word. */
 extern const severity_word compiler_severity_words[];
+extern const severity_word compiler_code_ranges[];
 extern const severity_word python_class_endings[];
 
 static inline diagnostic diagnostic_of_text(slice text)

@@ -1,8 +1,10 @@
 #include "core/text/keywords.h"
 
+#include "core/base/arena.h"
+
 #include <string.h>
 
-enum { SLOT_BITS = 15, SLOTS = 1 << SLOT_BITS, GRAM = 4 };
+enum { SLOTS = UINT16_MAX + 1, GRAM = 4, GROUP = 8 };
 
 typedef struct {
     slice text;
@@ -19,10 +21,11 @@ typedef struct {
 } entry;
 
 struct keyword_set {
-    uint8_t is_used[SLOTS]; /* apart from the rest, so that it fits the fastest cache */
+    uint8_t is_used[SLOTS]; /* apart from the rest, so that the slots in use fit the fastest cache */
     uint32_t first[SLOTS];
     VEC(keyword) keywords;
     VEC(entry) entries;
+    arena texts;
     uint64_t searches;
 };
 
@@ -33,9 +36,14 @@ static inline uint32_t gram_at(const char *text)
     return gram | UINT32_C(0x20202020);
 }
 
-static inline uint32_t slot_of(uint32_t gram)
+/* It works on 16 bits at a time, so that compilers turn a loop over it into vector instructions. */
+static inline uint16_t slot_at(const char *text)
 {
-    return gram * UINT32_C(0x9e3779b1) >> (32 - SLOT_BITS);
+    uint16_t first = 0;
+    uint16_t second = 0;
+    memcpy(&first, text, sizeof first);
+    memcpy(&second, text + sizeof first, sizeof second);
+    return (uint16_t)((first | 0x2020U) * 0xd81fU + (second | 0x2020U) * 0x6133U);
 }
 
 keyword_set *keywords_new(void)
@@ -48,6 +56,7 @@ void keywords_free(keyword_set *s)
     if (s) {
         VEC_FREE(&s->keywords);
         VEC_FREE(&s->entries);
+        arena_free(&s->texts);
         free(s);
     }
 }
@@ -55,7 +64,7 @@ void keywords_free(keyword_set *s)
 void keywords_add(keyword_set *s, slice text, uint32_t tag)
 {
     if (text.size >= SHORTEST_KEYWORD) {
-        VEC_PUSH(&s->keywords, ((keyword){text, tag, 0}));
+        VEC_PUSH(&s->keywords, ((keyword){{arena_copy(&s->texts, text), text.size}, tag, 0}));
     }
 }
 
@@ -64,8 +73,7 @@ static uint32_t rarest_offset(slice text, const uint32_t *counts)
     uint32_t best = 0;
     uint32_t least = UINT32_MAX;
     for (uint32_t at = 0; at + SHORTEST_KEYWORD <= text.size; at++) {
-        const uint32_t cost =
-            counts[slot_of(gram_at(text.data + at))] + counts[slot_of(gram_at(text.data + at + 1))];
+        const uint32_t cost = counts[slot_at(text.data + at)] + counts[slot_at(text.data + at + 1)];
         if (cost <= least) {
             least = cost;
             best = at;
@@ -78,7 +86,7 @@ void keywords_tune(keyword_set *s, slice sample)
 {
     uint32_t *counts = mem_alloc(SLOTS, sizeof *counts);
     for (size_t at = 0; at + GRAM <= sample.size; at++) {
-        counts[slot_of(gram_at(sample.data + at))]++;
+        counts[slot_at(sample.data + at)]++;
     }
 
     memset(s->is_used, 0, sizeof s->is_used);
@@ -88,7 +96,7 @@ void keywords_tune(keyword_set *s, slice sample)
         const uint32_t rarest = rarest_offset(text, counts);
         for (uint32_t offset = rarest; offset <= rarest + 1; offset++) {
             const uint32_t gram = gram_at(text.data + offset);
-            const uint32_t slot = slot_of(gram);
+            const uint32_t slot = slot_at(text.data + offset);
             VEC_PUSH(&s->entries, ((entry){gram, i, offset, s->is_used[slot] ? s->first[slot] : NO_INDEX}));
             s->first[slot] = (uint32_t)s->entries.count - 1;
             s->is_used[slot] = 1;
@@ -101,7 +109,7 @@ void keywords_tune(keyword_set *s, slice sample)
 static void check_candidates(keyword_set *s, slice text, size_t at, keywords_mode mode, keyword_hits *hits)
 {
     const uint32_t gram = gram_at(text.data + at);
-    for (uint32_t i = s->first[slot_of(gram)]; i != NO_INDEX; i = s->entries.items[i].next) {
+    for (uint32_t i = s->first[slot_at(text.data + at)]; i != NO_INDEX; i = s->entries.items[i].next) {
         const entry *e = &s->entries.items[i];
         keyword *k = &s->keywords.items[e->keyword];
         if (e->gram != gram || k->found_in == s->searches || at < e->offset ||
@@ -110,41 +118,52 @@ static void check_candidates(keyword_set *s, slice text, size_t at, keywords_mod
         }
 
         const char *start = text.data + at - e->offset;
-        size_t same = 0;
-        while (same < k->text.size && (start[same] | 0x20) == (k->text.data[same] | 0x20)) {
-            same++;
+        size_t left = k->text.size;
+        while (left && (start[left - 1] | 0x20) == (k->text.data[left - 1] | 0x20)) {
+            left--;
         }
-        if (same == k->text.size) {
+        if (!left) {
             VEC_PUSH(hits, ((keyword_hit){at - e->offset, k->tag}));
             k->found_in = mode == KEYWORDS_FIRST_HIT ? s->searches : 0;
         }
     }
 }
 
-static inline uint32_t is_used_at(const keyword_set *s, const char *text)
+static inline bool is_any_used(const keyword_set *s, const uint16_t slots[GROUP])
 {
-    return s->is_used[slot_of(gram_at(text))];
+    const uint8_t *used = s->is_used;
+    return used[slots[0]] | used[slots[1]] | used[slots[2]] | used[slots[3]] | used[slots[4]] |
+           used[slots[5]] | used[slots[6]] | used[slots[7]];
 }
 
 void keywords_find(keyword_set *s, slice text, keywords_mode mode, keyword_hits *hits)
 {
-    enum { GROUP = 8 };
+    enum { BATCH = 128, BATCH_BYTES = 2 * BATCH };
     hits->count = 0;
     s->searches++;
 
-    for (size_t at = 0; at + GRAM <= text.size;) {
-        const char *p = text.data + at;
-        const char *last = text.data + (text.size - MIN_OF(text.size, GROUP + GRAM));
-        while (p < last &&
-               !(is_used_at(s, p) | is_used_at(s, p + 2) | is_used_at(s, p + 4) | is_used_at(s, p + 6))) {
-            p += GROUP;
+    size_t at = 0;
+    for (; at + BATCH_BYTES + GRAM <= text.size; at += BATCH_BYTES) {
+        uint16_t slots[BATCH];
+        for (size_t i = 0; i < BATCH; i++) {
+            slots[i] = slot_at(text.data + at + 2 * i);
         }
 
-        at = (size_t)(p - text.data);
-        for (const size_t end = at + GROUP; at < end && at + GRAM <= text.size; at += 2) {
-            if (is_used_at(s, text.data + at)) {
-                check_candidates(s, text, at, mode, hits);
+        for (size_t group = 0; group < BATCH; group += GROUP) {
+            if (!is_any_used(s, slots + group)) {
+                continue;
             }
+            for (size_t i = group; i < group + GROUP; i++) {
+                if (s->is_used[slots[i]]) {
+                    check_candidates(s, text, at + 2 * i, mode, hits);
+                }
+            }
+        }
+    }
+
+    for (; at + GRAM <= text.size; at += 2) {
+        if (s->is_used[slot_at(text.data + at)]) {
+            check_candidates(s, text, at, mode, hits);
         }
     }
 }

@@ -21,7 +21,7 @@ typedef enum { KEYWORDS_EVERY_HIT, KEYWORDS_FIRST_HIT /* of each keyword */ } ke
 
 keyword_set *keywords_new(void);
 void keywords_free(keyword_set *s);
-/* It borrows the keyword, and finds it after the next keywords_tune. */
+/* The keyword is found after the next keywords_tune. */
 void keywords_add(keyword_set *s, slice text, uint32_t tag);
 /* Has each keyword looked up by the part of it that is rarest in `sample`. That changes speed alone. */
 void keywords_tune(keyword_set *s, slice sample);

@@ -54,16 +54,20 @@ static void a_line_has_one_severity_in_any_wrapping(void **state)
     }
 }
 
-/* Returns whether the line has that severity. */
+/* Returns whether the line has that severity. It comes second, since the first line is always read. */
 static bool check_prefilter(keyword_set *keywords, severity least, slice line, charset *set)
 {
+    buf text = {0};
     keyword_hits hits = {0};
+    buf_printf(&text, "first\n%.*s", (int)line.size, line.data);
+    prefilter_find(keywords, buf_slice(&text), set, &hits);
+
     const bool is_wanted = severity_of_text(line, set) >= least;
-    prefilter_find(keywords, least, line, set, &hits);
-    if (is_wanted && !hits.count) {
+    if (is_wanted && (!hits.count || hits.items[hits.count - 1].offset < text.size - line.size)) {
         fail_msg("the prefilter hides: %.*s", (int)line.size, line.data);
     }
     VEC_FREE(&hits);
+    buf_free(&text);
     return is_wanted;
 }
 
@@ -92,12 +96,16 @@ static void add_random_line(buf *line, uint64_t *seed)
     static const char *const messages[] = {" odd", " odd", "odd",         "",
                                            "\r\n", "\n",   "\xc2\xa0odd", " *** odd"};
     static const char *const colours[] = {"", "", "", "", "\033[0m", "\033[m\033[K", "\033(B\033[m"};
+    static const char *const phrase_starts[] = {"CMake ", "ld", "ld:", "as", "as:"};
     const char *const parts[] = {PICK(seed, places), random_word(seed),  PICK(seed, codes),
                                  PICK(seed, blanks), PICK(seed, colons), PICK(seed, messages)};
 
     buf_clear(line);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        const bool is_inside_phrase = (i == 2 && parts[i][0] != ' ') || slice_ends(buf_slice(line), "CMake ");
+        bool is_inside_phrase = i == 2 && parts[i][0] != ' ';
+        for (size_t j = 0; j < COUNT_OF(phrase_starts); j++) {
+            is_inside_phrase |= slice_ends(buf_slice(line), phrase_starts[j]);
+        }
         buf_puts(line, is_inside_phrase ? "" : PICK(seed, colours));
         buf_puts(line, parts[i]);
     }
