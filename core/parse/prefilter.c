@@ -8,21 +8,20 @@
 
 /* Adds a keyword for each way to replace the wildcards: "#" is a digit, "%" is part of a hexadecimal number
  * in brackets, "^" precedes a program's name, and "$" follows a word. */
-static void add_each(keyword_set *keywords, const char *pattern)
+static void add_each(keyword_set *keywords, slice pattern)
 {
     static const char wildcards[] = "#%^$";
     static const char *const choices[] = {"0123456789", "0123456789abcdef)", "/\\- \t\r\n=>]:mK\xa0\xbf",
                                           ": \t\033\xc2\xef"};
-    const size_t at = strcspn(pattern, wildcards);
-    if (!pattern[at]) {
-        keywords_add(keywords, slice_of(pattern), 0);
-        return;
-    }
-
-    char *keyword = mem_strdup(pattern);
-    for (const char *choice = choices[strchr(wildcards, pattern[at]) - wildcards]; *choice; choice++) {
-        keyword[at] = *choice;
-        add_each(keywords, keyword);
+    char *keyword = slice_copy(pattern);
+    char *wildcard = strpbrk(keyword, wildcards);
+    if (wildcard) {
+        for (const char *choice = choices[strchr(wildcards, *wildcard) - wildcards]; *choice; choice++) {
+            *wildcard = *choice;
+            add_each(keywords, slice_of(keyword));
+        }
+    } else {
+        keywords_add(keywords, pattern, 0);
     }
     free(keyword);
 }
@@ -39,43 +38,22 @@ static void add_words(keyword_set *keywords, const severity_word *words, severit
 
 void prefilter_add_keywords(keyword_set *keywords, severity least)
 {
-    static const char *const phrases[] = {"CMake Error",
-                                          "CMake Warning",
-                                          "CMake Deprecation",
-                                          ": *** ",
-                                          "[ERROR]",
-                                          "[FATAL]",
-                                          "erro$",
-                                          "recent call last)",
-                                          "Build FAILED.",
-                                          "Build succeeded.",
-                                          " Error(s)",
-                                          "undefined reference to",
-                                          "+0x%%",
-                                          "^ld: ",
-                                          "^ar: ",
-                                          "^as: ",
-                                          "ld：",
-                                          "ar：",
-                                          "as：",
-                                          "ld:\xc2\xa0",
-                                          "ar:\xc2\xa0",
-                                          "as:\xc2\xa0",
-                                          "ld.bfd",
-                                          "ld.gold",
-                                          "ld.exe",
-                                          "ar.exe",
-                                          "as.exe"};
-    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-        add_each(keywords, phrases[i]);
+    static const char phrases[] =
+        "CMake Error|CMake Warning|CMake Deprecation|: *** |[ERROR]|[FATAL]|erro$|recent call last)|"
+        /* MSBuild's summary. */
+        "Build FAILED.|Build succeeded.| Error(s)|"
+        /* The GNU linker, archiver and assembler. */
+        "undefined reference to|+0x%%|ld.bfd|ld.gold|ld.exe|ar.exe|as.exe|^ld: |^ar: |^as: |ld：|ar：|as：|"
+        "ld:\xc2\xa0|ar:\xc2\xa0|as:\xc2\xa0";
+    for (slice rest = slice_of(phrases); rest.size;) {
+        add_each(keywords, slice_split(&rest, '|'));
     }
 
     for (const severity_word *code = compiler_code_ranges; code->word; code++) {
         char pattern[16];
         snprintf(pattern, sizeof pattern, " %s##", code->word);
-        pattern[SHORTEST_KEYWORD] = '\0';
         if (code->level >= least) {
-            add_each(keywords, pattern);
+            add_each(keywords, slice_head(slice_of(pattern), SHORTEST_KEYWORD));
         }
     }
 
@@ -120,7 +98,7 @@ void prefilter_find(keyword_set *keywords, slice text, const charset *set, keywo
         VEC_PUSH(hits, ((keyword_hit){text.size - rest.size, 0}));
         line_take(&rest);
     }
-    if (hits->count) {
+    if (hits->count > 1) {
         qsort(hits->items, hits->count, sizeof *hits->items, by_offset);
     }
 }

@@ -5,13 +5,6 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-/* The optional part is a code: "error C1083:", "warning #177-D:". */
-#define CODE "(?: [A-Z]{1,4}\\d+| #\\d+(?:-D)?)? ?:"
-#define ERRORS                                                                                               \
-    "\\berror" CODE "|\\bFAILED: |: \\*\\*\\* |\\bCMake Error\\b|\\bundefined reference to |"                \
-    "\\bTraceback \\(most |Error: |\\bERROR:"
-#define WARNINGS "\\bwarning" CODE "|\\bCMake (?:Deprecation )?Warning\\b|Warning: |\\bWARNING:"
-
 /* In bytes of text, or their equivalent. */
 enum { JIT_THRESHOLD = 2000, COST_PER_CALL = 50 };
 
@@ -64,23 +57,14 @@ static void warm_up(pattern *p, size_t size)
     }
 }
 
-static pattern *compile_warm(slice expression, uint32_t options, buf *error)
-{
-    pattern *p = compile(expression, options, error);
-    if (p) {
-        warm_up(p, JIT_THRESHOLD);
-    }
-    return p;
-}
-
 pattern *pattern_new_search(slice expression, buf *error)
 {
     bool has_capital = false;
     for (size_t i = 0; i < expression.size; i += expression.data[i] == '\\' ? 2 : 1) {
         has_capital |= expression.data[i] >= 'A' && expression.data[i] <= 'Z';
     }
-    return compile_warm(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital ? 0 : PCRE2_CASELESS),
-                        error);
+    return compile(expression, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital ? 0 : PCRE2_CASELESS),
+                   error);
 }
 
 pattern *pattern_new(slice expression, buf *error)
@@ -150,19 +134,4 @@ bool lazy_find(lazy_pattern *lazy, slice text, pattern_match *match)
 slice lazy_group(lazy_pattern *lazy, slice text, const char *name)
 {
     return lazy_find(lazy, text, NULL) ? pattern_group(lazy->compiled, text, name) : slice_of(NULL);
-}
-
-pattern *pattern_new_errors(void)
-{
-    return compile_warm(slice_of(ERRORS), 0, NULL);
-}
-
-pattern *pattern_new_warnings(void)
-{
-    return compile_warm(slice_of(WARNINGS), 0, NULL);
-}
-
-pattern *pattern_new_problems(void)
-{
-    return compile_warm(slice_of(ERRORS "|" WARNINGS), 0, NULL);
 }

@@ -34,9 +34,4 @@ bool lazy_find(lazy_pattern *lazy, slice text, pattern_match *match);
 /* What a named group takes in the first match. Empty if there is none. */
 slice lazy_group(lazy_pattern *lazy, slice text, const char *name);
 
-/* Lines in which compilers, linkers and build tools report an error, a warning, or either. */
-pattern *pattern_new_errors(void);
-pattern *pattern_new_warnings(void);
-pattern *pattern_new_problems(void);
-
 #endif
