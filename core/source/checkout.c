@@ -32,8 +32,8 @@ void checkout_clear(checkout *c)
     VEC_FREE(&c->files);
     buf_free(&c->patch);
     map_free(&c->stamps);
-    *c = (checkout){c->memory, c->kind,   c->parent,   c->sibling,  c->root,
-                    c->path,   c->prefix, c->expected, c->pin_file, .is_optional = c->is_optional};
+    *c = (checkout){c->memory, c->parent,   c->sibling,  c->root, c->path,
+                    c->prefix, c->expected, c->pin_file, c->kind, .is_optional = c->is_optional};
 }
 
 void checkout_free(checkout *c)

@@ -46,7 +46,6 @@ typedef struct {
 typedef struct checkout checkout;
 struct checkout {
     arena memory;
-    checkout_kind kind;
     checkout *parent;
     checkout *sibling;
     const char *root;
@@ -54,22 +53,23 @@ struct checkout {
     const char *prefix;   /* the same with a slash, if it is not empty */
     const char *expected; /* the commit that its parent or its pin file names, or NULL */
     const char *pin_file; /* from the project's top, or NULL */
-    bool is_optional;     /* `git submodule update` skips it */
+    checkout_kind kind;
+    bool is_optional; /* `git submodule update` skips it */
 
     /* What the scan found. */
-    checkout *first_child;
     bool is_present;
     bool is_late; /* the build itself checked it out */
     bool is_open; /* libgit2 could open it */
     bool is_shallow;
+    bool has_more_patch;
+    git_oid tree; /* of the commit; zero if there is none */
     head head;
-    git_oid tree; /* of that commit; zero if there is none */
+    checkout *first_child;
     const char *subject;
     const char *remote;
     const char *problem; /* why not all of it could be read, or NULL */
     VEC(checkout_file) files;
     buf patch;
-    bool has_more_patch;
 
     /* For finding later changes. */
     int64_t watched_since_ns; /* zero if the scan failed */

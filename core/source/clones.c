@@ -88,12 +88,11 @@ static void set_expected(checkout *clone, const char *revision)
 {
     const bool is_hash = strspn(revision, "0123456789abcdef") == GIT_OID_HEXSZ;
     repository repo = is_hash ? (repository){0} : repository_open(clone->root, true);
-    git_commit *commit = repository_commit(repo.git, revision);
-    const char *expected = commit ? git_oid_tostr_s(git_commit_id(commit)) : revision;
+    git_oid id;
+    const char *expected = repository_find_commit(repo.git, revision, &id) ? git_oid_tostr_s(&id) : revision;
     if (!slice_is(slice_of(clone->expected), expected)) {
         clone->expected = arena_strdup(&clone->memory, expected);
     }
-    git_commit_free(commit);
     repository_close(&repo);
 }
 

@@ -84,19 +84,6 @@ void history_add_tag(const char *root, const char *commit, buf *out)
     repository_close(&repo);
 }
 
-static bool list_between(git_repository *repo, const git_oid *from, const git_oid *to, commit_list *found)
-{
-    git_revwalk *walk = NULL;
-    int result = git_revwalk_new(&walk, repo) ||
-                 git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
-                 git_revwalk_push(walk, to) || git_revwalk_hide(walk, from);
-    for (git_oid id; result == 0 && (result = git_revwalk_next(&id, walk)) == 0;) {
-        VEC_PUSH(found, id);
-    }
-    git_revwalk_free(walk);
-    return result == GIT_ITEROVER;
-}
-
 /* False unless the two histories meet in what the clone has. */
 static bool list_shallow_between(git_repository *repo, const git_oid *from, const git_oid *to,
                                  commit_list *found)
@@ -114,6 +101,23 @@ static bool list_shallow_between(git_repository *repo, const git_oid *from, cons
     return meet;
 }
 
+static bool list_between(git_repository *repo, const git_oid *from, const git_oid *to, commit_list *found)
+{
+    if (git_repository_is_shallow(repo) == 1) {
+        return list_shallow_between(repo, from, to, found);
+    }
+
+    git_revwalk *walk = NULL;
+    int result = git_revwalk_new(&walk, repo) ||
+                 git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME) ||
+                 git_revwalk_push(walk, to) || git_revwalk_hide(walk, from);
+    for (git_oid id; result == 0 && (result = git_revwalk_next(&id, walk)) == 0;) {
+        VEC_PUSH(found, id);
+    }
+    git_revwalk_free(walk);
+    return result == GIT_ITEROVER;
+}
+
 int64_t pin_add_commits(const char *root, const char *from, const char *to, size_t most, buf *lines)
 {
     /* The folder is one that a stored run names, and that run may be somebody else's. */
@@ -121,15 +125,12 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
         return UNKNOWN;
     }
     repository repo = repository_open(root, true);
-    git_commit *older = repository_commit(repo.git, from);
-    git_commit *newer = repository_commit(repo.git, to);
+    git_oid older;
+    git_oid newer;
     commit_list found = {0};
-    bool is_known = false;
-    if (older && newer && git_repository_is_shallow(repo.git) == 1) {
-        is_known = list_shallow_between(repo.git, git_commit_id(older), git_commit_id(newer), &found);
-    } else if (older && newer) {
-        is_known = list_between(repo.git, git_commit_id(older), git_commit_id(newer), &found);
-    }
+    const bool is_known = repository_find_commit(repo.git, from, &older) &&
+                          repository_find_commit(repo.git, to, &newer) &&
+                          list_between(repo.git, &older, &newer, &found);
 
     for (size_t i = 0; is_known && i < MIN_OF(found.count, most); i++) {
         git_commit *commit = NULL;
@@ -141,8 +142,6 @@ int64_t pin_add_commits(const char *root, const char *from, const char *to, size
 
     const int64_t count = is_known ? (int64_t)found.count : UNKNOWN;
     VEC_FREE(&found);
-    git_commit_free(newer);
-    git_commit_free(older);
     repository_close(&repo);
     return count;
 }

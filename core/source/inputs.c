@@ -5,6 +5,7 @@
 #include "core/graph/deps_log.h"
 #include "core/source/baseline.h"
 #include "core/tools/invocation.h"
+#include "core/tools/tool.h"
 
 enum { MOST_GRAPHS = 8 };
 
@@ -107,7 +108,7 @@ static bool consult_graphs(baseline *s, const run *r)
 
         buf error = {0};
         invocation call = invocation_parse(job->arguments);
-        const bool is_ninja = slice_has(path_base(slice_of(job->arguments.data)), "ninja");
+        const bool is_ninja = tool_is(slice_of(job->arguments.data), TOOL_NINJA);
         manifest *m = is_ninja && job->dir && tried.count <= MOST_GRAPHS
                           ? manifest_load(job->dir, call.file, &error)
                           : NULL;

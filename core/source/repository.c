@@ -106,7 +106,9 @@ os_entry repository_stat_git_file(const char *root, const char *name)
     return entry;
 }
 
-static void configure_library(void)
+static bool is_library_started;
+
+static void start_library(void)
 {
     /* None of these changes how a commit, a ref or the index is read. */
     static const char *harmless[] = {"partialclone", "preciousobjects", "worktreeconfig",
@@ -121,12 +123,6 @@ static void configure_library(void)
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
     /* libgit2 knows only some of the ways to set safe.directory, so check_owner does this. */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
-}
-
-static void start_library(void)
-{
-    static bool is_started;
-    os_once(&is_started, configure_library);
 }
 
 const char *repository_error(void)
@@ -201,7 +197,7 @@ repository repository_open(const char *root, bool checks_owner)
 {
     repository repo = {0};
     char *git_dir = find_git_dir(root);
-    start_library();
+    os_once(&is_library_started, start_library);
     if (!git_dir) {
         buf_puts(&repo.error, "its .git file names no local folder");
     } else if (!checks_owner || check_owner(root, git_dir, &repo.error)) {
@@ -234,7 +230,7 @@ static git_repository *open_git_dir(const char *root)
 {
     git_repository *repo = NULL;
     char *git_dir = find_git_dir(root);
-    start_library();
+    os_once(&is_library_started, start_library);
     if (git_dir && !is_pipe(git_dir, "config") && !is_pipe(git_dir, "packed-refs")) {
         git_repository_open_bare(&repo, git_dir);
     }
@@ -261,21 +257,24 @@ void repository_close(repository *repo)
     buf_free(&repo->error);
 }
 
-git_commit *repository_commit(git_repository *repo, const char *revision)
+bool repository_find_commit(git_repository *repo, const char *revision, git_oid *id)
 {
-    if (!repo || !revision) {
-        return NULL;
+    if (!repo || !revision || !revision[0]) {
+        return false;
     }
     git_object *named = NULL;
     git_object *commit = NULL;
     os_lease *refs = NULL;
     lease_in(&refs, git_repository_commondir(repo), "packed-refs");
-    if (revision[0] && git_revparse_single(&named, repo, revision) == 0) {
-        git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
+    const bool found = git_revparse_single(&named, repo, revision) == 0 &&
+                       git_object_peel(&commit, named, GIT_OBJECT_COMMIT) == 0;
+    if (found) {
+        *id = *git_object_id(commit);
     }
     os_lease_release(&refs);
+    git_object_free(commit);
     git_object_free(named);
-    return (git_commit *)commit;
+    return found;
 }
 
 bool repository_setting(git_repository *repo, const char *name, buf *value)

@@ -40,8 +40,8 @@ repository repository_reopen(const char *root);
 void repository_close(repository *repo);
 /* libgit2's last error on this thread. */
 const char *repository_error(void);
-/* NULL if the revision names no commit. The caller frees it. */
-git_commit *repository_commit(git_repository *repo, const char *revision);
+/* False if the revision names no commit. `repo` and `revision` may be NULL. */
+bool repository_find_commit(git_repository *repo, const char *revision, git_oid *id);
 /* Appends a setting's value. False if it is not set. */
 bool repository_setting(git_repository *repo, const char *name, buf *value);
 bool repository_flag(git_repository *repo, const char *name, bool otherwise);

@@ -33,13 +33,13 @@ static void check_tree(const baseline *s, const char *revision, buf *error)
     const checkout *top = s->top;
     const pin_answer dirty = baseline_dirty(s);
     repository repo = repository_open(top->root, false);
-    git_commit *wanted = repository_commit(repo.git, revision);
-    if (!wanted) {
+    git_oid wanted;
+    if (!repository_find_commit(repo.git, revision, &wanted)) {
         buf_printf(error, "that names no commit of %s", top->root);
-    } else if (!head_is_at(&top->head, git_oid_tostr_s(git_commit_id(wanted)))) {
+    } else if (!head_is_at(&top->head, git_oid_tostr_s(&wanted))) {
         buf_puts(error, "HEAD is at ");
         head_add_text(&top->head, error);
-        buf_printf(error, ", not at %.7s", git_oid_tostr_s(git_commit_id(wanted)));
+        buf_printf(error, ", not at %.7s", git_oid_tostr_s(&wanted));
     } else if (dirty == PIN_UNKNOWN && top->problem) {
         buf_printf(error, "the tree cannot be shown to be clean: %s", top->problem);
     } else if (dirty != PIN_NO) {
@@ -47,7 +47,6 @@ static void check_tree(const baseline *s, const char *revision, buf *error)
                  dirty == PIN_YES ? "the tree is not clean: " : "the tree cannot be shown to be clean: ");
         name_differences(top, error);
     }
-    git_commit_free(wanted);
     repository_close(&repo);
 }
 

@@ -189,8 +189,10 @@ static void read_facts(checkout *c, git_repository *repo)
     c->remote = arena_take_buf(&c->memory, &remote);
     c->is_shallow = git_repository_is_shallow(repo) == 1;
 
-    git_commit *commit = repository_commit(repo, c->head.commit);
-    if (commit) {
+    git_oid id;
+    git_commit *commit = NULL;
+    if (c->head.commit && git_oid_fromstr(&id, c->head.commit) == 0 &&
+        git_commit_lookup(&commit, repo, &id) == 0) {
         c->subject = arena_strdup(&c->memory, git_commit_summary(commit));
         c->tree = *git_commit_tree_id(commit);
     }
