@@ -185,14 +185,10 @@ void archive_reader_start(archive_reader *reader, os_file file, const char *path
 
 static entry_kind kind_of(struct archive_entry *entry)
 {
-    switch (archive_entry_filetype(entry)) {
-    case AE_IFREG:
+    if (archive_entry_filetype(entry) == AE_IFREG) {
         return ENTRY_FILE;
-    case AE_IFDIR:
-        return ENTRY_FOLDER;
-    default:
-        return ENTRY_SPECIAL;
     }
+    return archive_entry_filetype(entry) == AE_IFDIR ? ENTRY_FOLDER : ENTRY_SPECIAL;
 }
 
 bool archive_reader_next(archive_reader *reader)

@@ -104,14 +104,7 @@ char *catalog_create(const run_meta *meta, buf *error)
 
 void catalog_discard(const char *dir)
 {
-    os_name_list names = os_list_dir(dir);
-    for (size_t i = 0; i < names.count; i++) {
-        char *path = path_join(dir, names.items[i]);
-        os_remove(path);
-        free(path);
-    }
-    os_name_list_free(&names);
-    os_remove(dir);
+    os_remove_tree(dir);
 }
 
 static int newest_first(const void *a, const void *b)

@@ -44,6 +44,7 @@ bool export_is_safe_name(slice name)
 }
 
 typedef struct {
+    const export_plan *plan;
     struct archive *archive;
     const char *path;
     os_file draft;
@@ -166,17 +167,6 @@ static bool add_entry(zip_writer *w, const char *dir, const char *prefix, const 
     return is_added;
 }
 
-static bool add_folder(zip_writer *w, const char *dir, const char *prefix)
-{
-    os_name_list names = os_list_dir(dir);
-    bool is_added = true;
-    for (size_t i = 0; is_added && i < names.count; i++) {
-        is_added = add_entry(w, dir, prefix, names.items[i]);
-    }
-    os_name_list_free(&names);
-    return is_added;
-}
-
 /* A fingerprint lets a weak password be guessed, and the others serve only a running build. */
 static bool is_left_out(const export_plan *plan, slice name)
 {
@@ -184,25 +174,29 @@ static bool is_left_out(const export_plan *plan, slice name)
            slice_is(name, RUN_FILE_RESERVE) || (plan->leaves_out_patch && slice_is(name, RUN_FILE_PATCH));
 }
 
-static bool add_run(zip_writer *w, const export_plan *plan, const char *prefix)
+static bool add_folder(zip_writer *w, const char *dir, const char *prefix)
 {
-    /* These point into the others, so in a live run they are taken first. */
-    static const char *const first[] = {RUN_FILE_META, RUN_FILE_KEEPER, RUN_FILE_INSPECTOR, RUN_FILE_JOURNAL};
-    for (size_t i = 0; i < COUNT_OF(first); i++) {
-        if (!add_entry(w, plan->run_dir, prefix, first[i])) {
-            return false;
-        }
-    }
-
-    os_name_list names = os_list_dir(plan->run_dir);
+    os_name_list names = os_list_dir(dir);
     bool is_added = true;
     for (size_t i = 0; is_added && i < names.count; i++) {
-        if (!is_left_out(plan, slice_of(names.items[i]))) {
-            is_added = add_entry(w, plan->run_dir, prefix, names.items[i]);
+        if (dir != w->plan->run_dir || !is_left_out(w->plan, slice_of(names.items[i]))) {
+            is_added = add_entry(w, dir, prefix, names.items[i]);
         }
     }
     os_name_list_free(&names);
     return is_added;
+}
+
+static bool add_run(zip_writer *w, const char *dir, const char *prefix)
+{
+    /* These point into the others, so in a live run they are taken first. */
+    static const char *const first[] = {RUN_FILE_META, RUN_FILE_KEEPER, RUN_FILE_INSPECTOR, RUN_FILE_JOURNAL};
+    for (size_t i = 0; i < COUNT_OF(first); i++) {
+        if (!add_entry(w, dir, prefix, first[i])) {
+            return false;
+        }
+    }
+    return add_folder(w, dir, prefix);
 }
 
 /* The id of a run that came from an export may be anything. */
@@ -225,7 +219,7 @@ static bool write_zip(zip_writer *w, const export_plan *plan)
     }
 
     const char *prefix = top_folder(plan->id);
-    if (!add_folder(w, plan->made_dir, prefix) || (plan->run_dir && !add_run(w, plan, prefix))) {
+    if (!add_folder(w, plan->made_dir, prefix) || (plan->run_dir && !add_run(w, plan->run_dir, prefix))) {
         return false;
     }
     return archive_write_close(w->archive) == ARCHIVE_OK || fail_to_write(w);
@@ -234,7 +228,7 @@ static bool write_zip(zip_writer *w, const export_plan *plan)
 static bool write_through_draft(const export_plan *plan, const char *path, const char *draft, buf *error)
 {
     buf reason = {0};
-    zip_writer w = {.path = path, .draft = os_open(draft, OS_REPLACE, &reason), .error = error};
+    zip_writer w = {plan, .path = path, .draft = os_open(draft, OS_REPLACE, &reason), .error = error};
     if (w.draft == OS_NO_FILE) {
         buf_printf(error, "cannot write %s%s", path, slice_from(buf_slice(&reason), strlen(draft)).data);
         buf_free(&reason);

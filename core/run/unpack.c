@@ -257,14 +257,12 @@ static bool unpack_all(unpacker *u, const char *copies, const char *dir)
 /* When the copy was last opened, by the mark that is written last. Zero for half a copy. */
 static int64_t used_ms(const char *dir)
 {
-    char *path = path_join(dir, RUN_FILE_UNPACKED);
     buf text = {0};
     int64_t ms = 0;
-    os_read_file(path, BLOCK, &text, NULL);
+    os_read_file_in(dir, RUN_FILE_UNPACKED, BLOCK, &text);
     slice number = buf_slice(&text);
     slice_take_number(&number, &ms);
     buf_free(&text);
-    free(path);
     return ms;
 }
 

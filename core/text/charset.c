@@ -151,10 +151,11 @@ charset *charset_for_lines(slice sample, buf *notice)
     charset *set = open_named(name);
     buf_free(&lines);
     if (notice) {
+        const char *state = set ? "guessed to be " : "unknown";
         buf_printf(notice,
                    "some lines are not UTF-8, and their encoding is %s%s. If letters look wrong, set " SETTING
                    " to the right code page, such as 850",
-                   set ? "guessed to be " : "unknown", set ? name.text : "");
+                   state, set ? name.text : "");
     }
     return set;
 }

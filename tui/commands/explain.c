@@ -107,15 +107,14 @@ static void add_quoted(buf *out, const char *lines, bool from_end)
 
 static void add_place(buf *out, const cause *c)
 {
-    buf place = {0};
+    buf_puts(out, "Evidence");
     if (c->line != UNKNOWN) {
-        buf_printf(&place, ", line %" PRId64 " of the log", c->line);
+        buf_printf(out, ", line %" PRId64 " of the log", c->line);
     }
     if (c->count > 1) {
-        buf_printf(&place, ", %" PRId64 " times", c->count);
+        buf_printf(out, ", %" PRId64 " times", c->count);
     }
-    add_line(out, "Evidence%s:", buf_text(&place));
-    buf_free(&place);
+    buf_puts(out, ":\n");
 }
 
 static void add_root(buf *out, const cause *c)
@@ -148,16 +147,14 @@ static void add_others(buf *out, const diagnosis *found)
     }
     for (size_t i = 1; i < MIN_OF(found->causes.count, 1 + OTHERS_SHOWN); i++) {
         const cause *c = &found->causes.items[i];
-        buf lead = {0};
-        buf_puts(&lead, "  ");
+        buf_puts(out, "  ");
         if (c->line != UNKNOWN) {
-            buf_printf(&lead, "line %" PRId64 ": ", c->line);
+            buf_printf(out, "line %" PRId64 ": ", c->line);
         }
         if (c->count > 1) {
-            buf_printf(&lead, "(%" PRId64 " times) ", c->count);
+            buf_printf(out, "(%" PRId64 " times) ", c->count);
         }
-        add_cut(out, buf_text(&lead), slice_of(c->evidence), LONGEST_BRIEF);
-        buf_free(&lead);
+        add_cut(out, "", slice_of(c->evidence), LONGEST_BRIEF);
     }
     if (found->causes.count > 1 + OTHERS_SHOWN) {
         buf_puts(out, "  ... --json lists more\n");

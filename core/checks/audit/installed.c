@@ -10,8 +10,7 @@ enum { MOST_FOUND = 100 };
 static bool is_built_from_source(const char *dist_info)
 {
     char *path = path_join(dist_info, "direct_url.json");
-    os_file_info info;
-    cJSON *origin = os_stat(path, &info) && !info.is_stream ? json_load(path) : NULL;
+    cJSON *origin = json_load(path);
     const char *url = json_text(origin, "url");
     const bool is_built = url && !slice_ends(slice_of(url), ".whl");
     cJSON_Delete(origin);
@@ -21,10 +20,9 @@ static bool is_built_from_source(const char *dist_info)
 
 static void consider(installations *all, const char *dist_info)
 {
-    char *record = path_join(dist_info, "RECORD");
     os_file_info info;
-    if (all->found.count < MOST_FOUND && os_stat(record, &info) && info.mtime_ns >= all->since_ns &&
-        info.mtime_ns <= all->until_ns) {
+    if (all->found.count < MOST_FOUND && os_stat_in(dist_info, "RECORD", &info) &&
+        info.mtime_ns >= all->since_ns && info.mtime_ns <= all->until_ns) {
         /* Several paths lead to one folder. */
         const uint64_t key = slice_hash(path_base(slice_of(dist_info))) + (uint64_t)info.mtime_ns;
         if (map_get(&all->seen, key) == NO_INDEX && is_built_from_source(dist_info)) {
@@ -32,7 +30,6 @@ static void consider(installations *all, const char *dist_info)
         }
         map_put(&all->seen, key, 0);
     }
-    free(record);
 }
 
 /* Each part of the pattern may have one star. */

@@ -244,10 +244,8 @@ static os_name_list find_wheels(const run *r, const variables *env)
     const char *const roots[] = {r->meta.cwd, run_build_dir(r), run_source_dir(r)};
 
     /* Files are stamped by a coarser clock than ours, so the run's start is taken from a file too. */
-    char *description = path_join(r->dir, RUN_FILE_META);
     os_file_info start = {.mtime_ns = r->meta.started_wall_ms * NS_PER_MS};
-    os_stat(description, &start);
-    free(description);
+    os_stat_in(r->dir, RUN_FILE_META, &start);
 
     wheel_search s = {r, start.mtime_ns, .until_ns = (os_wall_ms() + CLOCK_SLACK_MS) * NS_PER_MS, .env = env};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {

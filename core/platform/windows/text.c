@@ -70,10 +70,12 @@ void win32_add_arguments(buf *out, const wchar_t *command)
     tap_free(arguments);
 }
 
+static int32_t page_or_oem(UINT page)
+{
+    return (int32_t)(page ? page : GetOEMCP());
+}
+
 os_code_pages os_current_code_pages(void)
 {
-    const UINT console = GetConsoleOutputCP();
-    const UINT input = GetConsoleCP();
-    return (os_code_pages){(int32_t)(console ? console : GetOEMCP()), (int32_t)GetACP(),
-                           (int32_t)(input ? input : GetOEMCP())};
+    return (os_code_pages){page_or_oem(GetConsoleOutputCP()), (int32_t)GetACP(), page_or_oem(GetConsoleCP())};
 }
