@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-bool driver_is_ninja(slice path)
-{
-    return tool_is(path, TOOL_NINJA);
-}
-
-bool driver_is_make(slice path)
-{
-    return tool_is(path, TOOL_MAKE);
-}
-
 bool driver_is_known(slice path)
 {
     return tool_has_exact(path, TRAIT_DRIVER);

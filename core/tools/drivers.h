@@ -5,8 +5,6 @@
 
 #include "core/base/slice.h"
 
-bool driver_is_ninja(slice path);
-bool driver_is_make(slice path);
 /* It has TRAIT_DRIVER. */
 bool driver_is_known(slice path);
 

@@ -1,5 +1,5 @@
 /* The same bytes as each of CMake's files that the checks read, and as the build's command. */
-#include "core/checks/toolchain/launch.h"
+#include "core/checks/toolchain/gather.h"
 #include "core/tools/command_line.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -57,13 +57,17 @@ static void add_report(buf *out, const toolchain_report *report)
 {
     const size_t errors = findings_count(&report->found, LEVEL_ERROR);
     const size_t warnings = findings_count(&report->found, LEVEL_WARNING);
-    add_line(out, "Profile %s, checking %s.", report->profile, report->basis);
+    add_line(out, "Profile %s, checking %s.", json_text(report->facts, "profile"),
+             json_text(report->facts, "basis"));
     buf_puts(out, "\nArchitectures\n");
-    for (size_t i = 0; i < report->parties.count; i++) {
-        const toolchain_party *party = &report->parties.items[i];
-        const char *arch = party->arch ? machine_name(party->arch) : "?";
-        add_line(out, "%-4s%-13s %-6s %s", party->odd ? "odd" : "", party->name, arch, party->detail);
+    buf label = {0};
+    for (const cJSON *row = json_first(json_get(report->facts, "architectures")); row; row = row->next) {
+        buf_clear(&label);
+        toolchain_add_party(&label, row);
+        add_line(out, "%-4s%s%s", json_flag(row, "odd") ? "odd" : "", buf_text(&label),
+                 json_text(row, "detail"));
     }
+    buf_free(&label);
     buf_putc(out, '\n');
 
     for (int32_t level = LEVEL_ERROR; level >= LEVEL_OK; level--) {

@@ -5,7 +5,7 @@
 #include "tui/desktop.h"
 #include "tui/widgets/page.h"
 
-enum { INDENT = 4, NAME_WIDTH = 13, ARCH_WIDTH = 6 };
+enum { INDENT = 4, DETAIL_COLUMN = 23 };
 
 typedef struct {
     page page;
@@ -58,24 +58,26 @@ static void add_findings(const dashboard *d, toolchain_page *t, finding_level le
     }
 }
 
-static void add_parties(const dashboard *d, page *p, const toolchain_report *report)
+static void add_parties(const dashboard *d, page *p, const cJSON *rows)
 {
+    buf label = {0};
     page_add(p, ROLE_TITLE, slice_of("Architectures"));
     page_end_line(p, 0);
-    for (size_t i = 0; i < report->parties.count; i++) {
-        const toolchain_party *party = &report->parties.items[i];
-        theme_role role = party->counts ? ROLE_TEXT : ROLE_FAINT;
-        if (party->odd) {
+    for (const cJSON *row = json_first(rows); row; row = row->next) {
+        theme_role role = json_flag(row, "counts") ? ROLE_TEXT : ROLE_FAINT;
+        if (json_flag(row, "odd")) {
             role = ROLE_FAILED;
             page_add_glyph(p, &d->theme, role, GLYPH_FAILED);
         } else {
             page_add(p, role, slice_of(" "));
         }
-        page_printf(p, role, " %-*s %-*s ", NAME_WIDTH, party->name, ARCH_WIDTH,
-                    party->arch ? machine_name(party->arch) : "?");
-        page_add(p, ROLE_FAINT, slice_of(party->detail));
-        page_end_line(p, NAME_WIDTH + ARCH_WIDTH + 4);
+        buf_clear(&label);
+        toolchain_add_party(&label, row);
+        page_printf(p, role, " %s", buf_text(&label));
+        page_add(p, ROLE_FAINT, slice_of(json_text(row, "detail")));
+        page_end_line(p, DETAIL_COLUMN);
     }
+    buf_free(&label);
     page_end_line(p, 0);
 }
 
@@ -83,13 +85,14 @@ static void write_page(const dashboard *d, toolchain_page *t)
 {
     const run *r = d->run;
     page *p = &t->page;
-    toolchain_report report = {0};
-    toolchain_report_of_run(r, &report);
+    const cJSON *stored = r->documents[DOCUMENT_TOOLCHAIN].json;
+    const cJSON *parties = json_get(stored, "architectures");
     page_clear(p);
     t->shown.count = 0;
 
-    if (report.profile) {
-        page_printf(p, ROLE_FAINT, "Profile %s, checking %s.", report.profile, report.basis);
+    if (stored) {
+        page_printf(p, ROLE_FAINT, "Profile %s, checking %s.", slice_of(json_text(stored, "profile")).data,
+                    slice_of(json_text(stored, "basis")).data);
     } else if (r->dir && r->inspection == INSPECTION_GOING) {
         page_add(p, ROLE_FAINT, slice_of("Checking the toolchain..."));
     } else {
@@ -104,12 +107,11 @@ static void write_page(const dashboard *d, toolchain_page *t)
 
     add_findings(d, t, LEVEL_ERROR);
     add_findings(d, t, LEVEL_WARNING);
-    if (report.parties.count > 1) {
-        add_parties(d, p, &report);
+    if (cJSON_GetArraySize(parties) > 1) {
+        add_parties(d, p, parties);
     }
     add_findings(d, t, LEVEL_INFO);
     add_findings(d, t, LEVEL_OK);
-    toolchain_report_free(&report);
 }
 
 static void update(const dashboard *d, toolchain_page *t)

@@ -1,7 +1,7 @@
 #include "core/checks/forecast/forecast.h"
 
 #include "core/base/path.h"
-#include "core/checks/forecast/judge.h"
+#include "core/checks/forecast/survey.h"
 
 #define USUAL_MANIFEST "build.ninja"
 

@@ -1,4 +1,4 @@
-#include "core/checks/forecast/judge.h"
+#include "core/checks/forecast/survey.h"
 
 #include "core/checks/forecast/batch.h"
 #include "core/graph/build_log.h"

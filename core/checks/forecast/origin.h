@@ -18,4 +18,9 @@ origin origin_read(const char *build_dir);
 /* What an absolute path says of its OS. */
 origin_os origin_of_path(slice path);
 
+/* Finds a file that a Windows build names. `dir` is the build folder here, and `home` is where it was made,
+ * or empty. `path` has forward slashes and ends in NUL. The caller frees the result, which is NULL if there
+ * is no such file within reach. */
+char *locate_file(const char *dir, slice home, slice path);
+
 #endif

@@ -4,6 +4,9 @@
 
 #include "core/checks/forecast/origin.h"
 #include "core/graph/graph.h"
+#include "core/run/findings.h"
+#include "core/text/shell.h"
+#include "core/tools/invocation.h"
 
 /* Both count the zero that ends the text. */
 enum { PROCESS_COMMAND_LIMIT = 32767, PATH_LIMIT = 260 };
@@ -32,5 +35,15 @@ typedef struct {
 /* Replaces `s`. False if the manifest cannot be read. */
 bool survey_folder(survey *s, const char *build_dir, const char *file, buf *error);
 void survey_free(survey *s);
+
+typedef struct {
+    const invocation *call; /* of the ninja that builds there; NULL if none is known */
+    bool provisional;       /* the manifest may still be regenerated */
+    shell_kind shell;
+} forecast_setting;
+
+/* judge.c: adds one finding for each kind of excess, naming the worst step. It reads ninja's log, to leave
+ * out the steps that have succeeded as they are. */
+void forecast_judge(const survey *s, const forecast_setting *setting, findings *found);
 
 #endif

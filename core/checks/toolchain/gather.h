@@ -4,6 +4,12 @@
 
 #include "core/checks/toolchain/disk.h"
 #include "core/checks/toolchain/probe.h"
+#include "core/checks/toolchain/toolchain.h"
+
+/* The given facts of a build that was started with `env`. */
+snapshot snapshot_of_launch(const run_meta *meta, const variables *env);
+/* Gathers the rest, judges it and frees it. */
+profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report);
 
 /* `s` has its given facts, and is otherwise zeroed. It must not outlive the prober. */
 void gather_all(snapshot *s, prober *p);

@@ -282,10 +282,8 @@ static bool asks_for_xpu(const snapshot *s)
 
 profile_id choose_profile(snapshot *s)
 {
-    for (profile_id profile = 0; profile < PROFILE_COUNT; profile++) {
-        if (slice_is(slice_of(s->given_profile), profile_name(profile))) {
-            return profile;
-        }
+    if (profile_named(s->given_profile) != PROFILE_COUNT) {
+        return profile_named(s->given_profile);
     }
 
     const bool runs_on_xpu =

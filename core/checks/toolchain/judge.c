@@ -225,9 +225,11 @@ static const struct {
 
 void judge_all(const snapshot *s, toolchain_report *report)
 {
-    judge j = {.s = s, .report = report, .memory = &report->memory};
-    report->profile = profile_name(s->profile);
-    report->basis = basis_of(s);
+    arena memory = {0};
+    judge j = {.s = s, .report = report, .memory = &memory};
+    report->facts = cJSON_CreateObject();
+    json_add_text(report->facts, "profile", profile_name(s->profile));
+    json_add_text(report->facts, "basis", basis_of(s));
     find_what_may_change(&j);
 
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
@@ -237,4 +239,5 @@ void judge_all(const snapshot *s, toolchain_report *report)
         }
     }
     judge_versions(&j);
+    arena_free(&memory);
 }

@@ -41,7 +41,7 @@ void judge_note(judge *j, finding_level level, const char *summary, const char *
 /* Reports a probe that failed or timed out; false for any other. `what` names it, as in "gcc". */
 bool judge_probe(judge *j, const probe_result *probe, const char *what, finding failure);
 
-/* Text that lasts as long as the report. */
+/* Text that lasts until all checks have run. */
 const char *judge_text(const judge *j, const char *format, ...) PRINTF_LIKE(2, 3);
 /* If either part is NULL, only the other. */
 const char *judge_join(const judge *j, const char *first, const char *separator, const char *second);

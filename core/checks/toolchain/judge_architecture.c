@@ -14,7 +14,7 @@ typedef struct {
     const char *name;
     const char *detail;
     machine arch;
-    bool counts;
+    bool counts; /* false if this build does not use it */
     bool odd;
     const char *phrase;             /* what precedes its architecture in a sentence: "the shell targets" */
     const compiler_facts *compiler; /* or NULL */
@@ -413,12 +413,16 @@ void check_architecture(judge *j)
         check_wheel_tag(&t, &t.parties.items[t.parties.count - 1]);
     }
 
+    cJSON *rows = cJSON_AddArrayToObject(j->report->facts, "architectures");
     for (size_t i = 0; i < t.parties.count; i++) {
         const party *one = &t.parties.items[i];
-        const toolchain_party row = {arena_strdup(j->memory, one->name),
-                                     arena_copy(j->memory, slice_of(one->detail)), one->arch, one->counts,
-                                     one->odd};
-        VEC_PUSH(&j->report->parties, row);
+        cJSON *row = cJSON_CreateObject();
+        json_add_text(row, "party", one->name);
+        json_add_text(row, "architecture", one->arch ? machine_name(one->arch) : NULL);
+        json_add_text(row, "detail", slice_of(one->detail).data);
+        cJSON_AddBoolToObject(row, "counts", one->counts);
+        cJSON_AddBoolToObject(row, "odd", one->odd);
+        cJSON_AddItemToArray(rows, row);
     }
     VEC_FREE(&t.parties);
 }

@@ -271,8 +271,10 @@ void check_truncation(judge *j)
 
 static void add_version(judge *j, const char *label, const char *value)
 {
+    cJSON *versions = cJSON_GetObjectItem(j->report->facts, "versions");
     if (value && value[0]) {
-        variables_set(&j->report->versions, slice_of(label), slice_of(value));
+        cJSON_DeleteItemFromObjectCaseSensitive(versions, label);
+        json_add_text(versions, label, value);
     }
 }
 
@@ -290,6 +292,7 @@ void judge_versions(judge *j)
     static const char *const labels[LANGUAGE_COUNT] = {"C compiler", "C++ compiler"};
     const snapshot *s = j->s;
     const char *model = variables_get(&s->about, "CPU");
+    cJSON_AddObjectToObject(j->report->facts, "versions");
     add_version(j, "OS", variables_get(&s->about, "OS"));
     add_version(j, "Libc", variables_get(&s->about, "Libc"));
     if (model && model[0]) {

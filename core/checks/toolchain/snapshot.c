@@ -21,6 +21,15 @@ const char *profile_name(profile_id profile)
     return names[profile];
 }
 
+profile_id profile_named(const char *name)
+{
+    profile_id profile = 0;
+    while (profile < PROFILE_COUNT && !slice_is(slice_of(name), profile_name(profile))) {
+        profile++;
+    }
+    return profile;
+}
+
 /* A saved environment without a PATH is an excerpt. */
 bool snapshot_is_cut(const snapshot *s, const char *name)
 {

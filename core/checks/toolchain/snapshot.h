@@ -221,6 +221,8 @@ typedef struct {
 
 void snapshot_free(snapshot *s);
 const char *profile_name(profile_id profile);
+/* PROFILE_COUNT if there is none of that name. */
+profile_id profile_named(const char *name);
 
 /* NULL if the variable is unset, empty or truncated. */
 const char *snapshot_variable(const snapshot *s, const char *name);

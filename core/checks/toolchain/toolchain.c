@@ -2,17 +2,14 @@
 
 #include "core/checks/toolchain/gather.h"
 #include "core/checks/toolchain/judge.h"
-#include "core/checks/toolchain/launch.h"
 
 bool toolchain_is_profile(const char *name, buf *error)
 {
-    for (profile_id profile = 0; profile < PROFILE_COUNT; profile++) {
-        if (slice_is(slice_of(name), profile_name(profile))) {
-            return true;
-        }
+    if (profile_named(name) == PROFILE_COUNT) {
+        buf_printf(error, "--profile %s: the profiles are native, xpu and triton", name);
+        return false;
     }
-    buf_printf(error, "--profile %s: the profiles are native, xpu and triton", name);
-    return false;
+    return true;
 }
 
 profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
@@ -66,37 +63,16 @@ void toolchain_check_launch(const run_meta *meta, findings *found)
     s.started_wall_ms = INT64_MAX;
     examine_snapshot(&s, &p, &report);
 
-    for (size_t i = 0; i < report.found.list.count; i++) {
-        findings_add(found, report.found.list.items[i]);
-    }
-    toolchain_report_free(&report);
+    *found = report.found;
+    cJSON_Delete(report.facts);
     prober_free(&p);
     variables_free(&env);
 }
 
 cJSON *toolchain_report_to_json(const toolchain_report *report)
 {
-    cJSON *document = cJSON_CreateObject();
+    cJSON *document = cJSON_Duplicate(report->facts, true);
     findings_to_json(&report->found, document);
-    json_add_text(document, "profile", report->profile);
-    json_add_text(document, "basis", report->basis);
-
-    cJSON *parties = cJSON_AddArrayToObject(document, "architectures");
-    for (size_t i = 0; i < report->parties.count; i++) {
-        const toolchain_party *party = &report->parties.items[i];
-        cJSON *row = cJSON_CreateObject();
-        json_add_text(row, "party", party->name);
-        json_add_text(row, "architecture", party->arch ? machine_name(party->arch) : NULL);
-        json_add_text(row, "detail", party->detail);
-        cJSON_AddBoolToObject(row, "counts", party->counts);
-        cJSON_AddBoolToObject(row, "odd", party->odd);
-        cJSON_AddItemToArray(parties, row);
-    }
-
-    cJSON *versions = cJSON_AddObjectToObject(document, "versions");
-    for (size_t i = 0; i < report->versions.list.count; i++) {
-        json_add_text(versions, report->versions.list.items[i].name, report->versions.list.items[i].value);
-    }
     return document;
 }
 
@@ -110,29 +86,14 @@ void toolchain_versions(const run *r, variables *versions)
     }
 }
 
-void toolchain_report_of_run(const run *r, toolchain_report *report)
+void toolchain_add_party(buf *out, const cJSON *row)
 {
-    const cJSON *document = r->documents[DOCUMENT_TOOLCHAIN].json;
-    if (!document) {
-        return;
-    }
-    report->profile = slice_of(json_text(document, "profile")).data;
-    report->basis = slice_of(json_text(document, "basis")).data;
-
-    for (const cJSON *row = json_first(json_get(document, "architectures")); row; row = row->next) {
-        const slice arch = slice_of(json_text(row, "architecture"));
-        const bool is_other = slice_is(arch, machine_name(MACHINE_OTHER));
-        const toolchain_party party = {
-            slice_of(json_text(row, "party")).data, slice_of(json_text(row, "detail")).data,
-            is_other ? MACHINE_OTHER : machine_named(arch), json_flag(row, "counts"), json_flag(row, "odd")};
-        VEC_PUSH(&report->parties, party);
-    }
+    const char *arch = json_text(row, "architecture");
+    buf_printf(out, "%-13s %-6s ", slice_of(json_text(row, "party")).data, arch ? arch : "?");
 }
 
 void toolchain_report_free(toolchain_report *report)
 {
     findings_free(&report->found);
-    variables_free(&report->versions);
-    VEC_FREE(&report->parties);
-    arena_free(&report->memory);
+    cJSON_Delete(report->facts);
 }

@@ -2,27 +2,25 @@
 #ifndef CORE_CHECKS_TOOLCHAIN_TOOLCHAIN_H
 #define CORE_CHECKS_TOOLCHAIN_TOOLCHAIN_H
 
-#include "core/base/machine.h"
-#include "core/checks/request.h"
 #include "core/run/watcher.h"
+#include "core/text/shell.h"
 
-/* Something that affects which architecture is built: the machine, the shell, a compiler, Python. */
+/* What `doctor` was asked to check. Each pointer but `env` may be NULL. */
 typedef struct {
-    const char *name;
-    const char *detail;
-    machine arch;
-    bool counts; /* false for one that this build does not use */
-    bool odd;
-} toolchain_party;
+    const char *profile;
+    const char *source_dir;
+    const char *build_dir;
+    const char *wheel;
+    const variables *env;
+    const variables *cut; /* only for a saved `env`: the names of the variables that were truncated */
+    shell_kind shell;
+    bool compiles_probes;
+} check_request;
 
 /* Empty when zeroed. */
 typedef struct {
-    arena memory;
-    const char *profile;
-    const char *basis; /* which environment was judged */
     findings found;
-    VEC(toolchain_party) parties;
-    variables versions;
+    cJSON *facts; /* the rest of toolchain.json: profile, basis, architectures and versions */
 } toolchain_report;
 
 extern const watcher toolchain_watcher;
@@ -30,13 +28,16 @@ extern const watcher toolchain_watcher;
 /* Whether `name` is a profile. If not, the error lists them. */
 bool toolchain_is_profile(const char *name, buf *error);
 void toolchain_examine(const check_request *request, toolchain_report *report);
-/* For --strict: the checks that need no probe, on the build that `meta` is about to start. */
+/* For --strict: the checks that need no probe, on the build that `meta` is about to start. `found` must be
+ * empty. */
 void toolchain_check_launch(const run_meta *meta, findings *found);
 
 cJSON *toolchain_report_to_json(const toolchain_report *report);
-/* Only the profile, the basis and the parties. Their text is the run's. */
-void toolchain_report_of_run(const run *r, toolchain_report *report);
+
 void toolchain_report_free(toolchain_report *report);
+
+/* Appends the name and the architecture of a row of "architectures", as two columns. */
+void toolchain_add_party(buf *out, const cJSON *row);
 
 /* What the run's checks saw, as labels and values: "OS", "GCC", "Clang", "CMake", "Ninja", "Libc", "Python",
  * "Python platform", "MSVC", "Shell architecture", "icx", "ocloc", "Level Zero", "CPU", "C compiler",

@@ -4,7 +4,6 @@
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/checks/toolchain/launch.h"
 #include "core/formats/build_folder.h"
 #include "core/run/environment.h"
 #include "core/run/tapped.h"
