@@ -3,8 +3,8 @@
 
 #include "core/health/caches.h"
 #include "core/health/memory.h"
-#include "core/health/same_folder.h"
 #include "core/health/silence.h"
+#include "core/run/catalog.h"
 #include "core/timing/estimate.h"
 
 #include <string.h>
@@ -13,6 +13,8 @@ enum { DISK_BUILD, DISK_TEMPORARY, DISK_RUN, DISK_COUNT };
 enum { QUICKEST_DISK_MS = 100, SLOWEST_DISK_MS = 2000 };
 /* Every reader parses each new version, so figures alone are published ever more rarely. */
 enum { CHANGE_MS = 500, QUICKEST_FIGURES_MS = 1000, SLOWEST_FIGURES_MS = 10 * 1000 };
+/* A very short build should not pay for listing the runs. */
+enum { SAME_FOLDER_AFTER_MS = 500 };
 
 typedef struct {
     arena memory;
@@ -27,7 +29,8 @@ typedef struct {
     disk_watch disk;
     silence silence;
     caches_watch caches;
-    same_folder_watch same_folder;
+    char *same_folder_run; /* the id of another run in this build folder, or NULL */
+    bool has_checked_folder;
     bool has_started;
     bool keeps_awake;
     bool has_changed;
@@ -104,6 +107,42 @@ static void describe_disks(const disk_watch *watch, const run *r, cJSON *documen
     }
 }
 
+/* Two live runs in one build folder overwrite each other's files. True if it has just found another. */
+static bool same_folder_follow(health *h, const run *r)
+{
+    if (h->has_checked_folder || !run_build_dir(r) || run_elapsed_ms(r) < SAME_FOLDER_AFTER_MS) {
+        return false;
+    }
+    h->has_checked_folder = true;
+
+    os_name_list dirs = catalog_list_live();
+    for (size_t i = 0; i < dirs.count && !h->same_folder_run; i++) {
+        run *other = run_open(dirs.items[i], NULL);
+        if (other && strcmp(other->meta.id, r->meta.id) != 0) {
+            other->is_outline = true;
+            run_refresh(other);
+            if (other->state == RUN_RUNNING && slice_is(slice_of(run_build_dir(other)), run_build_dir(r))) {
+                h->same_folder_run = mem_strdup(other->meta.id);
+            }
+        }
+        run_close(other);
+    }
+    os_name_list_free(&dirs);
+    return h->same_folder_run != NULL;
+}
+
+/* The warning stays after the other run has ended, because the damage may show only later. */
+static void same_folder_describe(const health *h, const run *r, findings *found)
+{
+    if (h->same_folder_run) {
+        const char *summary =
+            arena_printf(&found->memory, "run %s was building in the same folder", h->same_folder_run);
+        const char *fix = arena_printf(&found->memory, "buildsitter stop %s", h->same_folder_run);
+        findings_add(found, (finding){"same-folder", LEVEL_WARNING, summary, run_build_dir(r),
+                                      r->state == RUN_RUNNING ? fix : NULL, false});
+    }
+}
+
 static void publish(health *h, run *r)
 {
     cJSON *document = cJSON_CreateObject();
@@ -111,7 +150,7 @@ static void publish(health *h, run *r)
     memory_describe(&h->memory, r, document, &found);
     describe_disks(&h->disk, r, document, &found);
     silence_describe(&h->silence, r, document, &found);
-    same_folder_describe(&h->same_folder, r, &found);
+    same_folder_describe(h, r, &found);
     caches_describe(&h->caches, document);
     cJSON_AddBoolToObject(document, "keeps_awake", h->keeps_awake);
 
@@ -142,7 +181,7 @@ static void poll(void *state, run *r)
     }
 
     follow(h, r);
-    h->has_changed |= same_folder_follow(&h->same_folder, r);
+    h->has_changed |= same_folder_follow(h, r);
     h->has_changed |= silence_follow(&h->silence, r, memory_is_short(&h->memory.now));
 
     const int64_t now = run_elapsed_ms(r);
@@ -162,7 +201,7 @@ static void finish(void *state, run *r)
     follow(h, r);
     publish(h, r);
 
-    free(h->same_folder.other_id);
+    free(h->same_folder_run);
     findings_free(&h->memory.oom_finding);
     arena_free(&h->disk.memory);
 }

@@ -10,6 +10,9 @@ enum { MOST_SPAN_TICKS = 8, MOST_BLOCK_TICKS = 64 };
 enum { LONGEST_SPAN = 400, LONGEST_PROSE = 2500, MOST_PROSE_SPANS = 60 };
 enum { LONGEST_BLOCK = 66000, LONGEST_READ = 512 * 1024, SHORTENED_BLOCK = 3000, MARK_ROOM = 400 };
 
+/* Besides Markdown's own marks, GitHub makes links of www.host, GH-12 and commit hashes. */
+#define MARKUP "(?i)[^a-z0-9,.'\"()%+?;-]|^[-+]|www\\.|gh-|(?=[a-f]{0,6}[0-9])[0-9a-f]{7}"
+
 static cmark_node *append(cmark_node *parent, cmark_node_type type, const char *literal)
 {
     cmark_node *node = cmark_node_new(type);
@@ -24,13 +27,13 @@ void document_init(document *d, const privacy *hidden)
 {
     *d = (document){.privacy = hidden, .root = cmark_node_new(CMARK_NODE_DOCUMENT)};
     d->container = d->root;
+    d->markup = pattern_new(slice_of(MARKUP), NULL);
 }
 
 void document_free(document *d)
 {
-    if (d->root) {
-        cmark_node_free(d->root);
-    }
+    cmark_node_free(d->root);
+    pattern_free(d->markup);
     arena_free(&d->memory);
     VEC_FREE(&d->parts);
 }
@@ -233,26 +236,6 @@ void document_say(document *d, const char *format, ...)
     va_end(rest);
 }
 
-/* GitHub also makes links of www.host, GH-12 and commit hashes, and pictures of :words:. */
-static bool is_harmless(slice word)
-{
-    enum { SHORTEST_HASH = 7 };
-    size_t hex = 0;
-    bool has_digit = false;
-    for (size_t i = 0; i < word.size; i++) {
-        const char c = word.data[i];
-        const bool is_hex = ascii_is_digit(c) || (ascii_is_letter(c) && (c | 0x20) <= 'f');
-        hex = is_hex ? hex + 1 : 0;
-        has_digit |= ascii_is_digit(c);
-        if ((hex >= SHORTEST_HASH && has_digit) || !(ascii_is_alphanumeric(c) || strchr(",.'\"()%+-?;", c))) {
-            return false;
-        }
-    }
-    return !slice_starts(word, "-") && !slice_starts(word, "+") &&
-           slice_find_folded(word, slice_of("www.")) == SLICE_NOT_FOUND &&
-           slice_find_folded(word, slice_of("gh-")) == SLICE_NOT_FOUND;
-}
-
 /* A word, or a phrase in backticks. */
 typedef struct {
     slice text;
@@ -271,7 +254,7 @@ static size_t phrase_size(slice text)
 }
 
 /* The text ends in NUL. */
-static prose_word take_word(slice *text)
+static prose_word take_word(const document *d, slice *text)
 {
     prose_word word = {.is_code = true};
     size_t end = phrase_size(*text);
@@ -283,7 +266,7 @@ static prose_word take_word(slice *text)
             end--;
         }
         word.text = slice_head(*text, end);
-        word.is_code = !is_harmless(word.text);
+        word.is_code = pattern_find(d->markup, word.text, 0, NULL);
     }
 
     const char *after = text->data + end;
@@ -316,7 +299,7 @@ void document_prose(document *d, slice text)
     slice rest = flatten(d, text, LONGEST_PROSE, KEEP_START);
     buf code = {0};
     for (size_t spans = 0; rest.size && spans < MOST_PROSE_SPANS;) {
-        const prose_word word = take_word(&rest);
+        const prose_word word = take_word(d, &rest);
         if (!word.is_code) {
             add_inline(d, CMARK_NODE_TEXT, (slice){word.text.data, word.text.size + word.punctuation.size});
             continue;
@@ -325,7 +308,7 @@ void document_prose(document *d, slice text)
         /* Code words with only a space between them share a span. */
         slice ahead = rest;
         buf_add(&code, word.text);
-        if (slice_is(word.punctuation, " ") && ahead.size && take_word(&ahead).is_code &&
+        if (slice_is(word.punctuation, " ") && ahead.size && take_word(d, &ahead).is_code &&
             spans + 1 < MOST_PROSE_SPANS) {
             buf_putc(&code, ' ');
             continue;

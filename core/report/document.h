@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
     const privacy *privacy;
     arena memory;
+    pattern *markup; /* finds what makes a foreign word unsafe as plain text */
     cmark_node *root;
     cmark_node *container; /* takes blocks */
     cmark_node *line;      /* takes inline text */

@@ -2,6 +2,7 @@
 
 #include "core/base/chars.h"
 #include "core/checks/toolchain/toolchain.h"
+#include "core/parse/msbuild.h"
 #include "core/parse/severity.h"
 #include "core/run/environment.h"
 
@@ -57,11 +58,10 @@ static void add_searchable(document *d, buf *out, const char *line)
 {
     pattern *finder = pattern_new_search(
         slice_of("(?<![\\w./\\\\~-])(?:(?:[A-Za-z]:|~)[/\\\\](?:[^:'\"/\\\\]{0,80}+[/\\\\]++(?=\\S))*+|"
-                 "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"
-                 /* MSBuild's number and name for the project. */
-                 "|\\A\\s*+\\d++>| \\[[^\\[\\]]++(?<=proj)\\]\\s*+\\z"),
+                 "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"),
         NULL);
-    const slice clean = document_cleaned(d, slice_head(slice_of(line), REPORT_LIMIT));
+    const slice clean =
+        msbuild_strip(slice_trim(document_cleaned(d, slice_head(slice_of(line), REPORT_LIMIT))));
     span_list folders = {0};
     buf bare = {0};
     spans_add_matches(&folders, finder, clean);

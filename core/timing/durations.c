@@ -3,6 +3,8 @@
 #include "core/base/chars.h"
 #include "core/base/path.h"
 
+#include <string.h>
+
 /* An average of fewer steps is no guide, unless they took a while. */
 enum { FEWEST_SAMPLES = 3, SHORTEST_SAMPLE_MS = 5000, SHORTEST_LEFT_MS = 20 };
 
@@ -27,15 +29,6 @@ static slice extension_of(slice base)
     return found;
 }
 
-static slice before_digits(slice name)
-{
-    size_t size = 0;
-    while (size < name.size && !ascii_is_digit(name.data[size])) {
-        size++;
-    }
-    return slice_head(name, size);
-}
-
 static uint32_t intern(durations *d, uint64_t key, uint32_t wider)
 {
     uint32_t kind = map_get(&d->kind_of_key, key);
@@ -52,7 +45,8 @@ static uint32_t kind_of(durations *d, const run_edge *edge)
     const slice base = path_base(slice_of(edge->name));
     const slice extension = extension_of(base);
     const uint32_t wide = intern(d, slice_hash(extension), 0);
-    const uint64_t key = slice_hash(extension.size ? extension : before_digits(base));
+    const uint64_t key =
+        slice_hash(extension.size ? extension : slice_head(base, strcspn(base.data, "0123456789")));
     return intern(d, key * 31 + edge->group + 1, wide);
 }
 

@@ -138,7 +138,7 @@ static char *table_path(slice scope)
 
 void history_load(slice scope, history *table)
 {
-    char *path = table_path(scope);
+    char *path = scope.size ? table_path(scope) : NULL;
     buf bytes = {0};
     table->count = 0;
     if (path && os_read_file(path, FILE_LIMIT, &bytes, NULL)) {
@@ -165,7 +165,7 @@ static os_file take_lock(const char *folder)
 
 void history_save(slice scope, history *updates)
 {
-    char *folder = updates->count ? catalog_home_path(FOLDER) : NULL;
+    char *folder = scope.size && updates->count ? catalog_home_path(FOLDER) : NULL;
     if (folder && os_make_dirs(folder, NULL) && os_free_space(folder) > RUN_INDEX_FLOOR_BYTES) {
         const os_file lock = take_lock(folder);
         char *path = table_path(scope);

@@ -1,5 +1,5 @@
 /* Times from earlier runs, kept under BUILDSITTER_HOME and apart from any run. A table belongs to a
- * scope, which is any text, such as a build folder's path. */
+ * scope, which is any text, such as a build folder's path. The empty scope has no table. */
 #ifndef CORE_TIMING_HISTORY_H
 #define CORE_TIMING_HISTORY_H
 

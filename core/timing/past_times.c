@@ -65,19 +65,14 @@ static slice scope_of(const run *r, scope_kind kind, uint32_t job, buf *room)
 static void load(const run *r, scope_kind kind, uint32_t job, history *table)
 {
     buf scope = {0};
-    table->count = 0;
-    if (scope_of(r, kind, job, &scope).size) {
-        history_load(buf_slice(&scope), table);
-    }
+    history_load(scope_of(r, kind, job, &scope), table);
     buf_free(&scope);
 }
 
 static void save(const run *r, scope_kind kind, uint32_t job, history *updates)
 {
     buf scope = {0};
-    if (scope_of(r, kind, job, &scope).size) {
-        history_save(buf_slice(&scope), updates);
-    }
+    history_save(scope_of(r, kind, job, &scope), updates);
     buf_free(&scope);
 }
 

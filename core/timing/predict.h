@@ -21,10 +21,4 @@ typedef struct {
 prediction predict_end(predictor *p, const run_model *model, int64_t now_ms);
 void predictor_free(predictor *p);
 
-/* predict_no_graph.c: for when no graph is being built. */
-prediction predict_without_graph(const past_times *known, const run_model *model, int64_t now_ms);
-/* Adds a mark's two times, as a range, to `ms`. The mark may be NULL. */
-void predict_add_mark(const history_entry *mark, int64_t ms[CASE_COUNT]);
-prediction predict_nothing(const char *why);
-
 #endif
