@@ -1,5 +1,6 @@
 /* Reads a file from start to end, without holding all of a large one, and without keeping the
- * build from replacing it. A piece is lent until the next call. */
+ * build from replacing it. If it is replaced, the pieces may end early, but none is the new file's. A piece
+ * is lent until the next call. */
 #ifndef CORE_GRAPH_WINDOW_H
 #define CORE_GRAPH_WINDOW_H
 
@@ -8,7 +9,10 @@
 enum { WINDOW_MAX_LINE = 64 * 1024 * 1024 };
 
 typedef struct {
-    os_reader reader;
+    os_file file; /* on Linux, where it may stay open */
+    char *path;   /* on Windows, while there is more to read */
+    uint64_t identity;
+    uint64_t bytes_read;
     buf held;
     size_t used;
     uint64_t offset; /* in the file, of the next piece */

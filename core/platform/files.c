@@ -158,6 +158,15 @@ size_t os_read_at(os_file file, uint64_t offset, void *data, size_t size)
     return done;
 }
 
+size_t os_read_into(os_file file, uint64_t offset, size_t most, buf *out)
+{
+    const uint64_t size = os_file_size(file);
+    const size_t wanted = offset < size ? (size_t)MIN_OF(most, size - offset) : 0;
+    const size_t count = os_read_at(file, offset, buf_room(out, wanted), wanted);
+    buf_set_size(out, out->size + count);
+    return count;
+}
+
 size_t os_read(os_file file, void *data, size_t size)
 {
     const int count = read_some(file, -1, data, size);
@@ -267,6 +276,19 @@ bool os_read_file(const char *path, size_t limit, buf *content, buf *error)
     const bool is_read = read_whole(path, OS_READ, limit, content, error);
     os_lease_release(&lease);
     return is_read;
+}
+
+bool os_read_part(const char *path, uint64_t offset, size_t most, buf *out)
+{
+    os_lease *lease = NULL;
+    os_lease_take(&lease, path);
+    const os_file file = os_open(path, OS_READ, NULL);
+    if (file != OS_NO_FILE) {
+        os_read_into(file, offset, most, out);
+    }
+    os_close(file);
+    os_lease_release(&lease);
+    return file != OS_NO_FILE;
 }
 
 bool os_read_any_file(const char *path, size_t limit, buf *content, buf *error)

@@ -38,6 +38,8 @@ void os_close(os_file file);
 uint64_t os_file_size(os_file file);
 /* Reads less than `size` only at the end of the file, or on an error. */
 size_t os_read_at(os_file file, uint64_t offset, void *data, size_t size);
+/* The same, but appends up to `most` bytes. */
+size_t os_read_into(os_file file, uint64_t offset, size_t most, buf *out);
 /* Waits for the next bytes of a stream. Zero at its end. */
 size_t os_read(os_file file, void *data, size_t size);
 bool os_write_at(os_file file, uint64_t offset, slice bytes);
@@ -106,21 +108,6 @@ void os_lease_release(os_lease **leases);
 
 /* Appends up to `most` bytes. False if the file cannot be opened. */
 bool os_read_part(const char *path, uint64_t offset, size_t most, buf *out);
-
-/* Reads a file of any size in pieces. If it is replaced, the pieces may end early, but none is the new
- * file's. */
-typedef struct {
-    os_file file; /* where it may stay open */
-    char *path;   /* where it may not, while there is more to read */
-    uint64_t identity;
-    uint64_t offset;
-} os_reader;
-
-/* It may append a first piece. A reader that failed to open reads nothing, and is closed like any other. */
-bool os_reader_open(os_reader *reader, const char *path, buf *out, buf *error);
-/* Appends a piece. False at the end. */
-bool os_reader_next(os_reader *reader, buf *out);
-void os_reader_close(os_reader *reader);
 
 /* ---- Looking at a file without following a link ---- */
 

@@ -13,7 +13,7 @@ static struct {
 
 static uint64_t limit_of(budget_share share)
 {
-    const int64_t now_ms = spool_clock_ms();
+    const int64_t now_ms = note_clock_us() / 1000;
     if (spool.read_ms == 0 || now_ms - spool.read_ms >= READ_STATE_EVERY_MS) {
         keeper_state state;
         spool.read_ms = now_ms;
@@ -49,7 +49,7 @@ static bool write_at_time(spool_header header, const spool_detail *detail, slice
 static bool write_frame(spool_kind kind, uint32_t serial, const spool_detail *detail, slice text,
                         budget_share share)
 {
-    const spool_header header = {.kind = kind, .serial = serial, .clock_ms = spool_clock_ms()};
+    const spool_header header = {.kind = kind, .serial = serial, .clock_ms = note_clock_us() / 1000};
     return write_at_time(header, detail, text, share);
 }
 
@@ -61,7 +61,7 @@ static bool write_start(const step_record *step, const char *command, budget_sha
 
 step_record step_record_start(uint32_t serial, int64_t position, const char *command)
 {
-    step_record step = {.serial = serial, .start_ms = spool_clock_ms(), .position = position};
+    step_record step = {.serial = serial, .start_ms = note_clock_us() / 1000, .position = position};
     step.is_written = write_start(&step, command, SHARE_SPOOL_STEPS);
     if (!step.is_written) {
         const size_t size = strlen(command) + 1;

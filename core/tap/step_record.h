@@ -30,7 +30,6 @@ bool step_record_ninja_start(const spool_detail *detail, slice text);
 void step_record_ninja_exit(int64_t status, int64_t position);
 
 /* Each OS has these, in its spool_writer.c. */
-int64_t spool_clock_ms(void);
 int64_t spool_own_pid(void);
 /* What `ulimit -f` leaves for the spool; else UINT64_MAX. */
 uint64_t spool_size_limit(void);

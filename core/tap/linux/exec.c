@@ -2,7 +2,6 @@
  * has one here. */
 #include "core/tap/linux/tap.h"
 
-#include "core/tap/linux/note_writer.h"
 #include "core/tools/drivers.h"
 #include "core/tools/tool.h"
 

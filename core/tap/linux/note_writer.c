@@ -33,6 +33,14 @@ static void close_if_open(int file)
     }
 }
 
+int note_open(const char *run_dir, const char *name, int flags)
+{
+    const int dir = open_dir(run_dir);
+    const int file = open_in(dir, name, flags);
+    close_if_open(dir);
+    return file;
+}
+
 /* Straight from the kernel, which needs no lock. Only the pages that get used cost anything. */
 static note_header *new_note(void)
 {
@@ -66,22 +74,11 @@ static bool write_whole(int file, slice bytes)
     return file >= 0 && write(file, bytes.data, bytes.size) == (ssize_t)bytes.size;
 }
 
-static void write_prints(int dir, note_header *note)
+static void write_file(const char *run_dir, const char *name, int flags, slice bytes)
 {
-    const note_prints prints = note_fingerprint_variables(note);
-    if (prints.line.size && may_grow_to(prints.line.size)) {
-        const int file = open_in(dir, prints.file_name, O_WRONLY | O_CREAT | O_EXCL);
-        write_whole(file, prints.line);
-        close_if_open(file);
-    }
-}
-
-static void write_received(int dir, note_header *note)
-{
-    if (may_grow_to(sizeof *note + note->text_size)) {
-        const int file = open_in(dir, RUN_FILE_RECEIVED, O_WRONLY | O_CREAT);
-        note->clock_us = note_clock_us();
-        write_whole(file, note_seal_variables(note));
+    if (bytes.size && may_grow_to(bytes.size)) {
+        const int file = note_open(run_dir, name, O_WRONLY | O_CREAT | flags);
+        write_whole(file, bytes);
         close_if_open(file);
     }
 }
@@ -102,12 +99,12 @@ void note_variables(const char *run_dir, char *const *argv, char *const *environ
         note_add_argument(note, slice_of(argv[i]));
     }
 
-    const int dir = open_dir(run_dir);
-    write_prints(dir, note);
+    const note_prints prints = note_fingerprint_variables(note);
+    write_file(run_dir, prints.file_name, O_EXCL, prints.line);
     if (!only_secrets) {
-        write_received(dir, note);
+        note->clock_us = note_clock_us();
+        write_file(run_dir, RUN_FILE_RECEIVED, 0, note_seal_variables(note));
     }
-    close_if_open(dir);
     free_note(note);
     errno = saved;
 }

@@ -12,6 +12,8 @@
 void note_variables(const char *run_dir, char *const *argv, char *const *environment, bool only_secrets);
 
 int64_t note_clock_us(void);
+/* Opens a file of the run, or returns -1. Unlike the others, it may change errno. */
+int note_open(const char *run_dir, const char *name, int flags);
 
 /* Makes the silenced file for a command that is about to start in `dir`, which may be NULL or relative.
  * Returns it open for appending, or -1 if the command might fail to write there. */

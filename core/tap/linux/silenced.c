@@ -2,8 +2,6 @@
 #include "core/tap/linux/tap.h"
 
 #include "core/base/path.h"
-#include "core/tap/linux/note_writer.h"
-#include "core/tap/linux/stream_names.h"
 #include "core/tools/drivers.h"
 
 #include <alloca.h>

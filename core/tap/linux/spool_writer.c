@@ -1,7 +1,6 @@
 /* Appends frames to the spool. It is a plain file, so a reader that stalls or dies costs ninja nothing. */
 #include "core/tap/linux/tap.h"
 
-#include "core/tap/linux/note_writer.h"
 #include "core/tap/step_record.h"
 
 #include <fcntl.h>
@@ -30,7 +29,7 @@ void tap_free(void *memory)
 
 static int open_spool(void)
 {
-    return tap_open(RUN_FILE_SPOOL, O_WRONLY | O_APPEND);
+    return note_open(tap_run_dir(), RUN_FILE_SPOOL, O_WRONLY | O_APPEND);
 }
 
 /* Ninja's own files get the numbers that they would have had without us. Under a tight limit it may need
@@ -51,11 +50,6 @@ bool spool_open(void)
 int64_t spool_own_pid(void)
 {
     return spool.pid;
-}
-
-int64_t spool_clock_ms(void)
-{
-    return note_clock_us() / 1000;
 }
 
 /* Writing past it would kill ninja. The spool gets less than half, which leaves room for other writers. */

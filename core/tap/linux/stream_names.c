@@ -1,7 +1,10 @@
-#include "core/tap/linux/stream_names.h"
+/* A compiler that is given its own stdout or stderr as a file, as with `-o /dev/stderr`, must keep the null
+ * device there: if it found an ordinary file behind that name, it might delete the name. Safe between vfork
+ * and exec. */
+
+#include "core/tap/linux/tap.h"
 
 #include "core/base/mem.h"
-#include "core/base/slice.h"
 
 #include <fcntl.h>
 #include <limits.h>

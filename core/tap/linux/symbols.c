@@ -1,7 +1,9 @@
-#include "core/tap/linux/symbols.h"
+/* Finds the functions that the hooks stand in front of. dlsym will not do: before glibc 2.34 it needs libdl,
+ * and the libdl that a program finds need not fit its libc. */
+
+#include "core/tap/linux/tap.h"
 
 #include <link.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { OLD_VERSION = 0x8000 };

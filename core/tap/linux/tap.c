@@ -1,7 +1,6 @@
 /* Loading: finds the run, and hides the tap's variables from the process. */
 #include "core/tap/linux/tap.h"
 
-#include "core/tap/linux/symbols.h"
 #include "core/tools/tool.h"
 
 #include <errno.h>
@@ -48,20 +47,9 @@ const char *tap_run_dir(void)
     return run_dir[0] ? run_dir : NULL;
 }
 
-int tap_open(const char *name, int flags)
-{
-    const int dir = open(run_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (dir < 0) {
-        return -1;
-    }
-    const int file = openat(dir, name, flags | O_CLOEXEC);
-    close(dir);
-    return file;
-}
-
 bool tap_read_state(keeper_state *state)
 {
-    const int file = tap_open(RUN_FILE_KEEPER, O_RDONLY);
+    const int file = note_open(run_dir, RUN_FILE_KEEPER, O_RDONLY);
     if (file < 0) {
         return false;
     }

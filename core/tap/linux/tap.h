@@ -7,6 +7,7 @@
 #include "core/base/layout.h"
 #include "core/base/spool.h"
 #include "core/tap/linux/handover.h"
+#include "core/tap/linux/note_writer.h"
 
 #include <spawn.h>
 #include <stdio.h>
@@ -53,7 +54,6 @@ const tap_functions *tap_real(void);
 const tap_context *tap_active_context(void);
 /* NULL if this process is not part of a run. */
 const char *tap_run_dir(void);
-int tap_open(const char *name, int flags);
 bool tap_read_state(keeper_state *state);
 
 /* spool_writer.c */
@@ -86,6 +86,16 @@ typedef struct {
 int silenced_spawn(const spawn_call *call);
 /* `status` is read only if `pid` is positive. */
 void silenced_reaped(pid_t pid, const int *status);
+
+/* stream_names.c */
+/* Whether an argument may name stdout, stderr or a file of more arguments. The command starts in the open
+ * folder `dir`, which may be AT_FDCWD. */
+bool stream_may_be_named(int dir, char *const argv[]);
+
+/* symbols.c */
+/* The address of the function that the loader would have chosen without the tap, or zero. `version` is NULL
+ * for the default one. */
+uintptr_t symbols_find_next(const char *name, const char *version);
 
 /* ninja.c */
 void ninja_watch(int argc, char **argv);

@@ -4,7 +4,6 @@
 
 #include "core/base/budget.h"
 #include "core/base/mem.h"
-#include "core/tap/windows/note_writer.h"
 #include "core/tools/drivers.h"
 
 #include <string.h>

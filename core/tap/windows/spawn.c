@@ -3,7 +3,6 @@
 #include "core/tap/windows/tap.h"
 
 #include "core/tap/windows/build_job.h"
-#include "core/tap/windows/note_writer.h"
 
 typedef BOOL(WINAPI *narrow_function)(const char *, char *, SECURITY_ATTRIBUTES *, SECURITY_ATTRIBUTES *,
                                       BOOL, DWORD, void *, const char *, STARTUPINFOA *,

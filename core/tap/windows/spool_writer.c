@@ -2,7 +2,6 @@
 #include "core/tap/windows/tap.h"
 
 #include "core/tap/step_record.h"
-#include "core/tap/windows/note_writer.h"
 
 #include <string.h>
 
@@ -18,11 +17,6 @@ bool spool_open(void)
 int64_t spool_own_pid(void)
 {
     return GetCurrentProcessId();
-}
-
-int64_t spool_clock_ms(void)
-{
-    return note_clock_us() / 1000;
 }
 
 uint64_t spool_size_limit(void)

@@ -8,6 +8,7 @@
 #include "core/base/slice.h"
 #include "core/base/spool.h"
 #include "core/tap/windows/inject.h"
+#include "core/tap/windows/note_writer.h"
 #include "core/tap/windows/text.h"
 
 /* tap.c */
