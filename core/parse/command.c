@@ -82,10 +82,13 @@ bool command_read_echo(diagnostic *d)
     slice rest = d->body;
     slice word = command_next_word(&rest);
 
-    /* Most lines of a long log are diagnostics, which start with a place and need no closer look. */
-    if (!rest.size || (slice_ends(word, ":") && !slice_is_any(word, libtool, COUNT_OF(libtool)))) {
+    /* Most lines of a long log are diagnostics, their includes and their quoted source. */
+    const bool starts_with_place = slice_ends(word, ":") && !slice_is_any(word, libtool, COUNT_OF(libtool));
+    if (!rest.size || starts_with_place || slice_ends(rest, ",") || slice_ends(rest, ":") ||
+        slice_is(word, "|") || slice_starts(rest, " |")) {
         return false;
     }
+
     if (slice_is_any(word, short_forms, COUNT_OF(short_forms))) {
         return read_short_form(rest, &d->step);
     }
