@@ -255,8 +255,7 @@ static void take_echo(scanner *s, const diagnostic *d)
         return;
     }
 
-    const line_kind kind = meaning_of_line(d->body, NULL).kind;
-    if (kind == LINE_COMPILE || kind == LINE_ANNOUNCE) {
+    if (line_is_echo(meaning_of_line(d->body, NULL).kind)) {
         marks_progress(&s->marks, FORM_PERCENT);
     }
 }

@@ -6,6 +6,7 @@
 #include "core/base/mem.h"
 #include "core/parse/phase.h"
 
+/* The recorder relies on this order: ninja's lines, then the other build tools' own up to LINE_DIAGNOSTIC. */
 typedef enum {
     LINE_PLAIN,
     LINE_NINJA_STATUS, /* finished, total, text (the description), name */
@@ -17,11 +18,18 @@ typedef enum {
     LINE_MAKE_FAILED, /* name, exit_code, depth */
     LINE_MAKE_NOTE,
     LINE_COMPILE,       /* an echoed command that writes `name` */
-    LINE_ANNOUNCE,      /* a quiet makefile or MSBuild names a step */
+    LINE_ANNOUNCE,      /* a quiet makefile names a step */
+    LINE_MSBUILD_STEP,  /* name */
     LINE_DIAGNOSTIC,    /* about the source `name` */
     LINE_MSBUILD_ERROR, /* the same, in the project `text` */
     LINE_BUILD_DIR,     /* name */
 } line_kind;
+
+/* Whether the line shows that a step starts, but gives no count of steps. */
+static inline bool line_is_echo(line_kind kind)
+{
+    return kind == LINE_COMPILE || kind == LINE_ANNOUNCE || kind == LINE_MSBUILD_STEP;
+}
 
 typedef struct {
     line_kind kind;

@@ -61,7 +61,7 @@ bool msbuild_read_step(diagnostic *d)
         return false;
     }
 
-    d->step.kind = LINE_ANNOUNCE;
+    d->step.kind = LINE_MSBUILD_STEP;
     d->step.name = is_source ? line : result;
     return true;
 }

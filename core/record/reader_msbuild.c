@@ -20,7 +20,7 @@ static line_claim take_line(guesser *g, void *state, const output_line *line)
 {
     (void)state;
     switch (line->meaning.kind) {
-    case LINE_ANNOUNCE:
+    case LINE_MSBUILD_STEP:
         g->current = guess_announced(g, line->meaning.name);
         return LINE_IS_TOOLS;
     case LINE_MSBUILD_ERROR:

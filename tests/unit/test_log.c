@@ -141,7 +141,7 @@ static void lines_mean_what_their_tools_meant(void **state)
         {"gcc version 12.2.0", LINE_PLAIN, NULL},
         {"  CXX      src/a.o", LINE_ANNOUNCE, "src/a.o"},
         {"CC = gcc", LINE_PLAIN, NULL},
-        {"3>main.cpp", LINE_ANNOUNCE, "main.cpp"},
+        {"3>main.cpp", LINE_MSBUILD_STEP, "main.cpp"},
         {"C:\\s\\a.cpp(1,2): error C2065: x [C:\\b\\p.vcxproj]", LINE_MSBUILD_ERROR, "a.cpp"},
         {"In file included from /s/a.c:1:", LINE_DIAGNOSTIC, "a.c"},
     };
