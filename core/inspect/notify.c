@@ -106,7 +106,7 @@ static void set_build_texts(variables *env, const run *r, call_reason reason, co
     diagnosis found = {0};
     buf text = {0};
     leak_search search = {0};
-    leaks_look_outside(&search, r);
+    leaks_load_given(&search, r);
     if (r->model.failed.count || r->state == RUN_FAILED) {
         diagnose_run(r, &found, &text);
         leaks_conclude(&search, r);

@@ -46,7 +46,7 @@ static bool is_file(const char *path)
     return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
 }
 
-bool report_retire_copy(const char *path, const char *reason)
+bool report_invalidate_copy(const char *path, const char *reason)
 {
     if (!is_file(path) || os_is_stream(path, OS_STDOUT) || os_is_stream(path, OS_STDERR)) {
         return true;
@@ -66,7 +66,7 @@ bool report_retire_copy(const char *path, const char *reason)
 void report_reserve_copy(const char *path, const char *run_id)
 {
     arena memory = {0};
-    report_retire_copy(path, arena_printf(&memory, RESERVED, run_id, run_id));
+    report_invalidate_copy(path, arena_printf(&memory, RESERVED, run_id, run_id));
     arena_free(&memory);
 }
 
@@ -92,7 +92,7 @@ bool report_write_copy(const bug_report *made, const char *path, buf *error)
     if (report_save(made, path, error)) {
         return true;
     }
-    if (!report_retire_copy(path, "The report of the latest build could not be written here.")) {
+    if (!report_invalidate_copy(path, "The report of the latest build could not be written here.")) {
         buf_puts(error, "; the file does not hold this build's report");
     }
     return false;

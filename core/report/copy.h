@@ -13,7 +13,7 @@ bool report_save(const bug_report *made, const char *path, buf *error);
 
 /* If the file of `run --report` exists, puts `reason` in place of the older report that it holds, so that
  * nobody mistakes that for the new build's. `path` may be NULL. False if the older one is still there. */
-bool report_retire_copy(const char *path, const char *reason);
+bool report_invalidate_copy(const char *path, const char *reason);
 /* The same at the start of a recorded run, saying that its report is still to come. */
 void report_reserve_copy(const char *path, const char *run_id);
 /* Whether the file still says so of this run. */

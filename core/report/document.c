@@ -51,7 +51,7 @@ void document_heading(document *d, int32_t level, const char *own_text)
     append(d->line, CMARK_NODE_TEXT, own_text);
 }
 
-void document_start_part(document *d, const char *name, part_worth priority)
+void document_start_part(document *d, const char *name, part_priority priority)
 {
     d->container = append(d->root, CMARK_NODE_CUSTOM_BLOCK, NULL);
     VEC_PUSH(&d->parts, ((document_part){.name = arena_copy(&d->memory, slice_of(name)),
@@ -59,7 +59,7 @@ void document_start_part(document *d, const char *name, part_worth priority)
                                          .node = d->container}));
 }
 
-void document_start_fold(document *d, const char *name, part_worth priority)
+void document_start_fold(document *d, const char *name, part_priority priority)
 {
     document_start_part(d, name, priority);
     cmark_node_set_on_enter(d->container, arena_printf(&d->memory, "<details><summary>%s</summary>", name));
@@ -220,7 +220,7 @@ void document_text(document *d, const char *format, ...)
     buf_free(&text);
 }
 
-void document_say(document *d, const char *format, ...)
+void document_with_code(document *d, const char *format, ...)
 {
     va_list rest;
     va_start(rest, format);
@@ -469,11 +469,11 @@ void document_fit(document *d, size_t limit)
     note_cuts(d, &note);
     size_t over = excess(d, limit);
 
-    for (size_t round = 0; round < 2 * (size_t)WORTH_COUNT; round++) {
+    for (size_t round = 0; round < 2 * (size_t)PRIORITY_COUNT; round++) {
         for (size_t i = d->parts.count; i-- > 0;) {
             document_part *part = &d->parts.items[i];
-            while (over && part->priority == round % WORTH_COUNT && !part->is_removed) {
-                if (round >= WORTH_COUNT) {
+            while (over && part->priority == round % PRIORITY_COUNT && !part->is_removed) {
+                if (round >= PRIORITY_COUNT) {
                     remove_part(part);
                 } else if (!shorten_part(part, over)) {
                     break;

@@ -9,29 +9,29 @@
 
 /* What is cut first comes first. */
 typedef enum {
-    WORTH_LOG_END,
-    WORTH_SEARCH_PATHS,
-    WORTH_PASSED_CHECKS,
-    WORTH_LISTS,
-    WORTH_STEP_OUTPUT,
-    WORTH_PATCH,
-    WORTH_CHANGES,
-    WORTH_OTHER_CAUSES,
-    WORTH_COMMAND,
-    WORTH_FINDINGS,
-    WORTH_VERSIONS,
-    WORTH_PIN,
-    WORTH_STEP,
-    WORTH_REPRODUCTION,
-    WORTH_COUNT,
-} part_worth;
+    PRIORITY_LOG_END,
+    PRIORITY_SEARCH_PATHS,
+    PRIORITY_PASSED_CHECKS,
+    PRIORITY_LISTS,
+    PRIORITY_STEP_OUTPUT,
+    PRIORITY_PATCH,
+    PRIORITY_CHANGES,
+    PRIORITY_OTHER_CAUSES,
+    PRIORITY_COMMAND,
+    PRIORITY_FINDINGS,
+    PRIORITY_VERSIONS,
+    PRIORITY_PIN,
+    PRIORITY_STEP,
+    PRIORITY_REPRODUCTION,
+    PRIORITY_COUNT,
+} part_priority;
 
 typedef enum { KEEP_START, KEEP_END, KEEP_BOTH_ENDS } kept_side;
 
 /* Some blocks that are cut together. Its code block, if it has one, is shortened first. */
 typedef struct {
     const char *name;
-    part_worth priority;
+    part_priority priority;
     cmark_node *node;
     cmark_node *block;
     slice text;
@@ -56,9 +56,9 @@ void document_free(document *d);
 
 /* Each of these ends the part before it. What is in no part is never cut, so its writer must bound it. */
 void document_heading(document *d, int32_t level, const char *own_text);
-void document_start_part(document *d, const char *name, part_worth priority);
+void document_start_part(document *d, const char *name, part_priority priority);
 /* A part that is folded behind its name. */
-void document_start_fold(document *d, const char *name, part_worth priority);
+void document_start_fold(document *d, const char *name, part_priority priority);
 void document_end_part(document *d);
 
 /* These start a line. A label is our own text, and may be NULL. */
@@ -67,7 +67,7 @@ void document_item(document *d, const char *label);
 /* These add to it: our own text; our own text in which each "%s" is foreign, and becomes code; and foreign
  * sentences, in which only harmless words stay plain. */
 void document_text(document *d, const char *format, ...) PRINTF_LIKE(2, 3);
-void document_say(document *d, const char *format, ...) PRINTF_LIKE(2, 3);
+void document_with_code(document *d, const char *format, ...) PRINTF_LIKE(2, 3);
 void document_prose(document *d, slice text);
 
 /* Foreign lines. */

@@ -275,7 +275,7 @@ bool report_export_run(const run *r, report_options options, const char *path, b
     }
 
     leak_search search = {0};
-    leaks_look_outside(&search, r);
+    leaks_load_given(&search, r);
     /* The inspector may have passed a secret before it learnt of it. */
     search.searched_output = search.next_step = 0;
     leaks_conclude(&search, r);

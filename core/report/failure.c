@@ -77,16 +77,17 @@ static void write_outcome(writer *w)
     document *d = w->doc;
     document_paragraph(d, NULL);
     if (!r->dir) {
-        document_say(d,
-                     "This report uses only the saved log %s. The revision, the variables and the machine "
-                     "are known only where the log shows them.",
-                     path_base(slice_of(r->meta.id)).data);
+        document_with_code(
+            d,
+            "This report uses only the saved log %s. The revision, the variables and the machine "
+            "are known only where the log shows them.",
+            path_base(slice_of(r->meta.id)).data);
         return;
     }
 
     buf command = {0};
     meta_add_command(&r->meta, &command);
-    document_say(d, "%s ", buf_text(&command));
+    document_with_code(d, "%s ", buf_text(&command));
     buf_free(&command);
     const bool has_hidden_problem = w->root && r->state == RUN_SUCCEEDED;
     document_text(d, "%s", has_hidden_problem ? "ended with exit 0, but with a problem," : verbs[r->state]);
@@ -100,7 +101,7 @@ static void write_outcome(writer *w)
         document_text(d, ", at %" PRId64 "/%" PRId64 " steps", progress.finished, progress.total);
     }
     if (w->pin.commit) {
-        document_say(d, ", at commit %s", arena_printf(&d->memory, "%.12s", w->pin.commit));
+        document_with_code(d, ", at commit %s", arena_printf(&d->memory, "%.12s", w->pin.commit));
         document_text(d, "%s", w->pin.dirty == PIN_YES ? " with local changes" : "");
     }
     document_text(d, ".");
@@ -111,7 +112,7 @@ static void write_outcome(writer *w)
 static void write_notices(writer *w)
 {
     const run *r = w->run;
-    document_start_part(w->doc, "Notes on the record", WORTH_STEP);
+    document_start_part(w->doc, "Notes on the record", PRIORITY_STEP);
     if (r->keeper.start_error[0]) {
         document_paragraph(w->doc, "It could not start:");
         document_prose(w->doc, slice_of(r->keeper.start_error));
@@ -264,12 +265,12 @@ static void write_other_causes(writer *w)
     }
 
     document_start_fold(w->doc, arena_printf(&w->doc->memory, "Other errors (%zu)", count - 1),
-                        WORTH_OTHER_CAUSES);
+                        PRIORITY_OTHER_CAUSES);
     for (size_t i = 1; i < MIN_OF(count, MOST_LISTED + 1); i++) {
         const cause *other = &w->diagnosis->causes.items[i];
         document_item(w->doc, NULL);
         document_prose(w->doc, slice_of(other->title));
-        document_say(w->doc, ": %s", other->evidence);
+        document_with_code(w->doc, ": %s", other->evidence);
     }
     if (count > MOST_LISTED + 1) {
         document_item(w->doc, NULL);
@@ -282,10 +283,10 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
     const run_model *model = &w->run->model;
     const run_step *step = index == NO_INDEX ? NULL : &model->steps.items[index];
     document *d = w->doc;
-    document_start_part(d, "The failing step", WORTH_STEP);
+    document_start_part(d, "The failing step", PRIORITY_STEP);
     if (name) {
         document_item(d, "Step:");
-        document_say(d, "%s", name);
+        document_with_code(d, "%s", name);
     }
     if (name && w->root && w->root->step_place > 0 && w->root->step_total > 0) {
         document_text(d, " (%" PRId64 "/%" PRId64 ")", w->root->step_place, w->root->step_total);
@@ -308,7 +309,7 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
     }
     if (dir && *dir) {
         document_item(d, "Run in:");
-        document_say(d, "%s", dir);
+        document_with_code(d, "%s", dir);
     }
 
     for (size_t i = 0, listed = 0; i < model->failed.count && listed < MOST_LISTED; i++) {
@@ -317,7 +318,7 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
             if (listed++ == 0) {
                 document_item(d, "Also failed:");
             }
-            document_say(d, listed > 1 ? ", %s" : "%s", other);
+            document_with_code(d, listed > 1 ? ", %s" : "%s", other);
         }
     }
     if (model->failed.count > MOST_LISTED + 1) {
@@ -326,7 +327,7 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
 }
 
 /* Folded lines, unless the error's context already shows them all. */
-static void write_fold(writer *w, const char *name, part_worth priority, slice lines, kept_side side)
+static void write_fold(writer *w, const char *name, part_priority priority, slice lines, kept_side side)
 {
     const slice context = slice_of(w->root ? w->root->context : NULL);
     bool is_shown = true;
@@ -348,9 +349,9 @@ static void write_command(document *d, slice command, bool needs_label)
 {
     const char *name = arena_printf(&d->memory, "Its command (%zu characters)", utf8_count(command));
     if (command.size > LONGEST_OPEN_COMMAND) {
-        document_start_fold(d, name, WORTH_COMMAND);
+        document_start_fold(d, name, PRIORITY_COMMAND);
     } else {
-        document_start_part(d, name, WORTH_COMMAND);
+        document_start_part(d, name, PRIORITY_COMMAND);
         if (needs_label) {
             document_paragraph(d, NULL);
             document_text(d, "Its command:");
@@ -365,7 +366,7 @@ static void write_step_output(writer *w, uint32_t index)
     const bool is_whole = lines_tail(&lines, STEP_OUTPUT_LINES) == 0;
     buf text = {0};
     add_log_lines(&text, &lines, 0, STEP_OUTPUT_LINES);
-    write_fold(w, is_whole ? "Its whole output" : "The start of its output", WORTH_STEP_OUTPUT,
+    write_fold(w, is_whole ? "Its whole output" : "The start of its output", PRIORITY_STEP_OUTPUT,
                buf_slice(&text), KEEP_START);
     buf_free(&text);
     lines_free(&lines);
@@ -406,7 +407,7 @@ static void write_cause(writer *w)
     if (root && root->file && root->message && slice_is(slice_of(root->id), "unknown")) {
         /* General advice would tell a maintainer nothing. */
         document_paragraph(w->doc, "Likely cause:");
-        document_say(w->doc, "the first error, in %s: %s.", root->file, root->message);
+        document_with_code(w->doc, "the first error, in %s: %s.", root->file, root->message);
     } else if (root) {
         document_paragraph(w->doc, root->is_inferred ? "Likely cause (inferred):" : "Likely cause:");
         document_prose(w->doc, slice_of(root->title));
@@ -433,10 +434,11 @@ void write_failure(writer *w)
     write_lengths(w, command.size > LONGEST_OPEN_COMMAND ? command : slice_of(NULL));
     if (w->root) {
         write_error(w);
-        write_fold(w, "What led to the error", WORTH_OTHER_CAUSES, slice_of(w->root->chain), KEEP_BOTH_ENDS);
+        write_fold(w, "What led to the error", PRIORITY_OTHER_CAUSES, slice_of(w->root->chain),
+                   KEEP_BOTH_ENDS);
     }
     write_other_causes(w);
     write_step(w, step, command);
-    write_fold(w, "The end of the log", WORTH_LOG_END, buf_slice(&w->log_end), KEEP_END);
+    write_fold(w, "The end of the log", PRIORITY_LOG_END, buf_slice(&w->log_end), KEEP_END);
     buf_free(&room);
 }

@@ -50,7 +50,7 @@ static void write_value(document *d, const char *lead, const cJSON *item, const 
         document_text(d, "%s%s", lead, json_flag(item, "tool") ? "not recorded" : "none");
     } else {
         document_text(d, "%s%s", lead, *value ? "" : "empty");
-        document_say(d, "%s", value);
+        document_with_code(d, "%s", value);
     }
 }
 
@@ -60,10 +60,10 @@ static void write_comparison(writer *w, const cJSON *stored)
     const cJSON *list = json_get(stored, "changes");
     const cJSON *item = json_first(list);
     write_section_heading(w, "Since the last good run");
-    document_start_part(d, "Changes since the last good run", WORTH_CHANGES);
+    document_start_part(d, "Changes since the last good run", PRIORITY_CHANGES);
     document_paragraph(d, NULL);
-    document_say(d, "This project was last built successfully on this machine in run %s. ",
-                 json_text(stored, "run"));
+    document_with_code(d, "This project was last built successfully on this machine in run %s. ",
+                       json_text(stored, "run"));
     document_text(d, "%s",
                   item ? "These differ:"
                        : "No difference is known in the command, the revision, the tools or the variables.");
@@ -82,7 +82,7 @@ static void write_comparison(writer *w, const cJSON *stored)
     buf commits = {0};
     buf_puts(&commits, json_text(stored, "commits"));
     const size_t count = commits.size ? (size_t)MAX_OF(json_count(stored, "commit_count"), 1) : 0;
-    write_list(w, "New commits", count, &commits, WORTH_CHANGES, true);
+    write_list(w, "New commits", count, &commits, PRIORITY_CHANGES, true);
 }
 
 void write_changes(writer *w)

@@ -191,7 +191,7 @@ static void read_named_dirs(secret_collector *secrets, const run *r)
     }
 }
 
-void leaks_look_outside(leak_search *search, const run *r)
+void leaks_load_given(leak_search *search, const run *r)
 {
     secret_collector *secrets = &search->secrets;
     leaks_open(search, r);
@@ -267,7 +267,7 @@ static void learn_small_parts(leak_search *search, const run *r)
 
 void leaks_conclude(leak_search *search, const run *r)
 {
-    leaks_look_outside(search, r);
+    leaks_load_given(search, r);
     while (leaks_search(search, r)) {
     }
 

@@ -37,7 +37,7 @@ typedef struct {
 /* Reads what is stored of the run's secrets, and the inspector's progress. It searches nothing. */
 void leaks_open(leak_search *search, const run *r);
 /* Reads the secrets that build tools received, and those of the build folder's cache. */
-void leaks_look_outside(leak_search *search, const run *r);
+void leaks_load_given(leak_search *search, const run *r);
 /* Searches some of what is new. True while there is more. */
 bool leaks_search(leak_search *search, const run *r);
 /* All of the above, to the end of the record as it stands. */

@@ -152,7 +152,7 @@ static void write_title(const writer *w, bug_report *made)
     buf_puts(&made->title, w->is_windows ? " on Windows" : "");
     buf_puts(&made->title, quote.size ? ": " : "");
     document_heading(w->doc, 1, buf_text(&made->title));
-    document_say(w->doc, "%s", buf_text(&quote));
+    document_with_code(w->doc, "%s", buf_text(&quote));
     buf_add(&made->title, buf_slice(&quote));
     buf_free(&quote);
 }
@@ -175,8 +175,8 @@ static void write_footer(writer *w)
         document_text(w->doc, "Text that looks like a secret is hidden. But the build's secret values are "
                               "not all known, so look for them before you post this. ");
     }
-    document_say(w->doc, "The home folder, user and host are shown as %s, %s and %s.", "~", USER_MARK,
-                 HOST_MARK);
+    document_with_code(w->doc, "The home folder, user and host are shown as %s, %s and %s.", "~", USER_MARK,
+                       HOST_MARK);
 }
 
 /* The cause, with about `most` bytes of its line; with none, not even the cause. */

@@ -20,7 +20,7 @@ static void add_remote(script *s, const char *remote)
     const bool is_rewritten =
         slice_has(slice_of(remote), "git@github.com") && add_github_repository(remote, &address);
     if (remote[0] == '-') {
-        script_own(s, "--");
+        script_literal(s, "--");
     }
     script_word(s, is_rewritten ? buf_text(&address) : remote);
     buf_free(&address);
@@ -28,11 +28,11 @@ static void add_remote(script *s, const char *remote)
 
 static void add_git_in(script *s, const char *path, const char *command, const char *argument)
 {
-    script_own(s, path ? "git -C" : "git");
+    script_literal(s, path ? "git -C" : "git");
     if (path) {
         script_word(s, path);
     }
-    script_own(s, command);
+    script_literal(s, command);
     if (argument) {
         script_word(s, argument);
     }
@@ -78,7 +78,7 @@ static void add_modules(script *s, const source_pin *pin)
         const pin_module *parent = parent_module(pin, module);
         const bool is_cloned = module->is_clone && module->remote && module->commit;
         if (is_cloned) {
-            script_own(s, "git clone");
+            script_literal(s, "git clone");
             add_remote(s, module->remote);
             script_word(s, module->path);
             script_end_line(s);
@@ -121,11 +121,11 @@ static patch_kind kind_of_patch(const writer *w)
 static void add_checkout(script *s, const writer *w, patch_kind kind)
 {
     const source_pin *pin = &w->pin;
-    script_own(s, "git clone");
+    script_literal(s, "git clone");
     if (pin->remote) {
         add_remote(s, pin->remote);
     } else {
-        script_own(s, "REPOSITORY");
+        script_literal(s, "REPOSITORY");
     }
     script_folder(s, pin->root);
     script_end_line(s);
@@ -136,10 +136,10 @@ static void add_checkout(script *s, const writer *w, patch_kind kind)
     if (kind != PATCH_NONE) {
         char *top = slice_copy(s->top);
         char *patch = path_join(top, PATCH_FILE);
-        script_own(s, "git apply --ignore-whitespace");
+        script_literal(s, "git apply --ignore-whitespace");
         if (kind == PATCH_ALTERED) {
             /* The lines around a change need not match. */
-            script_own(s, "-C0");
+            script_literal(s, "-C0");
         }
         script_folder(s, patch);
         script_end_line(s);
@@ -274,7 +274,7 @@ static void add_command(script *s, const run_meta *meta)
     } else if (s->shell == SHELL_POWERSHELL && path_base(program).size == program.size &&
                words_include(".bat .cmd", slice_from(program, program.size - 4))) {
         /* PowerShell does not look in the current folder, where a batch file usually is. */
-        script_own(s, "cmd /c");
+        script_literal(s, "cmd /c");
     }
     for (const char *const *word = meta->argv; !line && *word; word++) {
         script_word(s, *word);
@@ -319,7 +319,7 @@ static void write_setting(writer *w)
         const char *value = variables_get(&w->env, set_ups[i][0]);
         if (value && *value) {
             document_text(w->doc, "%s %s", count++ ? " and" : " set up with", set_ups[i][1]);
-            document_say(w->doc, " %s", value);
+            document_with_code(w->doc, " %s", value);
         }
     }
     document_text(w->doc, "%s",
@@ -338,27 +338,29 @@ static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice
     document *d = w->doc;
     if (w->pin.commit && !w->pin.remote) {
         document_item(d, NULL);
-        document_say(d, "The repository has no remote: put the address of a copy in place of %s.",
-                     "REPOSITORY");
+        document_with_code(d, "The repository has no remote: put the address of a copy in place of %s.",
+                           "REPOSITORY");
     }
     for (size_t i = 0, listed = 0; i < w->pin.modules.count && listed < MOST_UNCLONED; i++) {
         const pin_module *module = &w->pin.modules.items[i];
         if (module->is_clone && module->commit && !module->remote) {
             document_item(d, NULL);
-            document_say(d, "These commands lack the nested clone %s, which has no remote.", module->path);
+            document_with_code(d, "These commands lack the nested clone %s, which has no remote.",
+                               module->path);
             listed++;
         }
     }
 
     if (patch != PATCH_NONE) {
         document_item(d, NULL);
-        document_say(d,
-                     "First save the patch, which is under Source, as %s in that folder. It has no "
-                     "untracked, binary or very large file.",
-                     PATCH_FILE);
+        document_with_code(d,
+                           "First save the patch, which is under Source, as %s in that folder. It has no "
+                           "untracked, binary or very large file.",
+                           PATCH_FILE);
         if (patch == PATCH_ALTERED) {
-            document_say(d, " It is not shown byte for byte. If it does not apply, ask for the run's %s.",
-                         RUN_FILE_PATCH);
+            document_with_code(d,
+                               " It is not shown byte for byte. If it does not apply, ask for the run's %s.",
+                               RUN_FILE_PATCH);
         }
     } else if (w->pin.dirty == PIN_YES) {
         os_file_info patch_file;
@@ -366,7 +368,7 @@ static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice
                       "include them. ");
         if (!w->options.includes_patch && w->run->dir &&
             os_stat_in(w->run->dir, RUN_FILE_PATCH, &patch_file)) {
-            document_say(d, "%s adds them.", "buildsitter report --include-patch");
+            document_with_code(d, "%s adds them.", "buildsitter report --include-patch");
         }
     }
     if (w->pin.dirty != PIN_YES && w->pin.files.count) {
@@ -395,7 +397,8 @@ static void write_local_variables(writer *w)
         }
     }
     if (lines.size) {
-        document_start_fold(w->doc, "Search paths and other variables of this machine", WORTH_SEARCH_PATHS);
+        document_start_fold(w->doc, "Search paths and other variables of this machine",
+                            PRIORITY_SEARCH_PATHS);
         document_block(w->doc, "text", buf_slice(&lines), KEEP_START);
     }
     buf_free(&lines);
@@ -422,7 +425,7 @@ void write_reproduction(writer *w)
     script_finish(&s, &steps);
 
     write_section_heading(w, "How to reproduce");
-    document_start_part(w->doc, "How to reproduce", WORTH_REPRODUCTION);
+    document_start_part(w->doc, "How to reproduce", PRIORITY_REPRODUCTION);
     write_setting(w);
     document_redacted_block(w->doc, languages[w->shell], buf_slice(&steps), KEEP_BOTH_ENDS);
     write_caveats(w, patch, configure != NULL, buf_slice(&steps));

@@ -202,7 +202,7 @@ static bool starts_line(const script *s)
     return !s->text.size || slice_ends(buf_slice(&s->text), "\n");
 }
 
-void script_own(script *s, const char *words)
+void script_literal(script *s, const char *words)
 {
     buf_printf(&s->text, "%s%s", starts_line(s) ? "" : " ", words);
 }
@@ -211,7 +211,7 @@ static void add_marked(script *s, const buf *marked)
 {
     const size_t start = s->text.size;
     const bool is_program = starts_line(s);
-    script_own(s, "");
+    script_literal(s, "");
     if (s->shell == SHELL_CMD) {
         add_for_cmd(s, NULL, buf_slice(marked));
     } else if (strpbrk(buf_text(marked), TOP_MARK HOME_MARK)) {
@@ -240,7 +240,7 @@ void script_word(script *s, const char *word)
 void script_cmd_line(script *s, const char *line)
 {
     if (s->shell != SHELL_CMD) {
-        script_own(s, s->shell == SHELL_POSIX ? "cmd //c" : "cmd /c");
+        script_literal(s, s->shell == SHELL_POSIX ? "cmd //c" : "cmd /c");
         script_word(s, line);
         return;
     }
@@ -325,7 +325,7 @@ void script_make_dir(script *s, const char *dir)
 {
     static const char *const commands[] = {"mkdir -p", "mkdir 2>nul",
                                            "$null = New-Item -ItemType Directory -Force"};
-    script_own(s, commands[s->shell]);
+    script_literal(s, commands[s->shell]);
     script_folder(s, dir);
     script_end_line(s);
 }
@@ -335,7 +335,7 @@ void script_cd(script *s, const char *dir)
     static const char *const commands[] = {"cd", "cd /d", "Set-Location -LiteralPath"};
     const slice here = s->here ? slice_of(s->here) : s->top;
     if (!s->tree || !contains(here, slice_of(dir)) || !contains(slice_of(dir), here)) {
-        script_own(s, commands[s->shell]);
+        script_literal(s, commands[s->shell]);
         script_folder(s, dir);
         script_end_line(s);
     }

@@ -23,7 +23,7 @@ typedef struct {
 void script_place(script *s, const char *cwd);
 
 /* These add to the current command, with a space where one is due. */
-void script_own(script *s, const char *words);
+void script_literal(script *s, const char *words);
 void script_word(script *s, const char *word);
 /* One of the reporter's folders, relative to `here`. */
 void script_folder(script *s, const char *dir);

@@ -57,7 +57,8 @@ void write_advice(document *d, const char *label, const char *lines)
     buf_free(&bounded);
 }
 
-void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth priority, bool may_be_open)
+void write_list(writer *w, const char *name, size_t count, buf *lines, part_priority priority,
+                bool may_be_open)
 {
     if (count) {
         const char *title = arena_printf(&w->doc->memory, "%s (%zu)", name, count);
@@ -78,19 +79,19 @@ static void write_commit(document *d, const source_pin *pin)
     static const char *const tree_states[] = {
         [PIN_NO] = "clean", [PIN_YES] = "changed", [PIN_UNKNOWN] = "unknown"};
     document_item(d, "Commit:");
-    document_say(d, "%s", pin->commit);
+    document_with_code(d, "%s", pin->commit);
     if (pin->subject && *pin->subject) {
-        document_say(d, " (%s)", pin->subject);
+        document_with_code(d, " (%s)", pin->subject);
     }
 
     document_item(d, "Branch:");
     if (pin->branch) {
-        document_say(d, "%s", pin->branch);
+        document_with_code(d, "%s", pin->branch);
     } else {
         document_text(d, "none, HEAD is detached");
     }
     if (pin->tag) {
-        document_say(d, "; nearest tag %s", pin->tag);
+        document_with_code(d, "; nearest tag %s", pin->tag);
     }
     document_text(d, "%s", pin->is_shallow ? "; a shallow clone" : "");
 
@@ -104,7 +105,7 @@ static void write_revision(writer *w)
     document *d = w->doc;
     if (pin->remote) {
         document_item(d, "Repository:");
-        document_say(d, "%s", pin->remote);
+        document_with_code(d, "%s", pin->remote);
     }
     if (pin->commit) {
         write_commit(d, pin);
@@ -158,25 +159,25 @@ void write_pin(writer *w)
 {
     buf lines = {0};
     write_section_heading(w, "Source");
-    document_start_part(w->doc, "The revision", WORTH_PIN);
+    document_start_part(w->doc, "The revision", PRIORITY_PIN);
     write_revision(w);
 
     for (size_t i = 0; i < w->pin.files.count; i++) {
         buf_printf(&lines, "%-10s %s\n", w->pin.files.items[i].change, w->pin.files.items[i].path);
     }
     write_list(w, w->pin.has_more_files ? "The first of the changed files" : "Changed files",
-               w->pin.files.count, &lines, WORTH_CHANGES, true);
+               w->pin.files.count, &lines, PRIORITY_CHANGES, true);
 
     const size_t differing = add_module_lines(&lines, &w->pin, false);
-    write_list(w, "Nested clones, and submodules that differ", differing, &lines, WORTH_PIN, true);
+    write_list(w, "Nested clones, and submodules that differ", differing, &lines, PRIORITY_PIN, true);
     const size_t matching = add_module_lines(&lines, &w->pin, true);
-    write_list(w, "Submodules that match the commit", matching, &lines, WORTH_LISTS, false);
+    write_list(w, "Submodules that match the commit", matching, &lines, PRIORITY_LISTS, false);
 
     if (w->options.includes_patch) {
         pin_add_patch(w->run, &lines);
     }
     if (lines.size) {
-        document_start_fold(w->doc, "The patch", WORTH_PATCH);
+        document_start_fold(w->doc, "The patch", PRIORITY_PATCH);
         document_block(w->doc, "diff", buf_slice(&lines), KEEP_START);
     }
     buf_free(&lines);
@@ -185,7 +186,7 @@ void write_pin(writer *w)
 static void write_finding(writer *w, const finding *found)
 {
     const char *error_label = found->provisional ? "Provisional error:" : "Error:";
-    document_start_part(w->doc, "Some findings", WORTH_FINDINGS);
+    document_start_part(w->doc, "Some findings", PRIORITY_FINDINGS);
     document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:" : error_label);
     document_prose(w->doc, slice_of(found->summary));
 
@@ -235,5 +236,5 @@ void write_findings(writer *w)
                       w->run->documents[DOCUMENT_TOOLCHAIN].json ? "The checks found no error and no warning."
                                                                  : "No check of the toolchain was recorded.");
     }
-    write_list(w, shown ? "Other checks" : "The checks", listed, &others, WORTH_PASSED_CHECKS, false);
+    write_list(w, shown ? "Other checks" : "The checks", listed, &others, PRIORITY_PASSED_CHECKS, false);
 }

@@ -133,7 +133,7 @@ static void add_versions_in_log(const run *r, buf *out)
 void write_versions(writer *w)
 {
     buf lines = {0};
-    document_start_part(w->doc, "Versions", WORTH_VERSIONS);
+    document_start_part(w->doc, "Versions", PRIORITY_VERSIONS);
     const char *note = NULL;
     if (!w->run->dir) {
         add_versions_in_log(w->run, &lines);
@@ -198,7 +198,7 @@ void write_installed_package(writer *w)
             document_paragraph(w->doc, "Note:");
             document_text(w->doc, "The %s in this failure is an installed package", packages[i][1]);
             if (version) {
-                document_say(w->doc, ", version %s", version);
+                document_with_code(w->doc, ", version %s", version);
             }
             document_text(w->doc, ". %s", relation_to_commit(slice_of(version), w->pin.commit));
         }

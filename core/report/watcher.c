@@ -32,7 +32,7 @@ static void publish(report_state *s, run *r, bool with_context)
 
 static void load_given_secrets(report_state *s, const run *r)
 {
-    leaks_look_outside(&s->leaks, r);
+    leaks_load_given(&s->leaks, r);
     leaks_store_prints(&s->leaks, r);
 }
 

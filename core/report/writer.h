@@ -31,7 +31,8 @@ void write_section_heading(writer *w, const char *text);
 /* Sentences as paragraphs, and indented lines as code. Their size is bounded. */
 void write_advice(document *d, const char *label, const char *lines);
 /* A list of foreign lines. It is folded if it is long, or unless it `may_be_open`. It frees the lines. */
-void write_list(writer *w, const char *name, size_t count, buf *lines, part_worth priority, bool may_be_open);
+void write_list(writer *w, const char *name, size_t count, buf *lines, part_priority priority,
+                bool may_be_open);
 void write_pin(writer *w);
 void write_findings(writer *w);
 

@@ -252,7 +252,7 @@ retention_result retention_prune(retention_limits limits)
         const char *dir = own.items[i].entry->dir;
         runs[i] = (retained_run){size_of(dir), is_in_use(dir), false};
     }
-    if (limits.spares_projects) {
+    if (limits.protects_projects) {
         protect_projects(&own, runs);
     }
     retention_choose(runs, own.count, limits);

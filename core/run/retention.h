@@ -7,7 +7,7 @@
 typedef struct {
     int64_t most_runs;
     int64_t most_bytes;
-    bool spares_projects; /* each keeps its latest run and its last good one, whatever the limits */
+    bool protects_projects; /* each keeps its latest run and its last good one, whatever the limits */
 } retention_limits;
 
 typedef struct {

@@ -209,9 +209,9 @@ static void the_least_useful_goes_first_and_is_named(void **state)
         buf_printf(&lines, "line %d\n", i);
     }
     document_init(&d, &nothing);
-    document_start_fold(&d, "Command", WORTH_COMMAND);
+    document_start_fold(&d, "Command", PRIORITY_COMMAND);
     document_block(&d, "text", buf_slice(&lines), KEEP_START);
-    document_start_fold(&d, "Log", WORTH_LOG_END);
+    document_start_fold(&d, "Log", PRIORITY_LOG_END);
     document_block(&d, "text", buf_slice(&lines), KEEP_END);
     document_fit(&d, 15000);
     document_add_markdown(&d, &out);

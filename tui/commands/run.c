@@ -142,7 +142,7 @@ static int32_t refuse_detached(const arguments *given, bool is_reserved, buf *re
     const char *report = given->options[OPTION_REPORT];
     buf_puts(reason, "it was not started, because it could not be found again; set BUILDSITTER_HOME to "
                      "choose the folder for runs");
-    if (!is_reserved || !report_retire_copy(report, "The latest build was not started.")) {
+    if (!is_reserved || !report_invalidate_copy(report, "The latest build was not started.")) {
         return refuse(given, reason);
     }
 
@@ -172,7 +172,7 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, bool is_rese
     if (is_file(given->options[OPTION_LOG])) {
         os_close(os_open(given->options[OPTION_LOG], OS_REPLACE, NULL));
     }
-    report_retire_copy(given->options[OPTION_REPORT], "The latest build ran unwatched.");
+    report_invalidate_copy(given->options[OPTION_REPORT], "The latest build ran unwatched.");
 
     char *line = os_command_line(given->operands);
     const int32_t status = os_become(given->operands, line, reason);

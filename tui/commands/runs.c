@@ -42,7 +42,7 @@ static int32_t prune(const arguments *given)
 {
     const char *keep = given->options[OPTION_KEEP];
     retention_limits limits = retention_usual_limits();
-    limits.spares_projects &= !keep;
+    limits.protects_projects &= !keep;
     buf text = {0};
     if (!given->options[OPTION_PRUNE]) {
         buf_puts(&text, "--keep needs --prune");

@@ -325,7 +325,7 @@ void verdict_say(const run *r, bool with_output)
     if (r->inspection == INSPECTION_BROKEN) {
         handover_discard_notify(r->dir);
     }
-    leaks_look_outside(&v.leaks, r);
+    leaks_load_given(&v.leaks, r);
     /* The summary of a good build quotes nothing, and need not wait for a search. */
     if (r->state == RUN_FAILED || r->model.failed.count ||
         (r->dir && run_has_file(r->dir, RUN_FILE_REPORT))) {
