@@ -276,7 +276,7 @@ static void add_suggestion(const cause *c, const rule *r, buf *advice)
                                                    "(?: to use)?:? (?<name>'[^'\\n]{1,100}')"};
     buf message = {0};
     buf room = {0};
-    buf_printf(&message, "%s\n%s", c->message ? c->message : "", c->notes ? c->notes : "");
+    buf_printf(&message, "%s\n%s", slice_of(c->message).data, slice_of(c->notes).data);
     const slice text = rules_plain_quotes(buf_slice(&message), &room);
     const slice header = slice_head(lazy_group(&header_hint, text, "name"), LONGEST_CAPTURE);
     const slice spelling = lazy_group(&spelling_hint, text, "name");
