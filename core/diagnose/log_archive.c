@@ -8,14 +8,8 @@
 #include "core/run/log_file.h"
 #include "core/text/search.h"
 
-enum {
-    MOST_GIB = 1,
-    MOST_BYTES = MOST_GIB << 30,
-    MOST_FILES = 10 * 1000,
-    BLOCK = 1024 * 1024,
-    LONGEST_NAME = 400,
-    NAMES_SHOWN = 8
-};
+enum { MOST_GIB = 1, MOST_BYTES = MOST_GIB << 30, MOST_FILES = 10 * 1000 };
+enum { BLOCK = 1024 * 1024, LONGEST_NAME = 400, NAMES_SHOWN = 8 };
 
 /* The signs that a log has failed. A sign outweighs all those below it together. */
 enum { SIGN_CAUSE = 1, SIGN_STATED_CAUSE = 2, SIGN_CI_ERROR = 4 };
@@ -27,8 +21,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    buf *error;
-    bool has_failed;
+    buf error; /* the search stops once this has text */
     uint64_t unpacked_bytes;
     size_t file_count;
     map job_files; /* by job_key */
@@ -59,18 +52,12 @@ static uint64_t job_key(slice name)
     return key;
 }
 
-/* Takes the "2_" from the start of a job's or a step's file name. */
-static bool take_position(slice *name)
-{
-    int64_t number = 0;
-    slice_take(name, "-");
-    return slice_take_number(name, &number) && slice_take(name, "_");
-}
-
 static void note_job_file(log_search *s, slice path)
 {
     slice job = path_base(path);
-    if (take_position(&job) && slice_ends(job, ".txt")) {
+    int64_t position = 0;
+    slice_take(&job, "-");
+    if (slice_take_number(&job, &position) && slice_take(&job, "_") && slice_ends(job, ".txt")) {
         job.size -= sizeof ".txt" - 1;
         map_put(&s->job_files, job_key(path_folder(path)) ^ job_key(job), 0);
     }
@@ -78,42 +65,22 @@ static void note_job_file(log_search *s, slice path)
 
 static bool is_part_of_job(const log_search *s, slice path)
 {
-    slice folder = path_folder(path);
-    if (!folder.size) {
-        return false;
-    }
-    folder.size--;
-    return map_get(&s->job_files, job_key(path_folder(folder)) ^ job_key(path_base(folder))) != NO_INDEX;
+    const slice folder = slice_head(path, MAX_OF(path_folder(path).size, 1) - 1);
+    return folder.size &&
+           map_get(&s->job_files, job_key(path_folder(folder)) ^ job_key(path_base(folder))) != NO_INDEX;
 }
 
-static void count_bytes(log_search *s, const archive_reader *reader, uint64_t size)
+static void check_limits(log_search *s, const archive_reader *reader, uint64_t new_bytes)
 {
-    s->unpacked_bytes += size;
-    if (s->unpacked_bytes > MOST_BYTES || archive_reader_position(reader) > MOST_BYTES) {
-        buf_printf(s->error,
+    s->unpacked_bytes += new_bytes;
+    if (s->file_count > MOST_FILES) {
+        buf_printf(&s->error, "%s: it holds more than the limit of %d files; unpack the log yourself",
+                   s->path, MOST_FILES);
+    } else if (s->unpacked_bytes > MOST_BYTES || archive_reader_position(reader) > MOST_BYTES) {
+        buf_printf(&s->error,
                    "%s: it unpacks to more than the limit of %d GiB; unpack the log yourself, since a plain "
                    "log has no limit",
                    s->path, MOST_GIB);
-        s->has_failed = true;
-    }
-}
-
-static void list_entry(log_search *s, archive_reader *reader)
-{
-    if (++s->file_count > MOST_FILES) {
-        buf_printf(s->error, "%s: it holds more than the limit of %d files; unpack the log yourself", s->path,
-                   MOST_FILES);
-        s->has_failed = true;
-        return;
-    }
-
-    note_job_file(s, buf_slice(&reader->name));
-    if (reader->size != UNKNOWN) {
-        count_bytes(s, reader, (uint64_t)reader->size);
-        return;
-    }
-    while (!s->has_failed && archive_reader_read(reader, BLOCK, &s->block)) {
-        count_bytes(s, reader, s->block.size);
     }
 }
 
@@ -121,30 +88,23 @@ static void list_entry(log_search *s, archive_reader *reader)
 static void list_entries(log_search *s, os_file file)
 {
     archive_reader reader;
-    archive_reader_start(&reader, file, s->path, s->error);
-    while (!s->has_failed && archive_reader_next(&reader)) {
-        list_entry(s, &reader);
+    archive_reader_start(&reader, file, s->path, &s->error);
+    while (!s->error.size && archive_reader_next(&reader)) {
+        s->file_count++;
+        note_job_file(s, buf_slice(&reader.name));
+        check_limits(s, &reader, (uint64_t)MAX_OF(reader.size, 0));
+        while (reader.size < 0 && !s->error.size && archive_reader_read(&reader, BLOCK, &s->block)) {
+            check_limits(s, &reader, s->block.size);
+        }
     }
-    s->has_failed |= reader.has_failed;
     archive_reader_free(&reader);
 
-    if (!s->has_failed && !archive_check_gzip(file, MOST_BYTES, s->path, s->error)) {
-        s->has_failed = true;
+    if (!s->error.size) {
+        archive_check_gzip(file, MOST_BYTES, s->path, &s->error);
     }
 }
 
 /* ---- Choosing ---- */
-
-static bool has_ci_error(const log_search *s, const run *log)
-{
-    const log_source source = run_output(log);
-    uint64_t position = 0;
-    search_result result = SEARCH_GOING;
-    while (result == SEARCH_GOING) {
-        result = search_block(&source, s->ci_error, false, &position);
-    }
-    return result == SEARCH_FOUND;
-}
 
 static uint32_t signs_of_failure(const log_search *s, const run *log)
 {
@@ -154,7 +114,13 @@ static uint32_t signs_of_failure(const log_search *s, const run *log)
     diagnoser_conclude(s->diagnoser, log, &found);
     diagnoser_restart(s->diagnoser);
 
-    uint32_t signs = has_ci_error(s, log) ? SIGN_CI_ERROR : 0;
+    const log_source source = run_output(log);
+    search_result result = SEARCH_GOING;
+    for (uint64_t position = 0; result == SEARCH_GOING;) {
+        result = search_block(&source, s->ci_error, false, &position);
+    }
+
+    uint32_t signs = result == SEARCH_FOUND ? SIGN_CI_ERROR : 0;
     if (found.causes.count) {
         signs |= found.causes.items[0].is_inferred ? SIGN_CAUSE : SIGN_STATED_CAUSE;
     }
@@ -162,27 +128,23 @@ static uint32_t signs_of_failure(const log_search *s, const run *log)
     return signs;
 }
 
-static void start_comparing(log_search *s)
-{
-    /* The command that goes on to use the rules reports their faults. */
-    buf faults = {0};
-    s->diagnoser = diagnoser_new(false, &faults);
-    buf_free(&faults);
-
-    /* When one job fails, the others are often cancelled. */
-    s->ci_error = pattern_new(slice_of("##\\[error\\](?!The operation was canceled)"), NULL);
-    s->logs.items[0].signs = signs_of_failure(s, s->best);
-}
-
 /* Keeps the log with the strongest signs, and of equals the first. If none has any, it keeps the largest. */
 static void add_log(log_search *s, run *log, const char *name)
 {
+    if (s->logs.count == 1) {
+        /* The command that goes on to use the rules reports their faults. */
+        buf faults = {0};
+        s->diagnoser = diagnoser_new(false, &faults);
+        buf_free(&faults);
+
+        /* When one job fails, the others are often cancelled. */
+        s->ci_error = pattern_new(slice_of("##\\[error\\](?!The operation was canceled)"), NULL);
+        s->logs.items[0].signs = signs_of_failure(s, s->best);
+    }
+
     log_entry entry = {.name = name};
     bool is_best = true;
     if (s->best) {
-        if (!s->diagnoser) {
-            start_comparing(s);
-        }
         entry.signs = signs_of_failure(s, log);
         const uint32_t best_signs = s->logs.items[s->best_index].signs;
         is_best = entry.signs > best_signs || (!best_signs && log->output_size > s->best->output_size);
@@ -199,26 +161,6 @@ static void add_log(log_search *s, run *log, const char *name)
 }
 
 /* ---- Unpacking ---- */
-
-/* `s->block` holds the entry's first bytes. */
-static os_file unpack_rest(log_search *s, archive_reader *reader)
-{
-    const os_file file = os_open_scratch();
-    uint64_t offset = 0;
-    do {
-        if (file == OS_NO_FILE || !os_write_at(file, offset, buf_slice(&s->block))) {
-            buf_printf(s->error, "%s: cannot unpack it; the temporary folder may be full", s->path);
-            s->has_failed = true;
-        }
-        offset += s->block.size;
-    } while (!s->has_failed && archive_reader_read(reader, BLOCK, &s->block));
-
-    if (s->has_failed || reader->has_failed) {
-        os_close(file);
-        return OS_NO_FILE;
-    }
-    return file;
-}
 
 /* NULL for a compressed file that is no archive. */
 static const char *entry_name(log_search *s, const char *outer, slice name)
@@ -244,20 +186,19 @@ static void search_entry(log_search *s, archive_reader *reader, const char *name
         return;
     }
 
-    const os_file file = unpack_rest(s, reader);
-    if (file == OS_NO_FILE) {
-        return;
+    const os_file file = os_open_scratch();
+    if (!archive_reader_save(reader, &s->block, file)) {
+        buf_printf(&s->error, "%s: cannot unpack it; the temporary folder may be full", s->path);
     }
-    if (is_packed) {
+    if (s->error.size) {
+        os_close(file);
+    } else if (is_packed) {
         search_archive(s, file, name, true);
-        return;
-    }
-
-    run *log = log_file_open(file, s->path, s->error);
-    if (log) {
-        add_log(s, log, name);
     } else {
-        s->has_failed = true;
+        run *log = log_file_open(file, s->path, &s->error);
+        if (log) {
+            add_log(s, log, name);
+        }
     }
 }
 
@@ -265,16 +206,15 @@ static void search_entry(log_search *s, archive_reader *reader, const char *name
 static void search_archive(log_search *s, os_file file, const char *outer, bool is_nested)
 {
     list_entries(s, file);
-    if (!s->has_failed) {
+    if (!s->error.size) {
         archive_reader reader;
-        archive_reader_start(&reader, file, s->path, s->error);
-        while (!s->has_failed && archive_reader_next(&reader)) {
+        archive_reader_start(&reader, file, s->path, &s->error);
+        while (!s->error.size && archive_reader_next(&reader)) {
             const slice name = buf_slice(&reader.name);
-            if (reader.kind == ENTRY_FILE && !is_part_of_job(s, name)) {
+            if (reader.is_file && !is_part_of_job(s, name)) {
                 search_entry(s, &reader, entry_name(s, outer, name), is_nested);
             }
         }
-        s->has_failed |= reader.has_failed;
         archive_reader_free(&reader);
     }
     os_close(file);
@@ -326,10 +266,11 @@ static void describe_choice(const log_search *s, run *r)
 
 run *log_archive_open(os_file file, const char *name, buf *error)
 {
-    log_search s = {.path = name, .error = error};
+    log_search s = {.path = name};
     search_archive(&s, file, NULL, false);
 
-    if (s.has_failed) {
+    if (s.error.size) {
+        buf_puts(error, buf_text(&s.error));
         run_close(s.best);
         s.best = NULL;
     } else if (!s.best) {
@@ -345,5 +286,6 @@ run *log_archive_open(os_file file, const char *name, buf *error)
     VEC_FREE(&s.logs);
     arena_free(&s.memory);
     buf_free(&s.block);
+    buf_free(&s.error);
     return s.best;
 }

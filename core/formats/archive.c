@@ -123,10 +123,9 @@ static la_ssize_t read_file(struct archive *handle, void *context, const void **
 {
     (void)handle;
     archive_reader *reader = context;
-    char *block = buf_room(&reader->block, BLOCK);
-    const size_t size = os_read_at(reader->file, reader->offset, block, BLOCK);
+    const size_t size = os_read_at(reader->file, reader->offset, buf_room(&reader->block, BLOCK), BLOCK);
     reader->offset += size;
-    *data = block;
+    *data = reader->block.data;
     return (la_ssize_t)size;
 }
 
@@ -183,14 +182,6 @@ void archive_reader_start(archive_reader *reader, os_file file, const char *path
     }
 }
 
-static entry_kind kind_of(struct archive_entry *entry)
-{
-    if (archive_entry_filetype(entry) == AE_IFREG) {
-        return ENTRY_FILE;
-    }
-    return archive_entry_filetype(entry) == AE_IFDIR ? ENTRY_FOLDER : ENTRY_SPECIAL;
-}
-
 bool archive_reader_next(archive_reader *reader)
 {
     if (reader->has_failed) {
@@ -214,7 +205,8 @@ bool archive_reader_next(archive_reader *reader)
     if (result != ARCHIVE_OK && !is_harmless) {
         return fail(reader, archive_error_string(reader->handle));
     }
-    reader->kind = kind_of(reader->entry);
+    reader->is_file = archive_entry_filetype(reader->entry) == AE_IFREG;
+    reader->is_folder = archive_entry_filetype(reader->entry) == AE_IFDIR;
     reader->size = archive_entry_size_is_set(reader->entry) ? archive_entry_size(reader->entry) : UNKNOWN;
     reader->entry_bytes_read = 0;
     return true;
@@ -243,6 +235,17 @@ bool archive_reader_read(archive_reader *reader, size_t most, buf *piece)
     }
     buf_set_size(piece, (size_t)size);
     return size > 0;
+}
+
+bool archive_reader_save(archive_reader *reader, buf *piece, os_file file)
+{
+    for (uint64_t offset = 0; file != OS_NO_FILE && os_write_at(file, offset, buf_slice(piece));) {
+        offset += piece->size;
+        if (!archive_reader_read(reader, 8 * BLOCK, piece)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 uint64_t archive_reader_position(const archive_reader *reader)

@@ -21,12 +21,11 @@ os_file archive_open_zip(const char *path, buf *error);
 /* libarchive ignores a gzip's checksum. True for other files, and if the first `most` bytes show no fault. */
 bool archive_check_gzip(os_file file, uint64_t most, const char *path, buf *error);
 
-typedef enum { ENTRY_FILE, ENTRY_FOLDER, ENTRY_SPECIAL } entry_kind;
-
 typedef struct {
     /* The current entry. */
     buf name; /* with "/" between its parts; empty in a compressed file that is no archive */
-    entry_kind kind;
+    bool is_file;
+    bool is_folder;
     int64_t size; /* UNKNOWN if the archive does not say */
 
     bool has_failed; /* the reason is in `error` */
@@ -46,6 +45,8 @@ void archive_reader_start(archive_reader *reader, os_file file, const char *path
 bool archive_reader_next(archive_reader *reader);
 /* Replaces `piece` with up to `most` further bytes of the entry. */
 bool archive_reader_read(archive_reader *reader, size_t most, buf *piece);
+/* Writes `piece`, and then the rest of the entry, to `file`. False only if writing fails. */
+bool archive_reader_save(archive_reader *reader, buf *piece, os_file file);
 /* How far the reader has come in the uncompressed stream, with all headers. */
 uint64_t archive_reader_position(const archive_reader *reader);
 void archive_reader_free(archive_reader *reader);

@@ -9,20 +9,6 @@
 /* libyaml's time grows with the square of the nesting, so the size is what keeps it quick. */
 enum { SIZE_LIMIT = 64 * 1024, NESTING_LIMIT = 64 };
 
-/* False if there are NULs, which no YAML file has. */
-static bool add_text(buf *text, slice content)
-{
-    buf bytes = {0};
-    text_file_add(&bytes, content);
-    const bool is_text = strlen(buf_text(&bytes)) == bytes.size;
-
-    charset *set = charset_for_lines(buf_slice(&bytes), NULL);
-    text_add_utf8(text, buf_slice(&bytes), set);
-    charset_free(set);
-    buf_free(&bytes);
-    return is_text;
-}
-
 static size_t line_at(slice text, size_t offset)
 {
     size_t line = 1;
@@ -32,68 +18,59 @@ static size_t line_at(slice text, size_t offset)
     return line;
 }
 
-/* The line at which brackets nest too deeply, or zero. */
-static size_t overnested_line(slice text)
+static bool fail_at(const settings *file, size_t line, const char *reason)
+{
+    buf_printf(file->error, "%s:%zu: %s", file->name, line, reason);
+    return false;
+}
+
+static bool parse_text(settings *file, slice text)
 {
     int32_t depth = 0;
     for (size_t i = 0; i < text.size; i++) {
         depth += (text.data[i] == '[' || text.data[i] == '{') - (text.data[i] == ']' || text.data[i] == '}');
         if (depth > NESTING_LIMIT) {
-            return line_at(text, i);
+            return fail_at(file, line_at(text, i), "nested more than 64 deep");
         }
     }
-    return 0;
-}
 
-static bool parse_text(settings *file, slice text)
-{
     yaml_parser_t parser;
-    if (overnested_line(text)) {
-        buf_printf(file->error, "%s:%zu: nested more than %d deep", file->name, overnested_line(text),
-                   NESTING_LIMIT);
-        return false;
-    }
-
     if (!yaml_parser_initialize(&parser)) {
         abort();
     }
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.data, text.size);
-    const bool parsed = yaml_parser_load(&parser, &file->document);
+    bool is_parsed = yaml_parser_load(&parser, &file->document);
+    const yaml_node_t *root = is_parsed ? settings_root(file) : NULL;
 
-    if (!parsed) {
+    if (!is_parsed) {
         const bool in_bytes = parser.error == YAML_READER_ERROR;
-        const bool at_tab = !in_bytes && slice_has(text, "\n\t");
         const size_t line = in_bytes ? line_at(text, parser.problem_offset) : parser.problem_mark.line + 1;
-        const char *problem = parser.problem ? parser.problem : "not YAML";
-        buf_printf(file->error, "%s:%zu: %s%s", file->name, line, problem,
-                   at_tab ? " (indent with spaces, not tabs)" : "");
+        fail_at(file, line, parser.problem ? parser.problem : "not YAML");
+        buf_puts(file->error, !in_bytes && slice_has(text, "\n\t") ? " (indent with spaces, not tabs)" : "");
+    } else if (!root || root->type != YAML_MAPPING_NODE) {
+        is_parsed = fail_at(file, root ? root->start_mark.line + 1 : 1, "expected 'key: value' lines");
+        settings_free(file);
     }
     yaml_parser_delete(&parser);
-    return parsed;
+    return is_parsed;
 }
 
 bool settings_parse(settings *file, const char *name, slice content, buf *error)
 {
     *file = (settings){.name = name, .error = error};
+    buf bytes = {0};
     buf text = {0};
-    bool is_parsed = false;
-    if (add_text(&text, content)) {
-        is_parsed = parse_text(file, buf_slice(&text));
-    } else {
-        buf_printf(error, "%s:1: not a text file. " CHARSET_UTF16_HINT, name);
-    }
-    buf_free(&text);
-    if (!is_parsed) {
-        return false;
-    }
+    text_file_add(&bytes, content);
+    charset *set = charset_for_lines(buf_slice(&bytes), NULL);
+    text_add_utf8(&text, buf_slice(&bytes), set);
 
-    const yaml_node_t *root = settings_root(file);
-    if (!root || root->type != YAML_MAPPING_NODE) {
-        buf_printf(error, "%s:%zu: expected 'key: value' lines", name, root ? root->start_mark.line + 1 : 1);
-        settings_free(file);
-        return false;
-    }
-    return true;
+    const bool has_nul = strlen(buf_text(&bytes)) < bytes.size;
+    const bool is_parsed = has_nul ? fail_at(file, 1, "not a text file. " CHARSET_UTF16_HINT)
+                                   : parse_text(file, buf_slice(&text));
+    charset_free(set);
+    buf_free(&text);
+    buf_free(&bytes);
+    return is_parsed;
 }
 
 bool settings_read(settings *file, const char *path, buf *error)
@@ -155,7 +132,7 @@ bool settings_bool(const settings *file, const yaml_node_t *node, bool *value)
 
 bool settings_fail(const settings *file, const yaml_node_t *node, const char *format, ...)
 {
-    buf_printf(file->error, "%s:%zu: ", file->name, node->start_mark.line + 1);
+    fail_at(file, node->start_mark.line + 1, "");
     BUF_PRINTF_REST(file->error, format);
     return false;
 }

@@ -1,6 +1,5 @@
 #include "core/run/catalog.h"
 
-#include "core/base/layout.h"
 #include "core/base/path.h"
 #include "core/formats/archive.h"
 #include "core/run/export.h"
@@ -8,6 +7,7 @@
 #include "core/run/journal.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 char *catalog_home_path(const char *name)
@@ -18,9 +18,17 @@ char *catalog_home_path(const char *name)
     return dir;
 }
 
-static char *runs_dir(void)
+os_name_list catalog_home_list(const char *name)
 {
-    return catalog_home_path("runs");
+    char *dir = catalog_home_path(name);
+    os_name_list list = dir ? os_list_dir(dir) : (os_name_list){0};
+    for (size_t i = 0; i < list.count; i++) {
+        char *path = path_join(dir, list.items[i]);
+        free(list.items[i]);
+        list.items[i] = path;
+    }
+    free(dir);
+    return list;
 }
 
 static bool has_file(const char *dir, const char *name)
@@ -31,16 +39,12 @@ static bool has_file(const char *dir, const char *name)
 
 static char *new_dir(const char *parent, int64_t wall_ms)
 {
-    buf id = {0};
     struct tm local = {0};
-    char stamp[32] = "";
+    char id[48];
     os_local_time(wall_ms, &local);
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", &local);
-
-    buf_printf(&id, "%s-%06" PRIx32, stamp, os_random() & 0xffffff);
-    char *dir = path_join(parent, buf_text(&id));
-    buf_free(&id);
-    return dir;
+    const size_t size = strftime(id, sizeof id, "%Y%m%d-%H%M%S", &local);
+    snprintf(id + size, sizeof id - size, "-%06" PRIx32, os_random() & 0xffffff);
+    return path_join(parent, id);
 }
 
 static bool create_files(const char *dir, buf *error)
@@ -50,38 +54,33 @@ static bool create_files(const char *dir, buf *error)
     char *path = path_join(dir, RUN_FILE_JOURNAL);
     bool created = journal_create(path, error);
     for (size_t i = 0; created && i < COUNT_OF(empty); i++) {
-        free(path);
-        path = path_join(dir, empty[i]);
-        created = os_write_file(path, slice_of(NULL), error);
+        created = run_write_file(dir, empty[i], slice_of(NULL), error);
     }
     free(path);
     return created;
 }
 
 /* Ids begin with the time, so the last is of the run that the clock may have been set back from. */
-static void set_start(run_meta *meta, const char *parent)
+static void set_start(run_meta *meta)
 {
-    os_name_list names = os_list_dir(parent);
+    os_name_list dirs = catalog_home_list(CATALOG_RUNS_FOLDER);
     arena memory = {0};
-    run_meta last;
-    bool found = false;
-    for (size_t i = names.count; i-- > 0 && !found;) {
-        char *dir = path_join(parent, names.items[i]);
-        found = meta_load(&last, dir, &memory, NULL) && strcmp(last.id, names.items[i]) == 0;
-        free(dir);
-    }
-
     meta->started_wall_ms = os_wall_ms();
-    if (found) {
-        meta_follow(meta, &last);
+    for (size_t i = dirs.count; i-- > 0;) {
+        run_meta last;
+        if (meta_load(&last, dirs.items[i], &memory, NULL) &&
+            slice_is(path_base(slice_of(dirs.items[i])), last.id)) {
+            meta_follow(meta, &last);
+            break;
+        }
     }
     arena_free(&memory);
-    os_name_list_free(&names);
+    os_name_list_free(&dirs);
 }
 
 char *catalog_create(const run_meta *meta, buf *error)
 {
-    char *parent = runs_dir();
+    char *parent = catalog_home_path(CATALOG_RUNS_FOLDER);
     if (!parent) {
         buf_puts(error, "there is no home folder; set BUILDSITTER_HOME");
         return NULL;
@@ -89,12 +88,12 @@ char *catalog_create(const run_meta *meta, buf *error)
 
     export_remove_old_copies();
     run_meta named = *meta;
-    set_start(&named, parent);
+    set_start(&named);
     char *dir = new_dir(parent, named.started_wall_ms);
     named.id = path_base(slice_of(dir)).data;
 
     if (!os_make_dirs(dir, error) || !create_files(dir, error) || !handover_save(&named, dir, error)) {
-        catalog_discard(dir);
+        os_remove_tree(dir);
         free(dir);
         dir = NULL;
     }
@@ -129,36 +128,15 @@ static catalog_entry read_entry(const char *dir, arena *memory)
     return entry;
 }
 
-/* A run whose keeper's file is still empty is only just starting. */
-static bool has_started(const char *dir)
-{
-    return has_file(dir, RUN_FILE_KEEPER);
-}
-
-static os_name_list list_dirs(bool (*is_wanted)(const char *dir))
-{
-    os_name_list dirs = {0};
-    char *parent = runs_dir();
-    os_name_list names = parent ? os_list_dir(parent) : (os_name_list){0};
-    for (size_t i = 0; i < names.count; i++) {
-        char *dir = path_join(parent, names.items[i]);
-        if (is_wanted(dir)) {
-            VEC_PUSH(&dirs, dir);
-        } else {
-            free(dir);
-        }
-    }
-    os_name_list_free(&names);
-    free(parent);
-    return dirs;
-}
-
 catalog catalog_read(void)
 {
     catalog runs = {0};
-    os_name_list dirs = list_dirs(has_started);
+    os_name_list dirs = catalog_home_list(CATALOG_RUNS_FOLDER);
     for (size_t i = 0; i < dirs.count; i++) {
-        VEC_PUSH(&runs.entries, read_entry(dirs.items[i], &runs.memory));
+        /* A run whose keeper's file is still empty is only just starting. */
+        if (has_file(dirs.items[i], RUN_FILE_KEEPER)) {
+            VEC_PUSH(&runs.entries, read_entry(dirs.items[i], &runs.memory));
+        }
     }
     if (runs.entries.count) {
         qsort(runs.entries.items, runs.entries.count, sizeof *runs.entries.items, newest_first);
@@ -194,45 +172,43 @@ bool catalog_is_live(const char *dir)
 
 os_name_list catalog_list_live(void)
 {
-    return list_dirs(catalog_is_live);
-}
-
-static char *find_unpacked(const char *name, buf *error)
-{
-    char *dir = export_find_unpacked(name);
-    os_file_info info;
-    if (!dir && os_stat(name, &info)) {
-        buf_printf(error, "%s: neither a run's folder nor a zip from `buildsitter export`", name);
-    } else if (!dir) {
-        buf_printf(error, "no run is named '%s'; `buildsitter runs` lists them", name);
+    os_name_list dirs = catalog_home_list(CATALOG_RUNS_FOLDER);
+    os_name_list live = {0};
+    for (size_t i = 0; i < dirs.count; i++) {
+        if (catalog_is_live(dirs.items[i])) {
+            VEC_PUSH(&live, mem_strdup(dirs.items[i]));
+        }
     }
-    return dir;
+    os_name_list_free(&dirs);
+    return live;
 }
 
 static char *find_by_id(const char *name, buf *error)
 {
-    char *parent = runs_dir();
-    os_name_list names = parent && *name ? os_list_dir(parent) : (os_name_list){0};
+    os_name_list dirs = catalog_home_list(CATALOG_RUNS_FOLDER);
     const char *found = NULL;
     size_t matches = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        const slice id = slice_of(names.items[i]);
+    for (size_t i = 0; *name && i < dirs.count; i++) {
+        const slice id = path_base(slice_of(dirs.items[i]));
         if (slice_starts(id, name) || slice_ends(id, name)) {
-            found = names.items[i];
+            found = dirs.items[i];
             matches++;
         }
     }
 
     char *dir = NULL;
-    if (matches == 1) {
-        dir = path_join(parent, found);
-    } else if (matches > 1) {
+    os_file_info info;
+    if (matches > 1) {
         buf_printf(error, "several runs match '%s'; `buildsitter runs` lists them", name);
     } else {
-        dir = find_unpacked(name, error);
+        dir = found ? mem_strdup(found) : export_find_unpacked(name);
     }
-    os_name_list_free(&names);
-    free(parent);
+    if (!matches && !dir && os_stat(name, &info)) {
+        buf_printf(error, "%s: neither a run's folder nor a zip from `buildsitter export`", name);
+    } else if (!matches && !dir) {
+        buf_printf(error, "no run is named '%s'; `buildsitter runs` lists them", name);
+    }
+    os_name_list_free(&dirs);
     return dir;
 }
 

@@ -2,8 +2,9 @@
 #ifndef CORE_RUN_CATALOG_H
 #define CORE_RUN_CATALOG_H
 
-#include "core/run/default_run.h"
 #include "core/run/project.h"
+
+#define CATALOG_RUNS_FOLDER "runs"
 
 /* Makes the folder and first files of a run, named by its id. `meta` needs no id or start time.
  * Returns the folder, for the caller to free, or NULL. */
@@ -13,6 +14,8 @@ void catalog_discard(const char *dir);
 
 /* A path inside BUILDSITTER_HOME, for the caller to free. NULL for a user with no home. */
 char *catalog_home_path(const char *name);
+/* The paths of all that is in such a folder, sorted. */
+os_name_list catalog_home_list(const char *name);
 
 typedef struct {
     const char *dir;
@@ -33,6 +36,15 @@ os_name_list catalog_list(void);
 bool catalog_is_live(const char *dir);
 /* The folders of such runs, in no order. */
 os_name_list catalog_list_live(void);
+
+typedef enum {
+    RUN_TO_READ,
+    RUN_TO_ACT_ON, /* a wrong choice would do harm, so a doubtful one is refused */
+} run_purpose;
+
+/* The folder of the latest run of the project that holds the current folder, else of the latest run. The
+ * caller frees it. NULL with an error if there is none. */
+char *default_run_find(run_purpose purpose, buf *error);
 /* Opens the run that `name` gives: an id, a unique start or end of one, its folder or its export. NULL means
  * the default run. */
 run *catalog_open(const char *name, run_purpose purpose, buf *error);

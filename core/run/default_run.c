@@ -1,7 +1,7 @@
-#include "core/run/default_run.h"
+/* Chooses the run that a command means when it names none. */
+#include "core/run/catalog.h"
 
 #include "core/base/path.h"
-#include "core/run/catalog.h"
 
 typedef struct {
     catalog runs;
@@ -93,9 +93,10 @@ static void search_from_here(search *s)
     free(here);
 }
 
-static void add_choice(const catalog_entry *entry, buf *out)
+static void add_choice(const char *before, const catalog_entry *entry, buf *out)
 {
-    buf_printf(out, "%s (%s)", path_base(slice_of(entry->dir)).data, project_folder(&entry->project));
+    buf_printf(out, "%s%s (%s)", before, path_base(slice_of(entry->dir)).data,
+               project_folder(&entry->project));
 }
 
 /* Two scripts that were started in one folder may build anything. */
@@ -113,13 +114,11 @@ static void refuse_if_doubtful(const search *s, buf *error)
         const catalog_entry *other = &s->runs.entries.items[s->matches.items[i]];
         if (catalog_is_live(other->dir) && !is_clear_choice(latest, other)) {
             if (error->size == 0) {
-                buf_puts(
-                    error,
-                    "several builds could be meant; name one (`buildsitter runs` shows their commands): ");
-                add_choice(latest, error);
+                add_choice(
+                    "several builds could be meant; name one (`buildsitter runs` shows their commands): ",
+                    latest, error);
             }
-            buf_puts(error, ", ");
-            add_choice(other, error);
+            add_choice(", ", other, error);
         }
     }
 }
@@ -133,21 +132,17 @@ char *default_run_find(run_purpose purpose, buf *error)
         VEC_PUSH(&s.matches, i);
     }
 
-    char *dir = NULL;
     if (s.matches.count == 0) {
         buf_puts(error, "there are no runs yet; start one with `buildsitter -- COMMAND`");
     } else if (purpose == RUN_TO_ACT_ON && is_foreign) {
-        buf_puts(error, "no run belongs to this folder; name one, such as the latest: ");
-        add_choice(&s.runs.entries.items[0], error);
-    } else {
-        if (purpose == RUN_TO_ACT_ON) {
-            refuse_if_doubtful(&s, error);
-        }
-        if (error->size == 0) {
-            dir = mem_strdup(s.runs.entries.items[s.matches.items[0]].dir);
-        }
+        add_choice("no run belongs to this folder; name one, such as the latest: ", s.runs.entries.items,
+                   error);
+    } else if (purpose == RUN_TO_ACT_ON) {
+        refuse_if_doubtful(&s, error);
     }
 
+    const bool is_found = s.matches.count && !error->size;
+    char *dir = is_found ? mem_strdup(s.runs.entries.items[s.matches.items[0]].dir) : NULL;
     VEC_FREE(&s.matches);
     catalog_free(&s.runs);
     return dir;

@@ -85,11 +85,6 @@ static bool write_header(const zip_writer *w, const char *name, uint64_t size, i
     return result >= ARCHIVE_WARN || fail_to_write(w);
 }
 
-static bool write_block(const zip_writer *w)
-{
-    return archive_write_data(w->archive, buf_text(&w->block), w->block.size) >= 0 || fail_to_write(w);
-}
-
 /* Closes `file`. One that grows meanwhile goes in up to the size that it has now. */
 static bool add_file(zip_writer *w, os_file file, const char *name, int64_t mtime_ns)
 {
@@ -101,21 +96,25 @@ static bool add_file(zip_writer *w, os_file file, const char *name, int64_t mtim
         source = (log_source){.file = OS_NO_FILE, .size = w->block.size};
     }
 
-    bool is_added = write_header(w, name, source.size, mtime_ns) && write_block(w);
-    for (uint64_t offset = w->block.size; is_added && offset < source.size; offset += w->block.size) {
-        if (source_read(&source, offset, BLOCK, &w->block).size) {
-            is_added = write_block(w);
-        } else {
+    bool is_added = write_header(w, name, source.size, mtime_ns);
+    for (uint64_t offset = 0; is_added && offset < source.size; offset += w->block.size) {
+        if (offset) {
+            source_read(&source, offset, BLOCK, &w->block);
+        }
+        if (!w->block.size) {
             buf_printf(w->error, "cannot write %s: %s cannot be read to its end", w->path, name);
             is_added = false;
+        } else {
+            is_added = archive_write_data(w->archive, w->block.data, w->block.size) >= 0 || fail_to_write(w);
         }
     }
     os_close(source.file);
     return is_added;
 }
 
-/* The tap's library, a document's draft, an earlier export, and secrets on their way to a helper. */
-static bool is_never_exported(slice name)
+/* Never the tap's library, a document's draft, an earlier export, or secrets on their way to a helper. Of the
+ * run's own files, a fingerprint lets a weak password be guessed, and two serve only a running build. */
+static bool is_left_out(const export_plan *plan, const char *dir, slice name)
 {
     static const char *const endings[] = {".dll", ".so", ".new", ".zip", ".private"};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -123,7 +122,11 @@ static bool is_never_exported(slice name)
             return true;
         }
     }
-    return slice_is(name, RUN_FILE_UNPACKED);
+
+    const bool is_private = slice_ends(name, RUN_FILE_FINGERPRINTS) || slice_is(name, RUN_FILE_ANSWER) ||
+                            slice_is(name, RUN_FILE_RESERVE) ||
+                            (plan->leaves_out_patch && slice_is(name, RUN_FILE_PATCH));
+    return slice_is(name, RUN_FILE_UNPACKED) || (dir == plan->run_dir && is_private);
 }
 
 static bool add_folder(zip_writer *w, const char *dir, const char *prefix);
@@ -161,17 +164,10 @@ static bool add_entry(zip_writer *w, const char *dir, const char *prefix, const 
 {
     char *path = path_join(dir, base);
     char *name = path_join(prefix, base);
-    const bool is_added = is_never_exported(slice_of(base)) || add_path(w, path, name);
+    const bool is_added = is_left_out(w->plan, dir, slice_of(base)) || add_path(w, path, name);
     free(name);
     free(path);
     return is_added;
-}
-
-/* A fingerprint lets a weak password be guessed, and the others serve only a running build. */
-static bool is_left_out(const export_plan *plan, slice name)
-{
-    return slice_ends(name, RUN_FILE_FINGERPRINTS) || slice_is(name, RUN_FILE_ANSWER) ||
-           slice_is(name, RUN_FILE_RESERVE) || (plan->leaves_out_patch && slice_is(name, RUN_FILE_PATCH));
 }
 
 static bool add_folder(zip_writer *w, const char *dir, const char *prefix)
@@ -179,9 +175,7 @@ static bool add_folder(zip_writer *w, const char *dir, const char *prefix)
     os_name_list names = os_list_dir(dir);
     bool is_added = true;
     for (size_t i = 0; is_added && i < names.count; i++) {
-        if (dir != w->plan->run_dir || !is_left_out(w->plan, slice_of(names.items[i]))) {
-            is_added = add_entry(w, dir, prefix, names.items[i]);
-        }
+        is_added = add_entry(w, dir, prefix, names.items[i]);
     }
     os_name_list_free(&names);
     return is_added;
@@ -225,30 +219,6 @@ static bool write_zip(zip_writer *w, const export_plan *plan)
     return archive_write_close(w->archive) == ARCHIVE_OK || fail_to_write(w);
 }
 
-static bool write_through_draft(const export_plan *plan, const char *path, const char *draft, buf *error)
-{
-    buf reason = {0};
-    zip_writer w = {plan, .path = path, .draft = os_open(draft, OS_REPLACE, &reason), .error = error};
-    if (w.draft == OS_NO_FILE) {
-        buf_printf(error, "cannot write %s%s", path, slice_from(buf_slice(&reason), strlen(draft)).data);
-        buf_free(&reason);
-        return false;
-    }
-
-    w.archive = archive_write_new();
-    const bool is_written = write_zip(&w, plan);
-    archive_write_free(w.archive);
-    os_close(w.draft);
-    map_free(&w.names);
-    buf_free(&w.block);
-
-    if (!is_written) {
-        os_remove(draft);
-        return false;
-    }
-    return os_replace_with(path, draft, error);
-}
-
 bool export_write(const export_plan *plan, const char *path, buf *error)
 {
     /* The finished zip is renamed over the path, which must not happen to a device. */
@@ -260,8 +230,24 @@ bool export_write(const export_plan *plan, const char *path, buf *error)
     }
 
     buf draft = {0};
+    buf reason = {0};
     buf_printf(&draft, "%s.%08" PRIx32 ".new", path, os_random());
-    const bool is_written = write_through_draft(plan, path, buf_text(&draft), error);
+    zip_writer w = {plan, archive_write_new(), path, os_open(draft.data, OS_REPLACE, &reason),
+                    .error = error};
+    if (w.draft == OS_NO_FILE) {
+        buf_printf(error, "cannot write %s%s", path, slice_from(buf_slice(&reason), draft.size).data);
+    }
+    const bool is_whole = w.draft != OS_NO_FILE && write_zip(&w, plan);
+    archive_write_free(w.archive);
+    os_close(w.draft);
+
+    if (!is_whole) {
+        os_remove(draft.data);
+    }
+    const bool is_written = is_whole && os_replace_with(path, draft.data, error);
+    map_free(&w.names);
+    buf_free(&w.block);
+    buf_free(&reason);
     buf_free(&draft);
     return is_written;
 }

@@ -3,21 +3,12 @@
 #include "core/base/path.h"
 #include "core/run/fingerprints.h"
 #include "core/secrets/command.h"
-#include "core/secrets/redact.h"
 #include "core/text/shell.h"
 
 #define COMMAND_FILE "command.private"
 #define NOTIFY_FILE "notify.private"
 
 enum { FILE_LIMIT = 32 * 1024 * 1024 };
-
-static bool write_private(const char *dir, const char *name, slice content, buf *error)
-{
-    char *path = path_join(dir, name);
-    const bool written = os_write_file(path, content, error);
-    free(path);
-    return written;
-}
 
 /* `real` gets the line as it was typed and then each argument, all ending in NUL. */
 static void redact_command(run_meta *meta, buf *real, arena *memory)
@@ -64,8 +55,8 @@ bool handover_save(const run_meta *meta, const char *dir, buf *error)
     /* Without them the build is still recorded, and its reports say what they lack. */
     fingerprints_save(dir, redact_own_secrets());
     const bool saved =
-        (!stored.command_is_redacted || write_private(dir, COMMAND_FILE, buf_slice(&real), error)) &&
-        (!stored.notify_is_redacted || write_private(dir, NOTIFY_FILE, slice_of(meta->notify), error)) &&
+        (!stored.command_is_redacted || run_write_file(dir, COMMAND_FILE, buf_slice(&real), error)) &&
+        (!stored.notify_is_redacted || run_write_file(dir, NOTIFY_FILE, slice_of(meta->notify), error)) &&
         meta_save(&stored, dir, error);
     buf_free(&notify);
     buf_free(&real);

@@ -105,17 +105,6 @@ os_file log_file_store_stream(os_file stream, const char *name, buf *error)
     return file;
 }
 
-static size_t read_more(log_copy *copy)
-{
-    if (copy->is_stream) {
-        return read_stream(copy->from, &copy->input);
-    }
-    const size_t size = os_read_at(copy->from, copy->bytes_read, buf_room(&copy->input, BLOCK), BLOCK);
-    buf_set_size(&copy->input, copy->input.size + size);
-    copy->bytes_read += size;
-    return size;
-}
-
 static void write_text(log_copy *copy, slice text)
 {
     copy->has_write_failed = !os_write_at(copy->to, copy->bytes_written, text);
@@ -147,21 +136,24 @@ static void write_converted(log_copy *copy, bool is_last)
 /* Copies what there is, and waits for more only from a stream. */
 static void copy_to_end(log_copy *copy)
 {
-    size_t size = 0;
-    do {
-        const bool is_first = !copy->is_stream && copy->bytes_read == 0;
-        size = read_more(copy);
-        if (is_first) {
-            text_file_free(&copy->form);
+    for (size_t size = 1; size && !copy->has_write_failed; copy->bytes_read += size) {
+        if (copy->is_stream) {
+            size = read_stream(copy->from, &copy->input);
+        } else {
+            size = os_read_at(copy->from, copy->bytes_read, buf_room(&copy->input, BLOCK), BLOCK);
+            buf_set_size(&copy->input, copy->input.size + size);
+        }
+        if (!copy->is_stream && copy->bytes_read == 0) {
+            charset_free(copy->form.wide);
             copy->form = text_file_start(buf_slice(&copy->input));
         }
         write_converted(copy, size == 0);
-    } while (size && !copy->has_write_failed);
+    }
 }
 
 static void free_buffers(log_copy *copy)
 {
-    text_file_free(&copy->form);
+    charset_free(copy->form.wide);
     buf_free(&copy->input);
     buf_free(&copy->text);
 }
@@ -281,9 +273,9 @@ static run *open_file(os_file file, const char *name, bool follows, buf *error)
     buf room = {0};
     const slice head = source_read(&(log_source){.file = file, .size = BLOCK}, 0, BLOCK, &room);
     const bool is_text = check_text(head, name, error);
-    text_file form = text_file_start(head);
-    const bool needs_copy = text_file_needs_change(&form) || wrapping_has_records(head);
-    text_file_free(&form);
+    const text_file form = text_file_start(head);
+    const bool needs_copy = form.may_have_mark || form.has_bare_returns || wrapping_has_records(head);
+    charset_free(form.wide);
     buf_free(&room);
 
     if (!is_text) {

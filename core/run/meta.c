@@ -1,9 +1,7 @@
 #include "core/run/meta.h"
 
-#include "core/base/layout.h"
 #include "core/base/path.h"
-#include "core/formats/json.h"
-#include "core/platform/platform.h"
+#include "core/run/run.h"
 
 enum { META_LIMIT = 32 * 1024 * 1024 };
 
@@ -54,9 +52,7 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     cJSON_AddBoolToObject(root, "notify_redacted", meta->notify_is_redacted);
 
     char *text = cJSON_Print(root);
-    char *path = path_join(dir, RUN_FILE_META);
-    const bool saved = text && os_write_file(path, slice_of(text), error);
-    free(path);
+    const bool saved = text && run_write_file(dir, RUN_FILE_META, slice_of(text), error);
     cJSON_free(text);
     cJSON_Delete(root);
     return saved;

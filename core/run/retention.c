@@ -122,9 +122,10 @@ static void remove_run(const char *dir, int64_t bytes, retention_result *result)
     }
 }
 
-static bool is_id(const char *name)
+static bool has_id(const char *dir)
 {
     /* The date, the time, and six hexadecimal digits. */
+    const char *name = path_base(slice_of(dir)).data;
     return strlen(name) == 22 && strspn(name, "0123456789") == 8 && name[8] == '-' &&
            strspn(name + 9, "0123456789") == 6 && name[15] == '-' &&
            strspn(name + 16, "0123456789abcdef") == 6;
@@ -178,7 +179,7 @@ static past_runs list_own_runs(const catalog *all)
 {
     past_runs own = {0};
     for (size_t i = 0; i < all->entries.count; i++) {
-        if (is_id(path_base(slice_of(all->entries.items[i].dir)).data)) {
+        if (has_id(all->entries.items[i].dir)) {
             VEC_PUSH(&own, read_end(&all->entries.items[i]));
         }
     }
@@ -225,21 +226,18 @@ static void protect_projects(const past_runs *own, retained_run *runs)
  * the time too, so the name alone proves nothing. */
 static void remove_leftovers(retention_result *result)
 {
-    char *parent = catalog_home_path("runs");
-    os_name_list names = parent ? os_list_dir(parent) : (os_name_list){0};
-    for (size_t i = 0; i < names.count; i++) {
-        char *dir = path_join(parent, names.items[i]);
+    os_name_list dirs = catalog_home_list(CATALOG_RUNS_FOLDER);
+    for (size_t i = 0; i < dirs.count; i++) {
+        const char *dir = dirs.items[i];
         char *path = path_join(dir, RUN_FILE_KEEPER);
         const os_entry keeper = os_look(path);
-        if (is_id(names.items[i]) && keeper.kind == OS_PLAIN_FILE && keeper.size == 0 &&
+        if (has_id(dir) && keeper.kind == OS_PLAIN_FILE && keeper.size == 0 &&
             os_wall_ms() - keeper.mtime_ns / 1000000 > LEFTOVER_AGE_MS && !is_in_use(dir)) {
             remove_run(dir, size_of(dir), result);
         }
         free(path);
-        free(dir);
     }
-    os_name_list_free(&names);
-    free(parent);
+    os_name_list_free(&dirs);
 }
 
 retention_result retention_prune(retention_limits limits)

@@ -17,6 +17,14 @@ os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf 
     return file;
 }
 
+bool run_write_file(const char *dir, const char *name, slice content, buf *error)
+{
+    char *path = path_join(dir, name);
+    const bool is_written = os_write_file(path, content, error);
+    free(path);
+    return is_written;
+}
+
 bool run_has_file(const char *dir, const char *name)
 {
     const os_file file = run_open_file(dir, name, OS_READ, NULL);
@@ -202,33 +210,20 @@ void run_read_processes(run *r)
 
     event e;
     for (slice rest = buf_slice(&r->record); event_decode(&rest, &e);) {
-        const run_process process = {
-            e.pid,
-            (uint64_t)e.birth,
-            e.depth,
-            e.step,
-            e.rss_bytes,
-            e.cpu_percent,
-            arena_copy(&r->process_memory, e.name),
-            arena_copy(&r->process_memory, e.command),
-        };
-        VEC_PUSH(&r->processes, process);
+        const char *name = arena_copy(&r->process_memory, e.name);
+        const char *command = arena_copy(&r->process_memory, e.command);
+        VEC_PUSH(&r->processes, ((run_process){e.pid, (uint64_t)e.birth, e.depth, e.step, e.rss_bytes,
+                                               e.cpu_percent, name, command}));
     }
 }
 
 /* With no recorder left to say how they ended, steps must not seem to run for ever. */
-static void abandon_steps(run *r)
+static void abandon_steps(run_model *model)
 {
-    run_model *model = &r->model;
+    event end = {EVENT_STEP_END, .state = STEP_CANCELLED, .time_ms = model->latest_ms, .exit_code = UNKNOWN,
+                 .cpu_ms = UNKNOWN};
     while (model->running.count) {
-        const event end = {
-            .type = EVENT_STEP_END,
-            .step = model->running.items[model->running.count - 1],
-            .state = STEP_CANCELLED,
-            .time_ms = model->latest_ms,
-            .exit_code = UNKNOWN,
-            .cpu_ms = UNKNOWN,
-        };
+        end.step = model->running.items[model->running.count - 1];
         model_apply(model, &end);
     }
     model_apply(model, &(event){.type = EVENT_END});
@@ -266,7 +261,7 @@ void run_refresh(run *r)
     read_journal(r);
     if (orphaned && !r->model.complete) {
         r->cut_short = r->state != RUN_LOST;
-        abandon_steps(r);
+        abandon_steps(&r->model);
     }
 
     /* The journal may mention an end, or of output, that came after the state was read. */

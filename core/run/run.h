@@ -120,8 +120,9 @@ void run_refresh_audit(run *r);
 /* The error that the audit found in what a successful build made, or NULL. */
 const finding *run_bad_wheel(const run *r);
 
-/* Opens a file of the run's folder. */
+/* For a file of the run's folder. */
 os_file run_open_file(const char *dir, const char *name, os_open_mode mode, buf *error);
+bool run_write_file(const char *dir, const char *name, slice content, buf *error);
 bool run_has_file(const char *dir, const char *name);
 bool run_cancel_requested(const char *dir);
 

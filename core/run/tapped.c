@@ -1,11 +1,8 @@
 #include "core/run/tapped.h"
 
 #include "core/base/notes.h"
-#include "core/run/environment.h"
 #include "core/secrets/redact.h"
 #include "core/text/text.h"
-
-#include <string.h>
 
 /* Reads the note at `*offset` into `body`, and moves past it. False if it is not whole. */
 static bool read_note(os_file file, uint64_t *offset, note_header *note, buf *body)

@@ -2,8 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/base/secret_names.h"
-#include "core/secrets/named.h"
-#include "core/secrets/shapes.h"
+#include "core/secrets/detect.h"
 
 /* The arguments with spaces between them, since a program's name may mark a later one as a secret. */
 typedef struct {

@@ -1,12 +1,108 @@
 #include "core/secrets/known.h"
 
 #include "core/base/secret_names.h"
-#include "core/secrets/unescape.h"
+#include "core/text/text.h"
 
 enum { FRAGMENT = sizeof(uint64_t), LONGEST_FRAGMENTED = 4096, SHORTEST_DISTINCT = 10 };
 
 /* No fingerprint has the size that this bit stands for. */
 #define FRAGMENT_ENDS_HERE UINT64_C(1)
+
+/* ---- The escapes of URLs, of C, Python and JSON strings, and of HTML ---- */
+
+enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATES = 0x400, LAST_CODEPOINT = 0x10ffff };
+
+static bool unescape_may_start(char c)
+{
+    return c == '%' || c == '\\' || c == '&' || c == '\xef';
+}
+
+static uint32_t digit_value(char c)
+{
+    if (ascii_is_digit(c)) {
+        return (uint32_t)(c - '0');
+    }
+    return ascii_is_letter(c) ? (uint32_t)((c | 0x20) - 'a' + 10) : UINT32_MAX;
+}
+
+/* Takes `prefix` and from `fewest` to `most` digits, or else nothing. */
+static bool take_number(slice *text, const char *prefix, uint32_t base, size_t fewest, size_t most,
+                        uint32_t *value)
+{
+    slice rest = *text;
+    size_t count = 0;
+    if (!slice_take(&rest, prefix)) {
+        return false;
+    }
+    for (*value = 0; count < MIN_OF(most, rest.size) && digit_value(rest.data[count]) < base; count++) {
+        *value = *value * base + digit_value(rest.data[count]);
+    }
+    if (count >= fewest) {
+        *text = slice_from(rest, count);
+    }
+    return count >= fewest;
+}
+
+/* U+FFFD reads as a space, since that is how a report shows the NULs between the letters of UTF-16. */
+static bool take_byte(slice *text, uint32_t *value)
+{
+    static const struct {
+        const char *escape;
+        char byte;
+    } named[] = {{"\\\\", '\\'}, {"\\n", '\n'}, {"\\r", '\r'},   {"\\t", '\t'},    {"&amp;", '&'},
+                 {"&lt;", '<'},  {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}, {"\xef\xbf\xbd", ' '}};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (slice_take(text, named[i].escape)) {
+            *value = (uint8_t)named[i].byte;
+            return true;
+        }
+    }
+    return take_number(text, "%", 16, 2, 2, value) || take_number(text, "\\x", 16, 2, 2, value) ||
+           take_number(text, "\\", 8, 3, 3, value);
+}
+
+static bool take_codepoint(slice *text, uint32_t *value)
+{
+    uint32_t low = 0;
+    if (take_number(text, "\\u", 16, 4, 4, value)) {
+        if (*value - HIGH_SURROGATE < SURROGATES && take_number(text, "\\u", 16, 4, 4, &low)) {
+            *value = 0x10000 + (*value - HIGH_SURROGATE) * SURROGATES + (low - LOW_SURROGATE) % SURROGATES;
+        }
+        return true;
+    }
+    return take_number(text, "\\U", 16, 8, 8, value) ||
+           ((take_number(text, "&#x", 16, 1, 6, value) || take_number(text, "&#", 10, 1, 7, value)) &&
+            slice_take(text, ";"));
+}
+
+/* If `text` starts with an escape, appends the bytes that it stands for and returns its size. Else zero. */
+static size_t unescape_first(slice text, buf *out)
+{
+    slice rest = text;
+    uint32_t value = 0;
+    if (take_byte(&rest, &value)) {
+        buf_putc(out, (char)value);
+    } else if (take_codepoint(&rest, &value) && value <= LAST_CODEPOINT) {
+        text_add_codepoint(out, value);
+    } else {
+        return 0;
+    }
+    return text.size - rest.size;
+}
+
+static void unescape_all(slice text, buf *out)
+{
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        if (at >= copied && unescape_may_start(text.data[at])) {
+            buf_add(out, (slice){text.data + copied, at - copied});
+            copied = at + unescape_first(slice_from(text, at), out);
+        }
+    }
+    buf_add(out, slice_from(text, copied));
+}
+
+/* ---- Learning ---- */
 
 static void mark_start(known_secrets *known, uint32_t start, uint64_t bit)
 {
@@ -96,6 +192,8 @@ void known_free(known_secrets *known)
     known->sizes = NULL;
 }
 
+/* ---- Searching ---- */
+
 /* The bytes of a text that count for fingerprints, with its escapes either decoded or left as they are. */
 typedef struct {
     slice text;
@@ -142,14 +240,24 @@ static void find_origins(counted_text *r)
     buf_free(&room);
 }
 
-static bool has_print(const known_secrets *known, fingerprint print)
+/* Adds the place in the text of some counted bytes. */
+static void add_place(counted_text *r, size_t start, size_t size, span_list *out)
 {
-    return map_get(&known->indexes, print) != NO_INDEX;
+    if (!r->origins.count) {
+        find_origins(r);
+    }
+    if (start + size <= r->origins.count) {
+        VEC_PUSH(out, ((span){r->origins.items[start].start, r->origins.items[start + size - 1].end, false}));
+    }
 }
 
-/* The places that it finds are in `bytes`. */
-static void find_prints(const known_secrets *known, slice bytes, span_list *wholes, span_list *pieces)
+/* `source` is the text, or the text with its escapes read. */
+static void search(const known_secrets *known, slice text, slice source, span_list *wholes, span_list *pieces)
 {
+    counted_text r = {.text = text, .reads_escapes = source.data != text.data};
+    keep_counted(source, &r.bytes);
+    const slice bytes = buf_slice(&r.bytes);
+
     uint64_t window = 0;
     for (size_t i = 0; i < bytes.size; i++) {
         window = window << 8 | (uint8_t)bytes.data[i];
@@ -158,7 +266,7 @@ static void find_prints(const known_secrets *known, slice bytes, span_list *whol
             continue;
         }
         if ((sizes & FRAGMENT_ENDS_HERE) && map_get(&known->fragments, window) != NO_INDEX) {
-            VEC_PUSH(pieces, ((span){i + 1 - FRAGMENT, i + 1, false}));
+            add_place(&r, i + 1 - FRAGMENT, FRAGMENT, pieces);
         }
 
         const size_t start = i + 1 - FINGERPRINT_SHORTEST;
@@ -168,39 +276,13 @@ static void find_prints(const known_secrets *known, slice bytes, span_list *whol
                 continue;
             }
             const fingerprint print = fingerprint_of((slice){bytes.data + start, size});
-            if (has_print(known, print)) {
-                VEC_PUSH(wholes, ((span){start, start + size, false}));
-            } else if (has_print(known, print | FINGERPRINT_PIECE)) {
-                VEC_PUSH(pieces, ((span){start, start + size, false}));
+            if (map_get(&known->indexes, print) != NO_INDEX) {
+                add_place(&r, start, size, wholes);
+            } else if (map_get(&known->indexes, print | FINGERPRINT_PIECE) != NO_INDEX) {
+                add_place(&r, start, size, pieces);
             }
         }
     }
-}
-
-/* Turns places in the counted bytes into places in its text, and moves them to `out`. */
-static void move_to_text(counted_text *r, span_list *places, span_list *out)
-{
-    if (places->count && !r->origins.count) {
-        find_origins(r);
-    }
-    for (size_t i = 0; i < places->count && places->items[i].end <= r->origins.count; i++) {
-        const span place = places->items[i];
-        VEC_PUSH(out,
-                 ((span){r->origins.items[place.start].start, r->origins.items[place.end - 1].end, false}));
-    }
-    VEC_FREE(places);
-}
-
-/* `source` is the text, or the text with its escapes read. */
-static void search(const known_secrets *known, slice text, slice source, span_list *wholes, span_list *pieces)
-{
-    counted_text r = {.text = text, .reads_escapes = source.data != text.data};
-    span_list own_wholes = {0};
-    span_list own_pieces = {0};
-    keep_counted(source, &r.bytes);
-    find_prints(known, buf_slice(&r.bytes), &own_wholes, &own_pieces);
-    move_to_text(&r, &own_wholes, wholes);
-    move_to_text(&r, &own_pieces, pieces);
     VEC_FREE(&r.origins);
     buf_free(&r.bytes);
 }

@@ -3,8 +3,7 @@
 #include "core/base/path.h"
 #include "core/base/secret_names.h"
 #include "core/platform/platform.h"
-#include "core/secrets/named.h"
-#include "core/secrets/shapes.h"
+#include "core/secrets/detect.h"
 
 static bool has_own_secrets;
 static known_secrets own_secrets;

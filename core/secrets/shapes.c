@@ -1,4 +1,4 @@
-#include "core/secrets/shapes.h"
+#include "core/secrets/detect.h"
 
 #include "core/base/secret_names.h"
 #include "core/platform/platform.h"

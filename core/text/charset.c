@@ -11,44 +11,48 @@
 #include <utf8proc.h>
 
 #define SETTING "BUILDSITTER_CODE_PAGE"
+#define UTF8_NAMES "UTF-8 65001"
 
 enum { LONGEST_NAME = 40, LONGEST_CHARACTER = 4, SAMPLE_BYTES = 64 * 1024 };
 
-typedef struct {
-    char text[LONGEST_NAME];
-} encoding_name;
-
 struct charset {
+    char name[LONGEST_NAME];
     iconv_t converter;
     size_t unit_size; /* the bytes of a newline */
     buf character;
 };
 
 /* `name` is one of iconv's, or the number of a Windows code page. */
-static encoding_name name_for_iconv(slice name)
+static charset *open_named(slice name)
 {
-    static const char *const unicode_pages[][2] = {
-        {"65001", "UTF-8"}, {"1200", "UTF-16LE"}, {"1201", "UTF-16BE"}};
-    for (size_t i = 0; i < COUNT_OF(unicode_pages); i++) {
-        if (slice_is(name, unicode_pages[i][0])) {
-            name = slice_of(unicode_pages[i][1]);
-        }
+    /* To iconv, an empty name means the locale's encoding. */
+    if (!name.size || words_include(UTF8_NAMES, name)) {
+        return NULL;
+    }
+    if (words_include("1200 1201", name)) {
+        name = slice_of(slice_is(name, "1200") ? "UTF-16LE" : "UTF-16BE");
     }
 
-    encoding_name result;
-    const bool is_number = name.size && ascii_is_digit(name.data[0]);
-    snprintf(result.text, sizeof result.text, "%s%.*s", is_number ? "CP" : "", (int)name.size, name.data);
-    return result;
+    charset set = {.unit_size = 1};
+    snprintf(set.name, sizeof set.name, "%s%.*s", ascii_is_digit(name.data[0]) ? "CP" : "", (int)name.size,
+             name.data);
+    if (slice_find_folded(name, slice_of("UTF-16")) == 0) {
+        set.unit_size = 2;
+    } else if (slice_find_folded(name, slice_of("UTF-32")) == 0) {
+        set.unit_size = 4;
+    }
+    set.converter = iconv_open("UTF-8", set.name);
+    return (intptr_t)set.converter == -1 ? NULL : memcpy(mem_alloc(1, sizeof set), &set, sizeof set);
 }
 
-static encoding_name name_from_user(void)
+static slice name_from_user(void)
 {
-    return name_for_iconv(slice_trim(slice_of(os_env(SETTING))));
+    return slice_trim(slice_of(os_env(SETTING)));
 }
 
 /* Builds print in Windows code pages. uchardet often names a close relative, which lacks some of their
  * characters or which iconv on Windows does not know. */
-static encoding_name name_from_uchardet(slice sample)
+static charset *open_guessed(slice sample)
 {
     static const struct {
         const char *code_page;
@@ -72,34 +76,8 @@ static encoding_name name_from_uchardet(slice sample)
             found = slice_of(pages[i].code_page);
         }
     }
-    const encoding_name name = name_for_iconv(found);
+    charset *set = open_named(found);
     uchardet_delete(detector);
-    return name;
-}
-
-static bool is_utf8_name(encoding_name name)
-{
-    return slice_equal_folded(slice_of(name.text), slice_of("UTF-8"));
-}
-
-static charset *open_named(encoding_name name)
-{
-    /* To iconv, an empty name means the locale's encoding. */
-    if (!name.text[0] || is_utf8_name(name)) {
-        return NULL;
-    }
-    iconv_t converter = iconv_open("UTF-8", name.text);
-    if ((intptr_t)converter == -1) {
-        return NULL;
-    }
-
-    charset *set = mem_alloc(1, sizeof *set);
-    *set = (charset){converter, .unit_size = 1};
-    if (slice_find_folded(slice_of(name.text), slice_of("UTF-16")) == 0) {
-        set->unit_size = 2;
-    } else if (slice_find_folded(slice_of(name.text), slice_of("UTF-32")) == 0) {
-        set->unit_size = 4;
-    }
     return set;
 }
 
@@ -107,7 +85,7 @@ charset *charset_new(int32_t code_page)
 {
     char number[16];
     snprintf(number, sizeof number, "%d", (int)code_page);
-    return code_page > 0 ? open_named(name_for_iconv(slice_of(number))) : NULL;
+    return code_page > 0 ? open_named(slice_of(number)) : NULL;
 }
 
 charset *charset_for_output(int32_t code_page)
@@ -147,15 +125,14 @@ charset *charset_for_lines(slice sample, buf *notice)
         return NULL;
     }
 
-    const encoding_name name = name_from_uchardet(buf_slice(&lines));
-    charset *set = open_named(name);
+    charset *set = open_guessed(buf_slice(&lines));
     buf_free(&lines);
     if (notice) {
         const char *state = set ? "guessed to be " : "unknown";
         buf_printf(notice,
                    "some lines are not UTF-8, and their encoding is %s%s. If letters look wrong, set " SETTING
                    " to the right code page, such as 850",
-                   state, set ? name.text : "");
+                   state, set ? set->name : "");
     }
     return set;
 }
@@ -174,7 +151,7 @@ charset *charset_for_wide_file(slice head)
     /* uchardet knows these by their byte order mark, but only if something follows it. */
     char start[] = "    ";
     memcpy(start, head.data, MIN_OF(head.size, sizeof start - 1));
-    charset *set = only_if_wide(open_named(name_from_uchardet((slice){start, sizeof start - 1})));
+    charset *set = only_if_wide(open_guessed((slice){start, sizeof start - 1}));
 
     /* Text in them always has NULs, so the setting does not harm the other files of a command. */
     if (!set && slice_find(head, (slice){"", 1}) != SLICE_NOT_FOUND) {
@@ -194,9 +171,9 @@ void charset_free(charset *set)
 
 bool charset_check_setting(buf *error)
 {
-    const encoding_name name = name_from_user();
+    const slice name = name_from_user();
     charset *set = open_named(name);
-    const bool is_known = set || !name.text[0] || is_utf8_name(name);
+    const bool is_known = set || !name.size || words_include(UTF8_NAMES, name);
     charset_free(set);
 
     if (!is_known) {

@@ -4,30 +4,18 @@
 
 enum { BLOCK = 256 * 1024, OVERLAP = 4096 };
 
-/* The first or last match that starts within [from, to) of `raw`. */
-static bool find_within(slice raw, charset *set, size_t from, size_t to, pattern *wanted, bool last,
-                        size_t *offset)
+/* The first or last match that starts within [from, to) of `text`, or SLICE_NOT_FOUND. */
+static size_t find_within(slice text, size_t from, size_t to, pattern *wanted, bool last)
 {
-    buf room = {0};
-    const size_t start = text_stripped_offset(raw, set, from);
-    const size_t limit = text_stripped_offset(raw, set, to);
-    const slice text = text_strip(raw, set, &room);
-
     size_t found = SLICE_NOT_FOUND;
-    pattern_match match = {start, start};
-    for (size_t at = start; pattern_find(wanted, text, at, &match) && match.start < limit;) {
+    for (pattern_match match; pattern_find(wanted, text, from, &match) && match.start < to;) {
         found = match.start;
-        at = MAX_OF(match.end, match.start + 1);
+        from = MAX_OF(match.end, match.start + 1);
         if (!last) {
             break;
         }
     }
-
-    if (found != SLICE_NOT_FOUND) {
-        *offset = text_unstripped_offset(raw, set, found);
-    }
-    buf_free(&room);
-    return found != SLICE_NOT_FOUND;
+    return found;
 }
 
 /* The block is read with a margin on each side, so that no match depends on where it was cut. */
@@ -41,17 +29,19 @@ search_result search_block(const log_source *source, pattern *wanted, bool backw
     }
 
     const uint64_t first = from - MIN_OF(from, OVERLAP);
+    charset *set = source->charset;
     buf room = {0};
+    buf plain = {0};
     const slice raw = source_read(source, first, (size_t)(to - first) + OVERLAP, &room);
-    size_t offset = 0;
-    const bool found = find_within(raw, source->charset, (size_t)(from - first), (size_t)(to - first), wanted,
-                                   backward, &offset);
-    buf_free(&room);
+    const size_t start = text_stripped_offset(raw, set, (size_t)(from - first));
+    const size_t limit = text_stripped_offset(raw, set, (size_t)(to - first));
+    const size_t found = find_within(text_strip(raw, set, &plain), start, limit, wanted, backward);
 
-    if (found) {
-        *position = first + offset;
-        return SEARCH_FOUND;
-    }
     *position = backward ? from : to;
-    return SEARCH_GOING;
+    if (found != SLICE_NOT_FOUND) {
+        *position = first + text_unstripped_offset(raw, set, found);
+    }
+    buf_free(&plain);
+    buf_free(&room);
+    return found == SLICE_NOT_FOUND ? SEARCH_GOING : SEARCH_FOUND;
 }

@@ -14,16 +14,10 @@ const char *shell_name(shell_kind shell)
 
 bool shell_named(const char *name, shell_kind *shell)
 {
-    static const struct {
-        const char *name;
-        shell_kind shell;
-    } known[] = {{"bash", SHELL_POSIX},      {"sh", SHELL_POSIX},
-                 {"zsh", SHELL_POSIX},       {"dash", SHELL_POSIX},
-                 {"cmd", SHELL_CMD},         {"powershell", SHELL_POWERSHELL},
-                 {"pwsh", SHELL_POWERSHELL}, {"powershell_ise", SHELL_POWERSHELL}};
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (slice_equal_folded(path_program(slice_of(name)), slice_of(known[i].name))) {
-            *shell = known[i].shell;
+    static const char *const programs[] = {"bash sh zsh dash", "cmd", "powershell pwsh powershell_ise"};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        if (words_include(programs[i], path_program(slice_of(name)))) {
+            *shell = (shell_kind)i;
             return true;
         }
     }

@@ -126,14 +126,14 @@ static void apply_colours(slice parameters, text_style *style)
 /* False for an invisible character that could reorder or join its neighbours. */
 static bool make_glyph(int32_t codepoint, text_glyph *glyph)
 {
+    glyph->codepoint = (uint32_t)codepoint;
     glyph->width = 1;
+    if (codepoint == 0x7f) {
+        glyph->codepoint = DELETE_PICTURE;
+    } else if (codepoint >= 0 && codepoint < ' ' && codepoint != '\t') {
+        glyph->codepoint += CONTROL_PICTURES;
+    }
     if (codepoint >= 0 && codepoint < 0x80) {
-        glyph->codepoint = (uint32_t)codepoint;
-        if (codepoint == 0x7f) {
-            glyph->codepoint = DELETE_PICTURE;
-        } else if (codepoint < ' ' && codepoint != '\t') {
-            glyph->codepoint += CONTROL_PICTURES;
-        }
         return true;
     }
 
@@ -144,7 +144,6 @@ static bool make_glyph(int32_t codepoint, text_glyph *glyph)
         return true;
     }
 
-    glyph->codepoint = (uint32_t)codepoint;
     glyph->width = utf8proc_charwidth(codepoint);
     const bool is_variation = codepoint >= 0xfe00 && codepoint <= 0xfe0f;
     return category != UTF8PROC_CATEGORY_CF && !is_variation;
@@ -309,26 +308,20 @@ void text_add_printable(buf *out, slice text, charset *set)
     }
 }
 
-static void add_utf8_line(buf *out, slice line, charset *set)
-{
-    while (line.size) {
-        size_t size = text_ascii_size(line);
-        if (size) {
-            buf_add(out, slice_head(line, size));
-        } else {
-            int32_t codepoint = 0;
-            size = charset_decode(set, line, &codepoint);
-            text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : CHARSET_REPLACEMENT);
-        }
-        line = slice_from(line, size);
-    }
-}
-
 void text_add_utf8(buf *out, slice text, charset *set)
 {
     while (text.size) {
-        const slice line = text_take_line(&text);
-        add_utf8_line(out, line, charset_of_line(set, line));
+        slice line = text_take_line(&text);
+        charset *line_set = charset_of_line(set, line);
+        for (size_t size = 0; line.size; line = slice_from(line, size)) {
+            size = text_ascii_size(line);
+            buf_add(out, slice_head(line, size));
+            if (!size) {
+                int32_t codepoint = 0;
+                size = charset_decode(line_set, line, &codepoint);
+                text_add_codepoint(out, codepoint > 0 ? (uint32_t)codepoint : CHARSET_REPLACEMENT);
+            }
+        }
     }
 }
 

@@ -14,11 +14,6 @@ text_file text_file_start(slice head)
     };
 }
 
-bool text_file_needs_change(const text_file *file)
-{
-    return file->wide || file->may_have_mark || file->has_bare_returns;
-}
-
 size_t text_file_next(text_file *file, slice bytes, buf *out)
 {
     const size_t start = out->size;
@@ -44,15 +39,9 @@ size_t text_file_next(text_file *file, slice bytes, buf *out)
     return used;
 }
 
-void text_file_free(text_file *file)
-{
-    charset_free(file->wide);
-    *file = (text_file){0};
-}
-
 void text_file_add(buf *out, slice bytes)
 {
     text_file file = text_file_start(bytes);
     text_file_next(&file, bytes, out);
-    text_file_free(&file);
+    charset_free(file.wide);
 }

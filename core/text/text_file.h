@@ -10,16 +10,14 @@ void text_file_add(buf *out, slice bytes);
 
 /* For a file that is read in pieces. */
 typedef struct {
-    charset *wide;
+    charset *wide; /* of UTF-16 or UTF-32; the caller frees it */
     bool may_have_mark;
     bool has_bare_returns; /* "\r" ends the lines */
 } text_file;
 
 /* `head` is the file's first bytes. */
 text_file text_file_start(slice head);
-bool text_file_needs_change(const text_file *file);
 /* Appends the next piece, and returns how many bytes it used. The rest are the start of a character. */
 size_t text_file_next(text_file *file, slice bytes, buf *out);
-void text_file_free(text_file *file);
 
 #endif

@@ -57,7 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     text_file form = text_file_start(bytes);
     const size_t used = text_file_next(&form, slice_head(bytes, size / 2), &text);
     text_file_next(&form, slice_from(bytes, used), &text);
-    text_file_free(&form);
+    charset_free(form.wide);
 
     charset *detected = charset_for_lines(buf_slice(&text), NULL);
     static charset *japanese;
