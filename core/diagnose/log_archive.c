@@ -85,10 +85,10 @@ static void check_limits(log_search *s, const archive_reader *reader, uint64_t n
 }
 
 /* A pass of its own, so that an archive past the limits is refused before anything is written. */
-static void list_entries(log_search *s, os_file file)
+static void list_entries(log_search *s, os_file file, const char *path)
 {
     archive_reader reader;
-    archive_reader_start(&reader, file, s->path, &s->error);
+    archive_reader_start(&reader, file, path, &s->error);
     while (!s->error.size && archive_reader_next(&reader)) {
         s->file_count++;
         note_job_file(s, buf_slice(&reader.name));
@@ -100,7 +100,7 @@ static void list_entries(log_search *s, os_file file)
     archive_reader_free(&reader);
 
     if (!s->error.size) {
-        archive_check_gzip(file, MOST_BYTES, s->path, &s->error);
+        archive_check_gzip(file, MOST_BYTES, path, &s->error);
     }
 }
 
@@ -205,10 +205,11 @@ static void search_entry(log_search *s, archive_reader *reader, const char *name
 /* Closes `file`. */
 static void search_archive(log_search *s, os_file file, const char *outer, bool is_nested)
 {
-    list_entries(s, file);
+    const char *path = outer ? arena_printf(&s->memory, "%s/%s", s->path, outer) : s->path;
+    list_entries(s, file, path);
     if (!s->error.size) {
         archive_reader reader;
-        archive_reader_start(&reader, file, s->path, &s->error);
+        archive_reader_start(&reader, file, path, &s->error);
         while (!s->error.size && archive_reader_next(&reader)) {
             const slice name = buf_slice(&reader.name);
             if (reader.is_file && !is_part_of_job(s, name)) {
@@ -274,8 +275,10 @@ run *log_archive_open(os_file file, const char *name, buf *error)
         run_close(s.best);
         s.best = NULL;
     } else if (!s.best) {
-        buf_printf(error, "%s holds no log: what is packed in it is binary or empty. " CHARSET_UTF16_HINT,
-                   name);
+        buf_printf(
+            error,
+            "%s holds no log: it has only binary files, empty files or other zips. " CHARSET_UTF16_HINT,
+            name);
     } else if (s.logs.items[s.best_index].name) {
         describe_choice(&s, s.best);
     }

@@ -3,10 +3,53 @@
 
 #include "core/base/path.h"
 
+#include <string.h>
+
 typedef struct {
     catalog runs;
     index_list matches; /* newest first */
 } search;
+
+/* On Windows, CMake and the shell spell one folder with different slashes and letter cases. */
+static bool is_inside(const char *path, const char *dir)
+{
+    while (path && dir) {
+        path += strspn(path, "/\\");
+        dir += strspn(dir, "/\\");
+        const slice name = {path, strcspn(path, "/\\")};
+        const slice wanted = {dir, strcspn(dir, "/\\")};
+        const bool is_same = os_is_windows() ? slice_equal_folded(name, wanted) : slice_equal(name, wanted);
+        if (!wanted.size || !is_same) {
+            return !wanted.size;
+        }
+        path += name.size;
+        dir += wanted.size;
+    }
+    return false;
+}
+
+static bool same_folder(const char *a, const char *b)
+{
+    return is_inside(a, b) && is_inside(b, a);
+}
+
+/* A run that failed early, or has only just started, has not learnt its folders. */
+static bool is_same_project(const run_project *a, const run_project *b)
+{
+    if (a->source_dir && b->source_dir) {
+        return same_folder(a->source_dir, b->source_dir);
+    }
+    if (a->build_dir && b->build_dir) {
+        return same_folder(a->build_dir, b->build_dir);
+    }
+    return same_folder(a->cwd, b->cwd) || same_folder(project_folder(a), project_folder(b));
+}
+
+static bool has_folder(const run_project *project, const char *dir)
+{
+    return same_folder(project->cwd, dir) || same_folder(project->source_dir, dir) ||
+           same_folder(project->build_dir, dir);
+}
 
 /* A submodule belongs to the checkout around it. A work tree or a clone in there is a checkout of its own. */
 static bool is_checkout(const char *dir)
@@ -35,21 +78,19 @@ static bool go_up(buf *dir)
 /* Whether `top` is the nearest checkout around the project. */
 static bool belongs_to(const run_project *project, const char *top)
 {
-    if (!project_is_inside(project, top)) {
+    if (!is_inside(project->cwd, top) && !is_inside(project->source_dir, top)) {
         return false;
     }
     buf dir = {0};
     buf_puts(&dir, project->source_dir ? project->source_dir : project->cwd);
     while (!is_checkout(buf_text(&dir)) && go_up(&dir)) {
     }
-    const bool belongs = project_has_folder(&(run_project){.cwd = top}, buf_text(&dir));
+    const bool belongs = same_folder(top, buf_text(&dir));
     buf_free(&dir);
     return belongs;
 }
 
-typedef bool project_test(const run_project *project, const char *dir);
-
-static void add_matches(search *s, project_test *test, const char *dir)
+static void add_matches(search *s, bool (*test)(const run_project *project, const char *dir), const char *dir)
 {
     for (uint32_t i = 0; i < s->runs.entries.count; i++) {
         if (test(&s->runs.entries.items[i].project, dir)) {
@@ -58,25 +99,20 @@ static void add_matches(search *s, project_test *test, const char *dir)
     }
 }
 
-/* A run that was started there says nothing about the projects beneath it. */
-static bool is_home(const char *dir)
-{
-    const char *home = os_env(os_is_windows() ? "USERPROFILE" : "HOME");
-    return project_has_folder(&(run_project){.cwd = home}, dir);
-}
-
 static void search_upwards(search *s, const char *start)
 {
+    /* A run that was started in the home folder says nothing about the projects beneath it. */
+    const char *home = os_env(os_is_windows() ? "USERPROFILE" : "HOME");
     buf dir = {0};
     buf_puts(&dir, start);
     bool is_top = false;
     do {
         is_top = is_checkout(buf_text(&dir));
-        add_matches(s, project_has_folder, buf_text(&dir));
+        add_matches(s, has_folder, buf_text(&dir));
         if (is_top && s->matches.count == 0) {
             add_matches(s, belongs_to, buf_text(&dir));
         }
-    } while (s->matches.count == 0 && !is_top && go_up(&dir) && !is_home(buf_text(&dir)));
+    } while (s->matches.count == 0 && !is_top && go_up(&dir) && !same_folder(home, buf_text(&dir)));
     buf_free(&dir);
 }
 
@@ -103,7 +139,7 @@ static void add_choice(const char *before, const catalog_entry *entry, buf *out)
 static bool is_clear_choice(const catalog_entry *latest, const catalog_entry *other)
 {
     const bool is_known = latest->project.source_dir || latest->project.build_dir;
-    return is_known && project_is_same(&latest->project, &other->project) && catalog_is_live(latest->dir);
+    return is_known && is_same_project(&latest->project, &other->project) && catalog_is_live(latest->dir);
 }
 
 /* An earlier build that still runs may be the one that the user means. */

@@ -1,6 +1,6 @@
 #include "core/run/environment.h"
 
-#include "core/secrets/redact.h"
+#include "core/base/secret_names.h"
 
 void environment_publish(run *r)
 {
@@ -13,8 +13,13 @@ void environment_publish(run *r)
     os_environment(&env);
     for (size_t i = 0; i < env.list.count; i++) {
         const slice name = slice_of(env.list.items[i].name);
+        const slice value = slice_of(env.list.items[i].value);
         buf_clear(&safe);
-        redact_variable(&safe, name, slice_of(env.list.items[i].value));
+        if (secret_is_name(name) && !secret_is_switch(value)) {
+            buf_puts(&safe, SECRET_MARK);
+        } else {
+            redact_secrets(&safe, value);
+        }
         json_add_text(stored, name.data, buf_text(&safe));
     }
 
@@ -44,11 +49,11 @@ bool environment_of_run(const run *r, variables *env)
 
 bool environment_matters(const char *name)
 {
-    slice names =
-        slice_of("PATH CC CXX FC LD AR CL _CL_ LINK LIB LIBPATH INCLUDE CPATH DEBUG MAX_JOBS Platform "
-                 "LD_LIBRARY_PATH LIBRARY_PATH PKG_CONFIG_PATH PYTHONPATH VIRTUAL_ENV CONDA_PREFIX "
-                 "DISTUTILS_USE_SDK BLAS ATEN_THREADING INSTALL_TEST PIP_NO_BUILD_ISOLATION "
-                 "PIP_CONSTRAINT CONFIG_SITE MKLROOT REL_WITH_DEB_INFO VCToolsVersion WindowsSDKVersion");
+    static const char names[] =
+        "PATH CC CXX FC LD AR CL _CL_ LINK LIB LIBPATH INCLUDE CPATH DEBUG MAX_JOBS Platform "
+        "LD_LIBRARY_PATH LIBRARY_PATH PKG_CONFIG_PATH PYTHONPATH VIRTUAL_ENV CONDA_PREFIX "
+        "DISTUTILS_USE_SDK BLAS ATEN_THREADING INSTALL_TEST PIP_NO_BUILD_ISOLATION "
+        "PIP_CONSTRAINT CONFIG_SITE MKLROOT REL_WITH_DEB_INFO VCToolsVersion WindowsSDKVersion";
     static const char *const starts[] = {
         "USE_",    "BUILD_",      "CMAKE_",  "TORCH_",   "PYTORCH_",  "TRITON_", "XPU_",
         "SYCL_",   "LEVEL_ZERO_", "ONEAPI_", "CMPLR_",   "CCL_",      "CUDA",    "VSCMD_ARG_",
@@ -56,10 +61,8 @@ bool environment_matters(const char *name)
         "LLVM_",   "CUDNN_",      "ROCM_",   "MKL_",     "ONNX_"};
 
     const slice given = slice_of(name);
-    bool matters = slice_ends(given, "FLAGS") || slice_ends(given, "INCLUDE_PATH");
-    while (names.size) {
-        matters |= slice_equal_folded(given, slice_word(&names));
-    }
+    bool matters =
+        words_include(names, given) || slice_ends(given, "FLAGS") || slice_ends(given, "INCLUDE_PATH");
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         matters |= slice_starts(given, starts[i]);
     }

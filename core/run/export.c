@@ -48,26 +48,16 @@ typedef struct {
     struct archive *archive;
     const char *path;
     os_file draft;
-    uint64_t offset;
     map names; /* of the files that are in the zip */
     buf block;
     buf *error;
 } zip_writer;
 
-static la_ssize_t write_draft(struct archive *archive, void *context, const void *data, size_t size)
-{
-    zip_writer *w = context;
-    if (!os_write_at(w->draft, w->offset, (slice){data, size})) {
-        archive_set_error(archive, 0, "the disk may be full");
-        return -1;
-    }
-    w->offset += size;
-    return (la_ssize_t)size;
-}
-
 static bool fail_to_write(const zip_writer *w)
 {
-    buf_printf(w->error, "cannot write %s: %s", w->path, slice_of(archive_error_string(w->archive)).data);
+    const int code = archive_errno(w->archive);
+    const char *reason = code > 0 ? strerror(code) : archive_error_string(w->archive);
+    buf_printf(w->error, "cannot write %s: %s", w->path, slice_of(reason).data);
     return false;
 }
 
@@ -134,19 +124,16 @@ static bool add_folder(zip_writer *w, const char *dir, const char *prefix);
 static bool add_path(zip_writer *w, const char *path, const char *name)
 {
     os_file_info info;
-    if (!export_is_safe_name(slice_of(name)) || !os_stat(path, &info) || info.is_stream) {
+    const uint64_t key = slice_hash(slice_of(name));
+    if (!export_is_safe_name(slice_of(name)) || map_get(&w->names, key) != NO_INDEX ||
+        !os_stat(path, &info) || info.is_stream) {
         return true;
     }
     if (info.is_dir) {
         return add_folder(w, path, name);
     }
 
-    const uint64_t key = slice_hash(slice_of(name));
-    if (map_get(&w->names, key) != NO_INDEX) {
-        return true;
-    }
     map_put(&w->names, key, 0);
-
     const size_t error_size = w->error->size;
     const os_file file = os_open(path, OS_READ, w->error);
     if (file != OS_NO_FILE) {
@@ -172,25 +159,19 @@ static bool add_entry(zip_writer *w, const char *dir, const char *prefix, const 
 
 static bool add_folder(zip_writer *w, const char *dir, const char *prefix)
 {
-    os_name_list names = os_list_dir(dir);
+    /* These point into the others, so in a live run they are taken first. */
+    static const char *const first[] = {RUN_FILE_META, RUN_FILE_KEEPER, RUN_FILE_INSPECTOR, RUN_FILE_JOURNAL};
     bool is_added = true;
+    for (size_t i = 0; is_added && dir == w->plan->run_dir && i < COUNT_OF(first); i++) {
+        is_added = add_entry(w, dir, prefix, first[i]);
+    }
+
+    os_name_list names = os_list_dir(dir);
     for (size_t i = 0; is_added && i < names.count; i++) {
         is_added = add_entry(w, dir, prefix, names.items[i]);
     }
     os_name_list_free(&names);
     return is_added;
-}
-
-static bool add_run(zip_writer *w, const char *dir, const char *prefix)
-{
-    /* These point into the others, so in a live run they are taken first. */
-    static const char *const first[] = {RUN_FILE_META, RUN_FILE_KEEPER, RUN_FILE_INSPECTOR, RUN_FILE_JOURNAL};
-    for (size_t i = 0; i < COUNT_OF(first); i++) {
-        if (!add_entry(w, dir, prefix, first[i])) {
-            return false;
-        }
-    }
-    return add_folder(w, dir, prefix);
 }
 
 /* The id of a run that came from an export may be anything. */
@@ -208,12 +189,12 @@ static bool write_zip(zip_writer *w, const export_plan *plan)
     if (archive_write_set_format_zip(w->archive) != ARCHIVE_OK ||
         archive_write_set_options(w->archive, "compression=deflate,compression-level=1") != ARCHIVE_OK ||
         archive_write_set_bytes_in_last_block(w->archive, 1) != ARCHIVE_OK ||
-        archive_write_open(w->archive, w, NULL, write_draft, NULL) != ARCHIVE_OK) {
+        archive_write_open_fd(w->archive, w->draft) != ARCHIVE_OK) {
         return fail_to_write(w);
     }
 
     const char *prefix = top_folder(plan->id);
-    if (!add_folder(w, plan->made_dir, prefix) || (plan->run_dir && !add_run(w, plan->run_dir, prefix))) {
+    if (!add_folder(w, plan->made_dir, prefix) || (plan->run_dir && !add_folder(w, plan->run_dir, prefix))) {
         return false;
     }
     return archive_write_close(w->archive) == ARCHIVE_OK || fail_to_write(w);

@@ -14,7 +14,8 @@ enum { FILE_LIMIT = 32 * 1024 * 1024 };
 static void redact_command(run_meta *meta, buf *real, arena *memory)
 {
     /* The project's name is public, even if it is some variable's password too. */
-    char *project = slice_copy(path_base(slice_of(meta->source_dir ? meta->source_dir : meta->cwd)));
+    const char *project =
+        arena_copy(memory, path_base(slice_of(meta->source_dir ? meta->source_dir : meta->cwd)));
     const char *const *safe = command_redact(meta->argv, &(secret_context){.public_names = project}, memory);
 
     buf line = {0};
@@ -33,7 +34,6 @@ static void redact_command(run_meta *meta, buf *real, arena *memory)
         meta->command_line = arena_copy(memory, buf_slice(&line));
     }
     buf_free(&line);
-    free(project);
 }
 
 bool handover_save(const run_meta *meta, const char *dir, buf *error)

@@ -228,44 +228,36 @@ static void follow_stream(void *context)
     free_buffers(copy);
 }
 
-/* The thread keeps both files. A stream that starts slowly is refused in the log's place. */
-static run *start_following(log_copy start, buf *error)
+/* With `follows`, a thread keeps both files. A stream that starts slowly is refused in the log's place. */
+static run *open_copy(log_copy start, bool follows, buf *error)
 {
     enum { PATIENCE_MS = 500, STEP_MS = 10 };
-    static log_copy copy;
+    static log_copy followed;
     start.to = os_open_scratch();
-    copy = start;
-    if (start.to == OS_NO_FILE || !os_start_thread(start.is_stream ? follow_stream : follow_file, &copy)) {
+    if (follows) {
+        followed = start;
+        start.has_write_failed = start.to == OS_NO_FILE ||
+                                 !os_start_thread(start.is_stream ? follow_stream : follow_file, &followed);
+    } else {
+        copy_to_end(&start);
+        free_buffers(&start);
+        os_close(start.from);
+    }
+    if (start.to == OS_NO_FILE || start.has_write_failed) {
         buf_printf(error, NO_ROOM, start.name);
+        os_close(start.to);
         return NULL;
     }
 
-    for (int32_t waited = 0; !os_file_size(start.to) && waited < PATIENCE_MS; waited += STEP_MS) {
+    for (int32_t waited = 0; follows && !os_file_size(start.to) && waited < PATIENCE_MS; waited += STEP_MS) {
         os_sleep_ms(STEP_MS);
     }
     /* The thread sets the refusal before its first write. */
-    if (start.is_stream && os_file_size(start.to) && copy.refusal.size) {
-        buf_puts(error, buf_text(&copy.refusal));
+    if (start.is_stream && os_file_size(start.to) && followed.refusal.size) {
+        buf_puts(error, buf_text(&followed.refusal));
         return NULL;
     }
     return run_open_log(start.to, start.name);
-}
-
-static run *open_copy(os_file file, const char *name, buf *error)
-{
-    log_copy copy = {.from = file, .to = os_open_scratch()};
-    if (copy.to != OS_NO_FILE) {
-        copy_to_end(&copy);
-    }
-    free_buffers(&copy);
-    os_close(file);
-
-    if (copy.to == OS_NO_FILE || copy.has_write_failed) {
-        buf_printf(error, NO_ROOM, name);
-        os_close(copy.to);
-        return NULL;
-    }
-    return run_open_log(copy.to, name);
 }
 
 static run *open_file(os_file file, const char *name, bool follows, buf *error)
@@ -282,11 +274,8 @@ static run *open_file(os_file file, const char *name, bool follows, buf *error)
         os_close(file);
         return NULL;
     }
-    if (!needs_copy) {
-        return run_open_log(file, name);
-    }
-    return follows ? start_following((log_copy){.from = file, .name = name}, error)
-                   : open_copy(file, name, error);
+    return needs_copy ? open_copy((log_copy){.from = file, .name = name}, follows, error)
+                      : run_open_log(file, name);
 }
 
 run *log_file_open(os_file file, const char *name, buf *error)
@@ -303,6 +292,6 @@ run *log_file_follow(os_file file, bool is_stream, const char *name, log_unpacke
     if (!is_stream) {
         return open_file(file, name, true, error);
     }
-    return start_following((log_copy){.from = file, .name = name, .is_stream = true, .unpack = unpack},
-                           error);
+    return open_copy((log_copy){.from = file, .name = name, .is_stream = true, .unpack = unpack}, true,
+                     error);
 }

@@ -5,29 +5,23 @@
 
 enum { META_LIMIT = 32 * 1024 * 1024 };
 
-static void add_string(cJSON *object, const char *key, const char *value)
-{
-    if (value) {
-        cJSON_AddStringToObject(object, key, value);
-    }
-}
-
+/* cJSON adds nothing for a string that is NULL. */
 bool meta_save(const run_meta *meta, const char *dir, buf *error)
 {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", RUN_FORMAT_VERSION);
-    add_string(root, "id", meta->id);
+    cJSON_AddStringToObject(root, "id", meta->id);
 
     cJSON *command = cJSON_AddArrayToObject(root, "command");
     for (size_t i = 0; meta->argv[i]; i++) {
         cJSON_AddItemToArray(command, cJSON_CreateString(meta->argv[i]));
     }
-    add_string(root, "command_line", meta->command_line);
+    cJSON_AddStringToObject(root, "command_line", meta->command_line);
     cJSON_AddNumberToObject(root, "code_page", meta->code_pages.console);
     cJSON_AddNumberToObject(root, "ansi_code_page", meta->code_pages.ansi);
     cJSON_AddNumberToObject(root, "input_code_page", meta->code_pages.input);
 
-    add_string(root, "cwd", meta->cwd);
+    cJSON_AddStringToObject(root, "cwd", meta->cwd);
     cJSON_AddNumberToObject(root, "started_ms", (double)meta->started_wall_ms);
     if (meta->sorts_as_ms) {
         cJSON_AddNumberToObject(root, "sorts_as_ms", (double)meta->sorts_as_ms);
@@ -38,14 +32,14 @@ bool meta_save(const run_meta *meta, const char *dir, buf *error)
     cJSON_AddNumberToObject(root, "blocked_signals", meta->blocked_signals);
     cJSON_AddBoolToObject(root, "gives_terminal", meta->gives_terminal);
     cJSON_AddBoolToObject(root, "tap", meta->tap);
-    add_string(root, "source_dir", meta->source_dir);
-    add_string(root, "build_dir", meta->build_dir);
-    add_string(root, "log_copy", meta->log_copy);
-    add_string(root, "logout_risk", meta->logout_risk);
-    add_string(root, "profile", meta->profile);
-    add_string(root, "shell", meta->shell);
-    add_string(root, "report_copy", meta->report_copy);
-    add_string(root, "notify", meta->notify);
+    cJSON_AddStringToObject(root, "source_dir", meta->source_dir);
+    cJSON_AddStringToObject(root, "build_dir", meta->build_dir);
+    cJSON_AddStringToObject(root, "log_copy", meta->log_copy);
+    cJSON_AddStringToObject(root, "logout_risk", meta->logout_risk);
+    cJSON_AddStringToObject(root, "profile", meta->profile);
+    cJSON_AddStringToObject(root, "shell", meta->shell);
+    cJSON_AddStringToObject(root, "report_copy", meta->report_copy);
+    cJSON_AddStringToObject(root, "notify", meta->notify);
     cJSON_AddBoolToObject(root, "notify_warnings", meta->notifies_warnings);
     cJSON_AddBoolToObject(root, "strict", meta->strict);
     cJSON_AddBoolToObject(root, "command_redacted", meta->command_is_redacted);

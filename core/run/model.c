@@ -66,12 +66,8 @@ static void set_edge_state(run_model *model, uint32_t index, uint32_t state)
 
 static void add_group(run_model *model, const event *e)
 {
-    const run_group group = {
-        .name = arena_copy(&model->memory, e->name),
-        .job = e->job,
-        .parent = index_within(e->parent, model->groups.count),
-    };
-    VEC_PUSH(&model->groups, group);
+    const uint32_t parent = index_within(e->parent, model->groups.count);
+    VEC_PUSH(&model->groups, ((run_group){arena_copy(&model->memory, e->name), e->job, .parent = parent}));
 }
 
 static void add_edge(run_model *model, const event *e)
@@ -302,9 +298,8 @@ static void set_phase(run_model *model, const event *e)
 static void set_folders(run_model *model, const event *e)
 {
     model->source_dir = e->source_dir.size ? arena_copy(&model->memory, e->source_dir) : NULL;
-    model->build_dir = NULL;
-    if (e->dir.size) {
-        model->build_dir = arena_copy(&model->memory, e->dir);
+    model->build_dir = e->dir.size ? arena_copy(&model->memory, e->dir) : NULL;
+    if (model->build_dir) {
         VEC_PUSH(&model->build_dirs, model->build_dir);
     }
 }
@@ -410,10 +405,7 @@ run_progress model_progress(const run_model *model, bool nested)
         }
     }
 
-    if (!known) {
-        progress.total = UNKNOWN;
-    }
-    return progress;
+    return (run_progress){progress.finished, known ? progress.total : UNKNOWN};
 }
 
 bool model_is_approximate(const run_model *model)

@@ -18,10 +18,5 @@ run_project project_load(const char *run_dir, const run_meta *meta, arena *memor
 
 /* The folder that stands for the project. */
 const char *project_folder(const run_project *project);
-bool project_is_same(const run_project *a, const run_project *b);
-/* Whether `dir` is where the run started, its source or its build folder. */
-bool project_has_folder(const run_project *project, const char *dir);
-/* Whether the run started inside `dir`, or has its source there. */
-bool project_is_inside(const run_project *project, const char *dir);
 
 #endif

@@ -52,13 +52,11 @@ static bool is_in_use(const char *dir)
 {
     const os_file keeper = run_open_file(dir, RUN_FILE_KEEPER, OS_READ, NULL);
     const os_file inspector = run_open_file(dir, RUN_FILE_INSPECTOR, OS_READ, NULL);
-    os_file shared = run_open_file(dir, RUN_FILE_COMMANDS, OS_READ, NULL);
     /* NFS grants an exclusive lock only to a writer. */
-    const os_file writable =
-        shared == OS_NO_FILE ? OS_NO_FILE : run_open_file(dir, RUN_FILE_COMMANDS, OS_UPDATE, NULL);
-    if (writable != OS_NO_FILE) {
-        os_close(shared);
-        shared = writable;
+    const os_open_mode mode = run_has_file(dir, RUN_FILE_COMMANDS) ? OS_UPDATE : OS_READ;
+    os_file shared = run_open_file(dir, RUN_FILE_COMMANDS, mode, NULL);
+    if (shared == OS_NO_FILE) {
+        shared = run_open_file(dir, RUN_FILE_COMMANDS, OS_READ, NULL);
     }
 
     keeper_state state = {0};

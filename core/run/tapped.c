@@ -91,9 +91,7 @@ static void add_variables(slice entries, variables *env)
 
         buf_clear(&safe);
         buf_clear(&marked);
-        if (name.size == entry.size) {
-            buf_puts(&marked, SECRET_MARK);
-        }
+        buf_puts(&marked, name.size == entry.size ? SECRET_MARK : "");
         for (size_t i = 0; i < value.size; i++) {
             buf_add(&marked,
                     value.data[i] == NOTE_HIDDEN ? slice_of(SECRET_MARK) : (slice){value.data + i, 1});

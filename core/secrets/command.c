@@ -68,22 +68,6 @@ void command_learn(known_secrets *known, const char *const *argv)
     free_line(&line);
 }
 
-/* Moves `next` past the secrets that end before the argument does. */
-static void add_argument(buf *out, slice line, span argument, const span_list *found, size_t *next)
-{
-    span_list inside = {0};
-    for (size_t i = *next; i < found->count && found->items[i].start < argument.end; i++) {
-        const size_t start = MAX_OF(found->items[i].start, argument.start);
-        const size_t end = MIN_OF(found->items[i].end, argument.end);
-        if (start < end) {
-            VEC_PUSH(&inside, ((span){start - argument.start, end - argument.start, false}));
-        }
-        *next += found->items[i].end <= argument.end;
-    }
-    spans_replace(out, span_text(argument, line), &inside, SECRET_MARK);
-    VEC_FREE(&inside);
-}
-
 const char *const *command_redact(const char *const *argv, const secret_context *context, arena *memory)
 {
     command_line line = join(argv);
@@ -96,8 +80,19 @@ const char *const *command_redact(const char *const *argv, const secret_context 
     spans_merge(&found);
 
     for (size_t i = 0, next = 0; i < line.arguments.count; i++) {
+        const span place = line.arguments.items[i];
+        size_t at = place.start;
         buf_clear(&argument);
-        add_argument(&argument, buf_slice(&line.text), line.arguments.items[i], &found, &next);
+        /* A secret may run on into the next argument. */
+        for (size_t j = next; j < found.count && found.items[j].start < place.end; j++) {
+            const size_t start = MAX_OF(found.items[j].start, place.start);
+            if (start < MIN_OF(found.items[j].end, place.end)) {
+                buf_printf(&argument, "%.*s" SECRET_MARK, (int)(start - at), line.text.data + at);
+                at = MIN_OF(found.items[j].end, place.end);
+            }
+            next += found.items[j].end <= place.end;
+        }
+        buf_add(&argument, (slice){line.text.data + at, place.end - at});
         safe[i] = arena_copy(memory, buf_slice(&argument));
     }
 

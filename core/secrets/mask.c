@@ -12,20 +12,6 @@ typedef struct {
     span_list origins; /* none if each byte is in its own place; empty for the later bytes of a character */
 } view;
 
-static void add_line(view *v, slice line, charset *set)
-{
-    const size_t base = (size_t)(line.data - v->raw);
-    text_reader reader = {.text = line, .charset = charset_of_line(set, line)};
-    for (text_glyph glyph; text_next(&reader, &glyph);) {
-        const uint8_t first = (uint8_t)line.data[glyph.offset];
-        text_add_codepoint(&v->shown, first < ' ' ? first : glyph.codepoint);
-        VEC_PUSH(&v->origins, ((span){base + glyph.offset, base + reader.offset, false}));
-        while (v->origins.count < v->shown.size) {
-            VEC_PUSH(&v->origins, ((span){0, 0, false}));
-        }
-    }
-}
-
 static void make_view(view *v, slice text, charset *set)
 {
     if (text_ascii_size(text) == text.size && !slice_has(text, "\x1b")) {
@@ -34,13 +20,17 @@ static void make_view(view *v, slice text, charset *set)
     }
 
     while (text.size) {
-        add_line(v, text_take_line(&text), set);
-    }
-
-    /* NULs separate the arguments of a command. */
-    for (size_t i = 0; i < v->shown.size; i++) {
-        if (v->shown.data[i] == '\0') {
-            v->shown.data[i] = ' ';
+        const slice line = text_take_line(&text);
+        const size_t base = (size_t)(line.data - v->raw);
+        text_reader reader = {.text = line, .charset = charset_of_line(set, line)};
+        for (text_glyph glyph; text_next(&reader, &glyph);) {
+            /* Controls stay as they are, but NULs separate the arguments of a command. */
+            const uint8_t first = line.data[glyph.offset] ? (uint8_t)line.data[glyph.offset] : ' ';
+            text_add_codepoint(&v->shown, first <= ' ' ? first : glyph.codepoint);
+            VEC_PUSH(&v->origins, ((span){base + glyph.offset, base + reader.offset, false}));
+            while (v->origins.count < v->shown.size) {
+                VEC_PUSH(&v->origins, ((span){0, 0, false}));
+            }
         }
     }
 }

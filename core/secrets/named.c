@@ -4,7 +4,6 @@
 #include "core/base/path.h"
 #include "core/base/secret_names.h"
 #include "core/platform/platform.h"
-#include "core/secrets/expression.h"
 #include "core/secrets/redact.h"
 
 #include <string.h>
@@ -28,13 +27,13 @@ static const char names_expression[] =
     "|(\\\\?[\"'](?:, ?| |,?" WRAP ")(?=\\\\?[\"'])|;(?=\\w)| *+" WRAP "|\\}?[ \\t]++))";
 
 static bool is_compiled;
-static expression *hints;
-static expression *names;
+static pattern *hints;
+static pattern *names;
 
 static void compile(void)
 {
-    hints = expression_new_starting("(?i)" SECRET_NAME_HINT, SECRET_NAME_HINT);
-    names = expression_new(names_expression);
+    hints = pattern_new_starting("(?i)" SECRET_NAME_HINT, SECRET_NAME_HINT);
+    names = pattern_new_shared(names_expression);
 }
 
 static size_t count_in(slice text, char first, char last)
@@ -377,8 +376,8 @@ static size_t define_flag_size(slice text, size_t start)
 static size_t judge_name(slice text, size_t start, span_list *found)
 {
     static const separator separators[] = {JOINED_LOOSELY, JOINED_LOOSELY, JOINED_TIGHTLY, JOINED_BY_GAP};
-    expression_match match;
-    if (expression_find(names, text, start, &match) != EXPRESSION_FOUND) {
+    pattern_details match;
+    if (!pattern_search(names, text, start, &match)) {
         return start;
     }
 
@@ -409,8 +408,8 @@ static size_t judge_name(slice text, size_t start, span_list *found)
 void named_find(slice text, span_list *found)
 {
     os_once(&is_compiled, compile);
-    expression_match hint;
-    for (size_t at = 0; expression_find(hints, text, at, &hint) == EXPRESSION_FOUND;) {
+    pattern_match hint;
+    for (size_t at = 0; pattern_find(hints, text, at, &hint);) {
         while (hint.start > at && is_name_byte(text.data[hint.start - 1])) {
             hint.start--;
         }

@@ -23,24 +23,18 @@ static bool is_worth_knowing(slice value)
            !slice_starts(value, "${") && !slice_starts(value, "$(");
 }
 
-static void add_if_worth_knowing(known_secrets *known, slice value)
-{
-    if (is_worth_knowing(value)) {
-        known_add_value(known, value);
-    }
-}
-
 void redact_learn_value(known_secrets *known, slice value)
 {
-    add_if_worth_knowing(known, value);
-
     /* Punctuation at the end may or may not be part of the value. But a plain word that ends a sentence is
      * too common to look for. */
     const slice bare = named_without_closers(value);
-    if (bare.size < value.size && !secret_is_words(bare)) {
-        add_if_worth_knowing(known, bare);
+    const bool has_bare_form = bare.size < value.size && !secret_is_words(bare);
+    const slice forms[] = {value, has_bare_form ? bare : slice_of(""), secret_password_of(value)};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (is_worth_knowing(forms[i])) {
+            known_add_value(known, forms[i]);
+        }
     }
-    add_if_worth_knowing(known, secret_password_of(value));
 }
 
 void redact_find_values(slice text, span_list *found)
@@ -150,15 +144,6 @@ void redact_text(const secret_context *context, buf *out, slice text)
 void redact_secrets(buf *out, slice text)
 {
     redact_text(&(secret_context){0}, out, text);
-}
-
-void redact_variable(buf *out, slice name, slice value)
-{
-    if (secret_is_name(name) && !secret_is_switch(value)) {
-        buf_puts(out, SECRET_MARK);
-    } else {
-        redact_secrets(out, value);
-    }
 }
 
 void redact_document(cJSON *json, const char *public_names)

@@ -23,8 +23,6 @@ void redact_find(const secret_context *context, slice text, span_list *found);
 void redact_text(const secret_context *context, buf *out, slice text);
 /* The same, with only this process's secrets known. */
 void redact_secrets(buf *out, slice text);
-/* The same for a variable's value. */
-void redact_variable(buf *out, slice name, slice value);
 /* Takes the values of this process's secrets out of each text in an object. */
 void redact_document(cJSON *json, const char *public_names);
 

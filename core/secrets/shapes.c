@@ -2,7 +2,6 @@
 
 #include "core/base/secret_names.h"
 #include "core/platform/platform.h"
-#include "core/secrets/expression.h"
 #include "core/secrets/redact.h"
 
 /* Each starts a word, and with plain letters. */
@@ -98,19 +97,19 @@ static const char *const others[] = {
 
 static bool is_compiled;
 /* Each of the others is searched for alone, which lets PCRE2 skip to its first letters. */
-static expression *compiled[COUNT_OF(others)];
-static expression *any_token;
-static expression *any_command;
+static pattern *compiled[COUNT_OF(others)];
+static pattern *any_token;
+static pattern *any_command;
 
 static void compile(void)
 {
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        compiled[i] = expression_new(others[i]);
+        compiled[i] = pattern_new_shared(others[i]);
     }
 
     buf source = {0};
     buf_printf(&source, "(?<![A-Za-z0-9])(?:%s)", tokens);
-    any_token = expression_new_starting(buf_text(&source), tokens);
+    any_token = pattern_new_starting(buf_text(&source), tokens);
 
     buf programs = {0};
     buf_clear(&source);
@@ -118,17 +117,16 @@ static void compile(void)
         buf_printf(&source, "%s\\b(?i:%s)%s", i ? "|" : "", commands[i].programs, commands[i].rest);
         buf_printf(&programs, "%s|", commands[i].programs);
     }
-    any_command = expression_new_starting(buf_text(&source), buf_text(&programs));
+    any_command = pattern_new_starting(buf_text(&source), buf_text(&programs));
     buf_free(&programs);
     buf_free(&source);
 }
 
-static void find_shape(const expression *shape, slice text, span_list *found)
+static void find_shape(pattern *shape, slice text, span_list *found)
 {
-    expression_match match;
-    expression_result result;
+    pattern_details match;
     size_t from = 0;
-    while ((result = expression_find(shape, text, from, &match)) == EXPRESSION_FOUND) {
+    while (pattern_search(shape, text, from, &match)) {
         const slice value = {text.data + match.start, match.end - match.start};
         /* What precedes the "@" of a URL may be a user alone. */
         const bool is_user = slice_starts(slice_from(text, match.end), "@") && !slice_has(value, ":") &&
@@ -139,7 +137,7 @@ static void find_shape(const expression *shape, slice text, span_list *found)
     }
 
     /* Text that cannot be searched is hidden. */
-    if (result == EXPRESSION_GAVE_UP) {
+    if (match.gave_up) {
         spans_add(found, text, slice_from(text, from), true);
     }
 }

@@ -28,10 +28,8 @@ static uint64_t whole_line_start(log_lines *lines, uint64_t offset)
 
         const size_t size = (size_t)MIN_OF(block, start);
         const slice text = source_read(&lines->source, start - size, size, &lines->room);
-        size_t kept = text.size && memchr(text.data, '\n', text.size) ? text.size : 0;
-        while (kept && text.data[kept - 1] != '\n') {
-            kept--;
-        }
+        const size_t kept =
+            text.size && memchr(text.data, '\n', text.size) ? slice_find_last(text, '\n') + 1 : 0;
         start -= size - kept;
         if (kept) {
             break;
@@ -138,10 +136,7 @@ static log_line read_folded(log_lines *lines, uint64_t start)
         .start = start, .next = MIN_OF(end + 1, lines->source.size), .text_offset = end - tail_size};
     line.text = without_returns(source_read(&lines->source, line.text_offset, tail_size, &lines->room));
 
-    size_t shown = line.text.size;
-    while (shown && line.text.data[shown - 1] != '\r') {
-        shown--;
-    }
+    const size_t shown = slice_find_last(line.text, '\r') + 1;
     if (shown || line.text_offset == start) {
         line.text = slice_from(line.text, shown);
         line.text_offset += shown;

@@ -2,18 +2,26 @@
 
 #include "core/base/mem.h"
 
+#include <assert.h>
+#include <string.h>
+
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
 /* In bytes of text, or their equivalent. */
 enum { JIT_THRESHOLD = 2000, COST_PER_CALL = 50 };
 
+/* The low five bits of a letter are the same in both cases. */
+enum { LETTER_VALUES = 32, START_SIZE = 4, SHORTEST_START = 2, START_BITS = 16 };
+
 struct pattern {
     pcre2_code *code;
-    pcre2_match_data *data;
+    pcre2_match_data *data; /* NULL if threads share the pattern */
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
     size_t work; /* done so far without machine code */
+    uint32_t shortest_match;
+    bool *starts; /* for each hash of four bytes, whether a match can start with them; or NULL */
 };
 
 static pattern *compile(slice expression, uint32_t options, buf *error)
@@ -77,6 +85,56 @@ pattern *pattern_new(slice expression, buf *error)
     return p;
 }
 
+pattern *pattern_new_shared(const char *source)
+{
+    pattern *p = compile(slice_of(source), 0, NULL);
+    assert(p);
+    pcre2_jit_compile(p->code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(p->code, PCRE2_INFO_MINLENGTH, &p->shortest_match);
+    pcre2_match_data_free(p->data);
+    p->data = NULL;
+    p->work = JIT_THRESHOLD;
+    return p;
+}
+
+static uint32_t start_hash(const char *four)
+{
+    uint32_t bytes = 0;
+    memcpy(&bytes, four, START_SIZE);
+    return ((bytes & UINT32_C(0x1f1f1f1f)) * UINT32_C(0x9e3779b1)) >> (32 - START_BITS);
+}
+
+/* Any bytes may follow the `known` ones. */
+static void add_start(pattern *p, char *four, size_t known)
+{
+    if (known == START_SIZE) {
+        p->starts[start_hash(four)] = true;
+        return;
+    }
+    for (int value = 0; value < LETTER_VALUES; value++) {
+        four[known] = (char)value;
+        add_start(p, four, known + 1);
+    }
+}
+
+pattern *pattern_new_starting(const char *source, const char *starts)
+{
+    buf anchored = {0};
+    buf_printf(&anchored, "\\G(?:%s)", source);
+    pattern *p = pattern_new_shared(buf_text(&anchored));
+    buf_free(&anchored);
+
+    p->starts = mem_alloc((size_t)1 << START_BITS, sizeof *p->starts);
+    for (slice rest = slice_of(starts); rest.size;) {
+        const char *start = slice_split(&rest, '|').data;
+        const size_t known = MIN_OF(strcspn(start, "|([\\"), START_SIZE);
+        assert(known >= SHORTEST_START && known <= strcspn(start, "?*+{."));
+        char four[START_SIZE];
+        add_start(p, memcpy(four, start, known), known);
+    }
+    return p;
+}
+
 void pattern_free(pattern *p)
 {
     if (p) {
@@ -84,23 +142,55 @@ void pattern_free(pattern *p)
         pcre2_match_context_free(p->context);
         pcre2_match_data_free(p->data);
         pcre2_code_free(p->code);
+        free(p->starts);
         free(p);
     }
 }
 
-bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match)
+bool pattern_search(pattern *p, slice text, size_t from, pattern_details *found)
 {
     warm_up(p, text.size);
-    if (from > text.size || pcre2_match(p->code, (PCRE2_SPTR)(text.data ? text.data : ""), text.size, from, 0,
-                                        p->data, p->context) < 0) {
-        return false;
+    pcre2_match_data *data = p->data;
+    int count = PCRE2_ERROR_NOMATCH;
+    for (size_t at = from; at + p->shortest_match <= text.size; at++) {
+        /* The last few bytes are too few to hash, so each of them is tried. */
+        while (p->starts && at + START_SIZE <= text.size && !p->starts[start_hash(text.data + at)]) {
+            at++;
+        }
+        if (!data) {
+            data = pcre2_match_data_create_from_pattern(p->code, NULL);
+        }
+        count = pcre2_match(p->code, (PCRE2_SPTR)(text.data ? text.data : ""), text.size, at, 0, data,
+                            p->context);
+        if (count != PCRE2_ERROR_NOMATCH || !p->starts) {
+            break;
+        }
     }
 
-    if (match) {
-        const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(p->data);
-        *match = (pattern_match){bounds[0], MAX_OF(bounds[0], bounds[1])};
+    *found = (pattern_details){.gave_up = count < PCRE2_ERROR_NOMATCH};
+    if (count > 0) {
+        const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(data);
+        *found = (pattern_details){bounds[0],
+                                   MAX_OF(bounds[0], bounds[1]),
+                                   pcre2_get_startchar(data),
+                                   count > 1 ? bounds[3] : 0,
+                                   (size_t)count - 1,
+                                   false};
     }
-    return true;
+    if (!p->data) {
+        pcre2_match_data_free(data);
+    }
+    return count > 0;
+}
+
+bool pattern_find(pattern *p, slice text, size_t from, pattern_match *match)
+{
+    pattern_details found;
+    const bool is_found = pattern_search(p, text, from, &found);
+    if (is_found && match) {
+        *match = (pattern_match){found.start, found.end};
+    }
+    return is_found;
 }
 
 slice pattern_group(const pattern *p, slice text, const char *name)

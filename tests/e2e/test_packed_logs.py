@@ -131,6 +131,8 @@ def test_a_compressed_log_inside_an_archive_is_read(project):
     inner = tarred({"./ok": GOOD, "./bad": BAD})
     assert explain(project, zipped({"logs.tgz": inner, "a.whl": zipped({"a.py": BAD})}))["archive"] == {
         "log": "logs.tgz/bad", "logs": 2, "also_failed": []}
+    assert "input/cut.tgz: it is damaged" in refusal(project, zipped({"a.log": BAD, "cut.tgz": inner[:-30]}))
+    assert "other zips" in refusal(project, zipped({"logs.zip": zipped({"a.log": BAD})}))
 
 
 def test_the_name_of_an_entry_is_only_text(project):
