@@ -6,36 +6,25 @@
 
 enum { OLDEST_VERSION = 5 };
 
-static uint32_t time_between(slice start, slice end)
-{
-    int64_t from = 0;
-    int64_t to = 0;
-    const bool is_valid =
-        slice_take_number(&start, &from) && slice_take_number(&end, &to) && from <= to && to <= INT32_MAX;
-    return is_valid ? (uint32_t)MAX_OF(to - from, 1) : 0;
-}
-
 /* A row is: start, end, mtime, output, hash. Its newline is what stops the number parsers. */
-static void add_row(build_log *log, slice line, uint32_t row)
+static void add_row(build_log *log, slice line)
 {
-    const slice start = slice_split(&line, '\t');
-    const slice end = slice_split(&line, '\t');
+    slice start = slice_split(&line, '\t');
+    slice end = slice_split(&line, '\t');
     const slice mtime = slice_split(&line, '\t');
     const slice path = slice_split(&line, '\t');
     if (slice_trim(mtime).size == 0 || slice_trim(line).size == 0) {
         return;
     }
 
-    const build_log_entry entry = {strtoll(mtime.data, NULL, 10), strtoull(line.data, NULL, 16), row,
-                                   time_between(start, end)};
-    const uint64_t key = hash_murmur(path);
-    const uint32_t earlier = map_get(&log->entry_of_path, key);
-    if (earlier >= log->entries.count) {
-        map_put(&log->entry_of_path, key, (uint32_t)log->entries.count);
-        VEC_PUSH(&log->entries, entry);
-    } else {
-        log->entries.items[earlier] = entry;
+    build_log_entry entry = {strtoll(mtime.data, NULL, 10), strtoull(line.data, NULL, 16), 0};
+    int64_t from = 0;
+    int64_t to = 0;
+    if (slice_take_number(&start, &from) && slice_take_number(&end, &to) && from <= to && to <= INT32_MAX) {
+        entry.took_ms = (uint32_t)MAX_OF(to - from, 1);
     }
+    map_put(&log->entry_of_path, hash_murmur(path), (uint32_t)log->entries.count);
+    VEC_PUSH(&log->entries, entry);
 }
 
 build_log build_log_load(const manifest *m)
@@ -50,8 +39,8 @@ build_log build_log_load(const manifest *m)
     if (slice_take(&line, "# ninja log v") && slice_take_number(&line, &version) &&
         version >= OLDEST_VERSION) {
         /* A last row with no newline is still being written. */
-        for (uint32_t row = 1; slice_ends(line = window_line(&window), "\n"); row++) {
-            add_row(&log, line, row);
+        while (slice_ends(line = window_line(&window), "\n")) {
+            add_row(&log, line);
         }
     }
 

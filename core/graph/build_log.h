@@ -9,13 +9,12 @@ typedef struct {
      * command's start. In all of them, an input that is newer makes the output dirty. */
     int64_t mtime;
     uint64_t command;
-    uint32_t row;     /* later rows were built later, unless the log has been compacted since */
     uint32_t took_ms; /* at least one; zero if the row makes no sense */
 } build_log_entry;
 
 typedef struct {
-    map entry_of_path;
-    VEC(build_log_entry) entries;
+    map entry_of_path;            /* its last */
+    VEC(build_log_entry) entries; /* later ones were built later, unless the log has been compacted since */
 } build_log;
 
 /* Empty if the log is missing or older than version 5. */

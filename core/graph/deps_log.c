@@ -7,94 +7,76 @@
 #include "core/base/path.h"
 #include "core/graph/window.h"
 
-#include <assert.h>
-
 enum { WORD = 4, LIST_HEAD = 3 * WORD, MAX_RECORD = 512 * 1024 };
 
 typedef struct {
-    deps_log *log;
-    const manifest *m;
-    uint64_t *listed_at; /* by edge, the offset of the last list that named it as a maker */
-} deps_loader;
+    bool is_list;
+    uint64_t offset;
+    slice body;
+} raw_record;
 
-static bool add_path(const deps_loader *r, slice body)
+static bool add_path(deps_log *log, slice body)
 {
-    if (body.size <= WORD || ~little_endian_32(body.data + body.size - WORD) != r->log->paths.count) {
+    if (body.size <= WORD || ~little_endian_32(body.data + body.size - WORD) != log->paths.count) {
         return false;
     }
 
     char *name = slice_copy(slice_head(body, body.size - WORD));
-    deps_path path = {.hash = hash_murmur(slice_of(name)), .node = graph_find(r->m, slice_of(name))};
-    if (graph_maker(r->m, path.node) == NO_INDEX) {
+    deps_path path = {.hash = hash_murmur(slice_of(name)), .node = graph_find(log->m, slice_of(name))};
+    if (graph_maker(log->m, path.node) == NO_INDEX) {
         path.node = NO_INDEX;
-        path.mtime = graph_mtime(r->m, name);
+        path.mtime = graph_mtime(log->m, name);
     }
-    VEC_PUSH(&r->log->paths, path);
+    VEC_PUSH(&log->paths, path);
     free(name);
     return true;
 }
 
-static bool summarize(const deps_loader *r, slice body, deps_record *record)
+/* The path whose number is at that place in a list. NULL if there is none. */
+static const deps_path *path_at(const deps_log *log, slice list, size_t at)
 {
-    for (size_t at = LIST_HEAD; at < body.size; at += WORD) {
-        const uint32_t number = little_endian_32(body.data + at);
-        if (number >= r->log->paths.count) {
-            return false;
-        }
-        const deps_path *path = &r->log->paths.items[number];
-        if (path->node == NO_INDEX) {
-            record->newest_source = MAX_OF(record->newest_source, path->mtime);
-            record->lacks_source |= path->mtime == 0;
-            continue;
-        }
-
-        const uint32_t maker = graph_maker(r->m, path->node);
-        assert(maker != NO_INDEX);
-        if (r->listed_at[maker] != record->offset) {
-            r->listed_at[maker] = record->offset;
-            VEC_PUSH(&record->makers, maker);
-        }
-    }
-    return true;
+    const uint32_t number = at + WORD <= list.size ? little_endian_32(list.data + at) : NO_INDEX;
+    return number < log->paths.count ? &log->paths.items[number] : NULL;
 }
 
-static void store(deps_log *log, uint32_t edge, deps_record record)
+/* `listed_at` has, by edge, the offset of the last list that named it as a maker. */
+static bool add_list(deps_log *log, slice body, uint64_t offset, uint64_t *listed_at)
 {
-    const uint32_t earlier = map_get(&log->record_of_edge, edge);
-    if (earlier == NO_INDEX) {
-        map_put(&log->record_of_edge, edge, (uint32_t)log->records.count);
-        VEC_PUSH(&log->records, record);
-    } else {
-        VEC_FREE(&log->records.items[earlier].makers);
-        log->records.items[earlier] = record;
-    }
-}
-
-static bool add_list(const deps_loader *r, slice body, uint64_t offset)
-{
-    if (body.size < LIST_HEAD || little_endian_32(body.data) >= r->log->paths.count) {
+    const deps_path *output = path_at(log, body, 0);
+    if (body.size < LIST_HEAD || !output) {
         return false;
     }
-
-    deps_record record = {
-        .output = little_endian_32(body.data),
-        .mtime = (int64_t)little_endian_64(body.data + WORD),
-        .offset = offset,
-        .size = (uint32_t)body.size,
-    };
-
-    const uint32_t node = r->log->paths.items[record.output].node;
-    const uint32_t edge = graph_maker(r->m, node);
     /* Ninja writes the list for each output of an edge, and reads it for the first. */
-    if (edge == NO_INDEX || graph_outputs(r->m, edge).items[0] != node) {
+    const uint32_t edge = graph_maker(log->m, output->node);
+    if (edge == NO_INDEX || graph_outputs(log->m, edge).items[0] != output->node) {
         return true;
     }
 
-    if (!summarize(r, body, &record)) {
-        VEC_FREE(&record.makers);
-        return false;
+    deps_record record = {(int64_t)little_endian_64(body.data + WORD), .output = little_endian_32(body.data),
+                          .size = (uint32_t)body.size, .offset = offset};
+    for (size_t at = LIST_HEAD; at < body.size; at += WORD) {
+        const deps_path *path = path_at(log, body, at);
+        if (!path) {
+            VEC_FREE(&record.makers);
+            return false;
+        }
+        const uint32_t maker = graph_maker(log->m, path->node);
+        if (maker == NO_INDEX) {
+            record.newest_source = MAX_OF(record.newest_source, path->mtime);
+            record.lacks_source |= path->mtime == 0;
+        } else if (listed_at[maker] != offset) {
+            listed_at[maker] = offset;
+            VEC_PUSH(&record.makers, maker);
+        }
     }
-    store(r->log, edge, record);
+
+    if (!deps_log_find(log, edge)) {
+        map_put(&log->record_of_edge, edge, (uint32_t)log->records.count);
+        VEC_PUSH(&log->records, (deps_record){0});
+    }
+    deps_record *stored = &log->records.items[map_get(&log->record_of_edge, edge)];
+    VEC_FREE(&stored->makers);
+    *stored = record;
     return true;
 }
 
@@ -106,12 +88,6 @@ static bool open_log(file_window *window, const char *path)
     window_open(window, path, NULL);
     return slice_equal(window_bytes(window, header.size), header);
 }
-
-typedef struct {
-    bool is_list;
-    uint64_t offset;
-    slice body;
-} raw_record;
 
 static bool next_record(file_window *window, raw_record *record)
 {
@@ -133,15 +109,16 @@ static bool next_record(file_window *window, raw_record *record)
 
 deps_log deps_log_load(const manifest *m)
 {
-    deps_log log = {.file = path_join(m->log_dir, ".ninja_deps")};
-    const deps_loader loader = {&log, m, mem_alloc(m->edges.count, sizeof(uint64_t))};
+    deps_log log = {m, .file = path_join(m->log_dir, ".ninja_deps")};
+    uint64_t *listed_at = mem_alloc(m->edges.count, sizeof *listed_at);
     file_window window;
     raw_record found;
     for (bool more = open_log(&window, log.file); more && next_record(&window, &found);) {
-        more = found.is_list ? add_list(&loader, found.body, found.offset) : add_path(&loader, found.body);
+        more =
+            found.is_list ? add_list(&log, found.body, found.offset, listed_at) : add_path(&log, found.body);
     }
     window_close(&window);
-    free(loader.listed_at);
+    free(listed_at);
     return log;
 }
 
@@ -151,8 +128,8 @@ void deps_log_free(deps_log *log)
         VEC_FREE(&log->records.items[i].makers);
     }
     VEC_FREE(&log->records);
-    VEC_FREE(&log->paths);
     map_free(&log->record_of_edge);
+    VEC_FREE(&log->paths);
     free(log->file);
 }
 
@@ -162,68 +139,48 @@ const deps_record *deps_log_find(const deps_log *log, uint32_t edge)
     return at == NO_INDEX ? NULL : &log->records.items[at];
 }
 
-/* The paths of a list, by number; none if `body` is not that list, since the log has been replaced. */
-static index_list numbers_in(const deps_log *log, const deps_record *record, slice body)
+/* False once the log has been replaced. */
+static bool is_same_list(const deps_record *record, slice body)
 {
-    index_list numbers = {0};
-    if (body.size == record->size && little_endian_32(body.data) == record->output &&
-        (int64_t)little_endian_64(body.data + WORD) == record->mtime) {
-        VEC_RESERVE(&numbers, record->size / WORD);
-        for (size_t at = LIST_HEAD; at < record->size; at += WORD) {
-            numbers.items[numbers.count] = little_endian_32(body.data + at);
-            numbers.count += numbers.items[numbers.count] < log->paths.count;
-        }
-    }
-    return numbers;
+    return body.size == record->size && little_endian_32(body.data) == record->output &&
+           (int64_t)little_endian_64(body.data + WORD) == record->mtime;
 }
 
 void deps_log_generated(const deps_log *log, const deps_record *record, index_list *nodes)
 {
-    if (record->makers.count == 0) {
-        return;
-    }
-
     buf body = {0};
-    os_read_part(log->file, record->offset, record->size, &body);
-    index_list numbers = numbers_in(log, record, buf_slice(&body));
-    buf_free(&body);
-
-    for (size_t i = 0; i < numbers.count; i++) {
-        const uint32_t node = log->paths.items[numbers.items[i]].node;
-        if (node != NO_INDEX) {
-            VEC_PUSH(nodes, node);
+    if (record->makers.count && os_read_part(log->file, record->offset, record->size, &body) &&
+        is_same_list(record, buf_slice(&body))) {
+        for (size_t at = LIST_HEAD; at < body.size; at += WORD) {
+            const deps_path *path = path_at(log, buf_slice(&body), at);
+            if (path && path->node != NO_INDEX) {
+                VEC_PUSH(nodes, path->node);
+            }
         }
     }
-    VEC_FREE(&numbers);
+    buf_free(&body);
 }
 
 uint32_t deps_log_first_user(const deps_log *log, slice path)
 {
     const uint64_t hash = hash_murmur(path);
-    map record_at = {0};
-    for (uint32_t i = 0; i < log->records.count; i++) {
-        map_put(&record_at, log->records.items[i].offset, i);
-    }
-
     uint32_t first = NO_INDEX;
     file_window window;
     raw_record found;
     for (bool more = open_log(&window, log->file); more && next_record(&window, &found);) {
-        const uint32_t at = map_get(&record_at, found.offset);
-        if (at == NO_INDEX || log->records.items[at].output >= first) {
+        const deps_path *output = path_at(log, found.body, 0);
+        const deps_record *record = output ? deps_log_find(log, graph_maker(log->m, output->node)) : NULL;
+        if (!record || record->offset != found.offset || !is_same_list(record, found.body)) {
             continue;
         }
-        const deps_record *record = &log->records.items[at];
-        index_list numbers = numbers_in(log, record, found.body);
-        for (size_t i = 0; i < numbers.count; i++) {
-            if (log->paths.items[numbers.items[i]].hash == hash) {
+        for (size_t at = LIST_HEAD; at < record->size && record->output < first; at += WORD) {
+            const deps_path *input = path_at(log, found.body, at);
+            if (input && input->hash == hash) {
                 first = record->output;
             }
         }
-        VEC_FREE(&numbers);
     }
 
     window_close(&window);
-    map_free(&record_at);
     return first == NO_INDEX ? NO_INDEX : log->paths.items[first].node;
 }

@@ -22,13 +22,14 @@ typedef struct {
 } deps_path;
 
 typedef struct {
+    const manifest *m;
     char *file;
     VEC(deps_path) paths;
     VEC(deps_record) records;
     map record_of_edge;
 } deps_log;
 
-/* Reads up to the first record that is damaged or half written. */
+/* Reads up to the first record that is damaged or half written. The manifest must outlive the log. */
 deps_log deps_log_load(const manifest *m);
 void deps_log_free(deps_log *log);
 

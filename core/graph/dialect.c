@@ -1,4 +1,5 @@
-#include "core/graph/dialect.h"
+/* What ninja does differently on Windows. */
+#include "core/graph/graph.h"
 
 #include "core/base/chars.h"
 #include "core/base/path.h"

@@ -43,12 +43,17 @@ typedef struct {
     bool is_regeneration;
 } graph_edge;
 
+typedef struct {
+    uint64_t hash;
+    uint32_t edge;
+} hashed_edge;
+
 /* Edges by the hash of a text that several may share. */
 typedef struct {
-    map kinds;          /* a number for each distinct text */
-    index_list kind_of; /* by edge, until the index is sealed */
-    uint32_t *starts;   /* by kind, in `edges` */
-    uint32_t *edges;
+    VEC(hashed_edge) added; /* until the index is sealed */
+    uint32_t *edges;        /* those with one text are together */
+    index_list starts;      /* of each such run in `edges`, and then the end */
+    map run_of_hash;
 } graph_index;
 
 typedef struct {
@@ -60,7 +65,7 @@ struct manifest {
     manifest_dialect dialect;
     arena text;
     const char *dir;
-    const char *log_dir;
+    char *log_dir;
     const char *cmake_dir; /* where CMake wrote it, perhaps on another machine; or NULL */
     command_observer observer;
     VEC(graph_source) sources;
@@ -74,10 +79,7 @@ struct manifest {
     graph_index descriptions;
 };
 
-typedef struct {
-    const uint32_t *items;
-    size_t count;
-} node_span;
+typedef edge_span node_span;
 
 /* The nodes of an edge's lists from `first` to `last`, both included. */
 node_span graph_span(const manifest *m, uint32_t edge, graph_part first, graph_part last);
@@ -94,10 +96,17 @@ uint32_t graph_find_spelled(const manifest *m, slice path);
 /* A file's time as ninja sees it; zero if it is missing. */
 int64_t graph_mtime(const manifest *m, const char *path);
 
-/* Adds the next edge, by the hash of its text. With NULL, no search finds it. */
-void graph_index_add(graph_index *index, const uint64_t *hash);
-
 /* Fills in all but the regeneration marks, and leaves the indexes to be sealed. */
 bool graph_parse(manifest *m, const char *file, buf *error);
+
+/* Rewrites `path` as ninja names the file: forward slashes, no "." and no "x/..". Returns a bit for
+ * each of the first 64 slashes, set where there was a backslash. */
+uint64_t dialect_canonicalize(manifest_dialect dialect, buf *path);
+/* Appends a canonical path with its backslashes put back. */
+void dialect_restore(buf *out, slice path, uint64_t backslashes);
+/* Appends `word` so that a command takes it as one argument. */
+void dialect_quote(manifest_dialect dialect, buf *out, slice word);
+/* A file's time in the units and epoch of ninja's logs. Never zero, which stands for no file. */
+int64_t dialect_mtime(manifest_dialect dialect, int64_t unix_ns);
 
 #endif

@@ -40,6 +40,7 @@ static bool read_physical(ninja_lexer *lexer, slice *line)
         slice_take(line, "\xef\xbb\xbf");
     }
     if (line->size == 0) {
+        lexer->problem = lexer->joined.size ? "unexpected end of file" : NULL;
         return false;
     }
 
@@ -70,9 +71,6 @@ static bool join_continued(ninja_lexer *lexer, slice *line)
         buf_add(&lexer->joined, *line);
         buf_putc(&lexer->joined, '\n');
         if (!read_physical(lexer, line)) {
-            if (!lexer->problem) {
-                lexer->problem = "unexpected end of file";
-            }
             return false;
         }
     }
@@ -122,11 +120,9 @@ bool lexer_next_statement(ninja_lexer *lexer)
 
 bool lexer_next_binding(ninja_lexer *lexer)
 {
-    if (!next_line(lexer)) {
-        return false;
-    }
-    lexer->is_put_back = !lexer->is_indented;
-    return lexer->is_indented;
+    const bool has_line = next_line(lexer);
+    lexer->is_put_back = has_line && !lexer->is_indented;
+    return has_line && lexer->is_indented;
 }
 
 static slice take_name(slice *text, bool with_dots)

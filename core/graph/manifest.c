@@ -1,8 +1,6 @@
 #include "core/graph/manifest.h"
 
 #include "core/base/hash.h"
-#include "core/base/path.h"
-#include "core/graph/dialect.h"
 #include "core/graph/graph.h"
 
 #include <assert.h>
@@ -55,61 +53,52 @@ uint32_t graph_find_spelled(const manifest *m, slice path)
 
 int64_t graph_mtime(const manifest *m, const char *path)
 {
-    char *full = path_join(m->dir, path);
     os_file_info info;
-    const bool exists = os_stat(full, &info);
-    free(full);
-    return exists ? dialect_mtime(m->dialect, info.mtime_ns) : 0;
+    return os_stat_in(m->dir, path, &info) ? dialect_mtime(m->dialect, info.mtime_ns) : 0;
 }
 
-void graph_index_add(graph_index *index, const uint64_t *hash)
+static int by_hash_and_edge(const void *a, const void *b)
 {
-    uint32_t kind = hash ? map_get(&index->kinds, *hash) : NO_INDEX;
-    if (hash && kind == NO_INDEX) {
-        kind = (uint32_t)index->kinds.count;
-        map_put(&index->kinds, *hash, kind);
+    const hashed_edge *first = a;
+    const hashed_edge *second = b;
+    if (first->hash != second->hash) {
+        return first->hash < second->hash ? -1 : 1;
     }
-    VEC_PUSH(&index->kind_of, kind);
+    return index_compare(&first->edge, &second->edge);
 }
 
-/* A counting sort, so that thousands of edges with one text are a single run to copy. */
 static void seal_index(graph_index *index)
 {
-    const index_list *kind_of = &index->kind_of;
-    index->starts = mem_alloc(index->kinds.count + 1, sizeof *index->starts);
-    index->edges = mem_alloc(kind_of->count, sizeof *index->edges);
+    const uint32_t count = (uint32_t)index->added.count;
+    VEC_RESERVE(&index->added, count); /* qsort takes no NULL */
+    qsort(index->added.items, count, sizeof *index->added.items, by_hash_and_edge);
 
-    for (size_t edge = 0; edge < kind_of->count; edge++) {
-        if (kind_of->items[edge] != NO_INDEX) {
-            index->starts[kind_of->items[edge]]++;
+    index->edges = mem_alloc(count, sizeof *index->edges);
+    for (uint32_t i = 0; i < count; i++) {
+        const hashed_edge *item = &index->added.items[i];
+        index->edges[i] = item->edge;
+        if (i == 0 || item[-1].hash != item->hash) {
+            map_put(&index->run_of_hash, item->hash, (uint32_t)index->starts.count);
+            VEC_PUSH(&index->starts, i);
         }
     }
-    for (size_t kind = 0; kind < index->kinds.count; kind++) {
-        index->starts[kind + 1] += index->starts[kind];
-    }
-
-    for (size_t edge = kind_of->count; edge-- > 0;) {
-        if (kind_of->items[edge] != NO_INDEX) {
-            index->edges[--index->starts[kind_of->items[edge]]] = (uint32_t)edge;
-        }
-    }
-    VEC_FREE(&index->kind_of);
+    VEC_PUSH(&index->starts, count);
+    VEC_FREE(&index->added);
 }
 
 static edge_span search_index(const graph_index *index, slice text)
 {
-    const uint32_t kind = map_get(&index->kinds, hash_murmur(text));
-    if (kind == NO_INDEX) {
-        return (edge_span){0};
-    }
-    return (edge_span){index->edges + index->starts[kind], index->starts[kind + 1] - index->starts[kind]};
+    const uint32_t at = map_get(&index->run_of_hash, hash_murmur(text));
+    const uint32_t *starts = index->starts.items;
+    return at == NO_INDEX ? (edge_span){0}
+                          : (edge_span){index->edges + starts[at], starts[at + 1] - starts[at]};
 }
 
 static void free_index(graph_index *index)
 {
-    map_free(&index->kinds);
-    VEC_FREE(&index->kind_of);
-    free(index->starts);
+    map_free(&index->run_of_hash);
+    VEC_FREE(&index->added);
+    VEC_FREE(&index->starts);
     free(index->edges);
 }
 
@@ -149,7 +138,6 @@ manifest *manifest_load_observed(const char *dir, const char *file, manifest_dia
         return NULL;
     }
 
-    assert(m->commands.kind_of.count == m->edges.count && m->descriptions.kind_of.count == m->edges.count);
     seal_index(&m->commands);
     seal_index(&m->descriptions);
     mark_regeneration(m, file);
@@ -162,6 +150,7 @@ void manifest_free(manifest *m)
         return;
     }
     arena_free(&m->text);
+    free(m->log_dir);
     VEC_FREE(&m->sources);
     VEC_FREE(&m->nodes);
     map_free(&m->node_of_path);

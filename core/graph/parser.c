@@ -2,7 +2,6 @@
 #include "core/graph/parser.h"
 
 #include "core/base/path.h"
-#include "core/graph/dialect.h"
 
 #include <assert.h>
 
@@ -188,12 +187,6 @@ static bool read_defaults(manifest_parser *p)
     return parser_expect_end(p, text);
 }
 
-static uint32_t add_scope(manifest_parser *p, uint32_t parent)
-{
-    VEC_PUSH(&p->scope_parents, parent);
-    return (uint32_t)p->scope_parents.count - 1;
-}
-
 static bool read_include(manifest_parser *p, bool has_own_scope)
 {
     slice text = p->file->lexer.rest;
@@ -215,17 +208,15 @@ static bool read_include(manifest_parser *p, bool has_own_scope)
         dialect_canonicalize(MANIFEST_WINDOWS, &p->value);
     }
 
+    uint32_t scope = p->file->scope;
+    if (has_own_scope) {
+        VEC_PUSH(&p->scope_parents, scope);
+        scope = (uint32_t)p->scope_parents.count - 1;
+    }
     char *name = slice_copy(buf_slice(&p->value));
-    const bool is_read = read_file(p, name, has_own_scope ? add_scope(p, p->file->scope) : p->file->scope);
+    const bool is_read = read_file(p, name, scope);
     free(name);
     return is_read;
-}
-
-static bool skip_block(manifest_parser *p)
-{
-    while (advance(p, lexer_next_binding)) {
-    }
-    return !p->has_failed;
 }
 
 static bool read_statement(manifest_parser *p)
@@ -248,7 +239,9 @@ static bool read_statement(manifest_parser *p)
     const slice word = lexer_name(&lexer->rest);
     for (size_t i = 0; i < COUNT_OF(second_pass); i++) {
         if (slice_is(word, second_pass[i].keyword)) {
-            return p->is_first_pass ? skip_block(p) : second_pass[i].read(p);
+            while (p->is_first_pass && advance(p, lexer_next_binding)) {
+            }
+            return p->is_first_pass ? !p->has_failed : second_pass[i].read(p);
         }
     }
     if (slice_is(word, "include") || slice_is(word, "subninja")) {
@@ -310,23 +303,8 @@ static bool run_pass(manifest_parser *p, const char *file, bool is_first)
     p->work_done = 0;
     p->bytes_kept = 0;
     p->scope_parents.count = 0;
-    return read_file(p, file, add_scope(p, NO_INDEX));
-}
-
-static void free_parser(manifest_parser *p)
-{
-    VEC_FREE(&p->scope_parents);
-    parser_free_variables(&p->current);
-    parser_free_variables(&p->final);
-    parser_free_variables(&p->of_rules);
-    parser_free_variables(&p->of_edge);
-    map_free(&p->rules);
-    VEC_FREE(&p->rule_names);
-    map_free(&p->pools);
-    map_free(&p->files_seen);
-    buf_free(&p->statement);
-    buf_free(&p->value);
-    buf_free(&p->word);
+    VEC_PUSH(&p->scope_parents, NO_INDEX);
+    return read_file(p, file, 0);
 }
 
 bool graph_parse(manifest *m, const char *file, buf *error)
@@ -342,12 +320,21 @@ bool graph_parse(manifest *m, const char *file, buf *error)
     const bool is_read = run_pass(&p, file, false);
 
     const buf *builddir = parser_bound(&p.current, 0, slice_of("builddir"));
-    char *log_dir = path_join(m->dir, builddir ? buf_text(builddir) : "");
-    m->log_dir = arena_strdup(&m->text, log_dir);
-    free(log_dir);
-
+    m->log_dir = path_join(m->dir, builddir ? buf_text(builddir) : "");
     const buf *workdir = parser_bound(&p.current, 0, slice_of("cmake_ninja_workdir"));
     m->cmake_dir = workdir ? arena_copy(&m->text, buf_slice(workdir)) : NULL;
-    free_parser(&p);
+
+    VEC_FREE(&p.scope_parents);
+    parser_free_variables(&p.current);
+    parser_free_variables(&p.final);
+    parser_free_variables(&p.of_rules);
+    parser_free_variables(&p.of_edge);
+    map_free(&p.rules);
+    VEC_FREE(&p.rule_names);
+    map_free(&p.pools);
+    map_free(&p.files_seen);
+    buf_free(&p.statement);
+    buf_free(&p.value);
+    buf_free(&p.word);
     return is_read;
 }

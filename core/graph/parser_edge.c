@@ -2,7 +2,6 @@
 #include "core/graph/parser.h"
 
 #include "core/base/hash.h"
-#include "core/graph/dialect.h"
 
 #include <assert.h>
 
@@ -10,17 +9,6 @@ static graph_edge *this_edge(const manifest_parser *p)
 {
     assert(p->edge + 1 == p->m->edges.count);
     return &p->m->edges.items[p->edge];
-}
-
-static bool read_bindings(manifest_parser *p)
-{
-    slice name;
-    slice text;
-    while (parser_next_binding(p, &name, &text) && parser_expand_value(p, text) &&
-           parser_bind(p, &p->of_edge, 0, name, buf_slice(&p->value))) {
-        p->edge_has_bindings = true;
-    }
-    return !p->has_failed;
 }
 
 /* The node of the path in p->value, new if need be. */
@@ -114,19 +102,13 @@ static bool is_set(manifest_parser *p, const char *name, expand_mode mode)
     return !p->has_failed && parser_append_variable(p, name, mode) && p->value.size;
 }
 
-static const char *keep_value(manifest_parser *p)
+/* Edges that come together share one copy of a value. */
+static const char *keep_value(manifest_parser *p, const char **last)
 {
-    return parser_keep(p, p->value.size) ? arena_copy(&p->m->text, buf_slice(&p->value)) : NULL;
-}
-
-static void note_pool(manifest_parser *p)
-{
-    if (is_set(p, "pool", EXPAND_EARLY)) {
-        this_edge(p)->pool = map_get(&p->pools, slice_hash(buf_slice(&p->value)));
+    if (!*last || !slice_is(buf_slice(&p->value), *last)) {
+        *last = parser_keep(p, p->value.size) ? arena_copy(&p->m->text, buf_slice(&p->value)) : NULL;
     }
-    if (this_edge(p)->pool == NO_INDEX) {
-        parser_fail_at(p, "unknown pool", buf_slice(&p->value));
-    }
+    return *last;
 }
 
 static void note_dyndep(manifest_parser *p)
@@ -167,17 +149,8 @@ static void note_command(manifest_parser *p)
 
     const uint64_t shown =
         is_set(p, "description", EXPAND_QUOTED) ? hash_murmur(buf_slice(&p->value)) : command;
-    graph_index_add(&p->m->commands, &command);
-    graph_index_add(&p->m->descriptions, &shown);
-}
-
-/* Edges that come together share one copy of a value. */
-static const char *keep_shared_value(manifest_parser *p, const char **last)
-{
-    if (!*last || !slice_is(buf_slice(&p->value), *last)) {
-        *last = keep_value(p);
-    }
-    return *last;
+    VEC_PUSH(&p->m->commands.added, ((hashed_edge){command, p->edge}));
+    VEC_PUSH(&p->m->descriptions.added, ((hashed_edge){shown, p->edge}));
 }
 
 static void note_settings(manifest_parser *p)
@@ -189,15 +162,15 @@ static void note_settings(manifest_parser *p)
     edge->uses_deps_log = is_set(p, "deps", EXPAND_UNQUOTED);
     if (edge->uses_deps_log && slice_is(buf_slice(&p->value), "msvc")) {
         edge->include_prefix = is_set(p, "msvc_deps_prefix", EXPAND_UNQUOTED)
-                                   ? keep_shared_value(p, &p->last_include_prefix)
+                                   ? keep_value(p, &p->last_include_prefix)
                                    : "Note: including file: ";
     }
     if (!edge->uses_deps_log && is_set(p, "depfile", EXPAND_UNQUOTED)) {
-        edge->depfile = keep_value(p);
+        keep_value(p, &edge->depfile);
     }
 
     if (is_set(p, "OBJECT_DIR", EXPAND_UNQUOTED)) {
-        edge->object_dir = keep_shared_value(p, &p->last_object_dir);
+        edge->object_dir = keep_value(p, &p->last_object_dir);
     }
 }
 
@@ -211,20 +184,26 @@ bool parser_read_edge(manifest_parser *p)
     const graph_edge added = {.starts = {(uint32_t)p->m->mentions.count}, .dyndep = NO_INDEX};
     p->edge = (uint32_t)p->m->edges.count;
     VEC_PUSH(&p->m->edges, added);
-    if (!read_bindings(p)) {
-        return false;
+
+    slice name;
+    slice text;
+    while (parser_next_binding(p, &name, &text) && parser_expand_value(p, text) &&
+           parser_bind(p, &p->of_edge, 0, name, buf_slice(&p->value))) {
+        p->edge_has_bindings = true;
     }
 
     p->file->line = line;
-    if (!read_paths(p, buf_slice(&p->statement))) {
+    if (p->has_failed || !read_paths(p, buf_slice(&p->statement))) {
         return false;
     }
 
-    note_pool(p);
-    if (p->rule == PHONY_RULE) {
-        graph_index_add(&p->m->commands, NULL);
-        graph_index_add(&p->m->descriptions, NULL);
-    } else {
+    if (is_set(p, "pool", EXPAND_EARLY)) {
+        this_edge(p)->pool = map_get(&p->pools, slice_hash(buf_slice(&p->value)));
+    }
+    if (this_edge(p)->pool == NO_INDEX) {
+        return parser_fail_at(p, "unknown pool", buf_slice(&p->value));
+    }
+    if (p->rule != PHONY_RULE) {
         note_dyndep(p);
         note_command(p);
         note_settings(p);

@@ -1,8 +1,6 @@
 /* Variables: where ninja looks for them, and the limits on expanding them. */
 #include "core/graph/parser.h"
 
-#include "core/graph/dialect.h"
-
 enum {
     MAX_VALUE = 64 * 1024 * 1024,
     MAX_PATH_SIZE = 32 * 1024,
@@ -97,9 +95,7 @@ static const char *append(manifest_parser *p, const buf *value, buf *out)
     if (value && out->size + value->size > MAX_VALUE) {
         return too_large;
     }
-    if (value) {
-        buf_add(out, buf_slice(value));
-    }
+    buf_add(out, value ? buf_slice(value) : slice_of(""));
     return spend(p, 0);
 }
 

@@ -10,14 +10,6 @@ static plan_edge *edge_at(const plan *p, uint32_t edge)
     return &p->edges[edge];
 }
 
-static bool is_dirty(const plan *p, uint32_t edge)
-{
-    const plan_edge *e = edge_at(p, edge);
-    /* A phony edge never starts, but still makes its other users dirty. */
-    const bool can_run = !e->is_passed || manifest_is_phony(p->m, edge);
-    return e->has_started || (can_run && (e->is_stale || e->dirty_makers));
-}
-
 /* Ninja counts a restat edge's users until the edge has ended. One that the plan did not foresee had
  * ended before the plan was made, so its outputs' times have told their users already. To want them
  * all and prune them again, for each such edge, would also take quadratic time. */
@@ -26,15 +18,15 @@ static bool is_dirtying(const plan_edge *e)
     return e->is_dirty && (!e->is_restat || (e->is_foreseen && !e->has_succeeded));
 }
 
-static void set_dirtying(plan *p, plan_edge *e, bool dirtying)
+/* Has the edge's users judged again. `change` is added to their counts of dirty makers. */
+static void unsettle_users(plan *p, const plan_edge *e, int32_t change)
 {
-    e->is_dirtying = dirtying;
     for (uint32_t at = e->first_user; at != NO_INDEX; at = p->links.items[at].next_user) {
         const plan_link *link = &p->links.items[at];
         plan_edge *user = &p->edges[link->user];
         if (!link->is_order_only) {
-            assert(dirtying || user->dirty_makers > 0);
-            user->dirty_makers = dirtying ? user->dirty_makers + 1 : user->dirty_makers - 1;
+            assert(change >= 0 || user->dirty_makers > 0);
+            user->dirty_makers = (uint32_t)((int64_t)user->dirty_makers + change);
             user->needs_judging = true;
             VEC_PUSH(&p->unsettled, link->user);
         }
@@ -55,13 +47,6 @@ static void set_done(plan *p, plan_edge *e)
     }
 }
 
-/* Until its dyndep file is loaded, nobody knows whether an edge will run. */
-static bool awaits_dyndep(const plan *p, uint32_t edge)
-{
-    const uint32_t file = p->m->edges.items[edge].dyndep;
-    return file != NO_INDEX && !p->files.items[file].is_loaded;
-}
-
 void planner_update(plan *p, uint32_t edge, bool is_foreseen)
 {
     plan_edge *e = edge_at(p, edge);
@@ -70,16 +55,22 @@ void planner_update(plan *p, uint32_t edge, bool is_foreseen)
         e->is_stale = planner_judge(p, edge);
     }
 
-    if (e->is_dirty != is_dirty(p, edge)) {
+    /* A phony edge never starts, but still makes its other users dirty. */
+    const graph_edge *declared = &p->m->edges.items[edge];
+    const bool can_run = !e->is_passed || declared->is_phony;
+    if (e->is_dirty != (e->has_started || (can_run && (e->is_stale || e->dirty_makers)))) {
         e->is_dirty = !e->is_dirty;
         e->is_foreseen = is_foreseen;
         VEC_PUSH(&p->flipped, edge);
     }
     if (e->is_dirtying != is_dirtying(e)) {
-        set_dirtying(p, e, !e->is_dirtying);
+        e->is_dirtying = !e->is_dirtying;
+        unsettle_users(p, e, e->is_dirtying ? 1 : -1);
     }
 
-    const bool is_idle = (!e->is_dirty || manifest_is_phony(p->m, edge)) && !awaits_dyndep(p, edge);
+    /* Until its dyndep file is loaded, nobody knows whether an edge will run. */
+    const bool awaits_dyndep = declared->dyndep != NO_INDEX && !p->files.items[declared->dyndep].is_loaded;
+    const bool is_idle = (!e->is_dirty || declared->is_phony) && !awaits_dyndep;
     if (!e->is_done && (e->has_succeeded || (is_idle && e->busy_makers == 0))) {
         set_done(p, e);
     }
@@ -124,12 +115,12 @@ plan *plan_new(const manifest *m, const invocation *call)
     p->m = m;
     p->log = build_log_load(m);
     p->deps = deps_log_load(m);
+    VEC_PUSH(&p->extras, (plan_extras){0});
 
     p->edges = mem_alloc(m->edges.count, sizeof *p->edges);
     for (size_t i = 0; i < m->edges.count; i++) {
-        plan_edge *e = &p->edges[i];
-        e->first_maker = e->first_user = e->extras = NO_INDEX;
-        e->is_restat = m->edges.items[i].is_restat;
+        p->edges[i] = (plan_edge){
+            .first_maker = NO_INDEX, .first_user = NO_INDEX, .is_restat = m->edges.items[i].is_restat};
     }
 
     VEC_RESERVE(&p->files, m->nodes.count);
@@ -163,7 +154,6 @@ void plan_free(plan *p)
     VEC_FREE(&p->links);
     VEC_FREE(&p->extras);
     VEC_FREE(&p->order);
-    VEC_FREE(&p->roots);
     VEC_FREE(&p->unsettled);
     VEC_FREE(&p->flipped);
     VEC_FREE(&p->dyndeps);
@@ -176,9 +166,9 @@ const index_list *plan_edges(const plan *p)
     return &p->order;
 }
 
-const index_list *plan_roots(const plan *p)
+bool plan_is_root(const plan *p, uint32_t edge)
 {
-    return &p->roots;
+    return edge_at(p, edge)->is_root;
 }
 
 bool plan_wants(const plan *p, uint32_t edge)
@@ -281,24 +271,13 @@ void plan_started(plan *p, uint32_t edge, index_list *changed)
     end_event(p, changed);
 }
 
-static void judge_users_again(plan *p, const plan_edge *e)
-{
-    for (uint32_t at = e->first_user; at != NO_INDEX; at = p->links.items[at].next_user) {
-        const plan_link *link = &p->links.items[at];
-        if (!link->is_order_only) {
-            p->edges[link->user].needs_judging = true;
-            VEC_PUSH(&p->unsettled, link->user);
-        }
-    }
-}
-
 void plan_finished(plan *p, uint32_t edge, bool succeeded, index_list *changed)
 {
     plan_edge *e = edge_at(p, edge);
     start(p, edge);
     if (succeeded && !e->has_succeeded) {
         if (e->is_restat && planner_restat(p, edge)) {
-            judge_users_again(p, e);
+            unsettle_users(p, e, 0);
         }
         e->has_succeeded = true;
         planner_update(p, edge, false);

@@ -15,8 +15,8 @@ void plan_free(plan *p);
 /* Every edge that the targets need, up to date or not, each after its dependencies. Fixed once the
  * plan is made: an edge outside it is still wanted if it starts, or if a dyndep file asks for it. */
 const index_list *plan_edges(const plan *p);
-/* The edges that make the targets. */
-const index_list *plan_roots(const plan *p);
+/* Whether the edge makes one of the targets. */
+bool plan_is_root(const plan *p, uint32_t edge);
 /* Whether the edge has run, is running or will run. Never true of a phony edge. */
 bool plan_wants(const plan *p, uint32_t edge);
 /* The number of wanted edges: ninja's own total. */

@@ -76,9 +76,10 @@ static uint32_t read_statement(plan *p, ninja_lexer *lexer, uint32_t dyndep)
 
 static void link_added_inputs(plan *p, uint32_t edge)
 {
-    /* Scanning can move the list, so it is looked up each time. */
-    for (size_t i = 0; i < planner_extras(p, edge)->inputs.count; i++) {
-        const uint32_t maker = p->files.items[planner_extras(p, edge)->inputs.items[i]].maker;
+    /* A copy, since scanning can move the list of extras. */
+    const index_list inputs = planner_extras(p, edge)->inputs;
+    for (size_t i = 0; i < inputs.count; i++) {
+        const uint32_t maker = p->files.items[inputs.items[i]].maker;
         if (maker != NO_INDEX && maker != edge) {
             planner_scan(p, maker);
             planner_link(p, maker, edge, false);

@@ -1,8 +1,6 @@
 /* Walks the graph from the targets down, with a stack of its own, since chains can be long. */
 #include "core/graph/planner.h"
 
-#include "core/graph/dialect.h"
-
 #include <assert.h>
 
 typedef struct {
@@ -51,24 +49,6 @@ static void need_makers(scan_walk *w, node_span files, bool is_order_only)
     }
 }
 
-static void need_discovered(scan_walk *w, uint32_t edge)
-{
-    plan *p = w->p;
-    if (!planner_discover(p, edge)) {
-        p->edges[edge].is_stale = true;
-    } else if (p->m->edges.items[edge].uses_deps_log) {
-        const index_list *makers = &deps_log_find(&p->deps, edge)->makers;
-        for (size_t i = 0; i < makers->count; i++) {
-            VEC_PUSH(&w->needed, ((needed_edge){makers->items[i], false}));
-        }
-    }
-
-    if (p->edges[edge].extras != NO_INDEX) {
-        const index_list *inputs = &planner_extras(p, edge)->inputs;
-        need_makers(w, (node_span){inputs->items, inputs->count}, false);
-    }
-}
-
 static void open_edge(scan_walk *w, uint32_t edge)
 {
     plan *p = w->p;
@@ -79,7 +59,17 @@ static void open_edge(scan_walk *w, uint32_t edge)
     p->edges[edge].scan = SCAN_OPEN;
     VEC_PUSH(&w->frames, ((scan_frame){edge, w->needed.count, w->needed.count}));
     need_makers(w, graph_span(p->m, edge, PART_INPUTS, PART_IMPLICIT_INPUTS), false);
-    need_discovered(w, edge);
+
+    if (!planner_discover(p, edge)) {
+        p->edges[edge].is_stale = true;
+    } else if (p->m->edges.items[edge].uses_deps_log) {
+        const index_list *makers = &deps_log_find(&p->deps, edge)->makers;
+        for (size_t i = 0; i < makers->count; i++) {
+            VEC_PUSH(&w->needed, ((needed_edge){makers->items[i], false}));
+        }
+    }
+    const index_list *inputs = &p->extras.items[p->edges[edge].extras].inputs;
+    need_makers(w, (node_span){inputs->items, inputs->count}, false);
     need_makers(w, graph_span(p->m, edge, PART_ORDER_ONLY, PART_ORDER_ONLY), true);
 
     const node_span validations = graph_span(p->m, edge, PART_VALIDATIONS, PART_VALIDATIONS);
@@ -104,7 +94,7 @@ static void take_edge(scan_walk *w, scan_frame frame)
     w->needed.count = frame.first;
 
     const build_log_entry *entry = build_log_find(&p->log, manifest_output(p->m, frame.edge, 0));
-    e->log_row = entry ? entry->row : 0;
+    e->log_row = entry ? (uint32_t)(entry - p->log.entries.items) + 1 : 0;
     e->scan = SCAN_TAKEN;
     e->needs_judging = true;
     planner_stamp(p, frame.edge);
@@ -160,40 +150,27 @@ static uint32_t find_target(const plan *p, const char *target)
     return node;
 }
 
-static index_list target_nodes(const plan *p, const invocation *call)
+static void scan_root(plan *p, uint32_t node)
 {
-    const manifest *m = p->m;
-    index_list nodes = {0};
-    if (call->targets.count) {
-        for (size_t i = 0; i < call->targets.count; i++) {
-            VEC_PUSH(&nodes, find_target(p, call->targets.items[i]));
-        }
-    } else if (m->defaults.count) {
-        for (size_t i = 0; i < m->defaults.count; i++) {
-            VEC_PUSH(&nodes, m->defaults.items[i]);
-        }
-    } else {
-        for (uint32_t node = 0; node < m->nodes.count; node++) {
-            if (m->nodes.items[node].first_user == NO_INDEX) {
-                VEC_PUSH(&nodes, node);
-            }
-        }
+    const uint32_t edge = graph_maker(p->m, node);
+    if (edge != NO_INDEX) {
+        p->edges[edge].is_root = true;
+        planner_scan(p, edge);
     }
-    return nodes;
 }
 
 void planner_scan_targets(plan *p, const invocation *call)
 {
-    index_list nodes = target_nodes(p, call);
-    bool *is_root = mem_alloc(p->m->edges.count, sizeof *is_root);
-    for (size_t i = 0; i < nodes.count; i++) {
-        const uint32_t edge = nodes.items[i] == NO_INDEX ? NO_INDEX : p->files.items[nodes.items[i]].maker;
-        if (edge != NO_INDEX && !is_root[edge]) {
-            is_root[edge] = true;
-            VEC_PUSH(&p->roots, edge);
-            planner_scan(p, edge);
+    const manifest *m = p->m;
+    for (size_t i = 0; i < call->targets.count; i++) {
+        scan_root(p, find_target(p, call->targets.items[i]));
+    }
+    for (size_t i = 0; call->targets.count == 0 && i < m->defaults.count; i++) {
+        scan_root(p, m->defaults.items[i]);
+    }
+    for (uint32_t node = 0; call->targets.count + m->defaults.count == 0 && node < m->nodes.count; node++) {
+        if (m->nodes.items[node].first_user == NO_INDEX) {
+            scan_root(p, node);
         }
     }
-    free(is_root);
-    VEC_FREE(&nodes);
 }

@@ -2,11 +2,6 @@
 #include "core/graph/planner.h"
 
 #include "core/base/hash.h"
-#include "core/base/path.h"
-#include "core/graph/depfile.h"
-#include "core/graph/dialect.h"
-
-enum { MAX_DEPFILE = 64 * 1024 * 1024 };
 
 uint32_t planner_file(plan *p, buf *path)
 {
@@ -24,12 +19,11 @@ uint32_t planner_file(plan *p, buf *path)
 
 plan_extras *planner_extras(plan *p, uint32_t edge)
 {
-    plan_edge *e = &p->edges[edge];
-    if (e->extras == NO_INDEX) {
-        e->extras = (uint32_t)p->extras.count;
+    if (p->edges[edge].extras == 0) {
+        p->edges[edge].extras = (uint32_t)p->extras.count;
         VEC_PUSH(&p->extras, (plan_extras){0});
     }
-    return &p->extras.items[e->extras];
+    return &p->extras.items[p->edges[edge].extras];
 }
 
 static plan_file *stamped(plan *p, uint32_t index)
@@ -53,12 +47,10 @@ static index_list *list_files(plan *p, uint32_t edge, bool wants_outputs)
         VEC_PUSH(&p->scratch, listed.items[i]);
     }
 
-    if (p->edges[edge].extras != NO_INDEX) {
-        const plan_extras *extras = planner_extras(p, edge);
-        const index_list *more = wants_outputs ? &extras->outputs : &extras->inputs;
-        for (size_t i = 0; i < more->count; i++) {
-            VEC_PUSH(&p->scratch, more->items[i]);
-        }
+    const plan_extras *extras = &p->extras.items[p->edges[edge].extras];
+    const index_list *more = wants_outputs ? &extras->outputs : &extras->inputs;
+    for (size_t i = 0; i < more->count; i++) {
+        VEC_PUSH(&p->scratch, more->items[i]);
     }
     return &p->scratch;
 }
@@ -76,31 +68,6 @@ void planner_stamp(plan *p, uint32_t edge)
     stamp_all(p, list_files(p, edge, false));
 }
 
-static bool read_depfile(plan *p, uint32_t edge, const char *name)
-{
-    char *full = path_join(p->m->dir, name);
-    buf content = {0};
-    buf path = {0};
-    const bool is_read = os_read_file(full, MAX_DEPFILE, &content, NULL);
-
-    depfile_reader reader = {.rest = buf_slice(&content)};
-    bool is_input = false;
-    const bool is_for_edge = is_read && depfile_next(&reader, &path, &is_input) && !is_input &&
-                             graph_find_spelled(p->m, buf_slice(&path)) == graph_outputs(p->m, edge).items[0];
-    while (is_for_edge && depfile_next(&reader, &path, &is_input)) {
-        if (is_input) {
-            const uint32_t file = planner_file(p, &path);
-            index_list *inputs = &planner_extras(p, edge)->inputs;
-            VEC_PUSH(inputs, file);
-        }
-    }
-
-    buf_free(&path);
-    buf_free(&content);
-    free(full);
-    return is_for_edge;
-}
-
 bool planner_discover(plan *p, uint32_t edge)
 {
     const graph_edge *declared = &p->m->edges.items[edge];
@@ -108,7 +75,7 @@ bool planner_discover(plan *p, uint32_t edge)
         const deps_record *record = deps_log_find(&p->deps, edge);
         return record && stamped(p, graph_outputs(p->m, edge).items[0])->mtime <= record->mtime;
     }
-    return !declared->depfile || read_depfile(p, edge, declared->depfile);
+    return !declared->depfile || planner_read_depfile(p, edge);
 }
 
 /* MTIME_CHANGED also stands for a missing source. */

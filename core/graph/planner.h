@@ -1,5 +1,5 @@
 /* The state of a plan. plan_scan.c takes edges in, plan_stamps.c judges them by their files,
- * plan_dyndep.c adds what dyndep files say, and plan.c follows the build.
+ * plan_depfile.c and plan_dyndep.c add what those files say, and plan.c follows the build.
  *
  * An edge is dirty if its own files make it stale, or if an edge that makes one of its inputs is
  * `dirtying`. Each edge counts those, so an event costs only as much as it changes. */
@@ -44,11 +44,12 @@ typedef enum { SCAN_UNSEEN, SCAN_OPEN, SCAN_TAKEN } scan_state;
 typedef struct {
     uint32_t first_maker; /* links */
     uint32_t first_user;
-    uint32_t extras;       /* or NO_INDEX */
+    uint32_t extras;       /* zero if it has none */
     uint32_t dirty_makers; /* links from edges that are dirtying, order-only ones aside */
     uint32_t busy_makers;  /* links from edges that are not done */
-    uint32_t log_row;
+    uint32_t log_row;      /* from one; zero for none */
     scan_state scan;
+    bool is_root;
     bool is_restat;
     bool is_stale;
     bool needs_judging; /* once it has no dirty makers */
@@ -71,10 +72,9 @@ struct plan {
     map added_files;
     arena added_paths;
     VEC(plan_link) links;
-    VEC(plan_extras) extras;
+    VEC(plan_extras) extras; /* the first stays empty */
 
     index_list order;
-    index_list roots;
     uint32_t total;
     bool is_made;
 
@@ -89,6 +89,7 @@ struct plan {
 
 /* The file of a path, new if need be. Makes `path` canonical. */
 uint32_t planner_file(plan *p, buf *path);
+/* Gives the edge lists of its own to add to. */
 plan_extras *planner_extras(plan *p, uint32_t edge);
 /* Takes the times of the edge's files, unless that has been done. */
 void planner_stamp(plan *p, uint32_t edge);
@@ -98,6 +99,11 @@ bool planner_discover(plan *p, uint32_t edge);
 bool planner_judge(plan *p, uint32_t edge);
 /* Takes the times of a restat edge's outputs again. Returns whether any differs. */
 bool planner_restat(plan *p, uint32_t edge);
+
+/* ---- plan_depfile.c ---- */
+
+/* Adds the inputs that the edge's depfile lists. False if that is missing, or is about another output. */
+bool planner_read_depfile(plan *p, uint32_t edge);
 
 /* ---- plan_scan.c ---- */
 

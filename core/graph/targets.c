@@ -10,17 +10,18 @@
 /* Past this many guessed groups, only those with more than this share of the commands are kept. */
 enum { MAX_GUESSES = 100 };
 
-static const char everything[] = "all";
-
 typedef struct {
     const manifest *m;
+    const plan *plan;
     const index_list *order; /* the plan's edges */
     bool is_cmake;
     VEC(slice) names; /* by group; some groups may have no edge */
     map group_of_key;
     uint32_t catch_all; /* the group of edges that belong to no target */
     uint32_t *group_of_edge;
-    bool *is_alias; /* by edge: phony, and only another name for its group */
+    bool *is_alias;    /* by edge: phony, and only another name for its group */
+    bool *is_small;    /* by edge: it starts no group */
+    index_list makers; /* of the edge at hand */
 } grouping;
 
 static slice output_of(const grouping *g, uint32_t edge)
@@ -103,15 +104,6 @@ static uint32_t cmake_group(grouping *g, uint32_t edge)
     return name.size ? intern_group(g, name, name) : NO_INDEX;
 }
 
-/* Meson builds the file T in the folder "T.p". */
-static uint32_t meson_group(grouping *g, uint32_t edge)
-{
-    const slice output = output_of(g, edge);
-    const size_t at = slice_find(output, slice_of(".p/"));
-    const slice target = slice_head(output, at == SLICE_NOT_FOUND ? 0 : at);
-    return path_base(target).size ? intern_group(g, target, path_base(target)) : NO_INDEX;
-}
-
 /* The group that an edge with no mark of its own is named after: Meson's link step, the links to a
  * versioned library, or the phony edge through which CMake makes a target's objects wait. */
 static uint32_t group_by_name(const grouping *g, uint32_t edge)
@@ -143,7 +135,12 @@ static void assign_marked(grouping *g)
 
     g->is_cmake = g->names.count > 0;
     for (size_t i = 0; i < order->count && !g->is_cmake; i++) {
-        g->group_of_edge[order->items[i]] = meson_group(g, order->items[i]);
+        /* Meson builds the file T in the folder "T.p". */
+        const slice output = output_of(g, order->items[i]);
+        const slice target = slice_head(output, slice_find(output, slice_of(".p/")));
+        if (target.size < output.size && path_base(target).size) {
+            g->group_of_edge[order->items[i]] = intern_group(g, target, path_base(target));
+        }
     }
 
     for (size_t i = 0; i < order->count; i++) {
@@ -176,25 +173,20 @@ static bool looks_linked(const grouping *g, uint32_t edge)
     return is_linked && !is_object(output);
 }
 
-/* Whether any edge makes an input of this one. `shared` is the group that all of those are in, if any. */
-static bool has_makers(const grouping *g, uint32_t edge, uint32_t *shared)
+/* The one group that all of `makers` are in, or NO_INDEX. */
+static uint32_t shared_group(const grouping *g)
 {
-    const node_span inputs = graph_inputs(g->m, edge);
-    bool has_any = false;
-    *shared = NO_INDEX;
-    for (size_t i = 0; i < inputs.count; i++) {
-        const uint32_t maker = graph_maker(g->m, inputs.items[i]);
-        if (maker != NO_INDEX) {
-            *shared = !has_any || *shared == g->group_of_edge[maker] ? g->group_of_edge[maker] : NO_INDEX;
-            has_any = true;
+    for (size_t i = 1; i < g->makers.count; i++) {
+        if (g->group_of_edge[g->makers.items[i]] != g->group_of_edge[g->makers.items[0]]) {
+            return NO_INDEX;
         }
     }
-    return has_any;
+    return g->makers.count ? g->group_of_edge[g->makers.items[0]] : NO_INDEX;
 }
 
-/* A phony edge that stands for one group alone is another name for it. Others may be `is_allowed`
- * to start a group, though not in CMake's manifests, where every target is marked. */
-static void guess_targets(grouping *g, const bool *is_allowed, const bool *is_root)
+/* A phony edge that stands for one group alone is another name for it. Others may
+ * start a group, though not in CMake's manifests, where every target is marked. */
+static void guess_targets(grouping *g)
 {
     for (size_t i = 0; i < g->order->count; i++) {
         const uint32_t edge = g->order->items[i];
@@ -202,14 +194,14 @@ static void guess_targets(grouping *g, const bool *is_allowed, const bool *is_ro
             continue;
         }
 
-        uint32_t shared;
-        const bool gathers = has_makers(g, edge, &shared);
+        manifest_dependencies(g->m, edge, &g->makers);
+        const uint32_t shared = shared_group(g);
         const bool is_phony = manifest_is_phony(g->m, edge);
+        const bool gathers = g->makers.count && (is_phony || plan_is_root(g->plan, edge));
         if (is_phony && shared != NO_INDEX) {
             g->group_of_edge[edge] = shared;
             g->is_alias[edge] = true;
-        } else if (!g->is_cmake && is_allowed[edge] &&
-                   (((is_phony || is_root[edge]) && gathers) || (!is_phony && looks_linked(g, edge)))) {
+        } else if (!g->is_cmake && !g->is_small[edge] && (gathers || (!is_phony && looks_linked(g, edge)))) {
             g->group_of_edge[edge] = intern_group(g, output_of(g, edge), output_of(g, edge));
         }
     }
@@ -219,7 +211,7 @@ static void guess_targets(grouping *g, const bool *is_allowed, const bool *is_ro
 static void join_users(grouping *g)
 {
     uint32_t *offered = mem_alloc(g->m->edges.count, sizeof *offered); /* a group, plus one */
-    g->catch_all = intern_group(g, slice_of(everything), slice_of(everything));
+    g->catch_all = intern_group(g, slice_of("all"), slice_of("all"));
     for (size_t i = g->order->count; i-- > 0;) {
         const uint32_t edge = g->order->items[i];
         uint32_t *group = &g->group_of_edge[edge];
@@ -227,19 +219,16 @@ static void join_users(grouping *g)
             *group = offered[edge] ? offered[edge] - 1 : g->catch_all;
         }
 
-        const node_span inputs = graph_inputs(g->m, edge);
-        for (size_t k = 0; k < inputs.count && *group != g->catch_all; k++) {
-            const uint32_t maker = graph_maker(g->m, inputs.items[k]);
-            if (maker != NO_INDEX) {
-                offered[maker] = *group + 1;
-            }
+        manifest_dependencies(g->m, edge, &g->makers);
+        for (size_t k = 0; k < g->makers.count && *group != g->catch_all; k++) {
+            offered[g->makers.items[k]] = *group + 1;
         }
     }
     free(offered);
 }
 
 /* Returns the number of groups that were guessed rather than marked. */
-static size_t assign(grouping *g, const bool *is_allowed, const bool *is_root)
+static size_t assign(grouping *g)
 {
     g->names.count = 0;
     map_free(&g->group_of_key);
@@ -250,13 +239,13 @@ static size_t assign(grouping *g, const bool *is_allowed, const bool *is_root)
 
     assign_marked(g);
     const size_t marked = g->names.count;
-    guess_targets(g, is_allowed, is_root);
+    guess_targets(g);
     const size_t guessed = g->names.count - marked;
     join_users(g);
     return guessed;
 }
 
-static void allow_only_large(const grouping *g, bool *is_allowed)
+static void mark_small(const grouping *g)
 {
     size_t *sizes = mem_alloc(g->names.count, sizeof *sizes);
     size_t commands = 0;
@@ -270,7 +259,7 @@ static void allow_only_large(const grouping *g, bool *is_allowed)
     for (size_t i = 0; i < g->order->count; i++) {
         const uint32_t edge = g->order->items[i];
         const uint32_t own = find_group(g, output_of(g, edge));
-        is_allowed[edge] = own != NO_INDEX && sizes[own] > commands / MAX_GUESSES;
+        g->is_small[edge] = own == NO_INDEX || sizes[own] <= commands / MAX_GUESSES;
     }
     free(sizes);
 }
@@ -292,7 +281,7 @@ static uint32_t renumber(const grouping *g, target_tree *tree)
         const uint32_t edge = g->order->items[i];
         const uint32_t group = g->group_of_edge[edge];
         if (!numbers[group] && !g->is_alias[edge]) {
-            const target_group added = {slice_copy(g->names.items[group]), NO_INDEX};
+            const target_group added = {arena_copy(&tree->memory, g->names.items[group]), NO_INDEX};
             VEC_PUSH(&tree->groups, added);
             numbers[group] = (uint32_t)tree->groups.count;
         }
@@ -309,14 +298,13 @@ static uint32_t renumber(const grouping *g, target_tree *tree)
     return catch_all;
 }
 
-static void collect_users(const grouping *g, const target_tree *tree, nested_group *nested)
+static void collect_users(grouping *g, const target_tree *tree, nested_group *nested)
 {
     for (size_t i = 0; i < g->order->count; i++) {
         const uint32_t user = tree->group_of_edge[g->order->items[i]];
-        const node_span inputs = graph_inputs(g->m, g->order->items[i]);
-        for (size_t k = 0; k < inputs.count; k++) {
-            const uint32_t maker = graph_maker(g->m, inputs.items[k]);
-            const uint32_t needed = maker == NO_INDEX ? NO_INDEX : tree->group_of_edge[maker];
+        manifest_dependencies(g->m, g->order->items[i], &g->makers);
+        for (size_t k = 0; k < g->makers.count; k++) {
+            const uint32_t needed = tree->group_of_edge[g->makers.items[k]];
             if (needed == NO_INDEX || needed <= user) {
                 continue;
             }
@@ -354,7 +342,7 @@ static uint32_t choose_parent(const target_tree *tree, nested_group *nested, uin
 }
 
 /* The tree takes over `group_of_edge`. */
-static target_tree nest_groups(const grouping *g)
+static target_tree nest_groups(grouping *g)
 {
     target_tree tree = {.group_of_edge = g->group_of_edge};
     const uint32_t catch_all = renumber(g, &tree);
@@ -374,29 +362,19 @@ static target_tree nest_groups(const grouping *g)
 
 target_tree targets_group(const manifest *m, const plan *p)
 {
-    const size_t count = m->edges.count;
-    grouping g = {.m = m, .order = plan_edges(p)};
-    g.group_of_edge = mem_alloc(count, sizeof *g.group_of_edge);
-    g.is_alias = mem_alloc(count, sizeof *g.is_alias);
-
-    bool *is_allowed = mem_alloc(count, sizeof *is_allowed);
-    bool *is_root = mem_alloc(count, sizeof *is_root);
-    for (size_t i = 0; i < plan_roots(p)->count; i++) {
-        is_root[plan_roots(p)->items[i]] = true;
-    }
-    for (size_t edge = 0; edge < count; edge++) {
-        is_allowed[edge] = true;
-    }
-
-    if (assign(&g, is_allowed, is_root) > MAX_GUESSES) {
-        allow_only_large(&g, is_allowed);
-        assign(&g, is_allowed, is_root);
+    grouping g = {.m = m, .plan = p, .order = plan_edges(p)};
+    g.group_of_edge = mem_alloc(m->edges.count, sizeof *g.group_of_edge);
+    g.is_alias = mem_alloc(m->edges.count, sizeof *g.is_alias);
+    g.is_small = mem_alloc(m->edges.count, sizeof *g.is_small);
+    if (assign(&g) > MAX_GUESSES) {
+        mark_small(&g);
+        assign(&g);
     }
     const target_tree tree = nest_groups(&g);
 
-    free(is_root);
-    free(is_allowed);
+    free(g.is_small);
     free(g.is_alias);
+    VEC_FREE(&g.makers);
     VEC_FREE(&g.names);
     map_free(&g.group_of_key);
     return tree;
@@ -404,10 +382,7 @@ target_tree targets_group(const manifest *m, const plan *p)
 
 void targets_free(target_tree *tree)
 {
-    for (size_t i = 0; i < tree->groups.count; i++) {
-        free(tree->groups.items[i].name);
-    }
+    arena_free(&tree->memory);
     VEC_FREE(&tree->groups);
     free(tree->group_of_edge);
-    tree->group_of_edge = NULL;
 }

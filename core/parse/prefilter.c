@@ -102,3 +102,15 @@ void prefilter_find(keyword_set *keywords, slice text, const charset *set, keywo
         qsort(hits->items, hits->count, sizeof *hits->items, by_offset);
     }
 }
+
+size_t prefilter_find_failure(slice text, bool starts_line, bool takes_errors)
+{
+    /* Ninja's word starts a line, or follows a colour. The last two are errors. */
+    static const char *const marks[] = {"\nFAILED: ", "mFAILED: ", "*** [", "error:", ": error "};
+    size_t found = starts_line && slice_starts(text, "FAILED: ") ? 0 : SLICE_NOT_FOUND;
+    for (size_t i = 0; i < COUNT_OF(marks) - (takes_errors ? 0 : 2); i++) {
+        const size_t at = slice_find(slice_head(text, found), slice_of(marks[i]));
+        found = MIN_OF(found, at);
+    }
+    return found;
+}

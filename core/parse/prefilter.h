@@ -12,4 +12,8 @@ void prefilter_add_keywords(keyword_set *keywords, severity least);
 /* Replaces `hits` with at least one place in each such line of the raw `text`, in the order of the lines. */
 void prefilter_find(keyword_set *keywords, slice text, const charset *set, keyword_hits *hits);
 
+/* Where ninja or make first seems to say that a step has failed, or with `takes_errors` where any tool seems
+ * to report an error; else SLICE_NOT_FOUND. The keeper calls this, so it neither allocates nor asserts. */
+size_t prefilter_find_failure(slice text, bool starts_line, bool takes_errors);
+
 #endif

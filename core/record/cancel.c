@@ -59,8 +59,9 @@ bool cancel_processes(const cancel_plan *plan)
 {
     const keeper_state *keeper = plan->keeper;
     process_set set = {.keeps_daemons = plan->keeps_daemons};
-    for (size_t i = 0; plan->orphans && i < plan->orphans->count; i++) {
-        add_known(&set, plan->orphans->items[i]);
+    for (size_t i = 0; plan->sampled && i < plan->sampled->processes.count; i++) {
+        const run_process *seen = &plan->sampled->processes.items[i];
+        add_known(&set, (os_process){.pid = seen->pid, .birth = seen->birth});
     }
     add_known(&set, (os_process){.pid = keeper->build_pid, .birth = keeper->build_birth});
 
@@ -90,11 +91,6 @@ bool cancel_processes(const cancel_plan *plan)
     return alive == 0;
 }
 
-typedef struct {
-    run *run;
-    keeper_state keeper;
-} stop_state;
-
 static bool has_own_pids(const keeper_state *keeper)
 {
     return keeper->process_space && keeper->process_space == os_process_space();
@@ -107,12 +103,11 @@ static bool keeper_is_here(const keeper_state *keeper)
 }
 
 /* The keeper may start another recorder meanwhile, and once it has gone its pid means nothing. */
-static void follow_keeper(stop_state *s)
+static void follow_keeper(run *r)
 {
-    run_refresh_state(s->run);
-    s->keeper = s->run->keeper;
-    if (!keeper_is_here(&s->keeper)) {
-        s->keeper.keeper_pid = 0;
+    run_refresh_state(r);
+    if (!keeper_is_here(&r->keeper)) {
+        r->keeper.keeper_pid = 0;
     }
 }
 
@@ -122,53 +117,30 @@ static void pause_and_follow(void *context)
     follow_keeper(context);
 }
 
-static void await_end(stop_state *s, int64_t patience_ms)
+static void await_end(run *r, int64_t patience_ms)
 {
     const int64_t deadline = os_now_ms() + patience_ms;
-    while (s->run->keeper.stage != KEEPER_ENDED && os_now_ms() < deadline &&
-           (s->run->state == RUN_RUNNING || !has_own_pids(&s->keeper))) {
-        pause_and_follow(s);
+    while (r->keeper.stage != KEEPER_ENDED && os_now_ms() < deadline &&
+           (r->state == RUN_RUNNING || !has_own_pids(&r->keeper))) {
+        pause_and_follow(r);
     }
 }
 
-static void cancel_here(stop_state *s, buf *error)
+static void cancel_here(run *r, buf *error)
 {
-    run *r = s->run;
-    request_cancel(r->dir, false);
-
     /* Once the keeper has gone, only the recorder's last sample knows the orphans. */
-    os_process_list orphans = {0};
+    request_cancel(r->dir, false);
     run_read_processes(r);
-    for (size_t i = 0; i < r->processes.count; i++) {
-        VEC_PUSH(&orphans,
-                 ((os_process){.pid = r->processes.items[i].pid, .birth = r->processes.items[i].birth}));
-    }
-
-    const bool ended =
-        cancel_processes(&(cancel_plan){&s->keeper, &orphans, .pause = pause_and_follow, .context = s});
-    VEC_FREE(&orphans);
-    if (!ended) {
+    if (!cancel_processes(&(cancel_plan){&r->keeper, r, .pause = pause_and_follow, .context = r})) {
         buf_puts(error, "some of the build's processes could not be ended; they may belong to another user");
         return;
     }
 
     /* The keeper may know of more processes, and gives those their time too. */
-    await_end(s, TERMINATE_AFTER_MS + END_PATIENCE_MS);
+    await_end(r, TERMINATE_AFTER_MS + END_PATIENCE_MS);
     if (r->state == RUN_RUNNING) {
         buf_puts(error,
                  "the build's processes have ended, but the run waits for the program that reads its output");
-    }
-}
-
-/* Its pids mean other processes here. Hosts may not share their locks, so even a run that seems lost may
- * still have a keeper. */
-static void cancel_elsewhere(stop_state *s, buf *error)
-{
-    request_cancel(s->run->dir, true);
-    await_end(s, s->run->state == RUN_RUNNING ? GIVE_UP_AFTER_MS + END_PATIENCE_MS : END_PATIENCE_MS);
-    if (s->run->state == RUN_RUNNING) {
-        buf_puts(error, "the build runs on another machine or in another container, and has not ended yet; "
-                        "it has been asked to stop");
     }
 }
 
@@ -179,17 +151,24 @@ bool cancel_can_signal(const run *r)
 
 bool cancel_run(run *r, buf *error)
 {
-    stop_state s = {.run = r};
-    follow_keeper(&s);
+    follow_keeper(r);
     for (int tries = 0; tries < 500 && r->state == RUN_RUNNING && r->keeper.stage == KEEPER_STARTING;
          tries++) {
-        pause_and_follow(&s);
+        pause_and_follow(r);
     }
 
     if (cancel_can_signal(r)) {
-        cancel_here(&s, error);
-    } else {
-        cancel_elsewhere(&s, error);
+        cancel_here(r, error);
+        return error->size == 0;
+    }
+
+    /* Its pids mean other processes here. Hosts may not share their locks, so even a run that seems lost may
+     * still have a keeper. */
+    request_cancel(r->dir, true);
+    await_end(r, r->state == RUN_RUNNING ? GIVE_UP_AFTER_MS + END_PATIENCE_MS : END_PATIENCE_MS);
+    if (r->state == RUN_RUNNING) {
+        buf_puts(error, "the build runs on another machine or in another container, and has not ended yet; "
+                        "it has been asked to stop");
     }
     return error->size == 0;
 }

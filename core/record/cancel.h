@@ -6,8 +6,8 @@
 
 typedef struct {
     const keeper_state *keeper;
-    const os_process_list *orphans; /* processes of the build that are no longer in its tree; or NULL */
-    bool interrupted;               /* they have already had a Ctrl-C */
+    const run *sampled; /* its last sample has processes that may have left the tree; or NULL */
+    bool interrupted;   /* they have already had a Ctrl-C */
     bool keeps_daemons;
     void (*pause)(void *context); /* waits a few milliseconds */
     void *context;

@@ -39,7 +39,7 @@ void record_output(event_writer *w, uint32_t step, run_store store, uint64_t off
     event *e = &w->output;
     if (!e->size || e->step != step || e->store != store || (uint64_t)(e->offset + e->size) != offset) {
         record_flush_output(w);
-        *e = (event){.type = EVENT_STEP_OUTPUT, .step = step, .store = store, .offset = (int64_t)offset};
+        *e = (event){EVENT_STEP_OUTPUT, .step = step, .store = store, .offset = (int64_t)offset};
     }
     e->size += (int64_t)size;
 }
@@ -61,40 +61,26 @@ void record(event_writer *w, event e)
 void record_phase(event_writer *w, run_phase phase, int64_t time_ms)
 {
     if (phase != w->model->phase) {
-        record(w, (event){.type = EVENT_PHASE, .phase = phase, .time_ms = time_ms});
+        record(w, (event){EVENT_PHASE, .phase = phase, .time_ms = time_ms});
     }
 }
 
 void record_total(event_writer *w, uint32_t job, int64_t finished, int64_t total)
 {
-    record(w, (event){.type = EVENT_JOB_TOTAL,
-                      .job = job,
-                      .finished = finished,
-                      .total = total,
+    record(w, (event){EVENT_JOB_TOTAL, .job = job, .finished = finished, .total = total,
                       .flags = EVENT_REPORTED});
 }
 
 void record_command_at(event_writer *w, uint32_t step, run_store store, uint64_t offset, size_t size)
 {
-    record(w, (event){.type = EVENT_STEP_COMMAND,
-                      .step = step,
-                      .store = store,
-                      .offset = (int64_t)offset,
+    record(w, (event){EVENT_STEP_COMMAND, .step = step, .store = store, .offset = (int64_t)offset,
                       .size = (int64_t)size});
 }
 
-void record_command(event_writer *w, uint32_t step, slice command)
+void record_build_dir(event_writer *w, const char *cwd, const char *dir)
 {
-    const uint64_t offset = os_file_size(w->commands);
-    const bool fits = offset + command.size <= budget_of(&w->run->keeper, SHARE_COMMANDS);
-    if (fits && w->commands != OS_NO_FILE && os_write_at(w->commands, offset, command)) {
-        record_command_at(w, step, STORE_COMMANDS, offset, command.size);
-    }
-}
-
-void record_build_dir(event_writer *w, const char *build_dir)
-{
-    char *full = os_full_path(build_dir);
+    char *joined = dir ? path_join(cwd, dir) : mem_strdup(cwd);
+    char *full = os_full_path(joined);
     const bool is_new = !slice_is(slice_of(w->model->build_dir), full);
     buf source = {0};
     if (is_new || !w->model->source_dir) {
@@ -102,17 +88,11 @@ void record_build_dir(event_writer *w, const char *build_dir)
     }
 
     if (is_new || source.size) {
-        record(w, (event){.type = EVENT_FOLDERS, .dir = slice_of(full), .source_dir = buf_slice(&source)});
+        record(w, (event){EVENT_FOLDERS, .dir = slice_of(full), .source_dir = buf_slice(&source)});
     }
     buf_free(&source);
     free(full);
-}
-
-void record_build_dir_in(event_writer *w, const char *cwd, const char *dir)
-{
-    char *path = path_join(cwd, dir ? dir : ".");
-    record_build_dir(w, path);
-    free(path);
+    free(joined);
 }
 
 void record_named_build_dir(event_writer *w, slice name)
@@ -127,7 +107,7 @@ void record_named_build_dir(event_writer *w, slice name)
     /* A script may have changed folder, and then a relative name does not exist. */
     os_file_info info;
     if (w->run->dir && (is_own_drive || !os_is_remote(dir)) && os_stat(dir, &info)) {
-        record_build_dir(w, dir);
+        record_build_dir(w, dir, NULL);
     }
 
     free(dir);
@@ -150,11 +130,4 @@ bool event_writer_commit(event_writer *w)
         }
     }
     return w->pending.size == 0;
-}
-
-void event_writer_free(event_writer *w)
-{
-    os_close(w->journal);
-    os_close(w->commands);
-    buf_free(&w->pending);
 }

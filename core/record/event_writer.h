@@ -22,13 +22,9 @@ void record_phase(event_writer *w, run_phase phase, int64_t time_ms);
 void record_total(event_writer *w, uint32_t job, int64_t finished, int64_t total);
 /* Says where a step's command is stored. */
 void record_command_at(event_writer *w, uint32_t step, run_store store, uint64_t offset, size_t size);
-/* Stores a command that no other file of the run has. */
-void record_command(event_writer *w, uint32_t step, slice command);
 
-/* With the source folder that it was configured for. */
-void record_build_dir(event_writer *w, const char *build_dir);
-/* `dir` is relative to `cwd`. NULL stands for `cwd` itself. */
-void record_build_dir_in(event_writer *w, const char *cwd, const char *dir);
+/* With the source folder that it was configured for. `dir` is relative to `cwd`; NULL stands for `cwd`. */
+void record_build_dir(event_writer *w, const char *cwd, const char *dir);
 /* For a folder that only the output names. It is relative to the run's own. */
 void record_named_build_dir(event_writer *w, slice name);
 
@@ -39,6 +35,5 @@ void record_flush_output(event_writer *w);
 
 /* Writes the pending events as one record. False on a full disk, where they wait for the next try. */
 bool event_writer_commit(event_writer *w);
-void event_writer_free(event_writer *w);
 
 #endif

@@ -17,8 +17,8 @@ static bool is_open_guess(const run_job *job)
 uint32_t guess_open_job(const run_model *model, bool has_arguments)
 {
     for (uint32_t i = (uint32_t)model->jobs.count; i-- > 0;) {
-        if (is_open_guess(&model->jobs.items[i]) &&
-            (model->jobs.items[i].arguments.size > 0) == has_arguments) {
+        const run_job *job = &model->jobs.items[i];
+        if (is_open_guess(job) && (job->arguments.size > 0) == has_arguments) {
             return i;
         }
     }
@@ -28,24 +28,15 @@ uint32_t guess_open_job(const run_model *model, bool has_arguments)
 void guess_init(guesser *g, job_list *jobs, const map *sampled_pids)
 {
     run_model *model = jobs->writer->model;
-    *g = (guesser){jobs->writer,
-                   model,
-                   jobs,
-                   sampled_pids,
-                   guess_open_job(model, false),
-                   NO_INDEX,
-                   .unclaimed_from = model->output_offset};
+    *g = (guesser){jobs->writer, model, jobs, sampled_pids, .current = NO_INDEX};
+    g->job = guess_open_job(model, false);
+    g->unclaimed_from = model->output_offset;
 
     for (uint32_t i = 0; i < model->groups.count; i++) {
         if (model->groups.items[i].job == g->job) {
             map_put(&g->groups, slice_hash(slice_of(model->groups.items[i].name)), i);
         }
     }
-}
-
-void guess_free(guesser *g)
-{
-    map_free(&g->groups);
 }
 
 uint32_t guess_find(const guesser *g, slice name, step_test *test)
@@ -104,18 +95,6 @@ static slice target_of(const guesser *g, slice name)
     return slice_of(g->model->percent == UNKNOWN ? "all" : "other");
 }
 
-static uint32_t group_of(guesser *g, slice name)
-{
-    const slice target = target_of(g, name);
-    uint32_t group = map_get(&g->groups, slice_hash(target));
-    if (group == NO_INDEX) {
-        group = (uint32_t)g->model->groups.count;
-        record(g->writer, (event){.type = EVENT_GROUP, .job = g->job, .parent = NO_INDEX, .name = target});
-        map_put(&g->groups, slice_hash(target), group);
-    }
-    return group;
-}
-
 static bool lacks_process(const guesser *g, const run_step *step)
 {
     return step->job == g->job && step->state == STEP_RUNNING && !step->pid;
@@ -132,13 +111,21 @@ uint32_t guess_start(guesser *g, slice name)
 
     const int64_t now_ms = g->writer->now_ms;
     if (g->job == NO_INDEX) {
-        g->job =
-            jobs_start(g->jobs, (event){.time_ms = now_ms, .parent = NO_INDEX, .flags = EVENT_APPROXIMATE});
+        g->job = jobs_start(
+            g->jobs, (event){EVENT_JOB, .time_ms = now_ms, .parent = NO_INDEX, .flags = EVENT_APPROXIMATE});
     }
 
+    const slice target = target_of(g, name);
+    if (map_get(&g->groups, slice_hash(target)) == NO_INDEX) {
+        map_put(&g->groups, slice_hash(target), (uint32_t)g->model->groups.count);
+        record(g->writer, (event){EVENT_GROUP, .job = g->job, .parent = NO_INDEX, .name = target});
+    }
+
+    const uint32_t group = map_get(&g->groups, slice_hash(target));
     const uint32_t edge = (uint32_t)g->model->edges.count;
-    record(g->writer, (event){.type = EVENT_EDGE, .job = g->job, .group = group_of(g, name), .name = name});
-    return jobs_start_step(g->jobs, NO_INDEX, (event){.job = g->job, .edge = edge, .time_ms = now_ms});
+    record(g->writer, (event){EVENT_EDGE, .job = g->job, .group = group, .name = name});
+    return jobs_start_step(g->jobs, NO_INDEX,
+                           (event){EVENT_STEP, .job = g->job, .edge = edge, .time_ms = now_ms});
 }
 
 /* Several folders may each have a file of one name, so only a step that lacks its line is the same one. */
@@ -174,12 +161,9 @@ void guess_fail(guesser *g, uint32_t step, int64_t exit_code, slice name)
     /* A tool also reports an interrupted step as failed. */
     const run *r = g->writer->run;
     const bool is_cancelled = r->dir && (r->keeper.interrupted || run_cancel_requested(r->dir));
-    jobs_end_step(g->jobs, (event){.step = step,
-                                   .time_ms = g->writer->now_ms,
+    jobs_end_step(g->jobs, (event){EVENT_STEP_END, .step = step, .time_ms = g->writer->now_ms,
                                    .state = is_cancelled ? STEP_CANCELLED : STEP_FAILED,
-                                   .exit_code = exit_code,
-                                   .cpu_ms = UNKNOWN,
-                                   .name = name});
+                                   .exit_code = exit_code, .cpu_ms = UNKNOWN, .name = name});
 }
 
 uint32_t guess_match_command(const guesser *g, slice command)

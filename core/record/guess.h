@@ -3,13 +3,13 @@
 #ifndef CORE_RECORD_GUESS_H
 #define CORE_RECORD_GUESS_H
 
-#include "core/base/map.h"
 #include "core/parse/meaning.h"
 #include "core/record/jobs.h"
 
 typedef struct {
     slice raw;
     uint64_t offset; /* in the build's output */
+    size_t size;     /* with the line's end, if it has one */
     line_meaning meaning;
 } output_line;
 
@@ -17,16 +17,16 @@ typedef struct {
     event_writer *writer;
     run_model *model;
     job_list *jobs;
-    const map *sampled_pids; /* of the latest sample of processes */
-    uint32_t job;            /* of all steps that have no manifest; NO_INDEX until there is one */
-    uint32_t current;        /* the step that output is taken to come from, or NO_INDEX */
-    uint64_t unclaimed_from; /* where the output since a tool's last line starts */
-    os_pid announcer;        /* a process that prints a step's line before its command starts; or zero */
-    map groups;              /* by the hash of the name */
+    const map *sampled_pids;   /* of the latest sample of processes */
+    uint32_t job;              /* of all steps that have no manifest; NO_INDEX until there is one */
+    uint32_t current;          /* the step that output is taken to come from, or NO_INDEX */
+    uint64_t unclaimed_from;   /* where the output since a tool's last line starts */
+    os_pid announcer;          /* a process that prints a step's line before its command starts; or zero */
+    const char *status_format; /* of a tool's status lines, if its reader finds that the user has set one */
+    map groups;                /* by the hash of the name */
 } guesser;
 
 void guess_init(guesser *g, job_list *jobs, const map *sampled_pids);
-void guess_free(guesser *g);
 /* The guessed job that an earlier recorder left running, or NO_INDEX. */
 uint32_t guess_open_job(const run_model *model, bool has_arguments);
 

@@ -3,7 +3,6 @@
 #include "core/record/cancel.h"
 #include "core/record/late_output.h"
 #include "core/record/output_store.h"
-#include "core/record/questions.h"
 #include "core/run/handover.h"
 #include "core/run/requests.h"
 #include "core/run/run.h"
@@ -12,6 +11,9 @@
 #include <string.h>
 
 enum { CHECK_EVERY_MS = 250, LATE_LOOK_MS = 50, MAX_RECORDERS = 10, RECORDER_PATIENCE_MS = 2000 };
+
+/* A program may read its terminal for only a moment. */
+enum { CHECKS_FOR_LINE = 2, CHECKS_FOR_KEY = 4 };
 
 typedef struct {
     const char *dir;
@@ -23,7 +25,10 @@ typedef struct {
     os_build *build;
     int32_t recorders;
     int64_t checked_ms;
-    questions questions;
+    int32_t waiting_checks; /* in a row, at which the build seemed to wait for input */
+    uint64_t printed_at_check;
+    uint64_t printed_at_answer;
+    bool is_enter_pending; /* after an answer of one key */
     char data[64 * 1024];
 } keeper;
 
@@ -87,12 +92,58 @@ static size_t handle(keeper *k, os_build_event next)
     return 0;
 }
 
+static bool is_build_busy(void)
+{
+    os_process_list processes = {0};
+    os_process_tree(os_own_pid(), &processes);
+    bool is_busy = false;
+    for (size_t i = 0; i < processes.count; i++) {
+        const os_process *process = &processes.items[i];
+        is_busy |= process->state == OS_RUNNABLE && !slice_starts(slice_of(process->name), "bs-");
+    }
+    VEC_FREE(&processes);
+    return is_busy;
+}
+
+/* Types the user's answer. After a question that takes one key, Enter would answer the next, so it is held
+ * back. */
+static void type_answer(keeper *k, uint64_t printed_bytes, bool passes_keys)
+{
+    /* A line editor echoes the key and goes on waiting. */
+    k->is_enter_pending &= passes_keys && printed_bytes <= k->printed_at_answer + 1;
+    const bool has_echo = printed_bytes == k->printed_at_answer + 1;
+
+    buf answer = {0};
+    const bool is_answered = request_take_answer(k->dir, &answer);
+    if (is_answered || (k->is_enter_pending && has_echo && k->waiting_checks >= CHECKS_FOR_LINE)) {
+        const slice text = is_answered ? buf_slice(&answer) : slice_of("\n");
+        k->is_enter_pending = passes_keys && text.size == 2;
+        k->printed_at_answer = printed_bytes;
+        k->waiting_checks = 0;
+        os_build_type(k->build, k->is_enter_pending ? slice_head(text, 1) : text);
+    }
+    buf_free(&answer);
+}
+
+/* Notices when the build waits at its own terminal. */
 static void check_input(keeper *k)
 {
+    /* A program such as `script` takes keys all the time, whether or not anything asks. */
     const uint64_t printed_bytes = k->state.stored_bytes + k->state.dropped_bytes + k->state.held_bytes;
-    k->state.input = questions_check(&k->questions, k->build, k->dir, printed_bytes);
-    if (k->state.input >= INPUT_AWAITED && k->state.held_bytes) {
-        output_store_show_latest(&k->output);
+    const os_terminal_state terminal = os_build_terminal(k->build);
+    const bool seems_to_wait =
+        terminal.has_reader &&
+        (!terminal.passes_keys || (printed_bytes == k->printed_at_check && !is_build_busy()));
+    k->waiting_checks = seems_to_wait ? MIN_OF(k->waiting_checks + 1, CHECKS_FOR_KEY) : 0;
+    k->printed_at_check = printed_bytes;
+    type_answer(k, printed_bytes, terminal.passes_keys);
+
+    k->state.input = terminal.exists ? INPUT_IDLE : INPUT_ABSENT;
+    if (k->waiting_checks >= (terminal.passes_keys ? CHECKS_FOR_KEY : CHECKS_FOR_LINE)) {
+        k->state.input = terminal.echoes ? INPUT_AWAITED : INPUT_AWAITED_HIDDEN;
+        if (k->state.held_bytes) {
+            output_store_show_latest(&k->output);
+        }
     }
 }
 
@@ -154,14 +205,16 @@ static void wait_briefly(void *context)
     handle(k, os_build_wait(k->build, 10));
 }
 
-static void cancel(keeper *k, bool is_interrupted, bool keeps_daemons)
+static void end_run(keeper *k)
 {
-    cancel_processes(&(cancel_plan){&k->state, .interrupted = is_interrupted, .keeps_daemons = keeps_daemons,
-                                    .pause = wait_briefly, .context = k});
-}
+    output_store_finish(&k->output);
+    k->state.input = INPUT_ABSENT;
+    k->state.stage = KEEPER_ENDED;
+    save_state(k);
+    if (!k->build) {
+        start_recorder(k);
+    }
 
-static void await_recorder(keeper *k)
-{
     const int64_t deadline = os_now_ms() + RECORDER_PATIENCE_MS;
     while (k->state.recorder_pid && os_now_ms() < deadline) {
         int32_t status = 0;
@@ -174,31 +227,20 @@ static void await_recorder(keeper *k)
     }
 }
 
-static void end_run(keeper *k)
-{
-    output_store_finish(&k->output);
-    k->state.input = INPUT_ABSENT;
-    k->state.stage = KEEPER_ENDED;
-    save_state(k);
-    if (!k->build) {
-        start_recorder(k);
-    }
-    await_recorder(k);
-}
-
 static void keep_build(keeper *k)
 {
     while (!k->state.has_exited) {
         handle(k, os_build_wait(k->build, CHECK_EVERY_MS));
         if (check_periodically(k)) {
-            cancel(k, false, false);
+            cancel_processes(&(cancel_plan){&k->state, .pause = wait_briefly, .context = k});
         }
     }
 
     const bool asked = run_cancel_requested(k->dir);
     k->state.cancelled = asked || (k->state.interrupted && k->state.exit_code);
     if (k->state.cancelled) {
-        cancel(k, true, !asked);
+        cancel_processes(&(cancel_plan){&k->state, .interrupted = true, .keeps_daemons = !asked,
+                                        .pause = wait_briefly, .context = k});
     }
 
     /* What is in the pipes is all taken, however slow our reader. */
@@ -246,17 +288,12 @@ static void note_start(keeper *k)
     start_recorder(k);
 }
 
-static void load_state(keeper *k)
+/* Does nothing if the killed keeper had not yet noted its build, or had ended the run. */
+static void take_over(keeper *k)
 {
     os_read_at(k->state_file, 0, &k->state, sizeof k->state);
-}
-
-/* False if the killed keeper had not yet noted its build, or had ended the run. */
-static bool take_over(keeper *k)
-{
-    load_state(k);
     if (k->state.stage != KEEPER_RUNNING) {
-        return false;
+        return;
     }
     k->state.sequence += k->state.sequence % 2;
     k->state.was_taken_over = true;
@@ -268,7 +305,7 @@ static bool take_over(keeper *k)
     if (k->state.recorder_pid == 0) {
         start_recorder(k);
     }
-    return true;
+    keep_build(k);
 }
 
 static void open_copy(keeper *k)
@@ -313,10 +350,10 @@ static bool run_build(keeper *k)
         k->state.exit_code = status;
         snprintf(k->state.start_error, sizeof k->state.start_error, "%s", buf_text(&error));
         end_run(k);
-    } else if (!os_build_lost_keeper(k->build)) {
+    } else if (os_build_lost_keeper(k->build)) {
+        take_over(k);
+    } else {
         note_start(k);
-        keep_build(k);
-    } else if (take_over(k)) {
         keep_build(k);
     }
 
@@ -352,12 +389,10 @@ static void run_standby(keeper *k, arena *memory)
         return;
     }
 
-    load_state(k);
+    os_read_at(k->state_file, 0, &k->state, sizeof k->state);
     k->output = output_store_open(k->dir, &k->state);
     open_copy(k);
-    if (take_over(k)) {
-        keep_build(k);
-    }
+    take_over(k);
 }
 
 int32_t keeper_main(const char *dir)

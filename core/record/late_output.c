@@ -39,17 +39,12 @@ void late_output_count(late_output *late, int64_t elapsed_ms, int64_t waited_ms,
     late->moved_bytes += moved_bytes;
 }
 
-static const limits *limits_of(const late_output *late)
-{
-    if (!late->filters.exist) {
-        return &no_filter;
-    }
-    return late->is_fed ? &fed_filter : &ending_filter;
-}
-
 bool late_output_is_over(const late_output *late)
 {
-    const limits *limit = limits_of(late);
+    const limits *limit = &no_filter;
+    if (late->filters.exist) {
+        limit = late->is_fed ? &fed_filter : &ending_filter;
+    }
     const int64_t spent_ms = late->moved_bytes > limit->flood_bytes ? late->elapsed_ms : late->waited_ms;
     return spent_ms >= limit->patience_ms || late->quiet_ms >= limit->quiet_ms;
 }

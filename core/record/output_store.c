@@ -2,36 +2,28 @@
 
 #include "core/base/budget.h"
 #include "core/base/path.h"
+#include "core/parse/prefilter.h"
 #include "core/run/run.h"
 
 enum { MOST_HELD_BYTES = 2 * 1024 * 1024, MOST_AROUND_FAILURE = 64 * 1024, RESERVE_BYTES = 64 * 1024 };
-
-static uint64_t floor_bytes(void)
-{
-    slice setting = slice_of(os_env("BUILDSITTER_MIN_FREE_MB"));
-    int64_t mib = 0;
-    slice_take_number(&setting, &mib);
-    return (uint64_t)MIN_OF(mib, INT64_C(1) << 40) << 20;
-}
-
-/* A build that fills the disk says so in its last lines, and they need room too. */
-static void make_reserve(const output_store *store)
-{
-    char *zeros = mem_alloc(RESERVE_BYTES, 1);
-    const os_file file = run_open_file(store->dir, RUN_FILE_RESERVE, OS_UPDATE, NULL);
-    os_write_at(file, 0,
-                (slice){zeros, MIN_OF(RESERVE_BYTES, os_free_space(store->dir) / BUDGET_PART_OF_FREE / 8)});
-    os_close(file);
-    free(zeros);
-}
 
 output_store output_store_open(const char *dir, keeper_state *state)
 {
     output_store store = {dir, state, run_open_file(dir, RUN_FILE_OUTPUT, OS_UPDATE, NULL), .held = {0}};
     if (state->budget_bytes == 0) {
-        state->budget_bytes = budget_for_free(os_free_space(dir));
-        state->floor_bytes = floor_bytes();
-        make_reserve(&store);
+        const uint64_t free_bytes = os_free_space(dir);
+        state->budget_bytes = budget_for_free(free_bytes);
+        slice setting = slice_of(os_env("BUILDSITTER_MIN_FREE_MB"));
+        int64_t floor_mib = 0;
+        slice_take_number(&setting, &floor_mib);
+        state->floor_bytes = (uint64_t)MIN_OF(floor_mib, INT64_C(1) << 40) << 20;
+
+        /* A build that fills the disk says so in its last lines, and they need room too. */
+        char *zeros = mem_alloc(RESERVE_BYTES, 1);
+        const os_file reserve = run_open_file(dir, RUN_FILE_RESERVE, OS_UPDATE, NULL);
+        os_write_at(reserve, 0, (slice){zeros, MIN_OF(RESERVE_BYTES, free_bytes / BUDGET_PART_OF_FREE / 8)});
+        os_close(reserve);
+        free(zeros);
     }
 
     store.held.capacity = MIN_OF(budget_of(state, SHARE_OUTPUT_END), MOST_HELD_BYTES);
@@ -120,33 +112,19 @@ void output_store_refresh(output_store *store)
     }
 }
 
-static size_t earlier_of(slice bytes, size_t found, const char *text)
-{
-    return MIN_OF(found, slice_find(slice_head(bytes, found), slice_of(text)));
-}
-
-/* Where ninja or make says that a step has failed. Ninja's word starts a line, or follows a colour. */
-static size_t find_failure(const output_store *store, slice bytes)
-{
-    const bool starts_line =
-        store->held.size ? slice_ends(tail_slice(&store->held), "\n") : !store->is_in_line;
-    size_t found = starts_line && slice_starts(bytes, "FAILED: ") ? 0 : SLICE_NOT_FOUND;
-    found = earlier_of(bytes, found, "\nFAILED: ");
-    found = earlier_of(bytes, found, "mFAILED: ");
-    return earlier_of(bytes, found, "*** [");
-}
-
 /* A build may tolerate any number of errors, so they get only the first half of the room for failures. */
 static size_t find_failure_or_error(const output_store *store, slice bytes, uint64_t size)
 {
     const keeper_state *state = store->state;
     const uint64_t most = budget_of(state, SHARE_OUTPUT_FAILURES);
-    const uint64_t most_for_errors = (budget_of(state, SHARE_TEXT) + most) / 2;
-    size_t found = state->stored_bytes + size <= most ? find_failure(store, bytes) : SLICE_NOT_FOUND;
-    if (state->stored_bytes + size <= most_for_errors) {
-        found = earlier_of(bytes, earlier_of(bytes, found, "error:"), ": error ");
+    if (state->stored_bytes + size > most) {
+        return SLICE_NOT_FOUND;
     }
-    return found;
+
+    const bool starts_line =
+        store->held.size ? slice_ends(tail_slice(&store->held), "\n") : !store->is_in_line;
+    const bool takes_errors = state->stored_bytes + size <= (budget_of(state, SHARE_TEXT) + most) / 2;
+    return prefilter_find_failure(bytes, starts_line, takes_errors);
 }
 
 static uint64_t excerpt_side(const keeper_state *state)

@@ -8,7 +8,7 @@ static void note_call(guesser *g, void *state, const tool_call *call)
     if (call->command.action == ACTION_INSTALL) {
         record_phase(g->writer, PHASE_INSTALL, g->writer->now_ms);
     } else if (call->is_as_typed && slice_is(slice_of(argv[1]), "--build") && argv[2] && argv[2][0] != '-') {
-        record_build_dir_in(g->writer, call->cwd, argv[2]);
+        record_build_dir(g->writer, call->cwd, argv[2]);
     }
 }
 

@@ -23,16 +23,7 @@ static void note_call(guesser *g, void *state, const tool_call *call)
 {
     (void)state;
     if (!g->model->build_dir) {
-        record_build_dir_in(g->writer, call->cwd, call->is_as_typed ? dir_option(call->command.argv) : NULL);
-    }
-}
-
-static void announce(guesser *g, make_state *make, slice name)
-{
-    const size_t known = g->model->steps.count;
-    g->current = guess_announced(g, name);
-    if (g->current >= known) {
-        make->failed_depth = 0;
+        record_build_dir(g->writer, call->cwd, call->is_as_typed ? dir_option(call->command.argv) : NULL);
     }
 }
 
@@ -87,29 +78,29 @@ static void take_failure(guesser *g, make_state *make, const output_line *line)
 
 static line_claim take_line(guesser *g, void *state, const output_line *line)
 {
+    make_state *make = state;
     const line_meaning *meaning = &line->meaning;
-    switch (meaning->kind) {
-    case LINE_MAKE_STATUS:
-        record(g->writer, (event){.type = EVENT_PERCENT, .percent = meaning->percent});
-        if (meaning->name.size) {
-            announce(g, state, meaning->name);
-        }
-        return LINE_IS_TOOLS;
-    case LINE_COMPILE:
-        announce(g, state, meaning->name);
-        guess_command_line(g, line);
-        return LINE_IS_TOOLS;
-    case LINE_ANNOUNCE:
-        announce(g, state, meaning->name);
-        return LINE_IS_TOOLS;
-    case LINE_MAKE_FAILED:
-        take_failure(g, state, line);
-        return LINE_IS_TOOLS;
-    case LINE_MAKE_NOTE:
-        return LINE_IS_TOOLS;
-    default:
+    if (meaning->kind < LINE_MAKE_STATUS || meaning->kind > LINE_ANNOUNCE) {
         return LINE_IS_UNCLAIMED;
     }
+    if (meaning->kind == LINE_MAKE_STATUS) {
+        record(g->writer, (event){EVENT_PERCENT, .percent = meaning->percent});
+    }
+
+    if (meaning->kind == LINE_MAKE_FAILED) {
+        take_failure(g, make, line);
+    } else if (line_is_echo(meaning->kind) || (meaning->kind == LINE_MAKE_STATUS && meaning->name.size)) {
+        const size_t known = g->model->steps.count;
+        g->current = guess_announced(g, meaning->name);
+        if (g->current >= known) {
+            make->failed_depth = 0;
+        }
+    }
+
+    if (meaning->kind == LINE_COMPILE) {
+        guess_command_line(g, line);
+    }
+    return LINE_IS_TOOLS;
 }
 
 /* A tapped step may run a make of its own, so only the failure of a known step counts. */

@@ -13,6 +13,7 @@ static void start(guesser *g, void *state)
 {
     ninja_state *ninja = state;
     ninja->job = guess_open_job(g->model, true);
+    g->status_format = g->writer->run->dir ? os_env("NINJA_STATUS") : NULL;
 }
 
 static void free_state(void *state)
@@ -28,7 +29,7 @@ static void note_call(guesser *g, void *state, const tool_call *call)
     if (asked.builds) {
         buf_clear(&ninja->arguments);
         buf_add(&ninja->arguments, call->arguments);
-        record_build_dir_in(g->writer, call->cwd, call->is_as_typed ? asked.dir : NULL);
+        record_build_dir(g->writer, call->cwd, call->is_as_typed ? asked.dir : NULL);
     }
     invocation_free(&asked);
 }
@@ -57,21 +58,15 @@ static void look_for_process(guesser *g, ninja_state *ninja)
 }
 
 /* The latest build folder that has the manifest, else the run's own if that has it; else NULL. */
-static const char *find_dir(const run *r, slice arguments)
+static const char *find_dir(const run *r, const char *file)
 {
-    invocation asked = invocation_parse(arguments);
-    const char *found = NULL;
     os_file_info info;
-    for (size_t i = r->model.build_dirs.count; i > 0 && !found; i--) {
-        if (os_stat_in(r->model.build_dirs.items[i - 1], asked.file, &info)) {
-            found = r->model.build_dirs.items[i - 1];
+    for (size_t i = r->model.build_dirs.count; i > 0; i--) {
+        if (os_stat_in(r->model.build_dirs.items[i - 1], file, &info)) {
+            return r->model.build_dirs.items[i - 1];
         }
     }
-    if (!found && r->dir && os_stat_in(r->meta.cwd, asked.file, &info)) {
-        found = r->meta.cwd;
-    }
-    invocation_free(&asked);
-    return found;
+    return r->dir && os_stat_in(r->meta.cwd, file, &info) ? r->meta.cwd : NULL;
 }
 
 /* Starts the job if need be. */
@@ -81,11 +76,12 @@ static job_graph *ensure_job(guesser *g, ninja_state *ninja)
         look_for_process(g, ninja);
         const slice arguments =
             ninja->arguments.size ? buf_slice(&ninja->arguments) : (slice){"ninja", sizeof "ninja"};
-        ninja->job = jobs_start(g->jobs, (event){.time_ms = g->writer->now_ms,
-                                                 .parent = NO_INDEX,
+        invocation asked = invocation_parse(arguments);
+        ninja->job = jobs_start(g->jobs, (event){EVENT_JOB, .time_ms = g->writer->now_ms, .parent = NO_INDEX,
                                                  .flags = EVENT_APPROXIMATE,
-                                                 .dir = slice_of(find_dir(g->writer->run, arguments)),
+                                                 .dir = slice_of(find_dir(g->writer->run, asked.file)),
                                                  .arguments = arguments});
+        invocation_free(&asked);
     }
     return &g->jobs->graphs.items[ninja->job];
 }
@@ -110,8 +106,9 @@ static void end_job(guesser *g, ninja_state *ninja)
 
 static uint32_t start_step(guesser *g, uint32_t job, uint32_t edge, slice name)
 {
-    return jobs_start_step(g->jobs, edge,
-                           (event){.job = job, .edge = NO_INDEX, .time_ms = g->writer->now_ms, .name = name});
+    return jobs_start_step(
+        g->jobs, edge,
+        (event){EVENT_STEP, .job = job, .edge = NO_INDEX, .time_ms = g->writer->now_ms, .name = name});
 }
 
 /* Whether the line continues the outermost ninja's count. A nested one's lines are its step's output. */
@@ -140,15 +137,16 @@ static bool continues_count(guesser *g, ninja_state *ninja, const line_meaning *
     return false;
 }
 
-/* The step of the status line, if its process has been seen already; else NO_INDEX. */
-static uint32_t seen_step(const run_model *model, const job_graph *graph, slice status)
+static uint32_t step_of_status(guesser *g, job_graph *graph, const line_meaning *status)
 {
-    const edge_span edges = graph->plan ? edges_of_status(graph->manifest, status) : (edge_span){0};
-    if (edges.count == 1) {
+    /* Its process may have been seen already. */
+    const run_model *model = g->model;
+    const uint32_t edge = job_graph_find(graph, edges_of_status, status->text);
+    const edge_span edges = graph->plan ? edges_of_status(graph->manifest, status->text) : (edge_span){0};
+    if (edges.count == 1 && job_graph_step_of(graph, edges.items[0]) != NO_INDEX) {
         return job_graph_step_of(graph, edges.items[0]);
     }
-
-    for (size_t i = 0; edges.count && i < model->running.count; i++) {
+    for (size_t i = 0; edges.count > 1 && i < model->running.count; i++) {
         const run_step *step = &model->steps.items[model->running.items[i]];
         if (step->job == graph->job && step->edge != NO_INDEX &&
             bsearch(&model->edges.items[step->edge].serial, edges.items, edges.count, sizeof *edges.items,
@@ -156,19 +154,9 @@ static uint32_t seen_step(const run_model *model, const job_graph *graph, slice 
             return model->running.items[i];
         }
     }
-    return NO_INDEX;
-}
-
-static uint32_t step_of_status(guesser *g, job_graph *graph, const line_meaning *status)
-{
-    const uint32_t edge = job_graph_find(graph, edges_of_status, status->text);
-    const uint32_t seen = seen_step(g->model, graph, status->text);
-    if (seen != NO_INDEX) {
-        return seen;
-    }
 
     const uint32_t named = edge == NO_INDEX ? guess_find(g, status->name, NULL) : NO_INDEX;
-    if (named != NO_INDEX && g->model->steps.items[named].pid) {
+    if (named != NO_INDEX && model->steps.items[named].pid) {
         return named;
     }
     return start_step(g, graph->job, edge, status->name);
@@ -214,39 +202,33 @@ static bool is_in_step(const guesser *g, const ninja_state *ninja)
     return g->current != NO_INDEX && g->model->steps.items[g->current].job == ninja->job;
 }
 
-static bool take_own_line(guesser *g, ninja_state *ninja, const line_meaning *meaning)
+static bool take_own_line(guesser *g, ninja_state *ninja, const output_line *line)
 {
-    if (meaning->kind == LINE_NINJA_STATUS) {
-        return take_status(g, ninja, meaning);
-    }
-    if (meaning->kind == LINE_NINJA_FAILED) {
-        return take_failure(g, ninja, meaning);
-    }
-    if (meaning->kind == LINE_NINJA_DIR && !is_in_step(g, ninja)) {
+    const line_kind kind = line->meaning.kind;
+    if (ninja->command_follows) {
+        ninja->command_follows = false;
+        guess_command_line(g, line);
+    } else if (kind == LINE_NINJA_STATUS) {
+        return take_status(g, ninja, &line->meaning);
+    } else if (kind == LINE_NINJA_FAILED) {
+        return take_failure(g, ninja, &line->meaning);
+    } else if (kind == LINE_NINJA_DIR && !is_in_step(g, ninja)) {
         end_job(g, ninja);
-        record_named_build_dir(g->writer, meaning->name);
-        return true;
-    }
-    if (meaning->kind == LINE_NINJA_IDLE && !is_in_step(g, ninja)) {
+        record_named_build_dir(g->writer, line->meaning.name);
+    } else if (kind == LINE_NINJA_IDLE && !is_in_step(g, ninja)) {
         record_total(g->writer, ensure_job(g, ninja)->job, 0, 0);
-        return true;
-    }
-    if (meaning->kind == LINE_NINJA_STOPPED && !ninja->nested_total) {
+    } else if (kind == LINE_NINJA_STOPPED && !ninja->nested_total) {
         g->current = NO_INDEX;
-        return true;
+    } else {
+        return false;
     }
-    return false;
+    return true;
 }
 
 static line_claim take_line(guesser *g, void *state, const output_line *line)
 {
     ninja_state *ninja = state;
-    if (ninja->command_follows) {
-        ninja->command_follows = false;
-        guess_command_line(g, line);
-        return LINE_IS_TOOLS;
-    }
-    if (take_own_line(g, ninja, &line->meaning)) {
+    if (take_own_line(g, ninja, line)) {
         return LINE_IS_TOOLS;
     }
     if (!is_in_step(g, ninja)) {

@@ -1,10 +1,14 @@
 /* A reader knows one build tool: its command line, its lines of output and its child processes. Each is a
- * file reader_TOOL.c, listed in readers.c. */
+ * file reader_NAME.c, which defines NAME_reader. */
 #ifndef CORE_RECORD_READERS_H
 #define CORE_RECORD_READERS_H
 
+#include "core/parse/severity.h"
 #include "core/record/guess.h"
 #include "core/tools/tool.h"
+
+/* In the order in which they get a line. */
+#define READER_LIST(X) X(tapped_ninja) X(ninja) X(make) X(msbuild) X(cmake)
 
 typedef struct {
     tool_command command;
@@ -40,24 +44,37 @@ typedef struct {
     bool has_opaque_steps;
 } tool_reader;
 
-extern const tool_reader ninja_reader, make_reader, msbuild_reader, cmake_reader;
+#define X(name) extern const tool_reader name##_reader;
+READER_LIST(X)
+#undef X
 
-/* All the readers, with their states. */
 typedef struct {
-    guesser *guess;
-    void **states; /* one for each reader */
+    const tool_reader *reader;
+    void *state;
+} active_reader;
+
+/* All the readers, and how far they have read the output. */
+typedef struct {
+    guesser guess;
+    VEC(active_reader) all;
+    uint64_t offset;
+    bool is_inside_line; /* the last read ended in the middle of a giant line */
+    int64_t warnings;
+    line_parser parser;
+    buf bytes;
+    buf stripped;
 } reader_set;
 
-void readers_init(reader_set *set, guesser *guess);
+void readers_init(reader_set *set, job_list *jobs, const map *sampled_pids);
 void readers_free(reader_set *set);
 /* NULL if the tool has none. */
-const tool_reader *readers_find(tool_id tool);
+const active_reader *readers_find(const reader_set *set, tool_id tool);
 
 /* Learns the phase and the folders from a command that is part of no step. */
 void readers_note_call(reader_set *set, const tool_call *call);
-/* True if a tool printed the line. Otherwise it is the output of the current step. */
-bool readers_take_line(reader_set *set, const output_line *line, bool is_beside_tap);
-/* Records a child of the reader's tool as the process of its step. Returns that, or NO_INDEX. */
-uint32_t readers_take_child(reader_set *set, const tool_reader *reader, os_pid pid);
+/* Reads the whole lines before `limit`, or with `all` every byte, for their warnings, phases and steps. */
+void readers_read_output(reader_set *set, uint64_t limit, bool all);
+/* Records a child of the tool as the process of its step. Returns that, or NO_INDEX. */
+uint32_t readers_take_child(reader_set *set, const active_reader *tool, os_pid pid);
 
 #endif

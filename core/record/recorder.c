@@ -1,8 +1,10 @@
 #include "core/record/recorder.h"
 
+#include "core/base/budget.h"
+#include "core/base/notes.h"
+#include "core/base/path.h"
 #include "core/platform/changes.h"
 #include "core/record/sampler.h"
-#include "core/record/silenced.h"
 #include "core/record/spool_reader.h"
 
 #include <assert.h>
@@ -15,9 +17,7 @@ struct recorder {
     run *run;
     event_writer writer;
     job_list jobs;
-    guesser guess;
     reader_set readers;
-    output_reader output;
     spool_reader spool;
     sampler sampler;
 
@@ -33,11 +33,9 @@ recorder *recorder_new(run *r)
     rec->run = r;
     rec->writer = (event_writer){r, &r->model, .journal = OS_NO_FILE, .commands = OS_NO_FILE};
     jobs_init(&rec->jobs, &rec->writer);
-    guess_init(&rec->guess, &rec->jobs, &rec->sampler.index_of_pid);
-    readers_init(&rec->readers, &rec->guess);
-    output_init(&rec->output, &rec->readers, &rec->spool.tapped);
-    spool_init(&rec->spool, &rec->jobs, &rec->output);
-    rec->sampler = (sampler){&rec->writer, &rec->readers, &rec->spool.tapped, .file = OS_NO_FILE};
+    readers_init(&rec->readers, &rec->jobs, &rec->sampler.index_of_pid);
+    spool_init(&rec->spool, &rec->readers);
+    rec->sampler = (sampler){&rec->writer, &rec->readers, &rec->jobs.tapped, .file = OS_NO_FILE};
 
     for (size_t i = 0; i < r->model.gaps.count; i++) {
         rec->gap_bytes += r->model.gaps.items[i].size;
@@ -52,11 +50,9 @@ void recorder_free(recorder *rec)
     }
     sampler_free(&rec->sampler);
     spool_free(&rec->spool);
-    output_free(&rec->output);
     readers_free(&rec->readers);
-    guess_free(&rec->guess);
     jobs_free(&rec->jobs);
-    event_writer_free(&rec->writer);
+    buf_free(&rec->writer.pending);
     free(rec);
 }
 
@@ -64,30 +60,51 @@ void recorder_free(recorder *rec)
 static bool commit(recorder *rec)
 {
     const run *r = rec->run;
-    assert(rec->output.offset >= r->model.output_offset && rec->spool.offset >= r->model.spool_offset);
+    assert(rec->readers.offset >= r->model.output_offset && rec->spool.offset >= r->model.spool_offset);
 
     /* Viewers wait for the journal, so it also grows with a line that has no end yet. */
-    if (r->model.output_offset != rec->output.offset || r->model.spool_offset != rec->spool.offset ||
+    if (r->model.output_offset != rec->readers.offset || r->model.spool_offset != rec->spool.offset ||
         rec->checkpoint_output_size != r->output_size) {
         rec->checkpoint_output_size = r->output_size;
-        record(&rec->writer, (event){.type = EVENT_CHECKPOINT,
-                                     .time_ms = rec->writer.now_ms,
-                                     .output_offset = (int64_t)rec->output.offset,
-                                     .spool_offset = (int64_t)rec->spool.offset,
-                                     .warnings = rec->output.warnings});
+        record(&rec->writer,
+               (event){EVENT_CHECKPOINT, .time_ms = rec->writer.now_ms,
+                       .output_offset = (int64_t)rec->readers.offset,
+                       .spool_offset = (int64_t)rec->spool.offset, .warnings = rec->readers.warnings});
     }
     return event_writer_commit(&rec->writer);
 }
 
-static void note_gap(recorder *rec)
+/* These take what running compilers meant for the null device. */
+static void limit_silenced_files(const run *r)
 {
-    const keeper_state *keeper = &rec->run->keeper;
-    if (keeper->dropped_bytes > rec->gap_bytes) {
-        record(&rec->writer, (event){.type = EVENT_GAP,
-                                     .offset = (int64_t)keeper->last_gap_offset,
-                                     .size = (int64_t)(keeper->dropped_bytes - rec->gap_bytes)});
-        rec->gap_bytes = keeper->dropped_bytes;
+    enum { ABANDONED_AFTER_MS = 10 * 60 * 1000 };
+    const uint64_t largest = MIN_OF(budget_of(&r->keeper, SHARE_DISCARDED), NOTE_MAX_SIZE);
+    os_name_list names = os_list_dir(r->dir);
+    for (size_t i = 0; i < names.count; i++) {
+        slice name = slice_of(names.items[i]);
+        os_pid pid = 0;
+        os_file_info info;
+        if (!slice_take(&name, RUN_FILE_SILENCED) || !slice_take_number(&name, &pid) ||
+            !os_stat_in(r->dir, names.items[i], &info)) {
+            continue;
+        }
+
+        char *path = path_join(r->dir, names.items[i]);
+        if (info.size > largest) {
+            const os_file file = os_open(path, OS_UPDATE, NULL);
+            os_truncate(file, MIN_OF(os_file_size(file), largest));
+            os_close(file);
+        }
+
+        /* A file whose process nobody waited for must be gone before that pid is used again. */
+        os_process process;
+        const bool is_old = os_wall_ms() - info.mtime_ns / 1000000 > ABANDONED_AFTER_MS;
+        if (r->state != RUN_RUNNING || (is_old && !os_process_find(pid, &process))) {
+            os_remove(path);
+        }
+        free(path);
     }
+    os_name_list_free(&names);
 }
 
 /* The order matters. The processes and the output's size are taken before the spool is read, so the
@@ -96,7 +113,7 @@ bool recorder_poll(recorder *rec)
 {
     run *r = rec->run;
     event_writer *w = &rec->writer;
-    const uint64_t before = rec->spool.offset + rec->output.offset;
+    const uint64_t before = rec->spool.offset + rec->readers.offset;
     const bool sampled = run_is_live(r) && sampler_take(&rec->sampler, rec->active_ms);
     run_refresh_state(r);
     const uint64_t output_size = r->output_size;
@@ -110,21 +127,25 @@ bool recorder_poll(recorder *rec)
 
     /* A saved log is read by the dashboard itself, between keys. */
     const uint64_t most = r->dir ? TEXT_PER_POLL : SAVED_TEXT_PER_POLL;
-    output_read(&rec->output, MIN_OF(output_size, rec->output.offset + most), false);
+    readers_read_output(&rec->readers, MIN_OF(output_size, rec->readers.offset + most), false);
 
     if (sampled) {
         sampler_record(&rec->sampler);
-        guess_end_vanished(&rec->guess, rec->sampler.now_ms);
+        guess_end_vanished(&rec->readers.guess, rec->sampler.now_ms);
         spool_end_vanished(&rec->spool, &rec->sampler.index_of_pid);
     }
     if (r->dir && w->now_ms - rec->files_limited_ms >= LIMIT_FILES_MS) {
-        silenced_limit(r);
+        limit_silenced_files(r);
         rec->files_limited_ms = w->now_ms;
     }
-    note_gap(rec);
+    if (r->keeper.dropped_bytes > rec->gap_bytes) {
+        const int64_t size = (int64_t)(r->keeper.dropped_bytes - rec->gap_bytes);
+        record(w, (event){EVENT_GAP, .offset = (int64_t)r->keeper.last_gap_offset, .size = size});
+        rec->gap_bytes = r->keeper.dropped_bytes;
+    }
     commit(rec);
 
-    const bool has_read = rec->spool.offset + rec->output.offset != before;
+    const bool has_read = rec->spool.offset + rec->readers.offset != before;
     r->revision += has_read;
     return has_read;
 }
@@ -144,48 +165,31 @@ static void note_own_command(recorder *rec)
     buf_free(&arguments);
 }
 
-static void end_job(recorder *rec, uint32_t job)
-{
-    const run *r = rec->run;
-    if (!(r->model.jobs.items[job].flags & EVENT_APPROXIMATE)) {
-        spool_end_job(&rec->spool, job, false);
-    } else if (r->state == RUN_SUCCEEDED || r->state == RUN_FAILED) {
-        /* A build tool names each step that fails, so one that was not named did not. */
-        jobs_end(&rec->jobs, job, r->state == RUN_SUCCEEDED, STEP_SUCCEEDED);
-    } else {
-        jobs_end(&rec->jobs, job, false, STEP_CANCELLED);
-    }
-}
-
 static bool finish(recorder *rec)
 {
     const run *r = rec->run;
     while (recorder_poll(rec)) {
     }
-    output_read(&rec->output, r->output_size, true);
+    readers_read_output(&rec->readers, r->output_size, true);
 
+    /* A build tool names each step that fails, so one that was not named did not. */
+    const bool has_finished = r->state == RUN_SUCCEEDED || r->state == RUN_FAILED;
     for (uint32_t i = 0; i < r->model.jobs.count; i++) {
-        if (!r->model.jobs.items[i].ended) {
-            end_job(rec, i);
+        const run_job *job = &r->model.jobs.items[i];
+        if (!job->ended && (job->flags & EVENT_APPROXIMATE)) {
+            jobs_end(&rec->jobs, i, r->state == RUN_SUCCEEDED,
+                     has_finished ? STEP_SUCCEEDED : STEP_CANCELLED);
+        } else if (!job->ended) {
+            spool_end_job(&rec->spool, i, false);
         }
     }
 
-    silenced_limit(r);
-    record(&rec->writer, (event){.type = EVENT_END, .time_ms = rec->writer.now_ms});
+    limit_silenced_files(r);
+    record(&rec->writer, (event){EVENT_END, .time_ms = rec->writer.now_ms});
     if (r->state != RUN_LOST) {
         os_truncate(rec->sampler.file, 0);
     }
     return commit(rec);
-}
-
-/* Taking the build's output in batches is cheaper than waking for each write. */
-static void await_work(const recorder *rec, os_changes *changes)
-{
-    const int64_t now_ms = rec->writer.now_ms;
-    const int32_t until_sample_ms = (int32_t)(rec->sampler.due_ms - now_ms);
-    if (now_ms < OS_WATCH_AFTER_MS || !os_changes_await(changes, OS_NO_FILE, until_sample_ms, BUSY_POLL_MS)) {
-        os_sleep_ms(now_ms - rec->active_ms >= IDLE_AFTER_MS ? IDLE_POLL_MS : BUSY_POLL_MS);
-    }
 }
 
 static bool record_to_the_end(recorder *rec)
@@ -198,35 +202,27 @@ static bool record_to_the_end(recorder *rec)
     /* The keeper writes its own file whenever it stores output. */
     os_changes changes = {.dir = r->dir, .names = {RUN_FILE_KEEPER, RUN_FILE_SPOOL}};
     while (r->state == RUN_RUNNING) {
-        const uint64_t before = rec->output.offset;
+        const uint64_t before = rec->readers.offset;
         if (recorder_poll(rec)) {
             rec->active_ms = rec->writer.now_ms;
         }
 
         /* Nothing will wake us for what a poll has left over. */
-        const bool is_behind = rec->output.offset > before && r->output_size > before + TEXT_PER_POLL;
-        if (!is_behind && r->state == RUN_RUNNING) {
-            await_work(rec, &changes);
+        const bool is_behind = rec->readers.offset > before && r->output_size > before + TEXT_PER_POLL;
+        if (is_behind || r->state != RUN_RUNNING) {
+            continue;
+        }
+
+        /* Taking the build's output in batches is cheaper than waking for each write. */
+        const int64_t now_ms = rec->writer.now_ms;
+        const int32_t until_sample_ms = (int32_t)(rec->sampler.due_ms - now_ms);
+        if (now_ms < OS_WATCH_AFTER_MS ||
+            !os_changes_await(&changes, OS_NO_FILE, until_sample_ms, BUSY_POLL_MS)) {
+            os_sleep_ms(now_ms - rec->active_ms >= IDLE_AFTER_MS ? IDLE_POLL_MS : BUSY_POLL_MS);
         }
     }
     os_changes_close(&changes);
     return finish(rec);
-}
-
-/* Goes on from the journal's last whole record. It takes over `journal`. */
-static bool record_run(run *r, os_file journal)
-{
-    os_lock(journal);
-    run_refresh(r);
-    os_truncate(journal, r->journal_offset);
-
-    recorder *rec = recorder_new(r);
-    rec->writer.journal = journal;
-    rec->writer.commands = run_open_file(r->dir, RUN_FILE_COMMANDS, OS_UPDATE, NULL);
-    rec->sampler.file = run_open_file(r->dir, RUN_FILE_PROCESSES, OS_UPDATE, NULL);
-    const bool is_complete = r->model.complete || record_to_the_end(rec);
-    recorder_free(rec);
-    return is_complete;
 }
 
 int32_t recorder_main(const char *dir)
@@ -241,7 +237,22 @@ int32_t recorder_main(const char *dir)
 
     const os_file journal =
         r->journal_offset ? run_open_file(dir, RUN_FILE_JOURNAL, OS_UPDATE, NULL) : OS_NO_FILE;
-    const bool is_complete = journal != OS_NO_FILE && record_run(r, journal);
+    bool is_complete = false;
+    if (journal != OS_NO_FILE) {
+        /* It goes on from the journal's last whole record. */
+        os_lock(journal);
+        run_refresh(r);
+        os_truncate(journal, r->journal_offset);
+
+        recorder *rec = recorder_new(r);
+        rec->writer.journal = journal;
+        rec->writer.commands = run_open_file(dir, RUN_FILE_COMMANDS, OS_UPDATE, NULL);
+        rec->sampler.file = run_open_file(dir, RUN_FILE_PROCESSES, OS_UPDATE, NULL);
+        is_complete = r->model.complete || record_to_the_end(rec);
+        os_close(rec->writer.commands);
+        recorder_free(rec);
+    }
+    os_close(journal);
     run_close(r);
     return !is_complete;
 }

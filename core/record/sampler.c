@@ -8,13 +8,14 @@ enum { TAPPED_MS = 500, QUIET_AFTER_MS = 2000, QUIET_COST_FACTOR = 1000 };
 typedef struct {
     uint32_t parent; /* its index in the sample, or NO_INDEX */
     uint32_t depth;
-    uint32_t step;             /* the innermost that it is part of */
-    bool is_step;              /* it is that step's first process */
-    bool is_tool;              /* a build tool whose children are steps */
-    bool has_tools;            /* it is one, or one runs beneath it */
-    bool is_opaque;            /* no steps are looked for beneath it */
-    const tool_reader *reader; /* of that tool, or NULL */
+    uint32_t step;               /* the innermost that it is part of */
+    bool is_step;                /* it is that step's first process */
+    bool is_tool;                /* a build tool whose children are steps */
+    bool has_tools;              /* it is one, or one runs beneath it */
+    bool is_opaque;              /* no steps are looked for beneath it */
+    const active_reader *reader; /* of that tool, or NULL */
     uint64_t tree_rss;
+    int64_t cpu_ms; /* since the last sample */
 } process_node;
 
 void sampler_free(sampler *s)
@@ -83,7 +84,7 @@ static void link_nodes(sampler *s, process_node *nodes)
         const slice name = slice_of(list->items[i].name);
         if (tool_has(name, TRAIT_RUNS_STEPS)) {
             nodes[i].is_tool = nodes[i].has_tools = true;
-            nodes[i].reader = readers_find(tool_find(name)->id);
+            nodes[i].reader = readers_find(s->readers, tool_find(name)->id);
         }
         nodes[i].tree_rss += list->items[i].rss_bytes;
         if (nodes[i].parent != NO_INDEX) {
@@ -93,10 +94,19 @@ static void link_nodes(sampler *s, process_node *nodes)
     }
 }
 
-/* For a process that is inside no step. `reader` is its parent's, or NULL. */
-static void classify_by_command(sampler *s, process_node *node, const tool_reader *reader, os_pid pid,
-                                slice arguments)
+/* For a process that is not known to be the first of a step. */
+static void classify(sampler *s, process_node *nodes, size_t index, slice arguments)
 {
+    process_node *node = &nodes[index];
+    const os_process *process = &s->now.items[index];
+    const process_node *parent = node->parent == NO_INDEX ? NULL : &nodes[node->parent];
+    const bool is_tapped = map_get(&s->tapped->job_of_pid, (uint64_t)process->parent) != NO_INDEX;
+    if (parent && (parent->step != NO_INDEX || parent->is_opaque || is_tapped)) {
+        node->step = parent->step;
+        node->is_opaque = true;
+        return;
+    }
+
     VEC(const char *) argv = {0};
     for (slice rest = arguments; rest.size;) {
         VEC_PUSH(&argv, slice_split(&rest, '\0').data);
@@ -106,38 +116,20 @@ static void classify_by_command(sampler *s, process_node *node, const tool_reade
 
     /* All that a configuring tool starts is a probe, whatever it looks like. */
     node->is_opaque = command.action == ACTION_CONFIGURE;
-    if (reader && (reader->has_opaque_steps || (!node->is_opaque && !node->has_tools))) {
-        node->step = readers_take_child(s->readers, reader, pid);
+    const active_reader *tool = parent ? parent->reader : NULL;
+    if (tool && (tool->reader->has_opaque_steps || (!node->is_opaque && !node->has_tools))) {
+        node->step = readers_take_child(s->readers, tool, process->pid);
         node->is_step = node->step != NO_INDEX;
-        node->is_opaque = reader->has_opaque_steps;
+        node->is_opaque = tool->reader->has_opaque_steps;
     } else if (!s->tapped->running) {
         buf dir = {0};
-        os_process_dir(pid, &dir);
+        os_process_dir(process->pid, &dir);
         if (dir.size) {
             readers_note_call(s->readers, &(tool_call){command, arguments, .cwd = buf_text(&dir)});
         }
         buf_free(&dir);
     }
     VEC_FREE(&argv);
-}
-
-static void classify(sampler *s, process_node *nodes, size_t index, slice arguments)
-{
-    process_node *node = &nodes[index];
-    const os_process *process = &s->now.items[index];
-    const process_node *parent = node->parent == NO_INDEX ? NULL : &nodes[node->parent];
-    if (node->is_step) {
-        return;
-    }
-
-    if (parent && (parent->step != NO_INDEX || parent->is_opaque)) {
-        node->step = parent->step;
-        node->is_opaque = true;
-    } else if (parent && map_get(&s->tapped->job_of_pid, (uint64_t)process->parent) != NO_INDEX) {
-        node->is_opaque = true;
-    } else {
-        classify_by_command(s, node, parent ? parent->reader : NULL, process->pid, arguments);
-    }
 }
 
 static int64_t cpu_with_children(const os_process *process)
@@ -147,12 +139,12 @@ static int64_t cpu_with_children(const os_process *process)
 
 /* The time used since the last sample. Children that came and went in between count for their parent,
  * unless that is a build tool, whose children are steps of their own. */
-static void measure_cpu(const sampler *s, const process_node *nodes, int64_t *cpu_ms)
+static void measure_cpu(const sampler *s, process_node *nodes)
 {
     map counted_in = {0}; /* by pid: the process itself, or its nearest living ancestor */
     for (uint32_t i = 0; i < s->now.count; i++) {
         map_put(&counted_in, (uint64_t)s->now.items[i].pid, i);
-        cpu_ms[i] = nodes[i].is_tool ? s->now.items[i].cpu_ms : cpu_with_children(&s->now.items[i]);
+        nodes[i].cpu_ms = nodes[i].is_tool ? s->now.items[i].cpu_ms : cpu_with_children(&s->now.items[i]);
     }
 
     for (size_t i = 0; i < s->before.count; i++) {
@@ -161,16 +153,15 @@ static void measure_cpu(const sampler *s, const process_node *nodes, int64_t *cp
         const uint32_t owner = same != NO_INDEX ? same : map_get(&counted_in, (uint64_t)old->parent);
         map_put(&counted_in, (uint64_t)old->pid, owner);
         if (owner != NO_INDEX && !nodes[owner].is_tool) {
-            cpu_ms[owner] -= cpu_with_children(old);
+            nodes[owner].cpu_ms -= cpu_with_children(old);
         } else if (same != NO_INDEX) {
-            cpu_ms[same] -= old->cpu_ms;
+            nodes[same].cpu_ms -= old->cpu_ms;
         }
     }
     map_free(&counted_in);
 }
 
-static void add_process(const sampler *s, size_t index, const process_node *node, int64_t cpu_ms,
-                        buf *arguments, buf *table)
+static void add_process(const sampler *s, size_t index, const process_node *node, buf *arguments, buf *table)
 {
     buf_set_size(arguments, MIN_OF(arguments->size, COMMAND_SHOWN));
     for (size_t i = 0; i < arguments->size; i++) {
@@ -180,26 +171,19 @@ static void add_process(const sampler *s, size_t index, const process_node *node
     }
 
     const os_process *process = &s->now.items[index];
-    const event e = {
-        .type = EVENT_PROCESS,
-        .pid = process->pid,
-        .birth = (int64_t)process->birth,
-        .depth = node->depth,
-        .step = node->step,
-        .rss_bytes = (int64_t)process->rss_bytes,
-        .cpu_percent = MAX_OF(cpu_ms, 0) * 100 / MAX_OF(s->now_ms - s->before_ms, FASTEST_MS),
-        .name = slice_of(process->name),
-        .command = buf_slice(arguments),
-    };
-    event_encode(&e, table);
+    const int64_t percent = MAX_OF(node->cpu_ms, 0) * 100 / MAX_OF(s->now_ms - s->before_ms, FASTEST_MS);
+    event_encode(&(event){EVENT_PROCESS, .pid = process->pid, .birth = (int64_t)process->birth,
+                          .depth = node->depth, .step = node->step, .rss_bytes = (int64_t)process->rss_bytes,
+                          .cpu_percent = percent, .name = slice_of(process->name),
+                          .command = buf_slice(arguments)},
+                 table);
 }
 
 void sampler_record(sampler *s)
 {
     process_node *nodes = mem_alloc(s->now.count, sizeof *nodes);
-    int64_t *cpu_ms = mem_alloc(s->now.count, sizeof *cpu_ms);
     link_nodes(s, nodes);
-    measure_cpu(s, nodes, cpu_ms);
+    measure_cpu(s, nodes);
 
     buf arguments = {0};
     buf table = {0};
@@ -209,12 +193,14 @@ void sampler_record(sampler *s)
         }
         buf_clear(&arguments);
         os_process_arguments(s->now.items[i].pid, &arguments);
-        classify(s, nodes, i, buf_slice(&arguments));
-        add_process(s, i, &nodes[i], cpu_ms[i], &arguments, &table);
+        if (!nodes[i].is_step) {
+            classify(s, nodes, i, buf_slice(&arguments));
+        }
+        add_process(s, i, &nodes[i], &arguments, &table);
 
         const int64_t rss = (int64_t)nodes[i].tree_rss;
         if (nodes[i].is_step && rss > s->writer->model->steps.items[nodes[i].step].peak_rss_bytes) {
-            record(s->writer, (event){.type = EVENT_STEP_PEAK, .step = nodes[i].step, .rss_bytes = rss});
+            record(s->writer, (event){EVENT_STEP_PEAK, .step = nodes[i].step, .rss_bytes = rss});
         }
     }
 
@@ -225,6 +211,5 @@ void sampler_record(sampler *s)
     }
     buf_free(&table);
     buf_free(&arguments);
-    free(cpu_ms);
     free(nodes);
 }

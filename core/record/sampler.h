@@ -3,7 +3,6 @@
 #define CORE_RECORD_SAMPLER_H
 
 #include "core/record/readers.h"
-#include "core/record/tap_lines.h"
 
 typedef struct {
     event_writer *writer;

@@ -24,14 +24,14 @@ static uint64_t step_key(uint32_t job, uint32_t serial)
 
 static uint32_t running_job(const spool_reader *s, os_pid pid)
 {
-    const uint32_t job = map_get(&s->tapped.job_of_pid, (uint64_t)pid);
+    const uint32_t job = map_get(&s->jobs->tapped.job_of_pid, (uint64_t)pid);
     return job != NO_INDEX && !s->writer->model->jobs.items[job].ended ? job : NO_INDEX;
 }
 
 static void track_job(spool_reader *s, uint32_t index)
 {
     const run_job *jobs = s->writer->model->jobs.items;
-    tapped_jobs *tapped = &s->tapped;
+    tapped_jobs *tapped = &s->jobs->tapped;
     map_put(&tapped->job_of_pid, (uint64_t)jobs[index].pid, index);
     if (jobs[index].parent == NO_INDEX) {
         if (tapped->latest != NO_INDEX && jobs[tapped->latest].ended) {
@@ -42,15 +42,11 @@ static void track_job(spool_reader *s, uint32_t index)
     }
 }
 
-void spool_init(spool_reader *s, job_list *jobs, output_reader *output)
+void spool_init(spool_reader *s, reader_set *readers)
 {
+    job_list *jobs = readers->guess.jobs;
     const run_model *model = jobs->writer->model;
-    *s = (spool_reader){jobs->writer,
-                        jobs,
-                        output,
-                        .tapped.latest = NO_INDEX,
-                        .includes.jobs = jobs,
-                        .offset = model->spool_offset};
+    *s = (spool_reader){jobs->writer, jobs, readers, .offset = model->spool_offset};
 
     for (uint32_t i = 0; i < model->jobs.count; i++) {
         if (!(model->jobs.items[i].flags & EVENT_APPROXIMATE)) {
@@ -65,8 +61,8 @@ void spool_init(spool_reader *s, job_list *jobs, output_reader *output)
 
 void spool_free(spool_reader *s)
 {
-    includes_free(&s->includes);
-    map_free(&s->tapped.job_of_pid);
+    VEC_FREE(&s->held);
+    map_free(&s->open_lines);
     map_free(&s->running_steps);
     buf_free(&s->bytes);
 }
@@ -87,77 +83,113 @@ static uint64_t await_output(run *r, int64_t position)
 
 static void read_output_before(spool_reader *s, const frame *f)
 {
-    output_read(s->output, await_output(s->writer->run, f->detail.position), false);
-}
-
-static char *working_dir(slice cwd, const invocation *call)
-{
-    char *start = slice_copy(cwd);
-    char *joined = path_join(start, call->dir ? call->dir : ".");
-    os_file_info info;
-    char *dir = os_stat(joined, &info) ? os_full_path(joined) : mem_strdup(start);
-    free(joined);
-    free(start);
-    return dir;
+    readers_read_output(s->readers, await_output(s->writer->run, f->detail.position), false);
 }
 
 static void start_job(spool_reader *s, const frame *f)
 {
     slice arguments = f->text;
-    const slice cwd = slice_split(&arguments, '\0');
+    char *cwd = slice_copy(slice_split(&arguments, '\0'));
     invocation call = invocation_parse(arguments);
-    char *dir = working_dir(cwd, &call);
+    char *named = path_join(cwd, call.dir ? call.dir : ".");
+    os_file_info info;
+    char *dir = os_stat(named, &info) ? os_full_path(named) : mem_strdup(cwd);
 
     const uint32_t outer = running_job(s, f->detail.pid);
     const uint32_t parent = map_get(&s->running_steps, step_key(outer, (uint32_t)f->detail.parent_serial));
     if (parent == NO_INDEX && f->detail.position >= 0) {
         read_output_before(s, f);
-        s->tapped.idle_pid = call.builds ? 0 : f->header.ninja_pid;
+        s->jobs->tapped.idle_pid = call.builds ? 0 : f->header.ninja_pid;
     }
 
     if (call.builds) {
-        const event job = {
-            .time_ms = f->time_ms,
-            .parent = parent,
-            .pid = f->header.ninja_pid,
-            .flags = f->detail.position < 0 ? EVENT_RELAYED : 0,
-            .dir = slice_of(dir),
-            .arguments = arguments,
-        };
-        track_job(s, jobs_start(s->jobs, job));
+        const uint32_t job = jobs_start(s->jobs, (event){EVENT_JOB, .time_ms = f->time_ms, .parent = parent,
+                                                         .pid = f->header.ninja_pid,
+                                                         .flags = f->detail.position < 0 ? EVENT_RELAYED : 0,
+                                                         .dir = slice_of(dir), .arguments = arguments});
+        track_job(s, job);
         if (parent == NO_INDEX) {
-            record_build_dir(s->writer, dir);
+            record_build_dir(s->writer, dir, NULL);
         }
     }
 
     invocation_free(&call);
     free(dir);
+    free(named);
+    free(cwd);
 }
 
-static void count_unwritten_steps(spool_reader *s, uint32_t index, int64_t count, bool succeeded)
+static void release_held(spool_reader *s, uint32_t step, bool is_shown)
 {
-    const run_job *job = &s->writer->model->jobs.items[index];
-    const int64_t finished = job->finished + MIN_OF(count, INT32_MAX);
-    record_total(s->writer, index, finished, succeeded ? finished : MAX_OF(job->total, finished));
+    size_t kept = 0;
+    for (size_t i = 0; i < s->held.count; i++) {
+        const held_bytes held = s->held.items[i];
+        if (held.step != step) {
+            s->held.items[kept++] = held;
+        } else if (is_shown) {
+            record_output(s->writer, step, STORE_SPOOL, held.offset, held.size);
+        }
+    }
+    s->held.count = kept;
+}
 
-    buf notice = {0};
-    buf_printf(&notice, "gap: %" PRId64 " steps were not stored, " RUN_GAP_REASON, count);
-    record(s->writer, (event){.type = EVENT_NOTICE, .text = buf_slice(&notice)});
-    buf_free(&notice);
+/* A line's start is held back until it is clear whether it is the prefix, since a read may end anywhere. */
+static void filter_line(spool_reader *s, uint32_t step, slice prefix, slice line, uint64_t offset)
+{
+    uint32_t is_include = map_get(&s->open_lines, step);
+    if (is_include == NO_INDEX) {
+        for (size_t i = 0; i < s->held.count; i++) {
+            prefix = slice_from(prefix, s->held.items[i].step == step ? s->held.items[i].size : 0);
+        }
+        is_include = slice_starts(line, prefix.data);
+        if (!is_include && slice_equal(line, slice_head(prefix, line.size))) {
+            VEC_PUSH(&s->held, ((held_bytes){step, offset, line.size}));
+            return;
+        }
+        release_held(s, step, !is_include);
+    }
+
+    if (!is_include) {
+        record_output(s->writer, step, STORE_SPOOL, offset, line.size);
+    }
+    map_put(&s->open_lines, step, slice_ends(line, "\n") ? NO_INDEX : is_include);
+}
+
+/* Keeps the lines of /showIncludes out of a step's log, as ninja keeps them out of the build's. */
+static void take_output(spool_reader *s, uint32_t step, const frame *f)
+{
+    job_graph *graph = &s->jobs->graphs.items[s->writer->model->steps.items[step].job];
+    const slice prefix = slice_of(job_graph_include_prefix(graph, step));
+    if (prefix.size == 0) {
+        record_output(s->writer, step, STORE_SPOOL, f->text_offset, f->text.size);
+        return;
+    }
+
+    for (slice rest = f->text; rest.size;) {
+        slice line = rest;
+        slice_split(&rest, '\n');
+        line.size -= rest.size;
+        filter_line(s, step, prefix, line, f->text_offset + (uint64_t)(line.data - f->text.data));
+    }
 }
 
 void spool_end_job(spool_reader *s, uint32_t index, bool succeeded)
 {
+    const run_model *model = s->writer->model;
+    for (size_t i = 0; i < model->running.count; i++) {
+        if (model->steps.items[model->running.items[i]].job == index) {
+            release_held(s, model->running.items[i], true);
+        }
+    }
     jobs_end(s->jobs, index, succeeded, STEP_CANCELLED);
-    includes_flush_ended(&s->includes);
 
-    const run_job *job = &s->writer->model->jobs.items[index];
+    const run_job *job = &model->jobs.items[index];
     if (job->parent == NO_INDEX) {
-        assert(s->tapped.running > 0);
-        s->tapped.running--;
+        assert(s->jobs->tapped.running > 0);
+        s->jobs->tapped.running--;
     }
     /* A relayed ninja's lines may be yet to come, and its manifest says whose they are. */
-    if (index != s->tapped.latest || !(job->flags & EVENT_RELAYED)) {
+    if (index != s->jobs->tapped.latest || !(job->flags & EVENT_RELAYED)) {
         job_graph_release(&s->jobs->graphs.items[index]);
     }
 }
@@ -181,16 +213,25 @@ void spool_end_vanished(spool_reader *s, const map *sampled_pids)
     }
 }
 
-static void end_job(spool_reader *s, uint32_t job, const frame *f)
+static void end_job(spool_reader *s, uint32_t index, const frame *f)
 {
     /* A relayed ninja's end has no place in the output, which may by now hold the next tool's lines. */
-    if (s->writer->model->jobs.items[job].parent == NO_INDEX && f->detail.position >= 0) {
+    if (s->writer->model->jobs.items[index].parent == NO_INDEX && f->detail.position >= 0) {
         read_output_before(s, f);
     }
+    const bool succeeded = f->detail.status == 0;
+    spool_end_job(s, index, succeeded);
 
-    spool_end_job(s, job, f->detail.status == 0);
-    if (f->detail.parent_serial > 0) {
-        count_unwritten_steps(s, job, f->detail.parent_serial, f->detail.status == 0);
+    const int64_t unwritten = f->detail.parent_serial;
+    if (unwritten > 0) {
+        const run_job *job = &s->writer->model->jobs.items[index];
+        const int64_t finished = job->finished + MIN_OF(unwritten, INT32_MAX);
+        record_total(s->writer, index, finished, succeeded ? finished : MAX_OF(job->total, finished));
+
+        buf notice = {0};
+        buf_printf(&notice, "gap: %" PRId64 " steps were not stored, " RUN_GAP_REASON, unwritten);
+        record(s->writer, (event){EVENT_NOTICE, .text = buf_slice(&notice)});
+        buf_free(&notice);
     }
 }
 
@@ -202,16 +243,11 @@ static void start_step(spool_reader *s, uint32_t job, const frame *f)
         meaning_name_command(f->text, &name);
     }
 
-    const event start = {
-        .job = job,
-        .edge = NO_INDEX,
-        .serial = f->header.serial,
-        .time_ms = f->time_ms,
-        .name = buf_slice(&name),
-        .flags = f->detail.position >= 0 ? EVENT_CONSOLE : 0,
-        .console_offset = MAX_OF(f->detail.position, 0),
-    };
-    const uint32_t step = jobs_start_step(s->jobs, edge, start);
+    const uint32_t step = jobs_start_step(
+        s->jobs, edge,
+        (event){EVENT_STEP, .job = job, .edge = NO_INDEX, .serial = f->header.serial, .time_ms = f->time_ms,
+                .name = buf_slice(&name), .flags = f->detail.position >= 0 ? EVENT_CONSOLE : 0,
+                .console_offset = MAX_OF(f->detail.position, 0)});
     map_put(&s->running_steps, step_key(job, f->header.serial), step);
     record_command_at(s->writer, step, STORE_SPOOL, f->text_offset, f->text.size);
     buf_free(&name);
@@ -247,16 +283,6 @@ static uint64_t await_failure(run *r, int64_t position)
     return r->output_size;
 }
 
-static step_state end_state(const run *r, const spool_detail *detail)
-{
-    if (detail->status == 0) {
-        return STEP_SUCCEEDED;
-    }
-    const bool was_terminated = detail->status == STATUS_OF_SIGTERM && r->keeper.interrupted;
-    return detail->interrupted || was_terminated || run_cancel_requested(r->dir) ? STEP_CANCELLED
-                                                                                 : STEP_FAILED;
-}
-
 static void end_step(spool_reader *s, uint32_t step, const frame *f)
 {
     run *r = s->writer->run;
@@ -267,17 +293,19 @@ static void end_step(spool_reader *s, uint32_t step, const frame *f)
                        is_held ? await_failure(r, detail->position) : await_output(r, detail->position));
     }
     if (detail->peak_rss_bytes) {
-        record(s->writer,
-               (event){.type = EVENT_STEP_PEAK, .step = step, .rss_bytes = detail->peak_rss_bytes});
+        record(s->writer, (event){EVENT_STEP_PEAK, .step = step, .rss_bytes = detail->peak_rss_bytes});
     }
 
-    jobs_end_step(s->jobs, (event){.step = step,
-                                   .time_ms = f->time_ms,
-                                   .state = end_state(r, detail),
-                                   .exit_code = detail->status,
-                                   .cpu_ms = detail->cpu_ms,
+    const bool was_terminated = detail->status == STATUS_OF_SIGTERM && r->keeper.interrupted;
+    step_state state = STEP_SUCCEEDED;
+    if (detail->status != 0) {
+        const bool is_cancelled = detail->interrupted || was_terminated || run_cancel_requested(r->dir);
+        state = is_cancelled ? STEP_CANCELLED : STEP_FAILED;
+    }
+    release_held(s, step, true);
+    jobs_end_step(s->jobs, (event){EVENT_STEP_END, .step = step, .time_ms = f->time_ms, .state = state,
+                                   .exit_code = detail->status, .cpu_ms = detail->cpu_ms,
                                    .dropped_bytes = detail->dropped_bytes});
-    includes_flush_ended(&s->includes);
 }
 
 static void handle_frame(spool_reader *s, const frame *f)
@@ -288,17 +316,17 @@ static void handle_frame(spool_reader *s, const frame *f)
 
     if (f->header.kind == SPOOL_NINJA) {
         start_job(s, f);
-    } else if (f->header.kind == SPOOL_EXIT && f->header.ninja_pid == s->tapped.idle_pid) {
+    } else if (f->header.kind == SPOOL_EXIT && f->header.ninja_pid == s->jobs->tapped.idle_pid) {
         read_output_before(s, f);
-        s->tapped.idle_pid = 0;
+        s->jobs->tapped.idle_pid = 0;
     } else if (f->header.kind == SPOOL_EXIT && job != NO_INDEX) {
         end_job(s, job, f);
     } else if (f->header.kind == SPOOL_START && job != NO_INDEX) {
         start_step(s, job, f);
     } else if (f->header.kind == SPOOL_SPAWNED && step != NO_INDEX) {
-        record(s->writer, (event){.type = EVENT_STEP_PROCESS, .step = step, .pid = f->detail.pid});
+        record(s->writer, (event){EVENT_STEP_PROCESS, .step = step, .pid = f->detail.pid});
     } else if (f->header.kind == SPOOL_OUTPUT && step != NO_INDEX) {
-        includes_record_output(&s->includes, step, f->text, f->text_offset);
+        take_output(s, step, f);
     } else if (f->header.kind == SPOOL_END && step != NO_INDEX) {
         end_step(s, step, f);
         map_put(&s->running_steps, key, NO_INDEX);

@@ -2,21 +2,26 @@
 #ifndef CORE_RECORD_SPOOL_READER_H
 #define CORE_RECORD_SPOOL_READER_H
 
-#include "core/record/includes.h"
-#include "core/record/output_reader.h"
+#include "core/record/readers.h"
+
+typedef struct {
+    uint32_t step;
+    uint64_t offset;
+    size_t size;
+} held_bytes;
 
 typedef struct {
     event_writer *writer;
     job_list *jobs;
-    output_reader *output; /* is brought up to the position of each job's start and end */
-    tapped_jobs tapped;
-    include_filters includes;
-    map running_steps; /* by job and serial */
+    reader_set *readers;  /* are brought up to the position of each job's start and end */
+    map running_steps;    /* by job and serial */
+    map open_lines;       /* by step: whether its unfinished line is one of /showIncludes */
+    VEC(held_bytes) held; /* starts of lines that are too short to tell */
     uint64_t offset;
     buf bytes;
 } spool_reader;
 
-void spool_init(spool_reader *s, job_list *jobs, output_reader *output);
+void spool_init(spool_reader *s, reader_set *readers);
 void spool_free(spool_reader *s);
 /* Reads some frames. False if there are none. */
 bool spool_read(spool_reader *s);

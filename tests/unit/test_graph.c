@@ -1,7 +1,7 @@
 /* What the comparison with real ninja cannot show: errors, limits, Windows, and very large graphs. */
 #include "core/base/hash.h"
 #include "core/base/path.h"
-#include "core/graph/dialect.h"
+#include "core/graph/graph.h"
 #include "core/graph/targets.h"
 #include "core/platform/platform.h"
 #include "tests/unit/unit.h"

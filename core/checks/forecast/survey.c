@@ -3,7 +3,6 @@
 #include "core/base/path.h"
 #include "core/checks/forecast/batch.h"
 #include "core/checks/forecast/cmd.h"
-#include "core/graph/dialect.h"
 
 #include <string.h>
 

@@ -1,11 +1,9 @@
-#include "core/graph/depfile.h"
+/* The part of make's syntax in which compilers list the headers that they read. */
+#include "core/graph/planner.h"
 
 #include <string.h>
 
-static bool ends_path(char c)
-{
-    return (uint8_t)c <= ' ' || strchr("*;<>^`|", c);
-}
+enum { MAX_DEPFILE = 64 * 1024 * 1024 };
 
 /* A backslash is part of a Windows path, unless it escapes a space, '#', ':' or the line's end. */
 static void take_backslashes(slice *text, buf *path)
@@ -40,7 +38,7 @@ static bool take_word(slice *text, buf *path)
             continue;
         }
         *text = slice_from(*text, slice_starts(*text, "$$") ? 2 : 1);
-        if (ends_path(c)) {
+        if ((uint8_t)c <= ' ' || strchr("*;<>^`|", c)) {
             return c == '\n';
         }
         buf_putc(path, c);
@@ -48,17 +46,36 @@ static bool take_word(slice *text, buf *path)
     return false;
 }
 
-bool depfile_next(depfile_reader *reader, buf *path, bool *is_input)
+bool planner_read_depfile(plan *p, uint32_t edge)
 {
-    buf_clear(path);
-    while (reader->rest.size && path->size == 0) {
-        *is_input = reader->is_past_colon;
-        const bool ends_rule = take_word(&reader->rest, path);
-        if (slice_ends(buf_slice(path), ":")) {
-            buf_set_size(path, path->size - 1);
-            reader->is_past_colon = true;
+    buf content = {0};
+    buf path = {0};
+    const bool is_read = os_read_file_in(p->m->dir, p->m->edges.items[edge].depfile, MAX_DEPFILE, &content);
+
+    bool is_for_edge = false;
+    bool is_past_colon = false; /* of the current rule */
+    for (slice rest = buf_slice(&content); is_read && rest.size; buf_clear(&path)) {
+        const bool is_input = is_past_colon;
+        const bool ends_rule = take_word(&rest, &path);
+        const bool has_colon = slice_ends(buf_slice(&path), ":");
+        if (has_colon) {
+            buf_set_size(&path, path.size - 1);
         }
-        reader->is_past_colon &= !ends_rule;
+        is_past_colon = (is_past_colon || has_colon) && !ends_rule;
+
+        if (path.size && !is_for_edge) {
+            if (is_input ||
+                graph_find_spelled(p->m, buf_slice(&path)) != graph_outputs(p->m, edge).items[0]) {
+                break;
+            }
+            is_for_edge = true;
+        } else if (path.size && is_input) {
+            index_list *inputs = &planner_extras(p, edge)->inputs;
+            VEC_PUSH(inputs, planner_file(p, &path));
+        }
     }
-    return path->size > 0;
+
+    buf_free(&path);
+    buf_free(&content);
+    return is_for_edge;
 }
