@@ -234,3 +234,13 @@ def test_steps_still_show_when_the_manifest_is_past_a_limit(project):
     project.watch("ninja")
     assert re.search("graph is missing: .*limit of 50,000", project.status()["notices"][0])
     assert (counts(project), project.log("out")) == ((1, 1), b"hello -o out\n")
+
+
+def test_show_includes_of_parallel_steps_may_come_in_pieces(project):
+    output = b"Note: including file: a.h\nNote: kept\nNote: including file:  b.h\nN\nNot"
+    project.write("cl.py", f"import os, time\nfor n in range(0, {len(output)}, 7):\n"
+                           f"    os.write(1, {output!r}[n:n + 7]); time.sleep(0.01)")
+    project.write("build.ninja", manifest(*[(name, f"{PYTHON} cl.py {name}", "", "deps = msvc") for name in "ab"]))
+    project.detach("--", "ninja", "-j2")
+    project.finish()
+    assert project.log("a") == project.log("b") == b"Note: kept\nN\nNot"
