@@ -138,8 +138,9 @@ static void check_input(keeper *k)
     k->printed_at_check = printed_bytes;
     type_answer(k, printed_bytes, terminal.passes_keys);
 
+    const int32_t needed = terminal.passes_keys ? CHECKS_FOR_KEY : CHECKS_FOR_LINE;
     k->state.input = terminal.exists ? INPUT_IDLE : INPUT_ABSENT;
-    if (k->waiting_checks >= (terminal.passes_keys ? CHECKS_FOR_KEY : CHECKS_FOR_LINE)) {
+    if (k->waiting_checks >= needed) {
         k->state.input = terminal.echoes ? INPUT_AWAITED : INPUT_AWAITED_HIDDEN;
         if (k->state.held_bytes) {
             output_store_show_latest(&k->output);
