@@ -7,15 +7,8 @@
 #include "core/timing/estimate.h"
 
 enum { BELL = 1, TITLE = 2, PROGRESS = 4 };
+enum { FAILURE = 1, TROUBLE = 2, QUESTION = 4, END = 8 };
 enum { LONGEST_NAME = 60, FIRST_LOOK_MS = 100, LOOK_MS = 500 };
-
-/* These show the indicator's sequence as a desktop notification, or did until recently. */
-static bool misreads_progress(slice term)
-{
-    return slice_has(term, "kitty") || slice_starts(term, "foot") || slice_starts(term, "rxvt") ||
-           slice_is(slice_of(os_env("TERM_PROGRAM")), "iTerm.app") ||
-           slice_is(slice_of(os_env("LC_TERMINAL")), "iTerm2");
-}
 
 static uint32_t wanted_alerts(void)
 {
@@ -33,7 +26,13 @@ static uint32_t wanted_alerts(void)
     if (slice_starts(term, "linux") || slice_starts(term, "vt1") || slice_starts(term, "vt2")) {
         return BELL;
     }
-    return misreads_progress(term) ? BELL | TITLE : BELL | TITLE | PROGRESS;
+
+    /* These show the indicator's sequence as a desktop notification, or did until recently. */
+    const bool misreads_progress = slice_has(term, "kitty") || slice_starts(term, "foot") ||
+                                   slice_starts(term, "rxvt") ||
+                                   slice_is(slice_of(os_env("TERM_PROGRAM")), "iTerm.app") ||
+                                   slice_is(slice_of(os_env("LC_TERMINAL")), "iTerm2");
+    return misreads_progress ? BELL | TITLE : BELL | TITLE | PROGRESS;
 }
 
 /* Of the work if that is known, as the dashboard's bar is. */
@@ -74,35 +73,30 @@ static void name_project(alerts *a, const run *r)
 }
 
 /* What matters most comes first, since a tab shows little. */
-static void add_title(const run *r, slice project, int32_t percent, buf *title)
-{
-    if (r->state == RUN_FAILED) {
-        buf_puts(title, "FAILED: ");
-    } else if (r->state != RUN_RUNNING) {
-        buf_printf(title, "%s: ", run_bad_wheel(r) ? "BAD WHEEL" : run_state_name(r->state));
-    } else if (r->model.failed.count) {
-        buf_printf(title, "%zu FAILED: ", r->model.failed.count);
-    } else if (health_trouble(r)) {
-        buf_printf(title, "%s: ", health_trouble(r));
-    }
-    if (r->state == RUN_RUNNING && percent != UNKNOWN) {
-        buf_printf(title, "%d%% ", (int)percent);
-    }
-    text_add_printable(title, slice_head(project, LONGEST_NAME), NULL);
-    buf_puts(title, " - buildsitter");
-}
-
 static void show_title(alerts *a, const run *r, int32_t percent, os_file terminal)
 {
     buf title = {0};
+    if (r->state == RUN_FAILED) {
+        buf_puts(&title, "FAILED: ");
+    } else if (r->state != RUN_RUNNING) {
+        buf_printf(&title, "%s: ", run_bad_wheel(r) ? "BAD WHEEL" : run_state_name(r->state));
+    } else if (r->model.failed.count) {
+        buf_printf(&title, "%zu FAILED: ", r->model.failed.count);
+    } else if (health_trouble(r)) {
+        buf_printf(&title, "%s: ", health_trouble(r));
+    }
+    if (r->state == RUN_RUNNING && percent != UNKNOWN) {
+        buf_printf(&title, "%d%% ", (int)percent);
+    }
     name_project(a, r);
-    add_title(r, buf_slice(&a->project), percent, &title);
+    text_add_printable(&title, slice_head(buf_slice(&a->project), LONGEST_NAME), NULL);
+    buf_puts(&title, " - buildsitter");
+
     if (!slice_equal(buf_slice(&title), buf_slice(&a->title))) {
         os_set_title(terminal, buf_text(&title), a->title.size == 0);
-        buf_clear(&a->title);
-        buf_add(&a->title, buf_slice(&title));
     }
-    buf_free(&title);
+    buf_free(&a->title);
+    a->title = title;
 }
 
 static os_progress progress_of(const run *r, int32_t percent)
@@ -117,8 +111,9 @@ static os_progress progress_of(const run *r, int32_t percent)
     return percent == UNKNOWN ? OS_PROGRESS_UNKNOWN : OS_PROGRESS;
 }
 
-static void show_progress(alerts *a, os_progress progress, int32_t percent, os_file terminal)
+static void show_progress(alerts *a, const run *r, int32_t percent, os_file terminal)
 {
+    const os_progress progress = progress_of(r, percent);
     /* A coloured bar of no length would not show. */
     if (percent <= 0) {
         percent = progress == OS_PROGRESS_FAILED || progress == OS_PROGRESS_WARNING ? 100 : 0;
@@ -130,17 +125,6 @@ static void show_progress(alerts *a, os_progress progress, int32_t percent, os_f
     }
 }
 
-static void show_state(alerts *a, const run *r, os_file terminal)
-{
-    const int32_t percent = r->state == RUN_RUNNING ? percent_of(r) : 100;
-    if (a->wanted & TITLE) {
-        show_title(a, r, percent, terminal);
-    }
-    if ((a->wanted & PROGRESS) && a->follows) {
-        show_progress(a, progress_of(r, percent), percent, terminal);
-    }
-}
-
 void alerts_update(alerts *a, const run *r, os_file terminal)
 {
     if (!r->dir) {
@@ -148,30 +132,31 @@ void alerts_update(alerts *a, const run *r, os_file terminal)
     }
 
     const bool has_ended = r->state != RUN_RUNNING;
-    const bool has_failure = r->model.failed.count > 0;
-    const bool has_question = run_awaits_answer(r);
-    const bool has_trouble = health_trouble(r) && !has_question;
+    uint32_t events = health_trouble(r) ? TROUBLE : 0U;
+    if (run_awaits_answer(r)) {
+        events = QUESTION;
+    }
+    events |= (r->model.failed.count ? FAILURE : 0U) | (has_ended ? END : 0U);
     if (!a->started) {
         a->started = true;
         a->wanted = wanted_alerts();
-        a->knows_failure = has_failure && !a->follows;
-        a->knows_trouble = has_trouble && !a->follows;
-        a->knows_end = has_ended && !a->follows;
+        a->known = a->follows ? 0 : events & ~(uint32_t)QUESTION;
         a->follows |= !has_ended;
     }
 
-    const bool has_new_event = (has_failure && !a->knows_failure) || (has_trouble && !a->knows_trouble) ||
-                               (has_question && !a->knows_question);
     /* A user who cancels a build is at the terminal already. */
-    const bool is_end_unexpected = r->state != RUN_CANCELLED || run_strict_error(r);
-    const bool rings = !a->knows_end && (has_ended ? is_end_unexpected : has_new_event);
-    a->knows_question = has_question;
-    a->knows_trouble |= has_trouble;
-    a->knows_failure |= has_failure;
-    a->knows_end |= has_ended;
+    const bool is_expected = r->state == RUN_CANCELLED && !run_strict_error(r);
+    const bool rings = !(a->known & END) && (events & ~a->known) && !is_expected;
+    /* Only a question can come again. */
+    a->known = (a->known & ~(uint32_t)QUESTION) | events;
 
-    if (os_has_foreground(terminal)) {
-        show_state(a, r, terminal);
+    const int32_t percent = has_ended ? 100 : percent_of(r);
+    const uint32_t shown = os_has_foreground(terminal) ? a->wanted : 0;
+    if (shown & TITLE) {
+        show_title(a, r, percent, terminal);
+    }
+    if ((shown & PROGRESS) && a->follows) {
+        show_progress(a, r, percent, terminal);
     }
     if (rings && (a->wanted & BELL)) {
         os_ring_bell(terminal);
@@ -189,66 +174,61 @@ void alerts_end(alerts *a, os_file terminal)
     buf_free(&a->title);
     buf_free(&a->folder);
     buf_free(&a->project);
-    *a = (alerts){0};
 }
 
-struct plain_alerts {
+/* Events last as long as the process, which follows one build. */
+static struct {
     alerts state;
     run *run;
     os_file terminal;
     os_event *build_ended;
     os_event *thread_ended;
-};
+} plain = {.state.follows = true};
 
 /* In the middle of a line, the build may be in the middle of a character or a sequence too. */
 static void follow_plain(void *context)
 {
-    plain_alerts *plain = context;
-    run *r = plain->run;
-    for (int32_t wait_ms = FIRST_LOOK_MS; !os_event_await(plain->build_ended, wait_ms); wait_ms = LOOK_MS) {
+    run *r = context;
+    for (int32_t wait_ms = FIRST_LOOK_MS; !os_event_await(plain.build_ended, wait_ms); wait_ms = LOOK_MS) {
         run_refresh_state(r);
         if (r->keeper.stage == KEEPER_RUNNING) {
             run_refresh(r);
         }
         if (r->state == RUN_RUNNING && !r->keeper.line_open && r->keeper.sequence % 2 == 0) {
-            alerts_update(&plain->state, r, plain->terminal);
+            alerts_update(&plain.state, r, plain.terminal);
         }
     }
-    os_event_set(plain->thread_ended);
+    os_event_set(plain.thread_ended);
 }
 
-plain_alerts *alerts_start_plain(const char *dir)
+void alerts_start_plain(const char *dir)
 {
-    /* Events last as long as the process, which follows one build. */
-    static plain_alerts plain;
-    const os_file terminal = os_is_terminal(OS_STDERR) ? OS_STDERR : OS_STDOUT;
-    run *r = os_is_terminal(terminal) && wanted_alerts() ? run_open(dir, NULL) : NULL;
+    plain.terminal = os_is_terminal(OS_STDERR) ? OS_STDERR : OS_STDOUT;
+    plain.run = os_is_terminal(plain.terminal) && wanted_alerts() ? run_open(dir, NULL) : NULL;
+    if (plain.run) {
+        plain.build_ended = os_event_new();
+        plain.thread_ended = os_event_new();
+        if (!os_start_thread(follow_plain, plain.run)) {
+            os_event_set(plain.thread_ended);
+        }
+    }
+}
+
+run *alerts_finish_plain(void)
+{
+    run *r = plain.run;
     if (!r) {
         return NULL;
     }
-
-    plain = (plain_alerts){{.follows = true}, r, terminal, os_event_new(), os_event_new()};
-    if (!os_start_thread(follow_plain, &plain)) {
-        os_event_set(plain.thread_ended);
-    }
-    return &plain;
-}
-
-run *alerts_finish_plain(plain_alerts *plain)
-{
-    if (!plain) {
-        return NULL;
-    }
-    os_event_set(plain->build_ended);
-    while (!os_event_await(plain->thread_ended, LOOK_MS)) {
+    os_event_set(plain.build_ended);
+    while (!os_event_await(plain.thread_ended, LOOK_MS)) {
     }
 
-    run *r = plain->run;
     run_refresh_state(r);
     if (r->keeper.stage != KEEPER_STARTING && !r->keeper.start_error[0]) {
         run_refresh_documents(r);
-        alerts_update(&plain->state, r, plain->terminal);
+        alerts_update(&plain.state, r, plain.terminal);
     }
-    alerts_end(&plain->state, plain->terminal);
+    alerts_end(&plain.state, plain.terminal);
     return r;
 }

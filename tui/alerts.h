@@ -8,10 +8,7 @@
 typedef struct {
     bool follows; /* the build was seen to run, or was started here; else its end rings no bell */
     bool started;
-    bool knows_failure;
-    bool knows_trouble;
-    bool knows_question;
-    bool knows_end;
+    uint32_t known;  /* the events that ring no bell any more */
     uint32_t wanted; /* the kinds of alert */
     buf title;
     buf folder; /* the project's name, and that as it may be shown */
@@ -25,10 +22,9 @@ void alerts_update(alerts *a, const run *r, os_file terminal);
 /* Puts the title and the indicator back. */
 void alerts_end(alerts *a, os_file terminal);
 
-/* The same beside a plain build, from a thread of its own. NULL if there is no terminal to tell. */
-typedef struct plain_alerts plain_alerts;
-plain_alerts *alerts_start_plain(const char *dir);
-/* Tells of the end, and frees it. Returns the run as far as it was read, or NULL. */
-run *alerts_finish_plain(plain_alerts *plain);
+/* The same beside the one plain build of this process, from a thread of its own, if there is a terminal. */
+void alerts_start_plain(const char *dir);
+/* Tells of the end. Returns the run as far as it was read, or NULL. */
+run *alerts_finish_plain(void);
 
 #endif

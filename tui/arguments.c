@@ -10,18 +10,13 @@ const option_info option_table[OPTION_COUNT] = {
 
 bool option_is_for(const char *command, size_t option)
 {
-    for (slice commands = slice_of(option_table[option].commands); commands.size;) {
-        if (slice_is(slice_split(&commands, ' '), command)) {
-            return true;
-        }
-    }
-    return false;
+    return words_include(option_table[option].commands, slice_of(command));
 }
 
-static size_t option_find(const char *command, slice name)
+size_t option_find(slice name)
 {
     size_t i = 0;
-    while (i < OPTION_COUNT && !(slice_is(name, option_table[i].name) && option_is_for(command, i))) {
+    while (i < OPTION_COUNT && !slice_is(name, option_table[i].name)) {
         i++;
     }
     return i;
@@ -32,8 +27,8 @@ static size_t take_option(arguments *parsed, const char *command, const char *co
 {
     slice rest = slice_of(words[0]);
     const slice name = slice_split(&rest, '=');
-    const size_t id = option_find(command, name);
-    if (id == OPTION_COUNT) {
+    const size_t id = option_find(name);
+    if (id == OPTION_COUNT || !option_is_for(command, id)) {
         buf_printf(error, "%s has no option '%s'; see `buildsitter %s --help`", command, words[0], command);
         return 0;
     }
@@ -75,7 +70,7 @@ bool arguments_parse(arguments *parsed, const char *command, const char *const *
         } else if (parsed->run || strcmp(command, "runs") == 0 || strcmp(command, "doctor") == 0) {
             buf_printf(error, "%s was not expecting '%s'; see `buildsitter %s --help`", command, *words,
                        command);
-            used = 0;
+            return false;
         } else {
             parsed->run = *words;
         }

@@ -55,6 +55,8 @@ typedef struct {
 
 extern const option_info option_table[OPTION_COUNT];
 
+/* OPTION_COUNT if there is none of this name. */
+size_t option_find(slice name);
 bool option_is_for(const char *command, size_t option);
 
 typedef struct {

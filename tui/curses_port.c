@@ -1,4 +1,4 @@
-#include "core/platform/platform.h"
+#include "tui/temp.h"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -7,9 +7,6 @@
 #endif
 
 #include "tui/curses_port.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static void put_cell(int32_t x, int32_t y, const wchar_t *text, attr_t attributes, short pair)
 {
@@ -53,11 +50,9 @@ static bool is_accepted(const char *variable, int actual, int largest)
     const long size = given ? strtol(given, NULL, 10) : actual;
     const bool fits = size >= SMALLEST && size <= largest;
     if (!fits && given) {
-        buf text = {0};
-        buf_printf(&text, "buildsitter: no dashboard, because %s=%s does not fit this console\n", variable,
-                   given);
-        os_print(OS_STDERR, buf_slice(&text));
-        buf_free(&text);
+        os_print(OS_STDERR,
+                 slice_of(temp_printf("buildsitter: no dashboard, because %s=%s does not fit this console\n",
+                                      variable, given)));
     }
     return fits;
 }
@@ -87,13 +82,6 @@ static void split_long_runs(void)
     }
 }
 
-static void peek_input(void)
-{
-    INPUT_RECORD record;
-    DWORD count = 0;
-    PeekConsoleInputW(GetStdHandle(STD_INPUT_HANDLE), &record, 1, &count);
-}
-
 bool port_start(screen_abilities *abilities)
 {
     CPINFO page;
@@ -114,7 +102,7 @@ bool port_start(screen_abilities *abilities)
     /* PDCurses has just put its own handlers in place of ours. */
     os_guard_terminal("");
     /* Wine reads the terminal only once it has been asked. */
-    peek_input();
+    PeekConsoleInputW(GetStdHandle(STD_INPUT_HANDLE), &(INPUT_RECORD){0}, 1, &(DWORD){0});
 
     console.screen = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                  NULL, OPEN_EXISTING, 0, NULL);

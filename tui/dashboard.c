@@ -8,15 +8,11 @@
 
 enum { WHEEL_ROWS = 3, SMALLEST_WIDTH = 40, SMALLEST_HEIGHT = 10 };
 
-const view *view_of(view_id id)
-{
-    static const view *const views[] = {
+const view *const views[VIEW_COUNT] = {
 #define X(id, table, keys, help) &(table),
-        VIEWS(X)
+    VIEWS(X)
 #undef X
-    };
-    return views[id];
-}
+};
 
 static void show_view(dashboard *d, view_id id)
 {
@@ -74,9 +70,8 @@ pattern *dashboard_new_search(dashboard *d, slice text)
     buf error = {0};
     pattern *search = pattern_new_search(text, &error);
     if (!search) {
-        dashboard_say(d, "Not a regular expression: %s", buf_text(&error));
+        dashboard_say(d, "Not a regular expression: %s", temp_take(&error));
     }
-    buf_free(&error);
     return search;
 }
 
@@ -90,19 +85,9 @@ size_t dashboard_count_findings(const dashboard *d, document_id document, findin
     return count;
 }
 
-void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area)
-{
-    const bool is_whole = !source.pieces && source.file == d->run->stores[STORE_OUTPUT];
-    pane->lines.source = source;
-    pane->theme = &d->theme;
-    pane->gaps = d->run->model.gaps.items;
-    pane->gap_count = is_whole ? d->run->model.gaps.count : 0;
-    pane->area = area;
-}
-
 static void draw(dashboard *d)
 {
-    const rect screen = screen_begin(d->theme.roles[ROLE_TEXT]);
+    const rect screen = draw_begin(&d->theme);
     d->clickables.count = 0;
     if (screen.width < SMALLEST_WIDTH || screen.height < SMALLEST_HEIGHT) {
         draw_wrapped(&d->theme, screen, ROLE_NOTICE,
@@ -110,7 +95,7 @@ static void draw(dashboard *d)
     } else {
         const rect body = frame_draw(d, screen);
         if (d->overlay != OVERLAY_HELP) {
-            view_of(d->view)->draw(d, d->states[d->view], body);
+            views[d->view]->draw(d, d->states[d->view], body);
         }
         overlay_draw(d, body);
     }
@@ -119,7 +104,7 @@ static void draw(dashboard *d)
 
 static void act(dashboard *d, action a)
 {
-    const view *current = view_of(d->view);
+    const view *current = views[d->view];
     if (current->act && current->act(d, d->states[d->view], a)) {
         return;
     }
@@ -155,18 +140,18 @@ static void act(dashboard *d, action a)
         dashboard_say(d, "To pick another run, leave this one and run `buildsitter open --pick`.");
         break;
     case ACTION_MOUSE:
-        d->mouse = !d->mouse;
-        screen_use_mouse(d->mouse);
-        dashboard_say(d, d->mouse ? "Mouse captured: press m to select text."
-                                  : "Mouse released: press m to capture it again.");
+        dashboard_say(d, screen_toggle_mouse() ? "Mouse captured: press m to select text."
+                                               : "Mouse released: press m to capture it again.");
         break;
     case ACTION_REPAINT:
         screen_repaint();
         break;
     case ACTION_SUSPEND:
-        screen_use_mouse(false);
-        screen_suspend();
-        screen_use_mouse(d->mouse);
+        if (os_can_suspend()) {
+            screen_leave();
+            os_suspend();
+            screen_return();
+        }
         break;
     case ACTION_HELP:
         d->overlay = OVERLAY_HELP;
@@ -194,7 +179,7 @@ static void take_click(dashboard *d, screen_input input)
         }
 
         if (hit.action == ACTION_NONE) {
-            view_of(d->view)->click(d, d->states[d->view], hit.value);
+            views[d->view]->click(d, d->states[d->view], hit.value);
         } else if (!hit.list || list_click(hit.list, hit.value)) {
             act(d, hit.action);
         }
@@ -223,7 +208,7 @@ static void take_input(dashboard *d, screen_input input)
 /* True while there is more to do at once. */
 static bool advance(dashboard *d, recorder *log_reader)
 {
-    const view *current = view_of(d->view);
+    const view *current = views[d->view];
     bool working = log_reader && recorder_poll(log_reader);
     run_refresh(d->run);
     if ((d->overlay == OVERLAY_QUIT || d->overlay == OVERLAY_ANSWER) && !run_is_live(d->run)) {
@@ -231,7 +216,7 @@ static bool advance(dashboard *d, recorder *log_reader)
     }
 
     for (view_id id = 0; id < VIEW_COUNT; id++) {
-        working |= view_of(id)->follow && view_of(id)->follow(d, d->states[id]);
+        working |= views[id]->follow && views[id]->follow(d, d->states[id]);
     }
     return (current->work && current->work(d, d->states[d->view])) || working;
 }
@@ -240,41 +225,38 @@ static void start_views(dashboard *d)
 {
     d->log_step = NO_INDEX;
     for (view_id id = 0; id < VIEW_COUNT; id++) {
-        d->states[id] = mem_alloc(1, view_of(id)->state_size);
+        d->states[id] = mem_alloc(1, views[id]->state_size);
     }
 }
 
 static void end_views(dashboard *d)
 {
     for (view_id id = 0; id < VIEW_COUNT; id++) {
-        if (view_of(id)->release) {
-            view_of(id)->release(d->states[id]);
+        if (views[id]->release) {
+            views[id]->release(d->states[id]);
         }
         free(d->states[id]);
     }
 }
 
-/* Returns the reader of a saved log that now holds another build. */
-static recorder *start_over(dashboard *d, recorder *log_reader)
-{
-    end_views(d);
-    recorder_free(log_reader);
-    run_restart_log(d->run);
-    start_views(d);
-    return recorder_new(d->run);
-}
-
 static void run_loop(dashboard *d, const dashboard_options *options)
 {
     recorder *log_reader = d->run->dir ? NULL : recorder_new(d->run);
-    pace p = pace_start(d->run);
+    const int64_t now = os_now_ms();
+    pace p = {
+        d->run, {.dir = d->run->dir, .names = {RUN_FILE_JOURNAL}}, now, .typed_ms = now, .active_ms = now};
     alerts terminal = {.follows = options->started_build};
     bool was_typed = true;
 
     while (!d->leaving && !os_quit_signal()) {
         const bool working = advance(d, log_reader);
         if (log_reader && d->run->has_shrunk) {
-            log_reader = start_over(d, log_reader);
+            /* The saved log now holds another build. */
+            end_views(d);
+            recorder_free(log_reader);
+            run_restart_log(d->run);
+            start_views(d);
+            log_reader = recorder_new(d->run);
             /* No key may reach a view that has not been drawn. */
             was_typed = true;
             continue;
@@ -295,25 +277,21 @@ static void run_loop(dashboard *d, const dashboard_options *options)
 
     alerts_update(&terminal, d->run, OS_STDOUT);
     alerts_end(&terminal, OS_STDOUT);
-    pace_end(&p);
+    os_changes_close(&p.changes);
     recorder_free(log_reader);
 }
 
 dashboard_result dashboard_show(run *r, const dashboard_options *options)
 {
-    theme fitted = options->theme;
-    if (!draw_start(&fitted)) {
+    dashboard d = {.run = r,
+                   .theme = options->theme,
+                   .view = r->dir ? VIEW_OVERVIEW : VIEW_LOG,
+                   .offers_picker = options->offers_picker};
+    if (!draw_start(&d.theme)) {
         return DASHBOARD_UNAVAILABLE;
     }
 
-    dashboard d = {
-        .run = r,
-        .theme = fitted,
-        .total_memory = os_total_memory(),
-        .view = r->dir ? VIEW_OVERVIEW : VIEW_LOG,
-        .mouse = true,
-        .offers_picker = options->offers_picker,
-    };
+    d.total_memory = os_total_memory();
     start_views(&d);
     run_loop(&d, options);
     screen_stop();

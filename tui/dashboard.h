@@ -1,4 +1,4 @@
-/* The full-screen dashboard on a run. */
+/* The full-screen dashboard on a run, and the list of past runs to choose from. */
 #ifndef TUI_DASHBOARD_H
 #define TUI_DASHBOARD_H
 
@@ -16,5 +16,8 @@ typedef enum { DASHBOARD_UNAVAILABLE, DASHBOARD_LEFT, DASHBOARD_WANTS_PICKER } d
 
 /* Returns when the user leaves or a signal asks for that, and at once if the terminal cannot show it. */
 dashboard_result dashboard_show(run *r, const dashboard_options *options);
+
+/* picker.c: returns the run that the user chose, or NULL. `current` is the folder to start at, or NULL. */
+run *picker_show(const theme *given, const char *current);
 
 #endif

@@ -1,14 +1,9 @@
 /* What surrounds every view: the run's state, its progress, the tabs, notices and key hints. */
 #include "tui/view.h"
 
-#include "core/base/format.h"
-#include "core/base/path.h"
 #include "core/health/health.h"
 #include "core/source/pin.h"
 #include "core/timing/estimate.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 /* From the widest to the narrowest. */
 typedef enum { PHASES_WITH_TIMES, PHASES_WITHOUT_TIMES, CURRENT_PHASE_ONLY } phases_form;
@@ -18,7 +13,6 @@ static int32_t draw_phases(const run *r, pen *p, phases_form form)
 {
     const run_model *model = &r->model;
     int32_t width = 0;
-    buf text = {0};
     for (run_phase phase = PHASE_CONFIGURE; phase < PHASE_COUNT; phase++) {
         const bool is_current = phase == model->phase;
         if (model->phase_ms[phase] == UNKNOWN || (form == CURRENT_PHASE_ONLY && !is_current)) {
@@ -28,16 +22,14 @@ static int32_t draw_phases(const run *r, pen *p, phases_form form)
         const int64_t ms =
             model->phase_ms[phase] + (is_current ? run_elapsed_ms(r) - model->phase_since_ms : 0);
         const step_state state = is_current ? step_state_of_run(r->state) : STEP_SUCCEEDED;
-        buf_clear(&text);
-        buf_printf(&text, form == PHASES_WITH_TIMES ? "%s %s  " : "%s ", phase_name(phase),
-                   format_duration(MAX_OF(ms, 0)).text);
+        const slice text = slice_of(temp_printf(form == PHASES_WITH_TIMES ? "%s %s  " : "%s ",
+                                                phase_name(phase), format_duration(MAX_OF(ms, 0)).text));
         width += 2 + (int32_t)text.size;
         if (p) {
             pen_state(p, state);
-            pen_text(p, is_current ? role_of_state(state) : ROLE_FAINT, buf_slice(&text));
+            pen_text(p, is_current ? role_of_state(state) : ROLE_FAINT, text);
         }
     }
-    buf_free(&text);
     return width;
 }
 
@@ -59,21 +51,18 @@ static bool fit_phases(const run *r, pen *p, int32_t room, phases_form narrowest
 static void draw_state(const dashboard *d, pen *p)
 {
     const run *r = d->run;
-    buf text = {0};
-    buf_puts(&text, d->cancelling ? "cancelling" : run_state_name(r->state));
     /* A Windows crash has a long name. */
-    if (r->state == RUN_FAILED && (pen_room(p) >= 72 || run_exit_code(r) < 256)) {
-        buf_printf(&text, " (%s)", format_exit(run_exit_code(r)).text);
-    }
-    buf_printf(&text, "%s %s ", run_bad_wheel(r) ? ", bad wheel" : "",
-               format_duration(run_elapsed_ms(r)).text);
+    const bool shows_exit = r->state == RUN_FAILED && (pen_room(p) >= 72 || run_exit_code(r) < 256);
+    const char *text =
+        temp_printf("%s%s%s %s ", d->cancelling ? "cancelling" : run_state_name(r->state),
+                    shows_exit ? temp_printf(" (%s)", format_exit(run_exit_code(r)).text) : "",
+                    run_bad_wheel(r) ? ", bad wheel" : "", format_duration(run_elapsed_ms(r)).text);
 
     const step_state state = run_bad_wheel(r) ? STEP_FAILED : step_state_of_run(r->state);
-    pen right = pen_split_right(p, (int32_t)text.size + 3);
+    pen right = pen_split_right(p, (int32_t)strlen(text) + 3);
     pen_spaces(&right, 1);
     pen_state(&right, state);
-    pen_text(&right, role_of_state(state), buf_slice(&text));
-    buf_free(&text);
+    pen_text(&right, role_of_state(state), slice_of(text));
 }
 
 static void draw_top_row(const dashboard *d, pen p, bool with_phases)
@@ -83,13 +72,12 @@ static void draw_top_row(const dashboard *d, pen p, bool with_phases)
         draw_state(d, &p);
     }
 
-    buf text = {0};
-    pin_add_label(r, &text);
+    const slice revision = slice_of(temp_text_of(r, pin_add_label));
     pen_text(&p, ROLE_BRAND, slice_of(pen_room(&p) >= 40 ? " buildsitter  " : " "));
     pen_fit(&p, ROLE_TITLE, r->dir ? path_base(slice_of(run_source_dir(r))) : slice_of("log"),
             pen_room(&p) / 2);
-    pen_spaces(&p, text.size > 0);
-    pen_fit(&p, ROLE_TEXT, buf_slice(&text), pen_room(&p));
+    pen_spaces(&p, revision.size > 0);
+    pen_fit(&p, ROLE_TEXT, revision, pen_room(&p));
     pen_spaces(&p, 2);
 
     if (with_phases) {
@@ -97,223 +85,166 @@ static void draw_top_row(const dashboard *d, pen p, bool with_phases)
         fit_phases(r, &p, pen_room(&p) * 2 / 3,
                    r->state == RUN_SUCCEEDED ? PHASES_WITHOUT_TIMES : CURRENT_PHASE_ONLY);
     }
-    buf_clear(&text);
-    meta_add_command(&r->meta, &text);
-    pen_field(&p, ROLE_FAINT, buf_slice(&text), pen_room(&p) > 4 ? pen_room(&p) - 1 : 0, FIELD_LEFT);
-    buf_free(&text);
+    pen_field(&p, ROLE_FAINT, slice_of(temp_command(r)), pen_room(&p) > 4 ? pen_room(&p) - 1 : 0, FIELD_LEFT);
 }
-
-/* What stands beside the bar, in order of importance. */
-enum { FIGURE_STEPS, FIGURE_FAILED, FIGURE_END, FIGURE_NESTED, FIGURE_WARNINGS, FIGURE_MEMORY, FIGURE_COUNT };
 
 static short_text clock_in(int64_t ms)
 {
     enum { DAY_MS = 20 * 3600 * 1000 };
-    short_text text = {"?"};
-    struct tm local;
-    if (os_local_time(os_wall_ms() + ms, &local)) {
-        strftime(text.text, sizeof text.text, ms < DAY_MS ? "%H:%M" : "%a %H:%M", &local);
-    }
-    return text;
+    return format_local_time(os_wall_ms() + ms, ms < DAY_MS ? "%H:%M" : "%a %H:%M");
 }
 
 /* The time of day is no help with a wait of a few minutes. */
-static void add_end(const estimate *end, buf *out)
+static const char *end_figure(const estimate *end)
 {
     enum { SHORT_WAIT_MS = 10 * 60 * 1000 };
-    buf_puts(out, end->is_overdue ? "overdue, " : "");
+    const char *overdue = end->is_overdue ? "overdue, " : "";
     if (end->remaining_ms == UNKNOWN) {
-        buf_puts(out, end->basis ? "finish time unknown" : "");
-    } else if (end->remaining_ms < SHORT_WAIT_MS) {
-        buf_printf(out, "ends in %s (%s-%s)", format_duration(end->remaining_ms).text,
-                   format_duration(end->least_ms).text, format_duration(end->most_ms).text);
-    } else {
-        buf_printf(out, "ends %s (%s-%s)", clock_in(end->remaining_ms).text, clock_in(end->least_ms).text,
-                   clock_in(end->most_ms).text);
+        return temp_printf("%s%s", overdue, end->basis ? "finish time unknown" : "");
     }
+
+    const bool is_soon = end->remaining_ms < SHORT_WAIT_MS;
+    short_text (*const format)(int64_t ms) = is_soon ? format_duration : clock_in;
+    return temp_printf("%sends %s%s (%s-%s)", overdue, is_soon ? "in " : "", format(end->remaining_ms).text,
+                       format(end->least_ms).text, format(end->most_ms).text);
 }
 
-static void add_step_count(const run *r, buf *out)
+static const char *steps_figure(const run *r, run_progress progress)
 {
-    const run_progress progress = model_progress(&r->model, false);
-    if (progress.total == 0) {
-        buf_puts(out, "up to date");
-    } else if (progress.total != UNKNOWN) {
-        buf_printf(out, "%" PRId64 "/%" PRId64, progress.finished, progress.total);
-    } else if (r->model.percent != UNKNOWN) {
-        buf_printf(out, "%" PRId64 "%%  %" PRId64 " finished", r->model.percent, progress.finished);
-    } else if (r->model.steps.count) {
-        buf_printf(out, "%" PRId64 " finished", progress.finished);
-    } else {
-        buf_printf(out, "%s of output", format_bytes((int64_t)r->output_size).text);
+    if (progress.total != UNKNOWN) {
+        return progress.total ? temp_printf("%" PRId64 "/%" PRId64, progress.finished, progress.total)
+                              : "up to date";
     }
+    if (r->model.percent != UNKNOWN) {
+        return temp_printf("%" PRId64 "%%  %" PRId64 " finished", r->model.percent, progress.finished);
+    }
+    return r->model.steps.count ? temp_printf("%" PRId64 " finished", progress.finished)
+                                : temp_printf("%s of output", format_bytes((int64_t)r->output_size).text);
 }
 
-static void add_memory(const dashboard *d, buf *out)
+static const char *memory_figure(const dashboard *d)
 {
     const run *r = d->run;
     int64_t used = 0;
     for (size_t i = 0; i < r->processes.count; i++) {
         used += r->processes.items[i].rss_bytes;
     }
-    if (used) {
-        const int64_t total = health_total_memory(r) > 0 ? health_total_memory(r) : (int64_t)d->total_memory;
-        buf_printf(out, "mem %4s/%s", format_bytes(used).text, format_bytes(total).text);
-    }
-}
-
-static void gather_figures(const dashboard *d, const estimate *end, buf figures[FIGURE_COUNT])
-{
-    const run_model *model = &d->run->model;
-    const run_progress nested = model_progress(model, true);
-    add_step_count(d->run, &figures[FIGURE_STEPS]);
-    add_end(end, &figures[FIGURE_END]);
-    add_memory(d, &figures[FIGURE_MEMORY]);
-
-    if (model->failed.count) {
-        buf_printf(&figures[FIGURE_FAILED], "%zu failed", model->failed.count);
-    }
-    if (nested.total != UNKNOWN) {
-        buf_printf(&figures[FIGURE_NESTED], "nested %" PRId64 "/%" PRId64, nested.finished, nested.total);
-    }
-    if (model->warnings) {
-        buf_printf(&figures[FIGURE_WARNINGS], "%" PRId64 " warning%s", model->warnings,
-                   model->warnings == 1 ? "" : "s");
-    }
-}
-
-/* False if the progress is not known. */
-static bool draw_bar(const run *r, const estimate *end, pen *p, int32_t width)
-{
-    const run_progress progress = model_progress(&r->model, false);
-    const theme_role role = r->model.failed.count ? ROLE_FAILED : role_of_state(step_state_of_run(r->state));
-    if (end->work_permille != UNKNOWN) {
-        pen_bar(p, role, width, end->work_permille, 1000);
-    } else if (progress.total != UNKNOWN) {
-        pen_bar(p, role, width, progress.finished, progress.total);
-    } else if (r->model.percent != UNKNOWN) {
-        pen_bar(p, role, width, r->model.percent, 100);
-    } else {
-        return false;
-    }
-    return true;
+    const int64_t total = health_total_memory(r) > 0 ? health_total_memory(r) : (int64_t)d->total_memory;
+    return used ? temp_printf("mem %4s/%s", format_bytes(used).text, format_bytes(total).text) : "";
 }
 
 /* Figures that would make the bar too short are left out. */
 static void draw_progress(const dashboard *d, pen p)
 {
     enum { SHORTEST_BAR = 8, GAP = 3 };
-    static const theme_role roles[FIGURE_COUNT] = {ROLE_TEXT, ROLE_FAILED,  ROLE_TEXT,
-                                                   ROLE_TEXT, ROLE_WARNING, ROLE_FAINT};
+    const run_model *model = &d->run->model;
     const estimate end = estimate_of(d->run);
-    buf figures[FIGURE_COUNT] = {0};
-    gather_figures(d, &end, figures);
+    const run_progress nested = model_progress(model, true);
+    run_progress progress = model_progress(model, false);
+    /* In order of importance. */
+    struct {
+        theme_role role;
+        const char *text;
+    } figures[] = {
+        {ROLE_TEXT, steps_figure(d->run, progress)},
+        {ROLE_FAILED, model->failed.count ? temp_printf("%zu failed", model->failed.count) : ""},
+        {ROLE_TEXT, end_figure(&end)},
+        {ROLE_TEXT, nested.total != UNKNOWN
+                        ? temp_printf("nested %" PRId64 "/%" PRId64, nested.finished, nested.total)
+                        : ""},
+        {ROLE_WARNING, model->warnings ? temp_count((uint64_t)model->warnings, "warning") : ""},
+        {ROLE_FAINT, memory_figure(d)},
+    };
 
     pen_spaces(&p, 1);
     int32_t bar = pen_room(&p) - 1;
-    for (size_t i = 0; i < FIGURE_COUNT; i++) {
-        const int32_t width = (int32_t)figures[i].size + GAP;
-        if (figures[i].size && bar - width >= SHORTEST_BAR) {
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        const int32_t width = (int32_t)strlen(figures[i].text) + GAP;
+        if (figures[i].text[0] && bar - width >= SHORTEST_BAR) {
             bar -= width;
         } else {
-            buf_clear(&figures[i]);
+            figures[i].text = "";
         }
     }
 
-    /* Half of the row at most, so that its length stays the same as the figures change. */
-    if (draw_bar(d->run, &end, &p, MIN_OF(bar, pen_room(&p) / 2))) {
+    if (end.work_permille != UNKNOWN) {
+        progress = (run_progress){end.work_permille, 1000};
+    } else if (progress.total == UNKNOWN && model->percent != UNKNOWN) {
+        progress = (run_progress){model->percent, 100};
+    }
+    if (progress.total != UNKNOWN) {
+        const theme_role role =
+            model->failed.count ? ROLE_FAILED : role_of_state(step_state_of_run(d->run->state));
+        /* Half of the row at most, so that its length stays the same as the figures change. */
+        pen_bar(&p, role, MIN_OF(bar, pen_room(&p) / 2), progress.finished, progress.total);
         pen_spaces(&p, GAP - 1);
     }
-    for (size_t i = 0; i < FIGURE_COUNT; i++) {
-        pen_text(&p, roles[i], buf_slice(&figures[i]));
-        pen_spaces(&p, figures[i].size ? GAP : 0);
-        buf_free(&figures[i]);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        pen_text(&p, figures[i].role, slice_of(figures[i].text));
+        pen_spaces(&p, figures[i].text[0] ? GAP : 0);
     }
 }
 
-static size_t count_of(const dashboard *d, view_id id, finding_level level)
-{
-    return view_of(id)->count ? view_of(id)->count(d, d->states[id], level) : 0;
-}
+typedef struct {
+    slice label;
+    slice badge; /* the count of its errors, or else of its warnings */
+    bool has_errors;
+} tab;
 
-/* Returns the width. With `p` NULL it only measures. */
-static int32_t draw_tab(dashboard *d, pen *p, view_id id, bool named)
+static tab tab_of(const dashboard *d, view_id id)
 {
-    const view *v = view_of(id);
-    const bool active = id == d->view;
-    const size_t errors = count_of(d, id, LEVEL_ERROR);
-    const size_t count = errors ? errors : count_of(d, id, LEVEL_WARNING);
-
-    buf label = {0};
-    buf badge = {0};
+    const view *v = views[id];
+    const size_t errors = v->count ? v->count(d, d->states[id], LEVEL_ERROR) : 0;
+    const size_t count = v->count && !errors ? v->count(d, d->states[id], LEVEL_WARNING) : errors;
+    const char *badge = temp_printf("%s%zu", errors ? glyph_text(&d->theme, GLYPH_FAILED) : "!", count);
     const slice key = keys_first((action)id);
-    if (active) {
-        buf_printf(&label, "[%.*s %s]", (int)key.size, key.data, v->name);
-    } else {
-        buf_printf(&label, named ? "%.*s %s" : "%.*s", (int)key.size, key.data, v->name);
-    }
-    if (count) {
-        text_add_codepoint(&badge, errors ? glyph_codepoint(&d->theme, GLYPH_FAILED) : '!');
-        buf_printf(&badge, "%zu", count);
-    }
-
-    const int32_t width = (int32_t)label.size + text_width(buf_slice(&badge)) + 1;
-    if (p) {
-        pen tab = *p;
-        tab.right = MIN_OF(p->x + width, p->right);
-        dashboard_clickable(d, &tab, (action)id, 0);
-        pen_text(p, active ? ROLE_ACTIVE_TAB : ROLE_TAB, buf_slice(&label));
-        pen_text(p, errors ? ROLE_FAILED : ROLE_WARNING, buf_slice(&badge));
-        pen_spaces(p, 1);
-    }
-    buf_free(&badge);
-    buf_free(&label);
-    return width;
-}
-
-static int32_t tabs_width(dashboard *d, view_id named)
-{
-    int32_t width = 0;
-    for (view_id id = 0; id < VIEW_COUNT; id++) {
-        width += draw_tab(d, NULL, id, id < named);
-    }
-    return width;
+    const char *label =
+        temp_printf(id == d->view ? "[%.*s %s]" : "%.*s %s", (int)key.size, key.data, v->name);
+    return (tab){slice_of(label), slice_of(count ? badge : ""), errors > 0};
 }
 
 /* As room runs out, the last tabs show their keys alone. Returns whether the phases fitted too. */
 static bool draw_tabs(dashboard *d, pen p)
 {
-    view_id named = VIEW_COUNT;
-    while (named > 0 && tabs_width(d, named) > pen_room(&p)) {
-        named--;
+    tab tabs[VIEW_COUNT];
+    int32_t spare = pen_room(&p);
+    for (view_id id = 0; id < VIEW_COUNT; id++) {
+        tabs[id] = tab_of(d, id);
+        spare -= (int32_t)tabs[id].label.size + text_width(tabs[id].badge) + 1;
+    }
+    for (view_id id = VIEW_COUNT; spare < 0 && id-- > 0;) {
+        if (id != d->view) {
+            tabs[id].label = keys_first((action)id);
+            spare += 1 + (int32_t)strlen(views[id]->name);
+        }
     }
 
-    const int32_t gap = MIN_OF((pen_room(&p) - tabs_width(d, named)) / (2 * VIEW_COUNT), 2);
     for (view_id id = 0; id < VIEW_COUNT; id++) {
-        pen_spaces(&p, id ? gap : 0);
-        draw_tab(d, &p, id, id < named);
+        pen_spaces(&p, id ? MIN_OF(spare / (2 * VIEW_COUNT), 2) : 0);
+        pen covered = p;
+        pen_text(&p, id == d->view ? ROLE_ACTIVE_TAB : ROLE_TAB, tabs[id].label);
+        pen_text(&p, tabs[id].has_errors ? ROLE_FAILED : ROLE_WARNING, tabs[id].badge);
+        pen_spaces(&p, 1);
+        covered.right = p.x;
+        dashboard_clickable(d, &covered, (action)id, 0);
     }
     return fit_phases(d->run, &p, pen_room(&p) - 1, PHASES_WITHOUT_TIMES);
 }
 
 static void draw_notices(const dashboard *d, rect *area)
 {
-    buf notices = {0};
-    run_add_notices(d->run, &notices);
-    rect room = *area;
-    room.height = MAX_OF(area->height / 5, 1);
-    for (slice rest = buf_slice(&notices); rest.size && room.height > 0;) {
+    rect room = {area->x, area->y, area->width, MAX_OF(area->height / 5, 1)};
+    for (slice rest = slice_of(temp_text_of(d->run, run_add_notices)); rest.size && room.height > 0;) {
         draw_note(&d->theme, &room, ROLE_NOTICE, " !", slice_split(&rest, '\n'), 2);
     }
     rect_take_top(area, room.y - area->y);
-    buf_free(&notices);
 }
 
 static int32_t hint_width(const dashboard *d, action a)
 {
     const bool shows =
-        keys_info(a)->hint && keys_is_active(a, d->view) && (a != ACTION_DETACH || run_is_live(d->run));
-    return shows ? (int32_t)(keys_first(a).size + strlen(keys_info(a)->hint)) + 3 : 0;
+        actions[a].hint && keys_is_active(a, d->view) && (a != ACTION_DETACH || run_is_live(d->run));
+    return shows ? (int32_t)(keys_first(a).size + strlen(actions[a].hint)) + 3 : 0;
 }
 
 /* The keys for help and for quitting always show. */
@@ -328,7 +259,7 @@ static void draw_hints(dashboard *d, pen p)
             dashboard_clickable(d, &hint, a, 0);
             pen_spaces(&p, 1);
             pen_text(&p, ROLE_KEY, keys_first(a));
-            pen_printf(&p, ROLE_FAINT, " %s ", keys_info(a)->hint);
+            pen_printf(&p, ROLE_FAINT, " %s ", actions[a].hint);
             room -= width;
         }
     }

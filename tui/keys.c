@@ -3,7 +3,7 @@
 #include "core/base/mem.h"
 #include "tui/screen.h"
 
-static const action_info actions[] = {
+const action_info actions[ACTION_NONE] = {
 #define X(id, table, keys, help) {IN_ALL, keys, help, NULL},
     VIEWS(X)
 #undef X
@@ -34,11 +34,6 @@ static uint32_t key_named(slice name)
         }
     }
     return slice_take(&name, "Ctrl-") ? INPUT_CONTROL(name.data[0]) : (uint8_t)name.data[0];
-}
-
-const action_info *keys_info(action a)
-{
-    return &actions[a];
 }
 
 slice keys_first(action a)

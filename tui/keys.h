@@ -77,7 +77,7 @@ typedef struct {
     const char *hint;
 } action_info;
 
-const action_info *keys_info(action a);
+extern const action_info actions[ACTION_NONE];
 /* The name of the action's first key. */
 slice keys_first(action a);
 action keys_find(uint32_t key, view_id view);

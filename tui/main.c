@@ -2,31 +2,23 @@
 #include "core/record/keeper.h"
 #include "core/record/recorder.h"
 #include "tui/commands/commands.h"
-#include "tui/commands/table.h"
-#include "tui/complete.h"
-
-#include <string.h>
-
-static void add_general_help(buf *text)
-{
-    buf_puts(text, "usage: buildsitter [OPTIONS] -- CMD...\n       buildsitter COMMAND [OPTIONS] [RUN]\n\n"
-                   "Runs a long build unchanged, and shows its graph and each step's live output.\n"
-                   "For example: buildsitter -- cmake --build build\n\nCommands:\n");
-    for (size_t i = 0; commands[i].name; i++) {
-        buf_printf(text, "  %-7s %-12s %s\n", commands[i].name, commands[i].operands, commands[i].help);
-    }
-    buf_puts(text, "\nOptions of run (`buildsitter COMMAND --help` has the others):\n");
-}
 
 /* For one command, or with NULL for all. */
-static void print_help(const command *only, os_file stream)
+static void print_help(const subcommand *only, os_file stream)
 {
     buf text = {0};
     if (only) {
         buf_printf(&text, "usage: buildsitter %s [OPTIONS]%s%s\n  %s\n\nOptions:\n", only->name,
                    only->operands[0] ? " " : "", only->operands, only->help);
     } else {
-        add_general_help(&text);
+        buf_puts(&text,
+                 "usage: buildsitter [OPTIONS] -- CMD...\n       buildsitter COMMAND [OPTIONS] [RUN]\n\n"
+                 "Runs a long build unchanged, and shows its graph and each step's live output.\n"
+                 "For example: buildsitter -- cmake --build build\n\nCommands:\n");
+        for (const subcommand *c = commands; c->name; c++) {
+            buf_printf(&text, "  %-7s %-12s %s\n", c->name, c->operands, c->help);
+        }
+        buf_puts(&text, "\nOptions of run (`buildsitter COMMAND --help` has the others):\n");
     }
     arguments_add_help(only ? only->name : "run", &text);
 
@@ -40,11 +32,10 @@ static void print_help(const command *only, os_file stream)
     if (only && strstr(only->operands, "FILE")) {
         buf_puts(&text, "A log given as FILE may be compressed, or in a zip or tar archive.\n");
     }
-    os_print(stream, buf_slice(&text));
-    buf_free(&text);
+    os_print(stream, slice_of(temp_take(&text)));
 }
 
-static int32_t dispatch(const command *chosen, const char *const *words)
+static int32_t dispatch(const subcommand *chosen, const char *const *words)
 {
     arguments given;
     buf error = {0};
@@ -56,25 +47,23 @@ static int32_t dispatch(const command *chosen, const char *const *words)
         print_help(chosen, OS_STDOUT);
         return 0;
     }
-    return chosen->main(&given);
-}
-
-static int32_t reject_command(const char *word)
-{
-    const command *guess = guess_command(word);
-    if (guess) {
-        say("'%s' is not a command; did you mean `buildsitter %s`?", word, guess->name);
-    } else {
-        say("'%s' is not a command. Put -- before a build's command, as in `buildsitter -- ninja`; see "
-            "--help",
-            word);
+    if (chosen->main) {
+        return chosen->main(&given);
     }
-    return BAD_USAGE;
+
+    run *r = open_named_run(given.run);
+    const int32_t status = r ? chosen->main_on_run(&given, r) : BAD_USAGE;
+    run_close(r);
+    return status;
 }
 
-static int32_t run_main(int argc, const char *const *argv)
+int main(int argc, char **given)
 {
-    const slice first = slice_of(argv[1]);
+    const char *const *argv = os_start(given);
+    for (argc = 0; argv[argc];) {
+        argc++;
+    }
+    const slice first = slice_of(argc ? argv[1] : NULL);
     if (argc == 3 && slice_is(first, KEEPER_COMMAND)) {
         return keeper_main(argv[2]);
     }
@@ -88,7 +77,7 @@ static int32_t run_main(int argc, const char *const *argv)
         return complete_main(slice_from(slice_of(argv[2]), 1), argv + 3);
     }
 
-    if (argc == 1) {
+    if (argc < 2) {
         print_help(NULL, OS_STDERR);
         return BAD_USAGE;
     }
@@ -101,21 +90,17 @@ static int32_t run_main(int argc, const char *const *argv)
         return os_write(OS_STDOUT, version) == OS_WRITTEN ? 0 : BAD_USAGE;
     }
 
-    const command *named = find_command(argv[1]);
+    const subcommand *named = find_command(argv[1]);
     if (named) {
         return dispatch(named, argv + 2);
     }
     if (slice_starts(first, "-") && slice_is_any(slice_of("--"), argv + 1, (size_t)argc - 1)) {
         return dispatch(find_command("run"), argv + 1);
     }
-    return reject_command(argv[1]);
-}
-
-int main(int argc, char **argv)
-{
-    const char *const *words = os_start(argv);
-    for (argc = 0; words[argc];) {
-        argc++;
+    if (guess_command(argv[1])) {
+        return fail("'%s' is not a command; did you mean `buildsitter %s`?", argv[1], guess_command(argv[1]));
     }
-    return argc < 1 ? BAD_USAGE : run_main(argc, words);
+    return fail(
+        "'%s' is not a command. Put -- before a build's command, as in `buildsitter -- ninja`; see --help",
+        argv[1]);
 }

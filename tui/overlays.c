@@ -4,118 +4,85 @@
 #include "core/base/chars.h"
 #include "core/run/requests.h"
 
-typedef struct {
-    const char *heading; /* or NULL for an action */
-    action action;
-} help_line;
-typedef VEC(help_line) help_lines;
-
-static bool is_listed(action a, uint32_t views)
+static bool is_listed(action a, uint32_t in_views)
 {
-    const uint32_t own = keys_info(a)->views;
-    if (views == IN_ALL) {
+    const uint32_t own = actions[a].views;
+    if (in_views == IN_ALL) {
         return own == IN_ALL;
     }
     /* These two work everywhere, but users look for them under the log too. */
     if (a == ACTION_SEARCH || a == ACTION_NEXT_ERROR) {
-        return views == IN_LOG;
+        return in_views == IN_LOG;
     }
-    return own != IN_ALL && (own & views);
+    return own != IN_ALL && (own & in_views);
 }
 
-static void add_section(help_lines *lines, const char *heading, uint32_t views)
+/* Draws the views' keys from `row` on, under a heading if there are any. Returns the next row. */
+static int32_t draw_section(const theme *t, rect area, int32_t row, const char *heading, uint32_t in_views)
 {
-    VEC_PUSH(lines, ((help_line){heading, ACTION_NONE}));
     for (action a = 0; a < ACTION_NONE; a++) {
-        if (is_listed(a, views)) {
-            VEC_PUSH(lines, ((help_line){NULL, a}));
+        if (!is_listed(a, in_views)) {
+            continue;
         }
-    }
-    /* A view may have no keys of its own. */
-    if (lines->items[lines->count - 1].heading) {
-        lines->count--;
-    }
-}
+        if (heading) {
+            pen title = pen_row(t, area, row++);
+            pen_printf(&title, ROLE_TITLE, " %s", heading);
+            heading = NULL;
+        }
 
-static void draw_legend(const theme *t, rect *area)
-{
-    pen p = pen_row(t, rect_take_top(area, area->width >= 72), 0);
-    for (step_state state = 0; state < STEP_STATE_COUNT; state++) {
+        pen p = pen_row(t, area, row++);
+        pen_spaces(&p, 2);
+        pen_field(&p, ROLE_KEY, slice_of(actions[a].keys), area.width >= 60 ? 19 : 9, FIELD_LEFT);
         pen_spaces(&p, 1);
-        pen_state(&p, state);
-        pen_printf(&p, ROLE_TEXT, "%s ", step_state_name(state));
+        pen_rest(&p, ROLE_TEXT, slice_of(actions[a].help));
     }
+    return row;
 }
 
 /* The current view's keys come first. */
-static void draw_help(dashboard *d, rect area)
+static int32_t draw_sections(const dashboard *d, rect area, int32_t row)
 {
-    const int32_t keys_width = area.width >= 60 ? 19 : 9;
-    help_lines lines = {0};
-    add_section(&lines, view_of(d->view)->name, 1U << d->view);
-    add_section(&lines, "Everywhere", IN_ALL);
+    row = draw_section(&d->theme, area, row, views[d->view]->name, 1U << d->view);
+    row = draw_section(&d->theme, area, row, "Everywhere", IN_ALL);
     for (view_id id = 0; id < VIEW_COUNT; id++) {
         if (id != d->view) {
-            add_section(&lines, view_of(id)->name, 1U << id);
+            row = draw_section(&d->theme, area, row, views[id]->name, 1U << id);
         }
     }
-
-    draw_title(&d->theme, &area, "Help");
-    draw_legend(&d->theme, &area);
-    d->help_top = MAX_OF(MIN_OF(d->help_top, (int32_t)lines.count - area.height), 0);
-    for (size_t i = (size_t)d->help_top; i < lines.count && area.height > 0; i++) {
-        pen p = pen_take_row(&d->theme, &area);
-        if (lines.items[i].heading) {
-            pen_printf(&p, ROLE_TITLE, " %s", lines.items[i].heading);
-            continue;
-        }
-        const action_info *info = keys_info(lines.items[i].action);
-        pen_spaces(&p, 2);
-        pen_field(&p, ROLE_KEY, slice_of(info->keys), keys_width, FIELD_LEFT);
-        pen_spaces(&p, 1);
-        pen_rest(&p, ROLE_TEXT, slice_of(info->help));
-    }
-    VEC_FREE(&lines);
+    return row;
 }
 
-static void draw_quit(const dashboard *d, rect area)
+static void draw_help(dashboard *d, rect area)
 {
-    static const char *const choices[][2] = {
-        {"d", "detach: the build goes on"}, {"c", "cancel the build"}, {"Esc", "keep watching"}};
-    rect box = rect_take_bottom(&area, COUNT_OF(choices) + 1);
-    draw_title(&d->theme, &box, "The build is still running");
-    for (int32_t i = 0; i < (int32_t)COUNT_OF(choices); i++) {
-        pen p = pen_row(&d->theme, box, i);
-        pen_printf(&p, ROLE_KEY, "  %-5s", choices[i][0]);
-        pen_rest(&p, ROLE_TEXT, slice_of(choices[i][1]));
+    draw_title(&d->theme, &area, "Help");
+    pen legend = pen_row(&d->theme, rect_take_top(&area, area.width >= 72), 0);
+    for (step_state state = 0; state < STEP_STATE_COUNT; state++) {
+        pen_spaces(&legend, 1);
+        pen_state(&legend, state);
+        pen_printf(&legend, ROLE_TEXT, "%s ", step_state_name(state));
     }
+
+    /* An empty area only counts them. */
+    const int32_t rows = draw_sections(d, (rect){0}, 0);
+    d->help_top = MAX_OF(MIN_OF(d->help_top, rows - area.height), 0);
+    draw_sections(d, area, -d->help_top);
 }
 
 void overlay_draw(dashboard *d, rect area)
 {
+    static const char *const choices[][2] = {
+        {"d", "detach: the build goes on"}, {"c", "cancel the build"}, {"Esc", "keep watching"}};
     if (d->overlay == OVERLAY_HELP) {
         draw_help(d, area);
     } else if (d->overlay == OVERLAY_QUIT) {
-        draw_quit(d, area);
+        rect box = rect_take_bottom(&area, COUNT_OF(choices) + 1);
+        draw_title(&d->theme, &box, "The build is still running");
+        for (size_t i = 0; i < COUNT_OF(choices); i++) {
+            pen p = pen_take_row(&d->theme, &box);
+            pen_printf(&p, ROLE_KEY, "  %-5s", choices[i][0]);
+            pen_rest(&p, ROLE_TEXT, slice_of(choices[i][1]));
+        }
     }
-}
-
-static void take_help_key(dashboard *d, uint32_t key)
-{
-    enum { PAGE = 10, MOST_LINES = 1000 };
-    const int64_t distance = list_distance(keys_find(key, d->view), PAGE);
-    d->help_top = (int32_t)MAX_OF(MIN_OF(d->help_top + distance, MOST_LINES), 0);
-    d->overlay = distance ? OVERLAY_HELP : OVERLAY_NONE;
-}
-
-/* Cancelling takes seconds, and must finish even if the dashboard does not. */
-static void take_quit_key(dashboard *d, uint32_t key)
-{
-    d->leaving = key == 'd';
-    if (key == 'c') {
-        d->cancelling = os_start_helper("stop", d->run->dir, OS_DETACHED, &d->message) != 0;
-    }
-    d->overlay = key == 'q' || key == INPUT_CONTROL('c') ? OVERLAY_QUIT : OVERLAY_NONE;
 }
 
 void overlay_ask_for_input(dashboard *d)
@@ -133,26 +100,19 @@ void overlay_ask_for_input(dashboard *d)
     d->overlay = OVERLAY_ANSWER;
 }
 
-static void send_answer(dashboard *d)
-{
-    d->overlay = OVERLAY_NONE;
-    if (!request_answer(d->run->dir, buf_slice(&d->typed))) {
-        dashboard_say(d, "The answer was not sent: the run's folder cannot be written.");
-    }
-    buf_clear(&d->typed);
-}
-
 static void take_prompt_key(dashboard *d, uint32_t key)
 {
     buf *typed = &d->typed;
-    if (d->overlay == OVERLAY_ANSWER && key == INPUT_ENTER) {
-        buf_putc(typed, '\n');
-        send_answer(d);
-    } else if (d->overlay == OVERLAY_ANSWER && key == INPUT_CONTROL('d') && typed->size == 0) {
-        send_answer(d);
+    const bool ends_input = key == INPUT_CONTROL('d') && typed->size == 0;
+    if (d->overlay == OVERLAY_ANSWER && (key == INPUT_ENTER || ends_input)) {
+        d->overlay = OVERLAY_NONE;
+        buf_puts(typed, ends_input ? "" : "\n");
+        if (!request_answer(d->run->dir, slice_of(temp_take(typed)))) {
+            dashboard_say(d, "The answer was not sent: the run's folder cannot be written.");
+        }
     } else if (key == INPUT_ENTER) {
         d->overlay = OVERLAY_NONE;
-        view_of(d->view)->answer(d, d->states[d->view], buf_slice(typed));
+        views[d->view]->answer(d, d->states[d->view], buf_slice(typed));
     } else if (key == INPUT_ESCAPE || key == INPUT_CONTROL('c') ||
                (key == INPUT_BACKSPACE && typed->size == 0)) {
         d->overlay = OVERLAY_NONE;
@@ -167,10 +127,18 @@ static void take_prompt_key(dashboard *d, uint32_t key)
 
 void overlay_take_key(dashboard *d, uint32_t key)
 {
+    enum { HELP_PAGE = 10, MOST_HELP_ROWS = 1000 };
     if (d->overlay == OVERLAY_HELP) {
-        take_help_key(d, key);
+        const int64_t distance = list_distance(keys_find(key, d->view), HELP_PAGE);
+        d->help_top = (int32_t)MAX_OF(MIN_OF(d->help_top + distance, MOST_HELP_ROWS), 0);
+        d->overlay = distance ? OVERLAY_HELP : OVERLAY_NONE;
     } else if (d->overlay == OVERLAY_QUIT) {
-        take_quit_key(d, key);
+        d->leaving = key == 'd';
+        /* Cancelling takes seconds, and must finish even if the dashboard does not. */
+        if (key == 'c') {
+            d->cancelling = os_start_helper("stop", d->run->dir, OS_DETACHED, &d->message) != 0;
+        }
+        d->overlay = key == 'q' || key == INPUT_CONTROL('c') ? OVERLAY_QUIT : OVERLAY_NONE;
     } else {
         take_prompt_key(d, key);
     }

@@ -1,6 +1,6 @@
 #include "tui/pace.h"
 
-enum { SHORTEST_FRAME_MS = 50, CLOCK_MS = 500 };
+enum { SHORTEST_FRAME_MS = 50, CLOCK_MS = 500, TARGETS_PER_MS = 200 };
 enum { BUSY_FOR_MS = 400, BUSY_POLL_MS = 10, IDLE_POLL_MS = 40, FINISHED_POLL_MS = 500 };
 
 /* While steps run, the build's own output is only its tool's count of them, which can wait. */
@@ -11,28 +11,6 @@ static uint64_t urgent_stamp(const run *r)
         return ~r->revision;
     }
     return model->step_bytes + model->failed.count + (model->running.count ? 0 : r->output_size);
-}
-
-pace pace_start(const run *r)
-{
-    const int64_t now = os_now_ms();
-    return (pace){r,
-                  {.dir = r->dir, .names = {RUN_FILE_JOURNAL}},
-                  .started_ms = now,
-                  .typed_ms = now,
-                  .active_ms = now};
-}
-
-void pace_end(pace *p)
-{
-    os_changes_close(&p->changes);
-}
-
-/* A frame's cost grows with the number of targets, so very many of them make frames rarer. */
-static int64_t frame_ms(const run *r)
-{
-    enum { TARGETS_PER_MS = 200 };
-    return MAX_OF(SHORTEST_FRAME_MS, (int64_t)r->model.groups.count / TARGETS_PER_MS);
 }
 
 /* Steps that come and go are drawn often just after a key, and in the end only with the clock, as samples
@@ -47,7 +25,10 @@ bool pace_wants_frame(pace *p, bool working, bool was_typed)
     const uint64_t progress = p->run->output_size + p->run->model.revision;
     const bool is_urgent = working || urgent_stamp(p->run) != p->urgent_stamp;
     if (is_urgent || progress != p->progress_stamp) {
-        const int64_t pause_ms = frame_ms(p->run) + (is_urgent ? 0 : (now - p->typed_ms) / 8);
+        /* A frame's cost grows with the number of targets, so very many of them make frames rarer. */
+        const int64_t frame_ms =
+            MAX_OF(SHORTEST_FRAME_MS, (int64_t)p->run->model.groups.count / TARGETS_PER_MS);
+        const int64_t pause_ms = frame_ms + (is_urgent ? 0 : (now - p->typed_ms) / 8);
         p->active_ms = now;
         p->due_ms = MIN_OF(p->due_ms, p->drawn_ms + pause_ms);
         p->urgent_stamp = urgent_stamp(p->run);

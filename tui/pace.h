@@ -6,20 +6,19 @@
 #include "core/run/run.h"
 #include "tui/screen.h"
 
+/* Its owner sets the fields down to `active_ms`, and closes `changes`. */
 typedef struct {
     const run *run;
     os_changes changes;
-    uint64_t urgent_stamp;   /* changes when there is something to draw at once */
-    uint64_t progress_stamp; /* changes with any output or event */
     int64_t started_ms;
     int64_t typed_ms;
     int64_t active_ms;
+    uint64_t urgent_stamp;   /* changes when there is something to draw at once */
+    uint64_t progress_stamp; /* changes with any output or event */
     int64_t drawn_ms;
     int64_t due_ms;
 } pace;
 
-pace pace_start(const run *r);
-void pace_end(pace *p);
 /* Asked after each look at the run. `working` says that a view has more to do at once. */
 bool pace_wants_frame(pace *p, bool working, bool was_typed);
 /* Sleeps until a key comes, the run may have changed, or a frame is due. */

@@ -1,13 +1,9 @@
-#include "tui/picker.h"
+#include "tui/dashboard.h"
 
-#include "core/base/format.h"
-#include "core/base/path.h"
 #include "core/run/catalog.h"
 #include "core/source/pin.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/pen.h"
-
-#include <string.h>
 
 enum { RELOAD_MS = 2000, POLL_MS = 200, FIRST_ROW = 3, DETAIL_ROWS = 4 };
 enum { STATE_WIDTH = 10, STARTED_WIDTH = 17, TIME_WIDTH = 8, PROJECT_WIDTH = 16 };
@@ -18,8 +14,8 @@ typedef struct {
     const char *cwd;
     const char *command;
     const char *revision; /* NULL until it has been selected */
-    run_state state;
-    bool has_bad_wheel;
+    const char *state;
+    step_state look;
     int64_t started_ms;
     int64_t elapsed_ms;
 } entry;
@@ -33,26 +29,9 @@ typedef struct {
     int64_t loaded_ms;
 } picker;
 
-static entry entry_of(const run *r, arena *memory)
-{
-    buf command = {0};
-    meta_add_command(&r->meta, &command);
-    const entry e = {
-        .dir = arena_copy(memory, slice_of(r->dir)),
-        .cwd = arena_copy(memory, slice_of(r->meta.cwd)),
-        .command = arena_copy(memory, buf_slice(&command)),
-        .state = r->state,
-        .has_bad_wheel = run_bad_wheel(r) != NULL,
-        .started_ms = r->meta.started_wall_ms,
-        .elapsed_ms = r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r),
-    };
-    buf_free(&command);
-    return e;
-}
-
 static void load(picker *p, const char *selected_dir)
 {
-    char *selected = mem_strdup(selected_dir ? selected_dir : "");
+    const char *selected = temp_printf("%s", selected_dir ? selected_dir : "");
     os_name_list dirs = catalog_list();
     arena_free(&p->memory);
     p->entries.count = 0;
@@ -64,14 +43,22 @@ static void load(picker *p, const char *selected_dir)
             if (strcmp(r->dir, selected) == 0) {
                 p->list.selected = p->entries.count;
             }
-            VEC_PUSH(&p->entries, entry_of(r, &p->memory));
+            const entry e = {
+                .dir = arena_strdup(&p->memory, r->dir),
+                .cwd = arena_strdup(&p->memory, r->meta.cwd),
+                .command = arena_strdup(&p->memory, temp_command(r)),
+                .state = run_bad_wheel(r) ? "bad wheel" : run_state_name(r->state),
+                .look = run_bad_wheel(r) ? STEP_FAILED : step_state_of_run(r->state),
+                .started_ms = r->meta.started_wall_ms,
+                .elapsed_ms = r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r),
+            };
+            VEC_PUSH(&p->entries, e);
         }
         run_close(r);
     }
 
     p->loaded_ms = os_now_ms();
     os_name_list_free(&dirs);
-    free(selected);
 }
 
 static void draw_columns(pen *row, theme_role state_role, theme_role role, const char *const texts[5])
@@ -86,35 +73,15 @@ static void draw_columns(pen *row, theme_role state_role, theme_role role, const
     pen_field(row, role, slice_of(texts[4]), pen_room(row) - 1, FIELD_LEFT);
 }
 
-static void draw_entry(pen row, const entry *e, bool selected)
-{
-    char started[32] = "-";
-    struct tm local;
-    if (os_local_time(e->started_ms, &local)) {
-        strftime(started, sizeof started, "%Y-%m-%d %H:%M", &local);
-    }
-
-    const short_text time = format_duration(e->elapsed_ms);
-    pen_marker(&row, selected);
-    const step_state look = e->has_bad_wheel ? STEP_FAILED : step_state_of_run(e->state);
-    pen_state(&row, look);
-    draw_columns(&row, role_of_state(look), ROLE_TEXT,
-                 (const char *const[]){e->has_bad_wheel ? "bad wheel" : run_state_name(e->state), started,
-                                       time.text, path_base(slice_of(e->cwd)).data, e->command});
-}
-
 static void draw_details(picker *p, entry *e, rect area)
 {
     if (!e->revision) {
-        buf label = {0};
         run *r = run_open(e->dir, NULL);
         if (r) {
             run_refresh_documents(r);
-            pin_add_label(r, &label);
         }
-        e->revision = arena_copy(&p->memory, buf_slice(&label));
+        e->revision = r ? arena_strdup(&p->memory, temp_text_of(r, pin_add_label)) : "";
         run_close(r);
-        buf_free(&label);
     }
 
     draw_title(&p->theme, &area, "%s", path_base(slice_of(e->dir)).data);
@@ -126,26 +93,20 @@ static void draw_details(picker *p, entry *e, rect area)
     }
 }
 
-static void draw_bottom(const picker *p, pen row)
-{
-    static const char *const hints[][2] = {{"Up Down", "select"}, {"Enter", "open"}, {"q", "leave"}};
-    if (p->message.size) {
-        pen_printf(&row, ROLE_NOTICE, " %s", buf_text(&p->message));
-        return;
-    }
-    for (size_t i = 0; i < COUNT_OF(hints); i++) {
-        pen_printf(&row, ROLE_KEY, " %s", hints[i][0]);
-        pen_printf(&row, ROLE_FAINT, " %s ", hints[i][1]);
-    }
-}
-
 static void draw(picker *p)
 {
     const theme *t = &p->theme;
-    rect area = screen_begin(t->roles[ROLE_TEXT]);
+    rect area = draw_begin(t);
     pen row = pen_take_row(t, &area);
     pen_text(&row, ROLE_BRAND, slice_of(" buildsitter"));
-    draw_bottom(p, pen_row(t, rect_take_bottom(&area, 1), 0));
+
+    static const char *const hints[][2] = {{"Up Down", "select"}, {"Enter", "open"}, {"q", "leave"}};
+    row = pen_row(t, rect_take_bottom(&area, 1), 0);
+    pen_printf(&row, ROLE_NOTICE, p->message.size ? " %s" : "%s", buf_text(&p->message));
+    for (size_t i = 0; i < COUNT_OF(hints) && p->message.size == 0; i++) {
+        pen_printf(&row, ROLE_KEY, " %s", hints[i][0]);
+        pen_printf(&row, ROLE_FAINT, " %s ", hints[i][1]);
+    }
 
     draw_title(t, &area, "Runs (%zu), newest first", p->entries.count);
     row = pen_take_row(t, &area);
@@ -160,7 +121,15 @@ static void draw(picker *p)
     const rect details = rect_take_bottom(&area, area.height > 2 * DETAIL_ROWS ? DETAIL_ROWS : 0);
     const size_t end = list_fit(&p->list, p->entries.count, area.height);
     for (size_t i = p->list.top; i < end; i++) {
-        draw_entry(pen_row(t, area, (int32_t)(i - p->list.top)), &p->entries.items[i], i == p->list.selected);
+        const entry *e = &p->entries.items[i];
+        const short_text started = format_local_time(e->started_ms, "%Y-%m-%d %H:%M");
+        const short_text time = format_duration(e->elapsed_ms);
+        row = pen_take_row(t, &area);
+        pen_marker(&row, i == p->list.selected);
+        pen_state(&row, e->look);
+        draw_columns(&row, role_of_state(e->look), ROLE_TEXT,
+                     (const char *const[]){e->state, started.text, time.text,
+                                           path_base(slice_of(e->cwd)).data, e->command});
     }
     if (p->entries.count) {
         draw_details(p, &p->entries.items[p->list.selected], details);
@@ -179,29 +148,6 @@ static action action_of(picker *p, screen_input input)
     return input.key == INPUT_NONE ? ACTION_NONE : keys_find(input.key, VIEW_STEPS);
 }
 
-static run *choose(picker *p)
-{
-    run *chosen = NULL;
-    for (action a = ACTION_NONE; !chosen && a != ACTION_QUIT && a != ACTION_BACK && !os_quit_signal();) {
-        if (os_now_ms() - p->loaded_ms >= RELOAD_MS) {
-            load(p, p->entries.count ? p->entries.items[p->list.selected].dir : NULL);
-        }
-        draw(p);
-
-        a = action_of(p, screen_read(POLL_MS));
-        if (a != ACTION_NONE) {
-            buf_clear(&p->message);
-            list_move(&p->list, a);
-        }
-        if (a == ACTION_REPAINT) {
-            screen_repaint();
-        } else if (a == ACTION_OPEN && p->entries.count) {
-            chosen = run_open(p->entries.items[p->list.selected].dir, &p->message);
-        }
-    }
-    return chosen;
-}
-
 run *picker_show(const theme *given, const char *current)
 {
     picker p = {.theme = *given};
@@ -210,7 +156,24 @@ run *picker_show(const theme *given, const char *current)
     }
 
     load(&p, current);
-    run *chosen = choose(&p);
+    run *chosen = NULL;
+    for (action a = ACTION_NONE; !chosen && a != ACTION_QUIT && a != ACTION_BACK && !os_quit_signal();) {
+        if (os_now_ms() - p.loaded_ms >= RELOAD_MS) {
+            load(&p, p.entries.count ? p.entries.items[p.list.selected].dir : NULL);
+        }
+        draw(&p);
+
+        a = action_of(&p, screen_read(POLL_MS));
+        if (a != ACTION_NONE) {
+            buf_clear(&p.message);
+            list_move(&p.list, a);
+        }
+        if (a == ACTION_REPAINT) {
+            screen_repaint();
+        } else if (a == ACTION_OPEN && p.entries.count) {
+            chosen = run_open(p.entries.items[p.list.selected].dir, &p.message);
+        }
+    }
     screen_stop();
 
     arena_free(&p.memory);

@@ -1,73 +1,56 @@
-#include "tui/problem_actions.h"
+#include "tui/view.h"
 
-#include "core/base/path.h"
 #include "core/checks/forecast/cmd.h"
 #include "core/checks/forecast/origin.h"
 #include "core/text/shell.h"
-#include "tui/desktop.h"
-
-#include <string.h>
 
 static const char *non_empty(const char *text)
 {
     return text && text[0] ? text : NULL;
 }
 
-static bool has_step(const run *r, const cause *c)
-{
-    return c->step < r->model.steps.count;
-}
-
 static const char *folder_of(const run *r, const cause *c)
 {
-    if (non_empty(c->command_dir) || !has_step(r, c)) {
+    if (non_empty(c->command_dir) || c->step >= r->model.steps.count) {
         return non_empty(c->command_dir);
     }
     return non_empty(r->model.jobs.items[r->model.steps.items[c->step].job].dir);
 }
 
-void problem_open_log(dashboard *d, const cause *c)
+static void open_log(dashboard *d, const cause *c)
 {
-    if (has_step(d->run, c) && c->step_offset >= 0) {
+    const bool has_step = c->step < d->run->model.steps.count;
+    if (has_step && c->step_offset >= 0) {
         log_view_open_at(d, c->step, (uint64_t)c->step_offset);
     } else if (c->offset >= 0) {
         log_view_open_at(d, NO_INDEX, (uint64_t)c->offset);
-    } else if (has_step(d->run, c)) {
+    } else if (has_step) {
         dashboard_open_log(d, c->step);
     } else {
         dashboard_say(d, "This cause is not from the log. There is nothing more to show.");
     }
 }
 
-/* For the caller to free. NULL unless that is a local file. */
-static char *find_in(const char *dir, const char *file)
+/* NULL unless that is a local file. */
+static const char *find_in(const char *dir, const char *file)
 {
-    char *path = dir ? path_join(dir, file) : NULL;
+    char *path = dir ? temp_keep(path_join(dir, file)) : NULL;
     os_file_info info;
     for (char *c = path; c && !os_is_windows() && (c = strchr(c, '\\')) != NULL;) {
         *c = '/';
     }
-    if (path && !os_is_remote(path) && os_stat(path, &info) && !info.is_dir) {
-        return path;
-    }
-    free(path);
-    return NULL;
+    return path && !os_is_remote(path) && os_stat(path, &info) && !info.is_dir ? path : NULL;
 }
 
-void problem_edit(dashboard *d, const cause *c)
+static void edit(dashboard *d, const cause *c)
 {
     const run *r = d->run;
-    if (!non_empty(c->file)) {
-        dashboard_say(d, "This problem names no file.");
-        return;
-    }
 
     /* A compiler's paths start at its own folder, CMake's at the source, a saved log's perhaps beside it. */
-    const slice log = slice_of(r->dir ? NULL : r->meta.id);
-    char *beside = slice_copy(slice_head(log, log.size - path_base(log).size));
+    const char *beside = r->dir ? NULL : temp_keep(slice_copy(path_folder(slice_of(r->meta.id))));
     const char *const dirs[] = {
         folder_of(r, c), run_build_dir(r), non_empty(run_source_dir(r)), non_empty(r->meta.cwd), "", beside};
-    char *path = NULL;
+    const char *path = NULL;
     for (size_t i = 0; !path && i < COUNT_OF(dirs); i++) {
         path = find_in(dirs[i], c->file);
     }
@@ -76,8 +59,6 @@ void problem_edit(dashboard *d, const cause *c)
     }
 
     desktop_edit(d, path ? path : c->file, c->file_line);
-    free(path);
-    free(beside);
 }
 
 static shell_kind shell_for(const run *r, const char *dir)
@@ -94,30 +75,32 @@ static shell_kind shell_for(const run *r, const char *dir)
     return shell == SHELL_POWERSHELL ? shell : SHELL_CMD;
 }
 
-static void add_pasted(buf *out, shell_kind shell, const char *dir, slice command)
+/* With a change of folder in front, written for the shell that the build was started from. */
+static slice for_pasting(shell_kind shell, const char *dir, slice command)
 {
+    buf out = {0};
     if (dir) {
-        shell_add_cd(out, shell, dir);
-        buf_puts(out, shell == SHELL_POWERSHELL ? "; " : " && ");
+        shell_add_cd(&out, shell, dir);
+        buf_puts(&out, shell == SHELL_POWERSHELL ? "; " : " && ");
     }
     /* After --%, PowerShell hands the rest of the line on as it is. */
     if (shell == SHELL_POWERSHELL && !slice_starts(command, "& ")) {
-        buf_puts(out, "& ");
-        shell_add_word(out, shell, cmd_bare(cmd_next_token(&command)));
-        buf_puts(out, command.size ? " --%" : "");
+        buf_puts(&out, "& ");
+        shell_add_word(&out, shell, cmd_bare(cmd_next_token(&command)));
+        buf_puts(&out, command.size ? " --%" : "");
     }
-    buf_add(out, command);
+    buf_add(&out, command);
+    return slice_of(temp_take(&out));
 }
 
-void problem_copy_command(dashboard *d, const cause *c)
+static void copy_command(dashboard *d, const cause *c)
 {
     const run *r = d->run;
     const char *dir = folder_of(r, c);
     const char *what = "the command";
     buf command = {0};
-    buf text = {0};
     buf_puts(&command, c->command);
-    if (command.size == 0 && has_step(r, c)) {
+    if (command.size == 0 && c->step < r->model.steps.count) {
         run_step_command(r, c->step, r->model.steps.items[c->step].command_size, &command);
     }
     if (command.size == 0 && r->dir) {
@@ -127,18 +110,24 @@ void problem_copy_command(dashboard *d, const cause *c)
     }
 
     if (command.size) {
-        add_pasted(&text, shell_for(r, dir), dir, buf_slice(&command));
-        desktop_copy(d, buf_slice(&text), what);
+        desktop_copy(d, for_pasting(shell_for(r, dir), dir, buf_slice(&command)), what);
     } else {
         dashboard_say(d, "The log does not show the command.");
     }
-    buf_free(&text);
     buf_free(&command);
 }
 
-void problem_copy_advice(dashboard *d, const cause *c)
+void problem_act(dashboard *d, const cause *c, action a)
 {
-    if (c->commands) {
+    if (a == ACTION_OPEN_PROBLEM) {
+        open_log(d, c);
+    } else if (a == ACTION_EDIT && non_empty(c->file)) {
+        edit(d, c);
+    } else if (a == ACTION_EDIT) {
+        dashboard_say(d, "This problem names no file.");
+    } else if (a == ACTION_COPY_COMMAND) {
+        copy_command(d, c);
+    } else if (c->commands) {
         desktop_copy(d, slice_of(c->commands), "the fix");
     } else if (non_empty(c->advice)) {
         desktop_copy(d, slice_of(c->advice), "the advice");

@@ -18,6 +18,7 @@ static struct {
     bool has_default_colours;
     uint32_t pairs[MOST_PAIRS];
     int32_t pair_count;
+    bool has_mouse;
     text_style background;
     /* The last cell that was put, for a combining mark to join. */
     wchar_t last[PORT_MOST_MARKS + 2];
@@ -25,10 +26,18 @@ static struct {
     int32_t last_end;
 } terminal;
 
+static void use_mouse(bool wanted)
+{
+    mousemask(wanted ? CLICKS | WHEEL : 0, NULL);
+    port_use_mouse(wanted);
+}
+
 const screen_abilities *screen_start(void)
 {
+    terminal.has_mouse = true;
     if (terminal.starts) {
         terminal.starts++;
+        use_mouse(true);
         return &terminal.abilities;
     }
     if (!port_start(&terminal.abilities)) {
@@ -47,36 +56,37 @@ const screen_abilities *screen_start(void)
         terminal.colours = MIN_OF(COLORS, terminal.abilities.most_colours);
         terminal.has_default_colours = use_default_colors() == OK;
     }
+    use_mouse(true);
     return &terminal.abilities;
 }
 
 void screen_stop(void)
 {
-    if (--terminal.starts) {
-        return;
+    if (--terminal.starts == 0) {
+        use_mouse(false);
+        port_stop();
+        os_unguard_terminal();
     }
-    screen_use_mouse(false);
-    port_stop();
-    os_unguard_terminal();
 }
 
-void screen_use_mouse(bool wanted)
+bool screen_toggle_mouse(void)
 {
-    mousemask(wanted ? CLICKS | WHEEL : 0, NULL);
-    port_use_mouse(wanted);
-}
-
-void screen_suspend(void)
-{
-    if (os_can_suspend()) {
-        endwin();
-        os_suspend();
-    }
+    terminal.has_mouse = !terminal.has_mouse;
+    use_mouse(terminal.has_mouse);
+    return terminal.has_mouse;
 }
 
 void screen_leave(void)
 {
+    use_mouse(false);
     endwin();
+}
+
+void screen_return(void)
+{
+    screen_show();
+    use_mouse(terminal.has_mouse);
+    screen_repaint();
 }
 
 void screen_repaint(void)
@@ -120,15 +130,12 @@ static short pair_of(text_style style)
 
 static attr_t attributes_of(text_style style)
 {
-    static const attr_t known[][2] = {{TEXT_BOLD, A_BOLD},
-                                      {TEXT_DIM, A_DIM},
-                                      {TEXT_ITALIC, A_ITALIC},
-                                      {TEXT_UNDERLINE, A_UNDERLINE},
-                                      {TEXT_REVERSE, A_REVERSE}};
+    /* In the order of the bits from TEXT_BOLD on. */
+    static const attr_t known[] = {A_BOLD, A_DIM, A_ITALIC, A_UNDERLINE, A_REVERSE};
     attr_t attributes = A_NORMAL;
     for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (style.attributes & known[i][0]) {
-            attributes |= known[i][1];
+        if (style.attributes & 1U << i) {
+            attributes |= known[i];
         }
     }
     return attributes;
@@ -235,50 +242,40 @@ static screen_input read_after_escape(void)
     return text[0] == '<' ? parse_mouse(slice_of(text)) : (screen_input){.key = INPUT_OTHER};
 }
 
-static screen_input read_character(wint_t code)
-{
-    switch (code) {
-    case INPUT_ESCAPE:
-        return read_after_escape();
-    case '\r':
-        return (screen_input){.key = INPUT_ENTER};
-    case '\b':
-        return (screen_input){.key = INPUT_BACKSPACE};
-    default:
-        return (screen_input){.key = code};
-    }
-}
-
 screen_input screen_read(int32_t timeout_ms)
 {
     static const struct {
         wint_t code;
         uint32_t key;
-    } named[] = {
-        {KEY_UP, INPUT_UP},
-        {KEY_DOWN, INPUT_DOWN},
-        {KEY_LEFT, INPUT_LEFT},
-        {KEY_RIGHT, INPUT_RIGHT},
-        {KEY_PPAGE, INPUT_PAGE_UP},
-        {KEY_NPAGE, INPUT_PAGE_DOWN},
-        {KEY_HOME, INPUT_HOME},
-        {KEY_END, INPUT_END},
-        {KEY_BTAB, INPUT_BACK_TAB},
-        {KEY_ENTER, INPUT_ENTER},
-        {KEY_BACKSPACE, INPUT_BACKSPACE},
-        {KEY_F(1), INPUT_F1},
-    };
+    } named[] = {{KEY_UP, INPUT_UP},
+                 {KEY_DOWN, INPUT_DOWN},
+                 {KEY_LEFT, INPUT_LEFT},
+                 {KEY_RIGHT, INPUT_RIGHT},
+                 {KEY_PPAGE, INPUT_PAGE_UP},
+                 {KEY_NPAGE, INPUT_PAGE_DOWN},
+                 {KEY_HOME, INPUT_HOME},
+                 {KEY_END, INPUT_END},
+                 {KEY_BTAB, INPUT_BACK_TAB},
+                 {KEY_F(1), INPUT_F1},
+                 {KEY_ENTER, INPUT_ENTER},
+                 {'\r', INPUT_ENTER},
+                 {KEY_BACKSPACE, INPUT_BACKSPACE},
+                 {'\b', INPUT_BACKSPACE}};
 
     wint_t code = 0;
     const int kind = port_get(&code, timeout_ms);
-    if (kind != KEY_CODE_YES) {
-        return kind == OK ? read_character(code) : (screen_input){.key = INPUT_NONE};
+    if (kind == ERR) {
+        return (screen_input){.key = INPUT_NONE};
     }
 
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
+    /* Characters past ASCII have the same numbers as the keys of curses. */
+    for (size_t i = 0; i < COUNT_OF(named) && (kind == KEY_CODE_YES || code < ' '); i++) {
         if (named[i].code == code) {
             return (screen_input){.key = named[i].key};
         }
     }
-    return code == KEY_MOUSE ? read_mouse() : (screen_input){.key = port_key(code)};
+    if (kind == KEY_CODE_YES) {
+        return code == KEY_MOUSE ? read_mouse() : (screen_input){.key = port_key(code)};
+    }
+    return code == INPUT_ESCAPE ? read_after_escape() : (screen_input){.key = code};
 }

@@ -49,15 +49,17 @@ typedef struct {
 
 /* Whether there is a terminal that a dashboard can use. */
 bool screen_is_available(void);
-/* These nest, so that one screen can follow another without a flicker. NULL if the terminal is unusable. */
+/* Captures the mouse. These nest, so that one screen can follow another without a flicker. NULL if the
+ * terminal is unusable. */
 const screen_abilities *screen_start(void);
 void screen_stop(void);
 
-void screen_use_mouse(bool wanted);
-void screen_suspend(void);
+/* Returns whether the mouse is now captured. */
+bool screen_toggle_mouse(void);
 void screen_repaint(void);
-/* Gives the terminal back to the shell's modes, until the next frame is shown. */
+/* Between these two, the terminal has the shell's modes. */
 void screen_leave(void);
+void screen_return(void);
 /* Sends an escape sequence that draws nothing. False if the terminal would show it as text. */
 bool screen_send(slice sequence);
 

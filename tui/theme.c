@@ -141,17 +141,17 @@ static bool read_theme(settings *file, const yaml_node_t *root, theme *t)
     const yaml_node_t *value = NULL;
     for (size_t i = 0; settings_pair(file, root, i, &key, &value); i++) {
         const slice name = settings_text(key);
+        bool is_valid = true;
         if (slice_is(name, "roles")) {
-            if (!read_roles(file, value, t)) {
-                return false;
-            }
+            is_valid = read_roles(file, value, t);
         } else if (slice_is(name, "colour") || slice_is(name, "color")) {
-            if (!settings_bool(file, value, &t->colour)) {
-                return false;
-            }
+            is_valid = settings_bool(file, value, &t->colour);
         } else if (!slice_is(name, "base")) {
-            return settings_fail(file, key, "unknown key '%s'; a theme has base, colour and roles",
-                                 name.data);
+            is_valid =
+                settings_fail(file, key, "unknown key '%s'; a theme has base, colour and roles", name.data);
+        }
+        if (!is_valid) {
+            return false;
         }
     }
     return true;

@@ -3,7 +3,7 @@
 #define TUI_VIEW_H
 
 #include "core/diagnose/diagnose.h"
-#include "core/run/run.h"
+#include "tui/widgets/details.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/log_pane.h"
 #include "tui/widgets/page.h"
@@ -56,7 +56,6 @@ struct dashboard {
     const char *question;
     buf typed;
     buf message; /* in the bottom line, until the next key */
-    bool mouse;
     bool cancelling;
     bool leaving;
     bool offers_picker;
@@ -64,7 +63,7 @@ struct dashboard {
     VEC(clickable) clickables;
 };
 
-const view *view_of(view_id id);
+extern const view *const views[VIEW_COUNT];
 void dashboard_open_log(dashboard *d, uint32_t step);
 void dashboard_ask(dashboard *d, const char *question);
 void dashboard_say(dashboard *d, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -77,8 +76,34 @@ void dashboard_draw_page(dashboard *d, page *p, rect area);
 pattern *dashboard_new_search(dashboard *d, slice text);
 /* How many findings of this level one of the run's documents has. */
 size_t dashboard_count_findings(const dashboard *d, document_id document, finding_level level);
-/* Prepares a pane to draw a log. */
-void dashboard_prepare_pane(const dashboard *d, log_pane *pane, log_source source, rect area);
+
+/* step_list.c: a view's list of steps. It is refilled as the run goes on, and the step that the user chose
+ * stays selected. It starts zeroed, and its owner frees `steps`. */
+typedef struct {
+    index_list steps;
+    list list;
+    uint32_t chosen; /* the step to select again after step_list_clear */
+    bool has_largest;
+} step_list;
+
+/* If the chosen step is not added again, the selection stays in its row. */
+void step_list_clear(step_list *l);
+void step_list_add(step_list *l, uint32_t step);
+void step_list_add_all(step_list *l, const index_list *steps);
+/* Lists the few steps of a run that is over that measure most, the largest first. It looks only once. */
+void step_list_set_largest(step_list *l, const run *r, int64_t (*measure)(const run *r, uint32_t step));
+/* NO_INDEX if there is none. */
+uint32_t step_list_selected(const step_list *l);
+/* Moves the selection, or opens its log. False for any other action. */
+bool step_list_act(dashboard *d, void *state, action a);
+
+/* desktop.c: hands things to the user's other programs, and says in the bottom line how it went. `what` names
+ * the text, as in "the report". `line` may be UNKNOWN. */
+void desktop_copy(dashboard *d, slice text, const char *what);
+void desktop_edit(dashboard *d, const char *path, int64_t line);
+
+/* problem_actions.c: does what a key of the Problems view asks, or says in the bottom line why it cannot. */
+void problem_act(dashboard *d, const cause *c, action a);
 
 /* views/log.c: goes back to the previous view if there is none. */
 void log_view_find_first_error(dashboard *d);

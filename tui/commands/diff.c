@@ -2,18 +2,12 @@
 #include "tui/commands/commands.h"
 
 #include "core/base/chars.h"
-#include "core/base/format.h"
-#include "core/base/path.h"
 #include "core/run/catalog.h"
 #include "core/timing/changes.h"
 #include "core/timing/command_changes.h"
 #include "core/timing/step_pairs.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 enum {
-    BATCH_BYTES = 64 * 1024,
     MOST_ROWS = 15,
     MOST_LONE_ROWS = 5,
     LONGEST_INLINE = 60,
@@ -23,7 +17,6 @@ enum {
 
 static const char *const kind_names[CHANGE_KIND_COUNT] = {"command", "revision", "toolchain", "variables"};
 static const char *const side_names[2] = {"before", "after"};
-static const char side_marks[2] = {'-', '+'};
 
 typedef struct {
     run *runs[2];
@@ -95,14 +88,13 @@ static int32_t print_json(const comparison *c)
         json_add_text(item, "before_state", steps[0] ? step_state_name(steps[0]->state) : NULL);
         json_add_text(item, "after_state", steps[1] ? step_state_name(steps[1]->state) : NULL);
         const command_change command = command_change_of(c->runs, pair);
-        cJSON_AddItemToObject(item, "command_changed",
-                              command == STEP_COMMAND_UNKNOWN
-                                  ? cJSON_CreateNull()
-                                  : cJSON_CreateBool(command == STEP_COMMAND_CHANGED));
+        cJSON *changed = command == STEP_COMMAND_UNKNOWN ? cJSON_CreateNull()
+                                                         : cJSON_CreateBool(command == STEP_COMMAND_CHANGED);
+        cJSON_AddItemToObject(item, "command_changed", changed);
 
         buf_puts(&out, i ? ",\n" : "\n");
         json_print(item, &out);
-        if (out.size >= BATCH_BYTES && print_text(&out) != 0) {
+        if (!print_batch(&out)) {
             return BAD_USAGE;
         }
     }
@@ -110,21 +102,17 @@ static int32_t print_json(const comparison *c)
     return print_text(&out);
 }
 
-static size_t add_missing(buf *out, char mark, const char *list, const char *other, char separator)
+/* Lists the entries of `list` that `other` lacks. */
+static void add_missing(buf *out, char mark, const char *list, const char *other, char separator)
 {
-    size_t count = 0;
+    const char *others = temp_printf("%c%s%c", separator, other, separator);
     for (slice rest = slice_of(list); rest.size;) {
         const slice entry = slice_split(&rest, separator);
-        bool found = entry.size == 0;
-        for (slice others = slice_of(other); others.size && !found;) {
-            found = slice_equal(entry, slice_split(&others, separator));
-        }
-        if (!found) {
+        if (entry.size &&
+            !strstr(others, temp_printf("%c%.*s%c", separator, (int)entry.size, entry.data, separator))) {
             add_line(out, "    %c %.*s", mark, (int)entry.size, entry.data);
-            count++;
         }
     }
-    return count;
 }
 
 /* What separates the folders of a list such as PATH; zero for any other value. */
@@ -161,13 +149,13 @@ static void add_change(buf *out, const change *one)
 
     add_line(out, "  %s:", one->name);
     const char separator = separator_of(one);
-    size_t listed = 0;
+    const size_t start = out->size;
     if (separator) {
-        listed += add_missing(out, '-', before, after, separator);
-        listed += add_missing(out, '+', after, before, separator);
+        add_missing(out, '-', before, after, separator);
+        add_missing(out, '+', after, before, separator);
     }
     /* A list may differ only in its order. */
-    if (listed == 0) {
+    if (out->size == start) {
         add_line(out, "    - %s", before);
         add_line(out, "    + %s", after);
     }
@@ -177,8 +165,7 @@ static void add_commits(buf *out, const changes *found)
 {
     int64_t listed = 0;
     if (found->commit_count > 0) {
-        add_line(out, "  %" PRId64 " new commit%s:", found->commit_count,
-                 found->commit_count == 1 ? "" : "s");
+        add_line(out, "  %s:", temp_count((uint64_t)found->commit_count, "new commit"));
     }
     for (slice rest = slice_of(found->commits); rest.size; listed++) {
         const slice line = slice_split(&rest, '\n');
@@ -207,8 +194,7 @@ static void add_kind(buf *out, const changes *found, change_kind kind)
     } else {
         add_line(out, "%s:%s", kind_names[kind], lines.size ? "" : " the same");
     }
-    buf_add(out, buf_slice(&lines));
-    buf_free(&lines);
+    buf_puts(out, temp_take(&lines));
 }
 
 static void add_step_commands(buf *out, const comparison *c)
@@ -224,7 +210,7 @@ static void add_step_commands(buf *out, const comparison *c)
         const slice words = utf8_head(buf_slice(&found.words[side]), LONGEST_WORDS);
         if (words.size) {
             const bool is_cut = words.size < found.words[side].size;
-            add_line(out, "  %c %.*s%s", side_marks[side], (int)words.size, words.data, is_cut ? " ..." : "");
+            add_line(out, "  %c %.*s%s", side ? '+' : '-', (int)words.size, words.data, is_cut ? " ..." : "");
         }
     }
     command_changes_free(&found);
@@ -233,7 +219,6 @@ static void add_step_commands(buf *out, const comparison *c)
 static void add_row(buf *out, const comparison *c, const step_pair *pair)
 {
     buf notes = {0};
-    buf delta = {0};
     for (size_t side = 0; side < 2; side++) {
         const run_step *step = step_in(c, pair, side);
         if (step && step->state != STEP_SUCCEEDED) {
@@ -242,14 +227,11 @@ static void add_row(buf *out, const comparison *c, const step_pair *pair)
     }
 
     const int64_t size_ms = llabs(pair->change_ms);
-    if (size_ms >= SMALLEST_CHANGE_MS) {
-        buf_putc(&delta, pair->change_ms < 0 ? '-' : '+');
-    }
-    buf_puts(&delta, format_duration(size_ms).text);
+    const char *sign = pair->change_ms < 0 ? "-" : "+";
+    const char *delta =
+        temp_printf("%s%s", size_ms >= SMALLEST_CHANGE_MS ? sign : "", format_duration(size_ms).text);
     add_line(out, "  %8s %8s %9s  %s%s", format_duration(time_in(c, pair, 0)).text,
-             format_duration(time_in(c, pair, 1)).text, buf_text(&delta), pair->name, buf_text(&notes));
-    buf_free(&notes);
-    buf_free(&delta);
+             format_duration(time_in(c, pair, 1)).text, delta, pair->name, temp_take(&notes));
 }
 
 /* Lists the largest changes among the steps that ran in just these runs, and those that failed. */
@@ -289,24 +271,21 @@ static void add_steps(buf *out, const comparison *c, bool before, bool after)
     }
     if (shown) {
         add_line(out, "  %8s %8s %9s  %s", "before", "after", "change", "output");
-        buf_add(out, buf_slice(&rows));
+        buf_puts(out, temp_take(&rows));
     }
     if (count && !shown) {
         add_line(out, "  none differs by %s or more", format_duration(SMALLEST_CHANGE_MS).text);
     } else if (count > shown) {
         add_line(out, "  and %zu more, which --json lists", count - shown);
     }
-    buf_free(&rows);
 }
 
 static int32_t print_words(const comparison *c)
 {
     buf out = {0};
     for (size_t side = 0; side < 2; side++) {
-        buf summary = {0};
-        verdict_add_summary(c->runs[side], &summary);
-        add_line(&out, "%-6s  %s  %s", side_names[side], c->runs[side]->meta.id, buf_text(&summary));
-        buf_free(&summary);
+        add_line(&out, "%-6s  %s  %s", side_names[side], c->runs[side]->meta.id,
+                 verdict_summary(c->runs[side]));
     }
 
     buf_putc(&out, '\n');
@@ -324,7 +303,7 @@ static int32_t print_words(const comparison *c)
 static void suggest_latest_two(void)
 {
     os_name_list dirs = catalog_list();
-    char *here = os_current_dir();
+    const char *here = temp_keep(os_current_dir());
     const char *ids[2] = {NULL, NULL};
     for (size_t i = 0, count = 0; i < dirs.count && count < 2; i++) {
         run *r = run_open(dirs.items[i], NULL);
@@ -336,7 +315,6 @@ static void suggest_latest_two(void)
     if (ids[1]) {
         say("for the latest two from this folder: buildsitter diff %s %s", ids[1], ids[0]);
     }
-    free(here);
     os_name_list_free(&dirs);
 }
 
@@ -348,8 +326,8 @@ int32_t command_diff(const arguments *given)
         return BAD_USAGE;
     }
 
-    comparison c = {.runs = {open_named_run(given)}};
-    c.runs[1] = c.runs[0] ? open_named_run(&(arguments){.run = given->other_run}) : NULL;
+    comparison c = {.runs = {open_named_run(given->run)}};
+    c.runs[1] = c.runs[0] ? open_named_run(given->other_run) : NULL;
     int32_t status = BAD_USAGE;
     if (c.runs[1]) {
         changes_find(c.runs[0], c.runs[1], &c.found);

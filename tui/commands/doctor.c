@@ -26,14 +26,6 @@ static bool check_options(const char *const *options, buf *error)
            is_folder("--build-dir", options[OPTION_BUILD_DIR], error);
 }
 
-static void add_lines(buf *out, const char *label, const char *text)
-{
-    for (slice rest = slice_of(text); rest.size; label = "") {
-        const slice line = slice_split(&rest, '\n');
-        add_line(out, "%9s%.*s", label, (int)line.size, line.data);
-    }
-}
-
 static void add_findings(buf *out, const findings *all, finding_level level)
 {
     for (size_t i = 0; i < all->list.count; i++) {
@@ -41,16 +33,11 @@ static void add_findings(buf *out, const findings *all, finding_level level)
         if (found->level == level) {
             add_line(out, "%-8s %s%s [%s]", finding_level_name(level),
                      found->provisional ? "(provisional) " : "", found->summary, found->id);
-            add_lines(out, "", level == LEVEL_OK ? NULL : found->evidence);
-            add_lines(out, "fix: ", found->fix);
+            add_prefixed_lines(out, "         ", level == LEVEL_OK ? NULL : found->evidence);
+            add_fix_lines(out, "    ", found->fix);
             buf_puts(out, level >= LEVEL_WARNING ? "\n" : "");
         }
     }
-}
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static void add_report(buf *out, const toolchain_report *report)
@@ -62,12 +49,10 @@ static void add_report(buf *out, const toolchain_report *report)
     buf_puts(out, "\nArchitectures\n");
     buf label = {0};
     for (const cJSON *row = json_first(json_get(report->facts, "architectures")); row; row = row->next) {
-        buf_clear(&label);
         toolchain_add_party(&label, row);
-        add_line(out, "%-4s%s%s", json_flag(row, "odd") ? "odd" : "", buf_text(&label),
+        add_line(out, "%-4s%s%s", json_flag(row, "odd") ? "odd" : "", temp_take(&label),
                  json_text(row, "detail"));
     }
-    buf_free(&label);
     buf_putc(out, '\n');
 
     for (int32_t level = LEVEL_ERROR; level >= LEVEL_OK; level--) {
@@ -75,33 +60,26 @@ static void add_report(buf *out, const toolchain_report *report)
     }
     buf_puts(out, slice_ends(buf_slice(out), "\n\n") ? "" : "\n");
     if (errors || warnings) {
-        add_line(out, "%zu error%s, %zu warning%s.", errors, plural(errors), warnings, plural(warnings));
+        add_line(out, "%s, %s.", temp_count(errors, "error"), temp_count(warnings, "warning"));
     } else {
         add_line(out, "No problem found.");
     }
 }
 
-/* With a NULL `file`, our own. */
-static bool load_environment(const char *file, saved_environment *saved, buf *error)
-{
-    if (!file) {
-        os_environment(&saved->env);
-        saved->shell = shell_current();
-        return true;
-    }
-
-    const bool is_loaded = saved_load(file, saved, error);
-    if (is_loaded && saved->notice.size) {
-        say("%s: %s", file, buf_text(&saved->notice));
-    }
-    return is_loaded;
-}
-
-static bool examine(const char *const *options, const saved_environment *saved, toolchain_report *report,
+static bool examine(const char *const *options, saved_environment *saved, toolchain_report *report,
                     buf *error)
 {
-    char *source_dir = options[OPTION_SOURCE] ? os_full_path(options[OPTION_SOURCE]) : NULL;
-    char *build_dir = options[OPTION_BUILD_DIR] ? os_full_path(options[OPTION_BUILD_DIR]) : NULL;
+    if (!options[OPTION_ENV]) {
+        os_environment(&saved->env);
+        saved->shell = shell_current();
+    } else if (!saved_load(options[OPTION_ENV], saved, error)) {
+        return false;
+    } else if (saved->notice.size) {
+        say("%s: %s", options[OPTION_ENV], buf_text(&saved->notice));
+    }
+    const char *source_dir = options[OPTION_SOURCE] ? temp_keep(os_full_path(options[OPTION_SOURCE])) : NULL;
+    const char *build_dir =
+        options[OPTION_BUILD_DIR] ? temp_keep(os_full_path(options[OPTION_BUILD_DIR])) : NULL;
     check_request request = {.profile = options[OPTION_PROFILE],
                              .source_dir = source_dir,
                              .build_dir = build_dir,
@@ -116,9 +94,6 @@ static bool examine(const char *const *options, const saved_environment *saved, 
     if (readable && (source_dir || !options[OPTION_ENV])) {
         pin_check_tree(source_dir ? source_dir : ".", &report->found);
     }
-
-    free(build_dir);
-    free(source_dir);
     return readable;
 }
 
@@ -130,9 +105,7 @@ int32_t command_doctor(const arguments *given)
     buf error = {0};
     buf text = {0};
 
-    const bool examined = check_options(options, &error) &&
-                          load_environment(options[OPTION_ENV], &saved, &error) &&
-                          examine(options, &saved, &report, &error);
+    const bool examined = check_options(options, &error) && examine(options, &saved, &report, &error);
     if (examined && options[OPTION_JSON]) {
         json_print(toolchain_report_to_json(&report), &text);
     } else if (examined) {

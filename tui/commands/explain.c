@@ -3,20 +3,9 @@
 
 #include "core/base/chars.h"
 #include "core/diagnose/diagnose.h"
-#include "core/text/text.h"
-#include "tui/commands/subject.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-enum {
-    PROSE_WIDTH = 78,
-    LONGEST_QUOTE = 500,
-    LONGEST_BRIEF = 200,
-    LINES_QUOTED = 6,
-    OTHERS_SHOWN = 8,
-    FILES_SHOWN = 10
-};
+enum { PROSE_WIDTH = 78, LONGEST_QUOTE = 500, LONGEST_BRIEF = 200 };
+enum { LINES_QUOTED = 6, OTHERS_SHOWN = 8, FILES_SHOWN = 10 };
 
 static cJSON *cause_json(const cause *c)
 {
@@ -44,22 +33,17 @@ static cJSON *cause_json(const cause *c)
     return object;
 }
 
-static void add_archive_json(cJSON *root, const run_archive *archive)
-{
-    cJSON *object = cJSON_AddObjectToObject(root, "archive");
-    json_add_text(object, "log", archive->name);
-    json_add_count(object, "logs", (int64_t)archive->log_count);
-    cJSON *others = cJSON_AddArrayToObject(object, "also_failed");
-    for (size_t i = 1; i < archive->failed_count; i++) {
-        json_add_text(others, NULL, archive->failed[i]);
-    }
-}
-
 static void add_json(const run *r, const diagnosis *found, bool with_warnings, buf *out)
 {
     cJSON *root = cJSON_CreateObject();
     if (r->archive.name) {
-        add_archive_json(root, &r->archive);
+        cJSON *archive = cJSON_AddObjectToObject(root, "archive");
+        json_add_text(archive, "log", r->archive.name);
+        json_add_count(archive, "logs", (int64_t)r->archive.log_count);
+        cJSON *others = cJSON_AddArrayToObject(archive, "also_failed");
+        for (size_t i = 1; i < r->archive.failed_count; i++) {
+            json_add_text(others, NULL, r->archive.failed[i]);
+        }
     }
 
     cJSON *causes = cJSON_AddArrayToObject(root, "causes");
@@ -105,24 +89,12 @@ static void add_quoted(buf *out, const char *lines, bool from_end)
     }
 }
 
-static void add_place(buf *out, const cause *c)
-{
-    buf_puts(out, "Evidence");
-    if (c->line != UNKNOWN) {
-        buf_printf(out, ", line %" PRId64 " of the log", c->line);
-    }
-    if (c->count > 1) {
-        buf_printf(out, ", %" PRId64 " times", c->count);
-    }
-    buf_puts(out, ":\n");
-}
-
 static void add_root(buf *out, const cause *c)
 {
     add_line(out, "Cause%s: %s", c->is_inferred ? " (inferred)" : "", c->title);
-    buf_putc(out, '\n');
-
-    add_place(out, c);
+    buf_printf(out, "\nEvidence%s%s:\n",
+               c->line != UNKNOWN ? temp_printf(", line %" PRId64 " of the log", c->line) : "",
+               c->count > 1 ? temp_printf(", %" PRId64 " times", c->count) : "");
     add_cut(out, "  ", slice_of(c->evidence), LONGEST_QUOTE);
     add_quoted(out, c->chain, true);
     add_quoted(out, c->notes, false);
@@ -137,7 +109,7 @@ static void add_root(buf *out, const cause *c)
     }
 
     buf_puts(out, "\nWhat to do:\n");
-    add_advice(out, c->advice, PROSE_WIDTH);
+    add_advice(out, "  ", c->advice, PROSE_WIDTH);
 }
 
 static void add_others(buf *out, const diagnosis *found)
@@ -147,14 +119,9 @@ static void add_others(buf *out, const diagnosis *found)
     }
     for (size_t i = 1; i < MIN_OF(found->causes.count, 1 + OTHERS_SHOWN); i++) {
         const cause *c = &found->causes.items[i];
-        buf_puts(out, "  ");
-        if (c->line != UNKNOWN) {
-            buf_printf(out, "line %" PRId64 ": ", c->line);
-        }
-        if (c->count > 1) {
-            buf_printf(out, "(%" PRId64 " times) ", c->count);
-        }
-        add_cut(out, "", slice_of(c->evidence), LONGEST_BRIEF);
+        const char *line = c->line != UNKNOWN ? temp_printf("line %" PRId64 ": ", c->line) : "";
+        const char *times = c->count > 1 ? temp_printf("(%" PRId64 " times) ", c->count) : "";
+        add_cut(out, temp_printf("  %s%s", line, times), slice_of(c->evidence), LONGEST_BRIEF);
     }
     if (found->causes.count > 1 + OTHERS_SHOWN) {
         buf_puts(out, "  ... --json lists more\n");
@@ -206,14 +173,12 @@ static void add_text(const run *r, const diagnosis *found, bool with_warnings, b
         add_line(out, "%s", r->archive.summary);
         buf_putc(out, '\n');
     }
-
     if (found->causes.count) {
         add_root(out, &found->causes.items[0]);
         add_others(out, found);
     } else {
         add_line(out, "No cause: %s.", reason_for_no_cause(r));
     }
-
     if (with_warnings) {
         add_warnings(out, found);
     }
@@ -231,7 +196,7 @@ int32_t command_explain(const arguments *given)
     diagnosis found = {0};
     buf out = {0};
     diagnose_all(r, with_warnings, &found, &error);
-    say_lines(buf_text(&error));
+    say_lines(temp_take(&error));
 
     if (given->options[OPTION_JSON]) {
         add_json(r, &found, with_warnings, &out);
@@ -240,7 +205,6 @@ int32_t command_explain(const arguments *given)
     }
 
     diagnosis_free(&found);
-    buf_free(&error);
     run_close(r);
     return print_text(&out);
 }

@@ -1,14 +1,12 @@
 /* `open`: the dashboard on a run, a log file, or a stream. */
 #include "tui/commands/commands.h"
 
-#include "tui/picker.h"
 #include "tui/screen.h"
 
 bool load_dashboard_options(const arguments *given, dashboard_options *options, buf *error)
 {
     const bool loaded = theme_load(&options->theme, given->options[OPTION_THEME], error);
     options->theme.ascii = given->options[OPTION_ASCII] || os_env("BUILDSITTER_ASCII");
-    options->offers_picker = options->started_build = false;
     options->closes_at_end = given->options[OPTION_CLOSE] != NULL;
     return loaded;
 }
@@ -30,11 +28,10 @@ static run *browse(run *r, const dashboard_options *options)
 int32_t command_open(const arguments *given)
 {
     buf error = {0};
-    dashboard_options options;
+    dashboard_options options = {.offers_picker = true};
     const bool picks = given->options[OPTION_PICK] != NULL;
     if (picks && given->run) {
-        say("--pick chooses the run, so '%s' cannot be given too", given->run);
-        return BAD_USAGE;
+        return fail("--pick chooses the run, so '%s' cannot be given too", given->run);
     }
     if (!load_dashboard_options(given, &options, &error)) {
         return fail_with(&error, BAD_USAGE);
@@ -45,19 +42,16 @@ int32_t command_open(const arguments *given)
         return fail_with(&error, BAD_USAGE);
     }
     if (!screen_is_available() || !screen_start()) {
-        say("the dashboard needs a terminal that TERM describes; without one, use %s",
-            picks ? "`buildsitter runs`" : "`buildsitter status` or `log`");
         run_close(r);
-        return BAD_USAGE;
+        return fail("the dashboard needs a terminal that TERM describes; without one, use %s",
+                    picks ? "`buildsitter runs`" : "`buildsitter status` or `log`");
     }
 
-    options.offers_picker = true;
     r = browse(picks ? picker_show(&options.theme, NULL) : r, &options);
     screen_stop();
 
     if (r && r->dir) {
-        run_settle(r);
-        run_await_inspection(r);
+        settle(r);
         verdict_say(r, true);
     }
     run_close(r);

@@ -23,13 +23,20 @@ void add_json_lines(cJSON *object, const char *key, const char *text)
 {
     cJSON *lines = cJSON_AddArrayToObject(object, key);
     for (slice rest = slice_of(text); rest.size;) {
-        char *line = slice_copy(slice_split(&rest, '\n'));
-        json_add_text(lines, NULL, line);
-        free(line);
+        json_add_text(lines, NULL, temp_keep(slice_copy(slice_split(&rest, '\n'))));
     }
 }
 
-void add_advice(buf *out, const char *advice, int32_t width)
+void add_fix_lines(buf *out, const char *prefix, const char *fix)
+{
+    slice rest = slice_of(fix);
+    for (const char *label = "fix:"; rest.size; label = "") {
+        const slice line = slice_split(&rest, '\n');
+        add_line(out, "%s%-4s %.*s", prefix, label, (int)line.size, line.data);
+    }
+}
+
+void add_advice(buf *out, const char *prefix, const char *advice, int32_t width)
 {
     buf row = {0};
     for (slice rest = slice_of(advice); rest.size;) {
@@ -37,16 +44,13 @@ void add_advice(buf *out, const char *advice, int32_t width)
         buf_add(&row, slice_starts(line, " ") ? line : slice_word(&line));
         for (slice word = slice_word(&line); word.size && row.data[0] != ' '; word = slice_word(&line)) {
             if (text_width(buf_slice(&row)) + text_width(word) + 3 > width) {
-                add_line(out, "  %s", buf_text(&row));
-                buf_clear(&row);
+                add_line(out, "%s%s", prefix, temp_take(&row));
             }
             buf_puts(&row, row.size ? " " : "");
             buf_add(&row, word);
         }
-        add_line(out, "  %s", buf_text(&row));
-        buf_clear(&row);
+        add_line(out, "%s%s", prefix, temp_take(&row));
     }
-    buf_free(&row);
 }
 
 void say(const char *format, ...)
@@ -54,30 +58,32 @@ void say(const char *format, ...)
     buf message = {0};
     buf line = {0};
     BUF_PRINTF_REST(&message, format);
-    add_line(&line, "buildsitter: %s", buf_text(&message));
-    os_print(OS_STDERR, buf_slice(&line));
-    buf_free(&line);
-    buf_free(&message);
+    add_line(&line, "buildsitter: %s", temp_take(&message));
+    os_print(OS_STDERR, slice_of(temp_take(&line)));
 }
 
 void say_lines(const char *text)
 {
     buf lines = {0};
     add_prefixed_lines(&lines, "buildsitter: ", text);
-    os_print(OS_STDERR, buf_slice(&lines));
-    buf_free(&lines);
+    os_print(OS_STDERR, slice_of(temp_take(&lines)));
 }
 
 int32_t fail_with(buf *error, int32_t status)
 {
-    say("%s", buf_text(error));
-    buf_free(error);
+    say("%s", temp_take(error));
     return status;
 }
 
-static int32_t status_of(os_write_result result, buf *printed)
+int32_t fail(const char *format, ...)
 {
-    buf_free(printed);
+    buf error = {0};
+    BUF_PRINTF_REST(&error, format);
+    return fail_with(&error, BAD_USAGE);
+}
+
+int32_t status_of_write(os_write_result result)
+{
     if (result == OS_WRITE_FAILED) {
         say("cannot write to standard output");
     }
@@ -86,12 +92,15 @@ static int32_t status_of(os_write_result result, buf *printed)
 
 int32_t print_text(buf *text)
 {
-    return status_of(os_print(OS_STDOUT, buf_slice(text)), text);
+    const int32_t status = status_of_write(os_print(OS_STDOUT, buf_slice(text)));
+    buf_free(text);
+    return status;
 }
 
-int32_t print_bytes(buf *bytes)
+bool print_batch(buf *text)
 {
-    return status_of(os_write(OS_STDOUT, buf_slice(bytes)), bytes);
+    enum { BATCH_BYTES = 64 * 1024 };
+    return text->size < BATCH_BYTES || print_text(text) == 0;
 }
 
 int32_t print_json_value(cJSON *value)
@@ -102,13 +111,18 @@ int32_t print_json_value(cJSON *value)
     return print_text(&text);
 }
 
-run *open_named_run(const arguments *given)
+void settle(run *r)
+{
+    run_settle(r);
+    run_await_inspection(r);
+}
+
+run *open_named_run(const char *name)
 {
     buf error = {0};
-    run *r = catalog_open(given->run, RUN_TO_READ, &error);
+    run *r = catalog_open(name, RUN_TO_READ, &error);
     if (r) {
-        run_settle(r);
-        run_await_inspection(r);
+        settle(r);
     } else {
         fail_with(&error, BAD_USAGE);
     }

@@ -1,10 +1,7 @@
 /* `report`: the bug report on stdout or in a file, and on stderr how to file it. */
 #include "tui/commands/commands.h"
 
-#include "core/base/path.h"
 #include "core/report/copy.h"
-
-#include <string.h>
 
 #define SUGGESTED_FILE "report.md"
 
@@ -29,20 +26,6 @@ static bool read_options(const arguments *given, report_options *options, buf *e
     return error->size == 0;
 }
 
-/* The run's own report file, if it says the same. The caller frees it. */
-static char *same_report(const run *r, slice markdown)
-{
-    char *path = r->dir ? path_join(r->dir, RUN_FILE_REPORT) : NULL;
-    buf stored = {0};
-    if (path &&
-        !(os_read_file(path, REPORT_LIMIT, &stored, NULL) && slice_equal(buf_slice(&stored), markdown))) {
-        free(path);
-        path = NULL;
-    }
-    buf_free(&stored);
-    return path;
-}
-
 /* Each stands alone on its line, so that it can be copied whole. */
 static void say_how_to_file(const bug_report *made, const char *body_file)
 {
@@ -56,47 +39,47 @@ static void say_how_to_file(const bug_report *made, const char *body_file)
     const char *where = made->repository.size ? "" : " in a clone of the project";
     say("nothing was sent; to submit it, %srun this%s:", first, where);
     report_add_gh_command(made, shell_current(), body_file ? body_file : SUGGESTED_FILE, &line);
-    add_line(&text, "  %s", buf_text(&line));
-
-    buf_clear(&line);
+    add_line(&text, "  %s", temp_take(&line));
     report_add_url(made, &line);
     if (line.size) {
         add_line(&text, "buildsitter: or open this in a browser:");
-        add_line(&text, "  %s", buf_text(&line));
+        add_line(&text, "  %s", temp_take(&line));
     } else {
         add_line(&text, "buildsitter: there is no new-issue link, since no GitHub repository is known; "
                         "choose one with --template");
     }
-    os_print(OS_STDERR, buf_slice(&text));
-    buf_free(&text);
-    buf_free(&line);
+    os_print(OS_STDERR, slice_of(temp_take(&text)));
 }
 
-/* Returns whether it is a web page. Markdown holds the log's own markup, so a browser gets it only escaped.
- */
-static bool add_content(const bug_report *made, const char *output, slice format, buf *out)
+/* The run's own report file, if it says the same. */
+static const char *same_report(const run *r, const bug_report *made)
 {
-    const bool goes_to_browser = report_is_page_name(output ? output : "/dev/stdout");
-    if (slice_is(format, "html") || (goes_to_browser && !format.size)) {
-        report_add_html(made, out);
-    } else if (goes_to_browser) {
-        report_add_escaped_markdown(made, out);
-    } else {
-        report_add_markdown(made, out);
-        return false;
-    }
-    return true;
+    const char *path = r->dir ? temp_keep(path_join(r->dir, RUN_FILE_REPORT)) : NULL;
+    buf stored = {0};
+    buf markdown = {0};
+    report_add_markdown(made, &markdown);
+    const bool is_same = path && os_read_file(path, REPORT_LIMIT, &stored, NULL) &&
+                         slice_equal(buf_slice(&stored), buf_slice(&markdown));
+    buf_free(&stored);
+    buf_free(&markdown);
+    return is_same ? path : NULL;
 }
 
 static int32_t deliver(const run *r, const bug_report *made, const char *output, slice format)
 {
+    /* Markdown holds the log's own markup, so a browser gets it only escaped. */
+    const bool is_page = slice_is(format, "html") || report_is_page_name(output ? output : "/dev/stdout");
+    const char *body_file = output && !is_page ? output : same_report(r, made);
     buf text = {0};
-    buf error = {0};
-    buf markdown = {0};
-    report_add_markdown(made, &markdown);
-    char *stored = same_report(r, buf_slice(&markdown));
-    const bool is_page = add_content(made, output, format, &text);
+    if (!is_page) {
+        report_add_markdown(made, &text);
+    } else if (slice_is(format, "md")) {
+        report_add_escaped_markdown(made, &text);
+    } else {
+        report_add_html(made, &text);
+    }
 
+    buf error = {0};
     int32_t status = 0;
     if (!output) {
         status = print_text(&text);
@@ -106,11 +89,8 @@ static int32_t deliver(const run *r, const bug_report *made, const char *output,
         status = fail_with(&error, BAD_USAGE);
     }
     if (status == 0) {
-        say_how_to_file(made, output && !is_page ? output : stored);
+        say_how_to_file(made, body_file);
     }
-
-    free(stored);
-    buf_free(&markdown);
     buf_free(&text);
     return status;
 }
@@ -127,7 +107,7 @@ int32_t command_report(const arguments *given)
 
     diagnosis found = {0};
     diagnose_run(r, &found, &error);
-    say_lines(buf_text(&error));
+    say_lines(temp_take(&error));
     bug_report *made = report_new(r, &found, options);
     const int32_t status = deliver(r, made, slice_is(slice_of(output), "-") ? NULL : output,
                                    slice_of(given->options[OPTION_FORMAT]));
@@ -137,7 +117,6 @@ int32_t command_report(const arguments *given)
 
     report_free(made);
     diagnosis_free(&found);
-    buf_free(&error);
     run_close(r);
     return status;
 }

@@ -1,7 +1,6 @@
 /* `run`: starts a build under its keeper, then watches it, passes it through, or leaves. */
 #include "tui/commands/commands.h"
 
-#include "core/base/path.h"
 #include "core/checks/toolchain/toolchain.h"
 #include "core/formats/env_setting.h"
 #include "core/health/caches.h"
@@ -60,25 +59,19 @@ static bool check_options(const arguments *given, buf *error)
     return error->size == 0;
 }
 
-static const char *full_path(const char *path, arena *memory)
+static const char *full_path(const char *path)
 {
-    char *full = path ? os_full_path(path) : NULL;
-    const char *copy = full ? arena_copy(memory, slice_of(full)) : NULL;
-    free(full);
-    return copy;
+    return path ? temp_keep(os_full_path(path)) : NULL;
 }
 
-static run_meta describe(const arguments *given, run_mode mode, arena *memory)
+static run_meta describe(const arguments *given, run_mode mode)
 {
     const char *const *options = given->options;
-    char *cwd = os_current_dir();
-    char *line = os_command_line(given->operands);
-    const char *logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk();
-    const run_meta meta = {
+    return (run_meta){
         .argv = given->operands,
-        .command_line = line ? arena_copy(memory, slice_of(line)) : NULL,
+        .command_line = temp_keep(os_command_line(given->operands)),
         .code_pages = os_current_code_pages(),
-        .cwd = arena_copy(memory, slice_of(cwd)),
+        .cwd = temp_keep(os_current_dir()),
         .attached = mode == MODE_PLAIN,
         .from_terminal = os_is_terminal(OS_STDOUT),
         .blocked_signals = os_blocked_signals(),
@@ -86,18 +79,15 @@ static run_meta describe(const arguments *given, run_mode mode, arena *memory)
         .tap = !options[OPTION_NO_TAP],
         .strict = options[OPTION_STRICT] != NULL,
         .shell = shell_name(shell_current()),
-        .source_dir = full_path(options[OPTION_SOURCE], memory),
-        .build_dir = full_path(options[OPTION_BUILD_DIR], memory),
+        .source_dir = full_path(options[OPTION_SOURCE]),
+        .build_dir = full_path(options[OPTION_BUILD_DIR]),
         .log_copy = options[OPTION_LOG],
-        .report_copy = full_path(options[OPTION_REPORT], memory),
+        .report_copy = full_path(options[OPTION_REPORT]),
         .profile = options[OPTION_PROFILE],
         .notify = options[OPTION_NOTIFY],
         .notifies_warnings = options[OPTION_NOTIFY_WARNINGS] != NULL,
-        .logout_risk = logout_risk,
+        .logout_risk = mode == MODE_PLAIN ? NULL : os_logout_risk(),
     };
-    free(line);
-    free(cwd);
-    return meta;
 }
 
 /* What --pin and --strict ask for before the start. */
@@ -163,21 +153,16 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, bool is_rese
         return refuse_detached(given, is_reserved, reason);
     }
 
-    buf_puts(reason, given->options[OPTION_LOG] ? "; --log stays empty" : "");
-    buf_puts(reason, given->options[OPTION_REPORT] ? "; --report is not written" : "");
-    buf_puts(reason, given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "");
-    say("it runs unwatched%s", buf_text(reason));
-    buf_clear(reason);
+    say("it runs unwatched%s%s%s", given->options[OPTION_LOG] ? "; --log stays empty" : "",
+        given->options[OPTION_REPORT] ? "; --report is not written" : "",
+        given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "");
 
     if (is_file(given->options[OPTION_LOG])) {
         os_close(os_open(given->options[OPTION_LOG], OS_REPLACE, NULL));
     }
     report_invalidate_copy(given->options[OPTION_REPORT], "The latest build ran unwatched.");
 
-    char *line = os_command_line(given->operands);
-    const int32_t status = os_become(given->operands, line, reason);
-    free(line);
-    return fail_with(reason, status);
+    return fail_with(reason, os_become(given->operands, temp_keep(os_command_line(given->operands)), reason));
 }
 
 /* The run, once its keeper has started the build or failed to. NULL if the keeper ended, with
@@ -201,7 +186,7 @@ static run *await_start(const char *dir, os_pid keeper, bool until_exit, int32_t
 static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
 {
     os_on_crash("wait", dir);
-    plain_alerts *terminal = alerts_start_plain(dir);
+    alerts_start_plain(dir);
     run *r = await_start(dir, keeper, true, status);
 
     /* If that process was killed, its partner keeps the build. */
@@ -214,7 +199,7 @@ static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
     }
     os_relay_signals(0);
 
-    run *followed = alerts_finish_plain(terminal);
+    run *followed = alerts_finish_plain();
     if (r && followed) {
         /* This one has read most of its journal already. */
         run_close(r);
@@ -224,31 +209,9 @@ static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
     return r;
 }
 
-static void say_mistyped_settings(void)
-{
-    buf lines = {0};
-    setting_add_faults(&lines);
-    say_lines(buf_text(&lines));
-    buf_free(&lines);
-}
-
-static int32_t print_id(const run *r, bool as_json)
-{
-    buf text = {0};
-    if (r->meta.logout_risk) {
-        say("%s", r->meta.logout_risk);
-    }
-    if (as_json) {
-        return print_status_json(r) ? OWN_FAILURE : 0;
-    }
-    add_line(&text, "%s", r->meta.id);
-    return print_text(&text) ? OWN_FAILURE : 0;
-}
-
 static int32_t conclude(run *r, run_mode mode)
 {
-    run_settle(r);
-    run_await_inspection(r);
+    settle(r);
     if (mode == MODE_PLAIN && r->keeper.line_open) {
         os_write(OS_STDERR, slice_of("\n"));
     }
@@ -276,21 +239,18 @@ static int32_t watch(run *r, run_mode mode, const arguments *given, const dashbo
     }
 
     if (mode == MODE_DETACHED && !r->keeper.start_error[0]) {
-        return print_id(r, given->options[OPTION_JSON] != NULL);
+        buf id = {0};
+        add_line(&id, "%s", r->meta.id);
+        say_lines(r->meta.logout_risk);
+        const int32_t status = given->options[OPTION_JSON] ? print_status_json(r) : print_text(&id);
+        buf_free(&id);
+        return status ? OWN_FAILURE : 0;
     }
     if (mode == MODE_DASHBOARD && !r->keeper.start_error[0] && !dashboard_show(r, options)) {
         say("this terminal cannot show the dashboard; waiting for the build");
         run_await(r);
     }
     return conclude(r, mode);
-}
-
-static os_attachment attachment_of(run_mode mode)
-{
-    if (mode == MODE_PLAIN) {
-        return OS_ATTACHED;
-    }
-    return os_is_terminal(OS_STDIN) ? OS_DETACHED : OS_DETACHED_WITH_INPUT;
 }
 
 static int32_t start(const char *dir, run_mode mode, const arguments *given, const dashboard_options *options)
@@ -302,7 +262,9 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
             say("closing this terminal or logging out will end it; use --detach to avoid that");
         }
     }
-    say_mistyped_settings();
+    buf faults = {0};
+    setting_add_faults(&faults);
+    say_lines(temp_take(&faults));
 
     /* From here on, however the inspector ends, an older report cannot be mistaken for this run's. */
     report_reserve_copy(given->options[OPTION_REPORT], path_base(slice_of(dir)).data);
@@ -312,7 +274,9 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
         pin_await_scan(dir);
     }
 
-    const os_pid keeper = os_start_helper(KEEPER_COMMAND, dir, attachment_of(mode), &error);
+    const os_attachment detached = os_is_terminal(OS_STDIN) ? OS_DETACHED : OS_DETACHED_WITH_INPUT;
+    const os_pid keeper =
+        os_start_helper(KEEPER_COMMAND, dir, mode == MODE_PLAIN ? OS_ATTACHED : detached, &error);
     int32_t status = OWN_FAILURE;
     run *r = NULL;
     if (keeper) {
@@ -334,29 +298,22 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
     return status;
 }
 
-static run_mode mode_of(const arguments *given)
-{
-    if (given->options[OPTION_DETACH]) {
-        return MODE_DETACHED;
-    }
-    return given->options[OPTION_PLAIN] || !screen_is_available() ? MODE_PLAIN : MODE_DASHBOARD;
-}
-
 int32_t command_run(const arguments *given)
 {
+    run_mode mode = MODE_DETACHED;
+    if (!given->options[OPTION_DETACH]) {
+        mode = given->options[OPTION_PLAIN] || !screen_is_available() ? MODE_PLAIN : MODE_DASHBOARD;
+    }
+
     buf error = {0};
-    dashboard_options options;
-    const run_mode mode = mode_of(given);
+    dashboard_options options = {.started_build = true};
     const bool needs_theme = mode == MODE_DASHBOARD || given->options[OPTION_THEME];
     if ((needs_theme && !load_dashboard_options(given, &options, &error)) || !check_options(given, &error)) {
         return refuse(given, &error);
     }
 
-    options.started_build = true;
-    arena memory = {0};
-    const run_meta meta = describe(given, mode, &memory);
+    const run_meta meta = describe(given, mode);
     if (!may_start(&meta, given->options[OPTION_PIN], &error)) {
-        arena_free(&memory);
         return refuse(given, &error);
     }
 
@@ -367,7 +324,6 @@ int32_t command_run(const arguments *given)
     } else {
         buf_puts(&error, "the limit on open files (ulimit -n) is too low");
     }
-    arena_free(&memory);
     const int32_t status =
         dir ? start(dir, mode, given, &options) : run_unwatched(given, mode, false, &error);
     free(dir);

@@ -1,29 +1,16 @@
 /* `runs`. */
 #include "tui/commands/commands.h"
 
-#include "core/base/format.h"
 #include "core/formats/env_setting.h"
 #include "core/run/catalog.h"
 #include "core/run/retention.h"
-
-static void add_run_line(const run *r, buf *out)
-{
-    const int64_t elapsed_ms = r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r);
-    buf command = {0};
-    meta_add_command(&r->meta, &command);
-    add_line(out, "%-22s  %-9s  %7s  %s  (in %s)%s", r->meta.id, run_state_name(r->state),
-             format_duration(elapsed_ms).text, buf_text(&command), r->meta.cwd,
-             run_bad_wheel(r) ? "  BAD WHEEL" : "");
-    buf_free(&command);
-}
 
 static int32_t print_pruning(const retention_result *result, bool as_json)
 {
     if (!as_json) {
         buf out = {0};
-        add_line(&out, "removed %zu run%s (%s); kept %zu (%s)", result->removed.count,
-                 result->removed.count == 1 ? "" : "s", format_bytes(result->freed_bytes).text, result->kept,
-                 format_bytes(result->kept_bytes).text);
+        add_line(&out, "removed %s (%s); kept %zu (%s)", temp_count(result->removed.count, "run"),
+                 format_bytes(result->freed_bytes).text, result->kept, format_bytes(result->kept_bytes).text);
         return print_text(&out);
     }
 
@@ -43,14 +30,14 @@ static int32_t prune(const arguments *given)
     const char *keep = given->options[OPTION_KEEP];
     retention_limits limits = retention_usual_limits();
     limits.protects_projects &= !keep;
-    buf text = {0};
     if (!given->options[OPTION_PRUNE]) {
-        buf_puts(&text, "--keep needs --prune");
-    } else if (keep && !setting_parse(keep, &limits.most_runs)) {
-        buf_printf(&text, "--keep takes a number of runs, not '%s'", keep);
-    } else {
-        retention_check_settings(&text);
+        return fail("--keep needs --prune");
     }
+    if (keep && !setting_parse(keep, &limits.most_runs)) {
+        return fail("--keep takes a number of runs, not '%s'", keep);
+    }
+    buf text = {0};
+    retention_check_settings(&text);
     if (text.size) {
         return fail_with(&text, BAD_USAGE);
     }
@@ -85,7 +72,9 @@ int32_t command_runs(const arguments *given)
         if (list) {
             cJSON_AddItemToArray(list, status_outline(r));
         } else {
-            add_run_line(r, &out);
+            add_line(&out, "%-22s  %-9s  %7s  %s  (in %s)%s", r->meta.id, run_state_name(r->state),
+                     format_duration(r->state == RUN_LOST ? UNKNOWN : run_elapsed_ms(r)).text,
+                     temp_command(r), r->meta.cwd, run_bad_wheel(r) ? "  BAD WHEEL" : "");
         }
         run_close(r);
     }

@@ -1,36 +1,13 @@
 /* `status`. */
 #include "tui/commands/commands.h"
 
-#include "core/base/format.h"
 #include "core/health/health.h"
 #include "core/source/pin.h"
 #include "core/timing/estimate.h"
 
-static void add_phases(cJSON *object, const run *r)
-{
-    const run_model *model = &r->model;
-    json_add_text(object, "phase", phase_name(model->phase));
-    cJSON *phases = cJSON_AddArrayToObject(object, "phases");
-    for (run_phase phase = PHASE_CONFIGURE; phase < PHASE_COUNT; phase++) {
-        if (model->phase_ms[phase] != UNKNOWN) {
-            json_add_text(phases, NULL, phase_name(phase));
-        }
-    }
-}
-
 static void add_seconds(cJSON *object, const char *key, int64_t ms)
 {
     cJSON_AddItemToObject(object, key, ms < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)ms / 1000));
-}
-
-static void add_estimate(cJSON *object, const run *r)
-{
-    const estimate end = estimate_of(r);
-    add_seconds(object, "eta_seconds", end.remaining_ms);
-    add_seconds(object, "eta_least_seconds", end.least_ms);
-    add_seconds(object, "eta_most_seconds", end.most_ms);
-    json_add_text(object, "eta_basis", end.basis);
-    json_add_count(object, "work_percent", end.work_permille < 0 ? UNKNOWN : end.work_permille / 10);
 }
 
 cJSON *status_outline(const run *r)
@@ -64,7 +41,13 @@ int32_t print_status_json(const run *r)
     json_add_count(object, "running", (int64_t)model->running.count);
     json_add_count(object, "failed", (int64_t)model->failed.count);
     json_add_count(object, "warnings", model->warnings);
-    add_estimate(object, r);
+
+    const estimate end = estimate_of(r);
+    add_seconds(object, "eta_seconds", end.remaining_ms);
+    add_seconds(object, "eta_least_seconds", end.least_ms);
+    add_seconds(object, "eta_most_seconds", end.most_ms);
+    json_add_text(object, "eta_basis", end.basis);
+    json_add_count(object, "work_percent", end.work_permille < 0 ? UNKNOWN : end.work_permille / 10);
 
     cJSON *source = cJSON_AddObjectToObject(object, "source");
     json_add_text(source, "dir", run_source_dir(r));
@@ -72,16 +55,19 @@ int32_t print_status_json(const run *r)
     findings_to_json(&r->findings, object);
     health_add_json(r, object);
     json_add_text(object, "build_dir", run_build_dir(r));
-    add_phases(object, r);
+
+    json_add_text(object, "phase", phase_name(model->phase));
+    cJSON *phases = cJSON_AddArrayToObject(object, "phases");
+    for (run_phase phase = PHASE_CONFIGURE; phase < PHASE_COUNT; phase++) {
+        if (model->phase_ms[phase] != UNKNOWN) {
+            json_add_text(phases, NULL, phase_name(phase));
+        }
+    }
     cJSON_AddBoolToObject(object, "approximate", model_is_approximate(model));
     json_add_count(object, "output_bytes", (int64_t)r->output_size);
     json_add_count(object, "dropped_bytes", (int64_t)run_unstored_bytes(r));
     cJSON_AddBoolToObject(object, "awaits_answer", run_awaits_answer(r));
-
-    buf notices = {0};
-    run_add_notices(r, &notices);
-    add_json_lines(object, "notices", buf_text(&notices));
-    buf_free(&notices);
+    add_json_lines(object, "notices", temp_text_of(r, run_add_notices));
 
     cJSON *pids = cJSON_AddObjectToObject(object, "pids");
     json_add_count(pids, "build", live ? r->keeper.build_pid : UNKNOWN);
@@ -97,35 +83,19 @@ static void add_steps(const run *r, const char *label, const index_list *steps, 
         const char *name = r->model.steps.items[steps->items[i]].name;
         const char *silent = verdict_name(health_silence_of(r, steps->items[i]).verdict);
         const short_text time = format_duration(run_step_ms(r, steps->items[i]));
-        if (silent) {
-            add_line(out, "%-9s%s (%s, %s)", label, name, time.text, silent);
-        } else {
-            add_line(out, "%-9s%s (%s)", label, name, time.text);
-        }
+        add_line(out, "%-9s%s (%s%s)", label, name, time.text, silent ? temp_printf(", %s", silent) : "");
     }
     if (steps->count > MOST) {
         add_line(out, "%-9sand %zu more", label, steps->count - MOST);
     }
 }
 
-/* `gather` appends the lines. */
-static void add_labelled(buf *out, const char *label, const run *r, void (*gather)(const run *r, buf *lines))
-{
-    buf lines = {0};
-    gather(r, &lines);
-    add_prefixed_lines(out, label, buf_text(&lines));
-    buf_free(&lines);
-}
-
 static int32_t print_status(const run *r)
 {
     buf out = {0};
-    buf text = {0};
     add_line(&out, "run      %s", r->meta.id);
-    meta_add_command(&r->meta, &text);
-    add_line(&out, "command  %s", buf_text(&text));
-    buf_free(&text);
-    add_labelled(&out, "state    ", r, verdict_add_summary);
+    add_line(&out, "command  %s", temp_command(r));
+    add_line(&out, "state    %s", verdict_summary(r));
     if (r->model.phase != PHASE_NONE) {
         add_line(&out, "phase    %s", phase_name(r->model.phase));
     }
@@ -140,9 +110,9 @@ static int32_t print_status(const run *r)
     }
 
     add_line(&out, "source   %s", run_source_dir(r));
-    add_labelled(&out, "revision ", r, pin_add_label);
-    add_labelled(&out, "         ", r, pin_add_notes);
-    add_labelled(&out, "cache    ", r, health_add_cache_summary);
+    add_prefixed_lines(&out, "revision ", temp_text_of(r, pin_add_label));
+    add_prefixed_lines(&out, "         ", temp_text_of(r, pin_add_notes));
+    add_prefixed_lines(&out, "cache    ", temp_text_of(r, health_add_cache_summary));
     if (run_build_dir(r)) {
         add_line(&out, "build    %s", run_build_dir(r));
     }
@@ -156,25 +126,20 @@ static int32_t print_status(const run *r)
                      found->provisional ? " (provisional)" : "");
         }
     }
-    add_labelled(&out, "note     ", r, run_add_notices);
+    add_prefixed_lines(&out, "note     ", temp_text_of(r, run_add_notices));
     if (r->state == RUN_FAILED || r->model.failed.count) {
         add_line(&out, "cause    see `buildsitter explain %s`", r->meta.id);
     }
     return print_text(&out);
 }
 
-int32_t command_status(const arguments *given)
+int32_t command_status(const arguments *given, run *r)
 {
-    run *r = open_named_run(given);
-    if (!r) {
-        return BAD_USAGE;
-    }
-
     pin_await(r);
-    const int32_t status = given->options[OPTION_JSON] ? print_status_json(r) : print_status(r);
-    if (!given->options[OPTION_JSON]) {
-        say_other_live_runs(given, r);
+    if (given->options[OPTION_JSON]) {
+        return print_status_json(r);
     }
-    run_close(r);
+    const int32_t status = print_status(r);
+    say_other_live_runs(given, r);
     return status;
 }

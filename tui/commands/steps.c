@@ -1,10 +1,6 @@
 /* `steps`. They are printed in batches, since a large run has hundreds of megabytes of commands. */
 #include "tui/commands/commands.h"
 
-#include "core/base/format.h"
-
-enum { BATCH_BYTES = 64 * 1024 };
-
 static void add_json(const run *r, uint32_t index, buf *out)
 {
     const run_step *step = &r->model.steps.items[index];
@@ -34,39 +30,24 @@ static void add_json(const run *r, uint32_t index, buf *out)
     buf_free(&command);
 }
 
-static void add_row(const run *r, uint32_t index, buf *out)
+int32_t command_steps(const arguments *given, run *r)
 {
-    const run_step *step = &r->model.steps.items[index];
-    add_line(out, "%-9s %7s %7s %5s  %s", step_state_name(step->state),
-             format_duration(run_step_ms(r, index)).text, format_duration(step->cpu_ms).text,
-             format_bytes(step->peak_rss_bytes).text, step->name);
-}
-
-int32_t command_steps(const arguments *given)
-{
-    run *r = open_named_run(given);
-    if (!r) {
-        return BAD_USAGE;
-    }
-
     const bool as_json = given->options[OPTION_JSON] != NULL;
-    int32_t status = 0;
     buf out = {0};
     buf_puts(&out, as_json ? "[" : "state        time     cpu  peak  output\n");
-    for (uint32_t i = 0; i < r->model.steps.count && status == 0; i++) {
+    for (uint32_t i = 0; i < r->model.steps.count; i++) {
+        const run_step *step = &r->model.steps.items[i];
         if (as_json) {
             add_json(r, i, &out);
         } else {
-            add_row(r, i, &out);
+            add_line(&out, "%-9s %7s %7s %5s  %s", step_state_name(step->state),
+                     format_duration(run_step_ms(r, i)).text, format_duration(step->cpu_ms).text,
+                     format_bytes(step->peak_rss_bytes).text, step->name);
         }
-        if (out.size >= BATCH_BYTES) {
-            status = print_text(&out);
+        if (!print_batch(&out)) {
+            return BAD_USAGE;
         }
     }
-    if (status == 0) {
-        buf_puts(&out, as_json ? "\n]\n" : "");
-        status = print_text(&out);
-    }
-    run_close(r);
-    return status;
+    buf_puts(&out, as_json ? "\n]\n" : "");
+    return print_text(&out);
 }

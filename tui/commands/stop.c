@@ -10,23 +10,19 @@ enum { POLL_MS = 50 };
 static int32_t stop_run(const arguments *given, run *r)
 {
     if (export_is_unpacked(r->dir)) {
-        say("%s is an exported copy; stop the build on the machine where it runs", given->run);
-        return BAD_USAGE;
+        return fail("%s is an exported copy; stop the build on the machine where it runs", given->run);
     }
 
-    run_settle(r);
-    run_await_inspection(r);
+    settle(r);
     /* A run that lost its keeper may still have a build. */
     const bool ended = r->state != RUN_RUNNING && r->state != RUN_LOST;
-    buf text = {0};
-    if (!ended && !cancel_run(r, &text)) {
-        return fail_with(&text, BAD_USAGE);
+    buf error = {0};
+    if (!ended && !cancel_run(r, &error)) {
+        return fail_with(&error, BAD_USAGE);
     }
 
     run_settle(r);
-    verdict_add_summary(r, &text);
-    say("%s %s%s", r->meta.id, ended ? "had already ended: " : "", buf_text(&text));
-    buf_free(&text);
+    say("%s %s%s", r->meta.id, ended ? "had already ended: " : "", verdict_summary(r));
     if (r->state == RUN_LOST && !cancel_can_signal(r)) {
         say("nothing was signalled: it ran on another machine, in another container, or before a restart");
     }

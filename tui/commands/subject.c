@@ -1,14 +1,11 @@
 /* Opens what a command is about: a run, a log file, an archive of logs or a stream. */
-#include "tui/commands/subject.h"
+#include "tui/commands/commands.h"
 
 #include "core/diagnose/log_archive.h"
 #include "core/formats/archive.h"
 #include "core/run/catalog.h"
 #include "core/run/export.h"
 #include "core/run/log_file.h"
-#include "tui/commands/commands.h"
-
-#include <string.h>
 
 static run *open_log(os_file file, bool is_stream, const char *name, bool whole, buf *error)
 {
@@ -27,20 +24,15 @@ static run *open_log(os_file file, bool is_stream, const char *name, bool whole,
                  : log_file_follow(file, is_stream, name, log_archive_open, error);
 }
 
-static run *open_stdin(bool whole, buf *error)
-{
-    if (os_is_terminal(OS_STDIN)) {
-        buf_printf(error, "\"-\" reads a log from a pipe, as in `ninja | buildsitter %s -`",
-                   whole ? "explain" : "open");
-        return NULL;
-    }
-    return open_log(whole ? OS_STDIN : os_take_stdin(), true, "standard input", whole, error);
-}
-
 static run *open_named(const char *name, bool whole, buf *error)
 {
     if (slice_is(slice_of(name), "-")) {
-        return open_stdin(whole, error);
+        if (!os_is_terminal(OS_STDIN)) {
+            return open_log(whole ? OS_STDIN : os_take_stdin(), true, "standard input", whole, error);
+        }
+        buf_printf(error, "\"-\" reads a log from a pipe, as in `ninja | buildsitter %s -`",
+                   whole ? "explain" : "open");
+        return NULL;
     }
 
     os_file_info info;
@@ -57,8 +49,7 @@ static run *open_named(const char *name, bool whole, buf *error)
 
     run *r = catalog_open(name, RUN_TO_READ, error);
     if (r && whole) {
-        run_settle(r);
-        run_await_inspection(r);
+        settle(r);
     }
     return r;
 }

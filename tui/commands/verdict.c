@@ -2,17 +2,12 @@
 #include "tui/commands/commands.h"
 
 #include "core/base/chars.h"
-#include "core/base/format.h"
-#include "core/base/path.h"
 #include "core/diagnose/diagnose.h"
 #include "core/health/health.h"
 #include "core/parse/severity.h"
 #include "core/record/keeper.h"
 #include "core/report/copy.h"
 #include "core/run/handover.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 #define PREFIX "buildsitter: "
 
@@ -25,93 +20,81 @@ typedef struct {
     leak_search leaks;
 } last_lines;
 
-static void tell(last_lines *v, const char *format, ...) PRINTF_LIKE(2, 3);
-
-static void tell(last_lines *v, const char *format, ...)
+PRINTF_LIKE(2, 3) static void tell(last_lines *v, const char *format, ...)
 {
     buf message = {0};
     BUF_PRINTF_REST(&message, format);
-    add_line(&v->text, PREFIX "%s", buf_text(&message));
-    buf_free(&message);
+    add_line(&v->text, PREFIX "%s", temp_take(&message));
 }
 
-static void add_redacted(const last_lines *v, buf *out, slice text)
+static slice redacted(const last_lines *v, slice text)
 {
     const secret_context secrets = leaks_context(&v->leaks);
-    redact_text(&secrets, out, text);
+    buf safe = {0};
+    redact_text(&secrets, &safe, text);
+    return slice_of(temp_take(&safe));
 }
 
 /* Frees it. */
 static void print_verdict(last_lines *v)
 {
-    buf safe = {0};
-    add_redacted(v, &safe, buf_slice(&v->text));
-    os_print(OS_STDERR, buf_slice(&safe));
-    buf_free(&safe);
-    buf_free(&v->text);
+    os_print(OS_STDERR, redacted(v, slice_of(temp_take(&v->text))));
     leaks_free(&v->leaks);
 }
 
 /* It redacts before it cuts, because half of a secret would not be recognised. */
-static void add_start(const last_lines *v, buf *out, slice line, size_t longest)
+static const char *start_of(const last_lines *v, slice line, size_t longest)
 {
-    buf safe = {0};
-    add_redacted(v, &safe, line);
-    buf_add(out, utf8_head(buf_slice(&safe), longest));
-    buf_puts(out, safe.size > longest ? " ..." : "");
-    buf_free(&safe);
+    const slice safe = redacted(v, line);
+    return temp_printf("%.*s%s", (int)utf8_head(safe, longest).size, safe.data,
+                       safe.size > longest ? " ..." : "");
 }
 
-void verdict_add_summary(const run *r, buf *out)
+const char *verdict_summary(const run *r)
 {
     const run_progress progress = model_progress(&r->model, false);
-    buf_puts(out, run_state_name(r->state));
+    buf out = {0};
+    buf_puts(&out, run_state_name(r->state));
     if (r->state == RUN_FAILED) {
-        buf_printf(out, " (%s)", format_exit(run_exit_code(r)).text);
+        buf_printf(&out, " (%s)", format_exit(run_exit_code(r)).text);
     }
-    buf_printf(out, r->state == RUN_RUNNING ? " for %s" : " after %s",
+    buf_printf(&out, r->state == RUN_RUNNING ? " for %s" : " after %s",
                format_duration(run_elapsed_ms(r)).text);
 
     if (progress.total > 0) {
-        buf_printf(out, ", %" PRId64 "/%" PRId64 " steps", progress.finished, progress.total);
+        buf_printf(&out, ", %" PRId64 "/%" PRId64 " steps", progress.finished, progress.total);
     } else if (progress.total == 0) {
-        buf_puts(out, ", no work to do");
+        buf_puts(&out, ", no work to do");
     } else if (progress.finished) {
-        buf_printf(out, ", %" PRId64 " steps finished", progress.finished);
+        buf_printf(&out, ", %" PRId64 " steps finished", progress.finished);
     }
     if (r->model.failed.count) {
-        buf_printf(out, ", %zu failed", r->model.failed.count);
+        buf_printf(&out, ", %zu failed", r->model.failed.count);
     }
     if (r->model.warnings) {
-        buf_printf(out, ", %" PRId64 " warning%s", r->model.warnings, r->model.warnings == 1 ? "" : "s");
+        buf_printf(&out, ", %s", temp_count((uint64_t)r->model.warnings, "warning"));
     }
+    return temp_take(&out);
 }
 
 /* In the whole log, an early error may be a probe's, so only its end is looked at. */
 static void quote(last_lines *v, log_source source, bool is_whole_log)
 {
     log_lines lines = {.source = source};
-    buf printable = {0};
     uint64_t at =
         severity_excerpt_start(&lines, is_whole_log ? lines_tail(&lines, LINES_SEARCHED) : 0, LINES_QUOTED);
 
     buf_puts(&v->text, at ? "  ...\n" : "");
     for (int i = 0; i < LINES_QUOTED && at < source.size; i++) {
         const log_line line = lines_read(&lines, at);
-        buf_clear(&printable);
+        buf printable = {0};
         text_add_printable(&printable, line.text, source.charset);
-        buf_puts(&v->text, "  ");
-        if (line.folded_bytes) {
-            add_start(v, &v->text, buf_slice(&printable), LINES_FOLD_BYTES / 5);
-        } else {
-            buf_add(&v->text, buf_slice(&printable));
-        }
-        buf_putc(&v->text, '\n');
+        const char *text = temp_take(&printable);
+        buf_printf(&v->text, "  %s\n",
+                   line.folded_bytes ? start_of(v, slice_of(text), LINES_FOLD_BYTES / 5) : text);
         at = line.next;
     }
     buf_puts(&v->text, at < source.size ? "  ...\n" : "");
-
-    buf_free(&printable);
     lines_free(&lines);
 }
 
@@ -138,14 +121,6 @@ static void tell_failures(last_lines *v, const run *r, bool with_output)
     }
 }
 
-static void tell_fix(last_lines *v, slice fix)
-{
-    for (const char *label = "fix:"; fix.size; label = "") {
-        const slice line = slice_split(&fix, '\n');
-        tell(v, "  %-4s %.*s", label, (int)line.size, line.data);
-    }
-}
-
 static void tell_findings(last_lines *v, const findings *found)
 {
     for (finding_level level = LEVEL_WARNING; level <= LEVEL_ERROR; level++) {
@@ -154,7 +129,7 @@ static void tell_findings(last_lines *v, const findings *found)
             if (one->level == level) {
                 tell(v, "%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(level),
                      one->summary);
-                tell_fix(v, slice_of(one->fix));
+                add_fix_lines(&v->text, PREFIX "  ", one->fix);
             }
         }
     }
@@ -181,18 +156,20 @@ static bool is_in_a_fix(const findings *found, slice line)
 }
 
 /* Leaves out the fixes of the findings, which have just been printed. */
-static void add_without_fixes(const findings *found, slice advice, buf *out)
+static slice without_fixes(const findings *found, slice advice)
 {
+    buf out = {0};
     bool follows_fix = false;
     while (advice.size) {
         const slice line = slice_split(&advice, '\n');
         const bool is_fix = slice_starts(line, "  ") && is_in_a_fix(found, slice_from(line, 2));
         if (!is_fix || !follows_fix) {
-            buf_add(out, is_fix ? slice_of("  (the fix is above)") : line);
-            buf_puts(out, advice.size ? "\n" : "");
+            buf_add(&out, is_fix ? slice_of("  (the fix is above)") : line);
+            buf_puts(&out, advice.size ? "\n" : "");
         }
         follows_fix = is_fix;
     }
+    return slice_of(temp_take(&out));
 }
 
 static void tell_root(last_lines *v, const run *r, const cause *root)
@@ -206,22 +183,10 @@ static void tell_root(last_lines *v, const run *r, const cause *root)
         }
     }
 
-    buf evidence = {0};
-    add_start(v, &evidence, slice_trim(slice_of(root->evidence)), LONGEST_EVIDENCE);
+    const slice advice = redacted(v, without_fixes(&r->findings, slice_of(root->advice)));
     tell(v, "cause: %s%s", root->title, root->is_inferred ? " (inferred)" : "");
-    tell(v, "  %s", buf_text(&evidence));
-    buf_free(&evidence);
-
-    buf advice = {0};
-    buf shortened = {0};
-    buf safe = {0};
-    add_without_fixes(&r->findings, slice_of(root->advice), &shortened);
-    add_redacted(v, &safe, buf_slice(&shortened));
-    add_advice(&advice, buf_text(&safe), os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
-    add_prefixed_lines(&v->text, PREFIX, buf_text(&advice));
-    buf_free(&advice);
-    buf_free(&safe);
-    buf_free(&shortened);
+    tell(v, "  %s", start_of(v, slice_trim(slice_of(root->evidence)), LONGEST_EVIDENCE));
+    add_advice(&v->text, PREFIX "  ", advice.data, os_is_terminal(OS_STDERR) ? ADVICE_WIDTH : INT32_MAX);
 }
 
 /* The inspector should have written the file of --report, and has not ended well. */
@@ -242,17 +207,16 @@ static void finish_copy(last_lines *v, const run *r, const diagnosis *found)
     if (report_write_copy(made, r->meta.report_copy, &error)) {
         tell(v, "report: %s", r->meta.report_copy);
     } else {
-        tell(v, "--report: %s", buf_text(&error));
+        tell(v, "--report: %s", temp_take(&error));
     }
     report_free(made);
-    buf_free(&error);
 }
 
 /* The inspector leaves a report for each run that has a cause, so the log of a clean one is not read again.
  * Returns whether there is a cause. */
 static bool tell_cause(last_lines *v, const run *r)
 {
-    char *report = path_join(r->dir, RUN_FILE_REPORT);
+    const char *report = temp_keep(path_join(r->dir, RUN_FILE_REPORT));
     os_file_info info;
     const bool has_report = os_stat(report, &info);
     diagnosis found = {0};
@@ -260,7 +224,7 @@ static bool tell_cause(last_lines *v, const run *r)
     if ((has_report || r->state == RUN_FAILED) && !r->keeper.start_error[0]) {
         diagnose_run(r, &found, &error);
     }
-    add_prefixed_lines(&v->text, PREFIX, buf_text(&error));
+    add_prefixed_lines(&v->text, PREFIX, temp_take(&error));
     if (r->keeper.start_error[0]) {
         add_prefixed_lines(&v->text, PREFIX, diagnose_missing_shell(slice_of(r->meta.argv[0])));
     }
@@ -282,41 +246,12 @@ static bool tell_cause(last_lines *v, const run *r)
     }
 
     diagnosis_free(&found);
-    buf_free(&error);
-    free(report);
     return has_cause;
 }
 
 int32_t verdict_status(const run *r)
 {
     return r->state == RUN_LOST || run_strict_error(r) ? OWN_FAILURE : os_exit_status(run_exit_code(r));
-}
-
-static void tell_all(last_lines *v, const run *r, bool with_output)
-{
-    buf text = {0};
-    tell_failures(v, r, with_output);
-    run_add_notices(r, &text);
-    health_add_cache_summary(r, &text);
-    add_prefixed_lines(&v->text, PREFIX, buf_text(&text));
-    tell_findings(v, &r->findings);
-    const bool has_cause = r->state != RUN_RUNNING && tell_cause(v, r);
-    if (run_strict_error(r)) {
-        tell(v, "--strict %s the build: %s", r->state == RUN_CANCELLED ? "stopped" : "fails",
-             run_strict_error(r)->summary);
-    }
-
-    buf_clear(&text);
-    verdict_add_summary(r, &text);
-    tell(v, "%s", buf_text(&text));
-    if (r->state == RUN_RUNNING) {
-        tell(v, "the build goes on; watch it with `buildsitter open %s`", r->meta.id);
-    } else if (r->state == RUN_SUCCEEDED && has_cause) {
-        tell(v, "but something went wrong: see the cause above, or `buildsitter open %s`", r->meta.id);
-    } else if (r->state != RUN_SUCCEEDED && !r->keeper.start_error[0]) {
-        tell(v, "look again with `buildsitter open %s`", r->meta.id);
-    }
-    buf_free(&text);
 }
 
 void verdict_say(const run *r, bool with_output)
@@ -332,6 +267,23 @@ void verdict_say(const run *r, bool with_output)
         leaks_conclude(&v.leaks, r);
     }
 
-    tell_all(&v, r, with_output);
+    tell_failures(&v, r, with_output);
+    add_prefixed_lines(&v.text, PREFIX, temp_text_of(r, run_add_notices));
+    add_prefixed_lines(&v.text, PREFIX, temp_text_of(r, health_add_cache_summary));
+    tell_findings(&v, &r->findings);
+    const bool has_cause = r->state != RUN_RUNNING && tell_cause(&v, r);
+    if (run_strict_error(r)) {
+        tell(&v, "--strict %s the build: %s", r->state == RUN_CANCELLED ? "stopped" : "fails",
+             run_strict_error(r)->summary);
+    }
+
+    tell(&v, "%s", verdict_summary(r));
+    if (r->state == RUN_RUNNING) {
+        tell(&v, "the build goes on; watch it with `buildsitter open %s`", r->meta.id);
+    } else if (r->state == RUN_SUCCEEDED && has_cause) {
+        tell(&v, "but something went wrong: see the cause above, or `buildsitter open %s`", r->meta.id);
+    } else if (r->state != RUN_SUCCEEDED && !r->keeper.start_error[0]) {
+        tell(&v, "look again with `buildsitter open %s`", r->meta.id);
+    }
     print_verdict(&v);
 }

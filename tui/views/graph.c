@@ -1,10 +1,7 @@
 /* The Graph view: a collapsible tree of targets, and what the selection waits for and blocks. */
 #include "tui/view.h"
 
-#include "tui/widgets/details.h"
 #include "tui/widgets/tree.h"
-
-#include <inttypes.h>
 
 typedef struct {
     tree tree;
@@ -37,24 +34,6 @@ static void rebuild(const dashboard *d, graph *g)
     list_fit(&g->list, g->tree.rows.count, g->list.height);
 }
 
-static void draw_heading(pen p, int32_t width)
-{
-    pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(columns) + 1);
-    pen_text(&p, ROLE_FAINT, slice_of(" Target"));
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        pen_printf(&right, ROLE_FAINT, "%*s", width,
-                   width == WIDE_COLUMN ? columns[i].heading : columns[i].short_heading);
-    }
-}
-
-static void draw_step(pen p, const tree_row *row, const run_edge *edge)
-{
-    tree_draw_branches(&p, row);
-    pen_state(&p, edge->state);
-    pen_field(&p, edge->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, slice_of(edge->name),
-              pen_room(&p) - 1, FIELD_PATH);
-}
-
 static void draw_target(pen p, const tree_row *row, const char *name, int32_t width)
 {
     pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(columns) + 1);
@@ -75,21 +54,16 @@ static void draw_target(pen p, const tree_row *row, const char *name, int32_t wi
     pen_field(&p, ROLE_TITLE, slice_of(name), pen_room(&p), FIELD_PATH);
 }
 
-static const char *reason_for_no_rows(const run *r)
-{
-    if (r->model.groups.count) {
-        return "Everything is up to date. Press u to list it.";
-    }
-    return run_is_live(r) ? "No graph yet. It appears when ninja or make starts its first step."
-                          : "There is no graph: no ninja manifest was read, and make started no step.";
-}
-
 static void draw(dashboard *d, void *state, rect area)
 {
     graph *g = state;
     rebuild(d, g);
     if (g->tree.rows.count == 0) {
-        draw_empty(&d->theme, area, "Graph", reason_for_no_rows(d->run));
+        const char *reason = run_is_live(d->run)
+                                 ? "No graph yet. It appears when ninja or make starts its first step."
+                                 : "There is no graph: no ninja manifest was read, and make started no step.";
+        draw_empty(&d->theme, area, "Graph",
+                   d->run->model.groups.count ? "Everything is up to date. Press u to list it." : reason);
         return;
     }
 
@@ -102,37 +76,30 @@ static void draw(dashboard *d, void *state, rect area)
 
     const run_model *model = &d->run->model;
     const int32_t width = area.width >= 64 ? WIDE_COLUMN : NARROW_COLUMN;
-    draw_heading(pen_take_row(&d->theme, &area), width);
+    pen p = pen_take_row(&d->theme, &area);
+    pen right = pen_split_right(&p, width * (int32_t)COUNT_OF(columns) + 1);
+    pen_text(&p, ROLE_FAINT, slice_of(" Target"));
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        pen_printf(&right, ROLE_FAINT, "%*s", width,
+                   width == WIDE_COLUMN ? columns[i].heading : columns[i].short_heading);
+    }
     const size_t end = list_fit(&g->list, g->tree.rows.count, area.height);
     for (size_t i = g->list.top; i < end; i++) {
         const tree_row *row = &g->tree.rows.items[i];
-        const pen p = dashboard_list_row(d, &area, &g->list, i);
+        p = dashboard_list_row(d, &area, &g->list, i);
         if (row->edge == NO_INDEX) {
             draw_target(p, row, model->groups.items[row->group].name, width);
         } else {
-            draw_step(p, row, &model->edges.items[row->edge]);
+            const run_edge *edge = &model->edges.items[row->edge];
+            tree_draw_branches(&p, row);
+            pen_state(&p, edge->state);
+            pen_field(&p, edge->state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT, slice_of(edge->name),
+                      pen_room(&p) - 1, FIELD_PATH);
         }
     }
 
     const tree_row *selected = &g->tree.rows.items[g->list.selected];
     details_pane(&d->theme, details, d->run, NO_INDEX, selected->edge, selected->group);
-}
-
-static void select_parent(graph *g)
-{
-    const uint32_t depth = g->tree.rows.items[g->list.selected].depth;
-    while (depth && g->list.selected > 0 && g->tree.rows.items[g->list.selected].depth >= depth) {
-        g->list.selected--;
-    }
-}
-
-static void open_step(dashboard *d, const run_edge *edge)
-{
-    if (edge->step != NO_INDEX) {
-        dashboard_open_log(d, edge->step);
-    } else {
-        dashboard_say(d, "This step has no log: it is %s.", step_state_name(edge->state));
-    }
 }
 
 static bool act(dashboard *d, void *state, action a)
@@ -150,10 +117,17 @@ static bool act(dashboard *d, void *state, action a)
 
     const tree_row *row = &g->tree.rows.items[g->list.selected];
     uint8_t *expansion = &g->tree.expansions.items[row->group];
+    const run_edge *edge = row->edge == NO_INDEX ? NULL : &d->run->model.edges.items[row->edge];
     if (a == ACTION_COLLAPSE && !row->is_open) {
-        select_parent(g);
-    } else if (row->edge != NO_INDEX) {
-        open_step(d, &d->run->model.edges.items[row->edge]);
+        /* Goes to its parent. */
+        while (row->depth && g->list.selected > 0 &&
+               g->tree.rows.items[g->list.selected].depth >= row->depth) {
+            g->list.selected--;
+        }
+    } else if (edge && edge->step != NO_INDEX) {
+        dashboard_open_log(d, edge->step);
+    } else if (edge) {
+        dashboard_say(d, "This step has no log: it is %s.", step_state_name(edge->state));
     } else if (a == ACTION_EXPAND) {
         *expansion = *expansion == SHOW_NOTHING && row->has_targets ? SHOW_TARGETS : SHOW_STEPS;
     } else if (*expansion == SHOW_STEPS) {
@@ -169,4 +143,4 @@ static void release(void *state)
     tree_free(&((graph *)state)->tree);
 }
 
-const view graph_view = {"Graph", sizeof(graph), .draw = draw, .act = act, .release = release};
+const view graph_view = {"Graph", sizeof(graph), draw, act, .release = release};

@@ -1,20 +1,9 @@
 /* The Load view: memory and parallelism over time, and what each running step is doing. */
 #include "tui/view.h"
 
-#include "core/base/format.h"
 #include "core/health/health.h"
-#include "tui/step_list.h"
-#include "tui/widgets/details.h"
-
-#include <inttypes.h>
-#include <stdio.h>
 
 enum { SCALE_WIDTH = 6, STACKED_FROM_ROWS = 36, PROCESS_INDENT = 3 };
-
-typedef struct {
-    step_list rows;
-    bool has_largest;
-} load;
 
 static const cJSON *health_json(const run *r, const char *key)
 {
@@ -22,33 +11,27 @@ static const cJSON *health_json(const run *r, const char *key)
 }
 
 /* Half blocks are the finest that every console's font has. */
-static void draw_bars(const theme *t, rect area, const int64_t *columns, int64_t top, theme_role role)
+static void draw_plot(const dashboard *d, rect area, const int64_t *columns, int64_t top,
+                      const char *top_label, theme_role role)
 {
+    const theme *t = &d->theme;
+    pen p = pen_row(t, rect_take_bottom(&area, 1), 0);
+    pen_spaces(&p, SCALE_WIDTH + 1);
+    pen_text(&p, ROLE_FAINT, slice_of("start"));
+    pen_field(&p, ROLE_FAINT, slice_of(format_duration(run_elapsed_ms(d->run)).text), pen_room(&p) - 1,
+              FIELD_RIGHT);
+    p = pen_row(t, rect_take_column(t, &area, SCALE_WIDTH), 0);
+    pen_field(&p, ROLE_FAINT, slice_of(top_label), SCALE_WIDTH, FIELD_RIGHT);
+
     const uint32_t blocks[] = {' ', t->ascii_glyphs ? '_' : 0x2584, glyph_codepoint(t, GLYPH_BAR_FULL)};
     for (int32_t row = 0; row < area.height; row++) {
-        pen p = pen_row(t, area, area.height - 1 - row);
-        for (int32_t x = 0; x < area.width; x++) {
+        p = pen_row(t, area, area.height - 1 - row);
+        for (int32_t x = 0; x < area.width - 1; x++) {
             const int64_t halves =
                 MAX_OF((columns[x] * 2 * area.height + top / 2) / top, columns[x] > 0) - 2 * row;
             pen_cell(&p, blocks[MIN_OF(MAX_OF(halves, 0), 2)], 1, t->roles[role]);
         }
     }
-}
-
-/* Draws the scales, and returns the room that is left for the bars. */
-static rect draw_axes(const dashboard *d, rect area, const char *top)
-{
-    pen axis = pen_row(&d->theme, rect_take_bottom(&area, 1), 0);
-    pen_spaces(&axis, SCALE_WIDTH + 1);
-    pen_text(&axis, ROLE_FAINT, slice_of("start"));
-    pen_field(&axis, ROLE_FAINT, slice_of(format_duration(run_elapsed_ms(d->run)).text), pen_room(&axis) - 1,
-              FIELD_RIGHT);
-
-    const rect scale = rect_take_column(&d->theme, &area, SCALE_WIDTH);
-    pen label = pen_row(&d->theme, scale, 0);
-    pen_field(&label, ROLE_FAINT, slice_of(top), SCALE_WIDTH, FIELD_RIGHT);
-    area.width--;
-    return area;
 }
 
 static size_t column_count(rect area)
@@ -78,7 +61,7 @@ static void draw_memory(const dashboard *d, rect area)
     if (peak) {
         draw_title(&d->theme, &area, "Memory: peak %s of %s", format_bytes(peak).text,
                    format_bytes(total).text);
-        draw_bars(&d->theme, draw_axes(d, area, format_bytes(top).text), columns, top,
+        draw_plot(d, area, columns, top, format_bytes(top).text,
                   json_flag(health_json(d->run, "memory"), "low") ? ROLE_WARNING : ROLE_RUNNING);
     } else {
         draw_title(&d->theme, &area, "Memory");
@@ -95,31 +78,14 @@ static void draw_parallelism(const dashboard *d, rect area)
     const int64_t mean = health_plot_parallelism(d->run, columns, count);
     const int64_t top = MAX_OF((highest(columns, count) + 99) / 100, 1);
 
-    char label[32];
-    snprintf(label, sizeof label, "%" PRId64, top);
     draw_title(&d->theme, &area, "Parallelism: %.1f steps on average", (double)mean / 100);
-    draw_bars(&d->theme, draw_axes(d, area, label), columns, top * 100, ROLE_SUCCEEDED);
+    draw_plot(d, area, columns, top * 100, temp_printf("%" PRId64, top), ROLE_SUCCEEDED);
     free(columns);
-}
-
-static void draw_plots(const dashboard *d, rect *area)
-{
-    if (area->height >= STACKED_FROM_ROWS) {
-        const int32_t height = area->height / 4;
-        draw_memory(d, rect_take_top(area, height));
-        draw_parallelism(d, rect_take_top(area, height));
-    } else if (area->height >= 10) {
-        rect plots = rect_take_top(area, MAX_OF(area->height / 3, 5));
-        draw_memory(d, rect_take_left(&plots, plots.width / 2));
-        draw_parallelism(d, plots);
-    }
 }
 
 static void draw_figures(const dashboard *d, pen p)
 {
     const cJSON *memory = health_json(d->run, "memory");
-    buf caches = {0};
-    health_add_cache_summary(d->run, &caches);
     if (run_is_live(d->run) && memory) {
         pen_printf(&p, ROLE_TEXT, " free: memory %s",
                    format_bytes(json_count(memory, "available_bytes")).text);
@@ -130,12 +96,11 @@ static void draw_figures(const dashboard *d, pen p)
                    format_bytes(json_count(health_json(d->run, "disk"), "free_bytes")).text);
     }
 
-    for (slice rest = buf_slice(&caches); rest.size;) {
+    for (slice rest = slice_of(temp_text_of(d->run, health_add_cache_summary)); rest.size;) {
         pen_spaces(&p, 1);
         pen_text(&p, ROLE_TEXT, slice_split(&rest, '\n'));
         pen_spaces(&p, 2);
     }
-    buf_free(&caches);
 }
 
 static void draw_warnings(const dashboard *d, rect *area)
@@ -153,23 +118,6 @@ static void draw_warnings(const dashboard *d, rect *area)
     }
     rect_take_top(area, room.y - area->y);
     findings_free(&found);
-}
-
-static int64_t peak_memory(const run *r, uint32_t step)
-{
-    return r->model.steps.items[step].peak_rss_bytes;
-}
-
-static void list_steps(const run *r, load *l)
-{
-    if (!run_is_over(r)) {
-        step_list_clear(&l->rows);
-        step_list_add_all(&l->rows, &r->model.running);
-    } else if (!l->has_largest) {
-        l->has_largest = true;
-        step_list_clear(&l->rows);
-        step_list_add_largest(&l->rows, r, peak_memory);
-    }
 }
 
 static int32_t rows_beneath(const run *r, uint32_t step)
@@ -216,7 +164,7 @@ static void draw_steps(dashboard *d, step_list *l, rect area)
 
 static void draw(dashboard *d, void *state, rect area)
 {
-    load *l = state;
+    step_list *l = state;
     const run *r = d->run;
     if (!r->dir) {
         draw_empty(&d->theme, area, "Load", "A log file has no times, memory or processes.");
@@ -224,26 +172,33 @@ static void draw(dashboard *d, void *state, rect area)
     }
 
     draw_warnings(d, &area);
-    draw_plots(d, &area);
+    if (area.height >= STACKED_FROM_ROWS) {
+        const int32_t height = area.height / 4;
+        draw_memory(d, rect_take_top(&area, height));
+        draw_parallelism(d, rect_take_top(&area, height));
+    } else if (area.height >= 10) {
+        rect plots = rect_take_top(&area, MAX_OF(area.height / 3, 5));
+        draw_memory(d, rect_take_left(&plots, plots.width / 2));
+        draw_parallelism(d, plots);
+    }
     if (run_is_live(d->run) || cJSON_GetArraySize(health_json(r, "caches"))) {
         draw_figures(d, pen_take_row(&d->theme, &area));
     }
 
-    list_steps(r, l);
-    if (l->rows.steps.count) {
+    if (run_is_over(r)) {
+        step_list_set_largest(l, r, details_memory);
+    } else {
+        step_list_clear(l);
+        step_list_add_all(l, &r->model.running);
+    }
+    if (l->steps.count) {
         draw_title(&d->theme, &area, run_is_over(r) ? "Steps that needed most memory" : "Running (%zu)",
-                   l->rows.steps.count);
-        draw_steps(d, &l->rows, area);
+                   l->steps.count);
+        draw_steps(d, l, area);
     } else if (run_is_live(d->run)) {
         draw_title(&d->theme, &area, "No step is running; the build's processes");
         draw_beneath(d, NO_INDEX, area);
     }
-}
-
-static bool act(dashboard *d, void *state, action a)
-{
-    load *l = state;
-    return step_list_act(d, &l->rows, a);
 }
 
 static size_t count(const dashboard *d, const void *state, finding_level level)
@@ -254,8 +209,7 @@ static size_t count(const dashboard *d, const void *state, finding_level level)
 
 static void release(void *state)
 {
-    load *l = state;
-    VEC_FREE(&l->rows.steps);
+    VEC_FREE(&((step_list *)state)->steps);
 }
 
-const view load_view = {"Load", sizeof(load), .draw = draw, .act = act, .release = release, .count = count};
+const view load_view = {"Load", sizeof(step_list), draw, step_list_act, .release = release, .count = count};

@@ -1,9 +1,7 @@
 /* The Log view: the whole build's output, a step's, or a step's command. */
 #include "tui/view.h"
 
-#include "core/base/format.h"
 #include "core/parse/severity.h"
-#include "tui/widgets/details.h"
 
 enum { SEARCH_SLICE_MS = 15, PAN_FRACTION = 3, FURTHEST_PAN = 64 * 1024 };
 
@@ -54,7 +52,7 @@ static log_pane *current_pane(const dashboard *d, log_state *s)
     }
 
     if (s->step == NO_INDEX) {
-        dashboard_prepare_pane(d, &s->whole, run_output(r), s->whole.area);
+        log_pane_prepare(&s->whole, &d->theme, r, run_output(r), s->whole.area);
         return &s->whole;
     }
 
@@ -62,9 +60,9 @@ static log_pane *current_pane(const dashboard *d, log_state *s)
     s->command = (log_piece){step->command_offset, step->command_size};
     const log_source command = {r->stores[step->command_store], &s->command, 1, step->command_size,
                                 r->name_charset};
-    dashboard_prepare_pane(d, &s->part, s->shows_command ? command : run_step_output(r, s->step),
-                           s->part.area);
-    s->part.gap_count = 0;
+    log_pane_prepare(&s->part, &d->theme, r, s->shows_command ? command : run_step_output(r, s->step),
+                     s->part.area);
+    s->part.gapped = NULL;
     return &s->part;
 }
 
@@ -76,24 +74,18 @@ static bool can_grow(const run *r, uint32_t step)
 static void draw_heading(const dashboard *d, const log_state *s, const log_pane *pane, rect area)
 {
     const uint64_t size = pane->lines.source.size;
-    buf place = {0};
-    if (pane->follows && can_grow(d->run, s->step)) {
-        buf_puts(&place, "following");
-    } else {
-        buf_printf(&place, "%d%%", size ? (int)(pane->bottom * 100 / size) : 100);
-        buf_puts(&place, can_grow(d->run, s->step) ? ", G follows" : "");
-    }
-    buf_puts(&place, pane->lines.unfolded && !s->shows_command ? ", unfolded" : "");
-    if (pane->pans) {
-        buf_printf(&place, ", from column %d", pane->pan + 1);
-    }
+    const bool grows = can_grow(d->run, s->step);
+    const char *place =
+        temp_printf("%d%%%s", size ? (int)(pane->bottom * 100 / size) : 100, grows ? ", G follows" : "");
+    const char *unfolded = pane->lines.unfolded && !s->shows_command ? ", unfolded" : "";
+    const char *column = pane->pans ? temp_printf(", from column %d", pane->pan + 1) : "";
 
     const char *subject = "Whole build";
     if (s->step != NO_INDEX) {
         subject = s->shows_command ? "Command (c: output)" : "Step output (c: command)";
     }
-    draw_title(&d->theme, &area, "%s, %s, %s", subject, format_bytes((int64_t)size).text, buf_text(&place));
-    buf_free(&place);
+    draw_title(&d->theme, &area, "%s, %s, %s%s%s", subject, format_bytes((int64_t)size).text,
+               pane->follows && grows ? "following" : place, unfolded, column);
 }
 
 static const char *reason_for_no_text(const run *r, const log_state *s)
@@ -117,12 +109,12 @@ static void draw(dashboard *d, void *state, rect area)
     log_state *s = state;
     log_pane *pane = current_pane(d, s);
     if (s->step != NO_INDEX) {
-        pen p = pen_take_row(&d->theme, &area);
-        pen_spaces(&p, 1);
+        pen p = pen_take_indented(&d->theme, &area);
         details_row(&p, d->run, s->step);
-        p = pen_row(&d->theme, rect_take_top(&area, area.height >= 8 && !s->shows_command), 0);
-        pen_spaces(&p, 1);
-        details_command(&p, d->run, s->step);
+        if (area.height >= 8 && !s->shows_command) {
+            p = pen_take_indented(&d->theme, &area);
+            details_command(&p, d->run, s->step);
+        }
     }
 
     const rect heading = rect_take_top(&area, 1);
@@ -206,31 +198,6 @@ static void say_found(dashboard *d, const log_state *s)
     }
 }
 
-/* At the end of a log, a search for errors goes to the next failed step, and any other wraps around. */
-static void continue_search(dashboard *d, log_state *s, uint64_t size)
-{
-    const index_list *failed = &d->run->model.failed;
-    const size_t number = s->search.target == FIND_ERROR ? failure_number(d->run, s->step) : 0;
-    if (number) {
-        const size_t distance = s->search.backward ? failed->count - 1 : 1;
-        d->log_step = failed->items[(number - 1 + distance) % failed->count];
-        log_view_find_first_error(d);
-    } else {
-        s->search.wrapped = true;
-        s->search.position = s->search.backward ? size : 0;
-    }
-}
-
-static search_result search_next_block(log_state *s, const log_source *source)
-{
-    log_search *search = &s->search;
-    if (search->target == FIND_TYPED) {
-        return search_block(source, s->typed, search->backward, &search->position);
-    }
-    const severity least = search->target == FIND_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
-    return severity_search(source, least, search->backward, &search->position);
-}
-
 /* False once the search has ended. */
 static bool advance_search(dashboard *d, log_state *s)
 {
@@ -238,7 +205,11 @@ static bool advance_search(dashboard *d, log_state *s)
         [FIND_TYPED] = "match", [FIND_ERROR] = "error", [FIND_WARNING_OR_ERROR] = "warning or error"};
     log_pane *pane = current_pane(d, s);
     log_search *search = &s->search;
-    const search_result result = search_next_block(s, &pane->lines.source);
+    const log_source *source = &pane->lines.source;
+    const severity least = search->target == FIND_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+    const search_result result = search->target == FIND_TYPED
+                                     ? search_block(source, s->typed, search->backward, &search->position)
+                                     : severity_search(source, least, search->backward, &search->position);
     const bool passed_origin =
         search->backward ? search->position < search->origin : search->position > search->origin;
 
@@ -258,8 +229,17 @@ static bool advance_search(dashboard *d, log_state *s)
         if (search->opened_log) {
             d->view = d->previous_view;
         }
+    } else if (search->target == FIND_ERROR && failure_number(d->run, s->step)) {
+        /* At the end of a log, a search for errors goes to the next failed step, and any other wraps around.
+         */
+        const index_list *failed = &d->run->model.failed;
+        const size_t distance = search->backward ? failed->count - 1 : 1;
+        d->log_step = failed->items[(failure_number(d->run, s->step) - 1 + distance) % failed->count];
+        log_view_find_first_error(d);
+        return true;
     } else {
-        continue_search(d, s, pane->lines.source.size);
+        search->wrapped = true;
+        search->position = search->backward ? source->size : 0;
         return true;
     }
     return false;
@@ -296,22 +276,6 @@ static void answer(dashboard *d, void *state, slice text)
     start_search(d, s, FIND_TYPED, false);
 }
 
-static bool act_on_search(dashboard *d, log_state *s, action a)
-{
-    if (a == ACTION_SEARCH) {
-        dashboard_ask(d, "Search");
-    } else if (a == ACTION_NEXT_MATCH || a == ACTION_PREVIOUS_MATCH) {
-        start_search(d, s, FIND_TYPED, a == ACTION_PREVIOUS_MATCH);
-    } else if (a == ACTION_NEXT_ERROR || a == ACTION_PREVIOUS_ERROR) {
-        start_search(d, s, FIND_ERROR, a == ACTION_PREVIOUS_ERROR);
-    } else if (a == ACTION_NEXT_PROBLEM || a == ACTION_PREVIOUS_PROBLEM) {
-        start_search(d, s, FIND_WARNING_OR_ERROR, a == ACTION_PREVIOUS_PROBLEM);
-    } else {
-        return false;
-    }
-    return true;
-}
-
 static bool act(dashboard *d, void *state, action a)
 {
     log_state *s = state;
@@ -338,8 +302,16 @@ static bool act(dashboard *d, void *state, action a)
         dashboard_say(d, "Open a step first: press Enter on it in another view.");
     } else if (a == ACTION_BACK && has_search) {
         pane->highlight = NULL;
+    } else if (a == ACTION_SEARCH) {
+        dashboard_ask(d, "Search");
+    } else if (a == ACTION_NEXT_MATCH || a == ACTION_PREVIOUS_MATCH) {
+        start_search(d, s, FIND_TYPED, a == ACTION_PREVIOUS_MATCH);
+    } else if (a == ACTION_NEXT_ERROR || a == ACTION_PREVIOUS_ERROR) {
+        start_search(d, s, FIND_ERROR, a == ACTION_PREVIOUS_ERROR);
+    } else if (a == ACTION_NEXT_PROBLEM || a == ACTION_PREVIOUS_PROBLEM) {
+        start_search(d, s, FIND_WARNING_OR_ERROR, a == ACTION_PREVIOUS_PROBLEM);
     } else {
-        return act_on_search(d, s, a);
+        return false;
     }
     return true;
 }
@@ -352,5 +324,5 @@ static void release(void *state)
     pattern_free(s->typed);
 }
 
-const view log_view = {"Log",        sizeof(log_state), .draw = draw, .act = act, .answer = answer,
+const view log_view = {"Log",        sizeof(log_state), draw, act, .answer = answer,
                        .work = work, .release = release};

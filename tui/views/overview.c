@@ -1,31 +1,23 @@
 /* The Overview: targets, what each running step prints now, failures, and the end of the log. */
 #include "tui/view.h"
 
-#include "core/base/format.h"
-#include "core/base/path.h"
 #include "core/parse/severity.h"
-#include "tui/step_list.h"
-#include "tui/widgets/details.h"
 #include "tui/widgets/tree.h"
-
-#include <inttypes.h>
 
 enum { OUTPUT_INDENT = 3 };
 
 typedef struct {
     tree tree;
     step_list rows; /* the running steps and then the failed ones, or else the slowest */
-    bool lists_slowest;
     log_pane tail;
 } overview;
 
 static void draw_target(dashboard *d, pen p, const tree_row *row, bool as_tree)
 {
     dashboard_clickable(d, &p, ACTION_SHOW_GRAPH, 0);
-    buf counts = {0};
     const step_state state = tree_state(row);
-    buf_printf(&counts, "%" PRIu32 "/%" PRIu32 " ", tree_finished(row), tree_total(row));
-    pen_last_column(&p, ROLE_TEXT, buf_text(&counts), MAX_OF((int32_t)counts.size + 1, 9));
+    const char *counts = temp_printf("%" PRIu32 "/%" PRIu32 " ", tree_finished(row), tree_total(row));
+    pen_last_column(&p, ROLE_TEXT, counts, MAX_OF((int32_t)strlen(counts) + 1, 9));
     if (pen_room(&p) >= 30) {
         tree_draw_bar(&p, row, pen_room(&p) / 4);
     }
@@ -37,7 +29,6 @@ static void draw_target(dashboard *d, pen p, const tree_row *row, bool as_tree)
     pen_state(&p, state);
     pen_field(&p, state == STEP_FAILED ? ROLE_FAILED : ROLE_TEXT,
               slice_of(d->run->model.groups.items[row->group].name), pen_room(&p), FIELD_PATH);
-    buf_free(&counts);
 }
 
 /* With more targets than rows, the failed and running ones come first and the tree is not drawn. */
@@ -54,18 +45,12 @@ static void draw_targets(dashboard *d, const tree *t, rect area)
     }
 }
 
-/* If a command does not fit, its program's folder is left out. */
-static void draw_command(pen *p, slice command)
+static slice without_folder(slice command)
 {
-    slice arguments = command;
-    const bool is_quoted = slice_take(&arguments, "\"");
-    const slice program = slice_split(&arguments, is_quoted ? '"' : ' ');
-    buf brief = {0};
-    buf_add(&brief, path_base(program));
-    buf_putc(&brief, ' ');
-    buf_add(&brief, slice_trim(arguments));
-    pen_rest(p, ROLE_TEXT, text_width(command) > pen_room(p) ? slice_trim(buf_slice(&brief)) : command);
-    buf_free(&brief);
+    const bool is_quoted = slice_take(&command, "\"");
+    const slice program = path_base(slice_split(&command, is_quoted ? '"' : ' '));
+    return slice_trim(
+        slice_of(temp_printf("%.*s %s", (int)program.size, program.data, slice_trim(command).data)));
 }
 
 static void draw_processes(const dashboard *d, rect area)
@@ -80,7 +65,8 @@ static void draw_processes(const dashboard *d, rect area)
                    process->cpu_percent);
         pen_spaces(&p, 1 + (int32_t)MIN_OF(process->depth, 12));
         const bool has_room = pen_room(&p) >= 50 || process->step == NO_INDEX;
-        draw_command(&p, slice_of(has_room && process->command[0] ? process->command : process->name));
+        const slice command = slice_of(has_room && process->command[0] ? process->command : process->name);
+        pen_rest(&p, ROLE_TEXT, text_width(command) > pen_room(&p) ? without_folder(command) : command);
     }
 }
 
@@ -89,7 +75,7 @@ static int32_t draw_output(const dashboard *d, uint32_t step, rect area)
 {
     log_pane pane = {0};
     area = rect_indent(area, OUTPUT_INDENT);
-    dashboard_prepare_pane(d, &pane, run_step_output(d->run, step), area);
+    log_pane_prepare(&pane, &d->theme, d->run, run_step_output(d->run, step), area);
     pane.follows = pane.pans = d->run->model.steps.items[step].state != STEP_FAILED;
     if (!pane.follows && area.height > 0) {
         pane.top.line = severity_excerpt_start(&pane.lines, 0, (size_t)area.height);
@@ -136,21 +122,6 @@ static void draw_steps(dashboard *d, step_list *l, size_t first, size_t count, r
     }
 }
 
-static void list_steps(const run *r, overview *o)
-{
-    const bool lists_slowest = run_is_over(r) && r->model.failed.count == 0;
-    if (!lists_slowest) {
-        step_list_clear(&o->rows);
-        step_list_add_all(&o->rows, &r->model.running);
-        step_list_add_all(&o->rows, &r->model.failed);
-    } else if (!o->lists_slowest) {
-        step_list_clear(&o->rows);
-        step_list_add_largest(&o->rows, r, run_step_ms);
-    }
-    o->lists_slowest = lists_slowest;
-    list_fit(&o->rows.list, o->rows.steps.count, o->rows.list.height);
-}
-
 /* Failures take half of the room at most, so that they never push the running steps away. */
 static void draw_activity(dashboard *d, step_list *l, rect area)
 {
@@ -187,11 +158,18 @@ static int32_t log_height(const run *r, const overview *o, int32_t height)
     return height >= 12 ? height * 3 / 10 : 0;
 }
 
-static void draw_finding(dashboard *d, pen p, const finding *found)
+/* Takes the top row for a summary of what another view shows. A click on it goes there. */
+static pen take_link(dashboard *d, rect *area, action shows)
+{
+    pen p = pen_take_row(&d->theme, area);
+    dashboard_clickable(d, &p, shows, 0);
+    pen_spaces(&p, 1);
+    return p;
+}
+
+static void draw_finding(pen p, const finding *found)
 {
     const theme_role role = found->level == LEVEL_ERROR ? ROLE_FAILED : ROLE_WARNING;
-    dashboard_clickable(d, &p, ACTION_SHOW_TOOLCHAIN, 0);
-    pen_spaces(&p, 1);
     if (found->level == LEVEL_ERROR) {
         pen_state(&p, STEP_FAILED);
     } else {
@@ -203,12 +181,8 @@ static void draw_finding(dashboard *d, pen p, const finding *found)
 }
 
 /* With nothing wrong, the checks that passed share a row. */
-static void draw_passed(dashboard *d, pen p)
+static void draw_passed(pen p, const findings *all, bool is_checked)
 {
-    const findings *all = &d->run->findings;
-    dashboard_clickable(d, &p, ACTION_SHOW_TOOLCHAIN, 0);
-    pen_spaces(&p, 1);
-    const bool is_checked = d->run->documents[DOCUMENT_TOOLCHAIN].json != NULL;
     pen_state(&p, is_checked ? STEP_SUCCEEDED : STEP_WAITING);
     pen_text(&p, ROLE_TITLE, slice_of("Toolchain"));
     pen_text(&p, ROLE_FAINT, slice_of(is_checked && !all->list.count ? "   nothing to check" : ""));
@@ -222,16 +196,6 @@ static void draw_passed(dashboard *d, pen p)
     }
 }
 
-static void draw_cause(dashboard *d, pen p, const cause *root)
-{
-    dashboard_clickable(d, &p, ACTION_SHOW_PROBLEMS, 0);
-    pen_last_column(&p, ROLE_FAINT, " (6: why)", 9);
-    pen_spaces(&p, 1);
-    pen_state(&p, STEP_FAILED);
-    pen_text(&p, ROLE_TITLE, slice_of(root->is_inferred ? "Cause (inferred): " : "Cause: "));
-    pen_rest(&p, ROLE_FAILED, slice_of(root->title));
-}
-
 /* The worst that the checks have found. */
 static void draw_checks(dashboard *d, rect *area)
 {
@@ -241,16 +205,16 @@ static void draw_checks(dashboard *d, rect *area)
     for (finding_level level = LEVEL_ERROR; level >= LEVEL_WARNING; level--) {
         for (size_t i = 0; i < all->list.count && shown < most; i++) {
             if (all->list.items[i].level == level) {
-                draw_finding(d, pen_take_row(&d->theme, area), &all->list.items[i]);
+                draw_finding(take_link(d, area, ACTION_SHOW_TOOLCHAIN), &all->list.items[i]);
                 shown++;
             }
         }
     }
 
     /* The row is there before the checks are, so that nothing moves under the mouse when they come. */
-    const bool has_checks = run_is_live(d->run) || d->run->documents[DOCUMENT_TOOLCHAIN].json;
-    if (shown == 0 && most >= 2 && d->run->dir && has_checks) {
-        draw_passed(d, pen_take_row(&d->theme, area));
+    const bool is_checked = d->run->documents[DOCUMENT_TOOLCHAIN].json != NULL;
+    if (shown == 0 && most >= 2 && d->run->dir && (is_checked || run_is_live(d->run))) {
+        draw_passed(take_link(d, area, ACTION_SHOW_TOOLCHAIN), all, is_checked);
     }
 }
 
@@ -262,7 +226,7 @@ static void draw_log(dashboard *d, log_pane *tail, rect area)
     }
 
     draw_title(&d->theme, &area, "Build log");
-    dashboard_prepare_pane(d, tail, run_output(d->run), area);
+    log_pane_prepare(tail, &d->theme, d->run, run_output(d->run), area);
     tail->follows = true;
     tail->pans = run_is_live(d->run) && d->run->model.steps.count;
     log_pane_draw(tail);
@@ -271,11 +235,23 @@ static void draw_log(dashboard *d, log_pane *tail, rect area)
 static void draw(dashboard *d, void *state, rect area)
 {
     overview *o = state;
-    list_steps(d->run, o);
+    if (run_is_over(d->run) && d->run->model.failed.count == 0) {
+        step_list_set_largest(&o->rows, d->run, run_step_ms);
+    } else {
+        step_list_clear(&o->rows);
+        step_list_add_all(&o->rows, &d->run->model.running);
+        step_list_add_all(&o->rows, &d->run->model.failed);
+    }
+    list_fit(&o->rows.list, o->rows.steps.count, o->rows.list.height);
     tree_build(&o->tree, &d->run->model);
 
-    if (problems_root(d) && area.height >= 8) {
-        draw_cause(d, pen_take_row(&d->theme, &area), problems_root(d));
+    const cause *root = problems_root(d);
+    if (root && area.height >= 8) {
+        pen p = take_link(d, &area, ACTION_SHOW_PROBLEMS);
+        pen_last_column(&p, ROLE_FAINT, " (6: why)", 9);
+        pen_state(&p, STEP_FAILED);
+        pen_text(&p, ROLE_TITLE, slice_of(root->is_inferred ? "Cause (inferred): " : "Cause: "));
+        pen_rest(&p, ROLE_FAILED, slice_of(root->title));
     }
     draw_checks(d, &area);
     const rect log = rect_take_bottom(&area, log_height(d->run, o, area.height));
@@ -314,4 +290,4 @@ static void release(void *state)
     VEC_FREE(&o->rows.steps);
 }
 
-const view overview_view = {"Overview", sizeof(overview), .draw = draw, .act = act, .release = release};
+const view overview_view = {"Overview", sizeof(overview), draw, act, .release = release};

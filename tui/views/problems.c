@@ -4,16 +4,9 @@
 #include "core/base/chars.h"
 #include "core/base/map.h"
 #include "core/health/health.h"
-#include "tui/problem_actions.h"
 
-#include <inttypes.h>
-
-enum {
-    SHORTEST_PAUSE_MS = 200,
-    LONGEST_PAUSE_MS = 10 * 1000,
-    PAUSE_PER_WORK = 10,
-    HIDDEN_PAUSE_PER_WORK = 200
-};
+enum { SHORTEST_PAUSE_MS = 200, LONGEST_PAUSE_MS = 10 * 1000 };
+enum { PAUSE_PER_WORK = 10, HIDDEN_PAUSE_PER_WORK = 200 };
 enum { FILES_FOLDED = 8, LONGEST_EVIDENCE = 320, LONGEST_CONTEXT = 240, LONGEST_MESSAGE = 160, INDENT = 2 };
 
 typedef enum { ITEM_CAUSE, ITEM_WARNING, ITEM_FOLD } item_kind;
@@ -118,40 +111,21 @@ static void add_cut(page *p, theme_role role, slice text, size_t most)
     page_add(p, ROLE_FAINT, slice_of(text.size > most ? " ..." : ""));
 }
 
-/* False if there is no value. Else the caller ends the line. */
-static bool start_field(page *p, const char *label, const char *value)
+/* Adds nothing if there is no value. */
+static void add_field(page *p, const char *label, const char *value, theme_role suffix_role,
+                      const char *suffix)
 {
-    if (!value || !value[0]) {
-        return false;
-    }
-    page_printf(p, ROLE_FAINT, "%*s%-9s", INDENT, "", label);
-    add_cut(p, ROLE_TEXT, slice_of(value), LONGEST_CONTEXT);
-    return true;
-}
-
-static void add_line_number(page *p, int64_t line)
-{
-    if (line > 0) {
-        page_printf(p, ROLE_TEXT, ":%" PRId64, line);
+    enum { LABEL_WIDTH = 9 };
+    if (value && value[0]) {
+        page_printf(p, ROLE_FAINT, "%*s%-*s", INDENT, "", LABEL_WIDTH, label);
+        add_cut(p, ROLE_TEXT, slice_of(value), LONGEST_CONTEXT);
+        page_print_line(p, suffix_role, INDENT + LABEL_WIDTH, "%s", suffix);
     }
 }
 
-static void add_place(page *p, const cause *c)
+static const char *line_suffix(int64_t line)
 {
-    enum { HANG = INDENT + 9 };
-    if (start_field(p, "File", c->file)) {
-        add_line_number(p, c->file_line);
-        page_end_line(p, HANG);
-    }
-    if (start_field(p, "Step", c->step_name)) {
-        if (c->step_place > 0 && c->step_total > 0) {
-            page_printf(p, ROLE_FAINT, " (%" PRId64 "/%" PRId64 ")", c->step_place, c->step_total);
-        }
-        page_end_line(p, HANG);
-    }
-    if (start_field(p, "Command", c->command)) {
-        page_end_line(p, HANG);
-    }
+    return line > 0 ? temp_printf(":%" PRId64, line) : "";
 }
 
 /* A row each, so that carets stay under their code. The log has the rest. */
@@ -159,15 +133,13 @@ static void add_context(page *p, const cause *c, int32_t width)
 {
     enum { MARGINS = INDENT + 8 };
     const slice evidence = slice_trim(slice_of(c->evidence));
-    const slice all = slice_trim(slice_of(c->context));
-    if (!slice_has(all, "\n")) {
+    if (!slice_has(slice_trim(slice_of(c->context)), "\n")) {
         return;
     }
 
-    page_printf(p, ROLE_FAINT,
-                c->line > 0 ? "%*sAround line %" PRId64 " of the log" : "%*sThe lines around it", INDENT, "",
-                c->line);
-    page_end_line(p, 0);
+    page_add_lines(p, ROLE_FAINT, INDENT,
+                   c->line > 0 ? temp_printf("Around line %" PRId64 " of the log", c->line)
+                               : "The lines around it");
     for (slice rest = slice_of(c->context); rest.size;) {
         const slice line = slice_split(&rest, '\n');
         const slice text = slice_trim(line);
@@ -186,41 +158,39 @@ static void start_item(problems_state *s, item_kind kind, size_t index, const ch
     VEC_PUSH(&s->items, ((item){kind, index, key}));
 }
 
-static bool repeats_rule(const diagnosis *found, size_t index)
-{
-    for (size_t i = 0; i < index; i++) {
-        if (slice_is(slice_of(found->causes.items[i].id), found->causes.items[index].id)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* What went wrong and what to do come first, to fit the smallest screen. */
 static void add_cause(const dashboard *d, problems_state *s, size_t index)
 {
     const cause *c = &s->found.causes.items[index];
     page *p = &s->page;
     start_item(s, ITEM_CAUSE, index, c->id, c->evidence);
-    page_add_glyph(p, &d->theme, ROLE_FAILED, GLYPH_FAILED);
+    page_add(p, ROLE_FAILED, slice_of(glyph_text(&d->theme, GLYPH_FAILED)));
     page_add(p, ROLE_FAINT, slice_of(index ? " Also: " : " Cause: "));
     add_cut(p, ROLE_TITLE, slice_of(c->title), LONGEST_CONTEXT);
     if (c->count > 1) {
         page_printf(p, ROLE_WARNING, " (%" PRId64 " times)", c->count);
     }
-    page_add(p, ROLE_NOTICE, slice_of(c->is_inferred ? " (inferred)" : ""));
-    page_end_line(p, INDENT);
+    page_print_line(p, ROLE_NOTICE, INDENT, "%s", c->is_inferred ? " (inferred)" : "");
 
     page_printf(p, ROLE_TEXT, "%*s", INDENT, "");
     add_cut(p, ROLE_FAILED, slice_trim(slice_of(c->evidence)), LONGEST_EVIDENCE);
     page_end_line(p, INDENT);
-    if (c->advice && c->advice[0] && !repeats_rule(&s->found, index)) {
+
+    const cause *first_of_rule = s->found.causes.items;
+    while (first_of_rule != c && !slice_is(slice_of(first_of_rule->id), c->id)) {
+        first_of_rule++;
+    }
+    if (c->advice && c->advice[0] && first_of_rule == c) {
         page_end_line(p, 0);
         page_add_lines(p, ROLE_TEXT, INDENT, c->advice);
         page_end_line(p, 0);
     }
 
-    add_place(p, c);
+    const bool is_placed = c->step_place > 0 && c->step_total > 0;
+    add_field(p, "File", c->file, ROLE_TEXT, line_suffix(c->file_line));
+    add_field(p, "Step", c->step_name, ROLE_FAINT,
+              is_placed ? temp_printf(" (%" PRId64 "/%" PRId64 ")", c->step_place, c->step_total) : "");
+    add_field(p, "Command", c->command, ROLE_TEXT, "");
     if (index == 0) {
         add_context(p, c, s->width);
     }
@@ -237,17 +207,11 @@ static void add_warning(problems_state *s, size_t index)
     page_printf(p, ROLE_WARNING, "%*" PRId64 " ", COUNT_WIDTH - 1, w->count);
     if (w->file && w->file[0]) {
         add_cut(p, ROLE_TEXT, slice_of(w->file), LONGEST_EVIDENCE);
-        add_line_number(p, w->file_line);
-        page_add(p, ROLE_TEXT, slice_of("  "));
+        page_printf(p, ROLE_TEXT, "%s  ", line_suffix(w->file_line));
     }
     add_cut(p, ROLE_FAINT, slice_of(w->message), LONGEST_MESSAGE);
     page_end_line(p, COUNT_WIDTH);
     page_end_item(p);
-}
-
-static const char *plural(size_t number)
-{
-    return number == 1 ? "" : "s";
 }
 
 /* Returns the end of the groups that share the flag of `first`. */
@@ -265,15 +229,14 @@ static size_t add_flag(problems_state *s, size_t first)
     const size_t files = end - first;
     const bool is_folded = map_get(&s->unfolded, slice_hash(flag)) == NO_INDEX;
     page_add(p, ROLE_TITLE, flag.size ? flag : slice_of("(no flag)"));
-    page_printf(p, ROLE_FAINT, "  %zu warning%s in %zu file%s", total, plural(total), files, plural(files));
-    page_end_line(p, INDENT);
+    page_print_line(p, ROLE_FAINT, INDENT, "  %s in %s", temp_count(total, "warning"),
+                    temp_count(files, "file"));
     for (size_t i = 0; i < (is_folded ? MIN_OF(files, FILES_FOLDED) : files); i++) {
         add_warning(s, first + i);
     }
     if (is_folded && files > FILES_FOLDED) {
         start_item(s, ITEM_FOLD, first, all[first].flag, NULL);
-        page_printf(p, ROLE_KEY, "       and %zu more: Enter shows them", files - FILES_FOLDED);
-        page_end_line(p, 0);
+        page_print_line(p, ROLE_KEY, 0, "       and %zu more: Enter shows them", files - FILES_FOLDED);
         page_end_item(p);
     }
     return end;
@@ -281,36 +244,15 @@ static size_t add_flag(problems_state *s, size_t first)
 
 static const char *reason_for_no_cause(const run *r)
 {
-    if (!r->dir) {
-        return "The log shows no failure.";
-    }
-    if (r->model.failed.count || r->state == RUN_FAILED) {
-        return "The build failed, but its output names no cause. Press 4 to read it.";
-    }
-    if (r->state == RUN_RUNNING) {
-        return "No failure so far.";
-    }
-    return r->state == RUN_SUCCEEDED ? "The build succeeded."
-                                     : "The build did not finish, and showed no failure.";
-}
-
-static void add_no_cause(const run *r, problems_state *s)
-{
-    const size_t errors = findings_count(&r->findings, LEVEL_ERROR);
-    page *p = &s->page;
-    page_add(p, ROLE_TITLE, slice_of(s->has_concluded ? reason_for_no_cause(r) : "Reading the log..."));
-    page_end_line(p, 0);
-
-    if (errors) {
-        page_printf(p, ROLE_FAILED, "The checks found %zu error%s. Press 5 for details.", errors,
-                    plural(errors));
-        page_end_line(p, 0);
-    }
-    if (health_trouble(r) && !run_awaits_answer(r)) {
-        page_printf(p, ROLE_WARNING, "There is a warning (%s). Press 0 for details.", health_trouble(r));
-        page_end_line(p, 0);
-    }
-    page_end_line(p, 0);
+    static const char *const reasons[] = {
+        [RUN_RUNNING] = "No failure so far.",
+        [RUN_SUCCEEDED] = "The build succeeded.",
+        [RUN_FAILED] = "The build failed, but its output names no cause. Press 4 to read it.",
+        [RUN_CANCELLED] = "The build did not finish, and showed no failure.",
+        [RUN_LOST] = "The build did not finish, and showed no failure.",
+    };
+    const run_state state = r->model.failed.count ? RUN_FAILED : r->state;
+    return r->dir ? reasons[state] : "The log shows no failure.";
 }
 
 static void compose(const dashboard *d, problems_state *s)
@@ -322,7 +264,18 @@ static void compose(const dashboard *d, problems_state *s)
 
     page_add_lines(p, ROLE_NOTICE, 0, buf_text(&s->rule_errors));
     if (s->found.causes.count == 0) {
-        add_no_cause(d->run, s);
+        const size_t errors = findings_count(&d->run->findings, LEVEL_ERROR);
+        page_add_lines(p, ROLE_TITLE, 0,
+                       s->has_concluded ? reason_for_no_cause(d->run) : "Reading the log...");
+        if (errors) {
+            page_print_line(p, ROLE_FAILED, 0, "The checks found %s. Press 5 for details.",
+                            temp_count(errors, "error"));
+        }
+        if (health_trouble(d->run) && !run_awaits_answer(d->run)) {
+            page_print_line(p, ROLE_WARNING, 0, "There is a warning (%s). Press 0 for details.",
+                            health_trouble(d->run));
+        }
+        page_end_line(p, 0);
     }
     for (size_t i = 0; i < s->found.causes.count; i++) {
         add_cause(d, s, i);
@@ -343,41 +296,32 @@ static void compose(const dashboard *d, problems_state *s)
 static void draw(dashboard *d, void *state, rect area)
 {
     problems_state *s = state;
-    const size_t causes = s->found.causes.count;
     if (!s->is_composed || s->width != area.width) {
         s->width = area.width;
         compose(d, s);
     }
-    draw_title(&d->theme, &area, "%zu cause%s, %zu warning%s%s", causes, plural(causes), s->warning_count,
-               plural(s->warning_count), s->has_concluded ? "" : " so far");
+    draw_title(&d->theme, &area, "%s, %s%s", temp_count(s->found.causes.count, "cause"),
+               temp_count(s->warning_count, "warning"), s->has_concluded ? "" : " so far");
     dashboard_draw_page(d, &s->page, area);
 }
 
 static void act_on_item(dashboard *d, problems_state *s, item chosen, action a)
 {
-    cause c = {.step = NO_INDEX};
     if (chosen.kind == ITEM_CAUSE) {
-        c = s->found.causes.items[chosen.index];
-    } else {
-        const warning_group *w = &s->found.warnings.items[chosen.index];
-        c.offset = w->offset;
-        c.file = w->file;
-        c.file_line = w->file_line;
+        problem_act(d, &s->found.causes.items[chosen.index], a);
+        return;
     }
 
+    const warning_group *w = &s->found.warnings.items[chosen.index];
     if (chosen.kind == ITEM_FOLD) {
-        map_put(&s->unfolded, slice_hash(slice_of(s->found.warnings.items[chosen.index].flag)), 0);
+        map_put(&s->unfolded, slice_hash(slice_of(w->flag)), 0);
         s->is_composed = false;
-    } else if (a == ACTION_OPEN_PROBLEM) {
-        problem_open_log(d, &c);
-    } else if (a == ACTION_EDIT) {
-        problem_edit(d, &c);
-    } else if (a == ACTION_COPY_ADVICE) {
-        problem_copy_advice(d, &c);
-    } else if (chosen.kind == ITEM_WARNING) {
+    } else if (a == ACTION_COPY_COMMAND) {
         dashboard_say(d, "A warning has no failing command.");
     } else {
-        problem_copy_command(d, &c);
+        problem_act(
+            d, &(cause){.step = NO_INDEX, .offset = w->offset, .file = w->file, .file_line = w->file_line},
+            a);
     }
 }
 
@@ -418,9 +362,7 @@ static void click(dashboard *d, void *state, uint32_t value)
 static void release(void *state)
 {
     problems_state *s = state;
-    if (s->reader) {
-        diagnoser_free(s->reader);
-    }
+    diagnoser_free(s->reader);
     diagnosis_free(&s->found);
     buf_free(&s->rule_errors);
     page_free(&s->page);
@@ -428,5 +370,5 @@ static void release(void *state)
     map_free(&s->unfolded);
 }
 
-const view problems_view = {"Problems",     sizeof(problems_state), .draw = draw,     .act = act,
-                            .click = click, .release = release,     .follow = follow, .count = count};
+const view problems_view = {"Problems",         sizeof(problems_state), draw,          act, .click = click,
+                            .release = release, .follow = follow,       .count = count};

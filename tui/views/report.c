@@ -2,7 +2,6 @@
 #include "tui/view.h"
 
 #include "core/report/copy.h"
-#include "tui/desktop.h"
 
 #define DEFAULT_FILE "buildsitter-report.md"
 
@@ -35,33 +34,18 @@ static void add_inlines(page *p, cmark_node *parent, theme_role role)
     }
 }
 
-static void add_fold_title(page *p, const theme *t, cmark_node *fold)
-{
-    slice markup = slice_of(cmark_node_get_on_enter(fold));
-    if (slice_take(&markup, "<details><summary>")) {
-        page_add_glyph(p, t, ROLE_FAINT, GLYPH_OPEN);
-        page_add(p, ROLE_FAINT, slice_of(" "));
-        page_add(p, ROLE_FAINT, slice_split(&markup, '<'));
-        page_end_line(p, CODE_INDENT);
-    }
-}
-
-static void add_code(page *p, const theme *t, slice lines)
-{
-    while (lines.size) {
-        page_add_glyph(p, t, ROLE_BORDER, GLYPH_DIVIDER);
-        page_add(p, ROLE_TEXT, slice_of(" "));
-        page_add(p, ROLE_TEXT, slice_split(&lines, '\n'));
-        page_end_line(p, CODE_INDENT);
-    }
-}
-
 static void add_blocks(page *p, const theme *t, cmark_node *parent)
 {
     for (cmark_node *node = cmark_node_first_child(parent); node; node = cmark_node_next(node)) {
+        slice text = slice_of(cmark_node_get_literal(node));
         switch (cmark_node_get_type(node)) {
         case CMARK_NODE_CUSTOM_BLOCK:
-            add_fold_title(p, t, node);
+            text = slice_of(cmark_node_get_on_enter(node));
+            if (slice_take(&text, "<details><summary>")) {
+                page_printf(p, ROLE_FAINT, "%s ", glyph_text(t, GLYPH_OPEN));
+                page_add(p, ROLE_FAINT, slice_split(&text, '<'));
+                page_end_line(p, CODE_INDENT);
+            }
             add_blocks(p, t, node);
             continue;
         case CMARK_NODE_HEADING:
@@ -72,7 +56,12 @@ static void add_blocks(page *p, const theme *t, cmark_node *parent)
             }
             break;
         case CMARK_NODE_CODE_BLOCK:
-            add_code(p, t, slice_of(cmark_node_get_literal(node)));
+            while (text.size) {
+                page_add(p, ROLE_BORDER, slice_of(glyph_text(t, GLYPH_DIVIDER)));
+                page_add(p, ROLE_TEXT, slice_of(" "));
+                page_add(p, ROLE_TEXT, slice_split(&text, '\n'));
+                page_end_line(p, CODE_INDENT);
+            }
             break;
         case CMARK_NODE_LIST:
             for (cmark_node *item = cmark_node_first_child(node); item; item = cmark_node_next(item)) {
@@ -98,18 +87,6 @@ static uint64_t stage_of(const run *r)
            (r->documents[DOCUMENT_SOURCE].json != NULL);
 }
 
-/* True while there is more. Keys must not wait for it. */
-static bool search_some(leak_search *leaks, const run *r)
-{
-    const int64_t until = os_now_ms() + SEARCH_TURN_MS;
-    while (leaks_search(leaks, r)) {
-        if (os_now_ms() >= until) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool work(dashboard *d, void *state)
 {
     report_screen *s = state;
@@ -126,8 +103,14 @@ static bool work(dashboard *d, void *state)
         s->reader = diagnoser_new(false, &ignored);
         buf_free(&ignored);
     }
-    if (diagnoser_read(s->reader, r) || search_some(&s->leaks, r)) {
+    if (diagnoser_read(s->reader, r)) {
         return true;
+    }
+    /* Keys must not wait for the search. */
+    for (const int64_t until = os_now_ms() + SEARCH_TURN_MS; leaks_search(&s->leaks, r);) {
+        if (os_now_ms() >= until) {
+            return true;
+        }
     }
 
     diagnosis found = {0};
@@ -168,8 +151,7 @@ static bool act(dashboard *d, void *state, action a)
     } else {
         buf markdown = {0};
         report_add_markdown(s->made, &markdown);
-        desktop_copy(d, buf_slice(&markdown), "the report");
-        buf_free(&markdown);
+        desktop_copy(d, slice_of(temp_take(&markdown)), "the report");
     }
     return true;
 }
@@ -177,45 +159,37 @@ static bool act(dashboard *d, void *state, action a)
 static void answer(dashboard *d, void *state, slice text)
 {
     report_screen *s = state;
-    const slice name = slice_trim(text);
-    buf path = {0};
+    const char *path = slice_trim(text).size ? temp_keep(slice_copy(slice_trim(text))) : DEFAULT_FILE;
+    const char *home = os_env(os_is_windows() ? "USERPROFILE" : "HOME");
+    if (home && path[0] == '~' && path_is_slash(path[1])) {
+        path = temp_printf("%s/%s", home, path + 2);
+    }
+
     buf error = {0};
     os_file_info info;
-
-    slice below_home = name;
-    const char *home = os_env(os_is_windows() ? "USERPROFILE" : "HOME");
-    if (home && (slice_take(&below_home, "~/") || slice_take(&below_home, "~\\"))) {
-        buf_printf(&path, "%s/", home);
-    }
-    buf_add(&path, name.size ? below_home : slice_of(DEFAULT_FILE));
-
-    const bool exists = os_stat(buf_text(&path), &info);
+    const bool exists = os_stat(path, &info);
     if (exists && (info.is_stream || info.is_dir)) {
-        dashboard_say(d, "Not saved: %s is not a file.", buf_text(&path));
-    } else if (exists && !slice_equal(buf_slice(&path), buf_slice(&s->existing_path))) {
-        dashboard_say(d, "Not saved: %s exists. Enter it again to replace it.", buf_text(&path));
+        dashboard_say(d, "Not saved: %s is not a file.", path);
+    } else if (exists && !slice_is(buf_slice(&s->existing_path), path)) {
+        dashboard_say(d, "Not saved: %s exists. Enter it again to replace it.", path);
         buf_clear(&s->existing_path);
-        buf_add(&s->existing_path, buf_slice(&path));
-    } else if (report_save(s->made, buf_text(&path), &error)) {
-        dashboard_say(d, "Saved %s.", buf_text(&path));
+        buf_puts(&s->existing_path, path);
+    } else if (report_save(s->made, path, &error)) {
+        dashboard_say(d, "Saved %s.", path);
     } else {
-        dashboard_say(d, "Not saved: %s", buf_text(&error));
+        dashboard_say(d, "Not saved: %s", temp_take(&error));
     }
-    buf_free(&error);
-    buf_free(&path);
 }
 
 static void release(void *state)
 {
     report_screen *s = state;
-    if (s->reader) {
-        diagnoser_free(s->reader);
-    }
+    diagnoser_free(s->reader);
     report_free(s->made);
     leaks_free(&s->leaks);
     page_free(&s->text);
     buf_free(&s->existing_path);
 }
 
-const view report_view = {"Report",         sizeof(report_screen), .draw = draw,      .act = act,
-                          .answer = answer, .work = work,          .release = release};
+const view report_view = {"Report",     sizeof(report_screen), draw, act, .answer = answer,
+                          .work = work, .release = release};

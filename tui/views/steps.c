@@ -2,8 +2,6 @@
 #include "tui/view.h"
 
 #include "core/timing/heap.h"
-#include "tui/step_list.h"
-#include "tui/widgets/details.h"
 
 /* A large run is too slow to sort for every frame. */
 enum { RESORT_MS = 500, ALWAYS_RESORT_BELOW = 5000 };
@@ -24,29 +22,19 @@ static int64_t sort_key(const run *r, sort_order order, uint32_t step)
 {
     static const int64_t urgency[STEP_STATE_COUNT] = {
         [STEP_FAILED] = 3, [STEP_RUNNING] = 2, [STEP_CANCELLED] = 1};
-    switch (order) {
-    case BY_TIME:
+    if (order == BY_TIME) {
         return run_step_ms(r, step);
-    case BY_MEMORY:
-        return details_memory(r, step);
-    case BY_STATE:
-        return urgency[r->model.steps.items[step].state];
-    default:
-        return 0;
     }
-}
-
-static bool passes_filter(const steps_state *s, const run_step *step)
-{
-    return !s->filter || slice_is(buf_slice(&s->filter_text), step_state_name(step->state)) ||
-           pattern_find(s->filter, slice_of(step->name), 0, NULL);
+    return order == BY_MEMORY ? details_memory(r, step) : urgency[r->model.steps.items[step].state];
 }
 
 static void resort(const run *r, steps_state *s)
 {
     heap ascending = {0};
     for (uint32_t i = 0; i < r->model.steps.count; i++) {
-        if (passes_filter(s, &r->model.steps.items[i])) {
+        const run_step *step = &r->model.steps.items[i];
+        if (!s->filter || slice_is(buf_slice(&s->filter_text), step_state_name(step->state)) ||
+            pattern_find(s->filter, slice_of(step->name), 0, NULL)) {
             VEC_PUSH(&ascending, ((heap_item){sort_key(r, s->order, i), i}));
         }
     }
@@ -140,5 +128,5 @@ static void release(void *state)
     buf_free(&s->filter_text);
 }
 
-const view steps_view = {"Steps",    sizeof(steps_state),  .draw = draw,
+const view steps_view = {"Steps",    sizeof(steps_state),  draw,
                          .act = act, .answer = set_filter, .release = release};

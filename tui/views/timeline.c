@@ -1,12 +1,8 @@
 /* The Timeline view: when each step ran, the critical path, and the steps by their share of the time. */
 #include "tui/view.h"
 
-#include "core/base/format.h"
 #include "core/timing/heap.h"
-#include "tui/step_list.h"
 #include "tui/widgets/lanes.h"
-
-#include <inttypes.h>
 
 /* A live run's timeline is computed again after this many milliseconds for each thousand steps. */
 enum { PAUSE_IF_CHANGED = 20, PAUSE_IF_UNCHANGED = 250 };
@@ -79,35 +75,13 @@ static void draw_chart(const dashboard *d, timeline_state *s, rect *area)
     }
     const int64_t from = MAX_OF(MIN_OF(middle - width / 2, t->wall_ms - width), 0);
 
-    buf title = {0};
-    buf_printf(&title, "%s on %" PRIu32 " lane%s, %.1f busy on average", format_duration(t->wall_ms).text,
-               t->lanes, t->lanes == 1 ? "" : "s", (double)t->work_ms / (double)MAX_OF(t->wall_ms, 1));
-    if (s->zoom) {
-        buf_printf(&title, "; zoomed %" PRId64 "x", INT64_C(1) << s->zoom);
-    } else if (percent_of(t, (double)(t->wall_ms - t->busy_ms)) >= 1) {
-        buf_printf(&title, "; %.0f%% of the time outside steps",
-                   percent_of(t, (double)(t->wall_ms - t->busy_ms)));
-    }
-    draw_title(&d->theme, area, "%s", buf_text(&title));
-
-    const rect chart = rect_take_top(area, lanes_height(t, area->height * 11 / 20));
-    lanes_draw(&s->chart, &d->theme, chart, &d->run->model, t, from, from + width, selected);
-    buf_free(&title);
-}
-
-static void draw_row(pen *p, const run_model *model, const timeline *t, uint32_t index, bool is_wide)
-{
-    const run_step *step = &model->steps.items[index];
-    const timeline_step *placed = &t->steps.items[index];
-    pen_printf(p, ROLE_TEXT, "%5.1f%% %7s ", percent_of(t, placed->share_ms),
-               format_duration(placed->end_ms - step->start_ms).text);
-    if (is_wide) {
-        pen_printf(p, ROLE_FAINT, "%7s %4" PRIu32 " ", format_duration(step->start_ms).text,
-                   placed->lane + 1);
-    }
-    pen_text(p, ROLE_BRAND, slice_of(placed->is_critical ? " yes  " : "      "));
-    pen_state(p, step->state);
-    pen_field(p, ROLE_TEXT, slice_of(step->name), pen_room(p), FIELD_PATH);
+    const double idle = percent_of(t, (double)(t->wall_ms - t->busy_ms));
+    const char *note = idle >= 1 ? temp_printf("; %.0f%% of the time outside steps", idle) : "";
+    draw_title(&d->theme, area, "%s on %s, %.1f busy on average%s", format_duration(t->wall_ms).text,
+               temp_count(t->lanes, "lane"), (double)t->work_ms / (double)MAX_OF(t->wall_ms, 1),
+               s->zoom ? temp_printf("; zoomed %" PRId64 "x", INT64_C(1) << s->zoom) : note);
+    lanes_draw(&s->chart, &d->theme, area, area->height * 11 / 20, &d->run->model, t, from, from + width,
+               selected);
 }
 
 static void draw_list(dashboard *d, timeline_state *s, rect area)
@@ -115,22 +89,32 @@ static void draw_list(dashboard *d, timeline_state *s, rect area)
     const timeline *t = &s->found;
     const bool is_wide = area.width >= WIDE_ENOUGH;
     const size_t count = s->rows.steps.count;
-    const char *plural = count == 1 ? "" : "s";
     if (s->lists_path) {
-        draw_title(&d->theme, &area, "Critical path: %zu step%s, %s, %.0f%% of the time%s", count, plural,
+        draw_title(&d->theme, &area, "Critical path: %s, %s, %.0f%% of the time%s", temp_count(count, "step"),
                    format_duration(t->critical_ms).text, percent_of(t, (double)t->critical_ms),
                    t->is_inferred ? " (inferred from order)" : "");
     } else {
-        draw_title(&d->theme, &area, "%zu step%s by share of wall time; the critical path takes %s%s", count,
-                   plural, format_duration(t->critical_ms).text, t->is_inferred ? " (inferred)" : "");
+        draw_title(&d->theme, &area, "%s by share of wall time; the critical path takes %s%s",
+                   temp_count(count, "step"), format_duration(t->critical_ms).text,
+                   t->is_inferred ? " (inferred)" : "");
     }
 
     pen p = pen_take_row(&d->theme, &area);
     pen_printf(&p, ROLE_FAINT, "  share    time %spath  output", is_wide ? "  start lane " : "");
     const size_t end = list_fit(&s->rows.list, count, area.height);
     for (size_t row = s->rows.list.top; row < end; row++) {
+        const run_step *step = &d->run->model.steps.items[s->rows.steps.items[row]];
+        const timeline_step *placed = &t->steps.items[s->rows.steps.items[row]];
         p = dashboard_list_row(d, &area, &s->rows.list, row);
-        draw_row(&p, &d->run->model, t, s->rows.steps.items[row], is_wide);
+        pen_printf(&p, ROLE_TEXT, "%5.1f%% %7s ", percent_of(t, placed->share_ms),
+                   format_duration(placed->end_ms - step->start_ms).text);
+        if (is_wide) {
+            pen_printf(&p, ROLE_FAINT, "%7s %4" PRIu32 " ", format_duration(step->start_ms).text,
+                       placed->lane + 1);
+        }
+        pen_text(&p, ROLE_BRAND, slice_of(placed->is_critical ? " yes  " : "      "));
+        pen_state(&p, step->state);
+        pen_field(&p, ROLE_TEXT, slice_of(step->name), pen_room(&p), FIELD_PATH);
     }
 }
 
@@ -175,4 +159,4 @@ static void release(void *state)
     VEC_FREE(&s->chart.cells);
 }
 
-const view timeline_view = {"Timeline", sizeof(timeline_state), .draw = draw, .act = act, .release = release};
+const view timeline_view = {"Timeline", sizeof(timeline_state), draw, act, .release = release};

@@ -2,8 +2,6 @@
 #include "tui/view.h"
 
 #include "core/checks/toolchain/toolchain.h"
-#include "tui/desktop.h"
-#include "tui/widgets/page.h"
 
 enum { INDENT = 4, DETAIL_COLUMN = 23 };
 
@@ -11,7 +9,6 @@ typedef struct {
     page page;
     index_list shown; /* the finding of each item */
     uint64_t stamp;   /* of what the page was written from */
-    bool is_written;
 } toolchain_page;
 
 static void add_finding(const dashboard *d, toolchain_page *t, uint32_t index)
@@ -24,23 +21,21 @@ static void add_finding(const dashboard *d, toolchain_page *t, uint32_t index)
     VEC_PUSH(&t->shown, index);
 
     if (found->level == LEVEL_OK || found->level == LEVEL_ERROR) {
-        page_add_glyph(p, &d->theme, roles[found->level],
-                       found->level == LEVEL_OK ? GLYPH_SUCCEEDED : GLYPH_FAILED);
+        const glyph_id mark = is_problem ? GLYPH_FAILED : GLYPH_SUCCEEDED;
+        page_add(p, roles[found->level], slice_of(glyph_text(&d->theme, mark)));
     } else {
         page_add(p, roles[found->level], slice_of(is_problem ? "!" : "i"));
     }
     page_printf(p, ROLE_FAINT, " %s", found->provisional ? "provisional: " : "");
     page_add(p, is_problem ? roles[found->level] : ROLE_TEXT, slice_of(found->summary));
     const bool is_brief = found->level == LEVEL_OK && !slice_has(slice_of(found->evidence), "\n");
-    page_printf(p, ROLE_FAINT, "  %s", is_brief ? slice_of(found->evidence).data : "");
-    page_end_line(p, 2);
+    page_print_line(p, ROLE_FAINT, 2, "  %s", is_brief ? slice_of(found->evidence).data : "");
 
     if (!is_brief) {
         page_add_lines(p, is_problem ? ROLE_TEXT : ROLE_FAINT, INDENT, found->evidence);
     }
     if (found->fix) {
-        page_add(p, ROLE_TITLE, slice_of("  Fix:"));
-        page_end_line(p, 0);
+        page_print_line(p, ROLE_TITLE, 0, "  Fix:");
         page_add_lines(p, ROLE_KEY, INDENT, found->fix);
     }
     page_end_item(p);
@@ -60,30 +55,30 @@ static void add_findings(const dashboard *d, toolchain_page *t, finding_level le
 
 static void add_parties(const dashboard *d, page *p, const cJSON *rows)
 {
-    buf label = {0};
-    page_add(p, ROLE_TITLE, slice_of("Architectures"));
-    page_end_line(p, 0);
+    page_print_line(p, ROLE_TITLE, 0, "Architectures");
     for (const cJSON *row = json_first(rows); row; row = row->next) {
-        theme_role role = json_flag(row, "counts") ? ROLE_TEXT : ROLE_FAINT;
-        if (json_flag(row, "odd")) {
-            role = ROLE_FAILED;
-            page_add_glyph(p, &d->theme, role, GLYPH_FAILED);
-        } else {
-            page_add(p, role, slice_of(" "));
-        }
-        buf_clear(&label);
+        const bool is_odd = json_flag(row, "odd");
+        const theme_role role = json_flag(row, "counts") ? ROLE_TEXT : ROLE_FAINT;
+        buf label = {0};
         toolchain_add_party(&label, row);
-        page_printf(p, role, " %s", buf_text(&label));
-        page_add(p, ROLE_FAINT, slice_of(json_text(row, "detail")));
-        page_end_line(p, DETAIL_COLUMN);
+        page_printf(p, is_odd ? ROLE_FAILED : role, "%s %s",
+                    is_odd ? glyph_text(&d->theme, GLYPH_FAILED) : " ", temp_take(&label));
+        page_print_line(p, ROLE_FAINT, DETAIL_COLUMN, "%s", slice_of(json_text(row, "detail")).data);
     }
-    buf_free(&label);
     page_end_line(p, 0);
 }
 
-static void write_page(const dashboard *d, toolchain_page *t)
+static void update(const dashboard *d, toolchain_page *t)
 {
     const run *r = d->run;
+    uint64_t stamp = 1 + r->inspection;
+    for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
+        stamp += r->documents[id].revision * (INSPECTION_BROKEN + 1);
+    }
+    if (stamp == t->stamp) {
+        return;
+    }
+    t->stamp = stamp;
     page *p = &t->page;
     const cJSON *stored = r->documents[DOCUMENT_TOOLCHAIN].json;
     const cJSON *parties = json_get(stored, "architectures");
@@ -114,19 +109,6 @@ static void write_page(const dashboard *d, toolchain_page *t)
     add_findings(d, t, LEVEL_OK);
 }
 
-static void update(const dashboard *d, toolchain_page *t)
-{
-    uint64_t stamp = d->run->inspection;
-    for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
-        stamp += d->run->documents[id].revision * (INSPECTION_BROKEN + 1);
-    }
-    if (!t->is_written || stamp != t->stamp) {
-        t->is_written = true;
-        t->stamp = stamp;
-        write_page(d, t);
-    }
-}
-
 static void draw(dashboard *d, void *state, rect area)
 {
     toolchain_page *t = state;
@@ -144,11 +126,7 @@ static bool act(dashboard *d, void *state, action a)
     const uint32_t selected = t->page.selected;
     const char *fix =
         selected < t->shown.count ? d->run->findings.list.items[t->shown.items[selected]].fix : NULL;
-    if (fix) {
-        desktop_copy(d, slice_of(fix), "the fix");
-    } else {
-        dashboard_say(d, "There is no fix to copy here.");
-    }
+    problem_act(d, &(cause){.commands = fix}, ACTION_COPY_ADVICE);
     return true;
 }
 
@@ -171,5 +149,5 @@ static size_t count(const dashboard *d, const void *state, finding_level level)
     return findings_count(&d->run->findings, level);
 }
 
-const view toolchain_view = {"Toolchain",    sizeof(toolchain_page), .draw = draw,  .act = act,
+const view toolchain_view = {"Toolchain",    sizeof(toolchain_page), draw,          act,
                              .click = click, .release = release,     .count = count};

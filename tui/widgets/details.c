@@ -1,12 +1,8 @@
 #include "tui/widgets/details.h"
 
-#include "core/base/format.h"
 #include "core/health/health.h"
 #include "core/run/relations.h"
 #include "core/timing/estimate.h"
-
-#include <inttypes.h>
-#include <stdio.h>
 
 enum { TIME_WIDTH = 8, MEMORY_WIDTH = 6, CPU_WIDTH = 6, PROGRAM_WIDTH = 16, NAME_WIDTH = 22 };
 enum { VERDICT_WIDTH = 9, ROOMY_NAME = 48, DEEPEST_INDENT = 8 };
@@ -69,13 +65,9 @@ static void draw_columns(pen *p, theme_role role, const char *program, const cha
     pen_last_column(p, role, time, TIME_WIDTH);
 }
 
-static short_text format_percent(int64_t percent)
+static const char *percent_text(int64_t percent)
 {
-    short_text text = {"-"};
-    if (percent >= 0) {
-        snprintf(text.text, sizeof text.text, "%" PRId64 "%%", percent);
-    }
-    return text;
+    return percent < 0 ? "-" : temp_printf("%" PRId64 "%%", percent);
 }
 
 void details_heading(const theme *t, rect *area)
@@ -94,17 +86,6 @@ static theme_role role_of_verdict(verdict v)
     return v == VERDICT_WAITING ? ROLE_NOTICE : ROLE_WARNING;
 }
 
-/* "working" is left out if it would cut the step's name. */
-static void draw_verdict(pen *p, const run *r, uint32_t index)
-{
-    const verdict v = health_silence_of(r, index).verdict;
-    const int32_t name_width = text_width(slice_of(r->model.steps.items[index].name));
-    if (v != VERDICT_NONE &&
-        (v != VERDICT_WORKING || pen_room(p) >= MIN_OF(name_width + VERDICT_WIDTH, ROOMY_NAME))) {
-        pen_last_column(p, role_of_verdict(v), verdict_name(v), VERDICT_WIDTH);
-    }
-}
-
 void details_row(pen *p, const run *r, uint32_t index)
 {
     const run_step *step = &r->model.steps.items[index];
@@ -112,12 +93,16 @@ void details_row(pen *p, const run *r, uint32_t index)
     const usage used = usage_of(r, index);
     const short_text outcome = format_exit(step->exit_code);
     pen_state(p, step->state);
-    draw_columns(p, ROLE_TEXT, has_failed ? outcome.text : used.program,
-                 format_percent(used.cpu_percent).text, format_bytes(used.rss_bytes).text,
-                 format_duration(run_step_ms(r, index)).text);
-    draw_verdict(p, r, index);
+    draw_columns(p, ROLE_TEXT, has_failed ? outcome.text : used.program, percent_text(used.cpu_percent),
+                 format_bytes(used.rss_bytes).text, format_duration(run_step_ms(r, index)).text);
 
+    /* "working" is left out if it would cut the step's name. */
     const slice name = slice_of(step->name);
+    const verdict v = health_silence_of(r, index).verdict;
+    const bool is_roomy = pen_room(p) >= MIN_OF(text_width(name) + VERDICT_WIDTH, ROOMY_NAME);
+    if (v != VERDICT_NONE && (v != VERDICT_WORKING || is_roomy)) {
+        pen_last_column(p, role_of_verdict(v), verdict_name(v), VERDICT_WIDTH);
+    }
     const field_fit fit = slice_has(name, " ") ? FIELD_LEFT : FIELD_PATH;
     pen_field(p, has_failed ? ROLE_FAILED : ROLE_TEXT, name, pen_room(p), fit);
 }
@@ -165,7 +150,7 @@ void details_processes(const theme *t, rect area, const run *r, uint32_t step)
     for (size_t i = hidden; i < count; i++) {
         const run_process *process = &r->processes.items[first + i];
         pen p = pen_take_row(t, &area);
-        draw_columns(&p, ROLE_FAINT, process->name, format_percent(process->cpu_percent).text,
+        draw_columns(&p, ROLE_FAINT, process->name, percent_text(process->cpu_percent),
                      format_bytes(process->rss_bytes).text, "");
         pen_spaces(&p, (int32_t)MIN_OF(process->depth - r->processes.items[first].depth, DEEPEST_INDENT));
         pen_printf(&p, ROLE_FAINT, "%" PRId64 " ", process->pid);
@@ -173,24 +158,12 @@ void details_processes(const theme *t, rect area, const run *r, uint32_t step)
     }
 }
 
-/* The step's place in the graph keeps two rows at least. */
-static void draw_activity(const theme *t, rect *area, const run *r, uint32_t index)
-{
-    enum { KEPT_ROWS = 2 };
-    size_t first = 0;
-    const size_t end = health_find_processes(r, index, &first);
-    pen p = pen_row(t, rect_take_top(area, area->height > KEPT_ROWS), 0);
-    pen_spaces(&p, 1);
-    details_activity(&p, r, index);
-    const rect rows = rect_take_top(area, MIN_OF((int32_t)(end - first), (area->height - KEPT_ROWS) / 2));
-    details_processes(t, rect_indent(rows, 1), r, index);
-}
-
 static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
 {
+    /* The step's place in the graph keeps this many. */
+    enum { KEPT_ROWS = 2 };
     const run_step *step = &r->model.steps.items[index];
-    pen p = pen_take_row(t, area);
-    pen_spaces(&p, 1);
+    pen p = pen_take_indented(t, area);
     pen_text(&p, role_of_state(step->state), slice_of(step_state_name(step->state)));
     if (step->exit_code > 0) {
         pen_printf(&p, ROLE_FAILED, ", %s", format_exit(step->exit_code).text);
@@ -199,27 +172,30 @@ static void draw_facts(const theme *t, rect *area, const run *r, uint32_t index)
                format_duration(run_step_ms(r, index)).text, format_duration(step->cpu_ms).text,
                format_bytes(step->peak_rss_bytes).text, format_bytes((int64_t)step_output_size(step)).text);
 
-    p = pen_row(t, rect_take_top(area, area->height > 2), 0);
-    pen_spaces(&p, 1);
-    details_command(&p, r, index);
-    if (step->state == STEP_RUNNING && r->dir) {
-        draw_activity(t, area, r, index);
+    if (area->height > KEPT_ROWS) {
+        p = pen_take_indented(t, area);
+        details_command(&p, r, index);
+    }
+    if (area->height > KEPT_ROWS && step->state == STEP_RUNNING && r->dir) {
+        size_t first = 0;
+        const size_t end = health_find_processes(r, index, &first);
+        p = pen_take_indented(t, area);
+        details_activity(&p, r, index);
+        const rect rows = rect_take_top(area, MIN_OF((int32_t)(end - first), (area->height - KEPT_ROWS) / 2));
+        details_processes(t, rect_indent(rows, 1), r, index);
     }
 }
 
 static void draw_edges(const theme *t, rect area, const run_model *model, const index_list *edges,
-                       const buf *heading)
+                       const char *heading)
 {
-    pen p = pen_take_row(t, &area);
-    pen_spaces(&p, 1);
-    pen_rest(&p, ROLE_TITLE, buf_slice(heading));
-
-    for (int32_t row = 0; row < area.height && (size_t)row < edges->count; row++) {
-        const run_edge *edge = &model->edges.items[edges->items[row]];
-        p = pen_row(t, area, row);
-        pen_spaces(&p, 1);
-        if (row > 0 && row == area.height - 1 && (size_t)row + 1 < edges->count) {
-            pen_printf(&p, ROLE_FAINT, "and %zu more", edges->count - (size_t)row);
+    pen p = pen_take_indented(t, &area);
+    pen_rest(&p, ROLE_TITLE, slice_of(heading));
+    for (size_t i = 0; area.height > 0 && i < edges->count; i++) {
+        const run_edge *edge = &model->edges.items[edges->items[i]];
+        p = pen_take_indented(t, &area);
+        if (i > 0 && area.height == 0 && i + 1 < edges->count) {
+            pen_printf(&p, ROLE_FAINT, "and %zu more", edges->count - i);
         } else {
             pen_state(&p, edge->state);
             pen_field(&p, ROLE_TEXT, slice_of(edge->name), pen_room(&p) - 1, FIELD_PATH);
@@ -227,34 +203,28 @@ static void draw_edges(const theme *t, rect area, const run_model *model, const 
     }
 }
 
-static bool subject_is_done(const run_model *model, uint32_t edge, uint32_t group)
-{
-    const uint32_t *counts = model->groups.items[group].counts;
-    if (edge != NO_INDEX) {
-        return model->edges.items[edge].state == STEP_SUCCEEDED ||
-               model->edges.items[edge].state == STEP_UP_TO_DATE;
-    }
-    return counts[STEP_WAITING] + counts[STEP_RUNNING] + counts[STEP_FAILED] + counts[STEP_CANCELLED] == 0;
-}
-
 static void draw_relations(const theme *t, rect area, const run_model *model, uint32_t edge, uint32_t group)
 {
+    const uint32_t *counts = model->groups.items[group].counts;
+    bool is_done =
+        counts[STEP_WAITING] + counts[STEP_RUNNING] + counts[STEP_FAILED] + counts[STEP_CANCELLED] == 0;
+    if (edge != NO_INDEX) {
+        is_done = model->edges.items[edge].state == STEP_SUCCEEDED ||
+                  model->edges.items[edge].state == STEP_UP_TO_DATE;
+    }
+
     relations found = relations_find(model, edge, group);
-    buf needs = {0};
-    buf feeds = {0};
-    const bool is_done = subject_is_done(model, edge, group);
+    const char *needs =
+        found.needs.count ? temp_printf("Needs %zu, all done", found.needs.count) : "Waits for nothing";
+    const char *feeds =
+        found.feeds.count ? temp_printf("Needed by %zu", found.feeds.count) : "Blocks nothing";
     if (found.unfinished) {
-        buf_printf(&needs, "Waits for %zu of %zu", found.unfinished, found.needs.count);
+        needs = temp_printf("Waits for %zu of %zu", found.unfinished, found.needs.count);
         found.needs.count = found.unfinished;
-    } else {
-        buf_printf(&needs, found.needs.count ? "Needs %zu, all done" : "Waits for nothing",
-                   found.needs.count);
     }
     if (found.waiting && !is_done) {
-        buf_printf(&feeds, "Blocks %zu directly, %zu in all", found.waiting, found.blocked_in_all);
+        feeds = temp_printf("Blocks %zu directly, %zu in all", found.waiting, found.blocked_in_all);
         found.feeds.count = found.waiting;
-    } else {
-        buf_printf(&feeds, found.feeds.count ? "Needed by %zu" : "Blocks nothing", found.feeds.count);
     }
 
     rect first;
@@ -264,11 +234,8 @@ static void draw_relations(const theme *t, rect area, const run_model *model, ui
         const int32_t spare = area.height - 1 - (int32_t)MIN_OF(found.feeds.count, (size_t)area.height);
         first = rect_take_top(&area, MIN_OF((int32_t)found.needs.count + 1, MAX_OF(area.height / 2, spare)));
     }
-    draw_edges(t, first, model, &found.needs, &needs);
-    draw_edges(t, area, model, &found.feeds, &feeds);
-
-    buf_free(&needs);
-    buf_free(&feeds);
+    draw_edges(t, first, model, &found.needs, needs);
+    draw_edges(t, area, model, &found.feeds, feeds);
     relations_free(&found);
 }
 

@@ -2,7 +2,6 @@
 #ifndef TUI_WIDGETS_DETAILS_H
 #define TUI_WIDGETS_DETAILS_H
 
-#include "core/run/run.h"
 #include "tui/widgets/pen.h"
 
 /* Its state and name, then the time, memory and CPU that there is room for. */

@@ -21,10 +21,8 @@ typedef struct {
     int64_t to_ms;
 } lanes_chart;
 
-/* How many rows the chart takes, if it may have `most`. */
-int32_t lanes_height(const timeline *t, int32_t most);
-/* Lanes share rows if there are too few. `selected` is a step, or NO_INDEX. */
-void lanes_draw(lanes_chart *chart, const theme *colours, rect area, const run_model *model,
-                const timeline *t, int64_t from_ms, int64_t to_ms, uint32_t selected);
+/* Takes up to `most_rows` from the top. Lanes share rows if there are too few. `selected` may be NO_INDEX. */
+void lanes_draw(lanes_chart *chart, const theme *colours, rect *area, int32_t most_rows,
+                const run_model *model, const timeline *t, int64_t from_ms, int64_t to_ms, uint32_t selected);
 
 #endif

@@ -1,9 +1,6 @@
 #include "tui/widgets/log_pane.h"
 
-#include "core/base/format.h"
 #include "core/parse/severity.h"
-
-#include <stdio.h>
 
 enum { TAB_STOP = 8, FOLDED_ROWS = 2 };
 
@@ -11,13 +8,20 @@ typedef struct {
     log_line line;
     int32_t rows;
     uint64_t shown_end; /* the first byte that a fold hides */
-    uint64_t gap_bytes; /* not stored, within the line; they take its last row */
 } line_layout;
 
 typedef struct {
     int32_t row;
     int32_t column;
 } cursor;
+
+void log_pane_prepare(log_pane *pane, const theme *t, const run *r, log_source source, rect area)
+{
+    pane->lines.source = source;
+    pane->theme = t;
+    pane->gapped = !source.pieces && source.file == r->stores[STORE_OUTPUT] ? r : NULL;
+    pane->area = area;
+}
 
 static int32_t wrap_width(const log_pane *pane)
 {
@@ -51,7 +55,6 @@ static void add_note(log_pane *pane, cursor *at, const char *note)
 static void fold(log_pane *pane, line_layout *laid, cursor *at)
 {
     enum { NOTE_WIDTH = 24 };
-    char note[64];
     const int32_t last_row = pane->pans ? 0 : FOLDED_ROWS - 1;
     const int32_t last_column = MAX_OF(pane->area.width - NOTE_WIDTH, 0) + first_column(pane);
     while (pane->cells.count && (at->row > last_row || (at->row == last_row && at->column > last_column))) {
@@ -61,26 +64,25 @@ static void fold(log_pane *pane, line_layout *laid, cursor *at)
     }
 
     const uint64_t end = laid->line.text_offset + laid->line.text.size + laid->line.folded_bytes;
-    snprintf(note, sizeof note, " [+%s%s]", format_bytes((int64_t)(end - laid->shown_end)).text,
-             pane->can_unfold ? ", x unfolds" : "");
-    add_note(pane, at, note);
+    add_note(pane, at,
+             temp_printf(" [+%s%s]", format_bytes((int64_t)(end - laid->shown_end)).text,
+                         pane->can_unfold ? ", x unfolds" : ""));
 }
 
-static void note_gaps(log_pane *pane, line_layout *laid, cursor *at)
+/* What was not stored within the line takes its last row. */
+static void note_gaps(log_pane *pane, const log_line *line, cursor *at)
 {
-    char note[96];
-    for (size_t i = 0; i < pane->gap_count; i++) {
-        const uint64_t offset = MAX_OF(pane->gaps[i].offset, 1);
-        if (offset > laid->line.start && offset <= laid->line.next) {
-            laid->gap_bytes += pane->gaps[i].size;
+    uint64_t size = 0;
+    for (size_t i = 0; pane->gapped && i < pane->gapped->model.gaps.count; i++) {
+        const run_gap gap = pane->gapped->model.gaps.items[i];
+        if (MAX_OF(gap.offset, 1) > line->start && MAX_OF(gap.offset, 1) <= line->next) {
+            size += gap.size;
         }
     }
-
-    if (laid->gap_bytes) {
-        snprintf(note, sizeof note, "[gap: %s of output was not stored]",
-                 format_bytes((int64_t)laid->gap_bytes).text);
+    if (size) {
         *at = (cursor){at->row + 1, first_column(pane)};
-        add_note(pane, at, note);
+        add_note(pane, at,
+                 temp_printf("[gap: %s of output was not stored]", format_bytes((int64_t)size).text));
     }
 }
 
@@ -104,7 +106,7 @@ static line_layout lay_out(log_pane *pane, uint64_t start)
     if (laid.line.folded_bytes) {
         fold(pane, &laid, &at);
     }
-    note_gaps(pane, &laid, &at);
+    note_gaps(pane, &laid.line, &at);
     laid.rows = at.row + 1;
     return laid;
 }
@@ -195,45 +197,31 @@ static void paint(log_pane *pane, size_t *cell, size_t from, size_t to, theme_ro
     }
 }
 
-static theme_role role_of_line(slice line, charset *set)
-{
-    switch (severity_of_text(line, set)) {
-    case SEVERITY_ERROR:
-        return ROLE_FAILED;
-    case SEVERITY_WARNING:
-        return ROLE_WARNING;
-    default:
-        return ROLE_TEXT;
-    }
-}
-
-static void paint_matches(log_pane *pane, const log_line *line)
+/* A line with no colours of its own takes those of its severity. */
+static void colour_cells(log_pane *pane, const log_line *line)
 {
     charset *set = pane->lines.source.charset;
-    const slice text = text_strip(line->text, set, &pane->stripped);
     size_t cell = 0;
+    if (pane->marks_line && pane->has_mark && pane->mark >= line->start && pane->mark < line->next) {
+        paint(pane, &cell, 0, line->text.size, ROLE_SELECTION);
+    } else if (!slice_has(line->text, "\033[") || !pane->theme->colour) {
+        const severity level = severity_of_text(line->text, set);
+        const theme_role milder = level == SEVERITY_WARNING ? ROLE_WARNING : ROLE_TEXT;
+        paint(pane, &cell, 0, line->text.size, level == SEVERITY_ERROR ? ROLE_FAILED : milder);
+    }
+    if (!pane->highlight) {
+        return;
+    }
+
+    const slice text = text_strip(line->text, set, &pane->stripped);
     pattern_match match = {0, 0};
+    cell = 0;
     for (size_t at = 0; pattern_find(pane->highlight, text, at, &match);) {
         const size_t from = text_unstripped_offset(line->text, set, match.start);
         const bool is_mark = pane->has_mark && line->text_offset + from == pane->mark;
         paint(pane, &cell, from, text_unstripped_offset(line->text, set, match.end),
               is_mark ? ROLE_SELECTION : ROLE_MATCH);
         at = MAX_OF(match.end, match.start + 1);
-    }
-}
-
-/* A line with no colours of its own takes those of its severity. */
-static void colour_cells(log_pane *pane, const log_line *line)
-{
-    size_t cell = 0;
-    if (pane->marks_line && pane->has_mark && pane->mark >= line->start && pane->mark < line->next) {
-        paint(pane, &cell, 0, line->text.size, ROLE_SELECTION);
-    } else if (!slice_has(line->text, "\033[") || !pane->theme->colour) {
-        paint(pane, &cell, 0, line->text.size, role_of_line(line->text, pane->lines.source.charset));
-    }
-
-    if (pane->highlight) {
-        paint_matches(pane, line);
     }
 }
 

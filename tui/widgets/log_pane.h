@@ -20,13 +20,12 @@ typedef struct {
     uint8_t width;
 } log_cell;
 
-/* Starts zeroed. Its owner sets the fields down to `can_unfold` before each use. */
+/* Starts zeroed. Its owner calls log_pane_prepare before each use. */
 typedef struct {
     log_lines lines;
     const theme *theme;
     pattern *highlight; /* or NULL */
-    const run_gap *gaps;
-    size_t gap_count;
+    const run *gapped;  /* the run whose whole output this is, or NULL */
     rect area;
     bool can_unfold; /* by a key of its view */
 
@@ -42,6 +41,7 @@ typedef struct {
     buf stripped;
 } log_pane;
 
+void log_pane_prepare(log_pane *pane, const theme *t, const run *r, log_source source, rect area);
 /* Returns the number of rows that it filled. */
 int32_t log_pane_draw(log_pane *pane);
 /* Reaching the end starts following it. */

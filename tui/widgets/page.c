@@ -32,14 +32,15 @@ void page_printf(page *p, theme_role role, const char *format, ...)
 {
     buf text = {0};
     BUF_PRINTF_REST(&text, format);
-    page_add(p, role, buf_slice(&text));
-    buf_free(&text);
+    page_add(p, role, slice_of(temp_take(&text)));
 }
 
-void page_add_glyph(page *p, const theme *t, theme_role role, glyph_id glyph)
+void page_print_line(page *p, theme_role role, int32_t hang, const char *format, ...)
 {
-    text_add_codepoint(&p->text, glyph_codepoint(t, glyph));
-    VEC_PUSH(&p->spans, ((page_span){p->text.size, role}));
+    buf text = {0};
+    BUF_PRINTF_REST(&text, format);
+    page_add(p, role, slice_of(temp_take(&text)));
+    page_end_line(p, hang);
 }
 
 void page_end_line(page *p, int32_t hang)
@@ -111,16 +112,6 @@ static size_t last_top(const page *p)
     return p->rows.count - MIN_OF(p->rows.count, (size_t)MAX_OF(p->height, 1));
 }
 
-/* Shows that there is more above or below. */
-static void draw_arrow(const page *p, pen edge, int32_t y)
-{
-    if (y == 0 && p->top > 0) {
-        pen_text(&edge, ROLE_KEY, slice_of("^"));
-    } else if (y > 0 && y == p->height - 1 && p->top < last_top(p)) {
-        pen_text(&edge, ROLE_KEY, slice_of("v"));
-    }
-}
-
 void page_draw(page *p, const theme *t, rect area)
 {
     enum { MARGIN = 1 };
@@ -135,7 +126,12 @@ void page_draw(page *p, const theme *t, rect area)
     for (int32_t y = 0; y < area.height && p->top + (size_t)y < p->rows.count; y++) {
         const page_row *row = &p->rows.items[p->top + (size_t)y];
         pen line = pen_row(t, area, y);
-        draw_arrow(p, pen_split_right(&line, MARGIN), y);
+        pen edge = pen_split_right(&line, MARGIN);
+        if (y == 0 && p->top > 0) {
+            pen_text(&edge, ROLE_KEY, slice_of("^"));
+        } else if (y > 0 && y == p->height - 1 && p->top < last_top(p)) {
+            pen_text(&edge, ROLE_KEY, slice_of("v"));
+        }
         pen_marker(&line, row->starts_item && row->item == p->selected);
         pen_spaces(&line, row->indent);
 

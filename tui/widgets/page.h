@@ -46,8 +46,9 @@ void page_free(page *p);
 /* These add to the current line. Control characters and escapes in the text are made harmless. */
 void page_add(page *p, theme_role role, slice text);
 void page_printf(page *p, theme_role role, const char *format, ...) PRINTF_LIKE(3, 4);
-void page_add_glyph(page *p, const theme *t, theme_role role, glyph_id glyph);
 void page_end_line(page *p, int32_t hang);
+/* Adds to the current line and ends it. */
+void page_print_line(page *p, theme_role role, int32_t hang, const char *format, ...) PRINTF_LIKE(4, 5);
 /* Adds each line of `text`, indented. NULL adds none. */
 void page_add_lines(page *p, theme_role role, int32_t indent, const char *text);
 

@@ -8,8 +8,13 @@ bool draw_start(theme *t)
     }
     t->ascii |= !abilities->unicode;
     t->ascii_glyphs = t->ascii || !abilities->line_drawing;
-    screen_use_mouse(true);
     return true;
+}
+
+rect draw_begin(const theme *t)
+{
+    temp_clear();
+    return screen_begin(t->roles[ROLE_TEXT]);
 }
 
 uint32_t glyph_codepoint(const theme *t, glyph_id glyph)
@@ -25,6 +30,13 @@ uint32_t glyph_codepoint(const theme *t, glyph_id glyph)
         [GLYPH_ELLIPSIS] = {0x2026, '~'},
     };
     return forms[glyph][t->ascii_glyphs];
+}
+
+const char *glyph_text(const theme *t, glyph_id glyph)
+{
+    buf text = {0};
+    text_add_codepoint(&text, glyph_codepoint(t, glyph));
+    return temp_take(&text);
 }
 
 theme_role role_of_state(step_state state)
@@ -50,6 +62,11 @@ pen pen_row(const theme *t, rect area, int32_t row)
 pen pen_take_row(const theme *t, rect *area)
 {
     return pen_row(t, rect_take_top(area, 1), 0);
+}
+
+pen pen_take_indented(const theme *t, rect *area)
+{
+    return pen_row(t, rect_indent(rect_take_top(area, 1), 1), 0);
 }
 
 int32_t pen_room(const pen *p)
@@ -100,8 +117,7 @@ void pen_printf(pen *p, theme_role role, const char *format, ...)
 {
     buf text = {0};
     BUF_PRINTF_REST(&text, format);
-    pen_text(p, role, buf_slice(&text));
-    buf_free(&text);
+    pen_text(p, role, slice_of(temp_take(&text)));
 }
 
 void pen_spaces(pen *p, int32_t count)
@@ -116,16 +132,6 @@ void pen_glyph(pen *p, theme_role role, glyph_id glyph)
     pen_cell(p, glyph_codepoint(p->theme, glyph), 1, p->theme->roles[role]);
 }
 
-static slice drop_cells(slice text, int32_t cells)
-{
-    text_reader reader = {.text = text};
-    text_glyph glyph;
-    while (cells > 0 && text_next(&reader, &glyph)) {
-        cells -= glyph.width;
-    }
-    return slice_from(text, reader.offset);
-}
-
 void pen_field(pen *p, theme_role role, slice text, int32_t width, field_fit fit)
 {
     pen field = *p;
@@ -135,7 +141,12 @@ void pen_field(pen *p, theme_role role, slice text, int32_t width, field_fit fit
 
     if (excess > 0 && fit == FIELD_PATH) {
         pen_glyph(&field, role, GLYPH_ELLIPSIS);
-        text = drop_cells(text, excess + 1);
+        text_reader reader = {.text = text};
+        text_glyph glyph;
+        for (int32_t dropped = 0; dropped <= excess && text_next(&reader, &glyph);) {
+            dropped += glyph.width;
+        }
+        text = slice_from(text, reader.offset);
     } else if (excess > 0) {
         pen mark = pen_split_right(&field, 1);
         pen_glyph(&mark, role, GLYPH_ELLIPSIS);
@@ -171,11 +182,7 @@ void pen_bar(pen *p, theme_role role, int32_t width, int64_t done, int64_t total
 {
     const int64_t filled = total > 0 ? done * width / total : width;
     for (int32_t i = 0; i < width; i++) {
-        if (i < filled) {
-            pen_glyph(p, role, GLYPH_BAR_FULL);
-        } else {
-            pen_glyph(p, ROLE_BORDER, GLYPH_BAR_EMPTY);
-        }
+        pen_glyph(p, i < filled ? role : ROLE_BORDER, i < filled ? GLYPH_BAR_FULL : GLYPH_BAR_EMPTY);
     }
 }
 
@@ -235,12 +242,11 @@ void draw_title(const theme *t, rect *area, const char *format, ...)
     pen p = pen_take_row(t, area);
     pen_glyph(&p, ROLE_BORDER, GLYPH_RULE);
     pen_spaces(&p, 1);
-    pen_fit(&p, ROLE_TITLE, buf_slice(&title), pen_room(&p) - 1);
+    pen_fit(&p, ROLE_TITLE, slice_of(temp_take(&title)), pen_room(&p) - 1);
     pen_spaces(&p, 1);
     while (pen_room(&p)) {
         pen_glyph(&p, ROLE_BORDER, GLYPH_RULE);
     }
-    buf_free(&title);
 }
 
 int32_t draw_wrapped(const theme *t, rect area, theme_role role, slice text)

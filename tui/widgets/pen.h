@@ -2,8 +2,8 @@
 #ifndef TUI_WIDGETS_PEN_H
 #define TUI_WIDGETS_PEN_H
 
-#include "core/run/run.h"
 #include "tui/screen.h"
+#include "tui/temp.h"
 #include "tui/theme.h"
 
 /* Each has an ASCII form too. The first six are the states of a step. */
@@ -33,19 +33,20 @@ typedef struct {
     bool selected; /* everything is drawn as the selection */
 } pen;
 
-typedef enum {
-    FIELD_LEFT,
-    FIELD_RIGHT,
-    FIELD_PATH /* cut at its start, as the name is at the end */
-} field_fit;
+/* A path is cut at its start, as its name is at the end. */
+typedef enum { FIELD_LEFT, FIELD_RIGHT, FIELD_PATH } field_fit;
 
-/* Starts the screen with the mouse captured, and limits the theme to the characters that it can show. */
+/* Starts the screen, and limits the theme to the characters that it can show. */
 bool draw_start(theme *t);
+/* Begins a frame, and returns its bounds. */
+rect draw_begin(const theme *t);
 
 /* A row outside the area gives a pen that draws nothing. */
 pen pen_row(const theme *t, rect area, int32_t row);
 /* Takes the top row off the area. */
 pen pen_take_row(const theme *t, rect *area);
+/* The same, past a margin of one cell. */
+pen pen_take_indented(const theme *t, rect *area);
 int32_t pen_room(const pen *p);
 /* Gives the last `width` cells of the row to a new pen. */
 pen pen_split_right(pen *p, int32_t width);
@@ -70,6 +71,8 @@ void pen_bar(pen *p, theme_role role, int32_t width, int64_t done, int64_t total
 void pen_marker(pen *p, bool selected);
 
 uint32_t glyph_codepoint(const theme *t, glyph_id glyph);
+/* It lasts as temporary text does. */
+const char *glyph_text(const theme *t, glyph_id glyph);
 theme_role role_of_state(step_state state);
 /* The state of a step whose glyph and role stand for this state of a run. */
 step_state step_state_of_run(run_state state);

@@ -1,7 +1,5 @@
 #include "tui/widgets/tree.h"
 
-#include <string.h>
-
 /* Deeper rows are drawn at this depth. */
 enum { DEEPEST = 12 };
 
@@ -64,10 +62,6 @@ static void link_groups(builder *b)
 
 static void link_edges(builder *b)
 {
-    if (!memchr(b->tree->expansions.items, SHOW_STEPS, b->tree->expansions.count)) {
-        return;
-    }
-
     b->next_edge = mem_alloc(b->model->edges.count, sizeof *b->next_edge);
     for (uint32_t i = (uint32_t)b->model->edges.count; i-- > 0;) {
         const run_edge *edge = &b->model->edges.items[i];
@@ -119,7 +113,9 @@ void tree_build(tree *t, const run_model *model)
 
     t->rows.count = 0;
     link_groups(&b);
-    link_edges(&b);
+    if (memchr(t->expansions.items, SHOW_STEPS, t->expansions.count)) {
+        link_edges(&b);
+    }
 
     for (uint32_t group = b.first_root; group != NO_INDEX || ancestors.count;) {
         if (group == NO_INDEX) {
