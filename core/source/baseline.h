@@ -15,8 +15,8 @@ typedef enum {
 
 typedef struct {
     change_kind kind;
-    const char *owner; /* the prefix of its checkout */
-    const char *path;  /* from the project's top; NULL unless it is about a file */
+    const checkout *owner;
+    const char *path; /* from the project's top; NULL unless it is about a file */
     const char *text;
     bool is_judged; /* inputs_judge has set the next */
     bool is_serious;
@@ -34,7 +34,8 @@ typedef struct {
     checkout *top;             /* NULL outside a repository */
     const char *untracked_dir; /* the source folder, if the repository tracks nothing in it */
     const char *tag;
-    buf remarks;         /* sentences for the statement */
+    bool has_tag;        /* the search for it is done */
+    const char *remark;  /* a sentence for the statement, or NULL */
     finding clone_moved; /* the build took a pinned clone off the user's commit, if it has an id */
     VEC(source_change) changes;
     size_t unlisted_changes;
@@ -50,18 +51,13 @@ void baseline_take(baseline *s, const char *dir, const head *start);
 void baseline_free(baseline *s);
 /* Notes that the source is this folder of the top checkout. */
 void baseline_set_source_dir(baseline *s, const char *dir);
-/* Scans a checkout that the build has made or moved, with all that is in it. */
-void baseline_rescan(baseline *s, checkout *c);
-/* Whether git is still making it. */
-bool baseline_is_busy(const checkout *c);
-
-/* changes.c. `path` is from the checkout's top, or NULL for its HEAD. `when_ns` is a file's time. */
-void baseline_add_change(baseline *s, change_kind kind, const checkout *c, const char *path, int64_t when_ns,
-                         const char *what);
 /* Whether the checkout's HEAD has moved since it was last checked. */
 bool baseline_check_head(baseline *s, checkout *c);
 /* Checks every HEAD and tracked file. */
 void baseline_check_all(baseline *s, bool finds_new_clones);
+
+/* Formats a text whose parts may come from the repository, and makes it safe to print. */
+const char *printable_printf(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* inputs.c: decides which changed files are serious. */
 void inputs_judge(baseline *s, const run *r);
@@ -69,7 +65,8 @@ void inputs_judge(baseline *s, const run *r);
 /* document.c */
 void baseline_publish_head(run *r, const char *stage, const char *root, const head *h);
 cJSON *baseline_to_json(const baseline *s);
-void baseline_add_statement(const baseline *s, buf *out);
+/* What is not known, and why. NULL if there is nothing to say. */
+const char *baseline_statement(const baseline *s, arena *memory);
 pin_answer baseline_dirty(const baseline *s);
 
 /* checks.c */

@@ -2,56 +2,44 @@
 
 #include <string.h>
 
-checkout *checkout_new(checkout_kind kind, checkout *parent, const char *path)
+/* Where the child at this path is linked, or would be. */
+static checkout **link_to(checkout *parent, const char *path)
 {
-    checkout *c = mem_alloc(1, sizeof *c);
-    *c = (checkout){.kind = kind, .parent = parent, .path = "", .prefix = ""};
-    if (!parent) {
-        c->root = arena_strdup(&c->memory, path);
-        return c;
+    checkout **link = &parent->first_child;
+    while (*link && strcmp((*link)->path + strlen(parent->prefix), path) != 0) {
+        link = &(*link)->sibling;
     }
+    return link;
+}
 
-    c->root = arena_printf(&c->memory, "%s/%s", parent->root, path);
-    c->path = arena_printf(&c->memory, "%s%s", parent->prefix, path);
-    c->prefix = arena_printf(&c->memory, "%s/", c->path);
-    checkout **last = &parent->first_child;
-    while (*last) {
-        last = &(*last)->sibling;
+bool checkout_has_child(checkout *parent, const char *path)
+{
+    return *link_to(parent, path) != NULL;
+}
+
+checkout *checkout_add_child(checkout_kind kind, checkout *parent, const char *path)
+{
+    checkout **link = link_to(parent, path);
+    if (!*link) {
+        checkout *c = *link = arena_alloc(parent->memory, 1, sizeof *c);
+        *c = (checkout){parent->memory, parent, .kind = kind};
+        c->root = arena_printf(c->memory, "%s/%s", parent->root, path);
+        c->path = arena_printf(c->memory, "%s%s", parent->prefix, path);
+        c->prefix = arena_printf(c->memory, "%s/", c->path);
     }
-    *last = c;
-    return c;
+    return *link;
 }
 
 void checkout_clear(checkout *c)
 {
-    while (c->first_child) {
-        checkout *child = c->first_child;
-        c->first_child = child->sibling;
-        checkout_free(child);
+    for (checkout *child = c->first_child; child; child = child->sibling) {
+        checkout_clear(child);
     }
     VEC_FREE(&c->files);
     buf_free(&c->patch);
     map_free(&c->stamps);
     *c = (checkout){c->memory, c->parent,   c->sibling,  c->root, c->path,
                     c->prefix, c->expected, c->pin_file, c->kind, .is_optional = c->is_optional};
-}
-
-void checkout_free(checkout *c)
-{
-    if (c) {
-        checkout_clear(c);
-        arena_free(&c->memory);
-        free(c);
-    }
-}
-
-checkout *checkout_find_child(const checkout *c, const char *path)
-{
-    checkout *child = c->first_child;
-    while (child && strcmp(child->path + strlen(c->prefix), path) != 0) {
-        child = child->sibling;
-    }
-    return child;
 }
 
 bool checkout_is_part(const checkout *c)

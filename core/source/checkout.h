@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct checkout checkout;
 struct checkout {
-    arena memory;
+    arena *memory; /* shared by the whole tree */
     checkout *parent;
     checkout *sibling;
     const char *root;
@@ -78,12 +78,11 @@ struct checkout {
     bool is_missed; /* the scan or the last check failed */
 };
 
-/* Adds it to its parent. Without one, `path` is its root. */
-checkout *checkout_new(checkout_kind kind, checkout *parent, const char *path);
-/* Forgets what a scan found, but not what the checkout is. */
+/* Returns the one that is at this path already, if there is one. */
+checkout *checkout_add_child(checkout_kind kind, checkout *parent, const char *path);
+/* Forgets and frees what a scan found, but not what the checkout is. */
 void checkout_clear(checkout *c);
-void checkout_free(checkout *c);
-checkout *checkout_find_child(const checkout *c, const char *path);
+bool checkout_has_child(checkout *parent, const char *path);
 /* A clone that nothing pins is listed, but it is no part of the project's revision. */
 bool checkout_is_part(const checkout *c);
 /* Starting at the top, these visit each checkout before those inside it. */
@@ -100,8 +99,57 @@ module_state checkout_state(const checkout *c);
 /* scan.c: compares the tree with the commit of `c->head`. Its children are added, but not scanned. */
 void checkout_scan(checkout *c, int64_t since_ns, bool with_patch);
 
-/* clones.c: adds the new clones in the untracked and ignored folders of a diff, and those that files pin. */
-void checkout_find_clones(checkout *c, const git_diff *unstaged);
-void checkout_read_pin_files(checkout *c);
+/* status.c: the tracked files that may differ from the commit. All others are as the commit has them. */
+typedef struct {
+    const char *path;
+    const char *full_path;
+    os_entry found;               /* before its content was read */
+    const git_index_entry *entry; /* NULL if the index has none */
+    file_content committed;
+    const checkout_file *at_start; /* NULL unless the scan listed it */
+    bool is_staged;
+    bool is_conflicted;
+    bool is_submodule;
+    bool is_sparse;
+    bool is_hidden;     /* by assume-unchanged or skip-worktree */
+    bool is_missing;    /* for git, which does not follow a link to a folder */
+    bool matches_index; /* libgit2 has read it */
+} status_file;
+
+typedef struct {
+    const checkout *checkout;
+    repository *repo; /* its memory holds the texts */
+    git_tree *tree;   /* NULL on an unborn branch */
+    git_index *index; /* made from the commit if there is an `index_error` */
+    os_entry index_file;
+    git_diff *unstaged;      /* it has the untracked and ignored paths too; NULL after an `error` */
+    const char *error;       /* why the list is not complete, or NULL */
+    const char *index_error; /* or NULL */
+    VEC(status_file) files;  /* sorted by path */
+    map file_of_path;
+} status;
+
+/* It lists the files that were written after `since_ns` too. */
+void status_read(status *s, const checkout *c, repository *repo, int64_t since_ns);
+void status_free(status *s);
+/* The last change to the file, or if it is absent to the nearest folder that is left. */
+int64_t status_changed_ns(const status_file *file);
+
+/* For a checkout's `stamps`: a hash of the file's size and times. It is never STAMP_REPORTED. */
+enum { STAMP_REPORTED = 0 };
+uint32_t status_stamp(const status_file *file);
+
+/* content.c */
+typedef enum { CONTENT_SAME, CONTENT_DIFFERENT, CONTENT_UNSURE } content_verdict;
+
+/* Compares the working file with `known`, which may be its `committed`. `now` gets what it holds. */
+content_verdict content_compare(const status *s, const status_file *file, const file_content *known,
+                                file_content *now);
+/* Whether git passes the file through a conversion that libgit2 lacks, such as LFS. */
+bool content_is_filtered(const status *s, const char *path);
+
+/* clones.c: these add the new clones in the untracked and ignored folders, and the pinned one. */
+void checkout_find_clones(checkout *c, const status *s);
+void checkout_read_pin_file(checkout *c);
 
 #endif

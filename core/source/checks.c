@@ -1,8 +1,10 @@
-/* The findings about a baseline. */
+/* The findings about a baseline, for a run and for `doctor`, and the check that --pin makes. */
 #include "core/source/baseline.h"
 #include "core/text/text.h"
 
-enum { MOST_LINES = 20, LONGEST_REVISION = 80 };
+#include <string.h>
+
+enum { MOST_LINES = 20, MOST_NAMED = 5, LONGEST_REVISION = 80 };
 
 /* Things of one kind, which make one finding. */
 typedef struct {
@@ -22,50 +24,31 @@ static void add_to_group(group *g, const char *name, const char *detail)
 /* The summary is the group's first line, between `before` and `after`. Frees the group. */
 static void report(findings *found, group *g, const char *before, const char *after, finding about)
 {
-    buf summary = {0};
-    slice lines = buf_slice(&g->lines);
-    buf_puts(&summary, before);
-    buf_add(&summary, slice_split(&lines, '\n'));
-    buf_puts(&summary, after);
-    if (g->count > 1) {
-        buf_printf(&summary, " (%zu more like it)", g->count - 1);
-    }
-
-    about.summary = buf_text(&summary);
-    about.evidence = buf_text(&g->lines);
+    about.evidence = arena_take_buf(&found->memory, &g->lines);
     if (g->count) {
+        const char *more =
+            g->count > 1 ? arena_printf(&found->memory, " (%zu more like it)", g->count - 1) : "";
+        const int first_size = (int)strcspn(about.evidence, "\n");
+        about.summary =
+            arena_printf(&found->memory, "%s%.*s%s%s", before, first_size, about.evidence, after, more);
         findings_add(found, about);
     }
-    buf_free(&summary);
-    buf_free(&g->lines);
 }
 
-/* Frees `text`, which may come from the repository. */
-static void add_finding(findings *found, const char *id, finding_level level, buf *text, const char *fix)
+static void check_pinned_clone(const baseline *s, const checkout *c, findings *found)
 {
-    buf summary = {0};
-    text_add_printable(&summary, buf_slice(text), NULL);
-    findings_add(found, (finding){id, level, buf_text(&summary), .fix = fix});
-    buf_free(&summary);
-    buf_free(text);
-}
-
-static void check_pinned_clone(const baseline *s, const checkout *clone, findings *found)
-{
-    const slice expected = slice_of(clone->expected);
-    buf summary = {0};
-    buf_printf(&summary, s->is_configured ? "%s is at " : "configure will move %s away from ", clone->path);
-    head_add_text(&clone->head, &summary);
-    buf_printf(&summary, ", %s %s names ", s->is_configured ? "but" : "because", clone->pin_file);
-    buf_add(&summary, slice_head(expected, expected.size == GIT_OID_HEXSZ ? 7 : LONGEST_REVISION));
-
-    buf fix = {0};
-    if (clone->head.commit) {
-        buf_printf(&fix, "To keep your commit when CMake configures, put %s in %s.", clone->head.commit,
-                   clone->pin_file);
+    finding about = {"pinned-clone", .level = LEVEL_WARNING};
+    about.summary =
+        printable_printf(&found->memory,
+                         s->is_configured ? "%s is at %s, but %s names %.*s"
+                                          : "configure will move %s away from %s, because %s names %.*s",
+                         c->path, c->head.text, c->pin_file,
+                         strlen(c->expected) == GIT_OID_HEXSZ ? 7 : LONGEST_REVISION, c->expected);
+    if (c->head.commit) {
+        about.fix = arena_printf(&found->memory, "To keep your commit when CMake configures, put %s in %s.",
+                                 c->head.commit, c->pin_file);
     }
-    add_finding(found, "pinned-clone", LEVEL_WARNING, &summary, buf_text(&fix));
-    buf_free(&fix);
+    findings_add(found, about);
 }
 
 static void check_modules(const baseline *s, findings *found)
@@ -125,13 +108,86 @@ void baseline_add_findings(const baseline *s, findings *found)
         return;
     }
     if (s->top->problem) {
-        buf statement = {0};
-        baseline_add_statement(s, &statement);
-        add_finding(found, "source-unreadable", LEVEL_INFO, &statement, NULL);
+        const char *summary = printable_printf(&found->memory, "%s", baseline_statement(s, &found->memory));
+        findings_add(found, (finding){"source-unreadable", LEVEL_INFO, .summary = summary});
     }
     check_modules(s, found);
     if (s->clone_moved.id) {
         findings_add(found, s->clone_moved);
     }
     check_changes(s, found);
+}
+
+void pin_check_tree(const char *dir, findings *found)
+{
+    baseline s = {.since_ns = NOT_BUILDING, .shell = shell_current()};
+    baseline_take(&s, dir, NULL);
+    baseline_add_findings(&s, found);
+    baseline_free(&s);
+}
+
+static void name_one(buf *error, size_t *count, const char *prefix, const char *path, const char *what)
+{
+    if ((*count)++ < MOST_NAMED) {
+        buf_printf(error, "%s%s%s (%s)", *count > 1 ? ", " : "", prefix, path, what);
+    }
+}
+
+static void name_differences(const checkout *top, buf *error)
+{
+    size_t count = 0;
+    for (const checkout *c = top; c; c = checkout_next_part(c)) {
+        if (c != top && (c->problem || checkout_state(c) == MODULE_MOVED)) {
+            name_one(error, &count, "", c->path, c->problem ? c->problem : "moved");
+        }
+        for (size_t i = 0; i < c->files.count && c->files.items[i].state != FILE_UNTRACKED; i++) {
+            name_one(error, &count, c->prefix, c->files.items[i].path,
+                     file_state_name(c->files.items[i].state));
+        }
+    }
+    if (count > MOST_NAMED) {
+        buf_printf(error, " and %zu more", count - MOST_NAMED);
+    }
+}
+
+static void check_tree(const baseline *s, const char *revision, buf *error)
+{
+    const checkout *top = s->top;
+    const pin_answer dirty = baseline_dirty(s);
+    repository repo = repository_open(top->root, false);
+    const char *wanted = repository_find_commit(&repo, revision);
+    if (!wanted) {
+        buf_printf(error, "that names no commit of %s", top->root);
+    } else if (!head_is_at(&top->head, wanted)) {
+        buf_printf(error, "HEAD is at %s, not at %.7s", top->head.text, wanted);
+    } else if (dirty == PIN_UNKNOWN && top->problem) {
+        buf_printf(error, "the tree cannot be shown to be clean: %s", top->problem);
+    } else if (dirty != PIN_NO) {
+        buf_printf(error, "the tree %s clean: ", dirty == PIN_YES ? "is not" : "cannot be shown to be");
+        name_differences(top, error);
+    }
+    repository_close(&repo);
+}
+
+bool pin_require(const run_meta *meta, const char *revision, buf *error)
+{
+    baseline s = {.since_ns = NOT_BUILDING, .is_dir_named = meta->source_dir != NULL};
+    buf reason = {0};
+    baseline_take(&s, meta->source_dir ? meta->source_dir : meta->cwd, NULL);
+    if (s.top && s.top->is_open && s.top->head.commit && !s.untracked_dir) {
+        check_tree(&s, revision, &reason);
+    } else {
+        buf_puts(&reason, baseline_statement(&s, &s.memory));
+        buf_puts(&reason, s.top || meta->source_dir ? "" : " If the source is elsewhere, give --source.");
+    }
+
+    const bool passes = reason.size == 0;
+    if (!passes) {
+        buf_printf(error, "--pin %s: the build was not started: ", revision);
+        text_add_printable(error, buf_slice(&reason), NULL);
+    }
+    buf_free(&reason);
+    baseline_free(&s);
+    os_trim_memory();
+    return passes;
 }

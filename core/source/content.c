@@ -1,6 +1,8 @@
 /* Whether a file in the working tree holds what a blob does. libgit2's own answer would be wrong for a
  * filter that it lacks, and for line ends that git converts by a setting that libgit2 does not find. */
-#include "core/source/status.h"
+#include "core/source/checkout.h"
+
+#include <string.h>
 
 enum { LARGEST_TEXT_FILE = 8 * 1024 * 1024 };
 
@@ -41,40 +43,31 @@ bool content_is_filtered(const status *s, const char *path)
 {
     static const char *names[] = {"filter", "working-tree-encoding"};
     const char *values[COUNT_OF(names)] = {0};
-    return git_attr_get_many(values, s->repo, 0, path, COUNT_OF(names), names) != 0 ||
+    return git_attr_get_many(values, s->repo->git, 0, path, COUNT_OF(names), names) != 0 ||
            GIT_ATTR_HAS_VALUE(values[0]) || GIT_ATTR_HAS_VALUE(values[1]);
 }
 
-static bool hash_link(const char *full, git_oid *id)
-{
-    buf target = {0};
-    buf text = {0};
-    const bool is_read = os_read_link(full, &target);
-    repository_add_git_path(&text, buf_slice(&target));
-    const bool is_hashed = is_read && git_odb_hash(id, buf_text(&text), text.size, GIT_OBJECT_BLOB) == 0;
-    buf_free(&text);
-    buf_free(&target);
-    return is_hashed;
-}
-
 /* git_repository_hashfile would fail under core.safecrlf. */
-static bool hash_file(const status *s, const status_file *file, const char *full, const git_oid *wanted,
-                      git_oid *id)
+static bool hash_file(const status *s, const status_file *file, const git_oid *wanted, git_oid *id)
 {
     if (file->found.kind == OS_LINK) {
-        return hash_link(full, id);
+        buf target = {0};
+        const bool is_read = os_read_link(file->full_path, &target);
+        const char *text = repository_git_path(&s->repo->memory, buf_slice(&target));
+        buf_free(&target);
+        return is_read && git_odb_hash(id, text, strlen(text), GIT_OBJECT_BLOB) == 0;
     }
 
     git_filter_list *filters = NULL;
     git_buf text = {0};
     os_lease *lease = NULL;
-    os_lease_take(&lease, full);
-    bool is_hashed = git_odb_hashfile(id, full, GIT_OBJECT_BLOB) == 0;
+    os_lease_take(&lease, file->full_path);
+    bool is_hashed = git_odb_hashfile(id, file->full_path, GIT_OBJECT_BLOB) == 0;
     if (is_hashed && !git_oid_equal(id, wanted) &&
-        git_filter_list_load(&filters, s->repo, NULL, file->path, GIT_FILTER_TO_ODB,
+        git_filter_list_load(&filters, s->repo->git, NULL, file->path, GIT_FILTER_TO_ODB,
                              GIT_FILTER_ALLOW_UNSAFE) == 0 &&
         filters) {
-        is_hashed = git_filter_list_apply_to_file(&text, filters, s->repo, file->path) == 0 &&
+        is_hashed = git_filter_list_apply_to_file(&text, filters, s->repo->git, file->path) == 0 &&
                     git_odb_hash(id, text.ptr, text.size, GIT_OBJECT_BLOB) == 0;
     }
     os_lease_release(&lease);
@@ -102,15 +95,14 @@ static bool differs_only_in_line_ends(const char *full, const git_oid *wanted)
 }
 
 /* For a plain file whose hash is not the known one. */
-static content_verdict judge_other_hash(const status *s, const status_file *file, const char *full,
-                                        const file_content *known)
+static content_verdict judge_other_hash(const status *s, const status_file *file, const file_content *known)
 {
     const bool is_same_size = known->size == (uint32_t)file->found.size;
     if (content_is_filtered(s, file->path)) {
         /* Like git, we take a new size as proof. Otherwise git would run the filter. */
         return known->size && !is_same_size ? CONTENT_DIFFERENT : CONTENT_UNSURE;
     }
-    if (!differs_only_in_line_ends(full, &known->id)) {
+    if (!differs_only_in_line_ends(file->full_path, &known->id)) {
         return CONTENT_DIFFERENT;
     }
     /* If git itself left it at this size, then git converts it. */
@@ -119,9 +111,7 @@ static content_verdict judge_other_hash(const status *s, const status_file *file
     }
 
     /* Git for Windows keeps core.autocrlf in a file beside the program, which need not be on our PATH. */
-    buf value = {0};
-    const bool knows_setting = !os_is_windows() || repository_setting(s->repo, "core.autocrlf", &value);
-    buf_free(&value);
+    const bool knows_setting = !os_is_windows() || repository_setting(s->repo, "core.autocrlf");
     return knows_setting ? CONTENT_DIFFERENT : CONTENT_UNSURE;
 }
 
@@ -134,17 +124,15 @@ content_verdict content_compare(const status *s, const status_file *file, const 
         return found->kind == OS_UNREADABLE ? CONTENT_UNSURE : CONTENT_DIFFERENT;
     }
 
-    char *full = repository_path(s->checkout->root, file->path);
     content_verdict verdict = CONTENT_DIFFERENT;
     if (known == &file->committed &&
         (file->matches_index || is_unchanged_since_indexed(s, file->entry, found))) {
         now->id = file->entry->id;
-    } else if (!hash_file(s, file, full, &known->id, &now->id)) {
+    } else if (!hash_file(s, file, &known->id, &now->id)) {
         verdict = CONTENT_UNSURE;
     } else if (found->kind == OS_PLAIN_FILE && !git_oid_equal(&now->id, &known->id)) {
-        verdict = judge_other_hash(s, file, full, known);
+        verdict = judge_other_hash(s, file, known);
     }
-    free(full);
 
     if (git_oid_equal(&now->id, &known->id) && !git_oid_is_zero(&now->id)) {
         verdict = CONTENT_SAME;

@@ -3,8 +3,10 @@
 
 /* Over the checkouts that are part of the revision. */
 typedef struct {
-    size_t files[FILE_UNCHANGED]; /* by state */
-    size_t moved;
+    size_t files;
+    size_t modified; /* files, and checkouts that are moved */
+    size_t not_compared;
+    size_t just_changed;
     size_t unread;
     bool is_missed;
     bool has_more_patch;
@@ -15,23 +17,18 @@ static totals count_all(const checkout *top)
     totals t = {0};
     for (const checkout *c = top; c; c = checkout_next_part(c)) {
         for (size_t i = 0; i < c->files.count; i++) {
-            t.files[c->files.items[i].state]++;
+            const file_state state = c->files.items[i].state;
+            t.modified += state <= FILE_CONFLICTED;
+            t.not_compared += state == FILE_UNREADABLE || state == FILE_NOT_COMPARABLE;
+            t.just_changed += state >= FILE_JUST_WRITTEN && state <= FILE_JUST_DELETED;
         }
-        t.moved += checkout_state(c) == MODULE_MOVED;
+        t.files += c->files.count;
+        t.modified += checkout_state(c) == MODULE_MOVED;
         t.unread += c->problem && c != top;
         t.is_missed |= c->is_missed;
         t.has_more_patch |= c->has_more_patch;
     }
     return t;
-}
-
-static size_t count_files(const totals *t, file_state first, file_state last)
-{
-    size_t count = 0;
-    for (size_t state = first; state <= last; state++) {
-        count += t->files[state];
-    }
-    return count;
 }
 
 static void add_count(buf *out, size_t number, const char *noun, const char *rest)
@@ -51,14 +48,13 @@ static void add_unknowns(const checkout *top, buf *out)
         buf_printf(out, " The repository was read only in part: %s.", top->problem);
     }
     add_count(out, t.unread, "submodule", "could not be read in full");
-    add_count(out, count_files(&t, FILE_UNREADABLE, FILE_NOT_COMPARABLE), "file",
+    add_count(out, t.not_compared, "file",
               "could not be compared without git's own filters and settings, or could not be read");
-    add_count(out, count_files(&t, FILE_JUST_WRITTEN, FILE_JUST_DELETED), "file",
-              "may have changed between the build's start and the scan");
+    add_count(out, t.just_changed, "file", "may have changed between the build's start and the scan");
     buf_puts(out, t.has_more_patch ? " The patch lacks some of the changes." : "");
 }
 
-void baseline_add_statement(const baseline *s, buf *out)
+const char *baseline_statement(const baseline *s, arena *memory)
 {
     buf text = {0};
     if (!s->top) {
@@ -76,9 +72,11 @@ void baseline_add_statement(const baseline *s, buf *out)
     if (s->untracked_dir) {
         buf_printf(&text, " The source is in %s, where the repository tracks nothing.", s->untracked_dir);
     }
-    buf_add(&text, buf_slice(&s->remarks));
-    buf_add(out, slice_from(buf_slice(&text), 1));
-    buf_free(&text);
+    if (s->remark) {
+        buf_printf(&text, " %s", s->remark);
+    }
+    const char *sentences = arena_take_buf(memory, &text);
+    return sentences ? sentences + 1 : NULL;
 }
 
 pin_answer baseline_dirty(const baseline *s)
@@ -101,25 +99,22 @@ static pin_answer has_changed(const baseline *s)
     return is_watched && worst == CHANGE_NONE ? PIN_NO : PIN_UNKNOWN;
 }
 
-static cJSON *add_entry(cJSON *array, const char *prefix, const char *path)
+static cJSON *add_entry(cJSON *array, const char *path)
 {
     cJSON *entry = cJSON_CreateObject();
-    buf whole = {0};
-    buf_printf(&whole, "%s%s", prefix, path);
-    json_add_text(entry, "path", buf_text(&whole));
+    json_add_text(entry, "path", path);
     cJSON_AddItemToArray(array, entry);
-    buf_free(&whole);
     return entry;
 }
 
-static void add_files(cJSON *array, const checkout *top, bool untracked, size_t *room)
+static void add_files(cJSON *array, const checkout *top, bool untracked, size_t *room, arena *scratch)
 {
     for (const checkout *c = top; c; c = checkout_next_part(c)) {
         for (size_t i = 0; i < c->files.count && *room; i++) {
             const checkout_file *file = &c->files.items[i];
             if ((file->state == FILE_UNTRACKED) == untracked) {
-                json_add_text(add_entry(array, c->prefix, file->path), "change",
-                              file_state_name(file->state));
+                cJSON *entry = add_entry(array, arena_printf(scratch, "%s%s", c->prefix, file->path));
+                json_add_text(entry, "change", file_state_name(file->state));
                 --*room;
             }
         }
@@ -130,7 +125,7 @@ static void add_modules(cJSON *array, const checkout *top)
 {
     for (const checkout *c = top->first_child; c; c = checkout_next(c)) {
         if (c->is_present || checkout_is_part(c)) {
-            cJSON *entry = add_entry(array, "", c->path);
+            cJSON *entry = add_entry(array, c->path);
             json_add_text(entry, "state", module_state_name(checkout_state(c)));
             json_add_text(entry, "commit", c->is_open ? c->head.commit : NULL);
             json_add_text(entry, "expected", c->expected);
@@ -141,7 +136,7 @@ static void add_modules(cJSON *array, const checkout *top)
     }
 }
 
-static void add_top(cJSON *object, const baseline *s)
+static void add_top(cJSON *object, const baseline *s, arena *scratch)
 {
     const checkout *top = s->top;
     const totals t = count_all(top);
@@ -151,27 +146,25 @@ static void add_top(cJSON *object, const baseline *s)
     json_add_text(object, "tag", s->tag);
     json_add_text(object, "remote", top->remote);
     cJSON_AddBoolToObject(object, "shallow", top->is_shallow);
-    json_add_count(object, "modified", (int64_t)(count_files(&t, FILE_MODIFIED, FILE_CONFLICTED) + t.moved));
+    json_add_count(object, "modified", (int64_t)t.modified);
 
     size_t room = MOST_LISTED_FILES;
     cJSON *files = cJSON_AddArrayToObject(object, "files");
-    add_files(files, top, false, &room);
-    add_files(files, top, true, &room);
-    cJSON_AddBoolToObject(object, "more_files",
-                          count_files(&t, FILE_MODIFIED, FILE_UNTRACKED) > MOST_LISTED_FILES);
+    add_files(files, top, false, &room, scratch);
+    add_files(files, top, true, &room, scratch);
+    cJSON_AddBoolToObject(object, "more_files", t.files > MOST_LISTED_FILES);
     add_modules(cJSON_AddArrayToObject(object, "modules"), top);
 }
 
 cJSON *baseline_to_json(const baseline *s)
 {
     cJSON *object = cJSON_CreateObject();
-    buf text = {0};
-    baseline_add_statement(s, &text);
+    findings found = {0};
     json_add_text(object, "stage", s->is_final ? PIN_STAGE_FINAL : PIN_STAGE_WATCHING);
-    json_add_text(object, "statement", text.size ? buf_text(&text) : NULL);
+    json_add_text(object, "statement", baseline_statement(s, &found.memory));
     json_add_text(object, "root", s->top ? s->top->root : NULL);
     if (s->top && s->top->is_open) {
-        add_top(object, s);
+        add_top(object, s, &found.memory);
     }
     pin_add_answer(object, "dirty", baseline_dirty(s));
     pin_add_answer(object, "changed_during_build", has_changed(s));
@@ -181,13 +174,11 @@ cJSON *baseline_to_json(const baseline *s)
         json_add_text(changes, NULL, s->changes.items[i].text);
     }
     if (s->unlisted_changes) {
-        buf_clear(&text);
-        add_count(&text, s->unlisted_changes, "more file", "changed");
-        json_add_text(changes, NULL, buf_text(&text) + 1);
+        json_add_text(changes, NULL,
+                      arena_printf(&found.memory, "%zu more file%s changed.", s->unlisted_changes,
+                                   s->unlisted_changes == 1 ? "" : "s"));
     }
-    buf_free(&text);
 
-    findings found = {0};
     baseline_add_findings(s, &found);
     findings_to_json(&found, object);
     findings_free(&found);

@@ -7,7 +7,11 @@
 #include "core/tools/invocation.h"
 #include "core/tools/tool.h"
 
+#include <string.h>
+
 enum { MOST_GRAPHS = 8 };
+
+typedef VEC(source_change *) change_list;
 
 static bool ends_in_any(slice name, const char *endings)
 {
@@ -36,45 +40,38 @@ static bool is_documentation(slice path)
            (in_docs && !slice_is(name, "CMakeLists.txt") && ends_in_any(name, ".txt .png .jpg .svg .html"));
 }
 
-static bool is_unit(slice path)
+/* A test's header does not count, since not every step records what it includes. */
+static bool is_unit_or_test(slice path)
 {
-    return ends_in_any(path, ".c .cc .cpp .cxx .cu .hip .m .mm .f .f90");
-}
-
-/* A header is not among them, since not every step records what it includes. */
-static bool is_test(slice path)
-{
+    if (ends_in_any(path, ".c .cc .cpp .cxx .cu .hip .m .mm .f .f90")) {
+        return true;
+    }
     return words_include("test tests benchmarks examples", slice_split(&path, '/')) && path.size &&
            !ends_in_any(path, ".h .hh .hpp .hxx .cuh .inc .inl");
 }
 
 static bool is_in_deps_log(const deps_log *log, const manifest *m, const char *root, const char *path)
 {
-    buf absolute = {0};
-    path_add_with_slashes(&absolute, slice_of(root));
-    buf_printf(&absolute, "/%s", path);
+    arena memory = {0};
+    const char *absolute = arena_printf(&memory, "%s/%s", repository_git_path(&memory, slice_of(root)), path);
 
     /* The log may also name it by the way from the build's folder. */
-    buf dir = {0};
-    buf relative = {0};
-    path_add_with_slashes(&dir, slice_of(m->dir));
-    buf_putc(&dir, '/');
-    while (dir.size && !slice_starts(buf_slice(&absolute), buf_text(&dir))) {
-        buf_set_size(&dir, path_folder(slice_head(buf_slice(&dir), dir.size - 1)).size);
-        buf_puts(&relative, "../");
+    slice dir = slice_of(arena_printf(&memory, "%s/", repository_git_path(&memory, slice_of(m->dir))));
+    const char *up = "";
+    while (dir.size && strncmp(absolute, dir.data, dir.size) != 0) {
+        dir = path_folder(slice_head(dir, dir.size - 1));
+        up = arena_printf(&memory, "%s../", up);
     }
-    buf_add(&relative, slice_from(buf_slice(&absolute), dir.size));
+    const char *relative = arena_printf(&memory, "%s%s", up, absolute + dir.size);
 
-    const bool found = deps_log_first_user(log, buf_slice(&absolute)) != NO_INDEX ||
-                       deps_log_first_user(log, buf_slice(&relative)) != NO_INDEX;
-    buf_free(&relative);
-    buf_free(&dir);
-    buf_free(&absolute);
+    const bool found = deps_log_first_user(log, slice_of(absolute)) != NO_INDEX ||
+                       deps_log_first_user(log, slice_of(relative)) != NO_INDEX;
+    arena_free(&memory);
     return found;
 }
 
 /* By the name alone, since a manifest may reach the tree through any link. */
-static void mark_named(baseline *s, const manifest *m)
+static void mark_named(const change_list *changes, const char *root, const manifest *m)
 {
     map names = {0};
     for (size_t i = 0; i < m->nodes.count; i++) {
@@ -82,19 +79,17 @@ static void mark_named(baseline *s, const manifest *m)
     }
 
     deps_log log = deps_log_load(m);
-    for (size_t i = 0; i < s->changes.count; i++) {
-        source_change *change = &s->changes.items[i];
-        if (!change->is_judged && !change->is_serious) {
-            change->is_serious = map_get(&names, slice_hash(path_base(slice_of(change->path)))) != NO_INDEX ||
-                                 is_in_deps_log(&log, m, s->top->root, change->path);
-        }
+    for (size_t i = 0; i < changes->count; i++) {
+        source_change *change = changes->items[i];
+        change->is_serious |= map_get(&names, slice_hash(path_base(slice_of(change->path)))) != NO_INDEX ||
+                              is_in_deps_log(&log, m, root, change->path);
     }
     deps_log_free(&log);
     map_free(&names);
 }
 
 /* False unless each tool of the build has a graph that could be read. */
-static bool consult_graphs(baseline *s, const run *r)
+static bool consult_graphs(const change_list *changes, const char *root, const run *r)
 {
     map tried = {0};
     bool complete = r->model.jobs.count > 0;
@@ -113,7 +108,7 @@ static bool consult_graphs(baseline *s, const run *r)
                           ? manifest_load(job->dir, call.file, &error)
                           : NULL;
         if (m) {
-            mark_named(s, m);
+            mark_named(changes, root, m);
             manifest_free(m);
         } else {
             complete = false;
@@ -127,24 +122,24 @@ static bool consult_graphs(baseline *s, const run *r)
 
 void inputs_judge(baseline *s, const run *r)
 {
-    bool needs_graphs = false;
+    change_list doubtful = {0};
     for (size_t i = 0; i < s->changes.count; i++) {
         source_change *change = &s->changes.items[i];
         /* All are judged again at the end, since the graph may have come later. */
         if (change->path && change->kind != CHANGE_NONE && (!change->is_judged || s->is_final)) {
-            change->is_judged = false;
-            const slice path = slice_of(change->path);
-            change->is_serious = !is_documentation(path) && !is_unit(path) && !is_test(path);
-            needs_graphs |= !change->is_serious;
+            change->is_judged = true;
+            change->is_serious =
+                !is_documentation(slice_of(change->path)) && !is_unit_or_test(slice_of(change->path));
+            if (!change->is_serious) {
+                VEC_PUSH(&doubtful, change);
+            }
         }
     }
 
-    const bool complete = needs_graphs && consult_graphs(s, r);
-    for (size_t i = 0; i < s->changes.count; i++) {
-        source_change *change = &s->changes.items[i];
-        if (!change->is_judged && !change->is_serious) {
-            change->is_serious = !complete && !is_documentation(slice_of(change->path));
+    if (doubtful.count && !consult_graphs(&doubtful, s->top->root, r)) {
+        for (size_t i = 0; i < doubtful.count; i++) {
+            doubtful.items[i]->is_serious |= !is_documentation(slice_of(doubtful.items[i]->path));
         }
-        change->is_judged = true;
     }
+    VEC_FREE(&doubtful);
 }

@@ -58,28 +58,35 @@ static const char *statement_of(const run *r)
                           : "This run has no record of its source.";
 }
 
-static const char *copy_text(source_pin *pin, const cJSON *object, const char *key)
+void pin_load(const run *r, source_pin *pin)
 {
-    return arena_strdup(&pin->memory, json_text(object, key));
-}
+    const cJSON *document = document_of(r);
+    *pin = (source_pin){.statement = statement_of(r),
+                        .root = json_text(document, "root"),
+                        .commit = json_text(document, "commit"),
+                        .subject = json_text(document, "subject"),
+                        .branch = json_text(document, "branch"),
+                        .tag = json_text(document, "tag"),
+                        .remote = json_text(document, "remote"),
+                        .is_shallow = json_flag(document, "shallow"),
+                        .dirty = answer_of(r, "dirty"),
+                        .changed_during_build = has_changed(r),
+                        .has_more_files = json_flag(document, "more_files")};
 
-static void load_lists(const cJSON *document, source_pin *pin)
-{
     for (const cJSON *item = json_first(json_get(document, "files")); item; item = item->next) {
-        const pin_file file = {copy_text(pin, item, "path"), copy_text(pin, item, "change")};
+        const pin_file file = {json_text(item, "path"), json_text(item, "change")};
         if (file.path && file.change) {
             VEC_PUSH(&pin->files, file);
         }
     }
 
     for (const cJSON *item = json_first(json_get(document, "modules")); item; item = item->next) {
-        pin_module module = {copy_text(pin, item, "path"),
-                             copy_text(pin, item, "commit"),
-                             copy_text(pin, item, "expected"),
-                             copy_text(pin, item, "remote"),
-                             MODULE_MATCHING,
-                             json_flag(item, "clone"),
-                             copy_text(pin, item, "problem")};
+        pin_module module = {json_text(item, "path"),
+                             json_text(item, "commit"),
+                             json_text(item, "expected"),
+                             json_text(item, "remote"),
+                             .is_clone = json_flag(item, "clone"),
+                             .problem = json_text(item, "problem")};
         while (module.state != MODULE_UNKNOWN &&
                !slice_is(slice_of(json_text(item, "state")), module_state_name(module.state))) {
             module.state++;
@@ -91,31 +98,13 @@ static void load_lists(const cJSON *document, source_pin *pin)
 
     for (const cJSON *item = json_first(json_get(document, "changes")); item; item = item->next) {
         if (cJSON_IsString(item)) {
-            VEC_PUSH(&pin->changes, arena_strdup(&pin->memory, item->valuestring));
+            VEC_PUSH(&pin->changes, item->valuestring);
         }
     }
 }
 
-void pin_load(const run *r, source_pin *pin)
-{
-    const cJSON *document = document_of(r);
-    *pin = (source_pin){.is_shallow = json_flag(document, "shallow"),
-                        .dirty = answer_of(r, "dirty"),
-                        .changed_during_build = has_changed(r),
-                        .has_more_files = json_flag(document, "more_files")};
-    pin->statement = arena_strdup(&pin->memory, statement_of(r));
-    pin->root = copy_text(pin, document, "root");
-    pin->commit = copy_text(pin, document, "commit");
-    pin->subject = copy_text(pin, document, "subject");
-    pin->branch = copy_text(pin, document, "branch");
-    pin->tag = copy_text(pin, document, "tag");
-    pin->remote = copy_text(pin, document, "remote");
-    load_lists(document, pin);
-}
-
 void pin_free(source_pin *pin)
 {
-    arena_free(&pin->memory);
     VEC_FREE(&pin->files);
     VEC_FREE(&pin->modules);
     VEC_FREE(&pin->changes);
@@ -165,9 +154,8 @@ void pin_add_label(const run *r, buf *out)
 
 void pin_add_notes(const run *r, buf *lines)
 {
-    const char *statement = document_of(r) ? statement_of(r) : NULL;
-    if (statement) {
-        buf_printf(lines, "%s\n", statement);
+    if (document_of(r) && statement_of(r)) {
+        buf_printf(lines, "%s\n", statement_of(r));
     }
 }
 

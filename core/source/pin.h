@@ -25,9 +25,8 @@ typedef struct {
 
 #define PIN_UNTRACKED "untracked"
 
-/* What is unknown, or does not exist, is NULL. */
+/* What is unknown, or does not exist, is NULL. The texts are the run's, and last until it is refreshed. */
 typedef struct {
-    arena memory;
     const char *statement; /* why there is no commit, or what could not be read */
     const char *root;
     const char *commit;

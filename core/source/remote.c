@@ -41,103 +41,67 @@ void remote_add_public_url(slice url, buf *out)
     buf_add(out, rest);
 }
 
-/* Finds the NAME of the first setting SECTION.NAME.KEY that has the value. */
-typedef struct {
-    const char *section;
-    const char *key;
-    const char *value; /* NULL for any */
-    buf name;
-} config_search;
-
-static int note_name(const git_config_entry *entry, void *context)
+/* The NAME of the first setting SECTION.NAME.KEY that has the value, or that exists if `value` is NULL. */
+static const char *find_name(arena *memory, const git_config *config, const char *section, const char *key,
+                             const char *value)
 {
-    config_search *search = context;
-    slice name = slice_of(entry->name);
-    if (slice_take(&name, search->section) && slice_ends(name, search->key) &&
-        (!search->value || slice_is(slice_of(entry->value), search->value))) {
-        buf_add(&search->name, slice_head(name, name.size - strlen(search->key)));
-    }
-    return search->name.size > 0;
-}
-
-/* Only an alias is expanded. insteadOf may turn a whole address into a mirror that nobody else has. */
-static bool add_url_of(git_repository *repo, const char *name, buf *out)
-{
-    buf key = {0};
-    buf written = {0};
-    buf_printf(&key, "remote.%s.url", name);
-    const bool exists = repository_setting(repo, buf_text(&key), &written);
-
-    slice url = buf_slice(&written);
-    git_remote *remote = NULL;
-    const bool is_whole = slice_has(url, "://") || slice_has(url, "@") || path_is_absolute(url);
-    if (exists && !is_whole && git_remote_lookup(&remote, repo, name) == 0) {
-        url = slice_of(git_remote_url(remote));
-    }
-    remote_add_public_url(url, out);
-
-    git_remote_free(remote);
-    buf_free(&written);
-    buf_free(&key);
-    return exists;
-}
-
-void remote_add_url(git_repository *repo, const char *branch, buf *out)
-{
-    buf key = {0};
-    buf upstream = {0};
-    buf_printf(&key, "branch.%s.remote", branch ? branch : "");
-    repository_setting(repo, buf_text(&key), &upstream);
-
-    git_config *config = NULL;
-    config_search first = {"remote.", ".url", .value = NULL};
-    if (git_repository_config(&config, repo) == 0) {
-        git_config_foreach(config, note_name, &first);
-    }
-
-    if (!add_url_of(repo, buf_text(&upstream), out) && !add_url_of(repo, "origin", out)) {
-        add_url_of(repo, buf_text(&first.name), out);
-    }
-    git_config_free(config);
-    buf_free(&first.name);
-    buf_free(&upstream);
-    buf_free(&key);
-}
-
-/* libgit2 would follow an include, as git does not in this file, and it could name a network path. */
-static git_config *open_gitmodules(git_repository *repo)
-{
-    char *path = repository_path(git_repository_workdir(repo), ".gitmodules");
-    buf content = {0};
-    git_config *modules = NULL;
-    if (os_look(path).kind == OS_PLAIN_FILE && os_read_file(path, LARGEST_GITMODULES, &content, NULL) &&
-        slice_find_folded(buf_slice(&content), slice_of("[include")) == SLICE_NOT_FOUND) {
-        git_config_open_ondisk(&modules, path);
-    }
-    buf_free(&content);
-    free(path);
-    return modules;
-}
-
-bool remote_skips_submodule(git_repository *repo, const char *path)
-{
-    git_config *modules = open_gitmodules(repo);
-    config_search search = {"submodule.", ".path", .value = path};
-    buf key = {0};
-    buf local = {0};
-    git_buf shared = {0};
-    if (modules && git_config_foreach(modules, note_name, &search) > 0) {
-        buf_printf(&key, "submodule.%s.update", buf_text(&search.name));
-        if (!repository_setting(repo, buf_text(&key), &local)) {
-            git_config_get_string_buf(&shared, modules, buf_text(&key));
+    const char *found = NULL;
+    git_config_iterator *entries = NULL;
+    git_config_iterator_new(&entries, config);
+    for (git_config_entry *entry; entries && !found && git_config_next(&entry, entries) == 0;) {
+        slice name = slice_of(entry->name);
+        if (slice_take(&name, section) && slice_ends(name, key) &&
+            (!value || slice_is(slice_of(entry->value), value))) {
+            found = arena_copy(memory, slice_head(name, name.size - strlen(key)));
         }
     }
+    git_config_iterator_free(entries);
+    return found;
+}
 
-    const bool skips = slice_is(buf_slice(&local), "none") || slice_is(slice_of(shared.ptr), "none");
-    git_buf_dispose(&shared);
-    buf_free(&local);
-    buf_free(&key);
-    buf_free(&search.name);
+const char *remote_url(arena *memory, repository *repo, const char *branch)
+{
+    const char *name = branch ? repository_setting(repo, "branch.%s.remote", branch) : NULL;
+    if (!name || !repository_setting(repo, "remote.%s.url", name)) {
+        const bool has_origin = repository_setting(repo, "remote.origin.url") != NULL;
+        name = has_origin ? "origin" : find_name(&repo->memory, repo->config, "remote.", ".url", NULL);
+    }
+
+    /* Only an alias is expanded. insteadOf may turn a whole address into a mirror that nobody else has. */
+    slice url = slice_of(name ? repository_setting(repo, "remote.%s.url", name) : NULL);
+    const bool is_whole = slice_has(url, "://") || slice_has(url, "@") || path_is_absolute(url);
+    git_remote *remote = NULL;
+    if (name && !is_whole && git_remote_lookup(&remote, repo->git, name) == 0) {
+        url = slice_of(git_remote_url(remote));
+    }
+
+    buf public_url = {0};
+    remote_add_public_url(url, &public_url);
+    git_remote_free(remote);
+    return arena_take_buf(memory, &public_url);
+}
+
+bool remote_skips_submodule(repository *repo, const char *path)
+{
+    /* libgit2 would follow an include, as git does not in this file, and it could name a network path. */
+    const char *file = arena_printf(&repo->memory, "%s.gitmodules", git_repository_workdir(repo->git));
+    buf content = {0};
+    git_config *modules = NULL;
+    const char *name = NULL;
+    if (os_look(file).kind == OS_PLAIN_FILE && os_read_file(file, LARGEST_GITMODULES, &content, NULL) &&
+        slice_find_folded(buf_slice(&content), slice_of("[include")) == SLICE_NOT_FOUND &&
+        git_config_open_ondisk(&modules, file) == 0) {
+        name = find_name(&repo->memory, modules, "submodule.", ".path", path);
+    }
+
+    git_buf update = {0};
+    const char *key = name ? arena_printf(&repo->memory, "submodule.%s.update", name) : NULL;
+    if (key && git_config_get_string_buf(&update, repo->config, key) != 0) {
+        git_config_get_string_buf(&update, modules, key);
+    }
+    const bool skips = slice_is(slice_of(update.ptr), "none");
+    git_buf_dispose(&update);
     git_config_free(modules);
+    buf_free(&content);
     return skips;
 }

@@ -8,13 +8,13 @@
 
 enum { LARGEST_GIT_FILE = 64 * 1024, SHARE_READ_WRITE_AND_DELETE = 7 };
 
-void repository_add_git_path(buf *out, slice path)
+const char *repository_git_path(arena *memory, slice path)
 {
-    if (os_is_windows()) {
-        path_add_with_slashes(out, path);
-    } else {
-        buf_add(out, path);
+    char *copy = arena_alloc(memory, path.size + 1, 1);
+    for (size_t i = 0; i < path.size; i++) {
+        copy[i] = (char)(os_is_windows() && path.data[i] == '\\' ? '/' : path.data[i]);
     }
+    return copy;
 }
 
 char *repository_path(const char *root, const char *name)
@@ -43,16 +43,23 @@ bool repository_is_network_path(const char *path)
     return os_is_windows() && strspn(path, "/\\") >= 2;
 }
 
+bool repository_is_same_dir(const char *a, const char *b)
+{
+    char *full_a = os_full_path(a);
+    char *full_b = os_full_path(b);
+    const bool same = strcmp(full_a, full_b) == 0;
+    free(full_a);
+    free(full_b);
+    return same;
+}
+
 static bool is_ceiling(const char *dir)
 {
     bool found = false;
     for (slice rest = slice_of(os_env("GIT_CEILING_DIRECTORIES")); rest.size && !found;) {
         char *named = slice_copy(slice_split(&rest, os_is_windows() ? ';' : ':'));
-        if (path_is_absolute(slice_of(named)) && !repository_is_network_path(named)) {
-            char *full = os_full_path(named);
-            found = strcmp(full, dir) == 0;
-            free(full);
-        }
+        found = path_is_absolute(slice_of(named)) && !repository_is_network_path(named) &&
+                repository_is_same_dir(named, dir);
         free(named);
     }
     return found;
@@ -121,7 +128,7 @@ static void start_library(void)
     git_libgit2_opts(GIT_OPT_ENABLE_CACHING, 0);
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
-    /* libgit2 knows only some of the ways to set safe.directory, so check_owner does this. */
+    /* libgit2 knows only some of the ways to set safe.directory, so is_trusted does this. */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
 }
 
@@ -131,66 +138,73 @@ const char *repository_error(void)
     return last && last->message ? last->message : "no reason was given";
 }
 
-static bool check_owner(const char *root, const char *git_dir, buf *error)
+static bool is_trusted(arena *memory, const char *root, const char *git_dir)
 {
-    char *dot_git = repository_path(root, ".git");
-    bool is_allowed =
-        !os_has_other_owner(root) && !os_has_other_owner(dot_git) && !os_has_other_owner(git_dir);
-    free(dot_git);
-    if (!is_allowed) {
-        variables env = {0};
-        os_environment(&env);
-        is_allowed = safe_directory_allows(&env, root);
-        variables_free(&env);
+    if (!os_has_other_owner(root) && !os_has_other_owner(arena_printf(memory, "%s/.git", root)) &&
+        !os_has_other_owner(git_dir)) {
+        return true;
     }
-
-    if (!is_allowed) {
-        buf path = {0};
-        repository_add_git_path(&path, slice_of(root));
-        buf_puts(error, "it belongs to another user. If you trust that user, run `git config --global --add "
-                        "safe.directory ");
-        shell_add_word(error, os_is_windows() ? SHELL_CMD : SHELL_POSIX, buf_slice(&path));
-        buf_putc(error, '`');
-        buf_free(&path);
-    }
+    variables env = {0};
+    os_environment(&env);
+    const bool is_allowed = safe_directory_allows(&env, root);
+    variables_free(&env);
     return is_allowed;
 }
 
-static void lease_in(os_lease **leases, const char *dir, const char *name)
+static const char *describe_other_owner(arena *memory, const char *root)
 {
-    char *path = path_join(dir, name);
-    os_lease_take(leases, path);
-    free(path);
+    buf text = {0};
+    buf_puts(&text, "it belongs to another user. If you trust that user, run `git config --global --add "
+                    "safe.directory ");
+    shell_add_word(&text, os_is_windows() ? SHELL_CMD : SHELL_POSIX,
+                   slice_of(repository_git_path(memory, slice_of(root))));
+    buf_putc(&text, '`');
+    return arena_take_buf(memory, &text);
+}
+
+static void lease_git_file(repository *repo, os_lease **leases, const char *name)
+{
+    os_lease_take(leases, arena_printf(&repo->memory, "%s%s", git_repository_commondir(repo->git), name));
 }
 
 /* libgit2 maps these when it first needs them, and until the repository is closed. Only Windows minds. */
 static void lease_packs(repository *repo)
 {
-    const char *common = git_repository_commondir(repo->git);
-    char *packs = path_join(common, "objects/pack");
+    const char *packs = arena_printf(&repo->memory, "%sobjects/pack", git_repository_commondir(repo->git));
     os_name_list names = os_is_windows() ? os_list_dir(packs) : (os_name_list){0};
     for (size_t i = 0; i < names.count; i++) {
         const slice name = slice_of(names.items[i]);
         if (slice_ends(name, ".pack") || slice_ends(name, ".idx") || slice_is(name, "multi-pack-index")) {
-            lease_in(&repo->leases, packs, names.items[i]);
+            os_lease_take(&repo->leases, arena_printf(&repo->memory, "%s/%s", packs, names.items[i]));
         }
     }
-    lease_in(&repo->leases, common, "objects/info/commit-graph");
+    lease_git_file(repo, &repo->leases, "objects/info/commit-graph");
     os_name_list_free(&names);
-    free(packs);
 }
 
-static bool works_in(git_repository *repo, const char *root)
+/* Why it cannot be read, or NULL. */
+static const char *open_checked(repository *repo, const char *root, const char *git_dir, bool checks_owner)
 {
-    if (git_repository_is_bare(repo)) {
-        return false;
+    if (checks_owner && !is_trusted(&repo->memory, root, git_dir)) {
+        return describe_other_owner(&repo->memory, root);
     }
-    char *theirs = os_full_path(git_repository_workdir(repo));
-    char *ours = os_full_path(root);
-    const bool same = strcmp(theirs, ours) == 0;
-    free(ours);
-    free(theirs);
-    return same;
+
+    os_lease_take(&repo->leases, arena_printf(&repo->memory, "%s/config", git_dir));
+    const int result = git_repository_open_ext(&repo->git, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
+    const bool is_open = result == 0 && git_repository_config_snapshot(&repo->config, repo->git) == 0;
+    os_lease_release(&repo->leases);
+    if (result == GIT_ENOTFOUND) {
+        return "its .git is damaged or unreadable, or points to a folder that does not exist";
+    }
+    if (!is_open) {
+        return arena_printf(&repo->memory, "libgit2 says \"%s\"", repository_error());
+    }
+    if (git_repository_is_bare(repo->git) ||
+        !repository_is_same_dir(git_repository_workdir(repo->git), root)) {
+        return "it is bare, or its working tree is elsewhere";
+    }
+    lease_packs(repo);
+    return NULL;
 }
 
 repository repository_open(const char *root, bool checks_owner)
@@ -198,23 +212,11 @@ repository repository_open(const char *root, bool checks_owner)
     repository repo = {0};
     char *git_dir = find_git_dir(root);
     os_once(&is_library_started, start_library);
-    if (!git_dir) {
-        buf_puts(&repo.error, "its .git file names no local folder");
-    } else if (!checks_owner || check_owner(root, git_dir, &repo.error)) {
-        lease_in(&repo.leases, git_dir, "config");
-        const int result = git_repository_open_ext(&repo.git, root, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
-        os_lease_release(&repo.leases);
-        if (result == GIT_ENOTFOUND) {
-            buf_puts(&repo.error,
-                     "its .git is damaged or unreadable, or points to a folder that does not exist");
-        } else if (result != 0) {
-            buf_printf(&repo.error, "libgit2 says \"%s\"", repository_error());
-        } else if (!works_in(repo.git, root)) {
-            repository_close(&repo);
-            buf_puts(&repo.error, "it is bare, or its working tree is elsewhere");
-        } else {
-            lease_packs(&repo);
-        }
+    repo.error =
+        git_dir ? open_checked(&repo, root, git_dir, checks_owner) : "its .git file names no local folder";
+    if (repo.error) {
+        git_repository_free(repo.git);
+        repo.git = NULL;
     }
     free(git_dir);
     return repo;
@@ -241,7 +243,8 @@ static git_repository *open_git_dir(const char *root)
 repository repository_reopen(const char *root)
 {
     repository repo = {.git = open_git_dir(root)};
-    if (repo.git && git_repository_set_workdir(repo.git, root, false) == 0) {
+    if (repo.git && git_repository_set_workdir(repo.git, root, false) == 0 &&
+        git_repository_config_snapshot(&repo.config, repo.git) == 0) {
         lease_packs(&repo);
     } else {
         repository_close(&repo);
@@ -251,103 +254,90 @@ repository repository_reopen(const char *root)
 
 void repository_close(repository *repo)
 {
+    git_config_free(repo->config);
     git_repository_free(repo->git);
-    repo->git = NULL;
     os_lease_release(&repo->leases);
-    buf_free(&repo->error);
+    arena_free(&repo->memory);
+    *repo = (repository){0};
 }
 
-bool repository_find_commit(git_repository *repo, const char *revision, git_oid *id)
+const char *repository_find_commit(repository *repo, const char *revision)
 {
-    if (!repo || !revision || !revision[0]) {
-        return false;
+    if (!repo->git || !revision || !revision[0]) {
+        return NULL;
     }
     git_object *named = NULL;
     git_object *commit = NULL;
     os_lease *refs = NULL;
-    lease_in(&refs, git_repository_commondir(repo), "packed-refs");
-    const bool found = git_revparse_single(&named, repo, revision) == 0 &&
+    lease_git_file(repo, &refs, "packed-refs");
+    const bool found = git_revparse_single(&named, repo->git, revision) == 0 &&
                        git_object_peel(&commit, named, GIT_OBJECT_COMMIT) == 0;
-    if (found) {
-        *id = *git_object_id(commit);
-    }
+    const char *hash = found ? arena_strdup(&repo->memory, git_oid_tostr_s(git_object_id(commit))) : NULL;
     os_lease_release(&refs);
     git_object_free(commit);
     git_object_free(named);
-    return found;
+    return hash;
 }
 
-bool repository_setting(git_repository *repo, const char *name, buf *value)
+const char *repository_setting(const repository *repo, const char *format, ...)
 {
-    git_config *config = NULL;
-    git_buf text = {0};
-    const bool found =
-        git_repository_config(&config, repo) == 0 && git_config_get_string_buf(&text, config, name) == 0;
-    buf_add(value, (slice){text.ptr, text.size});
-    git_buf_dispose(&text);
-    git_config_free(config);
-    return found;
+    buf name = {0};
+    BUF_PRINTF_REST(&name, format);
+    const char *value = NULL;
+    git_config_get_string(&value, repo->config, buf_text(&name));
+    buf_free(&name);
+    return value;
 }
 
-bool repository_flag(git_repository *repo, const char *name, bool otherwise)
+bool repository_flag(const repository *repo, const char *name, bool otherwise)
 {
-    git_config *config = NULL;
     int value = 0;
-    const bool found =
-        git_repository_config(&config, repo) == 0 && git_config_get_bool(&value, config, name) == 0;
-    git_config_free(config);
-    return found ? value != 0 : otherwise;
+    return git_config_get_bool(&value, repo->config, name) == 0 ? value != 0 : otherwise;
+}
+
+head head_new(arena *memory, const char *commit, const char *branch)
+{
+    const char *hash = commit ? arena_printf(memory, "%.7s", commit) : "no commit";
+    return (head){true, arena_strdup(memory, commit), arena_strdup(memory, branch),
+                  .text = arena_printf(memory, "%s (%s)", hash, branch ? branch : "detached")};
 }
 
 /* `branch` is the full name of the ref that HEAD names, or NULL. */
-static head resolve_head(git_repository *repo, const char *branch, arena *memory)
+static head resolve_head(arena *memory, repository *repo, const char *branch)
 {
-    const char *common = git_repository_commondir(repo);
+    const char *common = git_repository_commondir(repo->git);
     if (branch && is_pipe(common, branch)) {
         return (head){0};
     }
 
     git_oid id;
-    os_lease *refs = NULL;
-    lease_in(&refs, common, "packed-refs");
-    const int result = git_reference_name_to_id(&id, repo, "HEAD");
-    os_lease_release(&refs);
+    lease_git_file(repo, &repo->leases, "packed-refs");
+    const int result = git_reference_name_to_id(&id, repo->git, "HEAD");
     if (result != 0 && result != GIT_ENOTFOUND) {
         return (head){0};
     }
 
-    head h = {true, result == 0 ? arena_strdup(memory, git_oid_tostr_s(&id)) : NULL,
-              .written_ns = repository_stat(git_repository_path(repo), "HEAD").ctime_ns};
-    if (branch) {
-        const int64_t moved_ns = repository_stat(common, branch).ctime_ns;
-        slice name = slice_of(branch);
-        slice_take(&name, "refs/heads/");
-        h.branch = arena_copy(memory, name);
-        h.written_ns = MAX_OF(h.written_ns, moved_ns);
-    }
+    slice name = slice_of(branch);
+    slice_take(&name, "refs/heads/");
+    head h = head_new(memory, result == 0 ? git_oid_tostr_s(&id) : NULL, branch ? name.data : NULL);
+    const int64_t set_ns = repository_stat(git_repository_path(repo->git), "HEAD").ctime_ns;
+    const int64_t moved_ns = branch ? repository_stat(common, branch).ctime_ns : 0;
+    h.written_ns = MAX_OF(set_ns, moved_ns);
     return h;
 }
 
-head head_read(const char *root, arena *memory)
+head head_read(arena *memory, const char *root)
 {
-    head h = {0};
-    git_repository *repo = open_git_dir(root);
+    repository repo = {.git = open_git_dir(root)};
     git_reference *ref = NULL;
-    if (repo && git_reference_lookup(&ref, repo, "HEAD") == 0) {
-        h = resolve_head(repo, git_reference_symbolic_target(ref), memory);
-    }
+    const bool has_head = repo.git && git_reference_lookup(&ref, repo.git, "HEAD") == 0;
+    const head h = has_head ? resolve_head(memory, &repo, git_reference_symbolic_target(ref)) : (head){0};
     git_reference_free(ref);
-    git_repository_free(repo);
+    repository_close(&repo);
     return h;
 }
 
 bool head_is_at(const head *h, const char *commit)
 {
     return h->is_known && slice_equal(slice_of(h->commit), slice_of(commit));
-}
-
-void head_add_text(const head *h, buf *out)
-{
-    buf_add(out, h->commit ? slice_head(slice_of(h->commit), 7) : slice_of("no commit"));
-    buf_printf(out, " (%s)", h->branch ? h->branch : "detached");
 }

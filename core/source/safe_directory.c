@@ -6,7 +6,6 @@
 #include <inttypes.h>
 
 typedef struct {
-    const variables *env;
     const char *root;
     bool is_allowed;
 } trust;
@@ -63,11 +62,10 @@ static void read_file(trust *t, const char *path)
     git_config_free(config);
 }
 
-/* If the variable is set, it names the file to read. */
-static void read_level(trust *t, const char *variable, int (*find)(git_buf *path))
+/* `named` is the value of the variable that replaces the usual file, or NULL. */
+static void read_level(trust *t, const char *named, int (*find)(git_buf *path))
 {
     git_buf usual = {0};
-    const char *named = variables_get(t->env, variable);
     if (named || find(&usual) == 0) {
         read_file(t, named ? named : usual.ptr);
     }
@@ -87,16 +85,16 @@ static void apply_option(trust *t, slice key, const char *value)
     git_buf_dispose(&path);
 }
 
-static void read_numbered_options(trust *t)
+static void read_numbered_options(trust *t, const variables *env)
 {
-    slice text = slice_of(variables_get(t->env, "GIT_CONFIG_COUNT"));
+    slice text = slice_of(variables_get(env, "GIT_CONFIG_COUNT"));
     int64_t count = 0;
     slice_take_number(&text, &count);
 
     arena names = {0};
     for (int64_t i = 0; i < count; i++) {
-        const char *key = variables_get(t->env, arena_printf(&names, "GIT_CONFIG_KEY_%" PRId64, i));
-        const char *value = variables_get(t->env, arena_printf(&names, "GIT_CONFIG_VALUE_%" PRId64, i));
+        const char *key = variables_get(env, arena_printf(&names, "GIT_CONFIG_KEY_%" PRId64, i));
+        const char *value = variables_get(env, arena_printf(&names, "GIT_CONFIG_VALUE_%" PRId64, i));
         if (!key) {
             break;
         }
@@ -106,9 +104,8 @@ static void read_numbered_options(trust *t)
 }
 
 /* git passes its -c options to its children as 'KEY'='VALUE', or in old versions 'KEY=VALUE'. */
-static void read_inherited_options(trust *t)
+static void read_inherited_options(trust *t, slice text)
 {
-    const slice text = slice_of(variables_get(t->env, "GIT_CONFIG_PARAMETERS"));
     buf word = {0};
     bool is_quoted = false;
     for (size_t i = 0; i <= text.size; i++) {
@@ -131,16 +128,16 @@ static void read_inherited_options(trust *t)
 bool safe_directory_allows(const variables *env, const char *root)
 {
     char *resolved = os_full_path(root);
-    trust t = {env, resolved, false};
+    trust t = {resolved, false};
     const char *no_system = variables_get(env, "GIT_CONFIG_NOSYSTEM");
     int skips_system = 0;
     if (!no_system || git_config_parse_bool(&skips_system, no_system) != 0 || !skips_system) {
-        read_level(&t, "GIT_CONFIG_SYSTEM", git_config_find_system);
+        read_level(&t, variables_get(env, "GIT_CONFIG_SYSTEM"), git_config_find_system);
     }
-    read_level(&t, "GIT_CONFIG_GLOBAL", git_config_find_xdg);
-    read_level(&t, "GIT_CONFIG_GLOBAL", git_config_find_global);
-    read_numbered_options(&t);
-    read_inherited_options(&t);
+    read_level(&t, variables_get(env, "GIT_CONFIG_GLOBAL"), git_config_find_xdg);
+    read_level(&t, variables_get(env, "GIT_CONFIG_GLOBAL"), git_config_find_global);
+    read_numbered_options(&t, env);
+    read_inherited_options(&t, slice_of(variables_get(env, "GIT_CONFIG_PARAMETERS")));
     free(resolved);
     return t.is_allowed;
 }

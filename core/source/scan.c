@@ -1,20 +1,15 @@
 /* What a checkout held when the build started. `since_ns` is that time. */
-#include "core/source/status.h"
+#include "core/source/checkout.h"
 
 enum { MOST_PATCHED_FILES = 5000, LARGEST_PATCHED_FILE = 4 << 20, LARGEST_PATCH = 16 << 20 };
-
-static bool is_sparse(const status_file *file)
-{
-    return file->entry && (file->entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE);
-}
 
 static file_state judge_absent(const status *s, const status_file *file, int64_t since_ns)
 {
     /* Without the index, any file may be outside a sparse checkout. */
-    if (s->index_error || is_sparse(file)) {
+    if (s->index_error || file->is_sparse) {
         return file->is_staged ? FILE_STAGED : FILE_UNCHANGED;
     }
-    if (is_recent(status_changed_ns(s, file), since_ns)) {
+    if (is_recent(status_changed_ns(file), since_ns)) {
         return FILE_JUST_DELETED;
     }
     return file->committed.mode ? FILE_DELETED : FILE_STAGED;
@@ -33,7 +28,7 @@ static file_state judge_file(const status *s, const status_file *file, int64_t s
     }
 
     if (verdict == CONTENT_DIFFERENT) {
-        if (is_recent(status_changed_ns(s, file), since_ns)) {
+        if (is_recent(status_changed_ns(file), since_ns)) {
             return FILE_JUST_WRITTEN;
         }
         if (!file->committed.mode) {
@@ -58,11 +53,11 @@ static file_state judge_file(const status *s, const status_file *file, int64_t s
 static file_state add_submodule(checkout *c, const status *s, const status_file *file, int64_t since_ns)
 {
     const bool was_committed = file->committed.mode == GIT_FILEMODE_COMMIT;
-    const bool is_left_out = (s->index_error || is_sparse(file)) && file->found.kind == OS_ABSENT;
+    const bool is_left_out = (s->index_error || file->is_sparse) && file->found.kind == OS_ABSENT;
     if (file->entry && !is_left_out) {
-        checkout *child = checkout_new(CHECKOUT_SUBMODULE, c, file->path);
+        checkout *child = checkout_add_child(CHECKOUT_SUBMODULE, c, file->path);
         const git_oid *expected = was_committed ? &file->committed.id : &file->entry->id;
-        child->expected = arena_strdup(&child->memory, git_oid_tostr_s(expected));
+        child->expected = arena_strdup(c->memory, git_oid_tostr_s(expected));
         child->is_optional = !repository_is_root(child->root) && remote_skips_submodule(s->repo, file->path);
     }
 
@@ -80,7 +75,7 @@ static void add_tracked(checkout *c, const status *s, int64_t since_ns)
     for (size_t i = 0; i < s->files.count; i++) {
         const status_file *file = &s->files.items[i];
         checkout_file result = {0};
-        if (status_is_submodule(file)) {
+        if (file->is_submodule) {
             result.state = add_submodule(c, s, file, since_ns);
         } else {
             result.state = judge_file(s, file, since_ns, &result.content);
@@ -88,7 +83,7 @@ static void add_tracked(checkout *c, const status *s, int64_t since_ns)
 
         map_put(&c->stamps, slice_hash(slice_of(file->path)), status_stamp(file));
         if (result.state != FILE_UNCHANGED) {
-            result.path = arena_strdup(&c->memory, file->path);
+            result.path = arena_strdup(c->memory, file->path);
             VEC_PUSH(&c->files, result);
         }
     }
@@ -100,27 +95,25 @@ static void add_untracked(checkout *c, const status *s, int64_t since_ns)
     for (size_t i = 0; i < git_diff_num_deltas(s->unstaged) && c->files.count <= MOST_LISTED_FILES; i++) {
         const git_diff_delta *delta = git_diff_get_delta(s->unstaged, i);
         const slice path = slice_of(delta->new_file.path);
-        char *name = slice_copy(slice_head(path, path.size - slice_ends(path, "/")));
-        if (delta->status == GIT_DELTA_UNTRACKED && !checkout_find_child(c, name) &&
+        const char *name = arena_copy(&s->repo->memory, slice_head(path, path.size - slice_ends(path, "/")));
+        if (delta->status == GIT_DELTA_UNTRACKED && !checkout_has_child(c, name) &&
             map_get(&c->stamps, slice_hash(path)) == NO_INDEX &&
             !is_recent(repository_stat(c->root, name).ctime_ns, since_ns)) {
-            VEC_PUSH(&c->files, ((checkout_file){arena_copy(&c->memory, path), .state = FILE_UNTRACKED}));
+            VEC_PUSH(&c->files, ((checkout_file){arena_copy(c->memory, path), .state = FILE_UNTRACKED}));
         }
-        free(name);
     }
 }
 
 static void add_to_patch(checkout *c, const status *s, git_diff *diff, size_t delta, checkout_file *file,
                          int64_t since_ns)
 {
-    char *full = repository_path(c->root, file->path);
+    const char *full = arena_printf(&s->repo->memory, "%s/%s", c->root, file->path);
     git_patch *patch = NULL;
     git_buf text = {0};
     os_lease *lease = NULL;
     os_lease_take(&lease, full);
 
-    /* A partial clone may lack the old content. `git apply` would refuse the whole patch for a binary file.
-     */
+    /* A partial clone may lack the old content. A binary file would make `git apply` refuse the patch. */
     if (c->patch.size > LARGEST_PATCH || content_is_filtered(s, file->path) ||
         git_patch_from_diff(&patch, diff, delta) != 0 || !patch ||
         (git_patch_get_delta(patch)->flags & GIT_DIFF_FLAG_BINARY) || git_patch_to_buf(&text, patch) != 0) {
@@ -134,7 +127,6 @@ static void add_to_patch(checkout *c, const status *s, git_diff *diff, size_t de
     os_lease_release(&lease);
     git_buf_dispose(&text);
     git_patch_free(patch);
-    free(full);
 }
 
 /* It is made without the index, which would hide some changes. Added files are then like untracked ones. */
@@ -145,7 +137,7 @@ static void make_patch(checkout *c, const status *s, int64_t since_ns)
     for (uint32_t i = 0; i < c->files.count; i++) {
         const checkout_file *file = &c->files.items[i];
         if (file->state > FILE_CONFLICTED || file->state == FILE_STAGED ||
-            checkout_find_child(c, file->path)) {
+            checkout_has_child(c, file->path)) {
             continue;
         }
         if (paths.count == MOST_PATCHED_FILES || repository_stat(c->root, file->path).kind == OS_SPECIAL) {
@@ -156,17 +148,17 @@ static void make_patch(checkout *c, const status *s, int64_t since_ns)
         }
     }
 
-    git_diff_options options;
-    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-    options.flags = GIT_DIFF_DISABLE_PATHSPEC_MATCH | GIT_DIFF_IGNORE_SUBMODULES |
-                    GIT_DIFF_SHOW_UNTRACKED_CONTENT | GIT_DIFF_RECURSE_UNTRACKED_DIRS;
-    options.pathspec = (git_strarray){paths.items, paths.count};
-    options.max_size = LARGEST_PATCHED_FILE;
-    options.old_prefix = arena_printf(&c->memory, "a/%s", c->prefix);
-    options.new_prefix = arena_printf(&c->memory, "b/%s", c->prefix);
+    const git_diff_options options = {GIT_DIFF_OPTIONS_VERSION,
+                                      GIT_DIFF_DISABLE_PATHSPEC_MATCH | GIT_DIFF_IGNORE_SUBMODULES |
+                                          GIT_DIFF_SHOW_UNTRACKED_CONTENT | GIT_DIFF_RECURSE_UNTRACKED_DIRS,
+                                      .pathspec = {paths.items, paths.count},
+                                      .context_lines = 3,
+                                      .max_size = LARGEST_PATCHED_FILE,
+                                      .old_prefix = arena_printf(c->memory, "a/%s", c->prefix),
+                                      .new_prefix = arena_printf(c->memory, "b/%s", c->prefix)};
     git_diff *diff = NULL;
-    if (paths.count && (git_ignore_add_rule(s->repo, "!*") != 0 ||
-                        git_diff_tree_to_workdir(&diff, s->repo, s->tree, &options) != 0)) {
+    if (paths.count && (git_ignore_add_rule(s->repo->git, "!*") != 0 ||
+                        git_diff_tree_to_workdir(&diff, s->repo->git, s->tree, &options) != 0)) {
         c->has_more_patch = true;
     }
 
@@ -182,24 +174,7 @@ static void make_patch(checkout *c, const status *s, int64_t since_ns)
     VEC_FREE(&paths);
 }
 
-static void read_facts(checkout *c, git_repository *repo)
-{
-    buf remote = {0};
-    remote_add_url(repo, c->head.branch, &remote);
-    c->remote = arena_take_buf(&c->memory, &remote);
-    c->is_shallow = git_repository_is_shallow(repo) == 1;
-
-    git_oid id;
-    git_commit *commit = NULL;
-    if (c->head.commit && git_oid_fromstr(&id, c->head.commit) == 0 &&
-        git_commit_lookup(&commit, repo, &id) == 0) {
-        c->subject = arena_strdup(&c->memory, git_commit_summary(commit));
-        c->tree = *git_commit_tree_id(commit);
-    }
-    git_commit_free(commit);
-}
-
-static void scan_files(checkout *c, git_repository *repo, int64_t since_ns, bool with_patch)
+static void scan_files(checkout *c, repository *repo, int64_t since_ns, bool with_patch)
 {
     const int64_t now_ns = (os_wall_ms() + 1) * 1000000;
     status s;
@@ -210,13 +185,13 @@ static void scan_files(checkout *c, git_repository *repo, int64_t since_ns, bool
     }
 
     if (s.error) {
-        c->problem = arena_strdup(&c->memory, s.error);
+        c->problem = arena_strdup(c->memory, s.error);
     } else {
         c->watched_since_ns = MIN_OF(since_ns, now_ns);
-        checkout_find_clones(c, s.unstaged);
+        checkout_find_clones(c, &s);
         if (s.index_error) {
             c->problem = arena_printf(
-                &c->memory, "libgit2 cannot read its index (%s), so added and deleted files are not known",
+                c->memory, "libgit2 cannot read its index (%s), so added and deleted files are not known",
                 s.index_error);
         } else {
             add_untracked(c, &s, since_ns);
@@ -232,11 +207,22 @@ void checkout_scan(checkout *c, int64_t since_ns, bool with_patch)
     c->is_present = true;
     c->is_open = repo.git && c->head.is_known;
     c->latest = c->head;
+
+    git_oid id;
+    git_commit *commit = NULL;
+    if (c->is_open && c->head.commit && git_oid_fromstr(&id, c->head.commit) == 0 &&
+        git_commit_lookup(&commit, repo.git, &id) == 0) {
+        c->subject = arena_strdup(c->memory, git_commit_summary(commit));
+        c->tree = *git_commit_tree_id(commit);
+        git_commit_free(commit);
+    }
+
     if (c->is_open) {
-        read_facts(c, repo.git);
-        scan_files(c, repo.git, since_ns, with_patch);
+        c->remote = remote_url(c->memory, &repo, c->head.branch);
+        c->is_shallow = git_repository_is_shallow(repo.git) == 1;
+        scan_files(c, &repo, since_ns, with_patch);
     } else {
-        c->problem = arena_strdup(&c->memory, repo.git ? "its HEAD is damaged" : buf_text(&repo.error));
+        c->problem = arena_strdup(c->memory, repo.git ? "its HEAD is damaged" : repo.error);
     }
     c->is_missed = !c->watched_since_ns;
     repository_close(&repo);

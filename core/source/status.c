@@ -1,7 +1,5 @@
 /* libgit2 compares the commit with the index, and the index with the working tree. */
-#include "core/source/status.h"
-
-#include "core/base/path.h"
+#include "core/source/checkout.h"
 
 #include <git2/sys/filter.h>
 #include <git2/sys/repository.h>
@@ -19,10 +17,12 @@ static status_file *add_file(status *s, const char *path)
     const uint64_t key = slice_hash(slice_of(path));
     if (map_get(&s->file_of_path, key) == NO_INDEX) {
         const git_index_entry *entry = git_index_get_bypath(s->index, path, 0);
-        status_file file = {arena_strdup(&s->memory, path), repository_stat(s->checkout->root, path),
-                            .entry = entry};
+        const char *full = arena_printf(&s->repo->memory, "%s/%s", s->checkout->root, path);
+        status_file file = {full + strlen(s->checkout->root) + 1, full, os_look(full), .entry = entry};
         if (entry) {
             file.committed = (file_content){entry->id, entry->mode, entry->file_size};
+            file.is_submodule = entry->mode == GIT_FILEMODE_COMMIT;
+            file.is_sparse = entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE;
             file.is_hidden = is_hidden(entry);
         }
         map_put(&s->file_of_path, key, (uint32_t)s->files.count);
@@ -33,31 +33,29 @@ static status_file *add_file(status *s, const char *path)
 
 static bool read_index(status *s)
 {
-    char *path = path_join(git_repository_path(s->repo), "index");
+    const char *path = arena_printf(&s->repo->memory, "%sindex", git_repository_path(s->repo->git));
     os_lease *lease = NULL;
     s->index_file = os_look(path);
     os_lease_take(&lease, path);
     if (s->index_file.kind == OS_SPECIAL) {
         s->index_error = "it is not a regular file";
-    } else if (git_repository_index(&s->index, s->repo) != 0) {
-        s->index_error = arena_strdup(&s->memory, repository_error());
+    } else if (git_repository_index(&s->index, s->repo->git) != 0) {
+        s->index_error = arena_strdup(&s->repo->memory, repository_error());
     }
     os_lease_release(&lease);
     s->index_file.ctime_ns = os_look(path).ctime_ns;
-    free(path);
 
-    return s->index || (git_index_new(&s->index) == 0 && git_repository_set_index(s->repo, s->index) == 0 &&
-                        (!s->tree || git_index_read_tree(s->index, s->tree) == 0));
+    return s->index ||
+           (git_index_new(&s->index) == 0 && git_repository_set_index(s->repo->git, s->index) == 0 &&
+            (!s->tree || git_index_read_tree(s->index, s->tree) == 0));
 }
 
 static bool add_staged(status *s)
 {
-    git_diff_options options;
-    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-    options.flags = GIT_DIFF_INCLUDE_TYPECHANGE;
-    options.ignore_submodules = GIT_SUBMODULE_IGNORE_NONE;
+    const git_diff_options options = {GIT_DIFF_OPTIONS_VERSION, GIT_DIFF_INCLUDE_TYPECHANGE,
+                                      .ignore_submodules = GIT_SUBMODULE_IGNORE_NONE};
     git_diff *diff = NULL;
-    if (git_diff_tree_to_index(&diff, s->repo, s->tree, s->index, &options) != 0) {
+    if (git_diff_tree_to_index(&diff, s->repo->git, s->tree, s->index, &options) != 0) {
         return false;
     }
 
@@ -65,6 +63,7 @@ static bool add_staged(status *s)
         const git_diff_delta *delta = git_diff_get_delta(diff, i);
         status_file *file = add_file(s, delta->old_file.path);
         file->committed = (file_content){delta->old_file.id, delta->old_file.mode, 0};
+        file->is_submodule |= !file->entry && delta->old_file.mode == GIT_FILEMODE_COMMIT;
         file->is_staged = true;
         file->is_conflicted = delta->status == GIT_DELTA_CONFLICTED;
     }
@@ -124,21 +123,19 @@ static int note_read(git_filter *self, void **payload, const git_filter_source *
     status *s = observer->status;
     const git_index_entry *entry = git_index_get_bypath(s->index, git_filter_source_path(source), 0);
     if (entry) {
-        char *path = repository_path(s->checkout->root, entry->path);
-        add_file(s, entry->path)->matches_index = true;
+        status_file *file = add_file(s, entry->path);
+        file->matches_index = true;
         os_lease_release(&observer->lease);
-        os_lease_take(&observer->lease, path);
-        free(path);
+        os_lease_take(&observer->lease, file->full_path);
     }
     return GIT_PASSTHROUGH;
 }
 
 static bool add_unstaged(status *s)
 {
-    git_diff_options options;
-    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-    options.flags = GIT_DIFF_INCLUDE_TYPECHANGE | GIT_DIFF_IGNORE_SUBMODULES | GIT_DIFF_INCLUDE_UNTRACKED |
-                    GIT_DIFF_INCLUDE_IGNORED;
+    git_diff_options options = {GIT_DIFF_OPTIONS_VERSION,
+                                .flags = GIT_DIFF_INCLUDE_TYPECHANGE | GIT_DIFF_IGNORE_SUBMODULES |
+                                         GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_INCLUDE_IGNORED};
     /* Only the first scan needs to know what an untracked folder holds. */
     if (s->checkout->watched_since_ns) {
         options.flags |= GIT_DIFF_ENABLE_FAST_UNTRACKED_DIRS;
@@ -149,18 +146,16 @@ static bool add_unstaged(status *s)
     if (git_filter_register("observer", &observer.filter, 0) != 0) {
         return false;
     }
-    for (int i = 0; i < MOST_TRIES && !s->unstaged; i++) {
+    skip_listed(s);
+    for (int i = 0;
+         i < MOST_TRIES && git_diff_index_to_workdir(&s->unstaged, s->repo->git, s->index, &options) != 0;
+         i++) {
         skip_listed(s);
-        git_diff_index_to_workdir(&s->unstaged, s->repo, s->index, &options);
     }
     git_filter_unregister("observer");
     os_lease_release(&observer.lease);
-    if (!s->unstaged) {
-        skip_listed(s);
-        return false;
-    }
 
-    for (size_t i = 0; i < git_diff_num_deltas(s->unstaged); i++) {
+    for (size_t i = 0; s->unstaged && i < git_diff_num_deltas(s->unstaged); i++) {
         const git_diff_delta *delta = git_diff_get_delta(s->unstaged, i);
         if (delta->status != GIT_DELTA_UNTRACKED && delta->status != GIT_DELTA_IGNORED) {
             status_file *file = add_file(s, delta->old_file.path);
@@ -168,7 +163,7 @@ static bool add_unstaged(status *s)
             file->is_missing = delta->status == GIT_DELTA_DELETED && file->found.kind != OS_UNREADABLE;
         }
     }
-    return true;
+    return s->unstaged != NULL;
 }
 
 static int by_path(const void *a, const void *b)
@@ -176,19 +171,19 @@ static int by_path(const void *a, const void *b)
     return strcmp(((const status_file *)a)->path, ((const status_file *)b)->path);
 }
 
-void status_read(status *s, const checkout *c, git_repository *repo, int64_t since_ns)
+void status_read(status *s, const checkout *c, repository *repo, int64_t since_ns)
 {
     *s = (status){.checkout = c, .repo = repo};
-    if ((c->head.commit && git_tree_lookup(&s->tree, repo, &c->tree) != 0) || !read_index(s) ||
-        !add_staged(s)) {
+    if (!repo->git || (c->head.commit && git_tree_lookup(&s->tree, repo->git, &c->tree) != 0) ||
+        !read_index(s) || !add_staged(s)) {
         s->error =
-            arena_printf(&s->memory, "the files of its commit cannot be listed (%s)", repository_error());
+            arena_printf(&repo->memory, "the files of its commit cannot be listed (%s)", repository_error());
         return;
     }
 
     add_unreported(s, since_ns);
     if (!add_unstaged(s)) {
-        s->error = arena_printf(&s->memory, "not all of its files can be read (%s)", repository_error());
+        s->error = arena_printf(&repo->memory, "not all of its files can be read (%s)", repository_error());
     }
     map_free(&s->file_of_path);
     if (s->files.count) {
@@ -202,17 +197,11 @@ void status_free(status *s)
     git_index_free(s->index);
     git_tree_free(s->tree);
     VEC_FREE(&s->files);
-    arena_free(&s->memory);
 }
 
-bool status_is_submodule(const status_file *file)
+int64_t status_changed_ns(const status_file *file)
 {
-    return (file->entry ? file->entry->mode : file->committed.mode) == GIT_FILEMODE_COMMIT;
-}
-
-int64_t status_changed_ns(const status *s, const status_file *file)
-{
-    char *path = repository_path(s->checkout->root, file->path);
+    char *path = mem_strdup(file->full_path);
     os_entry entry = os_look(path);
     for (char *slash; entry.kind == OS_ABSENT && (slash = strrchr(path, '/')) != NULL;) {
         *slash = '\0';

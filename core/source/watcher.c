@@ -4,15 +4,12 @@
 #include "core/base/path.h"
 #include "core/source/baseline.h"
 
-#include <string.h>
-
 /* A check is followed by a rest this many times as long as the processor time that it took. */
 enum { REST_FACTOR = 1000, LONGEST_REST_MS = 15 * 60 * 1000, LONGEST_WAIT_MS = 500 };
 
 typedef struct {
     baseline baseline;
     bool knows_dir;
-    bool has_tag;
     int64_t head_due_ms;
     int64_t files_due_ms;
 } source_state;
@@ -22,7 +19,7 @@ void pin_mark_start(const char *run_dir)
     run *r = run_open(run_dir, NULL);
     char *root = r ? repository_find_root(run_source_dir(r)) : NULL;
     arena memory = {0};
-    const head h = root ? head_read(root, &memory) : (head){0};
+    const head h = root ? head_read(&memory, root) : (head){0};
     if (h.is_known) {
         const bool is_small = repository_stat_git_file(root, "index").size <= PIN_SMALL_INDEX_BYTES;
         baseline_publish_head(r, is_small ? PIN_STAGE_AWAITED : PIN_STAGE_SCANNING, root, &h);
@@ -86,16 +83,14 @@ static void take(source_state *state, run *r, const head *start, const char *rem
     /* A file that was written just before the run may share its millisecond. */
     *s = (baseline){(r->meta.started_wall_ms + 1) * 1000000,
                     .is_dir_named = r->meta.source_dir || r->model.source_dir,
+                    .shell = os_is_windows() ? SHELL_CMD : SHELL_POSIX,
                     .waiting_run = pin_is_at_stage(r, PIN_STAGE_AWAITED) ? r : NULL, .has_new_patch = true};
-    if (!shell_named(r->meta.shell, &s->shell)) {
-        s->shell = os_is_windows() ? SHELL_CMD : SHELL_POSIX;
-    }
+    s->remark = arena_strdup(&s->memory, remark);
+    shell_named(r->meta.shell, &s->shell);
 
     const int64_t began_us = os_thread_cpu_us();
     baseline_take(s, run_source_dir(r), start);
-    buf_puts(&s->remarks, remark);
     publish(s, r);
-    state->has_tag = false;
     state->files_due_ms = due_after(began_us);
 }
 
@@ -103,19 +98,8 @@ void source_watcher_begin(void *context, run *r)
 {
     run_refresh_documents(r);
     const cJSON *marked = r->documents[DOCUMENT_SOURCE].json;
-    const head start = {true, json_text(marked, "commit"), json_text(marked, "branch"), 0};
-    take(context, r, start.commit || start.branch ? &start : NULL, "");
-}
-
-static bool has_part_at(const checkout *top, const char *root)
-{
-    bool found = false;
-    for (const checkout *c = top; c && !found; c = checkout_next_part(c)) {
-        char *full = os_full_path(c->root);
-        found = strcmp(full, root) == 0;
-        free(full);
-    }
-    return found;
+    const head start = {.commit = json_text(marked, "commit"), .branch = json_text(marked, "branch")};
+    take(context, r, start.commit || start.branch ? &start : NULL, NULL);
 }
 
 /* The first source folder that a build tool names is the project's. Later ones belong to its parts. */
@@ -128,15 +112,20 @@ static void follow_source_dir(source_state *state, run *r)
 
     const checkout *top = state->baseline.top;
     char *root = repository_find_root(r->model.source_dir);
-    if (!root || !top || !has_part_at(top, root)) {
+    const checkout *part = root ? top : NULL;
+    while (part && !repository_is_same_dir(part->root, root)) {
+        part = checkout_next_part(part);
+    }
+
+    if (!part) {
         buf remark = {0};
         if (top && !root && top->head.commit) {
-            buf_printf(&remark, " The command was started in %s, which is at %s.", top->root,
+            buf_printf(&remark, "The command was started in %s, which is at %s.", top->root,
                        top->head.commit);
         }
-        take(state, r, NULL, buf_text(&remark));
+        take(state, r, NULL, remark.data);
         buf_free(&remark);
-    } else if (strcmp(root, top->root) == 0) {
+    } else if (part == top) {
         baseline_set_source_dir(&state->baseline, r->model.source_dir);
         publish(&state->baseline, r);
     }
@@ -144,17 +133,14 @@ static void follow_source_dir(source_state *state, run *r)
 }
 
 /* This can mean a walk through the whole history, so it comes after the rest is published. */
-static void find_tag(source_state *state, run *r)
+static void find_tag(baseline *s, run *r)
 {
-    baseline *s = &state->baseline;
-    if (!state->has_tag && s->top && s->top->is_open && s->top->head.commit) {
-        buf text = {0};
-        history_add_tag(s->top->root, s->top->head.commit, &text);
-        s->tag = arena_take_buf(&s->memory, &text);
+    if (!s->has_tag && s->top && s->top->is_open && s->top->head.commit) {
+        s->tag = history_find_tag(&s->memory, s->top->root, s->top->head.commit);
         publish(s, r);
         os_trim_memory();
     }
-    state->has_tag = true;
+    s->has_tag = true;
 }
 
 static void poll(void *context, run *r)
@@ -162,7 +148,7 @@ static void poll(void *context, run *r)
     source_state *state = context;
     baseline *s = &state->baseline;
     follow_source_dir(state, r);
-    find_tag(state, r);
+    find_tag(s, r);
     if (!s->top || r->state != RUN_RUNNING) {
         return;
     }
@@ -195,7 +181,7 @@ static void finish(void *context, run *r)
     source_state *state = context;
     baseline *s = &state->baseline;
     follow_source_dir(state, r);
-    find_tag(state, r);
+    find_tag(s, r);
     s->is_final = s->is_configured = true;
     baseline_check_all(s, true);
     publish(s, r);

@@ -2,6 +2,7 @@
 import json
 import os
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from repositories import GIT, Repo, init
 from windows import WindowsProject, windows_path
 
 FILES = {"a.c": "int a;\n", "src/b.c": "int b;\n", "src/b.h": "extern int b;\n", "README.md": "words\n", ".gitignore": "out/\n"}
-
 
 @pytest.fixture
 def project(project):
@@ -23,7 +23,6 @@ def project(project):
     project.env.update(PATH=str(tools), HOME=str(project.base), GIT_CONFIG_NOSYSTEM="1")
     return project
 
-
 @pytest.fixture
 def extensions(project):
     """libgit2 1.5 leaks when it opens a repository that may have extensions."""
@@ -31,43 +30,34 @@ def extensions(project):
     project.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
     project.env["LSAN_OPTIONS"] = f"suppressions={project.base}/leaks:print_suppressions=0"
 
-
 @pytest.fixture
 def repo(project):
     return init(project, project.dir, FILES)
 
-
 def native(project, path):
     return windows_path(path) if isinstance(project, WindowsProject) else str(path)
 
-
 def nothing(project):
     return ("cmd", "/c", "exit", "0") if isinstance(project, WindowsProject) else ("true",)
-
 
 def pin(project, *options, **how):
     project.call(*options, "--", *nothing(project), **how)
     return json.loads(project.call("status", "--json", **how).stdout)["source"]
 
-
 def files(source):
     return {file["path"]: file["change"] for file in source["files"]}
 
-
 def modules(source):
     return {module["path"]: module["state"] for module in source["modules"]}
-
 
 def checks(project):
     ours = ("submodule-", "pinned-clone", "head-moved", "source-")
     return {check["id"]: check for check in project.status()["checks"] if check["id"].startswith(ours)}
 
-
 def patch(project):
     path = project.base / "home/runs" / project.status()["id"] / "source.patch"
     assert path.parent.exists()
     return path.read_bytes() if path.exists() else b""
-
 
 def start(project, *options):
     """Starts a build that lasts until `finish`, and waits for its pin."""
@@ -78,24 +68,19 @@ def start(project, *options):
     project.detach(*options, "--", python, native(project, project.base / "wait.py"), native(project, project.base / "go"))
     return scanned(project)
 
-
 def scanned(project):
     return until(lambda: (source := project.status()["source"]).get("files") is not None and source, project.status)
-
 
 def finish(project):
     (project.base / "go").touch()
     return project.finish()["source"]
 
-
 def snapshot(folder):
     return {path: (path.lstat().st_mtime_ns, path.lstat().st_ctime_ns) for path in [folder, *folder.rglob("*")]}
-
 
 def make_stale(*paths):
     for path in paths:
         os.utime(path, (1e9, 1e9))
-
 
 @both
 def test_a_clean_tree_is_pinned_and_left_untouched(project, repo, system):
@@ -117,7 +102,6 @@ def test_a_clean_tree_is_pinned_and_left_untouched(project, repo, system):
     assert files(source) == {"stray.txt": "untracked", "more/": "untracked"}
     assert f"revision {commit[:7]} (main, clean)".encode() in project.call("status").stdout
     assert not [path for path in (project.base / "home").rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()]
-
 
 @both
 def test_the_patch_makes_the_same_tree_from_the_commit(project, repo, system):
@@ -147,6 +131,51 @@ def test_the_patch_makes_the_same_tree_from_the_commit(project, repo, system):
     contents = lambda top: {p.relative_to(top): p.read_bytes() for p in top.rglob("*.c")}
     assert contents(copy.dir) == contents(repo.dir)
 
+def tree_of(top):
+    """What git could track of each file."""
+    paths = (p for p in top.rglob("*") if ".git" not in p.parts and (p.is_symlink() or p.is_file()))
+    return {str(p.relative_to(top)): os.readlink(p) if p.is_symlink() else (p.read_bytes(), p.stat().st_mode & 0o100) for p in paths}
+
+def test_random_edits_before_and_during_the_build(project):
+    names = [f"{folder}{name}" for folder in ("", "d/", "d/e/") for name in ("a", "b c", "é", 'q"', "[x]*", "empty")]
+    repo = init(project, project.dir, {name: "" if name.endswith("empty") else name + "\n" for name in names})
+    repo.git("clone", "-q", ".", project.base / "copy")
+    copy, commit, chance = Repo(project, project.base / "copy"), repo.head(), random.Random(12)
+    git = lambda *words: repo.git("--literal-pathspecs", *words, status=None)
+
+    def keep_size_and_time(path):
+        before = path.stat()
+        path.write_bytes(path.read_bytes().swapcase())
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def add(path, text):
+        path.write_text(text)
+        git("add", path)
+
+    edits = [Path.unlink, Path.touch, keep_size_and_time, lambda p: p.write_text(""), lambda p: p.chmod(0o755),
+             lambda p: p.write_text(f"no newline {chance.random()}"), lambda p: (p.unlink(), p.symlink_to("nowhere")),
+             lambda p: add(p, f"{chance.random()}\n"), lambda p: git("checkout", "HEAD", "--", p), lambda p: git("rm", "-qf", p),
+             lambda p: add(p.with_suffix(".new"), ""), lambda p: (p.unlink(), p.mkdir(), add(p / "inner", "inner\n"))]
+
+    def edit_some():
+        for name in chance.sample(names, 9):
+            if (repo.dir / name).is_file():
+                chance.choice(edits)(repo.dir / name)
+
+    for _ in range(8):
+        edit_some()
+        before = tree_of(repo.dir)
+        start(project)
+        copy.git("apply", input=patch(project))
+        assert tree_of(copy.dir) == before
+        edit_some()
+        git(*chance.choice([("status",), ("add", "-A"), ("reset", "-q"), ("version",)]))
+        after = tree_of(repo.dir)
+        changes = [re.match("(.*) (changed|was deleted), ", line) for line in finish(project)["changes"]]
+        assert {found[1] for found in changes if found} == {name for name in {*before, *names} if before.get(name) != after.get(name)}
+        for tree in repo, copy:
+            tree.git("reset", "-q", "--hard", commit)
+            tree.git("clean", "-qfd")
 
 def test_random_edits_are_judged_as_git_judges_them(project):
     names = [f"{folder}f{n}" for folder in ("", "d/", "d/e/", "d.x/", "\\") for n in range(6)]
@@ -180,7 +209,6 @@ def test_random_edits_are_judged_as_git_judges_them(project):
         repo.git("clean", "-qfd")
         repo.git("reset", "-q", "--hard")
 
-
 @both
 def test_submodules_at_any_depth(project, repo, system):
     leaf = init(project, project.base / "leaf", {"leaf.c": "one\n"})
@@ -207,7 +235,6 @@ def test_submodules_at_any_depth(project, repo, system):
     assert (source["dirty"], files(source)) == (True, {"third/deep/leaf/leaf.c": "modified"})
     repo.git("apply", "--reverse", "--check", input=patch(project))
 
-
 def test_the_fix_for_a_missing_submodule_works_even_during_the_build(project, repo):
     leaf = init(project, project.base / "leaf", {"leaf.c": "one\n"})
     repo.git("submodule", "add", "-q", leaf.dir, "it's here")
@@ -219,7 +246,6 @@ def test_the_fix_for_a_missing_submodule_works_even_during_the_build(project, re
     project.bare("sh", "-c", missing["fix"], env={"PATH": "/usr/bin:/bin"})
     source = finish(project)
     assert (modules(source), source["changed_during_build"], checks(project)) == ({"it's here": "matching"}, False, {})
-
 
 @both
 def test_worktrees_shallow_clones_and_detached_heads(project, repo, system):
@@ -245,7 +271,6 @@ def test_worktrees_shallow_clones_and_detached_heads(project, repo, system):
     shallow.git("remote", "rename", "origin", "some.other")
     assert pin(project, cwd=shallow.dir)["remote"] == f"file://{repo.dir}"
 
-
 @both
 def test_no_repository_and_no_commit(project, system):
     assert pin(project) == {"dir": native(project, project.dir), "commit": None, "dirty": None, "changed_during_build": None}
@@ -259,16 +284,13 @@ def test_no_repository_and_no_commit(project, system):
     source = pin(project)
     assert (source["dirty"], files(source)) == (True, {"a.c": "added"})
 
-
 def unknown_extension(repo):
     repo.git("config", "core.repositoryformatversion", "1")
     repo.git("config", "extensions.fromthefuture", "true")
 
-
 def sha256(repo):
     shutil.rmtree(repo.dir / ".git")
     init(repo.project, repo.dir, {}, "--object-format=sha256")
-
 
 def reftable(repo):
     """As git 2.45 lays it out."""
@@ -276,30 +298,24 @@ def reftable(repo):
     repo.git("config", "extensions.refstorage", "reftable")
     repo.write(".git/HEAD", "ref: refs/heads/.invalid\n")
 
-
 def lost_worktree(repo):
     shutil.rmtree(repo.dir / ".git")
     repo.write(".git", "gitdir: ../gone\n")
-
 
 def foreign_owner(repo):
     if os.geteuid() != 0:
         pytest.skip("only root can give a folder away")
     os.chown(repo.dir, 12345, 12345)
 
-
 def damaged_head(repo):
     repo.write(".git/refs/heads/main", "nonsense\n")
-
 
 def piped_branch(repo):
     (repo.dir / ".git/refs/heads/main").unlink()
     os.mkfifo(repo.dir / ".git/refs/heads/main")
 
-
 def bare(repo):
     repo.git("config", "core.bare", "true")
-
 
 @pytest.mark.parametrize("spoil", [unknown_extension, sha256, reftable, lost_worktree, foreign_owner, damaged_head, piped_branch, bare])
 def test_a_repository_that_cannot_be_opened_is_unknown(project, repo, extensions, spoil):
@@ -309,7 +325,6 @@ def test_a_repository_that_cannot_be_opened_is_unknown(project, repo, extensions
     assert "cannot be read: " in source["statement"]
     assert b"revision unknown" in project.call("status").stdout
     assert b"cannot be read: " in project.call("--pin", "HEAD", "--", "true", status=125).stderr
-
 
 @both
 def test_another_users_repository_is_named_as_such_and_the_advice_works(project, repo, system):
@@ -326,15 +341,12 @@ def test_another_users_repository_is_named_as_such_and_the_advice_works(project,
     source = pin(project, "--pin", "HEAD", cwd=mine)
     assert (source["dirty"], modules(source)) == (False, {"leaf": "matching"})
 
-
 def numbered(*values, key="safe.directory"):
     return {"GIT_CONFIG_COUNT": str(len(values)), **{f"GIT_CONFIG_KEY_{n}": key for n in range(len(values))},
             **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(values)}}
 
-
 def safe(*values):
     return "[safe]\n" + "".join(f"directory = {value}\n" for value in values)
-
 
 SYSTEM = {"GIT_CONFIG_NOSYSTEM": "0", "GIT_CONFIG_SYSTEM": "@/system"}
 
@@ -368,7 +380,6 @@ TRUST = {
     "new git: other subfolders": ({".gitconfig": safe("@/proj/*", "@/project/*")}, {}, False),
 }
 
-
 def test_safe_directory_is_read_as_git_reads_it(project, repo):
     foreign_owner(repo)
     project.env.pop("SUDO_UID", None)
@@ -382,7 +393,6 @@ def test_safe_directory_is_read_as_git_reads_it(project, repo):
         for path in written:
             path.unlink()
 
-
 def test_an_unreadable_file_hides_no_other_change(project, repo):
     unprivileged = ["/usr/bin/unshare", "--map-user=1000"] if os.getuid() == 0 else []
     require(project.bare(*unprivileged, "true", status=None).returncode == 0, "user namespaces are not allowed")
@@ -395,7 +405,6 @@ def test_an_unreadable_file_hides_no_other_change(project, repo):
     source = pin(project)
     assert (source["dirty"], files(source)["src/b.c"], source["changed_during_build"]) == (True, "modified", False)
 
-
 @both
 @pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
 def test_an_edit_that_git_hides_counts_before_and_during_the_build(project, repo, system, flag):
@@ -406,7 +415,6 @@ def test_an_edit_that_git_hides_counts_before_and_during_the_build(project, repo
     source = pin(project)
     assert (repo.git("status", "-s"), source["dirty"], files(source)) == ("", True, {"a.c": "modified, hidden from git"})
     assert b"+int b;" in patch(project)
-
 
 @pytest.mark.parametrize("command", ["update-index --split-index", "sparse-checkout set --sparse-index other", None])
 def test_an_index_that_libgit2_cannot_read_is_never_clean_and_never_falsely_dirty(project, repo, extensions, command):
@@ -421,7 +429,6 @@ def test_an_index_that_libgit2_cannot_read_is_never_clean_and_never_falsely_dirt
     assert (source["dirty"], files(source)) == (True, {"a.c": "modified"})
     assert b"+int other;" in patch(project)
 
-
 def test_sparse_and_partial_clones_and_hidden_edits(project, repo, extensions):
     repo.git("config", "uploadpack.allowfilter", "true")
     repo.git("clone", "-q", "--filter=blob:none", "--sparse", f"file://{repo.dir}", project.base / "partial")
@@ -434,14 +441,12 @@ def test_sparse_and_partial_clones_and_hidden_edits(project, repo, extensions):
     partial.write("a.c", "int hidden;\n")
     assert files(pin(project, cwd=partial.dir)) == {"a.c": "modified, hidden from git"}
 
-
 def test_a_missing_object_leaves_the_state_unknown(project, repo):
     tree = repo.git("rev-parse", "HEAD:src")
     (repo.dir / ".git/objects" / tree[:2] / tree[2:]).unlink()
     source = pin(project)
     assert (source["commit"], source["dirty"], source["changed_during_build"]) == (repo.head(), None, None)
     assert "cannot be listed" in source["statement"]
-
 
 @both
 def test_a_filter_is_never_run_and_never_guessed_at(project, repo, system):
@@ -457,7 +462,6 @@ def test_a_filter_is_never_run_and_never_guessed_at(project, repo, system):
     data.write_text("longer\n")
     assert (pin(project)["dirty"], patch(project)) == (True, b"")
     assert not (project.base / "ran").exists()
-
 
 @both
 @pytest.mark.parametrize("where", ["repository", "unseen"])
@@ -475,7 +479,6 @@ def test_converted_line_ends_are_no_change(project, repo, system, where):
     repo.write("a.c", "int c;\r\n")
     assert files(pin(project))["a.c"] == "modified"
 
-
 def test_a_conflict_is_named(project, repo):
     repo.git("checkout", "-q", "-b", "side")
     repo.commit({"a.c": "side\n"})
@@ -483,7 +486,6 @@ def test_a_conflict_is_named(project, repo):
     repo.commit({"a.c": "main\n"})
     repo.git("merge", "side", status=1)
     assert files(pin(project)) == {"a.c": "conflicted"}
-
 
 @both
 def test_changes_during_the_build(project, repo, system):
@@ -515,7 +517,6 @@ def test_changes_during_the_build(project, repo, system):
     assert [line.split(",")[0] for line in found["source-changed"]["evidence"].splitlines()] == ["src/b.c changed", "src/b.h was deleted"]
     assert found["head-moved"]["level"] == found["source-changed"]["level"] == "warning"
 
-
 @both
 @pytest.mark.parametrize("index", ["fresh", "stale", "split"])
 def test_changes_are_seen_whatever_git_does_to_the_index_meanwhile(project, repo, extensions, system, index):
@@ -538,7 +539,6 @@ def test_changes_are_seen_whatever_git_does_to_the_index_meanwhile(project, repo
     assert [change.split(",")[0] for change in finish(project)["changes"]] == [
         "old_time.c changed", "removed.c was deleted", "restored.c changed", "staged.c changed", "touched.c was touched"]
 
-
 def test_the_graph_tells_inputs_from_other_files(project, repo):
     repo.commit({"a.c": '#include "src/part.c"\n', "src/part.c": "\n", "docs/built.md": "\n", "out/keep": "",
                  "test/test_ops.py": "\n", "test/data.txt": "\n", "test/common.h": "\n"})
@@ -555,13 +555,11 @@ def test_the_graph_tells_inputs_from_other_files(project, repo):
     assert named("source-changed") == {"src/part.c", "src/b.h", "docs/built.md", "test/data.txt", "test/common.h"}
     assert named("source-edited") == {"src/b.c", "README.md", "test/test_ops.py"}
 
-
 @pytest.fixture
 def large(project, repo):
     """Too large for the build to wait for."""
     repo.commit({f"many/{n // 100}/a-file-with-a-long-name-{n}.c": f"{n % 3}\n" for n in range(3000)})
     return repo
-
 
 def test_a_build_that_outruns_the_scan_gets_a_true_statement(project, large):
     first = large.head()
@@ -572,7 +570,6 @@ def test_a_build_that_outruns_the_scan_gets_a_true_statement(project, large):
     assert source["dirty"] is not True
     assert b"HEAD moved from" in done.stderr and "a.c changed" in checks(project)["source-changed"]["evidence"]
 
-
 def test_a_large_tree_is_watched_to_the_end(project, large):
     assert start(project)["dirty"] is False
     for n in range(600):
@@ -580,7 +577,6 @@ def test_a_large_tree_is_watched_to_the_end(project, large):
     source = finish(project)
     assert (source["dirty"], source["changed_during_build"], source["changes"][-1]) == (False, True, "100 more files changed.")
     assert "(599 more like it)" in checks(project)["source-changed"]["summary"]
-
 
 def test_a_source_folder_that_is_learnt_late(project):
     lists = {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\nproject(p NONE)\n", "a.c": "\n"}
@@ -603,7 +599,6 @@ def test_a_source_folder_that_is_learnt_late(project):
     project.watch("ninja", "-C", "out")
     assert project.status()["source"]["commit"] is None
 
-
 @both
 def test_a_source_folder_that_the_repository_does_not_track(project, repo, system):
     repo.write("out/unpacked/a.c", "")
@@ -614,9 +609,7 @@ def test_a_source_folder_that_the_repository_does_not_track(project, repo, syste
     assert (source["dirty"], source["statement"]) == (None, "The source is in out/unpacked, where the repository tracks nothing.")
     project.call("--pin", "HEAD", "--source", "out/unpacked", "--", *nothing(project), status=125)
 
-
 XPU = "third_party/torch-xpu-ops"
-
 
 @pytest.fixture
 def torch(project, repo):
@@ -638,7 +631,6 @@ add_custom_target(step ALL COMMAND sh -c "until [ -e {project.base}/go ]; do sle
     repo.commit({"third_party/xpu.txt": pinned + "\n", ".gitignore": f"out/\n{XPU}\n", "CMakeLists.txt": lists})
     return pinned
 
-
 @pytest.mark.parametrize("cloned", [False, True])
 def test_the_clone_that_configure_makes_or_moves(project, repo, torch, cloned):
     if cloned:
@@ -655,7 +647,6 @@ def test_the_clone_that_configure_makes_or_moves(project, repo, torch, cloned):
     assert set(checks(project)) == ({"pinned-clone"} if cloned else set())
     assert not cloned or mine in checks(project)["pinned-clone"]["fix"]
 
-
 @both
 def test_nested_clones(project, repo, torch, system):
     repo.git("clone", "-q", project.base / "ops", XPU)
@@ -671,7 +662,6 @@ def test_nested_clones(project, repo, torch, system):
         assert (modules(source)[XPU], source["dirty"], checks(project)) == ("matching", False, {})
     repo.write(f"{XPU}/kernel.cpp", "mine\n")
     assert files(pin(project)) == {f"{XPU}/kernel.cpp": "modified"}
-
 
 @both
 def test_pin_refuses_any_other_tree(project, repo, system):
@@ -692,7 +682,6 @@ def test_pin_refuses_any_other_tree(project, repo, system):
     for revision in "v1", first[:8], "main~1":
         assert pin(project, "--pin", revision, "--source", native(project, repo.dir), cwd=project.base)["commit"] == first
 
-
 @pytest.mark.parametrize("depth", [(), ("--depth=1",)])
 def test_diff_lists_the_commits_between_two_runs(project, depth):
     origin = init(project, project.base / "origin", FILES)
@@ -706,14 +695,12 @@ def test_diff_lists_the_commits_between_two_runs(project, depth):
     text = project.call("diff", old, project.status()["id"]).stdout.decode()
     assert text.index(f"{commits[1][:7]} step 1") < text.index(f"{commits[0][:7]} step 0")
 
-
 def test_doctor_names_a_missing_submodule(project, repo):
     repo.git("submodule", "add", "-q", init(project, project.base / "leaf", FILES).dir, "leaf")
     repo.commit()
     repo.git("submodule", "deinit", "-q", "leaf")
     found = json.loads(project.call("doctor", "--json", status=None).stdout)["checks"]
     assert [check["summary"] for check in found if check["id"] == "submodule-missing"] == ["submodule leaf is not checked out"]
-
 
 def test_an_inspector_that_dies_leaves_no_claim_of_no_change(project, repo):
     start(project)
@@ -726,7 +713,6 @@ def test_an_inspector_that_dies_leaves_no_claim_of_no_change(project, repo):
             pass
     source = finish(project)
     assert (source["dirty"], source["changed_during_build"]) == (False, None)
-
 
 def test_the_header_and_the_view(project, repo, terminal):
     leaf = init(project, project.base / "leaf", {"leaf.c": "one\n"})

@@ -5,24 +5,20 @@
 
 #include <string.h>
 
-enum {
-    LABEL_WIDTH = 10,
-    CHANGE_WIDTH = 10,
-    STATE_WIDTH = 16,
-    MOST_PATCH_LINES = 5000,
-    LONGEST_PATCH_LINE = 1000
-};
+enum { LABEL_WIDTH = 10, CHANGE_WIDTH = 10, STATE_WIDTH = 16 };
+enum { MOST_PATCH_LINES = 5000, LONGEST_PATCH_LINE = 1000 };
 
 typedef struct {
     page page;
     uint64_t shown; /* stands for what the page was made from */
 } source_state;
 
-static void add_heading(page *p, const char *text)
+static void add_heading(page *p, size_t item_count, const char *text)
 {
-    page_end_line(p, 0);
-    page_printf(p, ROLE_TITLE, "%s", text);
-    page_end_line(p, 0);
+    if (item_count) {
+        page_end_line(p, 0);
+        page_add_lines(p, ROLE_TITLE, 0, text);
+    }
 }
 
 static void add_fact(page *p, const char *label, theme_role role, const char *text)
@@ -95,17 +91,13 @@ static void add_module(page *p, const pin_module *module)
 
 static void add_lists(page *p, const source_pin *pin)
 {
-    if (pin->changes.count) {
-        add_heading(p, "During the build");
-    }
+    add_heading(p, pin->changes.count, "During the build");
     for (size_t i = 0; i < pin->changes.count; i++) {
         page_printf(p, ROLE_TEXT, "  %s", pin->changes.items[i]);
         page_end_line(p, 4);
     }
 
-    if (pin->files.count) {
-        add_heading(p, "Files");
-    }
+    add_heading(p, pin->files.count, "Files");
     for (size_t i = 0; i < pin->files.count; i++) {
         const pin_file *file = &pin->files.items[i];
         const bool is_untracked = strcmp(file->change, PIN_UNTRACKED) == 0;
@@ -113,13 +105,11 @@ static void add_lists(page *p, const source_pin *pin)
         page_add(p, is_untracked ? ROLE_FAINT : ROLE_TEXT, slice_of(file->path));
         page_end_line(p, 3 + CHANGE_WIDTH);
     }
-    if (pin->files.count && pin->has_more_files) {
+    if (pin->has_more_files) {
         page_add_lines(p, ROLE_FAINT, 2, "The list is incomplete. Run `git status` to see all files.");
     }
 
-    if (pin->modules.count) {
-        add_heading(p, "Submodules and clones");
-    }
+    add_heading(p, pin->modules.count, "Submodules and clones");
     for (size_t i = 0; i < pin->modules.count; i++) {
         add_module(p, &pin->modules.items[i]);
     }
@@ -145,9 +135,7 @@ static void add_patch(page *p, const run *r)
     buf patch = {0};
     pin_add_patch(r, &patch);
     slice rest = buf_slice(&patch);
-    if (rest.size) {
-        add_heading(p, "Patch at the start of the build");
-    }
+    add_heading(p, rest.size, "Patch at the start of the build");
     for (int i = 0; i < MOST_PATCH_LINES && rest.size; i++) {
         slice line = slice_split(&rest, '\n');
         line.size -= slice_ends(line, "\r");
