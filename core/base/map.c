@@ -29,15 +29,10 @@ static void grow(map *m)
     grown.values = mem_alloc(grown.capacity, sizeof *grown.values);
     for (size_t i = 0; i < m->capacity; i++) {
         if (m->keys[i] && m->values[i] != NO_INDEX) {
-            const size_t slot = find_slot(&grown, m->keys[i]);
-            grown.keys[slot] = m->keys[i];
-            grown.values[slot] = m->values[i];
-            grown.count++;
+            map_put(&grown, m->keys[i], m->values[i]);
         }
     }
-
-    free(m->keys);
-    free(m->values);
+    map_free(m);
     *m = grown;
 }
 

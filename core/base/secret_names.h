@@ -6,7 +6,7 @@
 #include "core/base/mem.h"
 #include "core/base/slice.h"
 
-/* A word that starts with "<" or ends with ">" must not touch a letter on that side. */
+/* `word` ends at a space. If it starts with "<" or ends with ">", no letter may touch it on that side. */
 static inline bool secret_has_word(slice text, const char *word)
 {
     const char *name = text.data;
@@ -19,8 +19,8 @@ static inline bool secret_has_word(slice text, const char *word)
         while (at + same < size && ascii_is_letter(word[same]) && (name[at + same] | 0x20) == word[same]) {
             same++;
         }
-        const bool ends =
-            !word[same] || (word[same] == '>' && (at + same == size || !ascii_is_letter(name[at + same])));
+        const bool ends = !word[same] || word[same] == ' ' ||
+                          (word[same] == '>' && (at + same == size || !ascii_is_letter(name[at + same])));
         if (ends && !(starts_word && at > 0 && ascii_is_letter(name[at - 1]))) {
             return true;
         }
@@ -28,10 +28,10 @@ static inline bool secret_has_word(slice text, const char *word)
     return false;
 }
 
-static inline bool secret_has_any_word(slice name, const char *const *words, size_t count)
+static inline bool secret_has_any_word(slice name, const char *words)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (secret_has_word(name, words[i])) {
+    for (slice rest = slice_of(words); rest.size;) {
+        if (secret_has_word(name, slice_split(&rest, ' ').data)) {
             return true;
         }
     }
@@ -41,34 +41,28 @@ static inline bool secret_has_any_word(slice name, const char *const *words, siz
 /* SSHPASS and -storepass hold passwords, and BYPASS, GIT_ASKPASS and a compiler's InlinePass do not. */
 static inline bool secret_is_joined_pass(slice name)
 {
-    static const char *const passwords[] = {"storepass", "keypass>",  "sshpass",
-                                            "dbpass>",   "userpass>", "adminpass>"};
-    static const char *const others[] = {"bypass",  "compass",   "askpass",
-                                         "subpass", "multipass", "renderpass"};
-    return secret_has_any_word(name, passwords, COUNT_OF(passwords)) ||
-           (slice_ends(name, "PASS") && !secret_has_any_word(name, others, COUNT_OF(others)));
+    return secret_has_any_word(name, "storepass keypass> sshpass dbpass> userpass> adminpass>") ||
+           (slice_ends(name, "PASS") &&
+            !secret_has_any_word(name, "bypass compass askpass subpass multipass renderpass"));
 }
 
 /* A name that says plainly that its value is a secret. */
 static inline bool secret_is_plain_name(slice name)
 {
-    static const char *const words[] = {
-        "token>", "tokens>", "secret",     "password", "passwd", "passphrase",      "passcode",
-        "<pass>", "<pw>",    "credential", "<creds>",  "<auth>", "authorization",   "<pat>",
-        "bearer", "<jwt>",   "webhook",    "<dsn>",    "<sas>",  "connectionstring"};
-    static const char *const keys[] = {"api",   "access", "private", "sign", "licen",
-                                       "crypt", "master", "deploy",  "ssh"};
+    static const char words[] =
+        "token> tokens> secret password passwd passphrase passcode <pass> <pw> credential <creds> <auth> "
+        "authorization <pat> bearer <jwt> webhook <dsn> <sas> connectionstring";
+    static const char keys[] = "api access private sign licen crypt master deploy ssh";
 
     /* PWD and OLDPWD are folders, but MYSQL_PWD is a password. */
-    return secret_has_any_word(name, words, COUNT_OF(words)) || secret_is_joined_pass(name) ||
+    return secret_has_any_word(name, words) || secret_is_joined_pass(name) ||
            (name.size > 3 && secret_has_word(name, "<pwd>")) ||
-           (secret_has_word(name, "key>") && secret_has_any_word(name, keys, COUNT_OF(keys)));
+           (secret_has_word(name, "key>") && secret_has_any_word(name, keys));
 }
 
 static inline bool secret_is_name(slice name)
 {
-    static const char *const vague[] = {"key>", "<keys>", "cookie", "signature"};
-    return secret_has_any_word(name, vague, COUNT_OF(vague)) || secret_is_plain_name(name);
+    return secret_has_any_word(name, "key> <keys> cookie signature") || secret_is_plain_name(name);
 }
 
 /* A PCRE2 expression that matches inside each of those names, in small letters. */
@@ -177,10 +171,9 @@ static inline bool secret_is_lookalike(slice name, slice value)
         "max_token",  "new_tokens",  "num_token",    "cache_key",     "cache-key",
         "sort_key",   "public_key",  "dispatch_key", "dispatchkey",   "project_key",
         "projectkey", "project.key", "primary_key",  "partition_key", "no_pubkey"};
-    static const char *const features[] = {"<with>", "<use>", "<enable>"};
 
     /* WITH_AUTH=gssapi chooses a library. */
-    bool is_lookalike = secret_has_any_word(name, features, COUNT_OF(features)) && secret_is_words(value) &&
+    bool is_lookalike = secret_has_any_word(name, "<with> <use> <enable>") && secret_is_words(value) &&
                         secret_is_ordinary_name(value) && !secret_has_word(name, "pass");
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         is_lookalike |= slice_ends_folded(name, slice_of(ends[i]));

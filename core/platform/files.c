@@ -11,22 +11,15 @@
 enum { MAX_TRANSFER = 1 << 30, PRIVATE_FILE = 0600, PRIVATE_PROGRAM = 0700, USUAL_FILE = 0666 };
 enum { ALL_PERMISSIONS = 0777 };
 
-/* A request that names a file. */
 typedef struct {
     uv_fs_t request;
-    buf room;
-} path_request;
+    buf room; /* for native_path */
+} fs_call;
 
-static int finish_path(path_request *call, int result)
+static int finish(fs_call *call, int result)
 {
     uv_fs_req_cleanup(&call->request);
     buf_free(&call->room);
-    return result;
-}
-
-static int finish(uv_fs_t *request, int result)
-{
-    uv_fs_req_cleanup(request);
     return result;
 }
 
@@ -40,18 +33,18 @@ static bool fail(buf *error, const char *path, int code)
 
 static bool stat_path(const char *path, uv_stat_t *found)
 {
-    path_request call = {0};
+    fs_call call = {0};
     const int result = uv_fs_stat(NULL, &call.request, native_path(path, &call.room), NULL);
     *found = call.request.statbuf;
-    return finish_path(&call, result) == 0;
+    return finish(&call, result) == 0;
 }
 
 static bool stat_file(os_file file, uv_stat_t *found)
 {
-    uv_fs_t request = {0};
-    const int result = uv_fs_fstat(NULL, &request, file, NULL);
-    *found = request.statbuf;
-    return finish(&request, result) == 0;
+    fs_call call = {0};
+    const int result = uv_fs_fstat(NULL, &call.request, file, NULL);
+    *found = call.request.statbuf;
+    return finish(&call, result) == 0;
 }
 
 static bool is_stream(const uv_stat_t *found)
@@ -59,8 +52,7 @@ static bool is_stream(const uv_stat_t *found)
     return (found->st_mode & S_IFMT) != S_IFDIR && (found->st_mode & S_IFMT) != S_IFREG;
 }
 
-/* On Windows, even asking about a pipe connects to it. */
-static bool is_windows_pipe(const char *path)
+bool is_windows_pipe(const char *path)
 {
     if (!os_is_windows() || !path_is_slash(path[0]) || !path_is_slash(path[1])) {
         return false;
@@ -78,7 +70,7 @@ static os_file refuse_stream(const char *path, buf *error)
     return OS_NO_FILE;
 }
 
-static os_file open_file(const char *path, os_open_mode mode, buf *error)
+os_file os_open(const char *path, os_open_mode mode, buf *error)
 {
     static const int flags[] = {
         [OS_READ] = UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY,
@@ -87,33 +79,25 @@ static os_file open_file(const char *path, os_open_mode mode, buf *error)
         [OS_REPLACE] = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC,
         [OS_APPEND] = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND,
     };
-    path_request call = {0};
+
+    /* Opening alone would wake a pipe's writer, so it is looked at first. */
+    os_file_info info;
+    if (mode == OS_READ && os_stat(path, &info) && info.is_stream) {
+        return refuse_stream(path, error);
+    }
+
+    fs_call call = {0};
     const int permissions = mode == OS_UPDATE ? PRIVATE_FILE : USUAL_FILE;
-    const int file = finish_path(&call, uv_fs_open(NULL, &call.request, native_path(path, &call.room),
-                                                   flags[mode], permissions, NULL));
+    const int file = finish(&call, uv_fs_open(NULL, &call.request, native_path(path, &call.room), flags[mode],
+                                              permissions, NULL));
     if (file < 0) {
         fail(error, path, file);
         return OS_NO_FILE;
     }
-    return file;
-}
-
-os_file os_open(const char *path, os_open_mode mode, buf *error)
-{
-    if (mode != OS_READ) {
-        return open_file(path, mode, error);
-    }
-
-    /* Opening alone would wake a pipe's writer, so it is looked at first. */
-    os_file_info info;
-    if (os_stat(path, &info) && info.is_stream) {
-        return refuse_stream(path, error);
-    }
 
     /* A pipe may have taken the name since. */
-    const os_file file = open_file(path, mode, error);
     uv_stat_t found;
-    if (file != OS_NO_FILE && stat_file(file, &found) && is_stream(&found)) {
+    if (mode == OS_READ && stat_file(file, &found) && is_stream(&found)) {
         os_close(file);
         return refuse_stream(path, error);
     }
@@ -122,9 +106,9 @@ os_file os_open(const char *path, os_open_mode mode, buf *error)
 
 void os_close(os_file file)
 {
-    uv_fs_t request;
+    fs_call call = {0};
     if (file != OS_NO_FILE) {
-        finish(&request, uv_fs_close(NULL, &request, file, NULL));
+        finish(&call, uv_fs_close(NULL, &call.request, file, NULL));
     }
 }
 
@@ -136,11 +120,11 @@ uint64_t os_file_size(os_file file)
 
 static int read_some(os_file file, int64_t offset, char *data, size_t size)
 {
-    uv_fs_t request;
+    fs_call call = {0};
     const uv_buf_t room = uv_buf_init(data, (unsigned)MIN_OF(size, MAX_TRANSFER));
     int count = UV_EINTR;
     while (count == UV_EINTR) {
-        count = finish(&request, uv_fs_read(NULL, &request, file, &room, 1, offset, NULL));
+        count = finish(&call, uv_fs_read(NULL, &call.request, file, &room, 1, offset, NULL));
     }
     return count;
 }
@@ -176,10 +160,10 @@ size_t os_read(os_file file, void *data, size_t size)
 static int write_at(os_file file, uint64_t offset, slice bytes)
 {
     while (bytes.size) {
-        uv_fs_t request;
+        fs_call call = {0};
         const uv_buf_t piece = uv_buf_init((char *)bytes.data, (unsigned)MIN_OF(bytes.size, MAX_TRANSFER));
         const int count =
-            finish(&request, uv_fs_write(NULL, &request, file, &piece, 1, (int64_t)offset, NULL));
+            finish(&call, uv_fs_write(NULL, &call.request, file, &piece, 1, (int64_t)offset, NULL));
         if (count <= 0) {
             return count < 0 ? count : UV_EIO;
         }
@@ -196,17 +180,8 @@ bool os_write_at(os_file file, uint64_t offset, slice bytes)
 
 bool os_truncate(os_file file, uint64_t size)
 {
-    uv_fs_t request;
-    return finish(&request, uv_fs_ftruncate(NULL, &request, file, (int64_t)size, NULL)) == 0;
-}
-
-bool os_stat(const char *path, os_file_info *info)
-{
-    const native_answer answer = is_windows_pipe(path) ? NATIVE_ASK_LIBUV : native_stat(path, info);
-    if (answer == NATIVE_ASK_LIBUV) {
-        return os_identify(path, info);
-    }
-    return answer == NATIVE_FOUND;
+    fs_call call = {0};
+    return finish(&call, uv_fs_ftruncate(NULL, &call.request, file, (int64_t)size, NULL)) == 0;
 }
 
 bool os_identify(const char *path, os_file_info *info)
@@ -230,10 +205,10 @@ bool os_identify(const char *path, os_file_info *info)
 
 bool os_read_link(const char *path, buf *target)
 {
-    path_request call = {0};
+    fs_call call = {0};
     const int result = uv_fs_readlink(NULL, &call.request, native_path(path, &call.room), NULL);
     buf_puts(target, result == 0 ? call.request.ptr : "");
-    return finish_path(&call, result) == 0;
+    return finish(&call, result) == 0;
 }
 
 bool os_is_stream(const char *path, os_file stream)
@@ -262,8 +237,7 @@ static bool read_whole(const char *path, os_open_mode mode, size_t limit, buf *c
 
     if (count > 0 && error) {
         buf_printf(error, "%s: larger than the limit of %zu bytes", path, limit);
-    }
-    if (count < 0) {
+    } else if (count < 0) {
         fail(error, path, count);
     }
     return count == 0;
@@ -325,52 +299,40 @@ bool os_write_file(const char *path, slice content, buf *error)
     return result == 0 || fail(error, path, result);
 }
 
+/* Windows refuses while a reader has the old file open. */
 static int rename_file(const char *from, const char *to)
 {
-    path_request call = {0};
-    buf room = {0};
-    const int result =
-        uv_fs_rename(NULL, &call.request, native_path(from, &room), native_path(to, &call.room), NULL);
-    buf_free(&room);
-    return finish_path(&call, result);
-}
-
-/* A failure removes `draft`. */
-static bool rename_over(const char *draft, const char *path, buf *error)
-{
-    /* Windows refuses while a reader has the old file open. */
     enum { TRIES = 50, RETRY_MS = 4 };
-    int result = rename_file(draft, path);
-    for (int i = 1; i < TRIES && (result == UV_EBUSY || result == UV_EPERM || result == UV_EACCES); i++) {
+    for (int tries = 1;; tries++) {
+        fs_call call = {0};
+        buf room = {0};
+        const int result = finish(&call, uv_fs_rename(NULL, &call.request, native_path(from, &room),
+                                                      native_path(to, &call.room), NULL));
+        buf_free(&room);
+        if (tries == TRIES || (result != UV_EBUSY && result != UV_EPERM && result != UV_EACCES)) {
+            return result;
+        }
         os_sleep_ms(RETRY_MS);
-        result = rename_file(draft, path);
     }
-
-    if (result != 0) {
-        os_remove(draft);
-    }
-    return result == 0 || fail(error, path, result);
 }
 
 bool os_replace_file(const char *path, slice content)
 {
     buf draft = {0};
     buf_printf(&draft, "%s.%08" PRIx32 ".new", path, os_random());
-    const bool is_written = os_write_file(draft.data, content, NULL);
-    if (!is_written) {
+    const bool is_replaced = os_write_file(draft.data, content, NULL) && rename_file(draft.data, path) == 0;
+    if (!is_replaced) {
         os_remove(draft.data);
     }
-
-    const bool is_replaced = is_written && rename_over(draft.data, path, NULL);
     buf_free(&draft);
     return is_replaced;
 }
 
 static bool set_permissions(const char *path, int mode)
 {
-    path_request call = {0};
-    return finish_path(&call, uv_fs_chmod(NULL, &call.request, native_path(path, &call.room), mode, NULL)) ==
-           0;
+    fs_call call = {0};
+    const int result = uv_fs_chmod(NULL, &call.request, native_path(path, &call.room), mode, NULL);
+    return finish(&call, result) == 0;
 }
 
 bool os_replace_with(const char *path, const char *draft, buf *error)
@@ -379,7 +341,12 @@ bool os_replace_with(const char *path, const char *draft, buf *error)
     if (stat_path(path, &old)) {
         set_permissions(draft, (int)(old.st_mode & ALL_PERMISSIONS));
     }
-    return rename_over(draft, path, error);
+
+    const int result = rename_file(draft, path);
+    if (result != 0) {
+        os_remove(draft);
+    }
+    return result == 0 || fail(error, path, result);
 }
 
 bool os_make_executable(const char *path)
@@ -412,16 +379,17 @@ bool os_make_dirs(const char *path, buf *error)
 
 void os_remove(const char *path)
 {
-    path_request call = {0};
-    if (finish_path(&call, uv_fs_unlink(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
-        finish_path(&call, uv_fs_rmdir(NULL, &call.request, native_path(path, &call.room), NULL));
+    fs_call call = {0};
+    if (finish(&call, uv_fs_unlink(NULL, &call.request, native_path(path, &call.room), NULL)) != 0) {
+        finish(&call, uv_fs_rmdir(NULL, &call.request, native_path(path, &call.room), NULL));
     }
 }
 
 void os_remove_tree(const char *path)
 {
-    path_request call = {0};
-    if (finish_path(&call, uv_fs_lstat(NULL, &call.request, native_path(path, &call.room), NULL)) == 0 &&
+    /* Unlike os_look, libuv counts a junction as a link. */
+    fs_call call = {0};
+    if (finish(&call, uv_fs_lstat(NULL, &call.request, native_path(path, &call.room), NULL)) == 0 &&
         (call.request.statbuf.st_mode & S_IFMT) == S_IFDIR) {
         os_name_list names = os_list_dir(path);
         for (size_t i = 0; i < names.count; i++) {
@@ -446,16 +414,12 @@ static char *temp_template(void)
 char *os_make_temp_dir(buf *error)
 {
     char *template = temp_template();
-    char *dir = NULL;
-    uv_fs_t request;
-    const int result = uv_fs_mkdtemp(NULL, &request, template, NULL);
-    if (result == 0) {
-        dir = mem_strdup(request.path);
-    } else {
+    fs_call call = {0};
+    const int result = uv_fs_mkdtemp(NULL, &call.request, template, NULL);
+    char *dir = result == 0 ? mem_strdup(call.request.path) : NULL;
+    if (finish(&call, result) != 0) {
         fail(error, template, result);
     }
-
-    uv_fs_req_cleanup(&request);
     free(template);
     return dir;
 }
@@ -463,13 +427,13 @@ char *os_make_temp_dir(buf *error)
 os_file os_open_scratch(void)
 {
     char *template = temp_template();
-    uv_fs_t request;
-    const int file = uv_fs_mkstemp(NULL, &request, template, NULL);
+    fs_call call = {0};
+    const int file = uv_fs_mkstemp(NULL, &call.request, template, NULL);
     if (file >= 0) {
-        os_remove(request.path);
+        os_remove(call.request.path);
     }
 
-    uv_fs_req_cleanup(&request);
+    finish(&call, 0);
     free(template);
     return file >= 0 ? file : OS_NO_FILE;
 }
@@ -477,7 +441,7 @@ os_file os_open_scratch(void)
 os_name_list os_list_dir(const char *path)
 {
     os_name_list names = {0};
-    path_request call = {0};
+    fs_call call = {0};
     uv_dirent_t entry;
     os_lease *lease = NULL;
     os_lease_take(&lease, path);
@@ -487,7 +451,7 @@ os_name_list os_list_dir(const char *path)
     while (result >= 0 && uv_fs_scandir_next(&call.request, &entry) == 0) {
         VEC_PUSH(&names, mem_strdup(entry.name));
     }
-    finish_path(&call, 0);
+    finish(&call, 0);
     return names;
 }
 
@@ -501,13 +465,13 @@ void os_name_list_free(os_name_list *names)
 
 char *os_full_path(const char *path)
 {
-    path_request call = {0};
+    fs_call call = {0};
     os_lease *lease = NULL;
     os_lease_take(&lease, path);
     const int result = uv_fs_realpath(NULL, &call.request, native_path(path, &call.room), NULL);
     os_lease_release(&lease);
     char *full = result == 0 ? mem_strdup(call.request.ptr) : NULL;
-    finish_path(&call, 0);
+    finish(&call, 0);
 
     if (!full) {
         char *here = os_current_dir();
@@ -519,13 +483,13 @@ char *os_full_path(const char *path)
 
 uint64_t os_free_space(const char *path)
 {
-    path_request call = {0};
+    fs_call call = {0};
     uint64_t space = UINT64_MAX;
     if (uv_fs_statfs(NULL, &call.request, native_path(path, &call.room), NULL) == 0) {
         const uv_statfs_t *disk = call.request.ptr;
         /* Some virtual file systems report no size at all. */
         space = disk->f_blocks ? disk->f_bavail * disk->f_bsize : UINT64_MAX;
     }
-    finish_path(&call, 0);
+    finish(&call, 0);
     return space;
 }

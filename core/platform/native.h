@@ -1,4 +1,4 @@
-/* What files.c needs from each OS's folder. */
+/* What files.c shares with each OS's folder. */
 #ifndef CORE_PLATFORM_NATIVE_H
 #define CORE_PLATFORM_NATIVE_H
 
@@ -8,9 +8,7 @@
 const char *native_path(const char *path, buf *room);
 /* Makes a folder for the user alone. Returns zero or a libuv error. */
 int native_make_dir(const char *path);
-
-typedef enum { NATIVE_FOUND, NATIVE_ABSENT, NATIVE_ASK_LIBUV } native_answer;
-/* For os_stat, where libuv would open the file. */
-native_answer native_stat(const char *path, os_file_info *info);
+/* On Windows, even asking about a pipe connects to it. */
+bool is_windows_pipe(const char *path);
 
 #endif

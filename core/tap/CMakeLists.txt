@@ -5,19 +5,18 @@ set(CMAKE_MODULE_LINKER_FLAGS "")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 set(CMAKE_C_FLAGS_${config} "")
 
-set_source_files_properties(step_record.c PROPERTIES COMPILE_DEFINITIONS TAP_HEADER="core/tap/${os}/tap.h")
+add_compile_definitions(TAP_HEADER="core/tap/${os}/tap.h")
 set(utilities ../base/buf.c ../base/fingerprint.c ../base/mem.c ../base/notes.c ../base/path.c ../base/slice.c
     ../tools/drivers.c ../tools/tool.c)
 
 # TAP_SHARED_SOURCES, relative to core/, are compiled into the program too.
 if(WIN32)
-    set(shared windows/build_job.c
-        windows/handover.c windows/inject.c windows/loadable.c windows/note_writer.c windows/text.c)
+    set(shared windows/handover.c windows/inject.c windows/note_writer.c windows/text.c)
     list(TRANSFORM shared PREPEND tap/ OUTPUT_VARIABLE from_core)
     set(TAP_SHARED_SOURCES ${from_core} PARENT_SCOPE)
 
     add_library(tap MODULE ${shared} ${utilities} step_record.c
-        windows/imports.c windows/ninja.c windows/position.c windows/python.c windows/silenced.c
+        windows/imports.c windows/ninja.c windows/python.c windows/silenced.c
         windows/spawn.c windows/spool_writer.c windows/tap.c)
     set_target_properties(tap PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF MSVC_RUNTIME_LIBRARY MultiThreaded)
     if(MSVC)

@@ -1,13 +1,14 @@
 #include "core/tap/step_record.h"
 
 #include "core/base/budget.h"
-#include TAP_HEADER
 
 enum { READ_STATE_EVERY_MS = 500, MOST_HELD_BYTES = 512 * 1024 };
 
 static struct {
     keeper_state state; /* with no budget once the run has ended */
     int64_t read_ms;
+    int64_t ninja_pid;
+    uint32_t serial; /* of the latest step */
     int64_t unwritten_steps;
 } spool;
 
@@ -37,7 +38,7 @@ static bool write_at_time(spool_header header, const spool_detail *detail, slice
     const size_t body_size = detail_bytes.size + text.size;
     header.magic = SPOOL_MAGIC;
     header.size = (uint32_t)body_size;
-    header.ninja_pid = spool_own_pid();
+    header.ninja_pid = spool.ninja_pid;
 
     const uint32_t trailer = spool_trailer(&header);
     const slice parts[SPOOL_FRAME_PARTS] = {
@@ -59,9 +60,11 @@ static bool write_start(const step_record *step, const char *command, budget_sha
     return write_at_time(header, &(spool_detail){.position = step->position}, slice_of(command), share);
 }
 
-step_record step_record_start(uint32_t serial, int64_t position, const char *command)
+step_record step_record_start(bool is_console, const char *command)
 {
-    step_record step = {.serial = serial, .start_ms = note_clock_us() / 1000, .position = position};
+    step_record step = {.serial = ++spool.serial, .is_console = is_console};
+    step.position = is_console ? spool_output_position() : -1;
+    step.start_ms = note_clock_us() / 1000;
     step.is_written = write_start(&step, command, SHARE_SPOOL_STEPS);
     if (!step.is_written) {
         const size_t size = strlen(command) + 1;
@@ -109,16 +112,15 @@ void step_record_output(step_record *step, slice bytes)
 
 static void write_held(step_record *step, slice bytes, bool is_wanted)
 {
-    if (bytes.size == 0) {
-        return;
-    }
-    if (!is_wanted || !write_frame(SPOOL_OUTPUT, step->serial, NULL, bytes, SHARE_SPOOL_FAILURES)) {
+    if (!is_wanted || !bytes.size ||
+        !write_frame(SPOOL_OUTPUT, step->serial, NULL, bytes, SHARE_SPOOL_FAILURES)) {
         step->dropped_bytes += (int64_t)bytes.size;
     }
 }
 
 void step_record_end(step_record *step, spool_detail *detail)
 {
+    detail->position = step->is_console ? spool_output_position() : -1;
     const bool has_failed = detail->status != 0 && !detail->interrupted;
     if (has_failed && step->command) {
         step->is_written = write_start(step, step->command, SHARE_SPOOL_FAILURES);
@@ -141,14 +143,17 @@ void step_record_end(step_record *step, spool_detail *detail)
     tap_free(step->held);
 }
 
-bool step_record_ninja_start(const spool_detail *detail, slice text)
-{
-    return write_frame(SPOOL_NINJA, 0, detail, text, SHARE_SPOOL_FAILURES);
-}
-
-void step_record_ninja_exit(int64_t status, int64_t position)
+bool step_record_ninja_start(int64_t pid, const tap_context *context, slice text)
 {
     const spool_detail detail = {
-        .status = status, .position = position, .parent_serial = spool.unwritten_steps};
+        .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
+    spool.ninja_pid = pid;
+    return write_frame(SPOOL_NINJA, 0, &detail, text, SHARE_SPOOL_FAILURES);
+}
+
+void step_record_ninja_exit(int64_t status)
+{
+    const spool_detail detail = {
+        .status = status, .position = spool_output_position(), .parent_serial = spool.unwritten_steps};
     write_frame(SPOOL_EXIT, 0, &detail, slice_of(NULL), SHARE_SPOOL);
 }

@@ -196,11 +196,6 @@ os_build *os_build_start(const os_build_spec *spec, int32_t *status, buf *error)
     return build;
 }
 
-static size_t slot_of(os_file stream)
-{
-    return stream == OS_STDERR ? 1 : 0;
-}
-
 os_pid os_build_pid(const os_build *build)
 {
     return build->pid;
@@ -259,7 +254,7 @@ os_build_event os_build_wait(os_build *build, int32_t timeout_ms)
 
 size_t os_build_read(os_build *build, os_file stream, void *data, size_t size)
 {
-    const size_t count = os_read(build->pipes[slot_of(stream)], data, size);
+    const size_t count = os_read(build->pipes[stream == OS_STDERR], data, size);
     if (count == 0) {
         os_build_close_stream(build, stream);
     }
@@ -269,7 +264,7 @@ size_t os_build_read(os_build *build, os_file stream, void *data, size_t size)
 uint64_t os_build_unread(const os_build *build, os_file stream)
 {
     int count = 0;
-    return ioctl(build->pipes[slot_of(stream)], FIONREAD, &count) == 0 ? (uint64_t)count : 0;
+    return ioctl(build->pipes[stream == OS_STDERR], FIONREAD, &count) == 0 ? (uint64_t)count : 0;
 }
 
 bool os_build_has_writers(const os_build *build)
@@ -279,9 +274,9 @@ bool os_build_has_writers(const os_build *build)
 
 void os_build_close_stream(os_build *build, os_file stream)
 {
-    standby_close_stream(build, slot_of(stream));
-    os_close(build->pipes[slot_of(stream)]);
-    build->pipes[slot_of(stream)] = -1;
+    standby_close_stream(build, stream == OS_STDERR);
+    os_close(build->pipes[stream == OS_STDERR]);
+    build->pipes[stream == OS_STDERR] = -1;
 }
 
 bool os_build_was_interrupted(const os_build *build, int64_t status)

@@ -8,11 +8,9 @@
 #include <termios.h>
 #include <unistd.h>
 
-enum { NAME_ROOM = 64 };
-
 static int open_terminal(const os_build *build, int flags)
 {
-    char name[NAME_ROOM];
+    char name[64];
     return ptsname_r(build->keyboard, name, sizeof name) == 0 ? open(name, flags | O_NOCTTY | O_CLOEXEC) : -1;
 }
 

@@ -1,10 +1,15 @@
 #include "core/platform/platform.h"
 
+#include "core/base/path.h"
+#include "core/platform/changes.h"
 #include "core/platform/native.h"
+#include "core/platform/owner.h"
 
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/file.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -95,10 +100,9 @@ os_entry os_look(const char *path)
                       nanoseconds(found.st_mtim), nanoseconds(found.st_ctim)};
 }
 
-native_answer native_stat(const char *path, os_file_info *info)
+bool os_stat(const char *path, os_file_info *info)
 {
-    (void)path, (void)info;
-    return NATIVE_ASK_LIBUV;
+    return os_identify(path, info);
 }
 
 /* An open file is in nobody's way here. */
@@ -110,4 +114,70 @@ void os_lease_take(os_lease **leases, const char *path)
 void os_lease_release(os_lease **leases)
 {
     (void)leases;
+}
+
+bool os_has_other_owner(const char *path)
+{
+    struct stat info;
+    if (lstat(path, &info) != 0 || info.st_uid == geteuid()) {
+        return false;
+    }
+
+    slice sudo_uid = slice_of(os_env("SUDO_UID"));
+    int64_t caller = 0;
+    const bool is_sudo = geteuid() == 0 && slice_take_number(&sudo_uid, &caller) && sudo_uid.size == 0;
+    return !is_sudo || info.st_uid != caller;
+}
+
+static void watch(os_changes *changes)
+{
+    changes->is_tried = true;
+    changes->file = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    for (size_t i = 0; i < COUNT_OF(changes->names) && changes->names[i] && changes->file != OS_NO_FILE;
+         i++) {
+        char *path = path_join(changes->dir, changes->names[i]);
+        if (inotify_add_watch(changes->file, path, IN_MODIFY) < 0) {
+            os_changes_close(changes);
+        }
+        free(path);
+    }
+}
+
+bool os_changes_await(os_changes *changes, os_file input, int32_t timeout_ms, int32_t gather_ms)
+{
+    /* What was written before the watch began has to be looked for, so the first call does not wait. */
+    if (!changes->is_tried) {
+        watch(changes);
+    } else if (changes->file != OS_NO_FILE) {
+        char events[4096];
+        struct pollfd files[] = {{changes->file, POLLIN, 0}, {input, POLLIN, 0}};
+        poll(files, COUNT_OF(files), MAX_OF(timeout_ms, 0));
+        if (files[0].revents) {
+            poll(&files[1], 1, gather_ms);
+            while (read(changes->file, events, sizeof events) > (ssize_t)sizeof events / 2) {
+            }
+        }
+    }
+    return changes->file != OS_NO_FILE;
+}
+
+void os_changes_close(os_changes *changes)
+{
+    if (changes->is_tried) {
+        os_close(changes->file);
+        changes->file = OS_NO_FILE;
+    }
+}
+
+void os_await_unlocked(os_file file)
+{
+    while (flock(file, LOCK_SH) != 0 && errno == EINTR) {
+    }
+    flock(file, LOCK_UN);
+}
+
+/* A run may come from Windows, so its way of naming a share counts here too. */
+bool os_is_remote(const char *path)
+{
+    return strspn(path, "/\\") >= 2;
 }

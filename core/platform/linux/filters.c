@@ -2,8 +2,6 @@
  * those pipes. */
 #include "core/platform/linux/build.h"
 
-#include "core/base/map.h"
-
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>

@@ -6,12 +6,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
-enum {
-    LARGEST_ENVIRONMENT = 8 * 1024 * 1024,
-    POLL_MS = 5,
-    TERMINATE_TIMEOUT_MS = 300,
-    KILL_TIMEOUT_MS = 1500
-};
+enum { LARGEST_ENVIRONMENT = 8 * 1024 * 1024, POLL_MS = 5, TERMINATE_WAIT_MS = 300, KILL_WAIT_MS = 1500 };
 
 struct os_group {
     char *mark;
@@ -84,8 +79,8 @@ static bool end_members(const os_group *group, os_force force, int64_t deadline_
 /* A server is asked first, so that it can remove its socket and its lock. */
 void os_group_end(os_group *group)
 {
-    bool found = end_members(group, OS_TERMINATE, os_now_ms() + TERMINATE_TIMEOUT_MS);
-    for (const int64_t deadline_ms = os_now_ms() + KILL_TIMEOUT_MS; found && os_now_ms() < deadline_ms;) {
+    bool found = end_members(group, OS_TERMINATE, os_now_ms() + TERMINATE_WAIT_MS);
+    for (const int64_t deadline_ms = os_now_ms() + KILL_WAIT_MS; found && os_now_ms() < deadline_ms;) {
         found = end_members(group, OS_KILL, deadline_ms);
     }
     prctl(PR_SET_CHILD_SUBREAPER, 0);

@@ -150,7 +150,6 @@ int64_t os_process_traffic(os_pid pid)
 
 bool os_has_listener(int32_t port, const char *path)
 {
-    enum { ADDRESS = 1, STATE = 3, FIELDS };
     buf room = {0};
     buf ending = {0};
     bool found = false;
@@ -164,11 +163,10 @@ bool os_has_listener(int32_t port, const char *path)
         buf_printf(&ending, ":%04X", (unsigned)port);
         for (slice rest = read_text("/proc/net", "tcp", &room); rest.size && !found;) {
             slice line = slice_split(&rest, '\n');
-            slice fields[FIELDS];
-            for (size_t i = 0; i < FIELDS; i++) {
-                fields[i] = slice_word(&line);
-            }
-            found = slice_ends(fields[ADDRESS], buf_text(&ending)) && slice_is(fields[STATE], "0A");
+            slice_word(&line); /* the row's number */
+            const slice address = slice_word(&line);
+            slice_word(&line); /* the remote address */
+            found = slice_ends(address, buf_text(&ending)) && slice_is(slice_word(&line), "0A");
         }
     }
     buf_free(&ending);

@@ -36,7 +36,6 @@ static bool lists(slice names, slice user)
 
 static bool kills_session(const logout_facts *facts)
 {
-    static const char *const truths[] = {"yes", "true", "on", "1"};
     const slice only = setting(facts->settings, "KillOnlyUsers", "");
     if (lists(setting(facts->settings, "KillExcludeUsers", "root"), facts->user)) {
         return false;
@@ -44,7 +43,7 @@ static bool kills_session(const logout_facts *facts)
     if (only.size) {
         return lists(only, facts->user);
     }
-    return slice_is_any(setting(facts->settings, "KillUserProcesses", "no"), truths, COUNT_OF(truths));
+    return words_include("yes true on 1", setting(facts->settings, "KillUserProcesses", "no"));
 }
 
 const char *logout_judge(const logout_facts *facts)

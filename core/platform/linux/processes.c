@@ -118,17 +118,6 @@ static void add_listed_children(os_pid parent, os_process_list *list)
     os_name_list_free(&threads);
 }
 
-static os_process_list every_process(void)
-{
-    os_process_list all = {0};
-    os_name_list names = os_list_dir("/proc");
-    for (size_t i = 0; i < names.count; i++) {
-        add_if_alive(slice_of(names.items[i]), &all);
-    }
-    os_name_list_free(&names);
-    return all;
-}
-
 static void add_descendants(os_pid parent, const os_process_list *all, size_t depth, os_process_list *list)
 {
     enum { DEEPEST = 1000 };
@@ -150,13 +139,20 @@ static void add_descendants(os_pid parent, const os_process_list *all, size_t de
 void os_process_tree(os_pid root, os_process_list *list)
 {
     list->count = 0;
-    if (root > 0) {
-        /* Some kernels do not list children, and then the whole table has to be read. */
-        const bool listed = access("/proc/thread-self/children", R_OK) == 0;
-        os_process_list all = listed ? (os_process_list){0} : every_process();
-        add_descendants(root, listed ? NULL : &all, 0, list);
-        VEC_FREE(&all);
+    if (root <= 0) {
+        return;
     }
+
+    /* Some kernels do not list children, and then the whole table has to be read. */
+    const bool listed = access("/proc/thread-self/children", R_OK) == 0;
+    os_name_list pids = listed ? (os_name_list){0} : os_list_dir("/proc");
+    os_process_list all = {0};
+    for (size_t i = 0; i < pids.count; i++) {
+        add_if_alive(slice_of(pids.items[i]), &all);
+    }
+    add_descendants(root, listed ? NULL : &all, 0, list);
+    VEC_FREE(&all);
+    os_name_list_free(&pids);
 }
 
 void os_process_arguments(os_pid pid, buf *arguments)
@@ -174,7 +170,7 @@ void os_process_command(os_pid pid, buf *command)
     os_process_arguments(pid, &arguments);
     slice rest = buf_slice(&arguments);
     const bool is_shell = tool_is(slice_split(&rest, '\0'), TOOL_SH);
-    if (is_shell && slice_ends(slice_split(&rest, '\0'), "c") && rest.size) {
+    if (is_shell && slice_ends(slice_split(&rest, '\0'), "c")) {
         buf_add(command, slice_split(&rest, '\0'));
     }
 

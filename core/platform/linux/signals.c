@@ -1,12 +1,12 @@
 #include "core/platform/linux/signals.h"
 
 #include "core/platform/platform.h"
+#include "core/tap/linux/note_writer.h"
 #include "core/tools/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static const int relayed[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM};
@@ -94,11 +94,10 @@ void os_relay_signals(os_pid keeper)
     }
 }
 
+/* Unlike os_now_ms, a signal handler can call it. */
 static int64_t clock_ms(void)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return note_clock_us() / 1000;
 }
 
 static bool asks_to_end(int number)

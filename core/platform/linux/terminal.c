@@ -1,5 +1,6 @@
-/* Gives the terminal back however the dashboard ends. */
+/* Gives the terminal back however the dashboard ends, and sets its title, bell and progress indicator. */
 #include "core/platform/linux/signals.h"
+
 #include "core/platform/platform.h"
 
 #include <fcntl.h>
@@ -107,4 +108,47 @@ bool os_can_suspend(void)
 void os_suspend(void)
 {
     kill(0, SIGTSTP);
+}
+
+/* A terminal that is not the controlling one has no job control for us. */
+bool os_has_foreground(os_file terminal)
+{
+    const pid_t group = tcgetpgrp(terminal);
+    return group <= 0 || group == getpgrp();
+}
+
+/* After `stty tostop`, a write from the background would stop the build along with us. */
+PRINTF_LIKE(2, 3) static void emit(os_file terminal, const char *format, ...)
+{
+    struct termios modes;
+    if (os_has_foreground(terminal) || (tcgetattr(terminal, &modes) == 0 && !(modes.c_lflag & TOSTOP))) {
+        buf bytes = {0};
+        BUF_PRINTF_REST(&bytes, format);
+        os_write(terminal, buf_slice(&bytes));
+        buf_free(&bytes);
+    }
+}
+
+/* A terminal that keeps no stack of titles is at least left with its default one. */
+void os_set_title(os_file terminal, const char *title, bool is_first)
+{
+    const char *push = is_first ? "\033[22;2t" : "";
+    const char *pop = title ? "" : "\033[23;2t";
+    emit(terminal, "%s\033]2;%s\033\\%s", push, title ? title : "", pop);
+}
+
+void os_ring_bell(os_file terminal)
+{
+    emit(terminal, "\a");
+}
+
+void os_set_progress(os_file terminal, os_progress kind, int32_t percent)
+{
+    emit(terminal, "\033]9;4;%d;%d\033\\", (int)kind, (int)percent);
+}
+
+bool os_set_clipboard(slice text)
+{
+    (void)text;
+    return false;
 }

@@ -1,8 +1,7 @@
 /* Starts the build in a job, on pipes, and waits on it. */
 #include "core/platform/windows/build.h"
 
-#include "core/tap/windows/note_writer.h"
-#include "core/tap/windows/text.h"
+#include "core/tap/windows/handover.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,7 +22,7 @@ static HANDLE open_stream(build_stream *stream)
     return writer == INVALID_HANDLE_VALUE ? NULL : writer;
 }
 
-bool win32_is_same_object(HANDLE a, HANDLE b)
+static bool is_same_object(HANDLE a, HANDLE b)
 {
     typedef BOOL WINAPI comparison(HANDLE, HANDLE);
     comparison *same = (comparison *)tap_function(L"kernelbase.dll", "CompareObjectHandles");
@@ -34,7 +33,7 @@ bool win32_is_same_object(HANDLE a, HANDLE b)
 static bool streams_are_joined(void)
 {
     return (os_is_terminal(OS_STDOUT) && os_is_terminal(OS_STDERR)) ||
-           win32_is_same_object(GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE));
+           is_same_object(GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE));
 }
 
 static void hand_over_tap(const os_build_spec *spec, const PROCESS_INFORMATION *child, const wchar_t *line)
@@ -268,4 +267,22 @@ void os_build_release(os_build *build)
     os_build_close_stream(build, OS_STDERR);
     win32_close(build->job);
     free(build);
+}
+
+/* Looks for a process whose stdin is a pipe, as that of `tee` is. To ask such a pipe what it holds would
+ * block while its owner reads it, so nothing more is known. */
+os_filters os_build_filters(const os_build *build)
+{
+    os_filters found = {0};
+    os_process_list processes = {0};
+    os_process_tree(os_own_pid(), &processes);
+    for (size_t i = 0; i < processes.count && !found.exist; i++) {
+        const bool is_standby = processes.items[i].pid == GetProcessId(build->standby);
+        HANDLE input = is_standby ? NULL : win32_stdin_of(processes.items[i].pid);
+        found.exist = input && GetFileType(input) == FILE_TYPE_PIPE &&
+                      !is_same_object(input, GetStdHandle(STD_INPUT_HANDLE));
+        win32_close(input);
+    }
+    VEC_FREE(&processes);
+    return found;
 }

@@ -26,9 +26,6 @@ struct os_build {
     HANDLE to_standby;
 };
 
-/* build.c */
-bool win32_is_same_object(HANDLE a, HANDLE b);
-
 /* standby.c */
 void standby_start(os_build *build, const os_build_spec *spec);
 void standby_close_stream(const os_build *build, size_t slot);

@@ -47,9 +47,12 @@ static build_tool *slot_for(const os_process *process)
     return oldest->death == STILL_RUNS ? NULL : oldest;
 }
 
-static void fill(build_tool *slot, os_pid keeper, const os_process *process)
+void win32_note_tool(os_pid keeper, const os_process *process)
 {
-    HANDLE handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, (DWORD)process->pid);
+    AcquireSRWLockExclusive(&lock);
+    build_tool *slot = tool_has(slice_of(process->name), TRAIT_KEEPS_CHILDREN) ? slot_for(process) : NULL;
+    const DWORD access = PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE;
+    HANDLE handle = slot ? OpenProcess(access, FALSE, (DWORD)process->pid) : NULL;
     PTP_WAIT wait =
         handle && os_process_is_alive(process) ? CreateThreadpoolWait(note_end, slot, NULL) : NULL;
     if (wait) {
@@ -57,15 +60,6 @@ static void fill(build_tool *slot, os_pid keeper, const os_process *process)
         SetThreadpoolWait(wait, handle, NULL);
     } else {
         win32_close(handle);
-    }
-}
-
-void win32_note_tool(os_pid keeper, const os_process *process)
-{
-    AcquireSRWLockExclusive(&lock);
-    build_tool *slot = tool_has(slice_of(process->name), TRAIT_KEEPS_CHILDREN) ? slot_for(process) : NULL;
-    if (slot) {
-        fill(slot, keeper, process);
     }
     ReleaseSRWLockExclusive(&lock);
 }

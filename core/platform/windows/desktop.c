@@ -1,17 +1,10 @@
 /* The user's other programs, the clipboard, and network drives. */
 #include "core/platform/windows/win32.h"
 
-#include "core/tap/windows/loadable.h"
+#include "core/tap/windows/handover.h"
 
 #include <string.h>
 #include <wchar.h>
-
-static bool has_own_window(const wchar_t *program)
-{
-    IMAGE_NT_HEADERS64 headers; /* the subsystem is at the same place in the 32-bit ones */
-    return loadable_read_headers(program, &headers) &&
-           headers.OptionalHeader.Subsystem == IMAGE_SUBSYSTEM_WINDOWS_GUI;
-}
 
 /* A batch file, such as code.cmd, expands its arguments again, and no quoting survives that. */
 static bool is_safe(const win32_command *command, const char *const *argv, buf *error)
@@ -30,8 +23,11 @@ int64_t os_run_in_terminal(const char *const *argv, buf *error)
     win32_command command;
     int64_t status = OS_NOT_STARTED;
     if (win32_command_find(&command, argv, NULL, error) == 0 && is_safe(&command, argv, error)) {
+        IMAGE_NT_HEADERS64 headers; /* the subsystem is at the same place in the 32-bit ones */
+        const bool has_own_window = loadable_read_headers(command.program, &headers) &&
+                                    headers.OptionalHeader.Subsystem == IMAGE_SUBSYSTEM_WINDOWS_GUI;
         DWORD code = 0;
-        if (win32_run(&command, !has_own_window(command.program), &code)) {
+        if (win32_run(&command, !has_own_window, &code)) {
             status = code;
         } else {
             win32_start_failure(argv[0], error);

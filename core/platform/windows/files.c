@@ -1,6 +1,10 @@
-#include "core/platform/native.h"
 #include "core/platform/windows/win32.h"
 
+#include "core/platform/changes.h"
+#include "core/platform/native.h"
+#include "core/platform/owner.h"
+
+#include <aclapi.h>
 #include <io.h>
 #include <sddl.h>
 #include <uv.h>
@@ -109,29 +113,36 @@ bool os_is_locked(os_file file)
     return false;
 }
 
+typedef union {
+    TOKEN_USER token;
+    char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
+} user_room;
+
+/* NULL if it is not known. */
+static PSID current_user(user_room *room)
+{
+    HANDLE token = NULL;
+    DWORD size = 0;
+    const bool is_known = OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
+                          GetTokenInformation(token, TokenUser, room, sizeof *room, &size);
+    win32_close(token);
+    return is_known ? room->token.User.Sid : NULL;
+}
+
 /* Full control for the user and the system, passed on to all that the folder will hold. */
 static PSECURITY_DESCRIPTOR private_descriptor(void)
 {
-    union {
-        TOKEN_USER token;
-        char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
-    } user;
-    HANDLE token = NULL;
-    DWORD size = 0;
+    user_room room;
+    PSID user = current_user(&room);
     char *sid = NULL;
     PSECURITY_DESCRIPTOR descriptor = NULL;
-
-    if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
-        GetTokenInformation(token, TokenUser, &user, sizeof user, &size) &&
-        ConvertSidToStringSidA(user.token.User.Sid, &sid)) {
+    if (user && ConvertSidToStringSidA(user, &sid)) {
         buf rules = {0};
         buf_printf(&rules, "D:P(A;OICI;FA;;;%s)(A;OICI;FA;;;SY)", sid);
-        ConvertStringSecurityDescriptorToSecurityDescriptorA(buf_text(&rules), SDDL_REVISION_1, &descriptor,
-                                                             NULL);
+        ConvertStringSecurityDescriptorToSecurityDescriptorA(rules.data, SDDL_REVISION_1, &descriptor, NULL);
         buf_free(&rules);
     }
     LocalFree(sid);
-    win32_close(token);
     return descriptor;
 }
 
@@ -143,4 +154,45 @@ int native_make_dir(const char *path)
     LocalFree(attributes.lpSecurityDescriptor);
     free(wide);
     return result;
+}
+
+static bool is_ours(PSID owner)
+{
+    user_room room;
+    PSID user = current_user(&room);
+    BOOL is_member = FALSE;
+    return (user && EqualSid(owner, user)) || (IsWellKnownSid(owner, WinBuiltinAdministratorsSid) &&
+                                               CheckTokenMembership(NULL, owner, &is_member) && is_member);
+}
+
+bool os_has_other_owner(const char *path)
+{
+    wchar_t *wide = win32_path(path);
+    PSID owner = NULL;
+    PSECURITY_DESCRIPTOR descriptor = NULL;
+    const DWORD result = GetNamedSecurityInfoW(wide, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, &owner, NULL,
+                                               NULL, NULL, &descriptor);
+    const bool is_own = result == ERROR_SUCCESS && owner && is_ours(owner);
+    LocalFree(descriptor);
+    free(wide);
+    return !is_own && result != ERROR_FILE_NOT_FOUND && result != ERROR_PATH_NOT_FOUND;
+}
+
+/* Windows reports a write to an open file only when it flushes its cache. */
+bool os_changes_await(os_changes *changes, os_file input, int32_t timeout_ms, int32_t gather_ms)
+{
+    (void)changes, (void)input, (void)timeout_ms, (void)gather_ms;
+    return false;
+}
+
+void os_changes_close(os_changes *changes)
+{
+    (void)changes;
+}
+
+void os_await_unlocked(os_file file)
+{
+    while (os_is_locked(file)) {
+        os_sleep_ms(100);
+    }
 }

@@ -1,6 +1,8 @@
 /* Starts processes. libuv's spawn is not used: it puts its children in a job that kills them on close. */
 #include "core/platform/windows/win32.h"
 
+#include <wchar.h>
+
 /* Windows may give a pid to another process once its last handle is closed. */
 static struct {
     HANDLE process;
@@ -51,14 +53,6 @@ bool win32_start(const win32_command *command, DWORD flags, const HANDLE streams
     return started;
 }
 
-/* An ssh session ends all that is in its job. */
-static bool start_outside_job(const win32_command *command, DWORD flags, const HANDLE streams[3],
-                              PROCESS_INFORMATION *child)
-{
-    return win32_start(command, flags | CREATE_BREAKAWAY_FROM_JOB, streams, child) ||
-           win32_start(command, flags, streams, child);
-}
-
 static bool start_on_our_streams(const win32_command *command, DWORD flags, PROCESS_INFORMATION *child)
 {
     const HANDLE ours[3] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
@@ -73,14 +67,17 @@ os_pid os_start_helper(const char *command, const char *argument, os_attachment 
     const HANDLE apart[3] = {attachment == OS_DETACHED_WITH_INPUT ? GetStdHandle(STD_INPUT_HANDLE) : NULL};
     win32_command own = win32_command_own(command, argument);
     PROCESS_INFORMATION child = {0};
-    const bool started =
-        attachment == OS_ATTACHED
-            ? start_on_our_streams(&own, CREATE_NEW_PROCESS_GROUP, &child)
-            : start_outside_job(&own, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW, apart, &child);
+    bool started = false;
+    if (attachment == OS_ATTACHED) {
+        started = start_on_our_streams(&own, CREATE_NEW_PROCESS_GROUP, &child);
+    } else {
+        /* An ssh session ends all that is in its job. */
+        const DWORD flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
+        started = win32_start(&own, flags | CREATE_BREAKAWAY_FROM_JOB, apart, &child) ||
+                  win32_start(&own, flags, apart, &child);
+    }
     if (!started && error) {
-        const DWORD reason = GetLastError();
-        buf_puts(error, "cannot start a process: ");
-        win32_add_error(error, reason);
+        win32_start_failure("cannot start a process", error);
     }
     win32_command_free(&own);
     if (!started) {
@@ -199,8 +196,18 @@ int32_t os_become(const char *const *argv, const char *line, buf *error)
 
 int32_t win32_start_failure(const char *program, buf *error)
 {
-    const DWORD reason = GetLastError();
+    const DWORD code = GetLastError();
+    const DWORD how =
+        FORMAT_MESSAGE_ALLOCATE_BUFFER | FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS;
+    wchar_t *message = NULL;
+    DWORD length = FormatMessageW(how, NULL, code, 0, (wchar_t *)&message, 0, NULL);
+    while (length && wcschr(L".\r\n ", message[length - 1])) {
+        length--;
+    }
+
     buf_printf(error, "%s: ", program);
-    win32_add_error(error, reason);
+    win32_add_utf8(error, message, length);
+    buf_printf(error, length ? " (error %lu)" : "error %lu", code);
+    LocalFree(message);
     return 126;
 }

@@ -2,10 +2,9 @@
  * keeper, so that other processes can find them. */
 #include "core/platform/windows/win32.h"
 
-#include "core/tap/windows/build_job.h"
+#include "core/tap/windows/handover.h"
 
 static volatile LONG64 interrupted_ms;
-
 static os_pid relay_target;
 
 /* It never kills on close, and a daemon that asks to leave it may. */

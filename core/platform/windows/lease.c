@@ -12,19 +12,6 @@ struct os_lease {
     REQUEST_OPLOCK_OUTPUT_BUFFER notice;
 };
 
-/* With this flag, nobody can meet the handle between the opening and the request. */
-static HANDLE open_for_lease(const char *path)
-{
-    CREATEFILE2_EXTENDED_PARAMETERS how = {
-        .dwSize = sizeof how,
-        .dwFileFlags = FILE_FLAG_OPEN_REQUIRING_OPLOCK | FILE_FLAG_OVERLAPPED | FILE_FLAG_BACKUP_SEMANTICS,
-    };
-    wchar_t *wide = win32_path(path);
-    HANDLE file = CreateFile2(wide, FILE_READ_DATA, WIN32_SHARE_ALL, OPEN_EXISTING, &how);
-    free(wide);
-    return file;
-}
-
 /* The request stays pending for as long as the lease is held. */
 static bool request(os_lease *lease)
 {
@@ -46,9 +33,17 @@ void os_lease_take(os_lease **leases, const char *path)
         return;
     }
 
+    /* With the first flag, nobody can meet the handle between the opening and the request. */
+    CREATEFILE2_EXTENDED_PARAMETERS how = {
+        .dwSize = sizeof how,
+        .dwFileFlags = FILE_FLAG_OPEN_REQUIRING_OPLOCK | FILE_FLAG_OVERLAPPED | FILE_FLAG_BACKUP_SEMANTICS,
+    };
+    wchar_t *wide = win32_path(path);
     os_lease *lease = mem_alloc(1, sizeof *lease);
     lease->request.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-    lease->file = open_for_lease(path);
+    lease->file = CreateFile2(wide, FILE_READ_DATA, WIN32_SHARE_ALL, OPEN_EXISTING, &how);
+    free(wide);
+
     if (lease->request.hEvent && lease->file != INVALID_HANDLE_VALUE && request(lease)) {
         lease->earlier = *leases;
         *leases = lease;

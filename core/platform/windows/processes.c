@@ -1,10 +1,8 @@
 /* Looks at other processes: those of a keeper's job, and their descendants. */
 #include "core/platform/windows/win32.h"
 
-#include "core/base/map.h"
 #include "core/base/path.h"
-#include "core/tap/windows/build_job.h"
-#include "core/tap/windows/text.h"
+#include "core/tap/windows/handover.h"
 
 #include <psapi.h>
 #include <stdio.h>
@@ -20,13 +18,6 @@ uint64_t win32_ticks(FILETIME time)
 static bool read_basics(HANDLE handle, PROCESS_BASIC_INFORMATION *basics)
 {
     return NtQueryInformationProcess(handle, ProcessBasicInformation, basics, sizeof *basics, NULL) >= 0;
-}
-
-static void read_name(HANDLE handle, os_process *process)
-{
-    char *path = tap_program(handle);
-    snprintf(process->name, sizeof process->name, "%s", path_base(slice_of(path)).data);
-    tap_free(path);
 }
 
 /* For another process Wine reports the asker's own times, but those of its threads are right. */
@@ -76,7 +67,10 @@ bool os_process_find(os_pid pid, os_process *process)
         process->cpu_ms = (int64_t)(true_ticks(pid, win32_ticks(kernel) + win32_ticks(user)) / 10000);
         process->rss_bytes = GetProcessMemoryInfo(handle, &memory, sizeof memory) ? memory.WorkingSetSize : 0;
         process->page_faults = memory.PageFaultCount;
-        read_name(handle, process);
+
+        char *path = tap_program(handle);
+        snprintf(process->name, sizeof process->name, "%s", path_base(slice_of(path)).data);
+        tap_free(path);
     }
     win32_close(handle);
     return found;

@@ -76,17 +76,16 @@ static os_entry look_unopened(const char *path)
     return entry_of(found.attributes, 0, found.size, found.written, found.changed);
 }
 
-native_answer native_stat(const char *path, os_file_info *info)
+bool os_stat(const char *path, os_file_info *info)
 {
-    const os_entry entry = look_unopened(path);
+    const os_entry entry = is_windows_pipe(path) ? (os_entry){.kind = OS_SPECIAL} : look_unopened(path);
     if (entry.kind == OS_SPECIAL) {
-        return NATIVE_ASK_LIBUV;
+        return os_identify(path, info);
     }
-    if (entry.kind == OS_ABSENT) {
-        return NATIVE_ABSENT;
+    if (entry.kind != OS_ABSENT) {
+        *info = (os_file_info){entry.size, entry.mtime_ns, .is_dir = entry.kind == OS_FOLDER};
     }
-    *info = (os_file_info){.size = entry.size, .mtime_ns = entry.mtime_ns, .is_dir = entry.kind == OS_FOLDER};
-    return NATIVE_FOUND;
+    return entry.kind != OS_ABSENT;
 }
 
 static os_entry look_opened(const char *path)

@@ -3,7 +3,7 @@
 
 #include "core/base/embedded.h"
 #include "core/base/path.h"
-#include "core/tap/windows/inject.h"
+#include "core/tap/windows/handover.h"
 
 /* Security software may end or hold a process that a library is loaded into. That must not be ninja. */
 static bool passes_trial(const char *library)

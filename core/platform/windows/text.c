@@ -47,21 +47,6 @@ const char *native_path(const char *path, buf *room)
     return buf_text(room);
 }
 
-void win32_add_error(buf *out, DWORD code)
-{
-    wchar_t *message = NULL;
-    DWORD length = FormatMessageW(FORMAT_MESSAGE_ALLOCATE_BUFFER | FORMAT_MESSAGE_FROM_SYSTEM |
-                                      FORMAT_MESSAGE_IGNORE_INSERTS,
-                                  NULL, code, 0, (wchar_t *)&message, 0, NULL);
-    while (length && wcschr(L".\r\n ", message[length - 1])) {
-        length--;
-    }
-
-    win32_add_utf8(out, message, length);
-    buf_printf(out, length ? " (error %lu)" : "error %lu", code);
-    LocalFree(message);
-}
-
 void win32_add_arguments(buf *out, const wchar_t *command)
 {
     size_t size = 0;

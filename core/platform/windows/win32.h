@@ -17,14 +17,11 @@ wchar_t *win32_widen(const char *text);
 /* The same for a path, which may then pass MAX_PATH. */
 wchar_t *win32_path(const char *path);
 void win32_add_utf8(buf *out, const wchar_t *text, size_t length);
-void win32_add_error(buf *out, DWORD code);
 /* Appends a command line's arguments, each ending in NUL. */
 void win32_add_arguments(buf *out, const wchar_t *command);
 
-/* environment.c: as it was before libuv's first call turned off Windows's error dialogs. */
+/* environment.c. The mode is as it was before libuv's first call turned off Windows's error dialogs. */
 UINT win32_inherited_error_mode(void);
-
-/* about.c */
 bool win32_is_wine(void);
 
 /* files.c */
@@ -61,7 +58,7 @@ HANDLE win32_helper(os_pid *pid);
 void win32_adopt_helper(os_pid pid);
 
 /* job.c: a keeper's job holds its build, and its event asks for a Ctrl-Break. */
-/* A new job with this process in it, inside those that it is in already. NULL if that cannot be. */
+/* A new job with `build` in it, inside those that `build` is in already. NULL if that cannot be. */
 HANDLE win32_job_create(os_pid keeper, HANDLE build);
 void win32_listen_for_break(void);
 bool win32_was_interrupted(void);

@@ -38,7 +38,6 @@ static bool has_stack(void)
  * but the build may print the secrets that it receives too. */
 static bool note_build_tool(const char *file, bool search, char *const argv[], char *const envp[])
 {
-    const int saved = errno;
     const bool builds = file && argv && driver_builds(slice_of(file), (const char *const *)argv);
     const bool is_make = file && tool_is(slice_of(file), TOOL_MAKE);
     const tap_context *active = builds || is_make ? tap_active_context() : NULL;
@@ -46,7 +45,6 @@ static bool note_build_tool(const char *file, bool search, char *const argv[], c
     if (is_outermost) {
         note_variables(active->run_dir, argv, envp, is_make);
     }
-    errno = saved;
     return is_outermost && builds;
 }
 
@@ -54,32 +52,23 @@ static bool note_build_tool(const char *file, bool search, char *const argv[], c
  * process. */
 static tap_context context_for(const char *file, bool search, char *const argv[], uint32_t serial)
 {
-    const int saved = errno;
     const bool suits = (!serial || handover_suits_command(argv[2])) &&
                        handover_suits(file, search, (const char *const *)argv);
     const tap_context *active = suits ? tap_active_context() : NULL;
-    errno = saved;
     if (!active) {
         return (tap_context){0};
     }
     return serial ? (tap_context){active->library, active->run_dir, getpid(), serial} : *active;
 }
 
-static handover hand_over(void *room, const tap_context *context, char *const envp[])
-{
-    const int saved = errno;
-    const handover made = context->library ? handover_environment(room, context, envp) : (handover){0};
-    errno = saved;
-    return made;
-}
-
 /* On the caller's stack, since nothing may be allocated after vfork. */
-#define HAND_OVER(context, envp)                                                                             \
-    hand_over(alloca((context)->library ? handover_size(context, envp) : 1), context, envp)
+#define HAND_OVER(context, envp) handover_environment(alloca(handover_size(context, envp)), context, envp)
 
 OWN_FRAME static int exec_tapped(exec_function *real, const char *file, bool search, char *const argv[],
                                  char *const envp[])
 {
+    /* After vfork, errno is the parent's too. */
+    const int saved = errno;
     tap_context context = context_for(file, search, argv, 0);
     if (note_build_tool(file, search, argv, envp)) {
         context.serial = TAP_BENEATH_TOOL;
@@ -87,6 +76,8 @@ OWN_FRAME static int exec_tapped(exec_function *real, const char *file, bool sea
 
     char *const *environment = HAND_OVER(&context, envp).variables;
     const silenced_streams streams = silenced_divert(file, search, argv);
+    errno = saved;
+
     if (!environment || (real(file, argv, environment) < 0 && errno == E2BIG)) {
         real(file, argv, envp);
     }
@@ -102,6 +93,7 @@ static int exec_with(exec_function *real, const char *file, bool search, char *c
 
 OWN_FRAME static int spawn_tapped(spawn_call call)
 {
+    const int saved = errno;
     char *const *envp = call.environment;
     const uint32_t serial = call.pid ? ninja_step_starting(call.attributes, call.argv) : 0;
     tap_context context = context_for(call.file, call.search, call.argv, serial);
@@ -110,6 +102,7 @@ OWN_FRAME static int spawn_tapped(spawn_call call)
     }
 
     call.environment = HAND_OVER(&context, envp).variables;
+    errno = saved;
     int result = call.environment ? silenced_spawn(&call) : E2BIG;
     if (result == E2BIG) {
         call.environment = envp;

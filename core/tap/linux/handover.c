@@ -1,7 +1,6 @@
 #include "core/tap/linux/handover.h"
 
 #include "core/base/mem.h"
-#include "core/tap/linux/loadable.h"
 #include "core/tools/drivers.h"
 
 #include <string.h>
@@ -149,12 +148,16 @@ typedef struct {
     size_t count;
     size_t preload;
     size_t context;
-    size_t total; /* zero if that would be too much */
+    size_t total; /* zero if that would be too much, or if there is no library */
 } sizes;
 
 static sizes measure(const tap_context *context, char *const *environment)
 {
     enum { LARGEST = 16 * 1024, NUMBERS = 48 };
+    if (!context->library) {
+        return (sizes){0};
+    }
+
     sizes size = {
         .preload = sizeof TAP_PRELOAD + slice_of(handover_find(environment, TAP_PRELOAD)).size + 1 +
                    strlen(context->library),
@@ -178,13 +181,9 @@ size_t handover_size(const tap_context *context, char *const *environment)
  * choose different ones. */
 static bool loader_would_show_tap(char *const *environment)
 {
-    static const char *const reporting[] = {"LD_TRACE_LOADED_OBJECTS",
-                                            "LD_TRACE_PRELINKING",
-                                            "LD_DEBUG",
-                                            "LD_AUDIT",
-                                            "LD_PROFILE",
-                                            "LD_SHOW_AUXV",
-                                            "LD_DYNAMIC_WEAK"};
+    static const char reporting[] =
+        "LD_TRACE_LOADED_OBJECTS LD_TRACE_PRELINKING LD_DEBUG LD_AUDIT LD_PROFILE "
+        "LD_SHOW_AUXV LD_DYNAMIC_WEAK";
     size_t preloads = 0;
     for (size_t i = 0; environment && environment[i]; i++) {
         if (strncmp(environment[i], "LD_", strlen("LD_")) != 0) {
@@ -192,7 +191,7 @@ static bool loader_would_show_tap(char *const *environment)
         }
         slice entry = slice_of(environment[i]);
         preloads += slice_starts(entry, TAP_PRELOAD);
-        if (preloads > 1 || slice_is_any(slice_split(&entry, '='), reporting, COUNT_OF(reporting))) {
+        if (preloads > 1 || words_include(reporting, slice_split(&entry, '='))) {
             return true;
         }
     }
@@ -205,24 +204,20 @@ static bool allows(int resource, rlim_t size)
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur >= size;
 }
 
-/* Under tighter limits, the little that the tap takes might be what the program lacks. */
-static bool has_memory_to_spare(void)
+/* The loader ignores a preload after a change of user, and complains of one that it may not run. Under
+ * tighter limits, the little that the tap takes might be what the program lacks. */
+static bool can_load(const char *library)
 {
     enum { MEMORY = 256 * 1024 * 1024, STACK = 256 * 1024 };
-    return allows(RLIMIT_AS, MEMORY) && allows(RLIMIT_DATA, MEMORY) && allows(RLIMIT_STACK, STACK);
-}
-
-/* The loader ignores a preload after a change of user, and complains of one that it may not run. */
-static bool loader_accepts(const char *library)
-{
-    return getuid() == geteuid() && getgid() == getegid() && access(library, R_OK | X_OK) == 0;
+    return allows(RLIMIT_AS, MEMORY) && allows(RLIMIT_DATA, MEMORY) && allows(RLIMIT_STACK, STACK) &&
+           getuid() == geteuid() && getgid() == getegid() && access(library, R_OK | X_OK) == 0;
 }
 
 handover handover_environment(void *room, const tap_context *context, char *const *environment)
 {
     const sizes size = measure(context, environment);
     if (size.total == 0 || handover_find(environment, TAP_VARIABLE) || loader_would_show_tap(environment) ||
-        !has_memory_to_spare() || !loader_accepts(context->library)) {
+        !can_load(context->library)) {
         return (handover){0};
     }
 

@@ -41,4 +41,10 @@ size_t handover_size(const tap_context *context, char *const *environment);
 /* The value of a variable, given as "NAME=". getenv will not do: bash replaces it with its own. */
 char *handover_find(char *const *environment, const char *name);
 
+/* loadable.c. Whether a program can load the tap unharmed: it is dynamic, uses glibc, has this architecture,
+ * and is neither sanitized nor privileged. */
+bool loadable_into(const char *path);
+/* Opens a program for reading. -1 for a pipe or a device, which opening would disturb. */
+int loadable_open(const char *path);
+
 #endif

@@ -1,6 +1,4 @@
-#include "core/tap/linux/loadable.h"
-
-#include "core/base/path.h"
+#include "core/tap/linux/handover.h"
 
 #include <elf.h>
 #include <fcntl.h>

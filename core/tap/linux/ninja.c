@@ -1,7 +1,5 @@
 /* Follows ninja's steps. For each one ninja makes a pipe, spawns `/bin/sh -c COMMAND`, reads the
  * pipe to its end and waits for the shell, all on one thread. */
-#include "core/tap/linux/tap.h"
-
 #include "core/tap/step_record.h"
 
 #include <errno.h>
@@ -15,13 +13,11 @@ typedef struct {
     step_record record;
     pid_t pid;
     int pipe; /* -1 once it has ended */
-    bool console;
 } running_step;
 
 static struct {
     pid_t pid; /* zero in every process but ninja */
     int newest_pipe;
-    uint32_t serial;
     size_t count;
     running_step steps[16384];
 } ninja;
@@ -31,7 +27,7 @@ static void note_exit(int status, void *unused)
     (void)unused;
     if (ninja.pid == getpid()) {
         fflush(stdout);
-        step_record_ninja_exit(status, spool_output_position());
+        step_record_ninja_exit(status);
     }
 }
 
@@ -50,9 +46,8 @@ void ninja_watch(int argc, char **argv)
         for (int i = 0; i < argc; i++) {
             end = stpcpy(end, argv[i]) + 1;
         }
-        const spool_detail detail = {
-            .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
-        ninja.pid = step_record_ninja_start(&detail, (slice){text, (size_t)(end - text)}) ? getpid() : 0;
+        const slice invocation = {text, (size_t)(end - text)};
+        ninja.pid = step_record_ninja_start(getpid(), context, invocation) ? getpid() : 0;
         ninja.newest_pipe = -1;
     }
     free(text);
@@ -60,25 +55,21 @@ void ninja_watch(int argc, char **argv)
 
 uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const argv[])
 {
-    const int saved = errno;
     short flags = 0;
-    uint32_t serial = 0;
-    if (ninja.pid && ninja.count < COUNT_OF(ninja.steps) && attributes && argv[0] && argv[1] && argv[2] &&
-        posix_spawnattr_getflags(attributes, &flags) == 0) {
-        /* Only console steps stay in ninja's process group. */
-        const bool console = !(flags & POSIX_SPAWN_SETPGROUP);
-        serial = ++ninja.serial;
-        const step_record record = step_record_start(serial, console ? spool_output_position() : -1, argv[2]);
-        ninja.steps[ninja.count++] = (running_step){record, 0, ninja.newest_pipe, console};
-        ninja.newest_pipe = -1;
+    if (!ninja.pid || ninja.count == COUNT_OF(ninja.steps) || !attributes || !argv[0] || !argv[1] ||
+        !argv[2] || posix_spawnattr_getflags(attributes, &flags) != 0) {
+        return 0;
     }
-    errno = saved;
-    return serial;
+
+    /* Only console steps stay in ninja's process group. */
+    const step_record record = step_record_start(!(flags & POSIX_SPAWN_SETPGROUP), argv[2]);
+    ninja.steps[ninja.count++] = (running_step){record, 0, ninja.newest_pipe};
+    ninja.newest_pipe = -1;
+    return record.serial;
 }
 
 static void end_step(running_step *step, spool_detail *detail)
 {
-    detail->position = step->console ? spool_output_position() : -1;
     step_record_end(&step->record, detail);
     *step = ninja.steps[--ninja.count];
 }
@@ -101,7 +92,7 @@ static void note_end(running_step *step, int status, const struct rusage *usage)
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     /* Ninja waits for a step that it has not read to the end only when it is giving up. A step with a group
      * of its own gets SIGTERM from its own `kill 0` too. */
-    const bool is_abandoned = step->console ? signal == SIGTERM : step->pipe >= 0;
+    const bool is_abandoned = step->record.is_console ? signal == SIGTERM : step->pipe >= 0;
     spool_detail detail = {
         .status = signal ? 128 + signal : WEXITSTATUS(status),
         .interrupted = signal == SIGINT || signal == SIGHUP || is_abandoned,

@@ -3,10 +3,7 @@
 #ifndef CORE_TAP_LINUX_NOTE_WRITER_H
 #define CORE_TAP_LINUX_NOTE_WRITER_H
 
-#include "core/base/layout.h"
 #include "core/base/notes.h"
-
-#include <sys/types.h>
 
 /* Stores the variables that a build tool is about to receive, or only their secrets' fingerprints. */
 void note_variables(const char *run_dir, char *const *argv, char *const *environment, bool only_secrets);

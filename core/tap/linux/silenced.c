@@ -66,8 +66,12 @@ static silenced_streams replace_streams(const bool chosen[2], int output)
     return streams;
 }
 
-static silenced_streams divert(const char *file, bool search, char *const argv[])
+silenced_streams silenced_divert(const char *file, bool search, char *const argv[])
 {
+    if (!is_compiler(file, argv)) {
+        return (silenced_streams){{-1, -1}, false};
+    }
+
     bool silent[2];
     bool diverted[2];
     for (int i = 0; i < 2; i++) {
@@ -87,15 +91,6 @@ static silenced_streams divert(const char *file, bool search, char *const argv[]
     const int output = diverts ? open_silenced(getpid(), NULL, argv) : -1;
     silenced_streams streams = replace_streams(silent, output);
     streams.has_file = output >= 0;
-    return streams;
-}
-
-silenced_streams silenced_divert(const char *file, bool search, char *const argv[])
-{
-    const int saved = errno;
-    const silenced_streams streams =
-        is_compiler(file, argv) ? divert(file, search, argv) : (silenced_streams){{-1, -1}, false};
-    errno = saved;
     return streams;
 }
 
@@ -265,12 +260,13 @@ int silenced_spawn(const spawn_call *call)
 
 /* ---- wait ---- */
 
-void silenced_reaped(pid_t pid, const int *status)
+pid_t silenced_reaped(pid_t pid, const int *status)
 {
     if (pid > 0 && tap_run_dir() && (WIFEXITED(*status) || WIFSIGNALED(*status))) {
         const int exit_code = WIFEXITED(*status) ? WEXITSTATUS(*status) : 128 + WTERMSIG(*status);
         note_silenced_end(tap_run_dir(), pid, exit_code);
     }
+    return pid;
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
@@ -279,27 +275,21 @@ TAP_HOOK pid_t wait4(pid_t pid, int *status, int options, struct rusage *usage)
 {
     int own_status = 0;
     int *result = status ? status : &own_status;
-    const pid_t ended = tap_real()->wait4(pid, result, options, usage);
-    silenced_reaped(ended, result);
-    return ended;
+    return silenced_reaped(tap_real()->wait4(pid, result, options, usage), result);
 }
 
 TAP_HOOK pid_t wait3(int *status, int options, struct rusage *usage)
 {
     int own_status = 0;
     int *result = status ? status : &own_status;
-    const pid_t ended = tap_real()->wait3(result, options, usage);
-    silenced_reaped(ended, result);
-    return ended;
+    return silenced_reaped(tap_real()->wait3(result, options, usage), result);
 }
 
 TAP_HOOK pid_t wait(int *status)
 {
     int own_status = 0;
     int *result = status ? status : &own_status;
-    const pid_t ended = tap_real()->wait(result);
-    silenced_reaped(ended, result);
-    return ended;
+    return silenced_reaped(tap_real()->wait(result), result);
 }
 
 TAP_HOOK int waitid(idtype_t kind, id_t id, siginfo_t *info, int options)

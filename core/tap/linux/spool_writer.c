@@ -1,6 +1,4 @@
 /* Appends frames to the spool. It is a plain file, so a reader that stalls or dies costs ninja nothing. */
-#include "core/tap/linux/tap.h"
-
 #include "core/tap/step_record.h"
 
 #include <fcntl.h>
@@ -12,10 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static struct {
-    int file; /* -1 if it is opened for each frame */
-    pid_t pid;
-} spool;
+static int spool; /* -1 if it is opened for each frame */
 
 void *tap_alloc(size_t size)
 {
@@ -41,15 +36,9 @@ bool spool_open(void)
     if (file < 0) {
         return false;
     }
-    spool.file = fcntl(file, F_DUPFD_CLOEXEC, HIGH);
-    spool.pid = getpid();
+    spool = fcntl(file, F_DUPFD_CLOEXEC, HIGH);
     close(file);
     return true;
-}
-
-int64_t spool_own_pid(void)
-{
-    return spool.pid;
 }
 
 /* Writing past it would kill ninja. The spool gets less than half, which leaves room for other writers. */
@@ -66,11 +55,11 @@ bool spool_append(const slice parts[SPOOL_FRAME_PARTS], size_t size, uint64_t li
         pieces[i] = (struct iovec){(void *)parts[i].data, parts[i].size};
     }
 
-    const int file = spool.file >= 0 ? spool.file : open_spool();
+    const int file = spool >= 0 ? spool : open_spool();
     const off_t end = file >= 0 ? lseek(file, 0, SEEK_END) : -1;
     const bool is_whole =
         end >= 0 && (uint64_t)end + size <= limit && writev(file, pieces, SPOOL_FRAME_PARTS) == (ssize_t)size;
-    if (file != spool.file) {
+    if (file != spool) {
         close(file);
     }
     return is_whole;

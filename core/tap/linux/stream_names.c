@@ -47,15 +47,11 @@ static bool option_leads_to_stream(int dir, slice option)
            (slash != SLICE_NOT_FOUND && leads_to_stream(dir, slice_from(option, slash)));
 }
 
-static bool brings_arguments(slice word)
-{
-    static const char *const options[] = {"--config", "-specs", "--specs", "--options-file", "-optf"};
-    return slice_starts(word, "@") || slice_is_any(word, options, COUNT_OF(options));
-}
-
 static bool may_name_stream(int dir, slice word)
 {
-    return brings_arguments(word) || leads_to_stream(dir, word) ||
+    static const char *const options[] = {"--config", "-specs", "--specs", "--options-file", "-optf"};
+    const bool brings_arguments = slice_starts(word, "@") || slice_is_any(word, options, COUNT_OF(options));
+    return brings_arguments || leads_to_stream(dir, word) ||
            (slice_starts(word, "-") && option_leads_to_stream(dir, word));
 }
 

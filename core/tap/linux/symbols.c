@@ -57,27 +57,18 @@ static symbol_table table_of(const struct dl_phdr_info *library)
     symbol_table table = {0};
     for (const Elf64_Dyn *entry = dynamic_section(library); entry && entry->d_tag != DT_NULL; entry++) {
         const void *address = address_in(library, entry->d_un.d_ptr);
-        switch (entry->d_tag) {
-        case DT_SYMTAB:
+        if (entry->d_tag == DT_SYMTAB) {
             table.symbols = address;
-            break;
-        case DT_STRTAB:
+        } else if (entry->d_tag == DT_STRTAB) {
             table.names = address;
-            break;
-        case DT_GNU_HASH:
+        } else if (entry->d_tag == DT_GNU_HASH) {
             table.gnu_hash = address;
-            break;
-        case DT_HASH:
+        } else if (entry->d_tag == DT_HASH) {
             table.old_hash = address;
-            break;
-        case DT_VERSYM:
+        } else if (entry->d_tag == DT_VERSYM) {
             table.version_of = address;
-            break;
-        case DT_VERDEF:
+        } else if (entry->d_tag == DT_VERDEF) {
             table.versions = address;
-            break;
-        default:
-            break;
         }
     }
     return table;

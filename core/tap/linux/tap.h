@@ -4,8 +4,6 @@
 #ifndef CORE_TAP_LINUX_TAP_H
 #define CORE_TAP_LINUX_TAP_H
 
-#include "core/base/layout.h"
-#include "core/base/spool.h"
 #include "core/tap/linux/handover.h"
 #include "core/tap/linux/note_writer.h"
 
@@ -59,16 +57,13 @@ bool tap_read_state(keeper_state *state);
 /* spool_writer.c */
 void *tap_alloc(size_t size);
 void tap_free(void *memory);
-bool spool_open(void);
-/* How many bytes the build has printed so far; -1 if this process does not print there. */
-int64_t spool_output_position(void);
 
 /* silenced.c */
 typedef struct {
     int former[2]; /* what stdout and stderr were, or -1 */
     bool has_file;
 } silenced_streams;
-/* Before an exec, and after one that failed. */
+/* Before an exec, and after one that failed. The first may change errno. */
 silenced_streams silenced_divert(const char *file, bool search, char *const argv[]);
 void silenced_restore(const silenced_streams *streams);
 
@@ -84,8 +79,8 @@ typedef struct {
 } spawn_call;
 /* Makes the call, and returns its result. */
 int silenced_spawn(const spawn_call *call);
-/* `status` is read only if `pid` is positive. */
-void silenced_reaped(pid_t pid, const int *status);
+/* Returns `pid`, and reads `status` only if that is positive. */
+pid_t silenced_reaped(pid_t pid, const int *status);
 
 /* stream_names.c */
 /* Whether an argument may name stdout, stderr or a file of more arguments. The command starts in the open
@@ -99,7 +94,8 @@ uintptr_t symbols_find_next(const char *name, const char *version);
 
 /* ninja.c */
 void ninja_watch(int argc, char **argv);
-/* Notes a step that is about to start and returns its serial, or zero if this spawn is no step. */
+/* Notes a step that is about to start and returns its serial, or zero if this spawn is no step. It may change
+ * errno. */
 uint32_t ninja_step_starting(const posix_spawnattr_t *attributes, char *const argv[]);
 void ninja_step_spawned(pid_t pid);
 

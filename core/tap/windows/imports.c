@@ -107,17 +107,6 @@ static HMODULE *loaded_modules(void)
     return modules;
 }
 
-static bool replace_in_loaded(any_function real, any_function hook)
-{
-    HMODULE *modules = loaded_modules();
-    const bool listed = modules != NULL;
-    for (size_t i = 0; listed && modules[i]; i++) {
-        imports_replace(modules[i], real, hook);
-    }
-    tap_free(modules);
-    return listed;
-}
-
 HMODULE imports_find_exporter(const char *name)
 {
     HMODULE *modules = loaded_modules();
@@ -139,7 +128,14 @@ bool imports_replace_everywhere(any_function real, any_function hook)
     if (hook_count++ == 0) {
         follow_loads();
     }
-    return replace_in_loaded(real, hook);
+
+    HMODULE *modules = loaded_modules();
+    const bool listed = modules != NULL;
+    for (size_t i = 0; listed && modules[i]; i++) {
+        imports_replace(modules[i], real, hook);
+    }
+    tap_free(modules);
+    return listed;
 }
 
 /* kernel32's function only calls kernelbase's, through an import. A hook there also catches callers that

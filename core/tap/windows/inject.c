@@ -1,6 +1,6 @@
-#include "core/tap/windows/inject.h"
-
-#include "core/tap/windows/text.h"
+/* Loads the tap into a suspended child. Its context goes in a block of the child's memory, so the
+ * child's environment, command line and handles stay as its parent made them. */
+#include "core/tap/windows/handover.h"
 
 #include <string.h>
 

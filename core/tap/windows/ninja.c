@@ -1,15 +1,12 @@
 /* Follows ninja's steps. For each one ninja makes a named pipe, starts the command, reads the pipe to
  * its end with overlapped reads and asks for the exit code, all on its first thread. Only ninja.exe's own
  * imports lead here, so these hooks call the real functions by name. */
-#include "core/tap/windows/tap.h"
-
 #include "core/tap/step_record.h"
 
 #include <psapi.h>
 
 typedef struct {
     step_record record;
-    bool console;
     HANDLE process;
     HANDLE pipe;        /* NULL once it has ended */
     const char *buffer; /* of the read that is under way */
@@ -20,7 +17,6 @@ typedef void(WINAPI *exit_function)(UINT status);
 static struct {
     DWORD thread; /* zero in every process but ninja, and once it is exiting */
     HANDLE newest_pipe;
-    uint32_t serial;
     uint32_t starting;
     any_function exit_process;
     any_function exit_user_process;
@@ -38,30 +34,19 @@ uint32_t ninja_starting_step(void)
     return on_ninja_thread() ? ninja.starting : 0;
 }
 
-static bool write_invocation(const tap_context *context)
-{
-    size_t size = 0;
-    char *text = tap_dir_and_arguments(L".", GetCommandLineW(), &size);
-    if (!text) {
-        return false;
-    }
-
-    const spool_detail detail = {
-        .pid = context->ninja_pid, .parent_serial = context->serial, .position = spool_output_position()};
-    const bool written = step_record_ninja_start(&detail, (slice){text, size});
-    tap_free(text);
-    return written;
-}
-
 /* Done before ninja prints anything, so that the recorder never takes its lines for an untapped one's. */
 static void CALLBACK announce(ULONG_PTR unused)
 {
     const DWORD saved = GetLastError();
     const tap_context *context = tap_active_context();
     (void)unused;
-    if (context && spool_open() && write_invocation(context)) {
+
+    size_t size = 0;
+    char *text = context && spool_open() ? tap_dir_and_arguments(L".", GetCommandLineW(), &size) : NULL;
+    if (text && step_record_ninja_start(GetCurrentProcessId(), context, (slice){text, size})) {
         ninja.thread = GetCurrentThreadId();
     }
+    tap_free(text);
     SetLastError(saved);
 }
 
@@ -73,17 +58,16 @@ static running_step *start_step(const char *command, DWORD flags)
     }
 
     /* Only console steps stay in ninja's process group. */
-    const bool console = !(flags & CREATE_NEW_PROCESS_GROUP);
+    const step_record record = step_record_start(!(flags & CREATE_NEW_PROCESS_GROUP), command);
     running_step *step = &ninja.steps[ninja.count++];
-    *step = (running_step){.console = console, .pipe = ninja.newest_pipe};
-    step->record = step_record_start(++ninja.serial, console ? spool_output_position() : -1, command);
+    *step = (running_step){.record = record, .pipe = ninja.newest_pipe};
+    ninja.starting = record.serial;
     ninja.newest_pipe = NULL;
     return step;
 }
 
 static void end_step(running_step *step, spool_detail *detail)
 {
-    detail->position = step->console ? spool_output_position() : -1;
     step_record_end(&step->record, detail);
     *step = ninja.steps[--ninja.count];
 }
@@ -110,7 +94,7 @@ static void note_end(running_step *step, DWORD status)
     spool_detail detail = {
         .status = status,
         /* Ninja waits for a step that it has not read to the end only when it is giving up. */
-        .interrupted = status == STATUS_CONTROL_C_EXIT || (step->pipe && !step->console),
+        .interrupted = status == STATUS_CONTROL_C_EXIT || (step->pipe && !step->record.is_console),
     };
 
     FILETIME born;
@@ -157,9 +141,6 @@ static BOOL WINAPI create_process(const char *program, char *command, SECURITY_A
 {
     const DWORD before = GetLastError();
     running_step *step = start_step(command, flags);
-    if (step) {
-        ninja.starting = step->record.serial;
-    }
     SetLastError(before);
 
     /* This goes through spawn.c. */
@@ -230,7 +211,7 @@ static void note_exit(UINT status)
         ninja.thread = 0;
         flush_streams(L"ucrtbase.dll");
         flush_streams(L"msvcrt.dll");
-        step_record_ninja_exit(status, spool_output_position());
+        step_record_ninja_exit(status);
     }
 }
 

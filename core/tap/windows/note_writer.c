@@ -1,7 +1,6 @@
-#include "core/tap/windows/note_writer.h"
+/* Writes the notes of notes.h, for the tap and for the keeper. */
+#include "core/tap/windows/handover.h"
 
-#include "core/base/layout.h"
-#include "core/tap/windows/text.h"
 #include "core/tools/drivers.h"
 #include "core/tools/tool.h"
 

@@ -2,8 +2,6 @@
  * Windows has chosen for the command. */
 #include "core/tap/windows/tap.h"
 
-#include "core/tap/windows/build_job.h"
-
 typedef BOOL(WINAPI *narrow_function)(const char *, char *, SECURITY_ATTRIBUTES *, SECURITY_ATTRIBUTES *,
                                       BOOL, DWORD, void *, const char *, STARTUPINFOA *,
                                       PROCESS_INFORMATION *);

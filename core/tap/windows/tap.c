@@ -39,25 +39,19 @@ uint64_t tap_free_space(void)
     return known ? room.QuadPart : UINT64_MAX;
 }
 
-static bool is_ninja(void)
-{
-    char *name = tap_program(GetCurrentProcess());
-    const bool result = name && tool_is(slice_of(name), TOOL_NINJA);
-    tap_free(name);
-    return result;
-}
-
 static void load(void)
 {
     if (!inject_find_context(&context)) {
         return;
     }
 
-    /* First, while ninja's imports are still the system's own. */
-    if (context.run_dir && is_ninja()) {
-        ninja_watch();
-    }
     if (context.run_dir) {
+        /* First, while ninja's imports are still the system's own. */
+        char *name = tap_program(GetCurrentProcess());
+        if (tool_is(slice_of(name), TOOL_NINJA)) {
+            ninja_watch();
+        }
+        tap_free(name);
         python_watch();
     }
     if (spawn_watch() && !context.run_dir) {
@@ -69,8 +63,7 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved);
 
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)
 {
-    (void)module;
-    (void)reserved;
+    (void)module, (void)reserved;
     if (reason == DLL_PROCESS_ATTACH) {
         const DWORD saved = GetLastError();
         load();

@@ -4,12 +4,7 @@
 #ifndef CORE_TAP_WINDOWS_TAP_H
 #define CORE_TAP_WINDOWS_TAP_H
 
-#include "core/base/layout.h"
-#include "core/base/slice.h"
-#include "core/base/spool.h"
-#include "core/tap/windows/inject.h"
-#include "core/tap/windows/note_writer.h"
-#include "core/tap/windows/text.h"
+#include "core/tap/windows/handover.h"
 
 /* tap.c */
 /* NULL if the run has ended. */
@@ -42,11 +37,6 @@ typedef BOOL(WINAPI *exit_code_function)(HANDLE process, DWORD *status);
 void silenced_collect(exit_code_function get_exit_code);
 
 /* spool_writer.c */
-bool spool_open(void);
-
-/* position.c */
-/* How many bytes the build has printed so far; -1 if this process does not print there. */
-int64_t spool_output_position(void);
 /* Whether the handle is the keeper's pipe of that id. */
 bool tap_is_stream(HANDLE file, uint64_t id);
 

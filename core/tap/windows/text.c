@@ -135,15 +135,12 @@ char *tap_dir_and_arguments(const wchar_t *dir, const wchar_t *command, size_t *
     wchar_t *full = tap_full_path(dir);
     char *folder = tap_utf8(full);
 
-    char *text = NULL;
-    if (folder && arguments) {
-        const size_t folder_size = strlen(folder) + 1;
-        *size = folder_size + arguments_size;
-        text = tap_alloc(*size);
-        if (text) {
-            memcpy(text, folder, folder_size);
-            memcpy(text + folder_size, arguments, arguments_size);
-        }
+    const size_t folder_size = slice_of(folder).size + 1;
+    *size = folder_size + arguments_size;
+    char *text = folder && arguments ? tap_alloc(*size) : NULL;
+    if (text) {
+        memcpy(text, folder, folder_size);
+        memcpy(text + folder_size, arguments, arguments_size);
     }
 
     tap_free(folder);

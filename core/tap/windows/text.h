@@ -5,7 +5,6 @@
 
 #include "core/base/slice.h"
 
-#include <stdbool.h>
 #include <windows.h>
 
 /* Zeroed. */
