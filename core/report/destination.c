@@ -3,6 +3,8 @@
 
 #include "core/base/chars.h"
 
+#include <string.h>
+
 static const char *const trackers[TEMPLATE_COUNT] = {
     [TEMPLATE_PYTORCH] = "github.com/pytorch/pytorch",
     [TEMPLATE_TORCH_XPU_OPS] = "github.com/intel/torch-xpu-ops",
@@ -27,32 +29,22 @@ static const struct {
      "[/:]pytorch(?:\\.git)?/?$"},
 };
 
-static report_template template_of_paths(const char *text)
-{
-    for (size_t i = 0; i < COUNT_OF(projects); i++) {
-        if (text_matches(text, projects[i].paths)) {
-            return projects[i].form;
-        }
-    }
-    return TEMPLATE_GENERIC;
-}
-
 static report_template template_of_failure(const writer *w)
 {
     const cause *root = w->root;
     const bool has_step = root->step < w->run->model.steps.count;
     const char *step = has_step ? w->run->model.steps.items[root->step].name : root->step_name;
     /* The most exact first. The last two count only for a failure outside any step, such as a traceback. */
-    const char *const texts[] = {root->file, step, root->evidence, root->context, buf_text(&w->log_end)};
+    const char *const texts[] = {root->file, step, root->evidence, root->context, w->log_end};
 
     report_template found = TEMPLATE_GENERIC;
     for (size_t i = 0; i < COUNT_OF(texts) - (step ? 2 : 0); i++) {
-        const report_template named = template_of_paths(texts[i]);
-        /* The other two build on PyTorch, so its files are in their failures too. */
-        if (named == TEMPLATE_PYTORCH) {
-            found = named;
-        } else if (named != TEMPLATE_GENERIC) {
-            return named;
+        for (size_t row = 0; row < COUNT_OF(projects); row++) {
+            /* The other two build on PyTorch, so its files are in their failures too. */
+            const bool is_open = found == TEMPLATE_GENERIC || found == TEMPLATE_PYTORCH;
+            if (is_open && text_matches(texts[i], projects[row].paths)) {
+                found = projects[row].form;
+            }
         }
     }
     return found;
@@ -71,18 +63,15 @@ report_template detect_template(const writer *w)
 
 bool add_github_repository(const char *remote, buf *out)
 {
-    pattern *address = pattern_new_search(
-        slice_of("\\A(?:\\w++://)?(?:[^@/]++@)?(?:www\\.|ssh\\.)?(?<host>github(?:\\.[a-z0-9-]++){1,5})"
-                 "(?::\\d++(?=/))?[:/](?<name>[\\w.-]{1,100}+/[\\w.-]{1,100}?)(?:\\.git)?/?\\z"),
-        NULL);
-    const bool is_github = pattern_find(address, slice_of(remote), 0, NULL);
-    if (is_github) {
-        buf_add(out, pattern_group(address, slice_of(remote), "host"));
-        buf_putc(out, '/');
-        buf_add(out, pattern_group(address, slice_of(remote), "name"));
+    static lazy_pattern address = {
+        .source = "(?i)\\A(?:\\w++://)?(?:[^@/]++@)?(?:www\\.|ssh\\.)?(?<host>github(?:\\.[a-z0-9-]++){1,5})"
+                  "(?::\\d++(?=/))?[:/](?<name>[\\w.-]{1,100}+/[\\w.-]{1,100}?)(?:\\.git)?/?\\z"};
+    const slice host = lazy_group(&address, slice_of(remote), "host");
+    const slice name = lazy_group(&address, slice_of(remote), "name");
+    if (host.size) {
+        buf_printf(out, "%.*s/%.*s", (int)host.size, host.data, (int)name.size, name.data);
     }
-    pattern_free(address);
-    return is_github;
+    return host.size > 0;
 }
 
 void add_repository(const writer *w, buf *out)
@@ -136,17 +125,14 @@ void report_add_gh_command(const bug_report *made, shell_kind shell, const char 
     buf_add(out, repository);
 
     /* Windows PowerShell splits an argument at its double quotes. */
-    buf title = {0};
-    buf_add(&title, buf_slice(&made->title));
-    for (size_t i = 0; i < title.size; i++) {
-        if (title.data[i] == '"' && shell != SHELL_POSIX) {
-            title.data[i] = '\'';
-        }
+    char *title = mem_strdup(buf_text(&made->title));
+    for (char *at = title; shell != SHELL_POSIX && (at = strchr(at, '"'));) {
+        *at = '\'';
     }
 
     buf_puts(out, " --title ");
-    shell_add_word(out, shell, buf_slice(&title));
+    shell_add_word(out, shell, slice_of(title));
     buf_puts(out, " --body-file ");
     shell_add_word(out, shell, slice_of(body_file));
-    buf_free(&title);
+    free(title);
 }

@@ -10,8 +10,8 @@ enum { MOST_SPAN_TICKS = 8, MOST_BLOCK_TICKS = 64 };
 enum { LONGEST_SPAN = 400, LONGEST_PROSE = 2500, MOST_PROSE_SPANS = 60 };
 enum { LONGEST_BLOCK = 66000, LONGEST_READ = 512 * 1024, SHORTENED_BLOCK = 3000, MARK_ROOM = 400 };
 
-/* Besides Markdown's own marks, GitHub makes links of www.host, GH-12 and commit hashes. */
-#define MARKUP "(?i)[^a-z0-9,.'\"()%+?;-]|^[-+]|www\\.|gh-|(?=[a-f]{0,6}[0-9])[0-9a-f]{7}"
+/* It stands on both sides of the code in a line. Printable text does not have it. */
+#define CODE_MARK "\001"
 
 static cmark_node *append(cmark_node *parent, cmark_node_type type, const char *literal)
 {
@@ -27,13 +27,11 @@ void document_init(document *d, const privacy *hidden)
 {
     *d = (document){.privacy = hidden, .root = cmark_node_new(CMARK_NODE_DOCUMENT)};
     d->container = d->root;
-    d->markup = pattern_new(slice_of(MARKUP), NULL);
 }
 
 void document_free(document *d)
 {
     cmark_node_free(d->root);
-    pattern_free(d->markup);
     arena_free(&d->memory);
     VEC_FREE(&d->parts);
 }
@@ -54,9 +52,7 @@ void document_heading(document *d, int32_t level, const char *own_text)
 void document_start_part(document *d, const char *name, part_priority priority)
 {
     d->container = append(d->root, CMARK_NODE_CUSTOM_BLOCK, NULL);
-    VEC_PUSH(&d->parts, ((document_part){.name = arena_copy(&d->memory, slice_of(name)),
-                                         .priority = priority,
-                                         .node = d->container}));
+    VEC_PUSH(&d->parts, ((document_part){arena_strdup(&d->memory, name), priority, .node = d->container}));
 }
 
 void document_start_fold(document *d, const char *name, part_priority priority)
@@ -66,28 +62,57 @@ void document_start_fold(document *d, const char *name, part_priority priority)
     cmark_node_set_on_exit(d->container, "</details>");
 }
 
-static void start_line(document *d, cmark_node *parent, const char *label)
+/* Adds `text` to the line, and frees it. */
+static void add_to_line(document *d, buf *text)
+{
+    bool is_code = false;
+    for (slice rest = buf_slice(text); rest.size; is_code = !is_code) {
+        const slice piece = slice_split(&rest, CODE_MARK[0]);
+        if (!piece.size) {
+            continue;
+        }
+        /* Two spans that touched would read as one with backticks in it. */
+        if (is_code && cmark_node_get_type(cmark_node_last_child(d->line)) == CMARK_NODE_CODE) {
+            append(d->line, CMARK_NODE_TEXT, " ");
+        }
+        append(d->line, is_code ? CMARK_NODE_CODE : CMARK_NODE_TEXT, arena_copy(&d->memory, piece));
+    }
+    buf_free(text);
+}
+
+static void start_line(document *d, cmark_node *parent, const char *label, buf *text)
 {
     d->line = append(parent, CMARK_NODE_PARAGRAPH, NULL);
     if (label) {
         append(append(d->line, CMARK_NODE_STRONG, NULL), CMARK_NODE_TEXT, label);
         append(d->line, CMARK_NODE_TEXT, " ");
     }
+    add_to_line(d, text);
 }
 
-void document_paragraph(document *d, const char *label)
+void document_paragraph(document *d, const char *label, const char *format, ...)
 {
-    start_line(d, d->container, label);
+    buf text = {0};
+    BUF_PRINTF_REST(&text, format);
+    start_line(d, d->container, label, &text);
 }
 
-void document_item(document *d, const char *label)
+void document_item(document *d, const char *label, const char *format, ...)
 {
     cmark_node *list = cmark_node_last_child(d->container);
     if (cmark_node_get_type(list) != CMARK_NODE_LIST) {
         list = append(d->container, CMARK_NODE_LIST, NULL);
         cmark_node_set_list_tight(list, 1);
     }
-    start_line(d, append(list, CMARK_NODE_ITEM, NULL), label);
+
+    buf text = {0};
+    BUF_PRINTF_REST(&text, format);
+    start_line(d, append(list, CMARK_NODE_ITEM, NULL), label, &text);
+}
+
+slice document_keep(document *d, buf *text)
+{
+    return slice_of(arena_take_buf(&d->memory, text));
 }
 
 /* A place to cut within `reach` bytes of `at`: between lines, or else between characters. */
@@ -106,7 +131,7 @@ static size_t cut_near(slice text, size_t at, size_t reach, bool ahead)
 }
 
 /* `characters` counts the whole, of which `text` may be only the ends. */
-static void shorten(buf *out, slice text, size_t characters, size_t most, kept_side side)
+static slice shorten(document *d, slice text, size_t characters, size_t most, kept_side side)
 {
     const size_t fronts[] = {[KEEP_START] = most, [KEEP_END] = 0, [KEEP_BOTH_ENDS] = most / 2};
     const size_t front = fronts[side];
@@ -116,124 +141,84 @@ static void shorten(buf *out, slice text, size_t characters, size_t most, kept_s
     const size_t kept = utf8_count(start) + utf8_count(end);
     const bool is_own_line = start.size ? slice_ends(start, "\n") : slice_has(end, "\n");
 
-    buf_add(out, start);
-    buf_printf(out, "[... %zu characters cut ...]%s", characters - MIN_OF(kept, characters),
-               is_own_line ? "\n" : "");
-    buf_add(out, end);
+    return slice_of(arena_printf(&d->memory, "%.*s[... %zu characters cut ...]%s%.*s", (int)start.size,
+                                 start.data, characters - MIN_OF(kept, characters), is_own_line ? "\n" : "",
+                                 (int)end.size, end.data));
 }
 
-void document_shorten(buf *out, slice text, size_t most, kept_side side)
+slice document_shortened(document *d, slice text, size_t most, kept_side side)
 {
-    if (text.size <= most) {
-        buf_add(out, text);
-    } else {
-        shorten(out, text, utf8_count(text), most, side);
-    }
+    return text.size <= most ? slice_of(arena_copy(&d->memory, text))
+                             : shorten(d, text, utf8_count(text), most, side);
 }
 
-static void add_printable(buf *out, slice text)
+slice document_printable(document *d, slice lines)
 {
-    const bool ends_line = slice_ends(text, "\n");
-    while (text.size) {
-        slice line = slice_split(&text, '\n');
+    const bool ends_line = slice_ends(lines, "\n");
+    buf out = {0};
+    while (lines.size) {
+        slice line = slice_split(&lines, '\n');
         line.size -= slice_ends(line, "\r");
-        text_add_printable(out, line, NULL);
-        buf_puts(out, text.size || ends_line ? "\n" : "");
+        text_add_printable(&out, line, NULL);
+        buf_puts(&out, lines.size || ends_line ? "\n" : "");
     }
+    return document_keep(d, &out);
 }
 
 /* Colours go first, or one in the middle of a secret would hide it. */
-void document_clean(const document *d, buf *out, slice text)
-{
-    buf printable = {0};
-    add_printable(&printable, text);
-    privacy_apply(d->privacy, out, buf_slice(&printable));
-    buf_free(&printable);
-}
-
-slice document_cleaned(document *d, slice text)
+slice document_cleaned(document *d, slice lines)
 {
     buf clean = {0};
-    document_clean(d, &clean, text);
-    return slice_of(arena_take_buf(&d->memory, &clean));
+    privacy_apply(d->privacy, &clean, document_printable(d, lines));
+    return document_keep(d, &clean);
 }
 
-void document_redact(const document *d, buf *text)
+slice document_redacted(document *d, slice text)
 {
-    if (d->privacy->is_on) {
-        buf safe = {0};
-        redact_text(&d->privacy->secrets, &safe, buf_slice(text));
-        buf_free(text);
-        *text = safe;
+    if (!d->privacy->is_on) {
+        return text;
     }
+    buf safe = {0};
+    redact_text(&d->privacy->secrets, &safe, text);
+    return document_keep(d, &safe);
 }
 
-static void limit_ticks(buf *text, size_t most)
+static slice limit_ticks(document *d, slice text, size_t most)
 {
+    char *kept = arena_alloc(&d->memory, text.size + 1, 1);
     size_t size = 0;
-    for (size_t i = 0, ticks = 0; i < text->size; i++) {
-        ticks = text->data[i] == '`' ? ticks + 1 : 0;
-        text->data[size] = text->data[i];
-        size += ticks <= most;
-    }
-    if (text->size) {
-        buf_set_size(text, size);
-    }
-}
-
-/* One clean line, which lasts as long as the document. */
-static slice flatten(document *d, slice text, size_t most, kept_side side)
-{
-    buf clean = {0};
-    document_clean(d, &clean, slice_head(text, LONGEST_READ));
-    for (size_t i = 0; i < clean.size; i++) {
-        if (clean.data[i] == '\n' || clean.data[i] == '\t') {
-            clean.data[i] = ' ';
+    for (size_t i = 0, ticks = 0; i < text.size; i++) {
+        ticks = text.data[i] == '`' ? ticks + 1 : 0;
+        if (ticks <= most) {
+            kept[size++] = text.data[i];
         }
     }
-
-    buf line = {0};
-    document_shorten(&line, slice_trim(buf_slice(&clean)), most, side);
-    limit_ticks(&line, MOST_SPAN_TICKS);
-    document_redact(d, &line);
-    buf_free(&clean);
-    return slice_of(arena_take_buf(&d->memory, &line));
+    return (slice){kept, size};
 }
 
-static void add_inline(document *d, cmark_node_type type, slice text)
+/* One clean line, which ends in NUL. */
+static slice flatten(document *d, const char *text, size_t most, kept_side side)
 {
-    if (text.size) {
-        /* Two spans that touched would read as one with backticks in it. */
-        if (type == CMARK_NODE_CODE &&
-            cmark_node_get_type(cmark_node_last_child(d->line)) == CMARK_NODE_CODE) {
-            append(d->line, CMARK_NODE_TEXT, " ");
-        }
-        append(d->line, type, arena_copy(&d->memory, text));
+    char *clean = slice_copy(document_cleaned(d, slice_head(slice_of(text), LONGEST_READ)));
+    for (char *at = clean; (at = strpbrk(at, "\n\t"));) {
+        *at = ' ';
     }
+    const slice line = document_shortened(d, slice_trim(slice_of(clean)), most, side);
+    free(clean);
+    return document_redacted(d, limit_ticks(d, line, MOST_SPAN_TICKS));
 }
 
 void document_text(document *d, const char *format, ...)
 {
     buf text = {0};
     BUF_PRINTF_REST(&text, format);
-    add_inline(d, CMARK_NODE_TEXT, buf_slice(&text));
-    buf_free(&text);
+    add_to_line(d, &text);
 }
 
-void document_with_code(document *d, const char *format, ...)
+const char *as_code(document *d, const char *text)
 {
-    va_list rest;
-    va_start(rest, format);
-    for (slice own = slice_of(format); own.size;) {
-        const size_t size = MIN_OF(slice_find(own, slice_of("%s")), own.size);
-        add_inline(d, CMARK_NODE_TEXT, slice_head(own, size));
-        own = slice_from(own, size);
-        if (slice_take(&own, "%s")) {
-            const slice foreign = slice_of(va_arg(rest, const char *));
-            add_inline(d, CMARK_NODE_CODE, flatten(d, foreign, LONGEST_SPAN, KEEP_BOTH_ENDS));
-        }
-    }
-    va_end(rest);
+    return arena_printf(&d->memory, CODE_MARK "%s" CODE_MARK,
+                        flatten(d, text, LONGEST_SPAN, KEEP_BOTH_ENDS).data);
 }
 
 /* A word, or a phrase in backticks. */
@@ -254,8 +239,11 @@ static size_t phrase_size(slice text)
 }
 
 /* The text ends in NUL. */
-static prose_word take_word(const document *d, slice *text)
+static prose_word take_word(slice *text)
 {
+    /* Besides Markdown's own marks, GitHub makes links of www.host, GH-12 and commit hashes. */
+    static lazy_pattern markup = {
+        .source = "(?i)[^a-z0-9,.'\"()%+?;-]|^[-+]|www\\.|gh-|(?=[a-f]{0,6}[0-9])[0-9a-f]{7}"};
     prose_word word = {.is_code = true};
     size_t end = phrase_size(*text);
     if (end) {
@@ -266,7 +254,7 @@ static prose_word take_word(const document *d, slice *text)
             end--;
         }
         word.text = slice_head(*text, end);
-        word.is_code = pattern_find(d->markup, word.text, 0, NULL);
+        word.is_code = lazy_find(&markup, word.text, NULL);
     }
 
     const char *after = text->data + end;
@@ -278,7 +266,7 @@ static prose_word take_word(const document *d, slice *text)
 }
 
 /* A bracket at either end belongs to the sentence, unless its partner is inside the code. */
-static void add_span(document *d, slice code)
+static void add_span(buf *out, slice code)
 {
     int64_t depth = 0;
     for (size_t i = 0; i < code.size; i++) {
@@ -289,71 +277,66 @@ static void add_span(document *d, slice code)
         is_long && slice_starts(code, "(") && (depth > 0 || slice_find(code, slice_of(")")) == code.size - 1);
     const bool closes = is_long && slice_ends(code, ")") && depth - opens < 0;
 
-    add_inline(d, CMARK_NODE_TEXT, slice_head(code, opens));
-    add_inline(d, CMARK_NODE_CODE, slice_from(slice_head(code, code.size - closes), opens));
-    add_inline(d, CMARK_NODE_TEXT, slice_from(code, code.size - closes));
+    buf_printf(out, "%s" CODE_MARK "%.*s" CODE_MARK "%s", opens ? "(" : "", (int)code.size - opens - closes,
+               code.data + opens, closes ? ")" : "");
 }
 
-void document_prose(document *d, slice text)
+const char *as_prose(document *d, const char *text)
 {
     slice rest = flatten(d, text, LONGEST_PROSE, KEEP_START);
+    buf out = {0};
     buf code = {0};
     for (size_t spans = 0; rest.size && spans < MOST_PROSE_SPANS;) {
-        const prose_word word = take_word(d, &rest);
+        const prose_word word = take_word(&rest);
         if (!word.is_code) {
-            add_inline(d, CMARK_NODE_TEXT, (slice){word.text.data, word.text.size + word.punctuation.size});
+            buf_add(&out, (slice){word.text.data, word.text.size + word.punctuation.size});
             continue;
         }
 
         /* Code words with only a space between them share a span. */
         slice ahead = rest;
         buf_add(&code, word.text);
-        if (slice_is(word.punctuation, " ") && ahead.size && take_word(d, &ahead).is_code &&
+        if (slice_is(word.punctuation, " ") && ahead.size && take_word(&ahead).is_code &&
             spans + 1 < MOST_PROSE_SPANS) {
             buf_putc(&code, ' ');
             continue;
         }
 
-        add_span(d, buf_slice(&code));
-        add_inline(d, CMARK_NODE_TEXT, word.punctuation);
+        add_span(&out, buf_slice(&code));
+        buf_add(&out, word.punctuation);
         buf_clear(&code);
         spans++;
     }
-    add_inline(d, CMARK_NODE_CODE, rest);
+    buf_printf(&out, CODE_MARK "%s" CODE_MARK, rest.data);
     buf_free(&code);
+    return document_keep(d, &out).data;
 }
 
-static void set_block(cmark_node *block, buf *text)
+static void set_block(document *d, cmark_node *block, slice text)
 {
-    buf_puts(text, slice_ends(buf_slice(text), "\n") ? "" : "\n");
-    cmark_node_set_literal(block, buf_text(text));
-    buf_free(text);
+    cmark_node_set_literal(block,
+                           arena_printf(&d->memory, "%s%s", text.data, slice_ends(text, "\n") ? "" : "\n"));
 }
 
-/* Takes over `text`, which lacks `unread` characters. */
-static void add_block(document *d, const char *language, buf *text, size_t unread, kept_side side)
+/* `text` lacks `unread` characters. */
+static void add_block(document *d, const char *language, slice text, size_t unread, kept_side side)
 {
+    const slice whole = document_redacted(d, limit_ticks(d, text, MOST_BLOCK_TICKS));
+    const size_t characters = utf8_count(whole) + unread;
+    const bool is_shortened = whole.size > LONGEST_BLOCK || unread;
     cmark_node *block = append(d->container, CMARK_NODE_CODE_BLOCK, NULL);
     cmark_node_set_fence_info(block, language);
-    limit_ticks(text, MOST_BLOCK_TICKS);
-    document_redact(d, text);
-
-    document_part whole = {.text = {arena_copy(&d->memory, buf_slice(text)), text->size},
-                           .characters = utf8_count(buf_slice(text)) + unread};
-    const bool is_shortened = text->size > LONGEST_BLOCK || unread;
-    if (is_shortened) {
-        buf_clear(text);
-        shorten(text, whole.text, whole.characters, MIN_OF(LONGEST_BLOCK, whole.text.size / 2), side);
-    }
-    set_block(block, text);
+    set_block(d, block,
+              is_shortened ? shorten(d, whole, characters, MIN_OF(LONGEST_BLOCK, whole.size / 2), side)
+                           : whole);
 
     if (d->container != d->root) {
         document_part *part = &d->parts.items[d->parts.count - 1];
         part->is_shortened |= is_shortened;
-        if (whole.text.size >= part->text.size) {
+        if (whole.size >= part->text.size) {
             part->block = block;
-            part->text = whole.text;
-            part->characters = whole.characters;
+            part->text = whole;
+            part->characters = characters;
             part->side = side;
         }
     }
@@ -361,25 +344,21 @@ static void add_block(document *d, const char *language, buf *text, size_t unrea
 
 void document_block(document *d, const char *language, slice text, kept_side side)
 {
-    /* Far more is redacted than can be shown, so that no secret is cut in half and missed. */
-    buf clean = {0};
-    size_t unread = 0;
     if (text.size <= LONGEST_READ) {
-        document_clean(d, &clean, text);
-    } else {
-        document_clean(d, &clean, slice_head(text, LONGEST_READ / 2));
-        buf_putc(&clean, '\n');
-        document_clean(d, &clean, slice_from(text, text.size - LONGEST_READ / 2));
-        unread = utf8_count((slice){text.data + LONGEST_READ / 2, text.size - LONGEST_READ});
+        add_block(d, language, document_cleaned(d, text), 0, side);
+        return;
     }
-    add_block(d, language, &clean, unread, side);
+
+    /* Far more is redacted than can be shown, so that no secret is cut in half and missed. */
+    const slice start = document_cleaned(d, slice_head(text, LONGEST_READ / 2));
+    const slice end = document_cleaned(d, slice_from(text, text.size - LONGEST_READ / 2));
+    add_block(d, language, slice_of(arena_printf(&d->memory, "%s\n%s", start.data, end.data)),
+              utf8_count((slice){text.data + LONGEST_READ / 2, text.size - LONGEST_READ}), side);
 }
 
 void document_redacted_block(document *d, const char *language, slice text, kept_side side)
 {
-    buf clean = {0};
-    add_printable(&clean, text);
-    add_block(d, language, &clean, 0, side);
+    add_block(d, language, document_printable(d, text), 0, side);
 }
 
 void document_add_markdown(const document *d, buf *out)
@@ -399,36 +378,19 @@ static size_t posted_size(slice text)
     return size;
 }
 
-static size_t excess(const document *d, size_t limit)
-{
-    buf markdown = {0};
-    document_add_markdown(d, &markdown);
-    const size_t size = posted_size(buf_slice(&markdown));
-    buf_free(&markdown);
-    return size - MIN_OF(size, limit);
-}
-
-static bool shorten_part(document_part *part, size_t over)
+static bool shorten_part(document *d, document_part *part, size_t over)
 {
     const slice shown = slice_of(part->block ? cmark_node_get_literal(part->block) : NULL);
     if (shown.size <= SHORTENED_BLOCK + MARK_ROOM) {
         return false;
     }
 
-    buf text = {0};
     /* A line end counts as two, so fewer bytes than `over` have to go. */
     const size_t fewer = (size_t)((uint64_t)over * shown.size / posted_size(shown)) + MARK_ROOM;
-    shorten(&text, part->text, part->characters,
-            MAX_OF(shown.size - MIN_OF(fewer, shown.size), SHORTENED_BLOCK), part->side);
-    set_block(part->block, &text);
+    const size_t most = MAX_OF(shown.size - MIN_OF(fewer, shown.size), SHORTENED_BLOCK);
+    set_block(d, part->block, shorten(d, part->text, part->characters, most, part->side));
     part->is_shortened = true;
     return true;
-}
-
-static void remove_part(document_part *part)
-{
-    cmark_node_free(part->node);
-    *part = (document_part){.name = part->name, .priority = part->priority, .is_removed = true};
 }
 
 static void add_cut_names(const document *d, buf *out, bool removed, const char *verb)
@@ -444,42 +406,45 @@ static void add_cut_names(const document *d, buf *out, bool removed, const char 
     buf_puts(out, out->size == start ? "" : ".");
 }
 
-static void note_cuts(document *d, cmark_node **note)
+/* Renews the note that names the cuts. Returns by how much the document is over the limit then. */
+static size_t note_cuts(document *d, cmark_node **note, size_t limit)
 {
     buf text = {0};
     add_cut_names(d, &text, false, " Shortened: ");
     add_cut_names(d, &text, true, " Left out: ");
-
     if (*note) {
         cmark_node_free(*note);
     }
     if (text.size) {
         document_end_part(d);
-        document_paragraph(d, "Cut to fit GitHub's size limit.");
-        add_inline(d, CMARK_NODE_TEXT, slice_from(buf_slice(&text), 1));
+        document_paragraph(d, "Cut to fit GitHub's size limit.", "%s", text.data + 1);
         *note = d->line;
     }
+
+    buf_clear(&text);
+    document_add_markdown(d, &text);
+    const size_t size = posted_size(buf_slice(&text));
     buf_free(&text);
+    return size - MIN_OF(size, limit);
 }
 
 /* Every long block is shortened before any part goes, so one huge block cannot push out the others. */
 void document_fit(document *d, size_t limit)
 {
     cmark_node *note = NULL;
-    note_cuts(d, &note);
-    size_t over = excess(d, limit);
+    size_t over = note_cuts(d, &note, limit);
 
     for (size_t round = 0; round < 2 * (size_t)PRIORITY_COUNT; round++) {
         for (size_t i = d->parts.count; i-- > 0;) {
             document_part *part = &d->parts.items[i];
             while (over && part->priority == round % PRIORITY_COUNT && !part->is_removed) {
                 if (round >= PRIORITY_COUNT) {
-                    remove_part(part);
-                } else if (!shorten_part(part, over)) {
+                    cmark_node_free(part->node);
+                    *part = (document_part){part->name, part->priority, .is_removed = true};
+                } else if (!shorten_part(d, part, over)) {
                     break;
                 }
-                note_cuts(d, &note);
-                over = excess(d, limit);
+                over = note_cuts(d, &note, limit);
             }
         }
     }

@@ -44,7 +44,6 @@ typedef struct {
 typedef struct {
     const privacy *privacy;
     arena memory;
-    pattern *markup; /* finds what makes a foreign word unsafe as plain text */
     cmark_node *root;
     cmark_node *container; /* takes blocks */
     cmark_node *line;      /* takes inline text */
@@ -61,29 +60,30 @@ void document_start_part(document *d, const char *name, part_priority priority);
 void document_start_fold(document *d, const char *name, part_priority priority);
 void document_end_part(document *d);
 
-/* These start a line. A label is our own text, and may be NULL. */
-void document_paragraph(document *d, const char *label);
-void document_item(document *d, const char *label);
-/* These add to it: our own text; our own text in which each "%s" is foreign, and becomes code; and foreign
- * sentences, in which only harmless words stay plain. */
+/* These start a line, and the last adds to it. A label may be NULL. All that they take is our own text, or
+ * comes from the two functions after them. */
+void document_paragraph(document *d, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+void document_item(document *d, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
 void document_text(document *d, const char *format, ...) PRINTF_LIKE(2, 3);
-void document_with_code(document *d, const char *format, ...) PRINTF_LIKE(2, 3);
-void document_prose(document *d, slice text);
+/* Foreign text as code, and foreign sentences, in which only harmless words stay plain. It may be NULL. */
+const char *as_code(document *d, const char *text);
+const char *as_prose(document *d, const char *text);
 
 /* Foreign lines. */
 void document_block(document *d, const char *language, slice text, kept_side side);
 /* The same, for lines whose names privacy_apply has hidden already. */
 void document_redacted_block(document *d, const char *language, slice text, kept_side side);
 
-/* Appends foreign lines as they would be shown: printable and redacted. */
-void document_clean(const document *d, buf *out, slice text);
-/* The same as a copy, which lasts as long as the document. */
-slice document_cleaned(document *d, slice text);
+/* The texts that these give end in NUL, and last as long as the document. The first frees `text`. */
+slice document_keep(document *d, buf *text);
+slice document_printable(document *d, slice lines);
+/* Foreign lines as they would be shown: printable and redacted. */
+slice document_cleaned(document *d, slice lines);
+/* About `most` bytes of `text`, with a mark that says how much is left out. */
+slice document_shortened(document *d, slice text, size_t most, kept_side side);
 /* Takes the secrets out of text that is in its final form. Cutting, joining or quoting clean text can bring
  * out one that did not show in it before, so this comes last for all that is shown. */
-void document_redact(const document *d, buf *text);
-/* Appends about `most` bytes of `text`, with a mark that says how much is left out. */
-void document_shorten(buf *out, slice text, size_t most, kept_side side);
+slice document_redacted(document *d, slice text);
 
 /* Cuts parts until the Markdown has at most `limit` characters however they are counted, and says which. */
 void document_fit(document *d, size_t limit);

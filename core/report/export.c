@@ -67,25 +67,24 @@ static void copy_log(exporter *out, os_file file, const log_source *source)
     buf_free(&room);
 }
 
-static void copy_range(exporter *out, os_file file, run_store store, log_piece range, charset *set)
-{
-    copy_log(out, file, &(log_source){out->run->stores[store], &range, 1, range.end, set});
-}
-
 /* Of the spool and the commands, only what the journal points to is copied. The rest reads as zeros. */
 static void copy_stores(exporter *out)
 {
     const run *r = out->run;
     const os_file files[STORE_COUNT] = {create(out, RUN_FILE_OUTPUT), create(out, RUN_FILE_SPOOL),
                                         create(out, RUN_FILE_COMMANDS)};
-    copy_range(out, files[STORE_OUTPUT], STORE_OUTPUT, (log_piece){0, r->output_size}, r->log_charset);
+    const log_piece whole = {0, r->output_size};
+    copy_log(out, files[STORE_OUTPUT],
+             &(log_source){r->stores[STORE_OUTPUT], &whole, 1, whole.end, r->log_charset});
 
     for (uint32_t i = 0; i < r->model.steps.count; i++) {
         const run_step *step = &r->model.steps.items[i];
         const log_source output = run_step_output(r, i);
         if (step->command_store != STORE_OUTPUT) {
-            copy_range(out, files[step->command_store], step->command_store,
-                       (log_piece){step->command_offset, step->command_size}, r->name_charset);
+            const log_piece command = {step->command_offset, step->command_size};
+            copy_log(
+                out, files[step->command_store],
+                &(log_source){r->stores[step->command_store], &command, 1, command.end, r->name_charset});
         }
         if (step->output_store != STORE_OUTPUT) {
             copy_log(out, files[step->output_store], &output);
@@ -204,22 +203,20 @@ static void save_json(exporter *out, const char *name, cJSON *json)
 }
 
 /* False if the run has no such file. */
-static bool copy_json(exporter *out, const char *name)
+static cJSON *load_json(const run *r, const char *name)
 {
-    char *path = path_join(out->run->dir, name);
+    char *path = path_join(r->dir, name);
     cJSON *json = json_load(path);
-    const bool exists = json != NULL;
-    save_json(out, name, json);
     free(path);
-    return exists;
+    return json;
 }
 
 static void copy_documents(exporter *out)
 {
-    if (!copy_json(out, RUN_FILE_META)) {
-        out->has_failed = true;
-    }
-    copy_json(out, RUN_FILE_PROJECT);
+    cJSON *meta = load_json(out->run, RUN_FILE_META);
+    out->has_failed |= !meta;
+    save_json(out, RUN_FILE_META, meta);
+    save_json(out, RUN_FILE_PROJECT, load_json(out->run, RUN_FILE_PROJECT));
 
     for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
         cJSON *json = cJSON_Duplicate(out->run->documents[id].json, true);

@@ -11,59 +11,45 @@
 
 /* The error is never cut to make room, so together these must leave some. */
 enum { LONGEST_ERROR = 24000, LONGEST_CONTEXT_SIDE = 3000, LONGEST_CONTEXT_LINE = 600 };
-enum {
-    LONGEST_OPEN_COMMAND = 700,
-    LONGEST_COMMAND = 4 * 1024 * 1024,
-    STEP_OUTPUT_LINES = 200,
-    MOST_LISTED = 10
-};
+enum { LONGEST_OPEN_COMMAND = 700, LONGEST_COMMAND = 4 * 1024 * 1024 };
+enum { STEP_OUTPUT_LINES = 200, MOST_LISTED = 10 };
 
-static void add_log_lines(buf *out, log_lines *lines, uint64_t at, size_t count)
+slice read_log_lines(document *d, log_source source, size_t count, kept_side side)
 {
     /* A line is read well past what shows of it, so that a secret at the cut is still known for one. */
     enum { LONGEST_READ = 32 * 1024 };
+    log_lines lines = {.source = source};
     buf room = {0};
-    for (size_t i = 0; i < count && at < lines->source.size; i++) {
-        const log_line line = lines_read(lines, at);
+    buf out = {0};
+    for (uint64_t at = side == KEEP_END ? lines_tail(&lines, count) : 0; count > 0 && at < source.size;
+         count--) {
+        const log_line line = lines_read(&lines, at);
         const uint64_t size = line.text.size + line.folded_bytes;
-        slice text = source_read(&lines->source, line.text_offset, (size_t)MIN_OF(size, LONGEST_READ), &room);
+        slice text = source_read(&source, line.text_offset, (size_t)MIN_OF(size, LONGEST_READ), &room);
         while (size > LONGEST_READ && text.size && text.data[text.size - 1] != ' ') {
             text.size--;
         }
 
-        text_add_printable(out, text, lines->source.charset);
+        text_add_printable(&out, text, source.charset);
         if (size > LONGEST_READ) {
-            buf_printf(out, "[... %" PRIu64 " bytes cut ...]", size - text.size);
+            buf_printf(&out, "[... %" PRIu64 " bytes cut ...]", size - text.size);
         }
-        buf_putc(out, '\n');
+        buf_putc(&out, '\n');
         at = line.next;
     }
     buf_free(&room);
-}
-
-void add_log_end(buf *out, log_source source, size_t count)
-{
-    log_lines lines = {.source = source};
-    add_log_lines(out, &lines, lines_tail(&lines, count), count);
     lines_free(&lines);
+    return document_keep(d, &out);
 }
 
-static void add_short_lines(buf *out, slice lines)
+static slice shorten_lines(document *d, slice lines)
 {
+    buf out = {0};
     while (lines.size) {
-        document_shorten(out, slice_split(&lines, '\n'), LONGEST_CONTEXT_LINE, KEEP_BOTH_ENDS);
-        buf_putc(out, '\n');
+        const slice line = slice_split(&lines, '\n');
+        buf_printf(&out, "%s\n", document_shortened(d, line, LONGEST_CONTEXT_LINE, KEEP_BOTH_ENDS).data);
     }
-}
-
-static void write_start_time(document *d, int64_t wall_ms)
-{
-    char text[32];
-    const time_t seconds = (time_t)(wall_ms / 1000);
-    const struct tm *utc = gmtime(&seconds);
-    if (utc && strftime(text, sizeof text, "%Y-%m-%d %H:%M", utc)) {
-        document_text(d, " It started on %s UTC.", text);
-    }
+    return document_keep(d, &out);
 }
 
 static void write_outcome(writer *w)
@@ -75,22 +61,20 @@ static void write_outcome(writer *w)
                                         [RUN_LOST] = "was lost"};
     const run *r = w->run;
     document *d = w->doc;
-    document_paragraph(d, NULL);
     if (!r->dir) {
-        document_with_code(
-            d,
+        document_paragraph(
+            d, NULL,
             "This report uses only the saved log %s. The revision, the variables and the machine "
             "are known only where the log shows them.",
-            path_base(slice_of(r->meta.id)).data);
+            as_code(d, path_base(slice_of(r->meta.id)).data));
         return;
     }
 
     buf command = {0};
     meta_add_command(&r->meta, &command);
-    document_with_code(d, "%s ", buf_text(&command));
-    buf_free(&command);
     const bool has_hidden_problem = w->root && r->state == RUN_SUCCEEDED;
-    document_text(d, "%s", has_hidden_problem ? "ended with exit 0, but with a problem," : verbs[r->state]);
+    document_paragraph(d, NULL, "%s %s", as_code(d, document_keep(d, &command).data),
+                       has_hidden_problem ? "ended with exit 0, but with a problem," : verbs[r->state]);
     if (r->state == RUN_FAILED) {
         document_text(d, " (%s)", format_exit(run_exit_code(r)).text);
     }
@@ -101,30 +85,32 @@ static void write_outcome(writer *w)
         document_text(d, ", at %" PRId64 "/%" PRId64 " steps", progress.finished, progress.total);
     }
     if (w->pin.commit) {
-        document_with_code(d, ", at commit %s", arena_printf(&d->memory, "%.12s", w->pin.commit));
-        document_text(d, "%s", w->pin.dirty == PIN_YES ? " with local changes" : "");
+        document_text(d, ", at commit %s%s", as_code(d, arena_printf(&d->memory, "%.12s", w->pin.commit)),
+                      w->pin.dirty == PIN_YES ? " with local changes" : "");
     }
     document_text(d, ".");
-    write_start_time(d, r->meta.started_wall_ms);
+
+    char started[32];
+    const struct tm *utc = gmtime(&(time_t){(time_t)(r->meta.started_wall_ms / 1000)});
+    if (utc && strftime(started, sizeof started, "%Y-%m-%d %H:%M", utc)) {
+        document_text(d, " It started on %s UTC.", started);
+    }
 }
 
 /* Only those that affect what the report says. */
-static void write_notices(writer *w)
+static void write_notices(document *d, const run *r)
 {
-    const run *r = w->run;
-    document_start_part(w->doc, "Notes on the record", PRIORITY_STEP);
+    document_start_part(d, "Notes on the record", PRIORITY_STEP);
     if (r->keeper.start_error[0]) {
-        document_paragraph(w->doc, "It could not start:");
-        document_prose(w->doc, slice_of(r->keeper.start_error));
+        document_paragraph(d, "It could not start:", "%s", as_prose(d, r->keeper.start_error));
     }
     if (r->keeper.dropped_bytes) {
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s of the output was not stored, " RUN_GAP_REASON ".",
-                      format_bytes((int64_t)r->keeper.dropped_bytes).text);
+        document_paragraph(d, NULL, "%s of the output was not stored, " RUN_GAP_REASON ".",
+                           format_bytes((int64_t)r->keeper.dropped_bytes).text);
     }
     if (r->dir && r->state == RUN_LOST) {
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "How it ended is unknown: buildsitter was killed, or the machine restarted.");
+        document_paragraph(d, NULL,
+                           "How it ended is unknown: buildsitter was killed, or the machine restarted.");
     }
 }
 
@@ -148,10 +134,10 @@ static bool lengths_matter(const writer *w)
                        is_about_length(w->root->evidence));
 }
 
-static void say_length(document *d, const char *what, slice text, size_t *count)
+static void add_length(buf *out, const char *what, slice text)
 {
     if (text.size) {
-        document_text(d, "%s%s %zu", (*count)++ ? ", " : "", what, utf8_count(text));
+        buf_printf(out, "%s%s %zu", out->size ? ", " : "", what, utf8_count(text));
     }
 }
 
@@ -179,32 +165,22 @@ static void write_lengths(writer *w, slice command)
     }
     const slice named = longest_path(slice_of(w->root ? w->root->evidence : NULL));
     const slice path = named.size || !w->root ? named : longest_path(slice_of(w->root->context));
-    if (!w->run->dir && !path.size && !command.size) {
-        return;
-    }
 
-    size_t count = 0;
-    document_paragraph(w->doc, "Real lengths, in characters:");
-    say_length(w->doc, named.size ? "the longest path in the error" : "the longest path near the error", path,
-               &count);
-    say_length(w->doc, "the step's command", command, &count);
+    buf lengths = {0};
+    add_length(&lengths, named.size ? "the longest path in the error" : "the longest path near the error",
+               path);
+    add_length(&lengths, "the step's command", command);
     if (w->run->dir) {
-        say_length(w->doc, "the source folder", slice_of(run_source_dir(w->run)), &count);
-        say_length(w->doc, "the build folder", slice_of(run_build_dir(w->run)), &count);
-        say_length(w->doc, "the home folder",
-                   slice_of(variables_get(&w->env, w->is_windows ? "USERPROFILE" : "HOME")), &count);
-        say_length(w->doc, "PATH", slice_of(variables_get(&w->env, "PATH")), &count);
+        add_length(&lengths, "the source folder", slice_of(run_source_dir(w->run)));
+        add_length(&lengths, "the build folder", slice_of(run_build_dir(w->run)));
+        add_length(&lengths, "the home folder",
+                   slice_of(variables_get(&w->env, w->is_windows ? "USERPROFILE" : "HOME")));
+        add_length(&lengths, "PATH", slice_of(variables_get(&w->env, "PATH")));
     }
-    document_text(w->doc, ".");
-}
-
-static void add_context_side(buf *out, slice lines, kept_side side)
-{
-    buf shown = {0};
-    add_short_lines(&shown, lines);
-    document_shorten(out, buf_slice(&shown), LONGEST_CONTEXT_SIDE, side);
-    buf_puts(out, out->size && !slice_ends(buf_slice(out), "\n") ? "\n" : "");
-    buf_free(&shown);
+    if (lengths.size) {
+        document_paragraph(w->doc, "Real lengths, in characters:", "%s.",
+                           document_keep(w->doc, &lengths).data);
+    }
 }
 
 typedef struct {
@@ -236,23 +212,26 @@ static error_excerpt split_context(slice context, slice line)
 /* The whole line of the root cause, with the lines around it. */
 static void write_error(writer *w)
 {
+    document *d = w->doc;
     const cause *root = w->root;
-    const error_excerpt excerpt =
-        split_context(document_cleaned(w->doc, slice_of(root->context)),
-                      document_cleaned(w->doc, slice_trim(slice_of(root->evidence))));
+    const error_excerpt excerpt = split_context(document_cleaned(d, slice_of(root->context)),
+                                                document_cleaned(d, slice_trim(slice_of(root->evidence))));
+    const slice pieces[] = {
+        document_shortened(d, shorten_lines(d, excerpt.before), LONGEST_CONTEXT_SIDE, KEEP_END),
+        document_shortened(d, excerpt.line, LONGEST_ERROR, KEEP_BOTH_ENDS),
+        document_shortened(d, shorten_lines(d, excerpt.after), LONGEST_CONTEXT_SIDE, KEEP_START)};
     buf shown = {0};
-    add_context_side(&shown, excerpt.before, KEEP_END);
-    document_shorten(&shown, excerpt.line, LONGEST_ERROR, KEEP_BOTH_ENDS);
-    buf_puts(&shown, excerpt.line.size ? "\n" : "");
-    add_context_side(&shown, excerpt.after, KEEP_START);
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+        buf_printf(&shown, "%s%s", pieces[i].data,
+                   pieces[i].size && !slice_ends(pieces[i], "\n") ? "\n" : "");
+    }
 
     if (shown.size) {
         write_section_heading(w, "Error");
-        document_redacted_block(w->doc, "text", buf_slice(&shown), KEEP_BOTH_ENDS);
+        document_redacted_block(d, "text", buf_slice(&shown), KEEP_BOTH_ENDS);
     }
     if (root->line > 0 && !w->run->dir) {
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "The error is line %" PRId64 " of the log.", root->line);
+        document_paragraph(d, NULL, "The error is line %" PRId64 " of the log.", root->line);
     }
     buf_free(&shown);
 }
@@ -268,13 +247,11 @@ static void write_other_causes(writer *w)
                         PRIORITY_OTHER_CAUSES);
     for (size_t i = 1; i < MIN_OF(count, MOST_LISTED + 1); i++) {
         const cause *other = &w->diagnosis->causes.items[i];
-        document_item(w->doc, NULL);
-        document_prose(w->doc, slice_of(other->title));
-        document_with_code(w->doc, ": %s", other->evidence);
+        document_item(w->doc, NULL, "%s: %s", as_prose(w->doc, other->title),
+                      as_code(w->doc, other->evidence));
     }
     if (count > MOST_LISTED + 1) {
-        document_item(w->doc, NULL);
-        document_text(w->doc, "and %zu more", count - MOST_LISTED - 1);
+        document_item(w->doc, NULL, "and %zu more", count - MOST_LISTED - 1);
     }
 }
 
@@ -285,16 +262,14 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
     document *d = w->doc;
     document_start_part(d, "The failing step", PRIORITY_STEP);
     if (name) {
-        document_item(d, "Step:");
-        document_with_code(d, "%s", name);
+        document_item(d, "Step:", "%s", as_code(d, name));
     }
     if (name && w->root && w->root->step_place > 0 && w->root->step_total > 0) {
         document_text(d, " (%" PRId64 "/%" PRId64 ")", w->root->step_place, w->root->step_total);
     }
 
     if (step && step->exit_code != UNKNOWN) {
-        document_item(d, "Result:");
-        document_text(d, "%s", format_exit(step->exit_code).text);
+        document_item(d, "Result:", "%s", format_exit(step->exit_code).text);
         if (w->run->dir) {
             document_text(d, " after %s", format_duration(run_step_ms(w->run, index)).text);
         }
@@ -308,17 +283,18 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
         dir = model->jobs.items[step->job].dir;
     }
     if (dir && *dir) {
-        document_item(d, "Run in:");
-        document_with_code(d, "%s", dir);
+        document_item(d, "Run in:", "%s", as_code(d, dir));
     }
 
     for (size_t i = 0, listed = 0; i < model->failed.count && listed < MOST_LISTED; i++) {
         const char *other = model->steps.items[model->failed.items[i]].name;
-        if (model->failed.items[i] != index && !slice_is(slice_of(name), other)) {
-            if (listed++ == 0) {
-                document_item(d, "Also failed:");
-            }
-            document_with_code(d, listed > 1 ? ", %s" : "%s", other);
+        if (model->failed.items[i] == index || slice_is(slice_of(name), other)) {
+            continue;
+        }
+        if (listed++ == 0) {
+            document_item(d, "Also failed:", "%s", as_code(d, other));
+        } else {
+            document_text(d, ", %s", as_code(d, other));
         }
     }
     if (model->failed.count > MOST_LISTED + 1) {
@@ -330,19 +306,14 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
 static void write_fold(writer *w, const char *name, part_priority priority, slice lines, kept_side side)
 {
     const slice context = slice_of(w->root ? w->root->context : NULL);
-    bool is_shown = true;
-    for (slice rest = lines; rest.size && is_shown;) {
-        is_shown = slice_find(context, slice_trim(slice_split(&rest, '\n'))) != SLICE_NOT_FOUND;
+    for (slice rest = lines; rest.size;) {
+        if (slice_find(context, slice_trim(slice_split(&rest, '\n'))) == SLICE_NOT_FOUND) {
+            document_start_fold(w->doc, name, priority);
+            document_redacted_block(w->doc, "text", shorten_lines(w->doc, document_cleaned(w->doc, lines)),
+                                    side);
+            return;
+        }
     }
-    if (is_shown) {
-        return;
-    }
-
-    buf shown = {0};
-    add_short_lines(&shown, document_cleaned(w->doc, lines));
-    document_start_fold(w->doc, name, priority);
-    document_redacted_block(w->doc, "text", buf_slice(&shown), side);
-    buf_free(&shown);
 }
 
 static void write_command(document *d, slice command, bool needs_label)
@@ -353,23 +324,10 @@ static void write_command(document *d, slice command, bool needs_label)
     } else {
         document_start_part(d, name, PRIORITY_COMMAND);
         if (needs_label) {
-            document_paragraph(d, NULL);
-            document_text(d, "Its command:");
+            document_paragraph(d, NULL, "Its command:");
         }
     }
     document_block(d, "text", command, KEEP_BOTH_ENDS);
-}
-
-static void write_step_output(writer *w, uint32_t index)
-{
-    log_lines lines = {.source = run_step_output(w->run, index)};
-    const bool is_whole = lines_tail(&lines, STEP_OUTPUT_LINES) == 0;
-    buf text = {0};
-    add_log_lines(&text, &lines, 0, STEP_OUTPUT_LINES);
-    write_fold(w, is_whole ? "Its whole output" : "The start of its output", PRIORITY_STEP_OUTPUT,
-               buf_slice(&text), KEEP_START);
-    buf_free(&text);
-    lines_free(&lines);
 }
 
 static void write_step(writer *w, uint32_t index, slice command)
@@ -388,7 +346,11 @@ static void write_step(writer *w, uint32_t index, slice command)
         write_command(w->doc, command, name != NULL);
     }
     if (index != NO_INDEX) {
-        write_step_output(w, index);
+        log_lines lines = {.source = run_step_output(w->run, index)};
+        const bool is_whole = lines_tail(&lines, STEP_OUTPUT_LINES) == 0;
+        write_fold(w, is_whole ? "Its whole output" : "The start of its output", PRIORITY_STEP_OUTPUT,
+                   read_log_lines(w->doc, lines.source, STEP_OUTPUT_LINES, KEEP_START), KEEP_START);
+        lines_free(&lines);
     }
 }
 
@@ -406,15 +368,14 @@ static void write_cause(writer *w)
     const cause *root = w->root;
     if (root && root->file && root->message && slice_is(slice_of(root->id), "unknown")) {
         /* General advice would tell a maintainer nothing. */
-        document_paragraph(w->doc, "Likely cause:");
-        document_with_code(w->doc, "the first error, in %s: %s.", root->file, root->message);
+        document_paragraph(w->doc, "Likely cause:", "the first error, in %s: %s.",
+                           as_code(w->doc, root->file), as_code(w->doc, root->message));
     } else if (root) {
-        document_paragraph(w->doc, root->is_inferred ? "Likely cause (inferred):" : "Likely cause:");
-        document_prose(w->doc, slice_of(root->title));
-        write_advice(w->doc, "What to try:", root->advice);
+        document_paragraph(w->doc, root->is_inferred ? "Likely cause (inferred):" : "Likely cause:", "%s",
+                           as_prose(w->doc, root->title));
+        write_advice(w->doc, root->advice);
     } else if (!w->run->keeper.start_error[0]) {
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "No error was found in its output.");
+        document_paragraph(w->doc, NULL, "No error was found in its output.");
     }
 }
 
@@ -429,7 +390,7 @@ void write_failure(writer *w)
 
     write_outcome(w);
     write_cause(w);
-    write_notices(w);
+    write_notices(w->doc, w->run);
     write_installed_package(w);
     write_lengths(w, command.size > LONGEST_OPEN_COMMAND ? command : slice_of(NULL));
     if (w->root) {
@@ -439,6 +400,6 @@ void write_failure(writer *w)
     }
     write_other_causes(w);
     write_step(w, step, command);
-    write_fold(w, "The end of the log", PRIORITY_LOG_END, buf_slice(&w->log_end), KEEP_END);
+    write_fold(w, "The end of the log", PRIORITY_LOG_END, slice_of(w->log_end), KEEP_END);
     buf_free(&room);
 }

@@ -43,15 +43,13 @@ void last_good_to_json(const run *r, cJSON *document_json)
     run_close(good);
 }
 
-static void write_value(document *d, const char *lead, const cJSON *item, const char *key)
+static const char *value_of(document *d, const cJSON *item, const char *key)
 {
     const char *value = json_text(item, key);
     if (!value) {
-        document_text(d, "%s%s", lead, json_flag(item, "tool") ? "not recorded" : "none");
-    } else {
-        document_text(d, "%s%s", lead, *value ? "" : "empty");
-        document_with_code(d, "%s", value);
+        return json_flag(item, "tool") ? "not recorded" : "none";
     }
+    return *value ? as_code(d, value) : "empty";
 }
 
 static void write_comparison(writer *w, const cJSON *stored)
@@ -61,22 +59,18 @@ static void write_comparison(writer *w, const cJSON *stored)
     const cJSON *item = json_first(list);
     write_section_heading(w, "Since the last good run");
     document_start_part(d, "Changes since the last good run", PRIORITY_CHANGES);
-    document_paragraph(d, NULL);
-    document_with_code(d, "This project was last built successfully on this machine in run %s. ",
-                       json_text(stored, "run"));
-    document_text(d, "%s",
-                  item ? "These differ:"
-                       : "No difference is known in the command, the revision, the tools or the variables.");
+    document_paragraph(
+        d, NULL, "This project was last built successfully on this machine in run %s. %s",
+        as_code(d, json_text(stored, "run")),
+        item ? "These differ:"
+             : "No difference is known in the command, the revision, the tools or the variables.");
 
     for (size_t count = 0; item && count < MOST_CHANGES; item = item->next, count++) {
-        document_item(d, NULL);
-        document_prose(d, slice_of(json_text(item, "name")));
-        write_value(d, ": was ", item, "before");
-        write_value(d, ", now ", item, "after");
+        document_item(d, NULL, "%s: was %s, now %s", as_prose(d, json_text(item, "name")),
+                      value_of(d, item, "before"), value_of(d, item, "after"));
     }
     if (item) {
-        document_item(d, NULL);
-        document_text(d, "and %d more", cJSON_GetArraySize(list) - MOST_CHANGES);
+        document_item(d, NULL, "and %d more", cJSON_GetArraySize(list) - MOST_CHANGES);
     }
 
     buf commits = {0};
@@ -92,7 +86,7 @@ void write_changes(writer *w)
         write_comparison(w, stored);
     } else if (cJSON_IsNull(stored) && w->root) {
         write_section_heading(w, "Since the last good run");
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "No earlier successful run of this project was recorded on this machine.");
+        document_paragraph(w->doc, NULL,
+                           "No earlier successful run of this project was recorded on this machine.");
     }
 }

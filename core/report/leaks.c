@@ -122,11 +122,6 @@ static leak place_from_json(const cJSON *item)
                   .value = {(size_t)count_in(item, "start", 0), (size_t)count_in(item, "end", BLOCK), false}};
 }
 
-static bool is_same_block(const leak *a, const leak *b)
-{
-    return a->store == b->store && a->step == b->step && a->offset == b->offset && a->size == b->size;
-}
-
 /* False if a place is in a step that has not been read yet. */
 static bool load_places(leak_search *search, const run *r, const cJSON *places)
 {
@@ -141,7 +136,8 @@ static bool load_places(leak_search *search, const run *r, const cJSON *places)
             continue;
         }
 
-        if (!is_same_block(&place, &read)) {
+        if (place.store != read.store || place.step != read.step || place.offset != read.offset ||
+            place.size != read.size) {
             text = read_block(r, &place, rooms);
             read = place;
         }

@@ -2,7 +2,7 @@
 
 #include "core/base/chars.h"
 #include "core/checks/toolchain/toolchain.h"
-#include "core/parse/msbuild.h"
+#include "core/parse/diagnostic.h"
 #include "core/parse/severity.h"
 #include "core/run/environment.h"
 
@@ -54,27 +54,29 @@ static void add_title_word(buf *out, slice word)
 }
 
 /* Without the folders that differ from one machine to the next, so that a search finds it. */
-static void add_searchable(document *d, buf *out, const char *line)
+static slice searchable(document *d, const char *line)
 {
     pattern *finder = pattern_new_search(
         slice_of("(?<![\\w./\\\\~-])(?:(?:[A-Za-z]:|~)[/\\\\](?:[^:'\"/\\\\]{0,80}+[/\\\\]++(?=\\S))*+|"
                  "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"),
         NULL);
     const slice clean =
-        msbuild_strip(slice_trim(document_cleaned(d, slice_head(slice_of(line), REPORT_LIMIT))));
+        diagnostic_parse(slice_trim(document_cleaned(d, slice_head(slice_of(line), REPORT_LIMIT)))).body;
     span_list folders = {0};
     buf bare = {0};
     spans_add_matches(&folders, finder, clean);
     spans_replace(&bare, clean, &folders, "");
 
-    slice rest = buf_slice(&bare);
-    for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
-        buf_puts(out, out->size ? " " : "");
-        add_title_word(out, word);
-    }
-    buf_free(&bare);
     VEC_FREE(&folders);
     pattern_free(finder);
+
+    buf out = {0};
+    slice rest = document_keep(d, &bare);
+    for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
+        buf_puts(&out, out.size ? " " : "");
+        add_title_word(&out, word);
+    }
+    return document_keep(d, &out);
 }
 
 static bool has_error_line(const char *text)
@@ -86,32 +88,29 @@ static bool has_error_line(const char *text)
  * title's end cuts it. Empty if it has no message. */
 static slice message_of(slice line, size_t room)
 {
-    pattern *start = pattern_new_search(
-        slice_of("\\b(?:(?:fatal )?error|warning)(?::| [A-Z]++\\d)|undefined reference"), NULL);
+    static lazy_pattern start = {.source =
+                                     "\\b(?:(?:fatal )?error|warning)(?::| [A-Z]++\\d)|undefined reference"};
     pattern_match match = {0};
-    const bool has_message = line.size <= room || pattern_find(start, line, 0, &match);
-    pattern_free(start);
+    const bool has_message = line.size <= room || lazy_find(&start, line, &match);
     return slice_from(line, has_message ? match.start : line.size);
 }
 
 /* The error's own words are what people search for. The cause leads if those alone say too little. */
-static void add_subject(const writer *w, buf *out)
+static slice subject_of(document *d, const cause *root)
 {
-    buf error = {0};
-    add_searchable(w->doc, &error, w->root->evidence);
+    const slice error = searchable(d, root->evidence);
     const bool is_enough =
-        error.size <= LONGEST_QUOTE_IN_TITLE && !w->root->is_inferred && has_error_line(buf_text(&error));
-    if (error.size && (is_enough || slice_is(slice_of(w->root->id), "unknown"))) {
-        buf_add(out, buf_slice(&error));
-    } else {
-        add_searchable(w->doc, out, w->root->title);
-        const slice message =
-            message_of(buf_slice(&error), LONGEST_TITLE - MIN_OF(out->size + 3, LONGEST_TITLE));
-        if (message.size && slice_find(buf_slice(out), message) == SLICE_NOT_FOUND) {
-            buf_printf(out, " (%.*s)", (int)message.size, message.data);
-        }
+        error.size <= LONGEST_QUOTE_IN_TITLE && !root->is_inferred && has_error_line(error.data);
+    if (error.size && (is_enough || slice_is(slice_of(root->id), "unknown"))) {
+        return error;
     }
-    buf_free(&error);
+
+    const slice title = searchable(d, root->title);
+    const slice message = message_of(error, LONGEST_TITLE - MIN_OF(title.size + 3, LONGEST_TITLE));
+    if (!message.size || slice_find(title, message) != SLICE_NOT_FOUND) {
+        return title;
+    }
+    return slice_of(arena_printf(&d->memory, "%s (%s)", title.data, message.data));
 }
 
 static const char *outcome_of(const writer *w)
@@ -127,42 +126,35 @@ static const char *outcome_of(const writer *w)
     }
 
     /* A log does not say how its build ended. */
-    const bool succeeded = r->dir ? r->state == RUN_SUCCEEDED
-                                  : w->root->is_inferred && !has_error_line(w->root->context) &&
-                                        !has_error_line(buf_text(&w->log_end));
+    const bool succeeded =
+        r->dir ? r->state == RUN_SUCCEEDED
+               : w->root->is_inferred && !has_error_line(w->root->context) && !has_error_line(w->log_end);
     if (succeeded) {
         return "Build has a problem";
     }
     return r->dir && r->state != RUN_RUNNING ? outcomes[r->state] : outcomes[RUN_FAILED];
 }
 
-static void write_title(const writer *w, bug_report *made)
+static void write_title(const writer *w, buf *title)
 {
-    buf quote = {0};
-    if (w->root) {
-        add_subject(w, &quote);
-    }
-    if (quote.size > LONGEST_TITLE) {
-        buf_set_size(&quote, utf8_head(buf_slice(&quote), LONGEST_TITLE).size);
-        buf_puts(&quote, "...");
-    }
-    document_redact(w->doc, &quote);
+    document *d = w->doc;
+    const slice subject = w->root ? subject_of(d, w->root) : slice_of(NULL);
+    const slice head = utf8_head(subject, LONGEST_TITLE);
+    const char *cut =
+        arena_printf(&d->memory, "%.*s%s", (int)head.size, head.data, head.size < subject.size ? "..." : "");
+    const slice quote = document_redacted(d, slice_of(cut));
 
-    buf_puts(&made->title, outcome_of(w));
-    buf_puts(&made->title, w->is_windows ? " on Windows" : "");
-    buf_puts(&made->title, quote.size ? ": " : "");
-    document_heading(w->doc, 1, buf_text(&made->title));
-    document_with_code(w->doc, "%s", buf_text(&quote));
-    buf_add(&made->title, buf_slice(&quote));
-    buf_free(&quote);
+    buf_printf(title, "%s%s%s", outcome_of(w), w->is_windows ? " on Windows" : "", quote.size ? ": " : "");
+    document_heading(d, 1, buf_text(title));
+    document_text(d, "%s", as_code(d, quote.data));
+    buf_add(title, quote);
 }
 
 static void write_footer(writer *w)
 {
     document_end_part(w->doc);
-    document_paragraph(w->doc, NULL);
-    document_text(w->doc, "Written by buildsitter " BUILDSITTER_VERSION " from %s. ",
-                  w->run->dir ? "its record of the run" : "a saved log");
+    document_paragraph(w->doc, NULL, "Written by buildsitter " BUILDSITTER_VERSION " from %s. ",
+                       w->run->dir ? "its record of the run" : "a saved log");
     if (w->options.is_unredacted) {
         document_text(w->doc, "It is not redacted%s.",
                       w->run->dir ? ", except for secrets that were never stored" : "");
@@ -175,8 +167,8 @@ static void write_footer(writer *w)
         document_text(w->doc, "Text that looks like a secret is hidden. But the build's secret values are "
                               "not all known, so look for them before you post this. ");
     }
-    document_with_code(w->doc, "The home folder, user and host are shown as %s, %s and %s.", "~", USER_MARK,
-                       HOST_MARK);
+    document_text(w->doc, "The home folder, user and host are shown as %s, %s and %s.", as_code(w->doc, "~"),
+                  as_code(w->doc, USER_MARK), as_code(w->doc, HOST_MARK));
 }
 
 /* The cause, with about `most` bytes of its line; with none, not even the cause. */
@@ -187,21 +179,18 @@ static void add_short_summary(const writer *w, size_t most, buf *out)
     document_init(&brief, w->doc->privacy);
     document_heading(&brief, 3, templates[w->form].description);
     if (w->root && most) {
-        buf text = {0};
-        document_paragraph(&brief, "Likely cause:");
-        document_shorten(&text, document_cleaned(&brief, slice_of(w->root->title)), LONGEST_CAUSE,
-                         KEEP_START);
-        document_prose(&brief, buf_slice(&text));
-
-        buf_clear(&text);
-        const slice evidence = slice_head(slice_of(w->root->evidence), REPORT_LIMIT);
-        document_shorten(&text, document_cleaned(&brief, evidence), most, KEEP_BOTH_ENDS);
-        document_redacted_block(&brief, "text", buf_slice(&text), KEEP_START);
-        buf_free(&text);
+        const slice title = document_cleaned(&brief, slice_of(w->root->title));
+        const slice evidence =
+            document_cleaned(&brief, slice_head(slice_of(w->root->evidence), REPORT_LIMIT));
+        document_paragraph(
+            &brief, "Likely cause:", "%s",
+            as_prose(&brief, document_shortened(&brief, title, LONGEST_CAUSE, KEEP_START).data));
+        document_redacted_block(&brief, "text", document_shortened(&brief, evidence, most, KEEP_BOTH_ENDS),
+                                KEEP_START);
     }
 
-    document_paragraph(&brief, NULL);
-    document_text(&brief, "The full report is too long for a link. Paste it in place of this text.");
+    document_paragraph(&brief, NULL,
+                       "The full report is too long for a link. Paste it in place of this text.");
     document_add_markdown(&brief, out);
     document_free(&brief);
 }
@@ -261,7 +250,7 @@ static void gather(writer *w, bug_report *made)
     if (!shell_named(r->meta.shell, &w->shell)) {
         w->shell = w->is_windows ? SHELL_CMD : SHELL_POSIX;
     }
-    add_log_end(&w->log_end, run_output(r), LOG_END_LINES);
+    w->log_end = read_log_lines(w->doc, run_output(r), LOG_END_LINES, KEEP_END).data;
 
     if (!w->options.is_unredacted) {
         const char *quoted = w->root
@@ -292,7 +281,7 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
     made->form = w.form;
 
     const int32_t level = w.form == TEMPLATE_GENERIC ? 2 : 3;
-    write_title(&w, made);
+    write_title(&w, &made->title);
     document_heading(w.doc, level, templates[w.form].description);
     write_failure(&w);
     if (r->dir) {
@@ -312,7 +301,6 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
     pin_free(&w.pin);
     variables_free(&w.env);
     variables_free(&w.versions);
-    buf_free(&w.log_end);
     return made;
 }
 

@@ -12,40 +12,30 @@
 
 enum { MOST_UNCLONED = 5 };
 
-static void add_remote(script *s, const char *remote)
+static void add_clone(script *s, const char *remote, const char *quoted_folder)
 {
     /* An SSH address needs the reporter's key. */
-    buf address = {0};
-    buf_puts(&address, "https://");
-    const bool is_rewritten =
-        slice_has(slice_of(remote), "git@github.com") && add_github_repository(remote, &address);
-    if (remote[0] == '-') {
-        script_literal(s, "--");
+    buf github = {0};
+    if (slice_has(slice_of(remote), "git@github.com") && add_github_repository(remote, &github)) {
+        remote = arena_printf(&s->doc->memory, "https://%s", document_keep(s->doc, &github).data);
     }
-    script_word(s, is_rewritten ? buf_text(&address) : remote);
-    buf_free(&address);
+    script_line(s, "git clone %s%s %s", slice_starts(slice_of(remote), "-") ? "-- " : "",
+                remote ? script_word(s, remote) : "REPOSITORY", quoted_folder);
 }
 
-static void add_git_in(script *s, const char *path, const char *command, const char *argument)
+/* The start of a command in the repository at `path`, or with NULL in the current one. */
+static const char *git_in(script *s, const char *path)
 {
-    script_literal(s, path ? "git -C" : "git");
-    if (path) {
-        script_word(s, path);
-    }
-    script_literal(s, command);
-    if (argument) {
-        script_word(s, argument);
-    }
-    script_end_line(s);
+    return path ? arena_printf(&s->doc->memory, "git -C %s", script_word(s, path)) : "git";
 }
 
 /* A clone brings no commit that is on none of the remote's branches, such as a pull request's. */
 static void add_commit(script *s, const char *path, const char *commit, const char *branch)
 {
     if (!words_include("main master", slice_of(branch))) {
-        add_git_in(s, path, "fetch origin", commit);
+        script_line(s, "%s fetch origin %s", git_in(s, path), script_word(s, commit));
     }
-    add_git_in(s, path, "checkout", commit);
+    script_line(s, "%s checkout %s", git_in(s, path), script_word(s, commit));
 }
 
 static const pin_module *parent_module(const source_pin *pin, const pin_module *module)
@@ -70,7 +60,7 @@ static void add_modules(script *s, const source_pin *pin)
         has_any |= !pin->modules.items[i].is_clone && pin->modules.items[i].state != MODULE_ABSENT;
     }
     if (has_any) {
-        add_git_in(s, NULL, "submodule update --init --recursive", NULL);
+        script_line(s, "git submodule update --init --recursive");
     }
 
     for (size_t i = 0; i < pin->modules.count; i++) {
@@ -78,23 +68,21 @@ static void add_modules(script *s, const source_pin *pin)
         const pin_module *parent = parent_module(pin, module);
         const bool is_cloned = module->is_clone && module->remote && module->commit;
         if (is_cloned) {
-            script_literal(s, "git clone");
-            add_remote(s, module->remote);
-            script_word(s, module->path);
-            script_end_line(s);
+            add_clone(s, module->remote, script_word(s, module->path));
         }
         if (is_cloned || (!module->is_clone && module->commit && module->expected &&
                           strcmp(module->commit, module->expected) != 0)) {
             add_commit(s, module->path, module->commit, NULL);
             for (size_t j = 0; j < pin->modules.count; j++) {
                 if (parent_module(pin, &pin->modules.items[j]) == module) {
-                    add_git_in(s, module->path, "submodule update --init --recursive", NULL);
+                    script_line(s, "%s submodule update --init --recursive", git_in(s, module->path));
                     break;
                 }
             }
         } else if (has_any && !module->is_clone && module->state == MODULE_ABSENT) {
             const char *inside = parent ? module->path + strlen(parent->path) + 1 : module->path;
-            add_git_in(s, parent ? parent->path : NULL, "submodule deinit --force --", inside);
+            script_line(s, "%s submodule deinit --force -- %s", git_in(s, parent ? parent->path : NULL),
+                        script_word(s, inside));
         }
     }
 }
@@ -104,51 +92,33 @@ typedef enum { PATCH_NONE, PATCH_EXACT, PATCH_ALTERED } patch_kind;
 static patch_kind kind_of_patch(const writer *w)
 {
     buf patch = {0};
-    buf shown = {0};
     if (w->options.includes_patch && w->pin.commit && w->pin.root) {
         pin_add_patch(w->run, &patch);
     }
-    document_clean(w->doc, &shown, slice_head(buf_slice(&patch), REPORT_LIMIT));
+    const slice shown = document_cleaned(w->doc, slice_head(buf_slice(&patch), REPORT_LIMIT));
     patch_kind kind = PATCH_NONE;
     if (patch.size) {
-        kind = slice_equal(buf_slice(&patch), buf_slice(&shown)) ? PATCH_EXACT : PATCH_ALTERED;
+        kind = slice_equal(buf_slice(&patch), shown) ? PATCH_EXACT : PATCH_ALTERED;
     }
-    buf_free(&shown);
     buf_free(&patch);
     return kind;
 }
 
-static void add_checkout(script *s, const writer *w, patch_kind kind)
+static void add_checkout(script *s, const source_pin *pin, patch_kind kind)
 {
-    const source_pin *pin = &w->pin;
-    script_literal(s, "git clone");
-    if (pin->remote) {
-        add_remote(s, pin->remote);
-    } else {
-        script_literal(s, "REPOSITORY");
-    }
-    script_folder(s, pin->root);
-    script_end_line(s);
+    add_clone(s, pin->remote, script_folder(s, pin->root));
     script_cd(s, pin->root);
     add_commit(s, NULL, pin->commit, pin->branch);
     add_modules(s, pin);
 
     if (kind != PATCH_NONE) {
-        char *top = slice_copy(s->top);
-        char *patch = path_join(top, PATCH_FILE);
-        script_literal(s, "git apply --ignore-whitespace");
-        if (kind == PATCH_ALTERED) {
-            /* The lines around a change need not match. */
-            script_literal(s, "-C0");
-        }
-        script_folder(s, patch);
-        script_end_line(s);
+        char *patch = path_join(arena_copy(&s->doc->memory, s->top), PATCH_FILE);
+        /* With -C0, the lines around a change need not match. */
+        script_line(s, "git apply --ignore-whitespace %s%s", kind == PATCH_ALTERED ? "-C0 " : "",
+                    script_folder(s, patch));
         free(patch);
-        free(top);
     }
 }
-
-typedef enum { VARIABLE_IGNORED, VARIABLE_SET, VARIABLE_LISTED } variable_use;
 
 static bool is_named_by(const run_meta *meta, const char *name)
 {
@@ -169,29 +139,20 @@ static bool is_named_by(const run_meta *meta, const char *name)
 bool reproduction_shows_variable(const run_meta *meta, const char *name)
 {
     /* CI services describe their jobs, and the people behind them, under these. */
-    static const char *const of_ci[] = {"BUILD_REQUESTED", "BUILD_QUEUED", "BUILD_SOURCEVERSION",
-                                        "BUILD_USER",      "BUILD_URL",    "BUILD_REPOSITORY",
-                                        "BUILD_BUILD"};
-    for (size_t i = 0; i < COUNT_OF(of_ci); i++) {
-        if (slice_starts(slice_of(name), of_ci[i])) {
-            return false;
-        }
+    static lazy_pattern of_ci = {.source =
+                                     "\\ABUILD_(?:REQUESTED|QUEUED|SOURCEVERSION|USER|URL|REPOSITORY|BUILD)"};
+    if (lazy_find(&of_ci, slice_of(name), NULL)) {
+        return false;
     }
     return environment_matters(name) ||
            (is_named_by(meta, name) && !words_include("HOME PWD USER USERPROFILE CD", slice_of(name)));
 }
 
 /* A setting goes in the commands. The paths of this machine's tools are only listed. */
-static variable_use use_of(const writer *w, const named_value *variable)
+static bool is_only_listed(const named_value *variable)
 {
     enum { LONGEST_PATH_TO_SET = 200 };
     const slice name = slice_of(variable->name);
-    if (!reproduction_shows_variable(&w->run->meta, variable->name)) {
-        return VARIABLE_IGNORED;
-    }
-    if (!environment_matters(variable->name)) {
-        return VARIABLE_SET;
-    }
 
     const bool is_local = words_include("PATH Platform VIRTUAL_ENV CONDA_PREFIX VCToolsVersion "
                                         "WindowsSDKVersion MKLROOT ONEAPI_ROOT CMPLR_ROOT CCL_ROOT",
@@ -199,8 +160,8 @@ static variable_use use_of(const writer *w, const named_value *variable)
                           slice_starts(name, "VSCMD_") || slice_has(name, "CCACHE_") ||
                           slice_starts(name, "DISTCC_") || slice_is(slice_of(variable->value), SECRET_MARK);
     const bool is_search_path = slice_ends(name, "PATH") || words_include("LIB INCLUDE", name);
-    return is_local || (is_search_path && strlen(variable->value) > LONGEST_PATH_TO_SET) ? VARIABLE_LISTED
-                                                                                         : VARIABLE_SET;
+    return environment_matters(variable->name) &&
+           (is_local || (is_search_path && strlen(variable->value) > LONGEST_PATH_TO_SET));
 }
 
 static int by_name(const void *a, const void *b)
@@ -235,60 +196,69 @@ static bool needs_configuring(const run *r)
 
 static void add_configure(script *s, const cJSON *words)
 {
+    buf line = {0};
     const char *previous = "";
     for (const cJSON *item = words->child; item; item = item->next) {
         const char *word = cJSON_IsString(item) ? item->valuestring : "";
-        if (path_is_absolute(slice_of(word)) &&
-            (previous[0] != '-' || words_include("-S -B", slice_of(previous)))) {
-            script_folder(s, word);
-        } else {
-            script_word(s, word);
-        }
+        const bool is_folder = path_is_absolute(slice_of(word)) &&
+                               (previous[0] != '-' || words_include("-S -B", slice_of(previous)));
+        buf_printf(&line, "%s%s", line.size ? " " : "",
+                   is_folder ? script_folder(s, word) : script_word(s, word));
         previous = word;
     }
-    script_end_line(s);
+    script_line(s, "%s", document_keep(s->doc, &line).data);
 }
 
-/* cmd.exe reads its line by rules of its own, which the list of arguments has lost. The caller frees it. */
-static char *line_for_cmd(const run_meta *meta)
+/* cmd.exe reads its line by rules of its own, which the list of arguments has lost. */
+static slice line_for_cmd(const run_meta *meta)
 {
     const slice typed = slice_of(meta->command_line);
     const size_t option = slice_find_folded(typed, slice_of(" /c "));
     if (!tool_is(slice_of(meta->argv[0]), TOOL_CMD) || option == SLICE_NOT_FOUND) {
-        return NULL;
+        return slice_of(NULL);
     }
 
     const slice line = slice_trim(slice_from(typed, option + strlen(" /c ")));
     const slice inner = slice_from(slice_head(line, line.size - 1), 1);
     const bool is_one_path = !slice_has(inner, "\"") && !slice_has(inner, "&") &&
                              words_include(".bat .cmd .exe", slice_from(inner, inner.size - 4));
-    return slice_copy(slice_starts(line, "\"") && slice_ends(line, "\"") && !is_one_path ? inner : line);
+    return slice_starts(line, "\"") && slice_ends(line, "\"") && !is_one_path ? inner : line;
 }
 
 static void add_command(script *s, const run_meta *meta)
 {
-    char *line = line_for_cmd(meta);
+    const slice typed = line_for_cmd(meta);
+    if (typed.size) {
+        script_cmd_line(s, arena_copy(&s->doc->memory, typed));
+        return;
+    }
+
+    /* PowerShell does not look in the current folder, where a batch file usually is. */
     const slice program = slice_of(meta->argv[0]);
-    if (line) {
-        script_cmd_line(s, line);
-    } else if (s->shell == SHELL_POWERSHELL && path_base(program).size == program.size &&
-               words_include(".bat .cmd", slice_from(program, program.size - 4))) {
-        /* PowerShell does not look in the current folder, where a batch file usually is. */
-        script_literal(s, "cmd /c");
+    buf line = {0};
+    if (s->shell == SHELL_POWERSHELL && path_base(program).size == program.size &&
+        words_include(".bat .cmd", slice_from(program, program.size - 4))) {
+        buf_puts(&line, "cmd /c");
     }
-    for (const char *const *word = meta->argv; !line && *word; word++) {
-        script_word(s, *word);
+    for (const char *const *word = meta->argv; *word; word++) {
+        buf_printf(&line, "%s%s", line.size ? " " : "", script_word(s, *word));
     }
-    script_end_line(s);
-    free(line);
+    script_line(s, "%s", document_keep(s->doc, &line).data);
 }
 
-static void add_build(script *s, writer *w, const cJSON *configure)
+/* Appends the variables that are only listed to `listed`. */
+static void add_build(script *s, writer *w, const cJSON *configure, buf *listed)
 {
     const char *cwd = w->run->meta.cwd;
     for (size_t i = 0; i < w->env.list.count; i++) {
-        if (use_of(w, &w->env.list.items[i]) == VARIABLE_SET) {
-            script_set(s, w->env.list.items[i].name, w->env.list.items[i].value);
+        const named_value *variable = &w->env.list.items[i];
+        if (!reproduction_shows_variable(&w->run->meta, variable->name)) {
+            continue;
+        }
+        if (is_only_listed(variable)) {
+            buf_printf(listed, "%s=%s\n", variable->name, variable->value);
+        } else {
+            script_set(s, variable->name, variable->value);
         }
     }
     if (configure) {
@@ -313,13 +283,12 @@ static void write_setting(writer *w)
                                              {"CONDA_PREFIX", "the conda environment"},
                                              {"VIRTUAL_ENV", "the virtual environment"}};
     size_t count = 0;
-    document_paragraph(w->doc, NULL);
-    document_text(w->doc, "In %s", shells[w->shell]);
+    document_paragraph(w->doc, NULL, "In %s", shells[w->shell]);
     for (size_t i = 0; i < COUNT_OF(set_ups); i++) {
         const char *value = variables_get(&w->env, set_ups[i][0]);
         if (value && *value) {
-            document_text(w->doc, "%s %s", count++ ? " and" : " set up with", set_ups[i][1]);
-            document_with_code(w->doc, " %s", value);
+            document_text(w->doc, "%s %s %s", count++ ? " and" : " set up with", set_ups[i][1],
+                          as_code(w->doc, value));
         }
     }
     document_text(w->doc, "%s",
@@ -327,81 +296,57 @@ static void write_setting(writer *w)
                                                : " (no commit is known, so there is no checkout):");
 }
 
-static void add_caveat(document *d, const char *text)
-{
-    document_item(d, NULL);
-    document_text(d, "%s", text);
-}
-
 static void write_caveats(writer *w, patch_kind patch, bool is_configured, slice steps)
 {
     document *d = w->doc;
     if (w->pin.commit && !w->pin.remote) {
-        document_item(d, NULL);
-        document_with_code(d, "The repository has no remote: put the address of a copy in place of %s.",
-                           "REPOSITORY");
+        document_item(d, NULL, "The repository has no remote: put the address of a copy in place of %s.",
+                      as_code(d, "REPOSITORY"));
     }
     for (size_t i = 0, listed = 0; i < w->pin.modules.count && listed < MOST_UNCLONED; i++) {
         const pin_module *module = &w->pin.modules.items[i];
         if (module->is_clone && module->commit && !module->remote) {
-            document_item(d, NULL);
-            document_with_code(d, "These commands lack the nested clone %s, which has no remote.",
-                               module->path);
+            document_item(d, NULL, "These commands lack the nested clone %s, which has no remote.",
+                          as_code(d, module->path));
             listed++;
         }
     }
 
     if (patch != PATCH_NONE) {
-        document_item(d, NULL);
-        document_with_code(d,
-                           "First save the patch, which is under Source, as %s in that folder. It has no "
-                           "untracked, binary or very large file.",
-                           PATCH_FILE);
+        document_item(d, NULL,
+                      "First save the patch, which is under Source, as %s in that folder. It has no "
+                      "untracked, binary or very large file.",
+                      as_code(d, PATCH_FILE));
         if (patch == PATCH_ALTERED) {
-            document_with_code(d,
-                               " It is not shown byte for byte. If it does not apply, ask for the run's %s.",
-                               RUN_FILE_PATCH);
+            document_text(d, " It is not shown byte for byte. If it does not apply, ask for the run's %s.",
+                          as_code(d, RUN_FILE_PATCH));
         }
     } else if (w->pin.dirty == PIN_YES) {
-        os_file_info patch_file;
-        add_caveat(d, "The tree had local changes, which are listed under Source. These commands do not "
+        document_item(d, NULL,
+                      "The tree had local changes, which are listed under Source. These commands do not "
                       "include them. ");
-        if (!w->options.includes_patch && w->run->dir &&
-            os_stat_in(w->run->dir, RUN_FILE_PATCH, &patch_file)) {
-            document_with_code(d, "%s adds them.", "buildsitter report --include-patch");
+        if (!w->options.includes_patch && run_has_file(w->run->dir, RUN_FILE_PATCH)) {
+            document_text(d, "%s adds them.", as_code(d, "buildsitter report --include-patch"));
         }
     }
     if (w->pin.dirty != PIN_YES && w->pin.files.count) {
-        add_caveat(
-            d, "The tree had untracked files, which are listed under Source. A clone does not have them.");
+        document_item(
+            d, NULL,
+            "The tree had untracked files, which are listed under Source. A clone does not have them.");
     }
     if (w->pin.changed_during_build == PIN_YES) {
-        add_caveat(d, "The source changed during the build. These commands give it as it was at the start.");
+        document_item(d, NULL,
+                      "The source changed during the build. These commands give it as it was at the start.");
     }
 
     if (is_configured) {
-        add_caveat(d, "The build folder was configured before this run. The configure command is derived "
+        document_item(d, NULL,
+                      "The build folder was configured before this run. The configure command is derived "
                       "from the settings stored there.");
     }
     if (slice_has(steps, SECRET_MARK) || slice_has(steps, USER_MARK) || slice_has(steps, HOST_MARK)) {
-        add_caveat(d, "Words in square brackets replace private values: fill in your own.");
+        document_item(d, NULL, "Words in square brackets replace private values: fill in your own.");
     }
-}
-
-static void write_local_variables(writer *w)
-{
-    buf lines = {0};
-    for (size_t i = 0; i < w->env.list.count; i++) {
-        if (use_of(w, &w->env.list.items[i]) == VARIABLE_LISTED) {
-            buf_printf(&lines, "%s=%s\n", w->env.list.items[i].name, w->env.list.items[i].value);
-        }
-    }
-    if (lines.size) {
-        document_start_fold(w->doc, "Search paths and other variables of this machine",
-                            PRIORITY_SEARCH_PATHS);
-        document_block(w->doc, "text", buf_slice(&lines), KEEP_START);
-    }
-    buf_free(&lines);
 }
 
 void write_reproduction(writer *w)
@@ -413,22 +358,22 @@ void write_reproduction(writer *w)
     const char *build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r);
     script s = {w->doc, w->shell, w->is_windows, .tree = w->pin.commit ? w->pin.root : NULL,
                 .build_dir = build_dir};
-    buf steps = {0};
+    buf listed = {0};
     const patch_kind patch = kind_of_patch(w);
 
     variables_sort(&w->env, by_name);
     if (s.tree) {
         script_place(&s, r->meta.cwd);
-        add_checkout(&s, w, patch);
+        add_checkout(&s, &w->pin, patch);
     }
-    add_build(&s, w, configure);
-    script_finish(&s, &steps);
+    add_build(&s, w, configure, &listed);
+    const slice steps = script_finish(&s);
 
     write_section_heading(w, "How to reproduce");
     document_start_part(w->doc, "How to reproduce", PRIORITY_REPRODUCTION);
     write_setting(w);
-    document_redacted_block(w->doc, languages[w->shell], buf_slice(&steps), KEEP_BOTH_ENDS);
-    write_caveats(w, patch, configure != NULL, buf_slice(&steps));
-    write_local_variables(w);
-    buf_free(&steps);
+    document_redacted_block(w->doc, languages[w->shell], steps, KEEP_BOTH_ENDS);
+    write_caveats(w, patch, configure != NULL, steps);
+    write_folded(w->doc, "Search paths and other variables of this machine", PRIORITY_SEARCH_PATHS, "text",
+                 &listed);
 }

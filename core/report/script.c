@@ -10,9 +10,12 @@
 /* In a word, these stand for the top and for the home folder. Printable text has neither. */
 #define TOP_MARK "\001"
 #define HOME_MARK "\002"
+static const char *const marks[] = {TOP_MARK, HOME_MARK};
 /* The same as Unicode non-characters, which quoting leaves alone. */
-#define TOP_PLACEHOLDER "\xef\xb7\x90"
-#define HOME_PLACEHOLDER "\xef\xb7\x91"
+static const char *const placeholders[] = {"\xef\xb7\x90", "\xef\xb7\x91"};
+static const char *const expansions[][2] = {[SHELL_POSIX] = {"\"$" TOP_VARIABLE "\"", "\"$HOME\""},
+                                            [SHELL_CMD] = {"%" TOP_VARIABLE "%", "%USERPROFILE%"},
+                                            [SHELL_POWERSHELL] = {"$" TOP_VARIABLE, "$HOME"}};
 
 static slice parent_of(slice dir)
 {
@@ -36,46 +39,39 @@ void script_place(script *s, const char *cwd)
     }
 }
 
-static char separator(const script *s)
+/* Each component after a slash. A drive becomes a folder. */
+static slice components(const script *s, slice path, char slash)
 {
-    return s->is_windows && s->shell != SHELL_POSIX ? '\\' : '/';
-}
-
-/* Appends each component after a slash. A drive becomes a folder. */
-static void add_components(buf *out, slice path, char slash)
-{
+    buf out = {0};
     bool needs_slash = true;
     for (size_t i = 0; i < path.size; i++) {
         if (path_is_slash(path.data[i])) {
             needs_slash = true;
         } else if (path.data[i] != ':' || i != 1) {
             if (needs_slash) {
-                buf_putc(out, slash);
+                buf_putc(&out, slash);
             }
-            buf_putc(out, path.data[i]);
+            buf_putc(&out, path.data[i]);
             needs_slash = false;
         }
     }
+    return document_keep(s->doc, &out);
 }
 
 /* The names between `top` and a folder are redacted here, where the path is still whole enough to show a
  * home. */
-static void add_below_top(const script *s, buf *out, const char *dir, char slash)
+static slice below_top(const script *s, const char *dir, char slash)
 {
-    const privacy *hidden = s->doc->privacy;
-    slice rest = slice_from(slice_of(dir), privacy_match_folder(slice_of(dir), s->top));
+    const slice rest = slice_from(slice_of(dir), privacy_match_folder(slice_of(dir), s->top));
     const bool is_in_homes = words_include("home users", path_base(slice_head(s->top, s->top.size - 1)));
-    buf whole = {0};
-    buf clean = {0};
-    buf_puts(&whole, is_in_homes ? "/home" : "");
-    add_components(&whole, rest, '/');
+    const char *start = is_in_homes ? "/home" : "";
+    const char *whole = arena_printf(&s->doc->memory, "%s%s", start, components(s, rest, '/').data);
 
-    privacy names = *hidden;
+    privacy names = *s->doc->privacy;
     names.homes = (variables){0};
-    privacy_apply(&names, &clean, buf_slice(&whole));
-    add_components(out, slice_from(buf_slice(&clean), is_in_homes ? strlen("/home") : 0), slash);
-    buf_free(&clean);
-    buf_free(&whole);
+    buf clean = {0};
+    privacy_apply(&names, &clean, slice_of(whole));
+    return components(s, slice_from(document_keep(s->doc, &clean), strlen(start)), slash);
 }
 
 static size_t take_place(const script *s, buf *out, slice text)
@@ -84,8 +80,8 @@ static size_t take_place(const script *s, buf *out, slice text)
     for (size_t i = 0; i < COUNT_OF(dirs); i++) {
         const size_t size = privacy_match_folder(text, slice_of(dirs[i]));
         if (size) {
-            buf_puts(out, TOP_MARK);
-            add_below_top(s, out, dirs[i], memchr(text.data, '\\', size) ? '\\' : '/');
+            buf_printf(out, TOP_MARK "%s",
+                       below_top(s, dirs[i], memchr(text.data, '\\', size) ? '\\' : '/').data);
             return size;
         }
     }
@@ -101,14 +97,11 @@ static size_t take_place(const script *s, buf *out, slice text)
     return 0;
 }
 
-static void add_portable(script *s, buf *out, const char *word)
+/* The word without secrets, and with marks in place of the reporter's folders. */
+static const char *portable(script *s, const char *word)
 {
-    static const privacy nothing = {0};
-    buf printable = {0};
+    const slice text = document_printable(s->doc, slice_of(word));
     buf marked = {0};
-    document_clean(&(document){.privacy = &nothing}, &printable, slice_of(word));
-
-    const slice text = buf_slice(&printable);
     for (size_t at = 0; at < text.size;) {
         const bool may_start = path_is_slash(text.data[at]) || slice_starts(slice_from(text, at + 1), ":");
         const size_t size =
@@ -119,215 +112,140 @@ static void add_portable(script *s, buf *out, const char *word)
         at += MAX_OF(size, 1);
     }
 
-    privacy_apply(s->doc->privacy, out, buf_slice(&marked));
-    s->uses_top |= slice_has(buf_slice(out), TOP_MARK);
-    buf_free(&marked);
-    buf_free(&printable);
+    buf out = {0};
+    privacy_apply(s->doc->privacy, &out, document_keep(s->doc, &marked));
+    s->uses_top |= slice_has(buf_slice(&out), TOP_MARK);
+    return document_keep(s->doc, &out).data;
 }
 
-static const char *expansion(const script *s, char mark)
+static const char *replace(const script *s, slice text, const char *const from[2], const char *const to[2])
 {
-    static const char *const tops[] = {("\"$" TOP_VARIABLE "\""), ("%" TOP_VARIABLE "%"), ("$" TOP_VARIABLE)};
-    static const char *const homes[] = {"\"$HOME\"", "%USERPROFILE%", "$HOME"};
-    return mark == TOP_MARK[0] ? tops[s->shell] : homes[s->shell];
-}
-
-/* cmd.exe expands a variable even inside quotes, so the marks are replaced after the quoting. */
-static void add_for_cmd(script *s, const char *name, slice marked)
-{
-    buf plain = {0};
-    for (size_t i = 0; i < marked.size; i++) {
-        if (marked.data[i] == TOP_MARK[0]) {
-            buf_puts(&plain, TOP_PLACEHOLDER);
-        } else if (marked.data[i] == HOME_MARK[0]) {
-            buf_puts(&plain, HOME_PLACEHOLDER);
+    buf out = {0};
+    while (text.size) {
+        if (slice_take(&text, from[0])) {
+            buf_puts(&out, to[0]);
+        } else if (slice_take(&text, from[1])) {
+            buf_puts(&out, to[1]);
         } else {
-            buf_putc(&plain, marked.data[i]);
+            buf_putc(&out, text.data[0]);
+            text = slice_from(text, 1);
         }
     }
+    return document_keep(s->doc, &out).data;
+}
 
-    buf quoted = {0};
+/* One word, or with a name the command that sets it. cmd.exe expands a variable even inside quotes, so the
+ * marks are replaced after the quoting. */
+static const char *quote_whole(const script *s, const char *name, const char *marked)
+{
+    const bool has_marks = strpbrk(marked, TOP_MARK HOME_MARK) != NULL;
+    const char *plain = replace(s, slice_of(marked), marks, placeholders);
+    buf out = {0};
     if (name) {
-        shell_add_set(&quoted, SHELL_CMD, name, buf_text(&plain));
+        shell_add_set(&out, s->shell, name, plain);
     } else {
-        shell_add_word(&quoted, SHELL_CMD, buf_slice(&plain));
+        shell_add_word(&out, s->shell, slice_of(plain));
     }
-
-    for (slice rest = buf_slice(&quoted); rest.size;) {
-        if (slice_take(&rest, TOP_PLACEHOLDER)) {
-            buf_puts(&s->text, expansion(s, TOP_MARK[0]));
-        } else if (slice_take(&rest, HOME_PLACEHOLDER)) {
-            buf_puts(&s->text, expansion(s, HOME_MARK[0]));
-        } else {
-            buf_putc(&s->text, rest.data[0]);
-            rest = slice_from(rest, 1);
-        }
-    }
-    buf_free(&quoted);
-    buf_free(&plain);
+    const slice quoted = document_keep(s->doc, &out);
+    return has_marks ? replace(s, quoted, placeholders, expansions[s->shell]) : quoted.data;
 }
 
-static void add_powershell_piece(buf *out, slice piece)
+static bool needs_joining(const script *s, const char *marked)
 {
-    buf set = {0};
-    char *value = slice_copy(piece);
-    shell_add_set(&set, SHELL_POWERSHELL, "x", value);
-    buf_add(out, slice_from(buf_slice(&set), slice_find(buf_slice(&set), slice_of("'"))));
-    free(value);
-    buf_free(&set);
+    return s->shell != SHELL_CMD && strpbrk(marked, TOP_MARK HOME_MARK);
 }
 
 /* The other shells join quoted pieces and variables. */
-static void add_joined(script *s, const char *marked)
+static const char *quote_joined(const script *s, const char *marked)
 {
     const bool is_powershell = s->shell == SHELL_POWERSHELL;
-    buf_puts(&s->text, is_powershell ? "(" : "");
+    buf out = {0};
+    buf_puts(&out, is_powershell ? "(" : "");
     for (const char *at = marked; *at;) {
         const slice piece = {at, strcspn(at, TOP_MARK HOME_MARK)};
-        buf_puts(&s->text, is_powershell && at != marked ? " + " : "");
+        buf_puts(&out, is_powershell && at != marked ? " + " : "");
         if (!piece.size) {
-            buf_puts(&s->text, expansion(s, *at));
+            buf_puts(&out, expansions[s->shell][*at == HOME_MARK[0]]);
         } else if (is_powershell) {
-            add_powershell_piece(&s->text, piece);
+            /* A variable's value is always quoted, which a word is not. */
+            buf_puts(&out, strchr(quote_whole(s, "x", arena_copy(&s->doc->memory, piece)), '\''));
         } else {
-            path_add_quoted(&s->text, piece);
+            path_add_quoted(&out, piece);
         }
         at += MAX_OF(piece.size, 1);
     }
-    buf_puts(&s->text, is_powershell ? ")" : "");
+    buf_puts(&out, is_powershell ? ")" : "");
+    return document_keep(s->doc, &out).data;
 }
 
-static bool starts_line(const script *s)
+void script_line(script *s, const char *format, ...)
 {
-    return !s->text.size || slice_ends(buf_slice(&s->text), "\n");
-}
-
-void script_literal(script *s, const char *words)
-{
-    buf_printf(&s->text, "%s%s", starts_line(s) ? "" : " ", words);
-}
-
-static void add_marked(script *s, const buf *marked)
-{
-    const size_t start = s->text.size;
-    const bool is_program = starts_line(s);
-    script_literal(s, "");
-    if (s->shell == SHELL_CMD) {
-        add_for_cmd(s, NULL, buf_slice(marked));
-    } else if (strpbrk(buf_text(marked), TOP_MARK HOME_MARK)) {
-        add_joined(s, buf_text(marked));
-    } else {
-        shell_add_word(&s->text, s->shell, buf_slice(marked));
-    }
-
+    buf line = {0};
+    BUF_PRINTF_REST(&line, format);
     /* PowerShell would print a quoted program's name, not run it. */
-    if (is_program && s->shell == SHELL_POWERSHELL && strchr("'(", s->text.data[start])) {
-        char *program = mem_strdup(s->text.data + start);
-        buf_set_size(&s->text, start);
-        buf_printf(&s->text, "& %s", program);
-        free(program);
-    }
+    const bool needs_call = s->shell == SHELL_POWERSHELL && strspn(buf_text(&line), "'(") > 0;
+    buf_printf(&s->text, "%s%s\n", needs_call ? "& " : "", document_keep(s->doc, &line).data);
 }
 
-void script_word(script *s, const char *word)
+const char *script_word(script *s, const char *word)
 {
-    buf marked = {0};
-    add_portable(s, &marked, word);
-    add_marked(s, &marked);
-    buf_free(&marked);
+    const char *marked = portable(s, word);
+    return needs_joining(s, marked) ? quote_joined(s, marked) : quote_whole(s, NULL, marked);
 }
 
 void script_cmd_line(script *s, const char *line)
 {
-    if (s->shell != SHELL_CMD) {
-        script_literal(s, s->shell == SHELL_POSIX ? "cmd //c" : "cmd /c");
-        script_word(s, line);
-        return;
+    if (s->shell == SHELL_CMD) {
+        script_line(s, "%s", replace(s, slice_of(portable(s, line)), marks, expansions[SHELL_CMD]));
+    } else {
+        script_line(s, "cmd %s %s", s->shell == SHELL_POSIX ? "//c" : "/c", script_word(s, line));
     }
-    buf marked = {0};
-    add_portable(s, &marked, line);
-    for (const char *c = buf_text(&marked); *c; c++) {
-        buf_add(&s->text, strchr(TOP_MARK HOME_MARK, *c) ? slice_of(expansion(s, *c)) : (slice){c, 1});
-    }
-    buf_free(&marked);
 }
 
-static void add_relative(const script *s, buf *out, const char *dir)
-{
-    const char slash = separator(s);
-    buf from = {0};
-    buf to = {0};
-    buf path = {0};
-    if (s->here) {
-        add_below_top(s, &from, s->here, '/');
-    }
-    add_below_top(s, &to, dir, '/');
-
-    slice shared = buf_slice(&from);
-    for (; !contains(shared, buf_slice(&to)); shared = parent_of(shared)) {
-        buf_puts(&path, "/..");
-    }
-    buf_add(&path, slice_from(buf_slice(&to), privacy_match_folder(buf_slice(&to), shared)));
-    buf_clear(&to);
-    add_components(&to, buf_slice(&path), slash);
-
-    /* It starts with a slash. A dot goes in front if the rest is empty, or would look like an option. */
-    const bool needs_dot = to.size < 2 || to.data[1] == '-';
-    buf_puts(out, needs_dot ? "." : "");
-    text_add_printable(out, slice_from(buf_slice(&to), needs_dot ? 0 : 1), NULL);
-    buf_free(&path);
-    buf_free(&to);
-    buf_free(&from);
-}
-
-void script_folder(script *s, const char *dir)
+const char *script_folder(script *s, const char *dir)
 {
     if (!s->tree || !contains(s->top, slice_of(dir))) {
-        script_word(s, dir);
-        return;
+        return script_word(s, dir);
     }
-    buf path = {0};
-    add_relative(s, &path, dir);
-    add_marked(s, &path);
-    buf_free(&path);
-}
 
-void script_end_line(script *s)
-{
-    buf_putc(&s->text, '\n');
+    const slice to = below_top(s, dir, '/');
+    slice shared = s->here ? below_top(s, s->here, '/') : slice_of(NULL);
+    buf out = {0};
+    for (; !contains(shared, to); shared = parent_of(shared)) {
+        buf_puts(&out, "/..");
+    }
+    buf_add(&out, slice_from(to, privacy_match_folder(to, shared)));
+    const char slash = s->is_windows && s->shell != SHELL_POSIX ? '\\' : '/';
+    const slice path = components(s, document_keep(s->doc, &out), slash);
+
+    /* It starts with a slash. A dot goes in front if the rest is empty, or would look like an option. */
+    const bool needs_dot = path.size < 2 || path.data[1] == '-';
+    buf_puts(&out, needs_dot ? "." : "");
+    text_add_printable(&out, slice_from(path, needs_dot ? 0 : 1), NULL);
+    return quote_whole(s, NULL, document_keep(s->doc, &out).data);
 }
 
 void script_set(script *s, const char *name, const char *value)
 {
-    buf marked = {0};
-    buf safe_name = {0};
-    add_portable(s, &marked, value);
-    document_clean(s->doc, &safe_name, slice_of(name));
-
-    if (s->shell == SHELL_CMD) {
-        add_for_cmd(s, buf_text(&safe_name), buf_slice(&marked));
-    } else if (strpbrk(buf_text(&marked), TOP_MARK HOME_MARK)) {
-        /* An empty value is two quotes in both shells. */
-        shell_add_set(&s->text, s->shell, buf_text(&safe_name), "");
-        const bool is_call = slice_ends(buf_slice(&s->text), ")");
-        buf_set_size(&s->text, s->text.size - 2 - is_call);
-        add_joined(s, buf_text(&marked));
-        buf_puts(&s->text, is_call ? ")" : "");
-    } else {
-        shell_add_set(&s->text, s->shell, buf_text(&safe_name), buf_text(&marked));
+    const char *safe_name = document_cleaned(s->doc, slice_of(name)).data;
+    const char *marked = portable(s, value);
+    if (!needs_joining(s, marked)) {
+        script_line(s, "%s", quote_whole(s, safe_name, marked));
+        return;
     }
-    script_end_line(s);
-    buf_free(&safe_name);
-    buf_free(&marked);
+
+    /* An empty value is two quotes in both shells. */
+    const slice empty = slice_of(quote_whole(s, safe_name, ""));
+    const bool is_call = slice_ends(empty, ")");
+    script_line(s, "%.*s%s%s", (int)empty.size - 2 - is_call, empty.data, quote_joined(s, marked),
+                is_call ? ")" : "");
 }
 
 void script_make_dir(script *s, const char *dir)
 {
     static const char *const commands[] = {"mkdir -p", "mkdir 2>nul",
                                            "$null = New-Item -ItemType Directory -Force"};
-    script_literal(s, commands[s->shell]);
-    script_folder(s, dir);
-    script_end_line(s);
+    script_line(s, "%s %s", commands[s->shell], script_folder(s, dir));
 }
 
 void script_cd(script *s, const char *dir)
@@ -335,18 +253,15 @@ void script_cd(script *s, const char *dir)
     static const char *const commands[] = {"cd", "cd /d", "Set-Location -LiteralPath"};
     const slice here = s->here ? slice_of(s->here) : s->top;
     if (!s->tree || !contains(here, slice_of(dir)) || !contains(slice_of(dir), here)) {
-        script_literal(s, commands[s->shell]);
-        script_folder(s, dir);
-        script_end_line(s);
+        script_line(s, "%s %s", commands[s->shell], script_folder(s, dir));
     }
     s->here = dir;
 }
 
-void script_finish(script *s, buf *out)
+slice script_finish(script *s)
 {
     static const char *const tops[] = {TOP_VARIABLE "=$PWD\n", "set \"" TOP_VARIABLE "=%CD%\"\n",
                                        "$" TOP_VARIABLE " = $PWD.Path\n"};
-    buf_puts(out, s->uses_top ? tops[s->shell] : "");
-    buf_add(out, buf_slice(&s->text));
-    buf_free(&s->text);
+    const slice text = document_keep(s->doc, &s->text);
+    return slice_of(arena_printf(&s->doc->memory, "%s%s", s->uses_top ? tops[s->shell] : "", text.data));
 }

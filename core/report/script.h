@@ -8,7 +8,7 @@
 
 /* The reader's empty folder stands for `top`, which holds the tree and every folder that the build used. */
 typedef struct {
-    const document *doc;
+    document *doc; /* it owns the texts that are returned */
     shell_kind shell;
     bool is_windows;
     const char *tree;      /* NULL if nothing is cloned, and folders stay where they were */
@@ -22,21 +22,19 @@ typedef struct {
 /* Sets `top`. `cwd` is where the build was started. */
 void script_place(script *s, const char *cwd);
 
-/* These add to the current command, with a space where one is due. */
-void script_literal(script *s, const char *words);
-void script_word(script *s, const char *word);
-/* One of the reporter's folders, relative to `here`. */
-void script_folder(script *s, const char *dir);
+/* These give one argument, quoted. The second takes one of the reporter's folders, relative to `here`. */
+const char *script_word(script *s, const char *word);
+const char *script_folder(script *s, const char *dir);
+
+/* These add a command. The first takes our own words and those arguments. */
+void script_line(script *s, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A line that cmd.exe was given to run. */
 void script_cmd_line(script *s, const char *line);
-void script_end_line(script *s);
-
-/* These are whole commands. */
 void script_set(script *s, const char *name, const char *value);
 void script_make_dir(script *s, const char *dir);
 void script_cd(script *s, const char *dir);
 
-/* Appends the commands, and frees them. */
-void script_finish(script *s, buf *out);
+/* All the commands. It frees what the script holds. */
+slice script_finish(script *s);
 
 #endif

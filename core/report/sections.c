@@ -3,13 +3,8 @@
 
 #include <string.h>
 
-enum {
-    LONGEST_ADVICE = 3000,
-    MOST_ADVICE_BLOCKS = 6,
-    MOST_OPEN_LINES = 8,
-    MOST_FINDINGS = 20,
-    MOST_LISTED = 10
-};
+enum { LONGEST_ADVICE = 3000, MOST_ADVICE_BLOCKS = 6 };
+enum { MOST_OPEN_LINES = 8, MOST_FINDINGS = 20, MOST_LISTED = 10 };
 
 void write_section_heading(writer *w, const char *text)
 {
@@ -22,102 +17,89 @@ static bool is_indented(slice line)
 }
 
 /* Takes the lines that are indented as the first is or is not, or else all. They lose its indentation. */
-static void take_block(slice *rest, bool takes_all, buf *block)
+static slice take_block(document *d, slice *rest, bool takes_all)
 {
     const bool is_code = is_indented(*rest);
     const size_t indent = strspn(rest->data, " \t");
-    buf_clear(block);
+    buf block = {0};
     while (rest->size && (takes_all || is_indented(*rest) == is_code)) {
         const slice line = slice_split(rest, '\n');
-        buf_add(block, slice_from(line, MIN_OF(indent, strspn(line.data, " \t"))));
-        buf_putc(block, '\n');
+        buf_add(&block, slice_from(line, MIN_OF(indent, strspn(line.data, " \t"))));
+        buf_putc(&block, '\n');
+    }
+    return document_keep(d, &block);
+}
+
+void write_advice(document *d, const char *lines)
+{
+    slice rest = document_shortened(d, document_cleaned(d, slice_of(lines)), LONGEST_ADVICE, KEEP_START);
+    for (size_t count = 0; slice_trim(rest).size; count++) {
+        const bool is_code = is_indented(rest) || count == MOST_ADVICE_BLOCKS;
+        const slice block = take_block(d, &rest, count == MOST_ADVICE_BLOCKS);
+        if (!is_code || count == 0) {
+            document_paragraph(d, count ? NULL : "What to try:", "%s",
+                               is_code ? "" : as_prose(d, block.data));
+        }
+        if (is_code) {
+            document_redacted_block(d, "text", block, KEEP_START);
+        }
     }
 }
 
-void write_advice(document *d, const char *label, const char *lines)
+void write_folded(document *d, const char *name, part_priority priority, const char *language, buf *lines)
 {
-    buf bounded = {0};
-    buf block = {0};
-    document_shorten(&bounded, document_cleaned(d, slice_of(lines)), LONGEST_ADVICE, KEEP_START);
-
-    slice rest = buf_slice(&bounded);
-    for (size_t count = 0; slice_trim(rest).size; count++) {
-        const bool is_code = is_indented(rest) || count == MOST_ADVICE_BLOCKS;
-        take_block(&rest, count == MOST_ADVICE_BLOCKS, &block);
-        if (!is_code || count == 0) {
-            document_paragraph(d, count ? NULL : label);
-        }
-        if (is_code) {
-            document_redacted_block(d, "text", buf_slice(&block), KEEP_START);
-        } else {
-            document_prose(d, buf_slice(&block));
-        }
+    if (lines->size) {
+        document_start_fold(d, name, priority);
+        document_block(d, language, buf_slice(lines), KEEP_START);
     }
-    buf_free(&block);
-    buf_free(&bounded);
+    buf_free(lines);
 }
 
 void write_list(writer *w, const char *name, size_t count, buf *lines, part_priority priority,
                 bool may_be_open)
 {
-    if (count) {
-        const char *title = arena_printf(&w->doc->memory, "%s (%zu)", name, count);
-        if (may_be_open && count <= MOST_OPEN_LINES) {
-            document_start_part(w->doc, title, priority);
-            document_paragraph(w->doc, NULL);
-            document_text(w->doc, "%s:", name);
-        } else {
-            document_start_fold(w->doc, title, priority);
-        }
-        document_block(w->doc, "text", buf_slice(lines), KEEP_START);
+    const char *title = arena_printf(&w->doc->memory, "%s (%zu)", name, count);
+    if (count && may_be_open && count <= MOST_OPEN_LINES) {
+        document_start_part(w->doc, title, priority);
+        document_paragraph(w->doc, NULL, "%s:", name);
+        document_block(w->doc, "text", document_keep(w->doc, lines), KEEP_START);
+    } else {
+        write_folded(w->doc, title, priority, "text", lines);
     }
-    buf_free(lines);
 }
 
 static void write_commit(document *d, const source_pin *pin)
 {
     static const char *const tree_states[] = {
         [PIN_NO] = "clean", [PIN_YES] = "changed", [PIN_UNKNOWN] = "unknown"};
-    document_item(d, "Commit:");
-    document_with_code(d, "%s", pin->commit);
+    document_item(d, "Commit:", "%s", as_code(d, pin->commit));
     if (pin->subject && *pin->subject) {
-        document_with_code(d, " (%s)", pin->subject);
+        document_text(d, " (%s)", as_code(d, pin->subject));
     }
 
-    document_item(d, "Branch:");
-    if (pin->branch) {
-        document_with_code(d, "%s", pin->branch);
-    } else {
-        document_text(d, "none, HEAD is detached");
-    }
+    document_item(d, "Branch:", "%s", pin->branch ? as_code(d, pin->branch) : "none, HEAD is detached");
     if (pin->tag) {
-        document_with_code(d, "; nearest tag %s", pin->tag);
+        document_text(d, "; nearest tag %s", as_code(d, pin->tag));
     }
     document_text(d, "%s", pin->is_shallow ? "; a shallow clone" : "");
-
-    document_item(d, "Working tree:");
-    document_text(d, "%s", tree_states[pin->dirty]);
+    document_item(d, "Working tree:", "%s", tree_states[pin->dirty]);
 }
 
-static void write_revision(writer *w)
+static void write_revision(document *d, const source_pin *pin)
 {
-    const source_pin *pin = &w->pin;
-    document *d = w->doc;
     if (pin->remote) {
-        document_item(d, "Repository:");
-        document_with_code(d, "%s", pin->remote);
+        document_item(d, "Repository:", "%s", as_code(d, pin->remote));
     }
     if (pin->commit) {
         write_commit(d, pin);
     }
     if (pin->statement || !pin->commit) {
-        document_item(d, pin->commit ? "Note:" : "No commit:");
-        document_prose(d, slice_of(pin->statement ? pin->statement : "none was recorded"));
+        document_item(d, pin->commit ? "Note:" : "No commit:", "%s",
+                      pin->statement ? as_prose(d, pin->statement) : "none was recorded");
     }
 
     for (size_t i = 0; i < MIN_OF(pin->changes.count, MOST_LISTED); i++) {
-        document_item(d, "During the build:");
-        document_prose(d, slice_of(pin->changes.items[i]));
+        document_item(d, "During the build:", "%s", as_prose(d, pin->changes.items[i]));
     }
     if (pin->changes.count > MOST_LISTED) {
         document_text(d, " (and %zu more changes)", pin->changes.count - MOST_LISTED);
@@ -160,7 +142,7 @@ void write_pin(writer *w)
     buf lines = {0};
     write_section_heading(w, "Source");
     document_start_part(w->doc, "The revision", PRIORITY_PIN);
-    write_revision(w);
+    write_revision(w->doc, &w->pin);
 
     for (size_t i = 0; i < w->pin.files.count; i++) {
         buf_printf(&lines, "%-10s %s\n", w->pin.files.items[i].change, w->pin.files.items[i].path);
@@ -176,19 +158,15 @@ void write_pin(writer *w)
     if (w->options.includes_patch) {
         pin_add_patch(w->run, &lines);
     }
-    if (lines.size) {
-        document_start_fold(w->doc, "The patch", PRIORITY_PATCH);
-        document_block(w->doc, "diff", buf_slice(&lines), KEEP_START);
-    }
-    buf_free(&lines);
+    write_folded(w->doc, "The patch", PRIORITY_PATCH, "diff", &lines);
 }
 
 static void write_finding(writer *w, const finding *found)
 {
     const char *error_label = found->provisional ? "Provisional error:" : "Error:";
     document_start_part(w->doc, "Some findings", PRIORITY_FINDINGS);
-    document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:" : error_label);
-    document_prose(w->doc, slice_of(found->summary));
+    document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:" : error_label, "%s",
+                       as_prose(w->doc, found->summary));
 
     buf lines = {0};
     if (found->evidence) {
@@ -201,9 +179,8 @@ static void write_finding(writer *w, const finding *found)
         buf_putc(&lines, '\n');
     }
     if (lines.size) {
-        document_block(w->doc, "text", buf_slice(&lines), KEEP_START);
+        document_block(w->doc, "text", document_keep(w->doc, &lines), KEEP_START);
     }
-    buf_free(&lines);
 }
 
 void write_findings(writer *w)
@@ -231,10 +208,10 @@ void write_findings(writer *w)
     }
 
     if (!shown) {
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s",
-                      w->run->documents[DOCUMENT_TOOLCHAIN].json ? "The checks found no error and no warning."
-                                                                 : "No check of the toolchain was recorded.");
+        document_paragraph(w->doc, NULL, "%s",
+                           w->run->documents[DOCUMENT_TOOLCHAIN].json
+                               ? "The checks found no error and no warning."
+                               : "No check of the toolchain was recorded.");
     }
     write_list(w, shown ? "Other checks" : "The checks", listed, &others, PRIORITY_PASSED_CHECKS, false);
 }

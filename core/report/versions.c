@@ -101,15 +101,13 @@ static void add_versions_in_log(const run *r, buf *out)
 {
     enum { SEARCHED = 4 * 1024 * 1024, MOST_LINES = 30 };
     pattern *banners = pattern_new_search(
-        slice_of(
-            "(?:The \\w+ compiler identification is|Microsoft \\(R\\) [^\\n]{1,60} [Vv]ersion|Intel\\(R\\) "
-            "oneAPI DPC|"
-            "Visual Studio \\d+ Developer|Building for: Visual Studio|MSBuild version|Selecting Windows SDK "
-            "version|"
-            "\\b(?:cmake|CMake|gcc|GCC|clang|Clang|ninja|Ninja|Python|PyTorch|Libc) version ?:? +\\d|^OS: |"
-            "^\\[pip3\\] |Building wheel torch-|Cuda compilation tools, release)[^\\r\\n]{0,160}+(?=\\s)|"
-            "\\bMSVC[\\\\/]++14\\.[\\d.]++(?:[\\\\/]++bin[\\\\/]++(?i:host)\\w++[\\\\/]++\\w++)?|"
-            "\\bone(?i:api)[\\\\/]++compiler[\\\\/]++20[\\d.]++"),
+        slice_of("(?:The \\w+ compiler identification is|Microsoft \\(R\\) [^\\n]{1,60} [Vv]ersion|"
+                 "Intel\\(R\\) oneAPI DPC|Visual Studio \\d+ Developer|Building for: Visual Studio|"
+                 "MSBuild version|Selecting Windows SDK version|Cuda compilation tools, release|"
+                 "\\b(?:cmake|CMake|gcc|GCC|clang|Clang|ninja|Ninja|Python|PyTorch|Libc) version ?:? +\\d|"
+                 "^OS: |^\\[pip3\\] |Building wheel torch-)[^\\r\\n]{0,160}+(?=\\s)|"
+                 "\\bMSVC[\\\\/]++14\\.[\\d.]++(?:[\\\\/]++bin[\\\\/]++(?i:host)\\w++[\\\\/]++\\w++)?|"
+                 "\\bone(?i:api)[\\\\/]++compiler[\\\\/]++20[\\d.]++"),
         NULL);
 
     const log_source log = run_output(r);
@@ -134,23 +132,21 @@ void write_versions(writer *w)
 {
     buf lines = {0};
     document_start_part(w->doc, "Versions", PRIORITY_VERSIONS);
-    const char *note = NULL;
-    if (!w->run->dir) {
-        add_versions_in_log(w->run, &lines);
-        note = lines.size ? "The log shows these:" : "The log shows none.";
-    } else {
+    if (w->run->dir) {
         add_versions(w, &lines);
-        if (!lines.size) {
-            note = "None were recorded.";
-        } else if (w->form != TEMPLATE_GENERIC) {
-            note = "Collected during the build, without importing torch. Values that only torch knows are "
-                   "N/A, and the PyTorch version is that of the installed package.";
-        }
+    } else {
+        add_versions_in_log(w->run, &lines);
     }
 
-    if (note) {
-        document_paragraph(w->doc, NULL);
-        document_text(w->doc, "%s", note);
+    if (!w->run->dir) {
+        document_paragraph(w->doc, NULL, lines.size ? "The log shows these:" : "The log shows none.");
+    } else if (!lines.size) {
+        document_paragraph(w->doc, NULL, "None were recorded.");
+    } else if (w->form != TEMPLATE_GENERIC) {
+        document_paragraph(
+            w->doc, NULL,
+            "Collected during the build, without importing torch. Values that only torch knows "
+            "are N/A, and the PyTorch version is that of the installed package.");
     }
     if (lines.size) {
         document_block(w->doc, "text", slice_trim(buf_slice(&lines)), KEEP_START);
@@ -187,22 +183,16 @@ static const char *relation_to_commit(slice version, const char *commit)
 void write_installed_package(writer *w)
 {
     static const char *const packages[][2] = {{"torch", "torch"}, {"triton", "Triton"}};
+    document *d = w->doc;
     for (size_t i = 0; i < COUNT_OF(packages) && w->root && w->pin.commit; i++) {
-        buf expression = {0};
-        buf_printf(&expression, "(?:site|dist)-packages[\\\\/]++%s[\\\\/]", packages[i][0]);
-        pattern *installed = pattern_new_search(buf_slice(&expression), NULL);
+        const char *folder =
+            arena_printf(&d->memory, "(?:site|dist)-packages[\\\\/]++%s[\\\\/]", packages[i][0]);
         const char *version = installed_version(w, packages[i][0]);
-        if (pattern_find(installed, slice_of(w->root->context), 0, NULL) ||
-            pattern_find(installed, slice_of(w->root->command), 0, NULL) ||
-            (!w->root->step_name && pattern_find(installed, buf_slice(&w->log_end), 0, NULL))) {
-            document_paragraph(w->doc, "Note:");
-            document_text(w->doc, "The %s in this failure is an installed package", packages[i][1]);
-            if (version) {
-                document_with_code(w->doc, ", version %s", version);
-            }
-            document_text(w->doc, ". %s", relation_to_commit(slice_of(version), w->pin.commit));
+        if (text_matches(w->root->context, folder) || text_matches(w->root->command, folder) ||
+            (!w->root->step_name && text_matches(w->log_end, folder))) {
+            document_paragraph(d, "Note:", "The %s in this failure is an installed package%s%s. %s",
+                               packages[i][1], version ? ", version " : "", as_code(d, version),
+                               relation_to_commit(slice_of(version), w->pin.commit));
         }
-        pattern_free(installed);
-        buf_free(&expression);
     }
 }

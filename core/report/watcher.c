@@ -30,12 +30,6 @@ static void publish(report_state *s, run *r, bool with_context)
     run_publish(r, DOCUMENT_REPORT, json);
 }
 
-static void load_given_secrets(report_state *s, const run *r)
-{
-    leaks_load_given(&s->leaks, r);
-    leaks_store_prints(&s->leaks, r);
-}
-
 /* The log is read as it grows, so that the build's end is not kept waiting for all of it. */
 static void poll_report(void *state, run *r)
 {
@@ -46,7 +40,8 @@ static void poll_report(void *state, run *r)
         buf_free(&ignored);
     }
 
-    load_given_secrets(s, r);
+    leaks_load_given(&s->leaks, r);
+    leaks_store_prints(&s->leaks, r);
     const int64_t until = os_now_ms() + POLL_SHARE_MS;
     while ((diagnoser_read(s->reader, r) || leaks_search(&s->leaks, r)) && os_now_ms() < until) {
     }
@@ -62,32 +57,25 @@ static void poll_report(void *state, run *r)
     }
 }
 
-static void write_copy(run *r, const bug_report *made)
-{
-    buf error = {0};
-    if (!report_write_copy(made, r->meta.report_copy, &error)) {
-        const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
-        cJSON *json = stored ? cJSON_Duplicate(stored, true) : cJSON_CreateObject();
-        json_add_text(json, "copy_error", buf_text(&error));
-        run_publish(r, DOCUMENT_REPORT, json);
-    }
-    buf_free(&error);
-}
-
 static void save_report(report_state *s, run *r, const diagnosis *found, bool in_run, bool as_copy)
 {
     bug_report *made = report_new(r, found, (report_options){.search = &s->leaks});
+    buf text = {0};
     if (in_run) {
         char *path = path_join(r->dir, RUN_FILE_REPORT);
-        buf markdown = {0};
-        report_add_markdown(made, &markdown);
-        os_replace_file(path, buf_slice(&markdown));
-        buf_free(&markdown);
+        report_add_markdown(made, &text);
+        os_replace_file(path, buf_slice(&text));
         free(path);
     }
-    if (as_copy) {
-        write_copy(r, made);
+
+    buf_clear(&text);
+    if (as_copy && !report_write_copy(made, r->meta.report_copy, &text)) {
+        const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
+        cJSON *json = stored ? cJSON_Duplicate(stored, true) : cJSON_CreateObject();
+        json_add_text(json, "copy_error", buf_text(&text));
+        run_publish(r, DOCUMENT_REPORT, json);
     }
+    buf_free(&text);
     report_free(made);
 }
 
@@ -96,7 +84,8 @@ static void finish_report(void *state, run *r)
     report_state *s = state;
     diagnosis found = {0};
     os_file_info info;
-    load_given_secrets(s, r);
+    leaks_load_given(&s->leaks, r);
+    leaks_store_prints(&s->leaks, r);
     while (diagnoser_read(s->reader, r)) {
     }
     diagnoser_conclude(s->reader, r, &found);

@@ -17,7 +17,7 @@ typedef struct {
     variables versions;
     bool is_windows;
     shell_kind shell;
-    buf log_end; /* its last lines */
+    const char *log_end; /* its last lines */
 } writer;
 
 /* report.c */
@@ -28,17 +28,19 @@ const finding *report_check_error(const run *r);
 
 /* sections.c */
 void write_section_heading(writer *w, const char *text);
-/* Sentences as paragraphs, and indented lines as code. Their size is bounded. */
-void write_advice(document *d, const char *label, const char *lines);
+/* What to try: sentences as paragraphs, and indented lines as code. Their size is bounded. */
+void write_advice(document *d, const char *lines);
 /* A list of foreign lines. It is folded if it is long, or unless it `may_be_open`. It frees the lines. */
 void write_list(writer *w, const char *name, size_t count, buf *lines, part_priority priority,
                 bool may_be_open);
+/* Folded foreign lines, if there are any. It frees them. */
+void write_folded(document *d, const char *name, part_priority priority, const char *language, buf *lines);
 void write_pin(writer *w);
 void write_findings(writer *w);
 
 /* failure.c */
-/* Appends the last lines of a log, as they showed. */
-void add_log_end(buf *out, log_source source, size_t count);
+/* The first or last lines of a log, as they showed. */
+slice read_log_lines(document *d, log_source source, size_t count, kept_side side);
 void write_failure(writer *w);
 
 /* reproduction.c */

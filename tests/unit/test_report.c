@@ -296,29 +296,26 @@ static void folders_become_the_readers_own_in_each_shell(void **state)
     (void)state;
     static const char *const expected[] = {
         "REPRO_DIR=$PWD\ncd 'my tree'\nexport SDK=\"$HOME\"'\\sdk'\ncd ../out\n"
-        "'a b' -DX=\"$REPRO_DIR\"'/my tree/x'",
+        "'a b' -DX=\"$REPRO_DIR\"'/my tree/x'\n",
         "set \"REPRO_DIR=%CD%\"\ncd /d \"my tree\"\nset \"SDK=%USERPROFILE%\\sdk\"\ncd /d ..\\out\n"
-        "\"a b\" \"-DX=%REPRO_DIR%/my tree/x\"",
+        "\"a b\" \"-DX=%REPRO_DIR%/my tree/x\"\n",
         "$REPRO_DIR = $PWD.Path\nSet-Location -LiteralPath 'my tree'\n$env:SDK = ($HOME + '\\sdk')\n"
-        "Set-Location -LiteralPath ..\\out\n& 'a b' ('-DX=' + $REPRO_DIR + '/my tree/x')"};
+        "Set-Location -LiteralPath ..\\out\n& 'a b' ('-DX=' + $REPRO_DIR + '/my tree/x')\n"};
     run *r = run_of("{\"identity\": {\"user\": \"ann\", \"home\": \"C:\\\\Users\\\\ann\"}}");
     privacy hidden = {0};
     leaks_make_privacy(&no_secrets, r, slice_of(NULL), &hidden);
-    const document d = {.privacy = &hidden};
+    document d = {.privacy = &hidden};
     for (size_t shell = 0; shell < COUNT_OF(expected); shell++) {
         script s = {&d, (shell_kind)shell, true, .tree = "C:/Users/ann/my tree",
                     .build_dir = "c:\\Users\\ann\\out"};
-        buf out = {0};
         script_place(&s, "C:\\Users\\ann\\out");
         script_cd(&s, s.tree);
         script_set(&s, "SDK", "C:\\Users\\ann\\sdk");
         script_cd(&s, "C:\\Users\\ann\\out");
-        script_word(&s, "a b");
-        script_word(&s, "-DX=c:/users/ann/my tree/x");
-        script_finish(&s, &out);
-        assert_string_equal(buf_text(&out), expected[shell]);
-        buf_free(&out);
+        script_line(&s, "%s %s", script_word(&s, "a b"), script_word(&s, "-DX=c:/users/ann/my tree/x"));
+        assert_string_equal(script_finish(&s).data, expected[shell]);
     }
+    arena_free(&d.memory);
     privacy_free(&hidden);
     run_close(r);
 }
