@@ -49,10 +49,8 @@ static bool parse_ccache(slice text, cache_counts *counts)
 static int64_t sum_of_languages(const cJSON *counter)
 {
     const cJSON *languages = json_get(counter, "counts");
-    const cJSON *item = NULL;
     int64_t sum = 0;
-    cJSON_ArrayForEach(item, languages)
-    {
+    for (const cJSON *item = languages ? languages->child : NULL; item; item = item->next) {
         sum = add_count(sum, json_count(languages, item->string));
     }
     return sum;
@@ -110,13 +108,10 @@ void cache_advance(cache_counts *sum, const cache_counts *before, const cache_co
 
 bool cache_is_named(cache_kind kind, slice text)
 {
-    buf word = {0};
-    buf_printf(&word, "(?i)(?<![a-z_-])%s(?![a-z_-])", readers[kind].name);
-    pattern *finder = pattern_new(buf_slice(&word), NULL);
-    const bool is_named = pattern_find(finder, text, 0, NULL);
-    pattern_free(finder);
-    buf_free(&word);
-    return is_named;
+    static lazy_pattern words[CACHE_COUNT] = {
+        [CACHE_CCACHE] = {.source = "(?i)(?<![a-z_-])ccache(?![a-z_-])"},
+        [CACHE_SCCACHE] = {.source = "(?i)(?<![a-z_-])sccache(?![a-z_-])"}};
+    return lazy_find(&words[kind], text, NULL);
 }
 
 static bool is_local_file(const char *path)
@@ -126,26 +121,23 @@ static bool is_local_file(const char *path)
 }
 
 /* Only the user's own variables say which program is run, and never the current folder. */
-static char *find_program(cache_kind kind)
+static const char *find_program(cache_kind kind, arena *memory)
 {
-    buf path = {0};
     for (size_t i = 0; i < COUNT_OF(launcher_variables); i++) {
         const slice value = slice_of(os_env(launcher_variables[i]));
         if (slice_is(path_program(value), readers[kind].name) && is_local_file(value.data)) {
-            return slice_copy(value);
+            return arena_copy(memory, value);
         }
     }
 
     for (slice rest = slice_of(os_env("PATH")); rest.size;) {
-        const slice dir = slice_split(&rest, os_is_windows() ? ';' : ':');
-        buf_clear(&path);
-        buf_add(&path, dir);
-        buf_printf(&path, os_is_windows() ? "\\%s.exe" : "/%s", readers[kind].name);
-        if (dir.size && is_local_file(buf_text(&path))) {
-            return buf_release(&path);
+        const char *dir = arena_copy(memory, slice_split(&rest, os_is_windows() ? ';' : ':'));
+        const char *path =
+            arena_printf(memory, os_is_windows() ? "%s\\%s.exe" : "%s/%s", dir, readers[kind].name);
+        if (*dir && is_local_file(path)) {
+            return path;
         }
     }
-    buf_free(&path);
     return NULL;
 }
 
@@ -153,18 +145,16 @@ static char *find_program(cache_kind kind)
 static bool query(cache_kind kind, bool is_before_build, cache_counts *counts)
 {
     *counts = (cache_counts){0};
-    char *program = find_program(kind);
-    if (!program) {
-        return false;
-    }
-    if (readers[kind].has_server && !readers[kind].has_server()) {
-        free(program);
-        return true;
+    variables env = {0};
+    const char *program = find_program(kind, &env.memory);
+    if (!program || (readers[kind].has_server && !readers[kind].has_server())) {
+        const bool is_installed = program != NULL;
+        variables_free(&env);
+        return is_installed;
     }
 
     /* ccache must not write to its log. If sccache's server has just gone, it cannot start another without a
      * temporary folder. */
-    variables env = {0};
     os_environment(&env);
     variables_set(&env, slice_of("CCACHE_LOGFILE"), slice_of(""));
     variables_set(&env, slice_of("TMPDIR"), slice_of("/dev/null"));
@@ -179,7 +169,6 @@ static bool query(cache_kind kind, bool is_before_build, cache_counts *counts)
 
     variables_free(&env);
     buf_free(&output);
-    free(program);
     return is_known;
 }
 
@@ -235,7 +224,6 @@ static void load_start_counts(caches_watch *watch, const run *r)
     for (const char *const *word = r->meta.argv; *word; word++) {
         note_use(watch, slice_of(*word));
     }
-    watch->has_started = true;
     watch->due_ms = FIRST_QUERY_MS;
 }
 
@@ -279,7 +267,7 @@ static void find_use(caches_watch *watch, const run *r)
 
 bool caches_follow(caches_watch *watch, const run *r)
 {
-    if (!watch->has_started) {
+    if (watch->due_ms == 0) {
         load_start_counts(watch, r);
     }
     if (!watch->caches[CACHE_CCACHE].has_start && !watch->caches[CACHE_SCCACHE].has_start) {

@@ -32,10 +32,9 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     cache_watch caches[CACHE_COUNT];
-    bool has_started;
     size_t steps_seen;
     uint64_t progress;
-    int64_t due_ms;
+    int64_t due_ms; /* zero at first */
 } caches_watch;
 
 /* Whether a count has changed. Called once more when the build has ended. */

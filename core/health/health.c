@@ -49,16 +49,6 @@ void health_add_cache_summary(const run *r, buf *out)
     }
 }
 
-static verdict verdict_named(const char *name)
-{
-    for (verdict v = VERDICT_WORKING; v < VERDICT_COUNT; v++) {
-        if (slice_is(slice_of(name), verdict_name(v))) {
-            return v;
-        }
-    }
-    return VERDICT_NONE;
-}
-
 /* The document lags, so a verdict holds only while the step has printed nothing more. */
 health_silence health_silence_of(const run *r, uint32_t step)
 {
@@ -74,8 +64,12 @@ health_silence health_silence_of(const run *r, uint32_t step)
     if (json_count(entry, "output_bytes") != (int64_t)silence_output_size(r, step)) {
         return none;
     }
-    return (health_silence){verdict_named(json_text(entry, "verdict")),
-                            slice_of(json_text(entry, "reason")).data,
+
+    verdict named = VERDICT_STALLED;
+    while (named != VERDICT_NONE && !slice_is(slice_of(json_text(entry, "verdict")), verdict_name(named))) {
+        named--;
+    }
+    return (health_silence){named, slice_of(json_text(entry, "reason")).data,
                             MAX_OF(run_elapsed_ms(r) - json_count(entry, "since_ms"), 0)};
 }
 

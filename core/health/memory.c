@@ -65,15 +65,6 @@ static size_list peaks_at(const run *r, int64_t end_ms)
     return peaks;
 }
 
-static void note_worst(memory_watch *watch, const run *r)
-{
-    size_list peaks = peaks_at(r, UNKNOWN);
-    const int64_t fitting = memory_fitting_jobs(peaks.items, peaks.count, memory_budget(&watch->now), false);
-    watch->worst = watch->now;
-    watch->worst_fitting = peaks.count > 1 ? MAX_OF(MIN_OF(fitting, (int64_t)peaks.count - 1), 1) : UNKNOWN;
-    VEC_FREE(&peaks);
-}
-
 /* The largest process is asked for its limits, since the build may have moved to another cgroup. */
 static os_pid largest_process(const run *r)
 {
@@ -112,8 +103,7 @@ static bool take_sample(memory_watch *watch, const run *r, int64_t build_bytes)
     apply_limit(&now, memory.limit_bytes, "the job's limit");
     apply_limit(&now, setting_number("BUILDSITTER_MEMORY_MB", 0) << 20, "BUILDSITTER_MEMORY_MB");
 
-    if (!watch->has_sample) {
-        watch->has_sample = true;
+    if (watch->due_ms == 0) {
         watch->now = watch->earlier = watch->least_free = now;
     } else if (memory.kills > watch->kills) {
         watch->last_kill_ms = now.time_ms + 1;
@@ -127,19 +117,15 @@ static bool take_sample(memory_watch *watch, const run *r, int64_t build_bytes)
         r->state == RUN_RUNNING && (memory_is_low(&now) || memory_is_draining(&now, &watch->earlier));
     const bool is_worse = !watch->worst.total_bytes || now.available_bytes < watch->worst.available_bytes;
     if (watch->is_low && is_worse) {
-        note_worst(watch, r);
+        size_list peaks = peaks_at(r, UNKNOWN);
+        const int64_t fitting = memory_fitting_jobs(peaks.items, peaks.count, memory_budget(&now), false);
+        watch->worst = now;
+        watch->worst_fitting =
+            peaks.count > 1 ? MAX_OF(MIN_OF(fitting, (int64_t)peaks.count - 1), 1) : UNKNOWN;
+        VEC_FREE(&peaks);
         return true;
     }
     return watch->is_low != was_low;
-}
-
-static oom_symptom symptom_in(int64_t exit_code, log_source output)
-{
-    buf room = {0};
-    const oom_symptom found = oom_symptom_of(
-        exit_code, source_read(&output, output.size - MIN_OF(output.size, OUTPUT_TAIL), OUTPUT_TAIL, &room));
-    buf_free(&room);
-    return found;
 }
 
 static bool none_was_cut_short(const run *r)
@@ -178,8 +164,15 @@ static void update_verdict(memory_watch *watch, const run *r, uint32_t index, oo
     VEC_FREE(&peaks);
 }
 
-static void judge_failure(memory_watch *watch, const run *r, uint32_t index, oom_symptom symptom)
+static void judge_failure(memory_watch *watch, const run *r, uint32_t index, int64_t exit_code,
+                          log_source output)
 {
+    buf room = {0};
+    const slice tail =
+        source_read(&output, output.size - MIN_OF(output.size, OUTPUT_TAIL), OUTPUT_TAIL, &room);
+    const oom_symptom symptom = oom_symptom_of(exit_code, tail);
+    buf_free(&room);
+
     const int64_t since_ms =
         index == NO_INDEX ? run_elapsed_ms(r) - RECENT_MS : r->model.steps.items[index].start_ms;
     const bool kernel_killed = watch->last_kill_ms && watch->last_kill_ms >= since_ms;
@@ -192,8 +185,7 @@ static void judge_failure(memory_watch *watch, const run *r, uint32_t index, oom
     }
 }
 
-/* With no failed step, it may be the build tool that was killed. Its largest step is then to blame. */
-static void judge_end(memory_watch *watch, const run *r)
+static uint32_t largest_cancelled_step(const run *r)
 {
     const run_step *steps = r->model.steps.items;
     uint32_t largest = NO_INDEX;
@@ -203,7 +195,7 @@ static void judge_end(memory_watch *watch, const run *r)
             largest = i;
         }
     }
-    judge_failure(watch, r, largest, symptom_in(run_exit_code(r), run_output(r)));
+    return largest;
 }
 
 bool memory_follow(memory_watch *watch, const run *r)
@@ -225,11 +217,11 @@ bool memory_follow(memory_watch *watch, const run *r)
 
     for (; has_failures && watch->failures_seen < failed->count; watch->failures_seen++) {
         const uint32_t step = failed->items[watch->failures_seen];
-        judge_failure(watch, r, step,
-                      symptom_in(r->model.steps.items[step].exit_code, run_step_output(r, step)));
+        judge_failure(watch, r, step, r->model.steps.items[step].exit_code, run_step_output(r, step));
     }
+    /* With no failed step, it may be the build tool that was killed. Its largest step is then to blame. */
     if (r->state == RUN_FAILED && failed->count == 0) {
-        judge_end(watch, r);
+        judge_failure(watch, r, largest_cancelled_step(r), run_exit_code(r), run_output(r));
     }
     /* By now the peaks of the steps that ran beside the failed one are known. */
     if (r->state != RUN_RUNNING && watch->verdict.is_out_of_memory) {

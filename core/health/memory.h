@@ -21,7 +21,7 @@ void series_add(series *s, int64_t time_ms, int64_t value);
 typedef struct {
     series history;
     int64_t peak_bytes;
-    int64_t due_ms;
+    int64_t due_ms; /* zero before the first sample */
     memory_facts now;
     memory_facts earlier;    /* a few seconds ago */
     memory_facts least_free; /* recently, like the next */
@@ -29,7 +29,6 @@ typedef struct {
     memory_facts worst; /* of the times that it was low */
     int64_t worst_fitting;
     bool is_low;
-    bool has_sample;
     int64_t kills;
     int64_t last_kill_ms; /* zero if there was none */
     size_t failures_seen;

@@ -10,12 +10,12 @@
 #define EXIT_COMMIT_LIMIT 0xC000012D
 
 /* What tools print when a process was killed, and when it could not allocate. */
-#define KILLED                                                                                               \
-    "(?i:killed signal terminated|signal 9[ )]|sigkill: 9|\\(sigkill\\)|"                                    \
-    "error 137|exit code 137|exit status 137)|(?:^|: )Killed$| Killed  |: Killed \\(program"
-#define NO_MEMORY                                                                                            \
-    "(?i:out of memory|memory exhausted|cannot allocate memory|out of heap space|paging file is too small|"  \
-    "error c1076|error c3859|instance of 'std::bad_alloc')|^MemoryError"
+static lazy_pattern killed = {
+    .source = "(?i:killed signal terminated|signal 9[ )]|sigkill: 9|\\(sigkill\\)|error 137|exit code 137|"
+              "exit status 137)|(?:^|: )Killed$| Killed  |: Killed \\(program"};
+static lazy_pattern no_memory = {
+    .source = "(?i:out of memory|memory exhausted|cannot allocate memory|out of heap space|"
+              "paging file is too small|error c1076|error c3859|instance of 'std::bad_alloc')|^MemoryError"};
 
 enum { EXIT_SIGKILL = 128 + 9, DRAINING_MS = 10 * 1000 };
 
@@ -118,27 +118,15 @@ bool disk_is_low(const disk_facts *disk)
 
 void disk_warn(const disk_facts *disk, bool is_over, findings *found)
 {
-    finding warning = {"disk-low", LEVEL_WARNING, .evidence = "",
-                       .fix =
-                           "Free some space on that disk. You do not have to stop a running build for that."};
-    warning.summary = arena_printf(&found->memory,
-                                   is_over ? "disk space ran low: %s was free in %s"
-                                           : "disk space is running out: %s is free in %s",
-                                   format_bytes(disk->free_bytes).text, disk->path);
-    if (disk->most_free_bytes > disk->free_bytes) {
-        warning.evidence = arena_printf(&found->memory, "Earlier in this build, %s was free.",
-                                        format_bytes(disk->most_free_bytes).text);
-    }
-    findings_add(found, warning);
-}
-
-static bool starts_with_caret_line(slice after)
-{
-    slice marks = slice_trim(slice_split(&after, '\n'));
-    const bool points = slice_has(marks, "^");
-    while (slice_take(&marks, "^") || slice_take(&marks, "~") || slice_take(&marks, " ")) {
-    }
-    return points && marks.size == 0;
+    const char *summary = arena_printf(&found->memory,
+                                       is_over ? "disk space ran low: %s was free in %s"
+                                               : "disk space is running out: %s is free in %s",
+                                       format_bytes(disk->free_bytes).text, disk->path);
+    const char *earlier = arena_printf(&found->memory, "Earlier in this build, %s was free.",
+                                       format_bytes(disk->most_free_bytes).text);
+    const char *fix = "Free some space on that disk. You do not have to stop a running build for that.";
+    findings_add(found, (finding){"disk-low", LEVEL_WARNING, summary,
+                                  disk->most_free_bytes > disk->free_bytes ? earlier : "", fix, false});
 }
 
 oom_symptom oom_symptom_of(int64_t exit_code, slice output)
@@ -150,24 +138,22 @@ oom_symptom oom_symptom_of(int64_t exit_code, slice output)
         return SYMPTOM_ALLOCATION_FAILED;
     }
 
-    pattern *killed = pattern_new(slice_of(KILLED), NULL);
-    pattern *no_memory = pattern_new(slice_of(NO_MEMORY), NULL);
-    oom_symptom found = SYMPTOM_NONE;
-    while (output.size && found == SYMPTOM_NONE) {
+    static lazy_pattern caret_line = {.source = "\\A[~ ]*+\\^[~ ^]*+\\z"};
+    while (output.size) {
         const slice line = slice_trim(slice_split(&output, '\n'));
+        slice after = output;
         /* Compilers quote source lines, which may say anything, behind a bar or above a caret. */
-        if (slice_has(line, " | ") || starts_with_caret_line(output)) {
+        if (slice_has(line, " | ") || lazy_find(&caret_line, slice_trim(slice_split(&after, '\n')), NULL)) {
             continue;
         }
-        if (pattern_find(killed, line, 0, NULL)) {
-            found = SYMPTOM_KILLED;
-        } else if (pattern_find(no_memory, line, 0, NULL)) {
-            found = SYMPTOM_ALLOCATION_FAILED;
+        if (lazy_find(&killed, line, NULL)) {
+            return SYMPTOM_KILLED;
+        }
+        if (lazy_find(&no_memory, line, NULL)) {
+            return SYMPTOM_ALLOCATION_FAILED;
         }
     }
-    pattern_free(no_memory);
-    pattern_free(killed);
-    return found;
+    return SYMPTOM_NONE;
 }
 
 /* The last sample may be from well before the end, so it is enough that memory was getting short. */
@@ -191,28 +177,24 @@ static const char *oom_evidence(arena *texts, const oom_facts *facts)
         facts->kernel_killed ? "\nThe kernel counted an out-of-memory kill." : "");
 }
 
-static void note_other_cause(const oom_facts *facts, findings *found)
-{
-    const bool was_killed = facts->symptom == SYMPTOM_KILLED;
-    const char *summary = arena_printf(&found->memory, "%s %s, but no lack of memory was seen", facts->step,
-                                       was_killed ? "was killed" : "could not allocate");
-    const char *fix = was_killed ? "Look for a time limit, or for someone who ended it."
-                                 : "Look for a limit on one process, such as ulimit -v or a 32-bit compiler.";
-    findings_add(found, (finding){"step-killed", LEVEL_INFO, summary, oom_evidence(&found->memory, facts),
-                                  fix, false});
-}
-
 oom_verdict oom_judge(const oom_facts *facts, findings *found)
 {
     oom_verdict result = {lacked_memory(facts), UNKNOWN};
+    arena *texts = &found->memory;
     if (!result.is_out_of_memory) {
+        const bool was_killed = facts->symptom == SYMPTOM_KILLED;
+        const char *summary = arena_printf(texts, "%s %s, but no lack of memory was seen", facts->step,
+                                           was_killed ? "was killed" : "could not allocate");
+        const char *fix = was_killed
+                              ? "Look for a time limit, or for someone who ended it."
+                              : "Look for a limit on one process, such as ulimit -v or a 32-bit compiler.";
         if (facts->symptom != SYMPTOM_NONE) {
-            note_other_cause(facts, found);
+            findings_add(
+                found, (finding){"step-killed", LEVEL_INFO, summary, oom_evidence(texts, facts), fix, false});
         }
         return result;
     }
 
-    arena *texts = &found->memory;
     const char *about_jobs = "";
     /* After a sudden rise the sample of the build's own size is late, and would give too small a budget. */
     const int64_t budget = MAX_OF(memory_budget(&facts->least_free), facts->most_free_bytes);

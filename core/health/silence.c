@@ -102,11 +102,11 @@ static activity since_last_sample(const silent_step *s, const step_sample *sampl
 {
     activity seen = sample->seen;
     seen.window_ms = now - s->sampled_ms;
-    seen.processes_changed = sample->identity != s->identity || seen.cpu_ms < s->cpu_ms;
-    seen.cpu_ms = MAX_OF(seen.cpu_ms - s->cpu_ms,
+    seen.processes_changed = sample->identity != s->identity || seen.cpu_ms < s->sums.cpu_ms;
+    seen.cpu_ms = MAX_OF(seen.cpu_ms - s->sums.cpu_ms,
                          seen.processes_changed ? sample->sampled_percent * seen.window_ms / 100 : 0);
-    seen.page_faults = MAX_OF(seen.page_faults - s->page_faults, 0);
-    seen.traffic_bytes = MAX_OF(seen.traffic_bytes - s->traffic_bytes, 0);
+    seen.page_faults = MAX_OF(seen.page_faults - s->sums.page_faults, 0);
+    seen.traffic_bytes = MAX_OF(seen.traffic_bytes - s->sums.traffic_bytes, 0);
     seen.idle_ms = s->sampled_ms - s->active_ms;
     return seen;
 }
@@ -127,15 +127,12 @@ static bool judge(const silence *all, silent_step *s, const run *r, bool memory_
     buf_free(&s->reason);
     s->reason = reason;
     s->verdict = found;
-    s->stopped_pid = seen.stopped_pid;
 
     if (!can_judge || activity_shows_life(&seen)) {
         s->active_ms = now;
     }
     s->sampled_ms = now;
-    s->cpu_ms = sample.seen.cpu_ms;
-    s->page_faults = sample.seen.page_faults;
-    s->traffic_bytes = sample.seen.traffic_bytes;
+    s->sums = sample.seen;
     s->identity = sample.identity;
 
     /* Sample less often as the silence grows, and when there are many processes to read. */
@@ -195,10 +192,8 @@ static bool deserves_warning(const silence *all, const silent_step *s)
 bool silence_follow(silence *all, const run *r, bool memory_is_short)
 {
     const int64_t now = run_elapsed_ms(r);
-    if (all->stall_ms == 0) {
-        const int64_t seconds = setting_number("BUILDSITTER_STALL_SECONDS", STALL_SECONDS);
-        all->stall_ms = 1000 * MAX_OF(seconds, 1);
-    }
+    const int64_t seconds = setting_number("BUILDSITTER_STALL_SECONDS", STALL_SECONDS);
+    all->stall_ms = 1000 * MAX_OF(seconds, 1);
 
     bool changed = update_list(all, r, now);
     for (size_t i = 0; i < all->steps.count; i++) {
@@ -214,8 +209,8 @@ bool silence_follow(silence *all, const run *r, bool memory_is_short)
 
 static const char *stall_fix(const silent_step *s, const run *r, arena *memory)
 {
-    if (s->stopped_pid) {
-        return arena_printf(memory, "kill -CONT %" PRId64, s->stopped_pid);
+    if (s->sums.stopped_pid) {
+        return arena_printf(memory, "kill -CONT %" PRId64, s->sums.stopped_pid);
     }
     return arena_printf(
         memory,

@@ -12,12 +12,8 @@ typedef struct {
     int64_t active_ms;
     int64_t sampled_ms; /* zero before the first sample */
     int64_t due_ms;
-    /* Sums over its processes at that sample. */
-    int64_t cpu_ms;
-    int64_t page_faults;
-    int64_t traffic_bytes;
+    activity sums; /* over its processes at that sample; the names in it do not last */
     uint64_t identity;
-    int64_t stopped_pid; /* or zero */
     verdict verdict;
     buf reason;
 } silent_step;

@@ -45,21 +45,6 @@ static const char *temporary_dir(void)
     return os_env("TMPDIR") ? os_env("TMPDIR") : "/tmp";
 }
 
-static bool measure_disk(disk_watch *watch, disk_facts *disk, const char *path)
-{
-    const uint64_t space = path && !os_is_remote(path) ? os_free_space(path) : UINT64_MAX;
-    if (space > INT64_MAX) {
-        return false;
-    }
-
-    if (!disk->path || strcmp(disk->path, path) != 0) {
-        *disk = (disk_facts){.path = arena_copy(&watch->memory, slice_of(path))};
-    }
-    disk->free_bytes = (int64_t)space;
-    disk->most_free_bytes = MAX_OF(disk->most_free_bytes, disk->free_bytes);
-    return true;
-}
-
 static bool follow_disks(disk_watch *watch, const run *r)
 {
     const int64_t now = run_elapsed_ms(r);
@@ -75,9 +60,16 @@ static bool follow_disks(disk_watch *watch, const run *r)
     watch->is_low = false;
     for (size_t i = 0; i < DISK_COUNT; i++) {
         disk_facts *disk = &watch->disks[i];
-        if (!measure_disk(watch, disk, paths[i])) {
+        const uint64_t space = paths[i] && !os_is_remote(paths[i]) ? os_free_space(paths[i]) : UINT64_MAX;
+        if (space > INT64_MAX) {
             continue;
         }
+
+        if (!disk->path || strcmp(disk->path, paths[i]) != 0) {
+            *disk = (disk_facts){.path = arena_strdup(&watch->memory, paths[i])};
+        }
+        disk->free_bytes = (int64_t)space;
+        disk->most_free_bytes = MAX_OF(disk->most_free_bytes, disk->free_bytes);
         disk->work_permille =
             r->state == RUN_RUNNING && i != DISK_TEMPORARY ? estimate_of(r).work_permille : UNKNOWN;
         disk->is_written = i == DISK_BUILD && r->model.steps.count;
@@ -161,13 +153,6 @@ static void publish(health *h, run *r)
     h->has_changed = false;
 }
 
-static void follow(health *h, const run *r)
-{
-    h->has_changed |= memory_follow(&h->memory, r);
-    h->has_changed |= follow_disks(&h->disk, r);
-    h->has_changed |= caches_follow(&h->caches, r);
-}
-
 static void poll(void *state, run *r)
 {
     health *h = state;
@@ -180,7 +165,9 @@ static void poll(void *state, run *r)
         h->keeps_awake = !os_env("BUILDSITTER_ALLOW_SLEEP") && os_keep_awake(true);
     }
 
-    follow(h, r);
+    h->has_changed |= memory_follow(&h->memory, r);
+    h->has_changed |= follow_disks(&h->disk, r);
+    h->has_changed |= caches_follow(&h->caches, r);
     h->has_changed |= same_folder_follow(h, r);
     h->has_changed |= silence_follow(&h->silence, r, memory_is_short(&h->memory.now));
 
@@ -198,7 +185,9 @@ static void finish(void *state, run *r)
         h->keeps_awake = os_keep_awake(false);
     }
     silence_free(&h->silence);
-    follow(h, r);
+    memory_follow(&h->memory, r);
+    follow_disks(&h->disk, r);
+    caches_follow(&h->caches, r);
     publish(h, r);
 
     free(h->same_folder_run);

@@ -127,24 +127,17 @@ static run *await_keeper(void)
     return NULL;
 }
 
-/* False if the run cannot be opened. */
-static bool begin_group(watcher_group *group)
-{
-    run *r = run_open(inspector.dir, NULL);
-    if (!r) {
-        return false;
-    }
-    group->begin(group->states[0], r);
-    run_close(r);
-    return true;
-}
-
 static void run_slow_group(void *context)
 {
     watcher_group *group = context;
-    if (!group->begin || begin_group(group)) {
-        group->run = await_keeper();
+    run *early = group->begin ? run_open(inspector.dir, NULL) : NULL;
+    const bool can_start = early || !group->begin;
+    if (early) {
+        group->begin(group->states[0], early);
+        run_close(early);
     }
+
+    group->run = can_start ? await_keeper() : NULL;
     if (group->run) {
         group->run->is_outline = true;
         poll_until_build_ends(group);

@@ -1,5 +1,6 @@
 #include "core/inspect/notify.h"
 
+#include "core/base/chars.h"
 #include "core/base/format.h"
 #include "core/base/path.h"
 #include "core/diagnose/diagnose.h"
@@ -20,8 +21,8 @@ typedef enum { AT_LOW_MEMORY, AT_LOW_DISK, AT_STALL, AT_CHECK, AT_FAILURE, AT_EN
 typedef struct {
     os_event *ended; /* NULL if it was never started */
     os_event *after;
-    char *line;
-    char *dir;
+    const char *line; /* these two are in the memory of `env` */
+    const char *dir;
     variables env;
     int64_t status;
     buf output;
@@ -132,7 +133,6 @@ static void set_variables(variables *env, const run *r, call_reason reason, cons
 {
     const run_progress progress = model_progress(&r->model, false);
     char *report = path_join(r->dir, RUN_FILE_REPORT);
-    os_file_info info;
     const char *event_name = reason == AT_END ? "end" : "failure";
 
     os_environment(env);
@@ -146,7 +146,7 @@ static void set_variables(variables *env, const run *r, call_reason reason, cons
     set_count(env, "BUILDSITTER_FAILED", (int64_t)r->model.failed.count);
     set_plain(env, "BUILDSITTER_RUN", r->meta.id);
     set_plain(env, "BUILDSITTER_RUN_DIR", r->dir);
-    set_plain(env, "BUILDSITTER_REPORT", os_stat(report, &info) ? report : NULL);
+    set_plain(env, "BUILDSITTER_REPORT", run_has_file(r->dir, RUN_FILE_REPORT) ? report : NULL);
     set_build_texts(env, r, reason, warning);
     free(report);
 }
@@ -183,9 +183,9 @@ static void run_call(void *context)
 static void start_call(call_reason reason, const run *r, const finding *warning)
 {
     call *c = &calls[reason];
-    buf line = {0};
-    buf_printf(&line, os_is_windows() ? "\"%s\"" : "%s", r->meta.notify);
-    *c = (call){os_event_new(), latest_ended, buf_release(&line), mem_strdup(r->meta.cwd), .status = 0};
+    *c = (call){.ended = os_event_new(), .after = latest_ended};
+    c->line = arena_printf(&c->env.memory, os_is_windows() ? "\"%s\"" : "%s", r->meta.notify);
+    c->dir = arena_strdup(&c->env.memory, r->meta.cwd);
     latest_ended = c->ended;
 
     set_variables(&c->env, r, reason, warning);
@@ -194,39 +194,29 @@ static void start_call(call_reason reason, const run *r, const finding *warning)
     }
 }
 
-/* A notifier may print an address or a token that only it knows. */
-static void add_output(buf *out, slice output)
-{
-    known_secrets own = {0};
-    buf room = {0};
-    buf safe = {0};
-    const slice text = text_strip(slice_trim(output), NULL, &room);
-    command_learn_notifier(&own, text);
-    redact_text(&(secret_context){.known = &own}, &safe, text);
-    buf_add(out, slice_head(buf_slice(&safe), LONGEST_VALUE));
-    buf_free(&safe);
-    buf_free(&room);
-    known_free(&own);
-}
-
-static void add_failure_summary(buf *out, int64_t status, slice output)
-{
-    if (status == OS_TIMED_OUT) {
-        buf_printf(out, "the --notify command was ended after %d s", (int)limit_seconds());
-        return;
-    }
-    buf_printf(out, "the --notify command failed (%s)",
-               status == OS_NOT_STARTED ? "not started" : format_exit(status).text);
-    buf_puts(out, output.size ? ": " : "");
-    buf_add(out, slice_trim(slice_split(&output, '\n')));
-}
-
 static void publish_failure(const call *c, run *r)
 {
-    buf summary = {0};
+    /* A notifier may print an address or a token that only it knows. */
+    known_secrets own = {0};
+    buf room = {0};
     buf output = {0};
-    add_output(&output, buf_slice(&c->output));
-    add_failure_summary(&summary, c->status, buf_slice(&output));
+    const slice text = text_strip(slice_trim(buf_slice(&c->output)), NULL, &room);
+    command_learn_notifier(&own, text);
+    redact_text(&(secret_context){.known = &own}, &output, text);
+    buf_set_size(&output, utf8_head(buf_slice(&output), LONGEST_VALUE).size);
+    known_free(&own);
+    buf_free(&room);
+
+    buf summary = {0};
+    slice lines = buf_slice(&output);
+    if (c->status == OS_TIMED_OUT) {
+        buf_printf(&summary, "the --notify command was ended after %d s", (int)limit_seconds());
+    } else {
+        buf_printf(&summary, "the --notify command failed (%s)%s",
+                   c->status == OS_NOT_STARTED ? "not started" : format_exit(c->status).text,
+                   lines.size ? ": " : "");
+        buf_add(&summary, slice_trim(slice_split(&lines, '\n')));
+    }
 
     const cJSON *stored = r->documents[DOCUMENT_HEALTH].json;
     findings found = {0};

@@ -4,6 +4,7 @@
 #include "core/run/catalog.h"
 #include "core/run/environment.h"
 #include "core/source/pin.h"
+#include "core/text/pattern.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,24 +17,14 @@ static bool same(const char *a, const char *b)
 }
 
 /* These tell one terminal or login from another, and nothing about a build. */
-static bool is_about_session(const char *name)
-{
-    static const char *const names[] = {"_",     "PWD",        "OLDPWD",        "SHLVL",
-                                        "LINES", "COLUMNS",    "WINDOWID",      "GPG_TTY",
-                                        "STY",   "WT_SESSION", "INVOCATION_ID", "JOURNAL_STREAM"};
-    static const char *const starts[] = {"=",    "TERM",         "COLORTERM", "SSH_",
-                                         "TMUX", "XDG_SESSION_", "DBUS_",     "VSCODE_"};
-
-    bool found = slice_is_any(slice_of(name), names, COUNT_OF(names));
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        found |= slice_starts(slice_of(name), starts[i]);
-    }
-    return found;
-}
+static lazy_pattern session_variables = {
+    .source = "\\A(?:_|PWD|OLDPWD|SHLVL|LINES|COLUMNS|WINDOWID|GPG_TTY|STY|WT_SESSION|INVOCATION_ID|"
+              "JOURNAL_STREAM)\\z|\\A(?:=|TERM|COLORTERM|SSH_|TMUX|XDG_SESSION_|DBUS_|VSCODE_)"};
 
 static void compare(changes *found, change_kind kind, const char *name, const char *before, const char *after)
 {
-    if (same(before, after) || (kind == CHANGE_VARIABLE && is_about_session(name))) {
+    if (same(before, after) ||
+        (kind == CHANGE_VARIABLE && lazy_find(&session_variables, slice_of(name), NULL))) {
         return;
     }
 
@@ -88,9 +79,8 @@ static void describe_command(const run *r, variables *table)
 {
     buf text = {0};
     meta_add_command(&r->meta, &text);
-    put(table, "command", buf_text(&text));
+    put(table, "command", arena_take_buf(&table->memory, &text));
     put(table, "folder", r->meta.cwd);
-    buf_free(&text);
 }
 
 /* The hash tells apart two different edits of the same files. */
@@ -110,13 +100,9 @@ static void describe_edits(const run *r, const source_pin *pin, variables *table
     if (text.size && patch.size) {
         buf_printf(&text, " (patch %08" PRIx32 ")", (uint32_t)(slice_hash(buf_slice(&patch)) >> 32));
     }
-    if (text.size) {
-        put(table, "changed files", buf_text(&text));
-    } else if (pin->dirty == PIN_UNKNOWN) {
-        put(table, "changed files", "unknown");
-    }
+    buf_puts(&text, !text.size && pin->dirty == PIN_UNKNOWN ? "unknown" : "");
+    put(table, "changed files", arena_take_buf(&table->memory, &text));
     buf_free(&patch);
-    buf_free(&text);
 }
 
 static void describe_revision(const run *r, const source_pin *pin, variables *table)
@@ -132,23 +118,6 @@ static void describe_revision(const run *r, const source_pin *pin, variables *ta
         const pin_module *module = &pin->modules.items[i];
         const char *kind = module->is_clone ? "clone" : "submodule";
         put(table, arena_printf(&table->memory, "%s %s", kind, module->path), module->commit);
-    }
-}
-
-static void find_commits(const source_pin *before, const source_pin *after, changes *found)
-{
-    found->commit_count = UNKNOWN;
-    if (!before->commit || !after->commit) {
-        return;
-    }
-
-    if (same(before->commit, after->commit)) {
-        found->commit_count = 0;
-    } else if (after->root) {
-        buf lines = {0};
-        found->commit_count =
-            pin_add_commits(after->root, before->commit, after->commit, MOST_COMMITS, &lines);
-        found->commits = arena_take_buf(&found->memory, &lines);
     }
 }
 
@@ -168,7 +137,16 @@ void changes_find(const run *before, const run *after, changes *found)
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         compare_tables(found, kind, tables[kind]);
     }
-    find_commits(&pins[0], &pins[1], found);
+
+    buf lines = {0};
+    found->commit_count = UNKNOWN;
+    if (pins[0].commit && same(pins[0].commit, pins[1].commit)) {
+        found->commit_count = 0;
+    } else if (pins[0].commit && pins[1].commit && pins[1].root) {
+        found->commit_count =
+            pin_add_commits(pins[1].root, pins[0].commit, pins[1].commit, MOST_COMMITS, &lines);
+    }
+    found->commits = arena_take_buf(&found->memory, &lines);
     pin_free(&pins[0]);
     pin_free(&pins[1]);
 }

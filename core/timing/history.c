@@ -5,6 +5,7 @@
 #include "core/timing/heap.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define MAGIC "BSITTIM1"
 #define FOLDER "history"
@@ -31,22 +32,6 @@ void history_encode(const history *table, buf *out)
     buf_free(&body);
 }
 
-static bool take_entry(slice *bytes, history *table)
-{
-    uint64_t fields[4];
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        if (!varint_take(bytes, &fields[i]) || (i > 0 && fields[i] > INT32_MAX)) {
-            return false;
-        }
-    }
-
-    const uint64_t before = table->count ? table->items[table->count - 1].key : 0;
-    const history_entry entry = {before + fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
-                                 (uint32_t)fields[3]};
-    VEC_PUSH(table, entry);
-    return table->count <= HISTORY_MOST_ENTRIES && (table->count == 1 || entry.key > before);
-}
-
 void history_decode(slice bytes, history *table)
 {
     uint64_t checksum = 0;
@@ -55,11 +40,15 @@ void history_decode(slice bytes, history *table)
         return;
     }
 
-    while (bytes.size) {
-        if (!take_entry(&bytes, table)) {
+    for (uint64_t key = 0, step, ms, other_ms, age; bytes.size; key += step) {
+        const bool is_whole = varint_take(&bytes, &step) && varint_take(&bytes, &ms) &&
+                              varint_take(&bytes, &other_ms) && varint_take(&bytes, &age);
+        if (!is_whole || (ms | other_ms | age) > INT32_MAX || (table->count && key + step <= key) ||
+            table->count == HISTORY_MOST_ENTRIES) {
             table->count = 0;
             return;
         }
+        VEC_PUSH(table, ((history_entry){key + step, (uint32_t)ms, (uint32_t)other_ms, (uint32_t)age}));
     }
 }
 
@@ -127,18 +116,16 @@ void history_merge(history *table, history *updates)
     }
 }
 
-static char *table_path(slice scope)
+static char *table_path(uint64_t scope)
 {
-    buf name = {0};
-    buf_printf(&name, FOLDER "/%016" PRIx64, slice_hash(scope));
-    char *path = catalog_home_path(buf_text(&name));
-    buf_free(&name);
-    return path;
+    char name[32];
+    snprintf(name, sizeof name, FOLDER "/%016" PRIx64, scope);
+    return catalog_home_path(name);
 }
 
-void history_load(slice scope, history *table)
+void history_load(uint64_t scope, history *table)
 {
-    char *path = scope.size ? table_path(scope) : NULL;
+    char *path = scope ? table_path(scope) : NULL;
     buf bytes = {0};
     table->count = 0;
     if (path && os_read_file(path, FILE_LIMIT, &bytes, NULL)) {
@@ -163,9 +150,9 @@ static os_file take_lock(const char *folder)
     return lock;
 }
 
-void history_save(slice scope, history *updates)
+void history_save(uint64_t scope, history *updates)
 {
-    char *folder = scope.size && updates->count ? catalog_home_path(FOLDER) : NULL;
+    char *folder = scope && updates->count ? catalog_home_path(FOLDER) : NULL;
     if (folder && os_make_dirs(folder, NULL) && os_free_space(folder) > RUN_INDEX_FLOOR_BYTES) {
         const os_file lock = take_lock(folder);
         char *path = table_path(scope);
@@ -202,14 +189,12 @@ void history_prune(void)
     uint64_t total = 0;
     heap oldest = {0};
     for (uint32_t i = 0; i < names.count; i++) {
-        char *path = path_join(folder, names.items[i]);
         os_file_info info;
-        if (is_ours(names.items[i]) && os_stat(path, &info) && !info.is_dir) {
+        if (is_ours(names.items[i]) && os_stat_in(folder, names.items[i], &info) && !info.is_dir) {
             heap_push(&oldest, info.mtime_ns, i);
             sizes[i] = info.size;
             total += info.size;
         }
-        free(path);
     }
 
     while (oldest.count > HISTORY_MOST_TABLES || (oldest.count && total > HISTORY_MOST_BYTES)) {

@@ -1,5 +1,5 @@
 /* Times from earlier runs, kept under BUILDSITTER_HOME and apart from any run. A table belongs to a
- * scope, which is any text, such as a build folder's path. The empty scope has no table. */
+ * scope, which is the hash of any text, such as a build folder's path. Scope zero has no table. */
 #ifndef CORE_TIMING_HISTORY_H
 #define CORE_TIMING_HISTORY_H
 
@@ -22,11 +22,11 @@ typedef struct {
 typedef VEC(history_entry) history;
 
 /* Replaces `table`. One that is missing or damaged is empty. */
-void history_load(slice scope, history *table);
+void history_load(uint64_t scope, history *table);
 /* NULL if the key is absent. */
 const history_entry *history_find(const history *table, uint64_t key);
 /* Adds to the stored table, as far as the disk allows. It sorts `updates`. */
-void history_save(slice scope, history *updates);
+void history_save(uint64_t scope, history *updates);
 /* Removes the tables that are past the limits. */
 void history_prune(void);
 

@@ -36,44 +36,27 @@ static void add_without_jobs(const char *const *argv, buf *out)
     }
 }
 
-static const char *scope_dir(const run *r, scope_kind kind, uint32_t job)
+/* Zero where the kind does not apply. Only a folder's scope needs the job. */
+static uint64_t scope_of(const run *r, scope_kind kind, uint32_t job)
 {
-    if (kind == SCOPE_FOLDER) {
-        return r->model.jobs.items[job].dir;
-    }
+    const char *dir = kind == SCOPE_FOLDER ? r->model.jobs.items[job].dir : r->meta.cwd;
     if (kind == SCOPE_SOURCE) {
-        return r->meta.source_dir ? r->meta.source_dir : r->model.source_dir;
+        dir = r->meta.source_dir ? r->meta.source_dir : r->model.source_dir;
     }
-    return r->meta.cwd;
-}
-
-/* Empty where the kind does not apply. */
-static slice scope_of(const run *r, scope_kind kind, uint32_t job, buf *room)
-{
-    const char *dir = scope_dir(r, kind, job);
-    if (dir) {
-        buf_printf(room, "%d\n%s\n", (int)kind, dir);
-        if (kind == SCOPE_COMMAND || kind == SCOPE_MARKS) {
-            meta_add_command(&r->meta, room);
-        } else if (kind == SCOPE_MARKS_ANY_JOBS) {
-            add_without_jobs(r->meta.argv, room);
-        }
+    if (!dir) {
+        return 0;
     }
-    return buf_slice(room);
-}
 
-static void load(const run *r, scope_kind kind, uint32_t job, history *table)
-{
-    buf scope = {0};
-    history_load(scope_of(r, kind, job, &scope), table);
-    buf_free(&scope);
-}
-
-static void save(const run *r, scope_kind kind, uint32_t job, history *updates)
-{
-    buf scope = {0};
-    history_save(scope_of(r, kind, job, &scope), updates);
-    buf_free(&scope);
+    buf text = {0};
+    buf_printf(&text, "%d\n%s\n", (int)kind, dir);
+    if (kind == SCOPE_COMMAND || kind == SCOPE_MARKS) {
+        meta_add_command(&r->meta, &text);
+    } else if (kind == SCOPE_MARKS_ANY_JOBS) {
+        add_without_jobs(r->meta.argv, &text);
+    }
+    const uint64_t scope = slice_hash(buf_slice(&text));
+    buf_free(&text);
+    return scope;
 }
 
 static uint64_t key_of(const char *name)
@@ -85,13 +68,11 @@ static uint64_t key_of(const char *name)
 static const history *shared_table(past_times *known, const run *r, scope_kind kind)
 {
     loaded_history *last = kind == SCOPE_COMMAND ? &known->by_command : &known->by_source;
-    buf room = {0};
-    const slice scope = scope_of(r, kind, NO_INDEX, &room);
-    if (scope.size && slice_hash(scope) != last->scope_hash) {
+    const uint64_t scope = scope_of(r, kind, NO_INDEX);
+    if (scope && scope != last->scope) {
         history_load(scope, &last->table);
-        last->scope_hash = slice_hash(scope);
+        last->scope = scope;
     }
-    buf_free(&room);
     return &last->table;
 }
 
@@ -102,7 +83,7 @@ static void look_up_graph(past_times *known, const run *r, uint32_t job)
     const scope_kind widest = r->model.jobs.items[job].parent == NO_INDEX ? SCOPE_SOURCE : SCOPE_FOLDER;
     history own = {0};
     size_t missing = 1;
-    load(r, SCOPE_FOLDER, job, &own);
+    history_load(scope_of(r, SCOPE_FOLDER, job), &own);
 
     for (scope_kind kind = SCOPE_FOLDER; kind <= widest && missing; kind++) {
         const history *table = kind == SCOPE_FOLDER ? &own : shared_table(known, r, kind);
@@ -159,16 +140,16 @@ void past_times_update(past_times *known, const run *r)
 
     if (!known->has_marks) {
         known->has_marks = true;
-        load(r, SCOPE_MARKS, NO_INDEX, &known->marks);
+        history_load(scope_of(r, SCOPE_MARKS, NO_INDEX), &known->marks);
         if (known->marks.count == 0) {
-            load(r, SCOPE_MARKS_ANY_JOBS, NO_INDEX, &known->marks);
+            history_load(scope_of(r, SCOPE_MARKS_ANY_JOBS, NO_INDEX), &known->marks);
         }
     }
 
     for (size_t i = 0; i < model->running.count && !known->has_no_graph_steps; i++) {
         if (!is_in_graph(known, &model->steps.items[model->running.items[i]])) {
             known->has_no_graph_steps = true;
-            load(r, SCOPE_NO_GRAPH, NO_INDEX, &known->no_graph_steps);
+            history_load(scope_of(r, SCOPE_NO_GRAPH, NO_INDEX), &known->no_graph_steps);
         }
     }
 }
@@ -181,7 +162,7 @@ void past_times_free(past_times *known)
     VEC_FREE(&known->marks);
     VEC_FREE(&known->by_command.table);
     VEC_FREE(&known->by_source.table);
-    VEC_FREE(&known->unsaved);
+    VEC_FREE(&known->is_saved);
 }
 
 int64_t past_times_usual_ms(const past_times *known, const run_model *model, uint32_t step)
@@ -200,17 +181,12 @@ const history_entry *past_times_whole_run(const past_times *known)
     return history_find(&known->marks, MARK_WHOLE_RUN);
 }
 
-static bool is_numbered(const run_job *job)
-{
-    return job->parent == NO_INDEX && job->dir[0];
-}
-
 /* Jobs go by their order, since their folders may be temporary. */
 static uint64_t key_after(const run_model *model, uint32_t job)
 {
     uint64_t key = MARK_AFTER_JOB;
     for (uint32_t i = 0; i < job; i++) {
-        key += is_numbered(&model->jobs.items[i]);
+        key += model->jobs.items[i].parent == NO_INDEX && model->jobs.items[i].dir[0];
     }
     return key;
 }
@@ -245,11 +221,9 @@ static void save_marks(const past_times *known, const run *r)
 {
     const run_model *model = &r->model;
     const int64_t end = run_elapsed_ms(r);
-    int64_t *last_ends = mem_alloc(model->jobs.count, sizeof *last_ends);
     history marks = {0};
     for (size_t i = 0; i < model->steps.count; i++) {
         const run_step *step = &model->steps.items[i];
-        last_ends[step->job] = MAX_OF(last_ends[step->job], step->end_ms);
         if (!past_times_has_graph(known, step->job)) {
             const int64_t since = step->start_ms - model->steps.items[0].start_ms;
             VEC_PUSH(&marks, ((history_entry){key_of(step->name), storable(end - step->start_ms),
@@ -258,39 +232,23 @@ static void save_marks(const past_times *known, const run *r)
     }
 
     bool has_graph = false;
-    uint64_t key = MARK_AFTER_JOB;
     for (uint32_t job = 0; job < model->jobs.count; job++) {
         has_graph |= past_times_has_graph(known, job);
-        if (past_times_has_graph(known, job) && model->jobs.items[job].parent == NO_INDEX && last_ends[job]) {
-            VEC_PUSH(&marks, ((history_entry){key, storable(end - last_ends[job]), HISTORY_PREVIOUS, 0}));
+        const bool is_outer = past_times_has_graph(known, job) && model->jobs.items[job].parent == NO_INDEX;
+        const int64_t last_ms = is_outer ? past_times_last_end_ms(model, job) : UNKNOWN;
+        if (last_ms > 0) {
+            VEC_PUSH(&marks,
+                     ((history_entry){key_after(model, job), storable(end - last_ms), HISTORY_PREVIOUS, 0}));
         }
-        key += is_numbered(&model->jobs.items[job]);
     }
     /* Until its graph is known, there is no telling whether a build will redo all or nothing. */
     if (!has_graph) {
         VEC_PUSH(&marks, ((history_entry){MARK_WHOLE_RUN, storable(end), HISTORY_PREVIOUS, 0}));
     }
 
-    save(r, SCOPE_MARKS, NO_INDEX, &marks);
-    save(r, SCOPE_MARKS_ANY_JOBS, NO_INDEX, &marks);
+    history_save(scope_of(r, SCOPE_MARKS, NO_INDEX), &marks);
+    history_save(scope_of(r, SCOPE_MARKS_ANY_JOBS, NO_INDEX), &marks);
     VEC_FREE(&marks);
-    free(last_ends);
-}
-
-/* Frees each job's updates. A table that jobs share is written once for all of them. */
-static void save_graphs(const run *r, history *updates)
-{
-    history shared = {0};
-    for (uint32_t job = 0; job < r->model.jobs.count; job++) {
-        for (size_t i = 0; r->model.jobs.items[job].parent == NO_INDEX && i < updates[job].count; i++) {
-            VEC_PUSH(&shared, updates[job].items[i]);
-        }
-        save(r, SCOPE_FOLDER, job, &updates[job]);
-        VEC_FREE(&updates[job]);
-    }
-    save(r, SCOPE_COMMAND, NO_INDEX, &shared);
-    save(r, SCOPE_SOURCE, NO_INDEX, &shared);
-    VEC_FREE(&shared);
 }
 
 void past_times_save(past_times *known, const run *r)
@@ -298,27 +256,33 @@ void past_times_save(past_times *known, const run *r)
     const run_model *model = &r->model;
     const size_t no_graph = model->jobs.count;
     history *updates = mem_alloc(no_graph + 1, sizeof *updates);
-    for (; known->saved_steps < model->steps.count; known->saved_steps++) {
-        VEC_PUSH(&known->unsaved, (uint32_t)known->saved_steps);
+    history shared = {0};
+    while (known->is_saved.count < model->steps.count) {
+        VEC_PUSH(&known->is_saved, false);
     }
 
-    size_t kept = 0;
-    for (size_t i = 0; i < known->unsaved.count; i++) {
-        const run_step *step = &model->steps.items[known->unsaved.items[i]];
-        if (step->state == STEP_RUNNING) {
-            known->unsaved.items[kept++] = known->unsaved.items[i];
-        } else if (step->state == STEP_SUCCEEDED) {
+    for (size_t i = 0; i < model->steps.count; i++) {
+        const run_step *step = &model->steps.items[i];
+        if (step->state == STEP_SUCCEEDED && !known->is_saved.items[i]) {
             const history_entry entry = {key_of(step->name), storable(step->end_ms - step->start_ms),
                                          HISTORY_PREVIOUS, 0};
             history *table = &updates[is_in_graph(known, step) ? step->job : no_graph];
             VEC_PUSH(table, entry);
+            if (is_in_graph(known, step) && model->jobs.items[step->job].parent == NO_INDEX) {
+                VEC_PUSH(&shared, entry);
+            }
+            known->is_saved.items[i] = true;
         }
     }
-    known->unsaved.count = kept;
 
-    save_graphs(r, updates);
-    save(r, SCOPE_NO_GRAPH, NO_INDEX, &updates[no_graph]);
-    VEC_FREE(&updates[no_graph]);
+    for (uint32_t job = 0; job <= no_graph; job++) {
+        history_save(scope_of(r, job < no_graph ? SCOPE_FOLDER : SCOPE_NO_GRAPH, job), &updates[job]);
+        VEC_FREE(&updates[job]);
+    }
+    /* A table that jobs share is written once for all of them. */
+    history_save(scope_of(r, SCOPE_COMMAND, NO_INDEX), &shared);
+    history_save(scope_of(r, SCOPE_SOURCE, NO_INDEX), &shared);
+    VEC_FREE(&shared);
     free(updates);
 
     if (r->state == RUN_SUCCEEDED && !r->cut_short) {

@@ -22,7 +22,7 @@ typedef struct {
 } edge_range;
 
 typedef struct {
-    uint64_t scope_hash;
+    uint64_t scope;
     history table;
 } loaded_history;
 
@@ -36,8 +36,7 @@ typedef struct {
     loaded_history by_source;
     bool has_no_graph_steps;
     bool has_marks;
-    size_t saved_steps;
-    index_list unsaved; /* those of them that were still running */
+    VEC(bool) is_saved; /* by step */
 } past_times;
 
 /* Looks up what is new in the run. */

@@ -12,7 +12,6 @@ typedef struct {
     int64_t good_until_ms;
     map nested_of_step; /* in `nested` */
     VEC(time_range) nested;
-    const char *why_not;
 } prediction_pass;
 
 static prediction predict_nothing(const char *why)
@@ -21,7 +20,7 @@ static prediction predict_nothing(const char *why)
 }
 
 /* Adds a mark's two times, as a range, to `ms`. The mark may be NULL. */
-static void predict_add_mark(const history_entry *mark, int64_t ms[CASE_COUNT])
+static void add_mark(const history_entry *mark, int64_t ms[CASE_COUNT])
 {
     if (mark) {
         ms[CASE_LIKELY] += mark->ms;
@@ -47,8 +46,9 @@ static bool time_left(const prediction_pass *pass, uint32_t edge, time_range *le
     return true;
 }
 
-/* Fills in the times of each case, and names the source of most of them. */
-static bool gather_times(prediction_pass *pass, const schedule *s, uint32_t *times, time_source *source)
+/* Fills in the times of each case, and names the source of most of them. Returns NULL, or why it cannot. */
+static const char *gather_times(prediction_pass *pass, const schedule *s, uint32_t *times,
+                                time_source *source)
 {
     int64_t weights[FROM_COUNT] = {0};
     for (uint32_t i = 0; i < s->count; i++) {
@@ -57,8 +57,7 @@ static bool gather_times(prediction_pass *pass, const schedule *s, uint32_t *tim
             continue;
         }
         if (!time_left(pass, s->first + i, &left)) {
-            pass->why_not = "no basis yet (too few steps have been timed)";
-            return false;
+            return "no basis yet (too few steps have been timed)";
         }
 
         for (time_case which = 0; which < CASE_COUNT; which++) {
@@ -73,8 +72,7 @@ static bool gather_times(prediction_pass *pass, const schedule *s, uint32_t *tim
     }
 
     if (weights[FROM_UNLIKE] && weights[FROM_HISTORY] + weights[FROM_LOG] + weights[FROM_SIMILAR] == 0) {
-        pass->why_not = "no basis (nothing like the steps that are left has been timed)";
-        return false;
+        return "no basis (nothing like the steps that are left has been timed)";
     }
 
     weights[FROM_SIMILAR] += weights[FROM_UNLIKE];
@@ -84,22 +82,21 @@ static bool gather_times(prediction_pass *pass, const schedule *s, uint32_t *tim
             *source = other;
         }
     }
-    return true;
+    return NULL;
 }
 
-static bool simulate_job(prediction_pass *pass, uint32_t job, time_range *left)
+static const char *simulate_job(prediction_pass *pass, uint32_t job, time_range *left)
 {
     schedule s;
     schedule_init(&s, pass->model, job, pass->p->known.graphs.items[job], pass->now_ms,
                   &pass->p->limits.items[job]);
-    uint32_t *times = mem_alloc(s.count, CASE_COUNT * sizeof *times);
-    const bool known = gather_times(pass, &s, times, &left->source);
-    for (time_case which = 0; known && which < CASE_COUNT; which++) {
+    uint32_t *times = arena_alloc(&s.memory, s.count, CASE_COUNT * sizeof *times);
+    const char *why_not = gather_times(pass, &s, times, &left->source);
+    for (time_case which = 0; !why_not && which < CASE_COUNT; which++) {
         left->ms[which] = schedule_simulate(&s, times + (size_t)which * s.count);
     }
-    free(times);
-    schedule_free(&s);
-    return known;
+    arena_free(&s.memory);
+    return why_not;
 }
 
 static bool is_building(const predictor *p, const run_model *model, uint32_t job)
@@ -112,7 +109,7 @@ static void add_outer_job(const prediction_pass *pass, uint32_t job, time_range 
 {
     static const char *const bases[] = {
         [FROM_HISTORY] = "earlier runs", [FROM_LOG] = ".ninja_log", [FROM_SIMILAR] = "similar steps"};
-    predict_add_mark(past_times_after_job(&pass->p->known, pass->model, job), left.ms);
+    add_mark(past_times_after_job(&pass->p->known, pass->model, job), left.ms);
     if (pass->now_ms + left.ms[CASE_LIKELY] > result->end_ms[CASE_LIKELY]) {
         result->basis = bases[left.source];
     }
@@ -121,46 +118,42 @@ static void add_outer_job(const prediction_pass *pass, uint32_t job, time_range 
     }
 }
 
-/* Nested jobs come after their parents, so going backwards meets them first. */
-static prediction simulate_jobs(prediction_pass *pass)
-{
-    prediction result = predict_nothing(NULL);
-    for (uint32_t job = (uint32_t)pass->model->jobs.count; job-- > 0;) {
-        if (!is_building(pass->p, pass->model, job)) {
-            continue;
-        }
-
-        time_range left;
-        const bool is_known = simulate_job(pass, job, &left);
-        const uint32_t parent = pass->model->jobs.items[job].parent;
-        if (parent == NO_INDEX && !is_known) {
-            return predict_nothing(pass->why_not);
-        }
-        if (parent == NO_INDEX) {
-            add_outer_job(pass, job, left, &result);
-        } else if (is_known) {
-            map_put(&pass->nested_of_step, parent, (uint32_t)pass->nested.count);
-            VEC_PUSH(&pass->nested, left);
-        }
-    }
-    result.good_until_ms = pass->good_until_ms;
-    return result;
-}
-
 static prediction predict_by_graph(predictor *p, const run_model *model, int64_t now_ms)
 {
+    prediction result = predict_nothing(NULL);
     prediction_pass pass = {.p = p, .model = model, .now_ms = now_ms, .good_until_ms = INT64_MAX};
     /* Whether ninja is holding steps back shows only after a while. */
     if (model->steps.count &&
         now_ms < model->steps.items[model->steps.count - 1].start_ms + SCHEDULE_HELD_MS) {
         pass.good_until_ms = now_ms + SCHEDULE_HELD_MS;
     }
-
     while (p->limits.count < model->jobs.count) {
         VEC_PUSH(&p->limits, 0);
     }
     durations_learn(&p->times, &p->known, model, now_ms);
-    const prediction result = simulate_jobs(&pass);
+
+    /* Nested jobs come after their parents, so going backwards meets them first. */
+    for (uint32_t job = (uint32_t)model->jobs.count; job-- > 0;) {
+        if (!is_building(p, model, job)) {
+            continue;
+        }
+
+        time_range left;
+        const char *why_not = simulate_job(&pass, job, &left);
+        const uint32_t parent = model->jobs.items[job].parent;
+        if (parent == NO_INDEX && why_not) {
+            result = predict_nothing(why_not);
+            break;
+        }
+        if (parent == NO_INDEX) {
+            add_outer_job(&pass, job, left, &result);
+        } else if (!why_not) {
+            map_put(&pass.nested_of_step, parent, (uint32_t)pass.nested.count);
+            VEC_PUSH(&pass.nested, left);
+        }
+        result.good_until_ms = pass.good_until_ms;
+    }
+
     map_free(&pass.nested_of_step);
     VEC_FREE(&pass.nested);
     return result;
@@ -169,8 +162,18 @@ static prediction predict_by_graph(predictor *p, const run_model *model, int64_t
 static prediction from_mark(const history_entry *mark, int64_t since_ms)
 {
     prediction result = {{since_ms, since_ms, since_ms}, "earlier runs", 0};
-    predict_add_mark(mark, result.end_ms);
+    add_mark(mark, result.end_ms);
     return mark && since_ms != UNKNOWN ? result : predict_nothing(NULL);
+}
+
+static prediction from_factors(const char *basis, int64_t since_ms, double left_ms,
+                               const double factors[CASE_COUNT])
+{
+    prediction result = {.basis = basis};
+    for (time_case which = 0; which < CASE_COUNT; which++) {
+        result.end_ms[which] = since_ms + (int64_t)MIN_OF(left_ms * factors[which], INT32_MAX);
+    }
+    return result;
 }
 
 /* What followed this step last time, at the pace at which this run has got here. A run that skips most
@@ -183,12 +186,7 @@ static prediction from_milestone(const history_entry *mark, int64_t start_ms, in
     const double pace = (taken + damping) / (mark->other_ms + damping);
     const double raw_pace = (taken + SLACK_MS) / (mark->other_ms + SLACK_MS);
     const double paces[CASE_COUNT] = {pace, MIN_OF(raw_pace, 1) * 0.8, MAX_OF(raw_pace, 1) * 1.35};
-
-    prediction result = {.basis = "earlier runs"};
-    for (time_case which = 0; which < CASE_COUNT; which++) {
-        result.end_ms[which] = start_ms + (int64_t)MIN_OF(left * paces[which], INT32_MAX);
-    }
-    return result;
+    return from_factors("earlier runs", start_ms, left, paces);
 }
 
 /* The median of what the latest steps say. */
@@ -234,32 +232,23 @@ static prediction from_rate(const run_model *model, uint32_t index)
     }
     const double left =
         (double)MAX_OF(last_ms - model->steps.items[first].start_ms, 0) * (total - finished) / finished;
-    prediction result = {.basis = "the rate of steps so far"};
-    for (time_case which = 0; which < CASE_COUNT; which++) {
-        result.end_ms[which] = last_ms + (int64_t)MIN_OF(left * spread[which], INT32_MAX);
-    }
-    return result;
-}
-
-/* However much a run has skipped, the steps that it does run take what they always have. */
-static void wait_for_running(const past_times *known, const run_model *model, prediction *guess)
-{
-    static const double spread[CASE_COUNT] = {1, 0.8, 1.35};
-    for (size_t i = 0; guess->basis && i < model->running.count; i++) {
-        const int64_t usual = past_times_usual_ms(known, model, model->running.items[i]);
-        const int64_t start = model->steps.items[model->running.items[i]].start_ms;
-        for (time_case which = 0; usual != UNKNOWN && which < CASE_COUNT; which++) {
-            guess->end_ms[which] =
-                MAX_OF(guess->end_ms[which], start + (int64_t)((double)usual * spread[which]));
-        }
-    }
+    return from_factors("the rate of steps so far", last_ms, left, spread);
 }
 
 /* False if there is no estimate, or the run has already taken longer than all of its range. */
 static bool complete(const past_times *known, const run_model *model, int64_t now_ms, prediction *guess)
 {
+    /* However much a run has skipped, the steps that it does run take what they always have. */
+    static const double spread[CASE_COUNT] = {1, 0.8, 1.35};
     int64_t *end = guess->end_ms;
-    wait_for_running(known, model, guess);
+    for (size_t i = 0; guess->basis && i < model->running.count; i++) {
+        const int64_t usual = past_times_usual_ms(known, model, model->running.items[i]);
+        const int64_t start = model->steps.items[model->running.items[i]].start_ms;
+        for (time_case which = 0; usual != UNKNOWN && which < CASE_COUNT; which++) {
+            end[which] = MAX_OF(end[which], start + (int64_t)((double)usual * spread[which]));
+        }
+    }
+
     end[CASE_MOST] += SLACK_MS;
     if (!guess->basis || now_ms >= end[CASE_MOST]) {
         return false;

@@ -25,9 +25,9 @@ bool schedule_is_left(const schedule *s, uint32_t edge)
     return s->status[edge] == EDGE_LEFT;
 }
 
-static edge_status status_of(const schedule *s, uint32_t index)
+/* `worst` is of its dependencies. */
+static edge_status status_of(const schedule *s, const run_edge *edge, uint8_t worst)
 {
-    const run_edge *edge = &s->edges[index];
     if (edge->state == STEP_RUNNING) {
         return EDGE_LEFT;
     }
@@ -35,13 +35,6 @@ static edge_status status_of(const schedule *s, uint32_t index)
         return edge->state == STEP_SUCCEEDED ? EDGE_DONE : EDGE_BLOCKED;
     }
 
-    uint8_t worst = EDGE_DONE;
-    for (uint32_t i = 0; i < edge->dependency_count; i++) {
-        const uint32_t other = dependency(s, index, i);
-        if (other != NO_INDEX) {
-            worst = MAX_OF(worst, s->status[other]);
-        }
-    }
     if (worst == EDGE_BLOCKED || s->is_stopping) {
         return EDGE_BLOCKED;
     }
@@ -55,10 +48,6 @@ static bool waits(const schedule *s, uint32_t edge)
 
 static void link_edges(schedule *s)
 {
-    for (uint32_t i = 0; i < s->count; i++) {
-        s->status[i] = (uint8_t)status_of(s, i);
-    }
-
     for (uint32_t i = s->count; i-- > 0;) {
         s->chain[i] += !s->edges[i].phony;
         for (uint32_t at = 0; at < s->edges[i].dependency_count; at++) {
@@ -73,7 +62,7 @@ static void link_edges(schedule *s)
     for (uint32_t i = 0; i < s->count; i++) {
         s->user_start[i + 1] += s->user_start[i];
     }
-    s->users = mem_alloc(s->user_start[s->count], sizeof *s->users);
+    s->users = arena_alloc(&s->memory, s->user_start[s->count], sizeof *s->users);
     for (uint32_t i = 0; i < s->count; i++) {
         for (uint32_t at = 0; waits(s, i) && at < s->edges[i].dependency_count; at++) {
             if (is_pending(s, dependency(s, i, at))) {
@@ -83,31 +72,32 @@ static void link_edges(schedule *s)
     }
 }
 
-/* When each edge's dependencies were all done; INT64_MAX if they are not yet. */
-static int64_t *find_ready_times(const schedule *s, const run_model *model)
+/* Goes forward, since an edge's dependencies come before it. */
+static void find_states(schedule *s, const run_model *model)
 {
-    int64_t *ready = mem_alloc(s->count, sizeof *ready);
     for (uint32_t i = 0; i < s->count; i++) {
+        uint8_t worst = EDGE_DONE;
         for (uint32_t at = 0; at < s->edges[i].dependency_count; at++) {
             const uint32_t other = dependency(s, i, at);
-            if (other == NO_INDEX) {
-                continue;
+            if (other != NO_INDEX) {
+                const uint32_t step = s->edges[other].step;
+                const int64_t end_ms =
+                    step == NO_INDEX ? s->ready_ms[other] : model->steps.items[step].end_ms;
+                s->ready_ms[i] = s->status[other] == EDGE_DONE ? MAX_OF(s->ready_ms[i], end_ms) : INT64_MAX;
+                worst = MAX_OF(worst, s->status[other]);
             }
-            const uint32_t step = s->edges[other].step;
-            const int64_t end_ms = step == NO_INDEX ? ready[other] : model->steps.items[step].end_ms;
-            ready[i] = s->status[other] == EDGE_DONE ? MAX_OF(ready[i], end_ms) : INT64_MAX;
         }
+        s->status[i] = (uint8_t)status_of(s, &s->edges[i], worst);
     }
-    return ready;
 }
 
 /* Positive if starting `first` before `second` suggests "longest chain first", negative if it suggests
  * manifest order. */
-static int32_t vote(const schedule *s, const int64_t *ready, const run_step *first, const run_step *second)
+static int32_t vote(const schedule *s, const run_step *first, const run_step *second)
 {
     const uint32_t a = first->edge - s->first;
     const uint32_t b = second->edge - s->first;
-    if (a >= s->count || b >= s->count || ready[b] > first->start_ms || s->edges[b].pool ||
+    if (a >= s->count || b >= s->count || s->ready_ms[b] > first->start_ms || s->edges[b].pool ||
         s->chain[a] == s->chain[b]) {
         return 0;
     }
@@ -120,7 +110,7 @@ typedef struct {
     uint32_t recent_peak;
 } observed_steps;
 
-static observed_steps observe_steps(schedule *s, const run_model *model, uint32_t job, const int64_t *ready)
+static observed_steps observe_steps(schedule *s, const run_model *model, uint32_t job)
 {
     observed_steps seen = {UNKNOWN, 0, 0};
     heap ends = {0};
@@ -152,7 +142,7 @@ static observed_steps observe_steps(schedule *s, const run_model *model, uint32_
         }
 
         if (previous) {
-            votes += vote(s, ready, previous, step);
+            votes += vote(s, previous, step);
         } else {
             seen.first_start_ms = step->start_ms;
         }
@@ -165,11 +155,11 @@ static observed_steps observe_steps(schedule *s, const run_model *model, uint32_
     return seen;
 }
 
-static bool is_holding_back(const schedule *s, const int64_t *ready, int64_t since_ms, int64_t now_ms)
+static bool is_holding_back(const schedule *s, int64_t since_ms, int64_t now_ms)
 {
     for (uint32_t i = 0; i < s->count; i++) {
         if (s->edges[i].state == STEP_WAITING && !s->edges[i].pool &&
-            MAX_OF(ready[i], since_ms) <= now_ms - SCHEDULE_HELD_MS) {
+            MAX_OF(s->ready_ms[i], since_ms) <= now_ms - SCHEDULE_HELD_MS) {
             return true;
         }
     }
@@ -191,12 +181,11 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
                    uint32_t *limit)
 {
     const uint32_t count = range.end - range.first;
-    *s = (schedule){.edges = model->edges.items + range.first,
-                    .first = range.first,
-                    .count = count,
-                    .status = mem_alloc(count, sizeof *s->status),
-                    .chain = mem_alloc(count, sizeof *s->chain),
-                    .user_start = mem_alloc((size_t)count + 1, sizeof *s->user_start)};
+    *s = (schedule){.edges = model->edges.items + range.first, .first = range.first, .count = count};
+    s->status = arena_alloc(&s->memory, count, sizeof *s->status);
+    s->ready_ms = arena_alloc(&s->memory, count, sizeof *s->ready_ms);
+    s->chain = arena_alloc(&s->memory, count, sizeof *s->chain);
+    s->user_start = arena_alloc(&s->memory, (size_t)count + 1, sizeof *s->user_start);
 
     uint32_t failures = 0;
     for (size_t i = 0; i < model->failed.count; i++) {
@@ -204,13 +193,13 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
     }
     invocation call = invocation_parse(model->jobs.items[job].arguments);
     s->is_stopping = failures >= option_limit(call.failures, 1);
+    find_states(s, model);
     link_edges(s);
 
-    int64_t *ready = find_ready_times(s, model);
-    const observed_steps seen = observe_steps(s, model, job, ready);
+    const observed_steps seen = observe_steps(s, model, job);
     /* A load limit or a jobserver shows only in what ninja does. Without the tap, short steps go unseen. */
     if (seen.peak && !(model->jobs.items[job].flags & EVENT_APPROXIMATE) &&
-        is_holding_back(s, ready, seen.first_start_ms, now_ms)) {
+        is_holding_back(s, seen.first_start_ms, now_ms)) {
         *limit = seen.recent_peak;
     }
 
@@ -218,15 +207,6 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
     const uint32_t allowed = option_limit(call.jobs, processors + MIN_OF(MAX_OF(processors, 2) - 1, 2));
     s->slots = MAX_OF(*limit ? *limit : allowed, MAX_OF(seen.recent_peak, 1));
     invocation_free(&call);
-    free(ready);
-}
-
-void schedule_free(schedule *s)
-{
-    free(s->status);
-    free(s->chain);
-    free(s->user_start);
-    free(s->users);
 }
 
 typedef struct {

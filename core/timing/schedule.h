@@ -9,6 +9,7 @@ enum { SCHEDULE_HELD_MS = 400 };
 
 /* The arrays are by edge, counted from the graph's first. */
 typedef struct {
+    arena memory; /* its owner frees this */
     const run_edge *edges;
     uint32_t first;
     uint32_t count;
@@ -17,6 +18,7 @@ typedef struct {
     bool longest_first;   /* as ninja 1.12 and later do; older ones go by the manifest's order */
     bool is_stopping;     /* too many steps have failed for any more to start */
     uint8_t *status;      /* private */
+    int64_t *ready_ms;    /* when its dependencies were all done; INT64_MAX if they are not yet */
     uint32_t *chain;      /* steps from this one to the end of the graph */
     uint32_t *user_start; /* in `users` */
     uint32_t *users;
@@ -25,7 +27,6 @@ typedef struct {
 /* `limit` starts as zero, and remembers from call to call how many steps ninja was seen to allow. */
 void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range range, int64_t now_ms,
                    uint32_t *limit);
-void schedule_free(schedule *s);
 /* Whether the edge is running, or has yet to. */
 bool schedule_is_left(const schedule *s, uint32_t edge);
 /* The time that all of those take, given what is left of each. */
