@@ -227,25 +227,6 @@ static void load_start_counts(caches_watch *watch, const run *r)
     watch->due_ms = FIRST_QUERY_MS;
 }
 
-/* Under make, a few quick hits leave no step or process that was seen. */
-static void find_use_by_make(caches_watch *watch, const run *r, buf *room)
-{
-    static const char *const files[] = {"Makefile", "makefile", "GNUmakefile", CMAKE_CACHE_FILE};
-    const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
-    if (r->model.steps.count && !model_is_approximate(&r->model)) {
-        return;
-    }
-
-    log_source output = run_output(r);
-    note_use(watch, source_read(&output, 0, OUTPUT_HEAD, room));
-    for (size_t i = 0; i < COUNT_OF(files) && !os_is_remote(dir); i++) {
-        buf_clear(room);
-        if (build_folder_read(dir, files[i], room)) {
-            note_use(watch, buf_slice(room));
-        }
-    }
-}
-
 /* All builds share the counters, so they count only if this build is seen to use the cache. */
 static void find_use(caches_watch *watch, const run *r)
 {
@@ -259,8 +240,19 @@ static void find_use(caches_watch *watch, const run *r)
     for (size_t i = 0; i < r->processes.count; i++) {
         note_use(watch, slice_of(r->processes.items[i].name));
     }
-    if (r->state != RUN_RUNNING) {
-        find_use_by_make(watch, r, &room);
+
+    /* Under make, a few quick hits leave no step or process that was seen. */
+    if (r->state != RUN_RUNNING && (r->model.steps.count == 0 || model_is_approximate(&r->model))) {
+        static const char *const files[] = {"Makefile", "makefile", "GNUmakefile", CMAKE_CACHE_FILE};
+        const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
+        const log_source output = run_output(r);
+        note_use(watch, source_read(&output, 0, OUTPUT_HEAD, &room));
+        for (size_t i = 0; i < COUNT_OF(files) && !os_is_remote(dir); i++) {
+            buf_clear(&room);
+            if (build_folder_read(dir, files[i], &room)) {
+                note_use(watch, buf_slice(&room));
+            }
+        }
     }
     buf_free(&room);
 }

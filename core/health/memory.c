@@ -77,23 +77,6 @@ static os_pid largest_process(const run *r)
     return largest ? largest->pid : r->keeper.build_pid;
 }
 
-static void store_sample(memory_watch *watch, memory_facts now)
-{
-    if (now.available_bytes <= watch->least_free.available_bytes) {
-        watch->least_free = now;
-    } else if (now.time_ms - watch->least_free.time_ms > RECENT_MS) {
-        watch->least_free = watch->now.available_bytes < now.available_bytes ? watch->now : now;
-    }
-    if (now.available_bytes >= watch->most_free.available_bytes ||
-        now.time_ms - watch->most_free.time_ms > RECENT_MS) {
-        watch->most_free = now;
-    }
-    if (watch->now.time_ms - watch->earlier.time_ms >= PACE_MS) {
-        watch->earlier = watch->now;
-    }
-    watch->now = now;
-}
-
 /* Whether the warning about low memory has changed. */
 static bool take_sample(memory_watch *watch, const run *r, int64_t build_bytes)
 {
@@ -110,7 +93,20 @@ static bool take_sample(memory_watch *watch, const run *r, int64_t build_bytes)
     }
     watch->kills = memory.kills;
     watch->due_ms = now.time_ms + CALM_SAMPLE_MS;
-    store_sample(watch, now);
+
+    if (now.available_bytes <= watch->least_free.available_bytes) {
+        watch->least_free = now;
+    } else if (now.time_ms - watch->least_free.time_ms > RECENT_MS) {
+        watch->least_free = watch->now.available_bytes < now.available_bytes ? watch->now : now;
+    }
+    if (now.available_bytes >= watch->most_free.available_bytes ||
+        now.time_ms - watch->most_free.time_ms > RECENT_MS) {
+        watch->most_free = now;
+    }
+    if (watch->now.time_ms - watch->earlier.time_ms >= PACE_MS) {
+        watch->earlier = watch->now;
+    }
+    watch->now = now;
 
     const bool was_low = watch->is_low;
     watch->is_low =
@@ -128,17 +124,6 @@ static bool take_sample(memory_watch *watch, const run *r, int64_t build_bytes)
     return watch->is_low != was_low;
 }
 
-static bool none_was_cut_short(const run *r)
-{
-    for (size_t i = 0; i < r->model.steps.count; i++) {
-        const step_state state = r->model.steps.items[i].state;
-        if (state != STEP_SUCCEEDED && state != STEP_FAILED) {
-            return false;
-        }
-    }
-    return r->state != RUN_RUNNING;
-}
-
 /* The finding is about the first step that ran out of memory, or until then the first that seemed to. */
 static void update_verdict(memory_watch *watch, const run *r, uint32_t index, oom_facts facts)
 {
@@ -152,7 +137,11 @@ static void update_verdict(memory_watch *watch, const run *r, uint32_t index, oo
     facts.peak_bytes = step ? step->peak_rss_bytes : facts.least_free.build_bytes;
     facts.peaks = peaks.items;
     facts.jobs = peaks.count;
-    facts.peaks_are_final = step && none_was_cut_short(r);
+    facts.peaks_are_final = step && r->state != RUN_RUNNING;
+    for (size_t i = 0; i < r->model.steps.count && facts.peaks_are_final; i++) {
+        const step_state state = r->model.steps.items[i].state;
+        facts.peaks_are_final = state == STEP_SUCCEEDED || state == STEP_FAILED;
+    }
 
     watch->verdict = oom_judge(&facts, &found);
     if (watch->verdict.is_out_of_memory || (step && watch->oom_finding.list.count == 0)) {

@@ -20,24 +20,21 @@ typedef struct {
     size_t count;
 } step_sample;
 
-static void add_process(step_sample *sample, const run_process *listed, const os_process *process)
+static void add_process(activity *seen, const char *name, const os_process *process)
 {
-    activity *seen = &sample->seen;
     seen->cpu_ms += process->cpu_ms + process->children_cpu_ms;
     seen->page_faults += process->page_faults;
     seen->traffic_bytes += os_process_traffic(process->pid);
-    sample->count++;
-
     if (process->state == OS_RUNNABLE) {
-        seen->runnable = listed->name;
+        seen->runnable = name;
     } else if (process->state == OS_ON_DISK) {
-        seen->on_disk = listed->name;
+        seen->on_disk = name;
     } else if (process->state == OS_STOPPED) {
-        seen->stopped = listed->name;
-        seen->stopped_pid = listed->pid;
+        seen->stopped = name;
+        seen->stopped_pid = process->pid;
     }
-    if (tool_has(slice_of(listed->name), TRAIT_DELEGATES)) {
-        seen->delegate = listed->name;
+    if (tool_has(slice_of(name), TRAIT_DELEGATES)) {
+        seen->delegate = name;
     }
 }
 
@@ -79,7 +76,8 @@ static step_sample take_sample(const run *r, uint32_t step)
         const run_process *listed = &r->processes.items[list.items[i]];
         os_process process;
         if (os_process_find(listed->pid, &process) && process.birth == listed->birth) {
-            add_process(&sample, listed, &process);
+            add_process(&sample.seen, listed->name, &process);
+            sample.count++;
         }
         sample.identity += (uint64_t)listed->pid * 31 + listed->birth;
         sample.sampled_percent += listed->cpu_percent;
@@ -97,25 +95,20 @@ static step_sample take_sample(const run *r, uint32_t step)
     return sample;
 }
 
-/* The sums lose a process that ends, and then the recorder's figure is the better one. */
-static activity since_last_sample(const silent_step *s, const step_sample *sample, int64_t now)
-{
-    activity seen = sample->seen;
-    seen.window_ms = now - s->sampled_ms;
-    seen.processes_changed = sample->identity != s->identity || seen.cpu_ms < s->sums.cpu_ms;
-    seen.cpu_ms = MAX_OF(seen.cpu_ms - s->sums.cpu_ms,
-                         seen.processes_changed ? sample->sampled_percent * seen.window_ms / 100 : 0);
-    seen.page_faults = MAX_OF(seen.page_faults - s->sums.page_faults, 0);
-    seen.traffic_bytes = MAX_OF(seen.traffic_bytes - s->sums.traffic_bytes, 0);
-    seen.idle_ms = s->sampled_ms - s->active_ms;
-    return seen;
-}
-
 static bool judge(const silence *all, silent_step *s, const run *r, bool memory_is_short, int64_t now)
 {
     const step_sample sample = take_sample(r, s->step);
-    activity seen = since_last_sample(s, &sample, now);
     const bool can_judge = s->sampled_ms && sample.count;
+
+    /* The sums lose a process that ends, and then the recorder's figure is the better one. */
+    activity seen = sample.seen;
+    seen.window_ms = now - s->sampled_ms;
+    seen.processes_changed = sample.identity != s->identity || seen.cpu_ms < s->sums.cpu_ms;
+    seen.cpu_ms = MAX_OF(seen.cpu_ms - s->sums.cpu_ms,
+                         seen.processes_changed ? sample.sampled_percent * seen.window_ms / 100 : 0);
+    seen.page_faults = MAX_OF(seen.page_faults - s->sums.page_faults, 0);
+    seen.traffic_bytes = MAX_OF(seen.traffic_bytes - s->sums.traffic_bytes, 0);
+    seen.idle_ms = s->sampled_ms - s->active_ms;
     seen.age_ms = s->step == NO_INDEX ? now : run_step_ms(r, s->step);
     seen.usual_ms = s->step == NO_INDEX ? UNKNOWN : estimate_usual_ms(r, s->step);
     seen.stall_ms = all->stall_ms;
@@ -207,17 +200,6 @@ bool silence_follow(silence *all, const run *r, bool memory_is_short)
     return changed;
 }
 
-static const char *stall_fix(const silent_step *s, const run *r, arena *memory)
-{
-    if (s->sums.stopped_pid) {
-        return arena_printf(memory, "kill -CONT %" PRId64, s->sums.stopped_pid);
-    }
-    return arena_printf(
-        memory,
-        "Look for a prompt, a dialog or a lock that it waits for; %s`buildsitter stop` cancels the build.",
-        r->keeper.input == INPUT_ABSENT ? "" : "i in the dashboard answers a prompt, and ");
-}
-
 static void warn(const silent_step *s, size_t others, const run *r, findings *found)
 {
     buf summary = {0};
@@ -235,8 +217,15 @@ static void warn(const silent_step *s, size_t others, const run *r, findings *fo
         buf_printf(&evidence, "%" PRId64 " %s\n", process->pid, process->name);
     }
 
-    findings_add(found, (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence),
-                                  stall_fix(s, r, &found->memory), false});
+    const char *answer = r->keeper.input == INPUT_ABSENT ? "" : "i in the dashboard answers a prompt, and ";
+    const char *fix = s->sums.stopped_pid
+                          ? arena_printf(&found->memory, "kill -CONT %" PRId64, s->sums.stopped_pid)
+                          : arena_printf(&found->memory,
+                                         "Look for a prompt, a dialog or a lock that it waits for; "
+                                         "%s`buildsitter stop` cancels the build.",
+                                         answer);
+    findings_add(found,
+                 (finding){"stalled", LEVEL_WARNING, buf_text(&summary), buf_text(&evidence), fix, false});
     VEC_FREE(&list);
     buf_free(&evidence);
     buf_free(&summary);

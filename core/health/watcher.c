@@ -123,18 +123,6 @@ static bool same_folder_follow(health *h, const run *r)
     return h->same_folder_run != NULL;
 }
 
-/* The warning stays after the other run has ended, because the damage may show only later. */
-static void same_folder_describe(const health *h, const run *r, findings *found)
-{
-    if (h->same_folder_run) {
-        const char *summary =
-            arena_printf(&found->memory, "run %s was building in the same folder", h->same_folder_run);
-        const char *fix = arena_printf(&found->memory, "buildsitter stop %s", h->same_folder_run);
-        findings_add(found, (finding){"same-folder", LEVEL_WARNING, summary, run_build_dir(r),
-                                      r->state == RUN_RUNNING ? fix : NULL, false});
-    }
-}
-
 static void publish(health *h, run *r)
 {
     cJSON *document = cJSON_CreateObject();
@@ -142,9 +130,17 @@ static void publish(health *h, run *r)
     memory_describe(&h->memory, r, document, &found);
     describe_disks(&h->disk, r, document, &found);
     silence_describe(&h->silence, r, document, &found);
-    same_folder_describe(h, r, &found);
     caches_describe(&h->caches, document);
     cJSON_AddBoolToObject(document, "keeps_awake", h->keeps_awake);
+
+    /* The warning stays after the other run has ended, because the damage may show only later. */
+    if (h->same_folder_run) {
+        const char *summary =
+            arena_printf(&found.memory, "run %s was building in the same folder", h->same_folder_run);
+        const char *fix = arena_printf(&found.memory, "buildsitter stop %s", h->same_folder_run);
+        findings_add(&found, (finding){"same-folder", LEVEL_WARNING, summary, run_build_dir(r),
+                                       r->state == RUN_RUNNING ? fix : NULL, false});
+    }
 
     findings_to_json(&found, document);
     findings_free(&found);

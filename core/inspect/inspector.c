@@ -2,7 +2,6 @@
 
 #include "core/checks/checks.h"
 #include "core/health/health.h"
-#include "core/inspect/notify.h"
 #include "core/platform/changes.h"
 #include "core/record/cancel.h"
 #include "core/report/report.h"
@@ -27,7 +26,6 @@ typedef struct {
     void *states[MOST_WATCHERS];
     size_t count;
     void (*begin)(void *state, run *r); /* for the first watcher, before the build starts; may be NULL */
-    run *run;
     os_event *ended;
 } watcher_group;
 
@@ -60,22 +58,6 @@ static void add_watcher(watcher_group *group, const watcher *added)
     group->states[group->count++] = mem_alloc(1, added->state_size);
 }
 
-/* Polls come quickly at first, for short builds. */
-static void await_next_poll(run *r)
-{
-    if (r->state != RUN_RUNNING) {
-        return;
-    }
-    const int64_t wait_ms = FASTEST_POLL_MS + MAX_OF(run_elapsed_ms(r), 0) / 8;
-    const bool ended = os_event_await(inspector.build_ended, (int32_t)MIN_OF(wait_ms, SLOWEST_POLL_MS));
-    run_refresh_state(r);
-
-    /* Waiting for a lock can fail where asking about it works. */
-    if (ended && r->state == RUN_RUNNING) {
-        os_sleep_ms(SLOWEST_POLL_MS);
-    }
-}
-
 /* Wakes the watchers when the keeper ends. Then its heartbeat shows readers that we are not suspended. */
 static void signal_build_end(void *context)
 {
@@ -89,26 +71,37 @@ static void signal_build_end(void *context)
     }
 }
 
-static void poll_until_build_ends(watcher_group *group)
+static void poll_until_build_ends(watcher_group *group, run *r)
 {
     do {
-        run_refresh(group->run);
+        run_refresh(r);
         for (size_t i = 0; i < group->count; i++) {
             if (group->watchers[i]->poll) {
-                group->watchers[i]->poll(group->states[i], group->run);
+                group->watchers[i]->poll(group->states[i], r);
             }
         }
-        await_next_poll(group->run);
-    } while (group->run->state == RUN_RUNNING);
-    run_settle(group->run);
+        if (r->state != RUN_RUNNING) {
+            break;
+        }
+
+        /* Polls come quickly at first, for short builds. */
+        const int64_t wait_ms = FASTEST_POLL_MS + MAX_OF(run_elapsed_ms(r), 0) / 8;
+        const bool ended = os_event_await(inspector.build_ended, (int32_t)MIN_OF(wait_ms, SLOWEST_POLL_MS));
+        run_refresh_state(r);
+        /* Waiting for a lock can fail where asking about it works. */
+        if (ended && r->state == RUN_RUNNING) {
+            os_sleep_ms(SLOWEST_POLL_MS);
+        }
+    } while (r->state == RUN_RUNNING);
+    run_settle(r);
 }
 
-static void finish_watchers(watcher_group *group, size_t first, size_t end)
+static void finish_watchers(watcher_group *group, run *r, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++) {
         if (group->watchers[i]->finish) {
-            run_refresh_documents(group->run);
-            group->watchers[i]->finish(group->states[i], group->run);
+            run_refresh_documents(r);
+            group->watchers[i]->finish(group->states[i], r);
         }
         free(group->states[i]);
     }
@@ -130,19 +123,19 @@ static run *await_keeper(void)
 static void run_slow_group(void *context)
 {
     watcher_group *group = context;
-    run *early = group->begin ? run_open(inspector.dir, NULL) : NULL;
-    const bool can_start = early || !group->begin;
-    if (early) {
-        group->begin(group->states[0], early);
-        run_close(early);
+    run *r = group->begin ? run_open(inspector.dir, NULL) : NULL;
+    const bool can_start = r || !group->begin;
+    if (r) {
+        group->begin(group->states[0], r);
+        run_close(r);
     }
 
-    group->run = can_start ? await_keeper() : NULL;
-    if (group->run) {
-        group->run->is_outline = true;
-        poll_until_build_ends(group);
-        finish_watchers(group, 0, group->count);
-        run_close(group->run);
+    r = can_start ? await_keeper() : NULL;
+    if (r) {
+        r->is_outline = true;
+        poll_until_build_ends(group, r);
+        finish_watchers(group, r, 0, group->count);
+        run_close(r);
     }
     os_event_set(group->ended);
 }
@@ -166,7 +159,7 @@ static void inspect(run *r)
     }
     environment_publish(r);
 
-    watcher_group group = {.run = r};
+    watcher_group group = {0};
     for (size_t i = 0; i < CHECK_KIND_COUNT; i++) {
         if (check_kinds[i].is_slow) {
             start_slow_watcher(check_kinds[i].watcher, NULL);
@@ -183,13 +176,13 @@ static void inspect(run *r)
     add_watcher(&group, &report_watcher);
     add_watcher(&group, &notify_watcher);
 
-    poll_until_build_ends(&group);
-    finish_watchers(&group, 0, first_late);
+    poll_until_build_ends(&group, r);
+    finish_watchers(&group, r, 0, first_late);
     const int64_t deadline = os_now_ms() + THREAD_TIMEOUT_MS;
     for (size_t i = 0; i < inspector.slow_count; i++) {
         os_event_await(inspector.slow_groups[i].ended, (int32_t)MAX_OF(deadline - os_now_ms(), 0));
     }
-    finish_watchers(&group, first_late, group.count);
+    finish_watchers(&group, r, first_late, group.count);
 }
 
 int32_t inspector_main(const char *dir)

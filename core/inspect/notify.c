@@ -1,4 +1,4 @@
-#include "core/inspect/notify.h"
+#include "core/inspect/inspector.h"
 
 #include "core/base/chars.h"
 #include "core/base/format.h"
@@ -57,14 +57,12 @@ static void set_text(variables *env, const secret_context *secrets, const char *
 {
     buf room = {0};
     buf safe = {0};
-    buf value = {0};
     redact_text(secrets, &safe, text_strip(slice_of(text), NULL, &room));
-    notify_add_value(&value, buf_slice(&safe), os_is_windows());
+    buf_clear(&room);
+    notify_add_value(&room, buf_slice(&safe), os_is_windows());
     buf_clear(&safe);
-    redact_text(secrets, &safe, buf_slice(&value));
-    set_plain(env, name, buf_text(&safe));
-    buf_free(&value);
-    buf_free(&safe);
+    redact_text(secrets, &safe, buf_slice(&room));
+    set_plain(env, name, arena_take_buf(&env->memory, &safe));
     buf_free(&room);
 }
 
@@ -101,34 +99,6 @@ static void add_summary(buf *out, const run *r, call_reason reason, const findin
     }
 }
 
-/* The variables that hold text from the build, and so need redacting. */
-static void set_build_texts(variables *env, const run *r, call_reason reason, const finding *warning)
-{
-    diagnosis found = {0};
-    buf text = {0};
-    leak_search search = {0};
-    leaks_load_given(&search, r);
-    if (r->model.failed.count || r->state == RUN_FAILED) {
-        diagnose_run(r, &found, &text);
-        leaks_conclude(&search, r);
-    }
-
-    const secret_context secrets = leaks_context(&search);
-    const char *root_cause = found.causes.count ? found.causes.items[0].title : NULL;
-    set_text(env, &secrets, "BUILDSITTER_STEP", first_failed_step(r));
-    set_text(env, &secrets, "BUILDSITTER_CAUSE", root_cause);
-    buf_clear(&text);
-    add_summary(&text, r, reason, warning, root_cause);
-    set_text(env, &secrets, "BUILDSITTER_SUMMARY", buf_text(&text));
-    buf_clear(&text);
-    meta_add_command(&r->meta, &text);
-    set_text(env, &secrets, "BUILDSITTER_COMMAND", buf_text(&text));
-
-    buf_free(&text);
-    leaks_free(&search);
-    diagnosis_free(&found);
-}
-
 static void set_variables(variables *env, const run *r, call_reason reason, const finding *warning)
 {
     const run_progress progress = model_progress(&r->model, false);
@@ -147,8 +117,29 @@ static void set_variables(variables *env, const run *r, call_reason reason, cons
     set_plain(env, "BUILDSITTER_RUN", r->meta.id);
     set_plain(env, "BUILDSITTER_RUN_DIR", r->dir);
     set_plain(env, "BUILDSITTER_REPORT", run_has_file(r->dir, RUN_FILE_REPORT) ? report : NULL);
-    set_build_texts(env, r, reason, warning);
     free(report);
+
+    /* The rest hold text from the build, and so need redacting. */
+    diagnosis found = {0};
+    buf text = {0};
+    leak_search search = {0};
+    leaks_load_given(&search, r);
+    if (r->model.failed.count || r->state == RUN_FAILED) {
+        diagnose_run(r, &found, &text);
+        leaks_conclude(&search, r);
+    }
+
+    const secret_context secrets = leaks_context(&search);
+    const char *root_cause = found.causes.count ? found.causes.items[0].title : NULL;
+    set_text(env, &secrets, "BUILDSITTER_STEP", first_failed_step(r));
+    set_text(env, &secrets, "BUILDSITTER_CAUSE", root_cause);
+    buf_clear(&text);
+    add_summary(&text, r, reason, warning, root_cause);
+    set_text(env, &secrets, "BUILDSITTER_SUMMARY", arena_take_buf(&env->memory, &text));
+    meta_add_command(&r->meta, &text);
+    set_text(env, &secrets, "BUILDSITTER_COMMAND", arena_take_buf(&env->memory, &text));
+    leaks_free(&search);
+    diagnosis_free(&found);
 }
 
 static int32_t limit_seconds(void)

@@ -32,9 +32,7 @@ static os_file create(exporter *out, const char *name)
 
 static void save(exporter *out, const char *name, slice content)
 {
-    const os_file file = create(out, name);
-    out->has_failed |= content.size && !os_write_at(file, 0, content);
-    os_close(file);
+    out->has_failed |= !run_write_file(out->dir, name, content, NULL);
 }
 
 /* Puts bytes of a log back where its pieces are. `piece` moves along with the offset. */
@@ -128,14 +126,6 @@ static void copy_records(exporter *out, os_file from, const char *name, uint64_t
     os_close(file);
 }
 
-static void copy_keeper(exporter *out)
-{
-    keeper_state keeper = out->run->keeper;
-    mask_text(&out->hidden, keeper.start_error, strlen(keeper.start_error), NULL);
-    mask_text(&out->hidden, keeper.tap_error, strlen(keeper.tap_error), NULL);
-    save(out, RUN_FILE_KEEPER, (slice){(const char *)&keeper, sizeof keeper});
-}
-
 static void copy_text(exporter *out, const char *name)
 {
     buf content = {0};
@@ -153,33 +143,16 @@ static void mask_note(void *context, buf *body, size_t text_size)
     mask_text(&out->hidden, body->data + text_size, body->size - text_size, out->run->log_charset);
 }
 
-static void copy_discarded(exporter *out)
-{
-    buf notes = {0};
-    tapped_add_edited_discarded(out->run, mask_note, out, &notes);
-    if (notes.size) {
-        save(out, RUN_FILE_DISCARDED, buf_slice(&notes));
-    }
-    buf_free(&notes);
-}
-
-static bool is_unrelated_variable(const run *r, const cJSON *item)
-{
-    return !item->string ||
-           !(reproduction_shows_variable(&r->meta, item->string) || privacy_reads_variable(item->string));
-}
-
-static bool is_about_notifier(const run *r, const cJSON *item)
-{
-    (void)r;
-    return slice_is(slice_of(json_text(item, "id")), NOTIFY_CHECK_ID);
-}
-
-static void drop_items(const run *r, cJSON *list, bool (*is_dropped)(const run *r, const cJSON *item))
+/* Drops the variables that a report does not use, and the finding about the notifier. */
+static void drop_private_items(const run *r, cJSON *list, bool has_variables)
 {
     for (cJSON *item = list ? list->child : NULL, *next = NULL; item; item = next) {
         next = item->next;
-        if (is_dropped(r, item)) {
+        const char *name = item->string;
+        const bool is_kept = has_variables ? name && (reproduction_shows_variable(&r->meta, name) ||
+                                                      privacy_reads_variable(name))
+                                           : !slice_is(slice_of(json_text(item, "id")), NOTIFY_CHECK_ID);
+        if (!is_kept) {
             cJSON_Delete(cJSON_DetachItemViaPointer(list, item));
         }
     }
@@ -193,7 +166,7 @@ static void save_json(exporter *out, const char *name, cJSON *json)
     }
 
     buf text = {0};
-    drop_items(out->run, cJSON_GetObjectItem(json, "checks"), is_about_notifier);
+    drop_private_items(out->run, cJSON_GetObjectItem(json, "checks"), false);
     cJSON_DeleteItemFromObject(json, "notify");
     leaks_remove_from_json(json);
     mask_json(&out->hidden, json);
@@ -221,7 +194,7 @@ static void copy_documents(exporter *out)
     for (document_id id = 0; id < DOCUMENT_COUNT; id++) {
         cJSON *json = cJSON_Duplicate(out->run->documents[id].json, true);
         if (id == DOCUMENT_VARIABLES) {
-            drop_items(out->run, cJSON_GetObjectItem(json, "variables"), is_unrelated_variable);
+            drop_private_items(out->run, cJSON_GetObjectItem(json, "variables"), true);
         }
         save_json(out, run_document_name(id), json);
     }
@@ -232,13 +205,23 @@ static void make_redacted(exporter *out, const leak_search *search, bool with_pa
     const run *r = out->run;
     leaks_make_privacy(search, r, slice_of(NULL), &out->hidden);
     copy_documents(out);
-    copy_keeper(out);
     copy_stores(out);
     copy_records(out, r->journal_file, RUN_FILE_JOURNAL, journal_first_record(r->journal_file),
                  r->journal_offset);
     copy_records(out, r->processes_file, RUN_FILE_PROCESSES, 0, 1);
 
-    copy_discarded(out);
+    keeper_state keeper = r->keeper;
+    mask_text(&out->hidden, keeper.start_error, strlen(keeper.start_error), NULL);
+    mask_text(&out->hidden, keeper.tap_error, strlen(keeper.tap_error), NULL);
+    save(out, RUN_FILE_KEEPER, (slice){(const char *)&keeper, sizeof keeper});
+
+    buf notes = {0};
+    tapped_add_edited_discarded(r, mask_note, out, &notes);
+    if (notes.size) {
+        save(out, RUN_FILE_DISCARDED, buf_slice(&notes));
+    }
+    buf_free(&notes);
+
     copy_text(out, RUN_FILE_INSPECTOR);
     copy_text(out, RUN_FILE_CANCEL);
     if (with_patch) {

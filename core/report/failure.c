@@ -354,15 +354,6 @@ static void write_step(writer *w, uint32_t index, slice command)
     }
 }
 
-static uint32_t failing_step(const writer *w)
-{
-    const run_model *model = &w->run->model;
-    if (w->root && (w->root->step < model->steps.count || w->root->step_name)) {
-        return w->root->step < model->steps.count ? w->root->step : NO_INDEX;
-    }
-    return model->failed.count ? model->failed.items[0] : NO_INDEX;
-}
-
 static void write_cause(writer *w)
 {
     const cause *root = w->root;
@@ -381,7 +372,14 @@ static void write_cause(writer *w)
 
 void write_failure(writer *w)
 {
-    const uint32_t step = failing_step(w);
+    const run_model *model = &w->run->model;
+    uint32_t step = NO_INDEX;
+    if (w->root && w->root->step < model->steps.count) {
+        step = w->root->step;
+    } else if (model->failed.count && !(w->root && w->root->step_name)) {
+        step = model->failed.items[0];
+    }
+
     buf room = {0};
     slice command = slice_of(w->root ? w->root->command : NULL);
     if (!command.size && step != NO_INDEX) {

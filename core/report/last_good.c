@@ -6,12 +6,6 @@
 
 enum { MOST_CHANGES = 30 };
 
-/* A short run that succeeds ends before all its tools are probed, so a tool's absence there says nothing. */
-static bool is_only_unprobed(const change *one)
-{
-    return one->kind == CHANGE_TOOL && !one->before && !slice_starts(slice_of(one->name), "pip");
-}
-
 void last_good_to_json(const run *r, cJSON *document_json)
 {
     run *good = changes_last_good_run(r);
@@ -30,7 +24,9 @@ void last_good_to_json(const run *r, cJSON *document_json)
     cJSON *list = cJSON_AddArrayToObject(stored, "changes");
     for (size_t i = 0; i < found.list.count; i++) {
         const change *one = &found.list.items[i];
-        if (!is_only_unprobed(one)) {
+        /* A short run that succeeds ends before all its tools are probed, so a tool's absence there says
+         * nothing. */
+        if (one->kind != CHANGE_TOOL || one->before || slice_starts(slice_of(one->name), "pip")) {
             cJSON *item = cJSON_CreateObject();
             json_add_text(item, "name", one->name);
             cJSON_AddBoolToObject(item, "tool", one->kind == CHANGE_TOOL);
@@ -52,12 +48,22 @@ static const char *value_of(document *d, const cJSON *item, const char *key)
     return *value ? as_code(d, value) : "empty";
 }
 
-static void write_comparison(writer *w, const cJSON *stored)
+void write_changes(writer *w)
 {
     document *d = w->doc;
+    const cJSON *stored = json_get(w->run->documents[DOCUMENT_REPORT].json, "last_good");
+    if (!cJSON_IsObject(stored) && !(cJSON_IsNull(stored) && w->root)) {
+        return;
+    }
+    write_section_heading(w, "Since the last good run");
+    if (cJSON_IsNull(stored)) {
+        document_paragraph(d, NULL,
+                           "No earlier successful run of this project was recorded on this machine.");
+        return;
+    }
+
     const cJSON *list = json_get(stored, "changes");
     const cJSON *item = json_first(list);
-    write_section_heading(w, "Since the last good run");
     document_start_part(d, "Changes since the last good run", PRIORITY_CHANGES);
     document_paragraph(
         d, NULL, "This project was last built successfully on this machine in run %s. %s",
@@ -77,16 +83,4 @@ static void write_comparison(writer *w, const cJSON *stored)
     buf_puts(&commits, json_text(stored, "commits"));
     const size_t count = commits.size ? (size_t)MAX_OF(json_count(stored, "commit_count"), 1) : 0;
     write_list(w, "New commits", count, &commits, PRIORITY_CHANGES, true);
-}
-
-void write_changes(writer *w)
-{
-    const cJSON *stored = json_get(w->run->documents[DOCUMENT_REPORT].json, "last_good");
-    if (cJSON_IsObject(stored)) {
-        write_comparison(w, stored);
-    } else if (cJSON_IsNull(stored) && w->root) {
-        write_section_heading(w, "Since the last good run");
-        document_paragraph(w->doc, NULL,
-                           "No earlier successful run of this project was recorded on this machine.");
-    }
 }

@@ -113,15 +113,6 @@ static uint64_t count_in(const cJSON *object, const char *key, uint64_t absent)
     return json_count(object, key) < 0 ? absent : (uint64_t)json_count(object, key);
 }
 
-static leak place_from_json(const cJSON *item)
-{
-    return (leak){.store = (size_t)count_in(item, "store", 0),
-                  .step = (uint32_t)count_in(item, "step", NO_INDEX),
-                  .offset = count_in(item, "offset", 0),
-                  .size = (size_t)MIN_OF(count_in(item, "size", 0), BLOCK),
-                  .value = {(size_t)count_in(item, "start", 0), (size_t)count_in(item, "end", BLOCK), false}};
-}
-
 /* False if a place is in a step that has not been read yet. */
 static bool load_places(leak_search *search, const run *r, const cJSON *places)
 {
@@ -130,7 +121,12 @@ static bool load_places(leak_search *search, const run *r, const cJSON *places)
     slice text = slice_of(NULL);
     bool has_all = true;
     for (const cJSON *item = json_first(places); item; item = item->next) {
-        const leak place = place_from_json(item);
+        const leak place = {
+            .store = (size_t)count_in(item, "store", 0),
+            .step = (uint32_t)count_in(item, "step", NO_INDEX),
+            .offset = count_in(item, "offset", 0),
+            .size = (size_t)MIN_OF(count_in(item, "size", 0), BLOCK),
+            .value = {(size_t)count_in(item, "start", 0), (size_t)count_in(item, "end", BLOCK), false}};
         if (place.step != NO_INDEX && place.step >= r->model.steps.count) {
             has_all = false;
             continue;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { LOG_END_LINES = 50, LONGEST_QUOTE_IN_TITLE = 160, LONGEST_TITLE = 200 };
+enum { LOG_END_LINES = 50, LONGEST_QUOTE_IN_TITLE = 160, LONGEST_TITLE = 200, OTHER_URL_PARTS = 400 };
 
 static const struct {
     const char *name;
@@ -195,18 +195,6 @@ static void add_short_summary(const writer *w, size_t most, buf *out)
     document_free(&brief);
 }
 
-/* The whole report if a URL has room for it, else its cause. */
-static void write_summary(const writer *w, bug_report *made)
-{
-    enum { OTHER_URL_PARTS = 400 };
-    const size_t room = REPORT_URL_LIMIT - OTHER_URL_PARTS - url_encoded_size(buf_slice(&made->title));
-    report_add_markdown(made, &made->summary);
-    for (size_t most = room; url_encoded_size(buf_slice(&made->summary)) > room; most /= 2) {
-        buf_clear(&made->summary);
-        add_short_summary(w, most, &made->summary);
-    }
-}
-
 const finding *report_check_error(const run *r)
 {
     findings audited = {0};
@@ -231,10 +219,7 @@ static const cause *find_root(const run *r, const diagnosis *found, cause *room)
                     .title = error->summary,
                     .advice = error->fix,
                     .context = error->evidence,
-                    .line = UNKNOWN,
-                    .step = NO_INDEX,
-                    .step_place = UNKNOWN,
-                    .file_line = UNKNOWN};
+                    .step = NO_INDEX};
     return room;
 }
 
@@ -246,6 +231,9 @@ static void gather(writer *w, bug_report *made)
         environment_of_run(r, &w->env);
         toolchain_versions(r, &w->versions);
         w->is_windows = r->meta.command_line || w->env.ignores_case;
+    }
+    if (r->dir && w->options.includes_patch) {
+        pin_add_patch(r, &w->patch);
     }
     if (!shell_named(r->meta.shell, &w->shell)) {
         w->shell = w->is_windows ? SHELL_CMD : SHELL_POSIX;
@@ -296,7 +284,14 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
 
     document_fit(w.doc, REPORT_LIMIT);
     add_repository(&w, &made->repository);
-    write_summary(&w, made);
+
+    /* The whole report if a URL has room for it, else its cause. */
+    const size_t room = REPORT_URL_LIMIT - OTHER_URL_PARTS - url_encoded_size(buf_slice(&made->title));
+    report_add_markdown(made, &made->summary);
+    for (size_t most = room; url_encoded_size(buf_slice(&made->summary)) > room; most /= 2) {
+        buf_clear(&made->summary);
+        add_short_summary(&w, most, &made->summary);
+    }
 
     pin_free(&w.pin);
     variables_free(&w.env);

@@ -91,17 +91,12 @@ typedef enum { PATCH_NONE, PATCH_EXACT, PATCH_ALTERED } patch_kind;
 
 static patch_kind kind_of_patch(const writer *w)
 {
-    buf patch = {0};
-    if (w->options.includes_patch && w->pin.commit && w->pin.root) {
-        pin_add_patch(w->run, &patch);
+    if (!w->patch.size || !w->pin.commit || !w->pin.root) {
+        return PATCH_NONE;
     }
-    const slice shown = document_cleaned(w->doc, slice_head(buf_slice(&patch), REPORT_LIMIT));
-    patch_kind kind = PATCH_NONE;
-    if (patch.size) {
-        kind = slice_equal(buf_slice(&patch), shown) ? PATCH_EXACT : PATCH_ALTERED;
-    }
-    buf_free(&patch);
-    return kind;
+    const slice patch = buf_slice(&w->patch);
+    return slice_equal(patch, document_cleaned(w->doc, slice_head(patch, REPORT_LIMIT))) ? PATCH_EXACT
+                                                                                         : PATCH_ALTERED;
 }
 
 static void add_checkout(script *s, const source_pin *pin, patch_kind kind)
@@ -124,15 +119,14 @@ static bool is_named_by(const run_meta *meta, const char *name)
 {
     static const char *const forms[][2] = {{"$", ""}, {"${", "}"}, {"%", "%"}, {"$env:", ""}};
     bool is_named = false;
-    buf use = {0};
+    arena memory = {0};
     for (size_t i = 0; i < COUNT_OF(forms) && strlen(name) > 1; i++) {
-        buf_clear(&use);
-        buf_printf(&use, "%s%s%s", forms[i][0], name, forms[i][1]);
+        const char *use = arena_printf(&memory, "%s%s%s", forms[i][0], name, forms[i][1]);
         for (const char *const *word = meta->argv; *word; word++) {
-            is_named |= slice_has(slice_of(*word), buf_text(&use));
+            is_named |= slice_has(slice_of(*word), use);
         }
     }
-    buf_free(&use);
+    arena_free(&memory);
     return is_named;
 }
 

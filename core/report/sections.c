@@ -106,33 +106,27 @@ static void write_revision(document *d, const source_pin *pin)
     }
 }
 
-static void add_module_line(buf *out, const pin_module *module)
-{
-    const bool is_clean_clone = module->state == MODULE_MATCHING && module->is_clone && !module->expected;
-    if (module->commit) {
-        buf_printf(out, "%s ", module->commit);
-    }
-    buf_printf(out, "%s: %s", module->path, module->is_clone ? "a nested clone, " : "");
-    buf_puts(out, is_clean_clone ? "clean" : module_state_name(module->state));
-
-    if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
-        buf_printf(out, ", expected at %s", module->expected);
-    }
-    if (module->problem) {
-        buf_printf(out, " (%s)", module->problem);
-    }
-    buf_putc(out, '\n');
-}
-
 static size_t add_module_lines(buf *out, const source_pin *pin, bool matching)
 {
     size_t count = 0;
     for (size_t i = 0; i < pin->modules.count; i++) {
         const pin_module *module = &pin->modules.items[i];
-        if ((module->state == MODULE_MATCHING && !module->is_clone) == matching) {
-            add_module_line(out, module);
-            count++;
+        if ((module->state == MODULE_MATCHING && !module->is_clone) != matching) {
+            continue;
         }
+
+        const bool is_clean_clone = module->state == MODULE_MATCHING && module->is_clone && !module->expected;
+        buf_printf(out, "%s%s%s: %s%s", slice_of(module->commit).data, module->commit ? " " : "",
+                   module->path, module->is_clone ? "a nested clone, " : "",
+                   is_clean_clone ? "clean" : module_state_name(module->state));
+        if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
+            buf_printf(out, ", expected at %s", module->expected);
+        }
+        if (module->problem) {
+            buf_printf(out, " (%s)", module->problem);
+        }
+        buf_putc(out, '\n');
+        count++;
     }
     return count;
 }
@@ -155,10 +149,7 @@ void write_pin(writer *w)
     const size_t matching = add_module_lines(&lines, &w->pin, true);
     write_list(w, "Submodules that match the commit", matching, &lines, PRIORITY_LISTS, false);
 
-    if (w->options.includes_patch) {
-        pin_add_patch(w->run, &lines);
-    }
-    write_folded(w->doc, "The patch", PRIORITY_PATCH, "diff", &lines);
+    write_folded(w->doc, "The patch", PRIORITY_PATCH, "diff", &w->patch);
 }
 
 static void write_finding(writer *w, const finding *found)
@@ -174,9 +165,8 @@ static void write_finding(writer *w, const finding *found)
     }
     const char *lead = "fix: ";
     for (slice rest = slice_of(found->fix); rest.size; lead = "     ") {
-        buf_puts(&lines, lead);
-        buf_add(&lines, slice_split(&rest, '\n'));
-        buf_putc(&lines, '\n');
+        const slice line = slice_split(&rest, '\n');
+        buf_printf(&lines, "%s%.*s\n", lead, (int)line.size, line.data);
     }
     if (lines.size) {
         document_block(w->doc, "text", document_keep(w->doc, &lines), KEEP_START);

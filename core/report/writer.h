@@ -13,6 +13,7 @@ typedef struct {
     report_template form;
     document *doc;
     source_pin pin;
+    buf patch; /* if it is to be shown; write_pin frees it */
     variables env;
     variables versions;
     bool is_windows;

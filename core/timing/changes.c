@@ -75,14 +75,6 @@ static void put(variables *table, const char *name, const char *value)
     }
 }
 
-static void describe_command(const run *r, variables *table)
-{
-    buf text = {0};
-    meta_add_command(&r->meta, &text);
-    put(table, "command", arena_take_buf(&table->memory, &text));
-    put(table, "folder", r->meta.cwd);
-}
-
 /* The hash tells apart two different edits of the same files. */
 static void describe_edits(const run *r, const source_pin *pin, variables *table)
 {
@@ -128,7 +120,10 @@ void changes_find(const run *before, const run *after, changes *found)
     variables tables[CHANGE_KIND_COUNT][2] = {0};
     for (size_t side = 0; side < 2; side++) {
         pin_load(runs[side], &pins[side]);
-        describe_command(runs[side], &tables[CHANGE_COMMAND][side]);
+        buf command = {0};
+        meta_add_command(&runs[side]->meta, &command);
+        put(&tables[CHANGE_COMMAND][side], "command", arena_take_buf(&found->memory, &command));
+        put(&tables[CHANGE_COMMAND][side], "folder", runs[side]->meta.cwd);
         describe_revision(runs[side], &pins[side], &tables[CHANGE_REVISION][side]);
         toolchain_versions(runs[side], &tables[CHANGE_TOOL][side]);
         environment_of_run(runs[side], &tables[CHANGE_VARIABLE][side]);
@@ -159,16 +154,12 @@ void changes_free(changes *found)
     *found = (changes){0};
 }
 
-static bool knows_source(const run *r)
-{
-    return r->meta.source_dir || r->model.source_dir;
-}
-
 /* A run that failed early may not have learnt its source folder. */
 static bool is_same_project(const run *a, const run *b)
 {
-    return same(run_source_dir(a), run_source_dir(b)) ||
-           (same(a->meta.cwd, b->meta.cwd) && !(knows_source(a) && knows_source(b)));
+    const bool both_know =
+        (a->meta.source_dir || a->model.source_dir) && (b->meta.source_dir || b->model.source_dir);
+    return same(run_source_dir(a), run_source_dir(b)) || (same(a->meta.cwd, b->meta.cwd) && !both_know);
 }
 
 /* A configure that succeeded says nothing of whether the same sources build. */

@@ -117,16 +117,6 @@ static double pace_for(const step_kind *kind, double usual_ms)
     return (kind->took_ms + usual_ms + 1) / (kind->usual_ms + usual_ms + 1);
 }
 
-static void expect_known(const durations *d, const step_kind *wide, known_time time, double ms[CASE_COUNT])
-{
-    const double pace = pace_for(wide, time.ms);
-    /* Steps of other kinds may show a busier or idler machine, which explains only so much. */
-    const double overall = MIN_OF(MAX_OF(pace_for(&d->kinds.items[0], time.ms), 0.5), 2);
-    ms[CASE_LIKELY] = typical_ms(time) * pace;
-    ms[CASE_LEAST] = MIN_OF(ms[CASE_LIKELY], MIN_OF(time.ms * overall, time.other_ms));
-    ms[CASE_MOST] = MAX_OF(ms[CASE_LIKELY], MAX_OF(time.ms * overall, time.other_ms));
-}
-
 /* An overdue step is expected to go on for a part of the time by which it is late. */
 static double left_after(double whole_ms, double so_far_ms, time_source source, time_case which)
 {
@@ -135,19 +125,6 @@ static double left_after(double whole_ms, double so_far_ms, time_source source, 
     const double due_ms = source <= FROM_LOG ? whole_ms : whole_ms / 2;
     const double beyond = (so_far_ms - due_ms) * overrun[which];
     return MAX_OF(MAX_OF(whole_ms - so_far_ms, beyond), least);
-}
-
-/* Goes by the narrowest kind that has a timed step. */
-static time_source expect_similar(const durations *d, const step_kind *narrow, double ms[CASE_COUNT])
-{
-    const step_kind *like = narrow;
-    while (like->count == 0 && like->wider != NO_INDEX) {
-        like = &d->kinds.items[like->wider];
-    }
-
-    ms[CASE_LIKELY] = ms[CASE_LEAST] = like->total_ms / like->count;
-    ms[CASE_MOST] = like == narrow ? ms[CASE_LIKELY] : (ms[CASE_LIKELY] + like->longest_ms) / 2;
-    return like->wider == NO_INDEX ? FROM_UNLIKE : FROM_SIMILAR;
 }
 
 bool durations_left(const durations *d, const past_times *known, const run_model *model, uint32_t edge,
@@ -161,9 +138,20 @@ bool durations_left(const durations *d, const past_times *known, const run_model
     double ms[CASE_COUNT];
     left->source = (time_source)time.source;
     if (time.source <= FROM_LOG) {
-        expect_known(d, wide, time, ms);
+        /* Steps of other kinds may show a busier or idler machine, which explains only so much. */
+        const double overall = MIN_OF(MAX_OF(pace_for(all, time.ms), 0.5), 2);
+        ms[CASE_LIKELY] = typical_ms(time) * pace_for(wide, time.ms);
+        ms[CASE_LEAST] = MIN_OF(ms[CASE_LIKELY], MIN_OF(time.ms * overall, time.other_ms));
+        ms[CASE_MOST] = MAX_OF(ms[CASE_LIKELY], MAX_OF(time.ms * overall, time.other_ms));
     } else if (all->count >= FEWEST_SAMPLES || all->total_ms >= SHORTEST_SAMPLE_MS) {
-        left->source = expect_similar(d, narrow, ms);
+        /* Go by the narrowest kind that has a timed step. */
+        const step_kind *like = narrow;
+        while (like->count == 0 && like != all) {
+            like = &d->kinds.items[like->wider];
+        }
+        ms[CASE_LIKELY] = ms[CASE_LEAST] = like->total_ms / like->count;
+        ms[CASE_MOST] = like == narrow ? ms[CASE_LIKELY] : (ms[CASE_LIKELY] + like->longest_ms) / 2;
+        left->source = like == all ? FROM_UNLIKE : FROM_SIMILAR;
     } else {
         return false;
     }

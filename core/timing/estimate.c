@@ -97,21 +97,6 @@ static void finish(void *state, run *r)
 
 const watcher estimate_watcher = {sizeof(estimator), follow, finish};
 
-/* The most by which a running step is clearly past its usual time. */
-static int64_t longest_overrun_ms(const run *r)
-{
-    int64_t longest = 0;
-    for (size_t i = 0; i < r->model.running.count; i++) {
-        const uint32_t step = r->model.running.items[i];
-        const int64_t usual = estimate_usual_ms(r, step);
-        const int64_t over = run_step_ms(r, step) - usual;
-        if (usual != UNKNOWN && over >= MAX_OF(usual / 4, LEAST_OVERRUN_MS)) {
-            longest = MAX_OF(longest, over);
-        }
-    }
-    return longest;
-}
-
 estimate estimate_of(const run *r)
 {
     estimate result = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NULL, false};
@@ -135,7 +120,12 @@ estimate estimate_of(const run *r)
         result.remaining_ms = MAX_OF(end - now, 0);
         result.least_ms = MAX_OF(MIN_OF(json_count(document, end_keys[CASE_LEAST]), end) - now, 0);
         result.most_ms = MAX_OF(latest - now, result.remaining_ms);
-        result.is_overdue = longest_overrun_ms(r) > result.remaining_ms;
+        for (size_t i = 0; i < r->model.running.count; i++) {
+            const int64_t usual = estimate_usual_ms(r, r->model.running.items[i]);
+            const int64_t over = run_step_ms(r, r->model.running.items[i]) - usual;
+            result.is_overdue |=
+                usual != UNKNOWN && over >= MAX_OF(usual / 4, LEAST_OVERRUN_MS) && over > result.remaining_ms;
+        }
 
         /* By the clock: summed over all cores, a link that runs alone for an hour would look like little. */
         const int64_t done = MAX_OF(now - (r->model.steps.count ? r->model.steps.items[0].start_ms : 0), 0);

@@ -2,6 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/run/catalog.h"
+#include "core/text/pattern.h"
 #include "core/timing/heap.h"
 
 #include <inttypes.h>
@@ -61,9 +62,7 @@ static int by_key(const void *a, const void *b)
 
 static int by_age(const void *a, const void *b)
 {
-    const history_entry *first = a;
-    const history_entry *second = b;
-    return (first->age > second->age) - (first->age < second->age);
+    return index_compare(&((const history_entry *)a)->age, &((const history_entry *)b)->age);
 }
 
 static void sort(history *table, int (*order)(const void *, const void *))
@@ -173,24 +172,21 @@ void history_save(uint64_t scope, history *updates)
 }
 
 /* A table's name, or that of a temporary file that a crash left. */
-static bool is_ours(const char *name)
+static bool is_ours(const char *path)
 {
-    enum { DIGITS = 16 };
-    char *end = NULL;
-    strtoull(name, &end, 16);
-    return end == name + DIGITS && (!*end || slice_ends(slice_of(end), ".new"));
+    static lazy_pattern name = {.source = "(?i)\\A[0-9a-f]{16}(?:\\z|[^0-9a-f].*(?<=\\.new)\\z)"};
+    return lazy_find(&name, path_base(slice_of(path)), NULL);
 }
 
 void history_prune(void)
 {
-    char *folder = catalog_home_path(FOLDER);
-    os_name_list names = folder ? os_list_dir(folder) : (os_name_list){0};
-    uint64_t *sizes = mem_alloc(names.count, sizeof *sizes);
+    os_name_list paths = catalog_home_list(FOLDER);
+    uint64_t *sizes = mem_alloc(paths.count, sizeof *sizes);
     uint64_t total = 0;
     heap oldest = {0};
-    for (uint32_t i = 0; i < names.count; i++) {
+    for (uint32_t i = 0; i < paths.count; i++) {
         os_file_info info;
-        if (is_ours(names.items[i]) && os_stat_in(folder, names.items[i], &info) && !info.is_dir) {
+        if (is_ours(paths.items[i]) && os_stat(paths.items[i], &info) && !info.is_dir) {
             heap_push(&oldest, info.mtime_ns, i);
             sizes[i] = info.size;
             total += info.size;
@@ -199,14 +195,11 @@ void history_prune(void)
 
     while (oldest.count > HISTORY_MOST_TABLES || (oldest.count && total > HISTORY_MOST_BYTES)) {
         const uint32_t i = heap_pop(&oldest).index;
-        char *path = path_join(folder, names.items[i]);
-        os_remove(path);
+        os_remove(paths.items[i]);
         total -= sizes[i];
-        free(path);
     }
 
     VEC_FREE(&oldest);
     free(sizes);
-    os_name_list_free(&names);
-    free(folder);
+    os_name_list_free(&paths);
 }

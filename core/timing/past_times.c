@@ -122,7 +122,7 @@ void past_times_update(past_times *known, const run *r)
 {
     const run_model *model = &r->model;
     while (known->graphs.count < model->jobs.count) {
-        VEC_PUSH(&known->graphs, ((edge_range){0, 0}));
+        VEC_PUSH(&known->graphs, ((edge_range){0}));
     }
 
     /* A graph is recorded all at once. The edges of make come one by one, with their steps. */
@@ -133,7 +133,7 @@ void past_times_update(past_times *known, const run *r)
             VEC_PUSH(&known->edges, ((known_time){0, 0, FROM_SIMILAR}));
         }
         if (model_job_has_manifest(&model->jobs.items[job]) && !past_times_has_graph(known, job)) {
-            known->graphs.items[job] = (edge_range){first, (uint32_t)known->edges.count};
+            known->graphs.items[job] = (edge_range){first, (uint32_t)known->edges.count, 0};
             look_up_graph(known, r, job);
         }
     }

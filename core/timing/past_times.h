@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     uint32_t first;
     uint32_t end;
+    uint32_t seen_limit; /* how many steps at once its ninja was seen to allow, or zero */
 } edge_range;
 
 typedef struct {

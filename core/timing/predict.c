@@ -88,8 +88,7 @@ static const char *gather_times(prediction_pass *pass, const schedule *s, uint32
 static const char *simulate_job(prediction_pass *pass, uint32_t job, time_range *left)
 {
     schedule s;
-    schedule_init(&s, pass->model, job, pass->p->known.graphs.items[job], pass->now_ms,
-                  &pass->p->limits.items[job]);
+    schedule_init(&s, pass->model, job, &pass->p->known.graphs.items[job], pass->now_ms);
     uint32_t *times = arena_alloc(&s.memory, s.count, CASE_COUNT * sizeof *times);
     const char *why_not = gather_times(pass, &s, times, &left->source);
     for (time_case which = 0; !why_not && which < CASE_COUNT; which++) {
@@ -126,9 +125,6 @@ static prediction predict_by_graph(predictor *p, const run_model *model, int64_t
     if (model->steps.count &&
         now_ms < model->steps.items[model->steps.count - 1].start_ms + SCHEDULE_HELD_MS) {
         pass.good_until_ms = now_ms + SCHEDULE_HELD_MS;
-    }
-    while (p->limits.count < model->jobs.count) {
-        VEC_PUSH(&p->limits, 0);
     }
     durations_learn(&p->times, &p->known, model, now_ms);
 
@@ -314,5 +310,4 @@ void predictor_free(predictor *p)
 {
     past_times_free(&p->known);
     durations_free(&p->times);
-    VEC_FREE(&p->limits);
 }

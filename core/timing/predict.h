@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     past_times known;
     durations times;
-    index_list limits; /* by job, for its schedule */
 } predictor;
 
 prediction predict_end(predictor *p, const run_model *model, int64_t now_ms);

@@ -177,11 +177,10 @@ static uint32_t option_limit(const char *value, uint32_t usual)
     return number == 0 ? INT32_MAX : (uint32_t)MIN_OF(number, INT32_MAX);
 }
 
-void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range range, int64_t now_ms,
-                   uint32_t *limit)
+void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range *range, int64_t now_ms)
 {
-    const uint32_t count = range.end - range.first;
-    *s = (schedule){.edges = model->edges.items + range.first, .first = range.first, .count = count};
+    const uint32_t count = range->end - range->first;
+    *s = (schedule){.edges = model->edges.items + range->first, .first = range->first, .count = count};
     s->status = arena_alloc(&s->memory, count, sizeof *s->status);
     s->ready_ms = arena_alloc(&s->memory, count, sizeof *s->ready_ms);
     s->chain = arena_alloc(&s->memory, count, sizeof *s->chain);
@@ -200,12 +199,12 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
     /* A load limit or a jobserver shows only in what ninja does. Without the tap, short steps go unseen. */
     if (seen.peak && !(model->jobs.items[job].flags & EVENT_APPROXIMATE) &&
         is_holding_back(s, seen.first_start_ms, now_ms)) {
-        *limit = seen.recent_peak;
+        range->seen_limit = seen.recent_peak;
     }
 
     const uint32_t processors = os_usable_processors();
     const uint32_t allowed = option_limit(call.jobs, processors + MIN_OF(MAX_OF(processors, 2) - 1, 2));
-    s->slots = MAX_OF(*limit ? *limit : allowed, MAX_OF(seen.recent_peak, 1));
+    s->slots = MAX_OF(range->seen_limit ? range->seen_limit : allowed, MAX_OF(seen.recent_peak, 1));
     invocation_free(&call);
 }
 
@@ -268,31 +267,26 @@ static void release_users(simulation *sim)
     }
 }
 
-static void start_simulation(simulation *sim, const uint32_t *left_ms)
-{
-    const schedule *s = sim->s;
-    for (uint32_t at = 0; at < s->user_start[s->count]; at++) {
-        sim->unmet[s->users[at]]++;
-    }
-    for (uint32_t i = 0; i < s->count; i++) {
-        if (s->edges[i].state == STEP_RUNNING) {
-            heap_push(&sim->running, (int64_t)left_ms[i] * 1000, i);
-            pool_of(sim, i)->used++;
-        } else if (is_pending(s, i) && sim->unmet[i] == 0) {
-            enqueue(sim, i);
-        }
-    }
-    for (uint32_t i = 0; i < s->count; i++) {
-        admit(sim, i);
-    }
-}
-
 int64_t schedule_simulate(const schedule *s, const uint32_t *left_ms)
 {
     simulation sim = {.s = s, .unmet = mem_alloc(s->count, sizeof *sim.unmet)};
     int64_t now_us = 0;
 
-    start_simulation(&sim, left_ms);
+    for (uint32_t at = 0; at < s->user_start[s->count]; at++) {
+        sim.unmet[s->users[at]]++;
+    }
+    for (uint32_t i = 0; i < s->count; i++) {
+        if (s->edges[i].state == STEP_RUNNING) {
+            heap_push(&sim.running, (int64_t)left_ms[i] * 1000, i);
+            pool_of(&sim, i)->used++;
+        } else if (is_pending(s, i) && sim.unmet[i] == 0) {
+            enqueue(&sim, i);
+        }
+    }
+    for (uint32_t i = 0; i < s->count; i++) {
+        admit(&sim, i);
+    }
+
     for (;;) {
         release_users(&sim);
         while (sim.ready.count && sim.running.count < s->slots) {

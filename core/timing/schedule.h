@@ -24,9 +24,8 @@ typedef struct {
     uint32_t *users;
 } schedule;
 
-/* `limit` starts as zero, and remembers from call to call how many steps ninja was seen to allow. */
-void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range range, int64_t now_ms,
-                   uint32_t *limit);
+/* It updates the range's `seen_limit`. */
+void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range *range, int64_t now_ms);
 /* Whether the edge is running, or has yet to. */
 bool schedule_is_left(const schedule *s, uint32_t edge);
 /* The time that all of those take, given what is left of each. */

@@ -33,7 +33,7 @@ static int by_change(const void *a, const void *b)
         return llabs(first->change_ms) < llabs(second->change_ms) ? 1 : -1;
     }
     const size_t side = first->steps[0] == second->steps[0];
-    return (first->steps[side] > second->steps[side]) - (first->steps[side] < second->steps[side]);
+    return index_compare(&first->steps[side], &second->steps[side]);
 }
 
 step_pairs step_pairs_find(const run *before, const run *after)

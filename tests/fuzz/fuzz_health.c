@@ -4,7 +4,7 @@
 #include "core/health/caches.h"
 #include "core/health/health.h"
 #include "core/health/shortage.h"
-#include "core/inspect/notify.h"
+#include "core/inspect/inspector.h"
 
 static void read_document(slice text, buf *out)
 {

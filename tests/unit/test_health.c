@@ -3,7 +3,7 @@
 #include "core/health/caches.h"
 #include "core/health/health.h"
 #include "core/health/memory.h"
-#include "core/inspect/notify.h"
+#include "core/inspect/inspector.h"
 #include "core/run/retention.h"
 #include "core/tools/tool.h"
 
