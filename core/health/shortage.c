@@ -156,17 +156,6 @@ oom_symptom oom_symptom_of(int64_t exit_code, slice output)
     return SYMPTOM_NONE;
 }
 
-/* The last sample may be from well before the end, so it is enough that memory was getting short. */
-static bool lacked_memory(const oom_facts *facts)
-{
-    const memory_facts *memory = &facts->least_free;
-    if (facts->symptom == SYMPTOM_NONE) {
-        return facts->kernel_killed && memory_is_low(memory);
-    }
-    return (facts->kernel_killed && facts->symptom == SYMPTOM_KILLED) || memory_is_short(memory) ||
-           is_getting_short(memory);
-}
-
 static const char *oom_evidence(arena *texts, const oom_facts *facts)
 {
     const memory_facts *memory = &facts->least_free;
@@ -179,10 +168,16 @@ static const char *oom_evidence(arena *texts, const oom_facts *facts)
 
 oom_verdict oom_judge(const oom_facts *facts, findings *found)
 {
-    oom_verdict result = {lacked_memory(facts), UNKNOWN};
+    /* The last sample may be from well before the end, so it is enough that memory was getting short. */
+    const memory_facts *memory = &facts->least_free;
+    const bool was_killed = facts->symptom == SYMPTOM_KILLED;
+    const bool lacked_memory =
+        facts->symptom == SYMPTOM_NONE
+            ? facts->kernel_killed && memory_is_low(memory)
+            : (facts->kernel_killed && was_killed) || memory_is_short(memory) || is_getting_short(memory);
+    oom_verdict result = {lacked_memory, UNKNOWN};
     arena *texts = &found->memory;
-    if (!result.is_out_of_memory) {
-        const bool was_killed = facts->symptom == SYMPTOM_KILLED;
+    if (!lacked_memory) {
         const char *summary = arena_printf(texts, "%s %s, but no lack of memory was seen", facts->step,
                                            was_killed ? "was killed" : "could not allocate");
         const char *fix = was_killed
@@ -197,7 +192,7 @@ oom_verdict oom_judge(const oom_facts *facts, findings *found)
 
     const char *about_jobs = "";
     /* After a sudden rise the sample of the build's own size is late, and would give too small a budget. */
-    const int64_t budget = MAX_OF(memory_budget(&facts->least_free), facts->most_free_bytes);
+    const int64_t budget = MAX_OF(memory_budget(memory), facts->most_free_bytes);
     if (facts->jobs > 1 && facts->peak_bytes < budget - budget / 10) {
         const int64_t fitting =
             memory_fitting_jobs(facts->peaks, facts->jobs, budget, facts->peaks_are_final);

@@ -235,18 +235,6 @@ static void make_redacted(exporter *out, const leak_search *search, bool with_pa
     }
 }
 
-/* The run's own fingerprints stay here, so the zip gets those of the secrets that its record holds. */
-static void make_exact(exporter *out, const leak_search *search)
-{
-    known_secrets held = {0};
-    const variables *values = &search->secrets.values;
-    for (size_t i = 0; i < values->list.count; i++) {
-        redact_learn_value(&held, slice_of(values->list.items[i].name));
-    }
-    out->has_failed |= leaks_is_complete(search) && !fingerprints_save(out->dir, &held);
-    known_free(&held);
-}
-
 bool report_export_run(const run *r, report_options options, const char *path, bool *is_searched, buf *error)
 {
     exporter out = {.run = r, .dir = os_make_temp_dir(error)};
@@ -263,7 +251,14 @@ bool report_export_run(const run *r, report_options options, const char *path, b
 
     export_plan plan = {.id = r->meta.id, .made_dir = out.dir};
     if (options.is_unredacted) {
-        make_exact(&out, &search);
+        /* The run's own fingerprints stay here, so the zip gets those of the secrets that its record holds.
+         */
+        known_secrets held = {0};
+        for (size_t i = 0; i < search.secrets.values.list.count; i++) {
+            redact_learn_value(&held, slice_of(search.secrets.values.list.items[i].name));
+        }
+        out.has_failed |= *is_searched && !fingerprints_save(out.dir, &held);
+        known_free(&held);
         plan.run_dir = r->dir;
         plan.leaves_out_patch = !options.includes_patch;
     } else {

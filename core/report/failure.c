@@ -114,24 +114,20 @@ static void write_notices(document *d, const run *r)
     }
 }
 
-static bool is_about_length(const char *text)
-{
-    return text_matches(text,
-                        "too.long|too.deep|\\b(?:long|deep).(?:path|command|line|batch)|length|max_path|"
-                        "8,?191|32,?767|\\b2[56]0\\b|batch.line");
-}
-
 static bool lengths_matter(const writer *w)
 {
+    static const char words[] =
+        "too.long|too.deep|\\b(?:long|deep).(?:path|command|line|batch)|length|max_path|"
+        "8,?191|32,?767|\\b2[56]0\\b|batch.line";
     for (size_t i = 0; i < w->run->findings.list.count; i++) {
         const finding *found = &w->run->findings.list.items[i];
         if (found->level >= LEVEL_WARNING &&
-            (is_about_length(found->id) || is_about_length(found->summary))) {
+            (text_matches(found->id, words) || text_matches(found->summary, words))) {
             return true;
         }
     }
-    return w->root && (is_about_length(w->root->id) || is_about_length(w->root->title) ||
-                       is_about_length(w->root->evidence));
+    return w->root && (text_matches(w->root->id, words) || text_matches(w->root->title, words) ||
+                       text_matches(w->root->evidence, words));
 }
 
 static void add_length(buf *out, const char *what, slice text)

@@ -205,24 +205,6 @@ const finding *report_check_error(const run *r)
     return error;
 }
 
-static const cause *find_root(const run *r, const diagnosis *found, cause *room)
-{
-    if (found->causes.count) {
-        return &found->causes.items[0];
-    }
-    const finding *error = report_check_error(r);
-    if (!error) {
-        return NULL;
-    }
-
-    *room = (cause){.id = error->id,
-                    .title = error->summary,
-                    .advice = error->fix,
-                    .context = error->evidence,
-                    .step = NO_INDEX};
-    return room;
-}
-
 static void gather(writer *w, bug_report *made)
 {
     const run *r = w->run;
@@ -255,15 +237,25 @@ static void gather(writer *w, bug_report *made)
 bug_report *report_new(const run *r, const diagnosis *found, report_options options)
 {
     bug_report *made = mem_alloc(1, sizeof *made);
-    cause checked;
     if (!options.search) {
         options.search = &made->own_search;
     }
     writer w = {.run = r,
                 .diagnosis = found,
-                .root = find_root(r, found, &checked),
+                .root = found->causes.count ? &found->causes.items[0] : NULL,
                 .options = options,
                 .doc = &made->body};
+    const finding *error = w.root ? NULL : report_check_error(r);
+    cause checked;
+    if (error) {
+        checked = (cause){.id = error->id,
+                          .title = error->summary,
+                          .advice = error->fix,
+                          .context = error->evidence,
+                          .step = NO_INDEX};
+        w.root = &checked;
+    }
+
     document_init(w.doc, &made->hidden);
     gather(&w, made);
     made->form = w.form;

@@ -68,30 +68,23 @@ void write_list(writer *w, const char *name, size_t count, buf *lines, part_prio
     }
 }
 
-static void write_commit(document *d, const source_pin *pin)
+static void write_revision(document *d, const source_pin *pin)
 {
     static const char *const tree_states[] = {
         [PIN_NO] = "clean", [PIN_YES] = "changed", [PIN_UNKNOWN] = "unknown"};
-    document_item(d, "Commit:", "%s", as_code(d, pin->commit));
-    if (pin->subject && *pin->subject) {
-        document_text(d, " (%s)", as_code(d, pin->subject));
-    }
-
-    document_item(d, "Branch:", "%s", pin->branch ? as_code(d, pin->branch) : "none, HEAD is detached");
-    if (pin->tag) {
-        document_text(d, "; nearest tag %s", as_code(d, pin->tag));
-    }
-    document_text(d, "%s", pin->is_shallow ? "; a shallow clone" : "");
-    document_item(d, "Working tree:", "%s", tree_states[pin->dirty]);
-}
-
-static void write_revision(document *d, const source_pin *pin)
-{
     if (pin->remote) {
         document_item(d, "Repository:", "%s", as_code(d, pin->remote));
     }
     if (pin->commit) {
-        write_commit(d, pin);
+        document_item(d, "Commit:", "%s", as_code(d, pin->commit));
+        if (pin->subject && *pin->subject) {
+            document_text(d, " (%s)", as_code(d, pin->subject));
+        }
+        document_item(d, "Branch:", "%s%s%s%s",
+                      pin->branch ? as_code(d, pin->branch) : "none, HEAD is detached",
+                      pin->tag ? "; nearest tag " : "", as_code(d, pin->tag),
+                      pin->is_shallow ? "; a shallow clone" : "");
+        document_item(d, "Working tree:", "%s", tree_states[pin->dirty]);
     }
     if (pin->statement || !pin->commit) {
         document_item(d, pin->commit ? "Note:" : "No commit:", "%s",

@@ -57,28 +57,6 @@ static void poll_report(void *state, run *r)
     }
 }
 
-static void save_report(report_state *s, run *r, const diagnosis *found, bool in_run, bool as_copy)
-{
-    bug_report *made = report_new(r, found, (report_options){.search = &s->leaks});
-    buf text = {0};
-    if (in_run) {
-        char *path = path_join(r->dir, RUN_FILE_REPORT);
-        report_add_markdown(made, &text);
-        os_replace_file(path, buf_slice(&text));
-        free(path);
-    }
-
-    buf_clear(&text);
-    if (as_copy && !report_write_copy(made, r->meta.report_copy, &text)) {
-        const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
-        cJSON *json = stored ? cJSON_Duplicate(stored, true) : cJSON_CreateObject();
-        json_add_text(json, "copy_error", buf_text(&text));
-        run_publish(r, DOCUMENT_REPORT, json);
-    }
-    buf_free(&text);
-    report_free(made);
-}
-
 static void finish_report(void *state, run *r)
 {
     report_state *s = state;
@@ -99,10 +77,27 @@ static void finish_report(void *state, run *r)
     while ((went_wrong || needs_copy) && leaks_search(&s->leaks, r)) {
     }
     publish(s, r, true);
-    if (went_wrong || needs_copy) {
-        save_report(s, r, &found, went_wrong, needs_copy);
+
+    bug_report *made =
+        went_wrong || needs_copy ? report_new(r, &found, (report_options){.search = &s->leaks}) : NULL;
+    buf text = {0};
+    if (went_wrong) {
+        char *path = path_join(r->dir, RUN_FILE_REPORT);
+        report_add_markdown(made, &text);
+        os_replace_file(path, buf_slice(&text));
+        free(path);
     }
 
+    buf_clear(&text);
+    if (needs_copy && !report_write_copy(made, r->meta.report_copy, &text)) {
+        const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
+        cJSON *json = stored ? cJSON_Duplicate(stored, true) : cJSON_CreateObject();
+        json_add_text(json, "copy_error", buf_text(&text));
+        run_publish(r, DOCUMENT_REPORT, json);
+    }
+
+    buf_free(&text);
+    report_free(made);
     diagnosis_free(&found);
     diagnoser_free(s->reader);
     leaks_free(&s->leaks);

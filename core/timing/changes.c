@@ -75,28 +75,6 @@ static void put(variables *table, const char *name, const char *value)
     }
 }
 
-/* The hash tells apart two different edits of the same files. */
-static void describe_edits(const run *r, const source_pin *pin, variables *table)
-{
-    enum { MOST_NAMES = 3 };
-    buf text = {0};
-    buf patch = {0};
-    for (size_t i = 0; i < MIN_OF(pin->files.count, MOST_NAMES); i++) {
-        buf_printf(&text, "%s%s", i ? ", " : "", pin->files.items[i].path);
-    }
-    if (pin->files.count > MOST_NAMES) {
-        buf_printf(&text, " and %zu more", pin->files.count - MOST_NAMES);
-    }
-
-    pin_add_patch(r, &patch);
-    if (text.size && patch.size) {
-        buf_printf(&text, " (patch %08" PRIx32 ")", (uint32_t)(slice_hash(buf_slice(&patch)) >> 32));
-    }
-    buf_puts(&text, !text.size && pin->dirty == PIN_UNKNOWN ? "unknown" : "");
-    put(table, "changed files", arena_take_buf(&table->memory, &text));
-    buf_free(&patch);
-}
-
 static void describe_revision(const run *r, const source_pin *pin, variables *table)
 {
     if (!pin->commit) {
@@ -104,7 +82,26 @@ static void describe_revision(const run *r, const source_pin *pin, variables *ta
     }
     put(table, "commit", pin->commit);
     put(table, "branch", pin->branch);
-    describe_edits(r, pin, table);
+
+    enum { MOST_NAMES = 3 };
+    buf text = {0};
+    for (size_t i = 0; i < MIN_OF(pin->files.count, MOST_NAMES); i++) {
+        buf_printf(&text, "%s%s", i ? ", " : "", pin->files.items[i].path);
+    }
+    if (pin->files.count > MOST_NAMES) {
+        buf_printf(&text, " and %zu more", pin->files.count - MOST_NAMES);
+    }
+
+    /* The hash tells apart two different edits of the same files. */
+    buf patch = {0};
+    pin_add_patch(r, &patch);
+    if (text.size && patch.size) {
+        buf_printf(&text, " (patch %08" PRIx32 ")", (uint32_t)(slice_hash(buf_slice(&patch)) >> 32));
+    } else if (!text.size && pin->dirty == PIN_UNKNOWN) {
+        buf_puts(&text, "unknown");
+    }
+    put(table, "changed files", arena_take_buf(&table->memory, &text));
+    buf_free(&patch);
 
     for (size_t i = 0; i < pin->modules.count; i++) {
         const pin_module *module = &pin->modules.items[i];

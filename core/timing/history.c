@@ -174,7 +174,7 @@ void history_save(uint64_t scope, history *updates)
 /* A table's name, or that of a temporary file that a crash left. */
 static bool is_ours(const char *path)
 {
-    static lazy_pattern name = {.source = "(?i)\\A[0-9a-f]{16}(?:\\z|[^0-9a-f].*(?<=\\.new)\\z)"};
+    static lazy_pattern name = {.source = "\\A[0-9a-f]{16}(?:(?:\\..*)?\\.new)?\\z"};
     return lazy_find(&name, path_base(slice_of(path)), NULL);
 }
 

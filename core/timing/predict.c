@@ -103,22 +103,10 @@ static bool is_building(const predictor *p, const run_model *model, uint32_t job
     return !model->jobs.items[job].ended && past_times_has_graph(&p->known, job);
 }
 
-/* The run ends with the last of its outermost jobs. */
-static void add_outer_job(const prediction_pass *pass, uint32_t job, time_range left, prediction *result)
+static prediction predict_by_graph(predictor *p, const run_model *model, int64_t now_ms)
 {
     static const char *const bases[] = {
         [FROM_HISTORY] = "earlier runs", [FROM_LOG] = ".ninja_log", [FROM_SIMILAR] = "similar steps"};
-    add_mark(past_times_after_job(&pass->p->known, pass->model, job), left.ms);
-    if (pass->now_ms + left.ms[CASE_LIKELY] > result->end_ms[CASE_LIKELY]) {
-        result->basis = bases[left.source];
-    }
-    for (time_case which = 0; which < CASE_COUNT; which++) {
-        result->end_ms[which] = MAX_OF(result->end_ms[which], pass->now_ms + left.ms[which]);
-    }
-}
-
-static prediction predict_by_graph(predictor *p, const run_model *model, int64_t now_ms)
-{
     prediction result = predict_nothing(NULL);
     prediction_pass pass = {.p = p, .model = model, .now_ms = now_ms, .good_until_ms = INT64_MAX};
     /* Whether ninja is holding steps back shows only after a while. */
@@ -142,7 +130,14 @@ static prediction predict_by_graph(predictor *p, const run_model *model, int64_t
             break;
         }
         if (parent == NO_INDEX) {
-            add_outer_job(&pass, job, left, &result);
+            /* The run ends with the last of its outermost jobs. */
+            add_mark(past_times_after_job(&p->known, model, job), left.ms);
+            if (now_ms + left.ms[CASE_LIKELY] > result.end_ms[CASE_LIKELY]) {
+                result.basis = bases[left.source];
+            }
+            for (time_case which = 0; which < CASE_COUNT; which++) {
+                result.end_ms[which] = MAX_OF(result.end_ms[which], now_ms + left.ms[which]);
+            }
         } else if (!why_not) {
             map_put(&pass.nested_of_step, parent, (uint32_t)pass.nested.count);
             VEC_PUSH(&pass.nested, left);

@@ -155,17 +155,6 @@ static observed_steps observe_steps(schedule *s, const run_model *model, uint32_
     return seen;
 }
 
-static bool is_holding_back(const schedule *s, int64_t since_ms, int64_t now_ms)
-{
-    for (uint32_t i = 0; i < s->count; i++) {
-        if (s->edges[i].state == STEP_WAITING && !s->edges[i].pool &&
-            MAX_OF(s->ready_ms[i], since_ms) <= now_ms - SCHEDULE_HELD_MS) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* To ninja, zero means no limit. */
 static uint32_t option_limit(const char *value, uint32_t usual)
 {
@@ -197,9 +186,12 @@ void schedule_init(schedule *s, const run_model *model, uint32_t job, edge_range
 
     const observed_steps seen = observe_steps(s, model, job);
     /* A load limit or a jobserver shows only in what ninja does. Without the tap, short steps go unseen. */
-    if (seen.peak && !(model->jobs.items[job].flags & EVENT_APPROXIMATE) &&
-        is_holding_back(s, seen.first_start_ms, now_ms)) {
-        range->seen_limit = seen.recent_peak;
+    const bool shows_limit = seen.peak && !(model->jobs.items[job].flags & EVENT_APPROXIMATE);
+    for (uint32_t i = 0; shows_limit && i < count; i++) {
+        if (s->edges[i].state == STEP_WAITING && !s->edges[i].pool &&
+            MAX_OF(s->ready_ms[i], seen.first_start_ms) <= now_ms - SCHEDULE_HELD_MS) {
+            range->seen_limit = seen.recent_peak;
+        }
     }
 
     const uint32_t processors = os_usable_processors();
