@@ -131,6 +131,10 @@ static void visit(baseline *s, checkout *c, int64_t since_ns, int depth)
     if (!repository_is_root(c->root)) {
         os_name_list names = os_list_dir(c->root);
         c->problem = names.count ? "it holds files but no repository" : NULL;
+        if (repository_stat(c->root, ".git").kind == OS_UNREADABLE) {
+            c->problem = "its folder cannot be read";
+            c->is_missed = true;
+        }
         os_name_list_free(&names);
         return;
     }
@@ -233,6 +237,8 @@ bool baseline_check_head(baseline *s, checkout *c)
         add_change(s, CHANGE_HEAD, c, NULL, now.written_ns,
                    arena_printf(&scratch, "moved from %s to %s", c->latest.text, now.text));
         c->latest = head_new(&s->memory, now.commit, now.branch);
+    } else if (s->is_final && c->expected && repository_stat(c->root, ".git").kind == OS_ABSENT) {
+        add_change(s, CHANGE_HEAD, c, NULL, 0, "was deleted");
     }
     arena_free(&scratch);
     return moved;

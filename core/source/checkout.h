@@ -111,9 +111,9 @@ typedef struct {
     bool is_conflicted;
     bool is_submodule;
     bool is_sparse;
-    bool is_hidden;     /* by assume-unchanged or skip-worktree */
-    bool is_missing;    /* for git, which does not follow a link to a folder */
-    bool matches_index; /* libgit2 has read it */
+    bool is_hidden;      /* by assume-unchanged or skip-worktree */
+    bool is_behind_link; /* one of its folders is a link, which git does not follow */
+    bool matches_index;  /* libgit2 has read it */
 } status_file;
 
 typedef struct {

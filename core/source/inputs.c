@@ -4,6 +4,7 @@
 #include "core/base/path.h"
 #include "core/graph/deps_log.h"
 #include "core/source/baseline.h"
+#include "core/text/pattern.h"
 #include "core/tools/invocation.h"
 #include "core/tools/tool.h"
 
@@ -11,44 +12,19 @@
 
 enum { MOST_GRAPHS = 8 };
 
-typedef VEC(source_change *) change_list;
-
-static bool ends_in_any(slice name, const char *endings)
-{
-    for (slice rest = slice_of(endings); rest.size;) {
-        if (slice_ends_folded(name, slice_word(&rest))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_documentation(slice path)
-{
-    const slice name = path_base(path);
-    slice rest = name;
-    const slice stem = slice_split(&rest, '.');
-    slice folders = path;
-    const bool in_docs = words_include("doc docs", slice_split(&folders, '/')) && folders.size;
-    const bool is_text = rest.size == 0 || slice_is(rest, "txt");
-    return ends_in_any(name, ".md .rst .adoc .markdown .gitignore .mailmap .editorconfig .clang-format") ||
-           slice_starts(path, ".github/") ||
-           (is_text &&
-            words_include("readme license licence copying notice notes todo news changelog changes "
-                          "authors contributing codeowners",
-                          stem)) ||
-           (in_docs && !slice_is(name, "CMakeLists.txt") && ends_in_any(name, ".txt .png .jpg .svg .html"));
-}
+static const char documentation_paths[] =
+    "(?is)\\.(md|rst|adoc|markdown|gitignore|mailmap|editorconfig|clang-format)\\z"
+    "|\\A\\.github/"
+    "|\\Adocs?/.*(?<!/CMakeLists)\\.(txt|png|jpg|svg|html)\\z"
+    "|(\\A|/)(readme|licen[cs]e|copying|notice|notes|todo|news|changelog|changes|authors|contributing"
+    "|codeowners)(\\.txt)?\\z";
 
 /* A test's header does not count, since not every step records what it includes. */
-static bool is_unit_or_test(slice path)
-{
-    if (ends_in_any(path, ".c .cc .cpp .cxx .cu .hip .m .mm .f .f90")) {
-        return true;
-    }
-    return words_include("test tests benchmarks examples", slice_split(&path, '/')) && path.size &&
-           !ends_in_any(path, ".h .hh .hpp .hxx .cuh .inc .inl");
-}
+static const char unit_or_test_paths[] =
+    "(?is)\\.(c|cc|cpp|cxx|cu|hip|m|mm|f|f90)\\z"
+    "|\\A(tests?|benchmarks|examples)/(?!.*\\.(h|hh|hpp|hxx|cuh|inc|inl)\\z)";
+
+typedef VEC(source_change *) change_list;
 
 static bool is_in_deps_log(const deps_log *log, const manifest *m, const char *root, const char *path)
 {
@@ -122,14 +98,16 @@ static bool consult_graphs(const change_list *changes, const char *root, const r
 
 void inputs_judge(baseline *s, const run *r)
 {
+    lazy_pattern documentation = {.source = documentation_paths};
+    lazy_pattern unit_or_test = {.source = unit_or_test_paths};
     change_list doubtful = {0};
     for (size_t i = 0; i < s->changes.count; i++) {
         source_change *change = &s->changes.items[i];
         /* All are judged again at the end, since the graph may have come later. */
         if (change->path && change->kind != CHANGE_NONE && (!change->is_judged || s->is_final)) {
             change->is_judged = true;
-            change->is_serious =
-                !is_documentation(slice_of(change->path)) && !is_unit_or_test(slice_of(change->path));
+            change->is_serious = !lazy_find(&documentation, slice_of(change->path), NULL) &&
+                                 !lazy_find(&unit_or_test, slice_of(change->path), NULL);
             if (!change->is_serious) {
                 VEC_PUSH(&doubtful, change);
             }
@@ -138,8 +116,11 @@ void inputs_judge(baseline *s, const run *r)
 
     if (doubtful.count && !consult_graphs(&doubtful, s->top->root, r)) {
         for (size_t i = 0; i < doubtful.count; i++) {
-            doubtful.items[i]->is_serious |= !is_documentation(slice_of(doubtful.items[i]->path));
+            doubtful.items[i]->is_serious |=
+                !lazy_find(&documentation, slice_of(doubtful.items[i]->path), NULL);
         }
     }
     VEC_FREE(&doubtful);
+    pattern_free(documentation.compiled);
+    pattern_free(unit_or_test.compiled);
 }

@@ -23,7 +23,7 @@ static file_state judge_file(const status *s, const status_file *file, int64_t s
     if (file->is_conflicted) {
         return FILE_CONFLICTED;
     }
-    if (kind == OS_ABSENT || kind == OS_FOLDER || (file->is_missing && kind != OS_SPECIAL)) {
+    if (kind == OS_ABSENT || kind == OS_FOLDER || file->is_behind_link) {
         return judge_absent(s, file, since_ns);
     }
 

@@ -117,8 +117,7 @@ typedef struct {
 static int note_read(git_filter *self, void **payload, const git_filter_source *source,
                      const char **attributes)
 {
-    (void)payload;
-    (void)attributes;
+    (void)payload, (void)attributes;
     read_observer *observer = (read_observer *)self;
     status *s = observer->status;
     const git_index_entry *entry = git_index_get_bypath(s->index, git_filter_source_path(source), 0);
@@ -131,38 +130,57 @@ static int note_read(git_filter *self, void **payload, const git_filter_source *
     return GIT_PASSTHROUGH;
 }
 
+static bool is_behind_link(const status *s, const status_file *file)
+{
+    bool found = false;
+    for (const char *slash = file->path; !found && (slash = strchr(slash + 1, '/')) != NULL;) {
+        const slice folder = {file->full_path, (size_t)(slash - file->full_path)};
+        found = os_look(arena_copy(&s->repo->memory, folder)).kind == OS_LINK;
+    }
+    return found;
+}
+
+/* Each difference is noted as it is found, so that it counts even if the diff fails later. */
+static int note_delta(const git_diff *diff, const git_diff_delta *delta, const char *pathspec, void *context)
+{
+    (void)diff, (void)pathspec;
+    if (delta->status != GIT_DELTA_UNTRACKED && delta->status != GIT_DELTA_IGNORED) {
+        status_file *file = add_file(context, delta->old_file.path);
+        file->matches_index = false;
+        /* libgit2 also calls a file deleted if it may not list the folder. */
+        file->is_behind_link = delta->status == GIT_DELTA_DELETED && is_behind_link(context, file);
+    }
+    return 0;
+}
+
 static bool add_unstaged(status *s)
 {
     git_diff_options options = {GIT_DIFF_OPTIONS_VERSION,
                                 .flags = GIT_DIFF_INCLUDE_TYPECHANGE | GIT_DIFF_IGNORE_SUBMODULES |
-                                         GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_INCLUDE_IGNORED};
+                                         GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_INCLUDE_IGNORED,
+                                .notify_cb = note_delta, .payload = s};
     /* Only the first scan needs to know what an untracked folder holds. */
     if (s->checkout->watched_since_ns) {
         options.flags |= GIT_DIFF_ENABLE_FAST_UNTRACKED_DIRS;
     }
 
-    /* A file that is unreadable, or that changes while it is read, ends the diff. The next try skips it. */
     read_observer observer = {{GIT_FILTER_VERSION, .check = note_read}, s, NULL};
     if (git_filter_register("observer", &observer.filter, 0) != 0) {
         return false;
     }
+
+    /* The diff ends at a file that is unreadable or changes while it is read, and in an untracked folder that
+     * is too deep. The next try skips those. */
     skip_listed(s);
-    for (int i = 0;
-         i < MOST_TRIES && git_diff_index_to_workdir(&s->unstaged, s->repo->git, s->index, &options) != 0;
-         i++) {
+    for (int i = 0; i < MOST_TRIES; i++) {
+        if (git_diff_index_to_workdir(&s->unstaged, s->repo->git, s->index, &options) == 0) {
+            break;
+        }
         skip_listed(s);
+        options.flags |= GIT_DIFF_ENABLE_FAST_UNTRACKED_DIRS;
     }
     git_filter_unregister("observer");
     os_lease_release(&observer.lease);
-
-    for (size_t i = 0; s->unstaged && i < git_diff_num_deltas(s->unstaged); i++) {
-        const git_diff_delta *delta = git_diff_get_delta(s->unstaged, i);
-        if (delta->status != GIT_DELTA_UNTRACKED && delta->status != GIT_DELTA_IGNORED) {
-            status_file *file = add_file(s, delta->old_file.path);
-            file->matches_index = false;
-            file->is_missing = delta->status == GIT_DELTA_DELETED && file->found.kind != OS_UNREADABLE;
-        }
-    }
     return s->unstaged != NULL;
 }
 

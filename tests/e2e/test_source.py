@@ -393,10 +393,41 @@ def test_safe_directory_is_read_as_git_reads_it(project, repo):
         for path in written:
             path.unlink()
 
-def test_an_unreadable_file_hides_no_other_change(project, repo):
-    unprivileged = ["/usr/bin/unshare", "--map-user=1000"] if os.getuid() == 0 else []
-    require(project.bare(*unprivileged, "true", status=None).returncode == 0, "user namespaces are not allowed")
-    project.program = [*unprivileged, *project.program]
+@pytest.fixture
+def unprivileged(project):
+    prefix = ["/usr/bin/unshare", "--map-user=1000"] if os.getuid() == 0 else []
+    require(project.bare(*prefix, "true", status=None).returncode == 0, "user namespaces are not allowed")
+    project.program = [*prefix, *project.program]
+
+def test_folders_that_cannot_be_listed(project, repo, unprivileged):
+    repo.git("submodule", "add", "-q", init(project, project.base / "leaf", FILES).dir, "leaf")
+    repo.commit()
+    (repo.dir / "src").chmod(0o111)
+    assert pin(project)["dirty"] is False
+    (repo.dir / "leaf").chmod(0)
+    source = pin(project)
+    assert (source["dirty"], source["changed_during_build"], modules(source)) == (None, None, {"leaf": "unknown"})
+    for name in "src", "leaf":
+        (repo.dir / name).chmod(0o755)
+
+def test_folders_too_deep_for_libgit2_hide_no_earlier_change(project, repo):
+    repo.write("x/" * 110 + "deep.c", "")
+    source = pin(project)
+    assert (source["dirty"], files(source)) == (False, {"x/": "untracked"})
+    repo.commit()
+    assert pin(project)["dirty"] is None
+    repo.write("a.c", "int longer;\n")
+    assert pin(project)["dirty"] is True
+
+def test_a_submodule_that_is_removed_during_the_build(project, repo):
+    repo.git("submodule", "add", "-q", init(project, project.base / "leaf", FILES).dir, "leaf")
+    repo.commit()
+    start(project)
+    repo.git("submodule", "deinit", "-q", "leaf")
+    assert finish(project)["changed_during_build"] is True
+    assert checks(project)["head-moved"]["summary"].startswith("HEAD of leaf was deleted")
+
+def test_an_unreadable_file_hides_no_other_change(project, repo, unprivileged):
     for name in "a.c", "src/b.h":
         (repo.dir / name).chmod(0)
     source = pin(project)
@@ -540,6 +571,9 @@ def test_changes_are_seen_whatever_git_does_to_the_index_meanwhile(project, repo
         "old_time.c changed", "removed.c was deleted", "restored.c changed", "staged.c changed", "touched.c was touched"]
 
 def test_the_graph_tells_inputs_from_other_files(project, repo):
+    notes = {"src/LICENSE", "docs/a/b.png", ".github/ci.yml"}
+    scripts = {"docs/CMakeLists.txt", "src/notes.py", "src/docs/table.txt"}
+    repo.commit(dict.fromkeys(notes | scripts, ""))
     repo.commit({"a.c": '#include "src/part.c"\n', "src/part.c": "\n", "docs/built.md": "\n", "out/keep": "",
                  "test/test_ops.py": "\n", "test/data.txt": "\n", "test/common.h": "\n"})
     wait = f"until [ -e {project.base}/go ]; do sleep 0.02; done"
@@ -548,12 +582,12 @@ def test_the_graph_tells_inputs_from_other_files(project, repo):
     project.detach("--", "ninja", "-C", "out")
     scanned(project)
     project.await_step("page")
-    for name in "src/part.c", "src/b.c", "src/b.h", "docs/built.md", "README.md", "test/test_ops.py", "test/data.txt", "test/common.h":
+    for name in "src/part.c", "src/b.c", "src/b.h", "docs/built.md", "README.md", "test/test_ops.py", "test/data.txt", "test/common.h", *notes, *scripts:
         repo.write(name, "/* edited */\n")
     finish(project)
     named = lambda check: {line.split()[0] for line in checks(project)[check]["evidence"].splitlines()}
-    assert named("source-changed") == {"src/part.c", "src/b.h", "docs/built.md", "test/data.txt", "test/common.h"}
-    assert named("source-edited") == {"src/b.c", "README.md", "test/test_ops.py"}
+    assert named("source-changed") == {"src/part.c", "src/b.h", "docs/built.md", "test/data.txt", "test/common.h", *scripts}
+    assert named("source-edited") == {"src/b.c", "README.md", "test/test_ops.py", *notes}
 
 @pytest.fixture
 def large(project, repo):
