@@ -3,7 +3,6 @@
 #define CORE_CHECKS_CHECKS_H
 
 #include "core/checks/toolchain/toolchain.h"
-#include "core/run/watcher.h"
 
 typedef struct {
     /* For `doctor`. False, with the reason, if what the user named cannot be read. */

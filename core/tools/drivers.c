@@ -32,11 +32,9 @@ bool driver_builds(slice path, const char *const *argv)
     if (tool_is(path, TOOL_NINJA) || driver_configures(path, argv)) {
         return !only_asks(argv);
     }
-    if (!tool_is(path, TOOL_CMAKE)) {
-        return false;
-    }
 
-    const tool_action action = tool_action_of(tool_find(path), argv);
+    const tool_action action =
+        tool_is(path, TOOL_CMAKE) ? tool_action_of(tool_find(path), argv) : ACTION_OTHER;
     return action == ACTION_BUILD || action == ACTION_WORKFLOW;
 }
 

@@ -78,6 +78,13 @@ def test_a_mismatch_names_the_module_the_reason_and_the_fix_for_the_shell(projec
     assert 'Launch-VsDevShell.ps1" -Arch amd64 -HostArch amd64' in found["fix"]
 
 
+def test_the_fix_for_a_wheel_names_the_visual_studio_of_the_shell(project, modules):
+    wheel = write_wheel(project, modules, "win32", {"m.pyd": "pe64"})
+    found = audit(project, wheel, "--shell", "cmd", env={"VSINSTALLDIR": "C:\\My VS\\"})
+    assert found["fix"] == r'call "C:\My VS\VC\Auxiliary\Build\vcvars64.bat"'
+    assert "Build it again in a shell that targets x64." in found["evidence"]
+
+
 def test_a_renamed_wheel_is_judged_by_its_metadata(project, modules):
     wheel = write_wheel(project, modules, "win_amd64", {"m.pyd": "pe64"}, declared="win32")
     assert "WHEEL file says win32" in audit(project, wheel)["summary"]

@@ -22,23 +22,22 @@ static void stretch(buf *out, slice text)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char manifest[] =
-        "rule run\n  command = cmd.exe /C \"cd /D . && step.bat\"\nbuild out: run\n";
+    static const char rules[] = "rule run\n  command = cmd.exe /C \"cd /D . && step.bat\"\nbuild out: run\n";
     buf script = {0};
     buf text = {0};
-    findings found = {0};
+    toolchain_report report = {0};
     stretch(&script, (slice){(const char *)data, size});
-    fuzz_file("build.ninja", (const uint8_t *)manifest, sizeof manifest - 1);
+    fuzz_file("build.ninja", (const uint8_t *)rules, sizeof rules - 1);
     char *out_dir = path_join(fuzz_dir(), "remedy");
     const batch_request request = {fuzz_file("step.bat", (const uint8_t *)buf_text(&script), script.size), 0,
                                    out_dir, "ninja", SHELL_CMD};
-    if (!forecast_folder(fuzz_dir(), SHELL_CMD, &found, &text) ||
+    if (!forecast_folder(&(check_request){.build_dir = fuzz_dir(), .shell = SHELL_CMD}, &report, &text) ||
         (batch_write_remedy(&request, &text) &&
          batch_line_length(request.batch_path, 0) <= BATCH_LINE_LIMIT)) {
         abort();
     }
     free(out_dir);
-    findings_free(&found);
+    toolchain_report_free(&report);
     buf_free(&text);
     buf_free(&script);
     return 0;

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                   .cwd = fuzz_dir(),
                   .given_source_dir = fuzz_dir(),
                   .given_build_dir = fuzz_dir()};
-    os_make_dirs(snapshot_join(&s.memory, fuzz_dir(), "CMakeFiles/3.25.1"), NULL);
+    os_make_dirs(join_path(&s.memory, fuzz_dir(), "CMakeFiles/3.25.1"), NULL);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         fuzz_file(files[i], data, size);
     }

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const check_request request = {
             .profile = profiles[i], .env = &saved.env, .cut = &saved.cut, .shell = saved.shell};
         toolchain_report report = {0};
-        toolchain_examine(&request, &report);
+        toolchain_examine(&request, &report, &error);
         toolchain_report_free(&report);
     }
     saved_free(&saved);

@@ -15,11 +15,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fuzz_file(names[i], (const uint8_t *)part.data, part.size);
     }
     buf error = {0};
-    findings found = {0};
-    if (audit_wheel(dist_info, NULL, SHELL_POSIX, &found, &error) ? found.list.count != 1 : error.size == 0) {
+    toolchain_report report = {0};
+    const variables none = {0};
+    const check_request request = {.wheel = dist_info, .env = &none, .shell = SHELL_POSIX};
+    if (audit_wheel(&request, &report, &error) ? report.found.list.count != 1 : error.size == 0) {
         abort();
     }
-    findings_free(&found);
+    toolchain_report_free(&report);
     buf_free(&error);
     free(dist_info);
     return 0;

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     slice rest = {(const char *)data, size};
     buf text = {0};
-    findings found = {0};
+    toolchain_report report = {0};
     buf_puts(&text, "Tag: cp311-cp311-");
     buf_add(&text, slice_split(&rest, '\f'));
     buf_putc(&text, '\n');
@@ -40,11 +40,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     }
     buf_clear(&text);
-    if (audit_wheel(path, NULL, SHELL_POWERSHELL, &found, &text) ? found.list.count != 1 : text.size == 0) {
+    const variables none = {0};
+    const check_request request = {.wheel = path, .env = &none, .shell = SHELL_POWERSHELL};
+    if (audit_wheel(&request, &report, &text) ? report.found.list.count != 1 : text.size == 0) {
         abort();
     }
     free(path);
-    findings_free(&found);
+    toolchain_report_free(&report);
     buf_free(&text);
     return 0;
 }

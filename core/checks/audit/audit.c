@@ -1,13 +1,11 @@
 #include "core/checks/audit/audit.h"
 
 #include "core/base/path.h"
-#include "core/checks/audit/wheel.h"
+#include "core/checks/toolchain/judge.h"
 
 #include <string.h>
 
 enum { MOST_LISTED = 10 };
-
-typedef enum { SYSTEM_OTHER, SYSTEM_ANY, SYSTEM_WINDOWS, SYSTEM_LINUX } tag_system;
 
 typedef struct {
     tag_system system;
@@ -18,35 +16,22 @@ typedef struct {
     wheel wheel;
     const char *name;
     platform_tag tag; /* the first, if it has several */
-    const variables *env;
-    shell_kind shell;
+    judge *j;
+    const char *path;
     size_t fitting;
     VEC(const wheel_binary *) mismatches; /* the most important first */
-    buf summary;
-    buf evidence;
-    buf fix;
 } audit;
-
-static tag_system system_of_tag(slice tag)
-{
-    if (slice_is(tag, "any")) {
-        return SYSTEM_ANY;
-    }
-    if (slice_starts(tag, "win")) {
-        return SYSTEM_WINDOWS;
-    }
-    return slice_has(tag, "linux") ? SYSTEM_LINUX : SYSTEM_OTHER;
-}
-
-static tag_system system_of_binary(const wheel_binary *binary)
-{
-    return binary->is_elf ? SYSTEM_LINUX : SYSTEM_WINDOWS;
-}
 
 /* "win32", "win_amd64", "linux_i686", "manylinux_2_28_x86_64". */
 static platform_tag read_tag(slice tag)
 {
-    const tag_system system = system_of_tag(tag);
+    tag_system system = slice_has(tag, "linux") ? SYSTEM_LINUX : SYSTEM_OTHER;
+    if (slice_is(tag, "any")) {
+        system = SYSTEM_ANY;
+    } else if (slice_starts(tag, "win")) {
+        system = SYSTEM_WINDOWS;
+    }
+
     while (tag.size && machine_named(tag) == MACHINE_UNKNOWN) {
         slice_split(&tag, '_');
     }
@@ -57,7 +42,7 @@ static bool fits(slice platforms, const wheel_binary *binary)
 {
     while (platforms.size) {
         const platform_tag tag = read_tag(slice_split(&platforms, '.'));
-        if (tag.machine == binary->machine && tag.system == system_of_binary(binary)) {
+        if (tag.machine == binary->machine && tag.system == binary->system) {
             return true;
         }
     }
@@ -100,162 +85,125 @@ static void find_mismatches(audit *a)
     }
 }
 
-static const char *setting(const audit *a, const char *name)
+static void report_wrong_shell(audit *a, const char *summary, const char *evidence)
 {
-    const char *value = a->env ? variables_get(a->env, name) : NULL;
-    return value && value[0] ? value : NULL;
-}
-
-static void add_shell_fix(audit *a, machine wanted)
-{
-    const char *studio = setting(a, "VSINSTALLDIR");
-    const char *name = machine_name(wanted);
-    const char *architecture = wanted == MACHINE_X64 ? "amd64" : name;
-
-    if (a->shell == SHELL_POWERSHELL) {
-        buf_puts(&a->fix, studio ? "" : "# In a Developer PowerShell:\n");
-        buf_printf(&a->fix,
-                   "& \"$env:VSINSTALLDIR\\Common7\\Tools\\Launch-VsDevShell.ps1\" -Arch %s -HostArch amd64 "
-                   "-SkipAutomaticLocation\n"
-                   "# Then build again. Running vcvars64.bat from PowerShell changes nothing.",
-                   architecture);
-    } else if (a->shell == SHELL_CMD && studio) {
-        buf_printf(
-            &a->fix,
-            "call \"%%VSINSTALLDIR%%\\VC\\Auxiliary\\Build\\vcvarsall.bat\" %s%s\nrem Then build again.",
-            wanted == MACHINE_X64 ? "" : "x64_", name);
-    } else {
-        buf_printf(&a->fix,
-                   "Build again from the %s Native Tools Command Prompt, or in PowerShell after "
-                   "Launch-VsDevShell.ps1 -Arch %s -HostArch amd64.",
-                   name, architecture);
-    }
-}
-
-static void explain_windows(audit *a, machine built)
-{
-    const machine target = machine_named(slice_of(setting(a, "VSCMD_ARG_TGT_ARCH")));
+    judge *j = a->j;
+    const machine built = a->mismatches.items[0]->machine;
     /* Of the two, x86 is the one that a developer shell picks by default. */
     const machine wanted = built == MACHINE_X86 || built == MACHINE_OTHER ? a->tag.machine : built;
     const machine unwanted = wanted == built ? a->tag.machine : built;
+    const bool is_this_shell =
+        machine_named(slice_of(snapshot_variable(j->s, "VSCMD_ARG_TGT_ARCH"))) == unwanted;
 
-    if (target == unwanted) {
-        buf_printf(&a->summary, ", likely because the shell targets %s (VSCMD_ARG_TGT_ARCH)",
-                   machine_name(unwanted));
-    } else {
-        buf_printf(&a->summary, ", likely because it was built in a shell that targets %s",
-                   machine_name(unwanted));
-    }
-
-    buf_puts(
-        &a->evidence,
-        unwanted == built
-            ? "\nWith Ninja or setuptools, the compiler is the one that the shell has set up."
-            : "\nThe tag comes from the shell's VSCMD_ARG_TGT_ARCH before Python's own platform, "
-              "while a Visual Studio generator builds for the machine. The order of PATH does not matter.");
-    add_shell_fix(a, wanted);
+    summary = judge_text(j,
+                         is_this_shell ? "%s, likely because the shell targets %s (VSCMD_ARG_TGT_ARCH)"
+                                       : "%s, likely because it was built in a shell that targets %s",
+                         summary, machine_name(unwanted));
+    const char *reason = unwanted == built
+                             ? "With Ninja or setuptools, the compiler is the one that the shell has set up."
+                             : "The tag comes from the shell's VSCMD_ARG_TGT_ARCH before Python's own "
+                               "platform, while a Visual "
+                               "Studio generator builds for the machine. The order of PATH does not matter.";
+    evidence = judge_text(j, "%s\n%s\nBuild it again in a shell that targets %s.", evidence, reason,
+                          machine_name(wanted));
+    judge_problem(j, LEVEL_ERROR, summary, with_powershell_note(j, evidence, "vcvars64.bat"),
+                  fix_msvc_shell(j, wanted));
 }
 
-static void explain_other(audit *a, const wheel_binary *mismatch)
+static void report_mismatches(audit *a)
 {
-    const char *forced = setting(a, "_PYTHON_HOST_PLATFORM");
-    if (a->tag.system == SYSTEM_ANY) {
-        buf_puts(&a->fix,
-                 "Give the wheel a platform tag: declare the module as an extension, or with setuptools "
-                 "have the distribution's has_ext_modules return True.");
-    } else if (forced) {
-        buf_printf(&a->summary, ", likely because the shell sets _PYTHON_HOST_PLATFORM to %s", forced);
-        shell_add_set(&a->fix, a->shell, "_PYTHON_HOST_PLATFORM", NULL);
-    } else {
-        buf_printf(
-            &a->fix,
-            "Make the compiler's target (CC, -m32, a toolchain file) agree with the tag (the Python that "
-            "builds, --plat-name), remove stale %s files from the build folder, and build again.",
-            machine_name(mismatch->machine));
-    }
-}
-
-static finding_level describe_mismatches(audit *a)
-{
+    judge *j = a->j;
     const wheel_binary *first = a->mismatches.items[0];
-    const bool is_foreign = a->tag.system != system_of_binary(first);
-    const char *system = first->is_elf ? "Linux " : "Windows ";
+    const bool is_foreign = a->tag.system != first->system;
+    const char *system = first->system == SYSTEM_LINUX ? "Linux " : "Windows ";
     const char *processor =
         first->machine == MACHINE_OTHER ? "another processor's" : machine_name(first->machine);
-    buf_printf(&a->summary, "Wheel tagged %s holds %s%s code: %s", buf_text(&a->wheel.platforms),
-               is_foreign ? system : "", processor, a->name);
+    const char *summary = judge_text(j, "Wheel tagged %s holds %s%s code: %s", buf_text(&a->wheel.platforms),
+                                     is_foreign ? system : "", processor, a->name);
 
+    const char *evidence = a->path;
     for (size_t i = 0; i < MIN_OF(a->mismatches.count, MOST_LISTED); i++) {
         const wheel_binary *one = a->mismatches.items[i];
-        buf_printf(&a->evidence, "\n%s: %s %s", one->name, machine_name(one->machine),
-                   one->is_elf ? "ELF" : "PE");
+        evidence = judge_text(j, "%s\n%s: %s %s", evidence, one->name, machine_name(one->machine),
+                              one->system == SYSTEM_LINUX ? "ELF" : "PE");
     }
     if (a->mismatches.count > MOST_LISTED) {
-        buf_printf(&a->evidence, "\nand %zu more", a->mismatches.count - MOST_LISTED);
+        evidence = judge_text(j, "%s\nand %zu more", evidence, a->mismatches.count - MOST_LISTED);
     }
 
+    const char *forced = snapshot_variable(j->s, "_PYTHON_HOST_PLATFORM");
     if (a->tag.system == SYSTEM_WINDOWS && !is_foreign && a->tag.machine != MACHINE_OTHER) {
-        explain_windows(a, first->machine);
+        report_wrong_shell(a, summary, evidence);
+    } else if (a->tag.system == SYSTEM_ANY) {
+        /* A pure package may carry a library that it loads only where it can. */
+        judge_problem(j, first->role == BINARY_EXTENSION ? LEVEL_ERROR : LEVEL_WARNING, summary, evidence,
+                      "Give the wheel a platform tag: declare the module as an extension, or with setuptools "
+                      "have the distribution's has_ext_modules return True.");
+    } else if (forced) {
+        summary =
+            judge_text(j, "%s, likely because the shell sets _PYTHON_HOST_PLATFORM to %s", summary, forced);
+        judge_problem(j, LEVEL_ERROR, summary, evidence, fix_set(j, "_PYTHON_HOST_PLATFORM", NULL));
     } else {
-        explain_other(a, first);
+        const char *fix = judge_text(
+            j,
+            "Make the compiler's target (CC, -m32, a toolchain file) agree with the tag (the Python that "
+            "builds, --plat-name), remove stale %s files from the build folder, and build again.",
+            machine_name(first->machine));
+        judge_problem(j, LEVEL_ERROR, summary, evidence, fix);
     }
-    /* A pure package may carry a library that it loads only where it can. */
-    return a->tag.system == SYSTEM_ANY && first->role != BINARY_EXTENSION ? LEVEL_WARNING : LEVEL_ERROR;
 }
 
-static finding_level describe(audit *a)
+static void report_wheel(audit *a)
 {
-    const char *platforms = buf_text(&a->wheel.platforms);
+    judge *j = a->j;
+    slice platforms = buf_slice(&a->wheel.platforms);
     slice declared = buf_slice(&a->wheel.declared);
+    a->tag = read_tag(slice_split(&platforms, '.'));
     const platform_tag inner = declared.size ? read_tag(slice_split(&declared, '.')) : a->tag;
-    if (a->tag.system == SYSTEM_OTHER) {
-        buf_printf(&a->summary, "Wheel %s is not audited: only Windows and Linux tags are", a->name);
-        return LEVEL_INFO;
-    }
-
     find_mismatches(a);
-    if (a->mismatches.count) {
-        return describe_mismatches(a);
-    }
-    if (declared.size == 0 && (inner.system != a->tag.system || inner.machine != a->tag.machine)) {
-        buf_printf(&a->summary, "Wheel %s is named for %s, but its WHEEL file says %s", a->name, platforms,
-                   buf_text(&a->wheel.declared));
-        buf_puts(&a->fix, "Build it again under the right tag, or change both with `python -m wheel tags "
-                          "--platform-tag TAG FILE`.");
-        return LEVEL_WARNING;
-    }
 
-    if (a->fitting) {
-        buf_printf(&a->summary, "Wheel %s: the tag fits its %zu native file%s", a->name, a->fitting,
-                   a->fitting == 1 ? "" : "s");
+    if (a->tag.system == SYSTEM_OTHER) {
+        judge_note(j, LEVEL_INFO,
+                   judge_text(j, "Wheel %s is not audited: only Windows and Linux tags are", a->name),
+                   a->path);
+    } else if (a->mismatches.count) {
+        report_mismatches(a);
+    } else if (declared.size == 0 && (inner.system != a->tag.system || inner.machine != a->tag.machine)) {
+        const char *summary = judge_text(j, "Wheel %s is named for %s, but its WHEEL file says %s", a->name,
+                                         buf_text(&a->wheel.platforms), buf_text(&a->wheel.declared));
+        judge_problem(j, LEVEL_WARNING, summary, a->path,
+                      "Build it again under the right tag, or change both with `python -m wheel tags "
+                      "--platform-tag TAG FILE`.");
+    } else if (a->fitting) {
+        const char *summary = judge_text(j, "Wheel %s: the tag fits its %zu native file%s", a->name,
+                                         a->fitting, a->fitting == 1 ? "" : "s");
+        judge_note(j, LEVEL_OK, summary, a->path);
     } else {
-        buf_printf(&a->summary, "Wheel %s holds no native module", a->name);
+        judge_note(j, LEVEL_OK, judge_text(j, "Wheel %s holds no native module", a->name), a->path);
     }
-    return LEVEL_OK;
 }
 
-bool audit_wheel(const char *given, const variables *env, shell_kind shell, findings *found, buf *error)
+bool audit_wheel(const check_request *request, toolchain_report *report, buf *error)
 {
-    /* A shell completes a folder's name with a slash. */
-    const slice whole = slice_of(given);
-    char *path = slice_copy(slice_head(whole, whole.size - (whole.size > 1 && path_base(whole).size == 0)));
-    audit a = {.name = path_base(slice_of(path)).data, .env = env, .shell = shell};
+    if (!request->wheel) {
+        return true;
+    }
 
-    const bool is_read = wheel_read(&a.wheel, path, error);
+    /* The only fix that depends on the OS is for a Windows wheel, wherever that is audited. */
+    snapshot s = {.env = request->env, .shell = request->shell, .windows = true};
+    s.studio_dir = snapshot_variable(&s, "VSINSTALLDIR");
+    audit a = {.j = &(judge){&s, report, &s.memory, .id = AUDIT_CHECK_ID}};
+    /* A shell completes a folder's name with a slash. */
+    a.path = arena_copy(&s.memory, without_last_slashes(slice_of(request->wheel)));
+    a.name = path_base(slice_of(a.path)).data;
+
+    const bool is_read = wheel_read(&a.wheel, a.path, error);
     if (is_read) {
-        slice platforms = buf_slice(&a.wheel.platforms);
-        a.tag = read_tag(slice_split(&platforms, '.'));
-        buf_puts(&a.evidence, path);
-        const finding_level level = describe(&a);
-        findings_add(found, (finding){AUDIT_CHECK_ID, level, buf_text(&a.summary), buf_text(&a.evidence),
-                                      .fix = buf_text(&a.fix)});
+        report_wheel(&a);
     }
 
     wheel_free(&a.wheel);
     VEC_FREE(&a.mismatches);
-    buf_free(&a.summary);
-    buf_free(&a.evidence);
-    buf_free(&a.fix);
-    free(path);
+    snapshot_free(&s);
     return is_read;
 }

@@ -1,9 +1,8 @@
 /* Finds the wheels that a run wrote, and audits them once it has ended. */
 #include "core/checks/audit/audit.h"
 
-#include "core/base/map.h"
 #include "core/base/path.h"
-#include "core/checks/audit/installed.h"
+#include "core/checks/toolchain/gather.h"
 #include "core/run/environment.h"
 #include "core/text/text.h"
 
@@ -14,7 +13,7 @@ enum { FOLDERS_ALWAYS = 200, FOLDERS_IF_MENTIONED = 20 * 1000, DEEPEST = 8, SEAR
 enum { LOG_TAIL_BYTES = 4 * 1024 * 1024, LONGEST_LINE = 4096, MOST_NAMED = 1000, MOST_WHEELS = 100 };
 
 typedef struct {
-    char *path;
+    const char *path;
     uint32_t levels; /* below it, that are searched too */
 } folder;
 
@@ -28,6 +27,8 @@ typedef struct {
     VEC(folder) folders;
     map seen; /* folders, and wheels */
     os_name_list wheels;
+    size_t installed_count;
+    arena memory;
 } wheel_search;
 
 static bool is_new(wheel_search *s, uint64_t key)
@@ -37,27 +38,23 @@ static bool is_new(wheel_search *s, uint64_t key)
     return !was_seen;
 }
 
-/* The time tells apart the folders of different disks. Some file systems give no identity. */
-static uint64_t folder_key(const char *path, const os_file_info *info)
-{
-    return info->identity ? info->identity + (uint64_t)info->mtime_ns : slice_hash(slice_of(path));
-}
-
 /* `name` may be absolute. */
 static void add_folder(wheel_search *s, const char *parent, slice name, uint32_t levels)
 {
     char *own = slice_copy(name);
     char *path = parent ? path_join(parent, own) : NULL;
-
     os_file_info info;
     const bool is_local =
         path && !os_is_remote(own) && (!os_is_remote(parent) || os_is_remote(s->run->meta.cwd));
-    if (is_local && os_identify(path, &info) && info.is_dir &&
-        is_new(s, folder_key(path, &info) * 2 + (levels > 0))) {
-        VEC_PUSH(&s->folders, ((folder){path, levels}));
-    } else {
-        free(path);
+    if (is_local && os_identify(path, &info) && info.is_dir) {
+        /* The time tells apart the folders of different disks. Some file systems give no identity. */
+        const uint64_t key =
+            info.identity ? info.identity + (uint64_t)info.mtime_ns : slice_hash(slice_of(path));
+        if (is_new(s, key * 2 + (levels > 0))) {
+            VEC_PUSH(&s->folders, ((folder){arena_strdup(&s->memory, path), levels}));
+        }
     }
+    free(path);
     free(own);
 }
 
@@ -85,8 +82,7 @@ static void add_line_folders(wheel_search *s, slice line)
 {
     const size_t ending = slice_find(line, slice_of(".whl"));
     if (ending != SLICE_NOT_FOUND) {
-        line = slice_head(line, ending);
-        line = path_folder(line);
+        line = path_folder(slice_head(line, ending));
         s->is_mentioned = true;
     }
     for (size_t i = 0; i < line.size; i++) {
@@ -106,10 +102,8 @@ static void add_logged_folders(wheel_search *s)
 
     while (rest.size && lines < MOST_NAMED) {
         const slice line = slice_trim(slice_split(&rest, '\n'));
-        s->has_installer |= slice_has(line, "Successfully installed ") || slice_has(line, "pip install ");
-        if (line.size < LONGEST_LINE &&
-            (slice_has(line, ".whl") || slice_has(line, "Stored in directory: ") ||
-             slice_has(line, "Building wheel on "))) {
+        s->has_installer |= text_has_any(line, "Successfully installed |pip install ");
+        if (line.size < LONGEST_LINE && text_has_any(line, ".whl|Stored in directory: |Building wheel on ")) {
             add_line_folders(s, text_strip(line, log.charset, &room));
             lines++;
         }
@@ -118,25 +112,19 @@ static void add_logged_folders(wheel_search *s)
     buf_free(&tail);
 }
 
-static void consider_wheel(wheel_search *s, const char *dir, const char *name)
+static bool is_written_in_run(const wheel_search *s, const char *dir, const char *name, os_file_info *info)
 {
-    char *path = path_join(dir, name);
-    os_file_info info;
-    /* pip keeps a copy in its cache, which is no second wheel. */
-    if (os_stat(path, &info) && !info.is_dir && !info.is_stream && info.mtime_ns >= s->since_ns &&
-        info.mtime_ns <= s->until_ns && is_new(s, slice_hash(slice_of(name)) + info.size)) {
-        VEC_PUSH(&s->wheels, os_full_path(path));
-    }
-    free(path);
+    return os_stat_in(dir, name, info) && !info->is_dir && !info->is_stream &&
+           info->mtime_ns >= s->since_ns && info->mtime_ns <= s->until_ns;
 }
 
 /* Most names with an extension are files, and asking about each would take long. */
 static bool may_hold_wheels(slice name)
 {
-    static const char *const never[] = {"CMakeFiles", "node_modules", "site-packages", "__pycache__"};
     const slice extension = slice_from(name, slice_find_last(name, '.'));
     const bool is_file = extension.size > 1 && extension.size <= 6 && extension.data[1] > '9';
-    return !is_file && !slice_starts(name, ".") && !slice_is_any(name, never, COUNT_OF(never));
+    return !is_file && !slice_starts(name, ".") &&
+           !words_include("CMakeFiles node_modules site-packages __pycache__", name);
 }
 
 static void search_folders(wheel_search *s)
@@ -150,7 +138,12 @@ static void search_folders(wheel_search *s)
         for (size_t n = 0; n < names.count; n++) {
             const slice name = slice_of(names.items[n]);
             if (slice_ends(name, ".whl") && s->wheels.count < MOST_WHEELS) {
-                consider_wheel(s, here.path, names.items[n]);
+                os_file_info info;
+                /* pip keeps a copy in its cache, which is no second wheel. */
+                if (is_written_in_run(s, here.path, name.data, &info) &&
+                    is_new(s, slice_hash(name) + info.size)) {
+                    VEC_PUSH(&s->wheels, os_full_path(join_path(&s->memory, here.path, name.data)));
+                }
             } else if (here.levels && s->folders.count < most && may_hold_wheels(name) &&
                        asked++ < 10 * most) {
                 add_folder(s, here.path, name, here.levels - 1);
@@ -175,8 +168,8 @@ static bool is_among_wheels(const wheel_search *s, const char *dist_info)
     slice name = path_base(slice_of(dist_info));
     name.size -= strlen(".dist-info");
     for (size_t i = 0; i < s->wheels.count; i++) {
-        const slice wheel = path_base(slice_of(s->wheels.items[i]));
-        if (slice_find_folded(wheel, name) == 0 && slice_starts(slice_from(wheel, name.size), "-")) {
+        const slice file = path_base(slice_of(s->wheels.items[i]));
+        if (slice_find_folded(file, name) == 0 && slice_starts(slice_from(file, name.size), "-")) {
             return true;
         }
     }
@@ -185,13 +178,12 @@ static bool is_among_wheels(const wheel_search *s, const char *dist_info)
 
 static void add_python_folders(wheel_search *s)
 {
-    static const char *const usual[] = {".venv", "venv", "env"};
     static const char *const homes[][2] = {{"VIRTUAL_ENV", ""},  {"CONDA_PREFIX", ""}, {"PYTHONUSERBASE", ""},
                                            {"PIP_TARGET", ""},   {"PIP_PREFIX", ""},   {"HOME", ".local"},
                                            {"APPDATA", "Python"}};
     const run_meta *meta = &s->run->meta;
-    for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        add_folder(s, meta->cwd, slice_of(usual[i]), 0);
+    for (slice usual = slice_of(".venv venv env"); usual.size;) {
+        add_folder(s, meta->cwd, slice_word(&usual), 0);
     }
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
         add_folder(s, variables_get(s->env, homes[i][0]), slice_of(homes[i][1]), 0);
@@ -208,34 +200,50 @@ static void add_python_folders(wheel_search *s)
     }
 }
 
-static void free_folders(wheel_search *s)
+/* The wheel that `pip install .` builds is gone when the run ends, but its tag and files stay installed. */
+static void search_installed(wheel_search *s, const char *dir, const char *glob)
 {
-    for (size_t i = 0; i < s->folders.count; i++) {
-        free(s->folders.items[i].path);
+    for (const char *const *found = disk_glob(&s->memory, dir, glob); *found; found++) {
+        os_file_info info;
+        /* Several paths lead to one folder. */
+        if (s->installed_count == MOST_WHEELS || !is_written_in_run(s, *found, "RECORD", &info) ||
+            !is_new(s, slice_hash(path_base(slice_of(*found))) + (uint64_t)info.mtime_ns)) {
+            continue;
+        }
+
+        cJSON *origin = json_load(join_path(&s->memory, *found, "direct_url.json"));
+        const char *url = json_text(origin, "url");
+        const bool is_built_from_source = url && !slice_ends(slice_of(url), ".whl");
+        if (is_built_from_source && !is_among_wheels(s, *found)) {
+            VEC_PUSH(&s->wheels, os_full_path(*found));
+            s->installed_count++;
+        }
+        cJSON_Delete(origin);
     }
-    VEC_FREE(&s->folders);
-    map_free(&s->seen);
 }
 
+/* Looks in each folder itself, and wherever a Python, pyenv or conda that is rooted there keeps packages. */
 static void add_installed(wheel_search *s)
 {
-    wheel_search places = {.run = s->run, .env = s->env};
-    installations all = {.since_ns = s->since_ns, .until_ns = s->until_ns};
-    add_python_folders(&places);
-    add_argument_folders(&places);
+    static const char *const roots[] = {"", "local/", "versions/*/", "envs/*/"};
+    static const char *const all_sites[][2] = {{"lib/py*/*", "lib64/py*/*"}, {"Lib/site", "Python*/site"}};
+    const char *const *sites = all_sites[os_is_windows()];
+    s->folders.count = 0;
+    map_free(&s->seen);
+    add_python_folders(s);
+    add_argument_folders(s);
 
     const int64_t deadline = os_now_ms() + SEARCH_MS;
-    for (size_t i = 0; i < places.folders.count && os_now_ms() < deadline; i++) {
-        installations_search(&all, places.folders.items[i].path);
-    }
-
-    for (size_t i = 0; i < all.found.count; i++) {
-        if (!is_among_wheels(s, all.found.items[i])) {
-            VEC_PUSH(&s->wheels, mem_strdup(all.found.items[i]));
+    for (size_t i = 0; i < s->folders.count && os_now_ms() < deadline; i++) {
+        search_installed(s, s->folders.items[i].path, "*.dist-info");
+        for (size_t root = 0; root < COUNT_OF(roots); root++) {
+            for (size_t site = 0; site < COUNT_OF(all_sites[0]); site++) {
+                search_installed(
+                    s, s->folders.items[i].path,
+                    arena_printf(&s->memory, "%s%s-packages/*.dist-info", roots[root], sites[site]));
+            }
         }
     }
-    installations_free(&all);
-    free_folders(&places);
 }
 
 static os_name_list find_wheels(const run *r, const variables *env)
@@ -262,39 +270,42 @@ static os_name_list find_wheels(const run *r, const variables *env)
     if (s.has_installer) {
         add_installed(&s);
     }
-    free_folders(&s);
+
+    VEC_FREE(&s.folders);
+    map_free(&s.seen);
+    arena_free(&s.memory);
     return s.wheels;
 }
 
 static void audit_run(void *state, run *r)
 {
     (void)state;
-    findings found = {0};
+    toolchain_report report = {0};
     variables env = {0};
     buf error = {0};
-    shell_kind shell = os_is_windows() ? SHELL_CMD : SHELL_POSIX;
-    shell_named(r->meta.shell, &shell);
+    check_request request = {.env = &env, .shell = os_is_windows() ? SHELL_CMD : SHELL_POSIX};
+    shell_named(r->meta.shell, &request.shell);
     environment_of_run(r, &env);
 
     os_name_list wheels = r->state == RUN_CANCELLED ? (os_name_list){0} : find_wheels(r, &env);
     for (size_t i = 0; i < wheels.count; i++) {
+        request.wheel = wheels.items[i];
         buf_clear(&error);
         buf_puts(&error, "A wheel cannot be audited: ");
         /* A build that failed may well have left half of one. */
-        if (!audit_wheel(wheels.items[i], &env, shell, &found, &error) && r->state == RUN_SUCCEEDED) {
-            findings_add(&found, (finding){"wheel-unreadable", LEVEL_WARNING, .summary = buf_text(&error)});
+        if (!audit_wheel(&request, &report, &error) && r->state == RUN_SUCCEEDED) {
+            findings_add(&report.found,
+                         (finding){"wheel-unreadable", LEVEL_WARNING, .summary = buf_text(&error)});
         }
     }
 
-    if (found.list.count) {
-        cJSON *document = cJSON_CreateObject();
-        findings_to_json(&found, document);
-        run_publish(r, DOCUMENT_AUDIT, document);
+    if (report.found.list.count) {
+        run_publish(r, DOCUMENT_AUDIT, toolchain_report_to_json(&report));
     }
 
     buf_free(&error);
     variables_free(&env);
-    findings_free(&found);
+    toolchain_report_free(&report);
     os_name_list_free(&wheels);
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/checks/forecast/cmd.h"
-#include "core/platform/platform.h"
+#include "core/checks/toolchain/gather.h"
 #include "core/tools/tool.h"
 
 #include <string.h>
@@ -16,8 +16,11 @@ enum { MOST_RESPONSE_FILES = 32 };
 typedef enum { READER_NONE, READER_UNKNOWN, READER_MICROSOFT, READER_GNU, READER_NVCC } response_reader;
 
 typedef struct {
-    slice stem; /* of the batch file's name */
+    const batch_request *request;
+    const char *stem; /* of the batch file's name */
+    arena memory;
     buf script;
+    buf commands; /* that put the files in place */
     buf responses[MOST_RESPONSE_FILES];
     size_t response_count;
     slice unknown_program; /* one that is not known to read response files */
@@ -26,7 +29,7 @@ typedef struct {
 int64_t batch_line_length(const char *batch_path, int64_t line)
 {
     buf content = {0};
-    int64_t length = cmd_read_script(batch_path, &content) && line == 0 ? 0 : -1;
+    int64_t length = disk_add_text(batch_path, BATCH_FILE_LIMIT, &content) && line == 0 ? 0 : -1;
     slice rest = buf_slice(&content);
     for (int64_t number = 1; rest.size; number++) {
         const slice text = cmd_next_line(&rest);
@@ -36,17 +39,6 @@ int64_t batch_line_length(const char *batch_path, int64_t line)
     }
     buf_free(&content);
     return length;
-}
-
-static response_reader known_reader(const tool_info *tool)
-{
-    if (tool->traits & TRAIT_RSP_WINDOWS) {
-        return READER_MICROSOFT;
-    }
-    if (tool->traits & TRAIT_RSP_GNU) {
-        return READER_GNU;
-    }
-    return tool->id == TOOL_NVCC ? READER_NVCC : READER_UNKNOWN;
 }
 
 bool batch_take_cmake_env(slice program, slice *arguments)
@@ -81,7 +73,13 @@ static response_reader take_program(slice *command, slice *program)
     }
     const bool reads_none = cmd_is_program(*program, "cmake cmd set echo cd pushd if for copy del move mkdir "
                                                      "md rmdir rd type rem goto start");
-    return reads_none || program->size == 0 ? READER_NONE : known_reader(tool);
+    if (reads_none || program->size == 0) {
+        return READER_NONE;
+    }
+    if (tool->traits & (TRAIT_RSP_WINDOWS | TRAIT_RSP_GNU)) {
+        return tool->traits & TRAIT_RSP_GNU ? READER_GNU : READER_MICROSOFT;
+    }
+    return tool->id == TOOL_NVCC ? READER_NVCC : READER_UNKNOWN;
 }
 
 /* Appends the word as cmd.exe passes it on. False if that depends on a variable, or is a response file. */
@@ -102,25 +100,20 @@ static bool add_passed(buf *out, slice word)
 /* To GNU's tools every backslash is an escape; to Windows, only those before a quote. */
 static void add_for_gnu(buf *out, slice word)
 {
-    for (size_t i = 0; i < word.size; i++) {
-        size_t run = 0;
-        while (i + run < word.size && word.data[i + run] == '\\') {
-            run++;
-        }
-        i += run;
-        const bool is_escape = i < word.size && word.data[i] == '"';
-        for (size_t count = is_escape ? run : 2 * run; count; count--) {
-            buf_putc(out, '\\');
-        }
-        buf_puts(out, i < word.size && word.data[i] == '\'' ? "\\" : "");
-        buf_add(out, slice_head(slice_from(word, i), 1));
+    while (word.size) {
+        const slice rest = text_without("\\", word, "");
+        const slice backslashes = slice_head(word, word.size - rest.size);
+        buf_add(out, backslashes);
+        buf_add(out, slice_starts(rest, "\"") ? slice_of("") : backslashes);
+        buf_puts(out, slice_starts(rest, "'") ? "\\" : "");
+        buf_add(out, slice_head(rest, 1));
+        word = slice_from(rest, 1);
     }
 }
 
-static void add_response_name(buf *out, const remedy *made, size_t index)
+static const char *response_name(remedy *made, size_t index)
 {
-    buf_add(out, made->stem);
-    buf_printf(out, index ? "-%zu.rsp" : ".rsp", index + 1);
+    return arena_printf(&made->memory, index ? "%s-%zu.rsp" : "%s.rsp", made->stem, index + 1);
 }
 
 static buf *start_response(remedy *made, response_reader reader)
@@ -128,10 +121,8 @@ static buf *start_response(remedy *made, response_reader reader)
     if (made->response_count == MOST_RESPONSE_FILES) {
         return NULL;
     }
-    buf_puts(&made->script, reader == READER_NVCC ? " --options-file " : " @");
-    buf_puts(&made->script, "\"%" FOLDER_VARIABLE "%");
-    add_response_name(&made->script, made, made->response_count);
-    buf_putc(&made->script, '"');
+    buf_printf(&made->script, " %s\"%%" FOLDER_VARIABLE "%%%s\"",
+               reader == READER_NVCC ? "--options-file " : "@", response_name(made, made->response_count));
     return &made->responses[made->response_count++];
 }
 
@@ -246,66 +237,59 @@ static bool rewrite(remedy *made, slice content, int64_t wanted)
 }
 
 /* cmd.exe's `copy` takes a forward slash for an option. */
-static void add_path(buf *out, shell_kind shell, char *path)
+static void add_path(remedy *made, const char *before, const char *dir, const char *name)
 {
+    const shell_kind shell = made->request->shell;
+    char *path = path_join(dir, name);
     for (char *c = path; shell != SHELL_POSIX && (c = strchr(c, '/')) != NULL;) {
         *c = '\\';
     }
-    shell_add_word(out, shell, slice_of(path));
+    buf_puts(&made->commands, before);
+    shell_add_word(&made->commands, shell, slice_of(path));
+    free(path);
 }
 
-static bool write_file(const batch_request *request, const char *name, slice content, buf *commands)
+static bool write_file(remedy *made, const char *name, slice content)
 {
     static const char *const copies[][2] = {
         [SHELL_POSIX] = {"  cp ", " "},
         [SHELL_CMD] = {"  copy /y ", " "},
         [SHELL_POWERSHELL] = {"  Copy-Item -LiteralPath ", " -Destination "},
     };
-    const slice batch = slice_of(request->batch_path);
-    char *dir = slice_copy(path_folder(batch));
-    char *from = path_join(request->out_dir, name);
-    char *to = path_join(dir, name);
-    const bool written = strcmp(from, to) != 0 && os_replace_file(from, content);
-    buf_puts(commands, copies[request->shell][0]);
-    add_path(commands, request->shell, from);
-    buf_puts(commands, copies[request->shell][1]);
-    add_path(commands, request->shell, to);
-    buf_putc(commands, '\n');
-    free(to);
-    free(from);
-    free(dir);
-    return written;
+    const batch_request *request = made->request;
+    const char *dir = arena_copy(&made->memory, path_folder(slice_of(request->batch_path)));
+    add_path(made, copies[request->shell][0], request->out_dir, name);
+    add_path(made, copies[request->shell][1], dir, name);
+    buf_putc(&made->commands, '\n');
+
+    const char *path = join_path(&made->memory, request->out_dir, name);
+    return strcmp(path, join_path(&made->memory, dir, name)) != 0 && os_replace_file(path, content);
 }
 
-static bool write_files(const batch_request *request, remedy *made, buf *commands)
+static bool write_files(remedy *made, const char *name)
 {
-    buf name = {0};
-    bool written = request->out_dir && os_make_dirs(request->out_dir, NULL);
+    bool written = made->request->out_dir && os_make_dirs(made->request->out_dir, NULL);
     for (size_t i = 0; written && i < made->response_count; i++) {
-        buf_clear(&name);
-        add_response_name(&name, made, i);
         buf_puts(&made->responses[i], "\r\n");
-        written = write_file(request, buf_text(&name), buf_slice(&made->responses[i]), commands);
+        written = write_file(made, response_name(made, i), buf_slice(&made->responses[i]));
     }
-    buf_free(&name);
-    return written && write_file(request, path_base(slice_of(request->batch_path)).data,
-                                 buf_slice(&made->script), commands);
+    return written && write_file(made, name, buf_slice(&made->script));
 }
 
 bool batch_write_remedy(const batch_request *request, buf *advice)
 {
     const slice name = path_base(slice_of(request->batch_path));
-    remedy made = {.stem = slice_head(name, name.size - (cmd_is_script(name) ? 4 : 0))};
+    remedy made = {.request = request};
+    made.stem = arena_copy(&made.memory, slice_head(name, slice_find_last(name, '.')));
     buf content = {0};
-    buf commands = {0};
-    const bool is_made =
-        cmd_is_script(name) && !slice_has(name, "%") && cmd_read_script(request->batch_path, &content) &&
-        rewrite(&made, buf_slice(&content), request->line) && write_files(request, &made, &commands);
+    const bool is_made = cmd_is_script(name) && !slice_has(name, "%") &&
+                         disk_add_text(request->batch_path, BATCH_FILE_LIMIT, &content) &&
+                         rewrite(&made, buf_slice(&content), request->line) && write_files(&made, name.data);
     if (is_made) {
         buf_printf(
             advice,
             "A batch file that passes the arguments in a response file is ready. Put both in place%s:\n%s",
-            request->resume ? " and resume" : ", then build again", buf_text(&commands));
+            request->resume ? " and resume" : ", then build again", buf_text(&made.commands));
         if (request->resume) {
             buf_printf(advice, "  %s\n", request->resume);
         }
@@ -319,7 +303,8 @@ bool batch_write_remedy(const batch_request *request, buf *advice)
         buf_free(&made.responses[i]);
     }
     buf_free(&made.script);
-    buf_free(&commands);
+    buf_free(&made.commands);
+    arena_free(&made.memory);
     buf_free(&content);
     return is_made;
 }

@@ -4,7 +4,7 @@
 
 #include "core/text/shell.h"
 
-enum { BATCH_LINE_LIMIT = 8191 };
+enum { BATCH_LINE_LIMIT = 8191, BATCH_FILE_LIMIT = 64 * 1024 * 1024 };
 
 /* The characters in a line of a batch file, counted from 1; with zero, in its longest. -1 if it cannot be
  * read. */

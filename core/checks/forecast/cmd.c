@@ -1,10 +1,9 @@
 #include "core/checks/forecast/cmd.h"
 
+#include "core/base/chars.h"
 #include "core/base/path.h"
-#include "core/platform/platform.h"
-#include "core/text/text_file.h"
-
-enum { SCRIPT_LIMIT = 64 * 1024 * 1024 };
+#include "core/checks/toolchain/compare.h"
+#include "core/text/charset.h"
 
 size_t cmd_length(slice text)
 {
@@ -17,24 +16,9 @@ size_t cmd_length(slice text)
     return length;
 }
 
-bool cmd_read_script(const char *path, buf *content)
-{
-    buf raw = {0};
-    const bool is_read = os_read_file(path, SCRIPT_LIMIT, &raw, NULL);
-    if (is_read) {
-        text_file_add(content, buf_slice(&raw));
-    }
-    buf_free(&raw);
-    return is_read;
-}
-
 slice cmd_next_line(slice *content)
 {
-    slice line = slice_split(content, '\n');
-    while (slice_ends(line, "\r")) {
-        line.size--;
-    }
-    return line;
+    return text_without("", slice_split(content, '\n'), "\r");
 }
 
 bool cmd_is_comment(slice line)
@@ -48,15 +32,9 @@ static bool is_special(char c)
     return c == '&' || c == '|' || c == '<' || c == '>';
 }
 
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
 static size_t operator_size(slice text)
 {
-    const bool has_stream =
-        text.size > 1 && text.data[0] >= '0' && text.data[0] <= '9' && text.data[1] == '>';
+    const bool has_stream = text.size > 1 && ascii_is_digit(text.data[0]) && text.data[1] == '>';
     size_t size = has_stream ? 1 : 0;
     while (size < text.size && is_special(text.data[size])) {
         size++;
@@ -66,15 +44,12 @@ static size_t operator_size(slice text)
 
 slice cmd_next_token(slice *line)
 {
-    while (line->size && is_blank(line->data[0])) {
-        *line = slice_from(*line, 1);
-    }
-
+    *line = text_without(" \t", *line, "");
     size_t size = operator_size(*line);
     const bool is_word = size == 0;
     for (bool quoted = false; is_word && size < line->size; size++) {
         const char c = line->data[size];
-        if (!quoted && (is_blank(c) || is_special(c))) {
+        if (!quoted && (c == ' ' || c == '\t' || is_special(c))) {
             break;
         }
         quoted ^= c == '"';
@@ -93,12 +68,7 @@ bool cmd_is_operator(slice token)
 
 slice cmd_bare(slice word)
 {
-    while (slice_take(&word, "@") || slice_take(&word, "(") || slice_take(&word, "\"")) {
-    }
-    while (slice_ends(word, "\"") || slice_ends(word, ")")) {
-        word.size--;
-    }
-    return word;
+    return text_without("@(\"", word, "\")");
 }
 
 bool cmd_is_program(slice word, const char *names)

@@ -7,8 +7,6 @@
 /* In UTF-16 units, as Windows counts. A byte that is not UTF-8 counts as one. */
 size_t cmd_length(slice text);
 
-/* Appends a batch file, in UTF-8 if it was in UTF-16. False for a stream, and past 64 MiB. */
-bool cmd_read_script(const char *path, buf *content);
 /* Takes the next line, without its ending. */
 slice cmd_next_line(slice *content);
 bool cmd_is_comment(slice line);

@@ -1,11 +1,9 @@
 #include "core/checks/forecast/origin.h"
 
 #include "core/base/path.h"
+#include "core/checks/toolchain/gather.h"
 #include "core/formats/build_folder.h"
-#include "core/platform/platform.h"
 #include "core/tools/cmake_cache.h"
-
-#include <ctype.h>
 
 origin_os origin_of_path(slice path)
 {
@@ -18,13 +16,12 @@ origin_os origin_of_path(slice path)
 /* CMakeFiles/VERSION/CMakeSystem.cmake has, for example, "Windows" and "10.0.14393". */
 static void read_system(const char *build_dir, origin *found)
 {
-    char *parent = path_join(build_dir, "CMakeFiles");
-    os_name_list names = os_list_dir(parent);
+    arena memory = {0};
     buf content = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        char *dir = path_join(parent, names.items[i]);
+    for (const char *const *dir = disk_glob(&memory, build_dir, "CMakeFiles/*"); *dir; dir++) {
         buf_clear(&content);
-        if (isdigit((uint8_t)names.items[i][0]) && build_folder_read(dir, "CMakeSystem.cmake", &content) &&
+        if (version_in(path_base(slice_of(*dir))).size &&
+            build_folder_read(*dir, "CMakeSystem.cmake", &content) &&
             slice_starts(cmake_script_value(buf_slice(&content), "CMAKE_HOST_SYSTEM_NAME"), "Windows")) {
             slice version = cmake_script_value(buf_slice(&content), "CMAKE_HOST_SYSTEM_VERSION");
             int64_t build = 0;
@@ -33,11 +30,9 @@ static void read_system(const char *build_dir, origin *found)
             found->windows_build = slice_take_number(&version, &build) ? (uint32_t)build : 0;
             found->os = ORIGIN_WINDOWS;
         }
-        free(dir);
     }
     buf_free(&content);
-    os_name_list_free(&names);
-    free(parent);
+    arena_free(&memory);
 }
 
 origin origin_read(const char *build_dir)

@@ -4,8 +4,6 @@
 
 #include "core/base/buf.h"
 
-#include <stdint.h>
-
 typedef enum { ORIGIN_UNKNOWN, ORIGIN_WINDOWS, ORIGIN_POSIX } origin_os;
 
 typedef struct {

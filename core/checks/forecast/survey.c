@@ -1,10 +1,10 @@
-#include "core/checks/forecast/survey.h"
+#include "core/checks/forecast/forecast.h"
 
 #include "core/base/path.h"
 #include "core/checks/forecast/batch.h"
 #include "core/checks/forecast/cmd.h"
-
-#include <string.h>
+#include "core/checks/toolchain/gather.h"
+#include "core/text/pattern.h"
 
 enum { DEEPEST_CALL = 8, MOST_SCRIPTS = 100 * 1000 };
 
@@ -17,6 +17,8 @@ typedef struct {
     survey *result;
     const char *dir;
     int64_t windows_votes; /* commands that only Windows could run, minus those that it could not */
+    lazy_pattern drive;    /* in a command */
+    lazy_pattern script;
     arena memory;
     VEC(script_user) users;
     /* The longest line of each batch file and of those that it calls, since many steps may share one. */
@@ -24,55 +26,27 @@ typedef struct {
     VEC(excess) scripts;
 } surveyor;
 
-static bool mentions_script(slice text)
-{
-    for (const char *dot = text.size ? memchr(text.data, '.', text.size) : NULL; dot;) {
-        text = slice_from(text, (size_t)(dot - text.data));
-        if (text.size >= 4 && ((text.data[1] | 0x20) == 'b' || (text.data[2] | 0x20) == 'm') &&
-            cmd_is_script(slice_head(text, 4)) && (text.size == 4 || strchr(" \t\"&|)<>", text.data[4]))) {
-            return true;
-        }
-        dot = memchr(dot + 1, '.', text.size - 1);
-    }
-    return false;
-}
-
-static bool names_a_drive(slice text)
-{
-    for (size_t at = slice_find(text, slice_of(":")); at != SLICE_NOT_FOUND;
-         at = slice_find(text, slice_of(":"))) {
-        if (at >= 2 && strchr(" \"", text.data[at - 2]) &&
-            origin_of_path(slice_from(text, at - 1)) == ORIGIN_WINDOWS) {
-            return true;
-        }
-        text = slice_from(text, at + 1);
-    }
-    return false;
-}
-
-static int64_t vote(slice program, slice arguments)
-{
-    const origin_os os = origin_of_path(program);
-    if (os == ORIGIN_POSIX || slice_starts(program, "./") || cmd_is_program(program, ": cd touch")) {
-        return -1;
-    }
-    return os == ORIGIN_WINDOWS || cmd_is_script(program) || cmd_is_program(program, "cmd cl link lib") ||
-           path_program(program).size != path_base(program).size || names_a_drive(arguments);
-}
-
 static void see_command(void *context, uint32_t edge, slice command)
 {
     surveyor *s = context;
     slice rest = command;
     const slice program = cmd_bare(cmd_next_token(&rest));
     const size_t length = command.size > BATCH_LINE_LIMIT ? cmd_length(command) : 0;
-    s->windows_votes += vote(program, rest);
+
+    const origin_os os = origin_of_path(program);
+    if (os == ORIGIN_POSIX || slice_starts(program, "./") || cmd_is_program(program, ": cd touch")) {
+        s->windows_votes--;
+    } else if (os == ORIGIN_WINDOWS || cmd_is_script(program) || cmd_is_program(program, "cmd cl link lib") ||
+               path_program(program).size != path_base(program).size || lazy_find(&s->drive, rest, NULL)) {
+        s->windows_votes++;
+    }
+
     if (length >= PROCESS_COMMAND_LIMIT) {
         VEC_PUSH(&s->result->excesses, ((excess){EXCESS_COMMAND, edge, .length = length}));
     } else if (length > BATCH_LINE_LIMIT && (cmd_is_program(program, "cmd") || cmd_is_script(program))) {
         VEC_PUSH(&s->result->excesses, ((excess){EXCESS_CMD, edge, .length = length}));
     }
-    if (mentions_script(command)) {
+    if (lazy_find(&s->script, command, NULL)) {
         VEC_PUSH(&s->users, ((script_user){edge, arena_copy(&s->memory, command)}));
     }
 }
@@ -141,7 +115,7 @@ static excess measure_script(surveyor *s, const shell_state *caller, slice path)
     buf content = {0};
     char *local = locate_file(s->dir, buf_slice(&s->result->origin.dir), path);
     buf_add(&state.dir, buf_slice(&caller->dir));
-    if (local && cmd_read_script(local, &content)) {
+    if (local && disk_add_text(local, BATCH_FILE_LIMIT, &content)) {
         follow_script(s, &state, path, buf_slice(&content));
     } else {
         s->result->unread_scripts++;
@@ -166,13 +140,11 @@ static void resolve_word(buf *out, const shell_state *state, slice word)
 /* As cmd.exe does, this asks the disk whether words in quotes are one name. */
 static bool names_script(const surveyor *s, const shell_state *state, slice word)
 {
-    if (!cmd_is_script(cmd_bare(word))) {
-        return false;
-    }
-
     buf path = {0};
     resolve_word(&path, state, word);
-    char *local = locate_file(s->dir, buf_slice(&s->result->origin.dir), buf_slice(&path));
+    char *local = cmd_is_script(cmd_bare(word))
+                      ? locate_file(s->dir, buf_slice(&s->result->origin.dir), buf_slice(&path))
+                      : NULL;
     const bool is_name = local != NULL;
     free(local);
     buf_free(&path);
@@ -183,8 +155,7 @@ static bool names_script(const surveyor *s, const shell_state *state, slice word
 static void follow_cmd(surveyor *s, shell_state *state, slice line)
 {
     for (slice option = cmd_next_token(&line); slice_starts(option, "/"); option = cmd_next_token(&line)) {
-        if (slice_find_folded(option, slice_of("/c")) == 0 ||
-            slice_find_folded(option, slice_of("/k")) == 0) {
+        if (text_starts_with_any(option, "/c|/k")) {
             line = slice_trim((slice){option.data + 2, option.size - 2 + line.size});
             slice rest = line;
             if (!names_script(s, state, cmd_next_token(&rest)) && slice_take(&line, "\"")) {
@@ -216,7 +187,7 @@ static bool take_prefix(slice word, slice *line)
         return true;
     }
     if (cmd_is_program(word, "for")) {
-        while (word.size && !slice_equal_folded(word, slice_of("do"))) {
+        while (word.size && !words_include("do", word)) {
             word = cmd_next_token(line);
         }
         return true;
@@ -243,14 +214,13 @@ static void follow_line(surveyor *s, shell_state *state, slice line)
         if (cmd_is_operator(word)) {
             starts_command = !slice_has(word, ">") && !slice_has(word, "<");
         } else if (!starts_command) {
-            starts_command = slice_equal_folded(word, slice_of("else"));
+            starts_command = words_include("else", word);
         } else if (cmd_is_program(word, "cmd %ComSpec%")) {
             follow_cmd(s, state, line);
             break;
         } else if (cmd_is_program(word, "cd chdir pushd")) {
             word = cmd_next_token(&line);
-            resolve_word(&path, state,
-                         slice_equal_folded(word, slice_of("/d")) ? cmd_next_token(&line) : word);
+            resolve_word(&path, state, words_include("/d", word) ? cmd_next_token(&line) : word);
             buf_clear(&state->dir);
             buf_add(&state->dir, buf_slice(&path));
             starts_command = false;
@@ -351,20 +321,21 @@ static void find_origin(const surveyor *s)
 
 bool survey_folder(survey *s, const char *build_dir, const char *file, buf *error)
 {
-    survey_free(s);
     s->origin = origin_read(build_dir);
     if (s->origin.os == ORIGIN_POSIX) {
         return true;
     }
 
     surveyor state = {.result = s, .dir = build_dir};
+    state.drive.source = "[ \"][A-Za-z]:[\\\\/]";
+    state.script.source = "(?i)\\.(bat|cmd)([ \\t\"&|)<>]|\\z)";
     s->manifest = manifest_load_observed(build_dir, file, MANIFEST_WINDOWS,
                                          (command_observer){see_command, &state}, error);
     const bool is_read = s->manifest != NULL;
     if (is_read) {
         find_origin(&state);
     }
-    if (is_read && s->is_windows) {
+    if (s->is_windows) {
         measure_scripts(&state);
         measure_paths(s);
     } else {
@@ -375,6 +346,8 @@ bool survey_folder(survey *s, const char *build_dir, const char *file, buf *erro
         s->manifest = NULL;
     }
 
+    pattern_free(state.drive.compiled);
+    pattern_free(state.script.compiled);
     arena_free(&state.memory);
     VEC_FREE(&state.users);
     VEC_FREE(&state.scripts);

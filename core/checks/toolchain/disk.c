@@ -1,7 +1,6 @@
-#include "core/checks/toolchain/disk.h"
+#include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
-#include "core/platform/platform.h"
 #include "core/text/text_file.h"
 
 fact fact_either(fact a, fact b)
@@ -20,20 +19,13 @@ static fact look(const snapshot *s, const char *path, os_file_info *info)
     return os_stat(path, info) ? FACT_YES : FACT_NO;
 }
 
-fact disk_has(snapshot *s, const char *dir, const char *name)
+fact disk_has(snapshot *s, const char *dir, const char *names)
 {
-    if (!dir) {
-        return FACT_NO;
-    }
     os_file_info info;
-    return look(s, name[0] ? snapshot_join(&s->memory, dir, name) : dir, &info);
-}
-
-fact disk_has_any(snapshot *s, const char *dir, const char *names)
-{
-    fact found = FACT_NO;
-    for (slice rest = slice_of(names); rest.size && found != FACT_YES;) {
-        found = fact_either(found, disk_has(s, dir, arena_copy(&s->memory, slice_word(&rest))));
+    fact found = dir && !names[0] ? look(s, dir, &info) : FACT_NO;
+    for (slice rest = slice_of(names); dir && rest.size && found != FACT_YES;) {
+        const char *name = arena_copy(&s->memory, slice_split(&rest, '|'));
+        found = fact_either(found, look(s, join_path(&s->memory, dir, name), &info));
     }
     return found;
 }
@@ -47,24 +39,47 @@ fact disk_has_in_list(snapshot *s, const char *list, const char *name)
     return found;
 }
 
-const char *const *disk_list(snapshot *s, const char *dir)
+typedef VEC(const char *) path_list;
+
+static void walk(arena *memory, const char *dir, slice pattern, path_list *found)
 {
-    os_name_list names = disk_has(s, dir, "") == FACT_YES ? os_list_dir(dir) : (os_name_list){0};
-    const char **paths = arena_alloc(&s->memory, names.count + 1, sizeof *paths);
-    for (size_t i = 0; i < names.count; i++) {
-        paths[i] = snapshot_join(&s->memory, dir, names.items[i]);
+    slice part = slice_split(&pattern, '/');
+    if (part.size == 0) {
+        VEC_PUSH(found, dir);
+    } else if (!slice_has(part, "*")) {
+        walk(memory, join_path(memory, dir, arena_copy(memory, part)), pattern, found);
+    } else {
+        const char *start = arena_copy(memory, slice_split(&part, '*'));
+        const char *ending = arena_copy(memory, part);
+        os_name_list names = os_list_dir(dir);
+        for (size_t i = 0; i < names.count; i++) {
+            if (slice_starts(slice_of(names.items[i]), start) &&
+                slice_ends(slice_of(names.items[i]), ending)) {
+                walk(memory, join_path(memory, dir, names.items[i]), pattern, found);
+            }
+        }
+        os_name_list_free(&names);
     }
-    os_name_list_free(&names);
+}
+
+const char *const *disk_glob(arena *memory, const char *dir, const char *pattern)
+{
+    path_list found = {0};
+    if (dir) {
+        walk(memory, dir, slice_of(pattern), &found);
+    }
+
+    const char **paths = arena_alloc(memory, found.count + 1, sizeof *paths);
+    for (size_t i = 0; i < found.count; i++) {
+        paths[i] = found.items[i];
+    }
+    VEC_FREE(&found);
     return paths;
 }
 
-static void try_program(snapshot *s, const char *dir, const char *file, tool_facts *tool)
+const char *const *disk_list(snapshot *s, const char *dir, const char *pattern)
 {
-    os_file_info info = {0};
-    const char *path = snapshot_join(&s->memory, dir, file);
-    const fact found = look(s, path, &info);
-    tool->found = fact_either(tool->found, info.is_dir || info.is_stream ? FACT_NO : found);
-    tool->path = tool->found == FACT_YES ? path : NULL;
+    return disk_glob(&s->memory, disk_has(s, dir, "") == FACT_YES ? dir : NULL, pattern);
 }
 
 tool_facts disk_find_program(snapshot *s, const char *program)
@@ -88,7 +103,11 @@ tool_facts disk_find_program(snapshot *s, const char *program)
         for (size_t i = 0; folders[i] && !tool.path; i++) {
             /* What a relative entry would find depends on where the build goes. */
             if (path_is_absolute(slice_of(folders[i]))) {
-                try_program(s, folders[i], file, &tool);
+                os_file_info info = {0};
+                const char *path = join_path(&s->memory, folders[i], file);
+                const fact found = look(s, path, &info);
+                tool.found = fact_either(tool.found, info.is_dir || info.is_stream ? FACT_NO : found);
+                tool.path = tool.found == FACT_YES ? path : NULL;
             }
         }
     } while (endings.size && !tool.path);
@@ -127,7 +146,7 @@ tool_facts disk_find_tool(snapshot *s, const char *program)
     }
     const char *inside = arena_printf(&s->memory, "versions/%.*s/%s%.*s", (int)version.size, version.data,
                                       s->windows ? "" : "bin/", (int)name.size, name.data);
-    const tool_facts real = disk_find_program(s, snapshot_join(&s->memory, root, inside));
+    const tool_facts real = disk_find_program(s, join_path(&s->memory, root, inside));
     /* A project's file may name a version, but not a program of its own. */
     return real.path && !slice_has(version, "..") ? real : shim;
 }
@@ -135,22 +154,26 @@ tool_facts disk_find_tool(snapshot *s, const char *program)
 bool disk_is_here(const char *dir, const char *name)
 {
     os_file_info info;
-    char *path = dir ? path_join(dir, name) : NULL;
-    const bool found = path && !os_is_remote(path) && os_stat(path, &info);
-    free(path);
-    return found;
+    return dir && !os_is_remote(dir) && os_stat_in(dir, name, &info);
+}
+
+bool disk_add_text(const char *path, size_t limit, buf *text)
+{
+    buf bytes = {0};
+    const bool is_read = os_read_file(path, limit, &bytes, NULL);
+    text_file_add(text, is_read ? buf_slice(&bytes) : slice_of(""));
+    buf_free(&bytes);
+    return is_read;
 }
 
 slice disk_read(snapshot *s, const char *dir, const char *name)
 {
     enum { LIMIT = 16 * 1024 * 1024 };
-    const char *path = dir ? snapshot_join(&s->memory, dir, name) : NULL;
-    buf bytes = {0};
+    const char *path = join_path(&s->memory, dir, name);
     buf text = {0};
-    if (path && !os_is_remote(path) && os_read_file(path, LIMIT, &bytes, NULL)) {
-        text_file_add(&text, buf_slice(&bytes));
+    if (path && !os_is_remote(path)) {
+        disk_add_text(path, LIMIT, &text);
     }
-    buf_free(&bytes);
     return slice_of(arena_take_buf(&s->memory, &text));
 }
 

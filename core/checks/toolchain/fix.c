@@ -84,27 +84,12 @@ static const char *powershell_studio(const judge *j, machine target)
     const char *script = "\"$(& \"${env:ProgramFiles(x86)}\\" VSWHERE "\" " VSWHERE_OPTIONS
                          ")\\Common7\\Tools\\Launch-VsDevShell.ps1\"";
     if (j->s->studio_dir) {
-        script =
-            in_shell(j, snapshot_join(j->memory, j->s->studio_dir, "Common7/Tools/Launch-VsDevShell.ps1"));
+        script = in_shell(j, join_path(j->memory, j->s->studio_dir, "Common7/Tools/Launch-VsDevShell.ps1"));
     }
 
     const bool is_named = target == MACHINE_X86 || target == MACHINE_ARM || target == MACHINE_ARM64;
     return judge_text(j, "& %s -Arch %s -HostArch amd64 -SkipAutomaticLocation", script,
                       is_named ? machine_name(target) : "amd64");
-}
-
-static const char *vcvars_arguments(machine host, machine target)
-{
-    switch (target) {
-    case MACHINE_X86:
-        return " x86";
-    case MACHINE_ARM:
-        return " amd64_arm";
-    case MACHINE_ARM64:
-        return host == MACHINE_ARM64 ? " arm64" : " amd64_arm64";
-    default:
-        return "";
-    }
 }
 
 const char *fix_msvc_shell(const judge *j, machine target)
@@ -116,17 +101,18 @@ const char *fix_msvc_shell(const judge *j, machine target)
     }
 
     /* Before Visual Studio 2022, the PowerShell script has no options for the architecture. */
-    const slice studio = slice_of(s->studio_dir);
-    if (s->shell == SHELL_POWERSHELL && !path_passes(studio, "2019", NULL) &&
-        !path_passes(studio, "2017", NULL)) {
+    if (s->shell == SHELL_POWERSHELL && !path_passes(slice_of(s->studio_dir), "2019|2017", NULL)) {
         return powershell_studio(j, target);
     }
 
-    const char *arguments = vcvars_arguments(s->machine, target);
+    static const char *const by_target[MACHINE_OTHER + 1] = {
+        [MACHINE_X86] = " x86", [MACHINE_ARM] = " amd64_arm", [MACHINE_ARM64] = " amd64_arm64"};
+    const bool is_native_arm64 = s->machine == MACHINE_ARM64 && target == MACHINE_ARM64;
+    const char *arguments = is_native_arm64 ? " arm64" : slice_of(by_target[target]).data;
     const char *script = arguments[0] ? "vcvarsall.bat" : "vcvars64.bat";
     if (s->studio_dir) {
         const char *inside = judge_text(j, "VC/Auxiliary/Build/%s", script);
-        return run_batch(j, snapshot_join(j->memory, s->studio_dir, inside), arguments);
+        return run_batch(j, join_path(j->memory, s->studio_dir, inside), arguments);
     }
     if (s->shell == SHELL_CMD) {
         return judge_text(j,
@@ -169,7 +155,7 @@ const char *fix_discard_cache(const judge *j, const char *first)
         return first;
     }
 
-    const char *files = snapshot_join(j->memory, snapshot_parent(j->memory, cache), "CMakeFiles");
+    const char *files = join_path(j->memory, parent_path(j->memory, cache), "CMakeFiles");
     return judge_join(j, first, "\n",
                       judge_text(j, forms[j->s->shell], in_shell(j, cache), in_shell(j, files)));
 }

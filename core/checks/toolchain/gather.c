@@ -2,7 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
-#include "core/platform/platform.h"
+#include "core/checks/toolchain/judge.h"
 
 #include <string.h>
 
@@ -71,7 +71,7 @@ static void gather_machine(snapshot *s, prober *p)
     s->memory_bytes = (int64_t)os_total_memory();
     s->processors = os_usable_processors();
 
-    if (p->may_ask && !p->processor) {
+    if (p->allowed >= MAY_ASK && !p->processor) {
         buf model = {0};
         os_add_processor_model(&model);
         p->processor = arena_take_buf(&p->memory, &model);
@@ -128,7 +128,7 @@ static void gather_folders(snapshot *s)
     measure(s, &s->temp_folder);
 }
 
-void gather_all(snapshot *s, prober *p)
+profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
 {
     s->windows = s->env->ignores_case;
     s->is_saved = s->cut != NULL;
@@ -151,4 +151,8 @@ void gather_all(snapshot *s, prober *p)
     }
     gather_folders(s);
     s->temp_error = s->env == s->launched ? p->scratch_error : NULL;
+
+    judge_all(s, report);
+    snapshot_free(s);
+    return s->profile;
 }

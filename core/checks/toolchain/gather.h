@@ -2,19 +2,74 @@
 #ifndef CORE_CHECKS_TOOLCHAIN_GATHER_H
 #define CORE_CHECKS_TOOLCHAIN_GATHER_H
 
-#include "core/checks/toolchain/disk.h"
-#include "core/checks/toolchain/probe.h"
+#include "core/checks/toolchain/snapshot.h"
 #include "core/checks/toolchain/toolchain.h"
+#include "core/platform/platform.h"
 
-/* The given facts of a build that was started with `env`. */
-snapshot snapshot_of_launch(const run_meta *meta, const variables *env);
-/* Gathers the rest, judges it and frees it. */
+typedef enum { MAY_RUN_NOTHING, MAY_ASK, MAY_COMPILE } probe_limit;
+
+/* probe.c: runs tools and remembers their answers. A zeroed one runs nothing. */
+typedef struct {
+    probe_limit allowed;
+    bool (*gives_up)(void *context); /* may be NULL */
+    void *context;
+    bool left_undone;          /* set whenever something was not run, or was given up */
+    const char *scratch_error; /* why no temporary folder could be made */
+    const char *processor;     /* its model, which is slow to learn */
+    /* So that they never affect a build, probes have a folder, processes and an sccache port of their own. */
+    const char *mark; /* names these; NULL until something is run */
+    char *dir;        /* NULL if it could not be made */
+    os_group *processes;
+    int32_t sccache_port;
+    uint32_t started;
+    arena memory;
+    map known;
+    VEC(probe_result) results;
+} prober;
+
+typedef struct {
+    const char *const *argv; /* starts with a full path */
+    const char *source;      /* to be written as `file` first; NULL for a mere question */
+    const char *file;
+    const char *dir; /* NULL for a temporary folder, which all that compiles must have */
+} probe_request;
+
+/* The result lasts as long as the prober. */
+probe_result probe_run(prober *p, const variables *env, probe_request request);
+/* Removes the probes' folder, unless they left a server running: the build may have begun to use that. */
+void prober_tidy(prober *p);
+/* Also ends such a server, so it is called only when the build is over. */
+void prober_free(prober *p);
+
+/* disk.c: looks at files. What is on a network, or on the machine of a saved environment, is unknown
+ * and is never touched. A NULL folder holds nothing. */
+/* Whether the folder has any of the names, which "|" separates. With none, whether it exists. */
+fact disk_has(snapshot *s, const char *dir, const char *names);
+/* The same in any folder of a list such as PATH. */
+fact disk_has_in_list(snapshot *s, const char *list, const char *name);
+fact fact_either(fact a, fact b);
+/* As disk_glob, in a folder that can be seen. */
+const char *const *disk_list(snapshot *s, const char *dir, const char *pattern);
+/* Finds a program as the shell would. */
+tool_facts disk_find_program(snapshot *s, const char *program);
+/* The same, but for a shim of pyenv's it gives the program that the shim would start, if files tell. */
+tool_facts disk_find_tool(snapshot *s, const char *program);
+
+/* These are for the project and its build folder, which are here even if the environment is not. */
+/* The full paths that match, sorted and ending in NULL. Each component of the pattern may have one star. One
+ * without a star is taken to exist. */
+const char *const *disk_glob(arena *memory, const char *dir, const char *pattern);
+bool disk_is_here(const char *dir, const char *name);
+/* Appends a regular file, in UTF-8 if it was in UTF-16. */
+bool disk_add_text(const char *path, size_t limit, buf *text);
+/* Empty if it is no regular file or is over 16 MiB. */
+slice disk_read(snapshot *s, const char *dir, const char *name);
+machine disk_machine(const char *path);
+
+/* Gathers the rest, judges it and frees it. `s` has its given facts, and is otherwise zeroed. */
 profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report);
 
-/* `s` has its given facts, and is otherwise zeroed. It must not outlive the prober. */
-void gather_all(snapshot *s, prober *p);
-
-/* The parts of that, in order. */
+/* The parts of the gathering, in order. */
 void gather_command(snapshot *s);
 void gather_project(snapshot *s);
 void gather_cache(snapshot *s);

@@ -3,10 +3,7 @@
 
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"
-#include "core/platform/platform.h"
 #include "core/tools/cmake_cache.h"
-
-static const char *const languages[LANGUAGE_COUNT] = {"C", "CXX"};
 
 static void read_entries(cache_facts *cache, const char *dir)
 {
@@ -44,29 +41,15 @@ static const char *entry(snapshot *s, const char *language, const char *name)
 /* Each version of CMake that has configured here leaves a folder of its own. */
 static const char *find_details(snapshot *s, const char *dir)
 {
-    const char *files = snapshot_join(&s->memory, dir, "CMakeFiles");
     const char *found = NULL;
-    os_name_list names = os_list_dir(files);
-    for (size_t i = 0; i < names.count; i++) {
-        const slice version = version_in(slice_of(names.items[i]));
-        if (version.size &&
-            (!s->cache.version || versions_compare(version, slice_of(s->cache.version), 3) == 0)) {
-            found = snapshot_join(&s->memory, files, names.items[i]);
+    for (const char *const *path = disk_glob(&s->memory, dir, "CMakeFiles/*"); *path; path++) {
+        const slice name = path_base(slice_of(*path));
+        if (version_in(name).size &&
+            (!s->cache.version || versions_compare(name.data, s->cache.version, 3) == 0)) {
+            found = *path;
         }
     }
-    os_name_list_free(&names);
     return found;
-}
-
-static machine with_pointer_size(machine m, slice size)
-{
-    if (slice_is(size, "4") && m == MACHINE_X64) {
-        return MACHINE_X86;
-    }
-    if (slice_is(size, "4") && m == MACHINE_ARM64) {
-        return MACHINE_ARM;
-    }
-    return slice_is(size, "8") && m == MACHINE_X86 ? MACHINE_X64 : m;
 }
 
 /* What CMake measured counts more than `by_name`. */
@@ -85,7 +68,11 @@ static machine measured_target(snapshot *s, slice text, const char *language, ma
     if (!guess && !s->cache.cross) {
         guess = s->cache.host ? s->cache.host : s->machine;
     }
-    return with_pointer_size(guess, slice_of(pointer_size));
+
+    if (slice_is(slice_of(pointer_size), "4") && (guess == MACHINE_X64 || guess == MACHINE_ARM64)) {
+        return guess == MACHINE_X64 ? MACHINE_X86 : MACHINE_ARM;
+    }
+    return slice_is(slice_of(pointer_size), "8") && guess == MACHINE_X86 ? MACHINE_X64 : guess;
 }
 
 static void read_compiler(snapshot *s, const char *details, language_id id)
@@ -93,7 +80,7 @@ static void read_compiler(snapshot *s, const char *details, language_id id)
     static const char *const families[] = {
         [FAMILY_GCC] = "GNU", [FAMILY_CLANG] = "Clang", [FAMILY_MSVC] = "MSVC", [FAMILY_INTEL] = "IntelLLVM"};
     cache_facts *cache = &s->cache;
-    const char *language = languages[id];
+    const char *language = id == LANGUAGE_C ? "C" : "CXX";
     const slice text = disk_read(s, details, arena_printf(&s->memory, "CMake%sCompiler.cmake", language));
     const char *path = value_set(s, text, language, "COMPILER");
     path = path ? path : entry(s, language, "COMPILER");
@@ -130,7 +117,7 @@ static const char *find_build_dir(snapshot *s)
         return s->given_build_dir;
     }
     if (s->command.build_dir) {
-        return snapshot_join(&s->memory, s->cwd, s->command.build_dir);
+        return join_path(&s->memory, s->cwd, s->command.build_dir);
     }
 
     const char *dir = s->project.dir;
@@ -138,7 +125,7 @@ static const char *find_build_dir(snapshot *s)
         return NULL;
     }
     const bool is_build_dir = disk_is_here(dir, CMAKE_CACHE_FILE) || disk_is_here(dir, "build.ninja");
-    return is_build_dir ? dir : snapshot_join(&s->memory, dir, "build");
+    return is_build_dir ? dir : join_path(&s->memory, dir, "build");
 }
 
 static bool is_written_in_run(const snapshot *s, const char *path)
@@ -168,8 +155,8 @@ static void read_cache(snapshot *s, const char *dir)
 
     const char *details = find_details(s, dir);
     const slice system = disk_read(s, details, "CMakeSystem.cmake");
-    cache->is_new = details ? is_written_in_run(s, snapshot_join(&s->memory, details, "CMakeSystem.cmake"))
-                            : cache->is_fresh;
+    cache->is_new =
+        details ? is_written_in_run(s, join_path(&s->memory, details, "CMakeSystem.cmake")) : cache->is_fresh;
     cache->host = machine_named(cmake_script_value(system, "CMAKE_HOST_SYSTEM_PROCESSOR"));
     if (slice_is(cmake_script_value(system, "CMAKE_CROSSCOMPILING"), "TRUE")) {
         cache->cross = "CMAKE_CROSSCOMPILING in the build folder";
@@ -186,7 +173,7 @@ void gather_cache(snapshot *s)
 {
     cache_facts *cache = &s->cache;
     const char *dir = s->build_folder.dir = find_build_dir(s);
-    const char *path = snapshot_join(&s->memory, dir, CMAKE_CACHE_FILE);
+    const char *path = join_path(&s->memory, dir, CMAKE_CACHE_FILE);
     s->has_manifest = disk_is_here(dir, "build.ninja");
     if (!disk_is_here(dir, CMAKE_CACHE_FILE)) {
         return;

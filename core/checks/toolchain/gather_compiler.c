@@ -14,14 +14,10 @@ machine machine_of_triple(slice triple)
         return machine_named(name);
     }
 
-    static const char *const others[] = {"riscv",     "powerpc", "ppc",  "mips",  "s390",
-                                         "loongarch", "sparc",   "wasm", "xtensa"};
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (slice_starts(name, others[i])) {
-            return MACHINE_OTHER;
-        }
+    if (text_starts_with_any(name, "riscv|powerpc|ppc|mips|s390|loongarch|sparc|wasm|xtensa")) {
+        return MACHINE_OTHER;
     }
-    return slice_starts(name, "armv") || slice_starts(name, "thumb") ? MACHINE_ARM : MACHINE_UNKNOWN;
+    return text_starts_with_any(name, "armv|thumb") ? MACHINE_ARM : MACHINE_UNKNOWN;
 }
 
 /* The last folder is the target. The one before it is only what the compiler itself runs as. */
@@ -49,8 +45,7 @@ bool msvc_folder_machines(slice folder, machine *host, machine *target)
 static void take_triple(const snapshot *s, compiler_facts *c, slice triple)
 {
     if (machine_of_triple(triple)) {
-        const bool is_for_windows = slice_has(triple, "mingw") || slice_has(triple, "windows") ||
-                                    slice_has(triple, "msys") || slice_has(triple, "cygwin");
+        const bool is_for_windows = text_has_any(triple, "mingw|windows|msys|cygwin");
         c->target = machine_of_triple(triple);
         c->is_for_other_os =
             s->windows ? !is_for_windows : !slice_has(triple, "linux") || slice_has(triple, "android");
@@ -84,15 +79,13 @@ void compiler_add_flags(snapshot *s, compiler_facts *c, const char *origin, cons
 
 static compiler_family family_of(const char *text)
 {
-    if (text_mentions(text, "Intel(R)") || text_mentions(text, "icx") || text_mentions(text, "icpx")) {
+    if (text_mentions(text, "Intel(R)|icx|icpx")) {
         return FAMILY_INTEL;
     }
     if (text_mentions(text, "clang")) {
         return FAMILY_CLANG;
     }
-    const bool is_gnu =
-        text_mentions(text, "gcc") || text_mentions(text, "g++") || text_mentions(text, "Free Software");
-    return is_gnu ? FAMILY_GCC : FAMILY_OTHER;
+    return text_mentions(text, "gcc|g++|Free Software") ? FAMILY_GCC : FAMILY_OTHER;
 }
 
 /* A path with spaces is usually not quoted in a variable. */
@@ -113,18 +106,16 @@ static const char *const *split_command(snapshot *s, const char *text)
     return command_split(&s->memory, slice_of(text));
 }
 
-/* A launcher, `env`, or one of its assignments. */
-static bool precedes_compiler(slice word)
-{
-    return tool_has(word, TRAIT_LAUNCHER) || tool_is(word, TOOL_ENV) ||
-           (slice_has(word, "=") && !path_is_absolute(word));
-}
-
 compiler_facts compiler_named(snapshot *s, const char *origin, const char *text)
 {
     const char *const *words = split_command(s, text);
-    while (words[0] && words[1] && words[1][0] != '-' && precedes_compiler(slice_of(words[0]))) {
-        words++;
+    /* Launchers, `env` and its assignments come before the compiler. */
+    for (; words[0] && words[1] && words[1][0] != '-'; words++) {
+        const slice word = slice_of(words[0]);
+        const bool is_assignment = slice_has(word, "=") && !path_is_absolute(word);
+        if (!tool_has(word, TRAIT_LAUNCHER) && !tool_is(word, TOOL_ENV) && !is_assignment) {
+            break;
+        }
     }
 
     compiler_facts c = {.program = words[0], .origin = origin, .options = words + (words[0] != NULL)};
@@ -187,14 +178,12 @@ static compiler_facts choose(snapshot *s, language_id language)
                                {"CMAKE_CXX_COMPILER", "CXX", "CMAKE_CXX_FLAGS", "CXXFLAGS"}};
     const char *set = variables_get(&s->command.settings, names[language].setting);
     const char *named = snapshot_uses_msbuild(s) ? NULL : snapshot_setting(s, names[language].variable);
-    compiler_facts c;
+    const char *origin = names[language].variable;
     if (set && !strchr(set, ';')) {
-        c = compiler_named(s, names[language].setting, set);
-    } else if (named) {
-        c = compiler_named(s, names[language].variable, named);
-    } else {
-        c = default_compiler(s, language);
+        origin = names[language].setting;
+        named = set;
     }
+    compiler_facts c = named ? compiler_named(s, origin, named) : default_compiler(s, language);
     if (!c.program) {
         return c;
     }
@@ -244,13 +233,12 @@ static probe_result ask(snapshot *s, prober *p, const compiler_facts *c, const c
 /* cl.exe's banner is translated, except for its version and its target. */
 static void read_banner(snapshot *s, compiler_facts *c)
 {
-    slice rest = slice_of(c->tool.asked.output);
-    slice banner = slice_split(&rest, '\n');
-    while (rest.size && !version_in(banner).size) {
+    slice banner = slice_of("");
+    for (slice rest = slice_of(c->tool.asked.output); !version_in(banner).size;) {
+        if (rest.size == 0) {
+            return;
+        }
         banner = slice_split(&rest, '\n');
-    }
-    if (!version_in(banner).size) {
-        return;
     }
 
     const compiler_family family = family_of(arena_copy(&s->memory, banner));
@@ -268,11 +256,8 @@ static void read_banner(snapshot *s, compiler_facts *c)
 
 static slice ask_triple(snapshot *s, prober *p, const compiler_facts *c)
 {
-    const char *stated = strstr(probe_answer(c->tool.asked).data, "\nTarget: ");
-    slice text = slice_of(NULL);
-    if (stated) {
-        text = slice_of(stated + strlen("\nTarget: "));
-    } else if (c->family == FAMILY_GCC) {
+    slice text = slice_of(strstr(probe_answer(c->tool.asked).data, "\nTarget: "));
+    if (!slice_take(&text, "\nTarget: ") && c->family == FAMILY_GCC) {
         text = slice_of(ask(s, p, c, "-dumpmachine").output);
     }
     return slice_word(&text);
@@ -304,11 +289,9 @@ static void examine(snapshot *s, prober *p, compiler_facts *c, language_id langu
 void gather_compilers(snapshot *s, prober *p)
 {
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
-        s->compilers[language] = choose(s, language);
-    }
-
-    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         compiler_facts *c = &s->compilers[language];
+        *c = choose(s, language);
+
         const compiler_facts *first = &s->compilers[LANGUAGE_C];
         /* A default C++ compiler comes with the C one, so a build spends no time on it. */
         const bool matters = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE || !s->argv;

@@ -24,23 +24,13 @@ static const char *root_by_name(snapshot *s, slice path)
     return is_inside ? arena_copy(&s->memory, folder_above(path)) : NULL;
 }
 
-static slice without_quotes(slice text)
-{
-    while (slice_take(&text, "\"") || slice_take(&text, "'")) {
-    }
-    while (slice_ends(text, "\"") || slice_ends(text, "'")) {
-        text.size--;
-    }
-    return text;
-}
-
 /* The newest SDK just inside a folder, as the driver's installer leaves them. */
 static const char *sdk_inside(snapshot *s, const char *dir)
 {
     const char *found = NULL;
-    for (const char *const *inner = disk_list(s, dir); *inner; inner++) {
-        if (is_sdk(s, *inner) &&
-            (!found || versions_compare(path_base(slice_of(*inner)), path_base(slice_of(found)), 3) >= 0)) {
+    for (const char *const *inner = disk_list(s, dir, "*"); *inner; inner++) {
+        if (is_sdk(s, *inner) && (!found || versions_compare(path_base(slice_of(*inner)).data,
+                                                             path_base(slice_of(found)).data, 3) >= 0)) {
             found = *inner;
         }
     }
@@ -61,7 +51,7 @@ static sdk_state look_at_folder(snapshot *s, sdk_variable *v)
         return SDK_NOWHERE;
     }
 
-    const char *const outer[] = {root_by_name(s, slice_of(v->value)), snapshot_parent(&s->memory, v->value)};
+    const char *const outer[] = {root_by_name(s, slice_of(v->value)), parent_path(&s->memory, v->value)};
     for (size_t i = 0; i < COUNT_OF(outer); i++) {
         if (disk_has(s, outer[i], ZE_HEADER) == FACT_YES && !slice_ends(slice_of(v->value), "..")) {
             v->corrected = outer[i];
@@ -78,27 +68,22 @@ static const char *if_plausible(snapshot *s, const char *dir)
     return disk_has(s, dir, ZE_HEADER) == FACT_NO ? NULL : dir;
 }
 
-static bool is_list(snapshot *s, const char *value)
-{
-    const char *after_drive = path_starts_with_drive(slice_of(value)) ? value + 2 : value;
-    return strchr(after_drive, s->windows ? ';' : ':') && disk_has(s, value, "") != FACT_YES;
-}
-
 static sdk_variable look_at_variable(snapshot *s, const char *name)
 {
     sdk_variable v = {name, variables_get(s->env, name), SDK_UNSET, NULL};
     const slice value = slice_of(v.value);
-    const slice bare = slice_trim(without_quotes(slice_trim(value)));
+    const slice bare = slice_trim(text_without("\"'", slice_trim(value), "\"'"));
     if (!v.value) {
         return v;
     }
 
+    const char *after_drive = path_starts_with_drive(value) ? v.value + 2 : v.value;
     if (bare.size == 0) {
         v.state = SDK_EMPTY;
     } else if (bare.size < value.size) {
         v.state = bare.size < slice_trim(value).size ? SDK_QUOTED : SDK_PADDED;
         v.corrected = snapshot_is_cut(s, name) ? NULL : if_plausible(s, arena_copy(&s->memory, bare));
-    } else if (is_list(s, v.value)) {
+    } else if (strchr(after_drive, s->windows ? ';' : ':') && disk_has(s, v.value, "") != FACT_YES) {
         v.state = SDK_LIST;
         for (const char *const *dir = snapshot_folders(s, name, &s->memory); *dir && !v.corrected; dir++) {
             v.corrected = if_plausible(s, *dir);
@@ -113,7 +98,7 @@ static sdk_variable look_at_variable(snapshot *s, const char *name)
 static const char *sdk_named(snapshot *s, const char *dir)
 {
     const char *found = NULL;
-    for (const char *const *inner = disk_list(s, dir); *inner; inner++) {
+    for (const char *const *inner = disk_list(s, dir, "*"); *inner; inner++) {
         const char *name = path_base(slice_of(*inner)).data;
         if (!text_mentions(name, "level") || !text_mentions(name, "zero")) {
             continue;
@@ -128,13 +113,13 @@ static const char *sdk_named(snapshot *s, const char *dir)
 
 static const char *below_variable(snapshot *s, const char *name, const char *inside)
 {
-    return snapshot_join(&s->memory, snapshot_variable(s, name), inside);
+    return join_path(&s->memory, snapshot_variable(s, name), inside);
 }
 
 static const char *find_sdk(snapshot *s, const sdk_variable *used)
 {
     const char *drive = snapshot_variable(s, "SystemDrive");
-    const char *stale = used->state == SDK_NOWHERE ? snapshot_parent(&s->memory, used->value) : NULL;
+    const char *stale = used->state == SDK_NOWHERE ? parent_path(&s->memory, used->value) : NULL;
     const char *drive_root = drive ? arena_printf(&s->memory, "%s\\", drive) : NULL;
     const char *home = snapshot_variable(s, s->windows ? "USERPROFILE" : "HOME");
     const char *const parents[] = {stale,
@@ -154,9 +139,7 @@ static const char *find_sdk(snapshot *s, const sdk_variable *used)
         found = sdk_named(s, parents[i]);
     }
     for (size_t i = 0; i < COUNT_OF(prefixes) && !found; i++) {
-        if (is_sdk(s, prefixes[i])) {
-            return prefixes[i];
-        }
+        found = is_sdk(s, prefixes[i]) ? prefixes[i] : NULL;
     }
     return found;
 }
@@ -166,17 +149,16 @@ static void look_in_system(snapshot *s, const char *root)
     static const char *const library_dirs[] = {"lib", "lib64", "lib/x86_64-linux-gnu",
                                                "lib/aarch64-linux-gnu"};
     level_zero_facts *ze = &s->level_zero;
-    ze->system_has_header = disk_has_any(s, "/usr", ZE_HEADER " local/" ZE_HEADER);
     const fact on_cpath = fact_either(disk_has_in_list(s, "CPATH", "level_zero/ze_api.h"),
                                       disk_has_in_list(s, "CPLUS_INCLUDE_PATH", "level_zero/ze_api.h"));
-    ze->system_has_header = fact_either(ze->system_has_header, on_cpath);
+    ze->system_has_header = fact_either(disk_has(s, "/usr", ZE_HEADER "|local/" ZE_HEADER), on_cpath);
 
     ze->system_has_loader = disk_has_in_list(s, "LIBRARY_PATH", "libze_loader.so");
     for (size_t i = 0; i < COUNT_OF(library_dirs); i++) {
-        const char *names = arena_printf(&s->memory, "%s/libze_loader.so local/%s/libze_loader.so",
+        const char *names = arena_printf(&s->memory, "%s/libze_loader.so|local/%s/libze_loader.so",
                                          library_dirs[i], library_dirs[i]);
-        const char *own = snapshot_join(&s->memory, root, library_dirs[i]);
-        ze->system_has_loader = fact_either(ze->system_has_loader, disk_has_any(s, "/usr", names));
+        const char *own = join_path(&s->memory, root, library_dirs[i]);
+        ze->system_has_loader = fact_either(ze->system_has_loader, disk_has(s, "/usr", names));
         if (disk_has(s, own, "libze_loader.so") == FACT_YES) {
             ze->loader_dir = own;
         }
@@ -186,14 +168,12 @@ static void look_in_system(snapshot *s, const char *root)
 static void read_api_version(snapshot *s, const char *root)
 {
     const char *const mark = "ZE_API_VERSION_CURRENT = ZE_MAKE_VERSION(";
-    const slice header = disk_read(s, root, ZE_HEADER);
-    const size_t at = slice_find(header, slice_of(mark));
-    if (at != SLICE_NOT_FOUND) {
-        slice rest = slice_head(slice_from(header, at + strlen(mark)), 16);
-        const slice major = slice_trim(slice_split(&rest, ','));
-        const slice minor = slice_trim(slice_split(&rest, ')'));
+    slice rest = slice_of(strstr(disk_read(s, root, ZE_HEADER).data, mark));
+    if (slice_take(&rest, mark)) {
+        char *minor = NULL;
+        const long major = strtol(rest.data, &minor, 10);
         s->level_zero.version =
-            arena_printf(&s->memory, "%.*s.%.*s", (int)major.size, major.data, (int)minor.size, minor.data);
+            arena_printf(&s->memory, "%ld.%ld", major, strtol(minor + strspn(minor, " ,"), NULL, 10));
     }
 }
 
@@ -204,9 +184,9 @@ static void probe_level_zero(snapshot *s, prober *p, const char *root)
     const bool is_like_cl = c->family == FAMILY_MSVC ||
                             text_mentions(path_base(slice_of(c->program)).data, "-cl") ||
                             (s->windows && c->family == FAMILY_INTEL);
-    const char *include = arena_printf(&s->memory, "-I%s", snapshot_join(&s->memory, root, "include"));
-    const char *libraries = arena_printf(&s->memory, "%s%s", is_like_cl ? "/LIBPATH:" : "-L",
-                                         snapshot_join(&s->memory, root, "lib"));
+    const char *include = arena_printf(&s->memory, "-I%s", join_path(&s->memory, root, "include"));
+    const char *libraries =
+        arena_printf(&s->memory, "%s%s", is_like_cl ? "/LIBPATH:" : "-L", join_path(&s->memory, root, "lib"));
     const char *const for_cl[] = {"probe.c", include, "/link", libraries, "ze_loader.lib", NULL};
     const char *const for_others[] = {"probe.c", include, "-lze_loader", s->windows ? libraries : NULL, NULL};
     const char *const source = "#include <level_zero/ze_api.h>\nint main(void) { return (int)zeInit(0); }\n";
@@ -247,7 +227,7 @@ static const char *default_oneapi(snapshot *s)
 
 static const char *two_levels_up(snapshot *s, const char *path)
 {
-    return snapshot_parent(&s->memory, snapshot_parent(&s->memory, path));
+    return parent_path(&s->memory, parent_path(&s->memory, path));
 }
 
 static const char *find_setvars(snapshot *s)
@@ -259,7 +239,7 @@ static const char *find_setvars(snapshot *s)
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         /* A profiler brings the script too. */
         if (disk_has(s, roots[i], script) != FACT_NO && disk_has(s, roots[i], "compiler") != FACT_NO) {
-            return snapshot_join(&s->memory, roots[i], script);
+            return join_path(&s->memory, roots[i], script);
         }
     }
     return NULL;
@@ -268,7 +248,7 @@ static const char *find_setvars(snapshot *s)
 static void find_root(snapshot *s)
 {
     oneapi_facts *one = &s->oneapi;
-    const char *fallback = snapshot_join(&s->memory, default_oneapi(s), "compiler/latest");
+    const char *fallback = join_path(&s->memory, default_oneapi(s), "compiler/latest");
     if (snapshot_variable(s, "SYCL_ROOT")) {
         one->root_origin = "SYCL_ROOT";
     } else if (slice_of(variables_get(s->env, "CMPLR_ROOT")).size) {
@@ -277,35 +257,17 @@ static void find_root(snapshot *s)
 
     if (one->root_origin) {
         one->root = variables_get(s->env, one->root_origin);
-    } else if (one->icx_on_path) {
-        one->root = two_levels_up(s, one->icx_on_path);
+    } else if (one->on_path.path) {
+        one->root = two_levels_up(s, one->on_path.path);
     } else if (disk_has(s, fallback, "") == FACT_YES) {
         one->root = fallback;
     }
     one->root_exists = disk_has(s, one->root, "");
 
     /* Up to 2023 there was one more folder, named for the OS. */
-    const char *inner = snapshot_join(&s->memory, one->root, s->windows ? "windows" : "linux");
+    const char *inner = join_path(&s->memory, one->root, s->windows ? "windows" : "linux");
     if (disk_has(s, inner, "bin") == FACT_YES) {
         one->root = inner;
-    }
-}
-
-static void find_libraries(snapshot *s, const char *folder)
-{
-    for (const char *const *file = disk_list(s, snapshot_join(&s->memory, s->oneapi.root, folder)); *file;
-         file++) {
-        slice name = path_base(slice_of(*file));
-        slice_take(&name, "lib");
-        if (words_include("OpenCL.so OpenCL.lib", name)) {
-            s->oneapi.has_opencl_library = FACT_YES;
-        } else if (slice_take(&name, "sycl")) {
-            int64_t version = 0;
-            slice_take_number(&name, &version);
-            if (words_include(".so .lib", name)) {
-                s->oneapi.has_sycl_library = FACT_YES;
-            }
-        }
     }
 }
 
@@ -314,20 +276,27 @@ static void look_in_root(snapshot *s, prober *p, const char *compiler)
     oneapi_facts *one = &s->oneapi;
     static const char *const bins[] = {"bin", "bin64"};
     for (size_t i = 0; i < COUNT_OF(bins) && one->icx.found != FACT_YES; i++) {
-        const char *dir = snapshot_join(&s->memory, one->root, bins[i]);
-        one->icx = disk_find_program(s, snapshot_join(&s->memory, dir, compiler));
+        const char *dir = join_path(&s->memory, one->root, bins[i]);
+        one->icx = disk_find_program(s, join_path(&s->memory, dir, compiler));
     }
     gather_version(s, p, &one->icx, NULL);
 
-    one->has_headers = disk_has_any(s, one->root, "include/sycl/sycl.hpp include/sycl/CL/sycl.hpp");
-    one->has_sycl_library = one->has_opencl_library = one->root_exists == FACT_YES ? FACT_NO : FACT_UNKNOWN;
-    find_libraries(s, "lib");
-    find_libraries(s, "lib64");
-    if (!s->windows) {
-        one->has_opencl_library =
-            fact_either(one->has_opencl_library,
-                        disk_has_any(s, "/usr", "lib64/libOpenCL.so lib/x86_64-linux-gnu/libOpenCL.so"));
+    one->has_headers = disk_has(s, one->root, "include/sycl/sycl.hpp|include/sycl/CL/sycl.hpp");
+    one->has_sycl_library = one->root_exists == FACT_YES ? FACT_NO : FACT_UNKNOWN;
+    one->has_opencl_library = one->has_sycl_library;
+    for (const char *const *file = disk_list(s, one->root, "lib*/*"); *file; file++) {
+        slice name = path_base(slice_of(*file));
+        slice_take(&name, "lib");
+        if (words_include("OpenCL.so OpenCL.lib", name)) {
+            one->has_opencl_library = FACT_YES;
+        } else if (slice_take(&name, "sycl") &&
+                   words_include(".so .lib", text_without("0123456789", name, ""))) {
+            one->has_sycl_library = FACT_YES;
+        }
     }
+    const fact in_system =
+        disk_has(s, s->windows ? NULL : "/usr", "lib64/libOpenCL.so|lib/x86_64-linux-gnu/libOpenCL.so");
+    one->has_opencl_library = fact_either(one->has_opencl_library, in_system);
 }
 
 static void find_ocloc(snapshot *s, prober *p)
@@ -337,19 +306,18 @@ static void find_ocloc(snapshot *s, prober *p)
     const char *base = snapshot_variable(s, "ONEAPI_ROOT");
     /* Some releases for Windows keep it among the compiler's libraries. */
     const char *const searched[] = {snapshot_variable(s, "OCLOCROOT"),
-                                    s->windows ? snapshot_join(&s->memory, one->root, "lib/ocloc") : NULL,
-                                    snapshot_parent(&s->memory, one->icx.path)};
+                                    s->windows ? join_path(&s->memory, one->root, "lib/ocloc") : NULL,
+                                    parent_path(&s->memory, one->icx.path)};
     one->ocloc = disk_find_program(s, "ocloc");
     for (size_t i = 0; i < COUNT_OF(searched); i++) {
         if (one->ocloc.found != FACT_YES && disk_has(s, searched[i], file) == FACT_YES) {
-            one->ocloc =
-                (tool_facts){.found = FACT_YES, .path = snapshot_join(&s->memory, searched[i], file)};
+            one->ocloc = (tool_facts){.found = FACT_YES, .path = join_path(&s->memory, searched[i], file)};
         }
     }
 
     const char *installed = below_variable(s, "OCLOC_ROOT", "bin");
     if (!installed) {
-        installed = snapshot_join(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
+        installed = join_path(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
     }
     one->ocloc_off_path = disk_has(s, installed, file) == FACT_YES ? installed : NULL;
     gather_version(s, p, &one->ocloc, NULL);
@@ -365,13 +333,10 @@ void gather_oneapi(snapshot *s, prober *p)
 
     const char *compiler =
         slice_is(slice_of(snapshot_setting(s, "XPU_SYCL_COMPILER")), "dpclang") ? "dpclang" : "icx";
-    tool_facts on_path = disk_find_program(s, s->profile == PROFILE_TRITON ? "icpx" : compiler);
-    gather_version(s, p, &on_path, NULL);
-    one->icx_on_path = on_path.path;
-    one->icx_on_path_version = on_path.version;
+    one->on_path = disk_find_program(s, s->profile == PROFILE_TRITON ? "icpx" : compiler);
+    gather_version(s, p, &one->on_path, NULL);
     if (s->profile == PROFILE_TRITON) {
-        one->has_icpx_on_path = on_path.found;
-        one->root = two_levels_up(s, on_path.path);
+        one->root = two_levels_up(s, one->on_path.path);
         one->has_headers = disk_has(s, one->root, "include/sycl");
         one->has_latest = disk_has(s, snapshot_variable(s, "ONEAPI_ROOT"), "compiler/latest/include/sycl");
         return;

@@ -80,25 +80,22 @@ static void add_setting(command_facts *command, slice assignment)
     }
 }
 
-static void add_option_setting(command_facts *command, const char *name, const char *value)
-{
-    if (value) {
-        variables_set(&command->settings, slice_of(name), slice_of(value));
-    }
-}
-
 static void read_option(command_facts *command, const char *const *word)
 {
+    static const named_value settings[] = {{"CMAKE_GENERATOR", "-G"},
+                                           {"CMAKE_TOOLCHAIN_FILE", "--toolchain"},
+                                           {"CMAKE_GENERATOR_PLATFORM", "-A"}};
     static const char *const job_options[] = {"-j", "--jobs", "--parallel"};
     const slice text = slice_of(*word);
     add_setting(command, slice_of(value_of(word, "-D")));
     if (tool_is(slice_of(command->program), TOOL_MAKE) && !slice_starts(text, "-")) {
         add_setting(command, text);
     }
-    add_option_setting(command, "CMAKE_GENERATOR", value_of(word, "-G"));
-    add_option_setting(command, "CMAKE_TOOLCHAIN_FILE", value_of(word, "--toolchain"));
-    if (command->kind == COMMAND_CONFIGURE) {
-        add_option_setting(command, "CMAKE_GENERATOR_PLATFORM", value_of(word, "-A"));
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *value = value_of(word, settings[i].value);
+        if (value && (command->kind == COMMAND_CONFIGURE || strcmp(settings[i].value, "-A") != 0)) {
+            variables_set(&command->settings, slice_of(settings[i].name), slice_of(value));
+        }
     }
 
     for (size_t i = 0; i < COUNT_OF(job_options); i++) {
@@ -150,18 +147,6 @@ static bool is_about(const char *word, const char *subject)
            (path_passes(whole, subject, NULL) && slice_is(slice_of(subject), "inductor"));
 }
 
-static bool mentions_sdks(slice script)
-{
-    static const char *const signs[] = {"setvars",    "vars.sh",     "vars.bat",  "ZE_PATH",
-                                        "LEVEL_ZERO", "ONEAPI_ROOT", "CMPLR_ROOT"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (slice_has(script, signs[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void read_python_words(snapshot *s, const char *const *words)
 {
     bool has_python = false;
@@ -179,7 +164,9 @@ static void read_python_words(snapshot *s, const char *const *words)
         s->command.names_xpu |= is_about(*word, "xpu");
         is_for_other |= is_about(*word, "cuda") || words_include("cpu --device=cpu --devices=cpu", name);
         has_python |= tool_has(name, TRAIT_RUNS_PYTHON);
-        s->command.sets_up_sdks |= slice_ends(name, ".py") && mentions_sdks(disk_read(s, s->cwd, *word));
+        const slice script = slice_ends(name, ".py") ? disk_read(s, s->cwd, *word) : slice_of("");
+        s->command.sets_up_sdks |=
+            text_has_any(script, "setvars|vars.sh|vars.bat|ZE_PATH|LEVEL_ZERO|ONEAPI_ROOT|CMPLR_ROOT");
     }
 
     /* Installing Triton compiles no kernel, and Inductor needs Level Zero only for an Intel GPU. */
@@ -242,7 +229,7 @@ void gather_project(snapshot *s)
     if (s->given_source_dir) {
         dir = s->given_source_dir;
     } else if (s->command.source_dir) {
-        dir = snapshot_join(&s->memory, s->cwd, s->command.source_dir);
+        dir = join_path(&s->memory, s->cwd, s->command.source_dir);
     }
     project->dir = dir;
 
@@ -282,8 +269,10 @@ static bool asks_for_xpu(const snapshot *s)
 
 profile_id choose_profile(snapshot *s)
 {
-    if (profile_named(s->given_profile) != PROFILE_COUNT) {
-        return profile_named(s->given_profile);
+    for (profile_id profile = 0; profile < PROFILE_COUNT; profile++) {
+        if (slice_is(slice_of(s->given_profile), profile_names[profile])) {
+            return profile;
+        }
     }
 
     const bool runs_on_xpu =

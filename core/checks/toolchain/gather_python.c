@@ -9,12 +9,8 @@
 static void list_packages(snapshot *s, const char *dir)
 {
     s->python.has_packages = FACT_YES;
-    for (const char *const *path = disk_list(s, dir); *path; path++) {
+    for (const char *const *path = disk_list(s, dir, "*.dist-info"); *path; path++) {
         slice version = path_base(slice_of(*path));
-        if (!slice_ends(version, ".dist-info")) {
-            continue;
-        }
-
         version.size -= strlen(".dist-info");
         char *name = slice_copy(slice_split(&version, '-'));
         for (char *c = strchr(name, '_'); c; c = strchr(c, '_')) {
@@ -23,8 +19,7 @@ static void list_packages(snapshot *s, const char *dir)
 
         if (words_include("numpy cmake ninja setuptools wheel scikit-build-core mkl optree",
                           slice_of(name)) ||
-            text_mentions(name, "torch") || text_mentions(name, "triton") || text_mentions(name, "intel") ||
-            text_mentions(name, "onemkl") || text_mentions(name, "oneccl") || text_mentions(name, "onnx")) {
+            text_mentions(name, "torch|triton|intel|onemkl|oneccl|onnx")) {
             variables_set(&s->python.packages, slice_of(name), version);
         }
         free(name);
@@ -80,11 +75,11 @@ static void guess_python(snapshot *s)
 {
     for (const char *const *dir = snapshot_folders(s, "PATH", &s->memory); *dir; dir++) {
         slice name = path_base(slice_of(*dir));
-        if (text_mentions(*dir, "conda") || text_mentions(*dir, "venv") || text_mentions(*dir, "\\envs\\")) {
+        if (text_mentions(*dir, "conda|venv|\\envs\\")) {
             return;
         }
         if (slice_starts(slice_split(&name, '-'), "Python3")) {
-            s->python.tool.path = snapshot_join(&s->memory, *dir, "python.exe");
+            s->python.tool.path = join_path(&s->memory, *dir, "python.exe");
             s->python.arch = slice_is(name, "32") ? MACHINE_X86 : machine_named(name);
             return;
         }
@@ -107,10 +102,9 @@ static tool_facts python_of_command(snapshot *s)
         return (tool_facts){.found = FACT_NO};
     }
 
-    const char *dir = snapshot_parent(&s->memory, program.path);
-    const tool_facts first =
-        disk_find_tool(s, snapshot_join(&s->memory, dir, s->windows ? "python" : "python3"));
-    const char *second = snapshot_join(&s->memory, dir, s->windows ? "../python" : "python");
+    const char *dir = parent_path(&s->memory, program.path);
+    const tool_facts first = disk_find_tool(s, join_path(&s->memory, dir, s->windows ? "python" : "python3"));
+    const char *second = join_path(&s->memory, dir, s->windows ? "../python" : "python");
     return first.path ? first : disk_find_tool(s, second);
 }
 
@@ -142,20 +136,16 @@ bool python_has_other_triton(snapshot *s)
         return false;
     }
 
-    const char *dir = snapshot_parent(&s->memory, s->python.tool.path);
-    const char *prefix = snapshot_parent(&s->memory, dir);
-    const char *const on_windows[] = {snapshot_join(&s->memory, dir, "Lib"),
-                                      snapshot_join(&s->memory, prefix, "Lib"), NULL};
-    const char *const *libraries =
-        s->windows ? on_windows : disk_list(s, snapshot_join(&s->memory, prefix, "lib"));
-
+    const char *dir = parent_path(&s->memory, s->python.tool.path);
+    const char *prefix = parent_path(&s->memory, dir);
+    const char *const on_windows[] = {join_path(&s->memory, dir, "Lib"), join_path(&s->memory, prefix, "Lib"),
+                                      NULL};
     bool has_triton = false;
     bool has_intels = false;
-    for (const char *const *library = libraries; *library; library++) {
-        if (s->windows || slice_starts(path_base(slice_of(*library)), "python")) {
-            has_triton |= disk_has(s, *library, "site-packages/triton/backends") == FACT_YES;
-            has_intels |= disk_has(s, *library, "site-packages/triton/backends/intel") == FACT_YES;
-        }
+    for (const char *const *lib = s->windows ? on_windows : disk_list(s, prefix, "lib/python*"); *lib;
+         lib++) {
+        has_triton |= disk_has(s, *lib, "site-packages/triton/backends") == FACT_YES;
+        has_intels |= disk_has(s, *lib, "site-packages/triton/backends/intel") == FACT_YES;
     }
     return has_triton && !has_intels;
 }
@@ -171,7 +161,7 @@ void gather_python(snapshot *s, prober *p)
     /* The launcher's own machine type says nothing. */
     python->arch = is_py_launcher(python->tool.path) ? MACHINE_UNKNOWN : own;
     /* A version manager's script can take longer than all the other checks together. */
-    python->is_skipped = !own && !s->argv && !p->may_compile;
+    python->is_skipped = !own && !s->argv && p->allowed != MAY_COMPILE;
     /* The python.exe in WindowsApps would open the Microsoft Store. */
     if ((snapshot_needs_python(s) || !s->argv) && !python->is_skipped &&
         !text_mentions(python->tool.path, "\\Microsoft\\WindowsApps\\")) {

@@ -19,29 +19,26 @@ static bool holds(snapshot *s, const char *folder, const char *file, bool by_nam
 static void add_tool(snapshot *s, path_tool tool, path_tool_kind kind, const char *folder, const char *file)
 {
     tool.kind = kind;
-    tool.path = snapshot_join(&s->memory, folder, file);
+    tool.path = join_path(&s->memory, folder, file);
     VEC_PUSH(&s->on_path, tool);
 }
 
-static void look_in(snapshot *s, const char *folder, size_t position)
+static void look_in(snapshot *s, const char *folder)
 {
-    path_tool tool = {.position = position};
+    path_tool tool = {0};
     const bool is_msvc = msvc_folder_machines(slice_of(folder), &tool.host, &tool.target);
-    const bool is_unix =
-        ends_in(folder, "usr/bin") || ends_in(folder, "cygwin/bin") || ends_in(folder, "cygwin64/bin");
+    const bool is_unix = ends_in(folder, "usr/bin|cygwin/bin|cygwin64/bin");
+    const bool is_condas = path_passes(slice_of(folder), "Library", NULL);
     /* Git for Windows and conda have folders of these names too, but no compiler in them. */
-    const bool is_mingw =
-        (ends_in(folder, "mingw64/bin") || ends_in(folder, "mingw32/bin") || ends_in(folder, "ucrt64/bin") ||
-         ends_in(folder, "MinGW/bin") || ends_in(folder, "Strawberry/c/bin")) &&
-        !text_mentions(folder, "Git") && !path_passes(slice_of(folder), "Library", NULL) && folder[0] != '/';
+    const bool is_mingw = ends_in(folder, "mingw64/bin|mingw32/bin|ucrt64/bin|MinGW/bin|Strawberry/c/bin") &&
+                          !text_mentions(folder, "Git") && !is_condas && folder[0] != '/';
 
     if (holds(s, folder, "cl.exe", is_msvc)) {
         add_tool(s, tool, ON_PATH_CL, folder, "cl.exe");
     }
-    if (holds(s, folder, "link.exe",
-              is_msvc || (is_unix && !path_passes(slice_of(folder), "Library", NULL)))) {
+    if (holds(s, folder, "link.exe", is_msvc || (is_unix && !is_condas))) {
         const bool is_gnu =
-            !is_msvc && (is_unix || disk_has_any(s, folder, "msys-2.0.dll cygwin1.dll") == FACT_YES);
+            !is_msvc && (is_unix || disk_has(s, folder, "msys-2.0.dll|cygwin1.dll") == FACT_YES);
         add_tool(s, tool, is_gnu ? ON_PATH_GNU_LINK : ON_PATH_LINK, folder, "link.exe");
     }
     if (holds(s, folder, "gcc.exe", is_mingw)) {
@@ -73,41 +70,34 @@ static const char *studio_in_usual_places(snapshot *s)
     static const char *const roots[] = {"ProgramFiles(x86)", "ProgramFiles"};
     const char *found = NULL;
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
-        const char *root =
-            snapshot_join(&s->memory, snapshot_variable(s, roots[i]), "Microsoft Visual Studio");
-        for (const char *const *year = disk_list(s, root); *year; year++) {
-            for (const char *const *edition = disk_list(s, *year); *edition; edition++) {
-                if (disk_has(s, *edition, "VC/Auxiliary/Build/vcvarsall.bat") == FACT_YES) {
-                    found = *edition;
-                }
+        const char *root = snapshot_variable(s, roots[i]);
+        for (const char *const *edition = disk_list(s, root, "Microsoft Visual Studio/*/*"); *edition;
+             edition++) {
+            if (disk_has(s, *edition, "VC/Auxiliary/Build/vcvarsall.bat") == FACT_YES) {
+                found = *edition;
             }
         }
     }
     return found;
 }
 
-static void ask_vswhere(snapshot *s, prober *p, const char *path)
-{
-    const char *component = s->machine == MACHINE_ARM64 ? "Microsoft.VisualStudio.Component.VC.Tools.ARM64"
-                                                        : "Microsoft.VisualStudio.Component.VC.Tools.x86.x64";
-    const char *const argv[] = {path, "-latest",   "-prerelease", "-utf8",     "-products",
-                                "*",  "-requires", component,     "-property", "installationPath",
-                                NULL};
-    const probe_result result = probe_run(p, s->env, (probe_request){.argv = argv});
-
-    slice lines = probe_answer(result);
-    s->studio_dir = lines.size ? arena_copy(&s->memory, slice_trim(slice_split(&lines, '\n'))) : NULL;
-    s->has_studio = result.outcome == PROBE_PASSED ? FACT_NO : FACT_UNKNOWN;
-}
-
 static void find_studio(snapshot *s, prober *p)
 {
-    const char *vswhere = snapshot_join(&s->memory, snapshot_variable(s, "ProgramFiles(x86)"),
-                                        "Microsoft Visual Studio/Installer/vswhere.exe");
+    const char *vswhere = join_path(&s->memory, snapshot_variable(s, "ProgramFiles(x86)"),
+                                    "Microsoft Visual Studio/Installer/vswhere.exe");
     s->has_studio = s->is_saved ? FACT_UNKNOWN : FACT_NO;
     s->studio_dir = studio_in_environment(s);
     if (!s->studio_dir && disk_has(s, vswhere, "") == FACT_YES) {
-        ask_vswhere(s, p, vswhere);
+        const char *component = s->machine == MACHINE_ARM64
+                                    ? "Microsoft.VisualStudio.Component.VC.Tools.ARM64"
+                                    : "Microsoft.VisualStudio.Component.VC.Tools.x86.x64";
+        const char *const argv[] = {vswhere, "-latest",   "-prerelease", "-utf8",     "-products",
+                                    "*",     "-requires", component,     "-property", "installationPath",
+                                    NULL};
+        const probe_result result = probe_run(p, s->env, (probe_request){.argv = argv});
+        slice lines = probe_answer(result);
+        s->studio_dir = lines.size ? arena_copy(&s->memory, slice_trim(slice_split(&lines, '\n'))) : NULL;
+        s->has_studio = result.outcome == PROBE_PASSED ? FACT_NO : FACT_UNKNOWN;
     }
     if (!s->studio_dir) {
         s->studio_dir = studio_in_usual_places(s);
@@ -132,11 +122,17 @@ static fact find_windows_sdk(snapshot *s)
 
 void gather_windows(snapshot *s, prober *p)
 {
-    enum { MOST_FOLDERS = 1000 };
+    enum { MOST_FOLDERS = 2000 };
     const char *const *folders = snapshot_folders(s, "PATH", &s->memory);
-    for (size_t i = 0; folders[i] && i < MOST_FOLDERS; i++) {
-        if (!folder_is_repeated(folders, i) && path_is_absolute(slice_of(folders[i]))) {
-            look_in(s, folders[i], i);
+    s->path_folders = list_length(folders);
+    for (size_t i = 0; i < MIN_OF(s->path_folders, MOST_FOLDERS); i++) {
+        bool is_repeated = false;
+        for (size_t earlier = 0; earlier < i && !is_repeated; earlier++) {
+            is_repeated = paths_are_equal(slice_of(folders[earlier]), slice_of(folders[i]), true);
+        }
+        s->path_repeats += is_repeated;
+        if (!is_repeated && path_is_absolute(slice_of(folders[i]))) {
+            look_in(s, folders[i]);
         }
     }
 

@@ -1,7 +1,6 @@
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/probe.h"
 
 #include <string.h>
 
@@ -20,31 +19,31 @@ const char *judge_join(const judge *j, const char *first, const char *separator,
     return first ? first : second;
 }
 
-void judge_problem(judge *j, finding_level level, const char *summary, const char *evidence, const char *fix,
-                   bool provisional)
+void judge_problem(judge *j, finding_level level, const char *summary, const char *evidence, const char *fix)
 {
     findings_add(&j->report->found,
-                 (finding){j->id, level, summary, evidence, fix, provisional && level >= LEVEL_WARNING});
+                 (finding){j->id, level, summary, evidence, fix, j->provisional && level >= LEVEL_WARNING});
 }
 
 void judge_note(judge *j, finding_level level, const char *summary, const char *evidence)
 {
-    judge_problem(j, level, summary, evidence, NULL, false);
+    judge_problem(j, level, summary, evidence, NULL);
 }
 
-bool judge_probe(judge *j, const probe_result *probe, const char *what, finding failure)
+bool judge_probe(judge *j, const probe_result *probe, const char *what, finding_level level,
+                 const char *summary, const char *fix)
 {
     if (probe->outcome == PROBE_TIMED_OUT) {
         /* During a build, the likely reason is a busy machine. */
-        failure.level = j->s->argv ? LEVEL_INFO : LEVEL_WARNING;
-        failure.summary = judge_text(j, "%s timed out: no answer in %d s", what, PROBE_LIMIT_SECONDS);
-        failure.fix = "Run the command yourself to see what it waits for.";
+        level = j->s->argv ? LEVEL_INFO : LEVEL_WARNING;
+        summary = judge_text(j, "%s timed out: no answer in %d s", what, PROBE_LIMIT_SECONDS);
+        fix = "Run the command yourself to see what it waits for.";
     } else if (probe->outcome != PROBE_FAILED) {
         return false;
     }
 
     const char *evidence = judge_text(j, "%s\n%s", probe->command, slice_of(probe->output).data);
-    judge_problem(j, failure.level, failure.summary, evidence, failure.fix, failure.provisional);
+    judge_problem(j, level, summary, evidence, fix);
     return true;
 }
 
@@ -57,10 +56,9 @@ bool judge_uses_msvc_shell(const judge *j)
 {
     const snapshot *s = j->s;
     const compiler_facts *c = snapshot_main_compiler(s);
-    const bool is_like_cl =
-        c->family == FAMILY_MSVC || c->family == FAMILY_INTEL ||
-        (c->family == FAMILY_CLANG && !text_mentions(c->tool.path, "mingw") &&
-         !text_mentions(c->tool.path, "msys") && !text_mentions(c->tool.asked.output, "windows-gnu"));
+    const bool is_like_cl = c->family == FAMILY_MSVC || c->family == FAMILY_INTEL ||
+                            (c->family == FAMILY_CLANG && !text_mentions(c->tool.path, "mingw|msys") &&
+                             !text_mentions(c->tool.asked.output, "windows-gnu"));
 
     const bool may_be_like_cl = c->program ? is_like_cl : !snapshot_has_own_cache(s);
     return s->windows && may_be_like_cl && !j->build_env_unknown && !snapshot_uses_msbuild(s);
@@ -74,80 +72,61 @@ bool judge_pytorch_finds_msvc(const judge *j)
            s->command.kind != COMMAND_CONFIGURE;
 }
 
-static const char *cached_or_set(const snapshot *s, const char *name)
-{
-    const char *cached = variables_get(&s->cache.entries, name);
-    return cached ? cached : snapshot_setting(s, name);
-}
-
-static const char *other_processor(const judge *j)
-{
-    static const char *const names[] = {"CMAKE_GENERATOR_PLATFORM", "CMAKE_SYSTEM_PROCESSOR",
-                                        "CMAKE_C_COMPILER_TARGET", "CMAKE_CXX_COMPILER_TARGET",
-                                        "VCPKG_TARGET_TRIPLET"};
-    const snapshot *s = j->s;
-    const machine host = s->cache.is_foreign && s->cache.host ? s->cache.host : s->machine;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        /* "x64,version=10.0" or "aarch64-linux-gnu" */
-        const char *value = cached_or_set(s, names[i]);
-        const machine named = machine_named(slice_head(slice_of(value), value ? strcspn(value, ",-") : 0));
-        /* vcpkg writes a triplet into the cache for whichever compiler it finds. */
-        const bool is_chosen = slice_starts(slice_of(names[i]), "CMAKE") || snapshot_setting(s, names[i]);
-        if (named && named != host && is_chosen) {
-            return judge_text(j, "%s=%s", names[i], value);
-        }
-    }
-    return NULL;
-}
-
 const char *judge_cross(const judge *j)
 {
     static const char *const names[] = {"CMAKE_SYSTEM_NAME", "CROSS_COMPILE", "_PYTHON_HOST_PLATFORM",
                                         "OECORE_TARGET_ARCH"};
     const snapshot *s = j->s;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (cached_or_set(s, names[i])) {
-            return judge_text(j, "%s=%s", names[i], cached_or_set(s, names[i]));
+        if (snapshot_cached_or_set(s, names[i])) {
+            return judge_text(j, "%s=%s", names[i], snapshot_cached_or_set(s, names[i]));
         }
     }
 
     /* A package manager's toolchain file says nothing about the target. */
-    const char *file = cached_or_set(s, "CMAKE_TOOLCHAIN_FILE");
+    const char *file = snapshot_cached_or_set(s, "CMAKE_TOOLCHAIN_FILE");
     if (file && !words_include("vcpkg.cmake conan_toolchain.cmake", path_base(slice_of(file)))) {
         return judge_text(j, "CMAKE_TOOLCHAIN_FILE=%s", file);
     }
 
-    const char *setting = other_processor(j);
-    if (setting || s->command.cross) {
-        return setting ? setting : s->command.cross;
+    static const char *const targets[] = {"CMAKE_GENERATOR_PLATFORM", "CMAKE_SYSTEM_PROCESSOR",
+                                          "CMAKE_C_COMPILER_TARGET", "CMAKE_CXX_COMPILER_TARGET",
+                                          "VCPKG_TARGET_TRIPLET"};
+    const machine host = s->cache.is_foreign && s->cache.host ? s->cache.host : s->machine;
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        /* "x64,version=10.0" or "aarch64-linux-gnu" */
+        const char *value = slice_of(snapshot_cached_or_set(s, targets[i])).data;
+        const machine named = machine_named((slice){value, strcspn(value, ",-")});
+        /* vcpkg writes a triplet into the cache for whichever compiler it finds. */
+        const bool is_chosen = slice_starts(slice_of(targets[i]), "CMAKE") || snapshot_setting(s, targets[i]);
+        if (named && named != host && is_chosen) {
+            return judge_text(j, "%s=%s", targets[i], value);
+        }
+    }
+
+    if (s->command.cross) {
+        return s->command.cross;
     }
     const char *conda = "CONDA_BUILD_CROSS_COMPILATION";
     return setting_is_on(snapshot_variable(s, conda)) ? conda : s->cache.cross;
 }
 
-static void find_what_may_change(judge *j)
+/* Whether the build may still choose other compilers by itself. */
+static bool compilers_may_change(const judge *j)
 {
     const snapshot *s = j->s;
-    const command_facts *command = &s->command;
-    const bool is_tapped = s->env != s->launched;
-    const bool is_wrapped = snapshot_is_wrapped(s);
-    j->cache_is_final =
-        s->cache.path && (!s->argv || s->cache.is_fresh || s->is_building || command->kind == COMMAND_BUILD);
-
-    if (is_wrapped) {
-        /* The options that a script gives to CMake show only in the cache. */
-        j->compilers_may_change = !is_tapped || !(j->cache_is_final || s->is_building);
-    } else if (command->kind == COMMAND_CONFIGURE) {
-        j->compilers_may_change = !j->cache_is_final && (s->cache.path || command->uses_presets ||
-                                                         (s->windows && !snapshot_generator(s)));
-    } else if (command->kind == COMMAND_NONE) {
-        j->compilers_may_change = judge_pytorch_finds_msvc(j);
+    if (s->command.uses_presets && !s->is_building) {
+        return true;
     }
-    j->compilers_may_change |= command->uses_presets && !s->is_building;
-
-    j->sdks_may_change = (command->uses_presets && !s->is_building) ||
-                         (!is_tapped && (command->kind == COMMAND_SCRIPT || command->sets_up_sdks));
-    j->build_env_unknown = is_wrapped && !is_tapped && s->cache.is_fresh;
+    if (snapshot_is_wrapped(s)) {
+        /* The options that a script gives to CMake show only in the cache. */
+        return s->env == s->launched || !(j->cache_is_final || s->is_building);
+    }
+    if (s->command.kind == COMMAND_CONFIGURE) {
+        return !j->cache_is_final &&
+               (s->cache.path || s->command.uses_presets || (s->windows && !snapshot_generator(s)));
+    }
+    return s->command.kind == COMMAND_NONE && judge_pytorch_finds_msvc(j);
 }
 
 static const char *basis_of(const snapshot *s)
@@ -165,79 +144,77 @@ static const char *basis_of(const snapshot *s)
                                   : "the launching shell";
 }
 
-static bool on_windows(const judge *j)
+static void run_checks(judge *j)
 {
-    return j->s->windows;
-}
+    const snapshot *s = j->s;
+    const bool msvc = judge_uses_msvc_shell(j);
+    const bool xpu = s->profile == PROFILE_XPU;
+    const bool has_icx =
+        xpu && s->oneapi.icx.found == FACT_YES && s->oneapi.icx.asked.outcome <= PROBE_PASSED;
+    const bool intel_gpu = s->profile != PROFILE_NATIVE;
+    const bool writes = s->command.kind != COMMAND_INERT || intel_gpu;
 
-static bool for_xpu(const judge *j)
-{
-    return j->s->profile == PROFILE_XPU;
-}
+    /* What the build may still set up by itself. */
+    const bool compilers = compilers_may_change(j);
+    const bool tools = snapshot_is_wrapped(s);
+    const bool sdks =
+        (s->command.uses_presets && !s->is_building) ||
+        (s->env == s->launched && (s->command.kind == COMMAND_SCRIPT || s->command.sets_up_sdks));
 
-static bool for_triton(const judge *j)
-{
-    return j->s->profile == PROFILE_TRITON;
+    const struct {
+        const char *id;
+        toolchain_check *run;
+        bool applies;
+        bool provisional;
+    } checks[] = {
+        {"architecture", check_architecture, true, compilers}, /* also wheel-platform */
+        {"compiler", check_c_compiler, true, compilers},
+        {"compiler-cxx", check_cxx_compiler, true, compilers},
+        {"compiler", check_any_compiler, !s->windows, compilers},
+        {"cache-compiler", check_cached_compilers, snapshot_has_own_cache(s), compilers},
+        {"msvc-environment", check_msvc_environment, msvc, compilers},
+        {"windows-sdk", check_windows_sdk, msvc, compilers},
+        {"link-shadowed", check_link_order, msvc && snapshot_first_on_path(s, ON_PATH_GNU_LINK), compilers},
+        {"mingw-shadows-msvc", check_mingw_order, msvc, compilers},
+        {"compiler-host", check_compiler_host, s->windows, compilers},
+        {"path-variable", check_path_length, s->windows, sdks},
+        {"sycl", check_triton_sycl, s->profile == PROFILE_TRITON, sdks},
+        {"xpu-disabled", check_xpu_enabled, xpu, !s->xpu_off && !j->cache_is_final},
+        {"xpu-host-compiler", check_xpu_host_compiler, xpu, compilers},
+        {"oneapi", check_oneapi, xpu, sdks},
+        {"sycl", check_sycl, has_icx, sdks},
+        {"ocloc", check_ocloc, has_icx, sdks},
+        {"oneapi-versions", check_oneapi_versions, intel_gpu, sdks},
+        {"level-zero", check_level_zero, intel_gpu, sdks},
+        {"cmake", check_cmake, true, tools},
+        {"ninja", check_ninja, true, tools},
+        {"python", check_python, snapshot_needs_python(s), sdks},
+        {"disk", check_disk, writes, false},
+        {"temp", check_temp, writes, sdks},
+        {"memory", check_memory, s->memory_bytes > 0 && snapshot_needs_compiler(s), sdks},
+        {"saved-environment", check_truncation, s->is_saved, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        if (checks[i].applies) {
+            j->id = checks[i].id;
+            j->provisional = checks[i].provisional;
+            checks[i].run(j, s);
+        }
+    }
 }
-
-static bool for_intel_gpu(const judge *j)
-{
-    return j->s->profile != PROFILE_NATIVE;
-}
-
-static bool may_write_files(const judge *j)
-{
-    return j->s->command.kind != COMMAND_INERT || for_intel_gpu(j);
-}
-
-static const struct {
-    const char *id;
-    toolchain_check *run;
-    bool (*applies)(const judge *j); /* NULL for always */
-} checks[] = {
-    {"architecture", check_architecture, NULL}, /* also wheel-platform */
-    {"compiler", check_c_compiler, NULL},
-    {"compiler-cxx", check_cxx_compiler, NULL},
-    {"compiler", check_any_compiler, NULL},
-    {"cache-compiler", check_cached_compilers, NULL},
-    {"msvc-environment", check_msvc_environment, judge_uses_msvc_shell},
-    {"windows-sdk", check_windows_sdk, judge_uses_msvc_shell},
-    {"link-shadowed", check_link_order, judge_uses_msvc_shell},
-    {"mingw-shadows-msvc", check_mingw_order, judge_uses_msvc_shell},
-    {"compiler-host", check_compiler_host, on_windows},
-    {"path-variable", check_path_length, on_windows},
-    {"sycl", check_triton_sycl, for_triton},
-    {"xpu-disabled", check_xpu_enabled, for_xpu},
-    {"xpu-host-compiler", check_xpu_host_compiler, for_xpu},
-    {"oneapi", check_oneapi, for_xpu},
-    {"sycl", check_sycl, for_xpu},
-    {"ocloc", check_ocloc, for_xpu},
-    {"oneapi-versions", check_oneapi_versions, for_intel_gpu},
-    {"level-zero", check_level_zero, for_intel_gpu},
-    {"cmake", check_cmake, NULL},
-    {"ninja", check_ninja, NULL},
-    {"python", check_python, NULL},
-    {"disk", check_disk, may_write_files},
-    {"temp", check_temp, may_write_files},
-    {"memory", check_memory, NULL},
-    {"saved-environment", check_truncation, NULL},
-};
 
 void judge_all(const snapshot *s, toolchain_report *report)
 {
     arena memory = {0};
     judge j = {.s = s, .report = report, .memory = &memory};
-    report->facts = cJSON_CreateObject();
-    json_add_text(report->facts, "profile", profile_name(s->profile));
-    json_add_text(report->facts, "basis", basis_of(s));
-    find_what_may_change(&j);
+    j.cache_is_final = s->cache.path &&
+                       (!s->argv || s->cache.is_fresh || s->is_building || s->command.kind == COMMAND_BUILD);
+    j.build_env_unknown = snapshot_is_wrapped(s) && s->env == s->launched && s->cache.is_fresh;
 
-    for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        if (!checks[i].applies || checks[i].applies(&j)) {
-            j.id = checks[i].id;
-            checks[i].run(&j);
-        }
-    }
+    report->facts = cJSON_CreateObject();
+    json_add_text(report->facts, "profile", profile_names[s->profile]);
+    json_add_text(report->facts, "basis", basis_of(s));
+    run_checks(&j);
     judge_versions(&j);
     arena_free(&memory);
 }

@@ -9,18 +9,17 @@ typedef struct {
     const snapshot *s;
     toolchain_report *report;
     arena *memory;
-    const char *id;      /* of the check that is running */
-    bool cache_is_final; /* no configure will change it */
-    /* Whether the build may still choose other compilers, or set up the Intel SDKs, by itself. */
-    bool compilers_may_change;
-    bool sdks_may_change;
+    bool cache_is_final;    /* no configure will change it */
+    const char *id;         /* of the check that is running */
+    bool provisional;       /* whether the build may still put right what that check finds. Its row gives the
+                               default */
     bool build_env_unknown; /* the build was configured in an environment that was not seen */
 } judge;
 
 void judge_all(const snapshot *s, toolchain_report *report);
 
-/* Each is a row of the table in judge.c. */
-typedef void toolchain_check(judge *j);
+/* Each is a row of the table in judge.c. `s` is `j->s`. */
+typedef void toolchain_check(judge *j, const snapshot *s);
 toolchain_check check_architecture;
 toolchain_check check_c_compiler, check_cxx_compiler, check_any_compiler, check_cached_compilers;
 toolchain_check check_msvc_environment, check_windows_sdk, check_link_order, check_mingw_order;
@@ -33,13 +32,13 @@ toolchain_check check_cmake, check_ninja, check_python, check_disk, check_temp, 
 /* Fills in the report's versions. */
 void judge_versions(judge *j);
 
-/* `evidence` and `fix` may be NULL. Only a warning or an error stays provisional. */
-void judge_problem(judge *j, finding_level level, const char *summary, const char *evidence, const char *fix,
-                   bool provisional);
+/* `evidence` and `fix` may be NULL. Only a warning or an error is ever provisional. */
+void judge_problem(judge *j, finding_level level, const char *summary, const char *evidence, const char *fix);
 /* A finding that needs no fix. */
 void judge_note(judge *j, finding_level level, const char *summary, const char *evidence);
 /* Reports a probe that failed or timed out; false for any other. `what` names it, as in "gcc". */
-bool judge_probe(judge *j, const probe_result *probe, const char *what, finding failure);
+bool judge_probe(judge *j, const probe_result *probe, const char *what, finding_level level,
+                 const char *summary, const char *fix);
 
 /* Text that lasts until all checks have run. */
 const char *judge_text(const judge *j, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -31,34 +31,21 @@ typedef struct {
     const char *tag;  /* of a wheel; NULL unless the shell decides it */
 } arch_table;
 
-static void add_party(arch_table *t, party one)
-{
-    VEC_PUSH(&t->parties, one);
-}
-
-static machine machine_of_libraries(const char *folder)
-{
-    const slice path = slice_of(folder);
-    const bool is_microsofts = path_passes(path, "MSVC", NULL) || path_passes(path, "VC", NULL) ||
-                               path_passes(path, "Windows Kits", NULL) || path_passes(path, "ucrt", NULL) ||
-                               path_passes(path, "um", NULL);
-    return is_microsofts ? machine_named(path_base(path)) : MACHINE_UNKNOWN;
-}
-
 static void add_shell(arch_table *t, bool counts)
 {
     const char *stated = snapshot_variable(t->s, "VSCMD_ARG_TGT_ARCH");
     if (stated) {
-        add_party(t, (party){ROLE_SHELL, "shell", judge_text(t->j, "VSCMD_ARG_TGT_ARCH=%s", stated),
-                             machine_named(slice_trim(slice_of(stated))), counts,
-                             .phrase = "the shell targets"});
+        VEC_PUSH(&t->parties, ((party){ROLE_SHELL, "shell", judge_text(t->j, "VSCMD_ARG_TGT_ARCH=%s", stated),
+                                       machine_named(slice_trim(slice_of(stated))), counts,
+                                       .phrase = "the shell targets"}));
     }
 
     /* The linker takes the first library of a name, and a second vcvars only prepends. */
     for (const char *const *folder = snapshot_folders(t->s, "LIB", t->j->memory); *folder; folder++) {
-        const machine arch = machine_of_libraries(*folder);
-        if (arch) {
-            add_party(t, (party){ROLE_SHELL, "LIB", *folder, arch, counts, .phrase = "LIB is for"});
+        const machine arch = machine_named(path_base(slice_of(*folder)));
+        if (arch && path_passes(slice_of(*folder), "MSVC|VC|Windows Kits|ucrt|um", NULL)) {
+            VEC_PUSH(&t->parties,
+                     ((party){ROLE_SHELL, "LIB", *folder, arch, counts, .phrase = "LIB is for"}));
             break;
         }
     }
@@ -79,14 +66,14 @@ static void add_path_tools(arch_table *t, bool counts)
             cl.counts = counts && !c->origin;
             cl.compiler = c;
         }
-        add_party(t, cl);
+        VEC_PUSH(&t->parties, cl);
     }
 
     /* Any link.exe links for any target, so none counts. */
     for (size_t i = 0, number = 0; i < t->s->on_path.count; i++) {
         if (tools[i].kind == ON_PATH_LINK || tools[i].kind == ON_PATH_GNU_LINK) {
             const char *name = judge_text(t->j, "link.exe #%zu", ++number);
-            add_party(t, (party){ROLE_COMPILER, name, tools[i].path, .arch = tools[i].target});
+            VEC_PUSH(&t->parties, ((party){ROLE_COMPILER, name, tools[i].path, .arch = tools[i].target}));
         }
     }
 }
@@ -103,7 +90,7 @@ static void add_compiler(arch_table *t, const compiler_facts *c, party_role role
     const char *detail = judge_join(t->j, command, " ", c->probe.object ? "(proved by compiling)" : NULL);
     const char *phrase =
         judge_text(t->j, role == ROLE_CACHED ? "the %s compiler targets" : "%s targets", name);
-    add_party(t, (party){role, name, detail, c->target, counts, .phrase = phrase, .compiler = c});
+    VEC_PUSH(&t->parties, ((party){role, name, detail, c->target, counts, .phrase = phrase, .compiler = c}));
 }
 
 static void add_compilers(arch_table *t)
@@ -145,8 +132,8 @@ static void add_python(arch_table *t)
     const python_facts *python = &s->python;
     const bool counts = snapshot_needs_python(s) && !s->cache.is_foreign;
     if (python->tool.path && (counts || (python->arch && !s->argv))) {
-        add_party(t, (party){ROLE_PYTHON, "Python", python->tool.path, python->arch, counts,
-                             .phrase = "Python is"});
+        VEC_PUSH(&t->parties, ((party){ROLE_PYTHON, "Python", python->tool.path, python->arch, counts,
+                                       .phrase = "Python is"}));
     }
 
     /* setuptools and scikit-build-core take a wheel's tag from the shell first, and then from Python. */
@@ -156,10 +143,10 @@ static void add_python(arch_table *t)
     if (s->windows && windows_tags[by_shell]) {
         t->tag = windows_tags[by_shell];
         const char *detail = judge_text(t->j, "%s, from VSCMD_ARG_TGT_ARCH", t->tag);
-        add_party(t, (party){ROLE_WHEEL, "wheel tag", detail, .arch = by_shell});
+        VEC_PUSH(&t->parties, ((party){ROLE_WHEEL, "wheel tag", detail, .arch = by_shell}));
     } else if (by_python && (counts || !s->argv)) {
         const char *detail = judge_text(t->j, "%s, from Python", by_python);
-        add_party(t, (party){ROLE_WHEEL, "wheel tag", detail, .arch = python->arch});
+        VEC_PUSH(&t->parties, ((party){ROLE_WHEEL, "wheel tag", detail, .arch = python->arch}));
     }
 }
 
@@ -206,52 +193,33 @@ static const char *fix_compiler(const arch_table *t, const compiler_facts *c)
                       machine_name(t->expected));
 }
 
-static const char *fix_odd_parties(const arch_table *t)
+/* NULL if it needs no fix of its own. */
+static const char *fix_party(const arch_table *t, const party *one, bool is_first)
 {
-    const char *lines = NULL;
-    for (size_t i = 0; i < t->parties.count; i++) {
-        const party *one = &t->parties.items[i];
-        if (!one->odd) {
-            continue;
-        }
-
-        const char *fix = NULL;
-        if (one->role == ROLE_SHELL) {
-            fix = fix_msvc_shell(t->j, t->expected);
-        } else if (one->role == ROLE_COMPILER) {
-            fix = fix_compiler(t, one->compiler);
-        } else if (one->role == ROLE_CACHED) {
-            fix = fix_discard_cache(t->j, NULL);
-        } else if (one->role == ROLE_PYTHON && !lines) {
-            fix = judge_text(t->j, "Build with an %s Python: install one, and put it first on PATH.",
-                             machine_name(t->expected));
-        }
-        if (fix && !slice_has(slice_of(lines), fix)) {
-            lines = judge_join(t->j, lines, "\n", fix);
-        }
+    switch (one->role) {
+    case ROLE_SHELL:
+        return fix_msvc_shell(t->j, t->expected);
+    case ROLE_COMPILER:
+        return fix_compiler(t, one->compiler);
+    case ROLE_CACHED:
+        return fix_discard_cache(t->j, NULL);
+    default:
+        return one->role == ROLE_PYTHON && is_first
+                   ? judge_text(t->j, "Build with an %s Python: install one, and put it first on PATH.",
+                                machine_name(t->expected))
+                   : NULL;
     }
-    return lines;
 }
 
-static const char *evidence_of(const arch_table *t)
+static const char *with_advice(const arch_table *t, const char *lines)
 {
     const judge *j = t->j;
-    const char *lines = NULL;
-    bool shell_is_odd = false;
-    for (size_t i = 0; i < t->parties.count; i++) {
-        const party *one = &t->parties.items[i];
-        if (one->odd) {
-            const char *line = judge_text(j, "%s is %s: %s", one->name, machine_name(one->arch), one->detail);
-            lines = judge_join(j, lines, "\n", line);
-            shell_is_odd |= one->role == ROLE_SHELL;
-        }
-    }
-
-    if (shell_is_odd && t->expected == MACHINE_X64) {
-        lines = judge_join(j, lines, "\n",
+    if (find_party(t, ROLE_SHELL, ROLE_SHELL, t->expected)) {
+        if (t->expected == MACHINE_X64) {
+            lines =
+                judge_join(j, lines, "\n",
                            "The Developer Command Prompt and Developer PowerShell target x86 by default.");
-    }
-    if (shell_is_odd) {
+        }
         lines = judge_join(j, lines, "\n", "Reordering PATH does not change the shell's target.");
         return with_powershell_note(j, lines, "vcvars64.bat");
     }
@@ -264,7 +232,10 @@ static const char *evidence_of(const arch_table *t)
 
 static void report_odd(arch_table *t, finding_level level, const char *summary)
 {
+    judge *j = t->j;
     const bool cache_is_odd = find_party(t, ROLE_CACHED, ROLE_CACHED, t->expected) != NULL;
+    const char *evidence = NULL;
+    const char *fixes = NULL;
     for (size_t i = 0; i < t->parties.count; i++) {
         party *one = &t->parties.items[i];
         /* A wrong cache is made again, so a compiler that would make it wrong again is odd too. */
@@ -272,18 +243,16 @@ static void report_odd(arch_table *t, finding_level level, const char *summary)
         const bool may_differ = one->role == ROLE_MACHINE || (t->cross && one->role >= ROLE_PYTHON);
         one->odd = (one->counts || would_return || one->role == ROLE_WHEEL) && !may_differ && one->arch &&
                    one->arch != t->expected;
+        if (one->odd) {
+            const char *line = judge_text(j, "%s is %s: %s", one->name, machine_name(one->arch), one->detail);
+            const char *fix = fix_party(t, one, !fixes);
+            evidence = judge_join(j, evidence, "\n", line);
+            fixes = judge_join(j, fixes, "\n", fix && !slice_has(slice_of(fixes), fix) ? fix : NULL);
+        }
     }
 
-    const bool is_proved = t->j->cache_is_final && cache_is_odd;
-    judge_problem(t->j, level, summary, evidence_of(t), fix_odd_parties(t),
-                  t->j->compilers_may_change && !is_proved);
-}
-
-static void report_conflict(arch_table *t, const party *odd, const party *other)
-{
-    report_odd(t, LEVEL_ERROR,
-               judge_text(t->j, "Architectures differ: %s %s, but %s %s", odd->phrase,
-                          machine_name(odd->arch), other->phrase, machine_name(other->arch)));
+    j->provisional &= !(j->cache_is_final && cache_is_odd);
+    judge_problem(j, level, summary, with_advice(t, evidence), fixes);
 }
 
 /* All agree, but not with the machine. */
@@ -339,10 +308,12 @@ static void compare_parties(arch_table *t)
         lead && other && !is_undecided && !(other->role == ROLE_PYTHON && other->arch == t->host);
     const char *target = machine_name(t->target);
     const bool is_foreign = t->target && t->target != t->host;
-    if (is_conflict && t->target != t->expected) {
-        report_conflict(t, lead, other);
-    } else if (is_conflict) {
-        report_conflict(t, other, lead);
+    if (is_conflict) {
+        const party *odd = t->target != t->expected ? lead : other;
+        const party *right = odd == lead ? other : lead;
+        report_odd(t, LEVEL_ERROR,
+                   judge_text(j, "Architectures differ: %s %s, but %s %s", odd->phrase,
+                              machine_name(odd->arch), right->phrase, machine_name(right->arch)));
     } else if (t->cross && (is_undecided || t->target != t->host)) {
         judge_note(j, LEVEL_INFO, judge_join(j, "A cross-build", " for ", is_foreign ? target : NULL),
                    judge_text(j, "declared by %s", t->cross));
@@ -390,21 +361,20 @@ static void check_wheel_tag(arch_table *t, party *wheel)
         "setuptools and scikit-build-core take the tag from VSCMD_ARG_TGT_ARCH, whichever compiler runs.";
     wheel->odd = true;
     j->id = "wheel-platform";
+    j->provisional = s->argv && !is_certain;
     judge_problem(j, snapshot_needs_python(s) ? LEVEL_ERROR : LEVEL_WARNING, summary,
-                  with_powershell_note(j, evidence, "vcvars64.bat"), fix_msvc_shell(j, built),
-                  s->argv && !is_certain);
+                  with_powershell_note(j, evidence, "vcvars64.bat"), fix_msvc_shell(j, built));
 }
 
-void check_architecture(judge *j)
+void check_architecture(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     arch_table t = {.j = j, .s = s, .cross = judge_cross(j), .host = s->machine};
     const char *detail = s->machine_detail;
     if (s->cache.is_foreign && s->cache.host) {
         t.host = s->cache.host;
         detail = "the one that made the build folder";
     }
-    add_party(&t, (party){ROLE_MACHINE, "machine", detail, t.host, .counts = true});
+    VEC_PUSH(&t.parties, ((party){ROLE_MACHINE, "machine", detail, t.host, .counts = true}));
     add_compilers(&t);
     add_python(&t);
 

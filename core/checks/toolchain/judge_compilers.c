@@ -23,7 +23,7 @@ static void report_missing(judge *j, const compiler_facts *c)
     const char *fault = is_bare ? "is not on PATH" : "does not exist";
     const char *evidence = judge_text(j, "%s=%s", c->origin, slice_of(snapshot_setting(s, c->origin)).data);
     judge_problem(j, LEVEL_ERROR, judge_text(j, "%s names %s, which %s", c->origin, c->program, fault),
-                  evidence, fix, j->compilers_may_change);
+                  evidence, fix);
 }
 
 static bool report_failed_probe(judge *j, const compiler_facts *c, language_id language)
@@ -32,16 +32,13 @@ static bool report_failed_probe(judge *j, const compiler_facts *c, language_id l
     const compiler_facts *current = &s->compilers[language];
     const char *name = judge_compiler_name(j, c);
     const bool is_needed = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE;
-    finding failure = {.level = is_needed ? LEVEL_ERROR : LEVEL_WARNING,
-                       .summary = judge_text(j, "%s cannot compile a tiny file", name),
-                       .fix = "Repair or reinstall it, or name another in CC and CXX.",
-                       .provisional = j->compilers_may_change};
-    if (c->family == FAMILY_MSVC && s->windows) {
-        failure.fix = fix_msvc_shell(j, s->machine);
-    }
-
-    const bool hangs = current->tool.asked.outcome == PROBE_TIMED_OUT;
-    return judge_probe(j, hangs ? &current->tool.asked : &current->probe, name, failure);
+    const char *fix = c->family == FAMILY_MSVC && s->windows
+                          ? fix_msvc_shell(j, s->machine)
+                          : "Repair or reinstall it, or name another in CC and CXX.";
+    const probe_result *probe =
+        current->tool.asked.outcome == PROBE_TIMED_OUT ? &current->tool.asked : &current->probe;
+    return judge_probe(j, probe, name, is_needed ? LEVEL_ERROR : LEVEL_WARNING,
+                       judge_text(j, "%s cannot compile a tiny file", name), fix);
 }
 
 static bool is_same_program(const snapshot *s, const compiler_facts *cached, const compiler_facts *current)
@@ -50,9 +47,8 @@ static bool is_same_program(const snapshot *s, const compiler_facts *cached, con
            paths_are_equal(slice_of(current->tool.path), slice_of(cached->tool.path), s->windows);
 }
 
-static void check_compiler(judge *j, language_id language)
+static void check_compiler(judge *j, const snapshot *s, language_id language)
 {
-    const snapshot *s = j->s;
     const compiler_facts *c = snapshot_compiler(s, language);
     const compiler_facts *current = &s->compilers[language];
     const bool is_cached = c != current;
@@ -80,30 +76,26 @@ static void check_compiler(judge *j, language_id language)
     }
 }
 
-void check_c_compiler(judge *j)
+void check_c_compiler(judge *j, const snapshot *s)
 {
-    check_compiler(j, LANGUAGE_C);
+    check_compiler(j, s, LANGUAGE_C);
 }
 
-void check_cxx_compiler(judge *j)
+void check_cxx_compiler(judge *j, const snapshot *s)
 {
-    check_compiler(j, LANGUAGE_CXX);
+    check_compiler(j, s, LANGUAGE_CXX);
 }
 
-void check_any_compiler(judge *j)
+void check_any_compiler(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
-    if (s->windows || s->cache.path || snapshot_main_compiler(s)->program || !snapshot_needs_compiler(s) ||
-        judge_cross(j)) {
-        return;
-    }
-
     const bool is_needed = s->profile != PROFILE_NATIVE || s->project.is_native;
-    judge_problem(
-        j, is_needed ? LEVEL_ERROR : LEVEL_WARNING, "No C or C++ compiler is on PATH",
-        "None of cc, gcc and clang was found, and CC is not set.",
-        "Install gcc and g++ (build-essential on Debian and Ubuntu), or name a compiler in CC and CXX.",
-        j->compilers_may_change);
+    if (!s->cache.path && !snapshot_main_compiler(s)->program && snapshot_needs_compiler(s) &&
+        !judge_cross(j)) {
+        judge_problem(
+            j, is_needed ? LEVEL_ERROR : LEVEL_WARNING, "No C or C++ compiler is on PATH",
+            "None of cc, gcc and clang was found, and CC is not set.",
+            "Install gcc and g++ (build-essential on Debian and Ubuntu), or name a compiler in CC and CXX.");
+    }
 }
 
 /* cc and gcc are one compiler, and so are a program and a link to it. */
@@ -124,19 +116,19 @@ static bool is_another(const snapshot *s, const compiler_facts *cached, const co
     }
     return (current->family && cached->family && current->family != cached->family) ||
            (current->tool.version && cached->tool.version &&
-            versions_compare(slice_of(current->tool.version), slice_of(cached->tool.version), 2) != 0);
+            versions_compare(current->tool.version, cached->tool.version, 2) != 0);
 }
 
 /* True if it found a problem. */
-static bool check_cached(judge *j, language_id language)
+static bool check_cached(judge *j, const snapshot *s, language_id language)
 {
-    const snapshot *s = j->s;
     const compiler_facts *cached = &s->cache.compilers[language];
     const compiler_facts *current = &s->compilers[language];
     if (cached->program && cached->tool.found == FACT_NO && path_is_absolute(slice_of(cached->program))) {
+        j->provisional = !j->cache_is_final;
         judge_problem(j, LEVEL_ERROR, "The CMake cache names a compiler that no longer exists",
                       judge_text(j, "%s has %s=%s", s->cache.path, cached->origin, cached->program),
-                      fix_discard_cache(j, NULL), !j->cache_is_final);
+                      fix_discard_cache(j, NULL));
         return true;
     }
 
@@ -154,13 +146,13 @@ static bool check_cached(judge *j, language_id language)
         j, "the cache has %s (%s)\n%s gives %s (%s)\nCMake keeps the cached one.", cached->tool.path,
         machine_name(cached->target), origin, command, machine_name(current->target));
     judge_problem(j, LEVEL_WARNING, "The CMake cache was made with another compiler", evidence,
-                  fix_discard_cache(j, NULL), j->compilers_may_change);
+                  fix_discard_cache(j, NULL));
     return true;
 }
 
-void check_cached_compilers(judge *j)
+void check_cached_compilers(judge *j, const snapshot *s)
 {
-    if (snapshot_has_own_cache(j->s) && !check_cached(j, LANGUAGE_C)) {
-        check_cached(j, LANGUAGE_CXX);
+    if (!check_cached(j, s, LANGUAGE_C)) {
+        check_cached(j, s, LANGUAGE_CXX);
     }
 }

@@ -17,12 +17,10 @@ static void report_version(judge *j, const char *name, const tool_facts *tool)
 
 /* A wrapper that pip or a version manager left behind is on PATH, but starts nothing. The check's id is the
  * tool's name. */
-static bool report_broken(judge *j, const tool_facts *tool, const char *fix, bool provisional)
+static bool report_broken(judge *j, const tool_facts *tool, const char *fix)
 {
-    const char *summary = judge_text(j, "The %s on PATH does not run", j->id);
-    const finding failure = {
-        .level = LEVEL_ERROR, .summary = summary, .fix = fix, .provisional = provisional};
-    return judge_probe(j, &tool->asked, j->id, failure);
+    return judge_probe(j, &tool->asked, j->id, LEVEL_ERROR,
+                       judge_text(j, "The %s on PATH does not run", j->id), fix);
 }
 
 /* pip fetches a project's build tools by itself. */
@@ -38,51 +36,38 @@ static bool will_search_path(const snapshot *s)
            s->command.kind != COMMAND_BUILD;
 }
 
-static bool report_unusable_cmake(judge *j)
+void check_cmake(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
+    const bool is_used = s->project.has_cmake && will_search_path(s);
     const char *version = s->cmake.version;
     const char *minimum = s->project.cmake_minimum;
     const char *policies = s->project.cmake_policies;
     const char *install = fix_install(j, "cmake");
-    const bool is_wrapped = snapshot_is_wrapped(s);
 
-    if (s->cmake.found == FACT_NO) {
+    if (is_used && s->cmake.found == FACT_NO) {
         judge_problem(j, LEVEL_ERROR, "This is a CMake project, and cmake is not on PATH", s->project.dir,
-                      install, is_wrapped);
-    } else if (version && minimum && versions_compare(slice_of(version), slice_of(minimum), 3) < 0) {
+                      install);
+    } else if (is_used && version && minimum && versions_compare(version, minimum, 3) < 0) {
         judge_problem(j, LEVEL_ERROR,
                       judge_text(j, "CMake is %s, and the project needs %s", version, minimum), s->cmake.path,
-                      install, is_wrapped);
-    } else if (policies && versions_compare(slice_of(version), slice_of("4"), 1) >= 0 &&
-               versions_compare(slice_of(policies), slice_of("3.5"), 2) < 0 &&
+                      install);
+    } else if (is_used && policies && versions_compare(version, "4", 1) >= 0 &&
+               versions_compare(policies, "3.5", 2) < 0 &&
                !snapshot_setting(s, "CMAKE_POLICY_VERSION_MINIMUM")) {
-        judge_problem(
-            j, LEVEL_ERROR, judge_text(j, "CMake %s refuses a project written for %s", version, policies),
-            "CMake 4 dropped compatibility with versions before 3.5.",
-            fix_set(j, "CMAKE_POLICY_VERSION_MINIMUM", "3.5"), is_wrapped || s->command.uses_presets);
-    } else {
-        return report_broken(j, &s->cmake, install, is_wrapped);
+        j->provisional |= s->command.uses_presets;
+        judge_problem(j, LEVEL_ERROR,
+                      judge_text(j, "CMake %s refuses a project written for %s", version, policies),
+                      "CMake 4 dropped compatibility with versions before 3.5.",
+                      fix_set(j, "CMAKE_POLICY_VERSION_MINIMUM", "3.5"));
+    } else if (!is_used || !report_broken(j, &s->cmake, install)) {
+        const tool_facts cached = {.path = s->cache.path, .version = s->cache.version};
+        report_version(j, "CMake", cached.version ? &cached : &s->cmake);
     }
-    return true;
 }
 
-void check_cmake(judge *j)
+void check_ninja(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
-    if (s->project.has_cmake && will_search_path(s) && report_unusable_cmake(j)) {
-        return;
-    }
-
-    const tool_facts cached = {.path = s->cache.path, .version = s->cache.version};
-    report_version(j, "CMake", cached.version ? &cached : &s->cmake);
-}
-
-void check_ninja(judge *j)
-{
-    const snapshot *s = j->s;
     const char *install = fix_install(j, "ninja");
-    const bool is_wrapped = snapshot_is_wrapped(s);
     const bool is_asked = text_mentions(snapshot_generator(s), "Ninja") || (s->has_manifest && !s->argv);
     const bool comes_from_path = will_search_path(s) && !snapshot_setting(s, "CMAKE_MAKE_PROGRAM");
     const bool is_missing = comes_from_path && s->ninja.found == FACT_NO;
@@ -92,58 +77,45 @@ void check_ninja(judge *j)
 
     if (s->cache.has_make_program == FACT_NO && !s->is_building && !is_renewed && !runs_directly) {
         const char *cached = variables_get(&s->cache.entries, "CMAKE_MAKE_PROGRAM");
+        j->provisional |= !j->cache_is_final;
         judge_problem(j, LEVEL_ERROR, "The CMake cache names a build tool that no longer exists",
-                      judge_text(j, "CMAKE_MAKE_PROGRAM=%s", cached), fix_discard_cache(j, NULL),
-                      !j->cache_is_final || is_wrapped);
+                      judge_text(j, "CMAKE_MAKE_PROGRAM=%s", cached), fix_discard_cache(j, NULL));
     } else if (is_missing && is_asked) {
-        judge_problem(j, LEVEL_ERROR, "The build is for Ninja, which is not on PATH", NULL, install,
-                      is_wrapped);
+        judge_problem(j, LEVEL_ERROR, "The build is for Ninja, which is not on PATH", NULL, install);
     } else if (is_missing && s->project.is_pytorch && !snapshot_generator(s)) {
         judge_problem(j, LEVEL_WARNING, "ninja is not on PATH, so PyTorch uses a slower build tool", NULL,
-                      install, is_wrapped);
-    } else if (!comes_from_path || !is_asked || !report_broken(j, &s->ninja, install, is_wrapped)) {
+                      install);
+    } else if (!comes_from_path || !is_asked || !report_broken(j, &s->ninja, install)) {
         report_version(j, "ninja", &s->ninja);
     }
 }
 
-static void report_no_python_headers(judge *j, finding_level level)
+void check_python(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
-    const tool_facts *python = &s->python.tool;
-    const char *fix =
-        "Install Python's development package: python3-dev on Debian and Ubuntu, python3-devel elsewhere.";
-    if (s->windows) {
-        fix = "Use a full installation of Python, not the embeddable one.";
-    }
-
-    const bool provisional = s->argv && !s->command.packages &&
-                             (s->command.kind == COMMAND_SCRIPT || s->profile == PROFILE_NATIVE);
-    judge_problem(j, level, judge_text(j, "Python %s has no headers", slice_of(python->version).data),
-                  judge_text(j, "%s has no Python.h in %s", python->path, s->python.include_dir), fix,
-                  provisional);
-}
-
-void check_python(judge *j)
-{
-    const snapshot *s = j->s;
     const python_facts *python = &s->python;
     const bool builds_modules = s->profile != PROFILE_NATIVE || s->project.has_modules;
-    if (!snapshot_needs_python(s)) {
-        return;
-    }
 
     if (python->tool.found == FACT_NO && s->command.kind != COMMAND_PYTHON && !s->is_building) {
         judge_problem(j, s->argv ? LEVEL_WARNING : LEVEL_ERROR, "No Python is on PATH", NULL,
-                      "Activate the project's virtual or conda environment.", j->sdks_may_change);
+                      "Activate the project's virtual or conda environment.");
     } else if (python->has_headers == FACT_NO && (builds_modules || s->project.is_native)) {
-        report_no_python_headers(j, builds_modules ? LEVEL_ERROR : LEVEL_WARNING);
+        const char *fix = s->windows ? "Use a full installation of Python, not the embeddable one."
+                                     : "Install Python's development package: python3-dev on Debian and "
+                                       "Ubuntu, python3-devel elsewhere.";
+        j->provisional = s->argv && !s->command.packages &&
+                         (s->command.kind == COMMAND_SCRIPT || s->profile == PROFILE_NATIVE);
+        judge_problem(j, builds_modules ? LEVEL_ERROR : LEVEL_WARNING,
+                      judge_text(j, "Python %s has no headers", slice_of(python->tool.version).data),
+                      judge_text(j, "%s has no Python.h in %s", python->tool.path, python->include_dir), fix);
     } else if (python->is_skipped) {
         judge_note(j, LEVEL_INFO, "Python is started by a script, which --no-probes does not run",
                    python->tool.path);
-    } else if (!report_broken(j, &python->tool,
-                              "Activate or recreate the project's virtual or conda environment.",
-                              s->argv != NULL)) {
-        report_version(j, "Python", &python->tool);
+    } else {
+        j->provisional = s->argv != NULL;
+        if (!report_broken(j, &python->tool,
+                           "Activate or recreate the project's virtual or conda environment.")) {
+            report_version(j, "Python", &python->tool);
+        }
     }
 }
 
@@ -152,9 +124,8 @@ static bool is_large(const snapshot *s)
     return s->project.is_pytorch || s->profile == PROFILE_XPU;
 }
 
-void check_disk(judge *j)
+void check_disk(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     const folder_facts *build = &s->build_folder;
     int64_t wanted = (is_large(s) ? 2048 : 512) * MIB;
     /* A folder that was built in before already holds most of this. */
@@ -171,13 +142,12 @@ void check_disk(judge *j)
         const char *fix =
             judge_text(j, "Free at least %s there, or build on another disk.", format_bytes(wanted).text);
         judge_problem(j, build->free_bytes < wanted / 16 ? LEVEL_ERROR : LEVEL_WARNING, summary, build->dir,
-                      fix, false);
+                      fix);
     }
 }
 
-void check_temp(judge *j)
+void check_temp(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     const folder_facts *temp = &s->temp_folder;
     const int64_t wanted = (is_large(s) ? 2048 : 128) * MIB;
     const char *variable = s->windows ? "TMP" : "TMPDIR";
@@ -186,57 +156,38 @@ void check_temp(judge *j)
 
     if (temp->exists == FACT_NO) {
         judge_problem(j, LEVEL_WARNING, "The temporary folder does not exist",
-                      judge_text(j, "%s=%s", variable, temp->dir), fix, j->sdks_may_change);
+                      judge_text(j, "%s=%s", variable, temp->dir), fix);
     } else if (s->temp_error) {
-        judge_problem(j, LEVEL_WARNING, "The temporary folder cannot be written", s->temp_error, fix,
-                      j->sdks_may_change);
+        judge_problem(j, LEVEL_WARNING, "The temporary folder cannot be written", s->temp_error, fix);
     } else if (temp->free_bytes >= 0 && temp->free_bytes < wanted) {
         const char *summary =
             judge_text(j, "Only %s is free for temporary files", format_bytes(temp->free_bytes).text);
         fix = judge_text(j, "Free at least %s there, or set %s to a folder on another disk.",
                          format_bytes(wanted).text, variable);
-        judge_problem(j, LEVEL_WARNING, summary, temp->dir, fix, j->sdks_may_change);
+        judge_problem(j, LEVEL_WARNING, summary, temp->dir, fix);
     }
 }
 
-/* The option or variable that sets the number of jobs; NULL if none does. */
-static const char *find_jobs(const snapshot *s, int64_t *jobs)
-{
-    static const char *const names[] = {"MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"};
-    *jobs = s->command.jobs;
-    if (*jobs) {
-        return "-j";
-    }
-
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        slice value = slice_trim(slice_of(snapshot_variable(s, names[i])));
-        if (slice_take_number(&value, jobs) && *jobs) {
-            return names[i];
-        }
-    }
-
-    /* ninja's default is too many only for a project that is known to be large. */
-    *jobs = is_large(s) ? s->processors + 2 : 0;
-    return NULL;
-}
-
-void check_memory(judge *j)
+void check_memory(judge *j, const snapshot *s)
 {
     enum { HARMLESS_JOBS = 4 };
-    const snapshot *s = j->s;
-    if (s->memory_bytes <= 0 || !snapshot_needs_compiler(s)) {
-        return;
+    static const char *const names[] = {"MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"};
+    int64_t jobs = s->command.jobs;
+    const char *origin = "-j";
+    for (size_t i = 0; i < COUNT_OF(names) && !jobs; i++) {
+        slice value = slice_trim(slice_of(snapshot_variable(s, names[i])));
+        origin = slice_take_number(&value, &jobs) && jobs ? names[i] : NULL;
+    }
+    /* ninja's default is too many only for a project that is known to be large. */
+    if (!jobs && is_large(s)) {
+        jobs = s->processors + 2;
     }
 
-    int64_t jobs = 0;
-    const char *origin = find_jobs(s, &jobs);
     const int64_t each = (is_large(s) ? 1536 : 512) * MIB;
     const int64_t fitting = MAX_OF(s->memory_bytes / each, HARMLESS_JOBS);
     const char *total = judge_text(j, "%s of memory", format_bytes(s->memory_bytes).text);
-    const char *cc = snapshot_variable(s, "CC");
-    const bool is_remote =
-        snapshot_variable(s, "DISTCC_HOSTS") || text_mentions(cc, "distcc") || text_mentions(cc, "icecc");
-    if (jobs <= fitting || is_remote) {
+    if (jobs <= fitting || snapshot_variable(s, "DISTCC_HOSTS") ||
+        text_mentions(snapshot_variable(s, "CC"), "distcc|icecc")) {
         judge_note(j, LEVEL_OK, total, NULL);
         return;
     }
@@ -248,16 +199,16 @@ void check_memory(judge *j)
     const char *evidence = judge_text(j, "The count comes from %s. The estimate for each compiler is %s.",
                                       origin ? origin : "the number of processors", format_bytes(each).text);
     judge_problem(j, LEVEL_WARNING, judge_text(j, "%" PRId64 " jobs may not fit in %s", jobs, total),
-                  evidence, fix, j->sdks_may_change);
+                  evidence, fix);
 }
 
-void check_truncation(judge *j)
+void check_truncation(judge *j, const snapshot *s)
 {
     static const char *const names[] = {"PATH",    "INCLUDE",   "LIB", "CC", "CXX", "LEVEL_ZERO_V1_SDK_PATH",
                                         "ZE_PATH", "CMPLR_ROOT"};
     const char *list = NULL;
-    for (size_t i = 0; j->s->is_saved && i < COUNT_OF(names); i++) {
-        if (variables_get(j->s->cut, names[i])) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (variables_get(s->cut, names[i])) {
             list = judge_join(j, list, ", ", names[i]);
         }
     }
@@ -265,30 +216,23 @@ void check_truncation(judge *j)
     if (list) {
         judge_problem(j, LEVEL_INFO,
                       judge_text(j, "PowerShell truncated %s, so the rest was not checked", list), NULL,
-                      "Get-ChildItem env: | ForEach-Object { $_.Name + '=' + $_.Value } > env.txt", false);
+                      "Get-ChildItem env: | ForEach-Object { $_.Name + '=' + $_.Value } > env.txt");
     }
 }
 
 static void add_version(judge *j, const char *label, const char *value)
 {
     cJSON *versions = cJSON_GetObjectItem(j->report->facts, "versions");
-    if (value && value[0]) {
+    if (label && value && value[0]) {
         cJSON_DeleteItemFromObjectCaseSensitive(versions, label);
         json_add_text(versions, label, value);
     }
 }
 
-static void add_compiler_version(judge *j, const compiler_facts *c)
-{
-    static const char *const labels[] = {
-        [FAMILY_GCC] = "GCC", [FAMILY_CLANG] = "Clang", [FAMILY_MSVC] = "MSVC", [FAMILY_INTEL] = "icx"};
-    if (c->family) {
-        add_version(j, labels[c->family], c->tool.version);
-    }
-}
-
 void judge_versions(judge *j)
 {
+    static const char *const families[] = {
+        [FAMILY_GCC] = "GCC", [FAMILY_CLANG] = "Clang", [FAMILY_MSVC] = "MSVC", [FAMILY_INTEL] = "icx"};
     static const char *const labels[LANGUAGE_COUNT] = {"C compiler", "C++ compiler"};
     const snapshot *s = j->s;
     const char *model = variables_get(&s->about, "CPU");
@@ -299,17 +243,17 @@ void judge_versions(judge *j)
         add_version(j, "CPU", judge_text(j, "%s, %" PRId64 " usable", model, s->processors));
     }
 
-    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
-        add_compiler_version(j, &s->compilers[language]);
+    /* Within one family, the compiler that is in use comes last, and so replaces the other. */
+    const compiler_facts *const compilers[] = {&s->compilers[LANGUAGE_C], &s->compilers[LANGUAGE_CXX],
+                                               snapshot_compiler(s, LANGUAGE_C),
+                                               snapshot_compiler(s, LANGUAGE_CXX)};
+    for (size_t i = 0; i < COUNT_OF(compilers); i++) {
+        add_version(j, families[compilers[i]->family], compilers[i]->tool.version);
     }
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         const compiler_facts *c = snapshot_compiler(s, language);
-        add_compiler_version(j, c);
-        if (c->tool.path && c->tool.version) {
-            add_version(j, labels[language], judge_text(j, "%s (%s)", c->tool.path, c->tool.version));
-        } else {
-            add_version(j, labels[language], c->tool.path);
-        }
+        const char *version = c->tool.path && c->tool.version ? judge_text(j, "(%s)", c->tool.version) : NULL;
+        add_version(j, labels[language], judge_join(j, c->tool.path, " ", version));
     }
 
     add_version(j, "Shell architecture", snapshot_variable(s, "VSCMD_ARG_TGT_ARCH"));
@@ -317,7 +261,7 @@ void judge_versions(judge *j)
     add_version(j, "Ninja", s->ninja.version);
     add_version(j, "Python", s->python.tool.version);
     add_version(j, "Python platform", s->python.platform);
-    add_version(j, "icx", s->oneapi.icx.version ? s->oneapi.icx.version : s->oneapi.icx_on_path_version);
+    add_version(j, "icx", s->oneapi.icx.version ? s->oneapi.icx.version : s->oneapi.on_path.version);
     add_version(j, "ocloc", s->oneapi.ocloc.version);
     add_version(j, "Level Zero", s->level_zero.version);
     for (size_t i = 0; i < s->python.packages.list.count; i++) {

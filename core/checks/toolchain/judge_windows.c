@@ -6,11 +6,10 @@
 static finding_level level_without_msvc(const judge *j, const compiler_facts *c)
 {
     const snapshot *s = j->s;
-    const char *generator = snapshot_generator(s);
     const bool is_python_build = snapshot_needs_python(s) && (s->command.packages || s->project.is_python);
     /* A cl.exe that is always on PATH, as for nvcc, is not the one that setuptools takes. */
     const bool needs_shell = (c->program && (c->origin || !is_python_build)) ||
-                             text_mentions(generator, "Ninja") || text_mentions(generator, "NMake") ||
+                             text_mentions(snapshot_generator(s), "Ninja|NMake") ||
                              s->profile == PROFILE_TRITON || snapshot_variable(s, "DISTUTILS_USE_SDK");
     const bool finds_its_own = judge_pytorch_finds_msvc(j) || (!needs_shell && (is_python_build || s->argv));
 
@@ -24,9 +23,8 @@ static finding_level level_without_msvc(const judge *j, const compiler_facts *c)
                                                                                      : LEVEL_WARNING;
 }
 
-void check_msvc_environment(judge *j)
+void check_msvc_environment(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     const compiler_facts *c = snapshot_main_compiler(s);
     /* clang and icx find Visual Studio by themselves. */
     if (!snapshot_needs_compiler(s) || (c->program && c->family != FAMILY_MSVC) || judge_cross(j) ||
@@ -52,12 +50,11 @@ void check_msvc_environment(judge *j)
     const char *summary = judge_join(j, "No MSVC environment is active", "; ",
                                      level == LEVEL_INFO ? "the build should set up its own" : NULL);
     judge_problem(j, level, summary, with_powershell_note(j, evidence, "vcvars64.bat"),
-                  fix_msvc_shell(j, s->machine), j->compilers_may_change);
+                  fix_msvc_shell(j, s->machine));
 }
 
-void check_compiler_host(judge *j)
+void check_compiler_host(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     const compiler_facts *c = snapshot_main_compiler(s);
     machine host = c->host;
     machine target = c->target;
@@ -81,12 +78,11 @@ void check_compiler_host(judge *j)
     const char *fix = uses_shell || j->build_env_unknown ? fix_msvc_shell(j, target)
                                                          : fix_set(j, "PreferredToolArchitecture", "x64");
     judge_problem(j, LEVEL_WARNING, summary, evidence,
-                  snapshot_has_own_cache(s) ? fix_discard_cache(j, fix) : fix, j->compilers_may_change);
+                  snapshot_has_own_cache(s) ? fix_discard_cache(j, fix) : fix);
 }
 
-void check_windows_sdk(judge *j)
+void check_windows_sdk(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     const char *include = variables_get(s->env, "INCLUDE");
     /* A saved file without INCLUDE and LIB is more likely an excerpt than a broken shell. */
     const bool is_excerpt = s->is_saved && !include && !variables_get(s->env, "WindowsSDKVersion");
@@ -97,69 +93,55 @@ void check_windows_sdk(judge *j)
                        slice_of(include).data);
         judge_problem(j, LEVEL_ERROR, "The Windows SDK is missing from this shell", evidence,
                       "Add \"Windows 11 SDK\" under Individual components in the Visual Studio Installer, "
-                      "then open a new shell.",
-                      j->compilers_may_change);
+                      "then open a new shell.");
     }
 }
 
-void check_link_order(judge *j)
+void check_link_order(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     const path_tool *gnu = snapshot_first_on_path(s, ON_PATH_GNU_LINK);
-    if (!gnu) {
-        return;
-    }
-
     const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
     const path_tool *link = snapshot_first_on_path(s, ON_PATH_LINK);
     const char *cached = variables_get(&s->cache.entries, "CMAKE_LINKER");
     const char *fix =
-        cl ? fix_prepend(j, "PATH", snapshot_parent(j->memory, cl->path)) : fix_msvc_shell(j, s->machine);
+        cl ? fix_prepend(j, "PATH", parent_path(j->memory, cl->path)) : fix_msvc_shell(j, s->machine);
     if (cached && paths_are_equal(slice_of(cached), slice_of(gnu->path), true)) {
+        j->provisional = !j->cache_is_final;
         judge_problem(j, LEVEL_ERROR, "CMake chose Git's or MSYS's link.exe as the linker",
-                      judge_text(j, "CMAKE_LINKER=%s", cached), fix_discard_cache(j, fix),
-                      !j->cache_is_final);
-    } else if (!cached && snapshot_has_msvc_shell(s) && (!link || gnu->position < link->position)) {
+                      judge_text(j, "CMAKE_LINKER=%s", cached), fix_discard_cache(j, fix));
+    } else if (!cached && snapshot_has_msvc_shell(s) && (!link || gnu < link)) {
         const char *evidence = judge_text(
             j, "%s comes first. It makes hard links, and fails with \"extra operand\".", gnu->path);
         judge_problem(j, LEVEL_WARNING, "Git's or MSYS's link.exe shadows MSVC's on PATH",
-                      judge_join(j, evidence, "\nMSVC's is ", link ? link->path : NULL), fix,
-                      j->compilers_may_change);
+                      judge_join(j, evidence, "\nMSVC's is ", link ? link->path : NULL), fix);
     }
 }
 
-void check_mingw_order(judge *j)
+void check_mingw_order(judge *j, const snapshot *s)
 {
-    const snapshot *s = j->s;
     const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
     const path_tool *gcc = snapshot_first_on_path(s, ON_PATH_GCC);
     const bool is_chosen = snapshot_main_compiler(s)->origin || s->cache.path || s->project.is_pytorch;
-    if (cl && gcc && gcc->position < cl->position && !is_chosen) {
+    if (cl && gcc && gcc < cl && !is_chosen) {
         judge_problem(j, LEVEL_WARNING, "MinGW's gcc shadows MSVC on PATH, so CMake may choose it",
-                      judge_text(j, "%s comes before\n%s", gcc->path, cl->path), fix_compilers(j, "cl", "cl"),
-                      j->compilers_may_change);
+                      judge_text(j, "%s comes before\n%s", gcc->path, cl->path),
+                      fix_compilers(j, "cl", "cl"));
     }
 }
 
-void check_path_length(judge *j)
+void check_path_length(judge *j, const snapshot *s)
 {
     /* vcvars and setvars each add a thousand characters or more. */
-    enum { CMD_LIMIT = 8191, NEAR_LIMIT = 7000, MOST_COMPARED = 2000 };
-    const size_t length = utf8_count(slice_of(variables_get(j->s->env, "PATH")));
+    enum { CMD_LIMIT = 8191, NEAR_LIMIT = 7000 };
+    const size_t length = utf8_count(slice_of(variables_get(s->env, "PATH")));
     if (length < NEAR_LIMIT) {
         return;
     }
 
-    const char *const *folders = snapshot_folders(j->s, "PATH", j->memory);
-    size_t repeated = 0;
-    for (size_t i = 0; folders[i] && i < MOST_COMPARED; i++) {
-        repeated += folder_is_repeated(folders, i);
-    }
-
     const char *fix = "Remove folders that this build does not need from PATH, then open a new shell.";
-    if (repeated && j->s->shell == SHELL_POWERSHELL) {
+    if (s->path_repeats && s->shell == SHELL_POWERSHELL) {
         fix = "$env:PATH = ($env:PATH -split ';' | Select-Object -Unique) -join ';'";
-    } else if (repeated) {
+    } else if (s->path_repeats) {
         fix = "Open a new shell, and call vcvars and setvars only once in it.";
     }
 
@@ -169,6 +151,6 @@ void check_path_length(judge *j)
     const char *evidence = judge_text(j,
                                       "%zu of its %zu folders are repeats.\nOver the limit, cmd.exe ignores "
                                       "PATH, and vcvars fails with \"The input line is too long\".",
-                                      repeated, list_length(folders));
-    judge_problem(j, is_over ? LEVEL_ERROR : LEVEL_WARNING, summary, evidence, fix, j->sdks_may_change);
+                                      s->path_repeats, s->path_folders);
+    judge_problem(j, is_over ? LEVEL_ERROR : LEVEL_WARNING, summary, evidence, fix);
 }

@@ -1,55 +1,141 @@
-#include "core/checks/toolchain/probe.h"
+#include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
 #include "core/checks/forecast/cmd.h"
-#include "core/checks/toolchain/disk.h"
+#include "core/platform/group.h"
 #include "core/run/environment.h"
 #include "core/text/text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-static uint64_t key_of(const variables *env, const probe_request *request)
+static uint64_t key_of(const variables *env, const char *const *argv)
 {
-    buf all = {0};
-    for (size_t i = 0; request->argv[i]; i++) {
-        buf_printf(&all, "%s\n", request->argv[i]);
+    uint64_t key = 0;
+    for (; *argv; argv++) {
+        key = key * 31 + slice_hash(slice_of(*argv));
     }
-    uint64_t key = slice_hash(buf_slice(&all));
 
     /* A sum, since each shell has its own order. */
     for (size_t i = 0; i < env->list.count; i++) {
-        if (environment_matters(env->list.items[i].name)) {
-            buf_clear(&all);
-            buf_printf(&all, "%s=%s", env->list.items[i].name, env->list.items[i].value);
-            key += slice_hash(buf_slice(&all));
+        const named_value one = env->list.items[i];
+        if (environment_matters(one.name)) {
+            key += (slice_hash(slice_of(one.name)) | 1) * slice_hash(slice_of(one.value));
         }
     }
-    buf_free(&all);
     return key;
 }
 
-static const char *keep_output(prober *p, slice output)
+static void open_workspace(prober *p)
 {
-    buf text = {0};
-    charset *set = charset_new(os_current_code_pages().console);
-    text_add_plain(&text, slice_trim(output), set);
-    charset_free(set);
-    return arena_take_buf(&p->memory, &text);
+    buf error = {0};
+    p->dir = os_make_temp_dir(&error);
+    p->scratch_error = arena_take_buf(&p->memory, &error);
+    p->mark = p->dir ? arena_copy(&p->memory, path_base(slice_of(p->dir)))
+                     : arena_printf(&p->memory, "buildsitter-%08" PRIx32, os_random());
+    p->processes = os_group_new(p->mark);
+
+    /* Below the ports that the systems give to outgoing connections. */
+    enum { FIRST = 20000, COUNT = 12000, TRIES = 16 };
+    for (int i = 0; i < TRIES && (i == 0 || os_has_listener(p->sccache_port, NULL)); i++) {
+        p->sccache_port = FIRST + (int32_t)(os_random() % COUNT);
+    }
+
+    /* sccache cannot be turned off, so a wrapper that looks for it on PATH finds this, which only runs the
+     * compiler. */
+    const char *bypass = os_is_windows() ? NULL : join_path(&p->memory, p->dir, "bin/sccache");
+    if (bypass && os_make_dirs(parent_path(&p->memory, bypass), NULL) &&
+        os_write_file(bypass, slice_of("#!/bin/sh\ncase $1 in -*) exit 0 ;; esac\nexec \"$@\"\n"), NULL)) {
+        os_make_executable(bypass);
+    }
+}
+
+/* Ends what the probes left running, and removes what they wrote. */
+static void close_workspace(prober *p)
+{
+    if (p->mark) {
+        os_group_end(p->processes);
+    }
+    if (p->dir) {
+        os_remove_tree(p->dir);
+    }
+    free(p->dir);
+    p->mark = p->dir = NULL;
+}
+
+/* These name a file to write, a server or a store to use, or the build's jobserver. */
+static bool has_outside_effect(slice name)
+{
+    return text_starts_with_any(name, "SCCACHE_|CC_PRINT_|CC_LOG_") ||
+           words_include("DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES COVERAGE_PROCESS_START LLVM_PROFILE_FILE "
+                         "DISTCC_LOG MAKEFLAGS MFLAGS CARGO_MAKEFLAGS",
+                         name);
+}
+
+static void set_each(variables *copy, const char *names, const char *value)
+{
+    for (slice rest = slice_of(names); value && rest.size;) {
+        variables_set(copy, slice_word(&rest), slice_of(value));
+    }
+}
+
+/* The environment in which a probe stands in for a command that has `env`. */
+static variables isolate(prober *p, const variables *env)
+{
+    variables copy = {.ignores_case = env->ignores_case};
+    for (size_t i = 0; i < env->list.count; i++) {
+        const slice name = slice_of(env->list.items[i].name);
+        if (!has_outside_effect(name)) {
+            variables_set(&copy, name, slice_of(env->list.items[i].value));
+        }
+    }
+
+    set_each(&copy, "CCACHE_DISABLE CCACHE_NOSTATS BUILDCACHE_DISABLE PYTHONDONTWRITEBYTECODE", "1");
+    set_each(&copy, "CCACHE_LOGFILE CCACHE_STATSLOG", "");
+    set_each(&copy, "DISTCC_HOSTS", "localhost");
+    set_each(&copy, "ICECC", "no");
+    set_each(&copy, "LC_ALL", "C");
+    set_each(&copy, "TMPDIR TMP TEMP DISTCC_DIR", p->dir);
+
+    /* If a server of sccache or of MSVC still starts, no build can find it. */
+    set_each(&copy, "SCCACHE_SERVER_PORT", arena_printf(&p->memory, "%" PRId32, p->sccache_port));
+    set_each(&copy, "SCCACHE_IDLE_TIMEOUT", "10");
+    set_each(&copy, "SCCACHE_DIR", join_path(&p->memory, p->dir, "cache"));
+    set_each(&copy, "SCCACHE_CONF SCCACHE_CACHED_CONF", join_path(&p->memory, p->dir, "absent"));
+    set_each(&copy, "_MSPDBSRV_ENDPOINT_ BUILDSITTER_PROBE", p->mark);
+    /* A colon would cut the folder's name in two. */
+    if (p->dir && !os_is_windows() && variables_get(env, "PATH") && !strchr(p->dir, ':')) {
+        set_each(&copy, "PATH", arena_printf(&p->memory, "%s/bin:%s", p->dir, variables_get(env, "PATH")));
+    }
+    return copy;
+}
+
+/* Whether it is a script that would reach the user's own sccache whatever its environment. */
+static bool escapes_isolation(const char *program)
+{
+    enum { HEAD_BYTES = 16 * 1024 };
+    buf head = {0};
+    os_read_part(program, 0, HEAD_BYTES, &head);
+    const slice text = buf_slice(&head);
+    const bool escapes = slice_starts(text, "#!") &&
+                         slice_find_folded(text, slice_of("sccache")) != SLICE_NOT_FOUND &&
+                         text_has_any(text, "/sccache|PATH=") && text_has_any(text, "SCCACHE_|env -");
+    buf_free(&head);
+    return escapes;
 }
 
 static probe_result run_in(prober *p, const variables *env, const probe_request *request, const char *scratch)
 {
-    variables isolated = {0};
+    variables isolated = isolate(p, env);
     buf output = {0};
     buf line = {0};
-    workspace_environment(p->workspace, env, &isolated);
     const os_command command = {.argv = request->argv,
                                 .dir = request->dir ? request->dir : scratch,
                                 .env = &isolated,
                                 .timeout_ms = PROBE_LIMIT_SECONDS * 1000,
                                 .gives_up = p->gives_up,
                                 .context = p->context,
-                                .group = p->workspace->processes};
+                                .group = p->processes};
     const int64_t status = os_run(&command, &output);
 
     for (size_t i = 0; request->argv[i]; i++) {
@@ -60,8 +146,12 @@ static probe_result run_in(prober *p, const variables *env, const probe_request 
         buf_printf(&output, "(no output; exit status %" PRId64 ")", status);
     }
 
+    buf text = {0};
+    charset *set = charset_new(os_current_code_pages().console);
+    text_add_plain(&text, slice_trim(buf_slice(&output)), set);
+    charset_free(set);
     probe_result result = {PROBE_FAILED, arena_take_buf(&p->memory, &line),
-                           keep_output(p, buf_slice(&output)), MACHINE_UNKNOWN};
+                           .output = arena_take_buf(&p->memory, &text)};
     if (status == 0) {
         result.outcome = PROBE_PASSED;
     } else if (status == OS_TIMED_OUT) {
@@ -70,7 +160,7 @@ static probe_result run_in(prober *p, const variables *env, const probe_request 
 
     static const char *const objects[] = {"probe.o", "probe.obj"};
     for (size_t i = 0; request->source && i < COUNT_OF(objects) && !result.object; i++) {
-        result.object = disk_machine(snapshot_join(&p->memory, scratch, objects[i]));
+        result.object = disk_machine(join_path(&p->memory, scratch, objects[i]));
     }
 
     buf_free(&output);
@@ -86,23 +176,18 @@ static bool is_cancelled(const prober *p)
 /* Each probe has an empty folder, so that it cannot be credited with another's object file. */
 static probe_result run_in_new_folder(prober *p, const variables *env, const probe_request *request)
 {
-    if (!p->workspace) {
-        buf error = {0};
-        p->workspace = workspace_new(&error);
-        p->scratch_error = arena_take_buf(&p->memory, &error);
+    if (!p->mark) {
+        open_workspace(p);
     }
-
-    if (!p->workspace->dir) {
-        const char *programs_dir = arena_copy(&p->memory, folder_above(slice_of(request->argv[0])));
+    if (!p->dir) {
+        const char *programs_dir = parent_path(&p->memory, request->argv[0]);
         return request->source ? (probe_result){0} : run_in(p, env, request, programs_dir);
     }
 
-    const char *scratch =
-        snapshot_join(&p->memory, p->workspace->dir, arena_printf(&p->memory, "%" PRIu32, ++p->started));
+    const char *scratch = join_path(&p->memory, p->dir, arena_printf(&p->memory, "%" PRIu32, ++p->started));
+    const char *file = request->source ? join_path(&p->memory, scratch, request->file) : NULL;
     const bool is_ready =
-        os_make_dirs(scratch, NULL) &&
-        (!request->source ||
-         os_write_file(snapshot_join(&p->memory, scratch, request->file), slice_of(request->source), NULL));
+        os_make_dirs(scratch, NULL) && (!file || os_write_file(file, slice_of(request->source), NULL));
     return is_ready ? run_in(p, env, request, scratch) : (probe_result){0};
 }
 
@@ -114,18 +199,17 @@ probe_result probe_run(prober *p, const variables *env, probe_request request)
         return result;
     }
 
-    const uint64_t key = key_of(env, &request);
+    const uint64_t key = key_of(env, request.argv);
     if (map_get(&p->known, key) != NO_INDEX) {
         return p->results.items[map_get(&p->known, key)];
     }
 
-    const bool is_allowed = request.source ? p->may_compile : p->may_ask;
-    if (!is_allowed || is_cancelled(p)) {
+    if (p->allowed < (request.source ? MAY_COMPILE : MAY_ASK) || is_cancelled(p)) {
         p->left_undone = true;
         return result;
     }
 
-    if (workspace_can_hold(request.argv[0])) {
+    if (!escapes_isolation(request.argv[0])) {
         result = run_in_new_folder(p, env, &request);
     }
     if (result.outcome == PROBE_TIMED_OUT && is_cancelled(p)) {
@@ -140,15 +224,14 @@ probe_result probe_run(prober *p, const variables *env, probe_request request)
 
 void prober_tidy(prober *p)
 {
-    if (p->workspace && !workspace_has_processes(p->workspace)) {
-        workspace_free(p->workspace);
-        p->workspace = NULL;
+    if (p->mark && os_group_is_empty(p->processes)) {
+        close_workspace(p);
     }
 }
 
 void prober_free(prober *p)
 {
-    workspace_free(p->workspace);
+    close_workspace(p);
     arena_free(&p->memory);
     map_free(&p->known);
     VEC_FREE(&p->results);

@@ -2,8 +2,9 @@
 
 #include "core/base/chars.h"
 #include "core/base/path.h"
-#include "core/checks/toolchain/wording.h"
+#include "core/checks/toolchain/compare.h"
 #include "core/platform/platform.h"
+#include "core/text/pattern.h"
 #include "core/text/text.h"
 #include "core/text/text_file.h"
 
@@ -36,34 +37,18 @@ static void add_plain_text(slice bytes, buf *out, buf *notice)
 
 static size_t indent_of(slice line)
 {
-    size_t indent = 0;
-    while (indent < line.size && line.data[indent] == ' ') {
-        indent++;
-    }
-    return indent;
-}
-
-static bool is_padded(slice line)
-{
-    return slice_ends(line, " ") || slice_ends(line, "\t");
+    return line.size - text_without(" ", line, "").size;
 }
 
 static slice without_padding(slice line)
 {
-    while (is_padded(line)) {
-        line.size--;
-    }
-    return line;
+    return text_without("", line, " \t");
 }
 
 static bool is_name(slice name)
 {
-    for (size_t i = 0; i < name.size; i++) {
-        if ((uint8_t)name.data[i] < ' ' || strchr("\"'<>|\\/[]{}$;,", name.data[i])) {
-            return false;
-        }
-    }
-    return name.size > 0 && !strchr("#- ", name.data[0]);
+    static lazy_pattern valid = {.source = "\\A(?![-# ])[^\\x00-\\x1f\"'<>|\\\\/[\\]{}$;,]+\\z"};
+    return lazy_find(&valid, name, NULL);
 }
 
 static void store(reader *r, slice name, slice value)
@@ -116,17 +101,6 @@ static void measure_wrapping(reader *r, size_t column)
     }
 }
 
-/* The column of the values, if this line underlines a table's headings; else zero. */
-static size_t value_column(slice line)
-{
-    slice rest = line;
-    const slice first = slice_word(&rest);
-    const slice second = slice_word(&rest);
-    return slice_starts(first, "---") && slice_is(second, "-----") && slice_trim(rest).size == 0
-               ? (size_t)(second.data - line.data)
-               : 0;
-}
-
 /* Columns count characters, and a name may have some of several bytes. */
 static size_t offset_of_column(slice line, size_t column)
 {
@@ -139,9 +113,12 @@ static size_t offset_of_column(slice line, size_t column)
 
 static bool read_table(reader *r)
 {
+    /* The second underline of the headings is in the column of the values. */
+    static lazy_pattern underline = {.source = "\\A\\s*---\\S*\\s+(?=-----\\s*\\z)"};
     size_t column = 0;
     for (r->at = 0; r->at < r->lines.count && !column; r->at++) {
-        column = value_column(r->lines.items[r->at]);
+        pattern_match match;
+        column = lazy_find(&underline, r->lines.items[r->at], &match) ? match.end : 0;
     }
     if (column) {
         measure_wrapping(r, column);
@@ -155,25 +132,18 @@ static bool read_table(reader *r)
     return r->saved->env.list.count > 0;
 }
 
-/* Where the text of "Label : text" starts; zero for another label. */
-static size_t list_column(slice line, const char *label)
-{
-    slice rest = line;
-    return slice_is(slice_word(&rest), label) && slice_is(slice_word(&rest), ":")
-               ? slice_find(line, slice_of(":")) + 2
-               : 0;
-}
-
 static bool read_list(reader *r)
 {
+    static lazy_pattern label = {.source = "\\A\\s*(Name|Key|Value)\\s+:(?!\\S)"};
     slice name = slice_of("");
     bool measured = false;
     for (r->at = 0; r->at < r->lines.count; r->at++) {
         const slice line = r->lines.items[r->at];
-        const size_t name_at = MAX_OF(list_column(line, "Name"), list_column(line, "Key"));
-        const size_t column = list_column(line, "Value");
-        if (name_at) {
-            name = slice_trim(slice_from(line, name_at));
+        pattern_match match;
+        const size_t column = lazy_find(&label, line, &match) ? match.end + 1 : 0;
+        const bool is_value = slice_starts(slice_trim(line), "Value");
+        if (column && !is_value) {
+            name = slice_trim(slice_from(line, column));
         } else if (column && name.size) {
             if (!measured) {
                 measure_wrapping(r, column);
@@ -187,64 +157,31 @@ static bool read_list(reader *r)
 
 /* ---- NAME=value ---- */
 
-typedef enum { UNQUOTED, IN_SINGLE, IN_DOUBLE, IN_DOLLAR } quoting;
-
-/* Takes a quote that opens or closes, if the text starts with one. */
-static bool take_quote(slice *text, quoting *state)
-{
-    if (*state != UNQUOTED) {
-        if (!slice_take(text, *state == IN_DOUBLE ? "\"" : "'")) {
-            return false;
-        }
-        *state = UNQUOTED;
-    } else if (slice_take(text, "$'")) {
-        *state = IN_DOLLAR;
-    } else if (slice_take(text, "'")) {
-        *state = IN_SINGLE;
-    } else if (slice_take(text, "\"")) {
-        *state = IN_DOUBLE;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static char take_character(slice *text, quoting state)
-{
-    if (state == IN_DOLLAR && slice_take(text, "\\n")) {
-        return '\n';
-    }
-
-    const bool is_escape = text->size > 1 && text->data[0] == '\\' && state != IN_SINGLE &&
-                           (state != IN_DOUBLE || strchr("\"\\$`", text->data[1]));
-    const size_t size = is_escape ? 2 : 1;
-    const char c = text->data[size - 1];
-    *text = slice_from(*text, size);
-    return c;
-}
-
 /* Undoes a POSIX shell's quoting, which may continue over several lines. */
 static void take_quoted(reader *r, slice text)
 {
-    quoting state = UNQUOTED;
+    const char *quote = NULL;
+    bool is_ansi = false; /* within $'...' */
     buf_clear(&r->value);
-    while (text.size || (state != UNQUOTED && r->at + 1 < r->lines.count)) {
+    while (text.size || (quote && r->at + 1 < r->lines.count)) {
         if (text.size == 0) {
             buf_putc(&r->value, '\n');
             text = r->lines.items[++r->at];
-        } else if (!take_quote(&text, &state)) {
-            buf_putc(&r->value, take_character(&text, state));
+        } else if (quote && slice_take(&text, quote)) {
+            quote = NULL;
+        } else if (!quote && text_starts_with_any(text, "'|\"|$'")) {
+            is_ansi = slice_take(&text, "$");
+            quote = slice_starts(text, "'") ? "'" : "\"";
+            text = slice_from(text, 1);
+        } else if (quote && is_ansi && slice_take(&text, "\\n")) {
+            buf_putc(&r->value, '\n');
+        } else {
+            const bool is_escape = text.size > 1 && text.data[0] == '\\' &&
+                                   (!quote || is_ansi || (*quote == '"' && strchr("\"\\$`", text.data[1])));
+            buf_putc(&r->value, text.data[is_escape]);
+            text = slice_from(text, is_escape ? 2 : 1);
         }
     }
-}
-
-static bool take_declaration(slice *line)
-{
-    if (slice_take(line, "declare -") || slice_take(line, "typeset -")) {
-        slice_split(line, ' ');
-        return true;
-    }
-    return slice_take(line, "export ");
 }
 
 static void read_assignments(reader *r)
@@ -254,9 +191,9 @@ static void read_assignments(reader *r)
     size_t padded = 0;
     size_t margin = 0;
     for (size_t i = 0; i < r->lines.count; i++) {
-        padded += slice_trim(r->lines.items[i]).size && is_padded(r->lines.items[i]);
-        is_shell_dump |=
-            slice_starts(r->lines.items[i], "OPTIND=") || slice_starts(r->lines.items[i], "IFS=");
+        const slice line = r->lines.items[i];
+        padded += slice_trim(line).size && without_padding(line).size < line.size;
+        is_shell_dump |= slice_starts(line, "OPTIND=") || slice_starts(line, "IFS=");
     }
 
     for (r->at = 0; r->at < r->lines.count; r->at++) {
@@ -271,7 +208,10 @@ static void read_assignments(reader *r)
         }
         line = slice_from(line, MIN_OF(indent_of(line), margin));
 
-        const bool is_declared = take_declaration(&line);
+        static lazy_pattern declaration = {.source = "\\A((declare|typeset) -\\S* |export )"};
+        pattern_match prefix = {0};
+        const bool is_declared = lazy_find(&declaration, line, &prefix);
+        line = slice_from(line, is_declared ? prefix.end : 0);
         const size_t equals = slice_find(line, slice_of("="));
         if (equals == SLICE_NOT_FOUND || !is_name(slice_head(line, equals))) {
             continue;

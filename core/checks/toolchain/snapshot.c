@@ -1,9 +1,10 @@
 #include "core/checks/toolchain/snapshot.h"
 
-#include "core/base/path.h"
 #include "core/tools/tool.h"
 
 #include <string.h>
+
+const char *const profile_names[PROFILE_COUNT] = {"native", "xpu", "triton"};
 
 void snapshot_free(snapshot *s)
 {
@@ -13,21 +14,6 @@ void snapshot_free(snapshot *s)
     variables_free(&s->about);
     VEC_FREE(&s->on_path);
     arena_free(&s->memory);
-}
-
-const char *profile_name(profile_id profile)
-{
-    static const char *const names[PROFILE_COUNT] = {"native", "xpu", "triton"};
-    return names[profile];
-}
-
-profile_id profile_named(const char *name)
-{
-    profile_id profile = 0;
-    while (profile < PROFILE_COUNT && !slice_is(slice_of(name), profile_name(profile))) {
-        profile++;
-    }
-    return profile;
 }
 
 /* A saved environment without a PATH is an excerpt. */
@@ -72,28 +58,6 @@ const char *const *snapshot_folders(const snapshot *s, const char *name, arena *
         }
     }
     return folders;
-}
-
-const char *snapshot_join(arena *memory, const char *dir, const char *name)
-{
-    if (!dir) {
-        return NULL;
-    }
-
-    char *path = path_join(dir, name);
-    if (dir[0] != '/' && strchr(dir, '\\')) {
-        for (char *slash = strchr(path, '/'); slash; slash = strchr(slash, '/')) {
-            *slash = '\\';
-        }
-    }
-    const char *kept = arena_strdup(memory, path);
-    free(path);
-    return kept;
-}
-
-const char *snapshot_parent(arena *memory, const char *path)
-{
-    return path ? arena_copy(memory, folder_above(slice_of(path))) : NULL;
 }
 
 const char *compiler_location(const compiler_facts *c)
@@ -143,10 +107,15 @@ const path_tool *snapshot_first_on_path(const snapshot *s, path_tool_kind kind)
     return NULL;
 }
 
+const char *snapshot_cached_or_set(const snapshot *s, const char *name)
+{
+    const char *cached = variables_get(&s->cache.entries, name);
+    return cached ? cached : snapshot_setting(s, name);
+}
+
 const char *snapshot_generator(const snapshot *s)
 {
-    const char *cached = variables_get(&s->cache.entries, "CMAKE_GENERATOR");
-    return cached ? cached : snapshot_setting(s, "CMAKE_GENERATOR");
+    return snapshot_cached_or_set(s, "CMAKE_GENERATOR");
 }
 
 bool snapshot_has_msvc_shell(const snapshot *s)

@@ -5,12 +5,14 @@
 
 #include "core/base/machine.h"
 #include "core/base/variables.h"
-#include "core/checks/toolchain/wording.h"
+#include "core/checks/toolchain/compare.h"
 #include "core/text/shell.h"
 
 typedef enum { FACT_UNKNOWN, FACT_NO, FACT_YES } fact;
 typedef enum { PROFILE_NATIVE, PROFILE_XPU, PROFILE_TRITON, PROFILE_COUNT } profile_id;
 typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_COUNT } language_id;
+
+enum { PROBE_LIMIT_SECONDS = 10 };
 
 /* The result of running a tool. */
 typedef struct {
@@ -45,11 +47,10 @@ typedef struct {
 
 typedef enum { ON_PATH_CL, ON_PATH_LINK, ON_PATH_GNU_LINK, ON_PATH_GCC } path_tool_kind;
 
-/* A compiler or linker on a Windows PATH. */
+/* A compiler or linker on a Windows PATH. The snapshot has them in that order. */
 typedef struct {
     path_tool_kind kind;
     const char *path;
-    size_t position;
     machine host;
     machine target;
 } path_tool;
@@ -155,12 +156,10 @@ typedef struct {
     const char *root;
     fact root_exists;
     tool_facts icx;
-    const char *icx_on_path;
-    const char *icx_on_path_version;
+    tool_facts on_path; /* icx, or for Triton icpx */
     fact has_headers;
     fact has_sycl_library;
     fact has_opencl_library;
-    fact has_icpx_on_path;
     fact has_latest; /* $ONEAPI_ROOT/compiler/latest, with SYCL's headers */
     tool_facts ocloc;
     const char *ocloc_off_path; /* its folder */
@@ -203,6 +202,8 @@ typedef struct {
     cache_facts cache;
     compiler_facts compilers[LANGUAGE_COUNT]; /* that a fresh configure would take */
     VEC(path_tool) on_path;
+    size_t path_folders;
+    size_t path_repeats;
     const char *studio_dir;
     fact has_studio;
     fact has_windows_sdk;
@@ -220,20 +221,17 @@ typedef struct {
 } snapshot;
 
 void snapshot_free(snapshot *s);
-const char *profile_name(profile_id profile);
-/* PROFILE_COUNT if there is none of that name. */
-profile_id profile_named(const char *name);
+extern const char *const profile_names[PROFILE_COUNT];
 
 /* NULL if the variable is unset, empty or truncated. */
 const char *snapshot_variable(const snapshot *s, const char *name);
 /* The same, but the command's own setting of that name comes first. */
 const char *snapshot_setting(const snapshot *s, const char *name);
+/* The cache's entry, else that setting. */
+const char *snapshot_cached_or_set(const snapshot *s, const char *name);
 bool snapshot_is_cut(const snapshot *s, const char *name);
 /* The folders of a list such as PATH, as far as they are whole. The result ends in NULL. */
 const char *const *snapshot_folders(const snapshot *s, const char *name, arena *memory);
-/* `name` has forward slashes, and gets those of `dir`. Both functions give NULL for NULL. */
-const char *snapshot_join(arena *memory, const char *dir, const char *name);
-const char *snapshot_parent(arena *memory, const char *path);
 
 /* Its full path if that is known, else its name. */
 const char *compiler_location(const compiler_facts *c);

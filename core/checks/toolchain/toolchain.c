@@ -1,29 +1,27 @@
 #include "core/checks/toolchain/toolchain.h"
 
+#include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/checks/toolchain/judge.h"
+#include "core/formats/build_folder.h"
+#include "core/run/environment.h"
+#include "core/run/tapped.h"
+#include "core/text/text.h"
 
 bool toolchain_is_profile(const char *name, buf *error)
 {
-    if (profile_named(name) == PROFILE_COUNT) {
+    if (!slice_is_any(slice_of(name), profile_names, PROFILE_COUNT)) {
         buf_printf(error, "--profile %s: the profiles are native, xpu and triton", name);
         return false;
     }
     return true;
 }
 
-profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
+bool toolchain_examine(const check_request *request, toolchain_report *report, buf *error)
 {
-    gather_all(s, p);
-    judge_all(s, report);
-    snapshot_free(s);
-    return s->profile;
-}
-
-void toolchain_examine(const check_request *request, toolchain_report *report)
-{
+    (void)error;
     char *cwd = os_current_dir();
-    prober p = {.may_ask = !request->cut, .may_compile = !request->cut && request->compiles_probes};
+    const probe_limit allowed = request->compiles_probes ? MAY_COMPILE : MAY_ASK;
+    prober p = {.allowed = request->cut ? MAY_RUN_NOTHING : allowed};
     snapshot s = {.env = request->env,
                   .launched = request->env,
                   .cut = request->cut,
@@ -35,9 +33,10 @@ void toolchain_examine(const check_request *request, toolchain_report *report)
     examine_snapshot(&s, &p, report);
     prober_free(&p);
     free(cwd);
+    return true;
 }
 
-snapshot snapshot_of_launch(const run_meta *meta, const variables *env)
+static snapshot snapshot_of_launch(const run_meta *meta, const variables *env)
 {
     snapshot s = {.env = env,
                   .launched = env,
@@ -71,7 +70,7 @@ void toolchain_check_launch(const run_meta *meta, findings *found)
 
 cJSON *toolchain_report_to_json(const toolchain_report *report)
 {
-    cJSON *document = cJSON_Duplicate(report->facts, true);
+    cJSON *document = report->facts ? cJSON_Duplicate(report->facts, true) : cJSON_CreateObject();
     findings_to_json(&report->found, document);
     return document;
 }
@@ -97,3 +96,254 @@ void toolchain_report_free(toolchain_report *report)
     findings_free(&report->found);
     cJSON_Delete(report->facts);
 }
+
+/* ---- Beside a build: at once from files alone, then with probes, and again whenever the build shows more of
+ * what it uses ---- */
+
+enum {
+    PROBES_AFTER_MS = 400, /* a shorter build is not worth the processor time */
+    LAST_QUESTIONS_MS = 600,
+    SCAN_PIECE = 256 * 1024,
+    SCAN_MOST = 16 * 1024 * 1024,
+    LONGEST_LINE = 4096,
+};
+
+#define TRITON_HELPERS "spirv_utils|__triton_launcher|arch_utils"
+
+typedef struct {
+    run *run;
+    variables launched;
+    prober prober;
+    command_kind kind;
+    profile_id profile;
+    const char *cache_dir; /* the build folder that the command itself names */
+    uint64_t stamp;        /* of the inputs of the last check; zero before the first */
+    uint64_t scanned;
+    const char *xpu_off;
+    bool xpu_off_is_reported;
+    bool saw_triton;
+    int64_t deadline_ms; /* for the questions after a failure; else zero */
+    buf room;
+    arena memory;
+} toolchain_state;
+
+static bool may_run_triton(const toolchain_state *t)
+{
+    return !t->saw_triton && !t->run->meta.profile &&
+           (t->kind == COMMAND_PYTHON || t->kind == COMMAND_SCRIPT);
+}
+
+/* Triton compiles its helpers against the Level Zero loader. */
+static bool is_triton_compile(slice command)
+{
+    return slice_has(command, "ze_loader") &&
+           text_has_any(command, TRITON_HELPERS "|backends/intel|backends\\intel");
+}
+
+static void scan_piece(toolchain_state *t, slice text, bool is_last)
+{
+    slice off = slice_from(text, slice_find(text, slice_of("Not compiling with XPU")));
+    /* The reason follows on the same line, so one that is still being written is read again. */
+    if (off.size && !t->xpu_off && (is_last || slice_has(off, "\n") || off.size > LONGEST_LINE)) {
+        enum { LONGEST_EVIDENCE = 400 };
+        buf line = {0};
+        text_add_plain(&line, slice_head(slice_split(&off, '\n'), LONGEST_EVIDENCE), NULL);
+        t->xpu_off = arena_copy(&t->memory, slice_trim(buf_slice(&line)));
+        buf_free(&line);
+    }
+
+    const bool is_worth_splitting = may_run_triton(t) && is_triton_compile(text);
+    while (is_worth_splitting && text.size && !t->saw_triton) {
+        t->saw_triton = is_triton_compile(slice_split(&text, '\n'));
+    }
+}
+
+/* Output that comes too fast to scan is skipped. Pieces overlap, so that no line falls between two. */
+static void scan_output(toolchain_state *t, bool is_last)
+{
+    const log_source output = run_output(t->run);
+    if (t->kind == COMMAND_BUILD && t->profile != PROFILE_XPU) {
+        return;
+    }
+
+    for (size_t budget = SCAN_MOST; t->scanned < output.size || is_last; budget -= SCAN_PIECE) {
+        if (budget == 0) {
+            t->scanned = MAX_OF(t->scanned, output.size - SCAN_PIECE);
+        }
+        const uint64_t start = t->scanned - MIN_OF(t->scanned, LONGEST_LINE);
+        const slice text = source_read(&output, start, SCAN_PIECE + LONGEST_LINE, &t->room);
+        const bool advances = start + text.size > t->scanned;
+        t->scanned = MAX_OF(t->scanned, start + text.size);
+        scan_piece(t, text, is_last && t->scanned >= output.size);
+        if (!advances || budget == 0) {
+            break;
+        }
+    }
+}
+
+static void look_for_triton(toolchain_state *t, bool is_last)
+{
+    const run *r = t->run;
+    for (size_t i = 0; i < r->processes.count && may_run_triton(t); i++) {
+        /* The model has only the start of a command. That names the source: main.cpp or a helper. */
+        if (text_has_any(slice_of(r->processes.items[i].command), "main.cpp|" TRITON_HELPERS)) {
+            buf_clear(&t->room);
+            os_process_command(r->processes.items[i].pid, &t->room);
+            t->saw_triton = is_triton_compile(buf_slice(&t->room));
+        }
+    }
+
+    discarded_failures failures = {0};
+    if (is_last && may_run_triton(t)) {
+        tapped_discarded(r, &failures);
+    }
+    for (size_t i = 0; i < failures.list.count; i++) {
+        buf_clear(&t->room);
+        for (const char *const *word = failures.list.items[i].argv; *word; word++) {
+            buf_printf(&t->room, "%s ", *word);
+        }
+        t->saw_triton |= is_triton_compile(buf_slice(&t->room));
+    }
+    tapped_discarded_free(&failures);
+}
+
+/* A probe is stopped when the build ends, or when there is an urgent finding to publish. */
+static bool gives_up(void *state)
+{
+    toolchain_state *t = state;
+    if (t->deadline_ms) {
+        return os_now_ms() > t->deadline_ms;
+    }
+    run_refresh_state(t->run);
+    if (t->profile == PROFILE_XPU) {
+        scan_output(t, false);
+    }
+    return t->run->state != RUN_RUNNING || (t->xpu_off && !t->xpu_off_is_reported);
+}
+
+/* A script may run `cmake --version` or `cmake -E` before it has set anything up. */
+static bool has_started(const run *r)
+{
+    return r->model.phase != PHASE_NONE || r->model.jobs.count || r->model.build_dir;
+}
+
+static bool is_building(const run *r)
+{
+    return r->model.jobs.count > 0 && r->model.phase != PHASE_CONFIGURE;
+}
+
+/* Changes whenever the checks might give another result. */
+static uint64_t input_stamp(toolchain_state *t)
+{
+    const run *r = t->run;
+    const char *dir = run_build_dir(r) ? run_build_dir(r) : t->cache_dir;
+    char *path = path_join(dir, CMAKE_CACHE_FILE);
+    os_file_info info = {0};
+    if (!os_is_remote(path)) {
+        os_stat(path, &info);
+    }
+
+    const uint64_t parts[] = {has_started(r) ? tapped_environment(r, NULL) : 0,
+                              slice_hash(slice_of(path)),
+                              slice_hash(slice_of(r->model.source_dir)),
+                              (uint64_t)info.mtime_ns,
+                              info.size,
+                              is_building(r),
+                              t->xpu_off != NULL,
+                              t->saw_triton};
+    free(path);
+    return slice_hash((slice){(const char *)parts, sizeof parts});
+}
+
+static void examine(toolchain_state *t, probe_limit allowed)
+{
+    run *r = t->run;
+    variables tapped = {.ignores_case = os_is_windows()};
+    toolchain_report report = {0};
+    snapshot s = snapshot_of_launch(&r->meta, &t->launched);
+    if (has_started(r) && tapped_environment(r, &tapped)) {
+        s.env = &tapped;
+    }
+    /* A compiler may need a variable that was taken for a secret. */
+    for (size_t i = 0; i < tapped.list.count; i++) {
+        const char *ours = variables_get(&t->launched, tapped.list.items[i].name);
+        if (ours && slice_has(slice_of(tapped.list.items[i].value), SECRET_MARK)) {
+            tapped.list.items[i].value = ours;
+        }
+    }
+
+    s.given_build_dir = run_build_dir(r);
+    s.given_source_dir =
+        r->meta.source_dir || t->kind == COMMAND_PYTHON ? r->meta.source_dir : r->model.source_dir;
+    s.is_building = is_building(r);
+    s.saw_triton = t->saw_triton;
+    s.xpu_off = t->xpu_off;
+
+    t->xpu_off_is_reported = s.xpu_off != NULL;
+    t->prober.left_undone = false;
+    t->prober.allowed = allowed;
+    t->profile = examine_snapshot(&s, &t->prober, &report);
+    prober_tidy(&t->prober);
+    run_publish(r, DOCUMENT_TOOLCHAIN, toolchain_report_to_json(&report));
+    toolchain_report_free(&report);
+    variables_free(&tapped);
+}
+
+static bool builds(const toolchain_state *t)
+{
+    const char *dir = t->kind == COMMAND_INERT ? NULL : t->run->meta.cwd;
+    return t->kind == COMMAND_BUILD || t->kind == COMMAND_CONFIGURE || t->profile != PROFILE_NATIVE ||
+           has_started(t->run) || disk_is_here(dir, "setup.py") || disk_is_here(dir, "CMakeLists.txt") ||
+           disk_is_here(dir, "pyproject.toml");
+}
+
+static void update(toolchain_state *t, bool is_last)
+{
+    scan_output(t, is_last);
+    look_for_triton(t, is_last);
+    const uint64_t stamp = input_stamp(t);
+    if (stamp != t->stamp) {
+        t->stamp = stamp;
+        examine(t, MAY_RUN_NOTHING);
+    }
+}
+
+static void poll_toolchain(void *state, run *r)
+{
+    toolchain_state *t = state;
+    if (!t->run) {
+        os_environment(&t->launched);
+        snapshot s = snapshot_of_launch(&r->meta, &t->launched);
+        gather_command(&s);
+        t->run = r;
+        t->kind = s.command.kind;
+        t->prober = (prober){.gives_up = gives_up, .context = t};
+        t->cache_dir =
+            join_path(&t->memory, r->meta.cwd, s.command.build_dir ? s.command.build_dir : "build");
+        snapshot_free(&s);
+    }
+
+    update(t, false);
+    const bool is_due = r->meta.strict || run_elapsed_ms(r) >= PROBES_AFTER_MS;
+    if (t->prober.left_undone && is_due && r->state == RUN_RUNNING && builds(t)) {
+        examine(t, MAY_COMPILE);
+    }
+}
+
+static void finish_toolchain(void *state, run *r)
+{
+    toolchain_state *t = state;
+    update(t, true);
+    /* A failure's report wants the versions. */
+    if (t->prober.left_undone && r->state == RUN_FAILED && builds(t)) {
+        t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS;
+        examine(t, MAY_ASK);
+    }
+
+    prober_free(&t->prober);
+    variables_free(&t->launched);
+    arena_free(&t->memory);
+    buf_free(&t->room);
+}
+
+const watcher toolchain_watcher = {sizeof(toolchain_state), poll_toolchain, finish_toolchain};

@@ -27,7 +27,7 @@ extern const watcher toolchain_watcher;
 
 /* Whether `name` is a profile. If not, the error lists them. */
 bool toolchain_is_profile(const char *name, buf *error);
-void toolchain_examine(const check_request *request, toolchain_report *report);
+bool toolchain_examine(const check_request *request, toolchain_report *report, buf *error);
 /* For --strict: the checks that need no probe, on the build that `meta` is about to start. `found` must be
  * empty. */
 void toolchain_check_launch(const run_meta *meta, findings *found);
