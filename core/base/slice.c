@@ -9,22 +9,6 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
-slice slice_of(const char *text)
-{
-    return text ? (slice){text, strlen(text)} : (slice){"", 0};
-}
-
-slice slice_head(slice text, size_t size)
-{
-    return (slice){text.data, MIN_OF(size, text.size)};
-}
-
-slice slice_from(slice text, size_t offset)
-{
-    const size_t skipped = MIN_OF(offset, text.size);
-    return skipped ? (slice){text.data + skipped, text.size - skipped} : text;
-}
-
 slice slice_trim(slice text)
 {
     while (text.size && is_blank(text.data[0])) {
@@ -36,17 +20,6 @@ slice slice_trim(slice text)
     return text;
 }
 
-bool slice_equal(slice a, slice b)
-{
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
-bool slice_is(slice text, const char *other)
-{
-    /* Most texts differ at once, and then `other` need not be measured. */
-    return (!other || !text.size || text.data[0] == other[0]) && slice_equal(text, slice_of(other));
-}
-
 bool slice_is_any(slice text, const char *const *others, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -55,22 +28,6 @@ bool slice_is_any(slice text, const char *const *others, size_t count)
         }
     }
     return false;
-}
-
-bool slice_starts(slice text, const char *prefix)
-{
-    for (size_t i = 0; prefix[i]; i++) {
-        if (i == text.size || text.data[i] != prefix[i]) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool slice_ends(slice text, const char *suffix)
-{
-    const slice end = slice_of(suffix);
-    return end.size <= text.size && slice_equal(slice_from(text, text.size - end.size), end);
 }
 
 bool slice_has(slice text, const char *needle)
@@ -104,15 +61,6 @@ size_t slice_find_last(slice text, char wanted)
         }
     }
     return SLICE_NOT_FOUND;
-}
-
-bool slice_take(slice *text, const char *prefix)
-{
-    if (!slice_starts(*text, prefix)) {
-        return false;
-    }
-    *text = slice_from(*text, strlen(prefix));
-    return true;
 }
 
 bool slice_take_number(slice *text, int64_t *number)
