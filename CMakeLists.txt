@@ -41,7 +41,7 @@ include(GNUInstallDirs)
 include(scripts/embed.cmake)
 add_subdirectory(core)
 add_subdirectory(tui)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
 include(scripts/packaging.cmake)
 

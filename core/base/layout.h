@@ -1,5 +1,5 @@
 /* The files of a run's folder, and the keeper's state among them. The tap reads this too, so it
- * depends on nothing. docs/run-format.md describes each file. */
+ * depends on nothing. docs/reference/run-format.md describes each file. */
 #ifndef CORE_BASE_LAYOUT_H
 #define CORE_BASE_LAYOUT_H
 

@@ -1,4 +1,5 @@
-/* The rules: what known messages mean, and what to do about them. docs/rules.md describes their files. */
+/* The rules: what known messages mean, and what to do about them. docs/reference/rules.md describes their
+ * files. */
 #ifndef CORE_DIAGNOSE_RULES_H
 #define CORE_DIAGNOSE_RULES_H
 

@@ -1,4 +1,4 @@
-/* What the recorder tells the run model. docs/run-format.md lists the fields of each type. Types
+/* What the recorder tells the run model. docs/reference/run-format.md lists the fields of each type. Types
  * and tags are stored in runs, so a number is never reused; readers skip those they do not know. */
 #ifndef CORE_RUN_EVENT_H
 #define CORE_RUN_EVENT_H

@@ -14,7 +14,7 @@
 typedef enum { LEVEL_OK, LEVEL_INFO, LEVEL_WARNING, LEVEL_ERROR, LEVEL_COUNT } finding_level;
 
 typedef struct {
-    const char *id; /* stable, such as "level-zero"; docs/checks.md lists them */
+    const char *id; /* stable, such as "level-zero"; docs/reference/checks.md lists them */
     finding_level level;
     const char *summary;  /* one line */
     const char *evidence; /* lines, or NULL */

@@ -54,7 +54,7 @@ def test_an_installed_program_shows_live_logs_without_the_checkout(project, ship
     check_live_logs(project)
     assert re.fullmatch(rb"buildsitter \d+\.\d+\.\d+\n", project.call("--version").stdout)
     for name in ("man/man1/buildsitter.1", "bash-completion/completions/buildsitter", "zsh/vendor-completions/_buildsitter",
-                 "buildsitter/buildsitter-completion.ps1", "doc/buildsitter/docs/commands.md"):
+                 "buildsitter/buildsitter-completion.ps1", "doc/buildsitter/docs/reference/commands.md"):
         assert (shipped[way] / "share" / name).is_file()
     for name in "LICENSE", "copyright":
         assert "The buildsitter authors" in (shipped[way] / "share/doc/buildsitter" / name).read_text()

@@ -60,8 +60,9 @@ class Wine:
 
     def stop(self):
         self.serve(WINESERVER, "-k")
-        self.serve(WINESERVER, "-w")
         self.desktop.wait()
+        # A program that was still starting may have brought up a new server, which ends by itself.
+        self.serve(WINESERVER, "-w")
         shutil.rmtree(self.folder)
 
 

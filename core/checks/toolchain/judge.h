@@ -1,4 +1,5 @@
-/* Turns a snapshot into findings. Nothing here touches the machine. docs/checks.md lists the checks. */
+/* Turns a snapshot into findings. Nothing here touches the machine. docs/reference/checks.md lists the
+ * checks. */
 #ifndef CORE_CHECKS_TOOLCHAIN_JUDGE_H
 #define CORE_CHECKS_TOOLCHAIN_JUDGE_H
 
