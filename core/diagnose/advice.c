@@ -12,9 +12,9 @@ enum { LONGEST_CAPTURE = 300 };
 
 slice advice_capture(const cause_context *context, const char *name)
 {
-    slice value = lazy_group(context->match.pattern, buf_slice(&context->texts[SCOPE_LINE]), name);
+    slice value = lazy_group(context->match.pattern, context->texts[SCOPE_LINE], name);
     for (size_t i = 0; !value.size && i < SCOPE_COUNT; i++) {
-        value = lazy_group(&context->variant->conditions[i], buf_slice(&context->texts[i]), name);
+        value = lazy_group(&context->variant->conditions[i], context->texts[i], name);
     }
     return value;
 }
@@ -118,23 +118,7 @@ const char *advice_commands(arena *memory, slice advice)
             break;
         }
     }
-
-    const char *kept = valid_text(memory, buf_slice(&commands));
-    buf_free(&commands);
-    return kept;
-}
-
-/* "  set NAME=value" is written for the user's shell. */
-static bool add_setting(const cause_context *context, slice line, buf *out)
-{
-    if (!slice_take(&line, "  set ") || slice_has(line, "{") || !slice_has(line, "=")) {
-        return false;
-    }
-
-    const char *name = arena_copy(context->memory, slice_split(&line, '='));
-    buf_puts(out, "  ");
-    shell_add_set(out, context->shell, name, line.size ? arena_copy(context->memory, line) : NULL);
-    return true;
+    return take_valid_text(memory, &commands);
 }
 
 /* "{jobs}" is our own number, so it may stand in a setting too. */
@@ -182,7 +166,13 @@ static void expand_advice(const cause_context *context, cause *c, buf *out)
         }
 
         const size_t start = out->size;
-        if (add_setting(context, line, out) || expand_line(context, c, line, out)) {
+        if (slice_has(line, "=") && !slice_has(line, "{") && slice_take(&line, "  set ")) {
+            /* "  set NAME=value" is written for the user's shell. */
+            const char *name = arena_copy(context->memory, slice_split(&line, '='));
+            buf_puts(out, "  ");
+            shell_add_set(out, context->shell, name, line.size ? arena_copy(context->memory, line) : NULL);
+            buf_putc(out, '\n');
+        } else if (expand_line(context, c, line, out)) {
             buf_putc(out, '\n');
         } else {
             buf_set_size(out, start);
@@ -208,30 +198,6 @@ static void add_findings(const run *r, const text_list *ids, buf *out)
             buf_printf(out, "  %.*s\n", (int)line.size, line.data);
         }
     }
-}
-
-static void add_memory_facts(const run *r, const cause *c, buf *out)
-{
-    const int64_t peak = c->step == NO_INDEX ? UNKNOWN : r->model.steps.items[c->step].peak_rss_bytes;
-    if (peak > 0) {
-        buf_printf(out, "This step had reached %s of memory.\n", format_bytes(peak).text);
-    }
-
-    const char *id = "out-of-memory";
-    add_findings(r, &(text_list){&id, 1}, out);
-}
-
-static void advise_with_rule(const cause_context *context, cause *c, buf *advice)
-{
-    const rule_variant *variant = context->variant;
-    buf title = {0};
-    expand_line(context, c, slice_of(variant->title), &title);
-
-    c->id = arena_strdup(context->memory, variant->id);
-    c->title = title.size ? valid_text(context->memory, buf_slice(&title)) : c->id;
-    c->is_inferred |= variant->is_inferred;
-    expand_advice(context, c, advice);
-    buf_free(&title);
 }
 
 static void advise_without_rule(const cause_context *context, cause *c, buf *advice)
@@ -274,27 +240,21 @@ static void add_suggestion(const cause *c, const rule *r, buf *advice)
                   "note: include (?:the header |')(?<name><[^ ']+>)"};
     static lazy_pattern spelling_hint = {.source = "(?:[Dd]id you mean|suggested alternative|maybe you meant)"
                                                    "(?: to use)?:? (?<name>'[^'\\n]{1,100}')"};
-    buf message = {0};
-    buf room = {0};
-    buf_printf(&message, "%s\n%s", slice_of(c->message).data, slice_of(c->notes).data);
-    const slice text = rules_plain_quotes(buf_slice(&message), &room);
-    const slice header = slice_head(lazy_group(&header_hint, text, "name"), LONGEST_CAPTURE);
-    const slice spelling = lazy_group(&spelling_hint, text, "name");
+    buf text = {0};
+    rules_add_plain(&text, slice_of(c->message));
+    buf_putc(&text, '\n');
+    rules_add_plain(&text, slice_of(c->notes));
 
-    const size_t start = advice->size;
-    if (header.size) {
-        buf_printf(advice, "The message suggests a fix: add #include %.*s", (int)header.size, header.data);
-    } else if (spelling.size && !(r && r->checks.count)) {
-        buf_printf(advice, "The message suggests a fix: write %.*s instead", (int)spelling.size,
-                   spelling.data);
+    const slice header = slice_head(lazy_group(&header_hint, buf_slice(&text), "name"), LONGEST_CAPTURE);
+    const slice name = header.size ? header : lazy_group(&spelling_hint, buf_slice(&text), "name");
+    if (header.size || (name.size && !(r && r->checks.count))) {
+        buf_printf(advice,
+                   header.size ? "The message suggests a fix: add #include %.*s"
+                               : "The message suggests a fix: write %.*s instead",
+                   (int)name.size, name.data);
+        buf_printf(advice, "%s%s.\n", c->file ? ", in " : "", slice_of(c->file).data);
     }
-    if (advice->size > start) {
-        buf_puts(advice, c->file ? ", in " : "");
-        buf_printf(advice, "%s.\n", c->file ? c->file : "");
-    }
-
-    buf_free(&message);
-    buf_free(&room);
+    buf_free(&text);
 }
 
 void advise(cause_context *context, cause *c)
@@ -314,7 +274,13 @@ void advise(cause_context *context, cause *c)
         buf_puts(&advice, "The output gives no reason, so this is an inference from the run's memory use. "
                           "Use fewer jobs.\n");
     } else if (r && context->variant->title && context->variant->advice) {
-        advise_with_rule(context, c, &advice);
+        buf title = {0};
+        expand_line(context, c, slice_of(context->variant->title), &title);
+        c->id = arena_strdup(context->memory, context->variant->id);
+        c->title = title.size ? valid_text(context->memory, buf_slice(&title)) : c->id;
+        c->is_inferred |= context->variant->is_inferred;
+        expand_advice(context, c, &advice);
+        buf_free(&title);
     } else {
         advise_without_rule(context, c, &advice);
     }
@@ -325,7 +291,13 @@ void advise(cause_context *context, cause *c)
         c->is_inferred = true;
     }
     if (is_out_of_memory || (r && (r->facts & FACT_MEMORY))) {
-        add_memory_facts(context->run, c, &advice);
+        const int64_t peak =
+            c->step == NO_INDEX ? UNKNOWN : context->run->model.steps.items[c->step].peak_rss_bytes;
+        if (peak > 0) {
+            buf_printf(&advice, "This step had reached %s of memory.\n", format_bytes(peak).text);
+        }
+        const char *id = "out-of-memory";
+        add_findings(context->run, &(text_list){&id, 1}, &advice);
     }
     if (!is_out_of_memory) {
         add_findings(context->run, gives_no_reason || !r ? NULL : &r->checks, &advice);

@@ -42,13 +42,6 @@ static void add_shown(buf *out, slice line)
     buf_puts(out, size < line.size ? " ..." : "");
 }
 
-static const char *take_lines(arena *memory, buf *lines)
-{
-    const char *copy = valid_text(memory, buf_slice(lines));
-    buf_free(lines);
-    return copy;
-}
-
 static bool starts_step(const passage_line *line)
 {
     return line->d.form == FORM_STATUS || line->d.form == FORM_PERCENT;
@@ -70,26 +63,26 @@ static const char *lines_around(const passage *p, arena *memory)
         }
         add_shown(&text, lines[i].d.text);
     }
-    return take_lines(memory, &text);
+    return take_valid_text(memory, &text);
 }
 
-static bool leads_to(const diagnostic *d, const diagnostic *error)
+static bool leads_to_error(const diagnostic *d, bool is_exception)
 {
-    if (error->form == FORM_EXCEPTION) {
-        return slice_starts(d->text, " ") && d->form != FORM_TRACEBACK;
-    }
-    return d->form == FORM_CHAIN;
+    return is_exception ? slice_starts(d->text, " ") && d->form != FORM_TRACEBACK : d->form == FORM_CHAIN;
 }
 
-/* gcc and Python print the includes or calls that led to an error before it. */
-static void read_lines_before(const passage *p, arena *memory, buf *chain, cause *c)
+static void read_related_lines(const passage *p, arena *memory, cause *c)
 {
     const passage_line *lines = p->lines.items;
+    const bool is_exception = lines[p->centre].d.form == FORM_EXCEPTION;
+    buf chain = {0};
+    buf notes = {0};
+
+    /* gcc and Python print the includes or calls that led to an error before it. */
     size_t first = p->centre;
-    while (first > 0 && leads_to(&lines[first - 1].d, &lines[p->centre].d)) {
+    while (first > 0 && leads_to_error(&lines[first - 1].d, is_exception)) {
         first--;
     }
-
     for (size_t i = first; i < p->centre; i++) {
         const diagnostic *d = &lines[i].d;
         if (d->form == FORM_FRAME) {
@@ -97,17 +90,15 @@ static void read_lines_before(const passage *p, arena *memory, buf *chain, cause
             c->file_line = d->line;
         }
         if (d->form == FORM_FRAME || d->form == FORM_CHAIN) {
-            add_shown(chain, d->body);
+            add_shown(&chain, d->body);
         }
     }
-}
 
-/* clang, MSVC and CMake print them after it, among the notes. */
-static void read_lines_after(const passage *p, buf *chain, buf *notes)
-{
+    /* clang, MSVC and CMake print them after it, among the notes. */
     bool is_in_stack = false;
-    for (size_t i = p->centre + 1, count = 0; i < p->lines.count && count < MOST_NOTES; i++) {
-        const diagnostic *d = &p->lines.items[i].d;
+    for (size_t i = p->centre + 1, count = 0; !is_exception && i < p->lines.count && count < MOST_NOTES;
+         i++) {
+        const diagnostic *d = &lines[i].d;
         if (d->severity > SEVERITY_NOTE || diagnostic_is_progress(d) || slice_starts(d->body, "ninja: ")) {
             break;
         }
@@ -115,25 +106,14 @@ static void read_lines_after(const passage *p, buf *chain, buf *notes)
         const bool is_chain =
             slice_has(d->body, "instantiation") || (is_in_stack && slice_ends(d->body, ")"));
         if (is_chain || d->severity == SEVERITY_NOTE) {
-            add_shown(is_chain ? chain : notes, d->body);
+            add_shown(is_chain ? &chain : &notes, d->body);
             count++;
         }
         is_in_stack |= slice_starts(d->body, "Call Stack ");
     }
-}
 
-static void read_related_lines(const passage *p, arena *memory, cause *c)
-{
-    buf chain = {0};
-    buf notes = {0};
-    read_lines_before(p, memory, &chain, c);
-    if (passage_at(p, 0)->d.form != FORM_EXCEPTION) {
-        read_lines_after(p, &chain, &notes);
-    }
-
-    c->context = lines_around(p, memory);
-    c->chain = take_lines(memory, &chain);
-    c->notes = take_lines(memory, &notes);
+    c->chain = take_valid_text(memory, &chain);
+    c->notes = take_valid_text(memory, &notes);
 }
 
 static void read_fields(const diagnostic *d, arena *memory, cause *c)
@@ -162,7 +142,7 @@ static void read_cmake_heading(const cause_context *context, cause *c)
 }
 
 /* Ninja prints a failed step's place before its name, and its command after it. */
-static void read_step(cause_context *context, cause *c)
+static void read_step(const cause_context *context, cause *c)
 {
     passage p = passage_read(context->log, (uint64_t)context->mark->failure_offset, 1, 1);
     const passage_line *before = passage_at(&p, -1);
@@ -180,15 +160,13 @@ static void read_step(cause_context *context, cause *c)
     if (is_ninja && after && after->offset != context->mark->offset && !after->d.severity &&
         !starts_step(after)) {
         c->command = valid_text(context->memory, after->d.body);
-        buf_printf(&context->texts[SCOPE_NEAR], "%s\n", c->command ? c->command : "");
     }
     passage_free(&p);
 }
 
 /* The last folder that a build tool named before the command. */
-static const char *find_command_dir(const cause_context *context, const char *command)
+static slice find_command_dir(slice log, const char *command)
 {
-    const slice log = buf_slice(&context->texts[SCOPE_LOG]);
     slice dir = slice_of(NULL);
     for (slice rest = slice_head(log, slice_find(log, slice_head(slice_of(command), LONGEST_SHOWN)));
          rest.size;) {
@@ -197,7 +175,7 @@ static const char *find_command_dir(const cause_context *context, const char *co
             dir = meaning.name;
         }
     }
-    return valid_text(context->memory, dir);
+    return dir;
 }
 
 static void choose_shell(cause_context *context)
@@ -207,13 +185,13 @@ static void choose_shell(cause_context *context)
                   "\\b(?:LNK|MSB|error C)\\d{4}\\b|WinError|Visual (?:Studio|C\\+\\+)|"
                   "is not recognized as|\\bMSVC\\b(?!:)"};
     const run *r = context->run;
-    context->is_windows = r->dir ? r->meta.code_pages.ansi != 0
-                                 : lazy_find(&windows_signs, buf_slice(&context->texts[SCOPE_NEAR]), NULL);
+    context->is_windows =
+        r->dir ? r->meta.code_pages.ansi != 0 : lazy_find(&windows_signs, context->texts[SCOPE_NEAR], NULL);
     if (shell_named(r->meta.shell, &context->shell)) {
         return;
     }
 
-    const slice log = buf_slice(&context->texts[SCOPE_LOG]);
+    const slice log = context->texts[SCOPE_LOG];
     if (!context->is_windows) {
         context->shell = SHELL_POSIX;
     } else if (slice_has(log, "PS C:\\") || slice_has(log, "Developer PowerShell")) {
@@ -229,44 +207,44 @@ static const char *find_python_command(const cause_context *context, const passa
     for (size_t i = p->centre; i < p->lines.count && !command.size && !starts_step(&p->lines.items[i]); i++) {
         python_add_command(p->lines.items[i].d.text, context->shell, &command);
     }
-    return take_lines(context->memory, &command);
+    return take_valid_text(context->memory, &command);
 }
 
-static bool has_log_condition(const rule *r)
-{
-    for (size_t i = 0; r && i < r->case_count; i++) {
-        if (r->cases[i].conditions[SCOPE_LOG].source) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Gathers what the rule's conditions look at, and on the way finds the failed step and its command. */
+/* Gathers what the rule's conditions look at, and on the way finds the command's folder. */
 static void gather_texts(cause_context *context, const passage *p, slice line, cause *c)
 {
     const mark *m = context->mark;
-    buf *texts = context->texts;
-    buf room = {0};
-    buf_add(&texts[SCOPE_LINE],
-            m->head_offset != UNKNOWN ? slice_of(m->text) : rules_plain_quotes(line, &room));
-    buf_free(&room);
+    buf own = {0};
+    rules_add_plain(&own, m->head_offset != UNKNOWN ? slice_of(m->text) : line);
 
-    passage_add_text(p, &texts[SCOPE_NEAR]);
-    buf_add(&texts[SCOPE_NEAR], buf_slice(&context->command));
-    if (!context->is_secondary || has_log_condition(m->match.rule)) {
-        passage_add_wide_text(context->log, m->offset, &texts[SCOPE_LOG]);
-    } else {
-        passage_add_text(p, &texts[SCOPE_LOG]);
+    buf near = {0};
+    for (size_t i = 0; i < p->lines.count; i++) {
+        rules_add_plain(&near, p->lines.items[i].d.text);
+        buf_putc(&near, '\n');
     }
 
-    if (m->failure_offset != UNKNOWN) {
-        read_step(context, c);
+    bool needs_log = !context->is_secondary;
+    for (size_t i = 0; m->match.rule && i < m->match.rule->case_count; i++) {
+        needs_log |= m->match.rule->cases[i].conditions[SCOPE_LOG].source != NULL;
+    }
+
+    buf log = {0};
+    if (needs_log) {
+        passage_add_wide_text(context->log, m->offset, &log);
+    } else {
+        buf_add(&log, buf_slice(&near));
     }
     if (c->command) {
-        c->command_dir = find_command_dir(context, c->command);
+        c->command_dir = valid_text(context->memory, find_command_dir(buf_slice(&log), c->command));
     }
-    buf_printf(&texts[SCOPE_LOG], "%s%s\n", buf_text(&context->command), c->command ? c->command : "");
+
+    const char *commands =
+        arena_printf(&context->scratch, "%s%s\n", slice_of(context->command).data, slice_of(c->command).data);
+    buf_puts(&near, commands);
+    buf_puts(&log, commands);
+    context->texts[SCOPE_LINE] = slice_of(take_valid_text(&context->scratch, &own));
+    context->texts[SCOPE_NEAR] = slice_of(take_valid_text(&context->scratch, &near));
+    context->texts[SCOPE_LOG] = slice_of(take_valid_text(&context->scratch, &log));
 }
 
 cause describe(cause_context *context)
@@ -286,6 +264,10 @@ cause describe(cause_context *context)
     }
     if (centre) {
         read_related_lines(&p, context->memory, &c);
+        c.context = lines_around(&p, context->memory);
+    }
+    if (m->failure_offset != UNKNOWN) {
+        read_step(context, &c);
     }
 
     gather_texts(context, &p, d.body, &c);
@@ -294,21 +276,10 @@ cause describe(cause_context *context)
         c.command = find_python_command(context, &p);
     }
 
-    const slice texts[SCOPE_COUNT] = {buf_slice(&context->texts[SCOPE_LINE]),
-                                      buf_slice(&context->texts[SCOPE_NEAR]),
-                                      buf_slice(&context->texts[SCOPE_LOG])};
     context->match = m->match;
     if (m->match.rule || !weight_is_wrapper(m->weight)) {
-        context->variant = rules_choose_variant(context->rules, &context->match, texts);
+        context->variant = rules_choose_variant(context->rules, &context->match, context->texts);
     }
     passage_free(&p);
     return c;
-}
-
-void cause_context_free(cause_context *context)
-{
-    buf_free(&context->command);
-    for (size_t i = 0; i < SCOPE_COUNT; i++) {
-        buf_free(&context->texts[i]);
-    }
 }

@@ -4,7 +4,6 @@
 #include "core/base/format.h"
 #include "core/base/path.h"
 #include "core/diagnose/describe.h"
-#include "core/diagnose/discarded.h"
 #include "core/diagnose/ranking.h"
 #include "core/diagnose/scanner.h"
 
@@ -14,7 +13,7 @@ enum { BLOCK = 256 * 1024, TURN_MS = 4, MOST_LOGS = 1 + 8, LONGEST_COMMAND = 102
 
 typedef struct {
     scanner scanner;
-    uint32_t step; /* NO_INDEX for the build's output */
+    log_text text; /* holds only until the run is refreshed */
     bool is_done;
     buf rest; /* a last line that has no end yet */
 } log_reader;
@@ -32,7 +31,7 @@ struct diagnoser {
 static void add_log(diagnoser *reader, uint32_t step)
 {
     log_reader *log = &reader->logs[reader->log_count++];
-    *log = (log_reader){.step = step};
+    *log = (log_reader){.text = {.is_output = step == NO_INDEX, .step = step}};
     scanner_start(&log->scanner, &reader->rules,
                   step == NO_INDEX && reader->with_warnings ? &reader->warnings : NULL);
 }
@@ -65,7 +64,9 @@ diagnoser *diagnoser_new(bool with_warnings, buf *error)
 void diagnoser_restart(diagnoser *reader)
 {
     free_logs(reader);
-    rules_reset_counts(&reader->rules);
+    for (size_t i = 0; i < reader->rules.list.count; i++) {
+        reader->rules.list.items[i]->hint_count = 0;
+    }
     add_log(reader, NO_INDEX);
 }
 
@@ -79,21 +80,21 @@ void diagnoser_free(diagnoser *reader)
     }
 }
 
-/* Also lends the log's parser what it needs of the run, which holds only until the run is refreshed. */
-static log_text open_log(log_reader *log, const run *r)
+/* Borrows from the run what is needed to read the log. */
+static void open_log(log_reader *log, const run *r)
 {
     const cJSON *environment = json_get(r->documents[DOCUMENT_VARIABLES].json, "variables");
-    const log_text text = {.source = log->step == NO_INDEX ? run_output(r) : run_step_output(r, log->step),
-                           .status_format = json_text(environment, "NINJA_STATUS")};
-    log->scanner.parser.charset = text.source.charset;
-    log->scanner.parser.status_format = text.status_format;
-    return text;
+    log->text.source = log->text.is_output ? run_output(r) : run_step_output(r, log->text.step);
+    log->text.status_format = json_text(environment, "NINJA_STATUS");
+    log->scanner.parser.charset = log->text.source.charset;
+    log->scanner.parser.status_format = log->text.status_format;
 }
 
 /* False if there is no more to read. A line longer than a block is read in parts. */
 static bool read_block(log_reader *log, const run *r, buf *room)
 {
-    const log_source source = open_log(log, r).source;
+    open_log(log, r);
+    const log_source source = log->text.source;
     const uint64_t offset = log->scanner.at.offset;
     if (offset + log->rest.size >= source.size) {
         return false;
@@ -171,23 +172,12 @@ static uint32_t step_named(const run *r, const char *name)
     return NO_INDEX;
 }
 
-/* What the run recorded is better than what the log says. */
-static void add_step_facts(const run *r, arena *memory, cause *c)
+static const char *step_command(const run *r, uint32_t step, arena *memory)
 {
-    const run_step *step = &r->model.steps.items[c->step];
-    c->step_name = valid_text(memory, slice_of(step->name));
-
     buf room = {0};
-    const slice command = run_step_command(r, c->step, LONGEST_COMMAND, &room);
-    if (command.size) {
-        c->command = valid_text(memory, command);
-    }
+    const char *command = valid_text(memory, run_step_command(r, step, LONGEST_COMMAND, &room));
     buf_free(&room);
-
-    const slice dir = slice_of(step->job < r->model.jobs.count ? r->model.jobs.items[step->job].dir : NULL);
-    if (r->dir && dir.size) {
-        c->command_dir = valid_text(memory, dir);
-    }
+    return command;
 }
 
 static cause *find_cause(diagnosis *found, const char *id)
@@ -209,25 +199,35 @@ static void add_cause(rule_set *rules, const run *r, candidate one, bool only_al
                              .mark = &one.mark,
                              .memory = &found->memory,
                              .is_secondary = found->causes.count > 0};
-    if (one.step == NO_INDEX && one.is_in_output) {
+    if (one.step == NO_INDEX && one.log->is_output) {
         one.step = step_holding(r, one.mark.offset, &one.step_offset);
     }
     if (one.step != NO_INDEX) {
-        buf room = {0};
-        buf_add(&context.command, run_step_command(r, one.step, LONGEST_COMMAND, &room));
-        buf_putc(&context.command, '\n');
-        buf_free(&room);
+        const slice command = slice_of(step_command(r, one.step, &context.scratch));
+        context.command = arena_printf(&context.scratch, "%s\n", command.data);
     }
 
     cause c = describe(&context);
-    if (one.is_in_output) {
+    if (one.log->is_output) {
         c.line = one.mark.line;
         c.offset = (int64_t)one.mark.offset;
     }
     c.step = one.step != NO_INDEX ? one.step : step_named(r, c.step_name);
     c.step_offset = one.step != NO_INDEX ? one.step_offset : UNKNOWN;
+
+    /* What the run recorded is better than what the log says. */
     if (c.step != NO_INDEX) {
-        add_step_facts(r, &found->memory, &c);
+        const run_step *step = &r->model.steps.items[c.step];
+        const char *command = step_command(r, c.step, &found->memory);
+        const slice dir =
+            slice_of(step->job < r->model.jobs.count ? r->model.jobs.items[step->job].dir : NULL);
+        c.step_name = valid_text(&found->memory, slice_of(step->name));
+        if (command) {
+            c.command = command;
+        }
+        if (r->dir && dir.size) {
+            c.command_dir = valid_text(&found->memory, dir);
+        }
     }
 
     const rule_variant *variant = context.variant;
@@ -235,21 +235,7 @@ static void add_cause(rule_set *rules, const run *r, candidate one, bool only_al
         advise(&context, &c);
         VEC_PUSH(&found->causes, c);
     }
-    cause_context_free(&context);
-}
-
-static void add_causes_of_any_build(rule_set *rules, const run *r, const mark_list *marks,
-                                    const log_text *log, diagnosis *found)
-{
-    for (size_t i = 0, tried = 0; i < marks->list.count && tried < MOST_ALWAYS; i++) {
-        const mark *m = &marks->list.items[i];
-        if (m->match.rule && m->match.rule->has_always && m->match.rule->rank != RANK_VERDICT &&
-            m->outcome != OUTCOME_SUPERSEDED) {
-            add_cause(rules, r, (candidate){.mark = *m, .log = log, .is_in_output = true, .step = NO_INDEX},
-                      true, found);
-            tried++;
-        }
-    }
+    arena_free(&context.scratch);
 }
 
 /* The audit has opened the wheel, so it replaces what the log only suggests. */
@@ -271,17 +257,6 @@ static void add_audit_error(const finding *error, diagnosis *found)
     if (error->fix) {
         c->advice = arena_strdup(memory, error->fix);
     }
-}
-
-static void add_audit(const run *r, diagnosis *found)
-{
-    findings audit = {0};
-    findings_add_json(&audit, r->documents[DOCUMENT_AUDIT].json);
-    const finding *error = findings_certain_error(&audit);
-    if (error) {
-        add_audit_error(error, found);
-    }
-    findings_free(&audit);
 }
 
 const char *diagnose_missing_shell(slice program)
@@ -340,46 +315,31 @@ static bool has_failed(const mark_list *marks, const run *r)
     return r->state == RUN_FAILED || (r->state != RUN_SUCCEEDED && (r->model.failed.count || is_stopping));
 }
 
-/* A log as far as it has been read. */
-typedef struct {
-    scanner scanner;
-    log_text text;
-    uint32_t step;
-} ended_log;
-
-static void end_log(log_reader *log, const run *r, warning_tally *warnings, ended_log *ended)
-{
-    ended->text = open_log(log, r);
-    ended->step = log->step;
-    scanner_finish(&log->scanner, buf_slice(&log->rest), warnings, &ended->scanner);
-    ended->text.source.size = MIN_OF(ended->text.source.size, ended->scanner.at.offset);
-}
-
 /* The first log is the build's output, and the others are failed steps'. */
-static candidates rank_logs(rule_set *rules, const run *r, ended_log *logs, size_t count)
+static candidates rank_logs(rule_set *rules, const run *r, log_reader *logs, size_t count)
 {
     candidates all = {0};
     const mark_list *marks = &logs[0].scanner.marks;
     const bool is_reported = marks->has_failed || marks->has_job_failed;
     if (has_failed(marks, r)) {
-        ranking_add_output(&all, marks, &logs[0].text);
-        for (ended_log *log = logs + 1; log < logs + count; log++) {
+        ranking_add_marks(&all, marks, &logs[0].text);
+        for (log_reader *log = logs + 1; log < logs + count; log++) {
             marks_fail(&log->scanner.marks, log->scanner.at.line, UNKNOWN);
-            ranking_add_failed(&all, &log->scanner.marks, &log->text, log->step);
+            ranking_add_marks(&all, &log->scanner.marks, &log->text);
             if (!is_reported) {
-                ranking_add_last_line(&all, &log->text, log->step, log->scanner.at.line, true);
+                ranking_add_last_line(&all, &log->text, log->scanner.at.line, true);
             }
         }
     }
 
     if (!is_reported && (r->dir ? r->state == RUN_FAILED : !all.count)) {
-        ranking_add_last_line(&all, &logs[0].text, NO_INDEX, logs[0].scanner.at.line, r->dir != NULL);
+        ranking_add_last_line(&all, &logs[0].text, logs[0].scanner.at.line, r->dir != NULL);
     }
     ranking_finish(&all, rules);
     return all;
 }
 
-static void add_causes(rule_set *rules, const run *r, ended_log *logs, size_t count, diagnosis *found)
+static void add_causes(rule_set *rules, const run *r, log_reader *logs, size_t count, diagnosis *found)
 {
     candidates all = rank_logs(rules, r, logs, count);
     for (size_t i = 0; i < all.count; i++) {
@@ -390,10 +350,24 @@ static void add_causes(rule_set *rules, const run *r, ended_log *logs, size_t co
         add_cause(rules, r, all.items[i], false, found);
     }
 
-    add_causes_of_any_build(rules, r, &logs[0].scanner.marks, &logs[0].text, found);
+    /* Some lines are a cause even if the build succeeds. */
+    for (size_t i = 0, tried = 0; i < logs[0].scanner.marks.list.count && tried < MOST_ALWAYS; i++) {
+        const mark *m = &logs[0].scanner.marks.list.items[i];
+        if (m->match.rule && m->match.rule->has_always && m->match.rule->rank != RANK_VERDICT &&
+            m->outcome != OUTCOME_SUPERSEDED) {
+            add_cause(rules, r, (candidate){*m, &logs[0].text, .step = NO_INDEX}, true, found);
+            tried++;
+        }
+    }
+
     if (r->dir) {
         discarded_add_causes(rules, r, all.count && all.items[0].score > WEIGHT_MESSAGE + 1, found);
-        add_audit(r, found);
+        findings audit = {0};
+        findings_add_json(&audit, r->documents[DOCUMENT_AUDIT].json);
+        if (findings_certain_error(&audit)) {
+            add_audit_error(findings_certain_error(&audit), found);
+        }
+        findings_free(&audit);
     }
     if (r->state == RUN_FAILED && !found->causes.count) {
         add_silent_failure(r, found);
@@ -404,11 +378,15 @@ static void add_causes(rule_set *rules, const run *r, ended_log *logs, size_t co
 void diagnoser_conclude(diagnoser *reader, const run *r, diagnosis *found)
 {
     warning_tally last_warning = {0};
-    ended_log logs[MOST_LOGS];
+    log_reader logs[MOST_LOGS]; /* as they would be if they ended here */
     size_t count = 0;
     do {
-        end_log(&reader->logs[count], r, &last_warning, &logs[count]);
-        count++;
+        log_reader *log = &reader->logs[count];
+        log_reader *ended = &logs[count++];
+        open_log(log, r);
+        scanner_finish(&log->scanner, buf_slice(&log->rest), &last_warning, &ended->scanner);
+        ended->text = log->text;
+        ended->text.source.size = MIN_OF(ended->text.source.size, ended->scanner.at.offset);
     } while (count < reader->log_count && reader->logs[count].is_done);
 
     diagnosis_free(found);

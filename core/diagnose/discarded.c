@@ -1,5 +1,5 @@
-#include "core/diagnose/discarded.h"
-
+/* Decides whether a failed compiler whose output was discarded is a cause, or a probe that was meant to fail.
+ */
 #include "core/base/path.h"
 #include "core/diagnose/describe.h"
 #include "core/diagnose/ranking.h"
@@ -27,17 +27,6 @@ static bool holds_command(slice line, const char *const *argv)
     return slice_find_folded(line, path_program(slice_of(argv[0]))) != SLICE_NOT_FOUND;
 }
 
-/* A command that was tried again with the same words is reported once, for its last try. */
-static void note_report(slice line, uint64_t offset, silent_command *commands, size_t count)
-{
-    while (count > 0 && !holds_command(line, commands[count - 1].failure->argv)) {
-        count--;
-    }
-    if (count > 0 && commands[count - 1].reported_at == UNKNOWN) {
-        commands[count - 1].reported_at = (int64_t)offset;
-    }
-}
-
 /* A script that only echoes its probes does not report a failed command. */
 static void find_reports(const run *r, silent_command *commands, size_t count)
 {
@@ -51,7 +40,16 @@ static void find_reports(const run *r, silent_command *commands, size_t count)
         for (slice rest = text; lazy_find(&report, rest, &match);) {
             rest = slice_from(rest, slice_find_last(slice_head(rest, match.start), '\n') + 1);
             const uint64_t start = offset + (text.size - rest.size);
-            note_report(slice_split(&rest, '\n'), start, commands, count);
+            const slice line = slice_split(&rest, '\n');
+
+            /* A command that was tried again with the same words is reported once, for its last try. */
+            size_t after = count;
+            while (after > 0 && !holds_command(line, commands[after - 1].failure->argv)) {
+                after--;
+            }
+            if (after > 0 && commands[after - 1].reported_at == UNKNOWN) {
+                commands[after - 1].reported_at = (int64_t)start;
+            }
         }
     }
     buf_free(&room);
@@ -60,45 +58,45 @@ static void find_reports(const run *r, silent_command *commands, size_t count)
 static cause describe_command(cause_context *context, const silent_command *one)
 {
     const char *const *argv = one->failure->argv;
+    buf text = {0};
     for (const char *const *word = argv; *word; word++) {
-        buf_printf(&context->command, "%s%c", *word, word[1] ? ' ' : '\n');
+        buf_printf(&text, "%s%c", *word, word[1] ? ' ' : '\n');
     }
+    context->command = arena_take_buf(&context->scratch, &text);
     cause c = describe(context);
 
-    buf text = {0};
     for (const char *const *word = argv; *word; word++) {
         command_add_word(&text, 0, context->shell, slice_of(*word));
     }
-    c.command = valid_text(context->memory, buf_slice(&text));
+    c.command = take_valid_text(context->memory, &text);
     c.command_dir = valid_text(context->memory, slice_of(one->failure->dir));
     c.is_inferred = one->reported_at == UNKNOWN;
     advise(context, &c);
 
     const slice program = path_base(slice_of(argv[0]));
-    buf_clear(&text);
     buf_printf(&text, "%s\nThe build discarded this output of %.*s, so it is not in the log.", c.advice,
                (int)program.size, program.data);
     if (c.is_inferred) {
         buf_puts(&text,
                  " This cause is an inference: it is the last command that failed with hidden output.");
     }
-    c.advice = valid_text(context->memory, buf_slice(&text));
-    buf_free(&text);
+    c.advice = take_valid_text(context->memory, &text);
     return c;
 }
 
 /* False if the command printed nothing. */
 static bool read_cause(rule_set *rules, const run *r, const silent_command *one, diagnosis *found, cause *c)
 {
-    const log_text log = {.memory = slice_of(one->failure->output)};
+    const slice output = slice_of(one->failure->output);
+    const log_text log = {.source.size = output.size, .memory = output, .step = NO_INDEX};
     scanner s;
     scanner_start(&s, rules, NULL);
     scanner_feed(&s, log.memory, true);
     marks_fail(&s.marks, s.at.line, UNKNOWN);
 
     candidates all = {0};
-    ranking_add_failed(&all, &s.marks, &log, NO_INDEX);
-    ranking_add_last_line(&all, &log, NO_INDEX, s.at.line, true);
+    ranking_add_marks(&all, &s.marks, &log);
+    ranking_add_last_line(&all, &log, s.at.line, true);
     ranking_finish(&all, rules);
 
     const bool has_cause = all.count > 0;
@@ -106,7 +104,7 @@ static bool read_cause(rule_set *rules, const run *r, const silent_command *one,
         cause_context context = {
             .run = r, .rules = rules, .log = &log, .mark = &all.items[0].mark, .memory = &found->memory};
         *c = describe_command(&context, one);
-        cause_context_free(&context);
+        arena_free(&context.scratch);
     }
 
     VEC_FREE(&all);

@@ -18,42 +18,29 @@ typedef struct {
     const char *where;
 } lost_character;
 
-/* NULL for a path that could reach the network. */
-static char *local_path(const char *dir, slice name)
+static slice with_slashes(arena *memory, slice text)
 {
-    buf text = {0};
-    path_add_with_slashes(&text, name);
-    char *path = dir ? path_join(dir, buf_text(&text)) : mem_strdup(buf_text(&text));
-    buf_clear(&text);
-    path_add_with_slashes(&text, slice_of(path));
-    free(path);
-
-    if (slice_starts(buf_slice(&text), "//") || slice_starts(buf_slice(&text), "/?") ||
-        os_is_remote(buf_text(&text))) {
-        buf_free(&text);
-        return NULL;
-    }
-    return buf_release(&text);
+    buf slashed = {0};
+    path_add_with_slashes(&slashed, text);
+    const char *copy = arena_copy(memory, buf_slice(&slashed));
+    buf_free(&slashed);
+    return (slice){copy, text.size};
 }
 
-static bool exists(const char *dir, slice name)
+/* NULL for a path that could reach the network. */
+static const char *local_path(arena *memory, const char *dir, slice name)
+{
+    char *joined = dir ? path_join(dir, with_slashes(memory, name).data) : NULL;
+    const slice path = with_slashes(memory, joined ? slice_of(joined) : name);
+    free(joined);
+    return slice_starts(path, "//") || slice_starts(path, "/?") || os_is_remote(path.data) ? NULL : path.data;
+}
+
+static bool exists(arena *memory, const char *dir, slice name)
 {
     os_file_info info;
-    char *path = local_path(dir, name);
-    const bool found = path && os_stat(path, &info);
-    free(path);
-    return found;
-}
-
-static bool exists_with(const char *dir, slice path, size_t at, char c)
-{
-    buf whole = {0};
-    buf_add(&whole, slice_head(path, at));
-    buf_putc(&whole, c);
-    buf_add(&whole, slice_from(path, at));
-    const bool found = exists(dir, buf_slice(&whole));
-    buf_free(&whole);
-    return found;
+    const char *path = local_path(memory, dir, name);
+    return path && os_stat(path, &info);
 }
 
 static size_t common_start(slice a, slice b)
@@ -66,19 +53,19 @@ static size_t common_start(slice a, slice b)
 }
 
 /* Looks in the folder of the first part of the path that does not exist. */
-static lost_character find_on_disk(const char *dir, slice path)
+static lost_character find_on_disk(arena *memory, const char *dir, slice path)
 {
     size_t start = 0;
     slice part = {0};
     for (slice rest = path; rest.size;) {
         start = path.size - rest.size;
         part = slice_split(&rest, '/');
-        if (part.size && !exists(dir, slice_head(path, start + part.size + 1))) {
+        if (part.size && !exists(memory, dir, slice_head(path, start + part.size + 1))) {
             break;
         }
     }
 
-    char *parent = local_path(dir, start ? slice_head(path, start) : slice_of("."));
+    const char *parent = local_path(memory, dir, start ? slice_head(path, start) : slice_of("."));
     os_name_list names = parent ? os_list_dir(parent) : (os_name_list){0};
     lost_character found = {0};
     for (size_t i = 0; i < names.count && !found.lost; i++) {
@@ -87,19 +74,21 @@ static lost_character find_on_disk(const char *dir, slice path)
         const char c = (char)(same < name.size ? name.data[same] : '/');
         const bool fits =
             c == '/' ? same < part.size : slice_equal(slice_from(name, same + 1), slice_from(part, same));
-        if (fits && exists_with(dir, path, start + same, c)) {
-            found = (lost_character){start + same, c, "on disk"};
+        const size_t at = start + same;
+        if (fits &&
+            exists(memory, dir,
+                   slice_of(arena_printf(memory, "%.*s%c%s", (int)at, path.data, c, path.data + at)))) {
+            found = (lost_character){at, c, "on disk"};
         }
     }
 
     os_name_list_free(&names);
-    free(parent);
     return found;
 }
 
 /* Finds a word of the text that is the path with one more character. With `in_part`, it is enough that they
  * agree from some folder on, and into the next folder. */
-static lost_character find_in_slashed_text(slice text, slice path, bool in_part)
+static lost_character find_in_text(slice text, slice path, bool in_part, const char *where)
 {
     enum { ANCHOR = 3, LEAST_AGREEMENT = 10 };
     for (size_t from = 0; from + ANCHOR < path.size; from++) {
@@ -120,21 +109,11 @@ static lost_character find_in_slashed_text(slice text, slice path, bool in_part)
                 agreed.size == after.size && after.size && (from == 0 || tail.size >= LEAST_AGREEMENT);
             const bool is_enough = in_part && agreed.size >= LEAST_AGREEMENT && slice_has(agreed, "/");
             if ((is_whole || is_enough) && word.data[same] >= ' ' && word.data[same] < 0x7f) {
-                return (lost_character){.at = from + same, .lost = word.data[same]};
+                return (lost_character){from + same, word.data[same], where};
             }
         }
     }
     return (lost_character){0};
-}
-
-static lost_character find_in_text(const buf *text, slice path, bool in_part, const char *where)
-{
-    buf slashed = {0};
-    path_add_with_slashes(&slashed, buf_slice(text));
-    lost_character found = find_in_slashed_text(buf_slice(&slashed), path, in_part);
-    found.where = where;
-    buf_free(&slashed);
-    return found;
 }
 
 static void show_lost_character(slice path, lost_character found, buf *out)
@@ -158,17 +137,18 @@ typedef struct {
     bool may_be_too_long;
     int64_t line;
     int64_t length; /* UNKNOWN if the file cannot be read */
-    char *path;
+    const char *path;
 } batch_failure;
 
-static batch_failure read_batch_failure(const cause_context *context, const cause *c, const char *dir)
+static batch_failure read_batch_failure(cause_context *context, const cause *c, const char *dir)
 {
     static lazy_pattern failure = {.source = "Batch file failed at line (?<line>\\d+)"};
     static lazy_pattern script = {.source = "(?i)\"(?<path>[^\"]+\\.bat)\"|(?<path>[^ \"]+\\.bat)\\b"};
-    slice digits = lazy_group(&failure, buf_slice(&context->texts[SCOPE_NEAR]), "line");
+    slice digits = lazy_group(&failure, context->texts[SCOPE_NEAR], "line");
     const slice name = lazy_group(&script, slice_of(c->command), "path");
 
-    batch_failure batch = {.length = UNKNOWN, .path = name.size ? local_path(dir, name) : NULL};
+    batch_failure batch = {.length = UNKNOWN,
+                           .path = name.size ? local_path(&context->scratch, dir, name) : NULL};
     const bool has_failed = slice_take_number(&digits, &batch.line) || name.size;
     os_file_info info;
     if (batch.path && os_stat(batch.path, &info) && !info.is_stream && !info.is_dir) {
@@ -210,23 +190,24 @@ static const char *advise_on_batch_line(const cause_context *context, const batc
     return advice_commands(context->memory, slice_from(buf_slice(out), first));
 }
 
-static lost_character find_lost_character(const cause_context *context, const char *dir, slice path,
+static lost_character find_lost_character(cause_context *context, const char *dir, slice path,
                                           const batch_failure *batch)
 {
-    if (!path.size || exists(dir, path)) {
+    arena *memory = &context->scratch;
+    if (!path.size || exists(memory, dir, path)) {
         return (lost_character){0};
     }
 
-    lost_character found = find_on_disk(dir, path);
+    lost_character found = find_on_disk(memory, dir, path);
     if (!found.lost && batch->length != UNKNOWN) {
         buf content = {0};
         os_read_file(batch->path, LONGEST_BATCH, &content, NULL);
-        found = find_in_text(&content, path, false, "in the batch file");
+        found = find_in_text(with_slashes(memory, buf_slice(&content)), path, false, "in the batch file");
         buf_free(&content);
     }
     if (!found.lost && (batch->may_be_too_long || slice_has(path, "/"))) {
-        found =
-            find_in_text(&context->texts[SCOPE_LOG], path, batch->may_be_too_long, "elsewhere in the log");
+        const slice log = with_slashes(memory, context->texts[SCOPE_LOG]);
+        found = find_in_text(log, path, batch->may_be_too_long, "elsewhere in the log");
     }
     return found;
 }
@@ -238,17 +219,17 @@ bool advise_on_path(cause_context *context, cause *c, buf *advice)
         dir = context->run->meta.cwd;
     }
 
-    buf path = {0};
-    path_add_with_slashes(&path, slice_head(advice_capture(context, "path"), LONGEST_PATH));
+    const slice path =
+        with_slashes(&context->scratch, slice_head(advice_capture(context, "path"), LONGEST_PATH));
     const batch_failure batch = read_batch_failure(context, c, dir);
-    const lost_character found = find_lost_character(context, dir, buf_slice(&path), &batch);
+    const lost_character found = find_lost_character(context, dir, path, &batch);
     const bool is_batch_line = batch.may_be_too_long && (found.lost || batch.length != UNKNOWN);
 
     if (is_batch_line) {
         buf_clear(advice);
     }
     if (found.lost) {
-        show_lost_character(buf_slice(&path), found, advice);
+        show_lost_character(path, found, advice);
     }
     if (is_batch_line) {
         c->commands = advise_on_batch_line(context, &batch, advice);
@@ -259,8 +240,5 @@ bool advise_on_path(cause_context *context, cause *c, buf *advice)
             "cmd.exe's limit of %d characters: pass the arguments in a response file.\n",
             BATCH_LINE_LIMIT);
     }
-
-    free(batch.path);
-    buf_free(&path);
     return is_batch_line;
 }

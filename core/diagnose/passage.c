@@ -6,11 +6,6 @@
 
 enum { REACH = 256 * 1024 };
 
-uint64_t log_text_size(const log_text *log)
-{
-    return log->memory.data ? log->memory.size : log->source.size;
-}
-
 static slice read_bytes(const log_text *log, uint64_t offset, size_t size, buf *room)
 {
     return log->memory.data ? slice_head(slice_from(log->memory, (size_t)offset), size)
@@ -67,19 +62,11 @@ const char *valid_text(arena *memory, slice text)
     return arena_take_buf(memory, &valid);
 }
 
-static void add_line(slice line, buf *out)
+const char *take_valid_text(arena *memory, buf *text)
 {
-    buf room = {0};
-    buf_add(out, rules_plain_quotes(line, &room));
-    buf_puts(out, line.size ? "\n" : "");
-    buf_free(&room);
-}
-
-void passage_add_text(const passage *p, buf *out)
-{
-    for (size_t i = 0; i < p->lines.count; i++) {
-        add_line(p->lines.items[i].d.text, out);
-    }
+    const char *copy = valid_text(memory, buf_slice(text));
+    buf_free(text);
+    return copy;
 }
 
 static void add_range(const log_text *log, uint64_t from, uint64_t to, buf *out)
@@ -87,7 +74,9 @@ static void add_range(const log_text *log, uint64_t from, uint64_t to, buf *out)
     buf room = {0};
     line_parser parser = {.charset = log->source.charset};
     for (slice rest = read_bytes(log, from, (size_t)(to - from), &room); rest.size;) {
-        add_line(wrapping_strip_labels(line_parser_decode(&parser, line_take(&rest))), out);
+        const slice line = wrapping_strip_labels(line_parser_decode(&parser, line_take(&rest)));
+        rules_add_plain(out, line);
+        buf_puts(out, line.size ? "\n" : "");
     }
 
     line_parser_free(&parser);

@@ -6,11 +6,13 @@
 #include "core/parse/diagnostic.h"
 #include "core/text/source.h"
 
-/* A log on disk, or else the one in `memory`. */
+/* A log on disk, or else the one in `memory`. The source has the size of either. */
 typedef struct {
     log_source source;
     slice memory;
     const char *status_format;
+    bool is_output; /* it is the build's whole output */
+    uint32_t step;  /* whose own output it is, or NO_INDEX */
 } log_text;
 
 typedef struct {
@@ -28,16 +30,16 @@ typedef struct {
 
 /* A copy in valid UTF-8; NULL for an empty text. */
 const char *valid_text(arena *memory, slice text);
+/* The same, and frees `text`. */
+const char *take_valid_text(arena *memory, buf *text);
 
-uint64_t log_text_size(const log_text *log);
 passage passage_read(const log_text *log, uint64_t offset, size_t before, size_t after);
 /* The line that is `distance` lines from the centre. NULL if the passage has none there. */
 const passage_line *passage_at(const passage *p, int32_t distance);
 void passage_free(passage *p);
 
-/* Appends the lines with plain quotes, for a rule's conditions. */
-void passage_add_text(const passage *p, buf *out);
-/* The same for the log's start and a wide range around the offset. For most logs, that is all. */
+/* Appends the log's start and a wide range around the offset, for a rule's conditions. For most logs, that
+ * is all. */
 void passage_add_wide_text(const log_text *log, uint64_t offset, buf *out);
 
 #endif

@@ -8,29 +8,7 @@ static lazy_pattern failure_words = {
               "abort(?:ed|ing)?|refus(?:ed|ing)|too (?:long|many|old|large)|must|requires?|required|"
               "does not|is not|mismatch|corrupt(?:ed)?|illegal)\\b(?![./\\\\_-]\\w)"};
 
-static candidate candidate_of(const candidates *all, const mark *m, const log_text *log, int32_t score)
-{
-    return (candidate){.mark = *m,
-                       .log = log,
-                       .score = score,
-                       .order = all->count,
-                       .step = NO_INDEX,
-                       .step_offset = UNKNOWN};
-}
-
-void ranking_add_output(candidates *all, const mark_list *marks, const log_text *log)
-{
-    for (size_t i = 0; i < marks->list.count; i++) {
-        const mark *m = &marks->list.items[i];
-        candidate c = candidate_of(all, m, log, marks_score(marks, m));
-        c.is_in_output = true;
-        if (c.score) {
-            VEC_PUSH(all, c);
-        }
-    }
-}
-
-void ranking_add_failed(candidates *all, const mark_list *marks, const log_text *log, uint32_t step)
+void ranking_add_marks(candidates *all, const mark_list *marks, const log_text *log)
 {
     map known = {0};
     for (uint32_t i = 0; i < all->count; i++) {
@@ -45,18 +23,16 @@ void ranking_add_failed(candidates *all, const mark_list *marks, const log_text 
         }
 
         /* A line that is known to be a failed step's beats one that only seems to be. */
-        score += score >= WEIGHT_SYMPTOM;
-        if (map_get(&known, m->hash) == NO_INDEX) {
+        score += !log->is_output && score >= WEIGHT_SYMPTOM;
+        const uint32_t same = map_get(&known, m->hash);
+        if (same == NO_INDEX) {
+            const candidate c = {*m, log, score, all->count, log->step, (int64_t)m->offset};
             map_put(&known, m->hash, (uint32_t)all->count);
-            const candidate c = candidate_of(all, m, log, score);
             VEC_PUSH(all, c);
-        }
-
-        candidate *same = &all->items[map_get(&known, m->hash)];
-        if (same->step == NO_INDEX) {
-            same->score = MAX_OF(same->score, score);
-            same->step = step;
-            same->step_offset = (int64_t)m->offset;
+        } else if (all->items[same].step == NO_INDEX) {
+            all->items[same].score = MAX_OF(all->items[same].score, score);
+            all->items[same].step = log->step;
+            all->items[same].step_offset = (int64_t)m->offset;
         }
     }
     map_free(&known);
@@ -86,7 +62,7 @@ static candidate unmarked_candidate(candidate near, const passage_line *line)
                        .form = line->d.form,
                        .weight = WEIGHT_BARE};
     near.score = SCORE_UNMARKED;
-    near.step_offset = near.is_in_output ? UNKNOWN : (int64_t)line->offset;
+    near.step_offset = near.log->is_output ? UNKNOWN : (int64_t)line->offset;
     return near;
 }
 
@@ -213,7 +189,8 @@ static void move_root(candidates *all, candidate from, const passage_line *line,
                       rule_match otherwise)
 {
     buf room = {0};
-    const rule_match own = rules_match(rules, rules_plain_quotes(line->d.body, &room), rules_for(&line->d));
+    rules_add_plain(&room, line->d.body);
+    const rule_match own = rules_match(rules, buf_slice(&room), rules_for(&line->d));
     buf_free(&room);
 
     candidate root = unmarked_candidate(from, line);
@@ -348,13 +325,12 @@ void ranking_finish(candidates *all, rule_set *rules)
     all->count = kept;
 }
 
-void ranking_add_last_line(candidates *all, const log_text *log, uint32_t step, int64_t last_line,
-                           bool has_failed)
+void ranking_add_last_line(candidates *all, const log_text *log, int64_t last_line, bool has_failed)
 {
     static lazy_pattern clear_failure = {
         .source = "^\\S+: (?:.*: )?(?i:cannot|can't|could not|unable to|failed to) "};
     lazy_pattern *wanted = has_failed ? &failure_words : &clear_failure;
-    passage p = passage_read(log, log_text_size(log), has_failed ? LINES_BEFORE : 2, 0);
+    passage p = passage_read(log, log->source.size, has_failed ? LINES_BEFORE : 2, 0);
 
     /* The first match since the last sign of progress. */
     const passage_line *match = NULL;
@@ -368,12 +344,11 @@ void ranking_add_last_line(candidates *all, const log_text *log, uint32_t step, 
     }
 
     if (match || (has_failed && p.lines.count)) {
-        const mark end = {.line = last_line, .failure_offset = UNKNOWN};
+        const candidate end = {
+            {.line = last_line, .failure_offset = UNKNOWN}, log, .order = all->count, .step = log->step};
         const passage_line *line = match ? match : &p.lines.items[p.lines.count - 1];
-        candidate c = unmarked_candidate(candidate_of(all, &end, log, 0), line);
+        candidate c = unmarked_candidate(end, line);
         c.score = match ? SCORE_UNMARKED : WEIGHT_WRAPPER - 1;
-        c.is_in_output = step == NO_INDEX;
-        c.step = step;
         VEC_PUSH(all, c);
     }
     passage_free(&p);

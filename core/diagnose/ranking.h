@@ -10,21 +10,17 @@ typedef struct {
     const log_text *log;
     int32_t score;
     size_t order;
-    bool is_in_output; /* `log` is the build's whole output */
-    uint32_t step;     /* in whose own output the line was seen, or NO_INDEX */
+    uint32_t step; /* in whose own output the line was seen, or NO_INDEX */
     int64_t step_offset;
 } candidate;
 
 typedef VEC(candidate) candidates;
 
-void ranking_add_output(candidates *all, const mark_list *marks, const log_text *log);
-/* Adds the marks of an output that is known to be a failed command's. */
-void ranking_add_failed(candidates *all, const mark_list *marks, const log_text *log, uint32_t step);
+/* The log is the build's output, which comes first, or that of a command that is known to have failed. */
+void ranking_add_marks(candidates *all, const mark_list *marks, const log_text *log);
 /* For a failure in which no line has an error's form: adds the most likely of the log's last lines. If it is
- * not sure that the build failed, only a clear failure message at the very end counts. `step` is the one
- * whose output the log is, or NO_INDEX. */
-void ranking_add_last_line(candidates *all, const log_text *log, uint32_t step, int64_t last_line,
-                           bool has_failed);
+ * not sure that the build failed, only a clear failure message at the very end counts. */
+void ranking_add_last_line(candidates *all, const log_text *log, int64_t last_line, bool has_failed);
 /* Sorts them, and leaves the root and the other errors that do not only repeat it. */
 void ranking_finish(candidates *all, rule_set *rules);
 

@@ -5,22 +5,16 @@
 
 #include <string.h>
 
-slice rules_plain_quotes(slice line, buf *room)
+void rules_add_plain(buf *out, slice line)
 {
     static const char *const quotes[] = {"‘", "’", "“", "”"};
-    if (!slice_has(line, "\xe2\x80")) {
-        return line;
-    }
-
-    buf_clear(room);
     while (line.size) {
         const slice plain = slice_head(line, slice_find(line, slice_of("\xe2\x80")));
         const slice next = slice_head(slice_from(line, plain.size), strlen(quotes[0]));
-        buf_add(room, plain);
-        buf_add(room, slice_is_any(next, quotes, COUNT_OF(quotes)) ? slice_of("'") : next);
+        buf_add(out, plain);
+        buf_add(out, slice_is_any(next, quotes, COUNT_OF(quotes)) ? slice_of("'") : next);
         line = slice_from(line, plain.size + next.size);
     }
-    return buf_slice(room);
 }
 
 /* The size of the first element: a group, a class, an escape, a count or a character. */
@@ -46,44 +40,27 @@ static size_t element_size(slice expression)
     return MIN_OF(at, expression.size);
 }
 
-/* The one character that an element stands for, or NUL. */
-static char literal_of(slice element)
-{
-    const char last = element.data[element.size - 1];
-    const bool is_plain = element.size == 1 && !strchr(".^$*+?|()[{\\", last);
-    const bool is_escaped = element.size == 2 && element.data[0] == '\\' && !ascii_is_alphanumeric(last);
-    return (char)(is_plain || is_escaped ? last : '\0');
-}
-
-static slice take_alternative(slice *expression)
-{
-    size_t size = 0;
-    while (size < expression->size && expression->data[size] != '|') {
-        size += element_size(slice_from(*expression, size));
-    }
-
-    const slice alternative = slice_head(*expression, size);
-    *expression = slice_from(*expression, size + 1);
-    return alternative;
-}
-
-/* The longest text that every match of the alternative holds. It lies in `room`. */
-static slice keyword_of(slice alternative, buf *room)
+/* Takes the first alternative off `expression`, and returns the longest text that all its matches hold. It
+ * lies in `room`. */
+static slice take_keyword(slice *expression, buf *room)
 {
     buf_clear(room);
-    char *end = buf_room(room, alternative.size);
+    char *end = buf_room(room, expression->size);
     slice current = {end, 0};
     slice longest = current;
-    while (alternative.size) {
-        const slice element = slice_head(alternative, element_size(alternative));
-        alternative = slice_from(alternative, element.size);
-        const char literal = literal_of(element);
-        if (!literal || (alternative.size && strchr("?*{", alternative.data[0]))) {
+    while (expression->size && !slice_take(expression, "|")) {
+        const char *element = expression->data;
+        const size_t size = element_size(*expression);
+        *expression = slice_from(*expression, size);
+
+        const bool is_plain = size == 1 && !strchr(".^$*+?()[{\\", element[0]);
+        const bool is_escaped = size == 2 && element[0] == '\\' && !ascii_is_alphanumeric(element[1]);
+        if (!(is_plain || is_escaped) || (expression->size && strchr("?*{", expression->data[0]))) {
             current = (slice){end, 0};
             continue;
         }
 
-        *end++ = literal;
+        *end++ = element[size - 1];
         if (++current.size > longest.size) {
             longest = current;
         }
@@ -96,7 +73,7 @@ bool rules_has_keywords(slice expression)
     buf room = {0};
     bool has_all = true;
     while (has_all && expression.size) {
-        has_all = keyword_of(take_alternative(&expression), &room).size >= SHORTEST_KEYWORD;
+        has_all = take_keyword(&expression, &room).size >= SHORTEST_KEYWORD;
     }
     buf_free(&room);
     return has_all;
@@ -105,9 +82,9 @@ bool rules_has_keywords(slice expression)
 static void index_pattern(rule_set *rules, rule *r, lazy_pattern *lazy, buf *room)
 {
     for (slice rest = slice_of(lazy->source); rest.size;) {
-        slice alternative = take_alternative(&rest);
+        slice alternative = rest;
         rule_branch branch = {.rule = r, .pattern = lazy};
-        branch.keyword = slice_of(arena_copy(&rules->memory, keyword_of(alternative, room)));
+        branch.keyword = slice_of(arena_copy(&rules->memory, take_keyword(&rest, room)));
 
         /* An error is read anyway, and the rest of its pattern may be frequent in warnings. */
         slice_take(&alternative, "(?i)");
@@ -118,15 +95,6 @@ static void index_pattern(rule_set *rules, rule *r, lazy_pattern *lazy, buf *roo
                                 slice_starts(alternative, "^-- ");
         VEC_PUSH(&rules->branches, branch);
     }
-}
-
-/* The user's rules first, then the others by rank, and the general ones last. */
-static size_t precedence(const rule *r)
-{
-    if (r->is_from_user) {
-        return 0;
-    }
-    return 1 + r->rank + (r->is_general ? RANK_COUNT : 0);
 }
 
 static void drop_keywords(rule_set *rules)
@@ -143,10 +111,13 @@ void rules_index(rule_set *rules)
     rules->branches.count = 0;
 
     buf room = {0};
+    /* The user's rules first, then the others by rank, and the general ones last. */
     for (size_t turn = 0; turn <= 2 * RANK_COUNT; turn++) {
         for (size_t i = 0; i < rules->list.count; i++) {
             rule *r = rules->list.items[i];
-            for (size_t p = 0; precedence(r) == turn && !r->replaces.count && p < r->pattern_count; p++) {
+            const size_t built_in_turn = 1 + r->rank + (r->is_general ? RANK_COUNT : 0);
+            const bool has_turn = turn == (r->is_from_user ? 0 : built_in_turn);
+            for (size_t p = 0; has_turn && !r->replaces.count && p < r->pattern_count; p++) {
                 index_pattern(rules, r, &r->patterns[p], &room);
             }
         }
@@ -162,7 +133,7 @@ void rules_add_keywords(const rule_set *rules, keyword_set *wanted)
 
     for (size_t i = 0; i < rules->branches.count; i++) {
         const rule_branch *branch = &rules->branches.items[i];
-        if (branch->is_searched && !branch->rule->is_frequent) {
+        if (branch->is_searched && branch->rule->hint_count < FREQUENT_HINT) {
             keywords_add(wanted, branch->keyword, 0);
         }
     }
@@ -266,7 +237,8 @@ rule_variant *rules_choose_variant(rule_set *rules, rule_match *match, const sli
 static bool example_gives(rule_set *rules, rule *r, const rule_variant *expected, slice example)
 {
     buf room = {0};
-    example = rules_plain_quotes(example, &room);
+    rules_add_plain(&room, example);
+    example = buf_slice(&room);
 
     const rule_variant *chosen = NULL;
     for (slice rest = example; rest.size && chosen != expected;) {
@@ -280,66 +252,31 @@ static bool example_gives(rule_set *rules, rule *r, const rule_variant *expected
     return chosen == expected;
 }
 
-static bool verify_examples(rule_set *rules, rule *r, const rule_variant *variant, bool must_match,
-                            buf *error)
-{
-    const text_list *examples = must_match ? &variant->matches : &variant->misses;
-    for (size_t i = 0; i < examples->count; i++) {
-        const char *example = examples->items[i];
-        if (example_gives(rules, r, variant, slice_of(example)) != must_match) {
-            buf_printf(error, "rule %s %s: %.*s", variant->id,
-                       must_match ? "does not match its example" : "matches an example that it must miss",
-                       (int)strcspn(example, "\n"), example);
-            return false;
-        }
-    }
-    return true;
-}
-
-/* The rule's own variant, then its cases. */
-static rule_variant *variant_at(rule *r, size_t index)
-{
-    return index == 0 ? &r->plain : &r->cases[index - 1];
-}
-
 bool rule_verify(rule_set *rules, rule *r, buf *error)
 {
-    for (size_t i = 0; i <= r->case_count; i++) {
-        if (!verify_examples(rules, r, variant_at(r, i), true, error) ||
-            !verify_examples(rules, r, variant_at(r, i), false, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void rules_reset_counts(rule_set *rules)
-{
-    for (size_t i = 0; i < rules->list.count; i++) {
-        rules->list.items[i]->hint_count = 0;
-        rules->list.items[i]->is_frequent = false;
-    }
-}
-
-void rules_drop(rule_set *rules, size_t kept)
-{
-    while (rules->list.count > kept) {
-        rule *r = rules->list.items[--rules->list.count];
-        pattern_free(r->explains.compiled);
-        for (size_t i = 0; i < r->pattern_count; i++) {
-            pattern_free(r->patterns[i].compiled);
-        }
-        for (size_t i = 0; i <= r->case_count; i++) {
-            for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
-                pattern_free(variant_at(r, i)->conditions[scope].compiled);
+    for (size_t v = 0; v <= r->case_count; v++) {
+        const rule_variant *variant = v == 0 ? &r->plain : &r->cases[v - 1];
+        const size_t matches = variant->matches.count;
+        for (size_t i = 0; i < matches + variant->misses.count; i++) {
+            const bool must_match = i < matches;
+            const char *example = must_match ? variant->matches.items[i] : variant->misses.items[i - matches];
+            if (example_gives(rules, r, variant, slice_of(example)) != must_match) {
+                buf_printf(error, "rule %s %s: %.*s", variant->id,
+                           must_match ? "does not match its example" : "matches an example that it must miss",
+                           (int)strcspn(example, "\n"), example);
+                return false;
             }
         }
     }
+    return true;
 }
 
 void rules_free(rule_set *rules)
 {
-    rules_drop(rules, 0);
+    for (size_t i = 0; i < rules->patterns.count; i++) {
+        pattern_free(rules->patterns.items[i]->compiled);
+    }
+    VEC_FREE(&rules->patterns);
     VEC_FREE(&rules->list);
     VEC_FREE(&rules->branches);
     VEC_FREE(&rules->hits);

@@ -26,6 +26,9 @@ typedef enum {
 
 enum { FACT_MEMORY = 1, FACT_PATH = 2 };
 
+/* A hint that a log repeats this often is no longer looked for. */
+enum { FREQUENT_HINT = 1000 };
+
 typedef struct {
     const char **items;
     size_t count;
@@ -57,9 +60,8 @@ typedef struct {
     bool is_general;
     bool has_always; /* in some variant */
     bool is_from_user;
-    uint32_t hint_count;
-    bool is_frequent;   /* a hint that the log repeats so often that it is no longer looked for */
-    text_list replaces; /* ids; such a rule takes no part in finding the root */
+    uint32_t hint_count; /* of matches in this log */
+    text_list replaces;  /* ids; such a rule takes no part in finding the root */
     text_list checks;
     text_list lookup; /* keys and values in turn */
 } rule;
@@ -89,6 +91,7 @@ typedef enum {
 typedef struct {
     arena memory;
     VEC(rule *) list;
+    VEC(lazy_pattern *) patterns;              /* all that were read, to free them */
     VEC(rule_branch) branches;                 /* by the tag of their keyword */
     keyword_set *keywords[RULES_CHOICE_COUNT]; /* each made when it is first needed */
     keyword_hits hits;
@@ -100,17 +103,13 @@ void rules_free(rule_set *rules);
 /* Adds one file's rules, all or none. They apply after rules_index. */
 bool rules_parse(rule_set *rules, const char *name, slice content, bool is_from_user, buf *error);
 void rules_index(rule_set *rules);
-/* Forgets how often a log has matched each rule. */
-void rules_reset_counts(rule_set *rules);
-/* Removes all rules but the first `kept`. */
-void rules_drop(rule_set *rules, size_t kept);
 /* Adds the keywords of the lines that the rules need to be shown. */
 void rules_add_keywords(const rule_set *rules, keyword_set *wanted);
 /* Whether each top-level alternative has enough literal text to be found by. */
 bool rules_has_keywords(slice expression);
 
-/* The line with "'" for each curly quote, as the rules expect. It may lie in `room`. */
-slice rules_plain_quotes(slice line, buf *room);
+/* Appends the line with "'" for each curly quote, as the rules expect. */
+void rules_add_plain(buf *out, slice line);
 rule_choice rules_for(const diagnostic *d);
 rule_match rules_match(rule_set *rules, slice line, rule_choice choice);
 /* The final cause of a line. `match` may hold no rule; a rule that replaces it is put there. NULL if the

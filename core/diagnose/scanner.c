@@ -9,7 +9,6 @@ enum {
     STEP_LOOKAHEAD = 3000,
     SHORT_LOOKAHEAD = 5,
     MANY_REPEATS = 20,
-    FREQUENT_HINT = 1000, /* matches */
     END_BYTES = 16 * 1024,
     TUNE_SAMPLE = 96 * 1024,
     TUNE_AFTER = 1024 * 1024,
@@ -20,23 +19,12 @@ enum {
     BYTES_PER_ERROR = 256 * 1024,
 };
 
-static void gather_keywords(scanner *s, slice sample)
-{
-    keywords_free(s->keywords);
-    s->keywords = keywords_new();
-    prefilter_add_keywords(s->keywords, s->warnings ? SEVERITY_WARNING : SEVERITY_ERROR);
-    rules_add_keywords(s->rules, s->keywords);
-    keywords_tune(s->keywords, sample);
-}
-
 void scanner_start(scanner *s, rule_set *rules, warning_tally *warnings)
 {
     *s = (scanner){
         .rules = rules,
         .warnings = warnings,
-        .at = {.line = 1, .step_offset = UNKNOWN, .traceback_indent = UNKNOWN, .message_indent = UNKNOWN},
-        .tune_offset = TUNE_AFTER};
-    gather_keywords(s, slice_of(NULL));
+        .at = {.line = 1, .step_offset = UNKNOWN, .traceback_indent = UNKNOWN, .message_indent = UNKNOWN}};
 }
 
 void scanner_free(scanner *s)
@@ -47,7 +35,7 @@ void scanner_free(scanner *s)
     VEC_FREE(&s->joined_lines);
     keywords_free(s->keywords);
     VEC_FREE(&s->hits);
-    buf_free(&s->quote_room);
+    buf_free(&s->plain_line);
 }
 
 static void look_ahead(scanner *s, int32_t lines)
@@ -118,7 +106,6 @@ static void add_mark(scanner *s, mark fresh, slice text)
         look_ahead(s, added->count > MANY_REPEATS ? SHORT_LOOKAHEAD : LOOKAHEAD);
     } else if (r && ++r->hint_count == FREQUENT_HINT) {
         s->tune_offset = 0;
-        r->is_frequent = true;
     }
 }
 
@@ -248,18 +235,6 @@ static void take_progress(scanner *s, const diagnostic *d)
     marks_progress(&s->marks, d->form);
 }
 
-/* A plain makefile shows its progress only by the commands that it runs. */
-static void take_echo(scanner *s, const diagnostic *d)
-{
-    if (is_in_step(s) || (s->marks.settled == s->marks.list.count && !s->marks.has_failed)) {
-        return;
-    }
-
-    if (line_is_echo(meaning_of_line(d->body, NULL).kind)) {
-        marks_progress(&s->marks, FORM_PERCENT);
-    }
-}
-
 static void take_failure(scanner *s, const diagnostic *d, const rule *r)
 {
     mark_list *marks = &s->marks;
@@ -296,24 +271,19 @@ static fold_kind possible_fold(slice line)
     return width + WORD >= NARROWEST || slice_ends(line, ":") ? FOLD_AT_SPACE : FOLD_NONE;
 }
 
-/* A line that means something by itself is not part of the one before. */
-static bool is_fragment(scanner *s, const diagnostic *d)
-{
-    const rule *own = rules_match(s->rules, d->body, RULES_ALL).rule;
-    return !own || (own->is_general && own->rank == RANK_SUSPECT);
-}
-
 /* Adds the line to the error before it, if it may be its rest. True if a better rule then matches. */
 static bool try_unfolding(scanner *s, const diagnostic *d)
 {
     const fold_kind fold = s->at.fold;
     s->at.fold = FOLD_NONE;
-    if (!fold || d->form != FORM_TEXT || (fold == FOLD_AT_SPACE && !is_fragment(s, d))) {
+    mark *m = fold && d->form == FORM_TEXT ? marks_find(&s->marks, s->at.folded_hash) : NULL;
+    if (!m || m->line + m->folds + 1 != s->at.line || m->folds == MOST_FOLDS) {
         return false;
     }
 
-    mark *m = marks_find(&s->marks, s->at.folded_hash);
-    if (!m || m->line + m->folds + 1 != s->at.line || m->folds == MOST_FOLDS) {
+    /* A line that means something by itself is not part of the one before. */
+    const rule *own = fold == FOLD_AT_SPACE ? rules_match(s->rules, d->body, RULES_ALL).rule : NULL;
+    if (own && !(own->is_general && own->rank == RANK_SUSPECT)) {
         return false;
     }
 
@@ -395,16 +365,6 @@ static bool continue_traceback(scanner *s, diagnostic *d)
     return false;
 }
 
-/* An exception that led to another is often just how the first was noticed. */
-static void take_exception_link(scanner *s)
-{
-    mark *last = s->marks.list.count ? &s->marks.list.items[s->marks.list.count - 1] : NULL;
-    if (last && last->form == FORM_EXCEPTION &&
-        (last->weight == WEIGHT_MESSAGE || last->weight == WEIGHT_SUSPECT)) {
-        last->weight = WEIGHT_MESSAGE - 1;
-    }
-}
-
 /* For a line that is not part of the lines before it. */
 static void take_own_line(scanner *s, const diagnostic *d)
 {
@@ -414,14 +374,22 @@ static void take_own_line(scanner *s, const diagnostic *d)
         s->at.traceback_indent = d->form == FORM_FRAME ? MAX_OF(indent_of(d) - 2, 0) : indent_of(d);
         look_ahead(s, SHORT_LOOKAHEAD);
     } else if (python_is_exception_link(d->body)) {
-        take_exception_link(s);
+        /* An exception that led to another is often just how the first was noticed. */
+        mark *last = s->marks.list.count ? &s->marks.list.items[s->marks.list.count - 1] : NULL;
+        if (last && last->form == FORM_EXCEPTION &&
+            (last->weight == WEIGHT_MESSAGE || last->weight == WEIGHT_SUSPECT)) {
+            last->weight = WEIGHT_MESSAGE - 1;
+        }
     } else if (d->form != FORM_SOURCE) {
+        const bool is_undecided = s->marks.settled < s->marks.list.count || s->marks.has_failed;
         if (d->form == FORM_FAILED) {
             start_failed_step(s);
         } else if (diagnostic_is_progress(d)) {
             take_progress(s, d);
-        } else if (d->form == FORM_TEXT) {
-            take_echo(s, d);
+        } else if (d->form == FORM_TEXT && !is_in_step(s) && is_undecided &&
+                   line_is_echo(meaning_of_line(d->body, NULL).kind)) {
+            /* A plain makefile shows its progress only by the commands that it runs. */
+            marks_progress(&s->marks, FORM_PERCENT);
         }
         mark_line(s, d);
     }
@@ -429,8 +397,9 @@ static void take_own_line(scanner *s, const diagnostic *d)
 
 static void take_line(scanner *s, slice raw, uint64_t offset)
 {
-    const slice decoded = rules_plain_quotes(line_parser_decode(&s->parser, raw), &s->quote_room);
-    diagnostic d = line_parser_parse(&s->parser, decoded);
+    buf_clear(&s->plain_line);
+    rules_add_plain(&s->plain_line, line_parser_decode(&s->parser, raw));
+    diagnostic d = line_parser_parse(&s->parser, buf_slice(&s->plain_line));
     if (!d.text.size) {
         s->at.lookahead -= s->at.lookahead > 0 && !is_in_message(s);
         return;
@@ -502,7 +471,11 @@ static size_t skip_to(scanner *s, slice text, size_t from, size_t wanted)
 void scanner_feed(scanner *s, slice text, bool is_end)
 {
     if (s->at.offset >= s->tune_offset) {
-        gather_keywords(s, slice_head(text, TUNE_SAMPLE));
+        keywords_free(s->keywords);
+        s->keywords = keywords_new();
+        prefilter_add_keywords(s->keywords, s->warnings ? SEVERITY_WARNING : SEVERITY_ERROR);
+        rules_add_keywords(s->rules, s->keywords);
+        keywords_tune(s->keywords, slice_head(text, TUNE_SAMPLE));
         s->tune_offset = s->at.offset + MIN_OF(s->at.offset + TUNE_AFTER, TUNE_EVERY);
     }
     prefilter_find(s->keywords, text, s->parser.charset, &s->hits);

@@ -3,8 +3,20 @@
 #ifndef CORE_DIAGNOSE_SCANNER_H
 #define CORE_DIAGNOSE_SCANNER_H
 
+#include "core/diagnose/diagnose.h"
 #include "core/diagnose/marks.h"
-#include "core/diagnose/warnings.h"
+
+/* warnings.c: the warnings that were read, by flag and file. Empty when zeroed. */
+typedef struct {
+    arena memory;
+    VEC(warning_group) groups;
+    map by_place;
+} warning_tally;
+
+void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset);
+/* Lists the sum of a tally and a small one. */
+void warnings_list(const warning_tally *tally, const warning_tally *more, diagnosis *found);
+void warnings_free(warning_tally *tally);
 
 /* The lines of a CMake error, which are matched as one. */
 typedef struct {
@@ -44,7 +56,7 @@ typedef struct {
     keyword_hits hits;
     uint64_t tune_offset;
     uint64_t errors_matched;
-    buf quote_room;
+    buf plain_line;
 } scanner;
 
 void scanner_start(scanner *s, rule_set *rules, warning_tally *warnings);

@@ -1,13 +1,13 @@
-#include "core/diagnose/warnings.h"
-
+/* Counts warnings by flag and file. */
 #include "core/diagnose/passage.h"
+#include "core/diagnose/scanner.h"
 
 #include <string.h>
 
 /* Past the first limit, further files of a flag share one group; past the second, further flags do. */
 enum { MOST_FILES = 20 * 1000, MOST_GROUPS = 22 * 1000, LONGEST = 300 };
 
-static const char *short_text(arena *memory, slice text)
+static const char *keep_start(arena *memory, slice text)
 {
     return text.size ? valid_text(memory, slice_head(text, LONGEST)) : "";
 }
@@ -32,9 +32,9 @@ void warnings_count(warning_tally *tally, const diagnostic *d, uint64_t offset)
 
     if (map_get(&tally->by_place, key) == NO_INDEX) {
         const slice message = d->message.size ? d->message : d->body;
-        const warning_group group = {.flag = short_text(&tally->memory, flag),
-                                     .file = short_text(&tally->memory, file),
-                                     .message = short_text(&tally->memory, message),
+        const warning_group group = {.flag = keep_start(&tally->memory, flag),
+                                     .file = keep_start(&tally->memory, file),
+                                     .message = keep_start(&tally->memory, message),
                                      .file_line = file.data == d->file.data ? d->line : UNKNOWN,
                                      .offset = (int64_t)offset};
         map_put(&tally->by_place, key, (uint32_t)tally->groups.count);
@@ -59,55 +59,49 @@ static int by_frequency(const void *a, const void *b)
     return strcmp(first->file, second->file);
 }
 
-static void add_group(diagnosis *found, warning_group group)
+/* Adds the group to one of the first `searched` that has its flag and file, or else to the end. */
+static void add_group(diagnosis *found, warning_group group, size_t searched)
 {
-    group.flag = arena_strdup(&found->memory, group.flag);
-    group.file = arena_strdup(&found->memory, group.file);
-    group.message = arena_strdup(&found->memory, group.message);
-    VEC_PUSH(&found->warnings, group);
-}
-
-static void merge_group(diagnosis *found, warning_group group)
-{
-    for (size_t i = 0; i < found->warnings.count; i++) {
+    for (size_t i = 0; i < searched; i++) {
         warning_group *known = &found->warnings.items[i];
         if (strcmp(known->flag, group.flag) == 0 && strcmp(known->file, group.file) == 0) {
             known->count += group.count;
             return;
         }
     }
-    add_group(found, group);
-}
 
-static void count_flags(warning_group *groups, size_t count)
-{
-    map first_of_flag = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t flag = slice_hash(slice_of(groups[i].flag));
-        const uint32_t first = MIN_OF(map_get(&first_of_flag, flag), i);
-        map_put(&first_of_flag, flag, first);
-        groups[first].flag_count += groups[i].count;
-    }
-
-    for (size_t i = 0; i < count; i++) {
-        groups[i].flag_count =
-            groups[map_get(&first_of_flag, slice_hash(slice_of(groups[i].flag)))].flag_count;
-    }
-    map_free(&first_of_flag);
+    group.flag = arena_strdup(&found->memory, group.flag);
+    group.file = arena_strdup(&found->memory, group.file);
+    group.message = arena_strdup(&found->memory, group.message);
+    VEC_PUSH(&found->warnings, group);
 }
 
 void warnings_list(const warning_tally *tally, const warning_tally *more, diagnosis *found)
 {
     for (size_t i = 0; i < tally->groups.count; i++) {
-        add_group(found, tally->groups.items[i]);
+        add_group(found, tally->groups.items[i], 0);
     }
     for (size_t i = 0; i < more->groups.count; i++) {
-        merge_group(found, more->groups.items[i]);
+        add_group(found, more->groups.items[i], found->warnings.count);
     }
 
+    /* Each flag's sum grows from group to group, so its last group has the total. */
+    warning_group *groups = found->warnings.items;
+    map last_of_flag = {0};
+    for (uint32_t i = 0; i < found->warnings.count; i++) {
+        const uint64_t flag = slice_hash(slice_of(groups[i].flag));
+        const uint32_t last = map_get(&last_of_flag, flag);
+        groups[i].flag_count = groups[i].count + (last == NO_INDEX ? 0 : groups[last].flag_count);
+        map_put(&last_of_flag, flag, i);
+    }
+    for (size_t i = 0; i < found->warnings.count; i++) {
+        groups[i].flag_count =
+            groups[map_get(&last_of_flag, slice_hash(slice_of(groups[i].flag)))].flag_count;
+    }
+    map_free(&last_of_flag);
+
     if (found->warnings.count) {
-        count_flags(found->warnings.items, found->warnings.count);
-        qsort(found->warnings.items, found->warnings.count, sizeof(warning_group), by_frequency);
+        qsort(groups, found->warnings.count, sizeof *groups, by_frequency);
     }
 }
 

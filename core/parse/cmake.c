@@ -9,14 +9,10 @@ bool cmake_read_heading(diagnostic *d)
     }
 
     slice_take(&line, "Deprecation ");
-    if (slice_take(&line, "Error")) {
-        d->severity = SEVERITY_ERROR;
-    } else if (slice_take(&line, "Warning")) {
-        d->severity = SEVERITY_WARNING;
-    } else {
+    const bool is_error = slice_take(&line, "Error");
+    if (!is_error && !slice_take(&line, "Warning")) {
         return false;
     }
-    d->form = FORM_CMAKE;
 
     slice_take(&line, " (dev)");
     if (slice_take(&line, " at ") || slice_take(&line, " in ")) {
@@ -28,5 +24,5 @@ bool cmake_read_heading(diagnostic *d)
     } else if (slice_take(&line, ":")) {
         d->message = slice_trim(line);
     }
-    return true;
+    return read_as(d, FORM_CMAKE, is_error ? SEVERITY_ERROR : SEVERITY_WARNING);
 }

@@ -39,14 +39,9 @@ void meaning_name_command(slice command, buf *name)
 {
     enum { LONGEST = 100 };
     const slice output = meaning_output_of(command);
-    if (output.size) {
-        buf_add(name, output);
-        return;
-    }
-
     const slice line = slice_split(&command, '\n');
-    buf_add(name, slice_head(line, LONGEST));
-    buf_puts(name, line.size > LONGEST ? "..." : "");
+    buf_add(name, output.size ? output : slice_head(line, LONGEST));
+    buf_puts(name, !output.size && line.size > LONGEST ? "..." : "");
 }
 
 bool meaning_runs_build_tool(slice command)
@@ -57,21 +52,6 @@ bool meaning_runs_build_tool(slice command)
         }
     }
     return false;
-}
-
-/* "  CC [M]  a.o", from a quiet makefile. `rest` follows the first word. */
-static bool read_short_form(slice rest, line_meaning *step)
-{
-    rest = slice_trim(rest);
-    slice_take(&rest, "[M]");
-    const slice name = slice_word(&rest);
-    if (!name.size || rest.size || slice_has(name, "=")) {
-        return false;
-    }
-
-    step->kind = LINE_ANNOUNCE;
-    step->name = name;
-    return true;
 }
 
 bool command_read_echo(diagnostic *d)
@@ -89,8 +69,12 @@ bool command_read_echo(diagnostic *d)
         return false;
     }
 
+    /* "  CC [M]  a.o", from a quiet makefile. */
     if (slice_is_any(word, short_forms, COUNT_OF(short_forms))) {
-        return read_short_form(rest, &d->step);
+        rest = slice_trim(rest);
+        slice_take(&rest, "[M]");
+        const slice name = slice_word(&rest);
+        return !rest.size && !slice_has(name, "=") && read_as_step(d, LINE_ANNOUNCE, name);
     }
 
     if (slice_is(word, "cd")) {
@@ -112,8 +96,5 @@ bool command_read_echo(diagnostic *d)
             name = word;
         }
     }
-
-    d->step.name = name;
-    d->step.kind = name.size ? LINE_COMPILE : LINE_PLAIN;
-    return name.size > 0;
+    return read_as_step(d, LINE_COMPILE, name);
 }

@@ -8,61 +8,41 @@
 
 #define FULL_WIDTH_COLON "\xef\xbc\x9a"
 
-const severity_word compiler_severity_words[] = {
-    {"warning", SEVERITY_WARNING},
-    {"error", SEVERITY_ERROR},
-    {"fatal", SEVERITY_ERROR},
-    {"note", SEVERITY_NOTE},
-    {"remark", SEVERITY_NOTE},
-    {"message", SEVERITY_NOTE},
-    {"info", SEVERITY_NOTE},
-    {"hint", SEVERITY_NOTE},
-    {"Fehler", SEVERITY_ERROR},
-    {"Warnung", SEVERITY_WARNING},
-    {"erreur", SEVERITY_ERROR},
-    {"erreur fatale", SEVERITY_ERROR},
-    {"avertissement", SEVERITY_WARNING},
-    {"attention", SEVERITY_WARNING},
-    {"errore", SEVERITY_ERROR},
-    {"errore fatale", SEVERITY_ERROR},
-    {"error fatal", SEVERITY_ERROR},
-    {"erro", SEVERITY_ERROR},
-    {"erro fatal", SEVERITY_ERROR},
-    {"aviso", SEVERITY_WARNING},
-    {"ошибка", SEVERITY_ERROR},
-    {"фатальная ошибка", SEVERITY_ERROR},
-    {"критическая ошибка", SEVERITY_ERROR},
-    {"предупреждение", SEVERITY_WARNING},
-    {"错误", SEVERITY_ERROR},
-    {"致命错误", SEVERITY_ERROR},
-    {"錯誤", SEVERITY_ERROR},
-    {"嚴重錯誤", SEVERITY_ERROR},
-    {"警告", SEVERITY_WARNING},
-    {"エラー", SEVERITY_ERROR},
-    {"致命的エラー", SEVERITY_ERROR},
-    {"오류", SEVERITY_ERROR},
-    {"경고", SEVERITY_WARNING},
-    {NULL, SEVERITY_NONE},
+severity_words compiler_severity_words = {
+    [SEVERITY_NOTE] = {"note", "remark", "message", "info", "hint"},
+    [SEVERITY_WARNING] = {"warning", "Warnung", "avertissement", "attention", "aviso", "предупреждение",
+                          "警告", "경고"},
+    [SEVERITY_ERROR] = {"error",
+                        "fatal",
+                        "Fehler",
+                        "erreur",
+                        "erreur fatale",
+                        "errore",
+                        "errore fatale",
+                        "error fatal",
+                        "erro",
+                        "erro fatal",
+                        "ошибка",
+                        "фатальная ошибка",
+                        "критическая ошибка",
+                        "错误",
+                        "致命错误",
+                        "錯誤",
+                        "嚴重錯誤",
+                        "エラー",
+                        "致命的エラー",
+                        "오류"},
 };
 
 /* The word before a code may be in any language, but the code's range gives the severity too. */
-const severity_word compiler_code_ranges[] = {
-    {"C1", SEVERITY_ERROR},    {"C2", SEVERITY_ERROR},   {"C3", SEVERITY_ERROR},   {"C7", SEVERITY_ERROR},
-    {"C4", SEVERITY_WARNING},  {"C5", SEVERITY_WARNING}, {"C6", SEVERITY_WARNING}, {"D80", SEVERITY_ERROR},
-    {"D90", SEVERITY_WARNING}, {"LNK1", SEVERITY_ERROR}, {"LNK2", SEVERITY_ERROR}, {"LNK4", SEVERITY_WARNING},
-    {"RC1", SEVERITY_ERROR},   {"RC2", SEVERITY_ERROR},  {"U10", SEVERITY_ERROR},  {"U11", SEVERITY_ERROR},
-    {NULL, SEVERITY_NONE},
+severity_words compiler_code_ranges = {
+    [SEVERITY_WARNING] = {"C4", "C5", "C6", "D90", "LNK4"},
+    [SEVERITY_ERROR] = {"C1", "C2", "C3", "C7", "D80", "LNK1", "LNK2", "RC1", "RC2", "U10", "U11"},
 };
 
-static severity severity_of_word(slice word)
+static bool is_word(slice text, const char *word)
 {
-    for (const severity_word *known = compiler_severity_words; word.size && known->word; known++) {
-        if ((word.data[0] | 0x20) == (known->word[0] | 0x20) &&
-            slice_equal_folded(word, slice_of(known->word))) {
-            return known->level;
-        }
-    }
-    return SEVERITY_NONE;
+    return (text.data[0] | 0x20) == (word[0] | 0x20) && slice_equal_folded(text, slice_of(word));
 }
 
 static bool is_capital(char c)
@@ -82,25 +62,12 @@ bool compiler_is_microsoft_code(slice word)
     return letters && letters <= 6 && digits.size == 4 && slice_take_number(&digits, &number) && !digits.size;
 }
 
-static severity severity_of_code(slice code)
-{
-    const severity_word *range = compiler_code_ranges;
-    while (range->word && !slice_starts(code, range->word)) {
-        range++;
-    }
-    return range->level;
-}
-
 static bool take_last_number(slice *text, int64_t *number)
 {
     const size_t colon = slice_find_last(*text, ':');
-    if (colon == SLICE_NOT_FOUND) {
-        return false;
-    }
-
     slice digits = slice_from(*text, colon + 1);
     int64_t value = 0;
-    if (!slice_take_number(&digits, &value) || digits.size) {
+    if (colon == SLICE_NOT_FOUND || !slice_take_number(&digits, &value) || digits.size) {
         return false;
     }
 
@@ -166,49 +133,50 @@ static slice take_last_word(slice *text)
     return word;
 }
 
-typedef struct {
-    severity level;
-    slice code;
-    slice tool; /* the words before the severity */
-} label;
-
-/* "fatal error", "error C2065", "warning #177-D", "error[E0425]", "nvcc fatal", "UserWarning". */
-static label read_label(slice text)
+/* Sets the severity and code from "fatal error", "error C2065", "warning #177-D", "error[E0425]" or
+ * "UserWarning". Returns the words that may name a tool, as in "nvcc fatal". */
+static slice read_label(diagnostic *d, slice text)
 {
     enum { LONGEST_LABEL = 60 };
-    static const char *const qualifiers[] = {
-        "fatal",    "Fatal",  "FATAL",        "internal compiler", "catastrophic",
-        "internal", "syntax", "Command line", "command line",      "schwerwiegender",
-        "CRITICAL", "LLVM",   "Command-line"};
-    label found = {.level = severity_of_word(text)};
-    if (found.level) {
-        return found;
+    static const char *const qualifiers[] = {"fatal",
+                                             "Fatal",
+                                             "FATAL",
+                                             "internal compiler",
+                                             "Internal compiler",
+                                             "Internal Compiler",
+                                             "catastrophic",
+                                             "internal",
+                                             "syntax",
+                                             "Command line",
+                                             "command line",
+                                             "schwerwiegender",
+                                             "CRITICAL",
+                                             "LLVM",
+                                             "Command-line"};
+    d->severity = severity_in(compiler_severity_words, text, is_word);
+    if (!d->severity && python_severity_of_class(text) == SEVERITY_WARNING) {
+        d->severity = SEVERITY_WARNING;
+        d->code = text;
     }
-    if (python_severity_of_class(text) == SEVERITY_WARNING) {
-        return (label){.level = SEVERITY_WARNING, .code = text};
-    }
-    if (text.size > LONGEST_LABEL) {
-        return found;
+    if (d->severity || text.size > LONGEST_LABEL) {
+        return slice_of(NULL);
     }
 
     slice word = take_last_word(&text);
     if (compiler_is_microsoft_code(word) ||
         (word.size > 1 && word.data[0] == '#' && ascii_is_digit(word.data[1]))) {
-        found.code = word;
+        d->code = word;
         word = take_last_word(&text);
     } else if (slice_starts(word, "error[") && slice_ends(word, "]")) {
-        found.code = text_after(slice_head(word, word.size - 1), "[");
+        d->code = text_after(slice_head(word, word.size - 1), "[");
         word = text_before(word, "[");
     }
 
-    found.level = severity_of_word(word);
-    if (!found.level && word.size && found.code.size) {
-        found.level = severity_of_code(found.code);
+    d->severity = severity_in(compiler_severity_words, word, is_word);
+    if (!d->severity && word.size) {
+        d->severity = severity_in(compiler_code_ranges, d->code, slice_starts);
     }
-    if (!found.code.size && !slice_is_any(text, qualifiers, COUNT_OF(qualifiers))) {
-        found.tool = text;
-    }
-    return found;
+    return d->code.size || slice_is_any(text, qualifiers, COUNT_OF(qualifiers)) ? slice_of(NULL) : text;
 }
 
 /* "[-Wshadow]", "[-Werror=shadow]", "[-Werror,-Wshadow]". */
@@ -253,23 +221,20 @@ bool compiler_read_message(diagnostic *d)
     slice place = slice_head(d->body, 0);
     slice field;
     for (int i = 0; i < MOST_FIELDS && take_field(d->body, &rest, &field); i++) {
-        const label found = read_label(slice_trim(field));
-        if (!found.level) {
+        diagnostic message = *d;
+        const slice tool = read_label(&message, slice_trim(field));
+        if (!message.severity) {
             place.size = (size_t)(field.data - place.data) + field.size;
             continue;
         }
 
-        diagnostic message = *d;
-        message.severity = found.level;
-        message.code = found.code;
         message.message = slice_trim(rest);
         read_flag(&message);
-        message.form = read_origin(&message, place, found.tool);
-        if (message.form == FORM_TEXT) {
-            return false;
+        message.form = read_origin(&message, place, tool);
+        if (message.form != FORM_TEXT) {
+            *d = message;
         }
-        *d = message;
-        return true;
+        return message.form != FORM_TEXT;
     }
     return false;
 }
@@ -295,10 +260,7 @@ bool linker_read(diagnostic *d)
 
     const bool is_context = slice_ends(message, "':") || slice_ends(message, "’:") ||
                             slice_starts(message, "skipping ") || slice_starts(message, "creating ");
-    d->form = is_context ? FORM_CHAIN : FORM_TOOL;
-    d->severity = is_context ? SEVERITY_NONE : SEVERITY_ERROR;
     d->message = message;
-
     if (reference != SLICE_NOT_FOUND) {
         const slice place = text_before(slice_head(message, reference), ":(");
         if (!compiler_read_place(d, place) && !slice_starts(place, "(")) {
@@ -306,7 +268,7 @@ bool linker_read(diagnostic *d)
         }
         d->message = slice_from(message, reference + strlen(": "));
     }
-    return true;
+    return is_context ? read_as(d, FORM_CHAIN, SEVERITY_NONE) : read_as(d, FORM_TOOL, SEVERITY_ERROR);
 }
 
 /* Source code that a compiler or a traceback quotes. The words in it mean nothing. */
@@ -316,39 +278,24 @@ bool compiler_read_source(diagnostic *d)
                                          "#define ", "//",     "print(",    "echo "};
     int64_t number = 0;
     slice rest = d->body;
-    if ((slice_take_number(&rest, &number) && slice_starts(rest, " |")) ||
-        (text_starts_any(d->body, starts, COUNT_OF(starts)) && !slice_has(d->body, ": error"))) {
-        d->form = FORM_SOURCE;
-        return true;
-    }
-    return false;
+    const bool is_source =
+        (slice_take_number(&rest, &number) && slice_starts(rest, " |")) ||
+        (text_starts_any(d->body, starts, COUNT_OF(starts)) && !slice_has(d->body, ": error"));
+    return is_source && read_as(d, FORM_SOURCE, SEVERITY_NONE);
 }
 
-static bool is_chain(slice line)
+bool compiler_read_context(diagnostic *d)
 {
     static const char *const starts[] = {"In file included from ", "detected during", "instantiation of ",
                                          "inlined from "};
     static const char *const parts[] = {": In ", ":   required ", ":   recursively required ",
                                         ": At global scope", ":   in "};
-    if (text_starts_any(line, starts, COUNT_OF(starts)) ||
-        (slice_starts(line, "from ") && (slice_ends(line, ",") || slice_ends(line, ":")))) {
-        return true;
+    const slice line = d->body;
+    bool is_chain = text_starts_any(line, starts, COUNT_OF(starts)) ||
+                    (slice_starts(line, "from ") && (slice_ends(line, ",") || slice_ends(line, ":")));
+    for (size_t i = 0; !is_chain && i < COUNT_OF(parts); i++) {
+        is_chain = slice_has(slice_head(line, LONGEST_PLACE), parts[i]);
     }
-
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (slice_has(slice_head(line, LONGEST_PLACE), parts[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool compiler_read_context(diagnostic *d)
-{
-    if (is_chain(d->body)) {
-        d->form = FORM_CHAIN;
-    } else if (slice_ends(d->body, ");")) {
-        d->form = FORM_SOURCE;
-    }
-    return d->form != FORM_TEXT;
+    return (is_chain || slice_ends(line, ");")) &&
+           read_as(d, is_chain ? FORM_CHAIN : FORM_SOURCE, SEVERITY_NONE);
 }

@@ -12,12 +12,7 @@ static bool read_progress(diagnostic *d)
         "Collecting ",  "running ",      "copying ",   "creating ",      "Requirement already ", "Compiling ",
         "Downloading ", "Setting up ",   "Unpacking ", "Compiler for C", "Cloning into ",        "adding '",
         "building '",   "Using cached ", "Submodule "};
-    if (!text_starts_any(d->body, starts, COUNT_OF(starts))) {
-        return false;
-    }
-
-    d->form = FORM_PROGRESS;
-    return true;
+    return text_starts_any(d->body, starts, COUNT_OF(starts)) && read_as(d, FORM_PROGRESS, SEVERITY_NONE);
 }
 
 static bool read_logger(diagnostic *d)
@@ -27,10 +22,8 @@ static bool read_logger(diagnostic *d)
         return false;
     }
 
-    d->form = FORM_BARE;
-    d->severity = SEVERITY_ERROR;
     d->message = message;
-    return true;
+    return read_as(d, FORM_BARE, SEVERITY_ERROR);
 }
 
 /* The first reader that knows a line decides what it is. */
@@ -113,11 +106,6 @@ void line_parser_free(line_parser *parser)
 {
     buf_free(&parser->stripped);
     buf_free(&parser->spaced);
-}
-
-diagnostic diagnostic_read(line_parser *parser, slice raw)
-{
-    return line_parser_parse(parser, line_parser_decode(parser, raw));
 }
 
 bool diagnostic_counts_as_warning(const diagnostic *d)

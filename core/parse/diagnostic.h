@@ -74,8 +74,6 @@ slice line_parser_decode(line_parser *parser, slice raw);
 diagnostic line_parser_parse(line_parser *parser, slice decoded);
 void line_parser_free(line_parser *parser);
 
-/* Both steps, for a line as the build wrote it. */
-diagnostic diagnostic_read(line_parser *parser, slice raw);
 /* For a decoded line that has no wrapper's prefix, and no log around it. */
 diagnostic diagnostic_parse(slice text);
 

@@ -6,13 +6,10 @@
 bool make_read_percent(diagnostic *d)
 {
     slice line = d->body;
-    if (!slice_take(&line, "[")) {
-        return false;
-    }
-
     int64_t percent = 0;
+    const bool has_bracket = slice_take(&line, "[");
     line = slice_trim(line);
-    if (!slice_take_number(&line, &percent) || !slice_take(&line, "%] ") || percent > 100) {
+    if (!has_bracket || !slice_take_number(&line, &percent) || !slice_take(&line, "%] ") || percent > 100) {
         return false;
     }
 
@@ -54,17 +51,14 @@ static bool read_error(diagnostic *d)
         return false;
     }
 
-    d->form = FORM_MAKE;
-    d->severity = SEVERITY_ERROR;
     d->message = text_after(d->body, ": *** ");
-
     const bool is_waiting = slice_starts(d->message, "Waiting ");
     const bool is_submake = slice_ends(who, "]") || d->file.size;
     d->names_failed_step = slice_starts(d->message, "[");
     d->is_cleanup = is_waiting || slice_starts(d->message, "Deleting ");
     d->ends_build = !is_submake && !is_waiting;
     d->is_parallel = true;
-    return true;
+    return read_as(d, FORM_MAKE, SEVERITY_ERROR);
 }
 
 bool make_read_message(diagnostic *d)

@@ -16,36 +16,31 @@ run_phase meaning_phase_of_step(slice name)
 
 static run_phase phase_of_line(slice line)
 {
-    static const struct {
-        const char *text;
-        run_phase phase;
-    } starts[] = {
-        {"-- The C compiler identification", PHASE_CONFIGURE},
-        {"-- The CXX compiler identification", PHASE_CONFIGURE},
-        {"-- Configuring done", PHASE_CONFIGURE},
-        {"The Meson build system", PHASE_CONFIGURE},
-        {"checking build system type", PHASE_CONFIGURE},
-        {"checking for gcc...", PHASE_CONFIGURE},
-        {"Re-checking globbed directories", PHASE_CONFIGURE},
-        {"Re-running CMake", PHASE_CONFIGURE},
-        {"Regenerating build files", PHASE_CONFIGURE},
-        {"running build_ext", PHASE_BUILD},
-        {"Install the project...", PHASE_INSTALL},
-        {"-- Install configuration:", PHASE_INSTALL},
-        {"running install", PHASE_INSTALL},
-        {"Installing collected packages", PHASE_INSTALL},
-        {"Run CPack packaging tool", PHASE_PACKAGE},
-        {"CPack: Create package", PHASE_PACKAGE},
-        {"Created wheel for ", PHASE_PACKAGE},
-        {"*** Making wheel", PHASE_PACKAGE},
-    };
-
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        if (line.size && line.data[0] == starts[i].text[0] && slice_starts(line, starts[i].text)) {
-            return starts[i].phase;
-        }
+    static const char *const configures[] = {"-- The C compiler identification",
+                                             "-- The CXX compiler identification",
+                                             "-- Configuring done",
+                                             "The Meson build system",
+                                             "checking build system type",
+                                             "checking for gcc...",
+                                             "Re-checking globbed directories",
+                                             "Re-running CMake",
+                                             "Regenerating build files"};
+    static const char *const installs[] = {"Install the project...",
+                                           "-- Install configuration:", "running install",
+                                           "Installing collected packages"};
+    static const char *const packages[] = {"Run CPack packaging tool", "CPack: Create package",
+                                           "Created wheel for ", "*** Making wheel"};
+    if (text_starts_any(line, configures, COUNT_OF(configures))) {
+        return PHASE_CONFIGURE;
     }
-    return slice_starts(line, "creating '") && slice_has(line, ".whl'") ? PHASE_PACKAGE : PHASE_NONE;
+    if (text_starts_any(line, installs, COUNT_OF(installs))) {
+        return PHASE_INSTALL;
+    }
+    if (text_starts_any(line, packages, COUNT_OF(packages)) ||
+        (slice_starts(line, "creating '") && slice_has(line, ".whl'"))) {
+        return PHASE_PACKAGE;
+    }
+    return slice_starts(line, "running build_ext") ? PHASE_BUILD : PHASE_NONE;
 }
 
 /* "Building CXX object NAME", "Linking C static library NAME", "Generating NAME, OTHER". */
@@ -74,13 +69,7 @@ static slice name_in_description(slice description)
 static bool read_build_dir(diagnostic *d)
 {
     slice dir = d->body;
-    if (!slice_take(&dir, "-- Build files have been written to: ")) {
-        return false;
-    }
-
-    d->step.kind = LINE_BUILD_DIR;
-    d->step.name = dir;
-    return true;
+    return slice_take(&dir, "-- Build files have been written to: ") && read_as_step(d, LINE_BUILD_DIR, dir);
 }
 
 /* "a.c:3:1: warning", "In file included from a.c:1:", "a.cpp(12): warning C4267". */
@@ -94,13 +83,7 @@ static bool read_source_name(diagnostic *d)
     }
 
     const slice name = text_before(text_before(path_base(text_before(line, ": ")), ":"), "(");
-    if (!command_is_source_file(name)) {
-        return false;
-    }
-
-    d->step.kind = LINE_DIAGNOSTIC;
-    d->step.name = name;
-    return true;
+    return command_is_source_file(name) && read_as_step(d, LINE_DIAGNOSTIC, name);
 }
 
 static bool (*const readers[])(diagnostic *d) = {

@@ -54,16 +54,11 @@ bool msbuild_read_step(diagnostic *d)
         return true;
     }
 
-    const slice result = text_after(line, "proj -> ");
-    const bool is_source = (has_node || slice_starts(d->text, "  ")) && command_is_source_file(line) &&
-                           !slice_has(line, " ") && !path_folder(line).size;
-    if (!result.size && !is_source) {
-        return false;
+    if ((has_node || slice_starts(d->text, "  ")) && command_is_source_file(line) && !slice_has(line, " ") &&
+        !path_folder(line).size) {
+        return read_as_step(d, LINE_MSBUILD_STEP, line);
     }
-
-    d->step.kind = LINE_MSBUILD_STEP;
-    d->step.name = is_source ? line : result;
-    return true;
+    return read_as_step(d, LINE_MSBUILD_STEP, text_after(line, "proj -> "));
 }
 
 /* Other tools may print the same heading, so only a line in MSBuild's style counts as repeated. */

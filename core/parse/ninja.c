@@ -75,37 +75,26 @@ bool ninja_read_status(diagnostic *d, const char *format)
     return is_status;
 }
 
-static bool read_default_status(diagnostic *d)
-{
-    if (read_counts(d, slice_of("[%f/%t]"))) {
-        return true;
-    }
-
-    /* "[3/20 1.5s] ": a format that we were not told. It shows progress, but the step's name is not sure. */
-    if (read_counts(d, slice_of("[%f/%t"))) {
-        d->step.kind = LINE_PLAIN;
-        return true;
-    }
-    return false;
-}
-
 bool ninja_read(diagnostic *d)
 {
     slice line = d->body;
     if (slice_starts(line, "[")) {
-        return read_default_status(d);
+        const bool is_default = read_counts(d, slice_of("[%f/%t]"));
+        /* "[3/20 1.5s] ": a format that we were not told. It shows progress, but the step's name is not sure.
+         */
+        if (!is_default && read_counts(d, slice_of("[%f/%t"))) {
+            d->step.kind = LINE_PLAIN;
+        }
+        return d->form == FORM_STATUS;
     }
 
     if (slice_take(&line, "FAILED: ")) {
         if (slice_take(&line, "[code=") && slice_take_number(&line, &d->step.exit_code)) {
             slice_take(&line, "]");
         }
-        d->form = FORM_FAILED;
-        d->severity = SEVERITY_ERROR;
         d->names_failed_step = true;
-        d->step.name = slice_word(&line);
-        d->step.kind = d->step.name.size ? LINE_NINJA_FAILED : LINE_PLAIN;
-        return true;
+        read_as_step(d, LINE_NINJA_FAILED, slice_word(&line));
+        return read_as(d, FORM_FAILED, SEVERITY_ERROR);
     }
 
     if (!slice_take(&line, "ninja: ")) {

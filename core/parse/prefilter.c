@@ -26,16 +26,6 @@ static void add_each(keyword_set *keywords, slice pattern)
     free(keyword);
 }
 
-/* The tag of a word is its size, which says where to look for the end of a label. */
-static void add_words(keyword_set *keywords, const severity_word *words, severity least)
-{
-    for (; words->word; words++) {
-        if (words->level >= least) {
-            keywords_add(keywords, slice_of(words->word), (uint32_t)strlen(words->word));
-        }
-    }
-}
-
 void prefilter_add_keywords(keyword_set *keywords, severity least)
 {
     static const char phrases[] =
@@ -49,16 +39,21 @@ void prefilter_add_keywords(keyword_set *keywords, severity least)
         add_each(keywords, slice_split(&rest, '|'));
     }
 
-    for (const severity_word *code = compiler_code_ranges; code->word; code++) {
-        char pattern[16];
-        snprintf(pattern, sizeof pattern, " %s##", code->word);
-        if (code->level >= least) {
+    for (severity level = least; level <= SEVERITY_ERROR; level++) {
+        for (const char *const *code = compiler_code_ranges[level]; *code; code++) {
+            char pattern[16];
+            snprintf(pattern, sizeof pattern, " %s##", *code);
             add_each(keywords, slice_head(slice_of(pattern), SHORTEST_KEYWORD));
         }
-    }
 
-    add_words(keywords, compiler_severity_words, least);
-    add_words(keywords, python_class_endings, least);
+        /* The tag of a word is its size, which says where to look for the end of a label. */
+        for (const char *const *word = compiler_severity_words[level]; *word; word++) {
+            keywords_add(keywords, slice_of(*word), (uint32_t)strlen(*word));
+        }
+        for (const char *const *word = python_class_endings[level]; *word; word++) {
+            keywords_add(keywords, slice_of(*word), (uint32_t)strlen(*word));
+        }
+    }
 }
 
 /* False for "error_code", "-Werror=format" and prose. */

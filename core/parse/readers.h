@@ -8,23 +8,46 @@
 /* A severity further into a line than this belongs to something that the line quotes. */
 enum { LONGEST_PLACE = 1000 };
 
-typedef struct {
-    const char *word;
-    severity level;
-} severity_word;
+/* For each severity, a list that ends in NULL. */
+typedef const char *const severity_words[SEVERITY_ERROR + 1][24];
 
 /* What gives a line its severity: a word in any language, the start of one of Microsoft's codes, or the end
- * of the name of a Python class. Each list ends in a NULL word. */
-extern const severity_word compiler_severity_words[];
-extern const severity_word compiler_code_ranges[];
-extern const severity_word python_class_endings[];
+ * of the name of a Python class. */
+extern severity_words compiler_severity_words;
+extern severity_words compiler_code_ranges;
+extern severity_words python_class_endings;
+
+static inline severity severity_in(severity_words words, slice text, bool (*matches)(slice, const char *))
+{
+    for (severity level = SEVERITY_NOTE; text.size && level <= SEVERITY_ERROR; level++) {
+        for (const char *const *word = words[level]; *word; word++) {
+            if (matches(text, *word)) {
+                return level;
+            }
+        }
+    }
+    return SEVERITY_NONE;
+}
+
+/* A reader's result, which is always true. */
+static inline bool read_as(diagnostic *d, line_form form, severity level)
+{
+    d->form = form;
+    d->severity = level;
+    return true;
+}
+
+/* The same for a line that names a step. False if the name is empty. */
+static inline bool read_as_step(diagnostic *d, line_kind kind, slice name)
+{
+    d->step.kind = name.size ? kind : LINE_PLAIN;
+    d->step.name = name;
+    return name.size > 0;
+}
 
 static inline diagnostic diagnostic_of_text(slice text)
 {
-    return (diagnostic){.text = text,
-                        .body = slice_trim(text),
-                        .line = UNKNOWN,
-                        .column = UNKNOWN,
+    return (diagnostic){text, slice_trim(text), .line = UNKNOWN, .column = UNKNOWN,
                         .step.exit_code = UNKNOWN};
 }
 

@@ -1,11 +1,16 @@
 #include "core/parse/severity.h"
 
+static diagnostic take_diagnostic(line_parser *parser, slice *raw)
+{
+    return line_parser_parse(parser, line_parser_decode(parser, line_take(raw)));
+}
+
 severity severity_of_text(slice raw, charset *set)
 {
     line_parser parser = {.charset = set};
     severity worst = SEVERITY_NONE;
     while (raw.size) {
-        const severity level = diagnostic_read(&parser, line_take(&raw)).severity;
+        const severity level = take_diagnostic(&parser, &raw).severity;
         worst = MAX_OF(worst, level);
     }
 
@@ -17,7 +22,7 @@ int64_t severity_count_warnings(line_parser *parser, slice raw)
 {
     int64_t count = 0;
     while (raw.size) {
-        const diagnostic d = diagnostic_read(parser, line_take(&raw));
+        const diagnostic d = take_diagnostic(parser, &raw);
         count += diagnostic_counts_as_warning(&d);
     }
     return count;
@@ -50,7 +55,7 @@ search_result severity_search(const log_source *source, severity least, bool bac
         if (start >= to) {
             break;
         }
-        if (diagnostic_read(&parser, line_take(&rest)).severity >= least) {
+        if (take_diagnostic(&parser, &rest).severity >= least) {
             *position = start;
             result = SEARCH_FOUND;
         }

@@ -1,4 +1,4 @@
-/* Errors and warnings in a build's output. All of these ask diagnostic_read, as `explain` does. */
+/* Errors and warnings in a build's output. All of these use a line_parser, as `explain` does. */
 #ifndef CORE_PARSE_SEVERITY_H
 #define CORE_PARSE_SEVERITY_H
 

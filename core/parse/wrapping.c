@@ -1,7 +1,7 @@
 #include "core/parse/wrapping.h"
 
 #include "core/base/chars.h"
-#include "core/base/mem.h"
+#include "core/parse/readers.h"
 #include "core/text/pattern.h"
 
 /* A prefix ends in a space, which an empty line may have lost. */
@@ -66,13 +66,6 @@ typedef VEC(record_line) record_lines;
 
 enum { NARROWEST = 79, WIDEST = 400, USUAL_WIDTH = 119, LONGEST_RECORD = 200 };
 
-/* The size of "cmake.exe : ", or zero. */
-static size_t program_prefix(slice line)
-{
-    const size_t at = slice_find(line, slice_of(" : "));
-    return at != SLICE_NOT_FOUND && at > 0 && !slice_has(slice_head(line, at), " ") ? at + 3 : 0;
-}
-
 /* The record's words depend on the language, but its layout does not: the message, a line that gives the
  * position, the command and its underline after "+ ", and two properties. Returns the first line dropped. */
 static size_t drop_record_details(record_line *lines, size_t last)
@@ -92,12 +85,12 @@ static size_t drop_record_details(record_line *lines, size_t last)
     return first;
 }
 
-/* The message starts at the program's name, and ends before the line `end`. */
+/* The message starts at "cmake.exe : ", and ends before the line `end`. */
 static void join_record_message(record_line *lines, size_t end, size_t *width)
 {
     for (size_t head = end; head > 0 && end - head < LONGEST_RECORD && !lines[head - 1].is_dropped;) {
-        const size_t prefix = program_prefix(lines[--head].text);
-        if (!prefix) {
+        const slice program = text_before(lines[--head].text, " : ");
+        if (!program.size || program.size == lines[head].text.size || slice_has(program, " ")) {
             continue;
         }
 
@@ -107,7 +100,7 @@ static void join_record_message(record_line *lines, size_t end, size_t *width)
                 *width = utf8_count(lines[i - 1].text);
             }
         }
-        lines[head].text = slice_from(lines[head].text, prefix);
+        lines[head].text = text_after(lines[head].text, " : ");
         return;
     }
 }

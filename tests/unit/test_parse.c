@@ -30,6 +30,7 @@ static const struct {
     {"a.c:(.text+0x1f): relocation truncated", SEVERITY_ERROR},
     {"a.c:3: undefined reference to `f'", SEVERITY_ERROR},
     {"[ERROR] odd", SEVERITY_ERROR},
+    {"IGC: Internal Compiler Error: Segmentation violation", SEVERITY_ERROR},
     {"a.c:1:1: note: declared here", SEVERITY_NOTE},
     {"/usr/bin/ld: a.o: in function `f':", SEVERITY_NONE},
     {"cc -Werror -Wno-error=format -c error.c", SEVERITY_NONE},
@@ -77,11 +78,9 @@ static const char *random_word(uint64_t *seed)
 {
     static const char *const others[] = {"chyba",  "ERROR",   "Warning",    "ld",     "as",        "x-ld.EXE",
                                          "ld.bfd", "ld.gold", "a(.b+0x1C)", "FAILED", "error[E1]", "???"};
-    const severity_word *known = compiler_severity_words;
-    for (uint32_t skipped = unit_random(seed, 60); skipped > 0 && known->word; skipped--) {
-        known++;
-    }
-    return known->word ? known->word : PICK(seed, others);
+    const severity level = SEVERITY_NOTE + unit_random(seed, SEVERITY_ERROR);
+    const char *known = PICK(seed, compiler_severity_words[level]);
+    return known ? known : PICK(seed, others);
 }
 
 /* Lines made of all that the parser looks at, with colours between any two parts. */
