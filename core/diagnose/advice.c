@@ -3,7 +3,6 @@
 
 #include "core/base/format.h"
 #include "core/health/health.h"
-#include "core/parse/python.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,31 +18,26 @@ slice advice_capture(const cause_context *context, const char *name)
     return value;
 }
 
-/* A key that ends in "*" stands for all that start so. */
-static slice look_up(const text_list *table, slice name)
-{
-    for (size_t i = 0; i < table->count; i += 2) {
-        slice key = slice_of(table->items[i]);
-        const bool is_prefix = slice_ends(key, "*");
-        key.size -= is_prefix;
-        if (slice_equal_folded(key, is_prefix ? slice_head(name, key.size) : name)) {
-            return slice_of(table->items[i + 1]);
-        }
-    }
-    return slice_of(NULL);
-}
-
 static slice value_of(const cause_context *context, const cause *c, slice name)
 {
     const slice captured = advice_capture(context, arena_copy(context->memory, name));
     if (captured.size) {
         return captured;
     }
-    if (slice_is(name, "lookup")) {
-        return look_up(&context->match.rule->lookup, advice_capture(context, "name"));
-    }
     if (slice_is(name, "file")) {
         return slice_of(c->file);
+    }
+
+    /* A key that ends in "*" stands for all that start so. */
+    const text_list *table = &context->match.rule->lookup;
+    const slice wanted = advice_capture(context, "name");
+    for (size_t i = 0; slice_is(name, "lookup") && i < table->count; i += 2) {
+        slice key = slice_of(table->items[i]);
+        const bool is_prefix = slice_ends(key, "*");
+        key.size -= is_prefix;
+        if (slice_equal_folded(key, is_prefix ? slice_head(wanted, key.size) : wanted)) {
+            return slice_of(table->items[i + 1]);
+        }
     }
     return slice_of(slice_is(name, "code") ? c->code : NULL);
 }

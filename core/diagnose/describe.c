@@ -1,15 +1,6 @@
 #include "core/diagnose/describe.h"
 
-#include "core/parse/python.h"
-
-enum {
-    NEAR_BEFORE = 60,
-    NEAR_AFTER = 80,
-    SHOWN_BEFORE = 8,
-    SHOWN_AFTER = 12,
-    LONGEST_SHOWN = 1000,
-    MOST_NOTES = 12
-};
+enum { NEAR_BEFORE = 60, NEAR_AFTER = 80, SHOWN_BEFORE = 8, SHOWN_AFTER = 12, LONGEST_SHOWN = 1000 };
 
 cause cause_unknown(void)
 {
@@ -49,19 +40,18 @@ static bool starts_step(const passage_line *line)
 
 static const char *lines_around(const passage *p, arena *memory)
 {
-    const passage_line *lines = p->lines.items;
     size_t first = p->centre;
-    while (first > 0 && p->centre - first < SHOWN_BEFORE && !starts_step(&lines[first]) &&
-           lines[first].d.form != FORM_CMAKE && lines[first].d.form != FORM_TRACEBACK) {
+    while (first > 0 && p->centre - first < SHOWN_BEFORE && !starts_step(&p->lines[first]) &&
+           p->lines[first].d.form != FORM_CMAKE && p->lines[first].d.form != FORM_TRACEBACK) {
         first--;
     }
 
     buf text = {0};
-    for (size_t i = first; i < p->lines.count && i <= p->centre + SHOWN_AFTER; i++) {
-        if (i > p->centre && starts_step(&lines[i])) {
+    for (size_t i = first; i < p->count && i <= p->centre + SHOWN_AFTER; i++) {
+        if (i > p->centre && starts_step(&p->lines[i])) {
             break;
         }
-        add_shown(&text, lines[i].d.text);
+        add_shown(&text, p->lines[i].d.text);
     }
     return take_valid_text(memory, &text);
 }
@@ -73,18 +63,18 @@ static bool leads_to_error(const diagnostic *d, bool is_exception)
 
 static void read_related_lines(const passage *p, arena *memory, cause *c)
 {
-    const passage_line *lines = p->lines.items;
-    const bool is_exception = lines[p->centre].d.form == FORM_EXCEPTION;
+    enum { MOST_NOTES = 12 };
+    const bool is_exception = p->lines[p->centre].d.form == FORM_EXCEPTION;
     buf chain = {0};
     buf notes = {0};
 
     /* gcc and Python print the includes or calls that led to an error before it. */
     size_t first = p->centre;
-    while (first > 0 && leads_to_error(&lines[first - 1].d, is_exception)) {
+    while (first > 0 && leads_to_error(&p->lines[first - 1].d, is_exception)) {
         first--;
     }
     for (size_t i = first; i < p->centre; i++) {
-        const diagnostic *d = &lines[i].d;
+        const diagnostic *d = &p->lines[i].d;
         if (d->form == FORM_FRAME) {
             c->file = valid_text(memory, d->file);
             c->file_line = d->line;
@@ -96,9 +86,8 @@ static void read_related_lines(const passage *p, arena *memory, cause *c)
 
     /* clang, MSVC and CMake print them after it, among the notes. */
     bool is_in_stack = false;
-    for (size_t i = p->centre + 1, count = 0; !is_exception && i < p->lines.count && count < MOST_NOTES;
-         i++) {
-        const diagnostic *d = &lines[i].d;
+    for (size_t i = p->centre + 1, count = 0; !is_exception && i < p->count && count < MOST_NOTES; i++) {
+        const diagnostic *d = &p->lines[i].d;
         if (d->severity > SEVERITY_NOTE || diagnostic_is_progress(d) || slice_starts(d->body, "ninja: ")) {
             break;
         }
@@ -127,24 +116,25 @@ static void read_fields(const diagnostic *d, arena *memory, cause *c)
 }
 
 /* The mark's text is the heading and the message, joined. */
-static void read_cmake_heading(const cause_context *context, cause *c)
+static void read_cmake_heading(cause_context *context, cause *c)
 {
-    passage p = passage_read(context->log, (uint64_t)context->mark->head_offset, 0, 0);
+    const passage p =
+        passage_read(&context->scratch, context->log, (uint64_t)context->mark->head_offset, 0, 0);
     const passage_line *heading = passage_at(&p, 0);
     if (heading) {
         slice message = slice_of(context->mark->text);
         slice_take(&message,
-                   heading->d.message.size ? "CMake Error:" : arena_copy(&p.memory, heading->d.body));
+                   heading->d.message.size ? "CMake Error:" : arena_copy(&context->scratch, heading->d.body));
         read_fields(&heading->d, context->memory, c);
         c->message = valid_text(context->memory, slice_trim(message));
     }
-    passage_free(&p);
 }
 
 /* Ninja prints a failed step's place before its name, and its command after it. */
-static void read_step(const cause_context *context, cause *c)
+static void read_step(cause_context *context, cause *c)
 {
-    passage p = passage_read(context->log, (uint64_t)context->mark->failure_offset, 1, 1);
+    const passage p =
+        passage_read(&context->scratch, context->log, (uint64_t)context->mark->failure_offset, 1, 1);
     const passage_line *before = passage_at(&p, -1);
     const passage_line *failure = passage_at(&p, 0);
     const passage_line *after = passage_at(&p, 1);
@@ -161,7 +151,6 @@ static void read_step(const cause_context *context, cause *c)
         !starts_step(after)) {
         c->command = valid_text(context->memory, after->d.body);
     }
-    passage_free(&p);
 }
 
 /* The last folder that a build tool named before the command. */
@@ -192,65 +181,51 @@ static void choose_shell(cause_context *context)
     }
 
     const slice log = context->texts[SCOPE_LOG];
-    if (!context->is_windows) {
-        context->shell = SHELL_POSIX;
-    } else if (slice_has(log, "PS C:\\") || slice_has(log, "Developer PowerShell")) {
+    context->shell = context->is_windows ? SHELL_CMD : SHELL_POSIX;
+    if (context->is_windows && (slice_has(log, "PS C:\\") || slice_has(log, "Developer PowerShell"))) {
         context->shell = SHELL_POWERSHELL;
-    } else {
-        context->shell = SHELL_CMD;
     }
-}
-
-static const char *find_python_command(const cause_context *context, const passage *p)
-{
-    buf command = {0};
-    for (size_t i = p->centre; i < p->lines.count && !command.size && !starts_step(&p->lines.items[i]); i++) {
-        python_add_command(p->lines.items[i].d.text, context->shell, &command);
-    }
-    return take_valid_text(context->memory, &command);
 }
 
 /* Gathers what the rule's conditions look at, and on the way finds the command's folder. */
 static void gather_texts(cause_context *context, const passage *p, slice line, cause *c)
 {
     const mark *m = context->mark;
-    buf own = {0};
-    rules_add_plain(&own, m->head_offset != UNKNOWN ? slice_of(m->text) : line);
-
-    buf near = {0};
-    for (size_t i = 0; i < p->lines.count; i++) {
-        rules_add_plain(&near, p->lines.items[i].d.text);
-        buf_putc(&near, '\n');
+    buf texts[SCOPE_COUNT] = {0};
+    rules_add_plain(&texts[SCOPE_LINE], m->head_offset != UNKNOWN ? slice_of(m->text) : line);
+    for (size_t i = 0; i < p->count; i++) {
+        rules_add_plain(&texts[SCOPE_NEAR], p->lines[i].d.text);
+        buf_putc(&texts[SCOPE_NEAR], '\n');
     }
 
     bool needs_log = !context->is_secondary;
     for (size_t i = 0; m->match.rule && i < m->match.rule->case_count; i++) {
         needs_log |= m->match.rule->cases[i].conditions[SCOPE_LOG].source != NULL;
     }
-
-    buf log = {0};
     if (needs_log) {
-        passage_add_wide_text(context->log, m->offset, &log);
+        passage_add_wide_text(context->log, m->offset, &texts[SCOPE_LOG]);
     } else {
-        buf_add(&log, buf_slice(&near));
+        buf_add(&texts[SCOPE_LOG], buf_slice(&texts[SCOPE_NEAR]));
     }
     if (c->command) {
-        c->command_dir = valid_text(context->memory, find_command_dir(buf_slice(&log), c->command));
+        c->command_dir =
+            valid_text(context->memory, find_command_dir(buf_slice(&texts[SCOPE_LOG]), c->command));
     }
 
-    const char *commands =
-        arena_printf(&context->scratch, "%s%s\n", slice_of(context->command).data, slice_of(c->command).data);
-    buf_puts(&near, commands);
-    buf_puts(&log, commands);
-    context->texts[SCOPE_LINE] = slice_of(take_valid_text(&context->scratch, &own));
-    context->texts[SCOPE_NEAR] = slice_of(take_valid_text(&context->scratch, &near));
-    context->texts[SCOPE_LOG] = slice_of(take_valid_text(&context->scratch, &log));
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+        buf *text = &texts[scope];
+        if (scope != SCOPE_LINE) {
+            buf_printf(text, "%s\n%s\n", slice_of(context->command).data, slice_of(c->command).data);
+        }
+        context->texts[scope] = (slice){arena_copy(&context->scratch, buf_slice(text)), text->size};
+        buf_free(text);
+    }
 }
 
 cause describe(cause_context *context)
 {
     const mark *m = context->mark;
-    passage p = passage_read(context->log, m->offset, NEAR_BEFORE, NEAR_AFTER);
+    const passage p = passage_read(&context->scratch, context->log, m->offset, NEAR_BEFORE, NEAR_AFTER);
     const passage_line *centre = passage_at(&p, 0);
     const slice line = centre ? slice_trim(centre->d.text) : slice_of(m->text);
     const diagnostic d = diagnostic_parse(m->folds && m->match.rule ? slice_of(m->text) : line);
@@ -272,14 +247,15 @@ cause describe(cause_context *context)
 
     gather_texts(context, &p, d.body, &c);
     choose_shell(context);
-    if (!c.command) {
-        c.command = find_python_command(context, &p);
+    for (size_t i = p.centre; i < p.count && !c.command && !starts_step(&p.lines[i]); i++) {
+        buf command = {0};
+        python_add_command(p.lines[i].d.text, context->shell, &command);
+        c.command = take_valid_text(context->memory, &command);
     }
 
     context->match = m->match;
     if (m->match.rule || !weight_is_wrapper(m->weight)) {
         context->variant = rules_choose_variant(context->rules, &context->match, context->texts);
     }
-    passage_free(&p);
     return c;
 }

@@ -4,8 +4,6 @@
 
 #include "core/diagnose/diagnose.h"
 #include "core/diagnose/marks.h"
-#include "core/diagnose/passage.h"
-#include "core/text/shell.h"
 
 /* What is known about a marked line. Its owner sets the first seven fields, and frees `scratch`. */
 typedef struct {
@@ -15,7 +13,7 @@ typedef struct {
     const mark *mark;
     arena *memory;       /* for the cause's strings */
     bool is_secondary;   /* less is read for a cause that is not the root */
-    const char *command; /* of the failed step, with a line end, for the rule's conditions */
+    const char *command; /* of the failed step, or NULL; for the rule's conditions */
     arena scratch;
     slice texts[SCOPE_COUNT];
     rule_match match;      /* the mark's, or one that replaces it */

@@ -4,7 +4,6 @@
 #include "core/base/format.h"
 #include "core/base/path.h"
 #include "core/diagnose/describe.h"
-#include "core/diagnose/ranking.h"
 #include "core/diagnose/scanner.h"
 
 #include <string.h>
@@ -36,16 +35,6 @@ static void add_log(diagnoser *reader, uint32_t step)
                   step == NO_INDEX && reader->with_warnings ? &reader->warnings : NULL);
 }
 
-static void free_logs(diagnoser *reader)
-{
-    for (size_t i = 0; i < reader->log_count; i++) {
-        scanner_free(&reader->logs[i].scanner);
-        buf_free(&reader->logs[i].rest);
-    }
-    reader->log_count = reader->failures_seen = 0;
-    warnings_free(&reader->warnings);
-}
-
 diagnoser *diagnoser_new(bool with_warnings, buf *error)
 {
     diagnoser *reader = mem_alloc(1, sizeof *reader);
@@ -63,7 +52,13 @@ diagnoser *diagnoser_new(bool with_warnings, buf *error)
 
 void diagnoser_restart(diagnoser *reader)
 {
-    free_logs(reader);
+    for (size_t i = 0; i < reader->log_count; i++) {
+        scanner_free(&reader->logs[i].scanner);
+        buf_free(&reader->logs[i].rest);
+    }
+    reader->log_count = reader->failures_seen = 0;
+    warnings_free(&reader->warnings);
+
     for (size_t i = 0; i < reader->rules.list.count; i++) {
         reader->rules.list.items[i]->hint_count = 0;
     }
@@ -73,7 +68,7 @@ void diagnoser_restart(diagnoser *reader)
 void diagnoser_free(diagnoser *reader)
 {
     if (reader) {
-        free_logs(reader);
+        diagnoser_restart(reader); /* a log that has read nothing holds no memory */
         rules_free(&reader->rules);
         buf_free(&reader->room);
         free(reader);
@@ -102,10 +97,7 @@ static bool read_block(log_reader *log, const run *r, buf *room)
 
     const slice bytes = source_read(&source, offset, BLOCK, room);
     const bool is_end = offset + bytes.size >= source.size || bytes.size < BLOCK;
-    slice lines = bytes;
-    while (lines.size && !is_line_end(lines.data[lines.size - 1])) {
-        lines.size--;
-    }
+    const slice lines = scanner_whole_lines(bytes);
     scanner_feed(&log->scanner, lines.size || is_end ? lines : bytes, is_end);
 
     buf_clear(&log->rest);
@@ -162,16 +154,6 @@ static uint32_t step_holding(const run *r, uint64_t offset, int64_t *step_offset
     return NO_INDEX;
 }
 
-static uint32_t step_named(const run *r, const char *name)
-{
-    for (size_t i = 0; name && i < r->model.failed.count; i++) {
-        if (strcmp(r->model.steps.items[r->model.failed.items[i]].name, name) == 0) {
-            return r->model.failed.items[i];
-        }
-    }
-    return NO_INDEX;
-}
-
 static const char *step_command(const run *r, uint32_t step, arena *memory)
 {
     buf room = {0};
@@ -203,8 +185,7 @@ static void add_cause(rule_set *rules, const run *r, candidate one, bool only_al
         one.step = step_holding(r, one.mark.offset, &one.step_offset);
     }
     if (one.step != NO_INDEX) {
-        const slice command = slice_of(step_command(r, one.step, &context.scratch));
-        context.command = arena_printf(&context.scratch, "%s\n", command.data);
+        context.command = step_command(r, one.step, &context.scratch);
     }
 
     cause c = describe(&context);
@@ -212,21 +193,25 @@ static void add_cause(rule_set *rules, const run *r, candidate one, bool only_al
         c.line = one.mark.line;
         c.offset = (int64_t)one.mark.offset;
     }
-    c.step = one.step != NO_INDEX ? one.step : step_named(r, c.step_name);
+    c.step = one.step;
     c.step_offset = one.step != NO_INDEX ? one.step_offset : UNKNOWN;
+    for (size_t i = 0; c.step == NO_INDEX && c.step_name && i < r->model.failed.count; i++) {
+        if (strcmp(r->model.steps.items[r->model.failed.items[i]].name, c.step_name) == 0) {
+            c.step = r->model.failed.items[i];
+        }
+    }
 
     /* What the run recorded is better than what the log says. */
     if (c.step != NO_INDEX) {
         const run_step *step = &r->model.steps.items[c.step];
         const char *command = step_command(r, c.step, &found->memory);
-        const slice dir =
-            slice_of(step->job < r->model.jobs.count ? r->model.jobs.items[step->job].dir : NULL);
+        const char *dir = step->job < r->model.jobs.count ? r->model.jobs.items[step->job].dir : NULL;
         c.step_name = valid_text(&found->memory, slice_of(step->name));
         if (command) {
             c.command = command;
         }
-        if (r->dir && dir.size) {
-            c.command_dir = valid_text(&found->memory, dir);
+        if (r->dir && dir && dir[0]) {
+            c.command_dir = valid_text(&found->memory, slice_of(dir));
         }
     }
 
@@ -304,24 +289,17 @@ static void add_silent_failure(const run *r, diagnosis *found)
     VEC_PUSH(&found->causes, c);
 }
 
-static bool has_failed(const mark_list *marks, const run *r)
-{
-    if (!r->dir) {
-        return marks_show_failure(marks);
-    }
-
-    const bool is_stopping =
-        marks->has_failed && (marks->is_draining || (marks->has_stopped && r->state != RUN_CANCELLED));
-    return r->state == RUN_FAILED || (r->state != RUN_SUCCEEDED && (r->model.failed.count || is_stopping));
-}
-
 /* The first log is the build's output, and the others are failed steps'. */
 static candidates rank_logs(rule_set *rules, const run *r, log_reader *logs, size_t count)
 {
-    candidates all = {0};
+    candidates all = {.rules = rules};
     const mark_list *marks = &logs[0].scanner.marks;
     const bool is_reported = marks->has_failed || marks->has_job_failed;
-    if (has_failed(marks, r)) {
+    const bool is_stopping =
+        marks->has_failed && (marks->is_draining || (marks->has_stopped && r->state != RUN_CANCELLED));
+    const bool has_run_failed =
+        r->state == RUN_FAILED || (r->state != RUN_SUCCEEDED && (r->model.failed.count || is_stopping));
+    if (r->dir ? has_run_failed : marks_show_failure(marks)) {
         ranking_add_marks(&all, marks, &logs[0].text);
         for (log_reader *log = logs + 1; log < logs + count; log++) {
             marks_fail(&log->scanner.marks, log->scanner.at.line, UNKNOWN);
@@ -335,7 +313,7 @@ static candidates rank_logs(rule_set *rules, const run *r, log_reader *logs, siz
     if (!is_reported && (r->dir ? r->state == RUN_FAILED : !all.count)) {
         ranking_add_last_line(&all, &logs[0].text, logs[0].scanner.at.line, r->dir != NULL);
     }
-    ranking_finish(&all, rules);
+    ranking_finish(&all);
     return all;
 }
 

@@ -2,9 +2,7 @@
  */
 #include "core/base/path.h"
 #include "core/diagnose/describe.h"
-#include "core/diagnose/ranking.h"
 #include "core/diagnose/scanner.h"
-#include "core/parse/python.h"
 #include "core/run/tapped.h"
 
 #include <string.h>
@@ -60,7 +58,7 @@ static cause describe_command(cause_context *context, const silent_command *one)
     const char *const *argv = one->failure->argv;
     buf text = {0};
     for (const char *const *word = argv; *word; word++) {
-        buf_printf(&text, "%s%c", *word, word[1] ? ' ' : '\n');
+        buf_printf(&text, "%s%s", *word, word[1] ? " " : "");
     }
     context->command = arena_take_buf(&context->scratch, &text);
     cause c = describe(context);
@@ -84,34 +82,6 @@ static cause describe_command(cause_context *context, const silent_command *one)
     return c;
 }
 
-/* False if the command printed nothing. */
-static bool read_cause(rule_set *rules, const run *r, const silent_command *one, diagnosis *found, cause *c)
-{
-    const slice output = slice_of(one->failure->output);
-    const log_text log = {.source.size = output.size, .memory = output, .step = NO_INDEX};
-    scanner s;
-    scanner_start(&s, rules, NULL);
-    scanner_feed(&s, log.memory, true);
-    marks_fail(&s.marks, s.at.line, UNKNOWN);
-
-    candidates all = {0};
-    ranking_add_marks(&all, &s.marks, &log);
-    ranking_add_last_line(&all, &log, s.at.line, true);
-    ranking_finish(&all, rules);
-
-    const bool has_cause = all.count > 0;
-    if (has_cause) {
-        cause_context context = {
-            .run = r, .rules = rules, .log = &log, .mark = &all.items[0].mark, .memory = &found->memory};
-        *c = describe_command(&context, one);
-        arena_free(&context.scratch);
-    }
-
-    VEC_FREE(&all);
-    scanner_free(&s);
-    return has_cause;
-}
-
 static void add_cause(diagnosis *found, cause c, bool is_root)
 {
     for (size_t i = 0; i < found->causes.count; i++) {
@@ -128,6 +98,35 @@ static void add_cause(diagnosis *found, cause c, bool is_root)
     }
 }
 
+/* False if the command printed nothing. */
+static bool add_command(rule_set *rules, const run *r, const silent_command *one, bool is_root,
+                        diagnosis *found)
+{
+    const slice output = slice_of(one->failure->output);
+    const log_text log = {.source.size = output.size, .memory = output, .step = NO_INDEX};
+    scanner s;
+    scanner_start(&s, rules, NULL);
+    scanner_feed(&s, log.memory, true);
+    marks_fail(&s.marks, s.at.line, UNKNOWN);
+
+    candidates all = {.rules = rules};
+    ranking_add_marks(&all, &s.marks, &log);
+    ranking_add_last_line(&all, &log, s.at.line, true);
+    ranking_finish(&all);
+
+    const bool has_cause = all.count > 0;
+    if (has_cause) {
+        cause_context context = {
+            .run = r, .rules = rules, .log = &log, .mark = &all.items[0].mark, .memory = &found->memory};
+        add_cause(found, describe_command(&context, one), is_root);
+        arena_free(&context.scratch);
+    }
+
+    VEC_FREE(&all);
+    scanner_free(&s);
+    return has_cause;
+}
+
 void discarded_add_causes(rule_set *rules, const run *r, bool has_root, diagnosis *found)
 {
     discarded_failures failures = {0};
@@ -135,8 +134,8 @@ void discarded_add_causes(rule_set *rules, const run *r, bool has_root, diagnosi
 
     silent_command commands[MOST_FAILURES];
     size_t count = 0;
-    for (size_t i = failures.list.count - MIN_OF(failures.list.count, MOST_FAILURES); i < failures.list.count;
-         i++) {
+    const size_t first = failures.list.count - MIN_OF(failures.list.count, MOST_FAILURES);
+    for (size_t i = first; i < failures.list.count; i++) {
         if (failures.list.items[i].argv[0]) {
             commands[count++] = (silent_command){&failures.list.items[i], UNKNOWN};
         }
@@ -145,18 +144,14 @@ void discarded_add_causes(rule_set *rules, const run *r, bool has_root, diagnosi
 
     const int64_t root_offset = found->causes.count ? found->causes.items[0].offset : UNKNOWN;
     size_t shown = 0;
-    cause c;
     for (size_t i = count; i-- > 0 && shown < MOST_SHOWN;) {
-        if (commands[i].reported_at != UNKNOWN && read_cause(rules, r, &commands[i], found, &c)) {
-            add_cause(found, c, has_root ? commands[i].reported_at == root_offset : !shown);
-            shown++;
-        }
+        const bool is_root = has_root ? commands[i].reported_at == root_offset : !shown;
+        shown += commands[i].reported_at != UNKNOWN && add_command(rules, r, &commands[i], is_root, found);
     }
 
     /* If the output has no error of its own, a failed build may have ended at its last silent failure. */
-    if (count && !shown && !has_root && r->state == RUN_FAILED &&
-        read_cause(rules, r, &commands[count - 1], found, &c)) {
-        add_cause(found, c, true);
+    if (count && !shown && !has_root && r->state == RUN_FAILED) {
+        add_command(rules, r, &commands[count - 1], true, found);
     }
     tapped_discarded_free(&failures);
 }

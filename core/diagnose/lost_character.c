@@ -74,11 +74,10 @@ static lost_character find_on_disk(arena *memory, const char *dir, slice path)
         const char c = (char)(same < name.size ? name.data[same] : '/');
         const bool fits =
             c == '/' ? same < part.size : slice_equal(slice_from(name, same + 1), slice_from(part, same));
-        const size_t at = start + same;
-        if (fits &&
-            exists(memory, dir,
-                   slice_of(arena_printf(memory, "%.*s%c%s", (int)at, path.data, c, path.data + at)))) {
-            found = (lost_character){at, c, "on disk"};
+        const int at = (int)(start + same);
+        const char *whole = fits ? arena_printf(memory, "%.*s%c%s", at, path.data, c, path.data + at) : NULL;
+        if (whole && exists(memory, dir, slice_of(whole))) {
+            found = (lost_character){start + same, c, "on disk"};
         }
     }
 
@@ -169,11 +168,10 @@ static const char *advise_on_batch_line(const cause_context *context, const batc
                    " characters. The limit of cmd.exe is %d, and in a longer line it can lose one.\n",
                    batch->path, batch->length, BATCH_LINE_LIMIT);
     } else {
-        buf_printf(
-            out,
-            "That happens when a line of a batch file is longer than cmd.exe's limit of %d characters. "
-            "This is an inference, because the batch file is not here to measure.\n",
-            BATCH_LINE_LIMIT);
+        buf_printf(out,
+                   "That happens when a line of a batch file is longer than cmd.exe's limit of %d "
+                   "characters. This is an inference, because the batch file is not here to measure.\n",
+                   BATCH_LINE_LIMIT);
     }
 
     buf resume = {0};
@@ -190,28 +188,6 @@ static const char *advise_on_batch_line(const cause_context *context, const batc
     return advice_commands(context->memory, slice_from(buf_slice(out), first));
 }
 
-static lost_character find_lost_character(cause_context *context, const char *dir, slice path,
-                                          const batch_failure *batch)
-{
-    arena *memory = &context->scratch;
-    if (!path.size || exists(memory, dir, path)) {
-        return (lost_character){0};
-    }
-
-    lost_character found = find_on_disk(memory, dir, path);
-    if (!found.lost && batch->length != UNKNOWN) {
-        buf content = {0};
-        os_read_file(batch->path, LONGEST_BATCH, &content, NULL);
-        found = find_in_text(with_slashes(memory, buf_slice(&content)), path, false, "in the batch file");
-        buf_free(&content);
-    }
-    if (!found.lost && (batch->may_be_too_long || slice_has(path, "/"))) {
-        const slice log = with_slashes(memory, context->texts[SCOPE_LOG]);
-        found = find_in_text(log, path, batch->may_be_too_long, "elsewhere in the log");
-    }
-    return found;
-}
-
 bool advise_on_path(cause_context *context, cause *c, buf *advice)
 {
     const char *dir = c->command_dir;
@@ -219,12 +195,24 @@ bool advise_on_path(cause_context *context, cause *c, buf *advice)
         dir = context->run->meta.cwd;
     }
 
-    const slice path =
-        with_slashes(&context->scratch, slice_head(advice_capture(context, "path"), LONGEST_PATH));
+    arena *memory = &context->scratch;
+    const slice path = with_slashes(memory, slice_head(advice_capture(context, "path"), LONGEST_PATH));
     const batch_failure batch = read_batch_failure(context, c, dir);
-    const lost_character found = find_lost_character(context, dir, path, &batch);
-    const bool is_batch_line = batch.may_be_too_long && (found.lost || batch.length != UNKNOWN);
+    const bool is_missing = path.size && !exists(memory, dir, path);
 
+    lost_character found = is_missing ? find_on_disk(memory, dir, path) : (lost_character){0};
+    if (is_missing && !found.lost && batch.length != UNKNOWN) {
+        buf content = {0};
+        os_read_file(batch.path, LONGEST_BATCH, &content, NULL);
+        found = find_in_text(with_slashes(memory, buf_slice(&content)), path, false, "in the batch file");
+        buf_free(&content);
+    }
+    if (is_missing && !found.lost && (batch.may_be_too_long || slice_has(path, "/"))) {
+        const slice log = with_slashes(memory, context->texts[SCOPE_LOG]);
+        found = find_in_text(log, path, batch.may_be_too_long, "elsewhere in the log");
+    }
+
+    const bool is_batch_line = batch.may_be_too_long && (found.lost || batch.length != UNKNOWN);
     if (is_batch_line) {
         buf_clear(advice);
     }
@@ -234,11 +222,10 @@ bool advise_on_path(cause_context *context, cause *c, buf *advice)
     if (is_batch_line) {
         c->commands = advise_on_batch_line(context, &batch, advice);
     } else if (batch.may_be_too_long) {
-        buf_printf(
-            advice,
-            "The step ran from a batch file. If one character of the path is missing, its line is over "
-            "cmd.exe's limit of %d characters: pass the arguments in a response file.\n",
-            BATCH_LINE_LIMIT);
+        buf_printf(advice,
+                   "The step ran from a batch file. If one character of the path is missing, its line is "
+                   "over cmd.exe's limit of %d characters: pass the arguments in a response file.\n",
+                   BATCH_LINE_LIMIT);
     }
     return is_batch_line;
 }

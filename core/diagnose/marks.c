@@ -223,8 +223,7 @@ bool marks_show_failure(const mark_list *marks)
 mark_list marks_copy(const mark_list *marks)
 {
     mark_list copy = *marks;
-    copy.list.items = NULL;
-    copy.list.count = copy.list.capacity = 0;
+    copy.list = (mark_list){0}.list;
     copy.by_hash = (map){0};
 
     for (uint32_t i = 0; i < marks->list.count; i++) {

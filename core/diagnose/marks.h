@@ -4,6 +4,7 @@
 #define CORE_DIAGNOSE_MARKS_H
 
 #include "core/base/map.h"
+#include "core/diagnose/passage.h"
 #include "core/diagnose/rules.h"
 
 enum {
@@ -91,5 +92,30 @@ bool marks_show_failure(const mark_list *marks);
 int32_t marks_score(const mark_list *marks, const mark *m);
 mark_list marks_copy(const mark_list *marks);
 void marks_free(mark_list *marks);
+
+/* ranking.c: puts the marks of a log, and of its failed steps, in order: the root first. */
+typedef struct {
+    mark mark; /* borrows its text */
+    const log_text *log;
+    int32_t score;
+    size_t order;
+    uint32_t step; /* in whose own output the line was seen, or NO_INDEX */
+    int64_t step_offset;
+} candidate;
+
+/* Set `rules`, and zero the rest. VEC_FREE frees it after ranking_finish. */
+typedef struct {
+    VEC(candidate);
+    rule_set *rules;
+    arena scratch;
+} candidates;
+
+/* The log is the build's output, which comes first, or that of a command that is known to have failed. */
+void ranking_add_marks(candidates *all, const mark_list *marks, const log_text *log);
+/* For a failure in which no line has an error's form: adds the most likely of the log's last lines. If it is
+ * not sure that the build failed, only a clear failure message at the very end counts. */
+void ranking_add_last_line(candidates *all, const log_text *log, int64_t last_line, bool has_failed);
+/* Sorts them, and leaves the root and the other errors that do not only repeat it. */
+void ranking_finish(candidates *all);
 
 #endif

@@ -12,7 +12,7 @@ static slice read_bytes(const log_text *log, uint64_t offset, size_t size, buf *
                             : source_read(&log->source, offset, size, room);
 }
 
-passage passage_read(const log_text *log, uint64_t offset, size_t before, size_t after)
+passage passage_read(arena *memory, const log_text *log, uint64_t offset, size_t before, size_t after)
 {
     buf room = {0};
     const uint64_t base = offset - MIN_OF(offset, REACH);
@@ -25,14 +25,16 @@ passage passage_read(const log_text *log, uint64_t offset, size_t before, size_t
         distance -= bytes.data[start - 1] == '\n';
     }
 
-    passage p = {0};
+    /* The offset may lie inside a line, which is then one more. */
+    const size_t most = before + after + 2;
+    passage p = {.lines = arena_alloc(memory, most, sizeof *p.lines)};
     line_parser parser = {.charset = log->source.charset, .status_format = log->status_format};
-    for (slice rest = slice_from(bytes, start); rest.size && p.lines.count - p.centre <= after;) {
+    for (slice rest = slice_from(bytes, start); rest.size && p.count - p.centre <= after && p.count < most;) {
         const uint64_t at = base + (bytes.size - rest.size);
-        const char *text = valid_text(&p.memory, line_parser_decode(&parser, line_take(&rest)));
+        const char *text = valid_text(memory, line_parser_decode(&parser, line_take(&rest)));
         const diagnostic d = line_parser_parse(&parser, slice_of(text));
         if (d.text.size) {
-            VEC_PUSH(&p.lines, ((passage_line){d, at, distance}));
+            p.lines[p.count++] = (passage_line){d, at, distance};
             p.centre += at < offset;
         }
         distance += rest.data[-1] == '\n';
@@ -46,13 +48,7 @@ passage passage_read(const log_text *log, uint64_t offset, size_t before, size_t
 const passage_line *passage_at(const passage *p, int32_t distance)
 {
     const int64_t index = (int64_t)p->centre + distance;
-    return index >= 0 && (size_t)index < p->lines.count ? &p->lines.items[index] : NULL;
-}
-
-void passage_free(passage *p)
-{
-    arena_free(&p->memory);
-    VEC_FREE(&p->lines);
+    return index >= 0 && (size_t)index < p->count ? &p->lines[index] : NULL;
 }
 
 const char *valid_text(arena *memory, slice text)

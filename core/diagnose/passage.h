@@ -23,8 +23,8 @@ typedef struct {
 
 /* Empty lines are left out. */
 typedef struct {
-    arena memory;
-    VEC(passage_line) lines;
+    passage_line *lines;
+    size_t count;
     size_t centre; /* the first line at or after the offset: the count if there is none */
 } passage;
 
@@ -33,10 +33,9 @@ const char *valid_text(arena *memory, slice text);
 /* The same, and frees `text`. */
 const char *take_valid_text(arena *memory, buf *text);
 
-passage passage_read(const log_text *log, uint64_t offset, size_t before, size_t after);
+passage passage_read(arena *memory, const log_text *log, uint64_t offset, size_t before, size_t after);
 /* The line that is `distance` lines from the centre. NULL if the passage has none there. */
 const passage_line *passage_at(const passage *p, int32_t distance);
-void passage_free(passage *p);
 
 /* Appends the log's start and a wide range around the offset, for a rule's conditions. For most logs, that
  * is all. */

@@ -1,4 +1,5 @@
-#include "core/diagnose/ranking.h"
+/* Chooses the root among the marked lines, or a line beside one. */
+#include "core/diagnose/marks.h"
 
 enum { MOST_CAUSES = 20, WRAPPERS_SEARCHED = 8, LINES_BEFORE = 15, LINES_AFTER = 60, SCORE_UNMARKED = 30 };
 
@@ -89,15 +90,16 @@ static bool is_plain_text(const diagnostic *d)
 static bool find_unmarked_root(candidates *all, candidate wrapper, lazy_pattern *wanted)
 {
     const bool output_follows = wrapper.mark.form == FORM_FAILED;
-    passage p = output_follows ? passage_read(wrapper.log, wrapper.mark.offset, 0, LINES_AFTER)
-                               : passage_read(wrapper.log, wrapper.mark.offset, LINES_BEFORE, 0);
+    const size_t before = output_follows ? 0 : LINES_BEFORE;
+    const size_t after = output_follows ? LINES_AFTER : 0;
+    const passage p = passage_read(&all->scratch, wrapper.log, wrapper.mark.offset, before, after);
     /* The line after FAILED is the command. */
     const size_t first = output_follows ? p.centre + 2 : 0;
-    const size_t end = output_follows ? p.lines.count : p.centre;
+    const size_t end = output_follows ? p.count : p.centre;
 
     const passage_line *found = NULL;
     for (size_t i = first; i < end; i++) {
-        const passage_line *line = &p.lines.items[i];
+        const passage_line *line = &p.lines[i];
         const bool is_source = i > 0 && line[-1].d.form == FORM_FRAME;
         if (diagnostic_is_progress(&line->d) || is_marked(all, wrapper.log, line->offset)) {
             if (!output_follows) {
@@ -114,7 +116,6 @@ static bool find_unmarked_root(candidates *all, candidate wrapper, lazy_pattern 
     if (found) {
         all->items[0] = unmarked_candidate(wrapper, found);
     }
-    passage_free(&p);
     return found != NULL;
 }
 
@@ -168,29 +169,12 @@ static bool explains(const candidate *earlier, const candidate *root)
     return slice_find_folded(text, same) != SLICE_NOT_FOUND;
 }
 
-static void promote_explanation(candidates *all)
-{
-    size_t best = 0;
-    for (size_t i = 1; i < all->count; i++) {
-        if ((!best || all->items[i].mark.offset > all->items[best].mark.offset) &&
-            explains(&all->items[i], &all->items[0])) {
-            best = i;
-        }
-    }
-
-    if (best) {
-        all->items[best].score = all->items[0].score + 1;
-        qsort(all->items, all->count, sizeof *all->items, best_first);
-    }
-}
-
 /* Makes a line beside `from` the root. If no rule is about that line, it has the rule `otherwise`. */
-static void move_root(candidates *all, candidate from, const passage_line *line, rule_set *rules,
-                      rule_match otherwise)
+static void move_root(candidates *all, candidate from, const passage_line *line, rule_match otherwise)
 {
     buf room = {0};
     rules_add_plain(&room, line->d.body);
-    const rule_match own = rules_match(rules, buf_slice(&room), rules_for(&line->d));
+    const rule_match own = rules_match(all->rules, buf_slice(&room), rules_for(&line->d));
     buf_free(&room);
 
     candidate root = unmarked_candidate(from, line);
@@ -211,6 +195,10 @@ static void move_root(candidates *all, candidate from, const passage_line *line,
 /* The nearest warning in the same step's output, or NULL. Other steps' lines may lie between. */
 static const passage_line *find_warning(const passage *p, int32_t direction)
 {
+    if (!passage_at(p, 0)) {
+        return NULL;
+    }
+
     const diagnostic *error = &passage_at(p, 0)->d;
     const bool is_from_linker = slice_has(error->body, "LNK1218");
     const passage_line *in_other_file = NULL;
@@ -239,7 +227,7 @@ static const passage_line *find_warning(const passage *p, int32_t direction)
 }
 
 /* An error that only says that a warning was fatal gives way to it. GNU ld does not even say that. */
-static bool move_root_to_warning(candidates *all, candidate error, rule_set *rules)
+static bool move_root_to_warning(candidates *all, candidate error)
 {
     static lazy_pattern fatal_warning = {
         .source = "\\b(?:C2220|LNK1218)\\b|(?:warnings being treated|treating warnings) as errors|"
@@ -254,26 +242,23 @@ static bool move_root_to_warning(candidates *all, candidate error, rule_set *rul
         return false;
     }
 
-    passage p = passage_read(error.log, error.mark.offset, is_gnu_ld ? 2 : LINES_BEFORE, LINES_BEFORE);
-    const passage_line *warning = NULL;
-    if (passage_at(&p, 0) && lazy_find(&warning_follows, text, NULL)) {
-        warning = find_warning(&p, 1);
-    }
-    if (passage_at(&p, 0) && !warning) {
+    const passage p =
+        passage_read(&all->scratch, error.log, error.mark.offset, is_gnu_ld ? 2 : LINES_BEFORE, LINES_BEFORE);
+    const passage_line *warning = lazy_find(&warning_follows, text, NULL) ? find_warning(&p, 1) : NULL;
+    if (!warning) {
         warning = find_warning(&p, -1);
     }
-
-    const bool is_found = warning && (!is_gnu_ld || lazy_find(&linker_warning, warning->d.body, NULL));
-    if (is_found) {
-        const bool has_own_cause = error.mark.weight > WEIGHT_WRAPPER_WITH_ADVICE;
-        move_root(all, error, warning, rules, has_own_cause ? error.mark.match : (rule_match){0});
+    if (!warning || (is_gnu_ld && !lazy_find(&linker_warning, warning->d.body, NULL))) {
+        return false;
     }
-    passage_free(&p);
-    return is_found;
+
+    const bool has_own_cause = error.mark.weight > WEIGHT_WRAPPER_WITH_ADVICE;
+    move_root(all, error, warning, has_own_cause ? error.mark.match : (rule_match){0});
+    return true;
 }
 
 /* A line that only announces an error gives way to the message under it. */
-static void move_root_under_heading(candidates *all, rule_set *rules)
+static void move_root_under_heading(candidates *all)
 {
     static lazy_pattern heading = {.source =
                                        "(?i)(?:encountered an error|errors? (?:encountered|occurred)|"
@@ -283,20 +268,19 @@ static void move_root_under_heading(candidates *all, rule_set *rules)
         return;
     }
 
-    passage p = passage_read(root.log, root.mark.offset, 0, 1);
+    const passage p = passage_read(&all->scratch, root.log, root.mark.offset, 0, 1);
     const passage_line *next = passage_at(&p, 1);
     if (next && next->d.form < FORM_MAKE && lazy_find(&heading, next[-1].d.body, NULL)) {
-        move_root(all, root, next, rules, (rule_match){0});
+        move_root(all, root, next, (rule_match){0});
     }
-    passage_free(&p);
 }
 
-static void improve_root(candidates *all, rule_set *rules)
+static void improve_root(candidates *all)
 {
     const bool has_only_wrappers = all->items[0].score <= WEIGHT_WRAPPER_WITH_ADVICE;
     const size_t searched = has_only_wrappers ? WRAPPERS_SEARCHED : 1;
     for (size_t i = 0; i < MIN_OF(all->count, searched); i++) {
-        if (move_root_to_warning(all, all->items[i], rules)) {
+        if (move_root_to_warning(all, all->items[i])) {
             return;
         }
     }
@@ -305,20 +289,31 @@ static void improve_root(candidates *all, rule_set *rules)
         !find_root_beside_wrapper(all, &failure_words)) {
         find_root_beside_wrapper(all, NULL);
     }
-    move_root_under_heading(all, rules);
-    promote_explanation(all);
+    move_root_under_heading(all);
+
+    /* Of several explanations, the latest becomes the root. */
+    size_t best = 0;
+    for (size_t i = 1; i < all->count; i++) {
+        if ((!best || all->items[i].mark.offset > all->items[best].mark.offset) &&
+            explains(&all->items[i], &all->items[0])) {
+            best = i;
+        }
+    }
+    if (best) {
+        all->items[best].score = all->items[0].score + 1;
+        qsort(all->items, all->count, sizeof *all->items, best_first);
+    }
 }
 
-void ranking_finish(candidates *all, rule_set *rules)
+void ranking_finish(candidates *all)
 {
-    if (!all->count) {
-        return;
+    if (all->count) {
+        qsort(all->items, all->count, sizeof *all->items, best_first);
+        improve_root(all);
     }
+    arena_free(&all->scratch);
 
-    qsort(all->items, all->count, sizeof *all->items, best_first);
-    improve_root(all, rules);
-
-    size_t kept = all->items[0].score > WEIGHT_HINT;
+    size_t kept = all->count && all->items[0].score > WEIGHT_HINT;
     while (kept && kept < MIN_OF(all->count, MOST_CAUSES) && all->items[kept].score >= WEIGHT_MESSAGE) {
         kept++;
     }
@@ -330,12 +325,12 @@ void ranking_add_last_line(candidates *all, const log_text *log, int64_t last_li
     static lazy_pattern clear_failure = {
         .source = "^\\S+: (?:.*: )?(?i:cannot|can't|could not|unable to|failed to) "};
     lazy_pattern *wanted = has_failed ? &failure_words : &clear_failure;
-    passage p = passage_read(log, log->source.size, has_failed ? LINES_BEFORE : 2, 0);
+    const passage p = passage_read(&all->scratch, log, log->source.size, has_failed ? LINES_BEFORE : 2, 0);
 
     /* The first match since the last sign of progress. */
     const passage_line *match = NULL;
-    for (size_t i = 0; i < p.lines.count; i++) {
-        const passage_line *line = &p.lines.items[i];
+    for (size_t i = 0; i < p.count; i++) {
+        const passage_line *line = &p.lines[i];
         if (diagnostic_is_progress(&line->d)) {
             match = NULL;
         } else if (!match && is_plain_text(&line->d) && lazy_find(wanted, line->d.body, NULL)) {
@@ -343,13 +338,12 @@ void ranking_add_last_line(candidates *all, const log_text *log, int64_t last_li
         }
     }
 
-    if (match || (has_failed && p.lines.count)) {
+    if (match || (has_failed && p.count)) {
         const candidate end = {
             {.line = last_line, .failure_offset = UNKNOWN}, log, .order = all->count, .step = log->step};
-        const passage_line *line = match ? match : &p.lines.items[p.lines.count - 1];
+        const passage_line *line = match ? match : &p.lines[p.count - 1];
         candidate c = unmarked_candidate(end, line);
         c.score = match ? SCORE_UNMARKED : WEIGHT_WRAPPER - 1;
         VEC_PUSH(all, c);
     }
-    passage_free(&p);
 }

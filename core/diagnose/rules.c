@@ -83,16 +83,17 @@ static void index_pattern(rule_set *rules, rule *r, lazy_pattern *lazy, buf *roo
 {
     for (slice rest = slice_of(lazy->source); rest.size;) {
         slice alternative = rest;
-        rule_branch branch = {.rule = r, .pattern = lazy};
+        rule_branch branch = {.rule = r, .pattern = lazy, .is_chosen_by[RULES_ALL] = true};
         branch.keyword = slice_of(arena_copy(&rules->memory, take_keyword(&rest, room)));
 
         /* An error is read anyway, and the rest of its pattern may be frequent in warnings. */
         slice_take(&alternative, "(?i)");
         branch.is_searched =
             r->rank != RANK_HARMLESS && (r->is_from_user || !slice_starts(alternative, "error[: ]"));
-        branch.takes_warnings = r->rank == RANK_HINT || r->rank >= RANK_STAGE || r->is_from_user ||
-                                slice_starts(slice_from(alternative, 1), "arning") ||
-                                slice_starts(alternative, "^-- ");
+        branch.is_chosen_by[RULES_QUICK] = branch.is_searched || r->rank == RANK_HARMLESS;
+        branch.is_chosen_by[RULES_INFORMATIONAL] =
+            r->rank == RANK_HINT || r->rank >= RANK_STAGE || r->is_from_user ||
+            slice_starts(slice_from(alternative, 1), "arning") || slice_starts(alternative, "^-- ");
         VEC_PUSH(&rules->branches, branch);
     }
 }
@@ -144,21 +145,6 @@ rule_choice rules_for(const diagnostic *d)
     return diagnostic_is_informational(d) ? RULES_INFORMATIONAL : RULES_ALL;
 }
 
-static keyword_set *keywords_for(const rule_set *rules, rule_choice choice)
-{
-    keyword_set *keywords = keywords_new();
-    for (uint32_t i = 0; i < rules->branches.count; i++) {
-        const rule_branch *branch = &rules->branches.items[i];
-        const bool is_quick = branch->is_searched || branch->rule->rank == RANK_HARMLESS;
-        if (choice == RULES_ALL || (choice == RULES_QUICK ? is_quick : branch->takes_warnings)) {
-            keywords_add(keywords, branch->keyword, i);
-        }
-    }
-
-    keywords_tune(keywords, slice_of(NULL));
-    return keywords;
-}
-
 static int by_tag(const void *a, const void *b)
 {
     return index_compare(&((const keyword_hit *)a)->tag, &((const keyword_hit *)b)->tag);
@@ -167,7 +153,13 @@ static int by_tag(const void *a, const void *b)
 rule_match rules_match(rule_set *rules, slice line, rule_choice choice)
 {
     if (!rules->keywords[choice]) {
-        rules->keywords[choice] = keywords_for(rules, choice);
+        rules->keywords[choice] = keywords_new();
+        for (uint32_t i = 0; i < rules->branches.count; i++) {
+            if (rules->branches.items[i].is_chosen_by[choice]) {
+                keywords_add(rules->keywords[choice], rules->branches.items[i].keyword, i);
+            }
+        }
+        keywords_tune(rules->keywords[choice], slice_of(NULL));
     }
 
     keyword_hits *hits = &rules->hits;

@@ -72,21 +72,21 @@ typedef struct {
     size_t start;
 } rule_match;
 
-/* One alternative of a pattern, with a text that all its matches hold. */
-typedef struct {
-    rule *rule;
-    lazy_pattern *pattern;
-    slice keyword;
-    bool is_searched; /* the scanner stops at its keyword */
-    bool takes_warnings;
-} rule_branch;
-
 typedef enum {
     RULES_ALL,
     RULES_INFORMATIONAL, /* those about warnings, notes and progress */
     RULES_QUICK,         /* not the many whose only keyword is "error" */
     RULES_CHOICE_COUNT,
 } rule_choice;
+
+/* One alternative of a pattern, with a text that all its matches hold. */
+typedef struct {
+    rule *rule;
+    lazy_pattern *pattern;
+    slice keyword;
+    bool is_searched; /* the scanner stops at its keyword */
+    bool is_chosen_by[RULES_CHOICE_COUNT];
+} rule_branch;
 
 typedef struct {
     arena memory;

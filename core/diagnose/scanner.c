@@ -1,7 +1,6 @@
 #include "core/diagnose/scanner.h"
 
 #include "core/parse/prefilter.h"
-#include "core/parse/python.h"
 #include "core/text/text.h"
 
 enum {
@@ -441,31 +440,31 @@ static int64_t count_newlines(slice text)
     return count;
 }
 
-static size_t line_start(slice text, size_t floor, size_t at)
+slice scanner_whole_lines(slice text)
 {
-    while (at > floor && !is_line_end(text.data[at - 1])) {
-        at--;
+    while (text.size && !is_line_end(text.data[text.size - 1])) {
+        text.size--;
     }
-    return at;
+    return text;
 }
 
 /* Where to read next. Before a FAILED line, that is the line that tells whose output came last. */
 static size_t skip_to(scanner *s, slice text, size_t from, size_t wanted)
 {
-    size_t start = line_start(text, from, wanted);
+    slice skipped = scanner_whole_lines(slice_from(slice_head(text, wanted), from));
     if (slice_starts(slice_from(text, wanted), "FAILED:")) {
-        while (start > from && is_line_end(text.data[start - 1])) {
-            start--;
+        while (skipped.size && is_line_end(skipped.data[skipped.size - 1])) {
+            skipped.size--;
         }
-        start = line_start(text, from, start);
+        skipped = scanner_whole_lines(skipped);
     }
 
-    const int64_t skipped = count_newlines(slice_from(slice_head(text, start), from));
-    s->at.line += skipped;
-    s->marks.clock.lines += skipped;
+    const int64_t count = count_newlines(skipped);
+    s->at.line += count;
+    s->marks.clock.lines += count;
     /* The line before may lie in the block before. */
-    s->at.follows_status |= start > from;
-    return start;
+    s->at.follows_status |= skipped.size > 0;
+    return from + skipped.size;
 }
 
 void scanner_feed(scanner *s, slice text, bool is_end)

@@ -60,6 +60,8 @@ typedef struct {
 } scanner;
 
 void scanner_start(scanner *s, rule_set *rules, warning_tally *warnings);
+/* The text up to its last line end. */
+slice scanner_whole_lines(slice text);
 /* Reads the next whole lines. At a log's end, none is skipped. */
 void scanner_feed(scanner *s, slice text, bool is_end);
 /* Sets `ended` to what `s` would be if the log ended with the unfinished line `rest`, whose warning goes

@@ -1,5 +1,4 @@
 /* Counts warnings by flag and file. */
-#include "core/diagnose/passage.h"
 #include "core/diagnose/scanner.h"
 
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "core/parse/readers.h"
 
-#include "core/parse/msbuild.h"
 #include "core/parse/wrapping.h"
 #include "core/text/text.h"
 

@@ -5,6 +5,7 @@
 
 #include "core/parse/meaning.h"
 #include "core/text/charset.h"
+#include "core/text/shell.h"
 
 typedef enum { SEVERITY_NONE, SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } severity;
 
@@ -83,5 +84,16 @@ bool diagnostic_is_progress(const diagnostic *d);
 bool diagnostic_is_informational(const diagnostic *d);
 /* NULL for none. */
 const char *severity_name(severity level);
+
+/* python.c: the line after a traceback's frames is the exception, whatever its class is called. */
+void python_read_after_frames(diagnostic *d);
+/* Whether the line says that the exception before it led to another. */
+bool python_is_exception_link(slice line);
+
+/* Appends the command of a CalledProcessError, as that shell needs it. False, with nothing added, if the
+ * line quotes none. */
+bool python_add_command(slice line, shell_kind shell, buf *out);
+/* Appends one word of a command that `out` holds from `start` on. */
+void command_add_word(buf *out, size_t start, shell_kind shell, slice word);
 
 #endif

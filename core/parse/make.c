@@ -41,29 +41,23 @@ static void read_failed_target(slice message, line_meaning *step)
     }
 }
 
-/* "make[2]: *** " or "Makefile:3: *** ". SCons writes its errors in the same way. */
-static bool read_error(diagnostic *d)
+/* "make[2]: *** " or "Makefile:3: *** " starts an error. SCons writes its errors in the same way. */
+bool make_read_message(diagnostic *d)
 {
     const size_t end = slice_find(slice_head(d->body, LONGEST_PLACE), slice_of(": *** "));
     const slice who = slice_head(d->body, end);
-    if (end == SLICE_NOT_FOUND ||
-        !(slice_has(who, "make") || slice_has(who, "scons") || compiler_read_place(d, who))) {
-        return false;
+    const bool is_error = end != SLICE_NOT_FOUND &&
+                          (slice_has(who, "make") || slice_has(who, "scons") || compiler_read_place(d, who));
+    if (is_error) {
+        read_as(d, FORM_MAKE, SEVERITY_ERROR);
+        d->message = text_after(d->body, ": *** ");
+        const bool is_waiting = slice_starts(d->message, "Waiting ");
+        const bool is_submake = slice_ends(who, "]") || d->file.size;
+        d->names_failed_step = slice_starts(d->message, "[");
+        d->is_cleanup = is_waiting || slice_starts(d->message, "Deleting ");
+        d->ends_build = !is_submake && !is_waiting;
+        d->is_parallel = true;
     }
-
-    d->message = text_after(d->body, ": *** ");
-    const bool is_waiting = slice_starts(d->message, "Waiting ");
-    const bool is_submake = slice_ends(who, "]") || d->file.size;
-    d->names_failed_step = slice_starts(d->message, "[");
-    d->is_cleanup = is_waiting || slice_starts(d->message, "Deleting ");
-    d->ends_build = !is_submake && !is_waiting;
-    d->is_parallel = true;
-    return read_as(d, FORM_MAKE, SEVERITY_ERROR);
-}
-
-bool make_read_message(diagnostic *d)
-{
-    const bool is_error = read_error(d);
 
     slice rest = d->body;
     slice depth = slice_split(&rest, ':');

@@ -1,7 +1,6 @@
-#include "core/parse/msbuild.h"
+#include "core/parse/readers.h"
 
 #include "core/base/path.h"
-#include "core/parse/readers.h"
 
 /* "3>" or "3:2>". */
 static slice without_node(slice line)
@@ -26,39 +25,27 @@ slice msbuild_strip(slice line)
     return slice_trim(slice_head(line, project_start(line)));
 }
 
-static bool read_error(slice line, line_meaning *step)
-{
-    const diagnostic d = diagnostic_parse(line);
-    if (d.severity != SEVERITY_ERROR || (d.form != FORM_LOCATED && d.form != FORM_TOOL)) {
-        return false;
-    }
-
-    const slice source = slice_trim(text_before(path_base(text_before(d.body, ": ")), "("));
-    const slice project = slice_from(slice_head(line, line.size - 1), project_start(line) + 1);
-    if (!source.size && !project.size) {
-        return false;
-    }
-
-    step->kind = LINE_MSBUILD_ERROR;
-    step->name = source;
-    step->text = project.size ? path_base(project) : source;
-    return true;
-}
-
 /* cl.exe prints each source's name, and MSBuild each project's result. Neither depends on the language. */
 bool msbuild_read_step(diagnostic *d)
 {
     const slice line = without_node(d->body);
     const bool has_node = line.size < d->body.size;
-    if ((has_node || project_start(line) < line.size) && read_error(line, &d->step)) {
-        return true;
+    const slice project = slice_from(slice_head(line, line.size - 1), project_start(line) + 1);
+    if (has_node || project.size) {
+        const diagnostic error = diagnostic_parse(line);
+        const slice source = slice_trim(text_before(path_base(text_before(error.body, ": ")), "("));
+        const bool has_origin = error.form == FORM_LOCATED || error.form == FORM_TOOL;
+        if (error.severity == SEVERITY_ERROR && has_origin && (source.size || project.size)) {
+            d->step.kind = LINE_MSBUILD_ERROR;
+            d->step.name = source;
+            d->step.text = project.size ? path_base(project) : source;
+            return true;
+        }
     }
 
-    if ((has_node || slice_starts(d->text, "  ")) && command_is_source_file(line) && !slice_has(line, " ") &&
-        !path_folder(line).size) {
-        return read_as_step(d, LINE_MSBUILD_STEP, line);
-    }
-    return read_as_step(d, LINE_MSBUILD_STEP, text_after(line, "proj -> "));
+    const bool is_source = (has_node || slice_starts(d->text, "  ")) && command_is_source_file(line) &&
+                           !slice_has(line, " ") && !path_folder(line).size;
+    return read_as_step(d, LINE_MSBUILD_STEP, is_source ? line : text_after(line, "proj -> "));
 }
 
 /* Other tools may print the same heading, so only a line in MSBuild's style counts as repeated. */

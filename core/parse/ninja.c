@@ -4,32 +4,21 @@
 
 #include <string.h>
 
-typedef struct {
-    int64_t finished;
-    int64_t started;
-    int64_t total;
-} status_counts;
+enum { FINISHED, STARTED, TOTAL, COUNT_KINDS };
 
 /* Takes what "%letter" of NINJA_STATUS printed. */
-static bool take_placeholder(slice *line, char letter, status_counts *counts)
+static bool take_placeholder(slice *line, char letter, int64_t counts[COUNT_KINDS])
 {
+    static const char letters[COUNT_KINDS] = {[FINISHED] = 'f', [STARTED] = 's', [TOTAL] = 't'};
+    const char *counted = memchr(letters, letter, COUNT_KINDS);
     *line = slice_trim(*line);
-    switch (letter) {
-    case 'f':
-        return slice_take_number(line, &counts->finished);
-    case 's':
-        return slice_take_number(line, &counts->started);
-    case 't':
-        return slice_take_number(line, &counts->total);
-    default:
-        while (line->size && line->data[0] && strchr("0123456789.:?%", line->data[0])) {
-            *line = slice_from(*line, 1);
-        }
-        return true;
+    while (!counted && line->size && line->data[0] && strchr("0123456789.:?%", line->data[0])) {
+        *line = slice_from(*line, 1);
     }
+    return !counted || slice_take_number(line, &counts[counted - letters]);
 }
 
-static bool take_format(slice *line, slice format, status_counts *counts)
+static bool take_format(slice *line, slice format, int64_t counts[COUNT_KINDS])
 {
     for (; format.size; format = slice_from(format, 1)) {
         if (slice_take(&format, "%") && !slice_starts(format, "%")) {
@@ -47,21 +36,21 @@ static bool take_format(slice *line, slice format, status_counts *counts)
 
 static bool read_counts(diagnostic *d, slice format)
 {
-    status_counts counts = {UNKNOWN, UNKNOWN, UNKNOWN};
+    int64_t counts[COUNT_KINDS] = {UNKNOWN, UNKNOWN, UNKNOWN};
     slice rest = d->body;
-    if (!take_format(&rest, format, &counts)) {
+    if (!take_format(&rest, format, counts)) {
         return false;
     }
 
-    const int64_t finished = counts.finished != UNKNOWN ? counts.finished : counts.started;
-    if (finished == UNKNOWN || finished > counts.total || counts.total >= INT32_MAX) {
+    const int64_t finished = counts[FINISHED] != UNKNOWN ? counts[FINISHED] : counts[STARTED];
+    if (finished == UNKNOWN || finished > counts[TOTAL] || counts[TOTAL] >= INT32_MAX) {
         return false;
     }
 
     d->form = FORM_STATUS;
-    d->is_last_step = finished == counts.total;
+    d->is_last_step = finished == counts[TOTAL];
     d->step.finished = finished;
-    d->step.total = counts.total;
+    d->step.total = counts[TOTAL];
     d->step.text = slice_trim(rest);
     d->step.kind = d->step.text.size ? LINE_NINJA_STATUS : LINE_PLAIN;
     return true;

@@ -1,7 +1,7 @@
-#include "core/parse/python.h"
+/* Tracebacks, and the commands that they quote. */
+#include "core/parse/readers.h"
 
 #include "core/base/chars.h"
-#include "core/parse/readers.h"
 #include "core/text/pattern.h"
 #include "core/text/text.h"
 

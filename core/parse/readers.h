@@ -67,6 +67,8 @@ bool linker_read(diagnostic *d);
 bool msbuild_read_step(diagnostic *d);
 bool command_read_echo(diagnostic *d);
 
+/* A trimmed line without what MSBuild adds: "3>" before it, and " [a.vcxproj]" after it. */
+slice msbuild_strip(slice line);
 /* Sets `is_repeat`, and notes where MSBuild's summary starts and ends. */
 void msbuild_follow_summary(diagnostic *d, bool *is_in_summary);
 /* Sets the file, line and column from "a.c:3:1", "a.c:3", "a.c(3,1)" or "a.c(3)". */

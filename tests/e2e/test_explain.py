@@ -311,8 +311,9 @@ def test_the_users_rules_apply(project):
 @pytest.mark.parametrize("old, new, reason", [
     ("(?<name>", "((?<name>", ":4: bad pattern"), ("no seat left for (", "(", ":4: each alternative needs 5"),
     ("misses", "mises", ":10: unknown key 'mises'"), ("a seat", "no seat left", ":2: rule licence matches an example that it must miss"),
-    ("harmless", "fine", ":11: expected one of"), ("    title: No licence for {name}\n", "", ":2: the rule has no 'title'"),
-], ids=range(6))
+    ("harmless", "fine", ":11: expected one of"), ("harmless", "harmless, rank: hint", ":11: this key is given twice"),
+    ("    title: No licence for {name}\n", "", ":2: the rule has no 'title'"),
+], ids=range(7))
 def test_a_faulty_rule_file_is_named_and_left_out(project, old, new, reason):
     project.write("../config/buildsitter/rules/own.yaml", RULES.replace(old, new))
     project.write("log", "lm: no seat left for x\n" + fixture("c1128-bigobj"))

@@ -269,7 +269,7 @@ rules:
     misses: '-- Language dialect: CXX20'
 
   - id: cmake-install-missing
-    title: Missing file to install or copy
+    title: A file to install or copy is missing
     facts: path
     match: file INSTALL cannot find "(?<path>[^"]+)"|^Error copying (?:file|directory)
     advice: |-

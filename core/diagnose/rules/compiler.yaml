@@ -327,7 +327,7 @@ rules:
     misses: "a.c:9:3: note: expected 'int' but argument is of type 'char *'"
 
   - id: requirement-asserted
-    title: The code rejects this configuration
+    title: The source code does not allow this configuration
     general: true
     match: 'error[: ].*(?:#error|static.assert|\bC(?:1189|2338)\b)'
     advice: |-

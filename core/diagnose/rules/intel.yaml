@@ -262,7 +262,7 @@ rules:
     misses: '-- MKL_VERSION: 2025.3.0'
 
   - id: mkl-version
-    title: The MKL version differs from the one used to build
+    title: The MKL version differs from the one used for the build
     match: 'undefined symbol: (?:iJIT_|mkl_)|undefined reference to .(?:iJIT_|mkl_|oneapi::mkl)|MKL FATAL ERROR|error[: ].*LNK20(?:01|19).*?(?:[Ss]ymbol|符号|符號|シンボル|résolu|символ|기호) "?_?(?:mkl_|i_malloc)'
     advice: |-
       Use one MKL release for headers, linking and running: remove the other from conda, pip or LD_LIBRARY_PATH, and do a clean build. MKL 2024.1 removed the iJIT symbols, so an older PyTorch needs mkl=2024.0 or a newer PyTorch. Link the interface, threading and core libraries together.
@@ -406,7 +406,7 @@ rules:
     misses: 'a.c:(.text+0x9): undefined reference to `f'''
 
   - id: icx-targets-x86
-    title: The compiler targets x86, which has no SYCL
+    title: The compiler builds for 32-bit x86, which has no SYCL
     replaces: [unknown, defined-again]
     inferred: true
     checks: [architecture]

@@ -201,7 +201,7 @@ rules:
         matches: 'a.cpp:(.text+0x9): undefined reference to `vtable for A'''
 
   - id: link-follow-up
-    title: The link failed
+    title: Linking failed
     rank: symptom
     match: 'final link failed: (?:[Bb]ad value|[Nn]onrepresentable)|DSO missing from command line|symbol\(s\) not found for architecture|too many errors emitted|failed to set dynamic section sizes'
     advice: |-

@@ -19,7 +19,7 @@ rules:
           ninja: error: manifest 'build.ninja' still dirty after 100 tries
 
   - id: input-missing
-    title: Missing {path}, and no rule makes it
+    title: The file {path} is missing, and the build has no rule to create it
     facts: path
     match:
       - "'(?<path>[^']+)', needed by '.*', missing and no known rule|No rule to make target [`'](?<path>[^']+)', needed by|U1073: don't know how to make '(?<path>[^']+)'"

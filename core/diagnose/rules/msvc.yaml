@@ -1,7 +1,7 @@
 # MSVC, link.exe and MSBuild. The codes are the same in every language.
 rules:
   - id: machine-mismatch
-    title: The link mixes objects for different processors
+    title: Objects for different processors are linked together
     rank: decisive
     checks: [architecture, msvc-environment]
     match:
@@ -203,7 +203,7 @@ rules:
     misses: set DISTUTILS_USE_SDK=1
 
   - id: pdb-contention
-    title: Several compilers write to one PDB, or it is damaged
+    title: Several compilers write to one PDB file, or the file is damaged
     match: 'error[: ].*\b(?:C1041|C1090|C1033|C1051|C2471|LNK1318|LNK1285)\b'
     advice: |-
       Compile with /FS, or with /Z7, which needs no shared PDB (sccache needs that too: CMAKE_MSVC_DEBUG_INFORMATION_FORMAT=Embedded). Delete the PDB, stop any old mspdbsrv.exe, and exclude the build folder from antivirus scans and file synchronisation.
@@ -320,14 +320,14 @@ rules:
           Add the lib folder of the clang that compiled the code to LIB (for Intel's compiler, call setvars.bat), or turn the project's OpenMP option off.
         matches: 'LINK : fatal error LNK1181: cannot open input file ''libomp.lib'''
       - id: unix-library-on-windows
-        title: The link uses a Unix library that Windows does not have
+        title: The build links a Unix library that Windows does not have
         line: '[''" ](?:m|pthread|dl|rt|util)\.lib'
         advice: |-
           MSVC's runtime has these functions. Link m, pthread, dl and rt only under if(NOT WIN32), or use a version of the project that supports MSVC.
         matches: 'LINK : fatal error LNK1181: cannot open input file ''m.lib'''
 
   - id: link-summary
-    title: The link failed because of symbol errors
+    title: Linking failed because of symbol errors
     rank: symptom
     match: 'error[: ].*\b(?:LNK1120|LNK1169|LNK1319|C1003|C1903)\b'
     advice: |-
@@ -374,7 +374,7 @@ rules:
     misses: 'a.h(7): error C2065: ''thing'': undeclared identifier'
 
   - id: msvc-standard-too-old
-    title: The code needs a newer language standard than MSVC is set to
+    title: The code needs a newer language standard than the one selected for MSVC
     replaces: [unknown, requirement-asserted]
     match: '\bC(?:7555|7525|7582|2429|7660)\b|/std:c|/Zc:preprocessor|/Zc:__cplusplus'
     advice: |-

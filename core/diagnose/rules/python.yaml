@@ -195,7 +195,7 @@ rules:
     misses: import name
 
   - id: rust-missing
-    title: The package needs a Rust compiler, or a newer one
+    title: The Rust compiler is missing, or too old for the package
     match:
       - can't find Rust compiler|Cargo, the Rust package manager, is not installed|requires rustc [\d.]+|feature `edition\d+` is required
       - '^error\[E0658\]|lock file version \d+ requires'
@@ -225,7 +225,7 @@ rules:
     misses: Processing /a/project
 
   - id: setuptools-layout
-    title: setuptools cannot tell which packages to build
+    title: setuptools cannot decide which packages to build
     match: Multiple top-level (?:packages|modules) discovered
     advice: |-
       List the packages in packages= or under [tool.setuptools], or move them into src/.

@@ -93,7 +93,7 @@ rules:
     misses: "LINK : fatal error LNK1104: cannot open file 'a.lib'"
 
   - id: gnu-link-shadows-msvc
-    title: GNU link is found before Microsoft's link.exe
+    title: GNU link comes before Microsoft's link.exe on PATH
     rank: decisive
     checks: [link-shadowed]
     match: 'link(?:\.exe)?: extra operand|link(?:\.exe)?: missing operand|link(?:\.exe)?: (?:unknown|invalid) option --|Try ''\S*link(?:\.exe)? --help'''

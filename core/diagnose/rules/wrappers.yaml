@@ -143,7 +143,7 @@ rules:
     misses: returned 0
 
   - id: driver-failed
-    title: A tool that the compiler ran failed, and its message is not in this log
+    title: The compiler started a tool that failed, and the tool's message is not in this log
     rank: trailer
     match:
       - '^collect2(?:\.exe)?: error: ld returned|: error: [\w -]+ command failed with exit code|error: linking with .* failed'
