@@ -112,7 +112,9 @@ static bool read_roles(settings *file, const yaml_node_t *roles, theme *t)
     return true;
 }
 
-static bool load(theme *t, const char *name, bool built_in, int depth, buf *error);
+typedef enum { THEME_LOADED, THEME_NOT_FOUND, THEME_FAULTY } load_result;
+
+static load_result load(theme *t, const char *name, bool built_in, int depth, buf *error);
 
 /* A user's theme may start from the built-in one of the same name. */
 static bool load_base(settings *file, const yaml_node_t *root, theme *t, const char *name, int depth)
@@ -125,14 +127,14 @@ static bool load_base(settings *file, const yaml_node_t *root, theme *t, const c
     }
 
     buf reason = {0};
-    const bool loaded = load(t, base_name, !base || strcmp(base_name, name) == 0, depth + 1, &reason);
-    if (!loaded && slice_starts(buf_slice(&reason), "there is no theme")) {
+    const load_result result = load(t, base_name, !base || strcmp(base_name, name) == 0, depth + 1, &reason);
+    if (result == THEME_NOT_FOUND) {
         settings_fail(file, base ? base : root, "%s", buf_text(&reason));
     } else {
         buf_add(file->error, buf_slice(&reason));
     }
     buf_free(&reason);
-    return loaded;
+    return result == THEME_LOADED;
 }
 
 static bool read_theme(settings *file, const yaml_node_t *root, theme *t)
@@ -192,19 +194,23 @@ static bool open_built_in(settings *file, const char *name, buf *error)
     return false;
 }
 
-static bool load(theme *t, const char *name, bool built_in, int depth, buf *error)
+static load_result load(theme *t, const char *name, bool built_in, int depth, buf *error)
 {
     settings file;
     char *path = built_in ? NULL : find_file(name);
-    bool loaded = path ? settings_read(&file, path, error) : open_built_in(&file, name, error);
-    if (loaded) {
-        const yaml_node_t *root = settings_root(&file);
-        const bool is_first = !path && strcmp(name, "dark") == 0;
-        loaded = (is_first || load_base(&file, root, t, name, depth)) && read_theme(&file, root, t);
-        settings_free(&file);
+    const bool is_file = path != NULL;
+    const bool opened = is_file ? settings_read(&file, path, error) : open_built_in(&file, name, error);
+    if (!opened) {
+        free(path);
+        return is_file ? THEME_FAULTY : THEME_NOT_FOUND;
     }
+
+    const yaml_node_t *root = settings_root(&file);
+    const bool is_first = !is_file && strcmp(name, "dark") == 0;
+    const bool loaded = (is_first || load_base(&file, root, t, name, depth)) && read_theme(&file, root, t);
+    settings_free(&file);
     free(path);
-    return loaded;
+    return loaded ? THEME_LOADED : THEME_FAULTY;
 }
 
 bool theme_load(theme *t, const char *name, buf *error)
@@ -215,7 +221,7 @@ bool theme_load(theme *t, const char *name, buf *error)
     }
 
     *t = (theme){.colour = true};
-    if (!load(t, name ? name : "dark", is_monochrome, 0, error)) {
+    if (load(t, name ? name : "dark", is_monochrome, 0, error) != THEME_LOADED) {
         return false;
     }
     for (size_t i = 0; !t->colour && i < ROLE_COUNT; i++) {

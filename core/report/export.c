@@ -4,10 +4,10 @@
 
 #include "core/base/path.h"
 #include "core/report/writer.h"
-#include "core/run/documents.h"
 #include "core/run/export.h"
 #include "core/run/fingerprints.h"
 #include "core/run/journal.h"
+#include "core/run/run.h"
 #include "core/run/tapped.h"
 #include "core/secrets/mask.h"
 

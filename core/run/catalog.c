@@ -101,11 +101,6 @@ char *catalog_create(const run_meta *meta, buf *error)
     return dir;
 }
 
-void catalog_discard(const char *dir)
-{
-    os_remove_tree(dir);
-}
-
 static int newest_first(const void *a, const void *b)
 {
     const catalog_entry *first = a;

@@ -9,8 +9,6 @@
 /* Makes the folder and first files of a run, named by its id. `meta` needs no id or start time.
  * Returns the folder, for the caller to free, or NULL. */
 char *catalog_create(const run_meta *meta, buf *error);
-/* Removes a run that never started. */
-void catalog_discard(const char *dir);
 
 /* A path inside BUILDSITTER_HOME, for the caller to free. NULL for a user with no home. */
 char *catalog_home_path(const char *name);

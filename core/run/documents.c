@@ -1,5 +1,5 @@
 /* The inspector's side of a run's folder: its state, and its documents. */
-#include "core/run/documents.h"
+#include "core/run/run.h"
 
 #include "core/base/path.h"
 #include "core/run/fingerprints.h"

@@ -107,6 +107,8 @@ bool run_is_live(const run *r);
 /* Whether nothing more will be recorded. */
 bool run_is_over(const run *r);
 
+/* The name of its file. */
+const char *run_document_name(document_id id);
 /* Reads the inspector's state and documents at once. run_refresh does so a few times a second. */
 void run_refresh_documents(run *r);
 /* Once the build has ended, waits a while for the inspector to end too. */

@@ -2,6 +2,7 @@
 
 #include "core/base/chars.h"
 #include "core/platform/platform.h"
+#include "core/text/text.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -98,7 +99,7 @@ static bool is_utf8(slice line)
 {
     size_t characters = 0;
     size_t stray_bytes = 0;
-    for (size_t at = 0; at < line.size;) {
+    for (size_t at = text_ascii_size(line); at < line.size;) {
         int32_t codepoint = 0;
         at += charset_decode(NULL, slice_from(line, at), &codepoint);
         characters += codepoint >= 0x80;

@@ -4,7 +4,6 @@
 #include "core/base/chars.h"
 #include "core/run/catalog.h"
 #include "core/timing/changes.h"
-#include "core/timing/command_changes.h"
 #include "core/timing/step_pairs.h"
 
 enum {

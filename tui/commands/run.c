@@ -286,7 +286,7 @@ static int32_t start(const char *dir, run_mode mode, const arguments *given, con
     if (r) {
         status = watch(r, mode, given, options);
     } else if (!keeper || keeper_declined(dir, &error)) {
-        catalog_discard(dir);
+        os_remove_tree(dir);
         status = run_unwatched(given, mode, true, &error);
     } else {
         say("the run's folder has gone: %s", dir);

@@ -1,1 +1,0 @@
-#include "core/timing/step_pairs.h"
