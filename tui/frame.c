@@ -53,10 +53,11 @@ static void draw_state(const dashboard *d, pen *p)
     const run *r = d->run;
     /* A Windows crash has a long name. */
     const bool shows_exit = r->state == RUN_FAILED && (pen_room(p) >= 72 || run_exit_code(r) < 256);
+    const char *name = d->cancelling ? "cancelling" : run_state_name(r->state);
+    const char *status = shows_exit ? temp_printf(" (%s)", format_exit(run_exit_code(r)).text) : "";
+    const char *wheel = run_bad_wheel(r) ? ", bad wheel" : "";
     const char *text =
-        temp_printf("%s%s%s %s ", d->cancelling ? "cancelling" : run_state_name(r->state),
-                    shows_exit ? temp_printf(" (%s)", format_exit(run_exit_code(r)).text) : "",
-                    run_bad_wheel(r) ? ", bad wheel" : "", format_duration(run_elapsed_ms(r)).text);
+        temp_printf("%s%s%s %s ", name, status, wheel, format_duration(run_elapsed_ms(r)).text);
 
     const step_state state = run_bad_wheel(r) ? STEP_FAILED : step_state_of_run(r->state);
     pen right = pen_split_right(p, (int32_t)strlen(text) + 3);

@@ -72,4 +72,7 @@ void diagnosis_free(diagnosis *found);
 /* What to do about a program that did not start, if its name is written for a shell to read; else NULL. */
 const char *diagnose_missing_shell(slice program);
 
+/* Opens the log of an archive that failed; the run's `archive` says which. Takes over the regular `file`. */
+run *log_archive_open(os_file file, const char *name, buf *error);
+
 #endif

@@ -1,9 +1,9 @@
-#include "core/diagnose/log_archive.h"
+/* Opens the log in a compressed file or an archive. Of several logs, it takes the one that failed. */
+#include "core/diagnose/diagnose.h"
 
 #include "core/base/chars.h"
 #include "core/base/map.h"
 #include "core/base/path.h"
-#include "core/diagnose/diagnose.h"
 #include "core/formats/archive.h"
 #include "core/run/log_file.h"
 #include "core/text/search.h"

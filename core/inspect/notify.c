@@ -6,7 +6,7 @@
 #include "core/diagnose/diagnose.h"
 #include "core/formats/env_setting.h"
 #include "core/report/leaks.h"
-#include "core/secrets/command.h"
+#include "core/secrets/redact.h"
 #include "core/text/text.h"
 
 #include <inttypes.h>
@@ -203,9 +203,9 @@ static void publish_failure(const call *c, run *r)
     if (c->status == OS_TIMED_OUT) {
         buf_printf(&summary, "the --notify command was ended after %d s", (int)limit_seconds());
     } else {
-        buf_printf(&summary, "the --notify command failed (%s)%s",
-                   c->status == OS_NOT_STARTED ? "not started" : format_exit(c->status).text,
-                   lines.size ? ": " : "");
+        const short_text end = format_exit(c->status);
+        const char *reason = c->status == OS_NOT_STARTED ? "not started" : end.text;
+        buf_printf(&summary, "the --notify command failed (%s)%s", reason, lines.size ? ": " : "");
         buf_add(&summary, slice_trim(slice_split(&lines, '\n')));
     }
 

@@ -4,7 +4,7 @@
 
 #include "core/base/map.h"
 #include "core/formats/build_folder.h"
-#include "core/secrets/command.h"
+#include "core/secrets/redact.h"
 #include "core/tools/cmake_cache.h"
 
 enum { MOST_WORDS = 400 };

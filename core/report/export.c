@@ -1,6 +1,6 @@
 /* A redacted export is a new folder, which gets only the files whose form is known here, each of them masked.
  * An exact one is the run's own folder. Neither has the fingerprint of a secret that it does not hold. */
-#include "core/report/export.h"
+#include "core/report/report.h"
 
 #include "core/base/path.h"
 #include "core/report/writer.h"
@@ -9,7 +9,7 @@
 #include "core/run/journal.h"
 #include "core/run/run.h"
 #include "core/run/tapped.h"
-#include "core/secrets/mask.h"
+#include "core/secrets/privacy.h"
 
 #include <string.h>
 

@@ -59,4 +59,8 @@ void report_add_escaped_markdown(const bug_report *made, buf *out);
 void report_add_gh_command(const bug_report *made, shell_kind shell, const char *body_file, buf *out);
 void report_add_url(const bug_report *made, buf *out);
 
+/* Writes a run as a zip. The template of `options` is not used. `is_searched` tells whether the run's secret
+ * variables could be searched for. A failure leaves `path` as it was. */
+bool report_export_run(const run *r, report_options options, const char *path, bool *is_searched, buf *error);
+
 #endif

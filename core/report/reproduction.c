@@ -19,8 +19,8 @@ static void add_clone(script *s, const char *remote, const char *quoted_folder)
     if (slice_has(slice_of(remote), "git@github.com") && add_github_repository(remote, &github)) {
         remote = arena_printf(&s->doc->memory, "https://%s", document_keep(s->doc, &github).data);
     }
-    script_line(s, "git clone %s%s %s", slice_starts(slice_of(remote), "-") ? "-- " : "",
-                remote ? script_word(s, remote) : "REPOSITORY", quoted_folder);
+    const char *url = remote ? script_word(s, remote) : "REPOSITORY";
+    script_line(s, "git clone %s%s %s", slice_starts(slice_of(remote), "-") ? "-- " : "", url, quoted_folder);
 }
 
 /* The start of a command in the repository at `path`, or with NULL in the current one. */
@@ -196,8 +196,8 @@ static void add_configure(script *s, const cJSON *words)
         const char *word = cJSON_IsString(item) ? item->valuestring : "";
         const bool is_folder = path_is_absolute(slice_of(word)) &&
                                (previous[0] != '-' || words_include("-S -B", slice_of(previous)));
-        buf_printf(&line, "%s%s", line.size ? " " : "",
-                   is_folder ? script_folder(s, word) : script_word(s, word));
+        const char *quoted = is_folder ? script_folder(s, word) : script_word(s, word);
+        buf_printf(&line, "%s%s", line.size ? " " : "", quoted);
         previous = word;
     }
     script_line(s, "%s", document_keep(s->doc, &line).data);

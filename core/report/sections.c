@@ -37,8 +37,8 @@ void write_advice(document *d, const char *lines)
         const bool is_code = is_indented(rest) || count == MOST_ADVICE_BLOCKS;
         const slice block = take_block(d, &rest, count == MOST_ADVICE_BLOCKS);
         if (!is_code || count == 0) {
-            document_paragraph(d, count ? NULL : "What to try:", "%s",
-                               is_code ? "" : as_prose(d, block.data));
+            const char *label = count == 0 ? "What to try:" : NULL;
+            document_paragraph(d, label, "%s", is_code ? "" : as_prose(d, block.data));
         }
         if (is_code) {
             document_redacted_block(d, "text", block, KEEP_START);
@@ -80,15 +80,15 @@ static void write_revision(document *d, const source_pin *pin)
         if (pin->subject && *pin->subject) {
             document_text(d, " (%s)", as_code(d, pin->subject));
         }
-        document_item(d, "Branch:", "%s%s%s%s",
-                      pin->branch ? as_code(d, pin->branch) : "none, HEAD is detached",
-                      pin->tag ? "; nearest tag " : "", as_code(d, pin->tag),
-                      pin->is_shallow ? "; a shallow clone" : "");
+        const char *branch = pin->branch ? as_code(d, pin->branch) : "none, HEAD is detached";
+        const char *tag_label = pin->tag ? "; nearest tag " : "";
+        const char *shallow = pin->is_shallow ? "; a shallow clone" : "";
+        document_item(d, "Branch:", "%s%s%s%s", branch, tag_label, as_code(d, pin->tag), shallow);
         document_item(d, "Working tree:", "%s", tree_states[pin->dirty]);
     }
     if (pin->statement || !pin->commit) {
-        document_item(d, pin->commit ? "Note:" : "No commit:", "%s",
-                      pin->statement ? as_prose(d, pin->statement) : "none was recorded");
+        const char *statement = pin->statement ? as_prose(d, pin->statement) : "none was recorded";
+        document_item(d, pin->commit ? "Note:" : "No commit:", "%s", statement);
     }
 
     for (size_t i = 0; i < MIN_OF(pin->changes.count, MOST_LISTED); i++) {
@@ -109,9 +109,11 @@ static size_t add_module_lines(buf *out, const source_pin *pin, bool matching)
         }
 
         const bool is_clean_clone = module->state == MODULE_MATCHING && module->is_clone && !module->expected;
-        buf_printf(out, "%s%s%s: %s%s", slice_of(module->commit).data, module->commit ? " " : "",
-                   module->path, module->is_clone ? "a nested clone, " : "",
-                   is_clean_clone ? "clean" : module_state_name(module->state));
+        const char *state = is_clean_clone ? "clean" : module_state_name(module->state);
+        if (module->commit) {
+            buf_printf(out, "%s ", module->commit);
+        }
+        buf_printf(out, "%s: %s%s", module->path, module->is_clone ? "a nested clone, " : "", state);
         if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
             buf_printf(out, ", expected at %s", module->expected);
         }

@@ -2,7 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/run/fingerprints.h"
-#include "core/secrets/command.h"
+#include "core/secrets/redact.h"
 #include "core/text/shell.h"
 
 #define COMMAND_FILE "command.private"

@@ -1,4 +1,5 @@
-#include "core/secrets/command.h"
+/* The secrets of a command that is given as a list of arguments, or that sends a notification. */
+#include "core/secrets/redact.h"
 
 #include "core/base/path.h"
 #include "core/base/secret_names.h"

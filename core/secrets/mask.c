@@ -1,4 +1,5 @@
-#include "core/secrets/mask.h"
+/* Hides what a report hides, in place. A run's journal points into its other files, so no size may change. */
+#include "core/secrets/privacy.h"
 
 #include "core/base/chars.h"
 #include "core/text/text.h"

@@ -47,4 +47,10 @@ size_t privacy_match_folder(slice text, slice dir);
 /* Whether a path can start at this offset: it is not inside another, though it may follow a flag. */
 bool privacy_starts_path(slice text, size_t offset);
 
+/* Masks in place. Secrets become SECRET_MASK, and the letters of users and hosts "u" and "h". Colours, line
+ * ends and NULs stay. `set` is that of lines that are not UTF-8. */
+void mask_text(const privacy *hidden, char *bytes, size_t size, charset *set);
+/* Does that to each text in a JSON value. */
+void mask_json(const privacy *hidden, cJSON *json);
+
 #endif

@@ -2,6 +2,7 @@
 #ifndef CORE_SECRETS_REDACT_H
 #define CORE_SECRETS_REDACT_H
 
+#include "core/base/arena.h"
 #include "core/formats/json.h"
 #include "core/secrets/known.h"
 
@@ -37,5 +38,12 @@ void redact_learn_value(known_secrets *known, slice value);
 
 /* Those of this process's variables. More may be added while no other thread is redacting. */
 known_secrets *redact_own_secrets(void);
+
+/* The lists of arguments end in NULL. */
+void command_learn(known_secrets *known, const char *const *argv);
+const char *const *command_redact(const char *const *argv, const secret_context *context, arena *memory);
+/* For a notifier's command or output. Whoever has its address can post there, so the path of each URL is a
+ * secret too, and so is any random word. */
+void command_learn_notifier(known_secrets *known, slice text);
 
 #endif

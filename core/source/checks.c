@@ -38,12 +38,12 @@ static void report(findings *found, group *g, const char *before, const char *af
 static void check_pinned_clone(const baseline *s, const checkout *c, findings *found)
 {
     finding about = {"pinned-clone", .level = LEVEL_WARNING};
+    const int shown = strlen(c->expected) == GIT_OID_HEXSZ ? 7 : LONGEST_REVISION;
     about.summary =
         printable_printf(&found->memory,
                          s->is_configured ? "%s is at %s, but %s names %.*s"
                                           : "configure will move %s away from %s, because %s names %.*s",
-                         c->path, c->head.text, c->pin_file,
-                         strlen(c->expected) == GIT_OID_HEXSZ ? 7 : LONGEST_REVISION, c->expected);
+                         c->path, c->head.text, c->pin_file, shown, c->expected);
     if (c->head.commit) {
         about.fix = arena_printf(&found->memory, "To keep your commit when CMake configures, put %s in %s.",
                                  c->head.commit, c->pin_file);

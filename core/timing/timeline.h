@@ -2,7 +2,7 @@
 #ifndef CORE_TIMING_TIMELINE_H
 #define CORE_TIMING_TIMELINE_H
 
-#include "core/run/model.h"
+#include "core/run/run.h"
 
 typedef struct {
     int64_t end_ms;
@@ -29,5 +29,11 @@ typedef struct {
 /* Replaces what `t` held. */
 void timeline_find(timeline *t, const run_model *model, int64_t now_ms);
 void timeline_free(timeline *t);
+
+/* Takes a piece of the trace. False stops the rest. */
+typedef bool trace_sink(void *context, slice text);
+
+/* False if the sink refused a piece. */
+bool trace_write(const run *r, trace_sink *sink, void *context);
 
 #endif

@@ -1,7 +1,5 @@
 /* Events are printed directly, so that a large build's trace is never in memory as a whole.
  * Commands are left out: they would make it a hundred times larger, and may hold secrets. */
-#include "core/timing/trace.h"
-
 #include "core/timing/timeline.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* The input is a compressed log or an archive of logs. */
-#include "core/diagnose/log_archive.h"
+#include "core/diagnose/diagnose.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

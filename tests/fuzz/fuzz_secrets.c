@@ -1,8 +1,8 @@
 /* Any text, as a log, a command, a secret, and a run's files about its secrets. */
 #include "core/report/leaks.h"
 #include "core/run/fingerprints.h"
-#include "core/secrets/command.h"
-#include "core/secrets/mask.h"
+#include "core/secrets/privacy.h"
+#include "core/secrets/redact.h"
 #include "tests/fuzz/stored_run.h"
 
 #define PLANTED "Zq7fK2mWx9Lp4vRt"

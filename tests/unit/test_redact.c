@@ -1,4 +1,4 @@
-#include "core/secrets/command.h"
+#include "core/secrets/redact.h"
 #include "tests/unit/unit.h"
 
 /* Made-up tokens are put together here, so that no scanner takes this file for a leak. */

@@ -92,9 +92,9 @@ static void add_quoted(buf *out, const char *lines, bool from_end)
 static void add_root(buf *out, const cause *c)
 {
     add_line(out, "Cause%s: %s", c->is_inferred ? " (inferred)" : "", c->title);
-    buf_printf(out, "\nEvidence%s%s:\n",
-               c->line != UNKNOWN ? temp_printf(", line %" PRId64 " of the log", c->line) : "",
-               c->count > 1 ? temp_printf(", %" PRId64 " times", c->count) : "");
+    const char *place = c->line != UNKNOWN ? temp_printf(", line %" PRId64 " of the log", c->line) : "";
+    const char *times = c->count > 1 ? temp_printf(", %" PRId64 " times", c->count) : "";
+    buf_printf(out, "\nEvidence%s%s:\n", place, times);
     add_cut(out, "  ", slice_of(c->evidence), LONGEST_QUOTE);
     add_quoted(out, c->chain, true);
     add_quoted(out, c->notes, false);

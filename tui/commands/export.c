@@ -1,7 +1,7 @@
 /* `export`: a run as one zip. */
 #include "tui/commands/commands.h"
 
-#include "core/report/export.h"
+#include "core/report/report.h"
 
 int32_t command_export(const arguments *given, run *r)
 {

@@ -153,9 +153,10 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, bool is_rese
         return refuse_detached(given, is_reserved, reason);
     }
 
-    say("it runs unwatched%s%s%s", given->options[OPTION_LOG] ? "; --log stays empty" : "",
-        given->options[OPTION_REPORT] ? "; --report is not written" : "",
-        given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "");
+    const char *no_log = given->options[OPTION_LOG] ? "; --log stays empty" : "";
+    const char *no_report = given->options[OPTION_REPORT] ? "; --report is not written" : "";
+    const char *no_notify = given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "";
+    say("it runs unwatched%s%s%s", no_log, no_report, no_notify);
 
     if (is_file(given->options[OPTION_LOG])) {
         os_close(os_open(given->options[OPTION_LOG], OS_REPLACE, NULL));

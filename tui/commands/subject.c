@@ -1,7 +1,7 @@
 /* Opens what a command is about: a run, a log file, an archive of logs or a stream. */
 #include "tui/commands/commands.h"
 
-#include "core/diagnose/log_archive.h"
+#include "core/diagnose/diagnose.h"
 #include "core/formats/archive.h"
 #include "core/run/catalog.h"
 #include "core/run/export.h"

@@ -1,7 +1,7 @@
 /* `trace`. */
 #include "tui/commands/commands.h"
 
-#include "core/timing/trace.h"
+#include "core/timing/timeline.h"
 
 static bool to_stdout(void *context, slice text)
 {

@@ -75,8 +75,8 @@ static void draw_heading(const dashboard *d, const log_state *s, const log_pane 
 {
     const uint64_t size = pane->lines.source.size;
     const bool grows = can_grow(d->run, s->step);
-    const char *place =
-        temp_printf("%d%%%s", size ? (int)(pane->bottom * 100 / size) : 100, grows ? ", G follows" : "");
+    const int percent = size ? (int)(pane->bottom * 100 / size) : 100;
+    const char *place = temp_printf("%d%%%s", percent, grows ? ", G follows" : "");
     const char *unfolded = pane->lines.unfolded && !s->shows_command ? ", unfolded" : "";
     const char *column = pane->pans ? temp_printf(", from column %d", pane->pan + 1) : "";
 

@@ -61,8 +61,8 @@ static void add_parties(const dashboard *d, page *p, const cJSON *rows)
         const theme_role role = json_flag(row, "counts") ? ROLE_TEXT : ROLE_FAINT;
         buf label = {0};
         toolchain_add_party(&label, row);
-        page_printf(p, is_odd ? ROLE_FAILED : role, "%s %s",
-                    is_odd ? glyph_text(&d->theme, GLYPH_FAILED) : " ", temp_take(&label));
+        const char *mark = is_odd ? glyph_text(&d->theme, GLYPH_FAILED) : " ";
+        page_printf(p, is_odd ? ROLE_FAILED : role, "%s %s", mark, temp_take(&label));
         page_print_line(p, ROLE_FAINT, DETAIL_COLUMN, "%s", slice_of(json_text(row, "detail")).data);
     }
     page_end_line(p, 0);
