@@ -2,7 +2,7 @@
 #ifndef TUI_PACE_H
 #define TUI_PACE_H
 
-#include "core/platform/changes.h"
+#include "core/platform/platform.h"
 #include "core/run/run.h"
 #include "tui/screen.h"
 

@@ -12,7 +12,7 @@
 enum {
     NOTE_MAX_TEXT = 1024 * 1024,
     NOTE_MAX_OUTPUT = 1024 * 1024,
-    /* The file of failures starts afresh past this size, since the latest are those that matter. */
+    /* The file of failures is emptied past this size, since the latest are those that matter. */
     NOTE_MAX_KEPT = 4 * 1024 * 1024,
 };
 

@@ -17,6 +17,7 @@ enum { SIGN_CAUSE = 1, SIGN_STATED_CAUSE = 2, SIGN_CI_ERROR = 4 };
 typedef struct {
     const char *name;
     uint32_t signs;
+    bool is_probe_log;
 } log_entry;
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
     VEC(log_entry) logs;
     run *best;
     size_t best_index;
-    diagnoser *diagnoser; /* NULL while there is only one log */
+    const char *unread_name; /* of the first file that is named like a log, but is not text */
+    diagnoser *diagnoser;    /* NULL while there is only one log */
     pattern *ci_error;
     arena memory;
     buf block;
@@ -128,6 +130,13 @@ static uint32_t signs_of_failure(const log_search *s, const run *log)
     return signs;
 }
 
+/* These hold the errors of a configure's probes, also when the build succeeds. */
+static bool is_probe_log(const char *name)
+{
+    return words_include("CMakeError.log CMakeOutput.log CMakeConfigureLog.yaml config.log meson-log.txt",
+                         path_base(slice_of(name)));
+}
+
 /* Keeps the log with the strongest signs, and of equals the first. If none has any, it keeps the largest. */
 static void add_log(log_search *s, run *log, const char *name)
 {
@@ -139,15 +148,16 @@ static void add_log(log_search *s, run *log, const char *name)
 
         /* When one job fails, the others are often cancelled. */
         s->ci_error = pattern_new(slice_of("##\\[error\\](?!The operation was canceled)"), NULL);
-        s->logs.items[0].signs = signs_of_failure(s, s->best);
+        s->logs.items[0].signs = s->logs.items[0].is_probe_log ? 0 : signs_of_failure(s, s->best);
     }
 
-    log_entry entry = {.name = name};
-    bool is_best = true;
-    if (s->best) {
+    log_entry entry = {.name = name, .is_probe_log = is_probe_log(name)};
+    bool is_best = !s->best;
+    if (s->best && !entry.is_probe_log) {
+        const log_entry *best = &s->logs.items[s->best_index];
         entry.signs = signs_of_failure(s, log);
-        const uint32_t best_signs = s->logs.items[s->best_index].signs;
-        is_best = entry.signs > best_signs || (!best_signs && log->output_size > s->best->output_size);
+        is_best = best->is_probe_log || entry.signs > best->signs ||
+                  (!best->signs && log->output_size > s->best->output_size);
     }
 
     if (is_best) {
@@ -183,6 +193,9 @@ static void search_entry(log_search *s, archive_reader *reader, const char *name
     }
     const bool is_packed = !is_nested && packing_of(buf_slice(&s->block)) == PACKING_STREAM;
     if (!is_packed && !log_file_is_text(buf_slice(&s->block))) {
+        if (!s->unread_name && (slice_ends(slice_of(name), ".log") || slice_ends(slice_of(name), ".txt"))) {
+            s->unread_name = name;
+        }
         return;
     }
 
@@ -223,7 +236,7 @@ static void search_archive(log_search *s, os_file file, const char *outer, bool 
 
 /* ---- The result ---- */
 
-static const char *summarise(run *r)
+static const char *summarise(run *r, const char *unread_name)
 {
     const run_archive *archive = &r->archive;
     buf text = {0};
@@ -242,6 +255,9 @@ static const char *summarise(run *r)
     }
     if (archive->failed_count > 1 + NAMES_SHOWN) {
         buf_printf(&text, " and %zu more", archive->failed_count - 1 - NAMES_SHOWN);
+    }
+    if (unread_name) {
+        buf_printf(&text, " (Skipped as binary: %s. " CHARSET_UTF16_HINT ")", unread_name);
     }
     return arena_take_buf(&r->memory, &text);
 }
@@ -262,7 +278,7 @@ static void describe_choice(const log_search *s, run *r)
             failed[r->archive.failed_count++] = arena_strdup(&r->memory, log->name ? log->name : "");
         }
     }
-    r->archive.summary = summarise(r);
+    r->archive.summary = summarise(r, s->unread_name);
 }
 
 run *log_archive_open(os_file file, const char *name, buf *error)

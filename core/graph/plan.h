@@ -8,7 +8,7 @@
 
 typedef struct plan plan;
 
-/* The manifest must outlive the plan. Targets that it does not know are passed over. */
+/* The manifest must outlive the plan. Targets that it does not know are skipped. */
 plan *plan_new(const manifest *m, const invocation *call);
 void plan_free(plan *p);
 

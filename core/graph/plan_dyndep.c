@@ -3,7 +3,7 @@
  *     build OUTPUT | MORE OUTPUTS: dyndep | MORE INPUTS
  *       restat = 1
  *
- * Ninja stops the build at a file that is malformed, so here a bad line is just passed over. */
+ * Ninja stops the build at a file that is malformed, so here a bad line is just skipped. */
 #include "core/graph/planner.h"
 
 #include "core/base/path.h"

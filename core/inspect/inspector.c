@@ -2,14 +2,14 @@
 
 #include "core/checks/checks.h"
 #include "core/health/health.h"
-#include "core/platform/changes.h"
+#include "core/platform/platform.h"
 #include "core/record/cancel.h"
 #include "core/report/report.h"
 #include "core/run/environment.h"
 #include "core/run/fingerprints.h"
 #include "core/run/handover.h"
 #include "core/run/retention.h"
-#include "core/source/watcher.h"
+#include "core/source/pin.h"
 #include "core/timing/estimate.h"
 
 #include <assert.h>

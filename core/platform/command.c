@@ -1,5 +1,5 @@
 /* Runs a short command and takes its output. Each call has a loop of its own, so threads may call it. */
-#include "core/platform/group.h"
+#include "core/platform/platform.h"
 
 #include <signal.h>
 #include <uv.h>

@@ -427,4 +427,43 @@ int64_t os_run_in_terminal(const char *const *argv, buf *error);
 /* False where there is no clipboard but the terminal's. */
 bool os_set_clipboard(slice text);
 
+/* ---- Who owns a file. ---- */
+
+/* By git's rule: under sudo the caller's files count as our own, and so do the Administrators' for one of
+ * them. False if the path does not exist. */
+bool os_has_other_owner(const char *path);
+
+/* ---- All the processes that our commands have started, also servers that outlive them. ---- */
+
+/* One at a time. Linux knows them among our descendants by `mark`, a text that must be in each command's
+ * environment. One that works in a folder of that name counts too. */
+os_group *os_group_new(const char *mark);
+/* Called by os_run. */
+void os_group_add(os_group *group, os_pid pid);
+bool os_group_is_empty(const os_group *group);
+/* Ends them, waits a moment for that, and frees the group. */
+void os_group_end(os_group *group);
+
+/* ---- Waiting for another process without polling. ---- */
+
+/* Closing a watch takes the kernel a moment, so a build shorter than this gets none. */
+enum { OS_WATCH_AFTER_MS = 500 };
+
+/* It costs nothing until it is first awaited. */
+typedef struct {
+    const char *dir;
+    const char *names[2]; /* of the files in it that are watched; the second may be NULL */
+    bool is_tried;
+    os_file file;
+} os_changes;
+
+/* Returns once one of the files has been written since the last call, `input` can be read, a signal comes,
+ * or the time is up; and sometimes sooner. Writes come in bursts, so after the first it waits `gather_ms`
+ * for the rest, or for input. False at once where the OS cannot tell. */
+bool os_changes_await(os_changes *changes, os_file input, int32_t timeout_ms, int32_t gather_ms);
+void os_changes_close(os_changes *changes);
+
+/* Returns once nobody holds the file's exclusive lock. */
+void os_await_unlocked(os_file file);
+
 #endif

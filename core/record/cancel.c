@@ -3,7 +3,7 @@
 #include "core/base/map.h"
 #include "core/run/requests.h"
 
-enum { TERMINATE_AFTER_MS = 2000, KILL_AFTER_MS = 4000, GIVE_UP_AFTER_MS = 10000, END_PATIENCE_MS = 3000 };
+enum { TERMINATE_AFTER_MS = 2000, KILL_AFTER_MS = 4000, GIVE_UP_AFTER_MS = 10000, END_TIMEOUT_MS = 3000 };
 
 typedef struct {
     os_process_list known; /* kept, since a process whose parent dies may leave the tree */
@@ -137,7 +137,7 @@ static void cancel_here(run *r, buf *error)
     }
 
     /* The keeper may know of more processes, and gives those their time too. */
-    await_end(r, TERMINATE_AFTER_MS + END_PATIENCE_MS);
+    await_end(r, TERMINATE_AFTER_MS + END_TIMEOUT_MS);
     if (r->state == RUN_RUNNING) {
         buf_puts(error,
                  "the build's processes have ended, but the run waits for the program that reads its output");
@@ -165,7 +165,7 @@ bool cancel_run(run *r, buf *error)
     /* Its pids mean other processes here. Hosts may not share their locks, so even a run that seems lost may
      * still have a keeper. */
     request_cancel(r->dir, true);
-    await_end(r, r->state == RUN_RUNNING ? GIVE_UP_AFTER_MS + END_PATIENCE_MS : END_PATIENCE_MS);
+    await_end(r, r->state == RUN_RUNNING ? GIVE_UP_AFTER_MS + END_TIMEOUT_MS : END_TIMEOUT_MS);
     if (r->state == RUN_RUNNING) {
         buf_puts(error, "the build runs on another machine or in another container, and has not ended yet; "
                         "it has been asked to stop");

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHECK_EVERY_MS = 250, LATE_LOOK_MS = 50, MAX_RECORDERS = 10, RECORDER_PATIENCE_MS = 2000 };
+enum { CHECK_EVERY_MS = 250, LATE_LOOK_MS = 50, MAX_RECORDERS = 10, RECORDER_TIMEOUT_MS = 2000 };
 
 /* A program may read its terminal for only a moment. */
 enum { CHECKS_FOR_LINE = 2, CHECKS_FOR_KEY = 4 };
@@ -216,7 +216,7 @@ static void end_run(keeper *k)
         start_recorder(k);
     }
 
-    const int64_t deadline = os_now_ms() + RECORDER_PATIENCE_MS;
+    const int64_t deadline = os_now_ms() + RECORDER_TIMEOUT_MS;
     while (k->state.recorder_pid && os_now_ms() < deadline) {
         int32_t status = 0;
         if (os_helper_ended(k->state.recorder_pid, false, &status)) {

@@ -3,7 +3,7 @@
 #include "core/base/budget.h"
 #include "core/base/notes.h"
 #include "core/base/path.h"
-#include "core/platform/changes.h"
+#include "core/platform/platform.h"
 #include "core/record/sampler.h"
 #include "core/record/spool_reader.h"
 

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BLOCK = 512 * 1024, STATUS_OF_SIGTERM = 128 + 15, OUTPUT_PATIENCE_MS = 500 };
+enum { BLOCK = 512 * 1024, STATUS_OF_SIGTERM = 128 + 15, OUTPUT_TIMEOUT_MS = 500 };
 
 typedef struct {
     spool_header header;
@@ -70,7 +70,7 @@ void spool_free(spool_reader *s)
 /* The bytes may still be in the keeper's pipe, and they decide whose the lines before them are. */
 static uint64_t await_output(run *r, int64_t position)
 {
-    for (int waited = 0; waited < OUTPUT_PATIENCE_MS; waited++) {
+    for (int waited = 0; waited < OUTPUT_TIMEOUT_MS; waited++) {
         run_refresh_state(r);
         if (position < 0 || r->output_size >= (uint64_t)position || run_unstored_bytes(r) ||
             r->state != RUN_RUNNING) {
@@ -273,7 +273,7 @@ void spool_follow_console(spool_reader *s, uint64_t position)
 static uint64_t await_failure(run *r, int64_t position)
 {
     enum { SETTLE_MS = 20 };
-    for (int waited = 0; waited < OUTPUT_PATIENCE_MS && r->state == RUN_RUNNING; waited += SETTLE_MS) {
+    for (int waited = 0; waited < OUTPUT_TIMEOUT_MS && r->state == RUN_RUNNING; waited += SETTLE_MS) {
         os_sleep_ms(SETTLE_MS);
         run_refresh_state(r);
         if (r->keeper.held_bytes == 0 && r->output_size > (uint64_t)position) {

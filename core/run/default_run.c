@@ -151,7 +151,7 @@ static void refuse_if_doubtful(const search *s, buf *error)
         if (catalog_is_live(other->dir) && !is_clear_choice(latest, other)) {
             if (error->size == 0) {
                 add_choice(
-                    "several builds could be meant; name one (`buildsitter runs` shows their commands): ",
+                    "more than one build matches; name one (`buildsitter runs` shows their commands): ",
                     latest, error);
             }
             add_choice(", ", other, error);

@@ -5,7 +5,7 @@
 #include "core/run/fingerprints.h"
 #include "core/secrets/redact.h"
 
-enum { REFRESH_MS = 200, START_PATIENCE_MS = 10000, END_PATIENCE_MS = 30000, BEAT_PATIENCE_MS = 5000 };
+enum { REFRESH_MS = 200, START_TIMEOUT_MS = 10000, END_TIMEOUT_MS = 30000, BEAT_TIMEOUT_MS = 5000 };
 
 const char *run_document_name(document_id id)
 {
@@ -31,7 +31,7 @@ static run_inspection read_inspection(const run *r)
     const bool locked = os_is_locked(file);
     const uint64_t size = os_file_size(file);
     const int64_t age_ms = os_wall_ms() - r->meta.started_wall_ms;
-    const bool starting = size == 0 && age_ms >= 0 && age_ms < START_PATIENCE_MS;
+    const bool starting = size == 0 && age_ms >= 0 && age_ms < START_TIMEOUT_MS;
     const bool going = locked || starting || (size == 1 && os_is_locked(file));
     const bool done = os_file_size(file) >= 2;
     os_close(file);
@@ -110,10 +110,10 @@ void run_await_inspection(run *r)
 {
     uint8_t beat = 0;
     int64_t beat_ms = os_now_ms();
-    const int64_t deadline = os_now_ms() + END_PATIENCE_MS;
+    const int64_t deadline = os_now_ms() + END_TIMEOUT_MS;
     run_refresh_documents(r);
     while (r->state != RUN_RUNNING && r->inspection == INSPECTION_GOING &&
-           os_now_ms() < MIN_OF(deadline, beat_ms + BEAT_PATIENCE_MS)) {
+           os_now_ms() < MIN_OF(deadline, beat_ms + BEAT_TIMEOUT_MS)) {
         os_sleep_ms(3);
         const uint8_t latest = read_heartbeat(r);
         if (latest != beat) {

@@ -231,7 +231,7 @@ static void follow_stream(void *context)
 /* With `follows`, a thread keeps both files. A stream that starts slowly is refused in the log's place. */
 static run *open_copy(log_copy start, bool follows, buf *error)
 {
-    enum { PATIENCE_MS = 500, STEP_MS = 10 };
+    enum { TIMEOUT_MS = 500, STEP_MS = 10 };
     static log_copy followed;
     start.to = os_open_scratch();
     if (follows) {
@@ -249,7 +249,7 @@ static run *open_copy(log_copy start, bool follows, buf *error)
         return NULL;
     }
 
-    for (int32_t waited = 0; follows && !os_file_size(start.to) && waited < PATIENCE_MS; waited += STEP_MS) {
+    for (int32_t waited = 0; follows && !os_file_size(start.to) && waited < TIMEOUT_MS; waited += STEP_MS) {
         os_sleep_ms(STEP_MS);
     }
     /* The thread sets the refusal before its first write. */

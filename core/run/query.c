@@ -94,8 +94,8 @@ void run_add_notices(const run *r, buf *lines)
     add_notice(lines, r->state == RUN_RUNNING && r->meta.logout_risk, r->meta.logout_risk);
     add_notice(lines, r->keeper.tap_error[0], r->keeper.tap_error);
     add_notice(lines, model_is_approximate(&r->model),
-               r->dir ? "attribution is approximate: steps come from the text and the processes"
-                      : "attribution is approximate: steps come from the text");
+               r->dir ? "steps are approximate: they are guessed from the output and the processes"
+                      : "steps are approximate: they are guessed from the output");
     for (size_t i = 0; i < r->model.notices.count; i++) {
         add_notice(lines, true, r->model.notices.items[i]);
     }

@@ -289,7 +289,7 @@ bool run_is_over(const run *r)
 void run_settle(run *r)
 {
     /* A recorder that is suspended must not hang us. */
-    enum { PATIENCE_MS = 3000 };
+    enum { TIMEOUT_MS = 3000 };
     run_refresh(r);
     for (int64_t progress_ms = os_now_ms(); r->state != RUN_RUNNING && !run_is_over(r);) {
         const uint64_t before = r->model.revision;
@@ -297,7 +297,7 @@ void run_settle(run *r)
         run_refresh(r);
         if (r->model.revision != before) {
             progress_ms = os_now_ms();
-        } else if (os_now_ms() - progress_ms > PATIENCE_MS) {
+        } else if (os_now_ms() - progress_ms > TIMEOUT_MS) {
             break;
         }
     }

@@ -3,7 +3,7 @@
 
 #include "core/base/path.h"
 #include "core/base/secret_names.h"
-#include "core/secrets/detect.h"
+#include "core/secrets/spans.h"
 
 /* The arguments with spaces between them, since a program's name may mark a later one as a secret. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Compilers talk of tokens and keys too, so a vague name counts only with a value that looks random. */
-#include "core/secrets/detect.h"
+#include "core/secrets/spans.h"
 
 #include "core/base/path.h"
 #include "core/base/secret_names.h"

@@ -3,7 +3,7 @@
 #include "core/base/path.h"
 #include "core/base/secret_names.h"
 #include "core/platform/platform.h"
-#include "core/secrets/detect.h"
+#include "core/secrets/spans.h"
 
 static bool has_own_secrets;
 static known_secrets own_secrets;

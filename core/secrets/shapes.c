@@ -1,4 +1,5 @@
-#include "core/secrets/detect.h"
+/* Finds secrets by their form, or by the command around them. */
+#include "core/secrets/spans.h"
 
 #include "core/base/secret_names.h"
 #include "core/platform/platform.h"

@@ -30,4 +30,13 @@ void spans_merge(span_list *spans);
 /* Appends `text` with `mark` in place of each of the merged spans. */
 void spans_replace(buf *out, slice text, const span_list *spans, const char *mark);
 
+/* Finds secrets whose form, or the command around them, shows what they are. */
+void shapes_find(slice text, span_list *found);
+/* Finds secrets that a name shows, as in HF_TOKEN=x, --password x or "api_key": "x". */
+void named_find(slice text, span_list *found);
+/* The end of an argument that its own start, or the argument before, marks as a secret. It may be empty. */
+slice named_in_argument(slice previous, slice argument);
+/* Without the punctuation that ends an expression or a sentence. */
+slice named_without_closers(slice value);
+
 #endif

@@ -51,7 +51,7 @@ static void add_unknowns(const checkout *top, buf *out)
     add_count(out, t.not_compared, "file",
               "could not be compared without git's own filters and settings, or could not be read");
     add_count(out, t.just_changed, "file", "may have changed between the build's start and the scan");
-    buf_puts(out, t.has_more_patch ? " The patch lacks some of the changes." : "");
+    buf_puts(out, t.has_more_patch ? " Some changes are missing from the patch." : "");
 }
 
 const char *baseline_statement(const baseline *s, arena *memory)

@@ -2,7 +2,7 @@
 #ifndef CORE_SOURCE_PIN_H
 #define CORE_SOURCE_PIN_H
 
-#include "core/run/run.h"
+#include "core/run/watcher.h"
 
 typedef enum { PIN_UNKNOWN, PIN_NO, PIN_YES } pin_answer;
 typedef enum { MODULE_MATCHING, MODULE_MOVED, MODULE_DIRTY, MODULE_ABSENT, MODULE_UNKNOWN } module_state;
@@ -83,5 +83,10 @@ bool pin_require(const run_meta *meta, const char *revision, buf *error);
 void pin_check_tree(const char *dir, findings *found);
 /* Adds it as true, false or null. */
 void pin_add_answer(cJSON *object, const char *key, pin_answer answer);
+
+/* Pins the source as a build starts, and watches it until the build ends. */
+extern const watcher source_watcher;
+/* Called before its first poll, when the build may not have started yet. */
+void source_watcher_begin(void *context, run *r);
 
 #endif

@@ -1,7 +1,7 @@
 #include "core/source/repository.h"
 
 #include "core/base/path.h"
-#include "core/platform/owner.h"
+#include "core/platform/platform.h"
 #include "core/text/shell.h"
 
 #include <string.h>

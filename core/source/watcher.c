@@ -1,4 +1,5 @@
-#include "core/source/watcher.h"
+/* Pins the source as a build starts, and watches it until the build ends. */
+#include "core/source/pin.h"
 
 #include "core/base/budget.h"
 #include "core/base/path.h"

@@ -132,7 +132,7 @@ charset *charset_for_lines(slice sample, buf *notice)
         const char *state = set ? "guessed to be " : "unknown";
         buf_printf(notice,
                    "some lines are not UTF-8, and their encoding is %s%s. If letters look wrong, set " SETTING
-                   " to the right code page, such as 850",
+                   " to the right code page, such as 850 or 932",
                    state, set ? set->name : "");
     }
     return set;

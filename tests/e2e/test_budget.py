@@ -94,7 +94,7 @@ def test_a_large_patch_stays_inside_too(project):
     project.write("a.c", "".join(f"int a{n};\n" for n in range(80_000)))
     on_disk(project, 10, "false", status=1)
     assert record_size(project) <= 10 * MIB // 20
-    assert project.status()["source"]["statement"] == "The patch lacks some of the changes."
+    assert project.status()["source"]["statement"] == "Some changes are missing from the patch."
 
 
 @pytest.mark.parametrize("free_mib", [150, 0.5])

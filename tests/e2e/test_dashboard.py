@@ -199,7 +199,7 @@ def test_ascii_and_no_colour_still_tell_states_apart(project, terminal, options,
 
 def test_the_screen_says_when_attribution_is_approximate(project, terminal):
     project.write("build.ninja", TWO_STEPS)
-    terminal("--no-tap", "--", "ninja", "-j2").shows("attribution is approximate", "Running (2)", "left.o", "right.o")
+    terminal("--no-tap", "--", "ninja", "-j2").shows("steps are approximate", "Running (2)", "left.o", "right.o")
 
 
 def test_the_built_in_themes_differ(project, terminal):

@@ -126,6 +126,22 @@ def test_several_failures_and_none_are_said(project):
     assert b"Log: b, the largest of 2 logs in the archive. None shows a failure." in project.call("explain", "input").stdout
 
 
+@pytest.mark.parametrize("name", ["CMakeFiles/CMakeError.log", "config.log", "meson-logs/meson-log.txt"])
+def test_the_log_of_a_configures_probes_is_taken_last(project, name):
+    for files in {name: BAD * 2, "build.log": BAD}, {"build.log": BAD, name: BAD * 2}:
+        assert explain(project, zipped(files))["archive"] == {"log": "build.log", "logs": 2, "also_failed": []}
+    assert explain(project, zipped({name: BAD * 2, "build.log": GOOD}))["causes"] == []
+    assert explain(project, zipped({name: BAD}))["causes"][0]["id"] == CAUSE
+
+
+def test_a_log_that_is_skipped_as_binary_is_named(project):
+    files = zipped({"a.txt": GOOD, "a.o": NOISE, "b.txt": BAD.decode().encode("utf-16-le")})
+    project.write("input", files)
+    said = project.call("explain", "input").stdout
+    assert b"Skipped as binary: b.txt." in said and b"BUILDSITTER_CODE_PAGE" in said
+    assert b"Log: b.txt, which failed" in project.call("explain", "input", env={"BUILDSITTER_CODE_PAGE": "UTF-16LE"}).stdout
+
+
 def test_a_compressed_log_inside_an_archive_is_read(project):
     assert explain(project, zipped({"a.log": GOOD, "build.log.gz": gzip.compress(BAD)}))["archive"]["log"] == "build.log.gz"
     inner = tarred({"./ok": GOOD, "./bad": BAD})

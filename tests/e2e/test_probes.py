@@ -11,10 +11,11 @@ from windows import windows_path
 
 
 @pytest.fixture(autouse=True)
-def own_temporary_folder(project):
+def own_temporary_folder(project, tmp_path_factory):
+    """It is short, since sccache makes a socket there, whose path may have only 107 bytes."""
     forget_settings(project)
-    project.env["TMPDIR"] = str(project.base / "tmp")
-    (project.base / "tmp").mkdir()
+    project.env["TMPDIR"] = str(tmp_path_factory.mktemp("t"))
+    (project.base / "tmp").symlink_to(project.env["TMPDIR"])
 
 
 def wrapper(project, text):

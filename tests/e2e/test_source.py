@@ -123,7 +123,7 @@ def test_the_patch_makes_the_same_tree_from_the_commit(project, repo, system):
     assert files(source) == {"a.c": "modified", "new [1].c": "added", "back.c": "staged", "old.c": "deleted",
                              "src/moved.c": "added", "gone.c": "deleted", "out/forced.c": "added", "src/intended.c": "added",
                              "picture": "modified"}
-    assert source["statement"] == "The patch lacks some of the changes."
+    assert source["statement"] == "Some changes are missing from the patch."
     assert b"(main, 9 modified)" in project.call("status").stdout
     repo.git("clone", "-q", ".", project.base / "copy")
     copy = Repo(project, project.base / "copy")

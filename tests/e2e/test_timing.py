@@ -340,7 +340,7 @@ def test_diff_shows_a_changed_cmake_option_in_the_commands(project):
         project.watch("ninja", "-C", "out")
         runs.append(project.status()["id"])
     text = project.call("diff", *runs).stdout.decode()
-    assert "steps' commands: 1 of 2 changed, such as that of CMakeFiles/a.dir/a.c.o\n  - -O3 -DNDEBUG\n  + -g\n" in text
+    assert "steps' commands: 1 of 2 changed, for example CMakeFiles/a.dir/a.c.o\n  - -O3 -DNDEBUG\n  + -g\n" in text
     assert "hunter" not in text
     assert {step["output"]: step["command_changed"] for step in project.json("diff", *runs)["steps"]} == {"CMakeFiles/a.dir/a.c.o": True, "liba.a": False}
     assert f"buildsitter diff {runs[0]} {runs[1]}".encode() in project.call("diff", status=2).stderr

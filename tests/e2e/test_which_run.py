@@ -35,7 +35,7 @@ def test_it_never_guesses_between_projects(project, system, command):
     assert b"no run belongs to this folder" in project.call(command, status=2).stderr
     runs += [project.detach("--", *project.script(f"{name}/wait.py", "gate('go')")) for name in "cd"]
     refusal = project.call(command, cwd=project.dir / "c", status=2).stderr.decode()
-    assert "several builds could be meant" in refusal and all(run in refusal for run in runs[2:])
+    assert "more than one build matches" in refusal and all(run in refusal for run in runs[2:])
     assert states(project, *runs) == ["running"] * 4
 
 

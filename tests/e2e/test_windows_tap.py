@@ -81,7 +81,7 @@ def test_show_includes_stays_out_of_step_logs(project, prefix, encoding):
 def test_a_tap_that_cannot_load_gives_way_to_the_fallback(project):
     project.write("build.ninja", manifest(("out", "cmd /c echo hello")))
     result = project.watch("ninja", env={"WINEDLLOVERRIDES": "buildsitter-tap=d"})
-    assert b"the tap did not load" in result.stderr and b"attribution is approximate" in result.stderr
+    assert b"the tap did not load" in result.stderr and b"steps are approximate" in result.stderr
     assert project.log("out").split() == [b"hello"]
 
 

@@ -200,7 +200,7 @@ static void add_step_commands(buf *out, const comparison *c)
 {
     command_changes found = command_changes_find(c->runs, &c->pairs);
     if (found.changed) {
-        add_line(out, "steps' commands: %zu of %zu changed, such as that of %s", found.changed, found.known,
+        add_line(out, "steps' commands: %zu of %zu changed, for example %s", found.changed, found.known,
                  found.example);
     } else {
         add_line(out, "steps' commands: %s", found.known ? "the same" : "none is known for both runs");

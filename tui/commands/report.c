@@ -45,8 +45,9 @@ static void say_how_to_file(const bug_report *made, const char *body_file)
         add_line(&text, "buildsitter: or open this in a browser:");
         add_line(&text, "  %s", temp_take(&line));
     } else {
-        add_line(&text, "buildsitter: there is no new-issue link, since no GitHub repository is known; "
-                        "choose one with --template");
+        add_line(&text,
+                 "buildsitter: there is no link to open an issue, since no GitHub repository is known; "
+                 "choose one with --template");
     }
     os_print(OS_STDERR, slice_of(temp_take(&text)));
 }

@@ -116,7 +116,8 @@ static bool read_zip(wheel *w, os_file file, const char *path, buf *error)
     if (count > MOST_FILES) {
         buf_printf(error, "%s: more files than the limit of %d", path, MOST_FILES);
     } else if (!reader.has_failed && w->platforms.size == 0) {
-        buf_printf(error, "%s: a zip, but no wheel: neither its name nor a .dist-info/WHEEL file gives a tag",
+        buf_printf(error,
+                   "%s: this zip is not a wheel: neither its name nor a .dist-info/WHEEL file gives a tag",
                    path);
     }
 

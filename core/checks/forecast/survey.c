@@ -24,11 +24,11 @@ typedef struct {
     /* The longest line of each batch file and of those that it calls, since many steps may share one. */
     map script_of_path;
     VEC(excess) scripts;
-} surveyor;
+} survey_state;
 
 static void see_command(void *context, uint32_t edge, slice command)
 {
-    surveyor *s = context;
+    survey_state *s = context;
     slice rest = command;
     const slice program = cmd_bare(cmd_next_token(&rest));
     const size_t length = command.size > BATCH_LINE_LIMIT ? cmd_length(command) : 0;
@@ -71,9 +71,9 @@ typedef struct {
     uint32_t depth;
 } shell_state;
 
-static void follow_line(surveyor *s, shell_state *state, slice line);
+static void follow_line(survey_state *s, shell_state *state, slice line);
 
-static void follow_script(surveyor *s, shell_state *state, slice path, slice content)
+static void follow_script(survey_state *s, shell_state *state, slice path, slice content)
 {
     excess joined = {EXCESS_BATCH, NO_INDEX, .path = arena_copy(&s->result->memory, path)};
     for (int64_t number = 1; content.size; number++) {
@@ -97,7 +97,7 @@ static void follow_script(surveyor *s, shell_state *state, slice path, slice con
     }
 }
 
-static excess measure_script(surveyor *s, const shell_state *caller, slice path)
+static excess measure_script(survey_state *s, const shell_state *caller, slice path)
 {
     const uint32_t known = map_get(&s->script_of_path, slice_hash(path));
     if (known != NO_INDEX) {
@@ -138,7 +138,7 @@ static void resolve_word(buf *out, const shell_state *state, slice word)
 }
 
 /* As cmd.exe does, this asks the disk whether words in quotes are one name. */
-static bool names_script(const surveyor *s, const shell_state *state, slice word)
+static bool names_script(const survey_state *s, const shell_state *state, slice word)
 {
     buf path = {0};
     resolve_word(&path, state, word);
@@ -152,7 +152,7 @@ static bool names_script(const surveyor *s, const shell_state *state, slice word
 }
 
 /* `line` follows cmd.exe's name. What comes after /C loses its outer quotes, unless they hold only a name. */
-static void follow_cmd(surveyor *s, shell_state *state, slice line)
+static void follow_cmd(survey_state *s, shell_state *state, slice line)
 {
     for (slice option = cmd_next_token(&line); slice_starts(option, "/"); option = cmd_next_token(&line)) {
         if (text_starts_with_any(option, "/c|/k")) {
@@ -205,7 +205,7 @@ static bool take_prefix(slice word, slice *line)
 }
 
 /* Measures the batch files that a line runs. One that is only an argument, say of a copy, does not count. */
-static void follow_line(surveyor *s, shell_state *state, slice line)
+static void follow_line(survey_state *s, shell_state *state, slice line)
 {
     buf path = {0};
     bool starts_command = true;
@@ -238,7 +238,7 @@ static void follow_line(surveyor *s, shell_state *state, slice line)
     buf_free(&path);
 }
 
-static void measure_scripts(surveyor *s)
+static void measure_scripts(survey_state *s)
 {
     for (size_t i = 0; i < s->users.count; i++) {
         shell_state state = {0};
@@ -297,7 +297,7 @@ static void measure_paths(survey *result)
 }
 
 /* The OS comes from CMake's files, else from the commands, else it is this machine's. */
-static void find_origin(const surveyor *s)
+static void find_origin(const survey_state *s)
 {
     origin *from = &s->result->origin;
     if (from->dir.size == 0) {
@@ -326,7 +326,7 @@ bool survey_folder(survey *s, const char *build_dir, const char *file, buf *erro
         return true;
     }
 
-    surveyor state = {.result = s, .dir = build_dir};
+    survey_state state = {.result = s, .dir = build_dir};
     state.drive.source = "[ \"][A-Za-z]:[\\\\/]";
     state.script.source = "(?i)\\.(bat|cmd)([ \\t\"&|)<>]|\\z)";
     s->manifest = manifest_load_observed(build_dir, file, MANIFEST_WINDOWS,

@@ -12,7 +12,7 @@ typedef struct {
     arena *memory;
     bool cache_is_final;    /* no configure will change it */
     const char *id;         /* of the check that is running */
-    bool provisional;       /* whether the build may still put right what that check finds. Its row gives the
+    bool provisional;       /* whether the build may still fix what that check finds. Its row gives the
                                default */
     bool build_env_unknown; /* the build was configured in an environment that was not seen */
 } judge;

@@ -81,7 +81,7 @@ void check_ninja(judge *j, const snapshot *s)
         judge_problem(j, LEVEL_ERROR, "The CMake cache names a build tool that no longer exists",
                       judge_text(j, "CMAKE_MAKE_PROGRAM=%s", cached), fix_discard_cache(j, NULL));
     } else if (is_missing && is_asked) {
-        judge_problem(j, LEVEL_ERROR, "The build is for Ninja, which is not on PATH", NULL, install);
+        judge_problem(j, LEVEL_ERROR, "The build needs ninja, which is not on PATH", NULL, install);
     } else if (is_missing && s->project.is_pytorch && !snapshot_generator(s)) {
         judge_problem(j, LEVEL_WARNING, "ninja is not on PATH, so PyTorch uses a slower build tool", NULL,
                       install);

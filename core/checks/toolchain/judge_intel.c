@@ -57,14 +57,15 @@ void check_sycl(judge *j, const snapshot *s)
     const char *repair = "Repair the oneAPI installation, and include the DPC++/C++ Compiler.";
     const char *where = judge_text(j, "looked in %s", one->root);
     if (one->has_headers == FACT_NO) {
-        judge_problem(j, LEVEL_ERROR, "The oneAPI compiler lacks the SYCL headers (include/sycl)", where,
-                      repair);
-    } else if (one->has_sycl_library == FACT_NO) {
-        judge_problem(j, LEVEL_ERROR, "The oneAPI compiler lacks the SYCL library", where, repair);
-    } else if (one->has_opencl_library == FACT_NO && s->project.is_pytorch) {
-        judge_problem(j, LEVEL_WARNING,
-                      "The oneAPI compiler lacks the OpenCL library, which PyTorch looks for next to SYCL's",
+        judge_problem(j, LEVEL_ERROR, "The oneAPI compiler does not have the SYCL headers (include/sycl)",
                       where, repair);
+    } else if (one->has_sycl_library == FACT_NO) {
+        judge_problem(j, LEVEL_ERROR, "The oneAPI compiler does not have the SYCL library", where, repair);
+    } else if (one->has_opencl_library == FACT_NO && s->project.is_pytorch) {
+        judge_problem(
+            j, LEVEL_WARNING,
+            "The oneAPI compiler does not have the OpenCL library, which PyTorch looks for next to SYCL's",
+            where, repair);
     } else if (!judge_probe(j, &one->probe, "icx -fsycl", LEVEL_ERROR,
                             "icx cannot compile a tiny file with -fsycl", repair)) {
         const char *proof = one->probe.outcome == PROBE_PASSED ? "-fsycl compiles" : NULL;
@@ -164,10 +165,10 @@ void check_triton_sycl(judge *j, const snapshot *s)
     } else if (wheel) {
         judge_note(j, LEVEL_OK, judge_text(j, "SYCL from intel-sycl-rt %s", wheel), NULL);
     } else if (s->python.has_packages == FACT_YES) {
-        judge_problem(
-            j, LEVEL_WARNING, "Triton will find no SYCL headers",
-            "No icpx is on PATH, ONEAPI_ROOT is not set, and this Python lacks the intel-sycl-rt package.",
-            one->setvars ? fix_oneapi(j) : fix_install(j, "intel-sycl-rt"));
+        judge_problem(j, LEVEL_WARNING, "Triton will find no SYCL headers",
+                      "No icpx is on PATH, ONEAPI_ROOT is not set, and this Python does not have the "
+                      "intel-sycl-rt package.",
+                      one->setvars ? fix_oneapi(j) : fix_install(j, "intel-sycl-rt"));
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/checks/forecast/cmd.h"
-#include "core/platform/group.h"
+#include "core/platform/platform.h"
 #include "core/run/environment.h"
 #include "core/text/text.h"
 

@@ -1,9 +1,7 @@
 #include "core/platform/platform.h"
 
 #include "core/base/path.h"
-#include "core/platform/changes.h"
 #include "core/platform/native.h"
-#include "core/platform/owner.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 /* A server leaves its parent and its session. We adopt such orphans, so a member is always below us in the
  * process tree, and the mark tells it from our other children. */
-#include "core/platform/group.h"
+#include "core/platform/platform.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,7 @@
 #include "core/platform/windows/win32.h"
 
-#include "core/platform/changes.h"
 #include "core/platform/native.h"
-#include "core/platform/owner.h"
+#include "core/platform/platform.h"
 
 #include <aclapi.h>
 #include <io.h>

@@ -1,5 +1,5 @@
 /* A job that no process may leave. */
-#include "core/platform/group.h"
+#include "core/platform/platform.h"
 
 #include "core/platform/windows/win32.h"
 
