@@ -99,7 +99,7 @@ def test_what_is_no_wheel_is_refused_with_the_reason(project, modules):
     project.write("text.whl", "<html>")
     project.write("cut.whl", good[:-40])
     os.mkfifo(project.dir / "pipe.whl")
-    for name, reason in {"other.zip": "no wheel", "empty.whl": "empty", "text.whl": "not a zip", "cut.whl": "cut short",
+    for name, reason in {"other.zip": "not a wheel", "empty.whl": "empty", "text.whl": "not a zip", "cut.whl": "cut short",
                          "pipe.whl": "pipe", "absent.whl": "no such file", ".": "folder"}.items():
         assert reason in project.call("doctor", "--no-probes", "--wheel", name, status=2).stderr.decode().lower()
 
