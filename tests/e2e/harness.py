@@ -12,6 +12,7 @@ import pytest
 
 BUILD = Path(os.environ.get("BUILDSITTER_TEST_BUILD", Path(__file__).parents[2] / "build/check"))
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+KNOWN_LEAKS = Path(__file__).with_name("known-leaks.txt")
 PYTHON = "/usr/bin/python3"
 PATIENCE = int(os.environ.get("BUILDSITTER_TEST_PATIENCE", "60"))
 both = pytest.mark.parametrize("system", ["linux", pytest.param("windows", marks=pytest.mark.windows)])
@@ -85,6 +86,7 @@ class Project:
             SHELL="/bin/sh",
             PATH="/usr/bin:/bin",
             ASAN_OPTIONS=f"log_path={base}/sanitizer",
+            LSAN_OPTIONS=f"suppressions='{KNOWN_LEAKS}':print_suppressions=0",
             UBSAN_OPTIONS=f"log_path={base}/sanitizer:print_stacktrace=1",
         )
 

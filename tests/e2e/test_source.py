@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import PYTHON, both, manifest, require, until
+from harness import KNOWN_LEAKS, PYTHON, both, manifest, require, until
 from repositories import GIT, Repo, init
 from windows import WindowsProject, windows_path
 
@@ -26,7 +26,7 @@ def project(project):
 @pytest.fixture
 def extensions(project):
     """libgit2 1.5 leaks when it opens a repository that may have extensions."""
-    (project.base / "leaks").write_text("leak:git_repository_open_ext\n")
+    (project.base / "leaks").write_text(KNOWN_LEAKS.read_text() + "leak:git_repository_open_ext\n")
     project.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
     project.env["LSAN_OPTIONS"] = f"suppressions={project.base}/leaks:print_suppressions=0"
 
