@@ -192,7 +192,7 @@ static void add_findings(const survey *s, const forecast_setting *setting, findi
 static void forecast_judge(const survey *s, const forecast_setting *setting, findings *found)
 {
     const size_t before = found->list.count;
-    if (s->excesses.count) {
+    if (s->manifest && s->excesses.count) {
         add_findings(s, setting, found);
     }
 

@@ -335,7 +335,7 @@ bool survey_folder(survey *s, const char *build_dir, const char *file, buf *erro
     if (is_read) {
         find_origin(&state);
     }
-    if (s->is_windows) {
+    if (is_read && s->is_windows) {
         measure_scripts(&state);
         measure_paths(s);
     } else {
