@@ -3,6 +3,7 @@
 #define CORE_REPORT_WRITER_H
 
 #include "core/report/report.h"
+#include "core/report/script.h"
 #include "core/source/pin.h"
 
 typedef struct {
@@ -49,6 +50,12 @@ void write_headline(document *d, const cause *root, const char *title);
 /* reproduction.c */
 void write_reproduction(writer *w);
 bool reproduction_shows_variable(const run_meta *meta, const char *name);
+
+/* checkout.c */
+/* The commands that clone and patch the tree. They end in it. */
+void add_checkout(script *s, const writer *w);
+/* List items that say what those commands lack. */
+void write_checkout_caveats(writer *w);
 
 /* versions.c */
 void write_versions(writer *w);
