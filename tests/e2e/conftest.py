@@ -7,7 +7,7 @@ import tempfile
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "windows")
+pytest.register_assert_rewrite("following", "harness", "windows")
 
 from harness import BUILD, Project, Terminal, command_line, fetched  # noqa: E402
 from windows import WindowsProject, Wine, fixed_addresses  # noqa: E402
