@@ -173,3 +173,11 @@ def test_doctor_ends_a_server_that_a_probe_started_on_windows(project):
     doctor(project, CC=windows_path(project.dir / "gcc.exe"), SERVERS=windows_path(project.dir / "servers"), SCCACHE_SERVER_PORT=port)
     servers = [line.split() for line in project.read("servers").splitlines()]
     assert servers and all(not project.is_running(pid) and given != port for pid, given in servers)
+
+
+def test_a_long_temporary_folder_does_not_fail_a_probe_through_sccache(project, sccache):  # noqa: F811
+    sccache_wrapper(project, 'exec /usr/bin/sccache gcc "$@"', sccache)
+    folder = project.base / ("long" * 20)
+    folder.mkdir()
+    verdict = doctor(project, TMPDIR=folder)
+    assert verdict.problems == {} and "compiled an object" in repr(verdict) and not files_in(folder)

@@ -96,6 +96,11 @@ static variables isolate(prober *p, const variables *env)
     set_each(&copy, "ICECC", "no");
     set_each(&copy, "LC_ALL", "C");
     set_each(&copy, "TMPDIR TMP TEMP DISTCC_DIR", p->dir);
+    /* A server such as sccache makes a socket there, and a socket's whole path has at most 107 bytes. */
+    enum { LONGEST_SOCKET_FOLDER = 80 };
+    if (p->dir && !os_is_windows() && strlen(p->dir) > LONGEST_SOCKET_FOLDER) {
+        set_each(&copy, "TMPDIR", "/tmp");
+    }
 
     /* If a server of sccache or of MSVC still starts, no build can find it. */
     set_each(&copy, "SCCACHE_SERVER_PORT", arena_printf(&p->memory, "%" PRId32, p->sccache_port));
@@ -156,9 +161,13 @@ static probe_result run_in(prober *p, const variables *env, const probe_request 
         result.outcome = PROBE_PASSED;
     } else if (status == OS_TIMED_OUT) {
         result.outcome = PROBE_TIMED_OUT;
+    } else if (text_mentions(result.output, "sccache: error") &&
+               text_mentions(result.output, "server startup|sockaddr_un|SUN_LEN")) {
+        /* It is the probes' own server that did not start, which says nothing about the build's. */
+        result.outcome = PROBE_NOT_RUN;
     }
 
-    static const char *const objects[] = {"probe.o", "probe.obj"};
+    static const char *const objects[] = {"probe.o", "probe.obj", "probe.so"};
     for (size_t i = 0; request->source && i < COUNT_OF(objects) && !result.object; i++) {
         result.object = disk_machine(join_path(&p->memory, scratch, objects[i]));
     }
