@@ -213,7 +213,12 @@ void check_truncation(judge *j, const snapshot *s)
         }
     }
 
-    if (list) {
+    if (list && s->shell != SHELL_POWERSHELL) {
+        judge_problem(
+            j, LEVEL_INFO,
+            judge_text(j, "The file has %s wrapped or cut short, so the rest was not checked", list), NULL,
+            s->shell == SHELL_CMD ? "set > env.txt" : "env > env.txt");
+    } else if (list) {
         judge_problem(j, LEVEL_INFO,
                       judge_text(j, "PowerShell truncated %s, so the rest was not checked", list), NULL,
                       "Get-ChildItem env: | ForEach-Object { $_.Name + '=' + $_.Value } > env.txt");

@@ -3,6 +3,7 @@
 #include "core/base/chars.h"
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"
+#include "core/checks/toolchain/saved_wrapping.h"
 #include "core/platform/platform.h"
 #include "core/text/pattern.h"
 #include "core/text/text.h"
@@ -11,11 +12,12 @@
 #include <string.h>
 
 typedef struct {
-    VEC(slice) lines;
+    saved_lines lines;
     size_t at;
     size_t wrap_width; /* of the widest line that PowerShell wrapped */
     saved_environment *saved;
     buf value;
+    arena memory;
 } reader;
 
 /* `env -0` ends its lines with NULs. */
@@ -58,6 +60,25 @@ static void store(reader *r, slice name, slice value)
     }
 }
 
+static void mark_cut(reader *r, slice name)
+{
+    if (r->saved->cut.list.count <= SAVED_MOST_VARIABLES) {
+        variables_set(&r->saved->cut, name, slice_of(""));
+    }
+}
+
+static void unwrap(reader *r, saved_line_test *is_start, size_t column)
+{
+    buf *notice = &r->saved->notice;
+    const size_t width = saved_unwrap(&r->lines, is_start, column, &r->memory);
+    if (width) {
+        buf_printf(notice,
+                   "%sits lines are wrapped at %zu columns, and were joined again. If a value looks wrong, "
+                   "save the environment straight to a file",
+                   notice->size ? ". Also, " : "", width);
+    }
+}
+
 /* ---- PowerShell ---- */
 
 static bool continues_at(const reader *r, size_t at, size_t column)
@@ -85,9 +106,7 @@ static void take_wrapped(reader *r, slice name, slice first, size_t column)
     slice value = buf_slice(&r->value);
     if (slice_ends(value, "...") || slice_ends(value, "\xe2\x80\xa6")) {
         value.size -= 3;
-        if (r->saved->cut.list.count <= SAVED_MOST_VARIABLES) {
-            variables_set(&r->saved->cut, name, slice_of(""));
-        }
+        mark_cut(r, name);
     }
     store(r, name, value);
 }
@@ -111,6 +130,16 @@ static size_t offset_of_column(slice line, size_t column)
     return offset;
 }
 
+/* A row has a name or nothing, then spaces up to the column of the values. */
+static bool starts_row(slice line, bool follows_full, size_t column)
+{
+    const slice head = slice_head(line, offset_of_column(line, column));
+    const slice name = slice_trim(head);
+    (void)follows_full;
+    return head.size < line.size && slice_ends(head, " ") &&
+           (!name.size || name.data[0] == '-' || is_name(name));
+}
+
 static bool read_table(reader *r)
 {
     /* The second underline of the headings is in the column of the values. */
@@ -121,6 +150,7 @@ static bool read_table(reader *r)
         column = lazy_find(&underline, r->lines.items[r->at], &match) ? match.end : 0;
     }
     if (column) {
+        unwrap(r, starts_row, column);
         measure_wrapping(r, column);
     }
 
@@ -132,9 +162,25 @@ static bool read_table(reader *r)
     return r->saved->env.list.count > 0;
 }
 
+static lazy_pattern label = {.source = "\\A\\s*(Name|Key|Value)\\s+:(?!\\S)"};
+
+/* PowerShell indents what it wraps by itself. */
+static bool starts_item(slice line, bool follows_full, size_t column)
+{
+    (void)follows_full;
+    return lazy_find(&label, line, NULL) || indent_of(line) >= column;
+}
+
 static bool read_list(reader *r)
 {
-    static lazy_pattern label = {.source = "\\A\\s*(Name|Key|Value)\\s+:(?!\\S)"};
+    size_t first = 0;
+    while (first < r->lines.count && !lazy_find(&label, r->lines.items[first], NULL)) {
+        first++;
+    }
+    if (first < r->lines.count) {
+        unwrap(r, starts_item, strlen("Value : "));
+    }
+
     slice name = slice_of("");
     bool measured = false;
     for (r->at = 0; r->at < r->lines.count; r->at++) {
@@ -184,31 +230,50 @@ static void take_quoted(reader *r, slice text)
     }
 }
 
+static lazy_pattern declaration = {.source = "\\A((declare|typeset) -\\S* |export )"};
+
+/* The rest of a value may hold "=" too, as "march=native" does. So after a full line, only a usual name
+ * starts a variable. */
+static bool starts_assignment(slice line, bool follows_full, size_t column)
+{
+    static lazy_pattern usual = {.source = "\\A(windir|(?=[a-z0-9]*[A-Z_])[A-Za-z_][\\w()%.]*)="};
+    const size_t equals = slice_find(line, slice_of("="));
+    (void)column;
+    if (lazy_find(&declaration, line, NULL)) {
+        return true;
+    }
+    return follows_full ? lazy_find(&usual, line, NULL)
+                        : equals != SLICE_NOT_FOUND && is_name(slice_head(line, equals));
+}
+
+/* No value on Windows has a line break, so a stray piece of a path was torn from the value above it. */
+static bool is_torn(const reader *r, slice value)
+{
+    const slice next = r->at + 1 < r->lines.count ? r->lines.items[r->at + 1] : slice_of("");
+    return slice_has(value, ":\\") && text_has_any(next, "\\|;") && saved_may_continue(next) &&
+           !starts_assignment(slice_trim(next), false, 0);
+}
+
 static void read_assignments(reader *r)
 {
+    unwrap(r, starts_assignment, 0);
+
     /* In the output of a POSIX shell's `set`, quotes are syntax. In that of `env`, they are text. */
     bool is_shell_dump = false;
-    size_t padded = 0;
     size_t margin = 0;
     for (size_t i = 0; i < r->lines.count; i++) {
         const slice line = r->lines.items[i];
-        padded += slice_trim(line).size && without_padding(line).size < line.size;
         is_shell_dump |= slice_starts(line, "OPTIND=") || slice_starts(line, "IFS=");
     }
 
     for (r->at = 0; r->at < r->lines.count; r->at++) {
         slice line = r->lines.items[r->at];
-        /* Spaces after one value are a fault, but after most they come from copying a console. */
-        if (padded > 1 && 2 * padded > r->lines.count) {
-            line = without_padding(line);
-        }
         /* A pasted block may be indented as a whole. What is indented further is a function's body. */
         if (!is_shell_dump && r->saved->env.list.count == 0 && slice_has(line, "=")) {
             margin = indent_of(line);
         }
         line = slice_from(line, MIN_OF(indent_of(line), margin));
 
-        static lazy_pattern declaration = {.source = "\\A((declare|typeset) -\\S* |export )"};
         pattern_match prefix = {0};
         const bool is_declared = lazy_find(&declaration, line, &prefix);
         line = slice_from(line, is_declared ? prefix.end : 0);
@@ -222,6 +287,9 @@ static void read_assignments(reader *r)
             take_quoted(r, value);
             value = buf_slice(&r->value);
             r->saved->shell = SHELL_POSIX;
+        }
+        if (is_torn(r, value)) {
+            mark_cut(r, slice_head(line, equals));
         }
         store(r, slice_head(line, equals), value);
     }
@@ -279,6 +347,7 @@ bool saved_parse(slice bytes, saved_environment *saved, buf *error)
         VEC_PUSH(&r.lines, line);
     }
 
+    saved_remove_padding(&r.lines);
     saved->shell = SHELL_CMD;
     const bool is_powershell = read_table(&r) || read_list(&r);
     if (!is_powershell) {
@@ -288,6 +357,7 @@ bool saved_parse(slice bytes, saved_environment *saved, buf *error)
     saved->shell = is_powershell ? SHELL_POWERSHELL : shell_of_assignments(saved);
 
     VEC_FREE(&r.lines);
+    arena_free(&r.memory);
     buf_free(&r.value);
     buf_free(&text);
 

@@ -11,9 +11,9 @@ enum { SAVED_MOST_BYTES = 4 * 1024 * 1024, SAVED_MOST_VARIABLES = 5000 };
 /* Empty when zeroed. */
 typedef struct {
     variables env; /* ignores case if it is from Windows */
-    variables cut; /* those whose values PowerShell shortened; `env` has them without the ellipsis */
+    variables cut; /* those whose values are not whole; `env` has them without PowerShell's ellipsis */
     shell_kind shell;
-    buf notice; /* for the user, if the encoding had to be guessed */
+    buf notice; /* for the user, if the encoding had to be guessed or lines had to be joined */
 } saved_environment;
 
 bool saved_parse(slice bytes, saved_environment *saved, buf *error);
