@@ -4,6 +4,7 @@
 
 #include "core/base/path.h"
 #include "core/report/writer.h"
+#include "core/run/environment.h"
 #include "core/run/export.h"
 #include "core/run/fingerprints.h"
 #include "core/run/journal.h"
@@ -149,9 +150,9 @@ static void drop_private_items(const run *r, cJSON *list, bool has_variables)
     for (cJSON *item = list ? list->child : NULL, *next = NULL; item; item = next) {
         next = item->next;
         const char *name = item->string;
-        const bool is_kept = has_variables ? name && (reproduction_shows_variable(&r->meta, name) ||
-                                                      privacy_reads_variable(name))
-                                           : !slice_is(slice_of(json_text(item, "id")), NOTIFY_CHECK_ID);
+        const bool is_kept = has_variables
+                                 ? name && (environment_concerns(r, name) || privacy_reads_variable(name))
+                                 : !slice_is(slice_of(json_text(item, "id")), NOTIFY_CHECK_ID);
         if (!is_kept) {
             cJSON_Delete(cJSON_DetachItemViaPointer(list, item));
         }
@@ -195,6 +196,9 @@ static void copy_documents(exporter *out)
         cJSON *json = cJSON_Duplicate(out->run->documents[id].json, true);
         if (id == DOCUMENT_VARIABLES) {
             drop_private_items(out->run, cJSON_GetObjectItem(json, "variables"), true);
+        }
+        if (id == DOCUMENT_TOOLCHAIN) {
+            drop_private_items(out->run, cJSON_GetObjectItem(json, ENVIRONMENT_READ_KEY), true);
         }
         /* The hash of an uncommitted file would let its reader test a guess at a password in it. */
         if (id == DOCUMENT_SOURCE) {

@@ -7,33 +7,6 @@
 
 #include <string.h>
 
-static bool is_named_by(const run_meta *meta, const char *name)
-{
-    static const char *const forms[][2] = {{"$", ""}, {"${", "}"}, {"%", "%"}, {"$env:", ""}};
-    bool is_named = false;
-    arena memory = {0};
-    for (size_t i = 0; i < COUNT_OF(forms) && strlen(name) > 1; i++) {
-        const char *use = arena_printf(&memory, "%s%s%s", forms[i][0], name, forms[i][1]);
-        for (const char *const *word = meta->argv; *word; word++) {
-            is_named |= slice_has(slice_of(*word), use);
-        }
-    }
-    arena_free(&memory);
-    return is_named;
-}
-
-bool reproduction_shows_variable(const run_meta *meta, const char *name)
-{
-    /* CI services describe their jobs, and the people behind them, under these. */
-    static lazy_pattern of_ci = {.source =
-                                     "\\ABUILD_(?:REQUESTED|QUEUED|SOURCEVERSION|USER|URL|REPOSITORY|BUILD)"};
-    if (lazy_find(&of_ci, slice_of(name), NULL)) {
-        return false;
-    }
-    return environment_matters(name) ||
-           (is_named_by(meta, name) && !words_include("HOME PWD USER USERPROFILE CD", slice_of(name)));
-}
-
 /* A setting goes in the commands. The paths of this machine's tools are only listed. */
 static bool is_only_listed(const named_value *variable)
 {
@@ -138,7 +111,7 @@ static void add_build(script *s, writer *w, const cJSON *configure, buf *listed)
     const char *cwd = w->run->meta.cwd;
     for (size_t i = 0; i < w->env.list.count; i++) {
         const named_value *variable = &w->env.list.items[i];
-        if (!reproduction_shows_variable(&w->run->meta, variable->name)) {
+        if (!environment_concerns(w->run, variable->name)) {
             continue;
         }
         if (is_only_listed(variable)) {

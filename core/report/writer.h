@@ -49,7 +49,6 @@ void write_headline(document *d, const cause *root, const char *title);
 
 /* reproduction.c */
 void write_reproduction(writer *w);
-bool reproduction_shows_variable(const run_meta *meta, const char *name);
 
 /* checkout.c */
 /* The commands that clone and patch the tree. They end in it. */

@@ -47,6 +47,68 @@ bool environment_of_run(const run *r, variables *env)
     return stored != NULL;
 }
 
+/* `patterns` are names with spaces between them. A star at either end of one matches any text. */
+static bool is_among(const char *patterns, const char *name)
+{
+    const slice given = slice_of(name);
+    for (slice rest = slice_of(patterns); rest.size;) {
+        slice wanted = slice_split(&rest, ' ');
+        slice part = given;
+        if (slice_take(&wanted, "*")) {
+            part = slice_from(given, given.size - MIN_OF(given.size, wanted.size));
+        } else if (slice_ends(wanted, "*")) {
+            part = slice_head(given, --wanted.size);
+        }
+        if (slice_equal_folded(part, wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool environment_is_of_terminal(const char *name)
+{
+    return is_among("_ PWD OLDPWD SHLVL LINES COLUMNS WINDOWID GPG_TTY STY WT_SESSION INVOCATION_ID "
+                    "JOURNAL_STREAM =* TERM TERM_* TERMINFO* TERMCAP TERMINAL* COLORTERM SSH_* TMUX* "
+                    "XDG_SESSION_* DBUS_* VSCODE_*",
+                    name);
+}
+
+bool environment_is_everyday(const char *name)
+{
+    static const char of_session[] =
+        "HOME USER LOGNAME NAME HOST HOSTNAME HOSTTYPE OSTYPE MACHTYPE MAIL UID EUID SHELL LANG LANGUAGE "
+        "LC_* TZ "
+        "DISPLAY WAYLAND_* XAUTHORITY XDG_* EDITOR VISUAL PAGER BROWSER LESS* LS_COLORS PS1 PS2 PS4 PROMPT "
+        "PROMPT_COMMAND HISTFILE HISTSIZE IFS ENV BASH* ZSH* CDPATH MANPATH INFOPATH TMPDIR TMP TEMP SUDO_* "
+        "WSL* "
+        "GNUPGHOME *_PROXY BUILDSITTER_*";
+    static const char of_windows[] =
+        "OS CD USERPROFILE USERNAME USERDOMAIN* USERDNSDOMAIN COMPUTERNAME LOGONSERVER SESSIONNAME "
+        "CLIENTNAME "
+        "HOMEDRIVE HOMEPATH HOMESHARE APPDATA LOCALAPPDATA ALLUSERSPROFILE PUBLIC OneDrive* ProgramData "
+        "ProgramFiles* ProgramW6432 CommonProgram* SystemDrive SystemRoot windir ComSpec PATHEXT "
+        "PSModulePath "
+        "PROCESSOR_* NUMBER_OF_PROCESSORS";
+    static const char of_people[] =
+        "EMAIL *_EMAIL *_USER *_USERNAME *_LOGIN *_AUTHOR *_ACTOR DEBEMAIL DEBFULLNAME GIT_AUTHOR_* "
+        "GIT_COMMITTER_* GITHUB_* GITLAB_* CI_* RUNNER_* ACTIONS_* CIRCLE_* TRAVIS_* APPVEYOR_* BUILDKITE_* "
+        "JENKINS_* CHANGE_AUTHOR* GERRIT_* AGENT_* SYSTEM_TEAM* SYSTEM_PULLREQUEST* JOB_URL NODE_NAME "
+        "BUILD_REQUESTED* BUILD_QUEUED* BUILD_SOURCEVERSION* BUILD_USER* BUILD_URL* BUILD_REPOSITORY* "
+        "BUILD_BUILD*";
+    return environment_is_of_terminal(name) || is_among(of_session, name) || is_among(of_windows, name) ||
+           is_among(of_people, name);
+}
+
+bool environment_is_idle(const char *name)
+{
+    return is_among(
+        "CI BUILD_SOURCE* BUILD_ID BUILD_NUMBER BUILD_TAG BUILD_DISPLAY* BUILD_DATE BUILD_TIME* "
+        "CCACHE_* SCCACHE_* DISTCC_* CUDA_VISIBLE* CMAKE_COLOR* MFLAGS MAKEFLAGS MAKELEVEL V VERBOSE "
+        "NO_COLOR CLICOLOR* FORCE_COLOR NINJA_STATUS",
+        name);
+}
+
 bool environment_matters(const char *name)
 {
     static const char names[] =
@@ -67,4 +129,23 @@ bool environment_matters(const char *name)
         matters |= slice_starts(given, starts[i]);
     }
     return matters;
+}
+
+const char *environment_reader(const run *r, const char *name)
+{
+    return json_text(json_get(r->documents[DOCUMENT_TOOLCHAIN].json, ENVIRONMENT_READ_KEY), name);
+}
+
+bool environment_concerns(const run *r, const char *name)
+{
+    if (environment_matters(name)) {
+        return !environment_is_everyday(name);
+    }
+    if (!environment_reader(r, name)) {
+        return false;
+    }
+
+    const slice value =
+        slice_of(json_text(json_get(r->documents[DOCUMENT_VARIABLES].json, "variables"), name));
+    return !slice_has(value, SECRET_MARK) && !secret_is_token(value);
 }

@@ -5,7 +5,6 @@
 #include "core/run/environment.h"
 #include "core/run/tapped.h"
 #include "core/source/pin.h"
-#include "core/text/pattern.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,21 +16,17 @@ static bool same(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-/* These tell one terminal or login from another, and nothing about a build. */
-static lazy_pattern session_variables = {
-    .source = "\\A(?:_|PWD|OLDPWD|SHLVL|LINES|COLUMNS|WINDOWID|GPG_TTY|STY|WT_SESSION|INVOCATION_ID|"
-              "JOURNAL_STREAM)\\z|\\A(?:=|TERM|COLORTERM|SSH_|TMUX|XDG_SESSION_|DBUS_|VSCODE_)"};
-
-static void compare(changes *found, change_kind kind, const char *name, const char *before, const char *after)
+/* A variable that is gone was read only in the earlier run, and a new one only in the later. */
+static void compare(changes *found, const run *const runs[2], change one)
 {
-    if (same(before, after) ||
-        (kind == CHANGE_VARIABLE && lazy_find(&session_variables, slice_of(name), NULL))) {
+    const bool is_variable = one.kind == CHANGE_VARIABLE;
+    if (same(one.before, one.after) || (is_variable && environment_is_of_terminal(one.name))) {
         return;
     }
 
-    const change made = {kind, arena_strdup(&found->memory, name), arena_strdup(&found->memory, before),
-                         arena_strdup(&found->memory, after)};
-    if (kind == CHANGE_VARIABLE && !environment_matters(name)) {
+    const change made = {one.kind, arena_strdup(&found->memory, one.name),
+                         arena_strdup(&found->memory, one.before), arena_strdup(&found->memory, one.after)};
+    if (is_variable && !environment_concerns(runs[0], one.name) && !environment_concerns(runs[1], one.name)) {
         VEC_PUSH(&found->others, made);
     } else {
         VEC_PUSH(&found->list, made);
@@ -47,7 +42,7 @@ static bool was_not_probed(const variables *tools, const char *own, const char *
 }
 
 /* Frees both tables. */
-static void compare_tables(changes *found, change_kind kind, variables tables[2])
+static void compare_tables(changes *found, const run *const runs[2], change_kind kind, variables tables[2])
 {
     found->is_unknown[kind] = tables[0].list.count == 0 || tables[1].list.count == 0;
     for (size_t side = 0; side < 2 && !found->is_unknown[kind]; side++) {
@@ -59,9 +54,9 @@ static void compare_tables(changes *found, change_kind kind, variables tables[2]
                 continue;
             }
             if (side == 0) {
-                compare(found, kind, item->name, item->value, other);
+                compare(found, runs, (change){kind, item->name, item->value, other});
             } else if (!other) {
-                compare(found, kind, item->name, NULL, item->value);
+                compare(found, runs, (change){kind, item->name, NULL, item->value});
             }
         }
     }
@@ -125,8 +120,8 @@ void changes_find_setup(const run *before, const run *after, changes *found)
         }
     }
 
-    compare_tables(found, CHANGE_TOOL, tools);
-    compare_tables(found, CHANGE_VARIABLE, env);
+    compare_tables(found, runs, CHANGE_TOOL, tools);
+    compare_tables(found, runs, CHANGE_VARIABLE, env);
 }
 
 void changes_find(const run *before, const run *after, changes *found)
@@ -146,7 +141,7 @@ void changes_find(const run *before, const run *after, changes *found)
     }
 
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
-        compare_tables(found, kind, tables[kind]);
+        compare_tables(found, runs, kind, tables[kind]);
     }
 
     buf lines = {0};

@@ -2,6 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
+#include "core/checks/variables/search.h"
 #include "core/formats/build_folder.h"
 #include "core/run/environment.h"
 #include "core/run/tapped.h"
@@ -113,6 +114,7 @@ enum {
 typedef struct {
     run *run;
     variables launched;
+    variable_search reads;
     prober prober;
     command_kind kind;
     profile_id profile;
@@ -284,6 +286,7 @@ static void examine(toolchain_state *t, probe_limit allowed)
     t->prober.allowed = allowed;
     t->profile = examine_snapshot(&s, &t->prober, &report);
     prober_tidy(&t->prober);
+    variable_search_to_json(&t->reads, report.facts);
     run_publish(r, DOCUMENT_TOOLCHAIN, toolchain_report_to_json(&report));
     toolchain_report_free(&report);
     variables_free(&tapped);
@@ -302,7 +305,9 @@ static void update(toolchain_state *t, bool is_last)
     scan_output(t, is_last);
     look_for_triton(t, is_last);
     const uint64_t stamp = input_stamp(t);
-    if (stamp != t->stamp) {
+    const bool may_have_new_files = stamp != t->stamp || is_last;
+    const bool reads_more = may_have_new_files && variable_search_update(&t->reads, t->run, &t->launched);
+    if (stamp != t->stamp || reads_more) {
         t->stamp = stamp;
         examine(t, MAY_RUN_NOTHING);
     }
@@ -341,6 +346,7 @@ static void finish_toolchain(void *state, run *r)
     }
 
     prober_free(&t->prober);
+    variable_search_free(&t->reads);
     variables_free(&t->launched);
     arena_free(&t->memory);
     buf_free(&t->room);

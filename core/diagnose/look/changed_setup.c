@@ -5,6 +5,7 @@
 #include "core/base/secret_names.h"
 #include "core/diagnose/look/build_files.h"
 #include "core/diagnose/look/program_search.h"
+#include "core/run/environment.h"
 #include "core/text/pattern.h"
 #include "core/timing/changes.h"
 #include "core/tools/tool.h"
@@ -193,10 +194,6 @@ static const char *phrase_of_variable(const change_search *s, const change *one)
 
 static bool variable_matters(const change_search *s, const char *variable)
 {
-    /* These name a job of a CI service, the people behind it, or a cache. */
-    static lazy_pattern idle = {.source = "\\A(?:BUILD_(?:REQUESTED|QUEUED|SOURCE|USER|URL|REPOSITORY|BUILD|"
-                                          "ID\\z|NUMBER|TAG|DISPLAY|DATE|TIME)|"
-                                          "S?CCACHE_|DISTCC_|CUDA_VISIBLE|CMAKE_COLOR|MFLAGS|MAKEFLAGS)"};
     /* A compiler never reads these, so they count only by what they do to its command. */
     static lazy_pattern for_build_tool = {
         .source =
@@ -204,7 +201,7 @@ static bool variable_matters(const change_search *s, const char *variable)
             "\\A(?:CMAKE|USE|BUILD|PIP|SKBUILD|TORCH|PYTORCH)_"};
     const slice name = slice_of(variable);
     const cause *c = s->look->cause;
-    if (lazy_find(&idle, name, NULL)) {
+    if (environment_is_idle(variable)) {
         return false;
     }
     if (words_include("MAX_JOBS CMAKE_BUILD_PARALLEL_LEVEL", name)) {
@@ -218,8 +215,14 @@ static bool variable_matters(const change_search *s, const char *variable)
         return false;
     }
     const bool runs_compiler = s->work == WORK_COMPILE || s->work == WORK_LINK;
-    return !runs_compiler || s->flags != FLAGS_SAME || !lazy_find(&for_build_tool, name, NULL) ||
-           slice_starts(name, "NVCC_");
+    if (!runs_compiler || s->flags != FLAGS_SAME) {
+        return true;
+    }
+    /* One of the project's own may still have changed a header that the build writes. */
+    if (!environment_matters(variable)) {
+        return !s->source_phrases.count;
+    }
+    return !lazy_find(&for_build_tool, name, NULL) || slice_starts(name, "NVCC_");
 }
 
 /* The step's command, and its scripts and build files. */
@@ -315,14 +318,13 @@ static void add_variables(change_search *s, const changes *found)
     buf joined = {0};
     size_t count = 0;
     for (size_t i = 0; i < found->others.count + found->list.count && !look_is_late(s->look); i++) {
-        const bool is_private = i < found->others.count;
-        const change *one =
-            is_private ? &found->others.items[i] : &found->list.items[i - found->others.count];
-        const bool matters =
-            one->kind == CHANGE_VARIABLE &&
-            ((!is_private && variable_matters(s, one->name)) || is_in_use(s, buf_slice(&texts), one->name));
+        const bool is_other = i < found->others.count;
+        const change *one = is_other ? &found->others.items[i] : &found->list.items[i - found->others.count];
+        const bool is_private = is_other || !environment_matters(one->name);
+        const bool matters = one->kind == CHANGE_VARIABLE && ((!is_other && variable_matters(s, one->name)) ||
+                                                              is_in_use(s, buf_slice(&texts), one->name));
         const size_t lost_count = s->look->clues->lost_folders.count;
-        if (one->kind == CHANGE_VARIABLE && !is_private) {
+        if (one->kind == CHANGE_VARIABLE && !is_other) {
             note_lost_folders(s, one);
         }
 

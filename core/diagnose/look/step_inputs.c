@@ -5,6 +5,7 @@
 #include "core/diagnose/look/build_files.h"
 #include "core/diagnose/look/failed_step.h"
 #include "core/diagnose/look/include_lines.h"
+#include "core/formats/configure_inputs.h"
 #include "core/graph/deps_log.h"
 #include "core/parse/diagnostic.h"
 #include "core/source/repository.h"
@@ -265,23 +266,15 @@ static bool add_makefile_inputs(change_search *s)
     return is_recorded;
 }
 
-/* CMake's makefiles list what it read, a quoted name a line. */
 static void add_configure_inputs(change_search *s)
 {
-    buf text = {0};
-    if (!os_is_remote(s->dir)) {
-        os_read_file_in(s->dir, "CMakeFiles/Makefile.cmake", LARGEST_FILE, &text);
-    }
-
-    slice rest =
-        slice_from(buf_slice(&text), slice_find(buf_slice(&text), slice_of("set(CMAKE_MAKEFILE_DEPENDS")));
-    slice_split(&rest, '\n');
-    for (slice line = slice_trim(slice_split(&rest, '\n')); slice_take(&line, "\"");
-         line = slice_trim(slice_split(&rest, '\n'))) {
-        add_input(s, step_path(s, s->dir, slice_split(&line, '"')), ROLE_INPUT, false);
+    buf names = {0};
+    configure_inputs_read(s->dir, &names);
+    for (slice rest = buf_slice(&names); rest.size;) {
+        add_input(s, step_path(s, s->dir, slice_split(&rest, '\n')), ROLE_INPUT, false);
         s->knows_inputs = true;
     }
-    buf_free(&text);
+    buf_free(&names);
 }
 
 /* ---- From the command, and the sources themselves ---- */
