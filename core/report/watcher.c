@@ -1,7 +1,9 @@
 /* Stores what a report needs of this machine, and leaves the report of a build that went wrong. */
 #include "core/base/path.h"
+#include "core/checks/toolchain/project_version.h"
 #include "core/diagnose/look/look.h"
 #include "core/report/copy.h"
+#include "core/report/isolation.h"
 #include "core/report/writer.h"
 #include "core/source/pin.h"
 
@@ -15,6 +17,7 @@ enum { SLOW_LOOK_MS = 400, JUST_BEFORE_MS = 500 };
 typedef struct {
     diagnoser *reader;
     leak_search leaks;
+    isolated_packages isolated;
     size_t published_leaks;
     uint64_t published_bytes;
     bool published_failure;
@@ -27,10 +30,12 @@ static void publish(report_state *s, run *r, bool with_context)
 {
     cJSON *json = cJSON_CreateObject();
     leaks_to_json(&s->leaks, json);
+    isolation_to_json(&s->isolated, json);
     if (with_context) {
         const secret_context secrets = leaks_context(&s->leaks);
         configuration_to_json(r, &secrets, json);
         last_good_to_json(r, json);
+        project_version_to_json(r, json);
     }
     s->published_leaks = s->leaks.places.count;
     s->published_bytes = s->leaks.searched_bytes;
@@ -67,13 +72,14 @@ static void poll_report(void *state, run *r)
 
     leaks_load_given(&s->leaks, r);
     leaks_store_prints(&s->leaks, r);
+    const bool has_new_packages = isolation_watch(&s->isolated, r);
     const int64_t until = os_now_ms() + POLL_SHARE_MS;
     while ((diagnoser_read(s->reader, r) || leaks_search(&s->leaks, r)) && os_now_ms() < until) {
     }
 
     /* A report may be asked for long before the last steps end. */
     const bool has_failure = r->model.failed.count > 0;
-    const bool has_changed = s->leaks.places.count != s->published_leaks ||
+    const bool has_changed = has_new_packages || s->leaks.places.count != s->published_leaks ||
                              has_failure != s->published_failure ||
                              s->leaks.searched_bytes > s->published_bytes + UNPUBLISHED_BYTES;
     if (r->state == RUN_RUNNING && has_changed) {
@@ -133,6 +139,7 @@ static void finish_report(void *state, run *r)
     diagnosis_free(&found);
     diagnoser_free(s->reader);
     leaks_free(&s->leaks);
+    isolation_free(&s->isolated);
 }
 
 const watcher report_watcher = {sizeof(report_state), poll_report, finish_report};

@@ -58,6 +58,8 @@ void write_checkout_caveats(writer *w);
 
 /* versions.c */
 void write_versions(writer *w);
+/* Such as "libdrm 2.4.114", or NULL if the version is not known. */
+const char *project_and_version(writer *w);
 /* Says so if the torch or Triton that failed is an installed one. */
 void write_installed_package(writer *w);
 

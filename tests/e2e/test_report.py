@@ -265,7 +265,7 @@ def test_the_failing_component_chooses_the_form(project, line, options, headings
     project.watch("sh", "-c", 'echo "$0"; exit 1', line, status=1)
     result = project.call("report", *options)
     assert re.findall("^### (.*)", result.stdout.decode(), re.M) == headings
-    assert (b"PyTorch version: " in result.stdout) == (b"Level Zero version: " in result.stdout and bool(headings))
+    assert (b"Collecting environment information" in result.stdout) == bool(headings) and b"N/A" not in result.stdout
     assert f"--repo {repository} ".encode() in result.stderr and f"https://github.com/{repository}/issues/new?".encode() in result.stderr
 
 

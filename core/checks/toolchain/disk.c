@@ -166,15 +166,20 @@ bool disk_add_text(const char *path, size_t limit, buf *text)
     return is_read;
 }
 
-slice disk_read(snapshot *s, const char *dir, const char *name)
+slice disk_text(arena *memory, const char *dir, const char *name)
 {
     enum { LIMIT = 16 * 1024 * 1024 };
-    const char *path = join_path(&s->memory, dir, name);
+    const char *path = join_path(memory, dir, name);
     buf text = {0};
     if (path && !os_is_remote(path)) {
         disk_add_text(path, LIMIT, &text);
     }
-    return slice_of(arena_take_buf(&s->memory, &text));
+    return slice_of(arena_take_buf(memory, &text));
+}
+
+slice disk_read(snapshot *s, const char *dir, const char *name)
+{
+    return disk_text(&s->memory, dir, name);
 }
 
 machine disk_machine(const char *path)

@@ -142,8 +142,9 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
         gather_windows(s, p);
     }
 
-    gather_compilers(s, p);
+    /* Python comes first, since there is little time after a quick failure and its packages matter most. */
     gather_python(s, p);
+    gather_compilers(s, p);
     gather_tools(s, p);
     gather_oneapi(s, p);
     if (s->profile != PROFILE_NATIVE) {

@@ -63,6 +63,7 @@ bool disk_is_here(const char *dir, const char *name);
 /* Appends a regular file, in UTF-8 if it was in UTF-16. */
 bool disk_add_text(const char *path, size_t limit, buf *text);
 /* Empty if it is no regular file or is over 16 MiB. */
+slice disk_text(arena *memory, const char *dir, const char *name);
 slice disk_read(snapshot *s, const char *dir, const char *name);
 machine disk_machine(const char *path);
 

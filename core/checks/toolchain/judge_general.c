@@ -273,4 +273,7 @@ void judge_versions(judge *j)
         const named_value *package = &s->python.packages.list.items[i];
         add_version(j, judge_text(j, "pip:%s", package->name), package->value);
     }
+    for (size_t i = 0; i < s->python.details.list.count; i++) {
+        add_version(j, s->python.details.list.items[i].name, s->python.details.list.items[i].value);
+    }
 }

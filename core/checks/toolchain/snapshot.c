@@ -11,6 +11,7 @@ void snapshot_free(snapshot *s)
     variables_free(&s->command.settings);
     variables_free(&s->cache.entries);
     variables_free(&s->python.packages);
+    variables_free(&s->python.details);
     variables_free(&s->about);
     VEC_FREE(&s->on_path);
     arena_free(&s->memory);

@@ -117,6 +117,7 @@ typedef struct {
     bool is_skipped;   /* to save time */
     fact has_packages; /* whether `packages` could be listed */
     variables packages;
+    variables details; /* "conda:NAME", and "torch:NAME" for how the installed torch was built */
 } python_facts;
 
 typedef enum {
@@ -179,6 +180,7 @@ typedef struct {
     const variables *launched; /* the user's shell's, which `env` is too until the tap has seen another */
     const variables *cut;      /* for a saved `env`, the names that were truncated; else NULL */
     const char *const *argv;   /* NULL for `doctor` */
+    const struct python_command *python_command; /* that the build ran; NULL if none is known */
     const char *cwd;
     const char *given_profile;
     const char *given_source_dir;

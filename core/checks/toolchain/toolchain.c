@@ -2,6 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
+#include "core/checks/toolchain/python.h"
 #include "core/checks/variables/search.h"
 #include "core/formats/build_folder.h"
 #include "core/run/environment.h"
@@ -104,6 +105,7 @@ void toolchain_report_free(toolchain_report *report)
 enum {
     PROBES_AFTER_MS = 400, /* a shorter build is not worth the processor time */
     LAST_QUESTIONS_MS = 600,
+    PYTHON_QUESTION_MS = 1400, /* more than that: it is slow to start */
     SCAN_PIECE = 256 * 1024,
     SCAN_MOST = 16 * 1024 * 1024,
     LONGEST_LINE = 4096,
@@ -116,6 +118,7 @@ typedef struct {
     variables launched;
     variable_search reads;
     prober prober;
+    python_command python;
     command_kind kind;
     profile_id profile;
     const char *cache_dir; /* the build folder that the command itself names */
@@ -251,6 +254,7 @@ static uint64_t input_stamp(toolchain_state *t)
                               (uint64_t)info.mtime_ns,
                               info.size,
                               is_building(r),
+                              (uint64_t)t->python.pid,
                               t->xpu_off != NULL,
                               t->saw_triton};
     free(path);
@@ -278,6 +282,7 @@ static void examine(toolchain_state *t, probe_limit allowed)
     s.given_source_dir =
         r->meta.source_dir || t->kind == COMMAND_PYTHON ? r->meta.source_dir : r->model.source_dir;
     s.is_building = is_building(r);
+    s.python_command = t->python.argv ? &t->python : NULL;
     s.saw_triton = t->saw_triton;
     s.xpu_off = t->xpu_off;
 
@@ -296,14 +301,15 @@ static bool builds(const toolchain_state *t)
 {
     const char *dir = t->kind == COMMAND_INERT ? NULL : t->run->meta.cwd;
     return t->kind == COMMAND_BUILD || t->kind == COMMAND_CONFIGURE || t->profile != PROFILE_NATIVE ||
-           has_started(t->run) || disk_is_here(dir, "setup.py") || disk_is_here(dir, "CMakeLists.txt") ||
-           disk_is_here(dir, "pyproject.toml");
+           has_started(t->run) || python_command_packages(&t->python) || disk_is_here(dir, "setup.py") ||
+           disk_is_here(dir, "CMakeLists.txt") || disk_is_here(dir, "pyproject.toml");
 }
 
 static void update(toolchain_state *t, bool is_last)
 {
     scan_output(t, is_last);
     look_for_triton(t, is_last);
+    python_command_watch(&t->python, t->run);
     const uint64_t stamp = input_stamp(t);
     const bool may_have_new_files = stamp != t->stamp || is_last;
     const bool reads_more = may_have_new_files && variable_search_update(&t->reads, t->run, &t->launched);
@@ -322,6 +328,7 @@ static void poll_toolchain(void *state, run *r)
         gather_command(&s);
         t->run = r;
         t->kind = s.command.kind;
+        python_command_read(&t->python, r->meta.argv, r->meta.cwd);
         t->prober = (prober){.gives_up = gives_up, .context = t};
         t->cache_dir =
             join_path(&t->memory, r->meta.cwd, s.command.build_dir ? s.command.build_dir : "build");
@@ -340,13 +347,14 @@ static void finish_toolchain(void *state, run *r)
     toolchain_state *t = state;
     update(t, true);
     /* A failure's report wants the versions. */
-    if (t->prober.left_undone && r->state == RUN_FAILED && builds(t)) {
-        t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS;
+    if (t->prober.left_undone && r->state == RUN_FAILED && (builds(t) || t->python.argv)) {
+        t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS + (t->python.argv ? PYTHON_QUESTION_MS : 0);
         examine(t, MAY_ASK);
     }
 
     prober_free(&t->prober);
     variable_search_free(&t->reads);
+    python_command_free(&t->python);
     variables_free(&t->launched);
     arena_free(&t->memory);
     buf_free(&t->room);

@@ -55,7 +55,7 @@ static bool tool_matters(const change_search *s, const change *one)
     if (slice_is(name, "CMake")) {
         return s->work == WORK_CONFIGURE;
     }
-    const bool is_of_python = slice_starts(name, "pip:") || slice_starts(name, "Python");
+    const bool is_of_python = slice_has(name, ":") || slice_starts(name, "Python");
     return !is_of_python || s->work >= WORK_CONFIGURE || slice_has(file, "-packages") ||
            slice_has(file, "ython");
 }

@@ -1,6 +1,7 @@
 /* Looks at other processes through /proc. */
 #include "core/platform/platform.h"
 
+#include "core/platform/process_environment.h"
 #include "core/tools/tool.h"
 
 #include <inttypes.h>
@@ -180,6 +181,11 @@ void os_process_command(os_pid pid, buf *command)
         buf_puts(command, rest.size ? " " : "");
     }
     buf_free(&arguments);
+}
+
+void os_process_environment(os_pid pid, buf *entries)
+{
+    read_proc(pid, "environ", entries);
 }
 
 void os_process_dir(os_pid pid, buf *dir)

@@ -1,6 +1,8 @@
 /* Looks at other processes: those of a keeper's job, and their descendants. */
 #include "core/platform/windows/win32.h"
 
+#include "core/platform/process_environment.h"
+
 #include "core/base/path.h"
 #include "core/tap/windows/handover.h"
 
@@ -259,6 +261,26 @@ static void add_parameter(os_pid pid, size_t offset, buf *out)
 void os_process_command(os_pid pid, buf *command)
 {
     add_parameter(pid, offsetof(RTL_USER_PROCESS_PARAMETERS, CommandLine), command);
+}
+
+void os_process_environment(os_pid pid, buf *entries)
+{
+    /* The headers leave these fields unnamed. */
+    enum { ENVIRONMENT = 0x80, ENVIRONMENT_SIZE = 0x3f0, MOST_BYTES = 1024 * 1024 };
+    HANDLE handle = open_to_read(pid);
+    const void *address = NULL;
+    size_t size = 0;
+    if (read_field(handle, ENVIRONMENT, &address, sizeof address) &&
+        read_field(handle, ENVIRONMENT_SIZE, &size, sizeof size) && size <= MOST_BYTES) {
+        wchar_t *block = mem_alloc(size / sizeof *block + 3, sizeof *block);
+        const bool is_read = ReadProcessMemory(handle, address, block, size, NULL);
+        for (const wchar_t *entry = block; is_read && *entry; entry += wcslen(entry) + 1) {
+            win32_add_utf8(entries, entry, wcslen(entry));
+            buf_putc(entries, '\0');
+        }
+        free(block);
+    }
+    win32_close(handle);
 }
 
 void os_process_dir(os_pid pid, buf *dir)

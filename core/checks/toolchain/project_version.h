@@ -1,0 +1,10 @@
+/* The name and version of the project that a run builds, as its tree and its build folder give them. */
+#ifndef CORE_CHECKS_TOOLCHAIN_PROJECT_VERSION_H
+#define CORE_CHECKS_TOOLCHAIN_PROJECT_VERSION_H
+
+#include "core/run/run.h"
+
+/* Adds "project": its "name", "version", "build_type" and the Python packages that it "requires". */
+void project_version_to_json(const run *r, cJSON *document);
+
+#endif
