@@ -1,135 +1,310 @@
-/* `ninja -C build` alone reproduces nothing in a fresh clone, so the command that would configure the folder
- * again is worked out from CMake's cache or Meson's record, and stored with the run. */
-#include "core/report/writer.h"
+/* A build folder keeps its settings, and ignores much of what a later shell says. So what would configure it
+ * again is worked out from the folder itself, and stored with the run. */
+#include "core/report/configuration.h"
 
-#include "core/base/map.h"
+#include "core/base/path.h"
+#include "core/checks/toolchain/gather.h"
 #include "core/formats/build_folder.h"
-#include "core/secrets/redact.h"
-#include "core/tools/cmake_cache.h"
+#include "core/formats/meson_folder.h"
+#include "core/report/assignments.h"
+#include "core/report/needed_files.h"
+#include "core/report/writer.h"
+#include "core/run/environment.h"
+#include "core/tools/command_line.h"
+#include "core/tools/tool.h"
 
-enum { MOST_WORDS = 400 };
-
-typedef struct {
-    arena memory;
-    const char *words[MOST_WORDS + 1]; /* ends in NULL */
-    size_t count;
-} configure_command;
-
-static void add_word(configure_command *command, slice word)
+void configuration_add(configuration *c, word_list *words, const char *format, ...)
 {
-    if (command->count < MOST_WORDS) {
-        command->words[command->count++] = arena_copy(&command->memory, word);
+    buf word = {0};
+    BUF_PRINTF_REST(&word, format);
+    VEC_PUSH(words, arena_copy(&c->memory, buf_slice(&word)));
+    buf_free(&word);
+}
+
+slice configuration_read_source(configuration *c, const char *name)
+{
+    buf text = {0};
+    build_folder_read(c->source, name, &text);
+    return slice_of(arena_take_buf(&c->memory, &text));
+}
+
+static bool is_older(const run *r, const os_file_info *info)
+{
+    /* A file's time comes from a coarser clock than the run's. */
+    enum { CLOCK_SLACK_MS = 10 };
+    return info->mtime_ns / 1000000 + CLOCK_SLACK_MS < r->meta.started_wall_ms;
+}
+
+bool configuration_has_older(const configuration *c, const char *name)
+{
+    arena memory = {0};
+    bool has_older = false;
+    os_file_info info;
+    for (const char *const *path = disk_glob(&memory, c->dir, name); *path; path++) {
+        has_older |= os_stat(*path, &info) && is_older(c->run, &info);
     }
+    arena_free(&memory);
+    return has_older;
 }
 
-static void add_definition(configure_command *command, slice name, slice value)
+bool configuration_is_typed(const configuration *c, const char *word)
 {
-    add_word(command, slice_of(arena_printf(&command->memory, "-D%.*s=%.*s", (int)name.size, name.data,
-                                            (int)value.size, value.data)));
+    for (size_t i = 0; i < c->typed.count; i++) {
+        if (strcmp(c->typed.items[i], word) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
-/* The cache does not say which values were given and which are defaults. These are the ones that people give.
- */
-static bool is_choice(const cache_entry *entry, const map *advanced)
+/* As in -DNAME:TYPE=value, --NAME=value, cmake.define.NAME=value and setup-args=-DNAME=value. */
+bool word_gives_choice(slice word, const choice *one)
 {
-    static const char *const usual[] = {"CMAKE_BUILD_TYPE",          "CMAKE_TOOLCHAIN_FILE",
-                                        "CMAKE_PREFIX_PATH",         "CMAKE_EXE_LINKER_FLAGS",
-                                        "CMAKE_SHARED_LINKER_FLAGS", "CMAKE_SYSROOT"};
-    static const char *const system_compilers[] = {"/usr/bin/cc", "/usr/bin/c++"};
-    const slice name = entry->name;
-    if (slice_is(entry->type, "INTERNAL") || slice_is(entry->type, "STATIC")) {
+    const size_t at = slice_find(word, slice_of(one->name));
+    const slice before = slice_head(word, at);
+    if (at == SLICE_NOT_FOUND ||
+        !(slice_ends(before, "-D") || slice_is(before, "--") || slice_ends(before, "define."))) {
         return false;
     }
-    if (slice_is(entry->type, "UNINITIALIZED") || slice_has(entry->help, "specified on the command line")) {
-        return true;
-    }
-    if (!entry->value.size || slice_ends(entry->value, "-NOTFOUND")) {
-        return false;
-    }
 
-    if (slice_starts(name, "CMAKE_")) {
-        return slice_is_any(name, usual, COUNT_OF(usual)) ||
-               (slice_ends(name, "_FLAGS") && !slice_has(name, "_LINKER_") && !slice_has(name, "_RC_")) ||
-               (slice_ends(name, "_COMPILER") && !slice_has(name, "_RC_") &&
-                !slice_is_any(entry->value, system_compilers, COUNT_OF(system_compilers)));
-    }
-    return map_get(advanced, slice_hash(name)) == NO_INDEX &&
-           (slice_is(entry->type, "BOOL") || slice_is(entry->type, "STRING"));
+    slice value = slice_from(word, at + strlen(one->name));
+    const slice type = slice_split(&value, '=');
+    return (!type.size || slice_starts(type, ":")) && slice_is(value, one->value);
 }
 
-static void add_option(configure_command *command, const char *option, slice value)
+bool configuration_repeats(const configuration *c, const choice *one)
 {
-    if (value.size) {
-        add_word(command, slice_of(option));
-        add_word(command, value);
+    bool repeats = one->is_in_shell;
+    for (size_t i = 0; i < c->typed.count; i++) {
+        repeats |= word_gives_choice(slice_of(c->typed.items[i]), one);
+    }
+    return repeats;
+}
+
+bool configuration_repeats_all(const configuration *c)
+{
+    for (size_t i = 0; i < c->choices.count; i++) {
+        if (!configuration_repeats(c, &c->choices.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void configuration_set(configuration *c, const char *variable, const char *value)
+{
+    variables_set(&c->changed, slice_of(variable), slice_of(value));
+}
+
+void configuration_overrule(configuration *c, const char *variable, const char *value)
+{
+    /* An assignment inside the command cannot be left out, so it gets the right value. */
+    if (variables_get(&c->shell, variable)) {
+        configuration_set(c, variable, variables_get(&c->assigned, variable) ? value : NULL);
     }
 }
 
-static void add_cmake(configure_command *command, const char *dir, slice cache)
+bool configuration_is_compiler(configuration *c, const char *variable, const char *path, slice arguments)
 {
-    add_word(command, slice_of("cmake"));
-    add_option(command, "-S", cmake_cache_value(cache, "CMAKE_HOME_DIRECTORY"));
-    add_option(command, "-B", slice_of(dir));
-    add_option(command, "-G", cmake_cache_value(cache, "CMAKE_GENERATOR"));
-    add_option(command, "-A", cmake_cache_value(cache, "CMAKE_GENERATOR_PLATFORM"));
-    add_option(command, "-T", cmake_cache_value(cache, "CMAKE_GENERATOR_TOOLSET"));
+    slice rest = slice_of(variables_get(&c->shell, variable));
+    if (paths_are_equal(rest, slice_of(path), os_is_windows())) {
+        return !arguments.size;
+    }
 
-    const slice suffix = slice_of("-ADVANCED");
-    map advanced = {0};
-    cache_entry entry;
-    for (slice rest = cache; cmake_cache_next(&rest, &entry);) {
-        if (slice_ends(entry.name, suffix.data)) {
-            map_put(&advanced, slice_hash(slice_head(entry.name, entry.name.size - suffix.size)), 0);
-        }
-    }
-    for (slice rest = cache; cmake_cache_next(&rest, &entry);) {
-        if (is_choice(&entry, &advanced)) {
-            add_definition(command, entry.name, entry.value);
-        }
-    }
-    map_free(&advanced);
+    const slice program = text_without("\"", command_next_word(&rest), "\"");
+    const bool is_same = path_folder(program).size
+                             ? paths_are_equal(program, slice_of(path), os_is_windows())
+                             : slice_equal(path_program(program), path_program(slice_of(path)));
+    return is_same && slice_equal(slice_trim(rest), arguments);
 }
 
-static void add_meson(configure_command *command, const char *dir, slice record)
+const char *choice_option(configuration *c, const choice *one)
 {
-    buf source = {0};
-    build_folder_source(dir, &source);
-    add_word(command, slice_of("meson"));
-    add_option(command, "setup", slice_of(dir));
-    add_word(command, source.size ? buf_slice(&source) : slice_of("."));
-    buf_free(&source);
+    if (one->type) {
+        return arena_printf(&c->memory, "-D%s:%s=%s", one->name, one->type, one->value);
+    }
+    return arena_printf(&c->memory, "-D%s=%s", one->name, one->value);
+}
 
-    bool in_options = false;
-    while (record.size) {
-        slice line = slice_trim(slice_split(&record, '\n'));
-        if (slice_starts(line, "[")) {
-            in_options = slice_is(line, "[options]");
-        } else if (in_options && slice_has(line, "=")) {
-            const slice name = slice_trim(slice_split(&line, '='));
-            add_definition(command, name, slice_trim(line));
+bool command_only_builds(const char *const *argv)
+{
+    const tool_command command = tool_command_of(argv);
+    if (command.tool->id == TOOL_CMAKE) {
+        return command.action == ACTION_BUILD;
+    }
+    if (command.tool->id == TOOL_MESON) {
+        return command.action != ACTION_CONFIGURE && command.action != ACTION_OTHER;
+    }
+    return command.tool->traits & TRAIT_NEEDS_CONFIGURE;
+}
+
+static void add_typed(configuration *c, const char *word)
+{
+    const char *last = c->typed.count ? c->typed.items[c->typed.count - 1] : "";
+    const slice text = text_without("", slice_of(word), ";");
+    c->builds_package |= slice_is(path_base(text), "setup.py") || tool_has(text, TRAIT_BUILDS_PACKAGES) ||
+                         tool_is(text, TOOL_UV) || (strcmp(last, "-m") == 0 && slice_is(text, "build"));
+
+    /* An option and its value count as one word, however they were typed. */
+    const bool is_value = strlen(last) == 2 && last[0] == '-' && strchr("DGB", last[1]);
+    c->typed.count -= is_value;
+    configuration_add(c, &c->typed, "%s%.*s", is_value ? last : "", (int)text.size, text.data);
+}
+
+static void read_command(configuration *c)
+{
+    const char *const *argv = c->run->meta.argv;
+    bool has_shell = false;
+    for (size_t i = 0; argv[i]; i++) {
+        const char *const alone[] = {argv[i], NULL};
+        const bool is_script = has_shell && slice_has(slice_of(argv[i]), " ");
+        for (const char *const *word = is_script ? command_split(&c->memory, slice_of(argv[i])) : alone;
+             *word; word++) {
+            add_typed(c, *word);
+        }
+        has_shell |= tool_is(slice_of(argv[i]), TOOL_SH) || tool_is(slice_of(argv[i]), TOOL_CMD);
+    }
+
+    environment_of_run(c->run, &c->shell);
+    c->assigned.ignores_case = c->changed.ignores_case = c->shell.ignores_case;
+    assignments_read(argv, &c->assigned);
+    for (size_t i = 0; i < c->assigned.list.count; i++) {
+        const named_value *one = &c->assigned.list.items[i];
+        variables_set(&c->shell, slice_of(one->name), slice_of(one->value));
+    }
+}
+
+static bool is_configured(const char *dir)
+{
+    os_file_info info;
+    return dir && (os_stat_in(dir, CMAKE_CACHE_FILE, &info) || os_stat_in(dir, MESON_COMMAND_FILE, &info) ||
+                   os_stat_in(dir, "config.status", &info));
+}
+
+/* A configure that fails does not say where it worked. NULL unless just one folder shows its work. */
+static const char *find_touched_dir(configuration *c)
+{
+    static const char *const places[] = {"", "*/", "build/*/", "out/build/*/"};
+    static const char *const signs[] = {"CMakeFiles/cmake.check_cache", "meson-logs/meson-log.txt"};
+    const char *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(places) * COUNT_OF(signs); i++) {
+        const char *name =
+            arena_printf(&c->memory, "%s%s", places[i / COUNT_OF(signs)], signs[i % COUNT_OF(signs)]);
+        os_file_info info;
+        for (const char *const *path = disk_glob(&c->memory, c->run->meta.cwd, name); *path; path++) {
+            if (os_stat(*path, &info) && !is_older(c->run, &info)) {
+                found = parent_path(&c->memory, parent_path(&c->memory, *path));
+                count++;
+            }
         }
     }
+    return count == 1 ? found : NULL;
+}
+
+static const char *find_named_dir(configuration *c)
+{
+    for (size_t i = 0; i < c->typed.count; i++) {
+        slice word = slice_of(c->typed.items[i]);
+        const bool follows_option = i && words_include("-C --build setup", slice_of(c->typed.items[i - 1]));
+        if (follows_option || slice_take(&word, "-B")) {
+            char *joined = path_join(c->run->meta.cwd, word.data);
+            char *full = os_full_path(joined);
+            const char *dir = arena_strdup(&c->memory, full);
+            free(full);
+            free(joined);
+            if (is_configured(dir)) {
+                return dir;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* The build may also have worked in a folder below the configured one, or have begun above it. */
+static const char *find_dir(configuration *c)
+{
+    enum { MOST_LEVELS = 6 };
+    const run *r = c->run;
+    const char *last = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
+    for (size_t i = 0; i < r->model.build_dirs.count && !r->meta.build_dir; i++) {
+        const char *dir = r->model.build_dirs.items[i];
+        if (privacy_match_folder(slice_of(last), slice_of(dir)) && is_configured(dir)) {
+            return dir;
+        }
+    }
+    if (is_configured(last)) {
+        return last;
+    }
+
+    const char *found = find_named_dir(c);
+    if (!found && r->model.failed.count + (r->state == RUN_FAILED) > 0) {
+        found = find_touched_dir(c);
+    }
+    os_file_info info;
+    for (size_t i = 0; !found && i < MOST_LEVELS && run_build_dir(r) && os_stat_in(last, "Makefile", &info);
+         i++) {
+        last = parent_path(&c->memory, last);
+        found = is_configured(last) ? last : NULL;
+    }
+    return found;
+}
+
+static void add_words(configuration *c, cJSON *json, const char *key, word_list *words,
+                      const secret_context *secrets)
+{
+    if (words->count) {
+        cJSON *array = cJSON_AddArrayToObject(json, key);
+        VEC_PUSH(words, NULL);
+        for (const char *const *word = command_redact(words->items, secrets, &c->memory); *word; word++) {
+            json_add_text(array, NULL, *word);
+        }
+    }
+}
+
+static void add_variables(configuration *c, cJSON *json, const secret_context *secrets)
+{
+    cJSON *object = c->changed.list.count ? cJSON_AddObjectToObject(json, "variables") : NULL;
+    for (size_t i = 0; i < c->changed.list.count; i++) {
+        const named_value *one = &c->changed.list.items[i];
+        const char *const entry[] = {arena_printf(&c->memory, "%s=%s", one->name, one->value), NULL};
+        slice value = slice_of(command_redact(entry, secrets, &c->memory)[0]);
+        if (!slice_is(slice_split(&value, '='), one->name)) {
+            value = slice_of(SECRET_MARK);
+        }
+        json_add_text(object, one->name, *one->value ? value.data : NULL);
+    }
+}
+
+static void configuration_free(configuration *c)
+{
+    variables_free(&c->shell);
+    variables_free(&c->assigned);
+    variables_free(&c->changed);
+    VEC_FREE(&c->typed);
+    VEC_FREE(&c->choices);
+    VEC_FREE(&c->prepare);
+    VEC_FREE(&c->configure);
+    VEC_FREE(&c->appended);
+    VEC_FREE(&c->files);
+    arena_free(&c->memory);
 }
 
 void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json)
 {
-    const char *dir = run_build_dir(r) ? run_build_dir(r) : r->meta.cwd;
-    buf content = {0};
-    configure_command command = {0};
-    if (build_folder_read(dir, CMAKE_CACHE_FILE, &content)) {
-        add_cmake(&command, dir, buf_slice(&content));
-    } else if (build_folder_read(dir, "meson-private/cmd_line.txt", &content)) {
-        add_meson(&command, dir, buf_slice(&content));
+    configuration c = {.run = r, .source = run_source_dir(r), .is_kept = command_only_builds(r->meta.argv)};
+    read_command(&c);
+    c.dir = find_dir(&c);
+    if (c.dir &&
+        (configuration_of_cmake(&c) || configuration_of_meson(&c) || configuration_of_autoconf(&c))) {
+        json_add_text(document_json, "build_dir", c.dir);
+        cJSON_AddBoolToObject(document_json, "was_configured", c.is_kept);
+        cJSON_AddBoolToObject(document_json, "configures_in_build_dir", c.runs_in_dir);
+        add_words(&c, document_json, "prepare", &c.prepare, secrets);
+        add_words(&c, document_json, "configure", &c.configure, secrets);
+        add_words(&c, document_json, "arguments", &c.appended, secrets);
+        add_variables(&c, document_json, secrets);
+        needed_files_to_json(r, c.files.items, c.files.count, secrets, document_json);
     }
-
-    json_add_text(document_json, "build_dir", dir);
-    if (command.count) {
-        cJSON *words = cJSON_AddArrayToObject(document_json, "configure");
-        for (const char *const *word = command_redact(command.words, secrets, &command.memory); *word;
-             word++) {
-            json_add_text(words, NULL, *word);
-        }
-    }
-    arena_free(&command.memory);
-    buf_free(&content);
+    configuration_free(&c);
 }

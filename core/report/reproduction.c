@@ -2,6 +2,9 @@
 #include "core/report/writer.h"
 
 #include "core/base/path.h"
+#include "core/report/assignments.h"
+#include "core/report/configuration.h"
+#include "core/report/needed_files.h"
 #include "core/run/environment.h"
 #include "core/tools/tool.h"
 
@@ -28,44 +31,22 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const named_value *)a)->name, ((const named_value *)b)->name);
 }
 
-/* Whether the command needs a build folder that something else has configured. */
-static bool needs_configuring(const run *r)
-{
-    const char *const *argv = r->meta.argv;
-    const tool_command command = tool_command_of(argv);
-    if (command.tool->id == TOOL_CMAKE) {
-        return command.action == ACTION_BUILD;
-    }
-    if (command.tool->id == TOOL_MESON) {
-        return command.action != ACTION_CONFIGURE && command.action != ACTION_OTHER;
-    }
-    if (command.tool->traits & TRAIT_NEEDS_CONFIGURE) {
-        return true;
-    }
-
-    for (size_t i = 0; argv[i]; i++) {
-        const slice word = slice_of(argv[i]);
-        if (slice_has(word, "setup.py") || tool_has(word, TRAIT_BUILDS_PACKAGES) || tool_is(word, TOOL_UV) ||
-            (slice_is(word, "-m") && slice_is(slice_of(argv[i + 1]), "build"))) {
-            return false;
-        }
-    }
-    return r->model.phase_ms[PHASE_CONFIGURE] == UNKNOWN && r->model.phase != PHASE_CONFIGURE;
-}
-
-static void add_configure(script *s, const cJSON *words)
+/* A word that is a whole path names a folder, unless it is the value of another option. */
+static void add_stored_command(script *s, const cJSON *words)
 {
     buf line = {0};
     const char *previous = "";
-    for (const cJSON *item = words->child; item; item = item->next) {
+    for (const cJSON *item = json_first(words); item; item = item->next) {
         const char *word = cJSON_IsString(item) ? item->valuestring : "";
-        const bool is_folder = path_is_absolute(slice_of(word)) &&
-                               (previous[0] != '-' || words_include("-S -B", slice_of(previous)));
+        const bool is_folder = line.size && path_is_absolute(slice_of(word)) &&
+                               (previous[0] != '-' || words_include("-S -B -fi", slice_of(previous)));
         const char *quoted = is_folder ? script_folder(s, word) : script_word(s, word);
         buf_printf(&line, "%s%s", line.size ? " " : "", quoted);
         previous = word;
     }
-    script_line(s, "%s", document_keep(s->doc, &line).data);
+    if (line.size) {
+        script_line(s, "%s", document_keep(s->doc, &line).data);
+    }
 }
 
 /* cmd.exe reads its line by rules of its own, which the list of arguments has lost. */
@@ -84,11 +65,12 @@ static slice line_for_cmd(const run_meta *meta)
     return slice_starts(line, "\"") && slice_ends(line, "\"") && !is_one_path ? inner : line;
 }
 
-static void add_command(script *s, const run_meta *meta)
+static void add_command(script *s, const run_meta *meta, const cJSON *stored)
 {
+    const cJSON *changed = json_get(stored, "variables");
     const slice typed = line_for_cmd(meta);
     if (typed.size) {
-        script_cmd_line(s, arena_copy(&s->doc->memory, typed));
+        script_cmd_line(s, assignments_change_for_cmd(&s->doc->memory, typed, changed));
         return;
     }
 
@@ -99,39 +81,65 @@ static void add_command(script *s, const run_meta *meta)
         words_include(".bat .cmd", slice_from(program, program.size - 4))) {
         buf_puts(&line, "cmd /c");
     }
-    for (const char *const *word = meta->argv; *word; word++) {
+    for (const char *const *word = assignments_change(&s->doc->memory, meta->argv, changed); *word; word++) {
         buf_printf(&line, "%s%s", line.size ? " " : "", script_word(s, *word));
+    }
+    for (const cJSON *more = json_first(json_get(stored, "arguments")); more; more = more->next) {
+        buf_printf(&line, " %s", script_word(s, slice_of(cJSON_GetStringValue(more)).data));
     }
     script_line(s, "%s", document_keep(s->doc, &line).data);
 }
 
-/* Appends the variables that are only listed to `listed`. */
-static void add_build(script *s, writer *w, const cJSON *configure, buf *listed)
+/* The run's own, but with the values that the build folder had taken. Appends those that are only listed to
+ * `listed`. */
+static void add_variables(script *s, const writer *w, const cJSON *changed, buf *listed)
 {
-    const char *cwd = w->run->meta.cwd;
+    variables shown = {.ignores_case = w->env.ignores_case};
     for (size_t i = 0; i < w->env.list.count; i++) {
         const named_value *variable = &w->env.list.items[i];
-        if (!environment_concerns(w->run, variable->name)) {
-            continue;
+        if (environment_concerns(w->run, variable->name) && !json_get(changed, variable->name)) {
+            variables_set(&shown, slice_of(variable->name), slice_of(variable->value));
         }
+    }
+    for (const cJSON *one = cJSON_IsObject(changed) ? changed->child : NULL; one; one = one->next) {
+        if (cJSON_IsString(one)) {
+            variables_set(&shown, slice_of(one->string), slice_of(one->valuestring));
+        }
+    }
+
+    variables_sort(&shown, by_name);
+    for (size_t i = 0; i < shown.list.count; i++) {
+        const named_value *variable = &shown.list.items[i];
         if (is_only_listed(variable)) {
             buf_printf(listed, "%s=%s\n", variable->name, variable->value);
         } else {
             script_set(s, variable->name, variable->value);
         }
     }
-    if (configure) {
-        add_configure(s, configure);
-    }
+    variables_free(&shown);
+}
 
-    /* A clone has no build folder, and the pin does not say which other folders it has. */
-    const bool is_build_dir = privacy_match_folder(slice_of(cwd), slice_of(s->build_dir)) == strlen(cwd);
-    const bool is_above_tree = privacy_match_folder(slice_of(s->tree), slice_of(cwd)) > 0;
-    if (s->tree && !is_above_tree && !(is_build_dir && configure)) {
-        script_make_dir(s, cwd);
+/* A clone has no build folder, and the pin does not say which other folders it has. */
+static void enter(script *s, const char *dir, bool exists)
+{
+    const bool is_above_tree = privacy_match_folder(slice_of(s->tree), slice_of(dir)) > 0;
+    if (s->tree && !is_above_tree && !exists) {
+        script_make_dir(s, dir);
     }
-    script_cd(s, cwd);
-    add_command(s, &w->run->meta);
+    script_cd(s, dir);
+}
+
+static void add_build(script *s, const run *r, const cJSON *stored, const cJSON *configure)
+{
+    const char *cwd = r->meta.cwd;
+    add_stored_command(s, json_get(stored, "prepare"));
+    if (configure && s->build_dir && json_flag(stored, "configures_in_build_dir")) {
+        enter(s, s->build_dir, false);
+    }
+    add_stored_command(s, configure);
+
+    enter(s, cwd, configure && privacy_match_folder(slice_of(cwd), slice_of(s->build_dir)) == strlen(cwd));
+    add_command(s, &r->meta, stored);
 }
 
 static void write_setting(writer *w)
@@ -155,15 +163,32 @@ static void write_setting(writer *w)
                                                : " (no commit is known, so there is no checkout):");
 }
 
-static void write_caveats(writer *w, bool is_configured, slice steps)
+/* Names the variables of the reporter's shell that the steps leave out or change. */
+static void write_overruled(writer *w, const cJSON *changed)
+{
+    enum { MOST_NAMED = 8 };
+    size_t count = 0;
+    for (const cJSON *one = cJSON_IsObject(changed) ? changed->child : NULL; one; one = one->next) {
+        const char *value = variables_get(&w->env, one->string);
+        if (value && !slice_is(slice_of(cJSON_GetStringValue(one)), value) && count < MOST_NAMED) {
+            document_text(w->doc, "%s %s", count++ ? "," : " They differ from the shell's",
+                          as_code(w->doc, one->string));
+        }
+    }
+    document_text(w->doc, "%s", count ? "." : "");
+}
+
+static void write_caveats(writer *w, const cJSON *stored, bool has_configure, slice steps)
 {
     document *d = w->doc;
     write_checkout_caveats(w);
-    if (is_configured) {
+    if (has_configure || json_get(stored, "variables") || json_get(stored, "arguments")) {
         document_item(d, NULL,
-                      "The build folder was configured before this run. The configure command is derived "
-                      "from the settings stored there.");
+                      "The build folder was configured before this run. These commands give the settings "
+                      "that are stored there.");
+        write_overruled(w, json_get(stored, "variables"));
     }
+    needed_files_write_caveats(d, stored);
     if (slice_has(steps, SECRET_MARK) || slice_has(steps, USER_MARK) || slice_has(steps, HOST_MARK)) {
         document_item(d, NULL, "Words in square brackets replace private values: fill in your own.");
     }
@@ -174,25 +199,27 @@ void write_reproduction(writer *w)
     static const char *const languages[] = {"sh", "bat", "powershell"};
     const run *r = w->run;
     const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
-    const cJSON *configure = needs_configuring(r) ? json_get(stored, "configure") : NULL;
+    const bool was_configured = json_flag(stored, "was_configured") || command_only_builds(r->meta.argv);
+    const cJSON *configure = was_configured ? json_get(stored, "configure") : NULL;
     const char *build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r);
     script s = {w->doc, w->shell, w->is_windows, .tree = w->pin.commit ? w->pin.root : NULL,
                 .build_dir = build_dir};
     buf listed = {0};
 
-    variables_sort(&w->env, by_name);
     if (s.tree) {
         script_place(&s, r->meta.cwd);
         add_checkout(&s, w);
     }
-    add_build(&s, w, configure, &listed);
+    needed_files_add(&s, stored);
+    add_variables(&s, w, json_get(stored, "variables"), &listed);
+    add_build(&s, r, stored, configure);
     const slice steps = script_finish(&s);
 
     write_section_heading(w, "How to reproduce");
     document_start_part(w->doc, "How to reproduce", PRIORITY_REPRODUCTION);
     write_setting(w);
     document_redacted_block(w->doc, languages[w->shell], steps, KEEP_BOTH_ENDS);
-    write_caveats(w, configure != NULL, steps);
+    write_caveats(w, stored, configure != NULL, steps);
     write_folded(w->doc, "Search paths and other variables of this machine", PRIORITY_SEARCH_PATHS, "text",
                  &listed);
 }

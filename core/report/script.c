@@ -74,8 +74,25 @@ static slice below_top(const script *s, const char *dir, char slash)
     return components(s, slice_from(document_keep(s->doc, &clean), strlen(start)), slash);
 }
 
+/* Where the reader's copy of a file is, from the top. */
+static slice place_of_file(const script *s, const char *path)
+{
+    if (contains(s->top, slice_of(path))) {
+        return below_top(s, path, '/');
+    }
+    return components(s, document_cleaned(s->doc, path_base(slice_of(path))), '/');
+}
+
 static size_t take_place(const script *s, buf *out, slice text)
 {
+    for (size_t i = 0; i < s->written.count; i++) {
+        const size_t size = privacy_match_folder(text, slice_of(s->written.items[i]));
+        if (size) {
+            buf_printf(out, TOP_MARK "%s", place_of_file(s, s->written.items[i]).data);
+            return size;
+        }
+    }
+
     const char *const dirs[] = {s->tree, s->tree ? s->build_dir : NULL};
     for (size_t i = 0; i < COUNT_OF(dirs); i++) {
         const size_t size = privacy_match_folder(text, slice_of(dirs[i]));
@@ -248,6 +265,47 @@ void script_make_dir(script *s, const char *dir)
     script_line(s, "%s %s", commands[s->shell], script_folder(s, dir));
 }
 
+/* After echo, quotes are text like any other. */
+static const char *echoed(script *s, const char *line)
+{
+    static const char *const with_slashes[] = {"%" TOP_VARIABLE ":\\=/%", "%USERPROFILE:\\=/%"};
+    buf out = {0};
+    for (const char *c = portable(s, line); *c; c++) {
+        buf_puts(&out, strchr("\"%^&|<>()", *c) ? "^" : "");
+        buf_putc(&out, *c);
+    }
+    return replace(s, document_keep(s->doc, &out), marks, with_slashes);
+}
+
+void script_write_file(script *s, const char *path, slice text)
+{
+    const char *dir = arena_copy(&s->doc->memory, parent_of(slice_of(path)));
+    if (contains(s->top, slice_of(dir)) && !contains(slice_of(dir), slice_of(s->tree))) {
+        script_make_dir(s, dir);
+    }
+    VEC_PUSH(&s->written, path);
+    const char *file = script_word(s, path);
+
+    buf words = {0};
+    for (bool is_first = true; text.size; is_first = false) {
+        const char *line = arena_copy(&s->doc->memory, slice_trim(slice_split(&text, '\n')));
+        if (s->shell == SHELL_CMD) {
+            script_line(s, "%s%s echo(%s", is_first ? ">" : ">>", file, echoed(s, line));
+        } else if (s->shell == SHELL_POWERSHELL) {
+            buf_printf(&words, "%s%s", is_first ? "" : ", ", quote_joined(s, portable(s, line)));
+        } else {
+            buf_printf(&words, " %s", script_word(s, line));
+        }
+    }
+
+    if (s->shell == SHELL_POWERSHELL) {
+        script_line(s, "Set-Content -LiteralPath %s -Value %s", file, buf_text(&words));
+    } else if (s->shell == SHELL_POSIX) {
+        script_line(s, "printf '%%s\\n'%s > %s", buf_text(&words), file);
+    }
+    buf_free(&words);
+}
+
 void script_cd(script *s, const char *dir)
 {
     static const char *const commands[] = {"cd", "cd /d", "Set-Location -LiteralPath"};
@@ -263,5 +321,6 @@ slice script_finish(script *s)
     static const char *const tops[] = {TOP_VARIABLE "=$PWD\n", "set \"" TOP_VARIABLE "=%CD%\"\n",
                                        "$" TOP_VARIABLE " = $PWD.Path\n"};
     const slice text = document_keep(s->doc, &s->text);
+    VEC_FREE(&s->written);
     return slice_of(arena_printf(&s->doc->memory, "%s%s", s->uses_top ? tops[s->shell] : "", text.data));
 }

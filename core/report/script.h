@@ -14,7 +14,8 @@ typedef struct {
     const char *tree;      /* NULL if nothing is cloned, and folders stay where they were */
     const char *build_dir; /* or NULL */
     slice top;
-    const char *here; /* the reporter's folder that the commands have reached; NULL at the top */
+    const char *here;          /* the reporter's folder that the commands have reached; NULL at the top */
+    VEC(const char *) written; /* the reporter's files that the commands have made again */
     bool uses_top;
     buf text;
 } script;
@@ -32,6 +33,8 @@ void script_line(script *s, const char *format, ...) PRINTF_LIKE(2, 3);
 void script_cmd_line(script *s, const char *line);
 void script_set(script *s, const char *name, const char *value);
 void script_make_dir(script *s, const char *dir);
+/* Later words that name the file lead to the copy. It needs a `tree`. */
+void script_write_file(script *s, const char *path, slice text);
 void script_cd(script *s, const char *dir);
 
 /* All the commands. It frees what the script holds. */

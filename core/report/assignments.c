@@ -1,0 +1,124 @@
+#include "core/report/assignments.h"
+
+#include "core/base/chars.h"
+#include "core/base/path.h"
+#include "core/checks/toolchain/compare.h"
+#include "core/tools/command_line.h"
+#include "core/tools/tool.h"
+
+typedef enum { QUOTING_NONE, QUOTING_POSIX, QUOTING_CMD } quoting;
+
+typedef struct {
+    arena *memory;
+    variables *found;     /* or NULL */
+    const cJSON *changed; /* or NULL */
+} visit;
+
+/* The NAME of NAME=value; else empty. */
+static slice assigned_name(slice word)
+{
+    size_t size = 0;
+    while (size < word.size && (ascii_is_alphanumeric(word.data[size]) || word.data[size] == '_')) {
+        size++;
+    }
+    return slice_head(word, slice_starts(slice_from(word, size), "=") ? size : 0);
+}
+
+/* Appends one assignment, which `written` spells with its quotes. */
+static void visit_assignment(const visit *v, slice written, quoting style, buf *out)
+{
+    const slice bare = style == QUOTING_NONE ? written : slice_of(command_split(v->memory, written)[0]);
+    const char *name = arena_copy(v->memory, assigned_name(bare));
+    if (v->found) {
+        variables_set(v->found, slice_of(name), slice_from(bare, strlen(name) + 1));
+    }
+
+    const slice value = slice_of(json_text(v->changed, name));
+    if (!json_get(v->changed, name)) {
+        buf_add(out, written);
+    } else if (style == QUOTING_POSIX) {
+        buf_printf(out, "%s=", name);
+        path_add_quoted(out, value);
+    } else {
+        buf_printf(out, style == QUOTING_CMD ? "\"%s=%s\"" : "%s=%s", name, value.data);
+    }
+}
+
+/* What precedes the first ";", "&" or "|" that is outside quotes. */
+static slice before_operator(slice word)
+{
+    size_t size = 0;
+    for (char quote = '\0'; size < word.size && (quote || !strchr(";&|", word.data[size])); size++) {
+        if (word.data[size] == quote) {
+            quote = '\0';
+        } else if (!quote && strchr("'\"", word.data[size])) {
+            quote = word.data[size];
+        }
+    }
+    return slice_head(word, size);
+}
+
+/* After a program's name, as in `make CC=clang`, it is an argument and no variable. */
+static const char *visit_script(const visit *v, slice text, quoting style)
+{
+    buf out = {0};
+    bool may_assign = true;
+    while (text.size) {
+        slice rest = text;
+        const slice word = before_operator(command_next_word(&rest));
+        const slice blanks = slice_head(text, (size_t)(word.data - text.data));
+        const size_t size = MAX_OF(word.size, 1);
+        buf_add(&out, blanks);
+        may_assign |= slice_has(blanks, "\n");
+
+        if (may_assign && assigned_name(text_without("\"", word, "")).size) {
+            visit_assignment(v, word, style, &out);
+        } else {
+            buf_add(&out, slice_head(slice_from(text, blanks.size), size));
+            may_assign = !word.size || (may_assign && words_include("export env set then do", word));
+        }
+        text = slice_from(text, blanks.size + size);
+    }
+    return out.size ? arena_take_buf(v->memory, &out) : "";
+}
+
+static const char *const *visit_command(const visit *v, const char *const *argv)
+{
+    const char **words = arena_alloc(v->memory, list_length(argv) + 1, sizeof *words);
+    tool_id program = TOOL_UNKNOWN;
+    for (size_t i = 0; argv[i]; i++) {
+        const slice word = slice_of(argv[i]);
+        words[i] = argv[i];
+        if (program == TOOL_ENV && assigned_name(word).size) {
+            buf out = {0};
+            visit_assignment(v, word, QUOTING_NONE, &out);
+            words[i] = arena_take_buf(v->memory, &out);
+        } else if (i == 0 || program == TOOL_ENV) {
+            program = tool_find(word)->id;
+        } else if (program == TOOL_SH && words_include("-c -ec -lc -xc -exc", slice_of(argv[i - 1]))) {
+            words[i] = visit_script(v, word, QUOTING_POSIX);
+        } else if (program == TOOL_CMD) {
+            const bool follows_set = words_include("set", slice_of(argv[i - 1]));
+            const bool is_line = i > 1 && words_include("/c", slice_of(argv[i - 1]));
+            words[i] = follows_set || is_line ? visit_script(v, word, QUOTING_CMD) : argv[i];
+        }
+    }
+    return words;
+}
+
+void assignments_read(const char *const *argv, variables *found)
+{
+    arena memory = {0};
+    visit_command(&(visit){&memory, found, NULL}, argv);
+    arena_free(&memory);
+}
+
+const char *const *assignments_change(arena *memory, const char *const *argv, const cJSON *changed)
+{
+    return visit_command(&(visit){memory, NULL, changed}, argv);
+}
+
+const char *assignments_change_for_cmd(arena *memory, slice line, const cJSON *changed)
+{
+    return visit_script(&(visit){memory, NULL, changed}, line, QUOTING_CMD);
+}
