@@ -5,7 +5,7 @@ import json
 OF_THIS_MACHINE = ("disk", "temp", "memory")
 SETTINGS = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPATH", "LIBRARY_PATH", "ZE_PATH", "LEVEL_ZERO_V1_SDK_PATH", "CMPLR_ROOT",
             "SYCL_ROOT", "ONEAPI_ROOT", "USE_XPU", "TORCH_XPU_ARCH_LIST", "MAX_JOBS", "CROSS_COMPILE", "CONDA_PREFIX",
-            "VIRTUAL_ENV", "SETVARS_COMPLETED")
+            "VIRTUAL_ENV", "SETVARS_COMPLETED", "XPU_SYCL_COMPILER", "TRITON_INTEL_SYCL_COMPILER", "CPLUS_INCLUDE_PATH")
 
 
 class Verdict:
@@ -43,6 +43,12 @@ def stored(project):
     """What the checks of the latest run have published so far, or None."""
     paths = sorted(project.base.glob("home/**/toolchain.json"), key=lambda path: path.stat().st_mtime_ns)
     return Verdict(json.loads(paths[-1].read_text())) if paths else None
+
+
+def without_system_headers(project):
+    """A g++ that, like conda's, does not look in /usr/include, where Level Zero is."""
+    text = '#!/bin/sh\nexec g++ -nostdinc -ffreestanding -isystem "$(g++ -print-file-name=include)" "$@"\n'
+    return str(project.write(project.base / "apart/g++", text, executable=True))
 
 
 def cmake_project(project, more=""):

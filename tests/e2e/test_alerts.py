@@ -8,6 +8,7 @@ import shlex
 import subprocess
 
 import pytest
+from checks import without_system_headers
 from harness import PYTHON, alive, both, gate, manifest, until
 from windows import WINE, say
 
@@ -218,7 +219,8 @@ def test_a_stall_is_told_once_if_warnings_are_asked_for(project, system):
 def test_a_checks_error_is_a_warning_too(project):
     project.write("note.py", NOTE)
     project.write("build.ninja", manifest(("out", gate("go"))))
-    project.detach("--profile", "triton", "--notify", f"{PYTHON} note.py", "--notify-warnings", "--", "ninja", env={"ZE_PATH": "/nowhere"})
+    project.detach("--profile", "triton", "--notify", f"{PYTHON} note.py", "--notify-warnings", "--", "ninja",
+                   env={"ZE_PATH": "/nowhere", "CXX": without_system_headers(project)})
     assert until(lambda: notes(project))[0]["CHECK"] == "level-zero"
     assert b"needs --notify" in project.call("--notify-warnings", "--", "true", status=125).stderr
 

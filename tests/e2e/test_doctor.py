@@ -184,48 +184,6 @@ def test_memory_and_the_temporary_folder(project):
     assert doctor(project, "--no-probes", MAX_JOBS=2)["memory"]["level"] == "ok"
 
 
-@pytest.fixture
-def sdk(project):
-    root = project.base / "ze sdk"
-    shutil.copytree("/usr/include/level_zero", root / "include/level_zero")
-    return root
-
-
-def test_level_zero_is_proved_by_linking(project, sdk):
-    for env in {}, {"ZE_PATH": sdk}, {"LEVEL_ZERO_V1_SDK_PATH": sdk, "ZE_PATH": "/nowhere"}:
-        found = doctor(project, "--profile", "triton", **env)["level-zero"]
-        assert found["level"] == "ok" and "compiled and linked" in found["evidence"]
-    (sdk / "include/level_zero/ze_api.h").write_text("#error a damaged header\n")
-    found = doctor(project, "--profile", "triton", ZE_PATH=sdk)["level-zero"]
-    assert found["level"] == "error" and "a damaged header" in found["evidence"]
-
-
-@pytest.mark.parametrize("env, words", [
-    ({"ZE_PATH": "/nowhere"}, "does not exist"),
-    ({"ZE_PATH": "{}/include"}, "too deep"),
-    ({"ZE_PATH": "{}/include/level_zero/"}, "too deep"),
-    ({"ZE_PATH": "{}/.."}, "without include/level_zero/ze_api.h"),
-    ({"ZE_PATH": '"{}"'}, "stray quotes"),
-    ({"ZE_PATH": "/nowhere:{}:"}, "as a list"),
-    ({"LEVEL_ZERO_V1_SDK_PATH": "/nowhere", "ZE_PATH": "{}"}, "hides a good ZE_PATH"),
-    ({"LEVEL_ZERO_V1_SDK_PATH": "", "ZE_PATH": "{}"}, "empty, and hides"),
-])
-def test_each_fault_of_a_level_zero_path_has_a_fix_that_works(project, sdk, env, words):
-    env = {name: value.format(sdk) for name, value in env.items()}
-    found = doctor(project, "--profile", "triton", "--no-probes", "--shell", "bash", **env)["level-zero"]
-    assert found["level"] == "error" and words in found["summary"]
-    assert doctor(project, "--profile", "xpu", "--no-probes", **env)["level-zero"]["level"] == "warning"
-    mended = project.bare("sh", "-c", f"{found['fix']}; {project.program[0]} doctor --profile triton --no-probes", env=env, status=None)
-    assert re.search(rb"^ok +Level Zero", mended.stdout, re.M)
-
-
-@pytest.mark.parametrize("stale, there", [("LevelZeroSDK/1.9.0", "LevelZeroSDK/1.20.2"), ("gone/sdk", "me/level-zero-sdk-1.20.2")])
-def test_an_sdk_nearby_is_suggested(project, stale, there):
-    project.write(project.base / there / "include/level_zero/ze_api.h")
-    found = doctor(project, "--profile", "triton", "--no-probes", "--shell", "bash", ZE_PATH=project.base / stale, HOME=project.base / "me")
-    assert found["level-zero"]["fix"] == f"export ZE_PATH={project.base / there}"
-
-
 def fake_oneapi(project, version):
     root = project.base / "oneapi/compiler" / version
     project.write(root / "bin/icx", f"#!/bin/sh\necho 'Intel(R) oneAPI DPC++/C++ Compiler {version}.1 ({version}.1.2)'\n", executable=True)
@@ -254,7 +212,7 @@ def test_oneapi(project):
     active = {"CMPLR_ROOT": new, "TORCH_XPU_ARCH_LIST": "none"}
     assert check(**active).problems == {} and check(**active)["oneapi"]["summary"] == "icx 2025.0.1"
     assert check(**active, PATH=f"{old}/bin:/usr/bin").problems == {"oneapi-versions": "warning"}
-    assert check(**active, CXX="clang++").problems == {"xpu-host-compiler": "error"}
+    assert check(**active, CXX="clang++").problems == {"xpu-host-compiler": "warning"}
     cache = project.write("build/CMakeCache.txt", "USE_XPU:BOOL=OFF\n")
     assert check(**active).problems == {"xpu-disabled": "warning"} and check(**active, USE_XPU=1).problems == {"xpu-disabled": "error"}
     cache.unlink()

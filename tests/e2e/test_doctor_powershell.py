@@ -23,7 +23,7 @@ def test_what_it_saves_reads_as_the_output_of_set(project):
     for name in "list", "wrapped":
         assert doctor(project, "--env", f"{name}.txt", "--profile", "triton").document == expected.document
     cut = doctor(project, "--env", "table.txt", "--profile", "triton")
-    assert cut.problems == expected.problems and "PATH" in cut["saved-environment"]["summary"]
+    assert cut.problems == {**expected.problems, "level-zero": "warning"} and "PATH" in cut["saved-environment"]["summary"]
 
 
 def test_fixes_for_this_machine(project):

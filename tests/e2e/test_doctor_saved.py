@@ -49,6 +49,8 @@ def as_bash_set(env):
 @pytest.mark.parametrize("form", [as_set, as_table, as_wrapped_table, as_list, as_exports, as_bash_set])
 def test_verdicts(project, name, profile, problems, form):
     verdict = judge(project, form(case(name)), "--profile", profile)
+    if form is as_table and "level-zero" in problems:
+        problems = {"level-zero": "warning"}  # it may be in the part of INCLUDE that was cut off
     assert verdict.problems == problems, verdict
     assert not {"disk", "memory"} & set(verdict.checks)
 
@@ -196,7 +198,7 @@ LINUX = {"PATH": "/opt/intel/oneapi/mpi/2021.14/bin:/opt/intel/oneapi/compiler/2
     (AFTER_SETVARS, "triton", {}),
     (LINUX, "xpu", {}),
     (LINUX, "triton", {}),
-    ({**LINUX, "ZE_PATH": "/opt/level-zero:"}, "triton", {"level-zero": "error"}),
+    ({**LINUX, "ZE_PATH": "/opt/level-zero:"}, "triton", {"level-zero": "warning"}),
     (shell("x64", "x64", ZE_PATH=SDK + ";"), "triton", {"level-zero": "error"}),
     (shell("x64", "x64", before=ONEAPI + r"\compiler\latest\windows\redist\intel64_win\compiler;", ONEAPI_ROOT=ONEAPI, ZE_PATH=SDK),
      "xpu", {"oneapi": "warning"}),

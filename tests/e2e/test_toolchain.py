@@ -2,7 +2,7 @@
 import shutil
 
 import pytest
-from checks import cmake_project, forget_settings, stored
+from checks import cmake_project, forget_settings, stored, without_system_headers
 from harness import PYTHON, alive, gate, manifest, require, until
 
 X86 = {"CC": "gcc -m32"}
@@ -31,9 +31,6 @@ def test_strict_refuses_what_is_certain_at_the_start(project):
     project.write("build.ninja", manifest(("out", "touch out")))
     for command in ["ninja"], ["sh", "-c", "touch out"]:
         assert b"the build was not started" in project.call("--strict", "--", *command, env=X86, status=125).stderr
-    project.write("train.py", "open('out', 'w')")
-    refused = project.call("--strict", "--", PYTHON, "train.py", "--inductor", env={"ZE_PATH": "/nowhere"}, status=125)
-    assert b"ZE_PATH points to a folder that does not exist" in refused.stderr and not (project.dir / "out").exists()
     project.call("--strict", "--", "ninja")
 
 
@@ -67,7 +64,7 @@ def test_a_wrapper_that_spoils_it_is_stopped_after_configure(project, options):
 
 def test_the_environment_that_ninja_receives_is_judged(project):
     project.write("build.ninja", manifest(("out", gate("never"))))
-    project.write("build.sh", "#!/bin/sh\nZE_PATH=/nowhere ninja\n", executable=True)
+    project.write("build.sh", f"#!/bin/sh\nZE_PATH=/nowhere CXX={without_system_headers(project)} ninja\n", executable=True)
     assert b"ZE_PATH points to" in project.call("--strict", "--profile", "triton", "--", "./build.sh", status=125).stderr
     assert "ninja received" in stored(project).document["basis"]
 
@@ -134,7 +131,7 @@ def test_a_triton_compile_is_seen_among_the_processes(project, source):
     project.write("compile", f"#!/bin/sh\n{gate('go')}\n", executable=True)
     words = ["./compile", source, "-I/" + "long/" * 400, "-lze_loader", "-o", "spirv_utils.so"]
     project.write("run.py", f"import subprocess; subprocess.run({words})")
-    project.detach("--no-tap", "--", PYTHON, "run.py", env={"ZE_PATH": "/nowhere"})
+    project.detach("--no-tap", "--", PYTHON, "run.py", env={"ZE_PATH": "/nowhere", "CXX": without_system_headers(project)})
     await_checks(project, lambda verdict: "level-zero" in verdict.problems)
     project.write("go")
     project.finish()
@@ -145,7 +142,7 @@ def test_a_triton_compile_is_seen_in_discarded_output(project):
     project.write("run.py", "from subprocess import *\n"
                   "run(['g++', 'main.cpp', '-lze_loader', '-o', 'spirv_utils.so'], stdout=DEVNULL, stderr=DEVNULL)")
     project.watch(PYTHON, "run.py", env={"ZE_PATH": "/nowhere"})
-    assert stored(project).problems["level-zero"] == "error"
+    assert stored(project).document["profile"] == "triton" and "does not exist" in stored(project)["level-zero"]["summary"]
 
 
 def test_a_probe_is_abandoned_when_the_build_ends(project):

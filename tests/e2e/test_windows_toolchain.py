@@ -206,3 +206,31 @@ def test_a_cause_gives_the_fix_that_the_checks_found_and_gives_it_once(project, 
     advice = project.json("explain")["causes"][0]["advice"]
     assert f'set "ZE_PATH={sdk}"' in advice and "C:\\level-zero-sdk" not in advice
     assert said.count(f'set "ZE_PATH={sdk}"') == 1 and "(the fix is above)" in said
+
+
+def test_level_zero_on_include_and_lib_needs_no_variable(project, shell, programs):
+    sdk = windows_path(programs / "LevelZeroSDK/1.20.2")
+    env = shell("x64")
+    assert doctor(project, "--profile", "triton", **env)["level-zero"]["level"] == "error"
+    env["INCLUDE"] += f";{sdk}\\include"
+    assert "will not find ze_loader.lib" in doctor(project, "--profile", "triton", **env)["level-zero"]["summary"]
+    env["LIB"] += f";{sdk}\\lib"
+    assert doctor(project, "--profile", "triton", **env)["level-zero"]["level"] == "ok"
+    assert doctor(project, "--profile", "triton", **env, ZE_PATH="C:\\typo")["level-zero"]["level"] == "info"
+
+
+def test_pytorch_with_scikit_build_core_needs_the_msvc_shell(project, shell, programs):
+    project.write("third_party/xpu.txt")
+    project.write("pyproject.toml", '[build-system]\nbuild-backend = "scikit_build_core.build"\n')
+    env = {"VSINSTALLDIR": windows_path(programs / "VS"), "EXE": project.exe}
+    found = doctor(project, "--shell", "cmd", **env)["msvc-environment"]
+    assert found["level"] == "error" and not found["provisional"]
+    assert "msvc-environment" not in verdict_of(batch(project, found["fix"], '"%EXE%" doctor --json', env=env)).problems
+
+
+def test_a_long_path_stops_only_what_runs_in_cmd(project, shell):
+    project.write("build.ninja", "")
+    env = shell("x64")
+    env["WINEPATH"] += ";C:\\tools\\x" * 800
+    project.call("--strict", "--", "ninja", env=env)
+    assert stored(project).problems == {"path-variable": "warning"}

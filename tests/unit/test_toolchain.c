@@ -51,19 +51,28 @@ static void disk_and_memory_are_held_against_the_project(void **state)
     s.build_folder.free_bytes = GIB;
     assert_int_equal(verdict(&s, "memory"), LEVEL_OK);
     assert_int_equal(verdict(&s, "disk"), LEVEL_ERROR);
+    s.project.is_pytorch = false;
+    s.build_folder.free_bytes = GIB / 100;
+    assert_int_equal(verdict(&s, "disk"), LEVEL_WARNING);
+    s.build_folder.free_bytes = 0;
+    assert_int_equal(verdict(&s, "disk"), LEVEL_ERROR);
 }
 
 static void linux_needs_no_variable_if_the_system_has_level_zero(void **state)
 {
     (void)state;
     snapshot s = healthy(&no_variables, PROFILE_TRITON);
-    s.level_zero.system_has_header = s.level_zero.system_has_loader = FACT_NO;
+    assert_int_equal(verdict(&s, "level-zero"), LEVEL_WARNING);
+    s.level_zero.probe = (probe_result){PROBE_FAILED, "g++ probe.cpp", .output = "no header"};
     assert_int_equal(verdict(&s, "level-zero"), LEVEL_ERROR);
     s.profile = PROFILE_XPU;
     assert_int_equal(verdict(&s, "level-zero"), LEVEL_WARNING);
-    s.level_zero.system_has_header = FACT_YES;
+    s.level_zero.probe.outcome = PROBE_PASSED;
+    assert_int_equal(verdict(&s, "level-zero"), LEVEL_OK);
+    s.level_zero.probe.outcome = PROBE_NOT_RUN;
+    s.level_zero.header.state = SEARCH_FOUND;
     assert_int_equal(verdict(&s, "level-zero"), LEVEL_WARNING);
-    s.level_zero.system_has_loader = FACT_YES;
+    s.level_zero.loader.state = SEARCH_FOUND;
     assert_int_equal(verdict(&s, "level-zero"), LEVEL_OK);
 }
 

@@ -142,6 +142,11 @@ bool path_passes(slice path, const char *components, slice *after)
     return false;
 }
 
+bool folder_is_vendors(const char *dir)
+{
+    return path_passes(slice_of(dir), "Microsoft Visual Studio|VC|Windows Kits|Microsoft SDKs|oneAPI", NULL);
+}
+
 slice version_in(slice banner)
 {
     for (slice word = slice_word(&banner); word.size; word = slice_word(&banner)) {

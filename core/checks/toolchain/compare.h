@@ -30,6 +30,9 @@ bool paths_are_equal(slice a, slice b, bool windows);
  * `after` gets the next component, and may be NULL. */
 bool path_passes(slice path, const char *components, slice *after);
 
+/* Whether its name shows that it is part of Visual Studio, the Windows SDK or oneAPI. */
+bool folder_is_vendors(const char *dir);
+
 /* The first word such as "12.2.0" in a tool's banner; else empty. */
 slice version_in(slice banner);
 /* Compares the first `parts` numbers. */

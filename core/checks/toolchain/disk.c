@@ -108,6 +108,8 @@ tool_facts disk_find_program(snapshot *s, const char *program)
                 const fact found = look(s, path, &info);
                 tool.found = fact_either(tool.found, info.is_dir || info.is_stream ? FACT_NO : found);
                 tool.path = tool.found == FACT_YES ? path : NULL;
+            } else if (disk_is_here(join_path(&s->memory, s->cwd, folders[i]), file)) {
+                tool.found = FACT_UNKNOWN;
             }
         }
     } while (endings.size && !tool.path);

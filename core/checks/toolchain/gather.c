@@ -90,6 +90,10 @@ static void gather_tools(snapshot *s, prober *p)
     if (s->ninja.found == FACT_NO && !s->windows) {
         s->ninja = disk_find_program(s, "ninja-build");
     }
+    /* CMake takes this too, but its version is not ninja's. */
+    if (s->ninja.found == FACT_NO && disk_find_program(s, "samu").path) {
+        s->ninja.found = FACT_UNKNOWN;
+    }
 
     if (!s->argv || (!s->cache.path && (runs_cmake || s->project.has_cmake))) {
         gather_version(s, p, &s->cmake, s->cwd);
@@ -148,6 +152,7 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
     gather_tools(s, p);
     gather_oneapi(s, p);
     if (s->profile != PROFILE_NATIVE) {
+        gather_triton(s, p);
         gather_level_zero(s, p);
     }
     gather_folders(s);

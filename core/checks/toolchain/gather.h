@@ -80,7 +80,19 @@ void gather_windows(snapshot *s, prober *p);
 void gather_compilers(snapshot *s, prober *p);
 void gather_python(snapshot *s, prober *p);
 void gather_oneapi(snapshot *s, prober *p);
+void gather_triton(snapshot *s, prober *p);
 void gather_level_zero(snapshot *s, prober *p);
+
+/* Really including the header would take seconds. */
+#define SYCL_PROBE_SOURCE "#if !__has_include(<sycl/sycl.hpp>)\n#error no sycl/sycl.hpp\n#endif\n"
+
+/* Looks for dpclang++ under this name, and for its SYCL. */
+void gather_dpclang(snapshot *s, prober *p, const char *program);
+/* Builds a tiny library as Triton would, against `library` and the SDK in `root`, which may be NULL. It is
+ * not run if it would prove nothing. */
+probe_result triton_probe(snapshot *s, prober *p, const char *root, const char *library, const char *source);
+/* NULL if the variable is not set. */
+const char *below_variable(snapshot *s, const char *name, const char *inside);
 
 /* Whether the files show a Triton without Intel's backend. */
 bool python_has_other_triton(snapshot *s);

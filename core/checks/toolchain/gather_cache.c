@@ -18,7 +18,8 @@ static void read_entries(cache_facts *cache, const char *dir)
                 "CMAKE_GENERATOR_PLATFORM CMAKE_GENERATOR_INSTANCE CMAKE_HOME_DIRECTORY "
                 "CMAKE_CACHEFILE_DIR CMAKE_TOOLCHAIN_FILE CMAKE_SYSTEM_NAME VCPKG_TARGET_TRIPLET "
                 "CMAKE_SYSTEM_PROCESSOR CMAKE_C_COMPILER_TARGET CMAKE_CXX_COMPILER_TARGET "
-                "CMAKE_CACHE_MAJOR_VERSION CMAKE_CACHE_MINOR_VERSION CMAKE_CACHE_PATCH_VERSION USE_XPU",
+                "CMAKE_CACHE_MAJOR_VERSION CMAKE_CACHE_MINOR_VERSION CMAKE_CACHE_PATCH_VERSION USE_XPU "
+                "XPU_SYCL_COMPILER",
                 one.name)) {
             variables_set(&cache->entries, one.name, one.value);
         }

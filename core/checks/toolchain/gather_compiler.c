@@ -135,7 +135,7 @@ compiler_facts compiler_named(snapshot *s, const char *origin, const char *text)
 static bool requires_msvc(const snapshot *s)
 {
     const bool uses_setuptools = s->project.is_python && snapshot_needs_python(s) && !snapshot_generator(s) &&
-                                 !snapshot_variable(s, "MSYSTEM");
+                                 !s->project.wants_ninja && !snapshot_variable(s, "MSYSTEM");
     return s->windows && (snapshot_has_msvc_shell(s) || snapshot_uses_msbuild(s) || s->project.is_pytorch ||
                           s->profile != PROFILE_NATIVE || uses_setuptools);
 }
@@ -263,6 +263,21 @@ static slice ask_triple(snapshot *s, prober *p, const compiler_facts *c)
     return slice_word(&text);
 }
 
+/* A probe runs in a folder of its own, where an option such as --specs=board.specs would fail. */
+static bool needs_current_folder(snapshot *s, const compiler_facts *c)
+{
+    for (const char *const *option = c->options; *option; option++) {
+        const char *equals = strrchr(*option, '=');
+        slice file = slice_of(equals ? equals + 1 : *option);
+        slice_take(&file, "@");
+        slice_take(&file, "-B");
+        if (file.size && !path_is_absolute(file) && disk_is_here(s->cwd, file.data)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void examine(snapshot *s, prober *p, compiler_facts *c, language_id language)
 {
     c->tool.asked = ask(s, p, c, c->family == FAMILY_MSVC ? NULL : "--version");
@@ -274,7 +289,7 @@ static void examine(snapshot *s, prober *p, compiler_facts *c, language_id langu
         take_triple(s, c, ask_triple(s, p, c));
     }
 
-    if (c->tool.asked.outcome != PROBE_TIMED_OUT) {
+    if (c->tool.asked.outcome != PROBE_TIMED_OUT && !needs_current_folder(s, c)) {
         /* Only MSVC finds its own headers through the environment. */
         const bool includes = c->family == FAMILY_MSVC && snapshot_variable(s, "INCLUDE");
         const char *const more[] = {"-c", language == LANGUAGE_C ? "probe.c" : "probe.cpp", NULL};

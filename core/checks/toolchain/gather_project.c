@@ -2,6 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
+#include "core/text/pattern.h"
 #include "core/tools/command_line.h"
 #include "core/tools/tool.h"
 
@@ -152,6 +153,7 @@ static void read_python_words(snapshot *s, const char *const *words)
     bool has_python = false;
     bool is_for_other = false;
     bool has_inductor = false;
+    bool uses_own_tools = false;
     for (const char *const *word = words; *word; word++) {
         const slice name = path_program(slice_of(*word));
         const bool is_module = word > words && strcmp(word[-1], "-m") == 0;
@@ -160,6 +162,7 @@ static void read_python_words(snapshot *s, const char *const *words)
         s->command.makes_wheel |=
             slice_is(name, is_module ? "build" : "wheel") || slice_is(name, "bdist_wheel");
 
+        uses_own_tools |= words_include("setup.py spin --no-build-isolation --no-isolation -n", name);
         has_inductor |= has_python && (is_about(*word, "inductor") || is_about(*word, "triton"));
         s->command.names_xpu |= is_about(*word, "xpu");
         is_for_other |= is_about(*word, "cuda") || words_include("cpu --device=cpu --devices=cpu", name);
@@ -169,6 +172,8 @@ static void read_python_words(snapshot *s, const char *const *words)
             text_has_any(script, "setvars|vars.sh|vars.bat|ZE_PATH|LEVEL_ZERO|ONEAPI_ROOT|CMPLR_ROOT");
     }
 
+    s->command.isolates =
+        s->command.packages && !uses_own_tools && !snapshot_variable(s, "PIP_NO_BUILD_ISOLATION");
     /* Installing Triton compiles no kernel, and Inductor needs Level Zero only for an Intel GPU. */
     s->command.runs_inductor =
         has_inductor && !s->command.packages && (s->command.names_xpu || !is_for_other);
@@ -221,6 +226,45 @@ static void read_cmake_lists(snapshot *s, slice text)
     s->project.is_native |= has_languages;
 }
 
+static fact says(slice file, const char *words)
+{
+    if (file.size == 0) {
+        return FACT_UNKNOWN;
+    }
+    return text_has_any(file, words) ? FACT_YES : FACT_NO;
+}
+
+/* What these trees need has changed over time, so their own files are asked. Each may lie inside the other.
+ */
+static void read_xpu_files(snapshot *s)
+{
+    project_facts *project = &s->project;
+    const char *torch = join_path(&s->memory, project->dir, project->is_pytorch ? "." : "../..");
+    const char *ops =
+        join_path(&s->memory, project->dir, project->is_pytorch ? "third_party/torch-xpu-ops" : ".");
+    const slice finder = disk_read(s, torch, "cmake/Modules/FindSYCLToolkit.cmake");
+    const slice flags = disk_read(s, ops, "cmake/BuildFlags.cmake");
+    project->knows_dpclang = says(finder, "dpclang");
+    project->needs_opencl = says(finder, "NAMES OpenCL");
+    project->accepts_clang = says(flags, "\"Clang\"| Clang)|GCC/Clang");
+}
+
+static void read_python_backend(snapshot *s, slice pyproject)
+{
+    static lazy_pattern backend = {.source = "^\\s*build-backend\\s*=.*scikit_build_core"};
+    static lazy_pattern ninja = {.source = "^[^#\\n]*(-G|CMAKE_GENERATOR)\\W*Ninja"};
+    project_facts *project = &s->project;
+    project->uses_scikit_build = lazy_find(&backend, pyproject, NULL);
+
+    bool is_asked = project->is_pytorch || lazy_find(&ninja, pyproject, NULL) ||
+                    lazy_find(&ninja, slice_of(snapshot_variable(s, "CMAKE_ARGS")), NULL) ||
+                    lazy_find(&ninja, slice_of(snapshot_variable(s, "SKBUILD_CMAKE_ARGS")), NULL);
+    for (const char *const *word = s->argv; word && *word; word++) {
+        is_asked |= lazy_find(&ninja, slice_of(*word), NULL);
+    }
+    project->wants_ninja = project->uses_scikit_build && is_asked;
+}
+
 void gather_project(snapshot *s)
 {
     project_facts *project = &s->project;
@@ -234,8 +278,11 @@ void gather_project(snapshot *s)
     project->dir = dir;
 
     project->has_cmake = disk_is_here(dir, "CMakeLists.txt");
-    project->is_python =
-        disk_is_here(dir, "setup.py") || slice_has(disk_read(s, dir, "pyproject.toml"), "[build-system]");
+    const slice pyproject = disk_read(s, dir, "pyproject.toml");
+    project->is_python = disk_is_here(dir, "setup.py") || slice_has(pyproject, "[build-system]");
+    project->has_own_python = disk_is_here(dir, ".venv") || disk_is_here(dir, "uv.lock");
+    project->has_other_build =
+        disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure") || disk_is_here(dir, "Makefile");
     project->is_pytorch = disk_is_here(dir, "third_party/xpu.txt") ||
                           (disk_is_here(dir, "aten/src/ATen") && disk_is_here(dir, "torch"));
     project->is_xpu_ops = disk_is_here(dir, "src/ATen/native/xpu");
@@ -244,6 +291,10 @@ void gather_project(snapshot *s)
     project->is_native =
         project->has_modules || disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure.ac");
     project->names_torch = project->is_pytorch || project->is_xpu_ops;
+    read_python_backend(s, pyproject);
+    if (project->names_torch) {
+        read_xpu_files(s);
+    }
     if (project->has_cmake) {
         const slice lists = disk_read(s, dir, "CMakeLists.txt");
         project->names_torch |= text_mentions(lists.data, "torch");
@@ -256,7 +307,8 @@ static bool asks_for_xpu(const snapshot *s)
 {
     const char *wanted = snapshot_setting(s, "USE_XPU");
     const char *targets = snapshot_setting(s, "TORCH_XPU_ARCH_LIST");
-    const bool has_oneapi = snapshot_variable(s, "CMPLR_ROOT") || snapshot_variable(s, "SYCL_ROOT");
+    const bool has_oneapi = snapshot_variable(s, "CMPLR_ROOT") || snapshot_variable(s, "SYCL_ROOT") ||
+                            snapshot_setting(s, "XPU_SYCL_COMPILER");
     /* A variable left over in the shell does not make another project PyTorch. */
     const bool is_other_project = (s->cache.path || s->project.has_cmake) &&
                                   !variables_get(&s->cache.entries, "USE_XPU") && !s->project.names_torch &&

@@ -107,17 +107,33 @@ static void find_studio(snapshot *s, prober *p)
     }
 }
 
-static fact find_windows_sdk(snapshot *s)
+static fact find_sdk_in(snapshot *s, const char *list)
 {
-    for (const char *const *dir = snapshot_folders(s, "INCLUDE", &s->memory); *dir; dir++) {
+    fact found = snapshot_is_cut(s, list) ? FACT_UNKNOWN : FACT_NO;
+    for (const char *const *dir = snapshot_folders(s, list, &s->memory); *dir; dir++) {
         const bool by_name =
             (text_mentions(*dir, "Windows Kits") || path_passes(slice_of(*dir), "ucrt", NULL)) &&
             !path_passes(slice_of(*dir), "NETFXSDK", NULL);
-        if (holds(s, *dir, by_name ? "" : "corecrt.h", by_name)) {
+        if (holds(s, *dir, by_name ? "" : "corecrt.h|windows.h", by_name)) {
             return FACT_YES;
         }
+        /* A copy of the SDK may have any name. */
+        if (disk_has(s, *dir, "") == FACT_UNKNOWN && text_mentions(*dir, "winsdk|windows|kits") &&
+            !path_passes(slice_of(*dir), "NETFXSDK|oneAPI", NULL)) {
+            found = FACT_UNKNOWN;
+        }
     }
-    return snapshot_is_cut(s, "INCLUDE") ? FACT_UNKNOWN : FACT_NO;
+    return found;
+}
+
+static fact find_windows_sdk(snapshot *s)
+{
+    const fact found = fact_either(find_sdk_in(s, "INCLUDE"), find_sdk_in(s, "EXTERNAL_INCLUDE"));
+    const char *const options = "/I|-I|external:I|winsysroot|winsdkdir";
+    const bool may_name_it = text_mentions(snapshot_variable(s, "CL"), options) ||
+                             text_mentions(snapshot_variable(s, "_CL_"), options) ||
+                             text_mentions(snapshot_variable(s, "CFLAGS"), "winsysroot|winsdkdir|imsvc");
+    return fact_either(found, may_name_it ? FACT_UNKNOWN : FACT_NO);
 }
 
 void gather_windows(snapshot *s, prober *p)

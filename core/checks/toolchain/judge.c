@@ -67,7 +67,8 @@ bool judge_uses_msvc_shell(const judge *j)
 bool judge_pytorch_finds_msvc(const judge *j)
 {
     const snapshot *s = j->s;
-    return s->windows && s->project.is_pytorch && s->profile != PROFILE_TRITON && s->env == s->launched &&
+    return s->windows && s->project.is_pytorch && !s->project.uses_scikit_build &&
+           s->profile != PROFILE_TRITON && s->env == s->launched &&
            !snapshot_variable(s, "DISTUTILS_USE_SDK") && s->command.kind != COMMAND_BUILD &&
            s->command.kind != COMMAND_CONFIGURE;
 }
@@ -178,13 +179,14 @@ static void run_checks(judge *j)
         {"mingw-shadows-msvc", check_mingw_order, msvc, compilers},
         {"compiler-host", check_compiler_host, s->windows, compilers},
         {"path-variable", check_path_length, s->windows, sdks},
+        {"compiler-cxx", check_triton_compiler, s->profile == PROFILE_TRITON, sdks},
         {"sycl", check_triton_sycl, s->profile == PROFILE_TRITON, sdks},
         {"xpu-disabled", check_xpu_enabled, xpu, !s->xpu_off && !j->cache_is_final},
         {"xpu-host-compiler", check_xpu_host_compiler, xpu, compilers},
-        {"oneapi", check_oneapi, xpu, sdks},
-        {"sycl", check_sycl, has_icx, sdks},
+        {"oneapi", check_oneapi, xpu && !s->dpclang.is_chosen, sdks},
+        {"sycl", check_sycl, has_icx || s->dpclang.is_chosen, sdks},
         {"ocloc", check_ocloc, has_icx, sdks},
-        {"oneapi-versions", check_oneapi_versions, intel_gpu, sdks},
+        {"oneapi-versions", check_oneapi_versions, intel_gpu && !s->dpclang.is_chosen, sdks},
         {"level-zero", check_level_zero, intel_gpu, sdks},
         {"cmake", check_cmake, true, tools},
         {"ninja", check_ninja, true, tools},

@@ -26,7 +26,7 @@ toolchain_check check_c_compiler, check_cxx_compiler, check_any_compiler, check_
 toolchain_check check_msvc_environment, check_windows_sdk, check_link_order, check_mingw_order;
 toolchain_check check_compiler_host, check_path_length;
 toolchain_check check_triton_sycl, check_xpu_enabled, check_xpu_host_compiler, check_oneapi, check_sycl;
-toolchain_check check_ocloc, check_oneapi_versions, check_level_zero;
+toolchain_check check_ocloc, check_oneapi_versions, check_level_zero, check_triton_compiler;
 toolchain_check check_cmake, check_ninja, check_python, check_disk, check_temp, check_memory,
     check_truncation;
 
@@ -50,8 +50,10 @@ const char *judge_compiler_name(const judge *j, const compiler_facts *c);
 
 /* Whether the compiler depends on the variables of a Visual Studio shell. */
 bool judge_uses_msvc_shell(const judge *j);
-/* Whether PyTorch's build will still set up MSVC by itself. */
+/* Whether PyTorch's setup.py will still set up MSVC by itself. scikit-build-core never does. */
 bool judge_pytorch_finds_msvc(const judge *j);
+/* Reports on dpclang and its SYCL. `level` is for one that is missing or does not run. */
+void judge_dpclang(judge *j, finding_level level);
 /* What declares a cross-build, or NULL. */
 const char *judge_cross(const judge *j);
 

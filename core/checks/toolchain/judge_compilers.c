@@ -22,8 +22,11 @@ static void report_missing(judge *j, const compiler_facts *c)
 
     const char *fault = is_bare ? "is not on PATH" : "does not exist";
     const char *evidence = judge_text(j, "%s=%s", c->origin, slice_of(snapshot_setting(s, c->origin)).data);
-    judge_problem(j, LEVEL_ERROR, judge_text(j, "%s names %s, which %s", c->origin, c->program, fault),
-                  evidence, fix);
+    /* Triton passes over a compiler that is missing. */
+    const bool has_another =
+        s->profile == PROFILE_TRITON && s->triton.compiler.program && !s->project.is_native;
+    judge_problem(j, has_another ? LEVEL_WARNING : LEVEL_ERROR,
+                  judge_text(j, "%s names %s, which %s", c->origin, c->program, fault), evidence, fix);
 }
 
 static bool report_failed_probe(judge *j, const compiler_facts *c, language_id language)

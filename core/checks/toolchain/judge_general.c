@@ -2,6 +2,7 @@
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/format.h"
+#include "core/base/path.h"
 #include "core/tools/tool.h"
 
 #include <inttypes.h>
@@ -23,10 +24,11 @@ static bool report_broken(judge *j, const tool_facts *tool, const char *fix)
                        judge_text(j, "The %s on PATH does not run", j->id), fix);
 }
 
-/* pip fetches a project's build tools by itself. */
+/* pip fetches a project's build tools by itself, and scikit-build-core takes them from Python's packages. */
 static bool may_bring_tools(const snapshot *s)
 {
-    return s->project.is_python && !s->project.is_pytorch && s->command.kind != COMMAND_CONFIGURE;
+    return s->project.is_python && s->command.kind != COMMAND_CONFIGURE &&
+           (!s->project.is_pytorch || s->project.uses_scikit_build || s->command.isolates);
 }
 
 /* Whether a configure is still to come, and will take its tools from PATH. */
@@ -38,25 +40,27 @@ static bool will_search_path(const snapshot *s)
 
 void check_cmake(judge *j, const snapshot *s)
 {
-    const bool is_used = s->project.has_cmake && will_search_path(s);
+    /* `meson setup` needs no CMake, and `cmake3` is not the one that was asked for its version. */
+    const bool runs_other = s->command.kind == COMMAND_CONFIGURE &&
+                            !words_include("cmake", path_program(slice_of(s->command.program)));
+    const bool is_used = s->project.has_cmake && will_search_path(s) && !runs_other;
+    const bool may_go_without = s->project.has_other_build && s->command.kind != COMMAND_CONFIGURE;
+    const finding_level level = may_go_without ? LEVEL_WARNING : LEVEL_ERROR;
     const char *version = s->cmake.version;
     const char *minimum = s->project.cmake_minimum;
     const char *policies = s->project.cmake_policies;
     const char *install = fix_install(j, "cmake");
 
     if (is_used && s->cmake.found == FACT_NO) {
-        judge_problem(j, LEVEL_ERROR, "This is a CMake project, and cmake is not on PATH", s->project.dir,
-                      install);
+        judge_problem(j, level, "This is a CMake project, and cmake is not on PATH", s->project.dir, install);
     } else if (is_used && version && minimum && versions_compare(version, minimum, 3) < 0) {
-        judge_problem(j, LEVEL_ERROR,
-                      judge_text(j, "CMake is %s, and the project needs %s", version, minimum), s->cmake.path,
-                      install);
+        judge_problem(j, level, judge_text(j, "CMake is %s, and the project needs %s", version, minimum),
+                      s->cmake.path, install);
     } else if (is_used && policies && versions_compare(version, "4", 1) >= 0 &&
                versions_compare(policies, "3.5", 2) < 0 &&
                !snapshot_setting(s, "CMAKE_POLICY_VERSION_MINIMUM")) {
         j->provisional |= s->command.uses_presets;
-        judge_problem(j, LEVEL_ERROR,
-                      judge_text(j, "CMake %s refuses a project written for %s", version, policies),
+        judge_problem(j, level, judge_text(j, "CMake %s refuses a project written for %s", version, policies),
                       "CMake 4 dropped compatibility with versions before 3.5.",
                       fix_set(j, "CMAKE_POLICY_VERSION_MINIMUM", "3.5"));
     } else if (!is_used || !report_broken(j, &s->cmake, install)) {
@@ -68,7 +72,8 @@ void check_cmake(judge *j, const snapshot *s)
 void check_ninja(judge *j, const snapshot *s)
 {
     const char *install = fix_install(j, "ninja");
-    const bool is_asked = text_mentions(snapshot_generator(s), "Ninja") || (s->has_manifest && !s->argv);
+    const bool is_asked = (s->project.has_cmake && text_mentions(snapshot_generator(s), "Ninja")) ||
+                          (s->has_manifest && !s->argv);
     const bool comes_from_path = will_search_path(s) && !snapshot_setting(s, "CMAKE_MAKE_PROGRAM");
     const bool is_missing = comes_from_path && s->ninja.found == FACT_NO;
     /* pip deletes its ninja with its isolated environment, and the next build names a new one. */
@@ -81,6 +86,8 @@ void check_ninja(judge *j, const snapshot *s)
         judge_problem(j, LEVEL_ERROR, "The CMake cache names a build tool that no longer exists",
                       judge_text(j, "CMAKE_MAKE_PROGRAM=%s", cached), fix_discard_cache(j, NULL));
     } else if (is_missing && is_asked) {
+        /* Either may name the program. */
+        j->provisional |= s->command.uses_presets || (s->argv && snapshot_setting(s, "CMAKE_TOOLCHAIN_FILE"));
         judge_problem(j, LEVEL_ERROR, "The build needs ninja, which is not on PATH", NULL, install);
     } else if (is_missing && s->project.is_pytorch && !snapshot_generator(s)) {
         judge_problem(j, LEVEL_WARNING, "ninja is not on PATH, so PyTorch uses a slower build tool", NULL,
@@ -96,7 +103,8 @@ void check_python(judge *j, const snapshot *s)
     const bool builds_modules = s->profile != PROFILE_NATIVE || s->project.has_modules;
 
     if (python->tool.found == FACT_NO && s->command.kind != COMMAND_PYTHON && !s->is_building) {
-        judge_problem(j, s->argv ? LEVEL_WARNING : LEVEL_ERROR, "No Python is on PATH", NULL,
+        const finding_level level = s->argv ? LEVEL_WARNING : LEVEL_ERROR;
+        judge_problem(j, s->project.has_own_python ? LEVEL_INFO : level, "No Python is on PATH", NULL,
                       "Activate the project's virtual or conda environment.");
     } else if (python->has_headers == FACT_NO && (builds_modules || s->project.is_native)) {
         const char *fix = s->windows ? "Use a full installation of Python, not the embeddable one."
@@ -128,9 +136,12 @@ void check_disk(judge *j, const snapshot *s)
 {
     const folder_facts *build = &s->build_folder;
     int64_t wanted = (is_large(s) ? 2048 : 512) * MIB;
+    /* The sizes are guesses, so only a disk that is all but full is sure to fail. */
+    int64_t hopeless = MIB;
     /* A folder that was built in before already holds most of this. */
     if (s->project.is_pytorch && (!s->cache.path || s->cache.is_new)) {
         wanted = 20480 * MIB;
+        hopeless = wanted / 16;
     }
 
     if (build->free_bytes >= wanted) {
@@ -141,7 +152,7 @@ void check_disk(judge *j, const snapshot *s)
             judge_text(j, "Only %s of disk is free for the build", format_bytes(build->free_bytes).text);
         const char *fix =
             judge_text(j, "Free at least %s there, or build on another disk.", format_bytes(wanted).text);
-        judge_problem(j, build->free_bytes < wanted / 16 ? LEVEL_ERROR : LEVEL_WARNING, summary, build->dir,
+        judge_problem(j, build->free_bytes < hopeless ? LEVEL_ERROR : LEVEL_WARNING, summary, build->dir,
                       fix);
     }
 }

@@ -2,16 +2,23 @@
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/chars.h"
+#include "core/base/path.h"
+#include "core/checks/forecast/cmd.h"
 
 static finding_level level_without_msvc(const judge *j, const compiler_facts *c)
 {
     const snapshot *s = j->s;
     const bool is_python_build = snapshot_needs_python(s) && (s->command.packages || s->project.is_python);
     /* A cl.exe that is always on PATH, as for nvcc, is not the one that setuptools takes. */
+    const bool triton_takes_cl =
+        s->profile == PROFILE_TRITON && !(s->oneapi.on_path.path && snapshot_first_on_path(s, ON_PATH_GCC));
     const bool needs_shell = (c->program && (c->origin || !is_python_build)) ||
-                             text_mentions(snapshot_generator(s), "Ninja|NMake") ||
-                             s->profile == PROFILE_TRITON || snapshot_variable(s, "DISTUTILS_USE_SDK");
-    const bool finds_its_own = judge_pytorch_finds_msvc(j) || (!needs_shell && (is_python_build || s->argv));
+                             text_mentions(snapshot_generator(s), "Ninja|NMake") || s->project.wants_ninja ||
+                             triton_takes_cl || snapshot_variable(s, "DISTUTILS_USE_SDK");
+    /* CMake's default generator is Visual Studio's. */
+    const bool has_default = s->project.has_cmake && s->has_studio == FACT_YES;
+    const bool finds_its_own =
+        judge_pytorch_finds_msvc(j) || (!needs_shell && (is_python_build || has_default || s->argv));
 
     if (finds_its_own && s->has_studio != FACT_NO) {
         return LEVEL_INFO;
@@ -47,8 +54,12 @@ void check_msvc_environment(judge *j, const snapshot *s)
     evidence = judge_join(j, evidence, "\nVisual Studio is in ", s->studio_dir);
 
     const finding_level level = level_without_msvc(j, c);
-    const char *summary = judge_join(j, "No MSVC environment is active", "; ",
-                                     level == LEVEL_INFO ? "the build should set up its own" : NULL);
+    const char *remark = level == LEVEL_INFO ? "the build should set up its own" : NULL;
+    if (s->project.uses_scikit_build) {
+        remark = level == LEVEL_INFO ? "only CMake's Visual Studio generator works without one"
+                                     : "scikit-build-core does not set one up";
+    }
+    const char *summary = judge_join(j, "No MSVC environment is active", "; ", remark);
     judge_problem(j, level, summary, with_powershell_note(j, evidence, "vcvars64.bat"),
                   fix_msvc_shell(j, s->machine));
 }
@@ -112,7 +123,10 @@ void check_link_order(judge *j, const snapshot *s)
     } else if (!cached && snapshot_has_msvc_shell(s) && (!link || gnu < link)) {
         const char *evidence = judge_text(
             j, "%s comes first. It makes hard links, and fails with \"extra operand\".", gnu->path);
-        judge_problem(j, LEVEL_WARNING, "Git's or MSYS's link.exe shadows MSVC's on PATH",
+        /* CMake takes the one beside cl.exe. */
+        const bool is_harmless = s->project.has_cmake && !s->project.has_other_build && link;
+        judge_problem(j, is_harmless ? LEVEL_INFO : LEVEL_WARNING,
+                      "Git's or MSYS's link.exe shadows MSVC's on PATH",
                       judge_join(j, evidence, "\nMSVC's is ", link ? link->path : NULL), fix);
     }
 }
@@ -121,7 +135,8 @@ void check_mingw_order(judge *j, const snapshot *s)
 {
     const path_tool *cl = snapshot_first_on_path(s, ON_PATH_CL);
     const path_tool *gcc = snapshot_first_on_path(s, ON_PATH_GCC);
-    const bool is_chosen = snapshot_main_compiler(s)->origin || s->cache.path || s->project.is_pytorch;
+    const bool is_chosen = snapshot_main_compiler(s)->origin || s->cache.path || s->project.is_pytorch ||
+                           s->profile == PROFILE_TRITON;
     if (cl && gcc && gcc < cl && !is_chosen) {
         judge_problem(j, LEVEL_WARNING, "MinGW's gcc shadows MSVC on PATH, so CMake may choose it",
                       judge_text(j, "%s comes before\n%s", gcc->path, cl->path),
@@ -152,5 +167,8 @@ void check_path_length(judge *j, const snapshot *s)
                                       "%zu of its %zu folders are repeats.\nOver the limit, cmd.exe ignores "
                                       "PATH, and vcvars fails with \"The input line is too long\".",
                                       s->path_repeats, s->path_folders);
-    judge_problem(j, is_over ? LEVEL_ERROR : LEVEL_WARNING, summary, evidence, fix);
+    /* A build that names its programs in full never misses PATH. */
+    const slice program = slice_of(s->command.program);
+    const bool uses_cmd = !s->argv || cmd_is_script(program) || words_include("cmd", path_program(program));
+    judge_problem(j, is_over && uses_cmd ? LEVEL_ERROR : LEVEL_WARNING, summary, evidence, fix);
 }

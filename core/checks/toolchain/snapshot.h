@@ -74,6 +74,7 @@ typedef struct {
     int64_t jobs;
     bool packages; /* setup.py, pip and the like */
     bool makes_wheel;
+    bool isolates;     /* it fetches the project's build tools by itself */
     bool uses_presets; /* which may set anything */
     bool discards_cache;
     bool runs_inductor;
@@ -91,6 +92,13 @@ typedef struct {
     bool is_xpu_ops;
     bool is_triton;
     bool names_torch; /* it is PyTorch, or may build on it */
+    bool uses_scikit_build;
+    bool wants_ninja;     /* from scikit-build-core, which would else take Visual Studio's generator */
+    bool has_other_build; /* besides CMake */
+    bool has_own_python;  /* in a virtual environment, or through uv */
+    fact knows_dpclang;   /* this and the next are read from PyTorch's and torch-xpu-ops' CMake files */
+    fact needs_opencl;
+    fact accepts_clang;
     const char *cmake_minimum;
     const char *cmake_policies; /* the newest version whose policies it takes */
 } project_facts;
@@ -142,15 +150,57 @@ typedef struct {
     const char *corrected; /* the value without its fault */
 } sdk_variable;
 
+/* What the folders that a compiler searches tell of a file. A later one outranks an earlier. */
+typedef enum {
+    SEARCH_MISSING,
+    SEARCH_UNSEEN, /* some folder cannot be seen, and may hold anything */
+    SEARCH_NAMED,  /* such a folder is named as one that holds it */
+    SEARCH_FOUND,
+} search_state;
+
+typedef struct {
+    search_state state;
+    const char *dir;
+} search_result;
+
 typedef struct {
     sdk_variable variables[2]; /* in the order that Triton reads them */
-    fact system_has_header;
-    fact system_has_loader;
-    const char *loader_dir; /* on Linux, the SDK's own, which Triton does not search */
-    const char *found_root;
+    search_result header;
+    search_result loader;
+    bool is_hidden;          /* the system has the SDK, but Triton's compiler does not look there */
+    const char *loader_dir;  /* on Linux, the SDK's own, which Triton does not search */
+    const char *better_root; /* than the one that Triton takes */
     const char *version;
     probe_result probe;
 } level_zero_facts;
+
+/* How Triton compiles its helpers at run time. */
+typedef struct {
+    compiler_facts compiler;
+    bool has_sysroot;            /* as conda's compilers have */
+    const char *system_compiler; /* one that has none */
+    bool awaits_probe;           /* beside a build, until probes may start */
+    probe_result control;        /* without any SDK, after a probe has failed */
+    enum {
+        SYCL_FROM_NOWHERE,
+        SYCL_FROM_ICPX,
+        SYCL_FROM_ONEAPI_ROOT,
+        SYCL_FROM_WHEEL,
+        SYCL_FROM_DPCLANG
+    } sycl;
+    const char *sycl_root;
+    fact has_sycl_headers;
+    probe_result sycl_probe;
+} triton_facts;
+
+/* The open-source SYCL compiler, which stands in for oneAPI. */
+typedef struct {
+    bool is_chosen;
+    tool_facts tool;
+    const char *package; /* its name for pkg-config */
+    fact has_package;
+    const char *package_dir; /* beside it, if pkg-config does not look there */
+} dpclang_facts;
 
 typedef struct {
     const char *root_origin; /* SYCL_ROOT or CMPLR_ROOT; NULL if the root is a default or icx's own */
@@ -161,7 +211,6 @@ typedef struct {
     fact has_headers;
     fact has_sycl_library;
     fact has_opencl_library;
-    fact has_latest; /* $ONEAPI_ROOT/compiler/latest, with SYCL's headers */
     tool_facts ocloc;
     const char *ocloc_off_path; /* its folder */
     const char *setvars;
@@ -214,6 +263,8 @@ typedef struct {
     tool_facts ninja;
     level_zero_facts level_zero;
     oneapi_facts oneapi;
+    dpclang_facts dpclang;
+    triton_facts triton;
     folder_facts build_folder;
     folder_facts temp_folder;
     const char *temp_error; /* why nothing can be made there */

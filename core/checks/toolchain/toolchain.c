@@ -346,10 +346,10 @@ static void finish_toolchain(void *state, run *r)
 {
     toolchain_state *t = state;
     update(t, true);
-    /* A failure's report wants the versions. */
+    /* A failure's report wants the versions, and one of Triton's wants proof that Level Zero is missing. */
     if (t->prober.left_undone && r->state == RUN_FAILED && (builds(t) || t->python.argv)) {
         t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS + (t->python.argv ? PYTHON_QUESTION_MS : 0);
-        examine(t, MAY_ASK);
+        examine(t, t->profile == PROFILE_TRITON ? MAY_COMPILE : MAY_ASK);
     }
 
     prober_free(&t->prober);
