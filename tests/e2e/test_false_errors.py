@@ -146,4 +146,5 @@ def test_a_compiler_may_depend_on_the_current_folder(project):
     project.write("tools/own-cc", '#!/bin/sh\nexec gcc "$@"\n', executable=True)
     for compiler in "gcc @flags.rsp", "gcc -include config.h", "own-cc":
         assert doctor(project, CC=compiler, PATH="tools:/usr/bin").problems == {}, compiler
-    assert doctor(project, CC="gcc -include absent.h").problems == {"compiler": "error"}
+    found = doctor(project, CC="gcc -include absent.h")["compiler"]
+    assert found["level"] == "error" and "the options in CC" in found["fix"]

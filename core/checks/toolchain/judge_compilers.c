@@ -35,9 +35,13 @@ static bool report_failed_probe(judge *j, const compiler_facts *c, language_id l
     const compiler_facts *current = &s->compilers[language];
     const char *name = judge_compiler_name(j, c);
     const bool is_needed = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE;
-    const char *fix = c->family == FAMILY_MSVC && s->windows
-                          ? fix_msvc_shell(j, s->machine)
-                          : "Repair or reinstall it, or name another in CC and CXX.";
+    const char *fix = "Repair or reinstall it, or name another in CC and CXX.";
+    if (c->family == FAMILY_MSVC && s->windows) {
+        fix = fix_msvc_shell(j, s->machine);
+    } else if (current->origin && list_length(current->options)) {
+        fix = judge_text(j, "Check the options in %s. If they are right, repair or reinstall it.",
+                         current->origin);
+    }
     const probe_result *probe =
         current->tool.asked.outcome == PROBE_TIMED_OUT ? &current->tool.asked : &current->probe;
     return judge_probe(j, probe, name, is_needed ? LEVEL_ERROR : LEVEL_WARNING,
