@@ -299,7 +299,7 @@ static const struct {
     {"*** scikit-build-core ", WHOLE_VERSION, on_scikit_build},
     /* `build` */
     {"* Creating ", "(?:\\w++ )?isolated environment", on_isolated_build},
-    {"* Installed build dependency versions:", "(?<rest>(?:\\s*?\\n[^\\n]{0,40}?- \\S++==\\S++)++)",
+    {"* Installed build dependency versions:", "(?<rest>(?:\\s*?\\n[^\\n]{0,40}?- [\\w.-]++==\\S++)++)",
      on_build_packages},
     /* uv */
     {"Building ", WHOLE_NAME "(?:==" WHOLE_VERSION ")? (?:@ |\\(from )file:", on_local_package},
@@ -322,7 +322,7 @@ static const struct {
     /* PyTorch's summary */
     {"--  ", " ++TORCH_VERSION ++: " WHOLE_VERSION, on_torch_version},
     {"--  ", " ++(?<name>Build type) ++: (?<version>\\w++)", on_fact},
-    {"--  ", " ++(?<name>CUDA|cuDNN|ROCM)(?: version|_VERSION) ++: " WHOLE_VERSION, on_fact},
+    {"--  ", " ++(?<name>CUDA|cuDNN|ROCM)(?: version|_VERSION) ++: (?<version>\\d[\\d.]*+)", on_fact},
 };
 
 /* Finds where any row may start. Meson puts "name|" before the lines of a subproject. */

@@ -275,8 +275,7 @@ static bool shows_installed(const version_list *v, const char *name, bool is_con
     if (w->form != TEMPLATE_GENERIC && package_concerns_torch(name, is_conda)) {
         return !v->is_isolated || !is_required(v, name);
     }
-    /* These are tools, which have a row if they ran. */
-    if (v->is_isolated || words_include("cmake ninja meson", slice_of(name))) {
+    if (v->is_isolated) {
         return false;
     }
     if (is_conda) {
@@ -295,8 +294,16 @@ static void add_package_list(variables *packages, const char *tag, const char *s
 {
     variables_sort(packages, compare_names);
     for (size_t i = 0; i < packages->list.count; i++) {
-        buf_printf(out, "[%s] %s%s%s\n", tag, packages->list.items[i].name, separator,
-                   packages->list.items[i].value);
+        const named_value one = packages->list.items[i];
+        buf_printf(out, "[%s] %s%s%s\n", tag, one.name, separator, one.value);
+    }
+}
+
+/* A tool that ran has a row of its own, and one that did not run needs none. */
+static void set_package(variables *packages, const char *name, const char *version)
+{
+    if (!words_include("cmake ninja meson", slice_of(name))) {
+        variables_set(packages, slice_of(name), slice_of(version));
     }
 }
 
@@ -309,7 +316,7 @@ static void add_packages(version_list *v, buf *out)
         slice name = slice_of(known->list.items[i].name);
         const bool is_conda = slice_take(&name, "conda:");
         if ((is_conda || slice_take(&name, "pip:")) && shows_installed(v, name.data, is_conda)) {
-            variables_set(is_conda ? &conda : &pip, name, slice_of(known->list.items[i].value));
+            set_package(is_conda ? &conda : &pip, name.data, known->list.items[i].value);
         }
     }
 
@@ -317,12 +324,12 @@ static void add_packages(version_list *v, buf *out)
     const cJSON *isolated = stored(v, "isolated");
     for (const cJSON *item = isolated ? isolated->child : NULL; item; item = item->next) {
         if (item->string && cJSON_IsString(item) && is_required(v, item->string)) {
-            variables_set(&pip, slice_of(item->string), slice_of(item->valuestring));
+            set_package(&pip, item->string, item->valuestring);
         }
     }
     for (size_t i = 0; i < v->log.packages.list.count; i++) {
         const named_value one = v->log.packages.list.items[i];
-        variables_set(&pip, slice_of(one.name), slice_of(one.value));
+        set_package(&pip, one.name, one.value);
     }
 
     if (pip.list.count || conda.list.count) {

@@ -148,6 +148,9 @@ TREES = {
     "sdist 2.0": {"pyproject.toml": '[project]\nname = "sdist"\ndynamic = ["version"]\n', "PKG-INFO": metadata("sdist", "2.0")},
     "plain 3.1": {"setup.py": 'setup(ext_modules=[Extension(name="m")],\n name="plain", version="3.1")\n'},
     "cfg 3.2": {"setup.cfg": "[metadata]\nname = cfg\nversion = file: V\n[mypy]\nversion = 1\n", "V": "3.2\n"},
+    "attr 3.3": {"pyproject.toml": '[project]\nname = "attr"\n[tool.setuptools.dynamic]\nversion = {attr = "a.b.__version__"}\n',
+                 "src/a/b/__init__.py": "__version__ = '3.3'  # here\r\n"},
+    "app 6.0": {"CMakeLists.txt": "project(app)\n", "pyproject.toml": '[project]\nname = "app-scripts"\nversion = "0.1"\n', "VERSION": "v6.0\n"},
     "XZ Utils 5.4.1": {"configure.ac": "AC_INIT([XZ Utils], m4_esyscmd([./v.sh]))\n", "configure": "PACKAGE_NAME='XZ Utils'\nPACKAGE_VERSION='5.4.1'\n"},
     "hello 2.12": {"configure.ac": "dnl AC_INIT(a, 1)\nAC_INIT([hello], [2.12], [bug@example.org])\n"},
     "crate 0.4.0": {"Cargo.toml": '[package]\nname = "crate"\nversion.workspace = true\n[workspace.package]\nversion = "0.4.0"\n[dependencies.a]\nversion = "1"\n'},
@@ -197,7 +200,7 @@ def test_pytorch_is_the_tree_and_not_what_is_installed(project, system):
     project.write("version.txt", "2.9.0a0\n")
     summary = "--   Build type            : Debug\n--   TORCH_VERSION         : 2.9.0\n--     CUDA version        : 12.4"
     for log, expected in (summary, "2.9.0a0"), (f"Building wheel torch-2.9.0a0+git1a2b3c4\n{summary}", "2.9.0a0+git1a2b3c4"):
-        project.write("setup.py", f"print({log!r})\n{FAIL}")
+        project.write("setup.py", f"print({log!r})\nraise SystemExit(1)\n")
         project.watch(python, "setup.py", "develop", status=1)
         text = section(project, "--template", "pytorch")
         assert f"PyTorch version: {expected}\nIs debug build: True\nCUDA used to build PyTorch: 12.4\n\nOS: " in text
@@ -229,6 +232,15 @@ LOGS = [
 def test_the_version_in_a_saved_log(project, expected, log):
     project.write("pyproject.toml", '[project]\nname = "here"\nversion = "5.5"\n')
     assert rows(project, project.write("build.log", log + "a.c:1:1: error: x\n")).get("Project") == expected
+
+
+@pytest.mark.parametrize("log", [
+    "* Creating isolated environment: venv+pip...\n* Installed build dependency versions:\n  - meson-python==0.18.0\n* Building wheel...\n",
+    "Processing /src/app\n  Installing build dependencies: started\n  Collecting meson-python\n  Successfully installed meson-python-0.18.0\n"
+    "  Installing build dependencies: finished with status 'done'\nCollecting dep (from app==1.0)\n"
+    "  Installing build dependencies: started\n  Successfully installed cython-3.0 meson-python-0.1\n"])
+def test_the_build_requirements_in_a_saved_log(project, log):
+    assert packages(project, project.write("build.log", log)) == {"meson-python": "0.18.0"}
 
 
 def test_a_saved_log_has_one_line_for_a_compiler(project):

@@ -49,7 +49,8 @@ static slice find(slice text, const char *expression)
 
 static slice if_version(slice text)
 {
-    return find(slice_trim(text), "\\Av?(?<it>\\d[\\w.+!~-]{0,60})\\z");
+    /* 0.0.0 holds the place of a version that a tool fills in. */
+    return find(slice_trim(text), "\\A(?!0\\.0\\.0\\z)v?(?<it>\\d[\\w.+!~-]{0,60})\\z");
 }
 
 /* Takes what is still missing, unless `more` is of another project. */
@@ -134,6 +135,22 @@ static slice version_in_file(const project_tree *tree, slice name)
     return find(text, "^(?:__version__|VERSION)(?:: str)? *+= *+['\"](?<it>[^'\"]++)['\"]\\s*?(?:#|$)");
 }
 
+static slice version_in_module(const project_tree *tree, slice module)
+{
+    static const char *const forms[] = {"%s.py", "%s/__init__.py", "src/%s.py", "src/%s/__init__.py"};
+    char *path = slice_copy(module);
+    for (char *dot = strchr(path, '.'); dot; dot = strchr(dot, '.')) {
+        *dot = '/';
+    }
+
+    slice version = slice_of("");
+    for (size_t i = 0; i < COUNT_OF(forms) && module.size && !version.size; i++) {
+        version = version_in_file(tree, slice_of(arena_printf(tree->memory, forms[i], path)));
+    }
+    free(path);
+    return version;
+}
+
 static project_id read_metadata(slice text)
 {
     return (project_id){package_field(text, "Name"), package_field(text, "Version")};
@@ -147,8 +164,7 @@ static void read_egg_info(const project_tree *tree, project_id *id)
         for (const char *const *path = disk_glob(tree->memory, tree->dir, places[i]); *path; path++) {
             os_file_info info;
             const project_id written = read_metadata(file_of(tree, *path));
-            if (os_stat(*path, &info) && info.mtime_ns / 1000000 >= tree->started_wall_ms &&
-                !slice_is(written.version, "0.0.0")) {
+            if (os_stat(*path, &info) && info.mtime_ns / 1000000 >= tree->started_wall_ms) {
                 fill(tree, id, written);
             }
         }
@@ -172,9 +188,13 @@ static void read_setuptools(const project_tree *tree, project_id *id)
     fill(tree, id,
          (project_id){find(section, "^name *+[=:] *+(?<it>\\S++)"),
                       find(section, "^version *+[=:] *+(?<it>\\S++)")});
-    fill(
-        tree, id,
-        (project_id){.version = version_in_file(tree, find(section, "^version *+= *+file: *+(?<it>\\S++)"))});
+
+    const slice dynamic = toml_value(file_of(tree, "pyproject.toml"), "tool.setuptools.dynamic.version");
+    const slice setting = dynamic.size ? dynamic : find(section, "^version *+[=:] *+(?<it>.*+)");
+    const slice file = find(setting, "\\bfile *+[=:][ \\['\"]*+(?<it>[^\\s'\"]++)");
+    const slice module = find(setting, "\\battr *+[=:][ '\"]*+(?<it>[\\w.]+)\\.(?:__version__|VERSION)\\b");
+    fill(tree, id, (project_id){.version = version_in_file(tree, file)});
+    fill(tree, id, (project_id){.version = version_in_module(tree, module)});
 }
 
 static project_id read_python(const project_tree *tree)
@@ -189,12 +209,9 @@ static project_id read_python(const project_tree *tree)
     read_setuptools(tree, &id);
     fill(tree, &id, read_metadata(file_of(tree, "PKG-INFO")));
 
-    const slice dynamic = toml_value(text, "tool.setuptools.dynamic.version");
-    const slice files[] = {toml_string(text, "tool.hatch.version.path"),
-                           find(dynamic, "\\bfile *+=[ \\[]*+['\"](?<it>[^'\"]++)")};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        fill(tree, &id, (project_id){.version = version_in_file(tree, files[i])});
-    }
+    fill(tree, &id,
+         (project_id){.version = version_in_file(tree, toml_string(text, "tool.hatch.version.path"))});
+
     /* These backends take the version from their own tool's file, whatever name that has. */
     if (slice_is(backend, "mesonpy")) {
         fill(tree, &id, (project_id){.version = read_meson(tree).version});
@@ -225,16 +242,9 @@ static project_id read_tree(const project_tree *tree, project_reader *first)
         fill(tree, &id, first(tree));
     }
 
-    slice name = id.name;
     for (size_t i = 0; i < COUNT_OF(readers) && !id.version.size; i++) {
-        project_id other = {id.name, {0}};
-        fill(tree, &other, readers[i](tree));
-        name = name.size ? name : other.name;
-        if (other.version.size) {
-            id = other;
-        }
+        fill(tree, &id, readers[i](tree));
     }
-    id.name = id.name.size ? id.name : name;
     return id;
 }
 
@@ -316,11 +326,12 @@ void project_version_to_json(const run *r, cJSON *document)
     }
 
     buf source = {0};
-    if (tree.dir && run_build_dir(r) && build_folder_source(run_build_dir(r), &source)) {
-        char *full = os_full_path(tree.dir);
-        const bool is_own = paths_are_equal(buf_slice(&source), slice_of(full), os_is_windows());
-        tree.build_dir = is_own ? run_build_dir(r) : NULL;
-        free(full);
+    os_file_info ours;
+    os_file_info configured;
+    if (tree.dir && run_build_dir(r) && build_folder_source(run_build_dir(r), &source) &&
+        !os_is_remote(buf_text(&source)) && os_identify(buf_text(&source), &configured) &&
+        os_identify(tree.dir, &ours) && ours.identity == configured.identity) {
+        tree.build_dir = run_build_dir(r);
     }
 
     const project_id id = read_tree(&tree, reader_in_use(r, &tree, &python));

@@ -71,10 +71,8 @@ static void require_imports(variables *names, slice script)
 
 void packages_required(const char *dir, variables *names)
 {
-    /* Backends that go by another name, and the tools that a backend asks for by itself. */
-    static const named_value backends[] = {{"mesonpy", "meson-python meson ninja"},
-                                           {"scikit-build-core", "cmake ninja"},
-                                           {"scikit-build", "cmake ninja"},
+    /* Backends that go by another name, and what a backend asks for by itself. */
+    static const named_value backends[] = {{"mesonpy", "meson-python meson"},
                                            {"poetry", "poetry-core"},
                                            {"pdm", "pdm-backend"},
                                            {"setuptools", "wheel"}};
