@@ -155,6 +155,7 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
         gather_triton(s, p);
         gather_level_zero(s, p);
     }
+    gather_lost(s);
     gather_folders(s);
     s->temp_error = s->env == s->launched ? p->scratch_error : NULL;
 

@@ -82,6 +82,7 @@ void gather_python(snapshot *s, prober *p);
 void gather_oneapi(snapshot *s, prober *p);
 void gather_triton(snapshot *s, prober *p);
 void gather_level_zero(snapshot *s, prober *p);
+void gather_lost(snapshot *s);
 
 /* Really including the header would take seconds. */
 #define SYCL_PROBE_SOURCE "#if !__has_include(<sycl/sycl.hpp>)\n#error no sycl/sycl.hpp\n#endif\n"

@@ -188,6 +188,7 @@ static void run_checks(judge *j)
         {"ocloc", check_ocloc, has_icx, sdks},
         {"oneapi-versions", check_oneapi_versions, intel_gpu && !s->dpclang.is_chosen, sdks},
         {"level-zero", check_level_zero, intel_gpu, sdks},
+        {"variable-missing", check_lost_variables, s->lost != NULL, sdks},
         {"cmake", check_cmake, true, tools},
         {"ninja", check_ninja, true, tools},
         {"python", check_python, snapshot_needs_python(s), sdks},

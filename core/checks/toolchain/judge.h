@@ -29,6 +29,7 @@ toolchain_check check_triton_sycl, check_xpu_enabled, check_xpu_host_compiler, c
 toolchain_check check_ocloc, check_oneapi_versions, check_level_zero, check_triton_compiler;
 toolchain_check check_cmake, check_ninja, check_python, check_disk, check_temp, check_memory,
     check_truncation;
+toolchain_check check_lost_variables;
 
 /* Fills in the report's versions. */
 void judge_versions(judge *j);

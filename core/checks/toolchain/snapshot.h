@@ -223,6 +223,15 @@ typedef struct {
     int64_t free_bytes; /* negative if unknown */
 } folder_facts;
 
+/* Where else the build may get a variable that its recent runs had. */
+typedef struct {
+    const char *command;    /* with the text of its scripts */
+    const char *configured; /* the text in which the build folder keeps its settings */
+    const char *oneapi_script;
+    fact has_venv;
+    bool venv_has_tools;
+} lost_facts;
+
 typedef struct {
     /* Given. */
     const variables *env;      /* ignores case on Windows */
@@ -234,6 +243,7 @@ typedef struct {
     const char *given_profile;
     const char *given_source_dir;
     const char *given_build_dir;
+    const struct lost_variables *lost; /* may be NULL */
     int64_t started_wall_ms;
     const char *xpu_off; /* the line in which configure turned XPU off */
     shell_kind shell;
@@ -265,6 +275,7 @@ typedef struct {
     oneapi_facts oneapi;
     dpclang_facts dpclang;
     triton_facts triton;
+    lost_facts instead;
     folder_facts build_folder;
     folder_facts temp_folder;
     const char *temp_error; /* why nothing can be made there */

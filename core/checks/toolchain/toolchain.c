@@ -3,6 +3,7 @@
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
 #include "core/checks/toolchain/python.h"
+#include "core/checks/variables/lost.h"
 #include "core/checks/variables/search.h"
 #include "core/formats/build_folder.h"
 #include "core/run/environment.h"
@@ -32,7 +33,15 @@ bool toolchain_examine(const check_request *request, toolchain_report *report, b
                   .given_profile = request->profile,
                   .given_source_dir = request->source_dir,
                   .given_build_dir = request->build_dir};
+    lost_variables lost = {0};
+    if (!request->cut) {
+        lost_find_for_project(&lost, request->source_dir ? request->source_dir : cwd, request->build_dir,
+                              request->env);
+        s.lost = &lost;
+    }
+
     examine_snapshot(&s, &p, report);
+    lost_free(&lost);
     prober_free(&p);
     free(cwd);
     return true;
@@ -117,6 +126,7 @@ typedef struct {
     run *run;
     variables launched;
     variable_search reads;
+    lost_variables lost;
     prober prober;
     python_command python;
     command_kind kind;
@@ -281,6 +291,7 @@ static void examine(toolchain_state *t, probe_limit allowed)
     s.given_build_dir = run_build_dir(r);
     s.given_source_dir =
         r->meta.source_dir || t->kind == COMMAND_PYTHON ? r->meta.source_dir : r->model.source_dir;
+    s.lost = &t->lost;
     s.is_building = is_building(r);
     s.python_command = t->python.argv ? &t->python : NULL;
     s.saw_triton = t->saw_triton;
@@ -326,6 +337,7 @@ static void poll_toolchain(void *state, run *r)
         os_environment(&t->launched);
         snapshot s = snapshot_of_launch(&r->meta, &t->launched);
         gather_command(&s);
+        lost_find_for_run(&t->lost, &r->meta, &t->launched);
         t->run = r;
         t->kind = s.command.kind;
         python_command_read(&t->python, r->meta.argv, r->meta.cwd);
@@ -353,6 +365,7 @@ static void finish_toolchain(void *state, run *r)
     }
 
     prober_free(&t->prober);
+    lost_free(&t->lost);
     variable_search_free(&t->reads);
     python_command_free(&t->python);
     variables_free(&t->launched);

@@ -149,7 +149,10 @@ static void follow_path(variable_search *s, const origin *from, const char *dir,
         files_add(s, named);
     }
     if (may_be_dir && from->systems && !named.syntax) {
-        files_add_folder(s, named.path, from->systems, &from->file);
+        /* A package inside a package is not built with it. */
+        const uint32_t unwanted =
+            from->file.syntax < SYNTAX_SHELL && from->file.syntax != SYNTAX_MAKE ? WITH_PYTHON : 0;
+        files_add_folder(s, named.path, from->systems & ~unwanted, &from->file);
     }
 }
 
