@@ -24,6 +24,7 @@
     X(SHELL, "--shell", "S", "doctor", "write fixes for bash, cmd or powershell") \
     X(WARNINGS, "--warnings", NULL, "explain", "also list the warnings, by flag and file") \
     X(OUTPUT, "-o", "FILE", "report export trace", "write to FILE") \
+    X(SHORT, "--short", NULL, "report", "only a few lines, for a chat or a comment") \
     X(FORMAT, "--format", "F", "report", "md or html") \
     X(TEMPLATE, "--template", "T", "report", "generic, pytorch, torch-xpu-ops or triton") \
     X(INCLUDE_PATCH, "--include-patch", NULL, "report export", "add the patch of the changed files") \

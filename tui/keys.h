@@ -34,6 +34,7 @@ enum { IN_LISTS = IN_OVERVIEW | IN_GRAPH | IN_STEPS | IN_TIMELINE | IN_LOAD };
     X(COPY_FIX, IN_TOOLCHAIN, "y", "copy the selected finding's fix", "copy fix") \
     X(SAVE_REPORT, IN_REPORT, "s", "save the report to a file", "save") \
     X(COPY_REPORT, IN_REPORT, "y", "copy the report", "copy") \
+    X(COPY_SHORT, IN_REPORT, "c", "copy a few lines of it, for a chat or a comment", "copy short") \
     X(RANKING, IN_TIMELINE, "s", "list the critical path, or the steps by share of time", "path/share") \
     X(ZOOM_IN, IN_TIMELINE, "+ =", "zoom in on the selected step", "zoom") \
     X(ZOOM_OUT, IN_TIMELINE, "-", "zoom out", NULL) \

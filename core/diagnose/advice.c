@@ -240,6 +240,11 @@ void advise(cause_context *context, hypothesis best)
     c->is_inferred |= context->is_line_guessed;
     c->is_title_inferred |= context->is_line_guessed;
 
+    buf observed = {0};
+    looks_add_observed(context->run, c, &observed);
+    buf_add(&observed, slice_of(c->observed));
+    c->observed = take_valid_text(context->memory, &observed);
+
     buf command = {0};
     if (python_add_command(slice_of(c->evidence), context->shell, &command)) {
         buf_printf(&advice, "Run the command by hand to see its output:\n  %s\n", buf_text(&command));

@@ -38,6 +38,7 @@ typedef struct {
     int64_t own_line;
     const char *missing_kind; /* of what the message says is missing: "header", "symbol" */
     const char *missing;      /* its name */
+    const char *observed;     /* the lines of the advice that only say what was seen; or NULL */
 } cause;
 
 /* The warnings of one flag or code in one file. */

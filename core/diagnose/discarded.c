@@ -76,13 +76,16 @@ static cause describe_command(cause_context *context, const silent_command *one)
     advise(context, hypothesis_choose(context, context->mark->match));
 
     const slice program = path_base(slice_of(argv[0]));
-    buf_printf(&text, "%s%sThe build discarded this output of %.*s, so it is not in the log.", c->advice,
-               c->advice[0] ? "\n" : "", (int)program.size, program.data);
+    buf_printf(&text, "The build discarded this output of %.*s, so it is not in the log.", (int)program.size,
+               program.data);
     if (context->is_line_guessed) {
         buf_puts(&text,
                  " This cause is an inference: it is the last command that failed with hidden output.");
     }
-    c->advice = take_valid_text(context->memory, &text);
+
+    const char *note = take_valid_text(context->memory, &text);
+    c->advice = arena_printf(context->memory, "%s%s%s", c->advice, c->advice[0] ? "\n" : "", note);
+    c->observed = arena_printf(context->memory, "%s%s", slice_of(c->observed).data, note);
     return *c;
 }
 

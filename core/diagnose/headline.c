@@ -26,7 +26,9 @@ static void add_place(const cause_context *context, const char *dir, file_place 
     buf path = {0};
     owner_add_relative(r, dir, place.file, &path);
     slice shown = buf_slice(&path);
-    slice_take(&shown, "./");
+    if (!slice_take(&shown, ".//")) {
+        slice_take(&shown, "./");
+    }
 
     const bool is_own = !path_is_absolute(shown) && owner_may_edit(owner_in(r, dir, place.file));
     buf_add(out, shown.size > (is_own ? LONGEST_OWN_PATH : LONGEST_OTHER_PATH) ? path_base(shown) : shown);

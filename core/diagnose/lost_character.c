@@ -162,12 +162,7 @@ static batch_failure read_batch_failure(cause_context *context, const cause *c, 
 static const char *advise_on_batch_line(const cause_context *context, const batch_failure *batch, buf *out)
 {
     const size_t first = out->size;
-    if (batch->length != UNKNOWN) {
-        buf_printf(out,
-                   "The line of %s has %" PRId64
-                   " characters. The limit of cmd.exe is %d, and in a longer line it can lose one.\n",
-                   batch->path, batch->length, BATCH_LINE_LIMIT);
-    } else {
+    if (batch->length == UNKNOWN) {
         buf_printf(out,
                    "That happens when a line of a batch file is longer than cmd.exe's limit of %d "
                    "characters. This is an inference, because the batch file is not here to measure.\n",
@@ -217,9 +212,18 @@ bool advise_on_path(cause_context *context, slice missing, buf *advice)
     if (is_batch_line) {
         buf_clear(advice);
     }
+    const size_t start = advice->size;
     if (found.lost) {
         show_lost_character(path, found, advice);
     }
+    if (is_batch_line && batch.length != UNKNOWN) {
+        buf_printf(advice,
+                   "The line of %s has %" PRId64
+                   " characters. The limit of cmd.exe is %d, and in a longer line it can lose one.\n",
+                   batch.path, batch.length, BATCH_LINE_LIMIT);
+    }
+    c->observed = valid_text(context->memory, slice_from(buf_slice(advice), start));
+
     if (is_batch_line) {
         c->commands = advise_on_batch_line(context, &batch, advice);
     } else if (batch.may_be_too_long) {

@@ -34,6 +34,10 @@ static void describe_not_started(const run *r, arena *memory, cause *c)
         c->missing = valid_text(memory, program);
     }
 
+    buf observed = {0};
+    looks_add_observed(r, c, &observed);
+    c->observed = take_valid_text(memory, &observed);
+
     buf advice = {0};
     looks_add_advice(r, c, LOOK_FIRST, &advice);
     c->commands = advice_commands(memory, buf_slice(&advice));

@@ -143,10 +143,7 @@ void write_checkout_caveats(writer *w)
     } else if (w->pin.dirty == PIN_YES) {
         document_item(d, NULL,
                       "The tree had local changes, which are listed under Source. These commands do not "
-                      "include them. ");
-        if (!w->options.includes_patch && run_has_file(w->run->dir, RUN_FILE_PATCH)) {
-            document_text(d, "%s adds them.", as_code(d, "buildsitter report --include-patch"));
-        }
+                      "include them.");
     }
     if (w->pin.dirty != PIN_YES && w->pin.files.count) {
         document_item(

@@ -36,6 +36,13 @@ void document_free(document *d)
     VEC_FREE(&d->parts);
 }
 
+void document_clear(document *d)
+{
+    cmark_node_free(d->root);
+    d->container = d->root = cmark_node_new(CMARK_NODE_DOCUMENT);
+    d->parts.count = 0;
+}
+
 void document_end_part(document *d)
 {
     d->container = d->root;

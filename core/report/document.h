@@ -52,6 +52,8 @@ typedef struct {
 
 void document_init(document *d, const privacy *hidden);
 void document_free(document *d);
+/* Empties it. The texts that it gave still last. */
+void document_clear(document *d);
 
 /* Each of these ends the part before it. What is in no part is never cut, so its writer must bound it. */
 void document_heading(document *d, int32_t level, const char *own_text);

@@ -5,52 +5,35 @@
 #include "core/base/format.h"
 #include "core/base/path.h"
 #include "core/diagnose/headline.h"
+#include "core/report/command.h"
+#include "core/report/excerpt.h"
 #include "core/text/lines.h"
-#include "core/text/text.h"
 
 #include <inttypes.h>
+#include <time.h>
 
-/* The error is never cut to make room, so together these must leave some. */
-enum { LONGEST_ERROR = 24000, LONGEST_CONTEXT_SIDE = 3000, LONGEST_CONTEXT_LINE = 600 };
-enum { LONGEST_OPEN_COMMAND = 700, LONGEST_COMMAND = 4 * 1024 * 1024 };
-enum { STEP_OUTPUT_LINES = 200, MOST_LISTED = 10 };
+enum { LONGEST_WHOLE_COMMAND = 1200, LONGEST_BUILD_COMMAND = 400, STEP_OUTPUT_LINES = 100, MOST_LISTED = 10 };
+/* Less than this is no reason for a failure. */
+enum { NOTABLE_MEMORY = 512 * 1024 * 1024 };
 
-slice read_log_lines(document *d, log_source source, size_t count, kept_side side)
+const char *build_command_as_code(document *d, const run *r, size_t most)
 {
-    /* A line is read well past what shows of it, so that a secret at the cut is still known for one. */
-    enum { LONGEST_READ = 32 * 1024 };
-    log_lines lines = {.source = source};
-    buf room = {0};
-    buf out = {0};
-    for (uint64_t at = side == KEEP_END ? lines_tail(&lines, count) : 0; count > 0 && at < source.size;
-         count--) {
-        const log_line line = lines_read(&lines, at);
-        const uint64_t size = line.text.size + line.folded_bytes;
-        slice text = source_read(&source, line.text_offset, (size_t)MIN_OF(size, LONGEST_READ), &room);
-        while (size > LONGEST_READ && text.size && text.data[text.size - 1] != ' ') {
-            text.size--;
-        }
-
-        text_add_printable(&out, text, source.charset);
-        if (size > LONGEST_READ) {
-            buf_printf(&out, "[... %" PRIu64 " bytes cut ...]", size - text.size);
-        }
-        buf_putc(&out, '\n');
-        at = line.next;
+    buf text = {0};
+    meta_add_command(&r->meta, &text);
+    slice command = document_cleaned(d, document_keep(d, &text));
+    if (command.size > most && command_is_echoed(command)) {
+        command_add_outline(&text, command);
+        command = document_keep(d, &text);
     }
-    buf_free(&room);
-    lines_free(&lines);
-    return document_keep(d, &out);
+    return as_code(d, document_shortened(d, command, most, KEEP_BOTH_ENDS).data);
 }
 
-static slice shorten_lines(document *d, slice lines)
+const char *utc_time(document *d, int64_t wall_ms)
 {
-    buf out = {0};
-    while (lines.size) {
-        const slice line = slice_split(&lines, '\n');
-        buf_printf(&out, "%s\n", document_shortened(d, line, LONGEST_CONTEXT_LINE, KEEP_BOTH_ENDS).data);
-    }
-    return document_keep(d, &out);
+    char text[32];
+    const struct tm *utc = gmtime(&(time_t){(time_t)(wall_ms / 1000)});
+    const bool is_known = utc && strftime(text, sizeof text, "%Y-%m-%d %H:%M UTC", utc);
+    return is_known ? arena_strdup(&d->memory, text) : "an unknown day";
 }
 
 static void write_outcome(writer *w)
@@ -71,10 +54,8 @@ static void write_outcome(writer *w)
         return;
     }
 
-    buf command = {0};
-    meta_add_command(&r->meta, &command);
     const bool has_hidden_problem = w->root && r->state == RUN_SUCCEEDED;
-    document_paragraph(d, NULL, "%s %s", as_code(d, document_keep(d, &command).data),
+    document_paragraph(d, NULL, "%s %s", build_command_as_code(d, r, LONGEST_BUILD_COMMAND),
                        has_hidden_problem ? "ended with exit 0, but with a problem," : verbs[r->state]);
     if (r->state == RUN_FAILED) {
         document_text(d, " (%s)", format_exit(run_exit_code(r)).text);
@@ -91,11 +72,7 @@ static void write_outcome(writer *w)
     }
     document_text(d, ".");
 
-    char started[32];
-    const struct tm *utc = gmtime(&(time_t){(time_t)(r->meta.started_wall_ms / 1000)});
-    if (utc && strftime(started, sizeof started, "%Y-%m-%d %H:%M", utc)) {
-        document_text(d, " It started on %s UTC.", started);
-    }
+    document_text(d, " It started on %s.", utc_time(d, r->meta.started_wall_ms));
 }
 
 /* Only those that affect what the report says. */
@@ -180,57 +157,15 @@ static void write_lengths(writer *w, slice command)
     }
 }
 
-typedef struct {
-    slice before;
-    slice line;
-    slice after;
-} error_excerpt;
-
-/* Finds the error's line in its context. If it is not there, all of the context comes before it. */
-static error_excerpt split_context(slice context, slice line)
+static void write_error(writer *w, slice excerpt)
 {
-    for (slice rest = context; rest.size && line.size;) {
-        const slice one = slice_split(&rest, '\n');
-        const slice before = {context.data, (size_t)(one.data - context.data)};
-        if (slice_find(one, line) != SLICE_NOT_FOUND) {
-            return (error_excerpt){before, one.size <= LONGEST_ERROR ? one : line, rest};
-        }
-
-        /* The context has lost the prefixes of wrappers such as pip, and may have lost a long line's end. */
-        const slice start = slice_head(slice_trim(one), LONGEST_CONTEXT_LINE / 2);
-        if (start.size * 2 > MIN_OF(line.size, LONGEST_CONTEXT_LINE / 2) &&
-            slice_find(line, start) != SLICE_NOT_FOUND && slice_find(rest, line) == SLICE_NOT_FOUND) {
-            return (error_excerpt){before, line, rest};
-        }
-    }
-    return (error_excerpt){context, line, slice_of(NULL)};
-}
-
-/* The whole line of the root cause, with the lines around it. */
-static void write_error(writer *w)
-{
-    document *d = w->doc;
-    const cause *root = w->root;
-    const error_excerpt excerpt = split_context(document_cleaned(d, slice_of(root->context)),
-                                                document_cleaned(d, slice_trim(slice_of(root->evidence))));
-    const slice pieces[] = {
-        document_shortened(d, shorten_lines(d, excerpt.before), LONGEST_CONTEXT_SIDE, KEEP_END),
-        document_shortened(d, excerpt.line, LONGEST_ERROR, KEEP_BOTH_ENDS),
-        document_shortened(d, shorten_lines(d, excerpt.after), LONGEST_CONTEXT_SIDE, KEEP_START)};
-    buf shown = {0};
-    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
-        buf_printf(&shown, "%s%s", pieces[i].data,
-                   pieces[i].size && !slice_ends(pieces[i], "\n") ? "\n" : "");
-    }
-
-    if (shown.size) {
+    if (excerpt.size) {
         write_section_heading(w, "Error");
-        document_redacted_block(d, "text", buf_slice(&shown), KEEP_BOTH_ENDS);
+        document_redacted_block(w->doc, "text", excerpt, KEEP_BOTH_ENDS);
     }
-    if (root->line > 0 && !w->run->dir) {
-        document_paragraph(d, NULL, "The error is line %" PRId64 " of the log.", root->line);
+    if (w->root->line > 0 && !w->run->dir) {
+        document_paragraph(w->doc, NULL, "The error is line %" PRId64 " of the log.", w->root->line);
     }
-    buf_free(&shown);
 }
 
 static void write_other_causes(writer *w)
@@ -257,8 +192,10 @@ static void write_other_causes(writer *w)
     }
 }
 
-static void write_step_facts(writer *w, uint32_t index, const char *name)
+static void write_step_facts(writer *w)
 {
+    const uint32_t index = w->step;
+    const char *name = w->step_name;
     const run_model *model = &w->run->model;
     const run_step *step = index == NO_INDEX ? NULL : &model->steps.items[index];
     document *d = w->doc;
@@ -275,7 +212,7 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
         if (w->run->dir) {
             document_text(d, " after %s", format_duration(run_step_ms(w->run, index)).text);
         }
-        if (step->peak_rss_bytes > 0) {
+        if (step->peak_rss_bytes >= NOTABLE_MEMORY) {
             document_text(d, ", with a peak of %s of memory", format_bytes(step->peak_rss_bytes).text);
         }
     }
@@ -304,56 +241,42 @@ static void write_step_facts(writer *w, uint32_t index, const char *name)
     }
 }
 
-/* Folded lines, unless the error's context already shows them all. */
-static void write_fold(writer *w, const char *name, part_priority priority, slice lines, kept_side side)
+static void write_fold(excerpts *quoted, const char *name, part_priority priority, slice lines,
+                       kept_side side)
 {
-    const slice context = slice_of(w->root ? w->root->context : NULL);
-    for (slice rest = lines; rest.size;) {
-        if (slice_find(context, slice_trim(slice_split(&rest, '\n'))) == SLICE_NOT_FOUND) {
-            document_start_fold(w->doc, name, priority);
-            document_redacted_block(w->doc, "text", shorten_lines(w->doc, document_cleaned(w->doc, lines)),
-                                    side);
-            return;
-        }
+    const slice excerpt = excerpt_of_lines(quoted, lines);
+    if (excerpt.size) {
+        document_start_fold(quoted->doc, name, priority);
+        document_redacted_block(quoted->doc, "text", excerpt, side);
     }
 }
 
-static void write_command(document *d, slice command, bool needs_label)
+static void write_command(writer *w, slice command, slice error)
 {
-    const char *name = arena_printf(&d->memory, "Its command (%zu characters)", utf8_count(command));
-    if (command.size > LONGEST_OPEN_COMMAND) {
-        document_start_fold(d, name, PRIORITY_COMMAND);
-    } else {
-        document_start_part(d, name, PRIORITY_COMMAND);
-        if (needs_label) {
-            document_paragraph(d, NULL, "Its command:");
-        }
+    document *d = w->doc;
+    buf shorter = {0};
+    if (command.size > LONGEST_WHOLE_COMMAND) {
+        command_add_shortened(&shorter, command, error, w->root ? w->root->missing_kind : NULL);
     }
-    document_block(d, "text", command, KEEP_BOTH_ENDS);
+
+    document_start_part(d, "The failing command", PRIORITY_COMMAND);
+    if (shorter.size && shorter.size < command.size - command.size / 5) {
+        document_paragraph(d, NULL, "Its command, shortened from %zu characters:", utf8_count(w->command));
+        command = buf_slice(&shorter);
+    } else if (w->step_name) {
+        document_paragraph(d, NULL, "Its command:");
+    }
+    document_redacted_block(d, "text", command, KEEP_BOTH_ENDS);
+    buf_free(&shorter);
 }
 
-static void write_step(writer *w, uint32_t index, slice command)
+static void write_step_output(writer *w, excerpts *quoted)
 {
-    const char *name = w->root ? w->root->step_name : NULL;
-    if (index != NO_INDEX) {
-        name = w->run->model.steps.items[index].name;
-    }
-    if (!name && !command.size) {
-        return;
-    }
-
-    write_section_heading(w, name ? "Failing step" : "Failing command");
-    write_step_facts(w, index, name);
-    if (command.size) {
-        write_command(w->doc, command, name != NULL);
-    }
-    if (index != NO_INDEX) {
-        log_lines lines = {.source = run_step_output(w->run, index)};
-        const bool is_whole = lines_tail(&lines, STEP_OUTPUT_LINES) == 0;
-        write_fold(w, is_whole ? "Its whole output" : "The start of its output", PRIORITY_STEP_OUTPUT,
-                   read_log_lines(w->doc, lines.source, STEP_OUTPUT_LINES, KEEP_START), KEEP_START);
-        lines_free(&lines);
-    }
+    log_lines lines = {.source = run_step_output(w->run, w->step)};
+    const bool is_whole = lines_tail(&lines, STEP_OUTPUT_LINES) == 0;
+    write_fold(quoted, is_whole ? "The rest of its output" : "The start of its output", PRIORITY_STEP_OUTPUT,
+               read_log_lines(w->doc, lines.source, STEP_OUTPUT_LINES, KEEP_START), KEEP_START);
+    lines_free(&lines);
 }
 
 void write_headline(document *d, const cause *root, const char *title)
@@ -365,42 +288,67 @@ void write_headline(document *d, const cause *root, const char *title)
 static void write_cause(writer *w)
 {
     const cause *root = w->root;
-    if (root) {
-        write_headline(w->doc, root, root->title);
-        write_advice(w->doc, root->advice);
-    } else if (!w->run->keeper.start_error[0]) {
-        document_paragraph(w->doc, NULL, "No error was found in its output.");
+    if (!root) {
+        if (!w->run->keeper.start_error[0] && !(w->run->dir && w->run->state == RUN_SUCCEEDED)) {
+            document_paragraph(w->doc, NULL, "No error was found in its output.");
+        }
+        return;
     }
+
+    write_headline(w->doc, root, root->title);
+    if (root->reason && root->reason != root->title) {
+        document_paragraph(w->doc, "A likely reason (inferred):", "%s.", as_prose(w->doc, root->reason));
+    }
+}
+
+void find_failing_step(writer *w)
+{
+    const run_model *model = &w->run->model;
+    w->step = NO_INDEX;
+    w->step_name = w->root ? w->root->step_name : NULL;
+    if (w->root && w->root->step < model->steps.count) {
+        w->step = w->root->step;
+    } else if (model->failed.count && !w->step_name) {
+        w->step = model->failed.items[0];
+    }
+
+    if (w->step != NO_INDEX) {
+        w->step_name = model->steps.items[w->step].name;
+    }
+    w->command = command_that_failed(&w->doc->memory, w->run, w->root, w->step);
 }
 
 void write_failure(writer *w)
 {
-    const run_model *model = &w->run->model;
-    uint32_t step = NO_INDEX;
-    if (w->root && w->root->step < model->steps.count) {
-        step = w->root->step;
-    } else if (model->failed.count && !(w->root && w->root->step_name)) {
-        step = model->failed.items[0];
-    }
-
-    buf room = {0};
-    slice command = slice_of(w->root ? w->root->command : NULL);
-    if (!command.size && step != NO_INDEX) {
-        command = run_step_command(w->run, step, LONGEST_COMMAND, &room);
-    }
-
+    document *d = w->doc;
     write_outcome(w);
     write_cause(w);
-    write_notices(w->doc, w->run);
+    write_observed(d, w->root ? w->root->observed : NULL);
+    write_changes(w);
+    write_notices(d, w->run);
     write_installed_package(w);
-    write_lengths(w, command.size > LONGEST_OPEN_COMMAND ? command : slice_of(NULL));
+    write_lengths(w, w->command.size > LONGEST_WHOLE_COMMAND ? w->command : slice_of(NULL));
+
+    const slice command = document_cleaned(d, w->command);
+    excerpts quoted = excerpts_start(d, command);
+    const slice error = w->root ? excerpt_of_error(&quoted, w->root) : slice_of(NULL);
     if (w->root) {
-        write_error(w);
-        write_fold(w, "What led to the error", PRIORITY_OTHER_CAUSES, slice_of(w->root->chain),
+        write_error(w, error);
+        write_fold(&quoted, "What led to the error", PRIORITY_OTHER_CAUSES, slice_of(w->root->chain),
                    KEEP_BOTH_ENDS);
     }
     write_other_causes(w);
-    write_step(w, step, command);
-    write_fold(w, "The end of the log", PRIORITY_LOG_END, slice_of(w->log_end), KEEP_END);
-    buf_free(&room);
+
+    if (w->step_name || command.size) {
+        write_section_heading(w, w->step_name ? "Failing step" : "Failing command");
+        write_step_facts(w);
+    }
+    if (command.size) {
+        write_command(w, command, error);
+    }
+    if (w->step != NO_INDEX) {
+        write_step_output(w, &quoted);
+    }
+    write_fold(&quoted, "The end of the log", PRIORITY_LOG_END, slice_of(w->log_end), KEEP_END);
+    excerpts_free(&quoted);
 }

@@ -1,23 +1,24 @@
-/* What has changed since the last good run. The comparison is stored with the run, because the good run may
- * be pruned, and is not part of an export. */
+/* What has changed since the failed step last passed, or else since the last good run. The comparison is
+ * stored with the run, because the earlier run may be pruned, and is not part of an export. */
 #include "core/report/writer.h"
 
+#include "core/base/path.h"
+#include "core/diagnose/look/look.h"
+#include "core/parse/readers.h"
 #include "core/timing/changes.h"
 
-enum { MOST_CHANGES = 30 };
+enum { MOST_CHANGES = 30, MOST_OPEN_CHANGES = 6, HASH_DIGITS = 12, LONGEST_WHOLE_VALUE = 120 };
 
-void last_good_to_json(const run *r, cJSON *document_json)
+static void store_comparison(const run *earlier, const run *r, cJSON *stored)
 {
-    run *good = changes_last_good_run(r);
-    if (!good) {
-        cJSON_AddNullToObject(document_json, "last_good");
-        return;
-    }
+    source_pin pin = {0};
+    pin_load(earlier, &pin);
+    json_add_text(stored, "run", earlier->meta.id);
+    json_add_text(stored, "commit", pin.commit);
+    pin_free(&pin);
 
     changes found = {0};
-    changes_find(good, r, &found);
-    cJSON *stored = cJSON_AddObjectToObject(document_json, "last_good");
-    json_add_text(stored, "run", good->meta.id);
+    changes_find(earlier, r, &found);
     json_add_text(stored, "commits", found.commits);
     json_add_count(stored, "commit_count", found.commit_count);
 
@@ -36,51 +37,340 @@ void last_good_to_json(const run *r, cJSON *document_json)
         }
     }
     changes_free(&found);
+}
+
+static run *open_run_beside(const run *r, const char *id)
+{
+    char *folder = slice_copy(path_folder(slice_of(r->dir)));
+    char *dir = path_join(folder, id);
+    run *other = run_open(dir, NULL);
+    if (other) {
+        other->is_outline = true;
+        run_refresh(other);
+    }
+    free(dir);
+    free(folder);
+    return other;
+}
+
+void last_good_to_json(const run *r, cJSON *document_json)
+{
+    run *good = changes_last_good_run(r);
+    if (good) {
+        store_comparison(good, r, cJSON_AddObjectToObject(document_json, "last_good"));
+    } else {
+        cJSON_AddNullToObject(document_json, "last_good");
+    }
+
+    /* A step can have passed in a run that failed later. */
+    const char *id = json_text(json_get(r->documents[DOCUMENT_LOOKS].json, "last_pass"), "run");
+    run *passed = id && !(good && strcmp(id, good->meta.id) == 0) ? open_run_beside(r, id) : NULL;
+    if (passed) {
+        store_comparison(passed, r, cJSON_AddObjectToObject(document_json, "last_pass"));
+    }
+    run_close(passed);
     run_close(good);
 }
 
-static const char *value_of(document *d, const cJSON *item, const char *key)
+/* ---- What there is to say ---- */
+
+typedef struct {
+    const cJSON *pass;       /* from the looks, or NULL */
+    const cJSON *traced;     /* the first of its changes, which bear on the failed step; or NULL */
+    const cJSON *comparison; /* with a whole earlier run, or NULL */
+    bool is_one_run;         /* that is the run that the statement starts from */
+    slice traced_text;
+    VEC(const cJSON *) others; /* its differences that those changes do not tell of */
+    slice commits;             /* and its commits */
+    size_t commit_count;
+} history;
+
+static bool has_word(slice text, slice word)
 {
-    const char *value = json_text(item, key);
-    if (!value) {
-        return json_flag(item, "tool") ? "not recorded" : "none";
+    for (size_t at = 0; word.size && (at = slice_find(text, word)) != SLICE_NOT_FOUND;
+         text = slice_from(text, at + word.size)) {
+        const slice after = slice_from(text, at + word.size);
+        if ((at == 0 || strchr(" \n(", text.data[at - 1])) && after.size && strchr(" \n,/)", after.data[0])) {
+            return true;
+        }
     }
-    return *value ? as_code(d, value) : "empty";
+    return false;
+}
+
+static bool is_told(const history *h, const cJSON *item)
+{
+    slice name = slice_of(json_text(item, "name"));
+    const char *before = json_text(item, "before");
+    if (slice_is(name, "commit")) {
+        return json_text(h->comparison, "commit") != NULL;
+    }
+    if (slice_is(name, "changed files")) {
+        return slice_has(h->traced_text, "uncommitted");
+    }
+    if (slice_is(name, "command") || slice_is(name, "folder")) {
+        return false;
+    }
+
+    /* A compiler is listed under two names. */
+    const bool has_versions = json_flag(item, "tool") && has_word(h->traced_text, slice_of(before)) &&
+                              has_word(h->traced_text, slice_of(json_text(item, "after")));
+    slice_take(&name, "submodule ");
+    return has_versions || has_word(h->traced_text, name);
+}
+
+static void find_other_commits(document *d, history *h)
+{
+    buf lines = {0};
+    size_t told = 0;
+    for (slice rest = slice_of(json_text(h->comparison, "commits")); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        if (has_word(h->traced_text, text_before(line, " "))) {
+            told++;
+        } else {
+            buf_printf(&lines, "%.*s\n", (int)line.size, line.data);
+        }
+    }
+
+    h->commits = document_keep(d, &lines);
+    if (h->commits.size) {
+        h->commit_count = (size_t)MAX_OF(json_count(h->comparison, "commit_count") - (int64_t)told, 1);
+    }
+}
+
+static history read_history(writer *w)
+{
+    const cJSON *stored = w->run->documents[DOCUMENT_REPORT].json;
+    history h = {.pass = w->root ? looks_last_pass(w->run, w->root) : NULL};
+    const slice id = slice_of(json_text(h.pass, "run"));
+    h.comparison = json_get(stored, "last_pass");
+    if (!id.size || !slice_is(id, json_text(h.comparison, "run"))) {
+        h.comparison = cJSON_IsObject(json_get(stored, "last_good")) ? json_get(stored, "last_good") : NULL;
+    }
+    h.is_one_run = h.comparison && (!h.pass || slice_is(id, json_text(h.comparison, "run")));
+
+    buf text = {0};
+    h.traced = json_first(json_get(h.pass, "changes"));
+    for (const cJSON *one = h.traced; one; one = one->next) {
+        buf_printf(&text, "%s\n", slice_of(cJSON_GetStringValue(one)).data);
+    }
+    h.traced_text = document_keep(w->doc, &text);
+
+    for (const cJSON *item = json_first(json_get(h.comparison, "changes")); item; item = item->next) {
+        if (!is_told(&h, item)) {
+            VEC_PUSH(&h.others, item);
+        }
+    }
+    find_other_commits(w->doc, &h);
+    return h;
+}
+
+/* ---- Saying it ---- */
+
+static const char *event_of(document *d, const history *h)
+{
+    /* It becomes our own text, and an export may come from anyone. */
+    static lazy_pattern plain = {.source = "\\A[a-z ]{1,40}\\z"};
+    const char *words = json_text(h->pass, "event");
+    return arena_printf(&d->memory, "Since %s",
+                        lazy_find(&plain, slice_of(words), NULL) ? words : "the last good run");
+}
+
+/* "at commit abc", or empty if that is not known. */
+static const char *commit_of(const writer *w, const history *h)
+{
+    document *d = w->doc;
+    const char *commit = json_text(h->comparison, "commit");
+    if (!commit) {
+        return "";
+    }
+    if (slice_is(slice_of(commit), w->pin.commit)) {
+        return "at the same commit";
+    }
+    return arena_printf(&d->memory, "at commit %s",
+                        as_code(d, arena_printf(&d->memory, "%.*s", HASH_DIGITS, commit)));
+}
+
+static const char *run_of(const writer *w, const history *h)
+{
+    const char *commit = commit_of(w, h);
+    return arena_printf(&w->doc->memory, "run %s%s%s", as_code(w->doc, json_text(h->comparison, "run")),
+                        *commit ? ", " : "", commit);
+}
+
+static void write_start(const writer *w, const history *h)
+{
+    document *d = w->doc;
+    const char *id = json_text(h->pass, "run");
+    const char *folder = json_text(h->pass, "build_folder");
+    document_paragraph(d, event_of(d, h), "(");
+    if (h->is_one_run) {
+        document_text(d, "%s", run_of(w, h));
+    } else if (id) {
+        document_text(d, "run %s", as_code(d, id));
+    } else {
+        document_text(d, "%s", utc_time(d, json_count(h->pass, "wall_ms")));
+    }
+    document_text(d, "%s%s):", folder ? ", in the build folder " : "", as_code(d, folder));
+}
+
+/* Of two long values, such as PATH's, only the middle differs. */
+static void trim_alike(document *d, slice values[2])
+{
+    const slice a = values[0];
+    const slice b = values[1];
+    const size_t shortest = MIN_OF(a.size, b.size);
+    size_t front = 0;
+    size_t back = 0;
+    for (size_t i = 0; i < shortest && a.data[i] == b.data[i]; i++) {
+        front = strchr(" :;", a.data[i]) ? i : front;
+    }
+    for (size_t i = 1; front + i <= shortest && a.data[a.size - i] == b.data[b.size - i]; i++) {
+        back = strchr(" :;", a.data[a.size - i]) ? i : back;
+    }
+
+    for (size_t i = 0; i < 2; i++) {
+        const slice middle = slice_from(slice_head(values[i], values[i].size - back), front);
+        const char *end = back && (middle.size || !front) ? "..." : "";
+        values[i] = slice_of(
+            arena_printf(&d->memory, "%s%.*s%s", front ? "..." : "", (int)middle.size, middle.data, end));
+    }
+}
+
+static void write_difference(document *d, const cJSON *item)
+{
+    static const char *const keys[] = {"before", "after"};
+    const slice name = slice_of(json_text(item, "name"));
+    const bool is_commit =
+        slice_is(name, "commit") || slice_starts(name, "submodule ") || slice_starts(name, "clone ");
+    const bool is_files = slice_is(name, "changed files");
+    slice values[2];
+    for (size_t i = 0; i < 2; i++) {
+        const slice value = document_cleaned(d, slice_of(json_text(item, keys[i])));
+        values[i] = is_commit ? slice_head(value, HASH_DIGITS) : value;
+        values[i] = is_files ? text_before(value, " (patch ") : values[i];
+    }
+    if (is_files && slice_equal(values[0], values[1])) {
+        document_item(d, NULL, "other uncommitted edits of %s",
+                      as_code(d, arena_copy(&d->memory, values[0])));
+        return;
+    }
+
+    if (MIN_OF(values[0].size, values[1].size) > LONGEST_WHOLE_VALUE) {
+        trim_alike(d, values);
+    }
+    document_item(d, NULL, "%s: ", as_prose(d, name.data));
+    for (size_t i = 0; i < 2; i++) {
+        const char *shown = values[i].size ? as_code(d, arena_copy(&d->memory, values[i])) : "empty";
+        if (!json_text(item, keys[i])) {
+            shown = json_flag(item, "tool") ? "not recorded" : "none";
+        }
+        document_text(d, i ? ", now %s" : "was %s", shown);
+    }
+}
+
+/* The differences from `first` on, and the commits. */
+static void write_rest(const writer *w, const history *h, size_t first)
+{
+    document *d = w->doc;
+    const size_t count = h->others.count - first + h->commit_count;
+    if (!count) {
+        return;
+    }
+
+    const bool has_list = first > 0 || h->traced;
+    const char *name = has_list ? "Other differences" : "Differences";
+    if (h->others.count == first) {
+        name = slice_has(h->traced_text, "commit ") ? "Other new commits" : "New commits";
+    }
+    document_start_fold(d, arena_printf(&d->memory, "%s (%zu)", name, count), PRIORITY_CHANGES);
+    if (!h->is_one_run) {
+        document_paragraph(d, NULL,
+                           "From the last build that succeeded under buildsitter (%s):", run_of(w, h));
+    }
+    for (size_t i = first; i < MIN_OF(h->others.count, MOST_CHANGES); i++) {
+        write_difference(d, h->others.items[i]);
+    }
+    if (h->others.count > MOST_CHANGES) {
+        document_item(d, NULL, "and %zu more", h->others.count - MOST_CHANGES);
+    }
+
+    if (h->commits.size && h->others.count > first) {
+        document_paragraph(d, NULL, "New commits:");
+    }
+    if (h->commits.size) {
+        document_block(d, "text", h->commits, KEEP_START);
+    }
+}
+
+/* For want of a change that bears on the failed step. Returns how many differences it has listed. */
+static size_t write_untraced(document *d, const history *h)
+{
+    const size_t count = h->is_one_run ? MIN_OF(h->others.count, MOST_OPEN_CHANGES) : 0;
+    if (h->is_one_run && !count && !h->commit_count) {
+        document_text(
+            d, " no other difference is known in the command, the source, the tools or the variables.");
+    } else if (h->pass) {
+        document_text(d, " no change was traced to this failure.%s", count ? " These differ:" : "");
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        write_difference(d, h->others.items[i]);
+    }
+    return count;
 }
 
 void write_changes(writer *w)
 {
     document *d = w->doc;
-    const cJSON *stored = json_get(w->run->documents[DOCUMENT_REPORT].json, "last_good");
-    if (!cJSON_IsObject(stored) && !(cJSON_IsNull(stored) && w->root)) {
-        return;
-    }
-    write_section_heading(w, "Since the last good run");
-    if (cJSON_IsNull(stored)) {
-        document_paragraph(d, NULL,
-                           "No earlier successful run of this project was recorded on this machine.");
+    history h = read_history(w);
+    if (!h.pass && !h.comparison) {
+        if (w->root && cJSON_IsNull(json_get(w->run->documents[DOCUMENT_REPORT].json, "last_good"))) {
+            document_paragraph(d, NULL, "No earlier success of this build is recorded on this machine.");
+        }
         return;
     }
 
-    const cJSON *list = json_get(stored, "changes");
-    const cJSON *item = json_first(list);
-    document_start_part(d, "Changes since the last good run", PRIORITY_CHANGES);
-    document_paragraph(
-        d, NULL, "This project was last built successfully on this machine in run %s. %s",
-        as_code(d, json_text(stored, "run")),
-        item ? "These differ:"
-             : "No difference is known in the command, the revision, the tools or the variables.");
-
-    for (size_t count = 0; item && count < MOST_CHANGES; item = item->next, count++) {
-        document_item(d, NULL, "%s: was %s, now %s", as_prose(d, json_text(item, "name")),
-                      value_of(d, item, "before"), value_of(d, item, "after"));
+    document_start_part(d, "What changed", PRIORITY_STEP);
+    write_start(w, &h);
+    for (const cJSON *one = h.traced; one; one = one->next) {
+        document_item(d, NULL, "%s", as_prose(d, cJSON_GetStringValue(one)));
     }
-    if (item) {
-        document_item(d, NULL, "and %d more", cJSON_GetArraySize(list) - MOST_CHANGES);
+    if (h.traced && json_flag(h.pass, "has_more")) {
+        document_item(d, NULL, "the step's inputs had other changes too");
+    }
+    write_rest(w, &h, h.traced ? 0 : write_untraced(d, &h));
+    VEC_FREE(&h.others);
+}
+
+static void add_untraced_names(const history *h, buf *out)
+{
+    if (h->commit_count) {
+        buf_printf(out, "%zu new commit%s", h->commit_count, h->commit_count > 1 ? "s" : "");
+    }
+    for (size_t i = 0; i < h->others.count; i++) {
+        const char *lead = out->size ? "; differences in " : "differences in ";
+        buf_printf(out, "%s%s", i ? ", " : lead, slice_of(json_text(h->others.items[i], "name")).data);
+    }
+}
+
+void write_short_changes(writer *w, size_t most)
+{
+    document *d = w->doc;
+    history h = read_history(w);
+    buf text = {0};
+    for (const cJSON *one = h.traced; one; one = one->next) {
+        buf_printf(&text, "%s%s", text.size ? "; " : "", slice_of(cJSON_GetStringValue(one)).data);
+    }
+    if (!h.traced && h.is_one_run) {
+        add_untraced_names(&h, &text);
     }
 
-    buf commits = {0};
-    buf_puts(&commits, json_text(stored, "commits"));
-    const size_t count = commits.size ? (size_t)MAX_OF(json_count(stored, "commit_count"), 1) : 0;
-    write_list(w, "New commits", count, &commits, PRIORITY_CHANGES, true);
+    if (h.pass || h.comparison) {
+        const char *commit = h.is_one_run ? commit_of(w, &h) : "";
+        const slice told = text.size ? buf_slice(&text) : slice_of("no change was found");
+        document_item(d, NULL, "%s%s%s: %s", event_of(d, &h), *commit ? ", " : "", commit,
+                      as_prose(d, clipped(d, told, most)));
+    }
+    buf_free(&text);
+    VEC_FREE(&h.others);
 }

@@ -5,6 +5,7 @@
 #include "core/diagnose/headline.h"
 #include "core/parse/diagnostic.h"
 #include "core/parse/severity.h"
+#include "core/report/excerpt.h"
 #include "core/run/environment.h"
 
 #include <string.h>
@@ -131,6 +132,15 @@ static const char *outcome_of(const writer *w)
     return r->dir && r->state != RUN_RUNNING ? outcomes[r->state] : outcomes[RUN_FAILED];
 }
 
+/* A form's heading is fixed. */
+static const char *first_heading(const writer *w)
+{
+    const run *r = w->run;
+    const bool has_failed = r->dir ? r->state == RUN_FAILED || (w->root && r->state != RUN_SUCCEEDED)
+                                   : w->root && !w->diagnosis->shows_success;
+    return w->form == TEMPLATE_GENERIC && !has_failed ? "What happened" : templates[w->form].description;
+}
+
 static void write_title(const writer *w, buf *title)
 {
     document *d = w->doc;
@@ -160,8 +170,9 @@ static void write_footer(writer *w)
     if (leaks_is_complete(w->options.search)) {
         document_text(w->doc, "Secrets are removed. ");
     } else {
-        document_text(w->doc, "Text that looks like a secret is hidden. But the build's secret values are "
-                              "not all known, so look for them before you post this. ");
+        document_text(
+            w->doc,
+            "Text that looks like a secret is hidden, but the build's secret values are not all known. ");
     }
     document_text(w->doc, "The home folder, user and host are shown as %s, %s and %s.", as_code(w->doc, "~"),
                   as_code(w->doc, USER_MARK), as_code(w->doc, HOST_MARK));
@@ -173,7 +184,7 @@ static void add_short_summary(const writer *w, size_t most, buf *out)
     enum { LONGEST_CAUSE = 200 };
     document brief;
     document_init(&brief, w->doc->privacy);
-    document_heading(&brief, 3, templates[w->form].description);
+    document_heading(&brief, 3, first_heading(w));
     if (w->root && most) {
         const slice title = document_cleaned(&brief, slice_of(w->root->title));
         const slice evidence =
@@ -217,17 +228,44 @@ static void gather(writer *w, bug_report *made)
         w->shell = w->is_windows ? SHELL_CMD : SHELL_POSIX;
     }
     w->log_end = read_log_lines(w->doc, run_output(r), LOG_END_LINES, KEEP_END).data;
+    find_failing_step(w);
 
     if (!w->options.is_unredacted) {
-        const char *quoted = w->root
-                                 ? arena_printf(&w->doc->memory, "%s\n%s\n", slice_of(w->root->context).data,
-                                                slice_of(w->root->command).data)
-                                 : "";
+        const char *quoted =
+            arena_printf(&w->doc->memory, "%s\n%.*s\n", slice_of(w->root ? w->root->context : NULL).data,
+                         (int)w->command.size, w->command.data);
         leaks_conclude(w->options.search, r);
         collector_add_text(&w->options.search->secrets, slice_of(quoted));
         leaks_make_privacy(w->options.search, r, slice_of(quoted), &made->hidden);
     }
     w->form = w->options.form == TEMPLATE_DETECTED ? detect_template(w) : w->options.form;
+}
+
+static void write_whole_report(writer *w, bug_report *made)
+{
+    const int32_t level = w->form == TEMPLATE_GENERIC ? 2 : 3;
+    write_title(w, &made->title);
+    document_heading(w->doc, level, first_heading(w));
+    write_failure(w);
+    if (w->run->dir) {
+        write_reproduction(w);
+        write_pin(w);
+        write_findings(w);
+    }
+    document_heading(w->doc, level, templates[w->form].versions);
+    write_versions(w);
+    write_footer(w);
+
+    document_fit(w->doc, REPORT_LIMIT);
+    add_repository(w, &made->repository);
+
+    /* The whole report if a URL has room for it, else its cause. */
+    const size_t room = REPORT_URL_LIMIT - OTHER_URL_PARTS - url_encoded_size(buf_slice(&made->title));
+    report_add_markdown(made, &made->summary);
+    for (size_t most = room; url_encoded_size(buf_slice(&made->summary)) > room; most /= 2) {
+        buf_clear(&made->summary);
+        add_short_summary(w, most, &made->summary);
+    }
 }
 
 bug_report *report_new(const run *r, const diagnosis *found, report_options options)
@@ -240,7 +278,8 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
                 .diagnosis = found,
                 .root = found->causes.count ? &found->causes.items[0] : NULL,
                 .options = options,
-                .doc = &made->body};
+                .doc = &made->body,
+                .cautions = &made->cautions};
     const finding *error = w.root ? NULL : report_check_error(r);
     cause checked;
     if (error) {
@@ -257,31 +296,15 @@ bug_report *report_new(const run *r, const diagnosis *found, report_options opti
     gather(&w, made);
     made->form = w.form;
 
-    const int32_t level = w.form == TEMPLATE_GENERIC ? 2 : 3;
-    write_title(&w, &made->title);
-    document_heading(w.doc, level, templates[w.form].description);
-    write_failure(&w);
-    if (r->dir) {
-        write_reproduction(&w);
-        write_pin(&w);
-        write_findings(&w);
+    if (options.is_short) {
+        buf_puts(&made->title, outcome_of(&w));
+        write_short_report(&w, outcome_of(&w));
+    } else {
+        write_whole_report(&w, made);
     }
-    document_heading(w.doc, level, templates[w.form].versions);
-    write_versions(&w);
-    write_changes(&w);
-    write_footer(&w);
+    write_for_reporter(&w, &made->advice);
 
-    document_fit(w.doc, REPORT_LIMIT);
-    add_repository(&w, &made->repository);
-
-    /* The whole report if a URL has room for it, else its cause. */
-    const size_t room = REPORT_URL_LIMIT - OTHER_URL_PARTS - url_encoded_size(buf_slice(&made->title));
-    report_add_markdown(made, &made->summary);
-    for (size_t most = room; url_encoded_size(buf_slice(&made->summary)) > room; most /= 2) {
-        buf_clear(&made->summary);
-        add_short_summary(&w, most, &made->summary);
-    }
-
+    buf_free(&w.patch);
     pin_free(&w.pin);
     variables_free(&w.env);
     variables_free(&w.versions);
@@ -297,6 +320,8 @@ void report_free(bug_report *made)
         buf_free(&made->title);
         buf_free(&made->repository);
         buf_free(&made->summary);
+        buf_free(&made->cautions);
+        buf_free(&made->advice);
         free(made);
     }
 }

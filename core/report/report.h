@@ -13,6 +13,8 @@
 
 /* GitHub's limit for an issue's body, and what its sign-in page is known to pass on. */
 enum { REPORT_LIMIT = 65536, REPORT_URL_LIMIT = 6000 };
+/* A message in Discord has 2,000 characters at most. */
+enum { SHORT_REPORT_LIMIT = 1500 };
 
 typedef enum {
     TEMPLATE_DETECTED,
@@ -28,6 +30,7 @@ typedef struct {
     report_template form;
     bool includes_patch;
     bool is_unredacted;
+    bool is_short;       /* a few lines, for a chat or a comment */
     leak_search *search; /* one that has been following the run, or NULL */
 } report_options;
 
@@ -39,6 +42,10 @@ typedef struct {
     buf title;      /* one line */
     buf repository; /* "host/owner/name" where it is to be filed; empty if none on GitHub is known */
     buf summary;    /* Markdown that fits in a URL */
+
+    /* Redacted lines for the reporter alone. */
+    buf cautions; /* what to know before filing it */
+    buf advice;   /* what to try */
 } bug_report;
 
 /* Searches the run for secrets as it grows, and leaves the report of a build that went wrong. */

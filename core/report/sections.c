@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_ADVICE = 3000, MOST_ADVICE_BLOCKS = 6 };
+enum { LONGEST_OBSERVED = 3000, MOST_OBSERVED_BLOCKS = 6 };
 enum { MOST_OPEN_LINES = 8, MOST_FINDINGS = 20, MOST_LISTED = 10 };
 
 void write_section_heading(writer *w, const char *text)
@@ -30,14 +30,14 @@ static slice take_block(document *d, slice *rest, bool takes_all)
     return document_keep(d, &block);
 }
 
-void write_advice(document *d, const char *lines)
+void write_observed(document *d, const char *lines)
 {
-    slice rest = document_shortened(d, document_cleaned(d, slice_of(lines)), LONGEST_ADVICE, KEEP_START);
+    slice rest = document_shortened(d, document_cleaned(d, slice_of(lines)), LONGEST_OBSERVED, KEEP_START);
     for (size_t count = 0; slice_trim(rest).size; count++) {
-        const bool is_code = is_indented(rest) || count == MOST_ADVICE_BLOCKS;
-        const slice block = take_block(d, &rest, count == MOST_ADVICE_BLOCKS);
+        const bool is_code = is_indented(rest) || count == MOST_OBSERVED_BLOCKS;
+        const slice block = take_block(d, &rest, count == MOST_OBSERVED_BLOCKS);
         if (!is_code || count == 0) {
-            const char *label = count == 0 ? "What to try:" : NULL;
+            const char *label = count == 0 ? "Also seen:" : NULL;
             document_paragraph(d, label, "%s", is_code ? "" : as_prose(d, block.data));
         }
         if (is_code) {
@@ -154,17 +154,9 @@ static void write_finding(writer *w, const finding *found)
     document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:" : error_label, "%s",
                        as_prose(w->doc, found->summary));
 
-    buf lines = {0};
-    if (found->evidence) {
-        buf_printf(&lines, "%s%s", found->evidence, slice_ends(slice_of(found->evidence), "\n") ? "" : "\n");
-    }
-    const char *lead = "fix: ";
-    for (slice rest = slice_of(found->fix); rest.size; lead = "     ") {
-        const slice line = slice_split(&rest, '\n');
-        buf_printf(&lines, "%s%.*s\n", lead, (int)line.size, line.data);
-    }
-    if (lines.size) {
-        document_block(w->doc, "text", document_keep(w->doc, &lines), KEEP_START);
+    const bool is_the_error = w->root && slice_is(slice_of(found->evidence), w->root->context);
+    if (slice_of(found->evidence).size && !is_the_error) {
+        document_block(w->doc, "text", slice_of(found->evidence), KEEP_START);
     }
 }
 

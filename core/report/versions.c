@@ -343,7 +343,7 @@ static void add_packages(version_list *v, buf *out)
 }
 
 /* The lines in which tools announce themselves. Of a path, only the part that tells a version. */
-static void add_versions_in_log(const run *r, buf *out)
+void add_versions_in_log(const run *r, buf *out)
 {
     enum { MOST_LINES = 30 };
     pattern *banners = pattern_new_search(

@@ -91,6 +91,9 @@ static void poll_report(void *state, run *r)
         diagnosis found = {0};
         s->failures_tried = r->model.failed.count;
         conclude_by_looking(s, r, &found);
+        if (s->has_looked) {
+            publish(s, r, true);
+        }
         diagnosis_free(&found);
     }
 }

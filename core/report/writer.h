@@ -19,7 +19,11 @@ typedef struct {
     variables versions;
     bool is_windows;
     shell_kind shell;
-    const char *log_end; /* its last lines */
+    const char *log_end;   /* its last lines */
+    uint32_t step;         /* that failed, or NO_INDEX */
+    const char *step_name; /* or NULL */
+    slice command;         /* that failed; not cleaned */
+    buf *cautions;
 } writer;
 
 /* report.c */
@@ -30,8 +34,8 @@ const finding *report_check_error(const run *r);
 
 /* sections.c */
 void write_section_heading(writer *w, const char *text);
-/* What to try: sentences as paragraphs, and indented lines as code. Their size is bounded. */
-void write_advice(document *d, const char *lines);
+/* What was seen: sentences as paragraphs, and indented lines as code. Their size is bounded. */
+void write_observed(document *d, const char *lines);
 /* A list of foreign lines. It is folded if it is long, or unless it `may_be_open`. It frees the lines. */
 void write_list(writer *w, const char *name, size_t count, buf *lines, part_priority priority,
                 bool may_be_open);
@@ -41,11 +45,23 @@ void write_pin(writer *w);
 void write_findings(writer *w);
 
 /* failure.c */
-/* The first or last lines of a log, as they showed. */
-slice read_log_lines(document *d, log_source source, size_t count, kept_side side);
+void find_failing_step(writer *w);
+/* The whole build's, in about `most` bytes. */
+const char *build_command_as_code(document *d, const run *r, size_t most);
+const char *utc_time(document *d, int64_t wall_ms);
 void write_failure(writer *w);
 /* `title` is the root's, or its start. */
 void write_headline(document *d, const cause *root, const char *title);
+
+/* short.c */
+/* Foreign text, cleaned and then cut to about `most` bytes. */
+const char *clipped(document *d, slice text, size_t most);
+void write_short_report(writer *w, const char *outcome);
+
+/* reporter.c: words for the reporter, which are no part of the report. */
+/* One sentence, to read before filing. Its secrets are removed here. */
+void tell_reporter(writer *w, const char *format, ...) PRINTF_LIKE(2, 3);
+void write_for_reporter(writer *w, buf *advice);
 
 /* reproduction.c */
 void write_reproduction(writer *w);
@@ -60,6 +76,7 @@ void write_checkout_caveats(writer *w);
 void write_versions(writer *w);
 /* Such as "libdrm 2.4.114", or NULL if the version is not known. */
 const char *project_and_version(writer *w);
+void add_versions_in_log(const run *r, buf *out);
 /* Says so if the torch or Triton that failed is an installed one. */
 void write_installed_package(writer *w);
 
@@ -74,8 +91,11 @@ size_t url_encoded_size(slice text);
 void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json);
 
 /* last_good.c */
-/* What has changed since the last good run, as this machine knows it now. */
+/* What has changed since the failed step last passed and since the last good run, as this machine knows it
+ * now. */
 void last_good_to_json(const run *r, cJSON *document_json);
 void write_changes(writer *w);
+/* The same as one item of a list, with about `most` bytes of each text. Nothing if no pass is known. */
+void write_short_changes(writer *w, size_t most);
 
 #endif

@@ -107,8 +107,9 @@ def test_it_is_in_the_verdict_and_the_report(project, repo):
     passed = passes(project)
     repo.write("main.c", FILES["main.c"].replace("LIMIT", "LIMT"))
     verdict = project.call("--plain", "--", "ninja", status=1).stderr.decode()
-    for text in verdict, project.call("explain").stdout.decode(), project.call("report").stdout.decode():
-        assert f"(run {passed}): an uncommitted edit changed main.c." in " ".join(text.replace("`", "").split())
+    for text in verdict, project.call("explain").stdout.decode():
+        assert f"(run {passed}): an uncommitted edit changed main.c." in " ".join(text.split())
+    assert f"(run `{passed}`, at the same commit):\n\n  - an uncommitted edit changed main.c\n" in project.call("report").stdout.decode()
     assert "file-edited" in facts(project)
 
 

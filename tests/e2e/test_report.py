@@ -45,7 +45,7 @@ def test_its_steps_lead_a_fresh_clone_to_the_same_failure(project, build_dir, co
     assert text == report(project)
     assert text.startswith("# Build fails: `src/main.c:5:12: " + ERROR)
     assert re.findall("^## (.*)", text, re.M) == ["What failed", "Error", "Failing step", "How to reproduce", "Source",
-                                                  "Toolchain findings", "Versions", "Since the last good run"]
+                                                  "Toolchain findings", "Versions"]
     assert "`CMakeFiles/app.dir/src/main.c.o` (1/2)" in text and f"`{commit}`" in text and "CMake version: " in text
     upstream.move_on()
     shutil.rmtree(project.dir / build_dir)
@@ -59,7 +59,7 @@ def test_a_patch_and_a_moved_submodule_are_reproduced(project):
     project.write("src/main.c", "#define USE_ROUND\n" + project.read("src/main.c") + f'\t/* ``` {TOKEN} */\n')
     project.watch("cc", "-Ithird_party/shapes", "-c", "src/main.c", status=1)
     plain, text = report(project), report(project, "--include-patch")
-    assert "src/main.c\n" in plain and "+#define USE_ROUND" not in plain and "--include-patch" in plain
+    assert "src/main.c\n" in plain and "+#define USE_ROUND" not in plain 
     assert f"{moved} third_party/shapes: moved" in text and TOKEN not in text
     upstream.move_on()
     assert f"src/main.c:6:12: {ERROR}" in follow(project, text)
@@ -225,7 +225,7 @@ def test_an_export_gives_the_same_report_to_anyone(project):
     project.watch("sh", "-c", script, env={**env, "USE_X": "0"})
     project.watch("sh", "-c", script, env=env, status=1)
     text = report(project, env=env)
-    assert "~/a.c:1:1: error: [user] on [host] met quentin" in text and "`USE_X`: was `0`, now `1`" in text
+    assert "~/a.c:1:1: error: [user] on [host] met quentin" in text and '`USE_X` is now "1", and was "0"' in text
     assert "marigold" not in text and "tinderbox" not in text
     project.call("export", "-o", "run.zip")
     assert any(name.endswith("report.md") for name in zipfile.ZipFile(project.dir / "run.zip").namelist())
@@ -304,7 +304,7 @@ def test_a_giant_failure_fits_and_the_gh_command_and_link_work(project):
     said = project.call("report", "-o", "my report.md").stderr.decode()
     text = project.read("my report.md")
     assert len(text) <= 65536 and "\na.c:1:1: error: @octocat's $(touch x) broke #12\n" in text
-    assert "Cut to fit" in text and re.search(r"Its command \(105\d\d\d characters\)", text)
+    assert "Cut to fit" in text and re.search(r"Its command, shortened from 105\d\d\d characters", text)
     project.write("gh", '#!/bin/sh\nprintf "%s\\n" "$@"\n', executable=True)
     words = project.bare("sh", "-c", "./" + re.search("^  (gh .*)", said, re.M)[1]).stdout.decode().splitlines()
     title = "Build fails: a.c:1:1: error: @ octocat's $(touch x) broke # 12"
@@ -403,7 +403,7 @@ def test_the_view_follows_the_run_and_saves_and_copies(project, terminal):
 
     until(copied, lambda: window.tmux("show-buffer", status=None))
     window.press("End")
-    window.shows("Since the last good run", "Written by buildsitter")
+    window.shows("Written by buildsitter")
     for outcome in "Saved buildsitter-report.md", "exists", "Saved":
         window.press("s", "Enter")
         window.shows(outcome)
@@ -434,7 +434,7 @@ def test_the_view_saves_and_copies_on_windows(project, terminal):
 
 
 def test_a_bracket_of_the_sentence_stays_out_of_the_code(project):
-    project.write("../config/buildsitter/rules/own.yaml", "rules: [{id: a, title: T, match: no seat, advice: 'Name it (with -DSEAT=1).'}]")
+    project.write("../config/buildsitter/rules/own.yaml", "rules: [{id: a, title: 'No seat (with -DSEAT=1)', match: no seat, advice: Ask.}]")
     text = report(project, project.write("build.log", "lm: error: no seat\n"))
-    advice = next(line for line in text.splitlines() if "What to try" in line)
-    assert "`)" in advice and all(span.count("(") == span.count(")") for span in advice.split("`")[1::2])
+    cause = next(line for line in text.splitlines() if line.startswith("**Cause"))
+    assert "`)" in cause and all(span.count("(") == span.count(")") for span in cause.split("`")[1::2])

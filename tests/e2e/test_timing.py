@@ -254,7 +254,8 @@ def test_the_last_good_run_is_the_latest_that_built_this_project(project):
     run("ninja", env={"BREAK": "1"})
     failed = run("ninja", env={"BREAK": "1"})
     run("ninja")
-    assert good in project.call("report", failed).stdout.decode().partition("Since the last good run")[2]
+    assert json.loads(project.read(f"../home/runs/{failed}/report.json"))["last_good"]["run"] == good
+    assert good in project.call("report", failed).stdout.decode().partition("## Error")[0]
 
 
 def test_a_step_of_make_has_a_usual_time(project):

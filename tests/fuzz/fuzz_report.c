@@ -1,4 +1,5 @@
 /* Any text, as a log and as every text of a cause: the report fits, and parses back to no link or markup. */
+#include "core/report/command.h"
 #include "core/report/report.h"
 #include "core/report/writer.h"
 #include "tests/fuzz/fuzz.h"
@@ -36,14 +37,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         configuration_to_json(r, &(secret_context){0}, r->documents[DOCUMENT_REPORT].json);
     }
     diagnosis found = {0};
-    const cause root = {"unknown",        text, text, text, text, .step = NO_INDEX, .command = text,
-                        .step_name = text};
+    const cause root = {
+        "unknown",       text, text, text, text, .step = NO_INDEX, .command = text, .step_name = text,
+        .observed = text};
     VEC_PUSH(&found.causes, root);
-    bug_report *made = report_new(r, &found, (report_options){0});
+    bug_report *made = report_new(r, &found, (report_options){.is_short = size % 5 == 0});
     buf markdown = {0};
     report_add_markdown(made, &markdown);
     check_markdown(&markdown);
     add_github_repository(text, &markdown);
+    command_add_shortened(&markdown, slice_of(text), slice_head(slice_of(text), size / 4), "header");
+    command_add_outline(&markdown, slice_of(text));
     buf_free(&markdown);
     report_free(made);
     diagnosis_free(&found);

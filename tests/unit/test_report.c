@@ -46,7 +46,7 @@ static cause hostile_cause(uint64_t *seed, arena *memory, uint32_t size)
                   .context = arena_copy(memory, buf_slice(&context)),
                   .step = NO_INDEX};
     made.title = hostile(seed, memory, size, false);
-    made.advice = hostile(seed, memory, size, true);
+    made.observed = made.advice = hostile(seed, memory, size, true);
     made.command = hostile(seed, memory, size * 4, false);
     made.command_dir = hostile(seed, memory, size, true);
     made.step_name = hostile(seed, memory, size, true);
@@ -136,6 +136,23 @@ static void assert_inert(cmark_node *root)
     pattern_free(fold);
 }
 
+static void check_short_report(const run *r, const diagnosis *found)
+{
+    bug_report *made = report_new(r, found, (report_options){.is_short = true});
+    buf text = {0};
+    report_add_markdown(made, &text);
+    assert_in_range(text.size, 1, SHORT_REPORT_LIMIT);
+    cmark_node *back = cmark_parse_document(text.data, text.size, CMARK_OPT_DEFAULT);
+    assert_inert(back);
+
+    buf_add(&text, buf_slice(&made->cautions));
+    assert_false(slice_has(buf_slice(&text), "marigold") || slice_has(buf_slice(&text), "a1B2c3"));
+    assert_false(slice_has(buf_slice(&text), "hunter2"));
+    cmark_node_free(back);
+    buf_free(&text);
+    report_free(made);
+}
+
 /* True if something was cut. */
 static bool check_report(uint64_t seed, uint32_t size)
 {
@@ -166,6 +183,8 @@ static bool check_report(uint64_t seed, uint32_t size)
     report_add_html(made, &other);
     assert_false(slice_has(buf_slice(&other), "<script") || slice_has(buf_slice(&other), "<b>"));
     buf_add(&other, buf_slice(&markdown));
+    buf_add(&other, buf_slice(&made->advice));
+    check_short_report(r, &found);
     assert_false(slice_has(buf_slice(&other), "marigold") || slice_has(buf_slice(&other), "a1B2c3"));
     assert_false(slice_has(buf_slice(&other), "hunter2"));
     const bool was_cut = slice_has(buf_slice(&markdown), "Cut to fit");

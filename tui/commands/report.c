@@ -12,10 +12,13 @@ static bool read_options(const arguments *given, report_options *options, buf *e
     os_file_info written;
     os_file_info read;
     *options = (report_options){.includes_patch = given->options[OPTION_INCLUDE_PATCH] != NULL,
-                                .is_unredacted = given->options[OPTION_NO_REDACT] != NULL};
+                                .is_unredacted = given->options[OPTION_NO_REDACT] != NULL,
+                                .is_short = given->options[OPTION_SHORT] != NULL};
 
     if (format && strcmp(format, "html") != 0 && strcmp(format, "md") != 0) {
         buf_printf(error, "there is no format '%s'; choose md or html", format);
+    } else if (options->is_short && options->includes_patch) {
+        buf_puts(error, "--short has no room for a patch; leave out --short or --include-patch");
     } else if (output && given->run && os_identify(output, &written) && os_identify(given->run, &read) &&
                !read.is_stream && written.identity == read.identity && written.size == read.size &&
                written.mtime_ns == read.mtime_ns) {
@@ -24,6 +27,18 @@ static bool read_options(const arguments *given, report_options *options, buf *e
         report_template_named(given->options[OPTION_TEMPLATE], &options->form, error);
     }
     return error->size == 0;
+}
+
+static void say_to_reporter(const bug_report *made)
+{
+    enum { WIDTH = 100 };
+    if (made->advice.size) {
+        buf text = {0};
+        say("what to try (this is not in the report):");
+        add_advice(&text, "  ", made->advice.data, WIDTH);
+        os_print(OS_STDERR, slice_of(temp_take(&text)));
+    }
+    say_lines(buf_text(&made->cautions));
 }
 
 /* Each stands alone on its line, so that it can be copied whole. */
@@ -66,7 +81,7 @@ static const char *same_report(const run *r, const bug_report *made)
     return is_same ? path : NULL;
 }
 
-static int32_t deliver(const run *r, const bug_report *made, const char *output, slice format)
+static int32_t deliver(const run *r, const bug_report *made, const char *output, slice format, bool is_short)
 {
     /* Markdown holds the log's own markup, so a browser gets it only escaped. */
     const bool is_page = slice_is(format, "html") || report_is_page_name(output ? output : "/dev/stdout");
@@ -90,6 +105,9 @@ static int32_t deliver(const run *r, const bug_report *made, const char *output,
         status = fail_with(&error, BAD_USAGE);
     }
     if (status == 0) {
+        say_to_reporter(made);
+    }
+    if (status == 0 && !is_short) {
         say_how_to_file(made, body_file);
     }
     buf_free(&text);
@@ -111,10 +129,7 @@ int32_t command_report(const arguments *given)
     say_lines(temp_take(&error));
     bug_report *made = report_new(r, &found, options);
     const int32_t status = deliver(r, made, slice_is(slice_of(output), "-") ? NULL : output,
-                                   slice_of(given->options[OPTION_FORMAT]));
-    if (options.is_unredacted) {
-        say("it is not redacted: read it for secrets before you post it");
-    }
+                                   slice_of(given->options[OPTION_FORMAT]), options.is_short);
 
     report_free(made);
     diagnosis_free(&found);

@@ -12,6 +12,7 @@ typedef struct {
     diagnoser *reader;
     leak_search leaks;
     bug_report *made;
+    diagnosis found; /* that it was made from */
     page text;
     uint64_t revision; /* of the run, when the report was written */
     uint64_t stage;
@@ -79,6 +80,18 @@ static void add_blocks(page *p, const theme *t, cmark_node *parent)
     }
 }
 
+static void add_notes(page *p, const bug_report *made)
+{
+    for (slice rest = buf_slice(&made->cautions); rest.size;) {
+        page_add(p, ROLE_FAINT, slice_of("For you, not in the report: "));
+        page_add(p, ROLE_WARNING, slice_split(&rest, '\n'));
+        page_end_line(p, CODE_INDENT);
+    }
+    if (made->cautions.size) {
+        page_end_line(p, 0);
+    }
+}
+
 /* Changes when the report would say something quite new. */
 static uint64_t stage_of(const run *r)
 {
@@ -113,17 +126,16 @@ static bool work(dashboard *d, void *state)
         }
     }
 
-    diagnosis found = {0};
-    diagnoser_conclude(s->reader, r, &found);
+    diagnoser_conclude(s->reader, r, &s->found);
     report_free(s->made);
-    s->made = report_new(r, &found, (report_options){.search = &s->leaks});
+    s->made = report_new(r, &s->found, (report_options){.search = &s->leaks});
     s->revision = revision;
     s->stage = stage_of(r);
     s->written_ms = os_now_ms();
 
     page_clear(&s->text);
+    add_notes(&s->text, s->made);
     add_blocks(&s->text, &d->theme, s->made->body.root);
-    diagnosis_free(&found);
     return true;
 }
 
@@ -137,10 +149,17 @@ static void draw(dashboard *d, void *state, rect area)
     }
 }
 
+static void copy(dashboard *d, const bug_report *made, const char *name)
+{
+    buf markdown = {0};
+    report_add_markdown(made, &markdown);
+    desktop_copy(d, slice_of(temp_take(&markdown)), name);
+}
+
 static bool act(dashboard *d, void *state, action a)
 {
     report_screen *s = state;
-    if (a != ACTION_SAVE_REPORT && a != ACTION_COPY_REPORT) {
+    if (a != ACTION_SAVE_REPORT && a != ACTION_COPY_REPORT && a != ACTION_COPY_SHORT) {
         return page_move(&s->text, a);
     }
 
@@ -148,10 +167,13 @@ static bool act(dashboard *d, void *state, action a)
         dashboard_say(d, "The report is not written yet: the log is still being read.");
     } else if (a == ACTION_SAVE_REPORT) {
         dashboard_ask(d, "Save as (" DEFAULT_FILE "; .html for a web page)");
+    } else if (a == ACTION_COPY_REPORT) {
+        copy(d, s->made, "the report");
     } else {
-        buf markdown = {0};
-        report_add_markdown(s->made, &markdown);
-        desktop_copy(d, slice_of(temp_take(&markdown)), "the report");
+        bug_report *brief =
+            report_new(d->run, &s->found, (report_options){.is_short = true, .search = &s->leaks});
+        copy(d, brief, "the short report");
+        report_free(brief);
     }
     return true;
 }
@@ -186,6 +208,7 @@ static void release(void *state)
     report_screen *s = state;
     diagnoser_free(s->reader);
     report_free(s->made);
+    diagnosis_free(&s->found);
     leaks_free(&s->leaks);
     page_free(&s->text);
     buf_free(&s->existing_path);

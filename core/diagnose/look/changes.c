@@ -139,7 +139,7 @@ static void add_time(buf *out, int64_t wall_ms)
     buf_add(out, (slice){text, strftime(text, sizeof text, "%Y-%m-%d %H:%M", &local)});
 }
 
-static void add_heading(const change_search *s, buf *out)
+static const char *event_of(const last_pass *pass)
 {
     static const char *const events[] = {
         [PASS_STEP] = "this step last passed",
@@ -150,19 +150,42 @@ static void add_heading(const change_search *s, buf *out)
         [PASS_FURTHER] = "a build got further",
         [PASS_UNRECORDED] = "this step last passed",
     };
-    const last_pass *pass = &s->pass;
-    buf_printf(out, "Since %s (",
-               pass->kind == PASS_STEP && !pass->is_latest ? "this step passed" : events[pass->kind]);
-    if (!pass->run) {
-        add_time(out, pass->ended_ms);
+    return pass->kind == PASS_STEP && !pass->is_latest ? "this step passed" : events[pass->kind];
+}
+
+/* NULL unless the step passed in another build folder. */
+static const char *other_build_folder(const change_search *s)
+{
+    const char *then = s->pass.run ? run_build_dir(s->pass.run) : NULL;
+    const char *now = run_build_dir(s->look->run);
+    return then && now && strcmp(then, now) != 0 ? short_text_of(s, path_base(slice_of(then))) : NULL;
+}
+
+static void add_heading(const change_search *s, buf *out)
+{
+    const char *folder = other_build_folder(s);
+    buf_printf(out, "Since %s (", event_of(&s->pass));
+    if (s->pass.run) {
+        buf_printf(out, "run %s", s->pass.run->meta.id);
     } else {
-        const char *dir = run_build_dir(pass->run);
-        buf_printf(out, "run %s", pass->run->meta.id);
-        if (dir && run_build_dir(s->look->run) && !slice_is(slice_of(dir), run_build_dir(s->look->run))) {
-            buf_printf(out, ", in the build folder %s", short_text_of(s, path_base(slice_of(dir))));
-        }
+        add_time(out, s->pass.ended_ms);
+    }
+    if (folder) {
+        buf_printf(out, ", in the build folder %s", folder);
     }
     buf_puts(out, "): ");
+}
+
+/* Returns the list for the changes. */
+static cJSON *store_pass(const change_search *s, bool has_more)
+{
+    cJSON *stored = s->look->last_pass = cJSON_CreateObject();
+    json_add_text(stored, "event", event_of(&s->pass));
+    json_add_text(stored, "run", s->pass.run ? s->pass.run->meta.id : NULL);
+    json_add_count(stored, "wall_ms", s->pass.ended_ms);
+    json_add_text(stored, "build_folder", other_build_folder(s));
+    cJSON_AddBoolToObject(stored, "has_more", has_more);
+    return cJSON_AddArrayToObject(stored, "changes");
 }
 
 static void add_lines(change_search *s)
@@ -171,6 +194,7 @@ static void add_lines(change_search *s)
         MIN_OF(s->setup_phrases.count, s->source_phrases.count ? MOST_SETUP_LINES : MOST_LINES);
     const size_t source_count = MIN_OF(s->source_phrases.count, MOST_LINES - MAX_OF(setup_count, 1));
     const size_t others = s->unlisted_count + s->source_phrases.count - source_count;
+    cJSON *stored = store_pass(s, others > 0);
     buf *out = &s->look->advice;
     for (size_t i = 0; i < source_count + setup_count; i++) {
         if (i == 0) {
@@ -179,8 +203,10 @@ static void add_lines(change_search *s)
             buf_puts(out, "Also, ");
         }
 
-        buf_puts(out,
-                 i < source_count ? s->source_phrases.items[i] : s->setup_phrases.items[i - source_count]);
+        const char *phrase =
+            i < source_count ? s->source_phrases.items[i] : s->setup_phrases.items[i - source_count];
+        json_add_text(stored, NULL, phrase);
+        buf_puts(out, phrase);
         buf_puts(out, i + 1 == source_count && others ? ". Its inputs had other changes too.\n" : ".\n");
     }
     buf_add(out, buf_slice(&s->remedy));

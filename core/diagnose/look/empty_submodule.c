@@ -88,13 +88,12 @@ static void advise(look *l, const source_pin *pin, const pin_module *module, err
         look_add_fact(l, "empty-submodule");
         l->reason = arena_printf(l->memory, "The submodule %s is not checked out", path);
         l->settles = true;
-        buf_printf(&l->advice, "The submodule %s is empty. Check it out:\n", path);
+        look_state(l, "The submodule %s is empty. ", path);
     } else {
-        buf_printf(&l->advice, "The submodule %s is empty, and the file may belong there. Check it out:\n",
-                   path);
+        look_state(l, "The submodule %s is empty, and the file may belong there. ", path);
     }
 
-    buf_puts(&l->advice, "  git -C ");
+    buf_puts(&l->advice, "Check it out:\n  git -C ");
     shell_add_word(&l->advice, l->shell, slice_of(printable_name(l, slice_of(pin->root))));
     buf_puts(&l->advice, " submodule update --init --recursive\n");
 }

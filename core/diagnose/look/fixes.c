@@ -13,6 +13,14 @@ void step_say(failed_step *step, const char *format, ...)
     buf_putc(&step->look->advice, '\n');
 }
 
+void step_saw(failed_step *step, const char *format, ...)
+{
+    buf text = {0};
+    BUF_PRINTF_REST(&text, format);
+    look_state(step->look, "%s\n", buf_text(&text));
+    buf_free(&text);
+}
+
 static const char *native_spelling(const failed_step *step, const char *path)
 {
     buf text = {0};
@@ -330,7 +338,7 @@ const char *fix_unmade_output(failed_step *step, slice name, slice other, const 
         return NULL;
     }
 
-    step_say(step, "%s is the output of a step that had not run yet.", shown_path(step, path));
+    step_saw(step, "%s is the output of a step that had not run yet.", shown_path(step, path));
     fix_dependency(step, "Add", path);
     if (by_ninja || step->driver == DRIVER_MAKE) {
         buf command = {0};
@@ -356,7 +364,7 @@ bool fix_late_output(failed_step *step, const char *path)
         return false;
     }
 
-    step_say(step, "%s is there now. It was written during this build, too late for this step.",
+    step_saw(step, "%s is there now. It was written during this build, too late for this step.",
              shown_path(step, path));
     step_say(step, "Build again to go on.");
     fix_dependency(step, "If a step of the build makes it, add", path);

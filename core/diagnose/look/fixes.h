@@ -6,6 +6,8 @@
 
 /* Appends a line of advice. */
 void step_say(failed_step *step, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for a line that only says what was seen. */
+void step_saw(failed_step *step, const char *format, ...) PRINTF_LIKE(2, 3);
 /* For a sentence: from the folder in which the user started the build, if it is in there. */
 const char *shown_path(const failed_step *step, const char *path);
 /* Such as "x86" or "Windows on x64". */

@@ -155,7 +155,7 @@ static bool is_include_root(const header_search *h, const found_file *file, cons
 static void say_where(header_search *h, const char *root)
 {
     failed_step *step = &h->step;
-    step_say(step, "%s is in %s, which %s.", h->name, shown_path(step, root),
+    step_saw(step, "%s is in %s, which %s.", h->name, shown_path(step, root),
              step->is_command_whole ? "is not on this command's include path"
                                     : "the compiler did not search");
 }
@@ -230,7 +230,7 @@ static void report_several(header_search *h, const found_files *best)
         buf_printf(&list, "%s%s", i ? ", " : "", shown_path(step, root_of(h, best->items[i].path)));
     }
 
-    step_say(step, "Several folders that the compiler did not search have %s: %s%s.", h->name,
+    step_saw(step, "Several folders that the compiler did not search have %s: %s%s.", h->name,
              buf_text(&list), best->count > MOST_SHOWN ? " and more" : "");
     if (owner_of(step->look->run, slice_of(best->items[0].path)) != OWNER_TOOLCHAIN) {
         fix_include_folder(step, "Choose the right one. For the first, add", root_of(h, best->items[0].path));
@@ -348,7 +348,7 @@ static bool report_template(header_search *h)
     }
 
     const char *shown = shown_path(step, template->path);
-    step_say(step, "%s has not been made from its template, %s.", h->name, shown);
+    step_saw(step, "%s has not been made from its template, %s.", h->name, shown);
     if (has_extension(slice_of(shown), "dist example sample default")) {
         step_say(step, "Copy the template to %s, and fill it in.", h->base.data);
     } else if (step->driver == DRIVER_CMAKE || step->driver == DRIVER_MESON) {
@@ -371,13 +371,13 @@ static bool report_near(header_search *h, near_header nearest)
     failed_step *step = &h->step;
     const char *standard = header_near_standard(h);
     if (nearest.distance == 0) {
-        step_say(step, "There is %s, whose name differs only in case. Case counts on this file system.",
+        step_saw(step, "There is %s, whose name differs only in case. Case counts on this file system.",
                  shown_path(step, nearest.path));
         fix_spelling(h, "Write", nearest.spelling);
         step->look->settles = can_edit_includer(h);
     } else if ((nearest.path || standard) && can_edit_includer(h)) {
         const bool is_own = nearest.path && places_in_project(step, nearest.path);
-        step_say(step, "A header with a similar name exists: %s.",
+        step_saw(step, "A header with a similar name exists: %s.",
                  standard && !is_own ? standard : shown_path(step, nearest.path));
         fix_spelling(h, "If that is the one you mean, write",
                      standard && !is_own ? standard : nearest.spelling);
@@ -408,7 +408,7 @@ static bool report_other_folder(header_search *h)
         return false;
     }
 
-    step_say(step, "The project has a file of that name in another folder: %s.", shown_path(step, found));
+    step_saw(step, "The project has a file of that name in another folder: %s.", shown_path(step, found));
     if (spelling_of(h, found)) {
         fix_spelling(h, "If that is the one you mean, write", spelling_of(h, found));
     } else {
@@ -428,7 +428,7 @@ static void report_nowhere(header_search *h)
     }
 
     if (!step->search.is_partial && !h->is_standard && !step->look->clues->is_deleted) {
-        step_say(step, "A search of the project and of the usual include folders did not find %s.", h->name);
+        step_saw(step, "A search of the project and of the usual include folders did not find %s.", h->name);
     }
 }
 

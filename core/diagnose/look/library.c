@@ -133,12 +133,12 @@ static void report_usable(library_search *s, const found_file *file)
 
     if (has_folder ||
         (s->is_file && !step->is_msvc_style && !slice_has(slice_of(step->look->cause->evidence), "-l:"))) {
-        step_say(step, "%s is in %s. If that is the one you mean, give the link that path instead.", name,
-                 shown_path(step, dir));
+        look_state(step->look, "%s is in %s. ", name, shown_path(step, dir));
+        step_say(step, "If that is the one you mean, give the link that path instead.");
         return;
     }
 
-    step_say(step, "%s is in %s, which %s.", name, shown_path(step, dir),
+    step_saw(step, "%s is in %s, which %s.", name, shown_path(step, dir),
              step->is_command_whole ? "is not among this link's library folders"
                                     : "the linker did not search");
     if (!is_toolchain || path_has_folder(slice_of(dir), "cuda targets")) {
@@ -153,12 +153,12 @@ static void report_versioned(library_search *s, const found_file *file)
     const char *name = path_base(slice_of(file->path)).data;
     const char *link = arena_printf(step->memory, "lib%.*s.so", (int)s->stem.size, s->stem.data);
     if (s->is_static || has_extension(s->name, "a") || slice_has(s->name, ".so.")) {
-        step_say(step, "There is %s, but this link needs another file of that library.",
+        step_saw(step, "There is %s, but this link needs another file of that library.",
                  shown_path(step, file->path));
         return;
     }
 
-    step_say(step, "There is %s, but not the link %s, which the linker needs.", shown_path(step, file->path),
+    step_saw(step, "There is %s, but not the link %s, which the linker needs.", shown_path(step, file->path),
              link);
     if (owner_of(step->look->run, slice_of(file->path)) == OWNER_SYSTEM) {
         step_say(step, "That link comes with the library's development package.");
@@ -195,7 +195,7 @@ static void report_other_name(library_search *s, const found_file *file, library
                    : arena_printf(step->memory, "-l:%s", word);
     }
 
-    step_say(step, "A library with a similar name exists: %s.", shown_path(step, file->path));
+    step_saw(step, "A library with a similar name exists: %s.", shown_path(step, file->path));
     step_say(step, "If that is the one you mean, link %s instead of %s%s.", word, option, s->name.data);
     if (!is_searched(s, file->path) && step->driver != DRIVER_CMAKE && !path_folder(s->name).size) {
         step_say(step, "Its folder must then be among the link's library folders too.");
@@ -214,20 +214,20 @@ static void report_match(library_search *s, const found_file *file, library_matc
         report_usable(s, file);
         break;
     case MATCH_DANGLING:
-        step_say(step, "%s is a link to a file that does not exist. Restore that file, or correct the link.",
-                 shown);
+        look_state(step->look, "%s is a link to a file that does not exist. ", shown);
+        step_say(step, "Restore that file, or correct the link.");
         step->look->settles = file->place == PLACE_PROJECT;
         break;
     case MATCH_VERSIONED:
         report_versioned(s, file);
         break;
     case MATCH_SHARED_ONLY:
-        step_say(step, "There is %s, but this link is static and needs lib%s.a.", shown, s->name.data);
+        step_saw(step, "There is %s, but this link is static and needs lib%s.a.", shown, s->name.data);
         step_say(step, "Build or install the static library, or link this one without -static or -Bstatic.");
         step->look->settles = true;
         break;
     case MATCH_DLL:
-        step_say(step, "There is %s, but its import library was not found.", shown);
+        step_saw(step, "There is %s, but its import library was not found.", shown);
         step_say(step, "%s",
                  file->place == PLACE_PROJECT
                      ? "A DLL that exports nothing gets none. If you build this one, mark its functions "
@@ -236,7 +236,7 @@ static void report_match(library_search *s, const found_file *file, library_matc
         step->look->settles = file->place == PLACE_PROJECT;
         break;
     case MATCH_OTHER_MACHINE:
-        step_say(step, "%s is for %s, so this link cannot use it.", shown, shown_platform(step, info));
+        step_saw(step, "%s is for %s, so this link cannot use it.", shown, shown_platform(step, info));
         look_add_fact(step->look, "other-architecture");
         break;
     default:
@@ -310,7 +310,7 @@ static void report(library_search *s)
 
     places_search_outside(step, WANT_LIBRARIES, &s->given, filter, &s->files);
     if (!report_best(s, MATCH_NEAR) && !step->search.is_partial) {
-        step_say(step, "A search of the project and of the usual library folders found no usable %s%s.",
+        step_saw(step, "A search of the project and of the usual library folders found no usable %s%s.",
                  s->is_file ? "" : "library for -l", s->name.data);
     }
 }

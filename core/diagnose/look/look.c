@@ -15,6 +15,16 @@ void look_add_fact(look *l, const char *name)
     buf_printf(&l->facts, "%s ", name);
 }
 
+void look_state(look *l, const char *format, ...)
+{
+    const size_t start = l->advice.size;
+    BUF_PRINTF_REST(&l->advice, format);
+
+    const slice sentence = slice_trim(slice_from(buf_slice(&l->advice), start));
+    buf_add(&l->observed, sentence);
+    buf_puts(&l->observed, slice_ends(sentence, ".") ? "\n" : ".\n");
+}
+
 bool look_is_late(const look *l)
 {
     return work_clock_ms() >= l->deadline_ms;
@@ -36,6 +46,7 @@ static cJSON *look_to_json(const look *l, look_position position)
     json_add_text(object, "facts", buf_text(&l->facts));
     json_add_text(object, "reason", l->reason);
     json_add_text(object, position == LOOK_FIRST ? "first" : "last", buf_text(&l->advice));
+    json_add_text(object, "observed", buf_text(&l->observed));
     cJSON_AddBoolToObject(object, "settles", l->settles);
     return object;
 }
@@ -71,7 +82,11 @@ void looks_take(run *r, const cause *root)
         l.deadline_ms = MIN_OF(deadline_ms, work_clock_ms() + limit_ms * ONE_LOOK_PERCENT / 100);
         kinds[i]->take(&l);
         cJSON_AddItemToArray(seen, look_to_json(&l, kinds[i]->position));
+        if (l.last_pass) {
+            cJSON_AddItemToObject(json, "last_pass", l.last_pass);
+        }
         buf_free(&l.facts);
+        buf_free(&l.observed);
         buf_free(&l.advice);
     }
 
@@ -127,6 +142,18 @@ void looks_add_advice(const run *r, const cause *c, look_position position, buf 
         buf_add(out, lines);
         buf_puts(out, lines.size && !slice_ends(lines, "\n") ? "\n" : "");
     }
+}
+
+void looks_add_observed(const run *r, const cause *c, buf *out)
+{
+    for (const cJSON *one = first_stored(r, c); one; one = one->next) {
+        buf_add(out, slice_of(json_text(one, "observed")));
+    }
+}
+
+const cJSON *looks_last_pass(const run *r, const cause *c)
+{
+    return looks_are_about(r, c) ? json_get(r->documents[DOCUMENT_LOOKS].json, "last_pass") : NULL;
 }
 
 bool looks_can_see(slice fact)

@@ -33,6 +33,8 @@ typedef struct {
 
     buf facts;          /* names, each with a space after it. A rule asks for one as "seen NAME". */
     buf advice;         /* whole lines. One that starts with two spaces is a command. */
+    buf observed;       /* those of its sentences that only say what was seen, one a line */
+    cJSON *last_pass;   /* when the step last passed, and what has changed since; or NULL */
     const char *reason; /* a certain one that says more than the tool's message, or NULL */
     bool settles;       /* guesses and general advice are no longer needed */
 } look;
@@ -53,6 +55,8 @@ extern const look_kind library_look;
 extern const look_kind symbol_look;
 
 void look_add_fact(look *l, const char *name);
+/* Appends to the advice a sentence that only says what was seen. A report has these, and no other advice. */
+void look_state(look *l, const char *format, ...) PRINTF_LIKE(2, 3);
 bool look_is_late(const look *l);
 /* As words_include, but case counts: -g is not -G. */
 bool words_include_exact(const char *words, slice word);
@@ -66,6 +70,9 @@ bool looks_have_fact(const run *r, const cause *c, slice name);
 bool looks_have_settled(const run *r, const cause *c);
 const char *looks_reason(const run *r, const cause *c);
 void looks_add_advice(const run *r, const cause *c, look_position position, buf *out);
+void looks_add_observed(const run *r, const cause *c, buf *out);
+/* An object as docs/reference/run-format.md has it, or NULL. */
+const cJSON *looks_last_pass(const run *r, const cause *c);
 /* Whether any look has this among its facts. */
 bool looks_can_see(slice fact);
 

@@ -110,7 +110,7 @@ static void advise_on_place(look *l, const char *name, program_place place)
     const char *dir = parent_path(l->memory, place.path);
     look_add_fact(l, "program-elsewhere");
     l->settles = true;
-    buf_printf(&l->advice, "%s is in %s, which is not on PATH. ", shown(l, name), shown(l, dir));
+    look_state(l, "%s is in %s, which is not on PATH. ", shown(l, name), shown(l, dir));
 
     /* Only cmd.exe keeps what a batch file sets. */
     const bool is_batch = slice_ends(slice_of(place.setup), ".bat");
@@ -138,7 +138,7 @@ static void advise_on_interpreter(program_search *s, const char *path, const cha
     l->reason = arena_printf(l->memory, "The interpreter of %s is missing: %s",
                              printable_name(l, path_base(slice_of(path))), shown(l, interpreter));
     l->settles = true;
-    buf_printf(&l->advice, "%s exists, but its first line names %s, which does not. ", shown(l, path),
+    look_state(l, "%s exists, but its first line names %s, which does not. ", shown(l, path),
                shown(l, interpreter));
 
     const slice base = path_base(slice_of(interpreter));
@@ -199,8 +199,8 @@ static void advise_on_near_name(program_search *s, const char *program)
 
     const char *right = arena_printf(l->memory, "%.*s%s", (int)folder.size, folder.data, found.name);
     look_add_fact(l, "near-program");
-    buf_printf(&l->advice, "%s%s %s", openings[found.relation],
-               found.relation == PROGRAM_TYPO ? "" : ", named", shown(l, right));
+    look_state(l, "%s%s %s", openings[found.relation], found.relation == PROGRAM_TYPO ? "" : ", named",
+               shown(l, right));
     spelling_end_with_command(l, slice_of(program), slice_of(right));
 
     /* The build may really need the version that it names. */
@@ -216,7 +216,7 @@ static bool advise_on_other_folder(program_search *s, const char *program)
         const char *path = path_is_absolute(slice_of(program)) ? program_find(s, name) : NULL;
         if (path) {
             look_add_fact(l, "program-elsewhere");
-            buf_printf(&l->advice, "%s does not exist, but PATH has %s", shown(l, program), shown(l, path));
+            look_state(l, "%s does not exist, but PATH has %s", shown(l, program), shown(l, path));
             spelling_end_with_command(l, slice_of(program), slice_of(path));
         }
         return path != NULL;
@@ -226,8 +226,8 @@ static bool advise_on_other_folder(program_search *s, const char *program)
     if (program_find(s, here) && program_is_runnable(program_find(s, here))) {
         look_add_fact(l, "program-elsewhere");
         l->settles = true;
-        buf_printf(&l->advice, "%s is in the folder where the command ran, which is not on PATH. Write %s",
-                   shown(l, name), shown(l, here));
+        look_state(l, "%s is in the folder where the command ran, which is not on PATH. ", shown(l, name));
+        buf_printf(&l->advice, "Write %s", shown(l, here));
         spelling_end_with_command(l, slice_of(name), slice_of(here));
         return true;
     }
@@ -264,10 +264,9 @@ static void take(look *l)
     const bool is_on_path =
         found.path && !path_folder(slice_of(program)).size && program_is_runnable(found.path);
     if (is_on_path && l->cause->missing && !l->advice.size) {
-        buf_printf(&l->advice,
-                   "The PATH that the build started with has %s. So check first whether the step has a PATH "
-                   "of its own, or runs in a container.\n",
-                   shown(l, found.path));
+        look_state(l, "The PATH that the build started with has %s. ", shown(l, found.path));
+        buf_puts(&l->advice,
+                 "So check first whether the step has a PATH of its own, or runs in a container.\n");
     }
     program_search_free(&s);
 }

@@ -52,11 +52,10 @@ static bool explain_product(change_search *s, slice name)
     const bool is_other_machine = old != MACHINE_UNKNOWN && wanted != MACHINE_UNKNOWN && old != wanted &&
                                   (maker || !path_folder(name).size);
     if (change) {
-        buf_printf(&l->advice,
-                   "%s dates from run %s, and this build did not make it again. Since then, %s.\n",
+        look_state(l, "%s dates from run %s, and this build did not make it again. Since then, %s.\n",
                    short_text_of(s, name), maker->meta.id, change);
     } else if (is_other_machine) {
-        buf_printf(&l->advice, "%s is an older object for %s, and this build makes objects for %s.\n",
+        look_state(l, "%s is an older object for %s, and this build makes objects for %s.\n",
                    short_text_of(s, name), machine_name(old), machine_name(wanted));
     }
     if (change || is_other_machine) {

@@ -125,10 +125,10 @@ static void fix_object(definition_search *s, const char *lead, const definition 
     const slice target = lazy_group(&cmake_object, slice_of(d->file.path), "target");
     for (size_t i = 0; target.size && i < s->inputs.count; i++) {
         if (slice_equal(library_stem(slice_of(s->inputs.items[i].path)), target)) {
-            step_say(step,
-                     "That object was compiled for %s, which is linked but does not offer the symbol. If it "
-                     "is a DLL or a shared library, export the symbol%s.",
-                     shown_path(step, s->inputs.items[i].path),
+            look_state(step->look,
+                       "That object was compiled for %s, which is linked but does not offer the symbol. ",
+                       shown_path(step, s->inputs.items[i].path));
+            step_say(step, "If it is a DLL or a shared library, export the symbol%s.",
                      step->is_for_windows ? " with __declspec(dllexport)" : "");
             return;
         }
@@ -159,7 +159,7 @@ static bool report_elsewhere(definition_search *s, bool must_be_likely)
     const slice option = step_knows(step, "link");
     const bool is_from_option = option.size && !slice_starts(option, "-l") && d->file.place == PLACE_SYSTEM;
     const char *what = d->relation == RELATION_SAME ? "" : "a function named ";
-    step_say(step, "%s defines %s%s%s.", symbol_shown_file(s, d), what, symbol_shown(s),
+    step_saw(step, "%s defines %s%s%s.", symbol_shown_file(s, d), what, symbol_shown(s),
              step->is_command_whole ? ", and it is not in the link command" : "");
     if (d->info.kind == BINARY_OBJECT) {
         fix_object(s, may_be_mock ? "If that is the one you mean, add" : "Add", d);
@@ -239,7 +239,7 @@ static bool report_foreign(definition_search *s)
         return false;
     }
 
-    step_say(&s->step, "%s defines %s, but for %s.", symbol_shown_file(s, d), symbol_shown(s),
+    step_saw(&s->step, "%s defines %s, but for %s.", symbol_shown_file(s, d), symbol_shown(s),
              shown_platform(&s->step, &d->info));
     return true;
 }
@@ -256,7 +256,7 @@ static void report_absence(definition_search *s)
     /* The rules know more of a missing vtable. */
     if (!step->search.is_partial && s->are_inputs_known && !slice_has(s->wanted.qualified, " ")) {
         look_add_fact(step->look, "symbol-nowhere");
-        step_say(step, "A search of the project and of the usual library folders found no definition of %s.",
+        step_saw(step, "A search of the project and of the usual library folders found no definition of %s.",
                  symbol_shown(s));
         step_say(step, "Correct the name, define it, or install and link the library that has it.");
     }

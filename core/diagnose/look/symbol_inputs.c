@@ -66,7 +66,7 @@ static bool report_on_command(definition_search *s)
 
     const link_input *user = find_later_user(s, d);
     if (is_wanted_from_dll(s)) {
-        step_say(step, "%s defines %s for static linking, but the code was compiled to import it from a DLL.",
+        step_saw(step, "%s defines %s for static linking, but the code was compiled to import it from a DLL.",
                  symbol_shown_file(s, d), symbol_shown(s));
         step_say(step, "Define the macro by which the library's header drops __declspec(dllimport), or link "
                        "the DLL's import library.");
@@ -74,7 +74,7 @@ static bool report_on_command(definition_search *s)
     } else if (user) {
         const char *library = printable_name(step->look, slice_of(s->inputs.items[d->input].word));
         const char *needer = printable_name(step->look, slice_of(user->word));
-        step_say(step,
+        step_saw(step,
                  "%s defines %s, but it comes before %s in the link command, and the linker reads its inputs "
                  "in order.",
                  symbol_shown_file(s, d), symbol_shown(s), needer);
@@ -92,7 +92,7 @@ static bool report_on_command(definition_search *s)
                          symbol_shown(s), needer);
         symbol_settle(s, "link-order");
     } else {
-        step_say(step, "%s defines %s, and it is in the link command.", symbol_shown_file(s, d),
+        step_saw(step, "%s defines %s, and it is in the link command.", symbol_shown_file(s, d),
                  symbol_shown(s));
     }
     return true;
@@ -112,7 +112,7 @@ static bool report_other_machine(definition_search *s)
     const char *theirs = shown_platform(step, &d->info);
     const char *ours =
         shown_platform(step, &(binary_info){.machine = step->machine, .is_coff = step->is_for_windows});
-    step_say(step, "%s defines %s, but for %s, and this link is for %s.", symbol_shown_file(s, d),
+    step_saw(step, "%s defines %s, but for %s, and this link is for %s.", symbol_shown_file(s, d),
              symbol_shown(s), theirs, ours);
     step_say(step, "Link a build of that library for %s, or build for %s.", ours, theirs);
     step->look->reason = arena_printf(step->memory, "%s is for %s, but the link is for %s",
@@ -149,14 +149,14 @@ static bool report_other_abi(definition_search *s)
 
     if (d->name.strings == STRINGS_LIBCXX || s->wanted.strings == STRINGS_LIBCXX) {
         const char *theirs = d->name.strings == STRINGS_LIBCXX ? "libc++" : "libstdc++";
-        step_say(step, "%s defines %s for %s, and your code uses the other C++ library.",
+        step_saw(step, "%s defines %s for %s, and your code uses the other C++ library.",
                  symbol_shown_file(s, d), symbol_shown(s), theirs);
         step_say(step, "Compile and link with clang's -stdlib=%s, or use a build of that library for yours.",
                  theirs);
         step->look->settles = true;
     } else {
         const int value = d->name.strings == STRINGS_CXX11;
-        step_say(step,
+        step_saw(step,
                  "%s defines %s for libstdc++'s %s string ABI, and the code that calls it uses the other.",
                  symbol_shown_file(s, d), symbol_shown(s), value ? "C++11" : "old");
         step_say(step,
@@ -178,13 +178,13 @@ static bool report_other_linkage(definition_search *s)
     }
 
     if (d->name.form == NAME_C) {
-        step_say(
+        step_saw(
             step,
             "%s defines %s with C linkage, but the C++ code that uses it declares it without extern \"C\".",
             symbol_shown_file(s, d), symbol_shown(s));
         step_say(step, "Put extern \"C\" { } around its declaration, or around the #include of its header.");
     } else {
-        step_say(step, "%s defines %s with C++ linkage, but it is used with C linkage.",
+        step_saw(step, "%s defines %s with C++ linkage, but it is used with C linkage.",
                  symbol_shown_file(s, d), symbol_shown(s));
         step_say(step,
                  "Declare it extern \"C\" where it is defined, or compile both files in the same language.");
@@ -219,11 +219,11 @@ bool symbol_report_near_miss(definition_search *s)
             continue;
         }
 
-        step_say(step, "%s defines %s, %s.", symbol_shown_file(s, d), symbol_shown(s), misses[i].how);
+        step_saw(step, "%s defines %s, %s.", symbol_shown_file(s, d), symbol_shown(s), misses[i].how);
         if (misses[i].fix) {
             step_say(step, "%s", misses[i].fix);
         } else if (!places_is_own(&s->step, d->file.path)) {
-            step_say(step, "It is not part of that library's interface, at least in this version.");
+            step_saw(step, "It is not part of that library's interface, at least in this version.");
         } else if (d->info.kind == BINARY_SHARED) {
             step_say(step, "Export it: it must not be static, and under -fvisibility=hidden it needs "
                            "__attribute__((visibility(\"default\"))). A version script must list it.");
@@ -249,7 +249,7 @@ bool symbol_report_other_scope(definition_search *s)
         return false;
     }
 
-    step_say(&s->step, "%s defines %s, but not %s.", symbol_shown_file(s, d),
+    step_saw(&s->step, "%s defines %s, but not %s.", symbol_shown_file(s, d),
              printable_name(s->step.look, d->name.qualified), symbol_shown(s));
     symbol_fix_scope(s);
     return true;

@@ -46,9 +46,9 @@ static bool report_language_off(definition_search *s, const char *path)
         !value.size;
     buf_free(&value);
     if (is_off) {
-        step_say(step,
-                 "CMake compiles that file only if %s is among the languages of project(). Add it there.",
-                 language);
+        look_state(step->look, "CMake compiles that file only if %s is among the languages of project(). ",
+                   language);
+        step_say(step, "Add it there.");
     }
     return is_off;
 }
@@ -56,7 +56,7 @@ static bool report_language_off(definition_search *s, const char *path)
 static void say_not_linked(definition_search *s, const char *path, int64_t line, bool is_only)
 {
     failed_step *step = &s->step;
-    step_say(step, "%s:%d has a definition of %s, and no object of that file is in this link.%s",
+    step_saw(step, "%s:%d has a definition of %s, and no object of that file is in this link.%s",
              shown_path(step, path), (int)line, symbol_shown(s),
              is_only ? "" : " Other source files have one too.");
     const bool is_sure = is_only && !places_may_be_stand_in(step, path);
@@ -121,22 +121,21 @@ bool symbol_report_source(definition_search *s, const found_files *files)
     const char *place =
         arena_printf(step->memory, "%s:%d", shown_path(step, found.path), (int)found.definition.line);
     if (found.definition.is_other_scope) {
-        step_say(step, "%s defines %.*s in another scope, but not %s.", place, (int)s->wanted.base.size,
+        step_saw(step, "%s defines %.*s in another scope, but not %s.", place, (int)s->wanted.base.size,
                  s->wanted.base.data, symbol_shown(s));
         symbol_fix_scope(s);
     } else if (found.definition.is_static) {
-        step_say(step, "%s defines %s as static. If that is the one you mean, remove `static` there.", place,
-                 symbol_shown(s));
+        look_state(step->look, "%s defines %s as static. ", place, symbol_shown(s));
+        step_say(step, "If that is the one you mean, remove `static` there.");
         step->look->settles = true;
     } else if (!s->are_inputs_known) {
-        step_say(step, "%s has a definition of %s. Check that this file is compiled and linked.", place,
-                 symbol_shown(s));
+        look_state(step->look, "%s has a definition of %s. ", place, symbol_shown(s));
+        step_say(step, "Check that this file is compiled and linked.");
     } else if (definitions_links_source(s, found.path)) {
-        step_say(
-            step,
-            "%s has a definition of %s, and a file of that name is in the link. Check that no #if leaves "
-            "the definition out, and that it fits the declaration, also in extern \"C\".",
-            place, symbol_shown(s));
+        look_state(step->look, "%s has a definition of %s, and a file of that name is in the link. ", place,
+                   symbol_shown(s));
+        step_say(step, "Check that no #if leaves the definition out, and that it fits the declaration, also "
+                       "in extern \"C\".");
         step->look->settles = found.count == 1;
     } else {
         say_not_linked(s, found.path, found.definition.line, found.count == 1 && !step->search.is_partial);
