@@ -3,7 +3,7 @@
 #include "core/report/configuration.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/compare.h"
+#include "core/checks/toolchain/gather.h"
 #include "core/formats/build_folder.h"
 #include "core/formats/configure_inputs.h"
 #include "core/report/writer.h"
@@ -50,6 +50,17 @@ static bool is_script(slice path)
     return slice_ends(path, ".cmake") || slice_is(path_base(path), "CMakeLists.txt");
 }
 
+/* A folder in which no configure has succeeded has no list of them. */
+static void add_likely_inputs(chooser *x, buf *names)
+{
+    static const char *const places[] = {"CMakeLists.txt", "*/CMakeLists.txt", "cmake/*.cmake"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        for (const char *const *path = disk_glob(&x->c->memory, x->c->source, places[i]); *path; path++) {
+            buf_printf(names, "%s\n", *path);
+        }
+    }
+}
+
 static void read_defaults(chooser *x)
 {
     const slice modules = value_of(x, "CMAKE_ROOT");
@@ -57,7 +68,7 @@ static void read_defaults(chooser *x)
     buf text = {0};
     configure_inputs_read(x->c->dir, &names);
     if (!names.size) {
-        buf_printf(&names, "%s/CMakeLists.txt", x->c->source);
+        add_likely_inputs(x, &names);
     }
 
     for (slice rest = buf_slice(&names); rest.size;) {
@@ -144,8 +155,8 @@ static bool is_easily_found(chooser *x, slice value)
 static slice own_flags(slice value)
 {
     const size_t at = slice_find_folded(value, slice_of("DWIN32 /D_WINDOWS"));
-    const size_t machine = slice_find_folded(value, slice_of("machine:"));
-    slice rest = slice_from(value, MIN_OF(at, machine));
+    const size_t target = slice_find_folded(value, slice_of("machine:"));
+    slice rest = slice_from(value, MIN_OF(at, target));
     const slice start = slice_head(value, (size_t)MAX_OF((ptrdiff_t)(value.size - rest.size) - 1, 0));
     if (!slice_word(&rest).size) {
         return slice_trim(value);
@@ -202,7 +213,7 @@ static bool is_builtin_chosen(chooser *x, const cached_setting *one)
     if (slice_ends(name, "_FLAGS")) {
         return own_flags(one->entry.value).size > 0;
     }
-    if (!*value) {
+    if (!*value || (slice_starts(name, "CMAKE_SKIP_") && strcmp(value, "NO") == 0)) {
         return false;
     }
 

@@ -238,9 +238,15 @@ static const char *find_dir(configuration *c)
     }
 
     const char *found = find_named_dir(c);
-    if (!found && r->model.failed.count + (r->state == RUN_FAILED) > 0) {
+    if (!found && r->state == RUN_FAILED) {
         found = find_touched_dir(c);
     }
+    /* PyTorch's setup.py may fail before it runs any build tool. */
+    const char *usual = join_path(&c->memory, c->source, "build");
+    if (!found && c->builds_package && configuration_is_pytorch(c) && is_configured(usual)) {
+        found = usual;
+    }
+
     os_file_info info;
     for (size_t i = 0; !found && i < MOST_LEVELS && run_build_dir(r) && os_stat_in(last, "Makefile", &info);
          i++) {
@@ -276,7 +282,7 @@ static void add_variables(configuration *c, cJSON *json, const secret_context *s
     }
 }
 
-static void configuration_free(configuration *c)
+void configuration_free(configuration *c)
 {
     variables_free(&c->shell);
     variables_free(&c->assigned);

@@ -40,6 +40,7 @@ typedef struct {
 } configuration;
 
 /* configuration.c */
+void configuration_free(configuration *c);
 void configuration_add(configuration *c, word_list *words, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Of the source folder. Empty if there is no such file. */
 slice configuration_read_source(configuration *c, const char *name);
@@ -69,11 +70,15 @@ bool configuration_of_autoconf(configuration *c);
 /* cmake_choices.c: adds the choices, and overrules the variables that the cache did not take. */
 void cmake_choices_find(configuration *c, slice cache, const variables *of_preset);
 
+/* configuring_run.c */
+void configuration_take_earlier_variables(configuration *c);
+
 /* configuration_python.c: for a build that runs CMake or Meson itself, with settings of its own. Each gives
  * the choices in that build's way, and is false for any other build. */
 bool configuration_of_pytorch(configuration *c, slice cache);
 bool configuration_of_scikit_build(configuration *c, slice cache);
 bool configuration_of_meson_python(configuration *c, const word_list *file_options);
+bool configuration_is_pytorch(const configuration *c);
 /* Whether a setup.py of another kind gives all the choices again by itself. */
 bool configuration_is_all_from_setup(configuration *c);
 

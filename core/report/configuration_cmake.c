@@ -161,6 +161,7 @@ static void add_command(configuration *c, slice cache, const char *preset)
 
 static void describe_kept(configuration *c, slice cache, const char *preset, const variables *of_preset)
 {
+    configuration_take_earlier_variables(c);
     cmake_choices_find(c, cache, of_preset);
     if (c->builds_package && (configuration_of_scikit_build(c, cache) || configuration_of_pytorch(c, cache) ||
                               configuration_is_all_from_setup(c))) {

@@ -224,10 +224,15 @@ static void change_with_cmake(configuration *c, const choice *one)
     VEC_PUSH(&c->configure, choice_option(c, one));
 }
 
-bool configuration_of_pytorch(configuration *c, slice cache)
+bool configuration_is_pytorch(const configuration *c)
 {
     os_file_info info;
-    if (!os_stat_in(c->source, "tools/build_pytorch_libs.py", &info)) {
+    return os_stat_in(c->source, "tools/build_pytorch_libs.py", &info);
+}
+
+bool configuration_of_pytorch(configuration *c, slice cache)
+{
+    if (!configuration_is_pytorch(c)) {
         return false;
     }
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from following import Upstream, block, follow, report
-from harness import PLAIN_COMPILERS, PYTHON
+from harness import PLAIN_COMPILERS, PYTHON, powershell
 
 HEAD = "cmake_minimum_required(VERSION 3.21)\nproject(demo C)\n"
 # The error says what the compiler was given, so two builds fail alike only if they were configured alike.
@@ -32,7 +32,7 @@ library('app', 'main.c', c_args: ['-DROUND=@0@'.format(get_option('round').to_in
 
 def clone(project, files):
     """Also takes this machine's own settings, which would show in the steps, out of the shell."""
-    project.env = {name: value for name, value in project.env.items() if re.match("BUILDSITTER_|WINE|XDG_|.*SAN_|(PATH|HOME|LANG|SHELL|DISPLAY)$", name)}
+    project.env = {name: value for name, value in project.env.items() if re.match("BUILDSITTER_|WINE|XDG_|.*SAN_|(PATH|HOME|LANG|SHELL|DISPLAY|PYTHONDONTWRITEBYTECODE)$", name)}
     return Upstream(project, {"main.c": MAIN, ".gitignore": "build\nout\n*.ini\nCMakeUserPresets.json\n", **files})
 
 
@@ -270,3 +270,68 @@ setuptools.setup(name="demo", packages=[], ext_modules=[setuptools.Extension("de
 """})
     project.bare(*PIP, env={"CMAKE_ARGS": "-DROUND=ON"}, status=1)
     steps_of(project, *PIP, env={"CC": "clang"}, expected="1 4 FLAG NDEBUG __clang__")
+
+
+def test_the_variables_are_those_of_the_run_that_configured(project):
+    clone(project, {"CMakeLists.txt": CMAKE + "target_compile_definitions(app PRIVATE FLAG=$ENV{SHADE}$ENV{TINT})\n"})
+    project.watch("cmake", "-B", "build", "-G", "Ninja", env={"SHADE": "dark"})
+    steps = steps_of(project, "ninja", "-C", "build", env={"TINT": "blue"}, expected="0 4 dark NDEBUG __clang__")
+    assert "TINT" not in steps
+
+
+def test_a_machine_file_is_written_again_in_powershell(project):
+    clone(project, MESON)
+    project.write("my files/it's.ini", "[binaries]\nc = 'clang'\n[built-in options]\nc_args = ['-DFLAG=$x']\n")
+    project.bare("meson", "setup", "out", "--native-file", "my files/it's.ini")
+    powershell(project, f"& '{project.program[0]}' '--' ninja -C out; exit 0")
+    steps = block(report(project), "powershell")
+    (project.base / "fresh").mkdir()
+    said = powershell(project, f"Set-Location ../fresh\n{steps}exit 0").decode()
+    assert failure_in(said) == "got 0 4 $x NDEBUG 1 end", steps
+
+
+# Wine has no CMake. This one keeps a cache as the real one does, and its build fails with what it was given.
+WINDOWS_CMAKE = r"""import os, re, sys
+os.makedirs("build/CMakeFiles/3.31.0", exist_ok=True)
+here = os.getcwd().replace("\\", "/")
+flags = (os.getenv("CFLAGS", "") + " /DWIN32 /D_WINDOWS").strip()
+cache = {"CMAKE_HOME_DIRECTORY": ["INTERNAL", here], "CMAKE_GENERATOR": ["INTERNAL", "Ninja"], "USE_ROUND": ["BOOL", "OFF"],
+         "CMAKE_BUILD_TYPE": ["STRING", "Release"], "CMAKE_C_FLAGS": ["STRING", flags], "UNTOUCHED": ["BOOL", "ON"],
+         "CMAKE_C_FLAGS_RELEASE": ["STRING", "/O2 /Ob2 /DNDEBUG"], "CMAKE_EXE_LINKER_FLAGS": ["STRING", "/machine:x64"],
+         "CMAKE_INSTALL_PREFIX": ["PATH", "C:/Program Files (x86)/demo"], "CMAKE_TOOLCHAIN_FILE": ["FILEPATH", ""],
+         "CMAKE_C_COMPILER": ["FILEPATH", "C:/Program Files/Microsoft Visual Studio/2022/VC/bin/Hostx64/x64/cl.exe"]}
+for name, value in re.findall("^-D(\\w+)=(.*)", "\n".join(sys.argv), re.M):
+    cache.setdefault(name, ["UNINITIALIZED", ""])[1] = value
+open("build/CMakeCache.txt", "w").writelines(f"{name}:{kind}={value}\n" for name, (kind, value) in cache.items())
+open("build/CMakeFiles/3.31.0/CMakeSystem.cmake", "w").close()
+toolchain = open(cache["CMAKE_TOOLCHAIN_FILE"][1]).read().strip() if cache["CMAKE_TOOLCHAIN_FILE"][1] else "none"
+open("build/said", "w").write(f"a.c(1): error: got {cache['USE_ROUND'][1]} {cache['CMAKE_C_FLAGS'][1]} {toolchain} end\n")
+open("build/build.ninja", "w").write('rule cc\n  command = cmd /c "type said && exit 2"\nbuild a.obj: cc\n')
+"""
+WINDOWS_FILES = {"CMakeLists.txt": TORCH["CMakeLists.txt"], "cmake.py": WINDOWS_CMAKE, "cmake.bat": "@python cmake.py %*\r\n"}
+
+
+@pytest.mark.windows
+def test_a_kept_folder_on_windows(project):
+    clone(project, WINDOWS_FILES)
+    toolchain = 'set(A "x & y" (1>2) ^)'
+    project.write("my files/own.cmake", toolchain + "\r\n")
+    project.wine("python", "cmake.py", "-DUSE_ROUND=ON", "-DCMAKE_TOOLCHAIN_FILE=my files/own.cmake", env={"CFLAGS": "/DOLD"})
+    project.watch("ninja", "-C", "build", env={"CFLAGS": "/DNEW"}, status=None)
+    text = report(project)
+    assert re.findall(r"-D(\w+)=", block(text, "bat")) == ["USE_ROUND", "CMAKE_BUILD_TYPE", "CMAKE_C_FLAGS", "CMAKE_TOOLCHAIN_FILE", "CMAKE_C_COMPILER"]
+    assert "NEW" not in block(text, "bat") and '"-DCMAKE_C_COMPILER=C:' not in text
+    # A batch file that starts another without `call` never goes on.
+    assert failure_in(follow(project, text.replace("\ncmake ", "\ncall cmake "))) == f"got ON /DOLD /DWIN32 /D_WINDOWS {toolchain} end"
+
+
+@pytest.mark.windows
+def test_pytorch_gets_its_options_as_variables_on_windows(project):
+    setup = SETUP.replace('["cmake", "-G', '[sys.executable, "cmake.py", "-G').replace('"cmake", "--build"', '"ninja", "-C"')
+    clone(project, {**TORCH, **WINDOWS_FILES, "setup.py": setup})
+    project.wine("python", "setup.py", "--cmake-only", env={"USE_ROUND": "1", "CFLAGS": "/DOLD"})
+    line = 'set "USE_ROUND=0" && python setup.py develop'
+    project.python("""subprocess.call(f'"{exe}" -- cmd /c "{sys.argv[1]}"')""", line, env={"DEBUG": "1"})
+    text = report(project)
+    assert not re.search("USE_ROUND=0|DEBUG", block(text, "bat"))
+    assert failure_in(follow(project, text)) == "got 1 /DOLD /DWIN32 /D_WINDOWS none end"
