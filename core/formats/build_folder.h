@@ -6,6 +6,8 @@
 #include "core/base/buf.h"
 
 #define CMAKE_CACHE_FILE "CMakeCache.txt"
+/* Each configure writes this one, and the cache only if that has changed. */
+#define CMAKE_CHECK_FILE "CMakeFiles/cmake.check_cache"
 
 /* One file of the folder, up to the size limit that all of them share. */
 bool build_folder_read(const char *dir, const char *name, buf *text);

@@ -51,6 +51,11 @@ const finding *findings_certain_error(const findings *all)
     return NULL;
 }
 
+bool finding_compares_folder(const finding *one)
+{
+    return slice_starts(slice_of(one->id), "cache-");
+}
+
 const char *finding_level_name(finding_level level)
 {
     return level_names[level];

@@ -35,6 +35,8 @@ size_t findings_count(const findings *all, finding_level level);
 const finding *findings_get(const findings *all, const char *id);
 /* The first error that is not provisional, or NULL. */
 const finding *findings_certain_error(const findings *all);
+/* Whether it sets what was asked for against what the build folder has. */
+bool finding_compares_folder(const finding *one);
 const char *finding_level_name(finding_level level);
 
 /* As the array "checks" of an object. */

@@ -5,7 +5,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const files[] = {"CMakeCache.txt", "CMakeLists.txt",
+    static const char *const files[] = {"CMakeCache.txt",
+                                        "CMakeLists.txt",
+                                        "CMakePresets.json",
+                                        "cmake_install.cmake",
                                         "CMakeFiles/3.25.1/CMakeSystem.cmake",
                                         "CMakeFiles/3.25.1/CMakeCCompiler.cmake"};
     const variables none = {.ignores_case = size % 2};

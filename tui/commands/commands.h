@@ -100,8 +100,12 @@ cJSON *status_outline(const run *r);
 const char *verdict_summary(const run *r);
 /* Says the state of the run. `with_output` adds the lines that tell why it failed. */
 void verdict_say(const run *r, bool with_output);
-/* Says each warning and error, with its fix. */
-void verdict_say_findings(const findings *found);
+/* Says each warning and error, with its fix. `r` may be NULL. */
+void verdict_say_findings(const findings *found, const run *r);
+
+/* early_findings.c: beside the one plain build of this process, says at once what the checks are sure of. */
+void early_findings_start(const char *dir);
+void early_findings_finish(void);
 /* What `run` and `wait` exit with, once the build has ended. */
 int32_t verdict_status(const run *r);
 

@@ -102,7 +102,7 @@ static bool may_start(const run_meta *meta, const char *revision, buf *error)
         toolchain_check_launch(meta, &found);
     }
     if (findings_certain_error(&found)) {
-        verdict_say_findings(&found);
+        verdict_say_findings(&found, NULL);
         buf_puts(error, "--strict: the build was not started");
     }
     findings_free(&found);
@@ -188,6 +188,7 @@ static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
 {
     os_on_crash("wait", dir);
     alerts_start_plain(dir);
+    early_findings_start(dir);
     run *r = await_start(dir, keeper, true, status);
 
     /* If that process was killed, its partner keeps the build. */
@@ -199,6 +200,7 @@ static run *await_plain(const char *dir, os_pid keeper, int32_t *status)
         os_sleep_ms(POLL_MS);
     }
     os_relay_signals(0);
+    early_findings_finish();
 
     run *followed = alerts_finish_plain();
     if (r && followed) {

@@ -123,23 +123,39 @@ static void tell_failures(last_lines *v, const run *r, bool with_output)
     }
 }
 
+static void tell_finding(last_lines *v, const finding *one, const char *earlier_fix)
+{
+    tell(v, "%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(one->level), one->summary);
+    if (finding_compares_folder(one)) {
+        add_prefixed_lines(&v->text, PREFIX "  ", one->evidence);
+    }
+    if (finding_compares_folder(one) && one->fix && slice_is(slice_of(earlier_fix), one->fix)) {
+        tell(v, "  The fix above applies this too.");
+    } else {
+        add_fix_lines(&v->text, PREFIX "  ", one->fix);
+    }
+}
+
 static void tell_findings(last_lines *v, const findings *found)
 {
+    const char *fix = NULL;
     for (finding_level level = LEVEL_WARNING; level <= LEVEL_ERROR; level++) {
         for (size_t i = 0; i < found->list.count; i++) {
             const finding *one = &found->list.items[i];
             if (one->level == level) {
-                tell(v, "%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(level),
-                     one->summary);
-                add_fix_lines(&v->text, PREFIX "  ", one->fix);
+                tell_finding(v, one, fix);
+                fix = one->fix;
             }
         }
     }
 }
 
-void verdict_say_findings(const findings *found)
+void verdict_say_findings(const findings *found, const run *r)
 {
     last_lines v = {0};
+    if (r) {
+        leaks_load_given(&v.leaks, r);
+    }
     tell_findings(&v, found);
     print_verdict(&v);
 }

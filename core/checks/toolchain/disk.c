@@ -159,6 +159,34 @@ bool disk_is_here(const char *dir, const char *name)
     return dir && !os_is_remote(dir) && os_stat_in(dir, name, &info);
 }
 
+bool disk_is_same(const char *a, const char *b)
+{
+    const bool is_spelled_alike = paths_are_equal(slice_of(a), slice_of(b), os_is_windows());
+    if (is_spelled_alike || os_is_remote(a) || os_is_remote(b)) {
+        return is_spelled_alike;
+    }
+
+    /* A bind mount has another real path. Two disks may give one number, but hardly with one time too. */
+    os_file_info first;
+    os_file_info second;
+    char *full_a = os_full_path(a);
+    char *full_b = os_full_path(b);
+    const bool is_same = paths_are_equal(slice_of(full_a), slice_of(full_b), os_is_windows()) ||
+                         (os_identify(a, &first) && os_identify(b, &second) && first.identity &&
+                          first.identity == second.identity && first.mtime_ns == second.mtime_ns);
+    free(full_a);
+    free(full_b);
+    return is_same;
+}
+
+bool disk_is_written_in_run(const snapshot *s, const char *path)
+{
+    /* A file's time comes from a coarser clock than the run's. */
+    enum { CLOCK_SLACK_MS = 10 };
+    os_file_info info;
+    return s->argv && os_stat(path, &info) && info.mtime_ns / 1000000 + CLOCK_SLACK_MS >= s->started_wall_ms;
+}
+
 bool disk_add_text(const char *path, size_t limit, buf *text)
 {
     buf bytes = {0};

@@ -16,7 +16,7 @@ static const char *quoted(const judge *j, shell_kind shell, const char *word)
     return arena_take_buf(j->memory, &text);
 }
 
-static const char *in_shell(const judge *j, const char *word)
+const char *fix_word(const judge *j, const char *word)
 {
     return quoted(j, j->s->shell, word);
 }
@@ -37,7 +37,7 @@ const char *fix_prepend(const judge *j, const char *name, const char *dir)
 {
     const snapshot *s = j->s;
     if (s->shell == SHELL_POSIX) {
-        const char *word = in_shell(j, dir);
+        const char *word = fix_word(j, dir);
         if (path_starts_with_drive(slice_of(dir))) {
             word = judge_text(j, "\"$(cygpath %s)\"", word);
         }
@@ -61,7 +61,7 @@ static const char *import_variables(const judge *j, const char *shell, const cha
     return judge_text(j,
                       "%s %s | ForEach-Object { if ($_ -match '^([^=]+)=(.*)$') "
                       "{ Set-Item -LiteralPath \"env:$($Matches[1])\" $Matches[2] } }",
-                      shell, in_shell(j, line));
+                      shell, fix_word(j, line));
 }
 
 /* A batch file changes only the cmd.exe that runs it, so another shell must copy the result or start inside
@@ -75,7 +75,7 @@ static const char *run_batch(const judge *j, const char *script, const char *arg
     if (j->s->shell == SHELL_CMD) {
         return call;
     }
-    return judge_text(j, "cmd //c call %s%s '&&' \"$(cygpath -w \"$BASH\")\"", in_shell(j, script),
+    return judge_text(j, "cmd //c call %s%s '&&' \"$(cygpath -w \"$BASH\")\"", fix_word(j, script),
                       arguments);
 }
 
@@ -84,7 +84,7 @@ static const char *powershell_studio(const judge *j, machine target)
     const char *script = "\"$(& \"${env:ProgramFiles(x86)}\\" VSWHERE "\" " VSWHERE_OPTIONS
                          ")\\Common7\\Tools\\Launch-VsDevShell.ps1\"";
     if (j->s->studio_dir) {
-        script = in_shell(j, join_path(j->memory, j->s->studio_dir, "Common7/Tools/Launch-VsDevShell.ps1"));
+        script = fix_word(j, join_path(j->memory, j->s->studio_dir, "Common7/Tools/Launch-VsDevShell.ps1"));
     }
 
     const bool is_named = target == MACHINE_X86 || target == MACHINE_ARM || target == MACHINE_ARM64;
@@ -155,15 +155,22 @@ const char *fix_discard_cache(const judge *j, const char *first)
         return first;
     }
 
+    const char *dir = j->s->tree.build_dir ? j->s->tree.build_dir : j->s->cache.dir;
+    if (j->s->cache.is_meson) {
+        const char *source = j->s->tree.other_source ? j->s->tree.other_source : j->s->cache.source_dir;
+        const char *wipe = judge_text(j, "meson setup --wipe %s", fix_word(j, dir));
+        return judge_join(j, first, "\n", judge_join(j, wipe, " ", source ? fix_word(j, source) : NULL));
+    }
+
     const char *files = join_path(j->memory, parent_path(j->memory, cache), "CMakeFiles");
     return judge_join(j, first, "\n",
-                      judge_text(j, forms[j->s->shell], in_shell(j, cache), in_shell(j, files)));
+                      judge_text(j, forms[j->s->shell], fix_word(j, cache), fix_word(j, files)));
 }
 
 const char *fix_install(const judge *j, const char *package)
 {
     return judge_text(j, "%s -m pip install --upgrade %s", j->s->windows ? "python" : "python3",
-                      in_shell(j, package));
+                      fix_word(j, package));
 }
 
 const char *with_powershell_note(const judge *j, const char *evidence, const char *script)

@@ -140,6 +140,8 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
     gather_command(s);
     gather_project(s);
     gather_cache(s);
+    gather_tree(s);
+    gather_asked(s);
     find_python(s);
     s->profile = choose_profile(s);
     if (s->windows) {

@@ -60,6 +60,9 @@ tool_facts disk_find_tool(snapshot *s, const char *program);
  * without a star is taken to exist. */
 const char *const *disk_glob(arena *memory, const char *dir, const char *pattern);
 bool disk_is_here(const char *dir, const char *name);
+/* Whether two paths lead to one place, through whatever links, drives or mounts. */
+bool disk_is_same(const char *a, const char *b);
+bool disk_is_written_in_run(const snapshot *s, const char *path);
 /* Appends a regular file, in UTF-8 if it was in UTF-16. */
 bool disk_add_text(const char *path, size_t limit, buf *text);
 /* Empty if it is no regular file or is over 16 MiB. */
@@ -74,6 +77,8 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report);
 void gather_command(snapshot *s);
 void gather_project(snapshot *s);
 void gather_cache(snapshot *s);
+void gather_tree(snapshot *s);
+void gather_asked(snapshot *s);
 void find_python(snapshot *s);
 profile_id choose_profile(snapshot *s);
 void gather_windows(snapshot *s, prober *p);
@@ -94,6 +99,12 @@ void gather_dpclang(snapshot *s, prober *p, const char *program);
 probe_result triton_probe(snapshot *s, prober *p, const char *root, const char *library, const char *source);
 /* NULL if the variable is not set. */
 const char *below_variable(snapshot *s, const char *name, const char *inside);
+
+/* Parts of gather_command and of gather_cache. */
+void gather_request(snapshot *s);
+void gather_meson(snapshot *s, const char *dir);
+/* The value of "-Xvalue", "-X value", "--name=value" or "--name value". */
+const char *option_value(const char *const *word, const char *option);
 
 /* Whether the files show a Triton without Intel's backend. */
 bool python_has_other_triton(snapshot *s);

@@ -5,11 +5,11 @@
 #include "core/formats/build_folder.h"
 #include "core/tools/cmake_cache.h"
 
-static void read_entries(cache_facts *cache, const char *dir)
+static void read_entries(snapshot *s, const char *dir)
 {
-    buf content = {0};
-    build_folder_read(dir, CMAKE_CACHE_FILE, &content);
-    slice text = buf_slice(&content);
+    cache_facts *cache = &s->cache;
+    slice text = disk_read(s, dir, CMAKE_CACHE_FILE);
+    cache->settings = cached_settings_read(text);
     for (cache_entry one; cmake_cache_next(&text, &one);) {
         if (one.value.size && !slice_ends(one.value, "-NOTFOUND") &&
             words_include(
@@ -24,7 +24,6 @@ static void read_entries(cache_facts *cache, const char *dir)
             variables_set(&cache->entries, one.name, one.value);
         }
     }
-    buf_free(&content);
 }
 
 /* Of CMAKE_LANGUAGE_NAME. NULL if it is not set, or is empty. */
@@ -112,29 +111,88 @@ static void read_compiler(snapshot *s, const char *details, language_id id)
     }
 }
 
+/* When CMake or Meson last configured it. Zero if it is no build folder. */
+static int64_t configured_at_ms(const char *dir)
+{
+    static const char *const marks[] = {CMAKE_CHECK_FILE, CMAKE_CACHE_FILE, MESON_OPTIONS_FILE};
+    os_file_info info;
+    for (size_t i = 0; dir && !os_is_remote(dir) && i < COUNT_OF(marks); i++) {
+        if (os_stat_in(dir, marks[i], &info)) {
+            return MAX_OF(info.mtime_ns / 1000000, 1);
+        }
+    }
+    return 0;
+}
+
+/* "build" if it is configured, else the latest of the folders with another usual name. */
+static const char *guess_build_dir(snapshot *s, const char *top)
+{
+    const char *best = join_path(&s->memory, top, "build");
+    if (configured_at_ms(best) || disk_is_here(best, "build.ninja") || s->argv || os_is_remote(top)) {
+        return best;
+    }
+
+    slice patterns =
+        slice_of("build* _build* .build *-build cmake-build-* out build/* _build/* out/* out/build/*");
+    for (slice pattern; (pattern = slice_word(&patterns)).size;) {
+        for (const char *const *dir = disk_glob(&s->memory, top, arena_copy(&s->memory, pattern)); *dir;
+             dir++) {
+            /* One with sources of its own is another project. */
+            if (configured_at_ms(*dir) && !disk_is_here(*dir, "CMakeLists.txt")) {
+                s->cache.is_one_of_many |= configured_at_ms(best) != 0;
+                best = configured_at_ms(*dir) > configured_at_ms(best) ? *dir : best;
+            }
+        }
+    }
+    return best;
+}
+
 static const char *find_build_dir(snapshot *s)
 {
     if (s->given_build_dir) {
         return s->given_build_dir;
     }
     if (s->command.build_dir) {
-        return join_path(&s->memory, s->cwd, s->command.build_dir);
+        return s->command.build_dir;
     }
 
     const char *dir = s->project.dir;
-    if (!dir || (s->command.kind != COMMAND_NONE && !(s->command.packages && s->project.is_pytorch))) {
+    const bool builds_torch = s->command.packages && (s->project.is_pytorch || s->project.has_torch_setup);
+    if (!dir || (s->command.kind != COMMAND_NONE && !builds_torch)) {
         return NULL;
     }
-    const bool is_build_dir = disk_is_here(dir, CMAKE_CACHE_FILE) || disk_is_here(dir, "build.ninja");
-    return is_build_dir ? dir : join_path(&s->memory, dir, "build");
+    return configured_at_ms(dir) || disk_is_here(dir, "build.ninja") ? dir : guess_build_dir(s, dir);
 }
 
-static bool is_written_in_run(const snapshot *s, const char *path)
+static const char *const *find_nested_caches(snapshot *s, const char *dir)
 {
-    /* A file's time comes from a coarser clock than the run's. */
-    enum { CLOCK_SLACK_MS = 10 };
-    os_file_info info;
-    return s->argv && os_stat(path, &info) && info.mtime_ns / 1000000 + CLOCK_SLACK_MS >= s->started_wall_ms;
+    const char *const *const folders[] = {disk_glob(&s->memory, dir, "_deps/*-subbuild"),
+                                          disk_glob(&s->memory, dir, "*-prefix/src/*-build")};
+    const char **found =
+        arena_alloc(&s->memory, list_length(folders[0]) + list_length(folders[1]) + 1, sizeof *found);
+    for (size_t count = 0, i = 0; i < COUNT_OF(folders); i++) {
+        for (const char *const *one = folders[i]; *one; one++) {
+            if (disk_is_here(*one, CMAKE_CACHE_FILE)) {
+                found[count++] = join_path(&s->memory, *one, CMAKE_CACHE_FILE);
+            }
+        }
+    }
+    return found;
+}
+
+/* An entry may have been set when it was too late, or be overruled by the project. */
+static void read_what_counts(snapshot *s, slice system)
+{
+    cache_facts *cache = &s->cache;
+    const slice install = disk_read(s, cache->dir, "cmake_install.cmake");
+    slice line = slice_from(install, slice_find(install, slice_of("set(CMAKE_INSTALL_CONFIG_NAME \"")));
+    cache->build_type = line.size
+                            ? arena_copy(&s->memory, cmake_script_value(line, "CMAKE_INSTALL_CONFIG_NAME"))
+                            : snapshot_configured(s, "CMAKE_BUILD_TYPE", &s->memory);
+
+    line = slice_from(system, slice_find(system, slice_of("include(\"")));
+    slice_split(&line, '"');
+    cache->toolchain_file = system.size ? arena_copy(&s->memory, slice_split(&line, '"')) : NULL;
 }
 
 static void read_cache(snapshot *s, const char *dir)
@@ -156,13 +214,17 @@ static void read_cache(snapshot *s, const char *dir)
 
     const char *details = find_details(s, dir);
     const slice system = disk_read(s, details, "CMakeSystem.cmake");
-    cache->is_new =
-        details ? is_written_in_run(s, join_path(&s->memory, details, "CMakeSystem.cmake")) : cache->is_fresh;
+    cache->is_new = details ? disk_is_written_in_run(s, join_path(&s->memory, details, "CMakeSystem.cmake"))
+                            : cache->is_fresh;
     cache->host = machine_named(cmake_script_value(system, "CMAKE_HOST_SYSTEM_PROCESSOR"));
     if (slice_is(cmake_script_value(system, "CMAKE_CROSSCOMPILING"), "TRUE")) {
         cache->cross = "CMAKE_CROSSCOMPILING in the build folder";
     }
 
+    cache->source_dir = variables_get(&cache->entries, "CMAKE_HOME_DIRECTORY");
+    cache->made_in = variables_get(&cache->entries, "CMAKE_CACHEFILE_DIR");
+    cache->nested_caches = find_nested_caches(s, dir);
+    read_what_counts(s, system);
     for (language_id id = 0; id < LANGUAGE_COUNT; id++) {
         read_compiler(s, details, id);
     }
@@ -173,20 +235,28 @@ static void read_cache(snapshot *s, const char *dir)
 void gather_cache(snapshot *s)
 {
     cache_facts *cache = &s->cache;
-    const char *dir = s->build_folder.dir = find_build_dir(s);
-    const char *path = join_path(&s->memory, dir, CMAKE_CACHE_FILE);
+    const char *dir = s->build_folder.dir = cache->dir = find_build_dir(s);
+    const bool is_cmake = disk_is_here(dir, CMAKE_CACHE_FILE);
+    const char *path = join_path(&s->memory, dir, is_cmake ? CMAKE_CACHE_FILE : MESON_OPTIONS_FILE);
     s->has_manifest = disk_is_here(dir, "build.ninja");
-    if (!disk_is_here(dir, CMAKE_CACHE_FILE)) {
+    if (!is_cmake && !disk_is_here(dir, MESON_OPTIONS_FILE)) {
         return;
     }
 
-    cache->is_fresh = is_written_in_run(s, path);
+    cache->is_fresh = disk_is_written_in_run(s, path);
+    cache->was_configured = s->argv && configured_at_ms(dir) > s->started_wall_ms;
     const bool is_replaced = s->command.discards_cache ||
                              variables_get(&s->command.settings, "CMAKE_C_COMPILER") ||
                              variables_get(&s->command.settings, "CMAKE_CXX_COMPILER");
-    if (cache->is_fresh || !is_replaced) {
-        read_entries(cache, dir);
+    if (is_replaced && !cache->is_fresh && !cache->was_configured && !s->is_building) {
+        return;
     }
+    if (!is_cmake) {
+        gather_meson(s, dir);
+        return;
+    }
+
+    read_entries(s, dir);
     if (cache->entries.list.count) {
         cache->path = path;
         read_cache(s, dir);

@@ -63,16 +63,6 @@ static command_kind kind_of(const char *const *argv)
     return is_inert(text) ? COMMAND_INERT : COMMAND_SCRIPT;
 }
 
-/* The value of "-Xvalue", "-X value", "--name=value" or "--name value". */
-static const char *value_of(const char *const *word, const char *option)
-{
-    slice rest = slice_of(*word);
-    if (!slice_take(&rest, option) || (option[1] == '-' && rest.size && !slice_take(&rest, "="))) {
-        return NULL;
-    }
-    return rest.size ? rest.data : word[1];
-}
-
 static void add_setting(command_facts *command, slice assignment)
 {
     if (slice_has(assignment, "=")) {
@@ -88,56 +78,26 @@ static void read_option(command_facts *command, const char *const *word)
                                            {"CMAKE_GENERATOR_PLATFORM", "-A"}};
     static const char *const job_options[] = {"-j", "--jobs", "--parallel"};
     const slice text = slice_of(*word);
-    add_setting(command, slice_of(value_of(word, "-D")));
+    add_setting(command, slice_of(option_value(word, "-D")));
     if (tool_is(slice_of(command->program), TOOL_MAKE) && !slice_starts(text, "-")) {
         add_setting(command, text);
     }
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const char *value = value_of(word, settings[i].value);
+        const char *value = option_value(word, settings[i].value);
         if (value && (command->kind == COMMAND_CONFIGURE || strcmp(settings[i].value, "-A") != 0)) {
             variables_set(&command->settings, slice_of(settings[i].name), slice_of(value));
         }
     }
 
     for (size_t i = 0; i < COUNT_OF(job_options); i++) {
-        slice count = slice_of(value_of(word, job_options[i]));
+        slice count = slice_of(option_value(word, job_options[i]));
         slice_take_number(&count, &command->jobs);
     }
-    if (value_of(word, "--host") || value_of(word, "--cross-file") || value_of(word, "--plat-name") ||
-        text_mentions(*word, "p:Platform=")) {
+    if (option_value(word, "--host") || option_value(word, "--cross-file") ||
+        option_value(word, "--plat-name") || text_mentions(*word, "p:Platform=")) {
         command->cross = *word;
     }
     command->uses_presets |= slice_starts(text, "--preset");
-    command->discards_cache |= slice_is(text, "--fresh");
-}
-
-static void read_folders(command_facts *command, const char *const *argv)
-{
-    const bool configures = command->kind == COMMAND_CONFIGURE;
-    const char *operand = NULL;
-    for (const char *const *word = argv + 1; *word; word++) {
-        const char *dir = value_of(word, configures ? "-B" : "-C");
-        if (!dir) {
-            dir = value_of(word, "--build");
-        }
-        if (dir && dir[0] != '-') {
-            command->build_dir = dir;
-        }
-
-        const bool follows_option = word > argv + 1 && strlen(word[-1]) == 2;
-        if (configures && value_of(word, "-S")) {
-            command->source_dir = value_of(word, "-S");
-        } else if (configures && **word != '-' && !follows_option) {
-            operand = *word;
-        }
-    }
-
-    if (!command->source_dir) {
-        command->source_dir = operand;
-    }
-    if (!command->build_dir && !command->uses_presets) {
-        command->build_dir = ".";
-    }
 }
 
 /* The folders above a script say nothing about what it does, except for PyTorch's "inductor". */
@@ -194,11 +154,10 @@ void gather_command(snapshot *s)
         read_option(command, words + i);
     }
 
-    if (command->kind == COMMAND_CONFIGURE || command->kind == COMMAND_BUILD) {
-        read_folders(command, s->argv);
-    } else if (command->kind != COMMAND_INERT) {
+    if (snapshot_is_wrapped(s)) {
         read_python_words(s, words);
     }
+    gather_request(s);
 }
 
 static void read_cmake_lists(snapshot *s, slice text)
@@ -285,6 +244,9 @@ void gather_project(snapshot *s)
         disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure") || disk_is_here(dir, "Makefile");
     project->is_pytorch = disk_is_here(dir, "third_party/xpu.txt") ||
                           (disk_is_here(dir, "aten/src/ATen") && disk_is_here(dir, "torch"));
+    project->has_torch_setup = (project->is_pytorch || disk_is_here(dir, "tools/setup_helpers")) &&
+                               disk_is_here(dir, "setup.py") &&
+                               !slice_has(disk_read(s, dir, "pyproject.toml"), "scikit_build_core");
     project->is_xpu_ops = disk_is_here(dir, "src/ATen/native/xpu");
     project->is_triton = disk_is_here(dir, "third_party/intel/backend");
     project->has_modules = project->is_pytorch || slice_has(disk_read(s, dir, "setup.py"), "ext_modules");

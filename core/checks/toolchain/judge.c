@@ -153,10 +153,12 @@ static void run_checks(judge *j)
     const bool has_icx =
         xpu && s->oneapi.icx.found == FACT_YES && s->oneapi.icx.asked.outcome <= PROBE_PASSED;
     const bool intel_gpu = s->profile != PROFILE_NATIVE;
+    const bool is_configured = snapshot_has_own_cache(s);
     const bool writes = s->command.kind != COMMAND_INERT || intel_gpu;
 
     /* What the build may still set up by itself. */
     const bool compilers = compilers_may_change(j);
+    const bool folder = snapshot_is_wrapped(s) && !s->is_building && !s->asked.runs_torch_setup;
     const bool tools = snapshot_is_wrapped(s);
     const bool sdks =
         (s->command.uses_presets && !s->is_building) ||
@@ -172,7 +174,11 @@ static void run_checks(judge *j)
         {"compiler", check_c_compiler, true, compilers},
         {"compiler-cxx", check_cxx_compiler, true, compilers},
         {"compiler", check_any_compiler, !s->windows, compilers},
-        {"cache-compiler", check_cached_compilers, snapshot_has_own_cache(s), compilers},
+        {"cache-source", check_cached_source, is_configured, folder},
+        {"cache-compiler", check_cached_compilers, is_configured, compilers && !s->is_building},
+        {"cache-generator", check_cached_generator, is_configured, folder},
+        {"cache-options", check_cached_options, is_configured, folder},
+        {"build-folder", check_build_folder, is_configured && s->cache.source_dir, false},
         {"msvc-environment", check_msvc_environment, msvc, compilers},
         {"windows-sdk", check_windows_sdk, msvc, compilers},
         {"link-shadowed", check_link_order, msvc && snapshot_first_on_path(s, ON_PATH_GNU_LINK), compilers},

@@ -23,6 +23,7 @@ void judge_all(const snapshot *s, toolchain_report *report);
 typedef void toolchain_check(judge *j, const snapshot *s);
 toolchain_check check_architecture;
 toolchain_check check_c_compiler, check_cxx_compiler, check_any_compiler, check_cached_compilers;
+toolchain_check check_cached_source, check_cached_generator, check_cached_options, check_build_folder;
 toolchain_check check_msvc_environment, check_windows_sdk, check_link_order, check_mingw_order;
 toolchain_check check_compiler_host, check_path_length;
 toolchain_check check_triton_sycl, check_xpu_enabled, check_xpu_host_compiler, check_oneapi, check_sycl;
@@ -58,7 +59,30 @@ void judge_dpclang(judge *j, finding_level level);
 /* What declares a cross-build, or NULL. */
 const char *judge_cross(const judge *j);
 
+/* How a setting that was asked for compares with the build folder. */
+typedef enum {
+    ASKED_IS_MET,
+    ASKED_IS_PENDING,   /* a configure that is still to come will take it */
+    ASKED_IS_OVERRULED, /* the project, or an option that was given on purpose, has decided otherwise */
+    ASKED_IS_IGNORED,
+} asked_state;
+asked_state judge_asked(const judge *j, const asked_setting *one);
+/* Whether the shell asks for another compiler than the one that the folder keeps. */
+bool judge_compiler_differs(const judge *j, language_id language);
+/* Reports that the folder does not do what was asked, with the fix. Each row has a name, what was asked for,
+ * and what is configured. */
+typedef const char *comparison_row[3];
+void judge_difference(judge *j, finding_level level, const char *summary, comparison_row *rows, size_t count,
+                      const char *reason);
+
+/* Whether a setting must not be shown or stored. */
+bool judge_is_secret(const char *name, const char *value);
+
+/* fix_configure.c: the cheapest commands that make the build folder do all that was asked. */
+const char *fix_configure(const judge *j);
+
 /* fix.c: lines to paste into the user's shell. */
+const char *fix_word(const judge *j, const char *word);
 /* A NULL value unsets it. */
 const char *fix_set(const judge *j, const char *name, const char *value);
 const char *fix_prepend(const judge *j, const char *name, const char *dir);

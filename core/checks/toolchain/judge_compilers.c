@@ -126,40 +126,88 @@ static bool is_another(const snapshot *s, const compiler_facts *cached, const co
             versions_compare(current->tool.version, cached->tool.version, 2) != 0);
 }
 
-/* True if it found a problem. */
-static bool check_cached(judge *j, const snapshot *s, language_id language)
+static const char *cache_name(language_id language)
 {
+    return language == LANGUAGE_C ? "CMAKE_C_COMPILER" : "CMAKE_CXX_COMPILER";
+}
+
+/* CMake gives the entry another type, or no help, if it came from -D. */
+static bool was_given(const snapshot *s, language_id language)
+{
+    const cached_setting *one = cached_settings_find(&s->cache.settings, slice_of(cache_name(language)));
+    return one && (!slice_is(one->entry.type, "FILEPATH") || slice_has(one->entry.help, "command line"));
+}
+
+bool judge_compiler_differs(const judge *j, language_id language)
+{
+    const snapshot *s = j->s;
     const compiler_facts *cached = &s->cache.compilers[language];
     const compiler_facts *current = &s->compilers[language];
-    if (cached->program && cached->tool.found == FACT_NO && path_is_absolute(slice_of(cached->program))) {
-        j->provisional = !j->cache_is_final;
-        judge_problem(j, LEVEL_ERROR, "The CMake cache names a compiler that no longer exists",
-                      judge_text(j, "%s has %s=%s", s->cache.path, cached->origin, cached->program),
-                      fix_discard_cache(j, NULL));
-        return true;
-    }
-
     /* A default compiler was not chosen. The exception is cl.exe, whose headers come from the shell. */
-    const bool is_chosen = current->origin || (current->family == FAMILY_MSVC &&
-                                               cached->family == FAMILY_MSVC && judge_uses_msvc_shell(j));
-    if (!cached->program || !current->program || !is_chosen || s->cache.is_new || judge_cross(j) ||
-        !is_another(s, cached, current)) {
-        return false;
+    const bool is_chosen =
+        (current->origin && !s->asked.compiler_is_outranked[language]) ||
+        (current->family == FAMILY_MSVC && cached->family == FAMILY_MSVC && judge_uses_msvc_shell(j));
+    return cached->program && current->program && is_chosen && !s->cache.is_new && !judge_cross(j) &&
+           is_another(s, cached, current);
+}
+
+static const char *described(const judge *j, const compiler_facts *c, bool with_target)
+{
+    const char *text = judge_join(j, judge_join(j, compiler_location(c), " ", c->flag), " ", c->tool.version);
+    return judge_join(j, text, " for ", with_target ? machine_name(c->target) : NULL);
+}
+
+static void report_other_compilers(judge *j, const snapshot *s)
+{
+    static const char *const names[LANGUAGE_COUNT] = {"C compiler", "C++ compiler"};
+    comparison_row rows[LANGUAGE_COUNT];
+    size_t count = 0;
+    const char *summary = NULL;
+    bool is_on_purpose = true;
+    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
+        const compiler_facts *cached = &s->cache.compilers[language];
+        const compiler_facts *current = &s->compilers[language];
+        if (!judge_compiler_differs(j, language)) {
+            continue;
+        }
+
+        const char *origin = current->origin ? current->origin : "PATH";
+        const bool with_target = cached->target && current->target && cached->target != current->target;
+        rows[count][0] = names[language];
+        rows[count][1] = judge_text(j, "%s (%s)", described(j, current, with_target), origin);
+        rows[count++][2] = described(j, cached, with_target);
+        is_on_purpose &= words_include("CC CXX", slice_of(origin)) && was_given(s, language) &&
+                         !variables_get(&s->command.settings, origin);
+        if (!summary) {
+            summary = judge_text(j, "%s asks for another compiler than the build folder's %s", origin,
+                                 judge_compiler_name(j, cached));
+        }
     }
 
-    const char *origin = current->origin ? current->origin : "PATH";
-    const char *command = judge_join(j, compiler_location(current), " ", current->flag);
-    const char *evidence = judge_text(
-        j, "the cache has %s (%s)\n%s gives %s (%s)\nCMake keeps the cached one.", cached->tool.path,
-        machine_name(cached->target), origin, command, machine_name(current->target));
-    judge_problem(j, LEVEL_WARNING, "The CMake cache was made with another compiler", evidence,
-                  fix_discard_cache(j, NULL));
-    return true;
+    const char *reason = judge_text(j, "%s chooses the compilers only when it first configures a folder.",
+                                    s->cache.is_meson ? "Meson" : "CMake");
+    if (count && is_on_purpose) {
+        judge_difference(j, LEVEL_INFO, summary, rows, count,
+                         "A -D chose that one, and outranks the variable.");
+    } else if (count) {
+        judge_difference(j, LEVEL_WARNING, summary, rows, count, reason);
+    }
 }
 
 void check_cached_compilers(judge *j, const snapshot *s)
 {
-    if (!check_cached(j, s, LANGUAGE_C)) {
-        check_cached(j, s, LANGUAGE_CXX);
+    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
+        const compiler_facts *cached = &s->cache.compilers[language];
+        if (compiler_is_gone(cached)) {
+            j->provisional = !j->cache_is_final;
+            judge_problem(j, LEVEL_ERROR,
+                          judge_text(j, "The %s names a compiler that no longer exists",
+                                     s->cache.is_meson ? "build folder" : "CMake cache"),
+                          judge_text(j, "%s has %s=%s", s->cache.is_meson ? s->cache.dir : s->cache.path,
+                                     cached->origin, cached->program),
+                          fix_configure(j));
+            return;
+        }
     }
+    report_other_compilers(j, s);
 }

@@ -74,7 +74,8 @@ void check_ninja(judge *j, const snapshot *s)
     const char *install = fix_install(j, "ninja");
     const bool is_asked = (s->project.has_cmake && text_mentions(snapshot_generator(s), "Ninja")) ||
                           (s->has_manifest && !s->argv);
-    const bool comes_from_path = will_search_path(s) && !snapshot_setting(s, "CMAKE_MAKE_PROGRAM");
+    const bool comes_from_path = (will_search_path(s) || (s->cache.is_meson && !s->argv)) &&
+                                 !snapshot_setting(s, "CMAKE_MAKE_PROGRAM");
     const bool is_missing = comes_from_path && s->ninja.found == FACT_NO;
     /* pip deletes its ninja with its isolated environment, and the next build names a new one. */
     const bool is_renewed = may_bring_tools(s) && s->command.kind != COMMAND_BUILD;

@@ -1,5 +1,6 @@
 #include "core/checks/toolchain/snapshot.h"
 
+#include "core/base/path.h"
 #include "core/tools/tool.h"
 
 #include <string.h>
@@ -10,6 +11,11 @@ void snapshot_free(snapshot *s)
 {
     variables_free(&s->command.settings);
     variables_free(&s->cache.entries);
+    cached_settings_free(&s->cache.settings);
+    meson_folder_free(&s->cache.meson);
+    variables_free(&s->request.options);
+    variables_free(&s->request.preset_options);
+    VEC_FREE(&s->asked.settings);
     variables_free(&s->python.packages);
     variables_free(&s->python.details);
     variables_free(&s->about);
@@ -66,6 +72,11 @@ const char *compiler_location(const compiler_facts *c)
     return c->tool.path ? c->tool.path : c->program;
 }
 
+bool compiler_is_gone(const compiler_facts *c)
+{
+    return c->program && c->tool.found == FACT_NO && path_is_absolute(slice_of(c->program));
+}
+
 bool compiler_is_bare_cl(const compiler_facts *c)
 {
     return words_include("cl cl.exe", slice_of(c->program));
@@ -84,6 +95,18 @@ bool snapshot_is_wrapped(const snapshot *s)
 bool snapshot_has_own_cache(const snapshot *s)
 {
     return s->cache.path && !s->cache.is_foreign;
+}
+
+const char *snapshot_configured(const snapshot *s, const char *name, arena *memory)
+{
+    const cached_setting *one = cached_settings_find(&s->cache.settings, slice_of(name));
+    return one ? arena_copy(memory, one->entry.value) : variables_get(&s->cache.meson.options, name);
+}
+
+bool snapshot_is_multi_config(const snapshot *s)
+{
+    return text_mentions(variables_get(&s->cache.entries, "CMAKE_GENERATOR"),
+                         "Visual Studio|Xcode|Multi-Config");
 }
 
 const compiler_facts *snapshot_compiler(const snapshot *s, language_id language)

@@ -5,8 +5,11 @@
 
 #include "core/base/machine.h"
 #include "core/base/variables.h"
+#include "core/checks/toolchain/asked.h"
 #include "core/checks/toolchain/compare.h"
+#include "core/formats/meson_folder.h"
 #include "core/text/shell.h"
+#include "core/tools/cmake_defaults.h"
 
 typedef enum { FACT_UNKNOWN, FACT_NO, FACT_YES } fact;
 typedef enum { PROFILE_NATIVE, PROFILE_XPU, PROFILE_TRITON, PROFILE_COUNT } profile_id;
@@ -93,6 +96,7 @@ typedef struct {
     bool is_triton;
     bool names_torch; /* it is PyTorch, or may build on it */
     bool uses_scikit_build;
+    bool has_torch_setup; /* PyTorch's setup.py, which runs CMake only in a new build folder */
     bool wants_ninja;     /* from scikit-build-core, which would else take Visual Studio's generator */
     bool has_other_build; /* besides CMake */
     bool has_own_python;  /* in a virtual environment, or through uv */
@@ -103,6 +107,7 @@ typedef struct {
     const char *cmake_policies; /* the newest version whose policies it takes */
 } project_facts;
 
+/* What CMake or Meson has chosen in the build folder. */
 typedef struct {
     const char *path;    /* NULL if there is none, or it is about to be discarded */
     bool is_fresh;       /* written during this run */
@@ -114,6 +119,19 @@ typedef struct {
     machine host;
     compiler_facts compilers[LANGUAGE_COUNT];
     fact has_make_program;
+
+    const char *dir;
+    const char *source_dir;
+    const char *made_in;              /* where the folder was when it was configured */
+    bool is_one_of_many;              /* `doctor` has picked it, and the user may mean another */
+    bool was_configured;              /* during this run, even if that changed nothing */
+    cached_settings settings;         /* all of CMake's entries */
+    const char *build_type;           /* that the generated files have; the project may overrule the entry */
+    const char *toolchain_file;       /* that CMake has read; empty for none */
+    const char *const *nested_caches; /* of the projects that it fetches; ends in NULL */
+    bool is_meson;                    /* then it has no entries and no version */
+    meson_folder meson;
+    const char *machine_files; /* the text of Meson's cross and native files */
 } cache_facts;
 
 typedef struct {
@@ -247,8 +265,10 @@ typedef struct {
     int64_t started_wall_ms;
     const char *xpu_off; /* the line in which configure turned XPU off */
     shell_kind shell;
-    bool is_building; /* a build tool has started */
-    bool saw_triton;  /* compile something */
+    bool is_source_named; /* the user gave `given_source_dir`, and not the build folder */
+    bool cache_was_reset; /* CMake said that it deleted its cache */
+    bool is_building;     /* a build tool has started */
+    bool saw_triton;      /* compile something */
 
     /* Gathered. */
     bool windows;
@@ -261,6 +281,9 @@ typedef struct {
     command_facts command;
     project_facts project;
     cache_facts cache;
+    request_facts request;
+    asked_facts asked;
+    tree_facts tree;
     compiler_facts compilers[LANGUAGE_COUNT]; /* that a fresh configure would take */
     VEC(path_tool) on_path;
     size_t path_folders;
@@ -299,6 +322,8 @@ const char *const *snapshot_folders(const snapshot *s, const char *name, arena *
 
 /* Its full path if that is known, else its name. */
 const char *compiler_location(const compiler_facts *c);
+/* Whether it is named by a full path that does not exist. */
+bool compiler_is_gone(const compiler_facts *c);
 bool compiler_is_bare_cl(const compiler_facts *c);
 /* The one that Triton reads. */
 const sdk_variable *level_zero_variable(const level_zero_facts *ze);
@@ -307,6 +332,10 @@ const sdk_variable *level_zero_variable(const level_zero_facts *ze);
 bool snapshot_is_wrapped(const snapshot *s);
 /* Whether there is a cache, and it was made on this OS. */
 bool snapshot_has_own_cache(const snapshot *s);
+/* Of any entry of CMake's or option of Meson's. NULL if there is none; it may be empty. */
+const char *snapshot_configured(const snapshot *s, const char *name, arena *memory);
+/* Whether the folder's generator has several build types at once. */
+bool snapshot_is_multi_config(const snapshot *s);
 /* The cache's, else the one that configure would take. */
 const compiler_facts *snapshot_compiler(const snapshot *s, language_id language);
 /* Of the C compiler if there is one, else of the C++ one. */

@@ -32,6 +32,7 @@ bool toolchain_examine(const check_request *request, toolchain_report *report, b
                   .cwd = cwd,
                   .given_profile = request->profile,
                   .given_source_dir = request->source_dir,
+                  .is_source_named = request->source_dir != NULL,
                   .given_build_dir = request->build_dir};
     lost_variables lost = {0};
     if (!request->cut) {
@@ -56,6 +57,7 @@ static snapshot snapshot_of_launch(const run_meta *meta, const variables *env)
                   .cwd = meta->cwd,
                   .given_profile = meta->profile,
                   .given_source_dir = meta->source_dir,
+                  .is_source_named = meta->source_dir != NULL,
                   .given_build_dir = meta->build_dir,
                   .started_wall_ms = meta->started_wall_ms};
     shell_named(meta->shell, &s.shell);
@@ -137,6 +139,7 @@ typedef struct {
     const char *xpu_off;
     bool xpu_off_is_reported;
     bool saw_triton;
+    bool cache_was_reset;
     int64_t deadline_ms; /* for the questions after a failure; else zero */
     buf room;
     arena memory;
@@ -166,6 +169,8 @@ static void scan_piece(toolchain_state *t, slice text, bool is_last)
         t->xpu_off = arena_copy(&t->memory, slice_trim(buf_slice(&line)));
         buf_free(&line);
     }
+
+    t->cache_was_reset |= t->kind != COMMAND_BUILD && slice_has(text, "require your cache to be deleted");
 
     const bool is_worth_splitting = may_run_triton(t) && is_triton_compile(text);
     while (is_worth_splitting && text.size && !t->saw_triton) {
@@ -252,22 +257,23 @@ static uint64_t input_stamp(toolchain_state *t)
 {
     const run *r = t->run;
     const char *dir = run_build_dir(r) ? run_build_dir(r) : t->cache_dir;
-    char *path = path_join(dir, CMAKE_CACHE_FILE);
-    os_file_info info = {0};
-    if (!os_is_remote(path)) {
-        os_stat(path, &info);
+    static const char *const files[] = {CMAKE_CACHE_FILE, CMAKE_CHECK_FILE, "cmake_install.cmake",
+                                        MESON_OPTIONS_FILE, MESON_INFO_FILE};
+    uint64_t written = 0;
+    for (size_t i = 0; i < COUNT_OF(files) && !os_is_remote(dir); i++) {
+        os_file_info info;
+        written += os_stat_in(dir, files[i], &info) ? (uint64_t)info.mtime_ns + info.size : 0;
     }
 
     const uint64_t parts[] = {has_started(r) ? tapped_environment(r, NULL) : 0,
-                              slice_hash(slice_of(path)),
+                              slice_hash(slice_of(dir)),
                               slice_hash(slice_of(r->model.source_dir)),
-                              (uint64_t)info.mtime_ns,
-                              info.size,
+                              written,
+                              t->cache_was_reset,
                               is_building(r),
                               (uint64_t)t->python.pid,
                               t->xpu_off != NULL,
                               t->saw_triton};
-    free(path);
     return slice_hash((slice){(const char *)parts, sizeof parts});
 }
 
@@ -295,6 +301,7 @@ static void examine(toolchain_state *t, probe_limit allowed)
     s.is_building = is_building(r);
     s.python_command = t->python.argv ? &t->python : NULL;
     s.saw_triton = t->saw_triton;
+    s.cache_was_reset = t->cache_was_reset;
     s.xpu_off = t->xpu_off;
 
     t->xpu_off_is_reported = s.xpu_off != NULL;
