@@ -244,9 +244,6 @@ void gather_project(snapshot *s)
         disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure") || disk_is_here(dir, "Makefile");
     project->is_pytorch = disk_is_here(dir, "third_party/xpu.txt") ||
                           (disk_is_here(dir, "aten/src/ATen") && disk_is_here(dir, "torch"));
-    project->has_torch_setup = (project->is_pytorch || disk_is_here(dir, "tools/setup_helpers")) &&
-                               disk_is_here(dir, "setup.py") &&
-                               !slice_has(disk_read(s, dir, "pyproject.toml"), "scikit_build_core");
     project->is_xpu_ops = disk_is_here(dir, "src/ATen/native/xpu");
     project->is_triton = disk_is_here(dir, "third_party/intel/backend");
     project->has_modules = project->is_pytorch || slice_has(disk_read(s, dir, "setup.py"), "ext_modules");
@@ -262,6 +259,8 @@ void gather_project(snapshot *s)
         project->names_torch |= text_mentions(lists.data, "torch");
         read_cmake_lists(s, lists);
     }
+    project->has_torch_setup = (project->is_pytorch || disk_is_here(dir, "tools/setup_helpers")) &&
+                               disk_is_here(dir, "setup.py") && !project->uses_scikit_build;
 }
 
 /* PyTorch turns XPU on by itself if it finds the compiler, so an active oneAPI is a request too. */
