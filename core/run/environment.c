@@ -77,27 +77,28 @@ bool environment_is_of_terminal(const char *name)
 bool environment_is_everyday(const char *name)
 {
     static const char of_session[] =
-        "HOME USER LOGNAME NAME HOST HOSTNAME HOSTTYPE OSTYPE MACHTYPE MAIL UID EUID SHELL LANG LANGUAGE "
-        "LC_* TZ "
-        "DISPLAY WAYLAND_* XAUTHORITY XDG_* EDITOR VISUAL PAGER BROWSER LESS* LS_COLORS PS1 PS2 PS4 PROMPT "
-        "PROMPT_COMMAND HISTFILE HISTSIZE IFS ENV BASH* ZSH* CDPATH MANPATH INFOPATH TMPDIR TMP TEMP SUDO_* "
-        "WSL* "
-        "GNUPGHOME *_PROXY BUILDSITTER_*";
+        "HOME USER LOGNAME NAME HOSTNAME HOSTTYPE OSTYPE MACHTYPE MAIL UID EUID SHELL LANG LANGUAGE LC_* "
+        "TZ DISPLAY WAYLAND_* XAUTHORITY XDG_* EDITOR VISUAL PAGER BROWSER LESS* LS_COLORS PS1 PS2 PS4 "
+        "PROMPT PROMPT_COMMAND HISTFILE HISTSIZE IFS BASH* ZSH* CDPATH MANPATH INFOPATH TMPDIR TMP TEMP "
+        "SUDO_* WSL* GNUPGHOME HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY NO_PROXY BUILDSITTER_*";
     static const char of_windows[] =
-        "OS CD USERPROFILE USERNAME USERDOMAIN* USERDNSDOMAIN COMPUTERNAME LOGONSERVER SESSIONNAME "
-        "CLIENTNAME "
+        "CD USERPROFILE USERNAME USERDOMAIN* USERDNSDOMAIN COMPUTERNAME LOGONSERVER SESSIONNAME CLIENTNAME "
         "HOMEDRIVE HOMEPATH HOMESHARE APPDATA LOCALAPPDATA ALLUSERSPROFILE PUBLIC OneDrive* ProgramData "
         "ProgramFiles* ProgramW6432 CommonProgram* SystemDrive SystemRoot windir ComSpec PATHEXT "
-        "PSModulePath "
-        "PROCESSOR_* NUMBER_OF_PROCESSORS";
+        "PSModulePath PROCESSOR_* NUMBER_OF_PROCESSORS";
     static const char of_people[] =
         "EMAIL *_EMAIL *_USER *_USERNAME *_LOGIN *_AUTHOR *_ACTOR DEBEMAIL DEBFULLNAME GIT_AUTHOR_* "
-        "GIT_COMMITTER_* GITHUB_* GITLAB_* CI_* RUNNER_* ACTIONS_* CIRCLE_* TRAVIS_* APPVEYOR_* BUILDKITE_* "
-        "JENKINS_* CHANGE_AUTHOR* GERRIT_* AGENT_* SYSTEM_TEAM* SYSTEM_PULLREQUEST* JOB_URL NODE_NAME "
-        "BUILD_REQUESTED* BUILD_QUEUED* BUILD_SOURCEVERSION* BUILD_USER* BUILD_URL* BUILD_REPOSITORY* "
-        "BUILD_BUILD*";
+        "GIT_COMMITTER_* GITHUB_* GITLAB_* CI_* RUNNER_* ACTIONS_* CIRCLE_* TRAVIS_* APPVEYOR_* "
+        "BUILDKITE_* JENKINS_* CHANGE_AUTHOR* GERRIT_* AGENT_* SYSTEM_TEAM* SYSTEM_PULLREQUEST* JOB_URL "
+        "NODE_NAME BUILD_REQUESTED* BUILD_QUEUED* BUILD_SOURCEVERSION* BUILD_USER* BUILD_URL* "
+        "BUILD_REPOSITORY* BUILD_BUILD*";
+    /* The reader's own vcvars or conda sets these. */
+    static const char of_set_ups[] =
+        "VCINSTALLDIR VSINSTALLDIR VCTools* VisualStudioVersion *COMNTOOLS WindowsSdk* UniversalCRTSdkDir "
+        "UCRTVersion CONDA_EXE CONDA_PYTHON_EXE CONDA_DEFAULT_ENV CONDA_SHLVL SETVARS_*";
     return environment_is_of_terminal(name) || is_among(of_session, name) || is_among(of_windows, name) ||
-           is_among(of_people, name);
+           is_among(of_people, name) || is_among(of_set_ups, name) ||
+           (os_is_windows() && is_among("OS", name));
 }
 
 bool environment_is_idle(const char *name)
@@ -139,7 +140,8 @@ const char *environment_reader(const run *r, const char *name)
 bool environment_concerns(const run *r, const char *name)
 {
     if (environment_matters(name)) {
-        return !environment_is_everyday(name);
+        /* CI services use this prefix too. */
+        return !(is_among("BUILD_*", name) && environment_is_everyday(name));
     }
     if (!environment_reader(r, name)) {
         return false;

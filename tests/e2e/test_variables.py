@@ -143,6 +143,15 @@ def test_the_steps_lead_to_a_failure_that_needs_the_variable_and_it_is_what_chan
     assert "the fast path is broken" in follow(project, text)
 
 
+def test_a_setting_whose_name_resembles_an_everyday_one_stays(project):
+    project.write("Makefile", "all:\n\t@false $(HOST) $(OS) $(MYLIB_PROXY) $(https_proxy) $(LANG)\n")
+    settings = {"HOST": "aarch64-linux-gnu", "OS": "bare", "MYLIB_PROXY": "1", "USE_EMAIL": "0"}
+    project.watch("make", env=settings | {"https_proxy": "http://proxy.invalid"}, status=2)
+    steps = block(report(project), "sh")
+    assert all(f"export {name}={value}" in steps for name, value in settings.items())
+    assert "https_proxy" not in steps and "LANG" not in steps
+
+
 def test_files_that_name_each_other_or_are_pipes_do_no_harm(project):
     write_all(project, {"Makefile": "all:\n\t@false $(MYLIB_FAST)\n\t$(MAKE) -C loop/loop; sh pipe.sh a.sh\n", "a.sh": ". ./a.sh loop/a.sh\n"})
     project.bare("mkfifo", "pipe.sh")

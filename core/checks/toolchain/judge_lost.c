@@ -9,7 +9,7 @@
 
 enum { FEWEST_RUNS_TO_WARN = 3, MOST_NAMES = 3 };
 
-#define IF_MEANT "If you meant it, this ends after one successful build."
+#define IF_MEANT "One successful build in a shell like this ends this finding."
 
 /* ---- Variables that one script sets ---- */
 

@@ -76,14 +76,13 @@ static work work_of(arena *memory, const run_meta *meta)
     w.is_aside =
         command.action == ACTION_TEST || words_include("clean distclean --clean --version --help", last);
 
-    if (s.command.uses_presets) {
+    /* These choose their build folder in a way that is not read here. */
+    if (s.command.uses_presets || (w.kind == COMMAND_CONFIGURE && command.tool->id == TOOL_MESON)) {
         w.subject = w.words;
     } else if (s.command.packages) {
         w.subject = "a Python package";
     } else if (w.kind != COMMAND_BUILD && w.kind != COMMAND_CONFIGURE) {
         w.subject = script_of(memory, meta->argv);
-    } else if (w.kind == COMMAND_CONFIGURE && command.tool->id == TOOL_MESON) {
-        w.subject = w.words;
     }
     snapshot_free(&s);
     return w;
@@ -235,8 +234,7 @@ static const char *usual_value(const char *const *values, size_t count)
 /* A secret counts too, because only its name is told. */
 static bool is_worth_telling(const run *r, const char *name)
 {
-    return (environment_concerns(r, name) || environment_reader(r, name)) && !environment_is_idle(name) &&
-           !environment_is_everyday(name);
+    return (environment_concerns(r, name) || environment_reader(r, name)) && !environment_is_idle(name);
 }
 
 static void add_lost_of(lost_variables *lost, const history *h, const earlier_run *one, variables *judged)
