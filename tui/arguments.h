@@ -27,7 +27,7 @@
     X(SHORT, "--short", NULL, "report", "only a few lines, for a chat or a comment") \
     X(FORMAT, "--format", "F", "report", "md or html") \
     X(TEMPLATE, "--template", "T", "report", "generic, pytorch, torch-xpu-ops or triton") \
-    X(INCLUDE_PATCH, "--include-patch", NULL, "report export", "add the patch of the changed files") \
+    X(INCLUDE_PATCH, "--include-patch", NULL, "report export", "add local changes and unpushed commits") \
     X(NO_REDACT, "--no-redact", NULL, "report export", "do not remove secrets, user names and host names") \
     X(PRUNE, "--prune", NULL, "runs", "remove the runs that are past the retention limits") \
     X(KEEP, "--keep", "N", "runs", "with --prune: keep only the N that ended last") \

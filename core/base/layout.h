@@ -27,6 +27,7 @@ enum { RUN_FORMAT_VERSION = 1 };
 #define RUN_FILE_REPORT "report.md"
 #define RUN_FILE_UNPACKED "unpacked"
 #define RUN_FILE_PATCH "source.patch"
+#define RUN_FILE_UNPUSHED_PATCH "unpushed.patch"
 
 /* What is not needed to explain a failure is not stored with less free space than this. */
 enum { RUN_INDEX_FLOOR_BYTES = 16 * 1024 * 1024 };

@@ -234,6 +234,7 @@ static void make_redacted(exporter *out, const leak_search *search, bool with_pa
     copy_text(out, RUN_FILE_CANCEL);
     if (with_patch) {
         copy_text(out, RUN_FILE_PATCH);
+        copy_text(out, RUN_FILE_UNPUSHED_PATCH);
     }
 
     /* The report of a run without fingerprints may claim that more was hidden than really was. */

@@ -241,6 +241,7 @@ static void learn_small_parts(leak_search *search, const run *r)
 {
     buf text = {0};
     pin_add_patch(r, &text);
+    pin_add_steps_patch(r, &text);
     buf_printf(&text, "\n%s\n", r->meta.cwd);
     for (size_t i = 0; i < r->model.jobs.count; i++) {
         for (slice rest = r->model.jobs.items[i].arguments; rest.size;) {

@@ -222,7 +222,7 @@ static void gather(writer *w, bug_report *made)
         w->is_windows = r->meta.command_line || w->env.ignores_case;
     }
     if (r->dir && w->options.includes_patch) {
-        pin_add_patch(r, &w->patch);
+        pin_add_steps_patch(r, &w->patch);
     }
     if (!shell_named(r->meta.shell, &w->shell)) {
         w->shell = w->is_windows ? SHELL_CMD : SHELL_POSIX;

@@ -1,6 +1,7 @@
 /* The sections on the source and the findings, and what all sections share. */
 #include "core/report/writer.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { LONGEST_OBSERVED = 3000, MOST_OBSERVED_BLOCKS = 6 };
@@ -68,6 +69,46 @@ void write_list(writer *w, const char *name, size_t count, buf *lines, part_prio
     }
 }
 
+static void write_upstream(document *d, const source_pin *pin)
+{
+    const pin_upstream *upstream = &pin->upstream;
+    const bool is_elsewhere = upstream->remote && !slice_is(slice_of(pin->remote), upstream->remote);
+    if (upstream->unpushed) {
+        buf text = {0};
+        pin_add_unpushed(upstream, &text);
+        document_item(d, "Upstream base:", "%s; after it, %s", as_code(d, upstream->base),
+                      document_keep(d, &text).data);
+    }
+    if (is_elsewhere) {
+        document_item(d, upstream->unpushed ? "The base is in:" : "The commit is in:", "%s",
+                      as_code(d, upstream->remote));
+    }
+}
+
+/* Returns how many there are. `path` is NULL for the top. */
+static int64_t add_commit_lines(buf *out, const char *path, const pin_upstream *upstream)
+{
+    int64_t unlisted = upstream->unpushed;
+    for (const cJSON *item = json_first(upstream->commits); item; item = item->next, unlisted--) {
+        buf_printf(out, "%s%s%s\n", slice_of(path).data, path ? ": " : "",
+                   slice_of(cJSON_GetStringValue(item)).data);
+    }
+    if (unlisted > 0) {
+        buf_printf(out, "(and %" PRId64 " more)\n", unlisted);
+    }
+    return upstream->unpushed;
+}
+
+static void write_unpushed_commits(writer *w)
+{
+    buf lines = {0};
+    int64_t count = add_commit_lines(&lines, NULL, &w->pin.upstream);
+    for (size_t i = 0; i < w->pin.modules.count; i++) {
+        count += add_commit_lines(&lines, w->pin.modules.items[i].path, &w->pin.modules.items[i].upstream);
+    }
+    write_list(w, "Commits after the upstream base", (size_t)count, &lines, PRIORITY_CHANGES, true);
+}
+
 static void write_revision(document *d, const source_pin *pin)
 {
     static const char *const tree_states[] = {
@@ -84,6 +125,7 @@ static void write_revision(document *d, const source_pin *pin)
         const char *tag_label = pin->tag ? "; nearest tag " : "";
         const char *shallow = pin->is_shallow ? "; a shallow clone" : "";
         document_item(d, "Branch:", "%s%s%s%s", branch, tag_label, as_code(d, pin->tag), shallow);
+        write_upstream(d, pin);
         document_item(d, "Working tree:", "%s", tree_states[pin->dirty]);
     }
     if (pin->statement || !pin->commit) {
@@ -132,9 +174,11 @@ void write_pin(writer *w)
     write_section_heading(w, "Source");
     document_start_part(w->doc, "The revision", PRIORITY_PIN);
     write_revision(w->doc, &w->pin);
+    write_unpushed_commits(w);
 
+    const int width = pin_change_width(&w->pin);
     for (size_t i = 0; i < w->pin.files.count; i++) {
-        buf_printf(&lines, "%-10s %s\n", w->pin.files.items[i].change, w->pin.files.items[i].path);
+        buf_printf(&lines, "%-*s %s\n", width, w->pin.files.items[i].change, w->pin.files.items[i].path);
     }
     write_list(w, w->pin.has_more_files ? "The first of the changed files" : "Changed files",
                w->pin.files.count, &lines, PRIORITY_CHANGES, true);

@@ -115,7 +115,8 @@ static bool is_left_out(const export_plan *plan, const char *dir, slice name)
 
     const bool is_private = slice_ends(name, RUN_FILE_FINGERPRINTS) || slice_is(name, RUN_FILE_ANSWER) ||
                             slice_is(name, RUN_FILE_RESERVE) ||
-                            (plan->leaves_out_patch && slice_is(name, RUN_FILE_PATCH));
+                            (plan->leaves_out_patch &&
+                             (slice_is(name, RUN_FILE_PATCH) || slice_is(name, RUN_FILE_UNPUSHED_PATCH)));
     return slice_is(name, RUN_FILE_UNPACKED) || (dir == plan->run_dir && is_private);
 }
 

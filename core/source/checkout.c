@@ -37,9 +37,14 @@ void checkout_clear(checkout *c)
     }
     VEC_FREE(&c->files);
     buf_free(&c->patch);
+    VEC_FREE(&c->upstream.commits);
+    VEC_FREE(&c->upstream.dropped);
+    VEC_FREE(&c->upstream.left_out);
+    buf_free(&c->upstream.patch);
     map_free(&c->stamps);
-    *c = (checkout){c->memory, c->parent,   c->sibling,  c->root, c->path,
-                    c->prefix, c->expected, c->pin_file, c->kind, .is_optional = c->is_optional};
+    *c = (checkout){c->memory, c->parent,         c->sibling,       c->root, c->path,
+                    c->prefix, c->expected,       c->pin_file,      c->kind, c->is_optional,
+                    c->is_new, c->replaces_files, .named = c->named};
 }
 
 bool checkout_is_part(const checkout *c)

@@ -9,6 +9,7 @@
 #define NOT_BUILDING INT64_MAX
 
 enum { MOST_LISTED_FILES = 1000 };
+enum { MOST_PATCHED_FILES = 5000, LARGEST_PATCHED_FILE = 4 << 20, LARGEST_PATCH = 16 << 20 };
 
 typedef enum { CHECKOUT_TOP, CHECKOUT_SUBMODULE, CHECKOUT_CLONE } checkout_kind;
 
@@ -41,7 +42,27 @@ typedef struct {
     const char *path; /* from the top of this checkout */
     file_state state;
     file_content content;
+    size_t patch_offset; /* of its part of the checkout's patch */
+    size_t patch_size;
 } checkout_file;
+
+typedef VEC(const char *) checkout_texts;
+
+/* How a checkout's commit relates to its remotes. See pin_upstream. */
+typedef struct {
+    bool is_sought;
+    pin_answer pushed;
+    const char *base;
+    const char *remote;
+    const char *trunk;
+    size_t unpushed;
+    checkout_texts commits;
+    checkout_texts dropped;
+    checkout_texts left_out;
+    size_t left_out_count;
+    bool is_named_missing;
+    buf patch; /* from the base, if there are unpushed commits */
+} checkout_upstream;
 
 typedef struct checkout checkout;
 struct checkout {
@@ -54,7 +75,10 @@ struct checkout {
     const char *expected; /* the commit that its parent or its pin file names, or NULL */
     const char *pin_file; /* from the project's top, or NULL */
     checkout_kind kind;
-    bool is_optional; /* `git submodule update` skips it */
+    bool is_optional;    /* `git submodule update` skips it */
+    bool is_new;         /* a submodule that its parent's base does not have */
+    bool replaces_files; /* which that base has at its path */
+    const char *named;   /* the commit that its parent's base names, or NULL */
 
     /* What the scan found. */
     bool is_present;
@@ -70,6 +94,7 @@ struct checkout {
     const char *problem; /* why not all of it could be read, or NULL */
     VEC(checkout_file) files;
     buf patch;
+    checkout_upstream upstream;
 
     /* For finding later changes. */
     int64_t watched_since_ns; /* zero if the scan failed */
@@ -98,6 +123,11 @@ module_state checkout_state(const checkout *c);
 
 /* scan.c: compares the tree with the commit of `c->head`. Its children are added, but not scanned. */
 void checkout_scan(checkout *c, int64_t since_ns, bool with_patch);
+
+/* upstream.c: fills `upstream` after the scan, and after that of its parent. The time is work_clock_ms's. */
+void checkout_find_upstream(checkout *c, int64_t deadline_ms);
+/* unpushed_patch.c: `base` is NULL if it cannot be read. */
+void checkout_make_unpushed_patch(checkout *c, repository *repo, git_tree *base);
 
 /* status.c: the tracked files that may differ from the commit. All others are as the commit has them. */
 typedef struct {
@@ -146,7 +176,7 @@ typedef enum { CONTENT_SAME, CONTENT_DIFFERENT, CONTENT_UNSURE } content_verdict
 content_verdict content_compare(const status *s, const status_file *file, const file_content *known,
                                 file_content *now);
 /* Whether git passes the file through a conversion that libgit2 lacks, such as LFS. */
-bool content_is_filtered(const status *s, const char *path);
+bool content_is_filtered(const repository *repo, const char *path);
 
 /* clones.c: these add the new clones in the untracked and ignored folders, and the pinned one. */
 void checkout_find_clones(checkout *c, const status *s);

@@ -39,11 +39,11 @@ static bool is_unchanged_since_indexed(const status *s, const git_index_entry *e
             !repository_flag(s->repo, "core.trustctime", true));
 }
 
-bool content_is_filtered(const status *s, const char *path)
+bool content_is_filtered(const repository *repo, const char *path)
 {
     static const char *names[] = {"filter", "working-tree-encoding"};
     const char *values[COUNT_OF(names)] = {0};
-    return git_attr_get_many(values, s->repo->git, 0, path, COUNT_OF(names), names) != 0 ||
+    return git_attr_get_many(values, repo->git, 0, path, COUNT_OF(names), names) != 0 ||
            GIT_ATTR_HAS_VALUE(values[0]) || GIT_ATTR_HAS_VALUE(values[1]);
 }
 
@@ -98,7 +98,7 @@ static bool differs_only_in_line_ends(const char *full, const git_oid *wanted)
 static content_verdict judge_other_hash(const status *s, const status_file *file, const file_content *known)
 {
     const bool is_same_size = known->size == (uint32_t)file->found.size;
-    if (content_is_filtered(s, file->path)) {
+    if (content_is_filtered(s->repo, file->path)) {
         /* Like git, we take a new size as proof. Otherwise git would run the filter. */
         return known->size && !is_same_size ? CONTENT_DIFFERENT : CONTENT_UNSURE;
     }

@@ -134,6 +134,39 @@ static void add_files(cJSON *array, cJSON *ids, const checkout *top, bool untrac
     }
 }
 
+static void add_texts(cJSON *object, const char *key, const checkout_texts *texts)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, key);
+    for (size_t i = 0; i < texts->count; i++) {
+        json_add_text(array, NULL, texts->items[i]);
+    }
+}
+
+static void add_upstream(cJSON *owner, const checkout *c)
+{
+    const checkout_upstream *found = &c->upstream;
+    if (!found->is_sought) {
+        return;
+    }
+    cJSON *object = cJSON_AddObjectToObject(owner, "upstream");
+    pin_add_answer(object, "pushed", found->pushed);
+    json_add_text(object, "base", found->base);
+    json_add_text(object, "remote", found->remote);
+    json_add_text(object, "trunk", found->trunk);
+    if (found->unpushed) {
+        json_add_count(object, "unpushed", (int64_t)found->unpushed);
+        add_texts(object, "commits", &found->commits);
+        json_add_count(object, "left_out", (int64_t)found->left_out_count);
+        add_texts(object, "left_out_files", &found->left_out);
+        add_texts(object, "dropped_submodules", &found->dropped);
+    }
+    if (c->named || c->is_new) {
+        json_add_text(object, "named", c->named);
+        cJSON_AddBoolToObject(object, "named_missing", found->is_named_missing);
+        cJSON_AddBoolToObject(object, "replaces_files", c->replaces_files);
+    }
+}
+
 static void add_modules(cJSON *array, const checkout *top)
 {
     for (const checkout *c = top->first_child; c; c = checkout_next(c)) {
@@ -145,6 +178,7 @@ static void add_modules(cJSON *array, const checkout *top)
             json_add_text(entry, "remote", c->remote);
             json_add_text(entry, "problem", c->problem);
             cJSON_AddBoolToObject(entry, "clone", c->kind == CHECKOUT_CLONE);
+            add_upstream(entry, c);
         }
     }
 }
@@ -159,6 +193,7 @@ static void add_top(cJSON *object, const baseline *s, arena *scratch)
     json_add_text(object, "tag", s->tag);
     json_add_text(object, "remote", top->remote);
     cJSON_AddBoolToObject(object, "shallow", top->is_shallow);
+    add_upstream(object, top);
     json_add_count(object, "modified", (int64_t)t.modified);
 
     size_t room = MOST_LISTED_FILES;

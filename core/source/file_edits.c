@@ -110,80 +110,37 @@ word_use revision_diff_word_use(const revision_diff *d, const diff_file *file, c
     return edit_between(d, file, &file->built[SIDE_BEFORE], &file->built[SIDE_AFTER], traces).use;
 }
 
-/* ---- The commits that only one side has. libgit2's own walk has no deadline, and fails in a shallow clone.
- */
+/* ---- The commits that only one side has ---- */
 
-static uint64_t key_of(const git_oid *id)
+/* Until all that is left is common to both sides, and older than any commit that is not. */
+static bool has_more_to_read(const commit_walk *walk, int64_t oldest_own)
 {
-    return little_endian_64((const char *)id->id);
-}
-
-static void mark_commit(diff_checkout *c, const git_oid *id, uint8_t sides, index_list *queue)
-{
-    if (map_get(&c->commit_of_id, key_of(id)) == NO_INDEX) {
-        git_commit *commit = NULL;
-        if (git_commit_lookup(&commit, c->repo.git, id) != 0) {
-            return;
-        }
-        map_put(&c->commit_of_id, key_of(id), (uint32_t)c->history.count);
-        VEC_PUSH(&c->history, ((history_commit){*id, .time = git_commit_time(commit)}));
-        git_commit_free(commit);
-    }
-
-    const uint32_t at = map_get(&c->commit_of_id, key_of(id));
-    history_commit *known = &c->history.items[at];
-    if ((known->sides | sides) != known->sides && !known->is_queued) {
-        known->is_queued = true;
-        VEC_PUSH(queue, at);
-    }
-    known->sides |= sides;
-}
-
-/* NO_INDEX once all that is left is common to both sides, and older than any commit that is not. */
-static uint32_t take_newest(diff_checkout *c, index_list *queue, int64_t oldest_own)
-{
-    size_t newest = 0;
     bool matters = false;
-    for (size_t i = 0; i < queue->count; i++) {
-        const history_commit *one = &c->history.items[queue->items[i]];
-        matters |= one->sides != BOTH_SIDES || one->time >= oldest_own;
-        newest = one->time > c->history.items[queue->items[newest]].time ? i : newest;
+    for (size_t i = 0; i < walk->queue.count; i++) {
+        const walked_commit *one = &walk->commits.items[walk->queue.items[i]];
+        matters |= one->marks != BOTH_SIDES || one->time >= oldest_own;
     }
-    if (!matters) {
-        return NO_INDEX;
-    }
-
-    const uint32_t at = queue->items[newest];
-    queue->items[newest] = queue->items[--queue->count];
-    c->history.items[at].is_queued = false;
-    return at;
+    return matters;
 }
 
 static void read_history(const revision_diff *d, diff_checkout *c)
 {
-    index_list queue = {0};
+    commit_walk *walk = &c->history;
     int64_t oldest_own = INT64_MAX;
-    mark_commit(c, &c->commits[SIDE_BEFORE], 1 << SIDE_BEFORE, &queue);
-    mark_commit(c, &c->commits[SIDE_AFTER], 1 << SIDE_AFTER, &queue);
+    walk->git = c->repo.git;
+    commit_walk_mark(walk, &c->commits[SIDE_BEFORE], 1 << SIDE_BEFORE);
+    commit_walk_mark(walk, &c->commits[SIDE_AFTER], 1 << SIDE_AFTER);
 
-    for (uint32_t at; (at = take_newest(c, &queue, oldest_own)) != NO_INDEX;) {
-        const history_commit one = c->history.items[at];
-        if (is_late(d) || c->history.count > MOST_COMMITS) {
-            map_free(&c->commit_of_id);
+    while (has_more_to_read(walk, oldest_own)) {
+        if (is_late(d) || walk->commits.count > MOST_COMMITS) {
+            commit_walk_free(walk);
             break;
         }
-        if (one.sides != BOTH_SIDES) {
-            oldest_own = MIN_OF(oldest_own, one.time);
+        if (commit_walk_next(walk)->marks != BOTH_SIDES) {
+            oldest_own = MIN_OF(oldest_own, commit_walk_next(walk)->time);
         }
-
-        git_commit *commit = NULL;
-        git_commit_lookup(&commit, c->repo.git, &one.id);
-        for (unsigned n = 0; commit && n < git_commit_parentcount(commit); n++) {
-            mark_commit(c, git_commit_parent_id(commit, n), one.sides, &queue);
-        }
-        git_commit_free(commit);
+        commit_walk_step(walk, 0);
     }
-    VEC_FREE(&queue);
 }
 
 /* ---- Following one file back through them ---- */
@@ -222,7 +179,7 @@ static void visit(file_walk *w, const diff_checkout *c, file_version version)
     bool is_inherited = false;
     for (unsigned n = 0; commit && n < git_commit_parentcount(commit) && !is_inherited; n++) {
         const git_oid *parent = git_commit_parent_id(commit, n);
-        if (map_get(&c->commit_of_id, key_of(parent)) == NO_INDEX) {
+        if (commit_walk_find(&c->history, parent) == NO_INDEX) {
             continue;
         }
 
@@ -243,7 +200,7 @@ static edit_list find_commits(revision_diff *d, const diff_file *file, const err
                               size_t side)
 {
     diff_checkout *c = &d->checkouts.items[file->checkout];
-    if (!c->history.count) {
+    if (!c->history.git) {
         read_history(d, c);
     }
 
@@ -251,8 +208,9 @@ static edit_list find_commits(revision_diff *d, const diff_file *file, const err
     VEC_PUSH(&w.pending, ((file_version){c->commits[side], file->committed[side]}));
     while (w.pending.count && w.found.count < MOST_EDITS && !is_late(d)) {
         const file_version version = w.pending.items[--w.pending.count];
-        const uint32_t at = map_get(&c->commit_of_id, key_of(&version.commit));
-        if (at != NO_INDEX && c->history.items[at].sides != BOTH_SIDES && map_get(&w.seen, at) == NO_INDEX &&
+        const uint32_t at = commit_walk_find(&c->history, &version.commit);
+        if (at != NO_INDEX && c->history.commits.items[at].marks != BOTH_SIDES &&
+            map_get(&w.seen, at) == NO_INDEX &&
             !git_oid_equal(&version.content, &file->committed[1 - side]) &&
             !git_oid_equal(&version.content, &file->built[1 - side])) {
             map_put(&w.seen, at, 0);

@@ -7,6 +7,21 @@
 typedef enum { PIN_UNKNOWN, PIN_NO, PIN_YES } pin_answer;
 typedef enum { MODULE_MATCHING, MODULE_MOVED, MODULE_DIRTY, MODULE_ABSENT, MODULE_UNKNOWN } module_state;
 
+/* Where someone else has to start from, by what the clone knew of its remotes. The lists are of texts. */
+typedef struct {
+    bool is_sought; /* not in the runs of earlier releases */
+    pin_answer pushed;
+    const char *base;   /* the commit if it is pushed, else the newest before it that is; or NULL */
+    const char *remote; /* that has the base */
+    const char *trunk;  /* "main" or "master", if that branch of the checkout's own remote has the base */
+    int64_t
+        unpushed; /* how many commits the base lacks. They are in the patch even if `pushed` is unknown. */
+    const cJSON *commits; /* the newest of them, as "hash subject" */
+    int64_t left_out;     /* how many of their files the patch lacks */
+    const cJSON *left_out_files;
+    const cJSON *dropped; /* the submodules that they remove, from the checkout's top */
+} pin_upstream;
+
 /* A submodule at any depth, or a clone inside the tree that is none. Paths are from the top of the tree. */
 typedef struct {
     const char *path;
@@ -16,6 +31,10 @@ typedef struct {
     module_state state;
     bool is_clone;
     const char *problem; /* why not all of it could be read, or NULL */
+    pin_upstream upstream;
+    const char *named;     /* the commit that its parent's base names; NULL if that has no such submodule */
+    bool is_named_missing; /* that commit was made here, and its remote does not have it */
+    bool replaces_files;   /* that base has files at its path */
 } pin_module;
 
 typedef struct {
@@ -36,6 +55,7 @@ typedef struct {
     const char *tag;    /* the nearest, as `git describe --tags` has it */
     const char *remote; /* without credentials */
     bool is_shallow;
+    pin_upstream upstream;
     pin_answer dirty;
     pin_answer changed_during_build;
     VEC(pin_file) files; /* of submodules and pinned clones too; the untracked come last */
@@ -68,11 +88,18 @@ const char *module_state_name(module_state state);
 /* A run without a pin gives one that says so. */
 void pin_load(const run *r, source_pin *pin);
 void pin_free(source_pin *pin);
+/* The width of a column for the `change` of its files. */
+int pin_change_width(const source_pin *pin);
 /* Appends the patch of the changed files, as it was at the start. */
 void pin_add_patch(const run *r, buf *out);
+/* The run's file that leads from the upstream bases to the tree that was built. It may not exist. */
+const char *pin_steps_patch_name(const run *r);
+void pin_add_steps_patch(const run *r, buf *out);
+/* Appends "2 commits were never pushed" or the like, if the base lacks any. */
+void pin_add_unpushed(const pin_upstream *upstream, buf *out);
 /* Appends "7851460 (main, 2 modified)". Nothing outside a repository. It is cheap enough for each frame. */
 void pin_add_label(const run *r, buf *out);
-/* Appends the statement as a line, if there is one. */
+/* Appends a line for the statement, and one for unpushed commits, if there are any. */
 void pin_add_notes(const run *r, buf *lines);
 /* Adds "commit", "dirty", "changed_during_build" and the rest to `status`'s "source". */
 void pin_add_json(const run *r, cJSON *source);

@@ -59,19 +59,23 @@ static const char *find_name(arena *memory, const git_config *config, const char
     return found;
 }
 
-const char *remote_url(arena *memory, repository *repo, const char *branch)
+const char *remote_name(repository *repo, const char *branch)
 {
     const char *name = branch ? repository_setting(repo, "branch.%s.remote", branch) : NULL;
     if (!name || !repository_setting(repo, "remote.%s.url", name)) {
         const bool has_origin = repository_setting(repo, "remote.origin.url") != NULL;
         name = has_origin ? "origin" : find_name(&repo->memory, repo->config, "remote.", ".url", NULL);
     }
+    return name;
+}
 
+const char *remote_url(arena *memory, repository *repo, const char *name)
+{
     /* Only an alias is expanded. insteadOf may turn a whole address into a mirror that nobody else has. */
     slice url = slice_of(name ? repository_setting(repo, "remote.%s.url", name) : NULL);
     const bool is_whole = slice_has(url, "://") || slice_has(url, "@") || path_is_absolute(url);
     git_remote *remote = NULL;
-    if (name && !is_whole && git_remote_lookup(&remote, repo->git, name) == 0) {
+    if (url.size && !is_whole && git_remote_lookup(&remote, repo->git, name) == 0) {
         url = slice_of(git_remote_url(remote));
     }
 

@@ -57,8 +57,10 @@ bool head_is_at(const head *h, const char *commit);
 /* safe_directory.c: whether git, with this environment, would read another user's repository. */
 bool safe_directory_allows(const variables *env, const char *root);
 
-/* remote.c: the public URL of the branch's remote, else origin's, else the first; or NULL. */
-const char *remote_url(arena *memory, repository *repo, const char *branch);
+/* remote.c: the branch's remote, else origin, else the first; or NULL. */
+const char *remote_name(repository *repo, const char *branch);
+/* The public URL of the remote that has this name, or NULL. */
+const char *remote_url(arena *memory, repository *repo, const char *name);
 /* Appends a URL without its user, password and query. The user "git" is no secret, and stays. */
 void remote_add_public_url(slice url, buf *out);
 /* Whether `git submodule update` skips the submodule at this path. */

@@ -198,8 +198,7 @@ void revision_diff_free(revision_diff *d)
 {
     for (size_t i = 0; i < d->checkouts.count; i++) {
         repository_close(&d->checkouts.items[i].repo);
-        VEC_FREE(&d->checkouts.items[i].history);
-        map_free(&d->checkouts.items[i].commit_of_id);
+        commit_walk_free(&d->checkouts.items[i].history);
     }
     VEC_FREE(&d->checkouts);
     VEC_FREE(&d->files);

@@ -3,26 +3,19 @@
 #define CORE_SOURCE_REVISION_DIFF_H
 
 #include "core/platform/work_clock.h"
+#include "core/source/commit_walk.h"
 #include "core/source/pin.h"
 #include "core/source/repository.h"
 #include "core/text/comments.h"
 
 enum { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT };
 
-typedef struct {
-    git_oid id;
-    int64_t time;
-    uint8_t sides; /* a bit for each whose history has it */
-    bool is_queued;
-} history_commit;
-
 /* The project's own checkout, or a submodule that both runs had. */
 typedef struct {
     const char *prefix; /* its path from the top, with a slash; empty for the top */
     repository repo;
     git_oid commits[SIDE_COUNT];
-    VEC(history_commit) history; /* back to where the two meet. It is read when it is first needed. */
-    map commit_of_id;
+    commit_walk history; /* back to where the two meet, with a mark for each side. It is read when needed. */
 } diff_checkout;
 
 /* An id is zero where there is no such file. */

@@ -1,8 +1,6 @@
 /* What a checkout held when the build started. `since_ns` is that time. */
 #include "core/source/checkout.h"
 
-enum { MOST_PATCHED_FILES = 5000, LARGEST_PATCHED_FILE = 4 << 20, LARGEST_PATCH = 16 << 20 };
-
 static file_state judge_absent(const status *s, const status_file *file, int64_t since_ns)
 {
     /* Without the index, any file may be outside a sparse checkout. */
@@ -132,7 +130,7 @@ static void add_to_patch(checkout *c, const status *s, git_diff *diff, size_t de
     os_lease_take(&lease, full);
 
     /* A partial clone may lack the old content. A binary file would make `git apply` refuse the patch. */
-    const bool is_left_out = c->patch.size > LARGEST_PATCH || content_is_filtered(s, file->path);
+    const bool is_left_out = c->patch.size > LARGEST_PATCH || content_is_filtered(s->repo, file->path);
     git_patch *patch = is_left_out ? NULL : patch_of(c, s, diff, delta, &old);
     if (!patch || (git_patch_get_delta(patch)->flags & GIT_DIFF_FLAG_BINARY) ||
         git_patch_to_buf(&text, patch) != 0) {
@@ -140,6 +138,8 @@ static void add_to_patch(checkout *c, const status *s, git_diff *diff, size_t de
     } else if (file->content.mode && is_recent(os_look(full).ctime_ns, since_ns)) {
         file->state = FILE_JUST_WRITTEN;
     } else {
+        file->patch_offset = c->patch.size - file->patch_size;
+        file->patch_size += text.size;
         buf_add(&c->patch, (slice){text.ptr, text.size});
     }
 
@@ -238,7 +238,7 @@ void checkout_scan(checkout *c, int64_t since_ns, bool with_patch)
     }
 
     if (c->is_open) {
-        c->remote = remote_url(c->memory, &repo, c->head.branch);
+        c->remote = remote_url(c->memory, &repo, remote_name(&repo, c->head.branch));
         c->is_shallow = git_repository_is_shallow(repo.git) == 1;
         scan_files(c, &repo, since_ns, with_patch);
     } else {

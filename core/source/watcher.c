@@ -3,10 +3,12 @@
 
 #include "core/base/budget.h"
 #include "core/base/path.h"
+#include "core/platform/work_clock.h"
 #include "core/source/baseline.h"
 
 /* A check is followed by a rest this many times as long as the processor time that it took. */
 enum { REST_FACTOR = 1000, LONGEST_REST_MS = 15 * 60 * 1000, LONGEST_WAIT_MS = 500 };
+enum { UPSTREAM_MS = 3000 };
 
 typedef struct {
     baseline baseline;
@@ -43,28 +45,42 @@ void pin_await_scan(const char *run_dir)
     run_close(r);
 }
 
-static void save_patch(baseline *s, const run *r)
+/* Frees the patch. False if there is no room for it. */
+static bool save_patch(const run *r, const char *name, bool exists, buf *patch)
+{
+    char *path = path_join(r->dir, name);
+    const bool is_saved = exists && patch->size <= budget_of_free(os_free_space(r->dir), SHARE_PATCH) &&
+                          os_replace_file(path, buf_slice(patch));
+    if (!is_saved) {
+        os_remove(path);
+    }
+    free(path);
+    buf_free(patch);
+    return is_saved || !exists;
+}
+
+static void save_patches(baseline *s, const run *r)
 {
     buf patch = {0};
     for (const checkout *c = s->top; c; c = checkout_next_part(c)) {
         buf_add(&patch, buf_slice(&c->patch));
     }
-
-    char *path = path_join(r->dir, RUN_FILE_PATCH);
-    if (patch.size == 0) {
-        os_remove(path);
-    } else if (patch.size > budget_of_free(os_free_space(r->dir), SHARE_PATCH) ||
-               !os_replace_file(path, buf_slice(&patch))) {
+    if (!save_patch(r, RUN_FILE_PATCH, patch.size > 0, &patch)) {
         s->top->has_more_patch = true;
     }
-    free(path);
-    buf_free(&patch);
+
+    bool has_unpushed = false;
+    for (const checkout *c = s->top; c; c = checkout_next(c)) {
+        has_unpushed |= c->upstream.unpushed > 0;
+        buf_add(&patch, buf_slice(c->upstream.unpushed ? &c->upstream.patch : &c->patch));
+    }
+    save_patch(r, RUN_FILE_UNPUSHED_PATCH, has_unpushed, &patch);
 }
 
 static void publish(baseline *s, run *r)
 {
     if (s->has_new_patch) {
-        save_patch(s, r);
+        save_patches(s, r);
         s->has_new_patch = false;
     }
     inputs_judge(s, r);
@@ -133,6 +149,21 @@ static void follow_source_dir(source_state *state, run *r)
     free(root);
 }
 
+/* For each checkout that is new, or that the build has moved. The build does not wait for this. */
+static bool find_upstreams(baseline *s)
+{
+    const int64_t deadline_ms = work_clock_ms() + UPSTREAM_MS;
+    bool has_news = false;
+    for (checkout *c = s->top; c; c = checkout_next(c)) {
+        if (!c->upstream.is_sought) {
+            checkout_find_upstream(c, deadline_ms);
+            s->has_new_patch |= c->upstream.unpushed > 0;
+            has_news = true;
+        }
+    }
+    return has_news;
+}
+
 /* This can mean a walk through the whole history, so it comes after the rest is published. */
 static void find_tag(baseline *s, run *r)
 {
@@ -149,6 +180,9 @@ static void poll(void *context, run *r)
     source_state *state = context;
     baseline *s = &state->baseline;
     follow_source_dir(state, r);
+    if (find_upstreams(s)) {
+        publish(s, r);
+    }
     find_tag(s, r);
     if (!s->top || r->state != RUN_RUNNING) {
         return;
@@ -185,6 +219,7 @@ static void finish(void *context, run *r)
     find_tag(s, r);
     s->is_final = s->is_configured = true;
     baseline_check_all(s, true);
+    find_upstreams(s);
     publish(s, r);
     baseline_free(s);
 }

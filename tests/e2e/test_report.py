@@ -216,7 +216,7 @@ def test_no_document_of_a_run_has_a_secret_variables_value(project):
            "CACHE_KEY": commit}
     project.watch("ninja", env=env, status=1)
     assert not [path.name for path in project.base.glob("home/runs/*/*") if re.search(b"some.words", path.read_bytes())]
-    assert f"git checkout {commit}" in report(project)
+    assert f"**Commit:** `{commit}`" in report(project)
 
 
 def test_an_export_gives_the_same_report_to_anyone(project):

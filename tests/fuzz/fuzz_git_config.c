@@ -1,5 +1,6 @@
-/* The input is a remote's URL, GIT_CONFIG_PARAMETERS and GIT_CONFIG_COUNT, with a NUL between each two. */
-#include "core/source/repository.h"
+/* The input is a remote's URL or a reflog's message, GIT_CONFIG_PARAMETERS and GIT_CONFIG_COUNT, with a NUL
+ * between each two. */
+#include "core/source/published.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -8,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const slice url = slice_split(&rest, '\0');
     buf public_url = {0};
     remote_add_public_url(url, &public_url);
-    if (public_url.size > url.size) {
+    if (public_url.size > url.size || slice_has(reflog_fetched_from(url), " ")) {
         abort();
     }
     buf_free(&public_url);

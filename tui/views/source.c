@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LABEL_WIDTH = 10, CHANGE_WIDTH = 10, STATE_WIDTH = 16 };
+enum { LABEL_WIDTH = 10, STATE_WIDTH = 16 };
 enum { MOST_PATCH_LINES = 5000, LONGEST_PATCH_LINE = 1000 };
 
 typedef struct {
@@ -30,6 +30,16 @@ static void add_fact(page *p, const char *label, theme_role role, const char *te
     }
 }
 
+static void add_unpushed(page *p, const pin_upstream *upstream)
+{
+    buf text = {0};
+    pin_add_unpushed(upstream, &text);
+    if (text.size) {
+        page_printf(p, ROLE_NOTICE, "  %s", text.data);
+    }
+    buf_free(&text);
+}
+
 static void add_facts(page *p, const run *r, const source_pin *pin)
 {
     static const char *const states[] = {
@@ -47,6 +57,12 @@ static void add_facts(page *p, const run *r, const source_pin *pin)
     add_fact(p, "branch", ROLE_TEXT, pin->branch || !pin->commit ? pin->branch : "none: HEAD is detached");
     add_fact(p, "tag", ROLE_TEXT, pin->tag);
     add_fact(p, "remote", ROLE_TEXT, pin->remote);
+    if (pin->upstream.unpushed) {
+        page_printf(p, ROLE_FAINT, "%-*s", LABEL_WIDTH, "upstream");
+        page_printf(p, ROLE_TEXT, "%.7s", pin->upstream.base);
+        add_unpushed(p, &pin->upstream);
+        page_end_line(p, LABEL_WIDTH);
+    }
     add_fact(p, "history", ROLE_TEXT,
              pin->is_shallow ? "shallow, so older commits and their tags are missing" : NULL);
     add_fact(p, "at start", roles[pin->dirty], states[pin->dirty]);
@@ -83,6 +99,7 @@ static void add_module(page *p, const pin_module *module)
     if (module->expected && !slice_is(slice_of(module->commit), module->expected)) {
         page_printf(p, ROLE_FAINT, "  expected %.7s", module->expected);
     }
+    add_unpushed(p, &module->upstream);
     if (module->problem) {
         page_printf(p, ROLE_NOTICE, "  %s", module->problem);
     }
@@ -97,13 +114,21 @@ static void add_lists(page *p, const source_pin *pin)
         page_end_line(p, 4);
     }
 
+    add_heading(p, (size_t)pin->upstream.unpushed, "The newest commits since the upstream base");
+    for (const cJSON *item = json_first(pin->upstream.commits); item; item = item->next) {
+        page_add(p, ROLE_TEXT, slice_of("  "));
+        page_add(p, ROLE_TEXT, slice_of(cJSON_GetStringValue(item)));
+        page_end_line(p, 4);
+    }
+
+    const int change_width = pin_change_width(pin);
     add_heading(p, pin->files.count, "Files");
     for (size_t i = 0; i < pin->files.count; i++) {
         const pin_file *file = &pin->files.items[i];
         const bool is_untracked = strcmp(file->change, PIN_UNTRACKED) == 0;
-        page_printf(p, is_untracked ? ROLE_FAINT : ROLE_WARNING, "  %-*s ", CHANGE_WIDTH, file->change);
+        page_printf(p, is_untracked ? ROLE_FAINT : ROLE_WARNING, "  %-*s ", change_width, file->change);
         page_add(p, is_untracked ? ROLE_FAINT : ROLE_TEXT, slice_of(file->path));
-        page_end_line(p, 3 + CHANGE_WIDTH);
+        page_end_line(p, 3 + change_width);
     }
     if (pin->has_more_files) {
         page_add_lines(p, ROLE_FAINT, 2, "The list is incomplete. Run `git status` to see all files.");
