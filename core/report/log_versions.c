@@ -6,7 +6,7 @@
 #include "core/text/pattern.h"
 
 /* A crate or a Meson project may be only a part of a Python package, so a higher rank replaces a lower. */
-typedef enum { RANK_NONE, RANK_CRATE, RANK_CONFIGURE, RANK_PACKAGE } source_rank;
+typedef enum { RANK_NONE, RANK_PART, RANK_CONFIGURE, RANK_PACKAGE } source_rank;
 
 typedef struct {
     log_versions *found;
@@ -186,6 +186,15 @@ static void on_configure(log_reader *r)
     }
 }
 
+/* Any package may be announced so. */
+static void on_status(log_reader *r)
+{
+    if (r->own_name && is_named(r, r->own_name)) {
+        r->name = slice_of(r->own_name);
+        take(r, RANK_PART);
+    }
+}
+
 static void on_external_project(log_reader *r)
 {
     r->in_dependency = r->in_python = true;
@@ -236,13 +245,13 @@ static void on_crate(log_reader *r)
     const bool is_part = r->in_python || r->has_outer_tool ||
                          path_passes(r->rest, "vendor|third_party|third-party|3rdparty|deps|external", NULL);
     if (r->own_name) {
-        take(r, RANK_CRATE);
-    } else if (is_part || r->rank > RANK_CRATE || slice_equal(r->rest, r->crate_dir) ||
+        take(r, RANK_PART);
+    } else if (is_part || r->rank > RANK_PART || slice_equal(r->rest, r->crate_dir) ||
                (r->crate_dir.size && is_inside(r->rest, r->crate_dir))) {
         return;
     } else if (!r->crate_dir.size || is_inside(r->crate_dir, r->rest)) {
         r->crate_dir = r->rest;
-        take(r, RANK_CRATE);
+        take(r, RANK_PART);
     } else {
         forget(r);
     }
@@ -313,6 +322,7 @@ static const struct {
     {"Project name: ", "(?<rest>[^\\r\\n]{1,60}+)", on_meson_name},
     {"Project version: ", "v?" WHOLE_VERSION END, on_meson_version},
     {"-- The C", "(?:XX)? compiler identification", on_configure},
+    {"-- ", WHOLE_NAME " (?i:version):? v?" WHOLE_VERSION END, on_status},
     {"checking for ", "(?:gcc|a BSD-compatible install)\\.\\.\\.", on_configure},
     {"Performing ", "(?:configure|build) step for '", on_external_project},
     {"Compiling ", WHOLE_NAME " v" WHOLE_VERSION " \\((?<rest>(?:/|[A-Za-z]:\\\\)[^\\r\\n]*)\\)" END,

@@ -151,6 +151,8 @@ TREES = {
     "attr 3.3": {"pyproject.toml": '[project]\nname = "attr"\n[tool.setuptools.dynamic]\nversion = {attr = "a.b.__version__"}\n',
                  "src/a/b/__init__.py": "__version__ = '3.3'  # here\r\n"},
     "app 6.0": {"CMakeLists.txt": "project(app)\n", "pyproject.toml": '[project]\nname = "app-scripts"\nversion = "0.1"\n', "VERSION": "v6.0\n"},
+    "project 1.5.4": {"Makefile": "all:\n", "lib/project.h": "#define OTHER_VERSION_MAJOR 9\n#define PROJECT_VERSION_MAJOR 1\n"
+                                                             "#define PROJECT_VERSION_MINOR  5\n#define PROJECT_VERSION_RELEASE 4\n"},
     "XZ Utils 5.4.1": {"configure.ac": "AC_INIT([XZ Utils], m4_esyscmd([./v.sh]))\n", "configure": "PACKAGE_NAME='XZ Utils'\nPACKAGE_VERSION='5.4.1'\n"},
     "hello 2.12": {"configure.ac": "dnl AC_INIT(a, 1)\nAC_INIT([hello], [2.12], [bug@example.org])\n"},
     "crate 0.4.0": {"Cargo.toml": '[package]\nname = "crate"\nversion.workspace = true\n[workspace.package]\nversion = "0.4.0"\n[dependencies.a]\nversion = "1"\n'},
@@ -178,6 +180,13 @@ def test_the_version_in_cmakes_cache_and_never_a_subprojects(project, call, expe
     project.bare("cmake", "-S", "src", "-B", "build", "-G", "Ninja")
     project.watch("ninja", "-C", "build", status=1)
     assert rows(project).get("Project") == expected
+
+
+def test_the_version_that_a_cmake_project_prints(project):
+    project.write("CMakeLists.txt", 'cmake_minimum_required(VERSION 3.10)\nproject(app NONE)\nmessage(STATUS "APP VERSION: 1.5")\n'
+                                    'message(STATUS "zlib version: 9.9")\nmessage(FATAL_ERROR no)\n')
+    project.watch("cmake", "-B", "build", status=1)
+    assert rows(project)["Project"] == "app 1.5"
 
 
 def test_a_meson_project_has_only_its_own_rows(project):

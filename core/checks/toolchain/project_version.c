@@ -232,6 +232,29 @@ static project_id read_plain_files(const project_tree *tree)
     return id;
 }
 
+/* A C library's header that has its name, with NAME_VERSION_MAJOR and the like. Its build files may be in a
+ * folder such as build/cmake. */
+static project_id read_header(const project_tree *tree, slice name)
+{
+    static const char *const forms[] = {
+        "%s.h", "lib/%s.h", "src/%s.h", "include/%s.h", "include/%s/version.h", "../../lib/%s.h"};
+    const char *word = arena_copy(tree->memory, find(name, "\\A(?<it>\\w++)(?:-\\d.*+)?\\z"));
+    for (size_t i = 0; i < COUNT_OF(forms) && word[0]; i++) {
+        const slice text = file_of(tree, arena_printf(tree->memory, forms[i], word));
+        const char *form = "(?i)^# *+define +%s_VER(?:SION)?_(?:%s)[ \\t]++(?<it>\\d++)\\s";
+        const slice major = find(text, arena_printf(tree->memory, form, word, "MAJOR"));
+        const slice minor = find(text, arena_printf(tree->memory, form, word, "MINOR"));
+        const slice patch = find(text, arena_printf(tree->memory, form, word, "PATCH|RELEASE|MICRO"));
+        if (major.size && minor.size && patch.size) {
+            return (project_id){
+                slice_of(word),
+                slice_of(arena_printf(tree->memory, "%.*s.%.*s.%.*s", (int)major.size, major.data,
+                                      (int)minor.size, minor.data, (int)patch.size, patch.data))};
+        }
+    }
+    return (project_id){0};
+}
+
 /* A tree may have the files of several build systems. `first` is the one in use, or NULL. */
 static project_id read_tree(const project_tree *tree, project_reader *first)
 {
@@ -244,6 +267,12 @@ static project_id read_tree(const project_tree *tree, project_reader *first)
 
     for (size_t i = 0; i < COUNT_OF(readers) && !id.version.size; i++) {
         fill(tree, &id, readers[i](tree));
+    }
+    if (tree->dir && !id.version.size) {
+        char *full = os_full_path(tree->dir);
+        fill(tree, &id,
+             read_header(tree, id.name.size ? id.name : path_base(without_last_slashes(slice_of(full)))));
+        free(full);
     }
     return id;
 }
