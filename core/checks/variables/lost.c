@@ -60,7 +60,8 @@ static const char *script_of(arena *memory, const char *const *argv)
 static work work_of(arena *memory, const run_meta *meta)
 {
     /* Without a folder, no script is opened. */
-    snapshot s = {.argv = meta->argv};
+    const variables none = {0};
+    snapshot s = {.env = &none, .launched = &none, .argv = meta->argv};
     gather_command(&s);
     const tool_command command = tool_command_of(meta->argv);
     work w = {s.command.kind, full_dir(memory, meta->cwd, s.command.build_dir), .subject = ""};
