@@ -136,7 +136,8 @@ static bool is_command(const excerpts *e, const diagnostic *d)
     const slice letters = letters_of(e->doc, d->body);
     const bool is_part = slice_ends(d->body, "\\") && letters.size >= SHORTEST_OWN_LINE &&
                          slice_find(e->forms[0], letters) != SLICE_NOT_FOUND;
-    return is_part || (copy.size && (copy.size == d->body.size || d->form == FORM_STATUS));
+    const bool is_all = copy.size && letters_of(e->doc, copy).size == letters.size;
+    return is_part || is_all || (copy.size && d->form == FORM_STATUS);
 }
 
 static slice without_command(const excerpts *e, slice line)
@@ -222,11 +223,11 @@ static bool take_repeat(const excerpts *e, slice *lines)
     slice rest = *lines;
     for (slice ahead = rest; ahead.size; rest = ahead) {
         const diagnostic d = parse_line(slice_split(&ahead, '\n'));
+        const bool is_new = d.body.size && map_get(&e->shown, key_of(e->doc, &d)) == NO_INDEX;
+        const bool is_of_line_before = !is_repeat && (d.form == FORM_SOURCE || !d.body.size);
         if (is_command(e, &d)) {
             is_repeat = true;
-        } else if (!is_repeat && (d.form == FORM_SOURCE || !d.body.size)) {
-            break;
-        } else if (d.body.size && map_get(&e->shown, key_of(e->doc, &d)) == NO_INDEX) {
+        } else if (is_new || is_of_line_before) {
             break;
         }
         is_repeat |= letters_of(e->doc, d.body).size >= SHORTEST_OWN_LINE;

@@ -36,7 +36,8 @@ bool command_is_echoed(slice line)
     }
 
     /* A shell quotes the command that was killed, after its own words. */
-    const slice before = slice_head(d.body, d.body.size - own.size);
+    slice before = slice_head(d.body, d.body.size - own.size);
+    slice_take(&before, ": && ");
     return (!slice_has(before, ": ") || is_libtool) && lazy_find(&arguments, own, NULL);
 }
 

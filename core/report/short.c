@@ -116,7 +116,7 @@ static void add_versions_of_run(const writer *w, buf *lines)
     const char *keys[] = {compiler_key(w), "OS", NULL, NULL};
     if (w->form != TEMPLATE_GENERIC) {
         keys[2] = "Python";
-        keys[3] = strcmp(keys[0], "icx") == 0 ? NULL : "icx";
+        keys[3] = slice_is(slice_of(keys[0]), "icx") ? NULL : "icx";
     }
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *value = keys[i] ? variables_get(&w->versions, keys[i]) : NULL;

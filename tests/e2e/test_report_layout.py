@@ -108,14 +108,14 @@ def test_what_was_seen_is_in_the_report_and_advice_is_beside_it(project, termina
     window.tmux("set-option", "-g", "set-clipboard", "on")
     window.shows("Overview")
     window.press("r")
-    window.shows("For you, not in the report: the fault may be on this machine")
+    window.shows("For you, not in the report:", "- the fault may be on this machine")
     short = report(project, "--short")
     until(lambda: window.press("c") or window.tmux("show-buffer", status=None) == short, window.screen)
 
 
 def test_a_checks_evidence_is_in_the_report_and_its_fix_is_beside_it(project):
     project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(p C)\n")
-    run = project.detach("--", "sh", "-c", f"{gate('go')}; cmake -B b", env={"CC": "/opt/absent/gcc"})
+    run = project.detach("--", "sh", "-c", f"{gate('go')}; exit 1", env={"CC": "/opt/absent/gcc"})
     document = project.base / "home/runs" / run / "toolchain.json"
     found = until(lambda: document.exists() and [check for check in json.loads(document.read_text())["checks"]
                                                  if check["level"] in ("error", "warning")])[0]
@@ -210,6 +210,15 @@ def test_a_device_link_keeps_its_targets_and_the_object_in_the_error(project):
     text = report(project, "build.log")
     assert command_of(text).endswith(f'icx.exe" [40 objects] {objects.split()[40]} [209 objects] {flags} -o device.obj"')
     assert text.count("-fsycl-targets") == 1
+
+
+def test_a_link_of_any_length_appears_once(project):
+    objects = " ".join(f"CMakeFiles/big.dir/src/part_{n}.cpp.o" for n in range(2000))
+    command = f": && /usr/bin/c++ -shared -Wl,--no-undefined -o libbig.so {objects} -Llib -lsleef && :"
+    project.write("build.log", f"[9/9] Linking libbig.so\nFAILED: libbig.so \n{command}\n"
+                               "/usr/bin/ld: cannot find -lsleef: No such file or directory\ncollect2: error: ld returned 1 exit status\n")
+    text = report(project, "build.log")
+    assert command_of(text) == command.replace(objects, "[2000 objects]") and text.count("&& /") == 1 and "[the failing" not in text
 
 
 def test_a_line_that_is_no_command_is_not_called_one(project):

@@ -82,14 +82,17 @@ static void add_blocks(page *p, const theme *t, cmark_node *parent)
 
 static void add_notes(page *p, const bug_report *made)
 {
+    if (!made->cautions.size) {
+        return;
+    }
+
+    page_print_line(p, ROLE_FAINT, 0, "For you, not in the report:");
     for (slice rest = buf_slice(&made->cautions); rest.size;) {
-        page_add(p, ROLE_FAINT, slice_of("For you, not in the report: "));
+        page_add(p, ROLE_FAINT, slice_of("- "));
         page_add(p, ROLE_WARNING, slice_split(&rest, '\n'));
         page_end_line(p, CODE_INDENT);
     }
-    if (made->cautions.size) {
-        page_end_line(p, 0);
-    }
+    page_end_line(p, 0);
 }
 
 /* Changes when the report would say something quite new. */
