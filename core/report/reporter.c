@@ -97,7 +97,7 @@ void write_for_reporter(writer *w, buf *advice)
     buf_free(&lines);
 
     if (r->dir && !w->options.includes_patch && !w->options.is_short &&
-        run_has_file(r->dir, RUN_FILE_PATCH)) {
+        run_has_file(r->dir, pin_steps_patch_name(r))) {
         tell_reporter(w, "the steps lack your local changes; `buildsitter report --include-patch` adds them");
     }
     if (w->options.is_unredacted) {

@@ -75,6 +75,12 @@ static void write_commit(writer *w, size_t most)
         document_text(d, " of %s", short_code(d, w->pin.remote, most / 3));
     }
     document_text(d, "%s", w->pin.dirty == PIN_YES ? ", with local changes" : "");
+
+    buf unpushed = {0};
+    pin_add_unpushed(&w->pin.upstream, &unpushed);
+    if (unpushed.size) {
+        document_text(d, "; %s", document_keep(d, &unpushed).data);
+    }
 }
 
 /* A header's language is that of the source that includes it. */

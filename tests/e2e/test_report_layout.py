@@ -4,6 +4,7 @@ import re
 
 import pytest
 from harness import PLAIN_COMPILERS, PYTHON, both, gate, manifest, until
+from following import Upstream
 from repositories import init
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -240,6 +241,15 @@ def test_the_short_report_is_a_few_safe_lines(project, system):
     assert not project.call("report", "--short", "-o", "short.md").stdout and project.read("short.md") == text
     assert "<pre><code" in report(project, "--short", "--format", "html") and TOKEN in report(project, "--short", "--no-redact")
     assert b"no room for a patch" in project.call("report", "--short", "--include-patch", status=2).stderr
+
+
+def test_the_reporter_and_the_short_report_tell_of_unpushed_commits(project):
+    Upstream(project, FILES)
+    commit(project, "Break b", {"b.c": BROKEN})
+    fails(project, "ninja")
+    assert b"--include-patch` adds them" in project.call("report").stderr
+    assert b"adds them" not in project.call("report", "--include-patch").stderr
+    assert "1 commit was never pushed" in report(project, "--short")
 
 
 def test_a_good_build_has_not_failed(project):
