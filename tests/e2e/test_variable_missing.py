@@ -81,6 +81,14 @@ def test_other_work_in_the_project_is_kept_apart(project):
     assert run(project, "make", "-C", "fast")
 
 
+def test_another_command_for_the_same_build_folder_is_the_same_work(project):
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(app NONE)\nset(x $ENV{MYLIB_FAST})\n")
+    project.bare("cmake", "-G", "Ninja", "-B", "out")
+    run(project, "ninja", "-C", "out", times=3, MYLIB_FAST=1)
+    assert not run(project, "cmake", "-G", "Ninja", "-B", "other")
+    assert run(project, "cmake", "-B", "out") and run(project, "cmake", "--build", project.dir / "out")
+
+
 def test_a_value_that_the_command_or_its_script_gives_is_not_missed(project):
     project.write("Makefile", "all:\n\t@:\n")
     project.write("build.sh", "USE_SLOW=${USE_SLOW:-0}\nexport USE_SLOW\nninja\n")
@@ -141,3 +149,11 @@ def test_visual_studio_is_one_finding_with_the_target_of_the_earlier_runs(projec
     [found] = run(project)
     assert found["summary"].startswith("Visual Studio's environment is not active")
     assert "C:\\VS\\2019\\VC\\Auxiliary\\Build\\vcvarsall.bat amd64_arm64" in found["fix"].replace('"', "")
+
+
+def test_pip_and_setup_py_build_the_same_package(project):
+    project.write("setup.py", "import os\nraise SystemExit(os.getenv('MYLIB_FAST', 'no'))\n")
+    run(project, PYTHON, "-m", "pip", "wheel", "--no-build-isolation", "--no-index", ".", status=1, MYLIB_FAST=1)
+    run(project, PYTHON, "setup.py", "build", times=2, status=1, MYLIB_FAST=1)
+    [found] = run(project, PYTHON, "setup.py", "bdist_wheel", status=1)
+    assert found["level"] == "warning" and found["fix"] == "export MYLIB_FAST=1"

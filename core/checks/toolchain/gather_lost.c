@@ -5,7 +5,6 @@
 #include "core/checks/variables/lost.h"
 #include "core/checks/variables/uses.h"
 #include "core/formats/build_folder.h"
-#include "core/formats/meson_folder.h"
 
 enum { LARGEST_SCRIPT = 64 * 1024 };
 
@@ -31,20 +30,18 @@ static const char *command_text(snapshot *s)
     return arena_take_buf(&s->memory, &text);
 }
 
-static const char *meson_text(snapshot *s, const char *dir)
+static const char *meson_text(snapshot *s)
 {
-    meson_folder folder = {0};
+    const meson_folder *folder = &s->cache.meson;
     buf text = {0};
-    meson_folder_read(dir, &folder);
-    for (size_t i = 0; i < folder.options.list.count; i++) {
-        buf_printf(&text, "%s\n", folder.options.list.items[i].value);
+    for (size_t i = 0; i < folder->options.list.count; i++) {
+        buf_printf(&text, "%s\n", folder->options.list.items[i].value);
     }
-    for (size_t i = 0; i < folder.compilers.count; i++) {
-        for (const char *const *word = folder.compilers.items[i].command; *word; word++) {
+    for (size_t i = 0; i < folder->compilers.count; i++) {
+        for (const char *const *word = folder->compilers.items[i].command; *word; word++) {
             buf_printf(&text, "%s\n", *word);
         }
     }
-    meson_folder_free(&folder);
     return arena_take_buf(&s->memory, &text);
 }
 
@@ -52,10 +49,7 @@ static const char *configured_text(snapshot *s)
 {
     const char *dir = s->build_folder.dir;
     if (s->cache.path) {
-        return disk_read(s, dir, CMAKE_CACHE_FILE).data;
-    }
-    if (disk_is_here(dir, MESON_OPTIONS_FILE)) {
-        return meson_text(s, dir);
+        return s->cache.is_meson ? meson_text(s) : disk_read(s, dir, CMAKE_CACHE_FILE).data;
     }
 
     /* A script may be configure itself, which starts anew. */

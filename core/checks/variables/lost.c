@@ -59,11 +59,9 @@ static const char *script_of(arena *memory, const char *const *argv)
 
 static work work_of(arena *memory, const run_meta *meta)
 {
-    /* Without a folder, no script is opened. */
     const variables none = {0};
-    snapshot s = {.env = &none, .launched = &none, .argv = meta->argv};
+    snapshot s = {.env = &none, .launched = &none, .argv = meta->argv, .cwd = meta->cwd};
     gather_command(&s);
-    const tool_command command = tool_command_of(meta->argv);
     work w = {s.command.kind, full_dir(memory, meta->cwd, s.command.build_dir), .subject = ""};
 
     buf words = {0};
@@ -74,11 +72,11 @@ static work work_of(arena *memory, const run_meta *meta)
     }
     w.words = slice_of(arena_take_buf(memory, &words)).data;
     const slice last = path_base(slice_of(meta->argv[list_length(meta->argv) - 1]));
-    w.is_aside =
-        command.action == ACTION_TEST || words_include("clean distclean --clean --version --help", last);
+    w.is_aside = tool_command_of(meta->argv).action == ACTION_TEST ||
+                 words_include("clean distclean --clean --version --help", last);
 
-    /* These choose their build folder in a way that is not read here. */
-    if (s.command.uses_presets || (w.kind == COMMAND_CONFIGURE && command.tool->id == TOOL_MESON)) {
+    /* A preset chooses the build folder. */
+    if (s.command.uses_presets) {
         w.subject = w.words;
     } else if (s.command.packages) {
         w.subject = "a Python package";
