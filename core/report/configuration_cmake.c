@@ -3,50 +3,9 @@
 
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"
+#include "core/formats/cmake_presets.h"
 #include "core/secrets/privacy.h"
 #include "core/tools/cmake_cache.h"
-
-#define USER_PRESETS "CMakeUserPresets.json"
-
-typedef struct {
-    cJSON *files[2];
-    size_t visits; /* presets may inherit in a circle */
-} presets;
-
-static const cJSON *find_preset(const presets *all, const char *kind, const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(all->files) && name; i++) {
-        for (const cJSON *one = json_first(json_get(all->files[i], kind)); one; one = one->next) {
-            if (slice_is(slice_of(json_text(one, "name")), name)) {
-                return one;
-            }
-        }
-    }
-    return NULL;
-}
-
-/* The first value counts: the preset's own, then those of its parents in order. */
-static void add_preset_values(presets *all, const char *name, variables *values)
-{
-    enum { MOST_VISITS = 100 };
-    const cJSON *preset = all->visits++ < MOST_VISITS ? find_preset(all, "configurePresets", name) : NULL;
-    const cJSON *own = json_get(preset, "cacheVariables");
-    for (const cJSON *one = cJSON_IsObject(own) ? own->child : NULL; one; one = one->next) {
-        const cJSON *value = cJSON_IsObject(one) ? json_get(one, "value") : one;
-        const char *flag = cJSON_IsTrue(value) ? "TRUE" : "FALSE";
-        if (!variables_get(values, one->string)) {
-            variables_set(values, slice_of(one->string),
-                          slice_of(cJSON_IsBool(value) ? flag : cJSON_GetStringValue(value)));
-        }
-    }
-
-    if (json_text(preset, "inherits")) {
-        add_preset_values(all, json_text(preset, "inherits"), values);
-    }
-    for (const cJSON *parent = json_first(json_get(preset, "inherits")); parent; parent = parent->next) {
-        add_preset_values(all, cJSON_GetStringValue(parent), values);
-    }
-}
 
 /* The first preset that the command names. `builds` says that it is one for `cmake --build`. */
 static const char *typed_preset(const configuration *c, bool *builds)
@@ -73,23 +32,12 @@ static const char *read_preset(configuration *c, variables *values)
         return NULL;
     }
 
-    presets all = {.files = {cJSON_Parse(configuration_read_source(c, "CMakePresets.json").data)}};
-    const char *kind = builds ? "buildPresets" : "configurePresets";
-    if (!find_preset(&all, kind, name) && !find_preset(&all, "workflowPresets", name)) {
-        all.files[1] = cJSON_Parse(configuration_read_source(c, USER_PRESETS).data);
+    const char *quoted = arena_printf(&c->memory, "\"%s\"", name);
+    if (slice_has(configuration_read_source(c, CMAKE_USER_PRESETS_FILE), quoted) &&
+        !slice_has(configuration_read_source(c, CMAKE_PRESETS_FILE), quoted)) {
+        configuration_add(c, &c->files, "%s/" CMAKE_USER_PRESETS_FILE, c->source);
     }
-    if (all.files[1]) {
-        configuration_add(c, &c->files, "%s/" USER_PRESETS, c->source);
-    }
-
-    if (builds) {
-        name = json_text(find_preset(&all, kind, name), "configurePreset");
-    }
-    name = find_preset(&all, "configurePresets", name) ? arena_strdup(&c->memory, name) : NULL;
-    add_preset_values(&all, name, values);
-    cJSON_Delete(all.files[0]);
-    cJSON_Delete(all.files[1]);
-    return name;
+    return cmake_preset_read(&c->memory, c->source, name, builds, values).name;
 }
 
 static void note_toolchain_file(configuration *c, slice cache)

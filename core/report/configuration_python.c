@@ -5,6 +5,7 @@
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"
 #include "core/formats/build_folder.h"
+#include "core/text/comments.h"
 #include "core/tools/cmake_cache.h"
 #include "core/tools/command_line.h"
 #include "core/tools/tool.h"
@@ -87,17 +88,42 @@ bool configuration_of_scikit_build(configuration *c, slice cache)
 
 /* ---- meson-python */
 
+/* Meson refuses an option that comes both as --name and as -Dname. */
+static bool is_given_anew(configuration *c, slice project, const char *name)
+{
+    buf dashed = {0};
+    buf_puts(&dashed, "--");
+    for (const char *at = name; *at; at++) {
+        buf_putc(&dashed, (char)(*at == '_' ? '-' : *at));
+    }
+
+    const char *const forms[] = {arena_take_buf(&c->memory, &dashed), arena_printf(&c->memory, "-D%s", name)};
+    bool is_given = words_include("buildtype b_ndebug b_vscrt", slice_of(name));
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        is_given |= has_text(c, project, "", forms[i], "=") || has_text(c, project, "", forms[i], "\"") ||
+                    has_text(c, project, "", forms[i], "'");
+        for (size_t j = 0; j < c->typed.count; j++) {
+            const slice word = slice_of(c->typed.items[j]);
+            is_given |= has_text(c, word, "args=", forms[i], "=") ||
+                        (slice_has(word, "args=") && slice_ends(word, forms[i]));
+        }
+    }
+    return is_given;
+}
+
 bool configuration_of_meson_python(configuration *c, const word_list *file_options)
 {
     const char *option = setting_option(c);
+    buf project = {0};
+    comments_remove(configuration_read_source(c, "pyproject.toml"), COMMENTS_OF_SCRIPT, &project);
     for (size_t i = 0; i < c->choices.count && option; i++) {
         const choice *one = &c->choices.items[i];
-        /* It gives these at each build. */
-        if (!words_include("buildtype b_ndebug b_vscrt", slice_of(one->name)) &&
-            !configuration_repeats(c, one)) {
+        if (!is_given_anew(c, buf_slice(&project), one->name)) {
             configuration_add(c, &c->appended, "%s=setup-args=%s", option, choice_option(c, one));
         }
     }
+    buf_free(&project);
+
     for (size_t i = 0; i < file_options->count && option; i++) {
         const slice name = path_base(slice_of(file_options->items[i]));
         bool is_typed = false;
@@ -117,6 +143,7 @@ typedef struct {
     configuration *c;
     slice cache;
     slice script; /* the one that runs CMake */
+    slice code;   /* of that one, and of those that lead to it */
 } pytorch;
 
 static bool has_passed_prefix(const char *name)
@@ -127,6 +154,11 @@ static bool has_passed_prefix(const char *name)
 static bool is_passed_on(const pytorch *p, const char *name)
 {
     return has_passed_prefix(name) || has_text(p->c, p->script, "  \"", name, "\",");
+}
+
+static bool is_read_by_setup(const pytorch *p, const char *name)
+{
+    return has_text(p->c, p->code, "(\"", name, "\"") || has_text(p->c, p->code, "('", name, "'");
 }
 
 static void give_build_type(const pytorch *p)
@@ -188,25 +220,40 @@ static bool give_choice(const pytorch *p, const choice *one)
 /* One that setup.py would have passed on, and that the cache lacks, was not there at the first build. */
 static void overrule_later_variables(const pytorch *p)
 {
-    static const char *const scripts[] = {"setup.py", "tools/build_pytorch_libs.py",
-                                          "tools/setup_helpers/cmake.py", "tools/setup_helpers/env.py"};
     configuration *c = p->c;
-    buf code = {0};
-    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        buf_add(&code, configuration_read_source(c, scripts[i]));
-    }
-
     for (size_t i = 0; i < c->shell.list.count; i++) {
         const char *name = c->shell.list.items[i].name;
         const bool is_read_anew =
-            has_text(c, buf_slice(&code), "(\"", name, "\"") ||
-            has_text(c, buf_slice(&code), "('", name, "'") ||
-            text_starts_with_any(slice_of(name), "CMAKE_BUILD_PARALLEL|CMAKE_PREFIX_PATH");
+            is_read_by_setup(p, name) ||
+            words_include("CMAKE_BUILD_PARALLEL_LEVEL CMAKE_PREFIX_PATH", slice_of(name));
         if (is_passed_on(p, name) && !is_read_anew && !has_text(c, p->cache, "\n", name, ":")) {
             configuration_overrule(c, name, NULL);
         }
     }
-    buf_free(&code);
+}
+
+/* For these setup.py has a default of its own, and CMake's says nothing: BUILD_TEST is on, and not off. */
+static void give_switches_of_setup(const pytorch *p)
+{
+    slice rest = p->cache;
+    for (cache_entry entry; cmake_cache_next(&rest, &entry);) {
+        const char *name = arena_copy(&p->c->memory, entry.name);
+        if (slice_is(entry.type, "BOOL") && has_passed_prefix(name) && is_read_by_setup(p, name)) {
+            give_choice(p, &(choice){.name = name, .value = arena_copy(&p->c->memory, entry.value)});
+        }
+    }
+}
+
+static slice read_setup_code(configuration *c)
+{
+    static const char *const scripts[] = {"setup.py", "tools/build_pytorch_libs.py",
+                                          "tools/setup_helpers/cmake.py", "tools/setup_helpers/env.py",
+                                          "tools/setup_helpers/numpy_.py"};
+    buf code = {0};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        buf_add(&code, configuration_read_source(c, scripts[i]));
+    }
+    return slice_of(arena_take_buf(&c->memory, &code));
 }
 
 /* For what was changed with CMake itself, PyTorch's README has this way. */
@@ -236,8 +283,10 @@ bool configuration_of_pytorch(configuration *c, slice cache)
         return false;
     }
 
-    const pytorch p = {c, cache, configuration_read_source(c, "tools/setup_helpers/cmake.py")};
+    const pytorch p = {c, cache, configuration_read_source(c, "tools/setup_helpers/cmake.py"),
+                       read_setup_code(c)};
     overrule_later_variables(&p);
+    give_switches_of_setup(&p);
     give_build_type(&p);
     for (size_t i = 0; i < c->choices.count; i++) {
         if (!give_choice(&p, &c->choices.items[i])) {

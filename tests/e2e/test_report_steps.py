@@ -209,19 +209,20 @@ def test_autoconf(project, folder):
 SETUP = """import os, subprocess, sys
 if not os.path.exists("build/build.ninja"):
     options = [f"-D{name}={value}" for name, value in os.environ.items() if name.startswith(("USE_", "CMAKE_"))]
+    options.append("-DUSE_EXTRA=" + os.getenv("USE_EXTRA", "1"))
     kind = "Debug" if os.getenv("DEBUG") == "1" else "Release"
     subprocess.check_call(["cmake", "-GNinja", "-Bbuild", f"-DCMAKE_BUILD_TYPE={kind}", f"-DPYTHON_EXECUTABLE={sys.executable}", *options])
 if "--cmake-only" not in sys.argv:
     sys.exit(subprocess.call(["cmake", "--build", "build"]))
 """
-TORCH = {"CMakeLists.txt": CMAKE.replace("(ROUND", "(USE_ROUND").replace("{ROUND", "{USE_ROUND"), "setup.py": SETUP,
-         "tools/build_pytorch_libs.py": ""}
+TORCH = {"CMakeLists.txt": CMAKE.replace("(ROUND", "(USE_ROUND").replace("{ROUND", "{USE_ROUND") + 'option(USE_EXTRA "" OFF)\n',
+         "setup.py": SETUP, "tools/build_pytorch_libs.py": ""}
 
 
 @pytest.mark.parametrize("first, now, prefix, expected, exported", [
-    ({"USE_ROUND": "1", "DEBUG": "1", "CC": "clang"}, {}, [], "1 4 FLAG NDEBUG 1", ["CC=/usr/bin/clang", "DEBUG=1", "USE_ROUND=1"]),
-    ({}, {"USE_ROUND": "1", "USE_NEW": "1", "DEBUG": "1", "CFLAGS": "-DFLAG"}, [], "0 4 FLAG 1 __clang__", []),
-    ({"USE_ROUND": "1"}, {}, ["env", "USE_ROUND=0"], "1 4 FLAG 1 __clang__", ["USE_ROUND=1"]),
+    ({"USE_ROUND": "1", "DEBUG": "1", "CC": "clang"}, {}, [], "1 4 FLAG NDEBUG 1", ["CC=/usr/bin/clang", "DEBUG=1", "USE_EXTRA=1", "USE_ROUND=1"]),
+    ({"USE_EXTRA": "0"}, {"USE_ROUND": "1", "USE_NEW": "1", "DEBUG": "1", "CFLAGS": "-DFLAG"}, [], "0 4 FLAG 1 __clang__", ["USE_EXTRA=0"]),
+    ({"USE_ROUND": "1"}, {}, ["env", "USE_ROUND=0"], "1 4 FLAG 1 __clang__", ["USE_EXTRA=1", "USE_ROUND=1"]),
 ])
 def test_pytorch_gets_its_options_as_variables(project, first, now, prefix, expected, exported):
     clone(project, TORCH)
@@ -246,17 +247,34 @@ def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
 def prepare_metadata_for_build_wheel(metadata_directory, config_settings=None):
     build_wheel(metadata_directory, config_settings)
 """
+PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 PIP = [PYTHON, "-m", "pip", "wheel", "-v", "--use-pep517", "--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir", "."]
 
 
 def test_pip_with_a_kept_folder(project):
-    clone(project, {"CMakeLists.txt": CMAKE, "backend.py": BACKEND,
-                    "pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'})
+    clone(project, {"CMakeLists.txt": CMAKE, "backend.py": BACKEND, "pyproject.toml": PYPROJECT})
     command = [*PIP, "--config-settings=build-dir=build"]
     project.bare(*command, "--config-settings=cmake.define.ROUND=ON", env={"CFLAGS": "-DFLAG=old"}, status=1)
     steps = steps_of(project, *command, "--config-settings=cmake.define.SIDES=6", env={"CFLAGS": "-DFLAG=new"},
                      expected="1 6 old NDEBUG __clang__")
     assert steps.count("SIDES") == 1 and "SKBUILD" not in steps
+
+
+# As meson-python does.
+MESON_BACKEND = BACKEND[:BACKEND.index("    defines")].replace("import", "import os,") + """\
+    open("meson-python-native-file.ini", "w").close()
+    again = ["--reconfigure"] if os.path.exists("out/build.ninja") else []
+    subprocess.check_call(["meson", "setup", "out", *again, "--werror", "--native-file=meson-python-native-file.ini",
+                           *(config_settings or {}).get("setup-args", "").split()])
+    subprocess.check_call(["ninja", "-C", "out"])
+""" + BACKEND[BACKEND.index("def prepare"):]
+
+
+def test_pip_with_a_kept_meson_folder(project):
+    clone(project, {**MESON, "backend.py": MESON_BACKEND, "pyproject.toml": PYPROJECT + "[tool.meson-python.args]\nsetup = ['--werror']\n"})
+    project.bare(*PIP, "--config-settings=setup-args=-Dround=true", env={"CC": "clang"}, status=1)
+    steps = steps_of(project, *PIP, env={"CC": "gcc"}, expected="1 4 FLAG NDEBUG 1")
+    assert "meson" not in steps and "werror" not in steps
 
 
 def test_pip_with_a_setup_of_the_projects_own(project):
