@@ -12,6 +12,7 @@ typedef struct {
     arena *memory;
     variables *found;     /* or NULL */
     const cJSON *changed; /* or NULL */
+    const cJSON *ignored; /* or NULL */
 } visit;
 
 /* The NAME of NAME=value; else empty. */
@@ -44,6 +45,19 @@ static void visit_assignment(const visit *v, slice written, quoting style, buf *
     }
 }
 
+/* How many of these two words are an option that the folder ignored. The second may be its value. */
+static size_t count_ignored(const visit *v, const char *word, const char *next)
+{
+    const char *joined =
+        slice_is(slice_of(word), "-D") && next ? arena_printf(v->memory, "-D%s", next) : word;
+    for (const cJSON *one = json_first(v->ignored); one && joined; one = one->next) {
+        if (slice_is(slice_of(cJSON_GetStringValue(one)), joined)) {
+            return joined == word ? 1 : 2;
+        }
+    }
+    return 0;
+}
+
 /* What precedes the first ";", "&" or "|" that is outside quotes. */
 static slice before_operator(slice word)
 {
@@ -68,6 +82,15 @@ static const char *visit_script(const visit *v, slice text, quoting style)
         const slice word = before_operator(command_next_word(&rest));
         const slice blanks = slice_head(text, (size_t)(word.data - text.data));
         const size_t size = MAX_OF(word.size, 1);
+        const slice next = before_operator(command_next_word(&rest));
+        const size_t ignored =
+            count_ignored(v, command_split(v->memory, word)[0], command_split(v->memory, next)[0]);
+        if (ignored) {
+            const slice last = ignored == 1 ? word : next;
+            text = slice_from(text, (size_t)(last.data - text.data) + last.size);
+            continue;
+        }
+
         buf_add(&out, blanks);
         may_assign |= slice_has(blanks, "\n");
 
@@ -86,22 +109,28 @@ static const char *const *visit_command(const visit *v, const char *const *argv)
 {
     const char **words = arena_alloc(v->memory, list_length(argv) + 1, sizeof *words);
     tool_id program = TOOL_UNKNOWN;
-    for (size_t i = 0; argv[i]; i++) {
+    for (size_t i = 0, count = 0; argv[i]; i++) {
         const slice word = slice_of(argv[i]);
-        words[i] = argv[i];
+        const slice previous = slice_of(i ? argv[i - 1] : NULL);
+        const size_t ignored = count_ignored(v, argv[i], argv[i + 1]);
+        if (ignored) {
+            i += ignored - 1;
+            continue;
+        }
+
+        words[count] = argv[i];
         if (program == TOOL_ENV && assigned_name(word).size) {
             buf out = {0};
             visit_assignment(v, word, QUOTING_NONE, &out);
-            words[i] = arena_take_buf(v->memory, &out);
+            words[count] = arena_take_buf(v->memory, &out);
         } else if (i == 0 || program == TOOL_ENV) {
             program = tool_find(word)->id;
-        } else if (program == TOOL_SH && words_include("-c -ec -lc -xc -exc", slice_of(argv[i - 1]))) {
-            words[i] = visit_script(v, word, QUOTING_POSIX);
-        } else if (program == TOOL_CMD) {
-            const bool follows_set = words_include("set", slice_of(argv[i - 1]));
-            const bool is_line = i > 1 && words_include("/c", slice_of(argv[i - 1]));
-            words[i] = follows_set || is_line ? visit_script(v, word, QUOTING_CMD) : argv[i];
+        } else if (program == TOOL_SH && words_include("-c -ec -lc -xc -exc", previous)) {
+            words[count] = visit_script(v, word, QUOTING_POSIX);
+        } else if (program == TOOL_CMD && words_include("/c set", previous)) {
+            words[count] = visit_script(v, word, QUOTING_CMD);
         }
+        count++;
     }
     return words;
 }
@@ -109,16 +138,23 @@ static const char *const *visit_command(const visit *v, const char *const *argv)
 void assignments_read(const char *const *argv, variables *found)
 {
     arena memory = {0};
-    visit_command(&(visit){&memory, found, NULL}, argv);
+    visit_command(&(visit){&memory, .found = found}, argv);
     arena_free(&memory);
 }
 
-const char *const *assignments_change(arena *memory, const char *const *argv, const cJSON *changed)
+static visit changes_in(arena *memory, const cJSON *stored)
 {
-    return visit_command(&(visit){memory, NULL, changed}, argv);
+    return (visit){memory, NULL, json_get(stored, "variables"), json_get(stored, "ignored_arguments")};
 }
 
-const char *assignments_change_for_cmd(arena *memory, slice line, const cJSON *changed)
+const char *const *assignments_change(arena *memory, const char *const *argv, const cJSON *stored)
 {
-    return visit_script(&(visit){memory, NULL, changed}, line, QUOTING_CMD);
+    const visit v = changes_in(memory, stored);
+    return visit_command(&v, argv);
+}
+
+const char *assignments_change_for_cmd(arena *memory, slice line, const cJSON *stored)
+{
+    const visit v = changes_in(memory, stored);
+    return visit_script(&v, line, QUOTING_CMD);
 }

@@ -6,8 +6,9 @@
 #include "core/formats/json.h"
 
 void assignments_read(const char *const *argv, variables *found);
-/* These give the command with the values of `changed`, an object in which null is an empty value. */
-const char *const *assignments_change(arena *memory, const char *const *argv, const cJSON *changed);
-const char *assignments_change_for_cmd(arena *memory, slice line, const cJSON *changed);
+/* These give the command with the values that the report's document has, and without the options that it
+ * calls ignored. */
+const char *const *assignments_change(arena *memory, const char *const *argv, const cJSON *stored);
+const char *assignments_change_for_cmd(arena *memory, slice line, const cJSON *stored);
 
 #endif

@@ -185,7 +185,7 @@ static bool is_configured(const char *dir)
 static const char *find_touched_dir(configuration *c)
 {
     static const char *const places[] = {"", "*/", "build/*/", "out/build/*/"};
-    static const char *const signs[] = {"CMakeFiles/cmake.check_cache", "meson-logs/meson-log.txt"};
+    static const char *const signs[] = {CMAKE_STAMP_FILE, "meson-logs/meson-log.txt"};
     const char *found = NULL;
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(places) * COUNT_OF(signs); i++) {
@@ -292,6 +292,7 @@ void configuration_free(configuration *c)
     VEC_FREE(&c->prepare);
     VEC_FREE(&c->configure);
     VEC_FREE(&c->appended);
+    VEC_FREE(&c->ignored);
     VEC_FREE(&c->files);
     arena_free(&c->memory);
 }
@@ -309,6 +310,7 @@ void configuration_to_json(const run *r, const secret_context *secrets, cJSON *d
         add_words(&c, document_json, "prepare", &c.prepare, secrets);
         add_words(&c, document_json, "configure", &c.configure, secrets);
         add_words(&c, document_json, "arguments", &c.appended, secrets);
+        add_words(&c, document_json, "ignored_arguments", &c.ignored, secrets);
         add_variables(&c, document_json, secrets);
         needed_files_to_json(r, c.files.items, c.files.count, secrets, document_json);
     }

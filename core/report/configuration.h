@@ -5,6 +5,9 @@
 #include "core/base/variables.h"
 #include "core/run/run.h"
 
+/* CMake writes it at each configure, also at one that fails. */
+#define CMAKE_STAMP_FILE "CMakeFiles/cmake.check_cache"
+
 typedef VEC(const char *) word_list;
 
 /* A setting of the folder that is not known to be a default. */
@@ -36,6 +39,7 @@ typedef struct {
     word_list configure; /* one that precedes the run's own */
     bool runs_in_dir;    /* the latter starts in the build folder */
     word_list appended;  /* more arguments for the run's own */
+    word_list ignored;   /* the options of the run's own that had no effect */
     word_list files;     /* that those commands read, and that a clone may lack */
 } configuration;
 

@@ -2,10 +2,12 @@
 #include "core/report/configuration.h"
 
 #include "core/base/path.h"
+#include "core/checks/toolchain/compare.h"
 #include "core/formats/build_folder.h"
 #include "core/formats/cmake_presets.h"
 #include "core/secrets/privacy.h"
-#include "core/tools/cmake_cache.h"
+#include "core/tools/cmake_defaults.h"
+#include "core/tools/tool.h"
 
 /* The first preset that the command names. `builds` says that it is one for `cmake --build`. */
 static const char *typed_preset(const configuration *c, bool *builds)
@@ -67,6 +69,56 @@ static bool repeats_generator(configuration *c, slice cache)
            strcmp(generator, asked ? asked : "Unix Makefiles") == 0;
 }
 
+/* Lists the command's -D options whose value the cache does not have. */
+static void find_lost_options(configuration *c, slice cache)
+{
+    cached_settings settings = cached_settings_read(cache);
+    tool_id program = TOOL_UNKNOWN;
+    for (size_t i = 0; i < c->typed.count; i++) {
+        slice value = slice_of(c->typed.items[i]);
+        if (!slice_take(&value, "-D")) {
+            const tool_id named = slice_starts(value, "-") ? TOOL_UNKNOWN : tool_find(value)->id;
+            program = named == TOOL_UNKNOWN ? program : named;
+            continue;
+        }
+
+        slice name = slice_split(&value, '=');
+        name = slice_split(&name, ':');
+        const cached_setting *one = cached_settings_find(&settings, name);
+        /* CMake puts a folder before a program's name, or a relative path. */
+        const bool has_it = one && (cache_entry_has_value(&one->entry, value) ||
+                                    path_ends_with(one->entry.value, value) || slice_ends(name, "_COMPILER"));
+        if (program == TOOL_CMAKE && !has_it && !slice_has(value, "$") && !slice_has(value, "%")) {
+            VEC_PUSH(&c->ignored, c->typed.items[i]);
+        }
+    }
+    cached_settings_free(&settings);
+}
+
+/* Whether the command's options may be for a script, or for another folder. */
+static bool does_other_work(const configuration *c)
+{
+    bool does = configuration_is_typed(c, "-P");
+    for (size_t i = 0; i < c->typed.count; i++) {
+        slice dir = slice_of(c->typed.items[i]);
+        does |= slice_take(&dir, "-B") &&
+                !slice_equal(path_base(without_last_slashes(dir)), path_base(slice_of(c->dir)));
+    }
+    return does;
+}
+
+/* When the compiler changes, CMake starts a new cache, and forgets the command's other options. */
+static bool has_restarted(const configuration *c)
+{
+    enum { SEARCHED_BYTES = 256 * 1024 };
+    const log_source log = run_output(c->run);
+    buf room = {0};
+    const bool has =
+        slice_has(source_read(&log, 0, SEARCHED_BYTES, &room), "require your cache to be deleted");
+    buf_free(&room);
+    return has;
+}
+
 /* Whether the command, in a fresh clone, makes the same folder by itself. */
 static bool is_enough(configuration *c, slice cache, const char *preset)
 {
@@ -81,7 +133,7 @@ static bool is_enough(configuration *c, slice cache, const char *preset)
     bool builds = false;
     const bool configures = preset ? typed_preset(c, &builds) && !builds
                                    : names_dir && names_source && repeats_generator(c, cache);
-    return configures && !command_only_builds(c->run->meta.argv) && configuration_repeats_all(c);
+    return configures && !configuration_has_older(c, CMAKE_STAMP_FILE) && configuration_repeats_all(c);
 }
 
 static void add_command(configuration *c, slice cache, const char *preset)
@@ -139,6 +191,9 @@ bool configuration_of_cmake(configuration *c)
     /* CMake writes that file only when it starts a cache, or is of a new version. */
     c->is_kept |= configuration_has_older(c, "CMakeFiles/*/CMakeSystem.cmake") ||
                   configuration_has_older(c, CMAKE_CACHE_FILE);
+    if ((configuration_has_older(c, CMAKE_STAMP_FILE) || has_restarted(c)) && !does_other_work(c)) {
+        find_lost_options(c, cache);
+    }
     if (c->is_kept) {
         describe_kept(c, cache, preset, &of_preset);
     }

@@ -248,11 +248,43 @@ static void add_machine_files(meson_reader *m, word_list *words, const char *opt
     }
 }
 
-/* Whether the command, in a fresh clone, makes the same folder by itself. */
-static bool is_enough(const configuration *c, const word_list *files)
+static bool is_plain_setup(const configuration *c)
 {
     return configuration_is_typed(c, "setup") && !configuration_is_typed(c, "--reconfigure") &&
-           !configuration_is_typed(c, "--wipe") && !files->count && configuration_repeats_all(c);
+           !configuration_is_typed(c, "--wipe");
+}
+
+/* Before 1.3, `meson setup` leaves a configured folder as it is. Later it takes options, but no files. False
+ * if the command asks for anything that the folder does not have. */
+static bool drop_ignored_options(meson_reader *m)
+{
+    configuration *c = m->c;
+    const bool takes_none = m->folder.version && versions_compare(m->folder.version, "1.3", 2) < 0;
+    bool has_all = true;
+    for (size_t i = 0; i < c->typed.count && is_plain_setup(c); i++) {
+        slice value = slice_of(c->typed.items[i]);
+        const bool is_long = slice_take(&value, "--");
+        if (!is_long && !slice_take(&value, "-D")) {
+            continue;
+        }
+
+        const bool has_value = slice_has(value, "=");
+        char *name = slice_copy(slice_split(&value, '='));
+        for (char *dash = name; is_long && (dash = strchr(dash, '-'));) {
+            *dash = '_';
+        }
+        const char *in_force = variables_get(&m->folder.options, name);
+        const char *given = variables_get(&m->folder.given, name);
+        const bool is_file = words_include("cross_file native_file", slice_of(name));
+        if (is_file || (in_force && !slice_is(value, in_force) && !(given && slice_is(value, given)))) {
+            has_all = false;
+            if (takes_none && has_value && !is_file) {
+                VEC_PUSH(&c->ignored, c->typed.items[i]);
+            }
+        }
+        free(name);
+    }
+    return has_all;
 }
 
 static void describe_kept(meson_reader *m, const word_list *files)
@@ -266,7 +298,11 @@ static void describe_kept(meson_reader *m, const word_list *files)
     add_flags(m);
     add_search_path(m, "pkg_config_path", "PKG_CONFIG_PATH");
     give_compilers(m);
-    if ((c->builds_package && configuration_of_meson_python(c, files)) || is_enough(c, files)) {
+    if (c->builds_package && configuration_of_meson_python(c, files)) {
+        return;
+    }
+    /* In a fresh clone, the command may make the same folder by itself. */
+    if (drop_ignored_options(m) && is_plain_setup(c) && !files->count && configuration_repeats_all(c)) {
         return;
     }
 

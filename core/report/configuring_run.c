@@ -71,9 +71,9 @@ static void take_variables(configuration *c, const run *earlier, slice inputs)
 
 void configuration_take_earlier_variables(configuration *c)
 {
-    static const char stamp[] = "CMakeFiles/cmake.check_cache";
     os_file_info info;
-    const bool is_earlier = configuration_has_older(c, stamp) && os_stat_in(c->dir, stamp, &info);
+    const bool is_earlier =
+        configuration_has_older(c, CMAKE_STAMP_FILE) && os_stat_in(c->dir, CMAKE_STAMP_FILE, &info);
     run *earlier = is_earlier ? open_configuring_run(c, info.mtime_ns / 1000000) : NULL;
     if (earlier) {
         buf inputs = {0};

@@ -67,10 +67,9 @@ static slice line_for_cmd(const run_meta *meta)
 
 static void add_command(script *s, const run_meta *meta, const cJSON *stored)
 {
-    const cJSON *changed = json_get(stored, "variables");
     const slice typed = line_for_cmd(meta);
     if (typed.size) {
-        script_cmd_line(s, assignments_change_for_cmd(&s->doc->memory, typed, changed));
+        script_cmd_line(s, assignments_change_for_cmd(&s->doc->memory, typed, stored));
         return;
     }
 
@@ -81,7 +80,7 @@ static void add_command(script *s, const run_meta *meta, const cJSON *stored)
         words_include(".bat .cmd", slice_from(program, program.size - 4))) {
         buf_puts(&line, "cmd /c");
     }
-    for (const char *const *word = assignments_change(&s->doc->memory, meta->argv, changed); *word; word++) {
+    for (const char *const *word = assignments_change(&s->doc->memory, meta->argv, stored); *word; word++) {
         buf_printf(&line, "%s%s", line.size ? " " : "", script_word(s, *word));
     }
     for (const cJSON *more = json_first(json_get(stored, "arguments")); more; more = more->next) {
@@ -182,11 +181,15 @@ static void write_caveats(writer *w, const cJSON *stored, bool has_configure, sl
 {
     document *d = w->doc;
     write_checkout_caveats(w);
-    if (has_configure || json_get(stored, "variables") || json_get(stored, "arguments")) {
+    if (has_configure || json_get(stored, "variables") || json_get(stored, "arguments") ||
+        json_get(stored, "ignored_arguments")) {
         document_item(d, NULL,
                       "The build folder was configured before this run. These commands give the settings "
                       "that are stored there.");
         write_overruled(w, json_get(stored, "variables"));
+        if (json_get(stored, "ignored_arguments")) {
+            document_text(d, " They lack the options of the command that the folder did not take.");
+        }
     }
     needed_files_write_caveats(d, stored);
     if (slice_has(steps, SECRET_MARK) || slice_has(steps, USER_MARK) || slice_has(steps, HOST_MARK)) {

@@ -94,6 +94,16 @@ def test_a_configure_that_fails_over_an_older_cache(project, command):
     steps_of(project, *command, expected="both")
 
 
+@pytest.mark.parametrize("line, expected", [
+    ("[ -d build ] || cmake -B build -G Ninja -D ROUND=ON '-DSIDES=6'; ninja -C build", "__clang__"),
+    ("cmake -B build -G Ninja -DCMAKE_C_COMPILER=clang -DROUND=ON && ninja -C build", "1"),
+])
+def test_options_that_cmake_did_not_take_are_left_out(project, line, expected):
+    clone(project, {"CMakeLists.txt": CMAKE})
+    cmake(project)
+    assert "ROUND" not in steps_of(project, "sh", "-c", line, expected=f"0 4 FLAG NDEBUG {expected}")
+
+
 def test_paths_stay_only_if_they_were_chosen(project):
     clone(project, {"sdk/flag.h": "#define FLAG sdk\n", "CMakeLists.txt": CMAKE + """find_path(SDK flag.h)
 find_program(LISTER ls)
@@ -171,6 +181,17 @@ def test_meson_keeps_its_first_shell_and_later_changes(project, command):
     project.bare("meson", "configure", "out", "-Dround=true")
     steps = steps_of(project, *command, env={"CC": "gcc", "CFLAGS": "-DFLAG=new"}, expected="1 6 a b NDEBUG 1")
     assert "-lm" in steps and "CC_LD=gold" in steps and not re.search("gcc|FLAG=new|warning_level", steps)
+
+
+def test_a_second_meson_setup_gives_what_it_gave_the_reporter(project):
+    """Only a newer Meson takes its options."""
+    clone(project, MESON)
+    project.env.update(PLAIN_COMPILERS)
+    project.bare("meson", "setup", "out")
+    said = project.watch("sh", "-c", "meson setup out -Dround=true --warnlevel=2; ninja -C out", status=1).stdout.decode()
+    text = report(project)
+    assert ("-Dround=true" in block(text, "sh")) == ("got 1 " in said)
+    assert failure_in(follow(project, text)) == failure_in(said)
 
 
 def test_meson_keeps_older_defaults(project):
