@@ -90,7 +90,8 @@ static const char *entered_dir(const look *l)
 static const char *named_dir(const look *l)
 {
     const char *const *argv = l->run->meta.argv;
-    snapshot s = {.argv = argv, .cwd = l->run->meta.cwd};
+    const variables none = {0};
+    snapshot s = {.env = &none, .launched = &none, .argv = argv, .cwd = l->run->meta.cwd};
     gather_command(&s);
     const char *dir = s.command.build_dir;
     for (size_t i = 1; tool_command_of(argv).tool->id == TOOL_MESON && argv[i]; i++) {
