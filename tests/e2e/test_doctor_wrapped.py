@@ -40,6 +40,12 @@ def test_other_forms_read_alike(project, console, form, width):
     assert judge(project, "\n".join(CONSOLES[console](text, width)), *OPTIONS).document == judge(project, env, *OPTIONS).document
 
 
+@pytest.mark.parametrize("width", [72, 76, 78, 86])
+def test_a_mail_program_drops_the_space_at_which_it_breaks(project, width):
+    lines = [piece for line in as_set(case("x64-level-zero")).splitlines() for piece in textwrap.wrap(line, width)]
+    assert judge(project, "\n".join(lines), *OPTIONS).document == judge(project, case("x64-level-zero"), *OPTIONS).document
+
+
 def test_an_option_at_the_start_of_a_line_is_no_variable(project):
     flags = "CFLAGS=" + "-O2".ljust(32) + "-march=native -m32"
     text = "\n".join(folded(f"HOME=/home/a\n{flags}\nPATH=/usr/bin\n", 40))

@@ -48,7 +48,7 @@ void saved_remove_padding(saved_lines *lines)
         }
     }
 
-    for (size_t i = 0; padded > 1 && 4 * padded > 3 * with_room && i < lines->count; i++) {
+    for (size_t i = 0; padded > 1 && 2 * padded > with_room && i < lines->count; i++) {
         lines->items[i] = without_padding(lines->items[i]);
     }
 }
@@ -87,6 +87,27 @@ static bool is_broken_at_space(slice line, slice next, size_t width)
     return line.size + 1 + slice_word(&next).size > width;
 }
 
+/* A mail program breaks at spaces, and so leaves lines well short of the margin. A console does not. */
+static bool breaks_at_spaces(const saved_lines *lines, saved_line_test *is_start, size_t column, size_t width)
+{
+    for (size_t i = 0; i + 1 < lines->count; i++) {
+        const slice line = lines->items[i];
+        const slice next = lines->items[i + 1];
+        if (line.size + 1 < width && is_start(line, false, column) && saved_may_continue(next) &&
+            !is_start(next, false, column) && is_broken_at_space(line, next, width)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such a program breaks only a word that is wider than a line. */
+static bool is_one_long_word(slice line, slice next, size_t width)
+{
+    const size_t space = slice_find_last(line, ' ');
+    return space == SLICE_NOT_FOUND || line.size - space - 1 + slice_word(&next).size > width;
+}
+
 size_t saved_unwrap(saved_lines *lines, saved_line_test *is_start, size_t column, arena *memory)
 {
     const size_t width = measure(lines, is_start, column);
@@ -100,6 +121,7 @@ size_t saved_unwrap(saved_lines *lines, saved_line_test *is_start, size_t column
         full_lines += is_full(lines->items[i], width);
     }
 
+    const bool keeps_words = breaks_at_spaces(lines, is_start, column, width);
     size_t kept = 0;
     for (size_t i = 0; i < lines->count; i++) {
         buf joined = {0};
@@ -115,7 +137,8 @@ size_t saved_unwrap(saved_lines *lines, saved_line_test *is_start, size_t column
                 break;
             }
 
-            if (!full && !slice_ends(line, " ") && !slice_ends(line, "-") && !slice_starts(next, " ")) {
+            const bool had_space = !full || (keeps_words && !is_one_long_word(line, next, width));
+            if (had_space && !slice_ends(line, " ") && !slice_ends(line, "-") && !slice_starts(next, " ")) {
                 buf_putc(&joined, ' ');
             }
             buf_add(&joined, next);

@@ -7,7 +7,7 @@
 
 typedef VEC(slice) saved_lines;
 
-/* Takes off the indent of a pasted block, and the spaces that a console puts after nearly every line. Those
+/* Takes off the indent of a pasted block, and the spaces that a console puts after most lines. Those
  * after a single value are a fault, and stay. */
 void saved_remove_padding(saved_lines *lines);
 
