@@ -125,8 +125,9 @@ def test_cmake_does_not_take_gits_link(project):
 def test_meson_needs_no_cmake(project):
     project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 99.1)\nproject(a C)\n")
     project.write("meson.build", "project('a')\n")
+    assert doctor(project).problems == {"cmake": "warning"}
     project.call("--strict", "--", "meson", "setup", "out")
-    assert stored(project).problems == {} and doctor(project).problems == {"cmake": "warning"}
+    assert stored(project).problems == {}
 
 
 def test_what_the_project_does_not_use_may_be_missing(project):
