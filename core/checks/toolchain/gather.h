@@ -74,6 +74,7 @@ machine disk_machine(const char *path);
 profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report);
 
 /* The parts of the gathering, in order. */
+/* It reads only `argv` and `cwd`, so other code may call it on a snapshot that has no variables. */
 void gather_command(snapshot *s);
 void gather_project(snapshot *s);
 void gather_cache(snapshot *s);

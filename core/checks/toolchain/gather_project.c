@@ -132,8 +132,7 @@ static void read_python_words(snapshot *s, const char *const *words)
             text_has_any(script, "setvars|vars.sh|vars.bat|ZE_PATH|LEVEL_ZERO|ONEAPI_ROOT|CMPLR_ROOT");
     }
 
-    s->command.isolates =
-        s->command.packages && !uses_own_tools && !snapshot_variable(s, "PIP_NO_BUILD_ISOLATION");
+    s->command.isolates = s->command.packages && !uses_own_tools;
     /* Installing Triton compiles no kernel, and Inductor needs Level Zero only for an Intel GPU. */
     s->command.runs_inductor =
         has_inductor && !s->command.packages && (s->command.names_xpu || !is_for_other);
@@ -235,6 +234,7 @@ void gather_project(snapshot *s)
         dir = join_path(&s->memory, s->cwd, s->command.source_dir);
     }
     project->dir = dir;
+    s->command.isolates &= !snapshot_variable(s, "PIP_NO_BUILD_ISOLATION");
 
     project->has_cmake = disk_is_here(dir, "CMakeLists.txt");
     const slice pyproject = disk_read(s, dir, "pyproject.toml");

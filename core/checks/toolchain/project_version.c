@@ -280,8 +280,7 @@ static project_id read_tree(const project_tree *tree, project_reader *first)
 /* The folder that the command names, for a run that ended before any build folder told it. */
 static const char *folder_of_command(const run *r, arena *memory)
 {
-    const variables none = {0};
-    snapshot s = {.env = &none, .launched = &none, .argv = r->meta.argv, .cwd = r->meta.cwd};
+    snapshot s = {.argv = r->meta.argv, .cwd = r->meta.cwd};
     gather_command(&s);
     const char *dir = s.command.source_dir;
     if (tool_is(slice_of(s.command.program), TOOL_MAKE)) {
