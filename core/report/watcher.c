@@ -35,7 +35,7 @@ static void publish(report_state *s, run *r, bool with_context)
         const secret_context secrets = leaks_context(&s->leaks);
         configuration_to_json(r, &secrets, json);
         last_good_to_json(r, json);
-        project_version_to_json(r, json);
+        project_version_to_json(r, json_text(json, "build_dir"), json);
     }
     s->published_leaks = s->leaks.places.count;
     s->published_bytes = s->leaks.searched_bytes;

@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     r.meta.argv = command_split(&r.memory, slice_split(&text, '\n'));
     cJSON *document = cJSON_CreateObject();
     if (r.meta.argv[0]) {
-        project_version_to_json(&r, document);
+        project_version_to_json(&r, fuzz_dir(), document);
     }
     cJSON_Delete(document);
     arena_free(&r.memory);

@@ -339,7 +339,7 @@ static void add_text(cJSON *object, const char *key, slice text)
     free(copy);
 }
 
-void project_version_to_json(const run *r, cJSON *document)
+void project_version_to_json(const run *r, const char *build_dir, cJSON *document)
 {
     arena memory = {0};
     python_command python = {0};
@@ -356,10 +356,10 @@ void project_version_to_json(const run *r, cJSON *document)
     buf source = {0};
     os_file_info ours;
     os_file_info configured;
-    if (tree.dir && run_build_dir(r) && build_folder_source(run_build_dir(r), &source) &&
+    if (tree.dir && build_dir && build_folder_source(build_dir, &source) &&
         !os_is_remote(buf_text(&source)) && os_identify(buf_text(&source), &configured) &&
         os_identify(tree.dir, &ours) && ours.identity == configured.identity) {
-        tree.build_dir = run_build_dir(r);
+        tree.build_dir = build_dir;
     }
 
     const project_id id = read_tree(&tree, reader_in_use(r, &tree, &python));

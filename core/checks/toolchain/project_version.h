@@ -4,7 +4,8 @@
 
 #include "core/run/run.h"
 
-/* Adds "project": its "name", "version", "build_type" and the Python packages that it "requires". */
-void project_version_to_json(const run *r, cJSON *document);
+/* Adds "project": its "name", "version", "build_type" and the Python packages that it "requires".
+ * `build_dir` may be NULL. */
+void project_version_to_json(const run *r, const char *build_dir, cJSON *document);
 
 #endif
