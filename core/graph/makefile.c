@@ -131,7 +131,14 @@ static void assign(makefile *m, slice name, slice value)
 {
     const bool appends = slice_ends(name, "+");
     const bool is_command = slice_ends(name, "!");
-    name = slice_trim(slice_head(name, name.size - (appends || is_command || slice_ends(name, "?"))));
+    const bool is_default = slice_ends(name, "?");
+    name = slice_trim(slice_head(name, name.size - (appends || is_command || is_default)));
+    if (slice_take(&name, "export ") || slice_take(&name, "override ")) {
+        name = slice_trim(name);
+    }
+    if (is_default || m->open_conditions) {
+        variables_set(&m->doubtful, name, slice_of(""));
+    }
 
     char *key = slice_copy(name);
     buf text = {0};
@@ -202,6 +209,8 @@ void makefile_parse(makefile *m, slice text)
         take_line(&text, &line);
         slice rest = buf_slice(&line);
         const slice keyword = slice_word(&rest);
+        m->open_conditions += words_include("ifeq ifneq ifdef ifndef", keyword);
+        m->open_conditions -= m->open_conditions && slice_is(keyword, "endif");
         if (slice_is(keyword, "define") || slice_is(keyword, "endef")) {
             is_in_definition = slice_is(keyword, "define");
         } else if (!is_in_definition && !slice_starts(buf_slice(&line), "\t") &&
@@ -250,8 +259,23 @@ void makefile_read_for_command(makefile *m, const char *dir, const char *const *
     }
 }
 
+const char *makefile_value(makefile *m, const char *name)
+{
+    const slice written = slice_of(variables_get(&m->values, name));
+    bool is_sure = !variables_get(&m->doubtful, name);
+    for (size_t i = 0; i < m->doubtful.list.count && slice_has(written, "$"); i++) {
+        is_sure &= !slice_has(written, m->doubtful.list.items[i].name);
+    }
+
+    buf expanded = {0};
+    expand(m, written, 0, &expanded);
+    const char *value = arena_take_buf(&m->memory, &expanded);
+    return is_sure && value && !strchr(value, '%') ? value : NULL;
+}
+
 void makefile_free(makefile *m)
 {
+    variables_free(&m->doubtful);
     VEC_FREE(&m->rules);
     VEC_FREE(&m->files);
     VEC_FREE(&m->includes);

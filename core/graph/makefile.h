@@ -17,6 +17,8 @@ typedef struct {
     VEC(const char *) files;    /* that were read */
     VEC(const char *) includes; /* of each statement, a name a line */
     variables values;
+    variables doubtful; /* the names that were set under a condition, or by "?=" */
+    size_t open_conditions;
     size_t spent_bytes;
     size_t file_count;
 } makefile;
@@ -26,6 +28,8 @@ void makefile_parse(makefile *m, slice text);
 bool makefile_read(makefile *m, const char *dir, const char *name);
 /* Reads what a make with these arguments would read in `dir`, included files too. */
 void makefile_read_for_command(makefile *m, const char *dir, const char *const *argv);
+/* NULL if it is not set, or if only make can tell. */
+const char *makefile_value(makefile *m, const char *name);
 void makefile_free(makefile *m);
 
 /* Appends one file's name, and reads over the separator after it. Returns whether that ends the rule. */

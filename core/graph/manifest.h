@@ -19,9 +19,9 @@ typedef enum { MANIFEST_POSIX, MANIFEST_WINDOWS } manifest_dialect;
  *   - a total expansion of more than 256 MB plus 1,024 times the size of the files */
 manifest *manifest_load(const char *dir, const char *file, buf *error);
 
-/* Receives each edge's command as the manifest is read. */
+/* Receives each edge's command, and the content of its response file, as the manifest is read. */
 typedef struct {
-    void (*see)(void *context, uint32_t edge, slice command);
+    void (*see)(void *context, uint32_t edge, slice command, slice response);
     void *context;
 } command_observer;
 manifest *manifest_load_observed(const char *dir, const char *file, manifest_dialect dialect,

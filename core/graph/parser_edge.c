@@ -134,9 +134,6 @@ static void note_command(manifest_parser *p)
     is_set(p, "command", EXPAND_QUOTED);
     const uint64_t command = hash_murmur(buf_slice(&p->value));
     const size_t command_size = p->value.size;
-    if (p->m->observer.see) {
-        p->m->observer.see(p->m->observer.context, p->edge, buf_slice(&p->value));
-    }
 
     /* The hash in ninja's log also covers the response file. */
     buf_puts(&p->value, ";rspfile=");
@@ -146,6 +143,10 @@ static void note_command(manifest_parser *p)
     const slice logged = slice_head(buf_slice(&p->value), has_response ? p->value.size : command_size);
     edge->murmur = has_response ? hash_murmur(logged) : command;
     edge->rapid = hash_rapid(logged);
+    if (p->m->observer.see) {
+        p->m->observer.see(p->m->observer.context, p->edge, slice_head(logged, command_size),
+                           slice_from(logged, marked_size));
+    }
 
     const uint64_t shown =
         is_set(p, "description", EXPAND_QUOTED) ? hash_murmur(buf_slice(&p->value)) : command;

@@ -1,5 +1,6 @@
 #include "core/timing/changes.h"
 
+#include "core/checks/toolchain/compare.h"
 #include "core/checks/toolchain/toolchain.h"
 #include "core/run/catalog.h"
 #include "core/run/environment.h"
@@ -33,12 +34,16 @@ static void compare(changes *found, const run *const runs[2], change one)
     }
 }
 
-/* A short run ends before its tools are asked for their versions, and the processor for its name. It then
- * lacks a tool, or has only the path of a "path (version)". */
-static bool was_not_probed(const variables *tools, const char *own, const char *other)
+/* A run lacks the tools that it did not use. A short one also ends before they are asked for their versions,
+ * and the processor for its name. It then lacks packages too, and has only the path of a "path (version)". */
+static bool was_not_probed(const variables *tools, const char *name, const char *own, const char *other)
 {
     slice rest = slice_of(other);
-    return own ? slice_take(&rest, own) && slice_starts(rest, " (") : !variables_get(tools, "CPU");
+    if (own) {
+        return slice_take(&rest, own) && slice_starts(rest, " (");
+    }
+    const bool is_tool = !strchr(name, ':') && !text_mentions(name, "Shell architecture|Level Zero");
+    return is_tool || !variables_get(tools, "CPU");
 }
 
 /* Frees both tables. */
@@ -49,8 +54,8 @@ static void compare_tables(changes *found, const run *const runs[2], change_kind
         for (size_t i = 0; i < tables[side].list.count; i++) {
             const named_value *item = &tables[side].list.items[i];
             const char *other = variables_get(&tables[1 - side], item->name);
-            if (kind == CHANGE_TOOL && (was_not_probed(&tables[1 - side], other, item->value) ||
-                                        was_not_probed(&tables[side], item->value, other))) {
+            if (kind == CHANGE_TOOL && (was_not_probed(&tables[1 - side], item->name, other, item->value) ||
+                                        was_not_probed(&tables[side], item->name, item->value, other))) {
                 continue;
             }
             if (side == 0) {

@@ -444,7 +444,7 @@ def test_another_compiler_on_the_path(project, repo):
     project.write("bin/gcc", '#!/bin/sh\nexec /usr/bin/gcc -Dsize=1 "$@"\n', executable=True)
     os.utime(project.dir / "main.c")
     said = changes(project, env={"PATH": f"{project.dir}/bin:/usr/bin:/bin"})
-    assert "bin/gcc in place of /usr/bin/gcc" in said and "tool-changed" in facts(project)
+    assert f"{project.dir}/bin/gcc" in said and " /usr/bin/gcc" in said and "tool-changed" in facts(project)
 
 
 def test_a_compilers_version(project, repo):

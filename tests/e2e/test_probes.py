@@ -19,6 +19,8 @@ def own_temporary_folder(project, tmp_path_factory):
 
 
 def wrapper(project, text):
+    # A fixture's manifest would name another compiler.
+    (project.dir / "build.ninja").unlink(missing_ok=True)
     project.env["CC"] = project.env["CXX"] = str(project.write("bin/cc", f"#!/bin/sh\n{text}\n", executable=True))
 
 

@@ -161,7 +161,7 @@ def test_a_command_that_builds_nothing_gets_no_probe(project):
 
 
 def test_a_short_failure_still_has_its_versions(project):
-    project.write("build.ninja", manifest(("out", "false")))
+    project.write("build.ninja", manifest(("out", "cc -c absent.c")))
     project.watch("ninja", status=1)
     assert {"OS", "Libc", "CPU", "C compiler"} <= set(stored(project).document["versions"])
 

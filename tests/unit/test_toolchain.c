@@ -1,4 +1,5 @@
 /* The judging of facts that the machine under test cannot be made to have. */
+#include "core/checks/toolchain/build_programs.h"
 #include "core/checks/toolchain/gather.h"
 #include "core/checks/toolchain/judge.h"
 #include "tests/unit/unit.h"
@@ -26,7 +27,10 @@ static snapshot healthy(const variables *env, profile_id profile)
 static int32_t verdict(const snapshot *s, const char *id)
 {
     toolchain_report report = {0};
-    judge_all(s, &report);
+    static build_programs none;
+    snapshot whole = *s;
+    whole.programs = &none;
+    judge_all(&whole, &report);
     const finding *found = findings_get(&report.found, id);
     const int32_t level = found ? (int32_t)found->level + (found->provisional ? 10 : 0) : SILENT;
     toolchain_report_free(&report);

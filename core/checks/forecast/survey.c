@@ -26,8 +26,9 @@ typedef struct {
     VEC(excess) scripts;
 } survey_state;
 
-static void see_command(void *context, uint32_t edge, slice command)
+static void see_command(void *context, uint32_t edge, slice command, slice response)
 {
+    (void)response;
     survey_state *s = context;
     slice rest = command;
     const slice program = cmd_bare(cmd_next_token(&rest));

@@ -2,6 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
+#include "core/checks/toolchain/build_programs.h"
 #include "core/checks/toolchain/judge.h"
 
 #include <string.h>
@@ -95,10 +96,15 @@ static void gather_tools(snapshot *s, prober *p)
         s->ninja.found = FACT_UNKNOWN;
     }
 
-    if (!s->argv || (!s->cache.path && (runs_cmake || s->project.has_cmake))) {
+    if (!s->cache.path && (!s->argv || runs_cmake || s->project.has_cmake)) {
         gather_version(s, p, &s->cmake, s->cwd);
     }
-    if (!s->argv || s->has_manifest || s->project.is_pytorch) {
+
+    /* The one on PATH matters only until the build has shown its own. */
+    const tool_facts *used = s->programs->tools;
+    if (used[USED_NINJA].path) {
+        s->ninja = used[USED_NINJA];
+    } else if (!used[USED_MAKE].path && (!s->argv || s->has_manifest || s->project.is_pytorch)) {
         gather_version(s, p, &s->ninja, s->cwd);
     }
 }
@@ -134,6 +140,8 @@ static void gather_folders(snapshot *s)
 
 profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
 {
+    build_programs own = {.may_read_large = true};
+    s->programs = s->programs ? s->programs : &own;
     s->windows = s->env->ignores_case;
     s->is_saved = s->cut != NULL;
     gather_machine(s, p);
@@ -151,8 +159,11 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
     /* Python comes first, since there is little time after a quick failure and its packages matter most. */
     gather_python(s, p);
     gather_compilers(s, p);
+    gather_needed(s);
+    gather_used(s, p);
     gather_tools(s, p);
     gather_oneapi(s, p);
+    gather_missing(s, p);
     if (s->profile != PROFILE_NATIVE) {
         gather_triton(s, p);
         gather_level_zero(s, p);
@@ -163,5 +174,7 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
 
     judge_all(s, report);
     snapshot_free(s);
+    build_programs_free(&own);
+    s->programs = NULL;
     return s->profile;
 }

@@ -93,6 +93,8 @@ void gather_lost(snapshot *s);
 /* Really including the header would take seconds. */
 #define SYCL_PROBE_SOURCE "#if !__has_include(<sycl/sycl.hpp>)\n#error no sycl/sycl.hpp\n#endif\n"
 
+/* Looks for ocloc where the SYCL compiler at `compiler` would, which may be NULL. */
+void gather_ocloc(snapshot *s, prober *p, const char *compiler);
 /* Looks for dpclang++ under this name, and for its SYCL. */
 void gather_dpclang(snapshot *s, prober *p, const char *program);
 /* Builds a tiny library as Triton would, against `library` and the SDK in `root`, which may be NULL. It is
@@ -117,6 +119,10 @@ void gather_version(snapshot *s, prober *p, tool_facts *tool, const char *dir);
 
 /* All that a compiler's name, folder and options tell. `text` may have a launcher and options. */
 compiler_facts compiler_named(snapshot *s, const char *origin, const char *text);
+/* Asks one that was found for its version and its target. */
+void compiler_ask(snapshot *s, prober *p, compiler_facts *c);
+/* The same, and it compiles a tiny file. */
+void compiler_examine(snapshot *s, prober *p, compiler_facts *c, language_id language);
 /* Takes in any flag that sets the target. */
 void compiler_add_flags(snapshot *s, compiler_facts *c, const char *origin, const char *flags);
 /* Its full path, its options and the flag that sets its target, then `more`. Both lists end in NULL. */

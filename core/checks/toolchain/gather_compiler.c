@@ -242,7 +242,10 @@ static void read_banner(snapshot *s, compiler_facts *c)
     }
 
     const compiler_family family = family_of(arena_copy(&s->memory, banner));
-    c->tool.version = arena_copy(&s->memory, version_in(banner));
+    /* nvcc says "release 13.0, V13.0.88". */
+    const slice full = slice_from(banner, slice_find(banner, slice_of(", V")));
+    c->tool.version =
+        arena_copy(&s->memory, version_in(full.size ? slice_from(full, strlen(", V")) : banner));
     while (c->family == FAMILY_MSVC && banner.size) {
         const machine named = machine_named(slice_word(&banner));
         if (named) {
@@ -278,7 +281,7 @@ static bool needs_current_folder(snapshot *s, const compiler_facts *c)
     return false;
 }
 
-static void examine(snapshot *s, prober *p, compiler_facts *c, language_id language)
+void compiler_ask(snapshot *s, prober *p, compiler_facts *c)
 {
     c->tool.asked = ask(s, p, c, c->family == FAMILY_MSVC ? NULL : "--version");
     if (c->tool.asked.outcome == PROBE_PASSED ||
@@ -288,7 +291,11 @@ static void examine(snapshot *s, prober *p, compiler_facts *c, language_id langu
     if (c->tool.asked.outcome == PROBE_PASSED && !c->flag && c->family != FAMILY_MSVC) {
         take_triple(s, c, ask_triple(s, p, c));
     }
+}
 
+void compiler_examine(snapshot *s, prober *p, compiler_facts *c, language_id language)
+{
+    compiler_ask(s, p, c);
     if (c->tool.asked.outcome != PROBE_TIMED_OUT && !needs_current_folder(s, c)) {
         /* Only MSVC finds its own headers through the environment. */
         const bool includes = c->family == FAMILY_MSVC && snapshot_variable(s, "INCLUDE");
@@ -313,7 +320,7 @@ void gather_compilers(snapshot *s, prober *p)
         const bool hangs = language != LANGUAGE_C && first->tool.asked.outcome == PROBE_TIMED_OUT &&
                            slice_equal(slice_of(first->tool.path), slice_of(c->tool.path));
         if (c->tool.found == FACT_YES && matters && !hangs) {
-            examine(s, p, c, language);
+            compiler_examine(s, p, c, language);
         }
     }
 }

@@ -93,15 +93,16 @@ static void look_in_root(snapshot *s, prober *p)
     one->has_opencl_library = fact_either(one->has_opencl_library, in_system);
 }
 
-static void find_ocloc(snapshot *s, prober *p)
+void gather_ocloc(snapshot *s, prober *p, const char *compiler)
 {
     oneapi_facts *one = &s->oneapi;
     const char *file = s->windows ? "ocloc.exe" : "ocloc";
     const char *base = snapshot_variable(s, "ONEAPI_ROOT");
     /* Some releases for Windows keep it among the compiler's libraries. */
-    const char *const searched[] = {snapshot_variable(s, "OCLOCROOT"),
-                                    s->windows ? join_path(&s->memory, one->root, "lib/ocloc") : NULL,
-                                    parent_path(&s->memory, one->icx.path)};
+    const char *const searched[] = {
+        snapshot_variable(s, "OCLOCROOT"),
+        s->windows ? join_path(&s->memory, two_levels_up(s, compiler), "lib/ocloc") : NULL,
+        parent_path(&s->memory, compiler)};
     one->ocloc = disk_find_program(s, "ocloc");
     for (size_t i = 0; i < COUNT_OF(searched); i++) {
         if (one->ocloc.found != FACT_YES && disk_has(s, searched[i], file) == FACT_YES) {
@@ -169,7 +170,7 @@ void gather_oneapi(snapshot *s, prober *p)
                            text_mentions(snapshot_cached_or_set(s, "XPU_SYCL_COMPILER"), "dpclang");
     if (s->dpclang.is_chosen) {
         gather_dpclang(s, p, "dpclang++");
-        find_ocloc(s, p);
+        gather_ocloc(s, p, s->dpclang.tool.path);
         return;
     }
 
@@ -182,7 +183,7 @@ void gather_oneapi(snapshot *s, prober *p)
     find_root(s);
     if (one->root) {
         look_in_root(s, p);
-        find_ocloc(s, p);
+        gather_ocloc(s, p, one->icx.path ? one->icx.path : join_path(&s->memory, one->root, "bin/icx"));
     } else {
         s->dpclang.tool = disk_find_program(s, "dpclang++");
     }

@@ -31,6 +31,7 @@ toolchain_check check_ocloc, check_oneapi_versions, check_level_zero, check_trit
 toolchain_check check_cmake, check_ninja, check_python, check_disk, check_temp, check_memory,
     check_truncation;
 toolchain_check check_lost_variables;
+toolchain_check check_missing_programs, check_other_tools;
 
 /* Fills in the report's versions. */
 void judge_versions(judge *j);
@@ -49,6 +50,11 @@ const char *judge_text(const judge *j, const char *format, ...) PRINTF_LIKE(2, 3
 const char *judge_join(const judge *j, const char *first, const char *separator, const char *second);
 /* "gcc 12.2.0" */
 const char *judge_compiler_name(const judge *j, const compiler_facts *c);
+
+/* "step a.o (after 12 of the 40 steps to run)" */
+const char *judge_step_that_needs(const judge *j, const char *step, uint32_t steps_before);
+/* Whether the compiler of snapshot_compiler has a part in this build, as far as is known. */
+bool judge_compiles(const judge *j);
 
 /* Whether the compiler depends on the variables of a Visual Studio shell. */
 bool judge_uses_msvc_shell(const judge *j);

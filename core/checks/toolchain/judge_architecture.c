@@ -105,11 +105,13 @@ static void add_compilers(arch_table *t)
     }
 
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
-        const compiler_facts *c = &s->compilers[language];
+        const compiler_facts *c =
+            snapshot_has_own_cache(s) ? &s->compilers[language] : snapshot_compiler(s, language);
         const bool is_listed = !c->origin && c->family == FAMILY_MSVC;
         if (c->program && !is_listed && (c->origin || c->target || language == LANGUAGE_C)) {
             /* Nobody compiles with a default if a variable names the other language's compiler. */
-            const bool counts = !s->cache.path && (c->origin || c->flag || !s->compilers[!language].origin) &&
+            const bool counts = !s->cache.path &&
+                                (c->origin || c->flag || !snapshot_compiler(s, !language)->origin) &&
                                 (c->family != FAMILY_MSVC || uses_shell || !s->windows);
             const bool has_short_origin = words_include("CC CXX", slice_of(c->origin));
             add_compiler(t, c, ROLE_COMPILER, has_short_origin ? c->origin : plain[language], counts);

@@ -29,10 +29,16 @@ static void report_missing(judge *j, const compiler_facts *c)
                   judge_text(j, "%s names %s, which %s", c->origin, c->program, fault), evidence, fix);
 }
 
+/* A compiler that only the steps name may have had a probe of its own. */
+static const compiler_facts *probed_compiler(const snapshot *s, const compiler_facts *c, language_id language)
+{
+    return c->probe.outcome != PROBE_NOT_RUN ? c : &s->compilers[language];
+}
+
 static bool report_failed_probe(judge *j, const compiler_facts *c, language_id language)
 {
     const snapshot *s = j->s;
-    const compiler_facts *current = &s->compilers[language];
+    const compiler_facts *current = probed_compiler(s, c, language);
     const char *name = judge_compiler_name(j, c);
     const bool is_needed = language == LANGUAGE_C || c->origin || s->profile != PROFILE_NATIVE;
     const char *fix = "Repair or reinstall it, or name another in CC and CXX.";
@@ -57,7 +63,7 @@ static bool is_same_program(const snapshot *s, const compiler_facts *cached, con
 static void check_compiler(judge *j, const snapshot *s, language_id language)
 {
     const compiler_facts *c = snapshot_compiler(s, language);
-    const compiler_facts *current = &s->compilers[language];
+    const compiler_facts *current = probed_compiler(s, c, language);
     const bool is_cached = c != current;
     if (!c->program || (is_cached && c->tool.found == FACT_NO)) {
         return;
@@ -75,8 +81,7 @@ static void check_compiler(judge *j, const snapshot *s, language_id language)
         return;
     }
 
-    if (c->tool.found == FACT_YES && c == snapshot_main_compiler(s) &&
-        (snapshot_needs_compiler(s) || c->tool.version)) {
+    if (c->tool.found == FACT_YES && c == snapshot_main_compiler(s) && judge_compiles(j)) {
         const char *proved = was_probed && current->probe.object ? machine_name(current->probe.object) : NULL;
         judge_note(j, LEVEL_OK, judge_compiler_name(j, c),
                    judge_join(j, c->tool.path, " compiled an object for ", proved));

@@ -1,4 +1,4 @@
-/* CMake, ninja, Python, disk and memory; and the table of versions. */
+/* CMake, ninja, Python, disk and memory. */
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/format.h"
@@ -234,58 +234,5 @@ void check_truncation(judge *j, const snapshot *s)
         judge_problem(j, LEVEL_INFO,
                       judge_text(j, "PowerShell truncated %s, so the rest was not checked", list), NULL,
                       "Get-ChildItem env: | ForEach-Object { $_.Name + '=' + $_.Value } > env.txt");
-    }
-}
-
-static void add_version(judge *j, const char *label, const char *value)
-{
-    cJSON *versions = cJSON_GetObjectItem(j->report->facts, "versions");
-    if (label && value && value[0]) {
-        cJSON_DeleteItemFromObjectCaseSensitive(versions, label);
-        json_add_text(versions, label, value);
-    }
-}
-
-void judge_versions(judge *j)
-{
-    static const char *const families[] = {
-        [FAMILY_GCC] = "GCC", [FAMILY_CLANG] = "Clang", [FAMILY_MSVC] = "MSVC", [FAMILY_INTEL] = "icx"};
-    static const char *const labels[LANGUAGE_COUNT] = {"C compiler", "C++ compiler"};
-    const snapshot *s = j->s;
-    const char *model = variables_get(&s->about, "CPU");
-    cJSON_AddObjectToObject(j->report->facts, "versions");
-    add_version(j, "OS", variables_get(&s->about, "OS"));
-    add_version(j, "Libc", variables_get(&s->about, "Libc"));
-    if (model && model[0]) {
-        add_version(j, "CPU", judge_text(j, "%s, %" PRId64 " usable", model, s->processors));
-    }
-
-    /* Within one family, the compiler that is in use comes last, and so replaces the other. */
-    const compiler_facts *const compilers[] = {&s->compilers[LANGUAGE_C], &s->compilers[LANGUAGE_CXX],
-                                               snapshot_compiler(s, LANGUAGE_C),
-                                               snapshot_compiler(s, LANGUAGE_CXX)};
-    for (size_t i = 0; i < COUNT_OF(compilers); i++) {
-        add_version(j, families[compilers[i]->family], compilers[i]->tool.version);
-    }
-    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
-        const compiler_facts *c = snapshot_compiler(s, language);
-        const char *version = c->tool.path && c->tool.version ? judge_text(j, "(%s)", c->tool.version) : NULL;
-        add_version(j, labels[language], judge_join(j, c->tool.path, " ", version));
-    }
-
-    add_version(j, "Shell architecture", snapshot_variable(s, "VSCMD_ARG_TGT_ARCH"));
-    add_version(j, "CMake", s->cache.version ? s->cache.version : s->cmake.version);
-    add_version(j, "Ninja", s->ninja.version);
-    add_version(j, "Python", s->python.tool.version);
-    add_version(j, "Python platform", s->python.platform);
-    add_version(j, "icx", s->oneapi.icx.version ? s->oneapi.icx.version : s->oneapi.on_path.version);
-    add_version(j, "ocloc", s->oneapi.ocloc.version);
-    add_version(j, "Level Zero", s->level_zero.version);
-    for (size_t i = 0; i < s->python.packages.list.count; i++) {
-        const named_value *package = &s->python.packages.list.items[i];
-        add_version(j, judge_text(j, "pip:%s", package->name), package->value);
-    }
-    for (size_t i = 0; i < s->python.details.list.count; i++) {
-        add_version(j, s->python.details.list.items[i].name, s->python.details.list.items[i].value);
     }
 }

@@ -1,6 +1,9 @@
 /* The Intel compiler or dpclang, their SYCL, and whether configure has kept XPU on. */
 #include "core/checks/toolchain/judge.h"
 
+#include "core/base/path.h"
+#include "core/checks/toolchain/build_programs.h"
+
 /* For a saved environment, whose files cannot be seen. */
 static bool seems_active(const judge *j)
 {
@@ -82,7 +85,8 @@ void check_oneapi(judge *j, const snapshot *s)
     } else if (!one->root_origin && !one->on_path.path) {
         judge_problem(j, LEVEL_WARNING, "oneAPI is installed, but its environment is not active",
                       judge_text(j, "%s\nThere is a compiler in %s", inactive, one->root), fix_oneapi(j));
-    } else if (!one->root_origin && (s->project.is_pytorch || s->project.is_xpu_ops) && !one->setvars && one->has_headers != FACT_NO) {
+    } else if (!one->root_origin && (s->project.is_pytorch || s->project.is_xpu_ops) && !one->setvars &&
+               one->has_headers != FACT_NO) {
         judge_problem(j, LEVEL_WARNING,
                       "icx is on PATH, but PyTorch looks for it through CMPLR_ROOT, which is not set",
                       one->on_path.path, fix_set(j, "CMPLR_ROOT", one->root));
@@ -121,11 +125,28 @@ void check_sycl(judge *j, const snapshot *s)
     }
 }
 
+/* The manifest has the targets that were configured, whatever the shell says now. */
+static void report_ocloc_of_step(judge *j, const needed_program *needed, const char *package)
+{
+    const snapshot *s = j->s;
+    const char *step =
+        judge_step_that_needs(j, needed->step, needed_steps_before(&s->programs->needed, needed));
+    const char *fix = judge_text(j, "Install ocloc (%s), or configure without ahead-of-time targets%s.",
+                                 package, s->project.names_torch ? " (TORCH_XPU_ARCH_LIST=none)" : "");
+    judge_problem(j, needed->use.need == NEED_REQUIRED ? LEVEL_ERROR : LEVEL_WARNING,
+                  judge_text(j, "ocloc is not on PATH, and %s needs it", step),
+                  judge_text(j, "%s starts it to compile device code ahead of time, for %s.",
+                             path_base(slice_of(needed->use.compiler)).data, needed->use.option),
+                  s->oneapi.ocloc_off_path ? fix_prepend(j, "PATH", s->oneapi.ocloc_off_path) : fix);
+}
+
 void check_ocloc(judge *j, const snapshot *s)
 {
     const oneapi_facts *one = &s->oneapi;
     const char *targets = snapshot_setting(s, "TORCH_XPU_ARCH_LIST");
-    if (one->ocloc.found == FACT_UNKNOWN || words_include("none", slice_trim(slice_of(targets)))) {
+    const needed_program *needed = s->programs->ocloc_use;
+    if (one->ocloc.found == FACT_UNKNOWN ||
+        (!needed && words_include("none", slice_trim(slice_of(targets))))) {
         return;
     }
     if (one->ocloc.found == FACT_YES) {
@@ -133,9 +154,14 @@ void check_ocloc(judge *j, const snapshot *s)
         return;
     }
 
+    const char *package = s->windows ? "part of Intel Deep Learning Essentials" : "the package intel-ocloc";
+    if (needed) {
+        report_ocloc_of_step(j, needed, package);
+        return;
+    }
+
     const char *evidence = targets ? judge_text(j, "TORCH_XPU_ARCH_LIST=%s", targets)
                                    : "TORCH_XPU_ARCH_LIST is not set, so the default targets are on.";
-    const char *package = s->windows ? "part of Intel Deep Learning Essentials" : "the package intel-ocloc";
     const char *install = judge_text(j, "Install ocloc (%s), or compile the kernels at run time instead:\n%s",
                                      package, fix_set(j, "TORCH_XPU_ARCH_LIST", "none"));
     judge_problem(j, LEVEL_ERROR,

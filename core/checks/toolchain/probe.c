@@ -94,6 +94,9 @@ static variables isolate(prober *p, const variables *env)
     set_each(&copy, "CCACHE_LOGFILE CCACHE_STATSLOG", "");
     set_each(&copy, "DISTCC_HOSTS", "localhost");
     set_each(&copy, "ICECC", "no");
+    /* A script may hide rustup, which would download a missing toolchain. Old ones know only the second. */
+    set_each(&copy, "RUSTUP_AUTO_INSTALL", "0");
+    set_each(&copy, "RUSTUP_DIST_SERVER", "file:///nonexistent");
     set_each(&copy, "LC_ALL", "C");
     set_each(&copy, "TMPDIR TMP TEMP DISTCC_DIR", p->dir);
     /* A server such as sccache makes a socket there, and a socket's whole path has at most 107 bytes. */

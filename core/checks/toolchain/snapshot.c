@@ -111,7 +111,17 @@ bool snapshot_is_multi_config(const snapshot *s)
 
 const compiler_facts *snapshot_compiler(const snapshot *s, language_id language)
 {
-    return snapshot_has_own_cache(s) ? &s->cache.compilers[language] : &s->compilers[language];
+    static const compiler_facts none;
+    if (s->used_compilers[language]) {
+        return s->used_compilers[language];
+    }
+    if (snapshot_has_own_cache(s)) {
+        return &s->cache.compilers[language];
+    }
+
+    /* Without a manifest, steps in this language may still come. */
+    const bool is_unused = s->used_compilers[!language] && (s->has_steps || !s->compilers[language].origin);
+    return is_unused ? &none : &s->compilers[language];
 }
 
 const compiler_facts *snapshot_main_compiler(const snapshot *s)
@@ -164,7 +174,7 @@ bool snapshot_needs_python(const snapshot *s)
 
 bool snapshot_needs_compiler(const snapshot *s)
 {
-    if (snapshot_has_own_cache(s)) {
+    if (snapshot_has_own_cache(s) || s->used_compilers[LANGUAGE_C] || s->used_compilers[LANGUAGE_CXX]) {
         return snapshot_main_compiler(s)->program != NULL;
     }
     return s->profile != PROFILE_NATIVE || s->command.kind == COMMAND_NONE ||

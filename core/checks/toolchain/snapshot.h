@@ -250,6 +250,8 @@ typedef struct {
     bool venv_has_tools;
 } lost_facts;
 
+typedef struct build_programs build_programs;
+
 typedef struct {
     /* Given. */
     const variables *env;      /* ignores case on Windows */
@@ -257,6 +259,7 @@ typedef struct {
     const variables *cut;      /* for a saved `env`, the names that were truncated; else NULL */
     const char *const *argv;   /* NULL for `doctor` */
     const struct python_command *python_command; /* that the build ran; NULL if none is known */
+    build_programs *programs; /* what earlier snapshots of the run have learnt; may be NULL */
     const char *cwd;
     const char *given_profile;
     const char *given_source_dir;
@@ -284,7 +287,9 @@ typedef struct {
     request_facts request;
     asked_facts asked;
     tree_facts tree;
-    compiler_facts compilers[LANGUAGE_COUNT]; /* that a fresh configure would take */
+    compiler_facts compilers[LANGUAGE_COUNT];             /* that a fresh configure would take */
+    const compiler_facts *used_compilers[LANGUAGE_COUNT]; /* that the steps run; NULL where none is known */
+    bool has_steps;                                       /* a manifest has told them all */
     VEC(path_tool) on_path;
     size_t path_folders;
     size_t path_repeats;
@@ -336,7 +341,7 @@ bool snapshot_has_own_cache(const snapshot *s);
 const char *snapshot_configured(const snapshot *s, const char *name, arena *memory);
 /* Whether the folder's generator has several build types at once. */
 bool snapshot_is_multi_config(const snapshot *s);
-/* The cache's, else the one that configure would take. */
+/* The one that the steps run, else the cache's, else the one that configure would take. */
 const compiler_facts *snapshot_compiler(const snapshot *s, language_id language);
 /* Of the C compiler if there is one, else of the C++ one. */
 const compiler_facts *snapshot_main_compiler(const snapshot *s);

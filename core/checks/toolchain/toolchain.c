@@ -1,7 +1,7 @@
 #include "core/checks/toolchain/toolchain.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/gather.h"
+#include "core/checks/toolchain/build_programs.h"
 #include "core/checks/toolchain/python.h"
 #include "core/checks/variables/lost.h"
 #include "core/checks/variables/search.h"
@@ -130,6 +130,7 @@ typedef struct {
     variable_search reads;
     lost_variables lost;
     prober prober;
+    build_programs programs;
     python_command python;
     command_kind kind;
     profile_id profile;
@@ -271,6 +272,7 @@ static uint64_t input_stamp(toolchain_state *t)
                               written,
                               t->cache_was_reset,
                               is_building(r),
+                              needed_stamp(&t->programs, dir),
                               (uint64_t)t->python.pid,
                               t->xpu_off != NULL,
                               t->saw_triton};
@@ -299,6 +301,7 @@ static void examine(toolchain_state *t, probe_limit allowed)
         r->meta.source_dir || t->kind == COMMAND_PYTHON ? r->meta.source_dir : r->model.source_dir;
     s.lost = &t->lost;
     s.is_building = is_building(r);
+    s.programs = &t->programs;
     s.python_command = t->python.argv ? &t->python : NULL;
     s.saw_triton = t->saw_triton;
     s.cache_was_reset = t->cache_was_reset;
@@ -319,8 +322,14 @@ static bool builds(const toolchain_state *t)
 {
     const char *dir = t->kind == COMMAND_INERT ? NULL : t->run->meta.cwd;
     return t->kind == COMMAND_BUILD || t->kind == COMMAND_CONFIGURE || t->profile != PROFILE_NATIVE ||
-           has_started(t->run) || python_command_packages(&t->python) || disk_is_here(dir, "setup.py") ||
-           disk_is_here(dir, "CMakeLists.txt") || disk_is_here(dir, "pyproject.toml");
+           has_started(t->run) || t->programs.seen.list.count || python_command_packages(&t->python) ||
+           disk_is_here(dir, "setup.py") || disk_is_here(dir, "CMakeLists.txt") ||
+           disk_is_here(dir, "pyproject.toml");
+}
+
+static bool is_due(const run *r)
+{
+    return r->meta.strict || run_elapsed_ms(r) >= PROBES_AFTER_MS;
 }
 
 static void update(toolchain_state *t, bool is_last)
@@ -328,6 +337,9 @@ static void update(toolchain_state *t, bool is_last)
     scan_output(t, is_last);
     look_for_triton(t, is_last);
     python_command_watch(&t->python, t->run);
+    seen_update(&t->programs.seen, t->run);
+    t->programs.may_read_large =
+        t->kind == COMMAND_CONFIGURE || (is_due(t->run) && t->run->state == RUN_RUNNING);
     const uint64_t stamp = input_stamp(t);
     const bool may_have_new_files = stamp != t->stamp || is_last;
     const bool reads_more = may_have_new_files && variable_search_update(&t->reads, t->run, &t->launched);
@@ -346,6 +358,7 @@ static void poll_toolchain(void *state, run *r)
         gather_command(&s);
         lost_find_for_run(&t->lost, &r->meta, &t->launched);
         t->run = r;
+        t->programs.run = r;
         t->kind = s.command.kind;
         python_command_read(&t->python, r->meta.argv, r->meta.cwd);
         t->prober = (prober){.gives_up = gives_up, .context = t};
@@ -355,8 +368,7 @@ static void poll_toolchain(void *state, run *r)
     }
 
     update(t, false);
-    const bool is_due = r->meta.strict || run_elapsed_ms(r) >= PROBES_AFTER_MS;
-    if (t->prober.left_undone && is_due && r->state == RUN_RUNNING && builds(t)) {
+    if (t->prober.left_undone && is_due(r) && r->state == RUN_RUNNING && builds(t)) {
         examine(t, MAY_COMPILE);
     }
 }
@@ -369,10 +381,16 @@ static void finish_toolchain(void *state, run *r)
     if (t->prober.left_undone && r->state == RUN_FAILED && (builds(t) || t->python.argv)) {
         t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS + (t->python.argv ? PYTHON_QUESTION_MS : 0);
         examine(t, t->profile == PROFILE_TRITON ? MAY_COMPILE : MAY_ASK);
+    } else if (t->prober.left_undone && r->state == RUN_SUCCEEDED && run_elapsed_ms(r) >= PROBES_AFTER_MS &&
+               t->programs.seen.list.count) {
+        /* A tool may have shown only in the last step, and `diff` compares with this run. */
+        t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS;
+        examine(t, MAY_ASK);
     }
 
     prober_free(&t->prober);
     lost_free(&t->lost);
+    build_programs_free(&t->programs);
     variable_search_free(&t->reads);
     python_command_free(&t->python);
     variables_free(&t->launched);

@@ -41,7 +41,9 @@ void toolchain_add_party(buf *out, const cJSON *row);
 
 /* What the run's checks saw, as labels and values: "OS", "GCC", "Clang", "CMake", "Ninja", "Libc", "Python",
  * "Python platform", "MSVC", "Shell architecture", "icx", "ocloc", "Level Zero", "CPU", "C compiler",
- * "C++ compiler", and "pip:NAME" for each relevant package. What is unknown is left out. */
+ * "C++ compiler", "Fortran compiler", "Rust compiler", "Meson", "Make", "rustc", "cargo", another compiler
+ * by its name, and "pip:NAME" for each relevant package. What is unknown, or had no part in the build, is
+ * left out. */
 void toolchain_versions(const run *r, variables *versions);
 
 #endif

@@ -14,7 +14,8 @@ enum { MOST_FOLDERS = 2, MOST_SEARCHED_BYTES = 1024 * 1024 };
 
 static bool is_compiler_version(const char *name)
 {
-    return words_include("GCC Clang MSVC icx", slice_of(name)) || slice_ends(slice_of(name), " compiler");
+    return words_include("GCC Clang MSVC icx nvcc rustc", slice_of(name)) ||
+           slice_ends(slice_of(name), " compiler");
 }
 
 static const char *phrase_of_change(const change_search *s, const change *one)
@@ -44,15 +45,19 @@ static bool tool_matters(const change_search *s, const change *one)
 {
     const slice name = slice_of(one->name);
     const slice file = slice_of(s->look->cause->file);
-    if (!one->before || words_include("CPU OS Ninja", name) || (!one->after && !slice_starts(name, "pip:"))) {
+    if (!one->before || words_include("CPU OS Ninja Make", name) ||
+        (!one->after && !slice_starts(name, "pip:"))) {
         return false;
+    }
+    if (words_include("rustc cargo", name) || slice_is(name, "Rust compiler")) {
+        return slice_ends(file, ".rs") || !is_source_file(file);
     }
     if (is_compiler_version(one->name)) {
         const bool is_other_language =
             slice_is(name, slice_ends(file, ".c") ? "C++ compiler" : "C compiler") && is_source_file(file);
         return one->after && s->work != WORK_OTHER && !is_other_language;
     }
-    if (slice_is(name, "CMake")) {
+    if (words_include("CMake Meson", name)) {
         return s->work == WORK_CONFIGURE;
     }
     const bool is_of_python = slice_has(name, ":") || slice_starts(name, "Python");

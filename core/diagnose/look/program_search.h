@@ -3,6 +3,7 @@
 #define CORE_DIAGNOSE_LOOK_PROGRAM_SEARCH_H
 
 #include "core/checks/toolchain/gather.h"
+#include "core/checks/toolchain/usual_places.h"
 #include "core/diagnose/look/look.h"
 
 typedef struct {
@@ -17,12 +18,6 @@ void program_search_free(program_search *s);
 
 /* As the shell would find it, though it may not be executable. NULL if it is not there. */
 const char *program_find(program_search *s, const char *name);
-bool program_is_runnable(const char *path);
-
-typedef struct {
-    const char *path;  /* NULL if none was found */
-    const char *setup; /* a script that puts it on PATH with all that it needs, or NULL */
-} program_place;
 
 /* In a usual folder that is not on PATH. */
 program_place program_find_elsewhere(program_search *s, const char *name);

@@ -2,6 +2,7 @@
 #include "core/platform/platform.h"
 
 #include "core/platform/process_environment.h"
+#include "core/platform/process_program.h"
 #include "core/tools/tool.h"
 
 #include <inttypes.h>
@@ -193,6 +194,13 @@ void os_process_dir(os_pid pid, buf *dir)
     char path[PATH_ROOM];
     snprintf(path, sizeof path, "/proc/%" PRId64 "/cwd", pid);
     os_read_link(path, dir);
+}
+
+void os_process_program(os_pid pid, buf *path)
+{
+    char link[PATH_ROOM];
+    snprintf(link, sizeof link, "/proc/%" PRId64 "/exe", pid);
+    os_read_link(link, path);
 }
 
 void os_process_end(const os_process *process, os_force force)

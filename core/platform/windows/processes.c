@@ -4,6 +4,7 @@
 #include "core/platform/process_environment.h"
 
 #include "core/base/path.h"
+#include "core/platform/process_program.h"
 #include "core/tap/windows/handover.h"
 
 #include <psapi.h>
@@ -288,6 +289,19 @@ void os_process_dir(os_pid pid, buf *dir)
     /* The headers leave this field unnamed. */
     enum { CURRENT_DIRECTORY = 0x38 };
     add_parameter(pid, CURRENT_DIRECTORY, dir);
+}
+
+void os_process_program(os_pid pid, buf *path)
+{
+    enum { LONGEST_PATH = 32768 };
+    wchar_t *name = mem_alloc(LONGEST_PATH, sizeof *name);
+    DWORD length = LONGEST_PATH;
+    HANDLE handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)pid);
+    if (handle && QueryFullProcessImageNameW(handle, 0, name, &length)) {
+        win32_add_utf8(path, name, length);
+    }
+    win32_close(handle);
+    free(name);
 }
 
 /* Windows has no way to interrupt one process. */

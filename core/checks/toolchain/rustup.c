@@ -1,0 +1,124 @@
+/* Which toolchain rustup would choose, read from its files. */
+#include "core/checks/toolchain/build_programs.h"
+
+#include "core/base/path.h"
+
+/* Each proxy is a link to rustup, or a copy of it. */
+bool rustup_is_proxy(snapshot *s, const char *path)
+{
+    os_file_info own;
+    os_file_info rustup;
+    return path && os_stat(path, &own) &&
+           os_stat_in(parent_path(&s->memory, path), s->windows ? "rustup.exe" : "rustup", &rustup) &&
+           own.size == rustup.size;
+}
+
+static const char *find_home(snapshot *s)
+{
+    const char *home = snapshot_variable(s, "RUSTUP_HOME");
+    if (!home) {
+        home = join_path(&s->memory, snapshot_variable(s, s->windows ? "USERPROFILE" : "HOME"), ".rustup");
+    }
+    return home;
+}
+
+bool rustup_has_installed(snapshot *s, const char *path)
+{
+    const slice toolchains = folder_above(folder_above(folder_above(slice_of(path))));
+    return paths_are_equal(toolchains, slice_of(join_path(&s->memory, find_home(s), "toolchains")),
+                           s->windows);
+}
+
+static slice unquoted(slice text)
+{
+    text = slice_trim(text);
+    if (!slice_starts(text, "\"") && !slice_starts(text, "'")) {
+        return text;
+    }
+    slice rest = slice_from(text, 1);
+    return slice_split(&rest, text.data[0]);
+}
+
+/* Of the line `key = "value"`, in any table. A key may be a folder. */
+static slice toml_value(const snapshot *s, slice text, slice key)
+{
+    while (text.size) {
+        slice line = slice_split(&text, '\n');
+        slice name = unquoted(slice_split(&line, '='));
+        slice_take(&name, "\\\\?\\");
+        slice_take(&name, "toolchain.");
+        if (name.size && paths_are_equal(name, key, s->windows)) {
+            return unquoted(line);
+        }
+    }
+    return slice_of("");
+}
+
+/* False if the folder does not choose. A file that gives a path, in place of a channel, chooses no name. */
+static bool read_choice(snapshot *s, const char *dir, slice settings, slice *name)
+{
+    *name = toml_value(s, settings, slice_of(dir));
+    slice text = disk_read(s, dir, "rust-toolchain");
+    if (!text.size) {
+        text = disk_read(s, dir, "rust-toolchain.toml");
+    }
+
+    if (!name->size && text.size) {
+        *name = slice_has(text, "=") ? toml_value(s, text, slice_of("channel")) : slice_trim(text);
+    }
+    return name->size || toml_value(s, text, slice_of("path")).size;
+}
+
+static slice chosen_name(snapshot *s, const char *start, slice settings)
+{
+    slice name = slice_of(snapshot_variable(s, "RUSTUP_TOOLCHAIN"));
+    if (name.size || !path_is_absolute(slice_of(start))) {
+        return name;
+    }
+
+    char *full = os_full_path(start);
+    bool is_chosen = false;
+    for (slice dir = slice_of(full); dir.size && !is_chosen;) {
+        const slice parent = folder_above(dir);
+        is_chosen = read_choice(s, arena_copy(&s->memory, dir), settings, &name);
+        dir = parent.size < dir.size ? parent : slice_of("");
+    }
+    free(full);
+    return is_chosen ? name : toml_value(s, settings, slice_of("default_toolchain"));
+}
+
+/* "stable" is in stable-x86_64-unknown-linux-gnu. NULL if there is no such folder, or no single one. */
+static const char *find_toolchain(snapshot *s, const char *home, slice name, slice settings)
+{
+    const slice usual = toml_value(s, settings, slice_of("default_toolchain"));
+    const char *found = NULL;
+    size_t count = 0;
+    for (const char *const *dir = disk_list(s, home, "toolchains/*"); *dir && name.size; dir++) {
+        const slice base = path_base(slice_of(*dir));
+        slice host = slice_from(base, name.size);
+        if (!slice_equal(slice_head(base, name.size), name) ||
+            (host.size && (!slice_take(&host, "-") || !machine_of_triple(host)))) {
+            continue;
+        }
+        if (!host.size || slice_ends(usual, host.data)) {
+            return *dir;
+        }
+        found = *dir;
+        count++;
+    }
+    return count == 1 ? found : NULL;
+}
+
+tool_facts rustup_resolve(snapshot *s, tool_facts program, const char *dir, slice toolchain)
+{
+    if (!rustup_is_proxy(s, program.path)) {
+        return program;
+    }
+
+    const char *home = find_home(s);
+    const slice settings = disk_read(s, home, "settings.toml");
+    const char *folder =
+        find_toolchain(s, home, toolchain.size ? toolchain : chosen_name(s, dir, settings), settings);
+    const char *inside = arena_printf(&s->memory, "bin/%s", path_base(slice_of(program.path)).data);
+    return folder ? disk_find_program(s, join_path(&s->memory, folder, inside)) : (tool_facts){0};
+}
