@@ -339,7 +339,8 @@ bool python_has_other_triton(snapshot *s)
 static bool is_python_unsure(snapshot *s)
 {
     bool may_choose = false;
-    const bool is_unseen = s->command.kind == COMMAND_SCRIPT && !s->python_command && s->env == s->launched;
+    const bool is_unseen =
+        s->argv && s->command.kind == COMMAND_SCRIPT && !s->python_command && s->env == s->launched;
     for (const char *const *word = s->argv; is_unseen && *word && !may_choose; word++) {
         const bool is_script = word - s->argv < 3 && !disk_machine(join_path(&s->memory, s->cwd, *word));
         const char *signs = "activate|venv|conda|mamba|poetry|pixi|pdm|hatch|tox|uv |/python|\\python|PATH=";
