@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from checks import stored
 from harness import PLAIN_COMPILERS, PYTHON, both, until
-from windows import windows_path
+from windows import PREFIX, windows_path
 
 FAIL = "import sys\nsys.exit('error: no')\n"
 WAIT = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.02)\n"
@@ -74,7 +74,7 @@ def test_packages_however_they_were_installed(project, system):
     text = section(project, "--template", "pytorch")
     assert re.findall(r"^\[conda\].*", text, re.M) == ["[conda] mkl-include 2025.1 h1_3"]
     assert "PyTorch version: 2.9.0a0+gitabc\nIs debug build: False\n\nOS: " in text and "XPU used to build PyTorch: 20250101" in text
-    assert not re.search("N/A|Could not collect|CUDA|ROCM|CMake", text)
+    assert not re.search("N/A|Could not collect|CUDA|ROCM|GCC|CMake|compiler", text)
     assert packages(project) == {}
 
 
@@ -101,6 +101,18 @@ def test_the_python_that_the_command_chooses(project, command):
     assert packages(project) == {"setuptools": "1.2.3"}
 
 
+@pytest.mark.windows
+@pytest.mark.parametrize("system", ["windows"])
+def test_the_python_that_pips_launcher_names(project, system):
+    python, site = environment(project, system)
+    install(project, site, "setuptools", "1.2.3")
+    project.write("setup.py")
+    line = f'#!"{windows_path(project.dir)}\\{python}"\n\r\nPK'
+    project.write("bin/pip.exe", (PREFIX / "bin/ninja.exe").read_bytes() + line.encode(), executable=True)
+    project.watch("bin\\pip.exe", "install", ".", status=1)
+    assert packages(project) == {"setuptools": "1.2.3"}
+
+
 @both
 def test_the_python_that_a_script_activates(project, system):
     _, site = environment(project, system)
@@ -122,8 +134,10 @@ def test_no_python_is_better_than_one_that_did_not_run(project):
     assert "Python version" not in rows(project) and packages(project) == {}
 
 
-@pytest.mark.parametrize("options", [[], ["-v"]])
-def test_an_isolated_build_has_its_own_packages(project, options):
+@pytest.mark.parametrize("system, options", [("linux", []), ("linux", ["-v"]), pytest.param("windows", [], marks=pytest.mark.windows)])
+def test_an_isolated_build_has_its_own_packages(project, system, options):
+    if system == "windows":
+        project.env["PYTHONPATH"] = windows_path(next(PREFIX.glob("tools/python/Lib/ensurepip/_bundled/pip-*.whl")))
     with zipfile.ZipFile(project.write("wheels/pytest-0.0.7-py3-none-any.whl"), "w") as wheel:
         wheel.writestr("backend.py", f"def get_requires_for_build_wheel(config_settings): exec({WAIT + FAIL!r})\n")
         wheel.writestr("pytest-0.0.7.dist-info/METADATA", metadata("pytest", "0.0.7"))
@@ -133,7 +147,7 @@ def test_an_isolated_build_has_its_own_packages(project, options):
     project.write("pyproject.toml", '[project]\nname = "outer"\nversion = "1.0"\n')
     if options:
         project.write("lib/go")
-    project.detach("--", PYTHON, "-m", "pip", "wheel", *options, "--no-index", "-f", "wheels", "./lib")
+    project.detach("--", project.interpreter, "-m", "pip", "wheel", *options, "--no-index", "-f", "wheels", "./lib")
     if not options:
         until(lambda: any("0.0.7" in json.dumps(json.loads(path.read_text()).get("isolated")) for path in project.base.glob("home/**/report.json")))
         project.write("lib/go")
@@ -198,7 +212,7 @@ def test_a_meson_project_has_only_its_own_rows(project):
     project.watch("ninja", "-C", "build", status=1)
     found = rows(project)
     assert found["Project"] == rows(project, "setup.log")["Project"] == "app 7.1"
-    assert not {"Python version", "CMake version", "Clang version", "C compiler"} & set(found)
+    assert not {"Python version", "CMake version", "Clang version", "C compiler", "C++ compiler"} & set(found)
 
 
 @both
