@@ -172,7 +172,9 @@ static void set_compiler_row(version_list *v, named_value compiler)
 {
     const variables *known = &v->w->versions;
     const slice whole = slice_of(compiler.value);
-    for (slice names = slice_of("GCC Clang MSVC icx rustc nvcc hipcc"); names.size;) {
+    for (slice names = slice_of(
+             "dpclang icc nvc nvcc hipcc ifx ifort flang gfortran nvfortran rustc icx MSVC Clang GCC");
+         names.size;) {
         const char *family = arena_copy(&v->rows.memory, slice_word(&names));
         const char *version = variables_get(known, family);
         slice words = slice_of(version);

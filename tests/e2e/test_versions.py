@@ -127,6 +127,16 @@ def test_the_python_that_a_script_activates(project, system):
     assert packages(project) == {"setuptools": "1.2.3"}
 
 
+def test_a_python_that_cmake_runs_is_not_the_projects(project):
+    project.write("wait.py", WAIT)
+    project.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.10)\nproject(app NONE)\nexecute_process(COMMAND {PYTHON} wait.py)\nno()\n")
+    project.detach("--", "cmake", "-B", "build")
+    until(lambda: any(b"wait.py" in path.read_bytes() for path in project.base.glob("home/runs/*/processes")))
+    project.write("go")
+    project.finish(1)
+    assert "Python version" not in rows(project)
+
+
 def test_no_python_is_better_than_one_that_did_not_run(project):
     project.write("setup.py", FAIL)
     project.write("build.sh", ". env/bin/activate && python setup.py build\n")

@@ -17,8 +17,8 @@ typedef struct python_command {
 
 /* Looks behind `env`, `sh -c`, `cd` and the like. The result lasts as long as `argv` and `command`. */
 void python_command_read(python_command *command, const char *const *argv, const char *dir);
-/* Replaces the command if the run's processes now show a better one. */
-void python_command_watch(python_command *command, const run *r);
+/* Replaces the command if the run's processes now show a better one. `is_script` is of the run's. */
+void python_command_watch(python_command *command, const run *r, bool is_script);
 bool python_command_packages(const python_command *command);
 /* The value of "--name value" or "--name=value", for any of `names`; else NULL. */
 const char *python_command_option(const python_command *command, const char *names);

@@ -152,8 +152,8 @@ static bool read_process(python_command *command, os_pid pid)
 }
 
 /* The latest that builds a package is best, but not those that it starts: they may be in an environment of
- * pip's. Any other counts only before there is a build tool, whose steps may use any Python. */
-void python_command_watch(python_command *command, const run *r)
+ * pip's. Any other counts only if a script runs it: a build tool or a probe may use any Python. */
+void python_command_watch(python_command *command, const run *r, bool is_script)
 {
     arena memory = {0};
     bool is_settled = python_command_packages(command) && !command->pid;
@@ -165,7 +165,9 @@ void python_command_watch(python_command *command, const run *r)
         }
 
         is_settled = python_command_packages(&shown);
-        if (process->pid != command->pid && (is_settled || (!command->argv && !r->model.jobs.count))) {
+        const bool is_first = is_script && !command->argv && !r->model.jobs.count &&
+                              r->model.phase == PHASE_NONE && strcmp(*main_word(&shown), "-c") != 0;
+        if (process->pid != command->pid && (is_settled || is_first)) {
             python_command seen = {0};
             if (read_process(&seen, process->pid)) {
                 python_command_free(command);

@@ -336,7 +336,7 @@ static void update(toolchain_state *t, bool is_last)
 {
     scan_output(t, is_last);
     look_for_triton(t, is_last);
-    python_command_watch(&t->python, t->run);
+    python_command_watch(&t->python, t->run, t->kind == COMMAND_SCRIPT);
     seen_update(&t->programs.seen, t->run);
     t->programs.may_read_large =
         t->kind == COMMAND_CONFIGURE || (is_due(t->run) && t->run->state == RUN_RUNNING);
