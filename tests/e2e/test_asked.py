@@ -128,6 +128,13 @@ def test_setup_py_ignores_changed_options(project):
     assert product(project) == ["first", "optimized"]
 
 
+def test_the_fix_gives_an_option_that_another_uncovers(project):
+    torch_tree(project, 'include(CMakeDependentOption)\ncmake_dependent_option(USE_FASTER "" ON USE_FAST OFF)\n')
+    project.bare(*TORCH)
+    assert doctor(project, USE_FASTER="0").problems == {}
+    pasted(project, "cache-options", *TORCH, USE_FAST="1", USE_FASTER="0")
+
+
 def test_what_pytorch_passes_on_to_no_effect(project):
     torch_tree(project)
     project.bare(*TORCH, env={"USE_FAST": "1", "BUILD_NUMBER": "7", "CMAKE_BUILD_PARALLEL_LEVEL": "2", "CMAKE_PREFIX_PATH": "/a"})
@@ -338,6 +345,8 @@ def test_meson_setup_on_a_configured_folder(project, meson):
     assert checked(project, "meson", "setup", "--reconfigure", "build", "-Dfast=false").problems == {}
     assert "--wipe" not in pasted(project, "cache-options", *NINJA, CFLAGS="-DFLAG --coverage")["fix"]
     assert product(project) == ["first", "flag", "optimized"]
+    verdict = doctor(project, CFLAGS="-DOTHER")
+    assert verdict.problems == {} and "-DOTHER" in verdict["cache-overruled"]["evidence"]
 
 
 def test_a_copied_meson_checkout(project, meson):

@@ -47,11 +47,12 @@ typedef struct {
     const char *variable;   /* NULL if it is none */
     const char *configured; /* empty if the folder has none */
     bool is_passed;         /* to each configure that this command runs */
-    bool is_forced;         /* the project's own files may have set what is configured */
+    bool is_forced;         /* the project's own files, or a Meson option, may have set what is configured */
 } asked_setting;
 
 typedef struct {
     VEC(asked_setting) settings;   /* each name once, from the origin that outranks the others */
+    VEC(named_value) dormant;      /* options that the folder does not have, until another is turned on */
     bool compiler_is_outranked[2]; /* by language: CC or CXX would not count in a fresh configure either */
     bool runs_torch_setup;         /* and it will not configure */
     bool is_for_python;            /* a Python build configures the folder again once its cache is gone */

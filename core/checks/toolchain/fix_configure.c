@@ -97,6 +97,10 @@ static void plan_setting(plan *p, const asked_setting *one)
         plan_cmake_flags(p, one);
     }
 
+    const bool may_wake = one->origin == FROM_FORWARDED && setting_is_on(one->value);
+    for (size_t i = 0; may_wake && i < p->s->asked.dormant.count; i++) {
+        set(p, p->s->asked.dormant.items[i].name, p->s->asked.dormant.items[i].value);
+    }
     /* PyTorch's CMake files read these from the environment. */
     if (one->origin == FROM_FORWARDED && slice_ends(slice_of(one->name), "_ARCH_LIST")) {
         add_line(p, fix_set(p->j, one->name, one->value));

@@ -259,8 +259,8 @@ static void add(asking *a, asked_setting one)
     }
 
     const bool is_cached = slice_equal_folded(slice_of(configured(a, one.name)), slice_of(one.value));
-    one.is_forced = strcmp(one.value, one.configured) != 0 &&
-                    (is_forced(a, &one) || (one.kind == SETTING_BUILD_TYPE && is_cached));
+    one.is_forced |= strcmp(one.value, one.configured) != 0 &&
+                     (is_forced(a, &one) || (one.kind == SETTING_BUILD_TYPE && is_cached));
     VEC_PUSH(&s->asked.settings, one);
 }
 
@@ -359,7 +359,8 @@ static void add_meson_flags(asking *a, const char *name, const char *option)
 
     /* An option or a machine file outranks the variable, even in a fresh configure. */
     one.kind = SETTING_FLAGS;
-    if (one.value && !variables_get(&a->s->cache.meson.given, option) && !has_name(a->unseen, option)) {
+    one.is_forced = variables_get(&a->s->cache.meson.given, option) || has_name(a->unseen, option);
+    if (one.value) {
         add(a, one);
     }
 }
@@ -441,6 +442,8 @@ static void add_forwarded(asking *a, const char *name, bool overwrites, bool is_
                setting_is_on(configured(a, slice_has(slice_of(name), "XPU") ? "USE_XPU" : "USE_CUDA"))) {
         one.configured = "";
         add(a, one);
+    } else if (!cached && text_starts_with_any(slice_of(name), "USE_|BUILD_") && has_name(a->project, name)) {
+        VEC_PUSH(&a->s->asked.dormant, ((named_value){name, one.value}));
     }
 }
 

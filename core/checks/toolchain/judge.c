@@ -161,6 +161,8 @@ static void run_checks(judge *j)
     /* What the build may still set up by itself. */
     const bool compilers = compilers_may_change(j);
     const bool folder = snapshot_is_wrapped(s) && !s->is_building && !s->asked.runs_torch_setup;
+    const bool kept_compilers =
+        compilers && !s->is_building && (s->command.kind != COMMAND_CONFIGURE || s->command.uses_presets);
     const bool tools = snapshot_is_wrapped(s);
     const bool steps = !s->programs->is_settled;
     const bool sdks =
@@ -178,7 +180,7 @@ static void run_checks(judge *j)
         {"compiler-cxx", check_cxx_compiler, true, compilers},
         {"compiler", check_any_compiler, !s->windows, compilers},
         {"cache-source", check_cached_source, is_configured, folder},
-        {"cache-compiler", check_cached_compilers, is_configured, compilers && !s->is_building},
+        {"cache-compiler", check_cached_compilers, is_configured, kept_compilers},
         {"cache-generator", check_cached_generator, is_configured, folder},
         {"cache-options", check_cached_options, is_configured, folder},
         {"build-folder", check_build_folder, is_configured && s->cache.source_dir, false},

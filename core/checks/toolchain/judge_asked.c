@@ -339,26 +339,26 @@ void check_cached_source(judge *j, const snapshot *s)
 
 void check_build_folder(judge *j, const snapshot *s)
 {
+    const findings *found = &j->report->found;
+    for (size_t i = 0; i < found->list.count; i++) {
+        if (found->list.items[i].level >= LEVEL_WARNING && finding_compares_folder(&found->list.items[i])) {
+            return;
+        }
+    }
+
     const char *type =
         s->cache.is_meson ? snapshot_configured(s, "buildtype", j->memory) : s->cache.build_type;
     if (snapshot_is_multi_config(s)) {
         type = s->request.config ? s->request.config : "several build types";
     }
+    const char *summary = judge_text(j, "%s: %s", path_base(slice_of(folder_name(s))).data,
+                                     type && type[0] ? type : "no build type");
 
     const selection met = select_settings(j, ASKED_IS_MET, false);
     const char *generator =
         snapshot_configured(s, s->cache.is_meson ? "backend" : "CMAKE_GENERATOR", j->memory);
     const char *evidence = judge_text(j, "%s made %s for %s, from %s", tool_name(s), folder_name(s),
                                       or_none(generator), s->cache.source_dir);
-    const findings *found = &j->report->found;
-    bool is_right = true;
-    for (size_t i = 0; i < found->list.count; i++) {
-        is_right &=
-            found->list.items[i].level < LEVEL_WARNING || !finding_compares_folder(&found->list.items[i]);
-    }
-
-    judge_note(j, is_right ? LEVEL_OK : LEVEL_INFO,
-               judge_text(j, "%s: %s", path_base(slice_of(folder_name(s))).data,
-                          type && type[0] ? type : "no build type"),
+    judge_note(j, LEVEL_OK, summary,
                judge_join(j, evidence, "\n", met.count ? table_of(j, met.rows, met.count) : NULL));
 }

@@ -162,6 +162,17 @@ static const char *described(const judge *j, const compiler_facts *c, bool with_
     return judge_join(j, text, " for ", with_target ? machine_name(c->target) : NULL);
 }
 
+static const char *summary_of_other(const judge *j, const char *origin, const compiler_facts *asked,
+                                    const compiler_facts *cached)
+{
+    const char *name = judge_compiler_name(j, asked);
+    const char *kept = judge_compiler_name(j, cached);
+    if (slice_starts(slice_of(kept), name)) {
+        return judge_text(j, "%s asks for another %s than the build folder uses", origin, name);
+    }
+    return judge_text(j, "%s asks for %s, but the build folder uses %s", origin, name, kept);
+}
+
 static void report_other_compilers(judge *j, const snapshot *s)
 {
     static const char *const names[LANGUAGE_COUNT] = {"C compiler", "C++ compiler"};
@@ -183,10 +194,7 @@ static void report_other_compilers(judge *j, const snapshot *s)
         rows[count++][2] = described(j, cached, with_target);
         is_on_purpose &= words_include("CC CXX", slice_of(origin)) && was_given(s, language) &&
                          !variables_get(&s->command.settings, origin);
-        if (!summary) {
-            summary = judge_text(j, "%s asks for another compiler than the build folder's %s", origin,
-                                 judge_compiler_name(j, cached));
-        }
+        summary = summary ? summary : summary_of_other(j, origin, current, cached);
     }
 
     const char *reason = judge_text(j, "%s chooses the compilers only when it first configures a folder.",

@@ -16,6 +16,7 @@ void snapshot_free(snapshot *s)
     variables_free(&s->request.options);
     variables_free(&s->request.preset_options);
     VEC_FREE(&s->asked.settings);
+    VEC_FREE(&s->asked.dormant);
     variables_free(&s->python.packages);
     variables_free(&s->python.details);
     variables_free(&s->about);
