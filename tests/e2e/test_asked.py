@@ -263,10 +263,13 @@ def test_what_is_fine_in_cmake(project):
     assert checked(project, "cmake", "--build", "build", "--config", "release", CCACHE_DISABLE="1").problems == {}
 
     shell = {"CC": "gcc", "CMAKE_BUILD_TYPE": "Release", "CMAKE_GENERATOR": "Unix Makefiles"}
-    line = "cmake -G Ninja -B debug -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang -DUSE_FAST=$FAST && ninja -C debug"
+    line = "cmake -G Ninja -B out -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang -DUSE_FAST=$FAST && ninja -C out"
     project.write("build.sh", f"#!/bin/sh\n{line}\n", executable=True)
-    for command in ("sh", "-c", line), ("sh", "-c", line), ("./build.sh",), ("ninja", "-C", "debug"):
+    project.write("Makefile", f"all:\n\t{line.replace('$', '$$')}\n")
+    for command in ("sh", "-c", line), ("sh", "-c", line), ("./build.sh",), ("make",):
         assert checked(project, *command, FAST="ON", **shell).problems == {}
+    configure(project, "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_COMPILER=clang", folder="debug")
+    assert checked(project, "ninja", "-C", "debug", **shell).problems == {}
     assert checked(project, "cmake", "-DUSE_FAST=OFF", "debug").problems == {}
 
 
@@ -283,6 +286,20 @@ def test_a_copied_checkout(project, generator):
     assert str(original) in doctor(project)["cache-source"]["summary"]
     pasted(project, "cache-source", "cmake", "--build", "build", status=None)
     assert product(project) == ["second", "fast"] and (original / "build/CMakeCache.txt").read_text() == before
+
+
+def test_a_superbuild(project):
+    project.write("inner/CMakeLists.txt", LISTS.replace("main.c", "../main.c"))
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(app NONE)\ninclude(ExternalProject)\n"
+                  "ExternalProject_Add(inner SOURCE_DIR ${CMAKE_SOURCE_DIR}/inner CMAKE_ARGS -DCMAKE_BUILD_TYPE=Debug\n"
+                  '  -DCMAKE_C_FLAGS=-g INSTALL_COMMAND "" BUILD_ALWAYS 1)\n')
+    shell = {"CFLAGS": "-O1", "CMAKE_BUILD_TYPE": "Release"}
+    configure(project, **shell)
+    for _ in "configures the inner project", "only builds":
+        assert checked(project, *NINJA, **shell).problems == {}
+    copy_of(project)
+    pasted(project, "cache-source", *NINJA, status=None)
+    assert product(project, "build/inner-prefix/src/inner-build") == ["second"]
 
 
 def test_a_moved_checkout_whose_source_is_a_subfolder(project):

@@ -106,6 +106,7 @@ void verdict_say_findings(const findings *found, const run *r);
 /* early_findings.c: beside the one plain build of this process, says at once what the checks are sure of. */
 void early_findings_start(const char *dir);
 void early_findings_finish(void);
+bool early_findings_have_told(const finding *one);
 /* What `run` and `wait` exit with, once the build has ended. */
 int32_t verdict_status(const run *r);
 

@@ -10,11 +10,12 @@ enum { FIRST_LOOK_MS = 1000, LOOK_MS = 250 };
 /* Events last as long as the process, which follows one build. */
 static struct {
     const char *dir;
+    map told; /* by id, and by summary */
     os_event *build_ended;
     os_event *thread_ended;
 } early;
 
-static void say_new(run *r, map *told)
+static void say_new(run *r)
 {
     findings all = {0};
     findings urgent = {0};
@@ -23,8 +24,8 @@ static void say_new(run *r, map *told)
         const finding *one = &all.list.items[i];
         const finding_level least = finding_compares_folder(one) ? LEVEL_WARNING : LEVEL_ERROR;
         const uint64_t key = slice_hash(slice_of(one->id));
-        if (one->level >= least && !one->provisional && map_get(told, key) == NO_INDEX) {
-            map_put(told, key, 0);
+        if (one->level >= least && !one->provisional && map_get(&early.told, key) == NO_INDEX) {
+            map_put(&early.told, key, 0);
             findings_add(&urgent, *one);
         }
     }
@@ -34,6 +35,9 @@ static void say_new(run *r, map *told)
         run_refresh(r);
         verdict_say_findings(&urgent, r);
     }
+    for (size_t i = 0; i < urgent.list.count; i++) {
+        map_put(&early.told, slice_hash(slice_of(urgent.list.items[i].summary)), 0);
+    }
     findings_free(&urgent);
     findings_free(&all);
 }
@@ -42,7 +46,6 @@ static void follow(void *context)
 {
     (void)context;
     run *r = NULL;
-    map told = {0};
     uint64_t seen = 0;
     for (int32_t wait_ms = FIRST_LOOK_MS; !os_event_await(early.build_ended, wait_ms); wait_ms = LOOK_MS) {
         r = r ? r : run_open(early.dir, NULL);
@@ -57,10 +60,9 @@ static void follow(void *context)
         if (revision != seen && r->state == RUN_RUNNING && !r->keeper.line_open &&
             r->keeper.sequence % 2 == 0) {
             seen = revision;
-            say_new(r, &told);
+            say_new(r);
         }
     }
-    map_free(&told);
     run_close(r);
     os_event_set(early.thread_ended);
 }
@@ -80,4 +82,9 @@ void early_findings_finish(void)
     os_event_set(early.build_ended);
     while (!os_event_await(early.thread_ended, LOOK_MS)) {
     }
+}
+
+bool early_findings_have_told(const finding *one)
+{
+    return map_get(&early.told, slice_hash(slice_of(one->summary))) != NO_INDEX;
 }

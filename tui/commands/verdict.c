@@ -126,7 +126,7 @@ static void tell_failures(last_lines *v, const run *r, bool with_output)
 static void tell_finding(last_lines *v, const finding *one, const char *earlier_fix)
 {
     tell(v, "%s%s: %s", one->provisional ? "provisional " : "", finding_level_name(one->level), one->summary);
-    if (finding_compares_folder(one)) {
+    if (finding_compares_folder(one) && !early_findings_have_told(one)) {
         add_prefixed_lines(&v->text, PREFIX "  ", one->evidence);
     }
     if (finding_compares_folder(one) && one->fix && slice_is(slice_of(earlier_fix), one->fix)) {

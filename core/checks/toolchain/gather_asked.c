@@ -12,8 +12,8 @@ typedef struct {
     const variables *env;
     slice project;  /* its main CMake files */
     slice unseen;   /* presets, scripts and the like, which may give -D options that outrank a variable */
-    bool is_opaque; /* a program that could not be read may have given any */
-    bool has_own_variables; /* a preset replaces the shell's */
+    bool is_opaque; /* something has probably given a build type and a generator */
+    bool has_own_variables; /* a preset, or a program that could not be read, may have set anything */
     slice forwarder;        /* the code that passes variables on to CMake */
 } asking;
 
@@ -50,8 +50,9 @@ static bool has_name(slice text, const char *name)
 static void add_file(snapshot *s, buf *text, const char *dir, const char *name)
 {
     const slice content = disk_read(s, dir, name);
-    buf_add(text, content);
-    buf_puts(text, content.size ? "\n" : "");
+    if (content.size && !slice_starts(content, "\177ELF") && !slice_starts(content, "MZ")) {
+        buf_printf(text, "%s\n", content.data);
+    }
 }
 
 static slice read_files(snapshot *s, const char *dir, const char *patterns)
@@ -88,6 +89,29 @@ static void add_presets_of_folder(asking *a, const char *source, buf *text)
     }
 }
 
+/* Something that the command started has configured the folder, with options that only its text can show. */
+static void add_scripts(asking *a, buf *text)
+{
+    snapshot *s = a->s;
+    const size_t before = text->size;
+    if (s->command.packages) {
+        buf_add(text, read_files(s, s->cwd, "pyproject.toml setup.py"));
+        a->is_opaque = true;
+    } else if (s->request.runner == TOOL_MAKE) {
+        buf_add(text, read_files(s, s->command.build_dir, "GNUmakefile Makefile makefile"));
+    }
+    for (size_t i = 0; s->argv[i] && i < 2 && !s->command.packages; i++) {
+        add_file(s, text, s->cwd, s->argv[i]);
+    }
+    a->has_own_variables |= !s->command.packages && !text_mentions(buf_text(text) + before, "cmake|meson");
+
+    for (const char *const *word = s->argv; *word; word++) {
+        buf_printf(text, " %s", *word);
+    }
+    buf_printf(text, " %s %s\n", slice_of(variable(a, "CMAKE_ARGS")).data,
+               slice_of(variable(a, "SKBUILD_CMAKE_DEFINE")).data);
+}
+
 static void read_unseen(asking *a, const char *source)
 {
     snapshot *s = a->s;
@@ -96,18 +120,9 @@ static void read_unseen(asking *a, const char *source)
     buf_printf(&text, "%s\n", slice_of(s->cache.machine_files).data);
     a->is_opaque = s->request.has_initial_cache || s->command.uses_presets;
 
-    if (snapshot_is_wrapped(s) && s->cache.was_configured && !s->request.configures && !s->request.sets_up) {
-        const size_t before = text.size;
-        for (size_t i = 0; s->argv[i] && i < 2 && !s->command.packages; i++) {
-            add_file(s, &text, s->cwd, s->argv[i]);
-        }
-        a->is_opaque |= text.size == before;
-        for (const char *const *word = s->argv; *word; word++) {
-            buf_printf(&text, " %s", *word);
-        }
-        buf_printf(&text, " %s %s\n", slice_of(variable(a, "CMAKE_ARGS")).data,
-                   slice_of(variable(a, "SKBUILD_CMAKE_DEFINE")).data);
-        buf_add(&text, read_files(s, s->command.packages ? s->cwd : NULL, "pyproject.toml setup.py"));
+    const bool is_direct = s->command.build_dir && disk_is_same(s->command.build_dir, s->cache.dir);
+    if (s->cache.was_configured && !is_direct) {
+        add_scripts(a, &text);
     }
     a->unseen = slice_of(arena_take_buf(&s->memory, &text));
 }
@@ -432,6 +447,11 @@ static void add_forwarded(asking *a, const char *name, bool overwrites, bool is_
     one.is_passed = is_passed && (has_prefix || !overwrites);
     /* setup.py sets the first two itself, and the third only helps a search. */
     if (!one.value || words_include("BUILD_PYTHON CMAKE_BUILD_TYPE JAVA_HOME", slice_of(name))) {
+        return;
+    }
+
+    /* The check of XPU also knows why configure would turn it off. */
+    if (strcmp(name, "USE_XPU") == 0 && setting_is_on(one.value)) {
         return;
     }
 
