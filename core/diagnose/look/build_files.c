@@ -93,14 +93,7 @@ static const char *named_dir(const look *l)
     const variables none = {0};
     snapshot s = {.env = &none, .launched = &none, .argv = argv, .cwd = l->run->meta.cwd};
     gather_command(&s);
-    const char *dir = s.command.build_dir;
-    for (size_t i = 1; tool_command_of(argv).tool->id == TOOL_MESON && argv[i]; i++) {
-        if (words_include_exact("-C setup", slice_of(argv[i - 1])) && argv[i][0] != '-') {
-            dir = argv[i];
-        }
-    }
-
-    dir = join_path(l->memory, s.cwd, dir);
+    const char *dir = arena_strdup(l->memory, s.command.build_dir);
     snapshot_free(&s);
     return dir;
 }
