@@ -1,6 +1,7 @@
 #include "core/timing/changes.h"
 
 #include "core/checks/toolchain/compare.h"
+#include "core/checks/toolchain/compiler_files.h"
 #include "core/checks/toolchain/toolchain.h"
 #include "core/run/catalog.h"
 #include "core/run/environment.h"
@@ -145,6 +146,14 @@ void changes_find(const run *before, const run *after, changes *found)
         environment_of_run(runs[side], &tables[CHANGE_VARIABLE][side]);
     }
 
+    for (size_t i = 0; i < tables[CHANGE_TOOL][0].list.count; i++) {
+        const char *label = tables[CHANGE_TOOL][0].list.items[i].name;
+        const char *files[2];
+        if (compiler_files_differ(runs, label, files)) {
+            put(&tables[CHANGE_TOOL][0], label, files[0]);
+            put(&tables[CHANGE_TOOL][1], label, files[1]);
+        }
+    }
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         compare_tables(found, runs, kind, tables[kind]);
     }

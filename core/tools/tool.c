@@ -68,7 +68,7 @@ static const tool_info tools[] = {
     {"nvcc", TOOL_NVCC, .traits = TRAIT_COMPILER | TRAIT_PREFIXED},
     {"icc icpc dpclang dpclang++ hipcc amdclang amdclang++ mpicc mpicxx mpic++ flang", TOOL_OTHER,
      .traits = TRAIT_COMPILER | TRAIT_PREFIXED},
-    {"flang-new nvfortran mpifort nvc nvc++", TOOL_OTHER, .traits = TRAIT_COMPILER},
+    {"flang-new nvfortran mpifort mpiicx mpiicpx mpiifx nvc nvc++", TOOL_OTHER, .traits = TRAIT_COMPILER},
 
     /* Linkers and archivers */
     {"link lld-link", TOOL_OTHER, .traits = TRAIT_LINKER | TRAIT_RSP_WINDOWS},

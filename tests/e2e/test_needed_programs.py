@@ -125,6 +125,27 @@ def test_a_program_that_cmake_found_has_moved(project, generator):
     assert b"absent-tool" in project.call("--strict", "--", "cmake", "--build", "build", "-t", "docs", status=None).stderr
 
 
+def test_a_manifest_that_will_be_regenerated_is_not_judged(project):
+    cmake_project(project, "add_custom_target(late ALL COMMAND absent-tool)")
+    project.bare("cmake", "-G", "Ninja", "-B", "build")
+    assert missing(project)
+    cmake_project(project)
+    assert missing(project) is None
+    project.call("--strict", "--", "ninja", "-C", "build")
+
+
+def test_programs_that_other_options_and_wrappers_lead_to(project):
+    require(not shutil.which("ocloc"), "needs a machine without ocloc")
+    with_bin(project)
+    for name in "nvcc", "own-launcher":
+        project.write(f"bin/{name}", "#!/bin/sh\n", executable=True)
+    project.write("build.ninja", manifest(("a", "nvcc -ccbin /usr/bin -c a.cu"), ("b", "nvcc -ccbin=/usr/bin/g++-1 -c a.cu"),
+                                          ("c", f"own-launcher icpx {AOT} a.o")))
+    verdict = doctor(project)
+    assert verdict.problems == {"missing-program": "error", "ocloc": "warning"}
+    assert verdict["missing-program"]["summary"] == "/usr/bin/g++-1 does not exist, and step b needs it"
+
+
 def test_a_manifest_that_the_run_writes_with_a_script_of_cmakes(project):
     cmake_project(project, f'add_custom_target(wait COMMAND sh -c "{gate("never")}" VERBATIM)\n'
                            f'add_custom_target(late ALL COMMAND echo {"x" * 70000} COMMAND absent-tool COMMAND true)\nadd_dependencies(late wait)')

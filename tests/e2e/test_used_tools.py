@@ -84,6 +84,18 @@ def test_other_compilers_and_an_upgrade_in_place(project):
     assert {"name": "Clang", "before": "17.0.1", "after": "18.1.0"} in project.json("diff", *runs)["toolchain"]
 
 
+def test_an_upgrade_between_two_runs_that_may_be_too_short_to_ask(project):
+    project.write("build.ninja", manifest(("a", f"{project.base}/tools/gcc -c a.c")))
+    runs = []
+    for version in "9.1.0", "14.1.0", None:
+        if version:
+            stand_in(project, "../tools/gcc", f"gcc (GCC) {version}")
+        project.watch("ninja")
+        runs.append(project.status()["id"])
+    assert "C compiler" in {change["name"] for change in project.json("diff", *runs[:2])["toolchain"]}
+    assert project.json("diff", *runs[1:])["toolchain"] == []
+
+
 def test_nothing_is_run_that_only_a_folder_or_a_log_names(project):
     for path in "../tools/gcc", "own/clang", "../tools/build-clang":
         project.write(path, f'#!/bin/sh\n[ "$1" = -c ] || touch {project.dir}/asked\n', executable=True)

@@ -34,6 +34,7 @@ typedef struct {
     map made_names;   /* of the files that steps write */
     uint32_t steps_to_run;
     bool is_regenerated; /* the build tool first checks whether to write the manifest again */
+    bool is_out_of_date; /* and it will */
     bool has_sycl;
 
     /* By step, for needed_steps_before. */

@@ -1,6 +1,6 @@
 #include "core/checks/programs/collector.h"
 
-#include "core/graph/graph.h"
+#include "core/graph/build_log.h"
 #include "core/graph/plan.h"
 
 typedef struct {
@@ -61,6 +61,22 @@ static void add_steps(ninja_reader *r)
     VEC_FREE(&dependencies);
 }
 
+/* Ninja's log has the time at which a generator last found nothing to change. */
+static bool is_out_of_date(const manifest *m, const char *file)
+{
+    const node_span inputs =
+        graph_span(m, manifest_find_output(m, slice_of(file)), PART_INPUTS, PART_IMPLICIT_INPUTS);
+    build_log log = build_log_load(m);
+    const build_log_entry *entry = build_log_find(&log, file);
+    const int64_t written = MAX_OF(graph_mtime(m, file), entry ? entry->mtime : 0);
+    bool is_newer = false;
+    for (size_t i = 0; i < inputs.count && !is_newer; i++) {
+        is_newer = graph_mtime(m, m->nodes.items[inputs.items[i]].path) > written;
+    }
+    build_log_free(&log);
+    return is_newer;
+}
+
 void needed_read_ninja(needed_programs *n, const char *dir, const invocation *call)
 {
     ninja_reader r = {.collector = {.result = n, .dir = dir}};
@@ -74,6 +90,7 @@ void needed_read_ninja(needed_programs *n, const char *dir, const invocation *ca
         r.changes = mem_alloc(m->edges.count, sizeof *r.changes);
         add_steps(&r);
         n->is_regenerated = manifest_find_output(m, slice_of(call->file)) != NO_INDEX;
+        n->is_out_of_date = n->is_regenerated && is_out_of_date(m, call->file);
         free(r.changes);
         plan_free(p);
     }

@@ -1,6 +1,7 @@
 #include "core/checks/programs/uses.h"
 
 #include "core/base/chars.h"
+#include "core/base/mem.h"
 #include "core/base/path.h"
 #include "core/checks/forecast/cmd.h"
 #include "core/checks/toolchain/compare.h"
@@ -292,9 +293,10 @@ static bool follow_shell(launch *l, tool_id id)
 /* ---- Programs that a compiler starts ---- */
 
 typedef struct {
-    const char *linker;  /* the option that chooses one */
-    const char *targets; /* the one that asks for ahead-of-time code */
-    bool stops_early;    /* before the link */
+    const char *linker;        /* the option that chooses one */
+    const char *targets;       /* the one that asks for ahead-of-time code */
+    const char *host_compiler; /* of nvcc */
+    bool stops_early;          /* before the link */
     bool links_device_code;
     bool has_own_tools; /* it is told where to look for them */
 } compiler_options;
@@ -313,6 +315,8 @@ static void read_options(const launch *l, const char *const *words, compiler_opt
             options->linker = *words;
         } else if (slice_starts(word, "fsycl-targets=") && text_has_any(word, "spir64_gen|intel_gpu_")) {
             options->targets = *words;
+        } else if (slice_take(&word, "ccbin") || slice_take(&word, "-compiler-bindir")) {
+            options->host_compiler = slice_take(&word, "=") ? word.data : words[1];
         } else if (word.data[0] == 'f') {
             options->stops_early |= words_include("fsyntax-only fsycl-device-only", word);
             options->links_device_code |= slice_is(word, "fno-sycl-rdc");
@@ -339,7 +343,8 @@ static void read_response_files(const launch *l, compiler_options *options)
     }
 }
 
-static void report_implied(const launch *l)
+/* A wrapper script may do anything, so behind one only ocloc is worth a word. */
+static void report_implied(const launch *l, bool is_wrapped)
 {
     compiler_options options = {0};
     read_options(l, l->argv + 1, &options);
@@ -348,7 +353,10 @@ static void report_implied(const launch *l)
     if (options.targets && (!options.stops_early || options.links_device_code)) {
         report(l, (program_use){.name = "ocloc", .compiler = l->argv[0], .option = options.targets});
     }
-    if (!options.linker || options.stops_early) {
+    if (!is_wrapped && path_is_absolute(slice_of(options.host_compiler))) {
+        report(l, (program_use){.name = options.host_compiler, .compiler = l->argv[0], .option = "-ccbin"});
+    }
+    if (is_wrapped || !options.linker || options.stops_early) {
         return;
     }
 
@@ -358,6 +366,19 @@ static void report_implied(const launch *l)
         !word_is(value, "ld link")) {
         const char *name = is_name ? arena_printf(&l->shell.step->memory, "ld.%s", value) : value;
         report(l, (program_use){.name = name, .compiler = l->argv[0], .option = options.linker});
+    }
+}
+
+static void look_behind_wrapper(launch l)
+{
+    enum { MOST_OWN_WORDS = 4 };
+    l.need = MIN_OF(l.need, NEED_RUNS);
+    for (size_t i = 0; i < MOST_OWN_WORDS && l.argv[1]; i++) {
+        skip(&l, 1);
+        if (l.argv[0][0] != '-' && tool_has(slice_of(l.argv[0]), TRAIT_COMPILER)) {
+            report_implied(&l, true);
+            return;
+        }
     }
 }
 
@@ -407,7 +428,9 @@ static bool take_program(launch *l)
 
     report(l, (program_use){.name = argv[0], .argv = argv});
     if (tool->traits & TRAIT_COMPILER) {
-        report_implied(l);
+        report_implied(l, false);
+    } else if (tool->id == TOOL_UNKNOWN || tool->id == TOOL_PYTHON) {
+        look_behind_wrapper(*l);
     }
     return tool->id == TOOL_MESON && word_is(argv[1], "--internal") && word_is(argv[2], "exe") &&
            take_meson(l);

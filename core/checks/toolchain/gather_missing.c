@@ -318,7 +318,7 @@ static bool is_beside_compiler(snapshot *s, const char *compiler, const char *na
 }
 
 /* A compiler has folders of its own for linkers, so only its word is proof. */
-static void examine_linker(snapshot *s, prober *p, const needed_program *needed, bool knows_path)
+static void examine_helper(snapshot *s, prober *p, const needed_program *needed, bool knows_path)
 {
     const program_use *use = &needed->use;
     const tool_facts compiler = find_compiler(s, needed);
@@ -326,7 +326,10 @@ static void examine_linker(snapshot *s, prober *p, const needed_program *needed,
         return;
     }
     if (path_folder(slice_of(use->name)).size) {
-        add_missing(s, (missing_program){needed, .name = use->name});
+        /* nvcc takes a folder too. */
+        if (disk_has(s, use->name, "") == FACT_NO && path_is_absolute(slice_of(use->name))) {
+            add_missing(s, (missing_program){needed, .name = use->name});
+        }
         return;
     }
 
@@ -370,9 +373,9 @@ void gather_missing(snapshot *s, prober *p)
     const needed_programs *all = &programs->needed;
     programs->missing.count = 0;
     programs->ocloc_use = NULL;
-    /* A build that has succeeded has missed nothing. */
+    /* A build that has succeeded has missed nothing, and a new manifest may need other programs. */
     const run *r = programs->run;
-    if (!all->dir ||
+    if (!all->dir || all->is_out_of_date ||
         (r && r->state == RUN_SUCCEEDED && (r->model.jobs.count || s->command.kind == COMMAND_BUILD))) {
         return;
     }
@@ -395,7 +398,7 @@ void gather_missing(snapshot *s, prober *p)
         } else if (use->compiler && strcmp(use->name, "ocloc") == 0) {
             examine_ocloc(s, p, needed, knows_path);
         } else if (use->compiler) {
-            examine_linker(s, p, needed, knows_path);
+            examine_helper(s, p, needed, knows_path);
         } else if (is_absent(s, needed, use, knows_path)) {
             add_missing(s, (missing_program){needed, .name = use->name});
         }

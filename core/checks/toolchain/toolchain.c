@@ -2,6 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/build_programs.h"
+#include "core/checks/toolchain/compiler_files.h"
 #include "core/checks/toolchain/python.h"
 #include "core/checks/variables/lost.h"
 #include "core/checks/variables/search.h"
@@ -312,6 +313,7 @@ static void examine(toolchain_state *t, probe_limit allowed)
     t->prober.allowed = allowed;
     t->profile = examine_snapshot(&s, &t->prober, &report);
     prober_tidy(&t->prober);
+    compiler_files_add(report.facts);
     variable_search_to_json(&t->reads, report.facts);
     run_publish(r, DOCUMENT_TOOLCHAIN, toolchain_report_to_json(&report));
     toolchain_report_free(&report);
