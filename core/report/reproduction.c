@@ -130,7 +130,7 @@ static void enter(script *s, const char *dir, bool exists)
 
 static void add_build(script *s, const run *r, const cJSON *stored, const cJSON *configure)
 {
-    const char *cwd = r->meta.cwd;
+    const char *cwd = script_resolve(s, r->meta.cwd);
     add_stored_command(s, json_get(stored, "prepare"));
     if (configure && s->build_dir && json_flag(stored, "configures_in_build_dir")) {
         enter(s, s->build_dir, false);
@@ -205,8 +205,12 @@ void write_reproduction(writer *w)
     const bool was_configured = json_flag(stored, "was_configured") || command_only_builds(r->meta.argv);
     const cJSON *configure = was_configured ? json_get(stored, "configure") : NULL;
     const char *build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r);
-    script s = {w->doc, w->shell, w->is_windows, .tree = w->pin.commit ? w->pin.root : NULL,
-                .build_dir = build_dir};
+    script s = {w->doc,
+                w->shell,
+                w->is_windows,
+                .tree = w->pin.commit ? w->pin.root : NULL,
+                .build_dir = build_dir,
+                .links = json_get(stored, "links")};
     buf listed = {0};
 
     if (s.tree) {

@@ -1,6 +1,7 @@
 #include "core/report/script.h"
 
 #include "core/base/path.h"
+#include "core/report/links.h"
 #include "core/text/text.h"
 
 #include <string.h>
@@ -31,8 +32,16 @@ static bool contains(slice dir, slice path)
     return dir.size <= 1 || (size && (size == path.size || path_is_slash(path.data[size])));
 }
 
+const char *script_resolve(const script *s, const char *path)
+{
+    return path && s->tree ? links_resolve(s->links, &s->doc->memory, slice_of(path)).data : path;
+}
+
 void script_place(script *s, const char *cwd)
 {
+    s->tree = script_resolve(s, s->tree);
+    s->build_dir = script_resolve(s, s->build_dir);
+    cwd = script_resolve(s, cwd);
     s->top = parent_of(slice_of(s->tree));
     while (!contains(s->top, slice_of(cwd)) || (s->build_dir && !contains(s->top, slice_of(s->build_dir)))) {
         s->top = parent_of(s->top);
@@ -98,7 +107,7 @@ static size_t take_place(const script *s, buf *out, slice text)
         const size_t size = privacy_match_folder(text, slice_of(dirs[i]));
         if (size) {
             buf_printf(out, TOP_MARK "%s",
-                       below_top(s, dirs[i], memchr(text.data, '\\', size) ? '\\' : '/').data);
+                       below_top(s, dirs[i], slice_has(slice_head(text, size + 1), "\\") ? '\\' : '/').data);
             return size;
         }
     }
@@ -114,6 +123,25 @@ static size_t take_place(const script *s, buf *out, slice text)
     return 0;
 }
 
+/* The same for the path that a link leads to, or else for the path as it is. `text` ends in NUL. */
+static size_t take_path(const script *s, buf *out, slice text)
+{
+    const slice resolved = slice_of(script_resolve(s, text.data));
+    const size_t size = take_place(s, out, resolved);
+    if (!size) {
+        return take_place(s, out, text);
+    }
+
+    /* The two end alike. What the link stands for beyond that place is added here. */
+    size_t left = 0;
+    while (left < MIN_OF(resolved.size - size, text.size - 1) &&
+           resolved.data[resolved.size - 1 - left] == text.data[text.size - 1 - left]) {
+        left++;
+    }
+    buf_add(out, slice_from(slice_head(resolved, resolved.size - left), size));
+    return text.size - left;
+}
+
 /* The word without secrets, and with marks in place of the reporter's folders. */
 static const char *portable(script *s, const char *word)
 {
@@ -122,7 +150,7 @@ static const char *portable(script *s, const char *word)
     for (size_t at = 0; at < text.size;) {
         const bool may_start = path_is_slash(text.data[at]) || slice_starts(slice_from(text, at + 1), ":");
         const size_t size =
-            may_start && privacy_starts_path(text, at) ? take_place(s, &marked, slice_from(text, at)) : 0;
+            may_start && privacy_starts_path(text, at) ? take_path(s, &marked, slice_from(text, at)) : 0;
         if (size == 0) {
             buf_putc(&marked, text.data[at]);
         }
@@ -221,11 +249,12 @@ void script_cmd_line(script *s, const char *line)
 
 const char *script_folder(script *s, const char *dir)
 {
-    if (!s->tree || !contains(s->top, slice_of(dir))) {
+    const char *resolved = script_resolve(s, dir);
+    if (!s->tree || !contains(s->top, slice_of(resolved))) {
         return script_word(s, dir);
     }
 
-    const slice to = below_top(s, dir, '/');
+    const slice to = below_top(s, resolved, '/');
     slice shared = s->here ? below_top(s, s->here, '/') : slice_of(NULL);
     buf out = {0};
     for (; !contains(shared, to); shared = parent_of(shared)) {
@@ -279,6 +308,7 @@ static const char *echoed(script *s, const char *line)
 
 void script_write_file(script *s, const char *path, slice text)
 {
+    path = script_resolve(s, path);
     const char *dir = arena_copy(&s->doc->memory, parent_of(slice_of(path)));
     if (contains(s->top, slice_of(dir)) && !contains(slice_of(dir), slice_of(s->tree))) {
         script_make_dir(s, dir);
@@ -309,6 +339,7 @@ void script_write_file(script *s, const char *path, slice text)
 void script_cd(script *s, const char *dir)
 {
     static const char *const commands[] = {"cd", "cd /d", "Set-Location -LiteralPath"};
+    dir = script_resolve(s, dir);
     const slice here = s->here ? slice_of(s->here) : s->top;
     if (!s->tree || !contains(here, slice_of(dir)) || !contains(slice_of(dir), here)) {
         script_line(s, "%s %s", commands[s->shell], script_folder(s, dir));

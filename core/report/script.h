@@ -13,6 +13,7 @@ typedef struct {
     bool is_windows;
     const char *tree;      /* NULL if nothing is cloned, and folders stay where they were */
     const char *build_dir; /* or NULL */
+    const cJSON *links;    /* see links.h; or NULL */
     slice top;
     const char *here;          /* the reporter's folder that the commands have reached; NULL at the top */
     VEC(const char *) written; /* the reporter's files that the commands have made again */
@@ -20,7 +21,9 @@ typedef struct {
     buf text;
 } script;
 
-/* Sets `top`. `cwd` is where the build was started. */
+/* The one path that the steps use for a file or folder of the reporter's. */
+const char *script_resolve(const script *s, const char *path);
+/* Sets `top`, and resolves `tree` and `build_dir`. `cwd` is where the build was started. */
 void script_place(script *s, const char *cwd);
 
 /* These give one argument, quoted. The second takes one of the reporter's folders, relative to `here`. */

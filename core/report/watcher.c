@@ -4,6 +4,7 @@
 #include "core/diagnose/look/look.h"
 #include "core/report/copy.h"
 #include "core/report/isolation.h"
+#include "core/report/links.h"
 #include "core/report/writer.h"
 #include "core/source/pin.h"
 
@@ -34,6 +35,7 @@ static void publish(report_state *s, run *r, bool with_context)
     if (with_context) {
         const secret_context secrets = leaks_context(&s->leaks);
         configuration_to_json(r, &secrets, json);
+        links_to_json(r, json);
         last_good_to_json(r, json);
         project_version_to_json(r, json_text(json, "build_dir"), json);
     }
