@@ -248,11 +248,11 @@ static void write_unpushed(writer *w, const pin_module *module, bool has_patch)
     if (has_patch) {
         document_text(d, "the patch adds %s.", them);
     } else {
-        document_text(d, "do not include %s. To add %s, ask for ", them, them);
+        document_text(d, "do not include %s. To add %s, ", them, them);
         if (!w->options.includes_patch) {
-            document_text(d, "a report made with %s, or for ", as_code(d, "--include-patch"));
+            document_text(d, "ask for a report made with %s, or ", as_code(d, "--include-patch"));
         }
-        document_text(d, "a push, and then use %s in place of the base.", as_code(d, commit));
+        document_text(d, "fetch and check out %s once the remote has it.", as_code(d, commit));
     }
     if (upstream->left_out && w->options.includes_patch) {
         document_text(d, " The patch lacks the change to ");

@@ -66,24 +66,18 @@ const walked_commit *commit_walk_next(const commit_walk *walk)
     return walk->queue.count ? &walk->commits.items[walk->queue.items[walk->queue.count - 1]] : NULL;
 }
 
-int64_t commit_walk_step(commit_walk *walk, uint64_t more)
+void commit_walk_step(commit_walk *walk, uint64_t more)
 {
     walked_commit *taken = &walk->commits.items[walk->queue.items[--walk->queue.count]];
     const uint64_t marks = taken->marks | more;
-    int64_t oldest = taken->time;
     taken->is_queued = false;
 
     git_commit *commit = NULL;
     git_commit_lookup(&commit, walk->git, &taken->id);
     for (unsigned n = 0; commit && n < git_commit_parentcount(commit); n++) {
         commit_walk_mark(walk, git_commit_parent_id(commit, n), marks);
-        const uint32_t parent = commit_walk_find(walk, git_commit_parent_id(commit, n));
-        if (parent != NO_INDEX) {
-            oldest = MIN_OF(oldest, walk->commits.items[parent].time);
-        }
     }
     git_commit_free(commit);
-    return oldest;
 }
 
 void commit_walk_free(commit_walk *walk)

@@ -31,8 +31,8 @@ uint64_t commit_walk_marks(const commit_walk *walk, const git_oid *id);
 void commit_walk_mark(commit_walk *walk, const git_oid *id, uint64_t marks);
 /* The newest in the queue, or NULL. It lasts until the walk changes. */
 const walked_commit *commit_walk_next(const commit_walk *walk);
-/* Takes that commit, and gives its parents its marks and `more`. Returns the oldest time among them all. */
-int64_t commit_walk_step(commit_walk *walk, uint64_t more);
+/* Takes that commit, and gives its parents its marks and `more`. */
+void commit_walk_step(commit_walk *walk, uint64_t more);
 void commit_walk_free(commit_walk *walk);
 
 #endif

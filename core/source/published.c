@@ -214,7 +214,7 @@ static void mark_shallow_ends(published *p)
     buf_free(&text);
 }
 
-/* Nothing records whether a tag was fetched. But its commit was, unless that was made here. */
+/* Nothing records whether a tag or a pull request's ref was fetched. But its commit was, unless made here. */
 static void mark_tag(published *p, const char *name)
 {
     const git_oid id = commit_of_ref(p, name);
@@ -225,6 +225,7 @@ static void mark_tag(published *p, const char *name)
 
 void published_mark_all(published *p)
 {
+    static lazy_pattern fetched = {.source = "\\Arefs/(?:tags|pull|merge-requests|pipelines|changes)/"};
     const char *common = git_repository_commondir(p->repo->git);
     git_strarray refs = {0};
     os_lease *lease = NULL;
@@ -241,7 +242,7 @@ void published_mark_all(published *p)
         }
     }
     for (size_t i = 0; i < refs.count && !is_late(p); i++) {
-        if (slice_starts(slice_of(refs.strings[i]), "refs/tags/")) {
+        if (lazy_find(&fetched, slice_of(refs.strings[i]), NULL)) {
             mark_tag(p, refs.strings[i]);
         }
     }

@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* A wrong clock can make a commit look older than its parent, so the walk goes a little further. */
-enum { EXTRA_STEPS = 200, MOST_LISTED_COMMITS = 20 };
+enum { FEWEST_STEPS = 200, MOST_LISTED_COMMITS = 20 };
 
 #define OF_HEAD (UINT64_C(1) << MOST_SOURCES)
 #define BELOW_BASE (OF_HEAD << 1) /* an ancestor of a published commit of HEAD's history */
@@ -35,27 +34,35 @@ static bool is_settled(const published *p, const git_oid *id)
     return commit_walk_marks(&p->walk, id) & (p->has_other_remotes ? OF_OWN_REMOTE : OF_ANY_SOURCE);
 }
 
-/* Goes on until nothing that is left is new enough to lead to an unpushed commit. False if it is too late. */
+/* The time of the oldest commit of HEAD's history that a remote, or a better one, may still prove to have. */
+static int64_t oldest_in_doubt(const published *p)
+{
+    int64_t oldest = INT64_MAX;
+    for (size_t i = 0; i < p->walk.commits.count; i++) {
+        const walked_commit *one = &p->walk.commits.items[i];
+        if ((one->marks & (OF_HEAD | BELOW_BASE)) == OF_HEAD && !is_settled(p, &one->id)) {
+            oldest = MIN_OF(oldest, one->time);
+        }
+    }
+    return oldest;
+}
+
+/* False if the deadline comes first. A wrong clock can make a commit look older than its parent, so one more
+ * round follows when all that is left looks too old to matter. */
 static bool walk_history(published *p, const git_oid *id)
 {
     commit_walk *walk = &p->walk;
-    commit_walk_mark(walk, id, OF_HEAD);
-    int64_t oldest = walk->commits.items[commit_walk_find(walk, id)].time;
-    size_t extra_steps = 0;
-    for (const walked_commit *next; (next = commit_walk_next(walk)) && !is_settled(p, id);) {
-        const uint64_t marks = next->marks;
-        extra_steps = next->time < oldest ? extra_steps + 1 : 0;
-        if (extra_steps > EXTRA_STEPS) {
+    for (size_t idle_rounds = 0; commit_walk_next(walk) && !is_settled(p, id);) {
+        idle_rounds = commit_walk_next(walk)->time < oldest_in_doubt(p) ? idle_rounds + 1 : 0;
+        if (idle_rounds > 1 || work_clock_ms() >= p->deadline_ms) {
             break;
         }
-        if (work_clock_ms() >= p->deadline_ms) {
-            return false;
-        }
 
-        const bool is_base = (marks & OF_HEAD) && (marks & OF_ANY_SOURCE);
-        const int64_t time = commit_walk_step(walk, is_base ? BELOW_BASE : 0);
-        if (is_unpushed(marks)) {
-            oldest = MIN_OF(oldest, time);
+        for (size_t steps = FEWEST_STEPS + walk->commits.count / 32; steps && commit_walk_next(walk);
+             steps--) {
+            const uint64_t marks = commit_walk_next(walk)->marks;
+            const bool is_base = (marks & OF_HEAD) && (marks & OF_ANY_SOURCE);
+            commit_walk_step(walk, is_base ? BELOW_BASE : 0);
         }
     }
     return work_clock_ms() < p->deadline_ms;
@@ -140,7 +147,9 @@ static void search(checkout *c, published *p, const git_oid *id)
     if (!is_complete || (git_oid_is_zero(&p->tip) && !(base && published_was_made_here(p, id)))) {
         return;
     }
-    c->upstream.pushed = git_oid_is_zero(&p->tip) || p->lacks_followed_branch ? PIN_UNKNOWN : PIN_NO;
+    const bool is_sure =
+        !git_oid_is_zero(&p->tip) && !p->lacks_followed_branch && published_was_made_here(p, id);
+    c->upstream.pushed = is_sure ? PIN_NO : PIN_UNKNOWN;
     /* A patch leads from any tree to any other, as after an amend of a shallow clone's only commit. */
     set_base(c, p, base ? base : &p->tip);
     list_unpushed(c, &p->walk, id);

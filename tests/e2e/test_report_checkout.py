@@ -218,6 +218,7 @@ def test_the_projects_own_remote_comes_before_a_fork(project, upstream, repo):
     ("refs/pull/1/head", ["pull origin pull/1/head", "fetch"]),
     ("refs/pull/1/merge", ["remote remove origin", f"remote add origin {GITHUB}demo",
                            "fetch --depth=1 origin +refs/pull/1/merge:refs/remotes/pull/1/merge", "checkout pull/1/merge"]),
+    ("refs/pull/1/head", ["fetch origin refs/pull/*:refs/pull/*", "checkout pull/1/head", "fetch"]),
     ("refs/tags/v2", ["fetch --tags", "checkout v2", "fetch origin main"]),
 ])
 def test_a_fetched_commit_on_no_branch_is_not_called_unpushed(project, upstream, repo, ref, commands):
@@ -230,6 +231,15 @@ def test_a_fetched_commit_on_no_branch_is_not_called_unpushed(project, upstream,
     assert build(project)["upstream"]["pushed"] is True
     text = reproduce(project, "--include-patch")
     assert f"git fetch origin {theirs}" in text and "pushed" not in text and "git apply" not in text
+
+
+def test_a_commit_of_unknown_origin_may_have_been_pushed(project, upstream, repo):
+    theirs = upstream.commit("demo", {"a.c": "int theirs;\n"})
+    repo.git("fetch", "--no-write-fetch-head", "origin", theirs)
+    repo.git("checkout", theirs)
+    build(project)
+    text = report(project)
+    assert "1 commit may not have been pushed" in text and f"check out `{theirs}` once the remote has it" in text
 
 
 def test_without_the_remotes_branches_nothing_is_claimed(project, repo):
@@ -332,3 +342,17 @@ def test_the_changed_files_line_up(project, repo):
     repo.write("long.txt", "short\n")
     build(project)
     assert re.search(r"^modified, hidden from git a\.c\nmodified {18}long\.txt$", report(project), re.M)
+
+
+@pytest.mark.parametrize("count", [0, 30])
+def test_a_base_far_behind_the_remotes_branch(project, repo, count):
+    def commits(ref, number, start):
+        return "".join(f"commit {ref}\ncommitter A <a@example.invalid> {start + step} +0000\ndata 1\nc\n" for step in range(number))
+
+    repo.git("fast-import", input=commits("refs/remotes/origin/long", 3000, 1_500_000_000).encode())
+    base = repo.git("rev-parse", "origin/long~2900")
+    repo.git("fast-import", input=(f"reset refs/heads/old\nfrom {base}\n" + commits("refs/heads/old", count, 1_600_000_000)).encode())
+    repo.git("symbolic-ref", "HEAD", "refs/heads/old")
+    found = build(project)["upstream"]
+    assert (found["base"], found.get("unpushed", 0)) == (base, count)
+    assert ("(and 10 more)" in report(project)) == bool(count)
