@@ -116,9 +116,13 @@ bool configuration_of_meson_python(configuration *c, const word_list *file_optio
     const char *option = setting_option(c);
     buf project = {0};
     comments_remove(configuration_read_source(c, "pyproject.toml"), COMMENTS_OF_SCRIPT, &project);
+    slice own = buf_slice(&project);
+    own = slice_from(own, slice_find(own, slice_of("[tool.meson-python.args]")));
+    own = slice_head(own, slice_find(own, slice_of("\n[")));
+
     for (size_t i = 0; i < c->choices.count && option; i++) {
         const choice *one = &c->choices.items[i];
-        if (!is_given_anew(c, buf_slice(&project), one->name)) {
+        if (!is_given_anew(c, own, one->name)) {
             configuration_add(c, &c->appended, "%s=setup-args=%s", option, choice_option(c, one));
         }
     }

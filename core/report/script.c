@@ -320,7 +320,7 @@ void script_write_file(script *s, const char *path, slice text)
     for (bool is_first = true; text.size; is_first = false) {
         const char *line = arena_copy(&s->doc->memory, slice_trim(slice_split(&text, '\n')));
         if (s->shell == SHELL_CMD) {
-            script_line(s, "%s%s echo(%s", is_first ? ">" : ">>", file, echoed(s, line));
+            script_line(s, "%s%s echo %s", is_first ? ">" : ">>", file, echoed(s, line));
         } else if (s->shell == SHELL_POWERSHELL) {
             buf_printf(&words, "%s%s", is_first ? "" : ", ", quote_joined(s, portable(s, line)));
         } else {

@@ -354,8 +354,8 @@ WINDOWS_FILES = {"CMakeLists.txt": TORCH["CMakeLists.txt"], "cmake.py": WINDOWS_
 def test_a_kept_folder_on_windows(project):
     clone(project, WINDOWS_FILES)
     toolchain = 'set(A "x & y" (1>2) ^)'
-    project.write("my files/own.cmake", toolchain + "\r\n")
-    project.wine("python", "cmake.py", "-DUSE_ROUND=ON", "-DCMAKE_TOOLCHAIN_FILE=my files/own.cmake", env={"CFLAGS": "/DOLD"})
+    own = project.write("my files/own.cmake", toolchain + "\r\n")
+    project.wine("python", "cmake.py", "-DUSE_ROUND=ON", f"-DCMAKE_TOOLCHAIN_FILE=Z:{own}", env={"CFLAGS": "/DOLD"})
     project.watch("ninja", "-C", "build", env={"CFLAGS": "/DNEW"}, status=None)
     text = report(project)
     assert re.findall(r"-D(\w+)=", block(text, "bat")) == ["USE_ROUND", "CMAKE_BUILD_TYPE", "CMAKE_C_FLAGS", "CMAKE_TOOLCHAIN_FILE", "CMAKE_C_COMPILER"]
