@@ -31,6 +31,7 @@ static const named_value first_values[] = {
 typedef struct {
     configuration *c;
     cached_settings settings;
+    slice inputs;       /* the files that configure read, a line each */
     word_list prefixes; /* that a fresh configure searches too */
 } chooser;
 
@@ -80,7 +81,7 @@ static void read_defaults(chooser *x)
         cached_settings_compare(&x->settings, buf_slice(&text), privacy_match_folder(path, modules) > 0);
     }
     buf_free(&text);
-    buf_free(&names);
+    x->inputs = slice_of(arena_take_buf(&x->c->memory, &names));
 }
 
 static void add_prefixes(chooser *x, slice list, char separator)
@@ -254,6 +255,13 @@ static bool is_path(const cache_entry *entry)
     return words_include("PATH FILEPATH", entry->type);
 }
 
+/* As OpenMP_C_FLAGS is one of FindOpenMP.cmake's results. */
+static bool is_of_find_module(chooser *x, slice name)
+{
+    const char *module = arena_printf(&x->c->memory, "/Find%s.cmake", text_of(x, slice_split(&name, '_')));
+    return slice_find_folded(x->inputs, slice_of(module)) != SLICE_NOT_FOUND;
+}
+
 static bool is_chosen(chooser *x, const cached_setting *one)
 {
     const cache_entry *entry = &one->entry;
@@ -281,7 +289,8 @@ static bool is_chosen(chooser *x, const cached_setting *one)
         const bool is_built = is_apart && privacy_match_folder(entry->value, slice_of(x->c->dir));
         return one->searches == DEFAULT_OTHER || !(is_built || is_easily_found(x, entry->value));
     }
-    return !one->is_advanced || one->defaults || slice_is(entry->type, "BOOL");
+    return !one->is_advanced || one->defaults || slice_is(entry->type, "BOOL") ||
+           !is_of_find_module(x, entry->name);
 }
 
 /* What the variable must be to give the entry its value. */

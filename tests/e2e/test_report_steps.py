@@ -109,14 +109,20 @@ def test_paths_stay_only_if_they_were_chosen(project):
 find_program(LISTER ls)
 find_program(PRINTER cat)
 find_package(Git)
+find_package(OpenMP)
+macro(hidden name)
+set(${name} low CACHE STRING "")
+mark_as_advanced(${name})
+endmacro()
+hidden(LEVEL)
 set(DATA share CACHE PATH "")
 target_compile_options(app PRIVATE -include ${SDK}/flag.h)
 """})
     cmake(project, f"-DSDK={project.dir}/sdk", "-DPRINTER=/usr/bin/tac", "-DDATA:PATH=other", "-DCMAKE_INSTALL_PREFIX=/opt/x",
-          "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_C_FLAGS_RELEASE=-O1", "-DCMAKE_C_FLAGS_DEBUG=-g3", "-DCOLOUR=")
+          "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_C_FLAGS_RELEASE=-O1", "-DCMAKE_C_FLAGS_DEBUG=-g3", "-DCOLOUR=", "-DLEVEL=high")
     steps = steps_of(project, "ninja", "-C", "build", expected="0 4 sdk NDEBUG __clang__")
     assert re.findall(r"-D([\w:]+)=", steps) == ["CMAKE_BUILD_TYPE", "CMAKE_C_FLAGS_RELEASE", "CMAKE_INSTALL_PREFIX", "COLOUR",
-                                                 "DATA:PATH", "PRINTER", "SDK"]
+                                                 "DATA:PATH", "LEVEL", "PRINTER", "SDK"]
 
 
 def test_a_default_that_has_changed_since_is_given(project):
