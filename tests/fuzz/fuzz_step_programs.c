@@ -2,6 +2,8 @@
 #include "core/checks/programs/uses.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <stdlib.h>
+
 static void take(void *context, const program_use *use)
 {
     (void)context;

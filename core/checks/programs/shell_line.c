@@ -119,7 +119,7 @@ static token take_word(line_reader *r, slice *text)
             out += rest.data[1] != '\n';
             at += 2;
         } else if (quote ? c == quote : c == '"' || (is_sh && c == '\'')) {
-            quote = quote ? '\0' : c;
+            quote = (char)(quote ? 0 : c);
             at++;
         } else {
             *out++ = text->data[at++];
