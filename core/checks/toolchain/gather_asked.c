@@ -245,10 +245,10 @@ static const char *value_in_folder(asking *a, const asked_setting *one)
     if (slice_is(slice_of(variables_get(&s->cache.meson.given, one->name)), one->value) && one->value[0]) {
         return one->value;
     }
-    if (strcmp(one->name, "CMAKE_TOOLCHAIN_FILE") == 0) {
+    if (slice_is(slice_of(one->name), "CMAKE_TOOLCHAIN_FILE")) {
         return s->cache.toolchain_file;
     }
-    if (strcmp(one->name, "CMAKE_BUILD_TYPE") == 0 && !snapshot_is_multi_config(s)) {
+    if (slice_is(slice_of(one->name), "CMAKE_BUILD_TYPE") && !snapshot_is_multi_config(s)) {
         return s->cache.build_type;
     }
     return configured(a, one->name);
@@ -259,14 +259,14 @@ static void add(asking *a, asked_setting one)
 {
     snapshot *s = a->s;
     for (size_t i = 0; i < s->asked.settings.count; i++) {
-        if (strcmp(s->asked.settings.items[i].name, one.name) == 0) {
+        if (slice_is(slice_of(one.name), s->asked.settings.items[i].name)) {
             return;
         }
     }
 
     one.kind = one.kind ? one.kind : kind_of(one.name);
     one.configured = value_in_folder(a, &one) ? value_in_folder(a, &one) : one.configured;
-    if (!one.configured || strcmp(one.value, REQUEST_UNKNOWN) == 0) {
+    if (!one.configured || !one.value || strcmp(one.value, REQUEST_UNKNOWN) == 0) {
         one.configured = one.value = REQUEST_UNKNOWN;
     }
     if (path_is_absolute(slice_of(one.configured)) || one.kind == SETTING_FIRST_ONLY) {
