@@ -173,6 +173,8 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
     s->temp_error = s->env == s->launched ? p->scratch_error : NULL;
 
     judge_all(s, report);
+    /* The programs outlast the snapshot, whose memory holds the tools' paths. */
+    memset(s->programs->tools, 0, sizeof s->programs->tools);
     snapshot_free(s);
     build_programs_free(&own);
     s->programs = NULL;
