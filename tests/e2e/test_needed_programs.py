@@ -71,6 +71,12 @@ def test_a_script_that_lost_its_mode(project):
     project.bare("ninja")
 
 
+def test_a_program_in_a_usual_folder_is_put_on_path(project):
+    project.write("../user/.local/bin/own-tool", "#!/bin/sh\n", executable=True)
+    project.write("build.ninja", manifest(("out", "own-tool")))
+    project.bare("sh", "-c", missing(project, HOME=project.base / "user")["fix"] + "\nninja")
+
+
 def test_only_the_steps_that_will_run_count(project):
     with_bin(project)
     tool = project.write("bin/own-tool", "#!/bin/sh\ntouch out\n", executable=True)

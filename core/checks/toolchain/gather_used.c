@@ -384,6 +384,8 @@ static void add_other_compilers(snapshot *s, prober *p, const candidate_list *li
 
 void gather_used(snapshot *s, prober *p)
 {
+    /* The last snapshot's went with its memory. */
+    memset(s->programs->tools, 0, sizeof s->programs->tools);
     candidate_list list = find_candidates(s);
     add_rustc_of_cargo(s, &list);
     for (source_kind kind = SOURCE_C; kind < SOURCE_KINDS; kind++) {

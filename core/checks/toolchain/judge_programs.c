@@ -82,7 +82,9 @@ static const char *fix_of(const judge *j, const missing_program *one)
     if (found && !one->needed->use.search) {
         return fix_prepend(j, "PATH", parent_path(j->memory, found));
     }
-    return judge_text(j, "Install %s, or put its folder on PATH.", one->name);
+    const bool is_linker = words_include("ld.lld ld.mold", name);
+    return judge_text(j, "Install %s, or put its folder on PATH.",
+                      one->name + (is_linker ? strlen("ld.") : 0));
 }
 
 static bool is_certain(const missing_program *one)
