@@ -1,6 +1,6 @@
 add_subdirectory(tap)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c checks/*/*.c diagnose/*/*.c platform/${os}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c checks/*/*.c diagnose/*/*.c report/*/*.c platform/${os}/*.c)
 list(FILTER sources EXCLUDE REGEX "/tap/[^/]*$")
 file(GLOB rules CONFIGURE_DEPENDS diagnose/rules/*.yaml)
 file(GLOB knowledge CONFIGURE_DEPENDS diagnose/knowledge/*.yaml)

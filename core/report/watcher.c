@@ -3,8 +3,8 @@
 #include "core/checks/toolchain/project_version.h"
 #include "core/diagnose/look/look.h"
 #include "core/report/copy.h"
-#include "core/report/isolation.h"
-#include "core/report/links.h"
+#include "core/report/steps/links.h"
+#include "core/report/versions/isolation.h"
 #include "core/report/writer.h"
 #include "core/source/pin.h"
 

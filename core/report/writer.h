@@ -3,7 +3,7 @@
 #define CORE_REPORT_WRITER_H
 
 #include "core/report/report.h"
-#include "core/report/script.h"
+#include "core/report/steps/script.h"
 #include "core/source/pin.h"
 
 typedef struct {
@@ -63,16 +63,16 @@ void write_short_report(writer *w, const char *outcome);
 void tell_reporter(writer *w, const char *format, ...) PRINTF_LIKE(2, 3);
 void write_for_reporter(writer *w, buf *advice);
 
-/* reproduction.c */
+/* steps/reproduction.c */
 void write_reproduction(writer *w);
 
-/* checkout.c */
+/* steps/checkout.c */
 /* The commands that clone and patch the tree. They end in it. */
 void add_checkout(script *s, const writer *w);
 /* List items that say what those commands lack. */
 void write_checkout_caveats(writer *w);
 
-/* versions.c */
+/* versions/versions.c */
 void write_versions(writer *w);
 /* Such as "libdrm 2.4.114", or NULL if the version is not known. */
 const char *project_and_version(writer *w);
@@ -87,7 +87,7 @@ void add_repository(const writer *w, buf *out);
 bool add_github_repository(const char *remote, buf *out);
 size_t url_encoded_size(slice text);
 
-/* configuration.c: how the run's build folder was configured, read from it now. */
+/* steps/configuration.c: how the run's build folder was configured, read from it now. */
 void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json);
 
 /* last_good.c */

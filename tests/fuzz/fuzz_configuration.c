@@ -1,7 +1,7 @@
 /* The same bytes as each file from which a report's configure command is worked out, and as the command. */
 #include "core/checks/toolchain/compare.h"
-#include "core/report/assignments.h"
-#include "core/report/configuration.h"
+#include "core/report/steps/assignments.h"
+#include "core/report/steps/configuration.h"
 #include "tests/fuzz/fuzz.h"
 
 static void describe(bool (*of_kind)(configuration *), const run *r, bool builds_package)

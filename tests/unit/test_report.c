@@ -1,6 +1,6 @@
 /* Properties of a report, whatever its texts hold: checked by parsing it back. */
 #include "core/report/report.h"
-#include "core/report/script.h"
+#include "core/report/steps/script.h"
 #include "tests/unit/unit.h"
 
 static const char *hostile(uint64_t *seed, arena *memory, uint32_t most, bool has_lines)

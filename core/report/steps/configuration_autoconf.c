@@ -1,11 +1,11 @@
 /* The commands that give a fresh folder the settings of an Autoconf build. config.status has them, to run
  * configure again. */
-#include "core/report/configuration.h"
+#include "core/report/steps/configuration.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"
 #include "core/formats/build_folder.h"
-#include "core/report/needed_files.h"
+#include "core/report/steps/needed_files.h"
 
 /* Takes a word in single quotes, in which a quote is written '\''. NULL at any other word. */
 static const char *take_quoted(configuration *c, slice *line)

@@ -4,8 +4,8 @@
 #include "core/base/chars.h"
 #include "core/checks/toolchain/compare.h"
 #include "core/checks/toolchain/python.h"
-#include "core/report/isolation.h"
-#include "core/report/log_versions.h"
+#include "core/report/versions/isolation.h"
+#include "core/report/versions/log_versions.h"
 #include "core/text/text.h"
 
 #include <string.h>

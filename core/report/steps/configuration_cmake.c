@@ -1,5 +1,5 @@
 /* The command that gives a fresh folder the settings of a CMake cache. */
-#include "core/report/configuration.h"
+#include "core/report/steps/configuration.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"

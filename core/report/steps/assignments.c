@@ -1,4 +1,4 @@
-#include "core/report/assignments.h"
+#include "core/report/steps/assignments.h"
 
 #include "core/base/chars.h"
 #include "core/base/path.h"

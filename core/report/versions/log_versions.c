@@ -1,4 +1,4 @@
-#include "core/report/log_versions.h"
+#include "core/report/versions/log_versions.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"

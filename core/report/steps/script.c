@@ -1,7 +1,7 @@
-#include "core/report/script.h"
+#include "core/report/steps/script.h"
 
 #include "core/base/path.h"
-#include "core/report/links.h"
+#include "core/report/steps/links.h"
 #include "core/text/text.h"
 
 #include <string.h>

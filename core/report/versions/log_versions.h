@@ -1,6 +1,6 @@
 /* What a log says of the project that it builds, as opposed to its dependencies. */
-#ifndef CORE_REPORT_LOG_VERSIONS_H
-#define CORE_REPORT_LOG_VERSIONS_H
+#ifndef CORE_REPORT_VERSIONS_LOG_VERSIONS_H
+#define CORE_REPORT_VERSIONS_LOG_VERSIONS_H
 
 #include "core/base/variables.h"
 

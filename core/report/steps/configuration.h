@@ -1,6 +1,6 @@
 /* What a fresh clone needs so that its build folder gets the settings that the run's folder had. */
-#ifndef CORE_REPORT_CONFIGURATION_H
-#define CORE_REPORT_CONFIGURATION_H
+#ifndef CORE_REPORT_STEPS_CONFIGURATION_H
+#define CORE_REPORT_STEPS_CONFIGURATION_H
 
 #include "core/base/variables.h"
 #include "core/run/run.h"

@@ -1,8 +1,8 @@
 /* Toolchain files, machine files and presets: a configure command reads them, and a clone may lack them. */
-#ifndef CORE_REPORT_NEEDED_FILES_H
-#define CORE_REPORT_NEEDED_FILES_H
+#ifndef CORE_REPORT_STEPS_NEEDED_FILES_H
+#define CORE_REPORT_STEPS_NEEDED_FILES_H
 
-#include "core/report/script.h"
+#include "core/report/steps/script.h"
 #include "core/run/run.h"
 
 /* Whether a clone of the run's source has the file. True if there is no repository to tell. */

@@ -1,6 +1,6 @@
 /* The variables that a command sets for itself, as `env X=1 make` and `sh -c "export X=1; make"` do. */
-#ifndef CORE_REPORT_ASSIGNMENTS_H
-#define CORE_REPORT_ASSIGNMENTS_H
+#ifndef CORE_REPORT_STEPS_ASSIGNMENTS_H
+#define CORE_REPORT_STEPS_ASSIGNMENTS_H
 
 #include "core/base/variables.h"
 #include "core/formats/json.h"

@@ -1,10 +1,10 @@
 /* What a CMakeLists.txt reads with $ENV{} is in no cache, and counts only while CMake configures. If an
  * earlier run did that, its variables are the ones that the folder was made with. */
-#include "core/report/configuration.h"
+#include "core/report/steps/configuration.h"
 
 #include "core/base/path.h"
 #include "core/formats/configure_inputs.h"
-#include "core/report/assignments.h"
+#include "core/report/steps/assignments.h"
 #include "core/run/catalog.h"
 #include "core/run/environment.h"
 

@@ -1,7 +1,7 @@
 /* Commands for someone else's machine. The reporter's tree, build folder and home become the reader's own,
  * and all is redacted before it is quoted, so that the quoting holds. */
-#ifndef CORE_REPORT_SCRIPT_H
-#define CORE_REPORT_SCRIPT_H
+#ifndef CORE_REPORT_STEPS_SCRIPT_H
+#define CORE_REPORT_STEPS_SCRIPT_H
 
 #include "core/report/document.h"
 #include "core/text/shell.h"

@@ -2,9 +2,9 @@
 #include "core/report/writer.h"
 
 #include "core/base/path.h"
-#include "core/report/assignments.h"
-#include "core/report/configuration.h"
-#include "core/report/needed_files.h"
+#include "core/report/steps/assignments.h"
+#include "core/report/steps/configuration.h"
+#include "core/report/steps/needed_files.h"
 #include "core/run/environment.h"
 #include "core/tools/tool.h"
 

@@ -1,4 +1,4 @@
-#include "core/report/isolation.h"
+#include "core/report/versions/isolation.h"
 
 #include "core/checks/toolchain/gather.h"
 #include "core/checks/toolchain/python.h"

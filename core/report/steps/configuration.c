@@ -1,13 +1,13 @@
 /* A build folder keeps its settings, and ignores much of what a later shell says. So what would configure it
  * again is worked out from the folder itself, and stored with the run. */
-#include "core/report/configuration.h"
+#include "core/report/steps/configuration.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
 #include "core/formats/build_folder.h"
 #include "core/formats/meson_folder.h"
-#include "core/report/assignments.h"
-#include "core/report/needed_files.h"
+#include "core/report/steps/assignments.h"
+#include "core/report/steps/needed_files.h"
 #include "core/report/writer.h"
 #include "core/run/environment.h"
 #include "core/tools/command_line.h"

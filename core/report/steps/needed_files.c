@@ -1,4 +1,4 @@
-#include "core/report/needed_files.h"
+#include "core/report/steps/needed_files.h"
 
 #include "core/base/path.h"
 #include "core/base/secret_names.h"

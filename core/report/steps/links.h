@@ -1,7 +1,7 @@
 /* One folder can have several paths: through a symlink, a junction or a `subst` drive. The run stores the
  * real path of its tree and build folder, while its commands may use any. The steps must use only one. */
-#ifndef CORE_REPORT_LINKS_H
-#define CORE_REPORT_LINKS_H
+#ifndef CORE_REPORT_STEPS_LINKS_H
+#define CORE_REPORT_STEPS_LINKS_H
 
 #include "core/run/run.h"
 

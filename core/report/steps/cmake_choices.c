@@ -1,6 +1,6 @@
 /* A cache does not say which values were given, which are defaults and which were detected. A value is left
  * out only if there is a sign that a fresh configure comes to it too. */
-#include "core/report/configuration.h"
+#include "core/report/steps/configuration.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"

@@ -1,4 +1,4 @@
-#include "core/report/links.h"
+#include "core/report/steps/links.h"
 
 #include "core/base/path.h"
 #include "core/run/environment.h"

@@ -1,6 +1,6 @@
 /* A Python package's build runs CMake or Meson with settings of its own, such as the paths of this Python.
  * So the folder's choices are handed to that build, in the way that it takes them. */
-#include "core/report/configuration.h"
+#include "core/report/steps/configuration.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"

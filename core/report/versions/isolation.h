@@ -1,7 +1,7 @@
 /* pip, uv and `build` install a project's build requirements in a temporary folder, and by default do not say
  * which versions they chose. So that folder is read while it exists. */
-#ifndef CORE_REPORT_ISOLATION_H
-#define CORE_REPORT_ISOLATION_H
+#ifndef CORE_REPORT_VERSIONS_ISOLATION_H
+#define CORE_REPORT_VERSIONS_ISOLATION_H
 
 #include "core/base/variables.h"
 #include "core/run/run.h"
