@@ -237,7 +237,7 @@ def test_the_real_intel_compiler(project):
 
 
 def test_the_manual_lists_every_check():
-    sources = "".join(path.read_text() for path in (ROOT / "core/checks/toolchain").glob("judge*.c"))
+    sources = "".join(path.read_text() for path in (ROOT / "core/checks").glob("*/judge*.c"))
     ids = set(re.findall(r'(?:\{|j->id = )"([a-z-]+)"(?:, check_|;)', sources))
     first_cells = "".join(re.findall(r"(?m)^\| (`[^|]+)", (ROOT / "docs/reference/checks.md").read_text()))
     assert len(ids) > 15 and not [name for name in ids if f"`{name}`" not in first_cells]

@@ -1,5 +1,5 @@
 /* The same bytes as each of CMake's makefiles, and as each file in which rustup's toolchain is chosen. */
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

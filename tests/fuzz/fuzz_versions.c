@@ -1,6 +1,6 @@
 /* The same bytes as a log, as a command, and as each file that gives a project's or a package's version. */
+#include "core/checks/python/python.h"
 #include "core/checks/toolchain/project_version.h"
-#include "core/checks/toolchain/python.h"
 #include "core/report/versions/log_versions.h"
 #include "core/tools/command_line.h"
 #include "tests/fuzz/fuzz.h"

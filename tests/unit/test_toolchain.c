@@ -1,5 +1,5 @@
 /* The judging of facts that the machine under test cannot be made to have. */
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 #include "core/checks/toolchain/gather.h"
 #include "core/checks/toolchain/judge.h"
 #include "tests/unit/unit.h"

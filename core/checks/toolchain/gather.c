@@ -2,7 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 #include "core/checks/toolchain/judge.h"
 
 #include <string.h>

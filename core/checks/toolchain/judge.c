@@ -1,7 +1,7 @@
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 
 #include "core/base/chars.h"
 #include "core/base/path.h"
+#include "core/checks/python/python.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/checks/toolchain/python.h"
 #include "core/formats/build_folder.h"
 #include "core/formats/toml.h"
 #include "core/text/comments.h"

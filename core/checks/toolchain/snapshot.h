@@ -5,7 +5,7 @@
 
 #include "core/base/machine.h"
 #include "core/base/variables.h"
-#include "core/checks/toolchain/asked.h"
+#include "core/checks/asked/asked.h"
 #include "core/checks/toolchain/compare.h"
 #include "core/formats/meson_folder.h"
 #include "core/text/shell.h"

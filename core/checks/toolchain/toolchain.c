@@ -1,9 +1,9 @@
 #include "core/checks/toolchain/toolchain.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
+#include "core/checks/python/python.h"
 #include "core/checks/toolchain/compiler_files.h"
-#include "core/checks/toolchain/python.h"
 #include "core/checks/variables/lost.h"
 #include "core/checks/variables/search.h"
 #include "core/formats/build_folder.h"

@@ -2,8 +2,8 @@
 #ifndef CORE_DIAGNOSE_LOOK_PROGRAM_SEARCH_H
 #define CORE_DIAGNOSE_LOOK_PROGRAM_SEARCH_H
 
+#include "core/checks/programs/usual_places.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/checks/toolchain/usual_places.h"
 #include "core/diagnose/look/look.h"
 
 typedef struct {

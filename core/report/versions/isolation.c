@@ -1,7 +1,7 @@
 #include "core/report/versions/isolation.h"
 
+#include "core/checks/python/python.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/checks/toolchain/python.h"
 #include "core/platform/process_environment.h"
 #include "core/text/pattern.h"
 

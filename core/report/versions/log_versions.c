@@ -1,8 +1,8 @@
 #include "core/report/versions/log_versions.h"
 
 #include "core/base/path.h"
+#include "core/checks/python/python.h"
 #include "core/checks/toolchain/compare.h"
-#include "core/checks/toolchain/python.h"
 #include "core/text/pattern.h"
 
 /* A crate or a Meson project may be only a part of a Python package, so a higher rank replaces a lower. */

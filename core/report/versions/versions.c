@@ -2,8 +2,8 @@
 #include "core/report/writer.h"
 
 #include "core/base/chars.h"
+#include "core/checks/python/python.h"
 #include "core/checks/toolchain/compare.h"
-#include "core/checks/toolchain/python.h"
 #include "core/report/versions/isolation.h"
 #include "core/report/versions/log_versions.h"
 #include "core/text/text.h"

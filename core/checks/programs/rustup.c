@@ -1,5 +1,5 @@
 /* Which toolchain rustup would choose, read from its files. */
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 
 #include "core/base/path.h"
 

@@ -1,6 +1,6 @@
 /* Looks for a program in the folders where programs usually are. */
-#ifndef CORE_CHECKS_TOOLCHAIN_USUAL_PLACES_H
-#define CORE_CHECKS_TOOLCHAIN_USUAL_PLACES_H
+#ifndef CORE_CHECKS_PROGRAMS_USUAL_PLACES_H
+#define CORE_CHECKS_PROGRAMS_USUAL_PLACES_H
 
 #include "core/checks/toolchain/snapshot.h"
 

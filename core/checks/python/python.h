@@ -1,6 +1,6 @@
 /* Python's commands, projects and packages, as their words and files show them. Nothing here runs Python. */
-#ifndef CORE_CHECKS_TOOLCHAIN_PYTHON_H
-#define CORE_CHECKS_TOOLCHAIN_PYTHON_H
+#ifndef CORE_CHECKS_PYTHON_PYTHON_H
+#define CORE_CHECKS_PYTHON_PYTHON_H
 
 #include "core/base/variables.h"
 #include "core/run/run.h"

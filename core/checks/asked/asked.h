@@ -1,6 +1,6 @@
 /* The part of a snapshot that says what the shell and the command ask of the build folder. */
-#ifndef CORE_CHECKS_TOOLCHAIN_ASKED_H
-#define CORE_CHECKS_TOOLCHAIN_ASKED_H
+#ifndef CORE_CHECKS_ASKED_ASKED_H
+#define CORE_CHECKS_ASKED_ASKED_H
 
 #include "core/formats/cmake_presets.h"
 #include "core/tools/tool.h"

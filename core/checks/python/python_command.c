@@ -1,5 +1,5 @@
 /* Finds the start of Python in a build's command, or among the processes of a script. */
-#include "core/checks/toolchain/python.h"
+#include "core/checks/python/python.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"

@@ -1,4 +1,4 @@
-#include "core/checks/toolchain/usual_places.h"
+#include "core/checks/programs/usual_places.h"
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"

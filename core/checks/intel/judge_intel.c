@@ -2,7 +2,7 @@
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 
 /* For a saved environment, whose files cannot be seen. */
 static bool seems_active(const judge *j)

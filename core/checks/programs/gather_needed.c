@@ -1,5 +1,5 @@
 /* Which steps the command will run: in which folder, and for which targets. */
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 
 #include "core/base/path.h"
 #include "core/checks/forecast/origin.h"

@@ -1,5 +1,5 @@
 /* The compilers and build tools that the build really runs, and their versions. */
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 
 #include "core/base/path.h"
 #include "core/formats/meson_folder.h"

@@ -2,7 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
-#include "core/checks/toolchain/python.h"
+#include "core/checks/python/python.h"
 #include "core/formats/build_folder.h"
 #include "core/text/pattern.h"
 #include "core/tools/cmake_cache.h"

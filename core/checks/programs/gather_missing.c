@@ -1,5 +1,5 @@
 /* Looks for each program that a step will run, where that step would look. */
-#include "core/checks/toolchain/build_programs.h"
+#include "core/checks/programs/build_programs.h"
 
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"

@@ -1,11 +1,11 @@
 /* What the checks know of the programs that a build really runs, and of those that it will miss. */
-#ifndef CORE_CHECKS_TOOLCHAIN_BUILD_PROGRAMS_H
-#define CORE_CHECKS_TOOLCHAIN_BUILD_PROGRAMS_H
+#ifndef CORE_CHECKS_PROGRAMS_BUILD_PROGRAMS_H
+#define CORE_CHECKS_PROGRAMS_BUILD_PROGRAMS_H
 
 #include "core/checks/programs/needed.h"
 #include "core/checks/programs/seen.h"
+#include "core/checks/programs/usual_places.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/checks/toolchain/usual_places.h"
 
 typedef enum { FAULT_ABSENT, FAULT_NOT_EXECUTABLE } program_fault;
 

@@ -1,5 +1,5 @@
 /* Which packages a project needs, and which are installed. */
-#include "core/checks/toolchain/python.h"
+#include "core/checks/python/python.h"
 
 #include "core/base/chars.h"
 #include "core/base/path.h"
