@@ -173,9 +173,12 @@ def test_no_relative_path_is_advised_from_a_folder_that_is_not_known(project):
     assert f"Add -I{project.dir}/inc " in text or "Add -I../inc " in text
 
 
-def test_an_old_ending_of_a_cxx_header(project):
+def test_an_old_ending_of_a_cxx_header(project, tmp_path_factory):
+    prefix = tmp_path_factory.mktemp("prefix")
+    (prefix / "include/binder").mkdir(parents=True)
+    (prefix / "include/binder/iostream.h").touch()
     write(project, main_cpp=including("<iostream.h>"))
-    assert "write iostream in" in advice(project, "c++ -c main.cpp")
+    assert "write iostream in" in advice(project, "c++ -c main.cpp", env={"BINDER_ROOT": str(prefix)})
 
 
 @pytest.mark.parametrize("spelling", ["$$CXX", "$${CXX}"])

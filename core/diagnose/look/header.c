@@ -131,9 +131,10 @@ static bool is_misleading(const header_search *h, const found_file *file, const 
     if (h->is_standard) {
         return !h->step.is_msvc_style || !path_has_folder(slice_of(root), "MSVC ucrt um shared");
     }
-    return header_is_common(h) || path_has_folder(below, private_folders) ||
-           is_other_platform(&h->step, tail) || is_other_python(h, root) ||
-           path_has_folder(slice_of(root), "gcc clang") ||
+    /* pybind11/iostream.h is not what <iostream.h> means. */
+    return header_is_common(h) || (below.size && header_near_standard(h)) ||
+           path_has_folder(below, private_folders) || is_other_platform(&h->step, tail) ||
+           is_other_python(h, root) || path_has_folder(slice_of(root), "gcc clang") ||
            (!strchr(h->name, '/') && (slice_has(below, "/") || slice_has(below, "boost")));
 }
 
