@@ -4,6 +4,7 @@
 
 #include "core/source/pin.h"
 #include "core/source/repository.h"
+#include "core/source/search_clock.h"
 
 /* In place of the build's start, for a scan that no build runs beside. */
 #define NOT_BUILDING INT64_MAX
@@ -124,10 +125,10 @@ module_state checkout_state(const checkout *c);
 /* scan.c: compares the tree with the commit of `c->head`. Its children are added, but not scanned. */
 void checkout_scan(checkout *c, int64_t since_ns, bool with_patch);
 
-/* upstream.c: fills `upstream` after the scan, and after that of its parent. The time is work_clock_ms's. */
-void checkout_find_upstream(checkout *c, int64_t deadline_ms);
+/* upstream.c: fills `upstream` after the scan, and after that of its parent. */
+void checkout_find_upstream(checkout *c, search_clock *clock);
 /* unpushed_patch.c: `base` is NULL if it cannot be read. */
-void checkout_make_unpushed_patch(checkout *c, repository *repo, git_tree *base);
+void checkout_make_unpushed_patch(checkout *c, repository *repo, git_tree *base, search_clock *clock);
 
 /* status.c: the tracked files that may differ from the commit. All others are as the commit has them. */
 typedef struct {

@@ -1,7 +1,6 @@
 #include "core/source/published.h"
 
 #include "core/base/path.h"
-#include "core/platform/work_clock.h"
 #include "core/text/pattern.h"
 
 #include <string.h>
@@ -139,9 +138,9 @@ static bool take_file(published *p, const char *dir, const char *name, os_lease 
     return found.kind == OS_PLAIN_FILE && found.size <= LARGEST_GIT_LIST;
 }
 
-static bool is_late(const published *p)
+bool published_is_late(const published *p)
 {
-    return work_clock_ms() >= p->deadline_ms;
+    return search_clock_is_past(p->clock, WALK_LIMIT_MS);
 }
 
 static void read_log(published *p, const char *dir, const char *ref)
@@ -153,7 +152,7 @@ static void read_log(published *p, const char *dir, const char *ref)
     }
     os_lease_release(&lease);
 
-    for (size_t i = 0; log && i < git_reflog_entrycount(log) && !is_late(p); i++) {
+    for (size_t i = 0; log && i < git_reflog_entrycount(log) && !published_is_late(p); i++) {
         read_log_entry(p, git_reflog_entry_byindex(log, i));
     }
     git_reflog_free(log);
@@ -196,7 +195,7 @@ static int mark_fetched(const char *ref, const char *url, const git_oid *id, uns
     } else if (!is_branch && !published_was_made_here(p, id)) {
         mark(p, id, SOURCE_UNNAMED);
     }
-    return is_late(p);
+    return published_is_late(p);
 }
 
 /* A shallow clone's history ends at commits that it has fetched. */
@@ -204,7 +203,7 @@ static void mark_shallow_ends(published *p)
 {
     buf text = {0};
     os_read_file_in(git_repository_commondir(p->repo->git), "shallow", LARGEST_GIT_LIST, &text);
-    for (slice rest = buf_slice(&text); rest.size && !is_late(p);) {
+    for (slice rest = buf_slice(&text); rest.size && !published_is_late(p);) {
         const slice hash = slice_word(&rest);
         git_oid id;
         if (hash.size == GIT_OID_HEXSZ && git_oid_fromstrn(&id, hash.data, hash.size) == 0) {
@@ -233,7 +232,7 @@ void published_mark_all(published *p)
     git_reference_list(&refs, p->repo->git);
     os_lease_release(&lease);
 
-    for (size_t i = 0; i < refs.count && !is_late(p); i++) {
+    for (size_t i = 0; i < refs.count && !published_is_late(p); i++) {
         slice name = slice_of(refs.strings[i]);
         if (slice_take(&name, REMOTE_REFS)) {
             mark_branch(p, refs.strings[i], source_of_branch(p, name));
@@ -241,7 +240,7 @@ void published_mark_all(published *p)
             read_log(p, common, name.data);
         }
     }
-    for (size_t i = 0; i < refs.count && !is_late(p); i++) {
+    for (size_t i = 0; i < refs.count && !published_is_late(p); i++) {
         if (lazy_find(&fetched, slice_of(refs.strings[i]), NULL)) {
             mark_tag(p, refs.strings[i]);
         }

@@ -4,6 +4,7 @@
 
 #include "core/source/commit_walk.h"
 #include "core/source/repository.h"
+#include "core/source/search_clock.h"
 
 enum { MOST_SOURCES = 60 };
 
@@ -18,9 +19,9 @@ enum {
 /* Starts zeroed, except for the first group. */
 typedef struct {
     repository *repo;
-    const char *branch;  /* or NULL */
-    const char *remote;  /* the public URL of the checkout's own */
-    int64_t deadline_ms; /* by work_clock_ms */
+    const char *branch; /* or NULL */
+    const char *remote; /* the public URL of the checkout's own */
+    search_clock *clock;
 
     commit_walk walk;
     const char *urls[MOST_SOURCES]; /* in the repository's memory */
@@ -36,6 +37,7 @@ typedef struct {
 void published_mark_nearest(published *p);
 /* Marks all the rest, unless the deadline comes first. */
 void published_mark_all(published *p);
+bool published_is_late(const published *p);
 bool published_was_made_here(const published *p, const git_oid *id);
 void published_free(published *p);
 

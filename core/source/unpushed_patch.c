@@ -2,19 +2,17 @@
  * the uncommitted changes. `git apply` takes two changes of one file, unless the second deletes it. */
 #include "core/source/checkout.h"
 
-#include "core/platform/work_clock.h"
-
 #include <string.h>
 
 /* Finding files that were both renamed and edited compares each deleted file with each new one. */
-enum { MOST_FILES_TO_COMPARE = 400, MOST_NAMED_FILES = 20, PATCH_MS = 3000 };
+enum { MOST_FILES_TO_COMPARE = 400, MOST_NAMED_FILES = 20 };
 enum { EDIT_DELETES, EDIT_SKIPPED };
 
 typedef struct {
     checkout *checkout;
     repository *repo;
     git_diff_options options;
-    int64_t deadline_ms;
+    search_clock *clock;
     map uncommitted; /* by path: EDIT_DELETES, or EDIT_SKIPPED if it must not follow the commits' change */
     VEC(char *) deleted;
     buf changes;
@@ -37,7 +35,7 @@ static void add_delta(patch_maker *m, git_diff *diff, size_t index, buf *out)
     git_patch *patch = NULL;
     git_buf text = {0};
     const bool has_room = index < MOST_PATCHED_FILES && out->size <= LARGEST_PATCH;
-    if (has_room && work_clock_ms() < m->deadline_ms &&
+    if (has_room && !search_clock_is_past(m->clock, PATCH_LIMIT_MS) &&
         (is_same || !content_is_filtered(m->repo, delta->new_file.path))) {
         git_patch_from_diff(&patch, diff, index);
     }
@@ -146,9 +144,9 @@ static bool add_commits(patch_maker *m, git_tree *base, buf *out)
     return is_read;
 }
 
-void checkout_make_unpushed_patch(checkout *c, repository *repo, git_tree *base)
+void checkout_make_unpushed_patch(checkout *c, repository *repo, git_tree *base, search_clock *clock)
 {
-    patch_maker m = {c, repo, .deadline_ms = work_clock_ms() + PATCH_MS};
+    patch_maker m = {c, repo, .clock = clock};
     m.options = (git_diff_options){GIT_DIFF_OPTIONS_VERSION,
                                    .ignore_submodules = GIT_SUBMODULE_IGNORE_NONE,
                                    .context_lines = 3,

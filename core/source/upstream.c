@@ -1,7 +1,6 @@
 /* Where someone else has to start from: the newest commit in a checkout's history that a remote has. */
 #include "core/source/checkout.h"
 
-#include "core/platform/work_clock.h"
 #include "core/source/published.h"
 
 #include <string.h>
@@ -54,7 +53,7 @@ static bool walk_history(published *p, const git_oid *id)
     commit_walk *walk = &p->walk;
     for (size_t idle_rounds = 0; commit_walk_next(walk) && !is_settled(p, id);) {
         idle_rounds = commit_walk_next(walk)->time < oldest_in_doubt(p) ? idle_rounds + 1 : 0;
-        if (idle_rounds > 1 || work_clock_ms() >= p->deadline_ms) {
+        if (idle_rounds > 1 || published_is_late(p)) {
             break;
         }
 
@@ -65,7 +64,7 @@ static bool walk_history(published *p, const git_oid *id)
             commit_walk_step(walk, is_base ? BELOW_BASE : 0);
         }
     }
-    return work_clock_ms() < p->deadline_ms;
+    return !published_is_late(p);
 }
 
 /* After a local merge there are several. The checkout's own remote comes first, as another one may be
@@ -184,9 +183,9 @@ static void note_submodules(checkout *c, const git_tree *base)
     }
 }
 
-static void find_base_of(checkout *c, repository *repo, int64_t deadline_ms)
+static void find_base_of(checkout *c, repository *repo, search_clock *clock)
 {
-    published p = {repo, c->head.branch, c->remote, .deadline_ms = deadline_ms};
+    published p = {repo, c->head.branch, c->remote, .clock = clock};
     git_oid id;
     git_oid named = {0};
     git_oid_fromstr(&id, c->head.commit);
@@ -206,24 +205,24 @@ static void find_base_of(checkout *c, repository *repo, int64_t deadline_ms)
     published_free(&p);
 }
 
-void checkout_find_upstream(checkout *c, int64_t deadline_ms)
+void checkout_find_upstream(checkout *c, search_clock *clock)
 {
     c->upstream.is_sought = true;
-    if (!c->is_open || !c->head.commit || work_clock_ms() >= deadline_ms) {
+    if (!c->is_open || !c->head.commit || search_clock_is_past(clock, WALK_LIMIT_MS)) {
         return;
     }
 
     /* The scan has checked its owner. */
     repository repo = repository_open(c->root, false);
     if (repo.git && c->remote) {
-        find_base_of(c, &repo, deadline_ms);
+        find_base_of(c, &repo, clock);
     }
     git_tree *base = repo.git ? tree_of(&repo, c->upstream.base ? c->upstream.base : c->head.commit) : NULL;
     if (base) {
         note_submodules(c, base);
     }
     if (c->upstream.unpushed) {
-        checkout_make_unpushed_patch(c, &repo, base);
+        checkout_make_unpushed_patch(c, &repo, base, clock);
     }
     git_tree_free(base);
     repository_close(&repo);

@@ -3,12 +3,10 @@
 
 #include "core/base/budget.h"
 #include "core/base/path.h"
-#include "core/platform/work_clock.h"
 #include "core/source/baseline.h"
 
 /* A check is followed by a rest this many times as long as the processor time that it took. */
 enum { REST_FACTOR = 1000, LONGEST_REST_MS = 15 * 60 * 1000, LONGEST_WAIT_MS = 500 };
-enum { UPSTREAM_MS = 3000 };
 
 typedef struct {
     baseline baseline;
@@ -149,14 +147,14 @@ static void follow_source_dir(source_state *state, run *r)
     free(root);
 }
 
-/* For each checkout that is new, or that the build has moved. The build does not wait for this. */
-static bool find_upstreams(baseline *s)
+/* For each checkout that is new, or that the build has moved. */
+static bool find_upstreams(baseline *s, run *r)
 {
-    const int64_t deadline_ms = work_clock_ms() + UPSTREAM_MS;
+    search_clock clock = search_clock_start(r);
     bool has_news = false;
     for (checkout *c = s->top; c; c = checkout_next(c)) {
         if (!c->upstream.is_sought) {
-            checkout_find_upstream(c, deadline_ms);
+            checkout_find_upstream(c, &clock);
             s->has_new_patch |= c->upstream.unpushed > 0;
             has_news = true;
         }
@@ -180,7 +178,7 @@ static void poll(void *context, run *r)
     source_state *state = context;
     baseline *s = &state->baseline;
     follow_source_dir(state, r);
-    if (find_upstreams(s)) {
+    if (find_upstreams(s, r)) {
         publish(s, r);
     }
     find_tag(s, r);
@@ -219,7 +217,7 @@ static void finish(void *context, run *r)
     find_tag(s, r);
     s->is_final = s->is_configured = true;
     baseline_check_all(s, true);
-    find_upstreams(s);
+    find_upstreams(s, r);
     publish(s, r);
     baseline_free(s);
 }
