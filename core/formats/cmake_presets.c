@@ -181,3 +181,64 @@ const char *const *cmake_preset_names(arena *memory, const char *source_dir)
     close_reader(&r);
     return names;
 }
+
+static void add_name(variables *used, const cJSON *name)
+{
+    if (cJSON_IsString(name)) {
+        variables_set(used, slice_of(name->valuestring), slice_of(""));
+    }
+}
+
+/* Adds those that the presets of this name need. `list` holds the presets of one kind. */
+static void add_needed(variables *used, const cJSON *list, const char *name)
+{
+    for (const cJSON *one = json_first(list); one; one = one->next) {
+        if (!slice_is(slice_of(json_text(one, "name")), name)) {
+            continue;
+        }
+
+        add_name(used, json_get(one, "configurePreset"));
+        add_name(used, json_get(one, "inherits"));
+        for (const cJSON *parent = json_first(json_get(one, "inherits")); parent; parent = parent->next) {
+            add_name(used, parent);
+        }
+        for (const cJSON *step = json_first(json_get(one, "steps")); step; step = step->next) {
+            add_name(used, json_get(step, "name"));
+        }
+    }
+}
+
+static void drop_unused(const variables *used, cJSON *list)
+{
+    for (cJSON *one = list->child, *next = NULL; one; one = next) {
+        next = one->next;
+        cJSON_DeleteItemFromObject(one, "vendor");
+        cJSON_DeleteItemFromObject(one, "description");
+        cJSON_DeleteItemFromObject(one, "displayName");
+        if (!json_text(one, "name") || !variables_get(used, json_text(one, "name"))) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(list, one));
+        }
+    }
+}
+
+void cmake_presets_add_used(slice text, variables *used, buf *out)
+{
+    cJSON *file = cJSON_ParseWithLength(text.data, text.size);
+    if (!cJSON_IsObject(file)) {
+        cJSON_Delete(file);
+        return;
+    }
+
+    for (size_t i = 0; i < MIN_OF(used->list.count, MOST_ANCESTORS); i++) {
+        for (const cJSON *list = file->child; list; list = list->next) {
+            add_needed(used, list, used->list.items[i].name);
+        }
+    }
+    cJSON_DeleteItemFromObject(file, "vendor");
+    for (cJSON *list = file->child; list; list = list->next) {
+        if (slice_ends(slice_of(list->string), "Presets")) {
+            drop_unused(used, list);
+        }
+    }
+    json_print(file, out);
+}

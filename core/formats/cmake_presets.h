@@ -21,5 +21,8 @@ cmake_preset cmake_preset_read(arena *memory, const char *source_dir, const char
                                variables *options);
 /* Of all the configure presets. The list ends in NULL. */
 const char *const *cmake_preset_names(arena *memory, const char *source_dir);
+/* Appends the presets file `text` with only the presets whose names are in `used`, and those that they need.
+ * It has no descriptions and no settings of editors. Nothing for a damaged file. */
+void cmake_presets_add_used(slice text, variables *used, buf *out);
 
 #endif

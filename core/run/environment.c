@@ -137,17 +137,18 @@ const char *environment_reader(const run *r, const char *name)
     return json_text(json_get(r->documents[DOCUMENT_TOOLCHAIN].json, ENVIRONMENT_READ_KEY), name);
 }
 
+bool environment_looks_secret(const char *value)
+{
+    return slice_has(slice_of(value), SECRET_MARK) || secret_is_token(slice_of(value));
+}
+
 bool environment_concerns(const run *r, const char *name)
 {
     if (environment_matters(name)) {
         /* CI services use this prefix too. */
         return !(is_among("BUILD_*", name) && environment_is_everyday(name));
     }
-    if (!environment_reader(r, name)) {
-        return false;
-    }
-
-    const slice value =
-        slice_of(json_text(json_get(r->documents[DOCUMENT_VARIABLES].json, "variables"), name));
-    return !slice_has(value, SECRET_MARK) && !secret_is_token(value);
+    return environment_reader(r, name) &&
+           !environment_looks_secret(
+               json_text(json_get(r->documents[DOCUMENT_VARIABLES].json, "variables"), name));
 }

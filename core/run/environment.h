@@ -15,6 +15,8 @@ bool environment_of_run(const run *r, variables *env);
 
 /* Whether a variable concerns this run's build, and so belongs in its report, its export or a comparison. */
 bool environment_concerns(const run *r, const char *name);
+/* Whether a value keeps its variable out of those, although a build file reads it. It may be NULL. */
+bool environment_looks_secret(const char *value);
 /* The build file that reads it, or NULL. */
 const char *environment_reader(const run *r, const char *name);
 /* Whether it is known to affect native builds, whatever the project. */

@@ -26,9 +26,17 @@ static void compare(changes *found, const run *const runs[2], change one)
         return;
     }
 
-    const change made = {one.kind, arena_strdup(&found->memory, one.name),
-                         arena_strdup(&found->memory, one.before), arena_strdup(&found->memory, one.after)};
-    if (is_variable && !environment_concerns(runs[0], one.name) && !environment_concerns(runs[1], one.name)) {
+    change made = {one.kind, arena_strdup(&found->memory, one.name), arena_strdup(&found->memory, one.before),
+                   arena_strdup(&found->memory, one.after)};
+    const bool concerns[] = {environment_concerns(runs[0], one.name),
+                             environment_concerns(runs[1], one.name)};
+    if (is_variable && concerns[0] != concerns[1]) {
+        /* One of the runs keeps it out of its report, perhaps because it is a token there. */
+        const char **hidden = concerns[0] ? &made.after : &made.before;
+        *hidden = environment_looks_secret(*hidden) ? SECRET_MARK : *hidden;
+    }
+
+    if (is_variable && !concerns[0] && !concerns[1]) {
         VEC_PUSH(&found->others, made);
     } else {
         VEC_PUSH(&found->list, made);

@@ -1,7 +1,9 @@
 /* The same bytes as each file from which a report's configure command is worked out, and as the command. */
 #include "core/checks/toolchain/compare.h"
+#include "core/formats/cmake_presets.h"
 #include "core/report/steps/assignments.h"
 #include "core/report/steps/configuration.h"
+#include "core/report/steps/private_values.h"
 #include "tests/fuzz/fuzz.h"
 
 static void describe(bool (*of_kind)(configuration *), const run *r, bool builds_package)
@@ -32,6 +34,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     describe(configuration_of_cmake, &r, size % 2);
     describe(configuration_of_meson, &r, size % 2);
     describe(configuration_of_autoconf, &r, false);
+
+    variables used = {0};
+    buf presets = {0};
+    variables_set(&used, slice_of("dev"), slice_of(""));
+    cmake_presets_add_used(text, &used, &presets);
+    without_private_values(&memory, text);
+    buf_free(&presets);
+    variables_free(&used);
 
     /* With nothing to change, a command stays as it was. */
     if (strcmp(assignments_change(&memory, argv, NULL)[2], argv[2]) != 0) {

@@ -3,6 +3,8 @@
 #include "core/base/chars.h"
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"
+#include "core/text/pattern.h"
+#include "core/text/shell.h"
 #include "core/tools/command_line.h"
 #include "core/tools/tool.h"
 
@@ -40,8 +42,13 @@ static void visit_assignment(const visit *v, slice written, quoting style, buf *
     } else if (style == QUOTING_POSIX) {
         buf_printf(out, "%s=", name);
         path_add_quoted(out, value);
+    } else if (style == QUOTING_CMD) {
+        buf set = {0};
+        shell_add_set(&set, SHELL_CMD, name, value.data);
+        buf_add(out, slice_from(buf_slice(&set), strlen("set ")));
+        buf_free(&set);
     } else {
-        buf_printf(out, style == QUOTING_CMD ? "\"%s=%s\"" : "%s=%s", name, value.data);
+        buf_printf(out, "%s=%s", name, value.data);
     }
 }
 
@@ -72,6 +79,18 @@ static slice before_operator(slice word)
     return slice_head(word, size);
 }
 
+/* The size of a here-document that starts in the first word, up to its end mark. Zero if none does. */
+static size_t here_document_size(slice text)
+{
+    pattern *form = pattern_new(slice_of("\\A[^\\s'\"<]*+<<-?[ \\t]*+[\\\\'\"]?(?<mark>[^\\s'\";&|<>()]++)"
+                                         "(?s:.*?)(?:\\n\\t*+\\k<mark>(?=\\n)|\\z)"),
+                                NULL);
+    pattern_match match = {0};
+    const bool is_found = pattern_find(form, text, 0, &match);
+    pattern_free(form);
+    return is_found ? match.end : 0;
+}
+
 /* After a program's name, as in `make CC=clang`, it is an argument and no variable. */
 static const char *visit_script(const visit *v, slice text, quoting style)
 {
@@ -81,7 +100,9 @@ static const char *visit_script(const visit *v, slice text, quoting style)
         slice rest = text;
         const slice word = before_operator(command_next_word(&rest));
         const slice blanks = slice_head(text, (size_t)(word.data - text.data));
-        const size_t size = MAX_OF(word.size, 1);
+        const bool may_quote = style == QUOTING_POSIX && slice_has(word, "<<");
+        const size_t quoted = may_quote ? here_document_size(slice_from(text, blanks.size)) : 0;
+        const size_t size = MAX_OF(MAX_OF(word.size, quoted), 1);
         const slice next = before_operator(command_next_word(&rest));
         const size_t ignored =
             count_ignored(v, command_split(v->memory, word)[0], command_split(v->memory, next)[0]);
@@ -94,7 +115,7 @@ static const char *visit_script(const visit *v, slice text, quoting style)
         buf_add(&out, blanks);
         may_assign |= slice_has(blanks, "\n");
 
-        if (may_assign && assigned_name(text_without("\"", word, "")).size) {
+        if (may_assign && !quoted && assigned_name(text_without("\"", word, "")).size) {
             visit_assignment(v, word, style, &out);
         } else {
             buf_add(&out, slice_head(slice_from(text, blanks.size), size));

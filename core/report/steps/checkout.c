@@ -119,7 +119,10 @@ static bool add_module(script *s, const pin_module *module, const pin_module *pa
     }
 
     if (needs_clone(module)) {
-        script_line(s, "git clone %s %s", remote_word(s, remote), script_word(s, module->path));
+        /* Or git would take it for an option. */
+        const char *path =
+            arena_printf(&s->doc->memory, "%s%s", module->path[0] == '-' ? "./" : "", module->path);
+        script_line(s, "git clone %s %s", remote_word(s, remote), script_word(s, path));
     }
     /* A submodule's origin is what .gitmodules says, which need not be the reporter's. */
     if (!needs_clone(module) || !upstream->trunk) {

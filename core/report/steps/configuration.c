@@ -8,6 +8,7 @@
 #include "core/formats/meson_folder.h"
 #include "core/report/steps/assignments.h"
 #include "core/report/steps/needed_files.h"
+#include "core/report/steps/private_values.h"
 #include "core/report/writer.h"
 #include "core/run/environment.h"
 #include "core/tools/command_line.h"
@@ -185,7 +186,7 @@ static bool is_configured(const char *dir)
 static const char *find_touched_dir(configuration *c)
 {
     static const char *const places[] = {"", "*/", "build/*/", "out/build/*/"};
-    static const char *const signs[] = {CMAKE_STAMP_FILE, "meson-logs/meson-log.txt"};
+    static const char *const signs[] = {CMAKE_CHECK_FILE, "meson-logs/meson-log.txt"};
     const char *found = NULL;
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(places) * COUNT_OF(signs); i++) {
@@ -263,7 +264,10 @@ static void add_words(configuration *c, cJSON *json, const char *key, word_list 
         cJSON *array = cJSON_AddArrayToObject(json, key);
         VEC_PUSH(words, NULL);
         for (const char *const *word = command_redact(words->items, secrets, &c->memory); *word; word++) {
-            json_add_text(array, NULL, *word);
+            /* An ignored option is found in the command by its spelling. */
+            const bool is_typed = words == &c->ignored;
+            json_add_text(array, NULL,
+                          is_typed ? *word : without_private_values(&c->memory, slice_of(*word)));
         }
     }
 }
@@ -273,8 +277,14 @@ static void add_variables(configuration *c, cJSON *json, const secret_context *s
     cJSON *object = c->changed.list.count ? cJSON_AddObjectToObject(json, "variables") : NULL;
     for (size_t i = 0; i < c->changed.list.count; i++) {
         const named_value *one = &c->changed.list.items[i];
+        /* PyTorch copies each BUILD_* variable to its cache, also those of a CI service. */
+        if (environment_is_everyday(one->name)) {
+            continue;
+        }
+
         const char *const entry[] = {arena_printf(&c->memory, "%s=%s", one->name, one->value), NULL};
         slice value = slice_of(command_redact(entry, secrets, &c->memory)[0]);
+        value = slice_of(without_private_values(&c->memory, value));
         if (!slice_is(slice_split(&value, '='), one->name)) {
             value = slice_of(SECRET_MARK);
         }
@@ -312,7 +322,7 @@ void configuration_to_json(const run *r, const secret_context *secrets, cJSON *d
         add_words(&c, document_json, "arguments", &c.appended, secrets);
         add_words(&c, document_json, "ignored_arguments", &c.ignored, secrets);
         add_variables(&c, document_json, secrets);
-        needed_files_to_json(r, c.files.items, c.files.count, secrets, document_json);
+        needed_files_to_json(&c, secrets, document_json);
     }
     configuration_free(&c);
 }

@@ -5,9 +5,6 @@
 #include "core/base/variables.h"
 #include "core/run/run.h"
 
-/* CMake writes it at each configure, also at one that fails. */
-#define CMAKE_STAMP_FILE "CMakeFiles/cmake.check_cache"
-
 typedef VEC(const char *) word_list;
 
 /* A setting of the folder that is not known to be a default. */

@@ -133,7 +133,7 @@ static bool is_enough(configuration *c, slice cache, const char *preset)
     bool builds = false;
     const bool configures = preset ? typed_preset(c, &builds) && !builds
                                    : names_dir && names_source && repeats_generator(c, cache);
-    return configures && !configuration_has_older(c, CMAKE_STAMP_FILE) && configuration_repeats_all(c);
+    return configures && !configuration_has_older(c, CMAKE_CHECK_FILE) && configuration_repeats_all(c);
 }
 
 static void add_command(configuration *c, slice cache, const char *preset)
@@ -191,7 +191,7 @@ bool configuration_of_cmake(configuration *c)
     /* CMake writes that file only when it starts a cache, or is of a new version. */
     c->is_kept |= configuration_has_older(c, "CMakeFiles/*/CMakeSystem.cmake") ||
                   configuration_has_older(c, CMAKE_CACHE_FILE);
-    if ((configuration_has_older(c, CMAKE_STAMP_FILE) || has_restarted(c)) && !does_other_work(c)) {
+    if ((configuration_has_older(c, CMAKE_CHECK_FILE) || has_restarted(c)) && !does_other_work(c)) {
         find_lost_options(c, cache);
     }
     if (c->is_kept) {

@@ -3,6 +3,7 @@
 #include "core/report/steps/configuration.h"
 
 #include "core/base/path.h"
+#include "core/formats/build_folder.h"
 #include "core/formats/configure_inputs.h"
 #include "core/report/steps/assignments.h"
 #include "core/run/catalog.h"
@@ -73,7 +74,7 @@ void configuration_take_earlier_variables(configuration *c)
 {
     os_file_info info;
     const bool is_earlier =
-        configuration_has_older(c, CMAKE_STAMP_FILE) && os_stat_in(c->dir, CMAKE_STAMP_FILE, &info);
+        configuration_has_older(c, CMAKE_CHECK_FILE) && os_stat_in(c->dir, CMAKE_CHECK_FILE, &info);
     run *earlier = is_earlier ? open_configuring_run(c, info.mtime_ns / 1000000) : NULL;
     if (earlier) {
         buf inputs = {0};

@@ -1,14 +1,17 @@
 #include "core/report/steps/needed_files.h"
 
 #include "core/base/path.h"
-#include "core/base/secret_names.h"
 #include "core/checks/toolchain/compare.h"
+#include "core/formats/build_folder.h"
+#include "core/formats/cmake_presets.h"
+#include "core/report/steps/private_values.h"
+#include "core/report/writer.h"
 #include "core/source/pin.h"
 #include "core/source/repository.h"
 #include "core/text/comments.h"
 #include "core/text/text_file.h"
 
-enum { LARGEST_READ = 16 * 1024, LARGEST_SHOWN = 3000 };
+enum { LARGEST_SHOWN = 3000 };
 
 static bool index_has(const char *root, const char *path)
 {
@@ -40,58 +43,80 @@ bool clone_has_file(const run *r, const char *path)
     return has;
 }
 
-/* These files can give a value in more ways than redaction knows. */
-static bool names_secret(slice text)
+/* A toolchain file or a machine file without its comments. Nothing for a file that is neither, and was named
+ * by mistake, or for one that is part of an SDK and uses the files beside it. */
+static void add_code(slice text, buf *out)
 {
-    for (size_t start = 0, i = 0; i <= text.size; i++) {
-        if (i < text.size && (ascii_is_alphanumeric(text.data[i]) || text.data[i] == '_')) {
-            continue;
-        }
-        if (secret_is_name(slice_from(slice_head(text, i), start))) {
-            return true;
-        }
-        start = i + 1;
+    pattern *comments = pattern_new(
+        slice_of("(?m)(?:\"(?:\\\\.|[^\"\\\\])*+\"|'[^'\\n]*+'|\\\\.)(*SKIP)(*FAIL)|#.*|^[ \\t]*+;.*"), NULL);
+    span_list found = {0};
+    buf bare = {0};
+    spans_add_matches(&found, comments, text);
+    spans_replace(&bare, text, &found, "");
+    comments_remove(buf_slice(&bare), COMMENTS_OF_SCRIPT, out);
+
+    if (!text_matches(buf_text(out), "\\A\\s*(?:\\w+\\s*\\(|\\[[\\w :-]+\\]\\n)") ||
+        text_has_any(buf_slice(out), "CMAKE_CURRENT_LIST_|@DIRNAME@") || slice_has(text, "#[")) {
+        buf_clear(out);
     }
-    return false;
+    buf_free(&bare);
+    VEC_FREE(&found);
+    pattern_free(comments);
 }
 
-/* Nothing for a file that is part of an SDK: that is long, or uses the files beside it. */
-static void add_text(const char *path, const secret_context *secrets, buf *out)
+static void add_presets(const configuration *c, slice text, buf *out)
+{
+    variables used = {0};
+    for (size_t i = 1; i < c->typed.count; i++) {
+        slice word = slice_of(c->typed.items[i]);
+        if (slice_take(&word, "--preset=") || slice_is(slice_of(c->typed.items[i - 1]), "--preset")) {
+            variables_set(&used, word, slice_of(""));
+        }
+    }
+    cmake_presets_add_used(text, &used, out);
+    variables_free(&used);
+}
+
+/* NULL if it is not fit to show. */
+static const char *text_of_file(configuration *c, const char *path, const secret_context *secrets)
 {
     buf bytes = {0};
     buf text = {0};
     buf code = {0};
-    os_read_file(path, LARGEST_READ, &bytes, NULL);
+    build_folder_read(c->dir, path, &bytes);
     text_file_add(&text, buf_slice(&bytes));
-    comments_remove(buf_slice(&text), COMMENTS_OF_SCRIPT, &code);
-
-    const slice lines = buf_slice(&code);
-    if (lines.size <= LARGEST_SHOWN && !names_secret(lines) &&
-        !text_has_any(lines, "CMAKE_CURRENT_LIST_|@DIRNAME@|#[")) {
-        redact_text(secrets, out, lines);
+    if (slice_ends(slice_of(path), CMAKE_USER_PRESETS_FILE)) {
+        add_presets(c, buf_slice(&text), &code);
+    } else {
+        add_code(buf_slice(&text), &code);
     }
+
+    /* These files can give a named value in more ways than redaction knows. */
+    buf_clear(&text);
+    if (code.size <= LARGEST_SHOWN && !has_secret_name(buf_slice(&code))) {
+        redact_text(secrets, &text, buf_slice(&code));
+    }
+    const char *shown = text.size ? without_private_values(&c->memory, buf_slice(&text)) : NULL;
     buf_free(&code);
     buf_free(&text);
     buf_free(&bytes);
+    return shown;
 }
 
-void needed_files_to_json(const run *r, const char *const *paths, size_t count, const secret_context *secrets,
-                          cJSON *document_json)
+void needed_files_to_json(configuration *c, const secret_context *secrets, cJSON *document_json)
 {
     cJSON *files = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (clone_has_file(r, paths[i])) {
+    for (size_t i = 0; i < c->files.count; i++) {
+        const char *path = c->files.items[i];
+        if (clone_has_file(c->run, path)) {
             continue;
         }
 
-        buf text = {0};
-        add_text(paths[i], secrets, &text);
         cJSON *file = cJSON_CreateObject();
-        json_add_text(file, "path", paths[i]);
-        json_add_text(file, "text", text.size ? buf_text(&text) : NULL);
+        json_add_text(file, "path", path);
+        json_add_text(file, "text", text_of_file(c, path, secrets));
         files = files ? files : cJSON_AddArrayToObject(document_json, "files");
         cJSON_AddItemToArray(files, file);
-        buf_free(&text);
     }
 }
 

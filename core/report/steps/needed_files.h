@@ -2,14 +2,13 @@
 #ifndef CORE_REPORT_STEPS_NEEDED_FILES_H
 #define CORE_REPORT_STEPS_NEEDED_FILES_H
 
+#include "core/report/steps/configuration.h"
 #include "core/report/steps/script.h"
-#include "core/run/run.h"
 
 /* Whether a clone of the run's source has the file. True if there is no repository to tell. */
 bool clone_has_file(const run *r, const char *path);
-/* Stores those that a clone lacks, with their text if that is fit to show. */
-void needed_files_to_json(const run *r, const char *const *paths, size_t count, const secret_context *secrets,
-                          cJSON *document_json);
+/* Stores those of its `files` that a clone lacks, with their text if that is fit to show. */
+void needed_files_to_json(configuration *c, const secret_context *secrets, cJSON *document_json);
 
 /* Adds the commands that write them. A file from outside the tree goes in the reader's empty folder. */
 void needed_files_add(script *s, const cJSON *document_json);

@@ -318,7 +318,7 @@ void script_write_file(script *s, const char *path, slice text)
 
     buf words = {0};
     for (bool is_first = true; text.size; is_first = false) {
-        const char *line = arena_copy(&s->doc->memory, slice_trim(slice_split(&text, '\n')));
+        const char *line = arena_copy(&s->doc->memory, slice_split(&text, '\n'));
         if (s->shell == SHELL_CMD) {
             script_line(s, "%s%s echo %s", is_first ? ">" : ">>", file, echoed(s, line));
         } else if (s->shell == SHELL_POWERSHELL) {
