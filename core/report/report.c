@@ -1,16 +1,13 @@
 #include "core/report/writer.h"
 
-#include "core/base/chars.h"
 #include "core/checks/toolchain/toolchain.h"
 #include "core/diagnose/headline.h"
-#include "core/parse/diagnostic.h"
-#include "core/parse/severity.h"
 #include "core/report/excerpt.h"
 #include "core/run/environment.h"
 
 #include <string.h>
 
-enum { LOG_END_LINES = 50, LONGEST_QUOTE_IN_TITLE = 160, LONGEST_TITLE = 200, OTHER_URL_PARTS = 400 };
+enum { LOG_END_LINES = 50, OTHER_URL_PARTS = 400 };
 
 static const struct {
     const char *name;
@@ -42,96 +39,6 @@ bool text_matches(const char *text, const char *expression)
     return matches;
 }
 
-/* An issue's title has no code spans, so a space has to break each @name and #123. */
-static void add_title_word(buf *out, slice word)
-{
-    for (size_t i = 0; i < word.size; i++) {
-        const char c = word.data[i];
-        const bool has_next = i + 1 < word.size;
-        const bool is_mention = c == '@' && has_next && (i == 0 || word.data[i - 1] < '0');
-        const bool is_reference = c == '#' && has_next && ascii_is_digit(word.data[i + 1]);
-        buf_putc(out, (char)(c == '`' ? '\'' : c));
-        buf_puts(out, is_mention || is_reference ? " " : "");
-    }
-}
-
-/* Without the folders that differ from one machine to the next, so that a search finds it. */
-static slice searchable(document *d, const char *line)
-{
-    pattern *finder = pattern_new_search(
-        slice_of("(?<![\\w./\\\\~-])(?:(?:[A-Za-z]:|~)[/\\\\](?:[^:'\"/\\\\]{0,80}+[/\\\\]++(?=\\S))*+|"
-                 "\\.{0,2}+/(?!/)(?:[^\\s:'\"/\\\\]*+[/\\\\])++|\\.\\.[/\\\\])"),
-        NULL);
-    const slice clean =
-        diagnostic_parse(slice_trim(document_cleaned(d, slice_head(slice_of(line), REPORT_LIMIT)))).body;
-    span_list folders = {0};
-    buf bare = {0};
-    spans_add_matches(&folders, finder, clean);
-    spans_replace(&bare, clean, &folders, "");
-
-    VEC_FREE(&folders);
-    pattern_free(finder);
-
-    buf out = {0};
-    slice rest = document_keep(d, &bare);
-    for (slice word = slice_word(&rest); word.size; word = slice_word(&rest)) {
-        buf_puts(&out, out.size ? " " : "");
-        add_title_word(&out, word);
-    }
-    return document_keep(d, &out);
-}
-
-static bool has_error_line(const char *text)
-{
-    return severity_of_text(slice_of(text), NULL) == SEVERITY_ERROR;
-}
-
-/* A line that has more than `room` bytes loses what precedes its message. If that is too long too, the
- * title's end cuts it. Empty if it has no message. */
-static slice message_of(slice line, size_t room)
-{
-    static lazy_pattern start = {.source =
-                                     "\\b(?:(?:fatal )?error|warning)(?::| [A-Z]++\\d)|undefined reference"};
-    pattern_match match = {0};
-    const bool has_message = line.size <= room || lazy_find(&start, line, &match);
-    return slice_from(line, has_message ? match.start : line.size);
-}
-
-/* The error's own words are what people search for. A certain reason leads if those alone say too little. */
-static slice subject_of(document *d, const cause *root)
-{
-    const slice error = searchable(d, arena_copy(&d->memory, headline_tool_words(root)));
-    const bool is_enough = error.size <= LONGEST_QUOTE_IN_TITLE && has_error_line(error.data);
-    if (error.size && (is_enough || root->title != root->reason || root->is_title_inferred)) {
-        return error;
-    }
-
-    const slice title = searchable(d, root->title);
-    const slice message = message_of(error, LONGEST_TITLE - MIN_OF(title.size + 3, LONGEST_TITLE));
-    if (!message.size || slice_find(title, message) != SLICE_NOT_FOUND) {
-        return title;
-    }
-    return slice_of(arena_printf(&d->memory, "%s (%s)", title.data, message.data));
-}
-
-static const char *outcome_of(const writer *w)
-{
-    static const char *const outcomes[] = {[RUN_RUNNING] = "Build still running",
-                                           [RUN_SUCCEEDED] = "Build succeeds",
-                                           [RUN_FAILED] = "Build fails",
-                                           [RUN_CANCELLED] = "Build cancelled",
-                                           [RUN_LOST] = "Build lost"};
-    const run *r = w->run;
-    if (!w->root) {
-        return r->dir ? outcomes[r->state] : "Build log with no error found";
-    }
-
-    if (r->dir ? r->state == RUN_SUCCEEDED : w->diagnosis->shows_success) {
-        return "Build has a problem";
-    }
-    return r->dir && r->state != RUN_RUNNING ? outcomes[r->state] : outcomes[RUN_FAILED];
-}
-
 /* A form's heading is fixed. */
 static const char *first_heading(const writer *w)
 {
@@ -139,21 +46,6 @@ static const char *first_heading(const writer *w)
     const bool has_failed = r->dir ? r->state == RUN_FAILED || (w->root && r->state != RUN_SUCCEEDED)
                                    : w->root && !w->diagnosis->shows_success;
     return w->form == TEMPLATE_GENERIC && !has_failed ? "What happened" : templates[w->form].description;
-}
-
-static void write_title(const writer *w, buf *title)
-{
-    document *d = w->doc;
-    const slice subject = w->root ? subject_of(d, w->root) : slice_of(NULL);
-    const slice head = utf8_head(subject, LONGEST_TITLE);
-    const char *cut =
-        arena_printf(&d->memory, "%.*s%s", (int)head.size, head.data, head.size < subject.size ? "..." : "");
-    const slice quote = document_redacted(d, slice_of(cut));
-
-    buf_printf(title, "%s%s%s", outcome_of(w), w->is_windows ? " on Windows" : "", quote.size ? ": " : "");
-    document_heading(d, 1, buf_text(title));
-    document_text(d, "%s", as_code(d, quote.data));
-    buf_add(title, quote);
 }
 
 static void write_footer(writer *w)
@@ -200,6 +92,11 @@ static void add_short_summary(const writer *w, size_t most, buf *out)
                        "The full report is too long for a link. Paste it in place of this text.");
     document_add_markdown(&brief, out);
     document_free(&brief);
+}
+
+int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const named_value *)a)->name, ((const named_value *)b)->name);
 }
 
 const finding *report_check_error(const run *r)
@@ -329,52 +226,4 @@ void report_free(bug_report *made)
 void report_add_markdown(const bug_report *made, buf *out)
 {
     document_add_markdown(&made->body, out);
-}
-
-static void add_rendered_html(cmark_node *node, buf *out)
-{
-    char *html = cmark_render_html(node, CMARK_OPT_DEFAULT);
-    buf_puts(out, html);
-    cmark_get_default_mem_allocator()->free(html);
-}
-
-static void add_page(const bug_report *made, cmark_node *body, buf *out)
-{
-    cmark_node *title = cmark_node_new(CMARK_NODE_TEXT);
-    cmark_node_set_literal(title, buf_text(&made->title));
-    buf_puts(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
-                  "'unsafe-inline'\">\n"
-                  "<title>");
-    add_rendered_html(title, out);
-    buf_puts(out, "</title>\n<style>\n"
-                  ":root { color-scheme: light dark; }\n"
-                  "body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; "
-                  "padding: 0 1rem; }\n"
-                  "h1 { font-size: 1.5rem; }\n"
-                  "code { font: 0.875em ui-monospace, Consolas, monospace; overflow-wrap: anywhere; }\n"
-                  "pre, :not(pre) > code { background: #8882; border-radius: 4px; padding: 0.1em 0.3em; }\n"
-                  "pre { padding: 0.75rem; white-space: pre-wrap; }\n"
-                  "summary { cursor: pointer; margin: 0.5rem 0; }\n"
-                  "</style>\n</head>\n<body>\n");
-    add_rendered_html(body, out);
-    buf_puts(out, "</body>\n</html>\n");
-    cmark_node_free(title);
-}
-
-void report_add_html(const bug_report *made, buf *out)
-{
-    add_page(made, made->body.root, out);
-}
-
-void report_add_escaped_markdown(const bug_report *made, buf *out)
-{
-    buf markdown = {0};
-    cmark_node *block = cmark_node_new(CMARK_NODE_CODE_BLOCK);
-    report_add_markdown(made, &markdown);
-    cmark_node_set_literal(block, buf_text(&markdown));
-    add_page(made, block, out);
-    cmark_node_free(block);
-    buf_free(&markdown);
 }

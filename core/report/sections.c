@@ -1,6 +1,8 @@
 /* The sections on the source and the findings, and what all sections share. */
 #include "core/report/writer.h"
 
+#include "core/diagnose/headline.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -10,6 +12,13 @@ enum { MOST_OPEN_LINES = 8, MOST_FINDINGS = 20, MOST_LISTED = 10 };
 void write_section_heading(writer *w, const char *text)
 {
     document_heading(w->doc, w->form == TEMPLATE_GENERIC ? 2 : 4, text);
+}
+
+const char *clipped(document *d, slice text, size_t most)
+{
+    buf line = {0};
+    headline_add_cut(&line, document_cleaned(d, slice_head(text, REPORT_LIMIT)), most);
+    return document_redacted(d, document_keep(d, &line)).data;
 }
 
 static bool is_indented(slice line)

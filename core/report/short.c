@@ -11,13 +11,6 @@
 
 enum { LONGEST_SENTENCE = 400, SHORTEST_SENTENCE = 16 };
 
-const char *clipped(document *d, slice text, size_t most)
-{
-    buf line = {0};
-    headline_add_cut(&line, document_cleaned(d, slice_head(text, REPORT_LIMIT)), most);
-    return document_redacted(d, document_keep(d, &line)).data;
-}
-
 static const char *short_code(document *d, const char *text, size_t most)
 {
     return as_code(d, clipped(d, slice_of(text), most));
@@ -135,7 +128,6 @@ static void add_versions_of_run(const writer *w, buf *lines)
 /* The log's first line about the compiler that failed, else about any, and its line about the OS. */
 static void add_versions_of_log(const writer *w, buf *lines)
 {
-
     const char *const compilers[] = {is_in_c(w) ? "^The C compiler" : "DPC\\+\\+", "^The CXX compiler",
                                      "(?i)compil|\\b(?:gcc|clang|msvc)\\b"};
     const size_t start = lines->size;

@@ -31,9 +31,19 @@ typedef struct {
 bool text_matches(const char *text, const char *expression);
 /* The error of the audit, or of --strict, in a build that did not itself fail; or NULL. */
 const finding *report_check_error(const run *r);
+/* Of two named_values, for variables_sort. */
+int compare_names(const void *a, const void *b);
+
+/* title.c */
+/* Such as "Build fails". */
+const char *outcome_of(const writer *w);
+/* Adds the first heading, and appends its text to `title`. */
+void write_title(const writer *w, buf *title);
 
 /* sections.c */
 void write_section_heading(writer *w, const char *text);
+/* Foreign text, cleaned and then cut to about `most` bytes. */
+const char *clipped(document *d, slice text, size_t most);
 /* What was seen: sentences as paragraphs, and indented lines as code. Their size is bounded. */
 void write_observed(document *d, const char *lines);
 /* A list of foreign lines. It is folded if it is long, or unless it `may_be_open`. It frees the lines. */
@@ -54,8 +64,6 @@ void write_failure(writer *w);
 void write_headline(document *d, const cause *root, const char *title);
 
 /* short.c */
-/* Foreign text, cleaned and then cut to about `most` bytes. */
-const char *clipped(document *d, slice text, size_t most);
 void write_short_report(writer *w, const char *outcome);
 
 /* reporter.c: words for the reporter, which are no part of the report. */
@@ -77,6 +85,10 @@ void write_versions(writer *w);
 /* Such as "libdrm 2.4.114", or NULL if the version is not known. */
 const char *project_and_version(writer *w);
 void add_versions_in_log(const run *r, buf *out);
+
+/* versions/installed.c */
+/* Whether the error or its command names a file of this installed package. */
+bool is_in_failure(const writer *w, const char *package);
 /* Says so if the torch or Triton that failed is an installed one. */
 void write_installed_package(writer *w);
 

@@ -3,8 +3,8 @@ import json
 import re
 
 import pytest
+from following import Upstream, report
 from harness import PLAIN_COMPILERS, PYTHON, both, gate, manifest, until
-from following import Upstream
 from repositories import init
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -19,10 +19,6 @@ build b.o: cc b.c || a.o
 """
 FILES = {"build.ninja": NINJA, "a.c": '#include "a.h"\nint a = LIMIT;\n', "a.h": "#define LIMIT 1\n", "b.c": "int b;\n",
          ".gitignore": "*.o\n*.d\n.ninja_*\n", "README": ""}
-
-
-def report(project, *arguments, **options):
-    return project.call("report", *arguments, **options).stdout.decode()
 
 
 def fails(project, *command, env=None):

@@ -85,6 +85,27 @@ def test_a_variable_that_held_a_token_in_the_last_good_run(project):
     assert_hidden(project, TOKEN)
 
 
+def test_the_home_folder_and_its_user_in_files_links_and_options(project):
+    clone(project, {"CMakeLists.txt": CMAKE})
+    home = project.base / "people/marigold"
+    env = {"HOME": str(home), "USER": "marigold"}
+    project.write(home / "sdk/own.cmake", f'set(SDK "{home}/sdk")\nset(OWNER marigold)\n')
+    (home / "out").mkdir()
+    (home / "tree").symlink_to(project.dir)
+    (project.dir / "build").symlink_to(home / "out")
+    cmake(project, "--toolchain", home / "sdk/own.cmake", f"-DDATA={home}/tree/data", f"-DMORE=x:{home}/more", env=env)
+    project.watch("ninja", "-C", "build", env=env, status=1)
+    assert_hidden(project, "marigold")
+
+
+def test_a_shortened_command_has_no_piece_of_a_secret(project):
+    words = [f"--pad{at}={'x' * at}{TOKEN}{'y' * 700}{TOKEN}{'z' * (at - 100)}" for at in range(275, 300, 5)]
+    project.write("build.ninja", f"rule cc\n  command = cc -c gone.c {' '.join(words)}\nbuild a.o: cc\n")
+    project.watch("ninja", env={"STORE_TOKEN": TOKEN}, status=1)
+    assert "characters cut" in report(project)
+    assert_hidden(project, f"{TOKEN[:6]}|{TOKEN[-6:]}")
+
+
 def test_a_fork_and_commits_that_were_never_pushed(project):
     clone(project, {})
     project.bare("git", "remote", "add", "fork", "https://ada:plum@example.org/demo?private=quince")

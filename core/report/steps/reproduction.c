@@ -26,11 +26,6 @@ static bool is_only_listed(const named_value *variable)
            (is_local || (is_search_path && strlen(variable->value) > LONGEST_PATH_TO_SET));
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const named_value *)a)->name, ((const named_value *)b)->name);
-}
-
 /* A word that is a whole path names a folder, unless it is the value of another option. */
 static void add_stored_command(script *s, const cJSON *words)
 {
@@ -106,7 +101,7 @@ static void add_variables(script *s, const writer *w, const cJSON *changed, buf 
         }
     }
 
-    variables_sort(&shown, by_name);
+    variables_sort(&shown, compare_names);
     for (size_t i = 0; i < shown.list.count; i++) {
         const named_value *variable = &shown.list.items[i];
         if (is_only_listed(variable)) {
