@@ -144,7 +144,7 @@ void check_ocloc(judge *j, const snapshot *s)
 {
     const oneapi_facts *one = &s->oneapi;
     const char *targets = snapshot_setting(s, "TORCH_XPU_ARCH_LIST");
-    const needed_program *needed = s->programs->ocloc_use;
+    const needed_program *needed = s->used.ocloc_use;
     if (one->ocloc.found == FACT_UNKNOWN ||
         (!needed && words_include("none", slice_trim(slice_of(targets))))) {
         return;

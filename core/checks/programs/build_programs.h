@@ -2,14 +2,12 @@
 #ifndef CORE_CHECKS_PROGRAMS_BUILD_PROGRAMS_H
 #define CORE_CHECKS_PROGRAMS_BUILD_PROGRAMS_H
 
-#include "core/checks/programs/needed.h"
-#include "core/checks/programs/seen.h"
 #include "core/checks/programs/usual_places.h"
 #include "core/checks/toolchain/gather.h"
 
 typedef enum { FAULT_ABSENT, FAULT_NOT_EXECUTABLE } program_fault;
 
-typedef struct {
+typedef struct missing_program {
     const needed_program *needed;
     const char *name;   /* the program's own, or that of the interpreter in its first line */
     const char *script; /* that names this interpreter; else NULL */
@@ -21,7 +19,8 @@ typedef struct {
     const char *setting; /* the entry of the CMake cache that names it, or NULL */
 } missing_program;
 
-/* It outlasts a snapshot, so that a manifest is not read again for each. Empty when zeroed. */
+/* It outlasts a snapshot, so that a manifest is not read again for each, and must not point into one. Empty
+ * when zeroed. */
 struct build_programs {
     /* Given, beside a build. */
     const run *run;
@@ -31,14 +30,7 @@ struct build_programs {
     needed_programs needed;
     uint64_t stamp;     /* of all that `needed` was read from */
     variables versions; /* by path: pip deletes its tools as soon as the build has ended */
-
-    /* Of the latest snapshot, whose memory they point into. */
-    bool is_settled; /* the build tool has started on these steps, with the PATH that was judged */
-    VEC(missing_program) missing;
-    const needed_program *ocloc_use; /* NULL if no step needs it */
-    tool_facts tools[USED_KINDS];    /* but for USED_COMPILER */
-    compiler_facts compilers[SOURCE_KINDS];
-    VEC(compiler_facts) other_compilers;
+    bool had_missing;   /* in the latest snapshot */
 };
 
 void build_programs_free(build_programs *programs);

@@ -90,7 +90,7 @@ static folder_list searched_folders(snapshot *s, const program_use *use, const c
     /* Windows also looks in its own folders, and beside the program that starts another. */
     const char *root = snapshot_variable(s, "SystemRoot");
     const char *const more[] = {root, join_path(&s->memory, root, "System32"),
-                                parent_path(&s->memory, s->programs->tools[USED_NINJA].path)};
+                                parent_path(&s->memory, s->used.tools[USED_NINJA].path)};
     for (size_t i = 0; s->windows && i < COUNT_OF(more); i++) {
         if (more[i]) {
             VEC_PUSH(&folders, more[i]);
@@ -192,7 +192,7 @@ static bool is_path_known(snapshot *s)
 {
     const slice program = slice_of(s->command.program);
     if (tool_has(program, TRAIT_RUNS_STEPS) && s->env == s->launched) {
-        const bool runs_ninja = s->programs->tools[USED_NINJA].found == FACT_YES;
+        const bool runs_ninja = s->used.tools[USED_NINJA].found == FACT_YES;
         return tool_is(program, TOOL_NINJA) || !runs_ninja;
     }
 
@@ -224,19 +224,18 @@ static bool is_left_to_others(snapshot *s, const char *name)
 
 static void add_missing(snapshot *s, missing_program one)
 {
-    build_programs *programs = s->programs;
-    for (size_t i = 0; i < programs->missing.count; i++) {
-        missing_program *known = &programs->missing.items[i];
+    for (size_t i = 0; i < s->used.missing.count; i++) {
+        missing_program *known = &s->used.missing.items[i];
         if (strcmp(known->name, one.name) == 0) {
             if (known->needed->use.need >= one.needed->use.need) {
                 return;
             }
-            *known = programs->missing.items[--programs->missing.count];
+            *known = s->used.missing.items[--s->used.missing.count];
         }
     }
 
     const slice name = slice_of(one.name);
-    one.steps_before = needed_steps_before(&programs->needed, one.needed);
+    one.steps_before = needed_steps_before(&s->programs->needed, one.needed);
     if (path_is_absolute(name)) {
         one.setting = setting_that_names(s, one.name);
         one.elsewhere.path = disk_find_program(s, path_base(name).data).path;
@@ -244,7 +243,7 @@ static void add_missing(snapshot *s, missing_program one)
     if (!one.elsewhere.path && one.fault == FAULT_ABSENT && (one.setting || !path_folder(name).size)) {
         one.elsewhere = usual_places_find(s, &(place_request){.name = path_base(name).data, .cwd = s->cwd});
     }
-    VEC_PUSH(&programs->missing, one);
+    VEC_PUSH(&s->used.missing, one);
 }
 
 static bool is_absent(snapshot *s, const needed_program *needed, const program_use *use, bool knows_path)
@@ -338,7 +337,7 @@ static void examine_helper(snapshot *s, prober *p, const needed_program *needed,
         disk_find_program(s, arena_printf(&s->memory, "%s-link", use->name + strlen("ld."))).path) {
         return;
     }
-    if (!may_ask_program(s, compiler.path, s->argv && s->programs->is_settled)) {
+    if (!may_ask_program(s, compiler.path, s->argv && s->used.is_settled)) {
         add_missing(s, (missing_program){needed, use->name, .is_guess = true});
         return;
     }
@@ -353,10 +352,10 @@ static void examine_helper(snapshot *s, prober *p, const needed_program *needed,
 
 static void examine_ocloc(snapshot *s, prober *p, const needed_program *needed, bool knows_path)
 {
-    if (s->programs->ocloc_use) {
+    if (s->used.ocloc_use) {
         return;
     }
-    s->programs->ocloc_use = needed;
+    s->used.ocloc_use = needed;
     gather_ocloc(s, p, find_compiler(s, needed).path);
 
     if (s->oneapi.ocloc.found == FACT_NO) {
@@ -369,12 +368,9 @@ static void examine_ocloc(snapshot *s, prober *p, const needed_program *needed, 
 
 void gather_missing(snapshot *s, prober *p)
 {
-    build_programs *programs = s->programs;
-    const needed_programs *all = &programs->needed;
-    programs->missing.count = 0;
-    programs->ocloc_use = NULL;
+    const needed_programs *all = &s->programs->needed;
     /* A build that has succeeded has missed nothing, and a new manifest may need other programs. */
-    const run *r = programs->run;
+    const run *r = s->programs->run;
     if (!all->dir || all->is_out_of_date ||
         (r && r->state == RUN_SUCCEEDED && (r->model.jobs.count || s->command.kind == COMMAND_BUILD))) {
         return;
@@ -382,7 +378,7 @@ void gather_missing(snapshot *s, prober *p)
 
     const bool knows_path = is_path_known(s);
     map found = {0}; /* the names that PATH gives in any folder */
-    for (size_t i = 0; i < all->order.count && programs->missing.count < MOST_MISSING; i++) {
+    for (size_t i = 0; i < all->order.count && s->used.missing.count < MOST_MISSING; i++) {
         const needed_program *needed = &all->list.items[all->order.items[i]];
         const program_use *use = &needed->use;
         const bool is_plain = !use->search && !path_folder(slice_of(use->name)).size;

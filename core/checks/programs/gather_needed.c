@@ -14,8 +14,6 @@ void build_programs_free(build_programs *programs)
     seen_free(&programs->seen);
     needed_free(&programs->needed);
     variables_free(&programs->versions);
-    VEC_FREE(&programs->missing);
-    VEC_FREE(&programs->other_compilers);
 }
 
 static uint64_t file_stamp(const char *dir, const char *name)
@@ -34,8 +32,8 @@ uint64_t needed_stamp(const build_programs *programs, const char *dir)
                               file_stamp(dir, MAKEFILE_OF_TARGETS),
                               programs->seen.revision,
                               programs->may_read_large,
-                              programs->missing.count ? (uint64_t)run_elapsed_ms(r) / LOOK_AGAIN_MS : 0,
-                              programs->missing.count ? r->state : 0};
+                              programs->had_missing ? (uint64_t)run_elapsed_ms(r) / LOOK_AGAIN_MS : 0,
+                              programs->had_missing ? r->state : 0};
     return slice_hash((slice){(const char *)parts, sizeof parts});
 }
 
@@ -195,7 +193,7 @@ void gather_needed(snapshot *s)
         }
     }
 
-    programs->is_settled = is_settled(s, job, is_for_make);
+    s->used.is_settled = is_settled(s, job, is_for_make);
     invocation_free(&call);
     buf_free(&arguments);
 }

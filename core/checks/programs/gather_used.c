@@ -2,7 +2,6 @@
 #include "core/checks/programs/build_programs.h"
 
 #include "core/base/path.h"
-#include "core/formats/meson_folder.h"
 #include "core/graph/makefile.h"
 #include "core/tools/tool.h"
 
@@ -134,7 +133,7 @@ static void add_needed(snapshot *s, candidate_list *list)
                                   .compiles = needed->compiles,
                                   .flags = needed->flags,
                                   .count = needed->step_count,
-                                  .is_executed = s->argv && s->programs->is_settled && needed->step};
+                                  .is_executed = s->argv && s->used.is_settled && needed->step};
         if (one.kind && one.count && one.use.need != NEED_MAYBE && !use_is_unknown(one.use.name)) {
             add_candidate(s, list, one, all->dir);
         }
@@ -253,13 +252,7 @@ static tool_facts ask_tool(snapshot *s, prober *p, const candidate *one)
 /* CMake and Meson write their versions into the build folder, which a packager may delete at the end. */
 static const char *version_in_folder(snapshot *s, used_kind kind)
 {
-    tool_facts written = {.version = kind == USED_CMAKE ? s->cache.version : NULL};
-    meson_folder folder = {0};
-    if (kind == USED_MESON && disk_is_here(s->build_folder.dir, MESON_INFO_FILE) &&
-        meson_folder_read(s->build_folder.dir, &folder)) {
-        written.version = arena_strdup(&s->memory, folder.version);
-    }
-    meson_folder_free(&folder);
+    tool_facts written = {.version = kind == USED_CMAKE ? s->cache.version : s->cache.meson.version};
     remember(s, kind == USED_CMAKE ? "CMake" : "Meson", &written);
     return written.version;
 }
@@ -268,7 +261,7 @@ static void choose_tools(snapshot *s, prober *p, const candidate_list *list)
 {
     for (used_kind kind = USED_CMAKE; kind < USED_KINDS; kind++) {
         const candidate *best = best_tool(list, kind);
-        tool_facts *tool = &s->programs->tools[kind];
+        tool_facts *tool = &s->used.tools[kind];
         *tool = (tool_facts){.version = kind <= USED_MESON ? version_in_folder(s, kind) : NULL};
         if (best && !tool->version) {
             *tool = ask_tool(s, p, best);
@@ -337,8 +330,7 @@ static compiler_facts *known_compiler(snapshot *s, const candidate_list *list, c
 static void choose_compiler(snapshot *s, prober *p, const candidate_list *list, source_kind compiles)
 {
     const candidate *best = best_compiler(list, compiles);
-    compiler_facts *own = &s->programs->compilers[compiles];
-    *own = (compiler_facts){0};
+    compiler_facts *own = &s->used.compilers[compiles];
     if (!best) {
         return;
     }
@@ -368,24 +360,20 @@ static void choose_compiler(snapshot *s, prober *p, const candidate_list *list, 
 /* Such as nvcc, or icpx beside gcc. One that only links counts too. */
 static void add_other_compilers(snapshot *s, prober *p, const candidate_list *list)
 {
-    build_programs *programs = s->programs;
-    programs->other_compilers.count = 0;
-    for (size_t i = 0; i < list->count && programs->other_compilers.count < MOST_COMPILERS; i++) {
+    for (size_t i = 0; i < list->count && s->used.other_compilers.count < MOST_COMPILERS; i++) {
         const candidate *one = &list->items[i];
         bool is_known = one->seen.kind != USED_COMPILER || one->seen.count == 0;
         for (source_kind kind = SOURCE_C; kind < SOURCE_KINDS; kind++) {
-            is_known |= slice_is(slice_of(programs->compilers[kind].tool.path), one->tool.path);
+            is_known |= slice_is(slice_of(s->used.compilers[kind].tool.path), one->tool.path);
         }
         if (!is_known) {
-            VEC_PUSH(&programs->other_compilers, ask_compiler(s, p, one));
+            VEC_PUSH(&s->used.other_compilers, ask_compiler(s, p, one));
         }
     }
 }
 
 void gather_used(snapshot *s, prober *p)
 {
-    /* The last snapshot's went with its memory. */
-    memset(s->programs->tools, 0, sizeof s->programs->tools);
     candidate_list list = find_candidates(s);
     add_rustc_of_cargo(s, &list);
     for (source_kind kind = SOURCE_C; kind < SOURCE_KINDS; kind++) {

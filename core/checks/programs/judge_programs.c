@@ -94,8 +94,8 @@ static bool is_certain(const missing_program *one)
 
 void check_missing_programs(judge *j, const snapshot *s)
 {
-    const missing_program *all = s->programs->missing.items;
-    const size_t count = s->programs->missing.count;
+    const missing_program *all = s->used.missing.items;
+    const size_t count = s->used.missing.count;
     const missing_program *worst = &all[0];
     for (size_t i = 1; i < count && !is_certain(worst); i++) {
         worst = is_certain(&all[i]) ? &all[i] : worst;

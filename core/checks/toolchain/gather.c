@@ -101,7 +101,7 @@ static void gather_tools(snapshot *s, prober *p)
     }
 
     /* The one on PATH matters only until the build has shown its own. */
-    const tool_facts *used = s->programs->tools;
+    const tool_facts *used = s->used.tools;
     if (used[USED_NINJA].path) {
         s->ninja = used[USED_NINJA];
     } else if (!used[USED_MAKE].path && (!s->argv || s->has_manifest || s->project.is_pytorch)) {
@@ -173,8 +173,7 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
     s->temp_error = s->env == s->launched ? p->scratch_error : NULL;
 
     judge_all(s, report);
-    /* The programs outlast the snapshot, whose memory holds the tools' paths. */
-    memset(s->programs->tools, 0, sizeof s->programs->tools);
+    s->programs->had_missing = s->used.missing.count > 0;
     snapshot_free(s);
     build_programs_free(&own);
     s->programs = NULL;

@@ -153,7 +153,7 @@ static void run_checks(judge *j)
     const bool xpu = s->profile == PROFILE_XPU;
     const bool has_icx =
         xpu && s->oneapi.icx.found == FACT_YES && s->oneapi.icx.asked.outcome <= PROBE_PASSED;
-    const bool steps_tell = s->programs->needed.has_sycl || s->programs->ocloc_use;
+    const bool steps_tell = s->programs->needed.has_sycl || s->used.ocloc_use;
     const bool intel_gpu = s->profile != PROFILE_NATIVE;
     const bool is_configured = snapshot_has_own_cache(s);
     const bool writes = s->command.kind != COMMAND_INERT || intel_gpu;
@@ -164,7 +164,7 @@ static void run_checks(judge *j)
     const bool kept_compilers =
         compilers && !s->is_building && (s->command.kind != COMMAND_CONFIGURE || s->command.uses_presets);
     const bool tools = snapshot_is_wrapped(s);
-    const bool steps = !s->programs->is_settled;
+    const bool steps = !s->used.is_settled;
     const bool sdks =
         (s->command.uses_presets && !s->is_building) ||
         (s->env == s->launched && (s->command.kind == COMMAND_SCRIPT || s->command.sets_up_sdks));
@@ -196,15 +196,14 @@ static void run_checks(judge *j)
         {"xpu-host-compiler", check_xpu_host_compiler, xpu, compilers},
         {"oneapi", check_oneapi, xpu && !s->dpclang.is_chosen, sdks},
         {"sycl", check_sycl, has_icx || s->dpclang.is_chosen, sdks},
-        {"ocloc", check_ocloc, steps_tell ? s->programs->ocloc_use != NULL : has_icx,
-         steps_tell ? steps : sdks},
+        {"ocloc", check_ocloc, steps_tell ? s->used.ocloc_use != NULL : has_icx, steps_tell ? steps : sdks},
         {"oneapi-versions", check_oneapi_versions, intel_gpu && !s->dpclang.is_chosen, sdks},
         {"level-zero", check_level_zero, intel_gpu, sdks},
         {"variable-missing", check_lost_variables, s->lost != NULL, sdks},
         {"cmake", check_cmake, true, tools},
         {"ninja", check_ninja, true, tools},
         {"tools", check_other_tools, true, false},
-        {"missing-program", check_missing_programs, s->programs->missing.count > 0, steps},
+        {"missing-program", check_missing_programs, s->used.missing.count > 0, steps},
         {"python", check_python, snapshot_needs_python(s), sdks},
         {"disk", check_disk, writes, false},
         {"temp", check_temp, writes, sdks},

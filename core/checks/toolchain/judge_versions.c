@@ -28,7 +28,7 @@ bool judge_compiles(const judge *j)
         }
     }
 
-    const bool runs_other = programs->compilers[SOURCE_FORTRAN].program || programs->other_compilers.count ||
+    const bool runs_other = s->used.compilers[SOURCE_FORTRAN].program || s->used.other_compilers.count ||
                             used_kind_of(slice_of(s->command.program).data) >= USED_CARGO;
     return !s->argv || (!s->has_manifest && !s->has_steps && !runs_other && snapshot_needs_compiler(s));
 }
@@ -60,16 +60,15 @@ static void add_tool_line(const judge *j, const char *label, const tool_facts *t
 /* CMake, ninja and the main compiler have findings of their own. */
 void check_other_tools(judge *j, const snapshot *s)
 {
-    const build_programs *programs = s->programs;
     finding note = {0};
     for (used_kind kind = USED_MESON; kind < USED_KINDS; kind++) {
-        add_tool_line(j, kind == USED_NINJA ? NULL : tool_labels[kind], &programs->tools[kind], &note);
+        add_tool_line(j, kind == USED_NINJA ? NULL : tool_labels[kind], &s->used.tools[kind], &note);
     }
 
     const compiler_facts *main = snapshot_main_compiler(s);
-    for (size_t i = SOURCE_C; i < SOURCE_KINDS + programs->other_compilers.count; i++) {
+    for (size_t i = SOURCE_C; i < SOURCE_KINDS + s->used.other_compilers.count; i++) {
         const compiler_facts *c =
-            i < SOURCE_KINDS ? &programs->compilers[i] : &programs->other_compilers.items[i - SOURCE_KINDS];
+            i < SOURCE_KINDS ? &s->used.compilers[i] : &s->used.other_compilers.items[i - SOURCE_KINDS];
         if (i == SOURCE_FORTRAN || !slice_is(slice_of(c->tool.version), main->tool.version)) {
             add_tool_line(j, path_base(slice_of(c->program)).data, &c->tool, &note);
         }
@@ -104,21 +103,21 @@ static void add_path(judge *j, const char *label, const tool_facts *tool)
 static void add_compilers(judge *j)
 {
     static const char *const labels[LANGUAGE_COUNT] = {"C compiler", "C++ compiler"};
-    const build_programs *programs = j->s->programs;
-    for (size_t i = 0; i < programs->other_compilers.count; i++) {
-        const compiler_facts *c = &programs->other_compilers.items[i];
+    const snapshot *s = j->s;
+    for (size_t i = 0; i < s->used.other_compilers.count; i++) {
+        const compiler_facts *c = &s->used.other_compilers.items[i];
         add_version(j, label_of(j, c), c->tool.version);
     }
     for (language_id language = 0; language < LANGUAGE_COUNT && judge_compiles(j); language++) {
-        const compiler_facts *c = snapshot_compiler(j->s, language);
+        const compiler_facts *c = snapshot_compiler(s, language);
         /* A default C++ compiler that nothing has shown in use was not even asked. */
-        if (language == LANGUAGE_C || c != &j->s->compilers[language] || c->origin || c->tool.version) {
+        if (language == LANGUAGE_C || c != &s->compilers[language] || c->origin || c->tool.version) {
             add_version(j, label_of(j, c), c->tool.version);
             add_path(j, labels[language], &c->tool);
         }
     }
-    add_path(j, "Fortran compiler", &programs->compilers[SOURCE_FORTRAN].tool);
-    add_path(j, "Rust compiler", &programs->tools[USED_RUSTC]);
+    add_path(j, "Fortran compiler", &s->used.compilers[SOURCE_FORTRAN].tool);
+    add_path(j, "Rust compiler", &s->used.tools[USED_RUSTC]);
 }
 
 static void add_tools(judge *j)
@@ -130,7 +129,7 @@ static void add_tools(judge *j)
         add_version(j, "Ninja", s->ninja.version);
     }
     for (used_kind kind = USED_CMAKE; kind < USED_KINDS; kind++) {
-        add_version(j, tool_labels[kind], s->programs->tools[kind].version);
+        add_version(j, tool_labels[kind], s->used.tools[kind].version);
     }
 }
 

@@ -20,6 +20,8 @@ void snapshot_free(snapshot *s)
     variables_free(&s->python.packages);
     variables_free(&s->python.details);
     variables_free(&s->about);
+    VEC_FREE(&s->used.other_compilers);
+    VEC_FREE(&s->used.missing);
     VEC_FREE(&s->on_path);
     arena_free(&s->memory);
 }

@@ -6,6 +6,8 @@
 #include "core/base/machine.h"
 #include "core/base/variables.h"
 #include "core/checks/asked/asked.h"
+#include "core/checks/programs/needed.h"
+#include "core/checks/programs/seen.h"
 #include "core/checks/toolchain/compare.h"
 #include "core/formats/meson_folder.h"
 #include "core/text/shell.h"
@@ -250,6 +252,16 @@ typedef struct {
     bool venv_has_tools;
 } lost_facts;
 
+/* The programs that the build really runs, and those that it will miss. */
+typedef struct {
+    bool is_settled; /* the build tool has started on these steps, with the PATH that was judged */
+    tool_facts tools[USED_KINDS]; /* but for USED_COMPILER */
+    compiler_facts compilers[SOURCE_KINDS];
+    VEC(compiler_facts) other_compilers;
+    VEC(struct missing_program) missing;
+    const needed_program *ocloc_use; /* NULL if no step needs it */
+} used_facts;
+
 typedef struct build_programs build_programs;
 
 typedef struct {
@@ -290,6 +302,7 @@ typedef struct {
     compiler_facts compilers[LANGUAGE_COUNT];             /* that a fresh configure would take */
     const compiler_facts *used_compilers[LANGUAGE_COUNT]; /* that the steps run; NULL where none is known */
     bool has_steps;                                       /* a manifest has told them all */
+    used_facts used;
     VEC(path_tool) on_path;
     size_t path_folders;
     size_t path_repeats;
