@@ -182,6 +182,15 @@ def test_ocloc(project, options, is_needed):
     assert doctor(project).document["versions"].get("ocloc") == ("25.1.3" if is_needed else None)
 
 
+def test_doctor_runs_no_ocloc_that_only_the_manifest_leads_to(project):
+    require(not shutil.which("ocloc"), "needs a machine without ocloc")
+    project.write("tools/icpx", "#!/bin/sh\n", executable=True)
+    project.write("tools/ocloc", f"#!/bin/sh\ntouch '{project.dir}/ran'\necho 25.1.3\n", executable=True)
+    project.write("build.ninja", manifest(("out", f"tools/icpx {AOT} a.o -o out")))
+    assert doctor(project)["ocloc"]["level"] == "ok"
+    assert not (project.dir / "ran").exists()
+
+
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("linker", ["mold", "lld", "gold"])
 def test_a_linker_that_an_option_asks_for(project, compiler, linker):

@@ -93,7 +93,7 @@ static void look_in_root(snapshot *s, prober *p)
     one->has_opencl_library = fact_either(one->has_opencl_library, in_system);
 }
 
-void gather_ocloc(snapshot *s, prober *p, const char *compiler)
+void gather_ocloc(snapshot *s, prober *p, const char *compiler, bool is_trusted)
 {
     oneapi_facts *one = &s->oneapi;
     const char *file = s->windows ? "ocloc.exe" : "ocloc";
@@ -104,6 +104,7 @@ void gather_ocloc(snapshot *s, prober *p, const char *compiler)
         s->windows ? join_path(&s->memory, two_levels_up(s, compiler), "lib/ocloc") : NULL,
         parent_path(&s->memory, compiler)};
     one->ocloc = disk_find_program(s, "ocloc");
+    const bool is_users = one->ocloc.path || disk_has(s, searched[0], file) == FACT_YES;
     for (size_t i = 0; i < COUNT_OF(searched); i++) {
         if (one->ocloc.found != FACT_YES && disk_has(s, searched[i], file) == FACT_YES) {
             one->ocloc = (tool_facts){.found = FACT_YES, .path = join_path(&s->memory, searched[i], file)};
@@ -115,7 +116,9 @@ void gather_ocloc(snapshot *s, prober *p, const char *compiler)
         installed = join_path(&s->memory, base ? base : default_oneapi(s), "ocloc/latest/bin");
     }
     one->ocloc_off_path = disk_has(s, installed, file) == FACT_YES ? installed : NULL;
-    gather_version(s, p, &one->ocloc, NULL);
+    if (is_users || is_trusted) {
+        gather_version(s, p, &one->ocloc, NULL);
+    }
 }
 
 /* CMake looks in the prefixes too, for programs and for pkg-config's files. Triton does not. */
@@ -170,7 +173,7 @@ void gather_oneapi(snapshot *s, prober *p)
                            text_mentions(snapshot_cached_or_set(s, "XPU_SYCL_COMPILER"), "dpclang");
     if (s->dpclang.is_chosen) {
         gather_dpclang(s, p, "dpclang++");
-        gather_ocloc(s, p, s->dpclang.tool.path);
+        gather_ocloc(s, p, s->dpclang.tool.path, true);
         return;
     }
 
@@ -183,7 +186,7 @@ void gather_oneapi(snapshot *s, prober *p)
     find_root(s);
     if (one->root) {
         look_in_root(s, p);
-        gather_ocloc(s, p, one->icx.path ? one->icx.path : join_path(&s->memory, one->root, "bin/icx"));
+        gather_ocloc(s, p, one->icx.path ? one->icx.path : join_path(&s->memory, one->root, "bin/icx"), true);
     } else {
         s->dpclang.tool = disk_find_program(s, "dpclang++");
     }

@@ -304,11 +304,18 @@ static tool_facts find_compiler(snapshot *s, const needed_program *needed)
     return find_used_program(s, &use, s->programs->needed.dir);
 }
 
+/* The name of a linker on Windows: "lld-link" for "ld.lld". */
+static const char *like_link(snapshot *s, const char *linker)
+{
+    slice name = slice_of(linker);
+    slice_take(&name, "ld.");
+    return arena_printf(&s->memory, "%s-link", name.data);
+}
+
 static bool is_beside_compiler(snapshot *s, const char *compiler, const char *name)
 {
-    const slice plain = slice_from(slice_of(name), strlen("ld."));
-    const char *names = arena_printf(&s->memory, "%s|%s.exe|compiler/%s|compiler/%s.exe|%s-link.exe", name,
-                                     name, name, name, plain.data);
+    const char *names = arena_printf(&s->memory, "%s|%s.exe|compiler/%s|compiler/%s.exe|%s.exe", name, name,
+                                     name, name, like_link(s, name));
     char *real = os_full_path(compiler);
     const bool is_there = disk_has(s, parent_path(&s->memory, compiler), names) != FACT_NO ||
                           disk_has(s, parent_path(&s->memory, real), names) != FACT_NO;
@@ -334,7 +341,7 @@ static void examine_helper(snapshot *s, prober *p, const needed_program *needed,
 
     const bool is_like_cl = s->windows && tool_has(slice_of(compiler.path), TRAIT_RSP_WINDOWS);
     if (is_like_cl || use->search || is_beside_compiler(s, compiler.path, use->name) ||
-        disk_find_program(s, arena_printf(&s->memory, "%s-link", use->name + strlen("ld."))).path) {
+        disk_find_program(s, like_link(s, use->name)).path) {
         return;
     }
     if (!may_ask_program(s, compiler.path, s->argv && s->used.is_settled)) {
@@ -356,7 +363,12 @@ static void examine_ocloc(snapshot *s, prober *p, const needed_program *needed, 
         return;
     }
     s->used.ocloc_use = needed;
-    gather_ocloc(s, p, find_compiler(s, needed).path);
+    /* A manifest may name a compiler in any folder, or a link there to the user's own. */
+    const char *compiler = find_compiler(s, needed).path;
+    const char *own = disk_find_program(s, path_base(slice_of(compiler)).data).path;
+    const bool is_executed = s->argv && s->used.is_settled && !is_in_project(s, compiler);
+    gather_ocloc(s, p, compiler,
+                 is_executed || paths_are_equal(slice_of(own), slice_of(compiler), s->windows));
 
     if (s->oneapi.ocloc.found == FACT_NO) {
         const needed_programs *all = &s->programs->needed;

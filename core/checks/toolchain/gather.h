@@ -93,8 +93,9 @@ void gather_lost(snapshot *s);
 /* Really including the header would take seconds. */
 #define SYCL_PROBE_SOURCE "#if !__has_include(<sycl/sycl.hpp>)\n#error no sycl/sycl.hpp\n#endif\n"
 
-/* Looks for ocloc where the SYCL compiler at `compiler` would, which may be NULL. */
-void gather_ocloc(snapshot *s, prober *p, const char *compiler);
+/* Looks for ocloc where the SYCL compiler at `compiler` would, which may be NULL. One that only the
+ * compiler's folder gives is run only if that `is_trusted`. */
+void gather_ocloc(snapshot *s, prober *p, const char *compiler, bool is_trusted);
 /* Looks for dpclang++ under this name, and for its SYCL. */
 void gather_dpclang(snapshot *s, prober *p, const char *program);
 /* Builds a tiny library as Triton would, against `library` and the SDK in `root`, which may be NULL. It is
