@@ -49,3 +49,17 @@ const char *const *command_split(arena *memory, slice command)
     buf_free(&word);
     return words;
 }
+
+const char *const *command_of_arguments(arena *memory, slice arguments)
+{
+    size_t count = 0;
+    for (slice rest = arguments; rest.size; slice_split(&rest, '\0')) {
+        count++;
+    }
+
+    const char **words = arena_alloc(memory, count + 1, sizeof *words);
+    for (size_t i = 0; i < count; i++) {
+        words[i] = arena_copy(memory, slice_split(&arguments, '\0'));
+    }
+    return words;
+}

@@ -9,5 +9,7 @@
 slice command_next_word(slice *command);
 /* All the words, without their quotes. The list ends in NULL. */
 const char *const *command_split(arena *memory, slice command);
+/* The same from the arguments of a process, which each end in NUL. */
+const char *const *command_of_arguments(arena *memory, slice arguments);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"
-#include "core/tools/command_line.h"
+#include "core/tools/shell_line.h"
 
 #include <string.h>
 
@@ -238,10 +238,9 @@ static void take_call(snapshot *s, const call *c, bool is_inline)
 
 static const char *const *skip_prefixes(const char *const *argv)
 {
-    while (
-        *argv &&
-        (slice_has(path_program(slice_of(*argv)), "=") || slice_has(path_folder(slice_of(*argv)), "=") ||
-         words_include("env exec time nice nohup call if then else do ! {", path_program(slice_of(*argv))))) {
+    while (*argv &&
+           (slice_has(path_program(slice_of(*argv)), "=") || slice_has(path_folder(slice_of(*argv)), "=") ||
+            words_include("env exec time nice nohup call !", path_program(slice_of(*argv))))) {
         argv++;
     }
     return argv;
@@ -270,30 +269,10 @@ static void read_call(snapshot *s, const char *cwd, const char *const *argv, boo
     variables_free(&c.asks.preset_options);
 }
 
-/* Takes the words up to the next operator, without any redirection. */
-static const char *const *next_command(snapshot *s, slice *text)
+static void read_script(snapshot *s, const char *const *const *commands)
 {
-    size_t size = 0;
-    size_t words_end = text->size;
-    for (char quote = '\0'; size < text->size && (quote || !strchr(";&|\n()", text->data[size])); size++) {
-        const char c = text->data[size];
-        if (quote ? c == quote : c == '"' || c == '\'') {
-            quote = (char)(quote ? '\0' : c);
-        } else if (!quote && (c == '>' || c == '<')) {
-            const bool has_stream = size >= 2 && slice_starts(slice_from(*text, size - 2), " 2");
-            words_end = MIN_OF(words_end, size - has_stream);
-        }
-    }
-
-    const slice command = slice_head(*text, MIN_OF(size, words_end));
-    *text = slice_from(*text, size + 1);
-    return command_split(&s->memory, command);
-}
-
-static void read_script(snapshot *s, slice text)
-{
-    for (const char *cwd = s->cwd; text.size;) {
-        const char *const *words = skip_prefixes(next_command(s, &text));
+    for (const char *cwd = s->cwd; *commands; commands++) {
+        const char *const *words = skip_prefixes(*commands);
         if (!words_include("cd pushd", slice_of(words[0]))) {
             read_call(s, cwd, words, true);
         } else if (words[1] && !strpbrk(words[list_length(words) - 1], "$`%~")) {
@@ -304,29 +283,11 @@ static void read_script(snapshot *s, slice text)
     }
 }
 
-/* Of `sh -c TEXT`, `bash -ec TEXT` or `cmd /c WORDS`; else NULL. */
-static const char *inline_text(snapshot *s, const char *const *argv)
-{
-    const slice option = slice_of(argv[0] ? argv[1] : NULL);
-    if (tool_is(slice_of(argv[0]), TOOL_SH) && slice_starts(option, "-") && slice_ends(option, "c")) {
-        return argv[2];
-    }
-    if (!tool_is(slice_of(argv[0]), TOOL_CMD) || !words_include("/c", option) || !argv[2]) {
-        return NULL;
-    }
-
-    buf text = {0};
-    for (const char *const *word = argv + 2; *word; word++) {
-        buf_printf(&text, argv[3] && strchr(*word, ' ') ? "\"%s\" " : "%s ", *word);
-    }
-    return arena_take_buf(&s->memory, &text);
-}
-
 void gather_request(snapshot *s)
 {
-    const char *text = inline_text(s, skip_prefixes(s->argv));
-    if (text) {
-        read_script(s, slice_of(text));
+    const char *const *const *commands = shell_inline_commands(&s->memory, skip_prefixes(s->argv));
+    if (commands) {
+        read_script(s, commands);
     } else {
         read_call(s, s->cwd, s->argv, false);
     }

@@ -3,6 +3,7 @@
 
 #include "core/base/path.h"
 #include "core/checks/forecast/origin.h"
+#include "core/tools/command_line.h"
 #include "core/tools/tool.h"
 
 #define MAKEFILE_OF_TARGETS "CMakeFiles/Makefile2"
@@ -123,13 +124,7 @@ static void read_steps(snapshot *s, const char *dir, slice arguments, bool is_fo
 {
     needed_programs *n = &s->programs->needed;
     if (is_for_make) {
-        VEC(const char *) argv = {0};
-        while (arguments.size) {
-            VEC_PUSH(&argv, slice_split(&arguments, '\0').data);
-        }
-        VEC_PUSH(&argv, NULL);
-        needed_read_make(n, dir, argv.items);
-        VEC_FREE(&argv);
+        needed_read_make(n, dir, command_of_arguments(&s->memory, arguments));
     } else {
         invocation call = invocation_parse(arguments);
         needed_read_ninja(n, dir, &call);

@@ -2,9 +2,10 @@
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"
-#include "core/platform/process_program.h"
+#include "core/platform/process_details.h"
 #include "core/run/journal.h"
 #include "core/text/text.h"
+#include "core/tools/command_line.h"
 #include "core/tools/tool.h"
 
 /* Steps that come faster are skipped: they are much alike. */
@@ -91,17 +92,14 @@ static void take_argv(origin_of_command from, const char *const *argv)
 /* `arguments` each end in NUL. The process is asked for its file, if it still runs. */
 static void take_process(seen_programs *seen, os_pid pid, slice arguments, const char *dir)
 {
-    VEC(const char *) argv = {0};
+    arena memory = {0};
     buf file = {0};
-    while (arguments.size) {
-        VEC_PUSH(&argv, slice_split(&arguments, '\0').data);
-    }
-    VEC_PUSH(&argv, NULL);
     os_process_program(pid, &file);
 
-    take_argv((origin_of_command){seen, dir, file.size ? file.data : NULL, true}, argv.items);
+    take_argv((origin_of_command){seen, dir, file.size ? file.data : NULL, true},
+              command_of_arguments(&memory, arguments));
     buf_free(&file);
-    VEC_FREE(&argv);
+    arena_free(&memory);
 }
 
 static void read_processes(seen_programs *seen, const run *r)

@@ -2,7 +2,7 @@
 #ifndef CORE_CHECKS_PROGRAMS_USES_H
 #define CORE_CHECKS_PROGRAMS_USES_H
 
-#include "core/checks/programs/shell_line.h"
+#include "core/tools/shell_line.h"
 
 #include "core/base/arena.h"
 

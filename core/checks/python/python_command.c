@@ -3,8 +3,9 @@
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/platform/process_environment.h"
+#include "core/platform/process_details.h"
 #include "core/tools/command_line.h"
+#include "core/tools/shell_line.h"
 #include "core/tools/tool.h"
 
 static bool starts_python(const char *word)
@@ -32,13 +33,20 @@ static bool is_setting(const char *word)
     return name.size < strlen(word) && !slice_has(name, "/") && !is_unknown;
 }
 
-void python_command_read(python_command *command, const char *const *argv, const char *dir)
+/* False if it is something else, which may have changed anything. */
+static bool read_words(python_command *command, const char *const *word)
 {
     arena *memory = &command->env.memory;
-    command->env.ignores_case = os_is_windows();
-    command->dir = arena_strdup(memory, dir);
-    for (const char *const *word = argv; word && *word && !command->argv; word++) {
+    for (; *word && !command->argv; word++) {
         const slice program = path_program(slice_of(*word));
+        const char *const *const *inner = shell_inline_commands(memory, word);
+        if (inner) {
+            while (*inner && !command->argv && read_words(command, *inner)) {
+                inner++;
+            }
+            return false;
+        }
+
         if (is_setting(*word)) {
             take_variable(command, slice_of(*word));
         } else if (starts_python(*word) && !text_has_any(slice_of(*word), "$|%|`|=")) {
@@ -46,14 +54,19 @@ void python_command_read(python_command *command, const char *const *argv, const
         } else if (slice_is(program, "cd") && word[1]) {
             word++;
             command->dir = join_path(memory, command->dir, *word);
-        } else if (word == argv && word[1] && word[2] && words_include("-c -ec /c", slice_of(word[1])) &&
-                   (tool_is(program, TOOL_SH) || tool_is(program, TOOL_CMD))) {
-            const bool is_split = word[3] && tool_is(program, TOOL_CMD);
-            python_command_read(command, is_split ? word + 2 : command_split(memory, slice_of(word[2])), dir);
-            return;
-        } else if (!words_include("env nice nohup time exec export &&", program)) {
-            return;
+        } else if (!words_include("env nice nohup time exec export", program)) {
+            return false;
         }
+    }
+    return true;
+}
+
+void python_command_read(python_command *command, const char *const *argv, const char *dir)
+{
+    command->env.ignores_case = os_is_windows();
+    command->dir = arena_strdup(&command->env.memory, dir);
+    if (argv) {
+        read_words(command, argv);
     }
 }
 
@@ -130,11 +143,7 @@ static bool read_process(python_command *command, os_pid pid)
     arena *memory = &command->env.memory;
     buf text = {0};
     os_process_arguments(pid, &text);
-    const char **argv = arena_alloc(memory, text.size + 1, sizeof *argv);
-    size_t count = 0;
-    for (slice rest = buf_slice(&text); rest.size;) {
-        argv[count++] = arena_copy(memory, slice_split(&rest, '\0'));
-    }
+    const char *const *argv = command_of_arguments(memory, buf_slice(&text));
 
     buf_clear(&text);
     os_process_dir(pid, &text);
@@ -148,7 +157,7 @@ static bool read_process(python_command *command, os_pid pid)
         take_variable(command, slice_split(&rest, '\0'));
     }
     buf_free(&text);
-    return count && starts_python(argv[0]) && command->dir && variables_get(&command->env, "PATH");
+    return argv[0] && starts_python(argv[0]) && command->dir && variables_get(&command->env, "PATH");
 }
 
 /* The latest that builds a package is best, but not those that it starts: they may be in an environment of

@@ -1,8 +1,7 @@
 /* Looks at other processes through /proc. */
 #include "core/platform/platform.h"
 
-#include "core/platform/process_environment.h"
-#include "core/platform/process_program.h"
+#include "core/platform/process_details.h"
 #include "core/tools/tool.h"
 
 #include <inttypes.h>

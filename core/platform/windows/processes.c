@@ -1,10 +1,8 @@
 /* Looks at other processes: those of a keeper's job, and their descendants. */
 #include "core/platform/windows/win32.h"
 
-#include "core/platform/process_environment.h"
-
 #include "core/base/path.h"
-#include "core/platform/process_program.h"
+#include "core/platform/process_details.h"
 #include "core/tap/windows/handover.h"
 
 #include <psapi.h>

@@ -2,7 +2,7 @@
 
 #include "core/checks/python/python.h"
 #include "core/checks/toolchain/gather.h"
-#include "core/platform/process_environment.h"
+#include "core/platform/process_details.h"
 #include "core/text/pattern.h"
 
 /* The backend runs in pyproject-hooks' script, or as the environment's own Python. Its PATH has the folder.

@@ -1,8 +1,8 @@
 /* Splits a line of a build into its simple commands, and tells how much the line depends on each. */
-#ifndef CORE_CHECKS_PROGRAMS_SHELL_LINE_H
-#define CORE_CHECKS_PROGRAMS_SHELL_LINE_H
+#ifndef CORE_TOOLS_SHELL_LINE_H
+#define CORE_TOOLS_SHELL_LINE_H
 
-#include "core/base/slice.h"
+#include "core/base/arena.h"
 
 /* On Windows ninja uses no shell, so a line there is one command until it starts cmd.exe. */
 typedef enum { SYNTAX_SH, SYNTAX_CMD, SYNTAX_NO_SHELL } line_syntax;
@@ -28,5 +28,11 @@ typedef struct {
 /* No command gets more than `need`. The text may have several lines. What follows a construct that is not
  * understood, such as `case`, is left out. */
 void shell_line_walk(slice text, line_syntax syntax, command_need need, command_sink sink);
+
+/* The text of `sh -c TEXT`, `bash -ec TEXT` and the like; else NULL. */
+const char *shell_inline_text(const char *const *argv);
+/* The simple commands of that text, or of `cmd /c WORDS`, in a list that ends in NULL. NULL for any other
+ * command. */
+const char *const *const *shell_inline_commands(arena *memory, const char *const *argv);
 
 #endif

@@ -1,7 +1,8 @@
-#include "core/checks/programs/shell_line.h"
+#include "core/tools/shell_line.h"
 
 #include "core/base/chars.h"
 #include "core/base/mem.h"
+#include "core/tools/tool.h"
 
 enum { DEEPEST_GROUP = 8 };
 
@@ -403,4 +404,58 @@ void shell_line_walk(slice text, line_syntax syntax, command_need need, command_
     VEC_FREE(&r.argv);
     VEC_FREE(&r.written);
     free(room);
+}
+
+/* ---- A line that is given to a shell as an argument ---- */
+
+const char *shell_inline_text(const char *const *argv)
+{
+    const slice option = slice_of(tool_is(slice_of(argv[0]), TOOL_SH) ? argv[1] : NULL);
+    return slice_starts(option, "-") && !slice_starts(option, "--") && slice_ends(option, "c") ? argv[2]
+                                                                                               : NULL;
+}
+
+typedef struct {
+    arena *memory;
+    VEC(const char *const *) list;
+} command_list;
+
+static void keep_command(void *context, const simple_command *command)
+{
+    command_list *kept = context;
+    size_t count = 0;
+    while (command->argv[count]) {
+        count++;
+    }
+
+    const char **argv = arena_alloc(kept->memory, count + 1, sizeof *argv);
+    for (size_t i = 0; i < count; i++) {
+        argv[i] = arena_strdup(kept->memory, command->argv[i]);
+    }
+    VEC_PUSH(&kept->list, argv);
+}
+
+const char *const *const *shell_inline_commands(arena *memory, const char *const *argv)
+{
+    const bool is_cmd = tool_is(slice_of(argv[0]), TOOL_CMD) && words_include("/c", slice_of(argv[1]));
+    if (!is_cmd && !shell_inline_text(argv)) {
+        return NULL;
+    }
+
+    buf text = {0};
+    buf_puts(&text, shell_inline_text(argv));
+    for (size_t i = 2; is_cmd && argv[i]; i++) {
+        buf_printf(&text, argv[3] && strchr(argv[i], ' ') ? "\"%s\" " : "%s ", argv[i]);
+    }
+    command_list kept = {.memory = memory};
+    shell_line_walk(buf_slice(&text), is_cmd ? SYNTAX_CMD : SYNTAX_SH, NEED_REQUIRED,
+                    (command_sink){keep_command, &kept});
+
+    const char *const **commands = arena_alloc(memory, kept.list.count + 1, sizeof *commands);
+    for (size_t i = 0; i < kept.list.count; i++) {
+        commands[i] = kept.list.items[i];
+    }
+    VEC_FREE(&kept.list);
+    buf_free(&text);
+    return commands;
 }
