@@ -3,6 +3,23 @@
 #include "core/base/path.h"
 #include "core/tools/cmake_language.h"
 
+const cmake_first_value cmake_first_values[] = {
+    {"CMAKE_C_FLAGS", "CFLAGS"},
+    {"CMAKE_CXX_FLAGS", "CXXFLAGS"},
+    {"CMAKE_Fortran_FLAGS", "FFLAGS"},
+    {"CMAKE_CUDA_FLAGS", "CUDAFLAGS"},
+    {"CMAKE_HIP_FLAGS", "HIPFLAGS"},
+    {"CMAKE_ASM_FLAGS", "ASMFLAGS"},
+    {"CMAKE_EXE_LINKER_FLAGS", "LDFLAGS"},
+    {"CMAKE_C_COMPILER", "CC"},
+    {"CMAKE_CXX_COMPILER", "CXX"},
+    {"CMAKE_Fortran_COMPILER", "FC"},
+    {"CMAKE_CUDA_COMPILER", "CUDACXX"},
+    {"CMAKE_HIP_COMPILER", "HIPCXX"},
+    {"CMAKE_CUDA_ARCHITECTURES", "CUDAARCHS"},
+    {NULL, NULL},
+};
+
 cached_settings cached_settings_read(slice cache)
 {
     const slice suffix = slice_of("-ADVANCED");
@@ -37,14 +54,19 @@ void cached_settings_free(cached_settings *settings)
 
 bool cache_entry_has_value(const cache_entry *entry, slice value)
 {
-    static const char on[] = "1 on yes true y";
-    static const char off[] = "0 off no false n";
-    if (!slice_is(entry->type, "BOOL")) {
-        return slice_equal(entry->value, value);
-    }
     return slice_equal(entry->value, value) ||
-           (words_include(on, entry->value) && words_include(on, value)) ||
-           (words_include(off, entry->value) && words_include(off, value));
+           (slice_is(entry->type, "BOOL") && cmake_switches_agree(entry->value, value));
+}
+
+bool cache_entry_is_given(const cache_entry *entry)
+{
+    return slice_is(entry->type, "UNINITIALIZED") || slice_has(entry->help, "specified on the command line");
+}
+
+bool cache_entry_is_result(const cache_entry *entry)
+{
+    return words_include("INTERNAL STATIC", entry->type) || slice_ends(entry->value, "NOTFOUND") ||
+           slice_ends(entry->name, "_FOUND");
 }
 
 static uint32_t compare_value(const cache_entry *entry, slice value)

@@ -34,5 +34,18 @@ void cached_settings_free(cached_settings *settings);
 
 /* Whether two values mean the same for the entry: 0 and OFF do for a BOOL. */
 bool cache_entry_has_value(const cache_entry *entry, slice value);
+/* Whether it shows that a -D option made it. Most entries that an option gave do not. */
+bool cache_entry_is_given(const cache_entry *entry);
+/* Whether it is CMake's own note or the outcome of a search, and so nothing to give to another configure. */
+bool cache_entry_is_result(const cache_entry *entry);
+
+/* A variable that CMake reads, into an entry of another name, only when it first configures a folder. */
+typedef struct {
+    const char *entry;
+    const char *variable;
+} cmake_first_value;
+
+/* It ends in a row of NULLs. */
+extern const cmake_first_value cmake_first_values[];
 
 #endif

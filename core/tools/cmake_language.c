@@ -115,3 +115,38 @@ bool cmake_next_argument(slice *arguments, slice *argument)
     } while (kind == TOKEN_OPEN || kind == TOKEN_CLOSE);
     return kind == TOKEN_WORD;
 }
+
+slice cmake_arguments_of(slice script, const char *command)
+{
+    for (slice name, arguments; cmake_next_command(&script, &name, &arguments);) {
+        if (words_include(command, name)) {
+            return arguments;
+        }
+    }
+    return slice_of("");
+}
+
+slice cmake_argument_after(slice arguments, const char *keyword)
+{
+    for (slice word; cmake_next_argument(&arguments, &word);) {
+        if (slice_is(word, keyword) && cmake_next_argument(&arguments, &word)) {
+            return word;
+        }
+    }
+    return slice_of("");
+}
+
+bool cmake_is_on(slice value)
+{
+    return words_include("1 on yes true y", slice_trim(value));
+}
+
+bool cmake_is_off(slice value)
+{
+    return words_include("0 off no false n", slice_trim(value));
+}
+
+bool cmake_switches_agree(slice a, slice b)
+{
+    return (cmake_is_on(a) && cmake_is_on(b)) || (cmake_is_off(a) && cmake_is_off(b));
+}

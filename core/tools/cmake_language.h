@@ -8,5 +8,15 @@
 bool cmake_next_command(slice *rest, slice *name, slice *arguments);
 /* Takes the next argument, without its quotes or brackets. Escapes and variables stay as they are. */
 bool cmake_next_argument(slice *arguments, slice *argument);
+/* Those of the first command of that name. Empty if there is none. */
+slice cmake_arguments_of(slice script, const char *command);
+/* The argument that follows a keyword such as VERSION. Empty if there is none. */
+slice cmake_argument_after(slice arguments, const char *keyword);
+
+/* Whether it is a word for on, or for off. An empty one is neither. */
+bool cmake_is_on(slice value);
+bool cmake_is_off(slice value);
+/* Whether both are on, or both are off. */
+bool cmake_switches_agree(slice a, slice b);
 
 #endif

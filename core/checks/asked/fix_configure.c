@@ -144,8 +144,8 @@ static bool is_own_entry_kept(const plan *p, const cache_entry *entry)
         return !slice_is(entry->value, "/usr/local") && !slice_has(entry->value, "/Program Files");
     }
     return !slice_is(name, "CMAKE_MAKE_PROGRAM") &&
-           (slice_has(entry->help, "command line") || slice_is(entry->type, "UNINITIALIZED") ||
-            slice_ends(name, "_LAUNCHER") || (slice_is(entry->type, "BOOL") && slice_has(name, "EXPORT")) ||
+           (cache_entry_is_given(entry) || slice_ends(name, "_LAUNCHER") ||
+            (slice_is(entry->type, "BOOL") && slice_has(name, "EXPORT")) ||
             words_include("CMAKE_BUILD_TYPE CMAKE_TOOLCHAIN_FILE CMAKE_PREFIX_PATH CMAKE_CXX_STANDARD "
                           "CMAKE_CUDA_COMPILER CMAKE_CUDA_ARCHITECTURES CMAKE_Fortran_COMPILER",
                           name));
@@ -154,14 +154,13 @@ static bool is_own_entry_kept(const plan *p, const cache_entry *entry)
 static bool is_kept(const plan *p, const cached_setting *one)
 {
     const cache_entry *entry = &one->entry;
-    if (words_include("INTERNAL STATIC", entry->type) || !entry->value.size ||
-        slice_ends(entry->value, "NOTFOUND")) {
+    if (cache_entry_is_result(entry) || !entry->value.size) {
         return false;
     }
     if (slice_starts(entry->name, "CMAKE_")) {
         return is_own_entry_kept(p, entry);
     }
-    if (slice_has(entry->help, "command line") || (one->defaults & DEFAULT_OTHER)) {
+    if (cache_entry_is_given(entry) || (one->defaults & DEFAULT_OTHER)) {
         return true;
     }
 

@@ -4,6 +4,7 @@
 #include "core/base/path.h"
 #include "core/secrets/redact.h"
 #include "core/tools/cmake_language.h"
+#include "core/tools/pytorch.h"
 
 #include <string.h>
 
@@ -325,40 +326,54 @@ static bool may_be_outranked(const asking *a, const char *entry)
 
 /* ---- Variables that CMake or Meson reads, but only in a new build folder ---- */
 
+/* A folder has flags for each language that its project uses, and for the linker if it uses any. */
+static bool has_use_for(asking *a, const char *entry)
+{
+    const setting_kind kind = kind_of(entry);
+    slice language = slice_from(slice_of(entry), strlen("CMAKE_"));
+    language = slice_split(&language, '_');
+    if (kind == SETTING_FLAGS || kind == SETTING_BUILD_TYPE) {
+        return configured(a, entry);
+    }
+    if (kind == SETTING_GENERATOR || slice_is(language, "TOOLCHAIN")) {
+        return configured(a, "CMAKE_GENERATOR");
+    }
+    return configured(a, arena_printf(&a->s->memory, "CMAKE_%.*s_FLAGS", (int)language.size, language.data));
+}
+
+static void add_cmake_variable(asking *a, const char *name, const char *entry)
+{
+    asked_setting one = of_variable(a, name, entry, FROM_VARIABLE);
+    if (one.value && has_use_for(a, entry) && !may_be_outranked(a, entry)) {
+        /* Any configure takes a launcher, as long as there is none. */
+        one.is_passed =
+            a->s->request.configures && slice_ends(slice_of(entry), "_LAUNCHER") && !configured(a, entry);
+        one.configured = "";
+        add(a, one);
+    }
+}
+
 static void add_cmake_variables(asking *a)
 {
-    /* The last column must be in the cache, or the project does not use the language. */
-    static const char *const first_values[][3] = {
-        {"CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE"},
-        {"CMAKE_GENERATOR", "CMAKE_GENERATOR", "CMAKE_GENERATOR"},
-        {"CMAKE_TOOLCHAIN_FILE", "CMAKE_TOOLCHAIN_FILE", "CMAKE_GENERATOR"},
-        {"CFLAGS", "CMAKE_C_FLAGS", "CMAKE_C_FLAGS"},
-        {"CXXFLAGS", "CMAKE_CXX_FLAGS", "CMAKE_CXX_FLAGS"},
-        {"CUDAFLAGS", "CMAKE_CUDA_FLAGS", "CMAKE_CUDA_FLAGS"},
-        {"FFLAGS", "CMAKE_Fortran_FLAGS", "CMAKE_Fortran_FLAGS"},
-        {"LDFLAGS", "CMAKE_EXE_LINKER_FLAGS", "CMAKE_EXE_LINKER_FLAGS"},
-        {"FC", "CMAKE_Fortran_COMPILER", "CMAKE_Fortran_FLAGS"},
-        {"CUDACXX", "CMAKE_CUDA_COMPILER", "CMAKE_CUDA_FLAGS"},
-        {"CUDAARCHS", "CMAKE_CUDA_ARCHITECTURES", "CMAKE_CUDA_FLAGS"},
-        {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_C_COMPILER_LAUNCHER", "CMAKE_C_FLAGS"},
-        {"CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CXX_FLAGS"},
-        {"CMAKE_CUDA_COMPILER_LAUNCHER", "CMAKE_CUDA_COMPILER_LAUNCHER", "CMAKE_CUDA_FLAGS"}};
+    static const char *const same_names[] = {"CMAKE_TOOLCHAIN_FILE", "CMAKE_C_COMPILER_LAUNCHER",
+                                             "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CUDA_COMPILER_LAUNCHER"};
     const snapshot *s = a->s;
+    if (!s->project.has_torch_setup && !snapshot_is_multi_config(s)) {
+        add_cmake_variable(a, "CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE");
+    }
     /* Whoever types "make" has chosen the generator, and a Python build chooses its own. */
-    const bool has_generator =
-        (s->request.runner && s->request.runner != TOOL_CMAKE) || s->asked.is_for_python;
-    for (size_t i = 0; i < COUNT_OF(first_values); i++) {
-        asked_setting one = of_variable(a, first_values[i][0], first_values[i][1], FROM_VARIABLE);
-        const setting_kind kind = kind_of(one.name);
-        if (one.value && configured(a, first_values[i][2]) && !may_be_outranked(a, one.name) &&
-            !(kind == SETTING_GENERATOR && has_generator) &&
-            !(kind == SETTING_BUILD_TYPE && (s->project.has_torch_setup || snapshot_is_multi_config(s)))) {
-            /* Any configure takes a launcher, as long as there is none. */
-            one.is_passed = s->request.configures && slice_ends(slice_of(one.name), "_LAUNCHER") &&
-                            !configured(a, one.name);
-            one.configured = "";
-            add(a, one);
+    if ((!s->request.runner || s->request.runner == TOOL_CMAKE) && !s->asked.is_for_python) {
+        add_cmake_variable(a, "CMAKE_GENERATOR", "CMAKE_GENERATOR");
+    }
+
+    for (const cmake_first_value *first = cmake_first_values; first->entry; first++) {
+        /* These two have a check of their own. */
+        if (!words_include("CC CXX", slice_of(first->variable))) {
+            add_cmake_variable(a, first->variable, first->entry);
         }
+    }
+    for (size_t i = 0; i < COUNT_OF(same_names); i++) {
+        add_cmake_variable(a, same_names[i], same_names[i]);
     }
 }
 
@@ -405,7 +420,6 @@ static void add_project_variables(asking *a)
 
 static void add_torch_build_type(asking *a, bool is_passed)
 {
-    static const named_value switches[] = {{"DEBUG", "Debug"}, {"REL_WITH_DEB_INFO", "RelWithDebInfo"}};
     const snapshot *s = a->s;
     asked_setting one = of_variable(a, "CMAKE_BUILD_TYPE", "CMAKE_BUILD_TYPE", FROM_FORWARDED);
     /* setup.py sets the variable itself, from these switches or to Release. */
@@ -413,13 +427,13 @@ static void add_torch_build_type(asking *a, bool is_passed)
         one.value = NULL;
     }
 
-    for (size_t i = 0; i < COUNT_OF(switches) && !one.value; i++) {
-        one = of_variable(a, switches[i].name, one.name, FROM_FORWARDED);
-        one.value = setting_is_on(one.value) ? switches[i].value : NULL;
+    for (size_t i = 0; i < COUNT_OF(pytorch_build_types) && !one.value; i++) {
+        one = of_variable(a, pytorch_build_types[i].name, one.name, FROM_FORWARDED);
+        one.value = setting_is_on(one.value) ? pytorch_build_types[i].value : NULL;
     }
-    for (size_t i = 0; i < COUNT_OF(switches) && !one.value; i++) {
-        one = of_variable(a, switches[i].name, one.name, FROM_FORWARDED);
-        const bool is_withdrawn = slice_is(slice_of(configured(a, one.name)), switches[i].value);
+    for (size_t i = 0; i < COUNT_OF(pytorch_build_types) && !one.value; i++) {
+        one = of_variable(a, pytorch_build_types[i].name, one.name, FROM_FORWARDED);
+        const bool is_withdrawn = slice_is(slice_of(configured(a, one.name)), pytorch_build_types[i].value);
         one.value = setting_is_off(one.value) && is_withdrawn ? "Release" : NULL;
     }
     one.is_passed = is_passed;
@@ -441,7 +455,7 @@ static void add_forwarded(asking *a, const char *name, bool overwrites, bool is_
 {
     const snapshot *s = a->s;
     const cached_setting *cached = cached_settings_find(&s->cache.settings, slice_of(name));
-    const bool has_prefix = text_starts_with_any(slice_of(name), "USE_|BUILD_|CMAKE_");
+    const bool has_prefix = pytorch_passes_by_prefix(name);
     const bool is_target_list = words_include("TORCH_XPU_ARCH_LIST TORCH_CUDA_ARCH_LIST", slice_of(name));
     asked_setting one = of_variable(a, name, name, FROM_FORWARDED);
     one.is_passed = is_passed && (has_prefix || !overwrites);

@@ -3,6 +3,7 @@
 
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"
+#include "core/tools/cmake_language.h"
 
 #include <string.h>
 
@@ -68,18 +69,13 @@ static const char *checkout_of(snapshot *s, const char *dir)
     return dir;
 }
 
+/* Meson's call is enough like CMake's. */
 static slice project_name(snapshot *s, const char *dir)
 {
-    for (slice text = disk_read(s, dir, build_file(s)); text.size;) {
-        slice call = text;
-        slice_split(&text, '\n');
-        if (words_include("project", slice_trim(slice_split(&call, '(')))) {
-            slice name = slice_word(&call);
-            name = slice_split(&name, ',');
-            return slice_split(&name, ')');
-        }
-    }
-    return slice_of("");
+    slice arguments = cmake_arguments_of(disk_read(s, dir, build_file(s)), "project");
+    slice name = slice_of("");
+    cmake_next_argument(&arguments, &name);
+    return slice_split(&name, ',');
 }
 
 /* The same project in the checkout that holds `here`, if that is another one than the configured. */

@@ -2,6 +2,7 @@
 #include "core/checks/programs/build_programs.h"
 
 #include "core/base/path.h"
+#include "core/formats/toml.h"
 
 /* Each proxy is a link to rustup, or a copy of it. */
 bool rustup_is_proxy(snapshot *s, const char *path)
@@ -29,26 +30,16 @@ bool rustup_has_installed(snapshot *s, const char *path)
                            s->windows);
 }
 
-static slice unquoted(slice text)
+/* `rustup override set` writes a line with the folder as its key. */
+static slice override_of(const snapshot *s, slice settings, const char *dir)
 {
-    text = slice_trim(text);
-    if (!slice_starts(text, "\"") && !slice_starts(text, "'")) {
-        return text;
-    }
-    slice rest = slice_from(text, 1);
-    return slice_split(&rest, text.data[0]);
-}
-
-/* Of the line `key = "value"`, in any table. A key may be a folder. */
-static slice toml_value(const snapshot *s, slice text, slice key)
-{
-    while (text.size) {
-        slice line = slice_split(&text, '\n');
-        slice name = unquoted(slice_split(&line, '='));
-        slice_take(&name, "\\\\?\\");
-        slice_take(&name, "toolchain.");
-        if (name.size && paths_are_equal(name, key, s->windows)) {
-            return unquoted(line);
+    while (settings.size) {
+        slice line = slice_split(&settings, '\n');
+        slice key;
+        slice name;
+        if (toml_next_string(&line, &key) && toml_next_string(&line, &name) &&
+            paths_are_equal(text_without("\\?", key, ""), slice_of(dir), s->windows)) {
+            return name;
         }
     }
     return slice_of("");
@@ -57,16 +48,16 @@ static slice toml_value(const snapshot *s, slice text, slice key)
 /* False if the folder does not choose. A file that gives a path, in place of a channel, chooses no name. */
 static bool read_choice(snapshot *s, const char *dir, slice settings, slice *name)
 {
-    *name = toml_value(s, settings, slice_of(dir));
+    *name = override_of(s, settings, dir);
     slice text = disk_read(s, dir, "rust-toolchain");
     if (!text.size) {
         text = disk_read(s, dir, "rust-toolchain.toml");
     }
 
     if (!name->size && text.size) {
-        *name = slice_has(text, "=") ? toml_value(s, text, slice_of("channel")) : slice_trim(text);
+        *name = slice_has(text, "=") ? toml_string(text, "toolchain.channel") : slice_trim(text);
     }
-    return name->size || toml_value(s, text, slice_of("path")).size;
+    return name->size || toml_string(text, "toolchain.path").size;
 }
 
 static slice chosen_name(snapshot *s, const char *start, slice settings)
@@ -84,13 +75,13 @@ static slice chosen_name(snapshot *s, const char *start, slice settings)
         dir = parent.size < dir.size ? parent : slice_of("");
     }
     free(full);
-    return is_chosen ? name : toml_value(s, settings, slice_of("default_toolchain"));
+    return is_chosen ? name : toml_string(settings, "default_toolchain");
 }
 
 /* "stable" is in stable-x86_64-unknown-linux-gnu. NULL if there is no such folder, or no single one. */
 static const char *find_toolchain(snapshot *s, const char *home, slice name, slice settings)
 {
-    const slice usual = toml_value(s, settings, slice_of("default_toolchain"));
+    const slice usual = toml_string(settings, "default_toolchain");
     const char *found = NULL;
     size_t count = 0;
     for (const char *const *dir = disk_list(s, home, "toolchains/*"); *dir && name.size; dir++) {

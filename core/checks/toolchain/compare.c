@@ -3,6 +3,7 @@
 #include "core/base/chars.h"
 #include "core/base/mem.h"
 #include "core/base/path.h"
+#include "core/tools/cmake_language.h"
 
 #include <string.h>
 
@@ -58,12 +59,12 @@ bool text_mentions(const char *text, const char *needles)
 
 bool setting_is_on(const char *value)
 {
-    return words_include("1 on yes true y", slice_trim(slice_of(value)));
+    return cmake_is_on(slice_of(value));
 }
 
 bool setting_is_off(const char *value)
 {
-    return words_include("0 off no false n", slice_trim(slice_of(value)));
+    return cmake_is_off(slice_of(value));
 }
 
 slice without_last_slashes(slice path)

@@ -2,28 +2,31 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
+#include "core/formats/toml.h"
 #include "core/text/pattern.h"
+#include "core/tools/cmake_language.h"
 
 static void read_cmake_lists(snapshot *s, slice text)
 {
     bool has_languages = true;
     int32_t depth = 0;
-    while (text.size) {
-        slice line = slice_trim(slice_split(&text, '\n'));
-        const slice function = slice_trim(slice_split(&line, '('));
-        line = slice_split(&line, ')');
-        depth += words_include("if", function) - words_include("endif", function);
+    for (slice command, arguments; cmake_next_command(&text, &command, &arguments);) {
+        depth += words_include("if", command) - words_include("endif", command);
 
         /* Only CMake can tell which branch it takes, and what a variable holds. */
-        if (words_include("cmake_minimum_required", function) && !s->project.cmake_minimum && depth == 0 &&
-            !slice_has(line, "$") && version_in(line).size) {
-            const slice range = version_in(line);
+        const bool is_minimum =
+            words_include("cmake_minimum_required", command) && depth == 0 && !slice_has(arguments, "$");
+        const slice range =
+            version_in(is_minimum ? cmake_argument_after(arguments, "VERSION") : slice_of(""));
+        if (range.size && !s->project.cmake_minimum) {
             const size_t dots = slice_find(range, slice_of("..."));
             s->project.cmake_minimum = arena_copy(&s->memory, slice_head(range, dots));
             s->project.cmake_policies =
                 arena_copy(&s->memory, dots == SLICE_NOT_FOUND ? range : slice_from(range, dots + 3));
-        } else if (words_include("project", function)) {
-            has_languages = !slice_ends(slice_trim(line), " NONE");
+        } else if (words_include("project", command)) {
+            for (slice word; cmake_next_argument(&arguments, &word);) {
+                has_languages = !slice_is(word, "NONE");
+            }
         }
     }
     s->project.is_native |= has_languages;
@@ -54,10 +57,10 @@ static void read_xpu_files(snapshot *s)
 
 static void read_python_backend(snapshot *s, slice pyproject)
 {
-    static lazy_pattern backend = {.source = "^\\s*build-backend\\s*=.*scikit_build_core"};
     static lazy_pattern ninja = {.source = "^[^#\\n]*(-G|CMAKE_GENERATOR)\\W*Ninja"};
     project_facts *project = &s->project;
-    project->uses_scikit_build = lazy_find(&backend, pyproject, NULL);
+    project->uses_scikit_build =
+        slice_has(toml_string(pyproject, "build-system.build-backend"), "scikit_build_core");
 
     bool is_asked = project->is_pytorch || lazy_find(&ninja, pyproject, NULL) ||
                     lazy_find(&ninja, slice_of(snapshot_variable(s, "CMAKE_ARGS")), NULL) ||

@@ -9,6 +9,7 @@
 #include "core/text/comments.h"
 #include "core/text/pattern.h"
 #include "core/tools/cmake_cache.h"
+#include "core/tools/cmake_language.h"
 #include "core/tools/tool.h"
 
 typedef struct {
@@ -67,11 +68,13 @@ static void fill(const project_tree *tree, project_id *id, project_id more)
 
 static project_id read_cmake(const project_tree *tree)
 {
-    const slice call = find(code_of(tree, "CMakeLists.txt"), "(?i)^[ \\t]*+project\\s*+\\((?<it>[^)]*+)");
+    slice arguments = cmake_arguments_of(file_of(tree, "CMakeLists.txt"), "project");
+    slice name = slice_of("");
+    cmake_next_argument(&arguments, &name);
     const slice cache = disk_text(tree->memory, tree->build_dir, CMAKE_CACHE_FILE);
-    const slice version = find(call, "\\sVERSION\\s++\"?(?<it>[^\\s\"]++)");
+    const slice version = cmake_argument_after(arguments, "VERSION");
     project_id id = {0};
-    fill(tree, &id, (project_id){find(call, "\\A\\s*+\"?(?<it>[^\\s\"]++)"), version});
+    fill(tree, &id, (project_id){name, version});
     /* If the top project has no version, CMake stores that of the first subproject that has one. */
     fill(tree, &id,
          (project_id){cmake_cache_value(cache, "CMAKE_PROJECT_NAME"),

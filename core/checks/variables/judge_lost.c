@@ -5,6 +5,7 @@
 #include "core/base/path.h"
 #include "core/checks/variables/lost.h"
 #include "core/tools/cmake_cache.h"
+#include "core/tools/cmake_language.h"
 #include "core/tools/tool.h"
 
 enum { FEWEST_RUNS_TO_WARN = 3, MOST_NAMES = 3 };
@@ -81,13 +82,6 @@ static bool does_without(const judge *j, set_up_id id, const char *folder)
            (id == SET_UP_VENV && tool_is(slice_of(s->command.program), TOOL_UV));
 }
 
-static const char *word_for_shell(const judge *j, const char *word)
-{
-    buf text = {0};
-    shell_add_word(&text, j->s->shell, slice_of(word));
-    return arena_take_buf(j->memory, &text);
-}
-
 static const char *fix_venv(const judge *j, const char *folder)
 {
     static const char *const commands[] = {
@@ -95,8 +89,7 @@ static const char *fix_venv(const judge *j, const char *folder)
     static const char *const scripts[] = {
         [SHELL_POSIX] = "activate", [SHELL_CMD] = "activate.bat", [SHELL_POWERSHELL] = "Activate.ps1"};
     const char *inside = judge_text(j, "%s/%s", j->s->windows ? "Scripts" : "bin", scripts[j->s->shell]);
-    return judge_text(j, "%s %s", commands[j->s->shell],
-                      word_for_shell(j, join_path(j->memory, folder, inside)));
+    return judge_text(j, "%s %s", commands[j->s->shell], fix_word(j, join_path(j->memory, folder, inside)));
 }
 
 /* The very installation that the earlier runs had, which need not be the newest. */
@@ -119,7 +112,7 @@ static const char *fix_set_up(const judge *j, set_up_id id, const char *value)
         return fix_oneapi(&of_then);
     }
     if (id == SET_UP_CONDA) {
-        return judge_text(j, "conda activate %s", word_for_shell(j, value));
+        return judge_text(j, "conda activate %s", fix_word(j, value));
     }
     return j->s->instead.has_venv == FACT_NO ? NULL : fix_venv(j, value);
 }
@@ -203,8 +196,7 @@ static bool is_kept_by_folder(const judge *j, const lost_variable *one)
     if (!one->value || !configured.size) {
         return *cached;
     }
-    if (strcmp(cached, one->value) == 0 || (setting_is_on(cached) && setting_is_on(one->value)) ||
-        (setting_is_off(cached) && setting_is_off(one->value))) {
+    if (strcmp(cached, one->value) == 0 || cmake_switches_agree(slice_of(cached), slice_of(one->value))) {
         return true;
     }
 

@@ -4,6 +4,7 @@
 #include "core/base/chars.h"
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"
+#include "core/formats/toml.h"
 #include "core/tools/tool.h"
 
 enum { MOST_MODULE_DIRS = 16 };
@@ -245,13 +246,13 @@ static void follow_import(variable_search *s, const origin *from, slice line)
 /* A build backend that is part of the project. */
 static void follow_backend(variable_search *s, const origin *from, slice code)
 {
-    char last = 0;
-    slice backend = slice_from(code, slice_find(code, slice_of("build-backend")));
-    slice folder = slice_from(code, slice_find(code, slice_of("backend-path")));
-    if (next_path(&backend, &last).size && next_path(&folder, &last).size) {
+    slice backend = toml_string(code, "build-system.build-backend");
+    slice folders = toml_value(code, "build-system.backend-path");
+    const slice module = slice_split(&backend, ':');
+    for (slice folder; toml_next_string(&folders, &folder);) {
         origin inside = *from;
-        inside.dir = files_path(s, from->dir, next_path(&folder, &last));
-        follow_module(s, &inside, next_path(&backend, &last), slice_of(""));
+        inside.dir = files_path(s, from->dir, folder);
+        follow_module(s, &inside, module, slice_of(""));
     }
 }
 

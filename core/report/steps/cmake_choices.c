@@ -9,25 +9,6 @@
 #include "core/report/writer.h"
 #include "core/tools/cmake_defaults.h"
 
-/* The variables that CMake reads only when it first configures a folder. */
-static const named_value first_values[] = {
-    {"CMAKE_C_COMPILER", "CC"},
-    {"CMAKE_CXX_COMPILER", "CXX"},
-    {"CMAKE_Fortran_COMPILER", "FC"},
-    {"CMAKE_CUDA_COMPILER", "CUDACXX"},
-    {"CMAKE_HIP_COMPILER", "HIPCXX"},
-    {"CMAKE_C_FLAGS", "CFLAGS"},
-    {"CMAKE_CXX_FLAGS", "CXXFLAGS"},
-    {"CMAKE_Fortran_FLAGS", "FFLAGS"},
-    {"CMAKE_CUDA_FLAGS", "CUDAFLAGS"},
-    {"CMAKE_HIP_FLAGS", "HIPFLAGS"},
-    {"CMAKE_ASM_FLAGS", "ASMFLAGS"},
-    {"CMAKE_CUDA_ARCHITECTURES", "CUDAARCHS"},
-    {"CMAKE_EXE_LINKER_FLAGS", "LDFLAGS"},
-    {"CMAKE_SHARED_LINKER_FLAGS", NULL},
-    {"CMAKE_MODULE_LINKER_FLAGS", NULL},
-};
-
 typedef struct {
     configuration *c;
     cached_settings settings;
@@ -245,11 +226,6 @@ static bool is_builtin_chosen(chooser *x, const cached_setting *one)
            (one->defaults != DEFAULT_SAME || slice_is(name, "CMAKE_BUILD_TYPE"));
 }
 
-static bool is_given(const cache_entry *entry)
-{
-    return slice_is(entry->type, "UNINITIALIZED") || slice_has(entry->help, "specified on the command line");
-}
-
 static bool is_path(const cache_entry *entry)
 {
     return words_include("PATH FILEPATH", entry->type);
@@ -265,12 +241,11 @@ static bool is_of_find_module(chooser *x, slice name)
 static bool is_chosen(chooser *x, const cached_setting *one)
 {
     const cache_entry *entry = &one->entry;
-    if (is_given(entry)) {
+    if (cache_entry_is_given(entry)) {
         return one->defaults != DEFAULT_SAME || slice_is(entry->type, "UNINITIALIZED") ||
                slice_starts(entry->name, "CMAKE_");
     }
-    if (words_include("INTERNAL STATIC", entry->type) || slice_ends(entry->value, "NOTFOUND") ||
-        slice_ends(entry->name, "_FOUND")) {
+    if (cache_entry_is_result(entry)) {
         return false;
     }
     if (slice_starts(entry->name, "CMAKE_")) {
@@ -318,24 +293,23 @@ static bool shell_gives(chooser *x, const cache_entry *entry, const char *variab
 
 static const char *variable_for(chooser *x, const cache_entry *entry)
 {
-    for (size_t i = 0; i < COUNT_OF(first_values); i++) {
-        if (slice_is(entry->name, first_values[i].name) && first_values[i].value) {
-            return first_values[i].value;
-        }
-        /* LDFLAGS gives all three, and so only fits if they agree. */
-        if (slice_is(entry->name, first_values[i].name) &&
-            slice_equal(entry->value, value_of(x, "CMAKE_EXE_LINKER_FLAGS"))) {
-            return "LDFLAGS";
-        }
+    /* LDFLAGS gives all three, and so only fits if they agree. */
+    if (words_include("CMAKE_SHARED_LINKER_FLAGS CMAKE_MODULE_LINKER_FLAGS", entry->name)) {
+        return slice_equal(entry->value, value_of(x, "CMAKE_EXE_LINKER_FLAGS")) ? "LDFLAGS" : NULL;
     }
-    return NULL;
+
+    const cmake_first_value *first = cmake_first_values;
+    while (first->entry && !slice_is(entry->name, first->entry)) {
+        first++;
+    }
+    return first->variable;
 }
 
 static void add_choice(chooser *x, const cached_setting *one)
 {
     const cache_entry *entry = &one->entry;
     choice made = {text_of(x, entry->name), text_of(x, entry->value), .variable = variable_for(x, entry),
-                   .is_certain = is_given(entry) || one->defaults == DEFAULT_OTHER};
+                   .is_certain = cache_entry_is_given(entry) || one->defaults == DEFAULT_OTHER};
     /* CMake makes a relative path absolute if it comes without a type. */
     if (is_path(entry) && entry->value.size && !path_is_absolute(entry->value)) {
         made.type = text_of(x, entry->type);
@@ -353,17 +327,17 @@ static void add_choice(chooser *x, const cached_setting *one)
 
 static void overrule_first_values(chooser *x)
 {
-    for (size_t i = 0; i < COUNT_OF(first_values) && first_values[i].value; i++) {
-        const slice name = slice_of(first_values[i].name);
+    for (const cmake_first_value *first = cmake_first_values; first->entry; first++) {
+        const slice name = slice_of(first->entry);
         const cached_setting *one = cached_settings_find(&x->settings, name);
-        if (one && !shell_gives(x, &one->entry, first_values[i].value)) {
-            configuration_overrule(x->c, first_values[i].value, first_value(x, &one->entry));
+        if (one && !shell_gives(x, &one->entry, first->variable)) {
+            configuration_overrule(x->c, first->variable, first_value(x, &one->entry));
         } else if (!one && slice_ends(name, "_COMPILER")) {
             /* The language is in use, and a toolchain file or the generator has chosen its compiler. */
             const int size = (int)(name.size - strlen("COMPILER"));
             if (cached_settings_find(&x->settings,
                                      slice_of(arena_printf(&x->c->memory, "%.*sFLAGS", size, name.data)))) {
-                configuration_overrule(x->c, first_values[i].value, NULL);
+                configuration_overrule(x->c, first->variable, NULL);
             }
         }
     }

@@ -8,6 +8,7 @@
 #include "core/text/comments.h"
 #include "core/tools/cmake_cache.h"
 #include "core/tools/command_line.h"
+#include "core/tools/pytorch.h"
 #include "core/tools/tool.h"
 
 static bool has_text(configuration *c, slice text, const char *before, const char *name, const char *after)
@@ -150,14 +151,9 @@ typedef struct {
     slice code;   /* of that one, and of those that lead to it */
 } pytorch;
 
-static bool has_passed_prefix(const char *name)
-{
-    return text_starts_with_any(slice_of(name), "BUILD_|USE_|CMAKE_");
-}
-
 static bool is_passed_on(const pytorch *p, const char *name)
 {
-    return has_passed_prefix(name) || has_text(p->c, p->script, "  \"", name, "\",");
+    return pytorch_passes_by_prefix(name) || has_text(p->c, p->script, "  \"", name, "\",");
 }
 
 static bool is_read_by_setup(const pytorch *p, const char *name)
@@ -167,16 +163,15 @@ static bool is_read_by_setup(const pytorch *p, const char *name)
 
 static void give_build_type(const pytorch *p)
 {
-    static const named_value switches[] = {{"DEBUG", "Debug"}, {"REL_WITH_DEB_INFO", "RelWithDebInfo"}};
     const char *type = arena_copy(&p->c->memory, cmake_cache_value(p->cache, "CMAKE_BUILD_TYPE"));
     bool is_given = !*type || strcmp(type, "Release") == 0;
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        const bool is_on = setting_is_on(variables_get(&p->c->shell, switches[i].name));
-        const bool is_wanted = strcmp(type, switches[i].value) == 0;
+    for (size_t i = 0; i < COUNT_OF(pytorch_build_types); i++) {
+        const bool is_on = setting_is_on(variables_get(&p->c->shell, pytorch_build_types[i].name));
+        const bool is_wanted = strcmp(type, pytorch_build_types[i].value) == 0;
         if (is_wanted && !is_on) {
-            configuration_set(p->c, switches[i].name, "1");
+            configuration_set(p->c, pytorch_build_types[i].name, "1");
         } else if (is_on && !is_wanted) {
-            configuration_overrule(p->c, switches[i].name, "0");
+            configuration_overrule(p->c, pytorch_build_types[i].name, "0");
         }
         is_given |= is_wanted;
     }
@@ -242,7 +237,7 @@ static void give_switches_of_setup(const pytorch *p)
     slice rest = p->cache;
     for (cache_entry entry; cmake_cache_next(&rest, &entry);) {
         const char *name = arena_copy(&p->c->memory, entry.name);
-        if (slice_is(entry.type, "BOOL") && has_passed_prefix(name) && is_read_by_setup(p, name)) {
+        if (slice_is(entry.type, "BOOL") && pytorch_passes_by_prefix(name) && is_read_by_setup(p, name)) {
             give_choice(p, &(choice){.name = name, .value = arena_copy(&p->c->memory, entry.value)});
         }
     }
