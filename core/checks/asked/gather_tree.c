@@ -5,52 +5,30 @@
 #include "core/formats/build_folder.h"
 #include "core/tools/cmake_language.h"
 
-#include <string.h>
-
 static const char *build_file(const snapshot *s)
 {
     return s->cache.is_meson ? "meson.build" : "CMakeLists.txt";
 }
 
-static const char *real_path(snapshot *s, const char *path)
-{
-    char *full = os_is_remote(path) ? mem_strdup(path) : os_full_path(path);
-    const char *kept = arena_strdup(&s->memory, full);
-    free(full);
-    return kept;
-}
-
 /* NULL at the top. */
 static const char *above(snapshot *s, const char *dir)
 {
-    const slice parent = folder_above(slice_of(dir));
-    return parent.size && parent.size < strlen(dir) ? arena_copy(&s->memory, parent) : NULL;
-}
-
-/* What follows `top` in `path`, as text; "." for `top` itself. NULL if it is not inside. */
-static const char *below(snapshot *s, const char *top, const char *path)
-{
-    for (const char *dir = path; dir; dir = above(s, dir)) {
-        if (paths_are_equal(slice_of(dir), slice_of(top), s->windows)) {
-            const slice rest = text_without("/\\", slice_of(path + strlen(dir)), "");
-            return rest.size ? rest.data : ".";
-        }
-    }
-    return NULL;
+    const slice parent = next_folder_up(slice_of(dir));
+    return parent.size ? arena_copy(&s->memory, parent) : NULL;
 }
 
 /* The folder `inside` of `top`, if it is the top of a project. */
 static const char *project_at(snapshot *s, const char *top, const char *inside)
 {
     const char *dir = join_path(&s->memory, top, inside);
-    return disk_is_here(dir, build_file(s)) ? real_path(s, dir) : NULL;
+    return disk_is_here(dir, build_file(s)) ? disk_real_path(&s->memory, dir) : NULL;
 }
 
 /* Where the sources are if they were copied or moved together with the build folder. */
 static const char *source_beside(snapshot *s, const char *dir)
 {
     for (const char *old = s->cache.made_in; old && dir; old = above(s, old), dir = above(s, dir)) {
-        const char *inside = below(s, old, s->cache.source_dir);
+        const char *inside = path_below(old, s->cache.source_dir, s->windows);
         if (inside) {
             return project_at(s, dir, inside);
         }
@@ -81,14 +59,15 @@ static slice project_name(snapshot *s, const char *dir)
 /* The same project in the checkout that holds `here`, if that is another one than the configured. */
 static const char *source_in_checkout(snapshot *s, const char *here)
 {
-    const char *source = real_path(s, s->cache.source_dir);
+    const char *source = disk_real_path(&s->memory, s->cache.source_dir);
     const char *theirs = checkout_of(s, source);
     const char *ours = checkout_of(s, here);
     const bool are_checkouts = disk_is_here(ours, ".git") && disk_is_here(theirs, ".git");
     /* A project may build a copy that it has staged, or its own submodule. */
-    const bool is_nested = below(s, ours, source) || (below(s, source, here) && !are_checkouts);
+    const bool is_nested =
+        path_below(ours, source, s->windows) || (path_below(source, here, s->windows) && !are_checkouts);
 
-    const char *twin = project_at(s, ours, below(s, theirs, source));
+    const char *twin = project_at(s, ours, path_below(theirs, source, s->windows));
     if (!twin && !are_checkouts) {
         twin = project_at(s, here, ".");
     }
@@ -119,16 +98,16 @@ static const char *meant_source(snapshot *s, const char *dir)
 {
     const char *named = s->is_source_named ? s->given_source_dir : NULL;
     if (s->command.source_dir && disk_is_here(s->command.source_dir, build_file(s))) {
-        return real_path(s, s->command.source_dir);
+        return disk_real_path(&s->memory, s->command.source_dir);
     }
 
-    const char *here = real_path(s, named ? named : s->request.cwd ? s->request.cwd : s->cwd);
+    const char *here = disk_real_path(&s->memory, named ? named : s->request.cwd ? s->request.cwd : s->cwd);
     const char *source = s->tree.is_moved ? source_beside(s, dir) : NULL;
     if (!source && !s->tree.has_source) {
         return project_at(s, here, ".");
     }
     /* A script may build a copy of the tree somewhere else. */
-    if (!source && (!snapshot_is_wrapped(s) || s->command.build_dir || below(s, here, dir))) {
+    if (!source && (!snapshot_is_wrapped(s) || s->command.build_dir || path_below(here, dir, s->windows))) {
         source = source_in_checkout(s, here);
     }
     return source;
@@ -144,7 +123,7 @@ void gather_tree(snapshot *s)
     }
 
     /* Another spelling of the same folder would change every command, so the configured one is kept. */
-    const char *dir = real_path(s, cache->dir);
+    const char *dir = disk_real_path(&s->memory, cache->dir);
     tree->is_moved = !disk_is_same(dir, cache->made_in);
     tree->build_dir = tree->is_moved ? dir : cache->made_in;
     tree->has_source = disk_is_here(cache->source_dir, build_file(s));
@@ -154,7 +133,8 @@ void gather_tree(snapshot *s)
         tree->other_source = meant;
     }
     const bool belongs_to_configured =
-        tree->has_source && !tree->is_moved && below(s, checkout_of(s, real_path(s, cache->source_dir)), dir);
+        tree->has_source && !tree->is_moved &&
+        path_below(checkout_of(s, disk_real_path(&s->memory, cache->source_dir)), dir, s->windows);
     if (tree->other_source && belongs_to_configured) {
         tree->own_folder = own_folder(s, meant);
     }

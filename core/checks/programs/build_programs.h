@@ -46,6 +46,8 @@ void gather_missing(snapshot *s, prober *p);
 tool_facts find_used_program(snapshot *s, const program_use *use, const char *base);
 /* Without "." and "x/..". */
 const char *simplified_path(snapshot *s, const char *path);
+/* Whether it is one of those that a Visual Studio shell puts on PATH. */
+bool is_program_of_msvc(const snapshot *s, const char *path);
 /* Whether the path is in the project's or the build's folder. */
 bool is_in_project(const snapshot *s, const char *path);
 

@@ -115,23 +115,16 @@ tool_facts find_used_program(snapshot *s, const program_use *use, const char *ba
     return tool;
 }
 
-static bool is_below(const snapshot *s, const char *path, const char *dir)
-{
-    for (slice above = slice_of(path); dir && above.size;) {
-        if (paths_are_equal(above, slice_of(dir), s->windows)) {
-            return true;
-        }
-        const slice parent = folder_above(above);
-        above = parent.size < above.size ? parent : slice_of("");
-    }
-    return false;
-}
-
 bool is_in_project(const snapshot *s, const char *path)
 {
-    return is_below(s, path, s->programs->needed.dir) || is_below(s, path, s->build_folder.dir) ||
-           is_below(s, path, s->project.dir) || is_below(s, path, s->cwd) ||
-           is_below(s, path, variables_get(&s->cache.entries, "CMAKE_HOME_DIRECTORY"));
+    const char *const dirs[] = {s->programs->needed.dir, s->build_folder.dir, s->project.dir, s->cwd,
+                                s->cache.source_dir};
+    for (size_t i = 0; i < COUNT_OF(dirs); i++) {
+        if (path_below(dirs[i], path, s->windows)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const char *setting_that_names(snapshot *s, const char *path)
@@ -162,7 +155,7 @@ static bool may_appear_at(snapshot *s, const char *path, const program_use *use,
         return (effects & EFFECT_INSTALLS) && disk_has(s, folder, "activate") != FACT_YES;
     }
     /* What CMake has found among the sources was there before any step. */
-    return (effects & EFFECT_INSTALLS) || is_below(s, path, s->programs->needed.dir) ||
+    return (effects & EFFECT_INSTALLS) || path_below(s->programs->needed.dir, path, s->windows) ||
            !setting_that_names(s, path);
 }
 
@@ -198,12 +191,17 @@ static bool is_path_known(snapshot *s)
 
     const char *source = variables_get(&s->cache.entries, "CMAKE_HOME_DIRECTORY");
     if (!tool_is(program, TOOL_NINJA) &&
-        (text_mentions(disk_read(s, source, "CMakePresets.json").data, "\"PATH\"") ||
-         text_mentions(disk_read(s, source, "CMakeUserPresets.json").data, "\"PATH\""))) {
+        (text_mentions(disk_read(s, source, CMAKE_PRESETS_FILE).data, "\"PATH\"") ||
+         text_mentions(disk_read(s, source, CMAKE_USER_PRESETS_FILE).data, "\"PATH\""))) {
         return false;
     }
     return !s->argv || s->env != s->launched || tool_is(program, TOOL_CMAKE) ||
            (tool_is(program, TOOL_MESON) && !s->windows);
+}
+
+bool is_program_of_msvc(const snapshot *s, const char *path)
+{
+    return s->windows && words_include("cl link lib rc mt ml ml64", path_program(slice_of(path)));
 }
 
 /* Another check speaks of these, or the next build brings them anew. */
@@ -217,9 +215,8 @@ static bool is_left_to_others(snapshot *s, const char *name)
         }
     }
 
-    const bool is_of_msvc = s->windows && words_include("cl link lib rc mt ml ml64", path_program(path));
     const bool is_of_pip = text_has_any(path, "build-env-|builds-v0");
-    return !s->argv && (is_of_pip || (is_of_msvc && !snapshot_has_msvc_shell(s)));
+    return !s->argv && (is_of_pip || (is_program_of_msvc(s, name) && !snapshot_has_msvc_shell(s)));
 }
 
 static void add_missing(snapshot *s, missing_program one)
@@ -257,26 +254,6 @@ static bool is_absent(snapshot *s, const needed_program *needed, const program_u
            !is_left_to_others(s, use->name) && !may_be_made(s, needed, use);
 }
 
-/* The program of a script's "#!" line, behind env too. NULL if there is none. */
-static const char *interpreter_of(snapshot *s, const char *path)
-{
-    enum { LONGEST_LINE = 256 };
-    buf head = {0};
-    os_read_part(path, 0, LONGEST_LINE, &head);
-    slice text = buf_slice(&head);
-    slice line = slice_has(text, "\n") ? slice_split(&text, '\n') : slice_of("");
-    slice name = slice_take(&line, "#!") ? slice_word(&line) : slice_of("");
-    if (tool_is(name, TOOL_ENV)) {
-        name = slice_word(&line);
-        name = slice_is(name, "-S") ? slice_word(&line) : name;
-    }
-
-    const bool is_name = name.size && name.data[0] != '-' && !slice_has(name, "=");
-    const char *kept = is_name ? arena_copy(&s->memory, name) : NULL;
-    buf_free(&head);
-    return kept;
-}
-
 static void examine_file(snapshot *s, const needed_program *needed, const char *path, bool knows_path)
 {
     if (s->windows || needed_is_made(&s->programs->needed, path)) {
@@ -291,7 +268,7 @@ static void examine_file(snapshot *s, const needed_program *needed, const char *
     }
 
     program_use interpreter = needed->use;
-    interpreter.name = interpreter_of(s, path);
+    interpreter.name = disk_interpreter(&s->memory, path);
     if (interpreter.name && is_absent(s, needed, &interpreter, knows_path)) {
         add_missing(s, (missing_program){needed, interpreter.name, .script = path});
     }
@@ -316,11 +293,9 @@ static bool is_beside_compiler(snapshot *s, const char *compiler, const char *na
 {
     const char *names = arena_printf(&s->memory, "%s|%s.exe|compiler/%s|compiler/%s.exe|%s.exe", name, name,
                                      name, name, like_link(s, name));
-    char *real = os_full_path(compiler);
-    const bool is_there = disk_has(s, parent_path(&s->memory, compiler), names) != FACT_NO ||
-                          disk_has(s, parent_path(&s->memory, real), names) != FACT_NO;
-    free(real);
-    return is_there;
+    const char *real = disk_real_path(&s->memory, compiler);
+    return disk_has(s, parent_path(&s->memory, compiler), names) != FACT_NO ||
+           disk_has(s, parent_path(&s->memory, real), names) != FACT_NO;
 }
 
 /* A compiler has folders of its own for linkers, so only its word is proof. */

@@ -16,20 +16,15 @@ typedef struct {
 typedef VEC(candidate) candidate_list;
 
 /* Behind a link to a launcher, every compiler would seem the same. */
-static bool is_same_file(const snapshot *s, const char *a, const char *b)
+static bool is_same_file(snapshot *s, const char *a, const char *b)
 {
     if (!a || !b || os_is_remote(a) || os_is_remote(b)) {
         return false;
     }
 
-    char *first = os_full_path(a);
-    char *second = os_full_path(b);
-    const bool is_same = paths_are_equal(slice_of(first), slice_of(second), s->windows) &&
-                         (!tool_has(slice_of(first), TRAIT_LAUNCHER) ||
-                          slice_equal(path_base(slice_of(a)), path_base(slice_of(b))));
-    free(first);
-    free(second);
-    return is_same;
+    const slice file = slice_of(disk_real_path(&s->memory, a));
+    return paths_are_equal(file, slice_of(disk_real_path(&s->memory, b)), s->windows) &&
+           (!tool_has(file, TRAIT_LAUNCHER) || slice_equal(path_base(slice_of(a)), path_base(slice_of(b))));
 }
 
 /* A name that the table of tools has, perhaps with a version or a target: not "build-clang". */

@@ -76,7 +76,7 @@ static const char *fix_of(const judge *j, const missing_program *one)
     if (words_include("icx icpx icx-cl ifx", name)) {
         return fix_oneapi(j);
     }
-    if (s->windows && words_include("cl link lib rc mt ml ml64", name)) {
+    if (is_program_of_msvc(s, one->name)) {
         return fix_msvc_shell(j, s->machine);
     }
     if (found && !one->needed->use.search) {

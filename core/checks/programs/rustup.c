@@ -67,14 +67,11 @@ static slice chosen_name(snapshot *s, const char *start, slice settings)
         return name;
     }
 
-    char *full = os_full_path(start);
     bool is_chosen = false;
-    for (slice dir = slice_of(full); dir.size && !is_chosen;) {
-        const slice parent = folder_above(dir);
+    for (slice dir = slice_of(disk_real_path(&s->memory, start)); dir.size && !is_chosen;
+         dir = next_folder_up(dir)) {
         is_chosen = read_choice(s, arena_copy(&s->memory, dir), settings, &name);
-        dir = parent.size < dir.size ? parent : slice_of("");
     }
-    free(full);
     return is_chosen ? name : toml_string(settings, "default_toolchain");
 }
 

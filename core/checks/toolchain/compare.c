@@ -78,6 +78,12 @@ slice folder_above(slice path)
     return without_last_slashes(path_folder(without_last_slashes(path)));
 }
 
+slice next_folder_up(slice path)
+{
+    const slice parent = folder_above(path);
+    return parent.size < path.size ? parent : slice_of("");
+}
+
 const char *join_path(arena *memory, const char *dir, const char *name)
 {
     if (!dir) {
@@ -121,6 +127,17 @@ bool paths_are_equal(slice a, slice b, bool windows)
         }
     }
     return true;
+}
+
+const char *path_below(const char *top, const char *path, bool windows)
+{
+    for (slice dir = slice_of(path); dir.size; dir = next_folder_up(dir)) {
+        if (top && paths_are_equal(dir, slice_of(top), windows)) {
+            const slice rest = text_without("/\\", slice_of(path + dir.size), "");
+            return rest.size ? rest.data : ".";
+        }
+    }
+    return NULL;
 }
 
 bool path_passes(slice path, const char *components, slice *after)

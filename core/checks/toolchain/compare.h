@@ -23,9 +23,13 @@ const char *join_path(arena *memory, const char *dir, const char *name);
 const char *parent_path(arena *memory, const char *path);
 /* The folder that holds a path, without its last slash. */
 slice folder_above(slice path);
+/* The same, but empty at the top, so that a walk upwards ends. */
+slice next_folder_up(slice path);
 slice without_last_slashes(slice path);
 /* Whatever their slashes, and on Windows their case. */
 bool paths_are_equal(slice a, slice b, bool windows);
+/* What follows `top` in `path`, as text; "." for `top` itself. NULL if it is not inside. */
+const char *path_below(const char *top, const char *path, bool windows);
 /* Whether it has these components in a row, as in "usr/bin", in any case. "|" separates alternatives.
  * `after` gets the next component, and may be NULL. */
 bool path_passes(slice path, const char *components, slice *after);

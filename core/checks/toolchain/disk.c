@@ -119,10 +119,8 @@ tool_facts disk_find_program(snapshot *s, const char *program)
 static slice pyenv_version(snapshot *s, const char *root)
 {
     slice names = slice_of(snapshot_variable(s, "PYENV_VERSION"));
-    for (slice dir = slice_of(s->cwd); dir.size && !names.size;) {
-        const slice parent = folder_above(dir);
+    for (slice dir = slice_of(s->cwd); dir.size && !names.size; dir = next_folder_up(dir)) {
         names = disk_read(s, arena_copy(&s->memory, dir), ".python-version");
-        dir = parent.size < dir.size ? parent : slice_of("");
     }
     if (!names.size) {
         names = disk_read(s, root, "version");
@@ -157,6 +155,14 @@ bool disk_is_here(const char *dir, const char *name)
 {
     os_file_info info;
     return dir && !os_is_remote(dir) && os_stat_in(dir, name, &info);
+}
+
+const char *disk_real_path(arena *memory, const char *path)
+{
+    char *full = os_is_remote(path) ? NULL : os_full_path(path);
+    const char *kept = arena_strdup(memory, full ? full : path);
+    free(full);
+    return kept;
 }
 
 bool disk_is_same(const char *a, const char *b)
@@ -210,6 +216,25 @@ slice disk_text(arena *memory, const char *dir, const char *name)
 slice disk_read(snapshot *s, const char *dir, const char *name)
 {
     return disk_text(&s->memory, dir, name);
+}
+
+const char *disk_interpreter(arena *memory, const char *path)
+{
+    enum { LONGEST_LINE = 256 };
+    buf head = {0};
+    os_read_part(path, 0, LONGEST_LINE, &head);
+    slice text = buf_slice(&head);
+    slice line = slice_has(text, "\n") ? slice_split(&text, '\n') : slice_of("");
+    slice name = slice_take(&line, "#!") ? slice_word(&line) : slice_of("");
+    if (tool_is(name, TOOL_ENV)) {
+        name = slice_word(&line);
+        name = slice_is(name, "-S") ? slice_word(&line) : name;
+    }
+
+    const bool is_name = name.size && name.data[0] != '-' && !slice_has(name, "=");
+    const char *kept = is_name ? arena_copy(memory, name) : NULL;
+    buf_free(&head);
+    return kept;
 }
 
 machine disk_machine(const char *path)

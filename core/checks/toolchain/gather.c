@@ -115,8 +115,8 @@ static void measure(snapshot *s, folder_facts *folder)
     const char *dir = folder->dir;
     folder->exists = dir ? disk_has(s, dir, "") : FACT_UNKNOWN;
     while (dir && disk_has(s, dir, "") == FACT_NO) {
-        const slice parent = folder_above(slice_of(dir));
-        dir = parent.size && parent.size < strlen(dir) ? arena_copy(&s->memory, parent) : NULL;
+        const slice parent = next_folder_up(slice_of(dir));
+        dir = parent.size ? arena_copy(&s->memory, parent) : NULL;
     }
 
     const uint64_t space = disk_has(s, dir, "") == FACT_YES ? os_free_space(dir) : UINT64_MAX;

@@ -60,6 +60,8 @@ tool_facts disk_find_tool(snapshot *s, const char *program);
  * without a star is taken to exist. */
 const char *const *disk_glob(arena *memory, const char *dir, const char *pattern);
 bool disk_is_here(const char *dir, const char *name);
+/* Without links. A path on a network stays as it is. */
+const char *disk_real_path(arena *memory, const char *path);
 /* Whether two paths lead to one place, through whatever links, drives or mounts. */
 bool disk_is_same(const char *a, const char *b);
 bool disk_is_written_in_run(const snapshot *s, const char *path);
@@ -68,6 +70,8 @@ bool disk_add_text(const char *path, size_t limit, buf *text);
 /* Empty if it is no regular file or is over 16 MiB. */
 slice disk_text(arena *memory, const char *dir, const char *name);
 slice disk_read(snapshot *s, const char *dir, const char *name);
+/* The program of a script's "#!" line, behind env too. NULL if there is none. */
+const char *disk_interpreter(arena *memory, const char *path);
 machine disk_machine(const char *path);
 
 /* Gathers the rest, judges it and frees it. `s` has its given facts, and is otherwise zeroed. */

@@ -49,22 +49,13 @@ file_syntax syntax_of_name(slice path)
     return SYNTAX_NONE;
 }
 
-static file_syntax syntax_of_first_line(const char *path)
+static file_syntax syntax_of_first_line(variable_search *s, const char *path)
 {
-    buf head = {0};
-    os_read_part(path, 0, LONGEST_PATH, &head);
-    slice rest = buf_slice(&head);
-    slice line = slice_split(&rest, '\n');
-
-    file_syntax syntax = SYNTAX_NONE;
-    for (const bool is_script = slice_take(&line, "#!"); is_script && line.size && !syntax;) {
-        const tool_id id = tool_find(slice_word(&line))->id;
-        if (id == TOOL_SH || id == TOOL_PYTHON) {
-            syntax = id == TOOL_SH ? SYNTAX_SHELL : SYNTAX_PYTHON;
-        }
+    const slice interpreter = slice_of(disk_interpreter(&s->memory, path));
+    if (tool_is(interpreter, TOOL_SH)) {
+        return SYNTAX_SHELL;
     }
-    buf_free(&head);
-    return syntax;
+    return tool_is(interpreter, TOOL_PYTHON) ? SYNTAX_PYTHON : SYNTAX_NONE;
 }
 
 /* ---- Paths ---- */
@@ -152,7 +143,7 @@ void files_add(variable_search *s, build_file file)
         return;
     }
     if (!file.syntax) {
-        file.syntax = syntax_of_first_line(file.path);
+        file.syntax = syntax_of_first_line(s, file.path);
     }
     if (file.syntax && files_is_new(s, slice_of(file.path), FOR_FILE)) {
         VEC_PUSH(&s->files, file);

@@ -28,11 +28,7 @@ typedef struct {
 
 static const char *full_dir(arena *memory, const char *cwd, const char *dir)
 {
-    const char *joined = dir ? join_path(memory, cwd, dir) : cwd;
-    char *full = os_is_remote(joined) ? NULL : os_full_path(joined);
-    const char *kept = arena_strdup(memory, full ? full : joined);
-    free(full);
-    return kept;
+    return disk_real_path(memory, dir ? join_path(memory, cwd, dir) : cwd);
 }
 
 static bool is_same_dir(const char *a, const char *b)
