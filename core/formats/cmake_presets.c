@@ -7,6 +7,7 @@
 
 /* These also end a circle of includes or of parents. */
 enum { MOST_FILES = 32, MOST_ANCESTORS = 64 };
+enum { MOST_VISITS = 200 };
 
 typedef struct {
     arena *memory;
@@ -137,49 +138,59 @@ static void add_options(const preset_reader *r, variables *options)
     variables_free(&seen);
 }
 
+/* Of the configure preset `r->name`. */
+static cmake_preset read_configure_preset(preset_reader *r, variables *options)
+{
+    cmake_preset preset = {0};
+    r->family.count = 0;
+    add_family(r, "configurePresets", r->name);
+    preset.name = r->family.count ? r->name : NULL;
+    preset.build_dir = expand(r, inherited(r, "binaryDir"));
+    preset.generator = inherited(r, "generator");
+    for (size_t i = 0; i < r->family.count; i++) {
+        preset.sets_variables |= json_get(r->family.items[i], "environment") != NULL;
+    }
+    add_options(r, options);
+    const char *toolchain = expand(r, inherited(r, "toolchainFile"));
+    if (toolchain) {
+        variables_set(options, slice_of("CMAKE_TOOLCHAIN_FILE"), slice_of(toolchain));
+    }
+    return preset;
+}
+
 cmake_preset cmake_preset_read(arena *memory, const char *source_dir, const char *name, bool builds,
                                variables *options)
 {
     preset_reader r = open_reader(memory, source_dir, name);
-    cmake_preset preset = {0};
+    const char *configuration = NULL;
     if (builds) {
         add_family(&r, "buildPresets", name);
-        preset.configuration = inherited(&r, "configuration");
+        configuration = inherited(&r, "configuration");
         r.name = inherited(&r, "configurePreset");
-        r.family.count = 0;
     }
 
-    add_family(&r, "configurePresets", r.name);
-    preset.name = r.family.count ? r.name : NULL;
-    preset.build_dir = expand(&r, inherited(&r, "binaryDir"));
-    preset.generator = inherited(&r, "generator");
-    for (size_t i = 0; i < r.family.count; i++) {
-        preset.sets_variables |= json_get(r.family.items[i], "environment") != NULL;
-    }
-    add_options(&r, options);
-    const char *toolchain = expand(&r, inherited(&r, "toolchainFile"));
-    if (toolchain) {
-        variables_set(options, slice_of("CMAKE_TOOLCHAIN_FILE"), slice_of(toolchain));
-    }
+    cmake_preset preset = read_configure_preset(&r, options);
+    preset.configuration = configuration;
     close_reader(&r);
     return preset;
 }
 
-const char *const *cmake_preset_names(arena *memory, const char *source_dir)
+void cmake_presets_visit(arena *memory, const char *source_dir, preset_visitor *visit, void *context)
 {
-    enum { MOST_NAMES = 200 };
     preset_reader r = open_reader(memory, source_dir, NULL);
-    const char **names = arena_alloc(memory, MOST_NAMES + 1, sizeof *names);
     for (size_t count = 0, i = 0; i < r.files.count; i++) {
         const cJSON *one = json_first(json_get(r.files.items[i], "configurePresets"));
-        for (; one && count < MOST_NAMES; one = one->next) {
+        for (; one && count < MOST_VISITS; one = one->next) {
             if (json_text(one, "name") && !json_flag(one, "hidden")) {
-                names[count++] = arena_strdup(memory, json_text(one, "name"));
+                variables options = {0};
+                r.name = arena_strdup(memory, json_text(one, "name"));
+                visit(context, read_configure_preset(&r, &options), &options);
+                variables_free(&options);
+                count++;
             }
         }
     }
     close_reader(&r);
-    return names;
 }
 
 static void add_name(variables *used, const cJSON *name)

@@ -19,10 +19,12 @@ typedef struct {
 /* `name` is a build preset if `builds`, else a configure preset. Adds its cache variables to `options`. */
 cmake_preset cmake_preset_read(arena *memory, const char *source_dir, const char *name, bool builds,
                                variables *options);
-/* Of all the configure presets. The list ends in NULL. */
-const char *const *cmake_preset_names(arena *memory, const char *source_dir);
 /* Appends the presets file `text` with only the presets whose names are in `used`, and those that they need.
  * It has no descriptions and no settings of editors. Nothing for a damaged file. */
 void cmake_presets_add_used(slice text, variables *used, buf *out);
+
+typedef void preset_visitor(void *context, cmake_preset preset, const variables *options);
+/* Each configure preset that is not hidden. */
+void cmake_presets_visit(arena *memory, const char *source_dir, preset_visitor *visit, void *context);
 
 #endif

@@ -11,9 +11,10 @@
 typedef struct {
     snapshot *s;
     const variables *env;
-    slice project;  /* its main CMake files */
-    slice unseen;   /* presets, scripts and the like, which may give -D options that outrank a variable */
-    bool is_opaque; /* something has probably given a build type and a generator */
+    const char *source; /* the project's folder; may be NULL */
+    slice project;      /* its main CMake files */
+    buf unseen;         /* presets, scripts and the like, which may give -D options that outrank a variable */
+    bool is_opaque;     /* something has probably given a build type and a generator */
     bool has_own_variables; /* a preset, or a program that could not be read, may have set anything */
     slice forwarder;        /* the code that passes variables on to CMake */
 } asking;
@@ -37,11 +38,13 @@ static const char *variable(asking *a, const char *name)
 
 static bool has_name(slice text, const char *name)
 {
-    for (size_t at; (at = slice_find(text, slice_of(name))) != SLICE_NOT_FOUND;) {
-        const bool is_defined = at >= 2 && slice_starts(slice_from(text, at - 2), "-D");
-        const bool starts = at == 0 || is_defined || strchr(" \t\n\"'({.", text.data[at - 1]);
-        text = slice_from(text, at + strlen(name));
-        if (starts && (!text.size || strchr(" \t\r\n\"')}:=", text.data[0]))) {
+    size_t at = 0;
+    for (slice rest = text; name[0] && (at = slice_find(rest, slice_of(name))) != SLICE_NOT_FOUND;) {
+        at += text.size - rest.size;
+        const bool starts =
+            at == 0 || slice_ends(slice_head(text, at), "-D") || strchr(" \t\n\"'({.", text.data[at - 1]);
+        rest = slice_from(text, at + strlen(name));
+        if (starts && (!rest.size || strchr(" \t\r\n\"')}:=", rest.data[0]))) {
             return true;
         }
     }
@@ -69,31 +72,24 @@ static slice read_files(snapshot *s, const char *dir, const char *patterns)
 }
 
 /* A preset that has this folder has probably configured it. */
-static void add_presets_of_folder(asking *a, const char *source, buf *text)
+static void add_preset_of_folder(void *context, cmake_preset preset, const variables *options)
 {
+    asking *a = context;
     snapshot *s = a->s;
-    if (!source || s->cache.is_meson) {
-        return;
-    }
-
-    for (const char *const *name = cmake_preset_names(&s->memory, source); *name; name++) {
-        variables options = {0};
-        const cmake_preset preset = cmake_preset_read(&s->memory, source, *name, false, &options);
-        if (preset.build_dir && disk_is_same(join_path(&s->memory, source, preset.build_dir), s->cache.dir)) {
-            a->has_own_variables |= preset.sets_variables;
-            buf_puts(text, preset.generator ? "CMAKE_GENERATOR\n" : "");
-            for (size_t i = 0; i < options.list.count; i++) {
-                buf_printf(text, "%s\n", options.list.items[i].name);
-            }
+    if (preset.build_dir && disk_is_same(join_path(&s->memory, a->source, preset.build_dir), s->cache.dir)) {
+        a->has_own_variables |= preset.sets_variables;
+        buf_puts(&a->unseen, preset.generator ? "CMAKE_GENERATOR\n" : "");
+        for (size_t i = 0; i < options->list.count; i++) {
+            buf_printf(&a->unseen, "%s\n", options->list.items[i].name);
         }
-        variables_free(&options);
     }
 }
 
 /* Something that the command started has configured the folder, with options that only its text can show. */
-static void add_scripts(asking *a, buf *text)
+static void add_scripts(asking *a)
 {
     snapshot *s = a->s;
+    buf *text = &a->unseen;
     const size_t before = text->size;
     if (s->command.packages) {
         buf_add(text, read_files(s, s->cwd, "pyproject.toml setup.py"));
@@ -113,19 +109,19 @@ static void add_scripts(asking *a, buf *text)
                slice_of(variable(a, "SKBUILD_CMAKE_DEFINE")).data);
 }
 
-static void read_unseen(asking *a, const char *source)
+static void read_unseen(asking *a)
 {
     snapshot *s = a->s;
-    buf text = {0};
-    add_presets_of_folder(a, source, &text);
-    buf_printf(&text, "%s\n", slice_of(s->cache.machine_files).data);
+    if (a->source && !s->cache.is_meson) {
+        cmake_presets_visit(&s->memory, a->source, add_preset_of_folder, a);
+    }
+    buf_printf(&a->unseen, "%s\n", slice_of(s->cache.machine_files).data);
     a->is_opaque = s->request.has_initial_cache || s->command.uses_presets;
 
     const bool is_direct = s->command.build_dir && disk_is_same(s->command.build_dir, s->cache.dir);
     if (s->cache.was_configured && !is_direct) {
-        add_scripts(a, &text);
+        add_scripts(a);
     }
-    a->unseen = slice_of(arena_take_buf(&s->memory, &text));
 }
 
 /* A search leaves entries that are named for what it sought: MPI_C_HEADER_DIR for USE_MPI. So an option that
@@ -316,9 +312,9 @@ static asked_setting of_variable(asking *a, const char *name, const char *entry,
 static bool may_be_outranked(const asking *a, const char *entry)
 {
     const setting_kind kind = kind_of(entry);
-    const bool names_generator = slice_has(a->unseen, " -G");
-    const bool names_toolchain = slice_has(a->unseen, "--toolchain");
-    return a->has_own_variables || has_name(a->unseen, entry) ||
+    const bool names_generator = slice_has(buf_slice(&a->unseen), " -G");
+    const bool names_toolchain = slice_has(buf_slice(&a->unseen), "--toolchain");
+    return a->has_own_variables || has_name(buf_slice(&a->unseen), entry) ||
            (kind == SETTING_GENERATOR && names_generator) ||
            (strcmp(entry, "CMAKE_TOOLCHAIN_FILE") == 0 && names_toolchain) ||
            (a->is_opaque && (kind == SETTING_BUILD_TYPE || kind == SETTING_GENERATOR));
@@ -389,7 +385,8 @@ static void add_meson_flags(asking *a, const char *name, const char *option)
 
     /* An option or a machine file outranks the variable, even in a fresh configure. */
     one.kind = SETTING_FLAGS;
-    one.is_forced = variables_get(&a->s->cache.meson.given, option) || has_name(a->unseen, option);
+    one.is_forced =
+        variables_get(&a->s->cache.meson.given, option) || has_name(buf_slice(&a->unseen), option);
     if (one.value) {
         add(a, one);
     }
@@ -481,16 +478,16 @@ static void add_forwarded(asking *a, const char *name, bool overwrites, bool is_
     }
 }
 
-static void add_torch_variables(asking *a, const char *source)
+static void add_torch_variables(asking *a)
 {
     snapshot *s = a->s;
-    a->forwarder = read_files(s, source, "tools/setup_helpers/cmake.py cmake/EnvVarForwarding.cmake");
+    a->forwarder = read_files(s, a->source, "tools/setup_helpers/cmake.py cmake/EnvVarForwarding.cmake");
     const bool is_direct = s->command.kind == COMMAND_BUILD || s->command.kind == COMMAND_CONFIGURE;
     /* The later trees configure in each build, and then overwrite all but the variables without a prefix. */
     const bool overwrites = !s->project.has_torch_setup;
     const bool is_unfinished = !s->has_manifest && text_mentions(snapshot_generator(s), "Ninja");
     const bool is_fresh = setting_is_on(variable(a, "CMAKE_FRESH")) &&
-                          slice_has(disk_read(s, source, "setup.py"), "CMAKE_FRESH");
+                          slice_has(disk_read(s, a->source, "setup.py"), "CMAKE_FRESH");
     const bool is_passed =
         is_direct ? overwrites && s->request.configures : overwrites || is_unfinished || is_fresh;
     s->asked.runs_torch_setup = s->command.kind == COMMAND_PYTHON && s->command.packages && !is_passed;
@@ -550,16 +547,16 @@ void gather_asked(snapshot *s)
     /* A Python build adds variables of its own to those that CMake and ninja receive. */
     const bool packages = s->command.kind == COMMAND_PYTHON && s->command.packages;
     asking a = {s, packages ? s->launched : s->env, .project = slice_of("")};
-    const char *source = s->tree.has_source ? s->cache.source_dir : s->project.dir;
+    a.source = s->tree.has_source ? s->cache.source_dir : s->project.dir;
     const bool is_torch = s->project.is_pytorch || s->project.has_torch_setup;
     s->asked.is_for_python = s->command.packages || (!s->argv && (is_torch || configured(&a, "SKBUILD")));
     if (!s->cache.is_meson) {
-        a.project = read_files(s, source,
+        a.project = read_files(s, a.source,
                                "CMakeLists.txt cmake/*.cmake cmake/public/*.cmake CMakeModules/*.cmake "
                                "caffe2/CMakeLists.txt");
         cached_settings_compare(&s->cache.settings, a.project, false);
     }
-    read_unseen(&a, source);
+    read_unseen(&a);
     find_outranked_compilers(&a);
 
     add_command(&a);
@@ -568,11 +565,12 @@ void gather_asked(snapshot *s)
         add_meson_flags(&a, "CXXFLAGS", "cpp_args");
         add_meson_flags(&a, "LDFLAGS", "c_link_args");
         add_meson_flags(&a, "LDFLAGS", "cpp_link_args");
-        return;
+    } else {
+        if (is_torch) {
+            add_torch_variables(&a);
+        }
+        add_cmake_variables(&a);
+        add_project_variables(&a);
     }
-    if (is_torch) {
-        add_torch_variables(&a, source);
-    }
-    add_cmake_variables(&a);
-    add_project_variables(&a);
+    buf_free(&a.unseen);
 }
