@@ -186,6 +186,27 @@ def test_variables_that_count_only_at_first(project, command):
     assert product(project) == ["first", "fast", "flag", "optimized"]
 
 
+@pytest.mark.parametrize("line", ["cd build # it's configured\nninja", "ninja \\\n  -C build", "cd build&&ninja 2>&1|cat"])
+def test_a_line_for_the_shell_is_read_as_the_shell_reads_it(project, line):
+    configure(project)
+    assert checked(project, "bash", "-ec", line, CFLAGS="-DFLAG").problems == {"cache-options": "warning"}
+
+
+def test_an_option_without_a_name(project):
+    configure(project)
+    project.write("CMakePresets.json", json.dumps(
+        {"version": 3, "configurePresets": [{"name": "usual", "binaryDir": "build", "generator": "Ninja"}]}))
+    project.write("CMakeLists.txt", LISTS + 'option("" "" $ENV{FAST})\n')
+    assert doctor(project, "--no-probes", FAST="1").problems == {}
+
+
+def test_a_secret_option_is_compared_but_not_shown(project):
+    for secret in "h8Kq2vXw9ZpL4mNb", "Zr5Tn7Qw1Lk3Jh9G":
+        verdict = checked(project, "cmake", "-G", "Ninja", "-B", "build", f"-DAPI_TOKEN={secret}", f"-DLOGIN={secret}",
+                          SERVICE_TOKEN=secret)
+        assert verdict.problems == {} and "cache-overruled" not in verdict.checks and secret not in repr(verdict)
+
+
 def test_a_fresh_configure_keeps_the_options(project):
     configure(project, "-DUSE_FAST=ON", "-DCMAKE_BUILD_TYPE=Release", "-DAPI_TOKEN=h8Kq2vXw9ZpL4mNb")
     found = pasted(project, "cache-compiler", *NINJA, also=["cache-options"], CC="clang", CFLAGS="-DFLAG")

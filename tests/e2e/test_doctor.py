@@ -166,6 +166,11 @@ def test_a_minimum_that_only_cmake_can_work_out_is_not_judged(project, start):
     assert doctor(project, "--no-probes", PATH=f"{project.dir}/bin:/usr/bin").problems == {}
 
 
+def test_a_minimum_on_several_lines_and_one_in_a_comment(project):
+    project.write("CMakeLists.txt", '#[[\ncmake_minimum_required(VERSION 2.6)\n]]\ncmake_minimum_required(\n  VERSION "99.1")\nproject(a C)\n')
+    assert "needs 99.1" in doctor(project, "--no-probes")["cmake"]["summary"]
+
+
 def test_what_is_left_over_raises_no_alarm(project):
     cmake_project(project)
     assert doctor(project, "--no-probes", TORCH_XPU_ARCH_LIST="bmg").document["profile"] == "native"

@@ -90,6 +90,7 @@ def test_the_users_and_the_systems_packages(project):
 
 
 @pytest.mark.parametrize("command", [["env", "A=1", "env/bin/python", "setup.py"], ["sh", "-c", "cd . && env/bin/python setup.py"],
+                                     ["bash", "-uc", "cd .;env/bin/python setup.py"],
                                      ["bin/pip", "install", "--no-build-isolation", "."], ["./setup.py"]])
 def test_the_python_that_the_command_chooses(project, command):
     python, site = environment(project)

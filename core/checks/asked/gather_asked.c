@@ -263,7 +263,9 @@ static void add(asking *a, asked_setting one)
 
     one.kind = one.kind ? one.kind : kind_of(one.name);
     one.configured = value_in_folder(a, &one) ? value_in_folder(a, &one) : one.configured;
-    if (!one.configured || !one.value || strcmp(one.value, REQUEST_UNKNOWN) == 0) {
+    /* A run's command is stored without its secrets. */
+    if (!one.configured || !one.value || strcmp(one.value, REQUEST_UNKNOWN) == 0 ||
+        strstr(one.value, SECRET_MARK)) {
         one.configured = one.value = REQUEST_UNKNOWN;
     }
     if (path_is_absolute(slice_of(one.configured)) || one.kind == SETTING_FIRST_ONLY) {
