@@ -87,24 +87,18 @@ slice line_take(slice *text)
     return line;
 }
 
-/* Web pages and French messages have no-break spaces. */
 slice line_parser_decode(line_parser *parser, slice raw)
 {
-    static const char no_break_space[] = "\xc2\xa0";
-    slice rest = text_strip(raw, parser->charset, &parser->stripped);
+    const slice rest = text_strip(raw, parser->charset, &parser->stripped);
     if (msbuild_rewrite_error_row(rest, &parser->rewritten)) {
         return buf_slice(&parser->rewritten);
     }
-    if (!slice_has(rest, no_break_space)) {
+    if (!slice_has(rest, NO_BREAK_SPACE)) {
         return rest;
     }
 
     buf_clear(&parser->rewritten);
-    while (rest.size) {
-        buf_add(&parser->rewritten, text_before(rest, no_break_space));
-        buf_putc(&parser->rewritten, ' ');
-        rest = text_after(rest, no_break_space);
-    }
+    text_add_with_plain_spaces(&parser->rewritten, rest);
     return buf_slice(&parser->rewritten);
 }
 

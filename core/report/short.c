@@ -106,8 +106,15 @@ static const char *compiler_key(const writer *w)
     if (words_include("icpx icx-cl dpcpp", program)) {
         return "icx";
     }
-    const bool is_c = is_in_c(w) || !variables_get(known, "C++ compiler");
-    return is_c ? "C compiler" : "C++ compiler";
+    for (slice rest = slice_of(is_in_c(w) ? "C compiler|C++ compiler|MSVC|Clang|GCC"
+                                          : "C++ compiler|C compiler|MSVC|Clang|GCC");
+         rest.size;) {
+        const char *key = arena_copy(&w->doc->memory, slice_split(&rest, '|'));
+        if (variables_get(known, key)) {
+            return key;
+        }
+    }
+    return NULL;
 }
 
 static void add_versions_of_run(const writer *w, buf *lines)

@@ -345,3 +345,13 @@ void text_add_plain(buf *out, slice text, charset *set)
     }
     buf_free(&room);
 }
+
+void text_add_with_plain_spaces(buf *out, slice text)
+{
+    for (size_t at; (at = slice_find(text, slice_of(NO_BREAK_SPACE))) != SLICE_NOT_FOUND;) {
+        buf_add(out, slice_head(text, at));
+        buf_putc(out, ' ');
+        text = slice_from(text, at + sizeof NO_BREAK_SPACE - 1);
+    }
+    buf_add(out, text);
+}

@@ -46,6 +46,9 @@ void text_add_printable(buf *out, slice text, charset *set);
 void text_add_utf8(buf *out, slice text, charset *set);
 /* The same without escape sequences, and with "\n" between the lines. */
 void text_add_plain(buf *out, slice text, charset *set);
+/* Web pages and French messages have no-break spaces. This appends the text with plain ones. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+void text_add_with_plain_spaces(buf *out, slice text);
 void text_add_codepoint(buf *out, uint32_t codepoint);
 
 /* The palette entry nearest to a colour. */

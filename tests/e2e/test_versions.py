@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from checks import stored
 from harness import PLAIN_COMPILERS, PYTHON, both, until
+from repositories import init
 from windows import PREFIX, windows_path
 
 FAIL = "import sys\nsys.exit('error: no')\n"
@@ -207,6 +208,17 @@ def test_the_version_in_cmakes_cache_and_never_a_subprojects(project, call, expe
     assert rows(project).get("Project") == expected
 
 
+def test_a_part_of_a_tree_has_the_version_of_the_whole(project):
+    init(project, project.dir, {"lib/Makefile": "all:\n\tfalse\n", "VERSION": "2.5\n"})
+    project.watch("make", "-C", "lib", status=2)
+    assert rows(project)["Project"] == "2.5"
+
+
+def test_a_banner_with_no_break_spaces(project):
+    project.write("build.log", "--\u00a0The C compiler identification is\u00a0GNU\u00a012.2.0\n".encode())
+    assert "The C compiler identification is GNU 12.2.0" in section(project, "build.log")
+
+
 def test_the_version_that_a_cmake_project_prints(project):
     project.write("CMakeLists.txt", 'cmake_minimum_required(VERSION 3.10)\nproject(app NONE)\nmessage(STATUS "APP VERSION: 1.5")\n'
                                     'message(STATUS "zlib version: 9.9")\nmessage(FATAL_ERROR no)\n')
@@ -258,6 +270,12 @@ LOGS = [
     ("my_pkg 1.2.3", "running bdist_wheel\n   Compiling part v0.1.0 (/src/app/rust)\ncreating 'dist/my_pkg-1.2.3-py3-none-any.whl' and adding\n"),
     (None, "running build_ext\n   Compiling part v0.1.0 (/src/app/rust)\n"),
     ("app 0.2.0", "   Compiling libc v0.2.1\n   Compiling sys v0.1.0 (/w/app/sys)\n   Compiling app v0.2.0 (/w/app)\n"),
+    (None, "   Compiling util v0.1.0 (/w/app/crates/util)\n"),
+    (None, "   Compiling util v0.1.0 (/w/app/libs/util)\nerror: no\n --> libs/util/src/lib.rs:1:1\n"),
+    (None, "   Compiling util v0.1.0 (C:\\app\\util)\nerror: no\n --> util\\src\\lib.rs:1:1\n"),
+    ("app 0.2.0", "   Compiling app v0.2.0 (/w/app)\nerror: no\n --> src/app/src/lib.rs:1:1\n"),
+    ("app 0.2.0", "   Compiling u v0.1.0 (/w/app/u)\nwarning: no\n --> u/src/lib.rs:1:1\n   Compiling app v0.2.0 (/w/app)\n"),
+    ("app 1.0", MESON.format("app", "1.0").replace(" ", "\u00a0")),
     (None, "   Compiling libc v0.2.1\n   Compiling g v1.0.0 (https://example.org/g#1)\n   Compiling v v1.0.0 (/w/vendor/v)\n"),
 ]
 

@@ -2,6 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
+#include "core/text/text.h"
 #include "core/tools/command_line.h"
 #include "core/tools/tool.h"
 
@@ -233,8 +234,10 @@ static probe_result ask(snapshot *s, prober *p, const compiler_facts *c, const c
 /* cl.exe's banner is translated, except for its version and its target. */
 static void read_banner(snapshot *s, compiler_facts *c)
 {
+    buf output = {0};
+    text_add_with_plain_spaces(&output, slice_of(c->tool.asked.output));
     slice banner = slice_of("");
-    for (slice rest = slice_of(c->tool.asked.output); !version_in(banner).size;) {
+    for (slice rest = slice_of(arena_take_buf(&s->memory, &output)); !version_in(banner).size;) {
         if (rest.size == 0) {
             return;
         }

@@ -6,6 +6,7 @@
 #include "core/checks/toolchain/gather.h"
 #include "core/formats/build_folder.h"
 #include "core/formats/toml.h"
+#include "core/source/pin.h"
 #include "core/text/comments.h"
 #include "core/text/pattern.h"
 #include "core/tools/cmake_cache.h"
@@ -315,6 +316,17 @@ static project_reader *reader_in_use(const run *r, const project_tree *tree, con
     return tool_is(program, TOOL_MESON) || tree->build_dir ? read_meson : NULL;
 }
 
+/* For a folder that is only a part of a project, as in `make -C lib`. */
+static project_id read_repository(const run *r, const project_tree *part)
+{
+    source_pin pin = {0};
+    pin_load(r, &pin);
+    const project_tree tree = {part->memory, arena_strdup(part->memory, pin.root),
+                               .started_wall_ms = part->started_wall_ms};
+    pin_free(&pin);
+    return tree.dir ? read_tree(&tree, NULL) : (project_id){0};
+}
+
 /* uv does not say so, as pip does. */
 static bool is_isolated_by_uv(const project_tree *tree, const python_command *python)
 {
@@ -365,7 +377,10 @@ void project_version_to_json(const run *r, const char *build_dir, cJSON *documen
         tree.build_dir = build_dir;
     }
 
-    const project_id id = read_tree(&tree, reader_in_use(r, &tree, &python));
+    project_id id = read_tree(&tree, reader_in_use(r, &tree, &python));
+    if (!id.name.size && !id.version.size) {
+        id = read_repository(r, &tree);
+    }
     cJSON *project = cJSON_AddObjectToObject(document, "project");
     add_text(project, "name", id.name);
     add_text(project, "version", id.version);

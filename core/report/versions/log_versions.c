@@ -242,8 +242,9 @@ static bool is_inside(slice path, slice dir)
 /* Only a crate on this disk has a folder after its version. The project's holds those of the others. */
 static void on_crate(log_reader *r)
 {
-    const bool is_part = r->in_python || r->has_outer_tool ||
-                         path_passes(r->rest, "vendor|third_party|third-party|3rdparty|deps|external", NULL);
+    const bool is_part =
+        r->in_python || r->has_outer_tool ||
+        path_passes(r->rest, "vendor|third_party|third-party|3rdparty|deps|external|crates", NULL);
     if (r->own_name) {
         take(r, RANK_PART);
     } else if (is_part || r->rank > RANK_PART || slice_equal(r->rest, r->crate_dir) ||
@@ -253,6 +254,15 @@ static void on_crate(log_reader *r)
         r->crate_dir = r->rest;
         take(r, RANK_PART);
     } else {
+        forget(r);
+    }
+}
+
+/* rustc's paths start at the top of the workspace, so one that starts with the crate's folder shows a member.
+ */
+static void on_rust_file(log_reader *r)
+{
+    if (!r->own_name && r->rank == RANK_PART && r->crate_dir.size && path_ends_with(r->crate_dir, r->rest)) {
         forget(r);
     }
 }
@@ -329,6 +339,7 @@ static const struct {
      on_crate},
     {"Checking ", WHOLE_NAME " v" WHOLE_VERSION " \\((?<rest>(?:/|[A-Za-z]:\\\\)[^\\r\\n]*)\\)" END,
      on_crate},
+    {"--> ", "(?<rest>[\\w-][^\\r\\n:]*?)[\\\\/](?:src[\\\\/]|build\\.rs)", on_rust_file},
     /* PyTorch's summary */
     {"--  ", " ++TORCH_VERSION ++: " WHOLE_VERSION, on_torch_version},
     {"--  ", " ++(?<name>Build type) ++: (?<version>\\w++)", on_fact},

@@ -62,12 +62,13 @@ static slice searched_text(const run *r, buf *text)
     const log_source log = run_output(r);
     buf room = {0};
     buf plain = {0};
-    buf_add(text, text_strip(source_read(&log, 0, HEAD, &room), log.charset, &plain));
+    text_add_with_plain_spaces(text, text_strip(source_read(&log, 0, HEAD, &room), log.charset, &plain));
     if (log.size > HEAD) {
         buf_clear(&plain);
         buf_putc(text, '\n');
-        buf_add(text, text_strip(source_read(&log, MAX_OF(HEAD, log.size - TAIL), TAIL, &room), log.charset,
-                                 &plain));
+        text_add_with_plain_spaces(
+            text,
+            text_strip(source_read(&log, MAX_OF(HEAD, log.size - TAIL), TAIL, &room), log.charset, &plain));
     }
     buf_free(&plain);
     buf_free(&room);
