@@ -2,6 +2,7 @@
 #include "core/report/writer.h"
 
 #include "core/base/path.h"
+#include "core/checks/python/python.h"
 #include "core/report/steps/assignments.h"
 #include "core/report/steps/configuration.h"
 #include "core/report/steps/needed_files.h"
@@ -192,12 +193,26 @@ static void write_caveats(writer *w, const cJSON *stored, bool has_configure, sl
     }
 }
 
+/* Whether the run's own command can have made its build folder. */
+static bool may_configure(const run *r)
+{
+    python_command python = {0};
+    python_command_read(&python, r->meta.argv, r->meta.cwd);
+    /* CMake's makefiles start with a check of the folder, which looks like a configure. */
+    const bool shows_configure =
+        (r->model.phase == PHASE_CONFIGURE || r->model.phase_ms[PHASE_CONFIGURE] != UNKNOWN) &&
+        !tool_is(slice_of(r->meta.argv[0]), TOOL_MAKE);
+    const bool may = shows_configure || python_command_packages(&python);
+    python_command_free(&python);
+    return may && !command_only_builds(r->meta.argv);
+}
+
 void write_reproduction(writer *w)
 {
     static const char *const languages[] = {"sh", "bat", "powershell"};
     const run *r = w->run;
     const cJSON *stored = r->documents[DOCUMENT_REPORT].json;
-    const bool was_configured = json_flag(stored, "was_configured") || command_only_builds(r->meta.argv);
+    const bool was_configured = json_flag(stored, "was_configured") || !may_configure(r);
     const cJSON *configure = was_configured ? json_get(stored, "configure") : NULL;
     const char *build_dir = configure ? json_text(stored, "build_dir") : run_build_dir(r);
     script s = {w->doc,
