@@ -197,6 +197,9 @@ static void copy_documents(exporter *out)
         if (id == DOCUMENT_VARIABLES) {
             drop_private_items(out->run, cJSON_GetObjectItem(json, "variables"), true);
         }
+        if (id == DOCUMENT_REPORT) {
+            cJSON_DeleteItemFromObject(json, REPORT_FOLDER_KEY);
+        }
         if (id == DOCUMENT_TOOLCHAIN) {
             drop_private_items(out->run, cJSON_GetObjectItem(json, ENVIRONMENT_READ_KEY), true);
         }

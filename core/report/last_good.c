@@ -3,14 +3,87 @@
 #include "core/report/writer.h"
 
 #include "core/base/path.h"
+#include "core/checks/toolchain/compare.h"
 #include "core/diagnose/look/look.h"
 #include "core/parse/readers.h"
+#include "core/report/steps/configuration.h"
 #include "core/timing/changes.h"
+#include "core/tools/cmake_defaults.h"
+
+/* CMake may then have read other variables, which no run has recorded. */
+#define CONFIGURED_AGAIN "the build folder was configured again"
+#define IGNORED " (the build folder did not take it)"
 
 enum { MOST_CHANGES = 30, MOST_OPEN_CHANGES = 6, HASH_DIGITS = 12, LONGEST_WHOLE_VALUE = 120 };
 
-static void store_comparison(const run *earlier, const run *r, cJSON *stored)
+static cJSON *store_change(cJSON *list, const char *name, const char *before, const char *after)
 {
+    cJSON *item = cJSON_CreateObject();
+    json_add_text(item, "name", name);
+    json_add_text(item, "before", before);
+    json_add_text(item, "after", after);
+    cJSON_AddItemToArray(list, item);
+    return item;
+}
+
+/* NULL if the build folder lacks it. */
+static const char *option_value(const cJSON *folder, const char *name)
+{
+    const cJSON *one = json_get(json_get(folder, "options"), name);
+    return one ? slice_of(cJSON_GetStringValue(one)).data : NULL;
+}
+
+static void store_option(cJSON *list, const char *name, const cJSON *then, const cJSON *now)
+{
+    cJSON *item = store_change(list, name, option_value(then, name), option_value(now, name));
+    cJSON_AddTrueToObject(item, "option");
+}
+
+/* Other options come and go with the project's files, and with how far a configure got. */
+static void store_given_options(cJSON *list, const cJSON *one, const cJSON *then, const cJSON *now)
+{
+    for (const cJSON *item = json_first(json_get(one, "given")); item; item = item->next) {
+        const char *name = slice_of(cJSON_GetStringValue(item)).data;
+        if (option_value(one, name) && !option_value(one == now ? then : now, name)) {
+            store_option(list, name, then, now);
+        }
+    }
+}
+
+static void store_options(cJSON *list, const cJSON *then, const cJSON *now)
+{
+    const cJSON *options = json_get(now, "options");
+    if (!options || !json_get(then, "options")) {
+        return;
+    }
+
+    store_given_options(list, now, then, now);
+    store_given_options(list, then, then, now);
+    for (const cJSON *one = options->child; one; one = one->next) {
+        const char *before = option_value(then, one->string);
+        const cache_entry entry = {.type = slice_of("BOOL"), .value = slice_of(cJSON_GetStringValue(one))};
+        /* ON and 1 are the same. */
+        if (before && !cache_entry_has_value(&entry, slice_of(before))) {
+            store_option(list, one->string, then, now);
+        }
+    }
+}
+
+/* Whether the build folder has another value than the shell now gives the variable. */
+static bool is_ignored(const change *one, const cJSON *document_json)
+{
+    const cJSON *kept = json_get(json_get(document_json, "variables"), one->name);
+    return one->kind == CHANGE_VARIABLE && one->after && kept &&
+           !slice_is(slice_of(cJSON_GetStringValue(kept)), one->after);
+}
+
+/* `document_json` is the one that is being made for `r`. */
+static void store_comparison(const run *earlier, const run *r, cJSON *document_json, const char *key)
+{
+    const cJSON *earlier_json = earlier->documents[DOCUMENT_REPORT].json;
+    const cJSON *earlier_folder = json_get(earlier_json, REPORT_FOLDER_KEY);
+    const cJSON *folder = json_get(document_json, REPORT_FOLDER_KEY);
+    cJSON *stored = cJSON_AddObjectToObject(document_json, key);
     source_pin pin = {0};
     pin_load(earlier, &pin);
     json_add_text(stored, "run", earlier->meta.id);
@@ -22,18 +95,23 @@ static void store_comparison(const run *earlier, const run *r, cJSON *stored)
     json_add_text(stored, "commits", found.commits);
     json_add_count(stored, "commit_count", found.commit_count);
 
+    const bool is_same_dir =
+        slice_is(slice_of(json_text(earlier_json, "build_dir")), json_text(document_json, "build_dir"));
+    const int64_t then_ms = json_count(earlier_folder, "configured_wall_ms");
+    const int64_t now_ms = json_count(folder, "configured_wall_ms");
+    cJSON_AddBoolToObject(stored, "configured_again",
+                          is_same_dir && then_ms > 0 && then_ms < now_ms && now_ms < r->meta.started_wall_ms);
+
     cJSON *list = cJSON_AddArrayToObject(stored, "changes");
+    store_options(list, earlier_folder, folder);
     for (size_t i = 0; i < found.list.count; i++) {
         const change *one = &found.list.items[i];
         /* A short run that succeeds ends before all its tools are probed, so a tool's absence there says
          * nothing. */
         if (one->kind != CHANGE_TOOL || one->before || slice_starts(slice_of(one->name), "pip")) {
-            cJSON *item = cJSON_CreateObject();
-            json_add_text(item, "name", one->name);
+            cJSON *item = store_change(list, one->name, one->before, one->after);
             cJSON_AddBoolToObject(item, "tool", one->kind == CHANGE_TOOL);
-            json_add_text(item, "before", one->before);
-            json_add_text(item, "after", one->after);
-            cJSON_AddItemToArray(list, item);
+            cJSON_AddBoolToObject(item, "ignored", is_ignored(one, document_json));
         }
     }
     changes_free(&found);
@@ -57,7 +135,7 @@ void last_good_to_json(const run *r, cJSON *document_json)
 {
     run *good = changes_last_good_run(r);
     if (good) {
-        store_comparison(good, r, cJSON_AddObjectToObject(document_json, "last_good"));
+        store_comparison(good, r, document_json, "last_good");
     } else {
         cJSON_AddNullToObject(document_json, "last_good");
     }
@@ -66,7 +144,7 @@ void last_good_to_json(const run *r, cJSON *document_json)
     const char *id = json_text(json_get(r->documents[DOCUMENT_LOOKS].json, "last_pass"), "run");
     run *passed = id && !(good && strcmp(id, good->meta.id) == 0) ? open_run_beside(r, id) : NULL;
     if (passed) {
-        store_comparison(passed, r, cJSON_AddObjectToObject(document_json, "last_pass"));
+        store_comparison(passed, r, document_json, "last_pass");
     }
     run_close(passed);
     run_close(good);
@@ -101,6 +179,14 @@ static bool is_told(const history *h, const cJSON *item)
 {
     slice name = slice_of(json_text(item, "name"));
     const char *before = json_text(item, "before");
+    if (json_flag(item, "option")) {
+        const choice one = {.name = name.data, .value = slice_of(json_text(item, "after")).data};
+        bool is_named = false;
+        for (slice rest = h->traced_text; rest.size;) {
+            is_named |= word_gives_choice(slice_word(&rest), &one);
+        }
+        return is_named;
+    }
     if (slice_is(name, "commit")) {
         return json_text(h->comparison, "commit") != NULL;
     }
@@ -108,7 +194,8 @@ static bool is_told(const history *h, const cJSON *item)
         return slice_has(h->traced_text, "uncommitted");
     }
     if (slice_is(name, "command") || slice_is(name, "folder")) {
-        return false;
+        return slice_is(name, "command") &&
+               text_has_any(h->traced_text, "the command now|the command no longer");
     }
 
     /* A compiler is listed under two names. */
@@ -236,10 +323,16 @@ static void trim_alike(document *d, slice values[2])
     }
 }
 
+static const char *name_of(document *d, const cJSON *item)
+{
+    const char *name = slice_of(json_text(item, "name")).data;
+    return json_flag(item, "option") ? arena_printf(&d->memory, "the build folder's %s", name) : name;
+}
+
 static void write_difference(document *d, const cJSON *item)
 {
     static const char *const keys[] = {"before", "after"};
-    const slice name = slice_of(json_text(item, "name"));
+    const slice name = slice_of(name_of(d, item));
     const bool is_commit =
         slice_is(name, "commit") || slice_starts(name, "submodule ") || slice_starts(name, "clone ");
     const bool is_files = slice_is(name, "changed files");
@@ -266,6 +359,7 @@ static void write_difference(document *d, const cJSON *item)
         }
         document_text(d, i ? ", now %s" : "was %s", shown);
     }
+    document_text(d, "%s", json_flag(item, "ignored") ? IGNORED : "");
 }
 
 /* The differences from `first` on, and the commits. */
@@ -307,8 +401,9 @@ static size_t write_untraced(document *d, const history *h)
 {
     const size_t count = h->is_one_run ? MIN_OF(h->others.count, MOST_OPEN_CHANGES) : 0;
     if (h->is_one_run && !count && !h->commit_count) {
-        document_text(
-            d, " no other difference is known in the command, the source, the tools or the variables.");
+        document_text(d,
+                      " %s other difference is known in the command, the source, the tools or the variables.",
+                      json_flag(h->comparison, "configured_again") ? CONFIGURED_AGAIN ". No" : "no");
     } else if (h->pass) {
         document_text(d, " no change was traced to this failure.%s", count ? " These differ:" : "");
     }
@@ -342,14 +437,35 @@ void write_changes(writer *w)
     VEC_FREE(&h.others);
 }
 
-static void add_untraced_names(const history *h, buf *out)
+static void add_short_difference(document *d, const cJSON *item, buf *out)
+{
+    enum { LONGEST_VALUE = 80 };
+    const slice name = slice_of(name_of(d, item));
+    const char *before = json_text(item, "before");
+    const char *after = json_text(item, "after");
+    const bool is_of_tree = text_starts_with_any(name, "commit|changed files|submodule |clone ");
+    /* The short report starts with the command of now. */
+    if (slice_is(name, "command") && before && strlen(before) <= LONGEST_VALUE) {
+        buf_printf(out, "the command was \"%s\"", before);
+    } else if (is_of_tree || slice_is(name, "command") || !after || strlen(after) > LONGEST_VALUE) {
+        buf_printf(out, "a difference in %s", name.data);
+    } else {
+        buf_printf(out, "%s is now \"%s\"", name.data, after);
+    }
+}
+
+static void add_untraced(document *d, const history *h, buf *out)
 {
     if (h->commit_count) {
         buf_printf(out, "%zu new commit%s", h->commit_count, h->commit_count > 1 ? "s" : "");
     }
     for (size_t i = 0; i < h->others.count; i++) {
-        const char *lead = out->size ? "; differences in " : "differences in ";
-        buf_printf(out, "%s%s", i ? ", " : lead, slice_of(json_text(h->others.items[i], "name")).data);
+        buf_puts(out, out->size ? "; " : "");
+        add_short_difference(d, h->others.items[i], out);
+        buf_puts(out, json_flag(h->others.items[i], "ignored") ? IGNORED : "");
+    }
+    if (!out->size && json_flag(h->comparison, "configured_again")) {
+        buf_puts(out, CONFIGURED_AGAIN);
     }
 }
 
@@ -362,7 +478,7 @@ void write_short_changes(writer *w, size_t most)
         buf_printf(&text, "%s%s", text.size ? "; " : "", slice_of(cJSON_GetStringValue(one)).data);
     }
     if (!h.traced && h.is_one_run) {
-        add_untraced_names(&h, &text);
+        add_untraced(d, &h, &text);
     }
 
     if (h.pass || h.comparison) {

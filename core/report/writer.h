@@ -100,6 +100,7 @@ bool add_github_repository(const char *remote, buf *out);
 size_t url_encoded_size(slice text);
 
 /* steps/configuration.c: how the run's build folder was configured, read from it now. */
+#define REPORT_FOLDER_KEY "folder" /* its options, for comparing runs on this machine */
 void configuration_to_json(const run *r, const secret_context *secrets, cJSON *document_json);
 
 /* last_good.c */

@@ -1,6 +1,7 @@
 """A report's steps give a fresh clone the settings that the build folder really had."""
 import json
 import re
+from pathlib import Path
 
 import pytest
 from following import Upstream, block, follow, report
@@ -125,6 +126,13 @@ target_compile_options(app PRIVATE -include ${SDK}/flag.h)
                                                  "DATA:PATH", "LEVEL", "PRINTER", "SDK"]
 
 
+def test_what_ctest_says_of_the_machine_is_no_choice(project):
+    clone(project, {"CMakeLists.txt": CMAKE + "include(CTest)\n"})
+    project.bare("cmake", "-B", "build", "-G", "Ninja")
+    steps = steps_of(project, "ninja", "-C", "build", expected="0 4 FLAG NDEBUG __clang__")
+    assert steps.startswith("cmake -S . -B build -G Ninja\n")
+
+
 def test_a_default_that_has_changed_since_is_given(project):
     upstream = clone(project, {"CMakeLists.txt": CMAKE})
     cmake(project, env={"CC": "clang -DFLAG=1"})
@@ -168,6 +176,17 @@ def test_a_toolchain_file_from_outside_is_written_again(project):
     text = report(project)
     own.unlink()
     assert failure_in(follow(project, text)) == "got 0 4 its NDEBUG 1 end" and "CC=gcc" not in block(text, "sh")
+
+
+@pytest.mark.parametrize("generator, command", [("Unix Makefiles", ["make", "-C", "build"]), ("Ninja", ["sh", "-c", "ninja -C build"])])
+def test_a_configure_command_that_was_stored_alone_is_used(project, generator, command):
+    clone(project, {"CMakeLists.txt": CMAKE})
+    project.bare("cmake", "-B", "build", "-G", generator, "-DROUND=ON")
+    project.watch(*command, status=None)
+    path = next(Path(project.env["BUILDSITTER_HOME"]).glob("runs/*/report.json"))
+    stored = json.loads(path.read_text())
+    path.write_text(json.dumps({key: stored[key] for key in ("build_dir", "configure")}))
+    assert failure_in(follow(project, report(project))) == "got 1 4 FLAG NDEBUG __clang__ end"
 
 
 def test_secrets_of_the_folder_stay_out(project):

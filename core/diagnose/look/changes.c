@@ -158,7 +158,11 @@ static const char *other_build_folder(const change_search *s)
 {
     const char *then = s->pass.run ? run_build_dir(s->pass.run) : NULL;
     const char *now = run_build_dir(s->look->run);
-    return then && now && strcmp(then, now) != 0 ? short_text_of(s, path_base(slice_of(then))) : NULL;
+    /* Such a folder is new for each build. */
+    const bool is_temporary = slice_starts(path_base(slice_of(then)), ".mesonpy-");
+    const bool is_named_alike = slice_equal(path_base(slice_of(then)), path_base(slice_of(now)));
+    return then && now && !is_named_alike && !is_temporary ? short_text_of(s, path_base(slice_of(then)))
+                                                           : NULL;
 }
 
 static void add_heading(const change_search *s, buf *out)

@@ -83,12 +83,17 @@ static bool has_operands_of(const char *const *b, const char *const *a)
     return true;
 }
 
+static bool configures(const char *const *argv)
+{
+    return tool_command_of(argv).action == ACTION_CONFIGURE;
+}
+
 /* PASS_COMMAND for the same command, and PASS_SIMILAR_COMMAND for one that differs only in its settings. */
 static pass_kind compare_commands(const run *r, const run *other)
 {
     const char *const *now = r->meta.argv;
     const char *const *then = other->meta.argv;
-    if (!is_same(r->meta.cwd, other->meta.cwd)) {
+    if (!is_same(r->meta.cwd, other->meta.cwd) || configures(now) != configures(then)) {
         return PASS_NONE;
     }
 

@@ -6,6 +6,7 @@
 #include "core/checks/toolchain/gather.h"
 #include "core/formats/build_folder.h"
 #include "core/formats/configure_inputs.h"
+#include "core/report/versions/isolation.h"
 #include "core/report/writer.h"
 #include "core/tools/cmake_defaults.h"
 
@@ -238,6 +239,12 @@ static bool is_of_find_module(chooser *x, slice name)
     return slice_find_folded(x->inputs, slice_of(module)) != SLICE_NOT_FOUND;
 }
 
+/* include(CTest) stores the host's name, and one for its system and compiler. */
+static bool describes_machine(const cached_setting *one)
+{
+    return one->is_advanced && words_include("SITE BUILDNAME", one->entry.name);
+}
+
 static bool is_chosen(chooser *x, const cached_setting *one)
 {
     const cache_entry *entry = &one->entry;
@@ -245,7 +252,7 @@ static bool is_chosen(chooser *x, const cached_setting *one)
         return one->defaults != DEFAULT_SAME || slice_is(entry->type, "UNINITIALIZED") ||
                slice_starts(entry->name, "CMAKE_");
     }
-    if (cache_entry_is_result(entry)) {
+    if (cache_entry_is_result(entry) || describes_machine(one)) {
         return false;
     }
     if (slice_starts(entry->name, "CMAKE_")) {
@@ -381,4 +388,33 @@ void cmake_choices_find(configuration *c, slice cache, const variables *of_prese
     overrule_namesakes(&x);
     cached_settings_free(&x.settings);
     VEC_FREE(&x.prefixes);
+}
+
+/* As CMAKE_AR does. The compiler itself is compared as a tool. */
+static bool follows_compiler(const cached_setting *one)
+{
+    return slice_starts(one->entry.name, "CMAKE_") && is_path(&one->entry) && one->is_advanced;
+}
+
+void cmake_options_note(configuration *c, slice cache)
+{
+    static lazy_pattern temporary = {.source = ISOLATED_FOLDER "|[/\\\\](?:tmp\\w{8}|pip-[\\w-]++)[/\\\\]"};
+    cached_settings settings = cached_settings_read(cache);
+    for (size_t i = 0; i < settings.list.count; i++) {
+        const cached_setting *one = &settings.list.items[i];
+        const cache_entry *entry = &one->entry;
+        if (words_include("INTERNAL STATIC", entry->type) || describes_machine(one) ||
+            follows_compiler(one)) {
+            continue;
+        }
+
+        /* Such a path is another in each folder, or in each of pip's builds. */
+        const bool is_own =
+            privacy_match_folder(entry->value, slice_of(c->dir)) || lazy_find(&temporary, entry->value, NULL);
+        variables_set(&c->options, entry->name, is_own ? slice_of("[a path of that build]") : entry->value);
+        if (cache_entry_is_given(entry)) {
+            VEC_PUSH(&c->given, arena_copy(&c->memory, entry->name));
+        }
+    }
+    cached_settings_free(&settings);
 }

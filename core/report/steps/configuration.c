@@ -272,11 +272,12 @@ static void add_words(configuration *c, cJSON *json, const char *key, word_list 
     }
 }
 
-static void add_variables(configuration *c, cJSON *json, const secret_context *secrets)
+static void add_values(configuration *c, cJSON *json, const char *key, const variables *values,
+                       const secret_context *secrets)
 {
-    cJSON *object = c->changed.list.count ? cJSON_AddObjectToObject(json, "variables") : NULL;
-    for (size_t i = 0; i < c->changed.list.count; i++) {
-        const named_value *one = &c->changed.list.items[i];
+    cJSON *object = values->list.count ? cJSON_AddObjectToObject(json, key) : NULL;
+    for (size_t i = 0; i < values->list.count; i++) {
+        const named_value *one = &values->list.items[i];
         /* PyTorch copies each BUILD_* variable to its cache, also those of a CI service. */
         if (environment_is_everyday(one->name)) {
             continue;
@@ -292,8 +293,20 @@ static void add_variables(configuration *c, cJSON *json, const secret_context *s
     }
 }
 
+static void add_folder(configuration *c, cJSON *folder, const secret_context *secrets)
+{
+    os_file_info stamp;
+    add_values(c, folder, "options", &c->options, secrets);
+    add_words(c, folder, "given", &c->given, secrets);
+    if (os_stat_in(c->dir, CMAKE_CHECK_FILE, &stamp)) {
+        json_add_count(folder, "configured_wall_ms", stamp.mtime_ns / 1000000);
+    }
+}
+
 void configuration_free(configuration *c)
 {
+    variables_free(&c->options);
+    VEC_FREE(&c->given);
     variables_free(&c->shell);
     variables_free(&c->assigned);
     variables_free(&c->changed);
@@ -321,7 +334,8 @@ void configuration_to_json(const run *r, const secret_context *secrets, cJSON *d
         add_words(&c, document_json, "configure", &c.configure, secrets);
         add_words(&c, document_json, "arguments", &c.appended, secrets);
         add_words(&c, document_json, "ignored_arguments", &c.ignored, secrets);
-        add_variables(&c, document_json, secrets);
+        add_values(&c, document_json, "variables", &c.changed, secrets);
+        add_folder(&c, cJSON_AddObjectToObject(document_json, REPORT_FOLDER_KEY), secrets);
         needed_files_to_json(&c, secrets, document_json);
     }
     configuration_free(&c);

@@ -29,6 +29,8 @@ typedef struct {
     bool builds_package;
     bool is_kept; /* the folder was configured before the run */
     VEC(choice) choices;
+    variables options; /* all that the folder has, chosen or not, for a later run to compare with */
+    word_list given;   /* the names of those that only exist because a command gave them */
 
     /* The result. An empty value in `changed` takes a variable out of the steps. */
     variables changed;
@@ -70,6 +72,7 @@ bool configuration_of_autoconf(configuration *c);
 
 /* cmake_choices.c: adds the choices, and overrules the variables that the cache did not take. */
 void cmake_choices_find(configuration *c, slice cache, const variables *of_preset);
+void cmake_options_note(configuration *c, slice cache);
 
 /* configuring_run.c */
 void configuration_take_earlier_variables(configuration *c);

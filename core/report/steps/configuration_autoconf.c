@@ -51,6 +51,16 @@ static void overrule_substituted(configuration *c, slice status)
     }
 }
 
+static void note_arguments(configuration *c)
+{
+    buf line = {0};
+    for (size_t i = 1; i < c->configure.count; i++) {
+        buf_printf(&line, "%s%s", line.size ? " " : "", c->configure.items[i]);
+    }
+    variables_set(&c->options, slice_of("configure"), buf_slice(&line));
+    buf_free(&line);
+}
+
 static void add_autoreconf(configuration *c)
 {
     char *joined = path_join(c->dir, c->configure.items[0]);
@@ -88,6 +98,7 @@ bool configuration_of_autoconf(configuration *c)
     build_folder_read(c->dir, "config.status", &content);
     read_command(c, buf_slice(&content));
     const bool is_known = c->configure.count > 0;
+    note_arguments(c);
     if (is_known && !command_makes_script(c)) {
         add_autoreconf(c);
     }

@@ -187,6 +187,7 @@ bool configuration_of_cmake(configuration *c)
     }
     const char *preset = read_preset(c, &of_preset);
     note_toolchain_file(c, cache);
+    cmake_options_note(c, cache);
 
     /* CMake writes that file only when it starts a cache, or is of a new version. */
     c->is_kept |= configuration_has_older(c, "CMakeFiles/*/CMakeSystem.cmake") ||

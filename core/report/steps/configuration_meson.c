@@ -331,6 +331,10 @@ bool configuration_of_meson(configuration *c)
     if (m.folder.source_dir) {
         c->source = arena_strdup(&c->memory, m.folder.source_dir);
     }
+    for (size_t i = 0; i < m.folder.options.list.count; i++) {
+        const named_value *one = &m.folder.options.list.items[i];
+        variables_set(&c->options, slice_of(one->name), slice_of(one->value));
+    }
     add_machine_files(&m, &files, "--cross-file", m.folder.cross_files.items, m.folder.cross_files.count);
     add_machine_files(&m, &files, "--native-file", m.folder.native_files.items, m.folder.native_files.count);
 
