@@ -225,3 +225,28 @@ run *catalog_open(const char *name, run_purpose purpose, buf *error)
     free(dir);
     return r;
 }
+
+run *catalog_open_at(const char *build_dir, int64_t wall_ms)
+{
+    catalog runs = catalog_read();
+    char *full = os_is_remote(build_dir) ? NULL : os_full_path(build_dir);
+    run *found = NULL;
+    for (size_t i = 0; i < runs.entries.count && !found; i++) {
+        const catalog_entry *entry = &runs.entries.items[i];
+        const slice dir = slice_of(entry->project.build_dir);
+        const bool is_there = slice_is(dir, build_dir) || (full && slice_is(dir, full));
+        /* The keeper writes its file for the last time when the build ends. */
+        os_file_info keeper;
+        if (is_there && entry->times.started_wall_ms <= wall_ms &&
+            os_stat_in(entry->dir, RUN_FILE_KEEPER, &keeper) && wall_ms <= keeper.mtime_ns / 1000000) {
+            found = run_open(entry->dir, NULL);
+        }
+    }
+
+    if (found) {
+        run_refresh_documents(found);
+    }
+    free(full);
+    catalog_free(&runs);
+    return found;
+}

@@ -46,5 +46,8 @@ char *default_run_find(run_purpose purpose, buf *error);
 /* Opens the run that `name` gives: an id, a unique start or end of one, its folder or its export. NULL means
  * the default run. */
 run *catalog_open(const char *name, run_purpose purpose, buf *error);
+/* Opens the run that was at work in that build folder at that time, with its documents. NULL if there is
+ * none. */
+run *catalog_open_at(const char *build_dir, int64_t wall_ms);
 
 #endif

@@ -12,9 +12,10 @@
 
 enum { MOST_GRAPHS = 8 };
 
+/* setuptools writes its .egg-info in every build, and a tree from an sdist has that committed. */
 static const char documentation_paths[] =
     "(?is)\\.(md|rst|adoc|markdown|gitignore|mailmap|editorconfig|clang-format)\\z"
-    "|\\A\\.github/"
+    "|\\A\\.github/|\\.egg-info/"
     "|\\Adocs?/.*(?<!/CMakeLists)\\.(txt|png|jpg|svg|html)\\z"
     "|(\\A|/)(readme|licen[cs]e|copying|notice|notes|todo|news|changelog|changes|authors|contributing"
     "|codeowners)(\\.txt)?\\z";

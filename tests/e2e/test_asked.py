@@ -294,6 +294,68 @@ def test_what_is_fine_in_cmake(project):
     assert checked(project, "cmake", "-DUSE_FAST=OFF", "debug").problems == {}
 
 
+@pytest.mark.parametrize("command", [(*NINJA, "-j", "2", "clean"), (*NINJA, "-t", "targets"),
+                                     ("cmake", "--build", "build", "--target", "help")])
+def test_a_command_that_builds_nothing(project, command):
+    configure(project)
+    shell = {"CC": "clang", "CFLAGS": "-DFLAG"}
+    assert checked(project, *command, **shell).problems == {}
+    assert "cache-options" in checked(project, "sh", "-c", "ninja -C build clean; ninja -C build", **shell).problems
+    assert "cache-options" in checked(project, *NINJA, "-v", "app", "help", **shell).problems
+
+
+def test_folders_that_differ_from_the_profile_on_purpose(project):
+    profile = {"CC": "gcc", "CFLAGS": "-pipe", "CMAKE_BUILD_TYPE": "Release", "CMAKE_GENERATOR": "Ninja"}
+    configure(project, "-DCMAKE_C_FLAGS=-fsanitize=address", "-DCMAKE_BUILD_TYPE=Debug", folder="clang-asan-dbg",
+              **{**profile, "CC": "clang"})
+    assert doctor(project, "--build-dir", "clang-asan-dbg", **profile).problems == {}
+    other = doctor(project, "--build-dir", "clang-asan-dbg", **profile, LDFLAGS="-s")
+    assert other.problems == {"cache-options": "warning"} and other["cache-options"]["fix"].startswith("cmake -D")
+
+    # No name tells here, but the run that configured it does.
+    checked(project, "cmake", "-B", "build", "-GUnix Makefiles", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS=-g3", **profile)
+    assert checked(project, "cmake", "--build", "build", **profile).problems == {}
+    assert doctor(project, **{**profile, "CFLAGS": "-DFLAG"}).problems == {"cache-options": "warning"}
+
+
+def test_going_back_to_the_first_value(project):
+    checked(project, "cmake", "-GNinja", "-B", "build", CFLAGS="-DFLAG")
+    pasted(project, "cache-options", *NINJA, CFLAGS="-O1")
+    pasted(project, "cache-options", *NINJA, CFLAGS="-DFLAG")
+
+
+def test_flags_in_place_of_those_of_conda(project):
+    prefix = project.base / "conda"
+    project.write(prefix / "bin/cc", '#!/bin/sh\nexec gcc "$@"\n', executable=True)
+    shell = {"CONDA_PREFIX": str(prefix), "CC": f"{prefix}/bin/cc", "CFLAGS": f"-O2 -isystem {prefix}/include"}
+    configure(project, "-DCMAKE_C_FLAGS=-Wall", **shell)
+    assert doctor(project, **shell).problems == {}
+    configure(project, folder="other", **shell)
+    shell["CFLAGS"] += " -DFLAG"
+    assert doctor(project, "--build-dir", "other", **shell).problems == {"cache-options": "warning"}
+
+
+def test_variables_for_the_configure_alone(project):
+    configure(project)
+    pasted(project, "cache-options", "sh", "-c", "CFLAGS=-DFLAG cmake -B build && ninja -C build")
+    pasted(project, "cache-compiler", "sh", "-c", "CC=clang cmake -B build && ninja -C build")
+    assert product(project) == ["first", "flag", "clang"]
+
+
+def test_the_compiler_behind_a_launcher_is_named(project):
+    configure(project, CC="ccache gcc", CCACHE_DISABLE="1")
+    assert "the build folder uses gcc " in doctor(project, CC="clang")["cache-compiler"]["summary"]
+
+
+def test_what_scikit_build_does_in_each_build(project):
+    configure(project, "-DSKBUILD=2", "-DCMAKE_BUILD_TYPE=Release")
+    project.write("build/.skbuild-info.json", "{}")
+    assert doctor(project, CMAKE_BUILD_TYPE="Debug").problems == {}
+    copy_of(project)
+    assert doctor(project).problems == {}
+    assert checked(project, *NINJA).problems == {"cache-source": "warning"}
+
+
 # ---- The source tree ----
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
@@ -387,6 +449,17 @@ def test_meson_setup_on_a_configured_folder(project, meson):
     assert verdict.problems == {} and "-DOTHER" in verdict["cache-overruled"]["evidence"]
 
 
+def test_a_machine_file_inside_the_build_folder(project, meson):
+    """Conan writes it there, and so does meson-python."""
+    project.write("build/native.ini", "[built-in options]\nc_args = ['-DFLAG']\n")
+    project.bare("meson", "setup", "build", "--native-file", "build/native.ini", "-Dfast=true")
+    pasted(project, "cache-compiler", *NINJA, CC="clang")
+    assert product(project) == ["first", "fast", "flag", "clang"]
+
+    project.write("build/meson-python-native-file.ini")
+    assert doctor(project)["cache-compiler"]["fix"] == f"rm {project.dir}/build/meson-private/coredata.dat"
+
+
 def test_a_copied_meson_checkout(project, meson):
     project.write("clang.ini", "[binaries]\nc = 'clang'\n")
     project.bare("meson", "setup", "build", "--native-file", "clang.ini")
@@ -404,6 +477,18 @@ def test_doctor_among_several_folders(project):
     configure(project, folder="out/build/x64")
     verdict = doctor(project, CFLAGS="-DFLAG")
     assert verdict.problems == {} and verdict["build-folder"]["summary"] == "x64: no build type"
+
+
+def test_doctor_finds_a_folder_outside_the_tree(project):
+    project.write(project.base / "user/CMakeLists.txt", "project(user NONE)\n")
+    configure(project, "-S", "../user", folder="../user-build")
+    assert "build-folder" not in doctor(project).checks
+    configure(project, folder="../build")
+    assert doctor(project, CFLAGS="-DFLAG").problems == {"cache-options": "warning"}
+
+    shutil.rmtree(project.base / "build")
+    checked(project, "cmake", "-GNinja", "-B", "../far/away")
+    assert doctor(project, CFLAGS="-DFLAG")["cache-options"]["fix"].endswith("/far/away")
 
 
 def waiting_build(project):

@@ -22,6 +22,20 @@ def await_finding(project, name):
     return until(lambda: (verdict := stored(project)) and verdict.checks.get(name), lambda: stored(project))
 
 
+def test_cargo_for_a_python_package(project):
+    project.write("pyproject.toml", '[build-system]\nrequires = ["setuptools", "setuptools-rust"]\n')
+    project.write("setup.py", 'setup(rust_extensions=[RustExtension("app._rust")])\n')
+    project.write(project.base / "rust/bin/cargo", "#!/bin/sh\n", executable=True)
+    shell = {"PATH": str(project.base / "empty"), "CARGO_HOME": str(project.base / "rust")}
+    found = missing(project, **shell)
+    assert found["level"] == "warning" and "cargo is not on PATH" in found["summary"]
+    path = project.bare("/bin/sh", "-c", found["fix"] + "; echo $PATH", env=shell).stdout.decode().strip()
+    assert missing(project, PATH=path) is None
+
+    project.write("setup.py", 'setup(rust_extensions=[RustExtension("app._rust", optional=True)])\n')
+    assert missing(project, **shell) is None
+
+
 def with_bin(project):
     project.env["PATH"] = f"{project.dir}/bin:{project.env['PATH']}"
 

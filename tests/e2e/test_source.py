@@ -571,7 +571,7 @@ def test_changes_are_seen_whatever_git_does_to_the_index_meanwhile(project, repo
         "old_time.c changed", "removed.c was deleted", "restored.c changed", "staged.c changed", "touched.c was touched"]
 
 def test_the_graph_tells_inputs_from_other_files(project, repo):
-    notes = {"src/LICENSE", "docs/a/b.png", ".github/ci.yml"}
+    notes = {"src/LICENSE", "docs/a/b.png", ".github/ci.yml", "src/app.egg-info/SOURCES.txt"}
     scripts = {"docs/CMakeLists.txt", "src/notes.py", "src/docs/table.txt"}
     repo.commit(dict.fromkeys(notes | scripts, ""))
     repo.commit({"a.c": '#include "src/part.c"\n', "src/part.c": "\n", "docs/built.md": "\n", "out/keep": "",

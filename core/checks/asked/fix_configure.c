@@ -107,12 +107,19 @@ static void plan_setting(plan *p, const asked_setting *one)
     }
 }
 
+/* One that was chosen on purpose is changed only by the fix of its own note. */
+static bool replaces_compiler(const plan *p, language_id language)
+{
+    return judge_compiler_differs(p->j, language) &&
+           (!judge_compilers_are_meant(p->j) || strcmp(p->j->id, "cache-compiler") == 0);
+}
+
 static void plan_compiler(plan *p, language_id language)
 {
     static const char *const names[LANGUAGE_COUNT] = {"CC", "CXX"};
     const snapshot *s = p->s;
     const char *named = snapshot_setting(s, names[language]);
-    if (judge_compiler_differs(p->j, language) || compiler_is_gone(&s->cache.compilers[language])) {
+    if (replaces_compiler(p, language) || compiler_is_gone(&s->cache.compilers[language])) {
         p->starts_afresh = p->changes_compiler = true;
         /* The variable may have been set for one command only. */
         add_line(p, named && !s->asked.is_for_python ? fix_set(p->j, names[language], named) : NULL);
@@ -124,7 +131,7 @@ static void plan_compiler(plan *p, language_id language)
 static bool is_compiler_kept(const plan *p, language_id language)
 {
     const compiler_facts *cached = &p->s->cache.compilers[language];
-    return cached->program && !compiler_is_gone(cached) && !judge_compiler_differs(p->j, language) &&
+    return cached->program && !compiler_is_gone(cached) && !replaces_compiler(p, language) &&
            cached->family != FAMILY_MSVC && !variables_get(&p->options, "CMAKE_TOOLCHAIN_FILE") &&
            !tool_has(slice_of(cached->program), TRAIT_LAUNCHER) &&
            !slice_is(slice_of(cached->tool.path), p->s->compilers[language].tool.path);
@@ -219,19 +226,68 @@ static const char *with_options(plan *p, const char *command)
     return arena_take_buf(j->memory, &text);
 }
 
+static void remove_file(plan *p, const char *path)
+{
+    static const char *const forms[] = {
+        [SHELL_POSIX] = "rm %s", [SHELL_CMD] = "del %s", [SHELL_POWERSHELL] = "Remove-Item -LiteralPath %s"};
+    add_line(p, judge_text(p->j, forms[p->s->shell], fix_word(p->j, path)));
+}
+
+/* Each cross or native file as an option. `has_one_inside` tells whether the build folder holds any. */
+static const char *machine_file_options(const plan *p, bool *has_one_inside)
+{
+    const meson_folder *meson = &p->s->cache.meson;
+    const char *text = NULL;
+    for (size_t i = 0; i < meson->cross_files.count + meson->native_files.count; i++) {
+        const bool is_cross = i < meson->cross_files.count;
+        const char *file =
+            is_cross ? meson->cross_files.items[i] : meson->native_files.items[i - meson->cross_files.count];
+        slice rest = slice_of(file);
+        *has_one_inside |= meson->build_dir && slice_take(&rest, meson->build_dir) && rest.size &&
+                           path_is_slash(rest.data[0]);
+        if (!variables_get(&p->options, is_cross ? "cross_file" : "native_file")) {
+            const char *option = is_cross ? "--cross-file" : "--native-file";
+            text = judge_join(p->j, text, " ", judge_text(p->j, "%s %s", option, fix_word(p->j, file)));
+        }
+    }
+    return text;
+}
+
+static void add_first_meson_setup(plan *p, const char *machine_files)
+{
+    const variables *given = &p->s->cache.meson.given;
+    for (size_t i = 0; i < given->list.count; i++) {
+        if (!variables_get(&p->options, given->list.items[i].name)) {
+            set(p, given->list.items[i].name, given->list.items[i].value);
+        }
+    }
+    const char *setup =
+        judge_text(p->j, "meson setup %s %s", fix_word(p->j, p->dir), fix_word(p->j, p->source));
+    add_line(p, with_options(p, judge_join(p->j, setup, " ", machine_files)));
+}
+
 static void add_meson_commands(plan *p)
 {
     const judge *j = p->j;
     const snapshot *s = p->s;
-    const char *verb = NULL;
+    bool holds_machine_file = false;
+    const char *machine_files = machine_file_options(p, &holds_machine_file);
     if (s->tree.own_folder) {
-        verb = "setup";
-        for (size_t i = 0; i < s->cache.meson.given.list.count; i++) {
-            const named_value *one = &s->cache.meson.given.list.items[i];
-            set(p, one->name,
-                variables_get(&p->options, one->name) ? variables_get(&p->options, one->name) : one->value);
+        add_first_meson_setup(p, machine_files);
+        return;
+    }
+
+    /* meson-python and Conan write theirs there. --wipe would delete it, and then fail for want of it. */
+    if (p->starts_afresh && holds_machine_file) {
+        remove_file(p, join_path(j->memory, p->dir, "meson-private/coredata.dat"));
+        if (!s->asked.is_for_python) {
+            add_first_meson_setup(p, machine_files);
         }
-    } else if (p->starts_afresh) {
+        return;
+    }
+
+    const char *verb = NULL;
+    if (p->starts_afresh) {
         verb = "setup --wipe";
     } else if (s->tree.other_source || s->tree.is_moved) {
         verb = "setup --reconfigure";
@@ -244,11 +300,9 @@ static void add_meson_commands(plan *p)
 
 static void discard_caches(plan *p)
 {
-    static const char *const forms[] = {
-        [SHELL_POSIX] = "rm %s", [SHELL_CMD] = "del %s", [SHELL_POWERSHELL] = "Remove-Item -LiteralPath %s"};
     p->lines = fix_discard_cache(p->j, p->lines);
     for (const char *const *path = p->s->cache.nested_caches; path && *path; path++) {
-        add_line(p, judge_text(p->j, forms[p->s->shell], fix_word(p->j, *path)));
+        remove_file(p, *path);
     }
 }
 

@@ -27,8 +27,10 @@ static const char *configured(asking *a, const char *name)
 static const char *variable(asking *a, const char *name)
 {
     /* `make CFLAGS=...` has no more effect than the variable. */
-    const char *value =
-        a->s->request.runner == TOOL_MAKE ? variables_get(&a->s->command.settings, name) : NULL;
+    const char *value = variables_get(&a->s->request.assigned, name);
+    if (!value && a->s->request.runner == TOOL_MAKE) {
+        value = variables_get(&a->s->command.settings, name);
+    }
     if (!value && !snapshot_is_cut(a->s, name)) {
         value = variables_get(a->env, name);
     }
@@ -116,7 +118,9 @@ static void read_unseen(asking *a)
         cmake_presets_visit(&s->memory, a->source, add_preset_of_folder, a);
     }
     buf_printf(&a->unseen, "%s\n", slice_of(s->cache.machine_files).data);
-    a->is_opaque = s->request.has_initial_cache || s->command.uses_presets;
+    /* scikit-build-core gives a build type in each build. */
+    a->is_opaque = s->request.has_initial_cache || s->command.uses_presets ||
+                   (s->asked.is_for_python && configured(a, "SKBUILD"));
 
     const bool is_direct = s->command.build_dir && disk_is_same(s->command.build_dir, s->cache.dir);
     if (s->cache.was_configured && !is_direct) {
@@ -551,7 +555,8 @@ void gather_asked(snapshot *s)
     asking a = {s, packages ? s->launched : s->env, .project = slice_of("")};
     a.source = s->tree.has_source ? s->cache.source_dir : s->project.dir;
     const bool is_torch = s->project.is_pytorch || s->project.has_torch_setup;
-    s->asked.is_for_python = s->command.packages || (!s->argv && (is_torch || configured(&a, "SKBUILD")));
+    const bool is_of_backend = configured(&a, "SKBUILD") || disk_is_here(s->cache.dir, MESON_PYTHON_FILE);
+    s->asked.is_for_python = s->command.packages || (!s->argv && (is_torch || is_of_backend));
     if (!s->cache.is_meson) {
         a.project = read_files(s, a.source,
                                "CMakeLists.txt cmake/*.cmake cmake/public/*.cmake CMakeModules/*.cmake "

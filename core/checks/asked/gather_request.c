@@ -221,7 +221,9 @@ static void take_call(snapshot *s, const call *c, bool is_inline)
         s->command.source_dir = folder(s, c, c->source_dir);
     }
     add_all(&request->options, &c->asks.options, is_inline);
+    add_all(&request->assigned, &c->asks.assigned, is_inline);
     add_all(&request->preset_options, &c->asks.preset_options, false);
+    request->builds_nothing = c->asks.builds_nothing && (request->builds_nothing || !request->cwd);
     request->cwd = c->cwd;
     request->configures |= c->asks.configures;
     request->sets_up |= c->asks.sets_up;
@@ -246,6 +248,40 @@ static const char *const *skip_prefixes(const char *const *argv)
     return argv;
 }
 
+static void read_assignments(call *c, const char *const *argv)
+{
+    for (const char *const *end = skip_prefixes(argv); argv < end; argv++) {
+        slice value = slice_of(*argv);
+        if (slice_has(value, "=")) {
+            const slice name = slice_split(&value, '=');
+            variables_set(&c->asks.assigned, name, value);
+        }
+    }
+}
+
+/* Whether a build tool is asked only to clean, or to list something. */
+static bool only_tidies(tool_command command)
+{
+    const tool_id id = command.tool->id;
+    if (has_word(command.argv, "--version --help --clean") ||
+        (id == TOOL_NINJA && last_value(command.argv, "-t"))) {
+        return true;
+    }
+
+    bool has_target = false;
+    for (const char *const *word = command.argv + 1 + (id == TOOL_MESON); *word; word++) {
+        const slice text = slice_of(*word);
+        if (word[1] && words_include("-C --directory --build --config --preset", text)) {
+            word++;
+        } else if (words_include("clean distclean help uninstall --target=clean", text)) {
+            has_target = true;
+        } else if (**word != '-' && !slice_has(text, "=") && text_without("0123456789", text, "").size) {
+            return false;
+        }
+    }
+    return has_target;
+}
+
 static void read_call(snapshot *s, const char *cwd, const char *const *argv, bool is_inline)
 {
     const tool_command command = tool_command_of(skip_prefixes(argv));
@@ -264,7 +300,13 @@ static void read_call(snapshot *s, const char *cwd, const char *const *argv, boo
         return;
     }
 
+    if (c.asks.configures || c.asks.sets_up) {
+        read_assignments(&c, argv);
+    } else {
+        c.asks.builds_nothing = only_tidies(command);
+    }
     take_call(s, &c, is_inline);
+    variables_free(&c.asks.assigned);
     variables_free(&c.asks.options);
     variables_free(&c.asks.preset_options);
 }
@@ -274,7 +316,7 @@ static void read_script(snapshot *s, const char *const *const *commands)
     for (const char *cwd = s->cwd; *commands; commands++) {
         const char *const *words = skip_prefixes(*commands);
         if (!words_include("cd pushd", slice_of(words[0]))) {
-            read_call(s, cwd, words, true);
+            read_call(s, cwd, *commands, true);
         } else if (words[1] && !strpbrk(words[list_length(words) - 1], "$`%~")) {
             cwd = join_path(&s->memory, cwd, words[list_length(words) - 1]);
         } else {
@@ -292,8 +334,16 @@ void gather_request(snapshot *s)
         read_call(s, s->cwd, s->argv, false);
     }
 
+    static const char *const compilers[] = {"CC", "CXX"};
+    for (size_t i = 0; i < COUNT_OF(compilers); i++) {
+        const char *named = variables_get(&s->request.assigned, compilers[i]);
+        if (named && strcmp(named, REQUEST_UNKNOWN) != 0) {
+            variables_set(&s->command.settings, slice_of(compilers[i]), slice_of(named));
+        }
+    }
+
     /* PyTorch's own ways to configure again. */
     s->command.discards_cache |= s->command.packages && has_word(s->argv, "--cmake");
-    s->request.builds_nothing =
+    s->request.builds_nothing |=
         s->command.packages && has_word(s->argv, "clean sdist egg_info list uninstall");
 }

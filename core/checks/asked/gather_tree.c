@@ -128,6 +128,9 @@ void gather_tree(snapshot *s)
     tree->build_dir = tree->is_moved ? dir : cache->made_in;
     tree->has_source = disk_is_here(cache->source_dir, build_file(s));
 
+    tree->is_renewed = tree->is_moved && (!s->argv || s->command.packages) &&
+                       disk_has(s, dir, ".skbuild-info.json|" MESON_PYTHON_FILE) == FACT_YES;
+
     const char *meant = meant_source(s, dir);
     if (meant && !disk_is_same(meant, cache->source_dir)) {
         tree->other_source = meant;

@@ -99,11 +99,7 @@ asked_state judge_asked(const judge *j, const asked_setting *one)
 
     const bool was_taken =
         (one->is_passed && s->cache.was_configured) || (s->cache.is_new && one->origin != FROM_CONFIG);
-    /* Nobody calls a folder "build-debug" by accident. */
-    const bool is_named = one->kind == SETTING_BUILD_TYPE && one->origin == FROM_VARIABLE &&
-                          one->configured[0] &&
-                          text_mentions(path_base(slice_of(folder_name(s))).data, one->configured);
-    return was_taken || one->is_forced || is_named ? ASKED_IS_OVERRULED : ASKED_IS_IGNORED;
+    return was_taken || one->is_forced || one->is_meant ? ASKED_IS_OVERRULED : ASKED_IS_IGNORED;
 }
 
 /* ---- Wording ---- */
@@ -279,11 +275,13 @@ void check_cached_options(judge *j, const snapshot *s)
 
     const selection overruled = select_settings(j, ASKED_IS_OVERRULED, false);
     if (overruled.count) {
+        const char *reason = overruled.first->is_meant
+                                 ? "The folder seems to have been configured so on purpose."
+                                 : "The project's files, or another option, seem to have decided that.";
         j->id = "cache-overruled";
         judge_note(j, LEVEL_INFO,
                    judge_text(j, "%s is configured otherwise than it was asked for", overruled.first->name),
-                   evidence_of(j, overruled.rows, overruled.count,
-                               "The project's files, or another option, seem to have decided that."));
+                   evidence_of(j, overruled.rows, overruled.count, reason));
     }
 }
 
@@ -333,8 +331,13 @@ void check_cached_source(judge *j, const snapshot *s)
                                                      : "Changes in this tree are not built.";
     }
     const bool has_first = rows[0][1] != NULL;
-    judge_difference(j, LEVEL_WARNING, summary, rows + !has_first, (size_t)has_first + tree->is_moved,
-                     reason);
+    const size_t count = (size_t)has_first + tree->is_moved;
+    if (tree->is_renewed) {
+        judge_note(j, LEVEL_INFO, summary,
+                   evidence_of(j, rows + !has_first, count, "The next Python build configures it again."));
+    } else {
+        judge_difference(j, LEVEL_WARNING, summary, rows + !has_first, count, reason);
+    }
 }
 
 void check_build_folder(judge *j, const snapshot *s)

@@ -367,6 +367,18 @@ static void add_other_compilers(snapshot *s, prober *p, const candidate_list *li
     }
 }
 
+static void find_missing_cargo(snapshot *s)
+{
+    s->used.lacks_cargo = s->project.needs_cargo && builds_rust(s) && !snapshot_variable(s, "CARGO") &&
+                          !s->used.tools[USED_CARGO].path && disk_find_program(s, "cargo").found == FACT_NO;
+    const char *home = snapshot_variable(s, "CARGO_HOME");
+    if (!home) {
+        home = join_path(&s->memory, snapshot_variable(s, s->windows ? "USERPROFILE" : "HOME"), ".cargo");
+    }
+    const char *bin = s->used.lacks_cargo ? join_path(&s->memory, home, "bin") : NULL;
+    s->used.cargo_off_path = bin && disk_has(s, bin, "cargo|cargo.exe") == FACT_YES ? bin : NULL;
+}
+
 void gather_used(snapshot *s, prober *p)
 {
     candidate_list list = find_candidates(s);
@@ -376,6 +388,7 @@ void gather_used(snapshot *s, prober *p)
     }
     choose_tools(s, p, &list);
     add_other_compilers(s, p, &list);
+    find_missing_cargo(s);
     s->has_steps = s->programs->needed.dir != NULL;
     VEC_FREE(&list);
 }

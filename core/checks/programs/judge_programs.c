@@ -87,6 +87,16 @@ static const char *fix_of(const judge *j, const missing_program *one)
                       one->name + (is_linker ? strlen("ld.") : 0));
 }
 
+void check_cargo(judge *j, const snapshot *s)
+{
+    const char *fix = "Install Rust, with rustup or your system's packages.";
+    if (s->used.cargo_off_path) {
+        fix = fix_prepend(j, "PATH", s->used.cargo_off_path);
+    }
+    judge_problem(j, LEVEL_WARNING, "This package has a Rust extension, and cargo is not on PATH",
+                  "setuptools-rust runs cargo and rustc, after the C extensions are built.", fix);
+}
+
 static bool is_certain(const missing_program *one)
 {
     return !one->is_guess && one->needed->use.need == NEED_REQUIRED;

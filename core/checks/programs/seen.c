@@ -40,6 +40,12 @@ typedef struct {
 /* A configure asks many tools that it then does not use. */
 static bool only_asks(const char *const *argv)
 {
+    for (const char *const *word = argv + 1; *word; word++) {
+        if (text_has_any(slice_of(*word), "sanitycheck|sanity_check_for_") ||
+            words_include("-dM -Wl,--version --print-search-dirs -print-search-dirs", slice_of(*word))) {
+            return true;
+        }
+    }
     return argv[1] && words_include("--version -version -v -vV --help", slice_of(argv[1])) && !argv[2];
 }
 

@@ -159,6 +159,7 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report)
     /* Python comes first, since there is little time after a quick failure and its packages matter most. */
     gather_python(s, p);
     gather_compilers(s, p);
+    gather_meant(s);
     gather_needed(s);
     gather_used(s, p);
     gather_tools(s, p);

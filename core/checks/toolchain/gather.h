@@ -82,8 +82,12 @@ profile_id examine_snapshot(snapshot *s, prober *p, toolchain_report *report);
 void gather_command(snapshot *s);
 void gather_project(snapshot *s);
 void gather_cache(snapshot *s);
+/* `mark` is a file that only the first configure writes, or NULL. */
+void gather_first_configure(snapshot *s, const char *mark);
 void gather_tree(snapshot *s);
 void gather_asked(snapshot *s);
+/* gather_meant.c: needs the shell's compilers too. */
+void gather_meant(snapshot *s);
 void find_python(snapshot *s);
 profile_id choose_profile(snapshot *s);
 void gather_windows(snapshot *s, prober *p);

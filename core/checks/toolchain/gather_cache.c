@@ -3,6 +3,7 @@
 
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"
+#include "core/run/catalog.h"
 #include "core/tools/cmake_cache.h"
 
 static void read_entries(snapshot *s, const char *dir)
@@ -124,6 +125,45 @@ static int64_t configured_at_ms(const char *dir)
     return 0;
 }
 
+static void consider_outside(snapshot *s, const char *top, const char *dir, const char **best)
+{
+    buf source = {0};
+    if (configured_at_ms(dir) && !(*best && disk_is_same(dir, *best))) {
+        build_folder_source(dir, &source);
+    }
+    if (source.size && !os_is_remote(source.data) && disk_is_same(buf_text(&source), top)) {
+        s->cache.is_one_of_many |= *best != NULL;
+        if (configured_at_ms(dir) > configured_at_ms(*best)) {
+            *best = arena_strdup(&s->memory, dir);
+        }
+    }
+    buf_free(&source);
+}
+
+/* The latest that is configured for this very tree, of those beside it and those that its runs have used. */
+static const char *find_folder_outside(snapshot *s, const char *top)
+{
+    const char *best = NULL;
+    const char *parent = parent_path(&s->memory, top);
+    static const char *const patterns[] = {"build*", "*build"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        for (const char *const *dir = disk_glob(&s->memory, parent, patterns[i]); *dir; dir++) {
+            consider_outside(s, top, *dir, &best);
+        }
+    }
+
+    catalog runs = catalog_read();
+    for (size_t i = 0; i < runs.entries.count; i++) {
+        const run_project *project = &runs.entries.items[i].project;
+        if (project->source_dir &&
+            paths_are_equal(slice_of(project->source_dir), slice_of(top), s->windows)) {
+            consider_outside(s, top, project->build_dir, &best);
+        }
+    }
+    catalog_free(&runs);
+    return best;
+}
+
 /* "build" if it is configured, else the latest of the folders with another usual name. */
 static const char *guess_build_dir(snapshot *s, const char *top)
 {
@@ -144,7 +184,9 @@ static const char *guess_build_dir(snapshot *s, const char *top)
             }
         }
     }
-    return best;
+
+    const char *outside = configured_at_ms(best) || s->is_saved ? NULL : find_folder_outside(s, top);
+    return outside ? outside : best;
 }
 
 static const char *find_build_dir(snapshot *s)
@@ -195,6 +237,15 @@ static void read_what_counts(snapshot *s, slice system)
     cache->toolchain_file = system.size ? arena_copy(&s->memory, slice_split(&line, '"')) : NULL;
 }
 
+void gather_first_configure(snapshot *s, const char *mark)
+{
+    os_file_info info;
+    s->cache.is_new = mark ? disk_is_written_in_run(s, mark) : s->cache.is_fresh;
+    if (mark && os_stat(mark, &info)) {
+        s->cache.chosen_wall_ms = info.mtime_ns / 1000000;
+    }
+}
+
 static void read_cache(snapshot *s, const char *dir)
 {
     cache_facts *cache = &s->cache;
@@ -214,8 +265,7 @@ static void read_cache(snapshot *s, const char *dir)
 
     const char *details = find_details(s, dir);
     const slice system = disk_read(s, details, "CMakeSystem.cmake");
-    cache->is_new = details ? disk_is_written_in_run(s, join_path(&s->memory, details, "CMakeSystem.cmake"))
-                            : cache->is_fresh;
+    gather_first_configure(s, details ? join_path(&s->memory, details, "CMakeSystem.cmake") : NULL);
     cache->host = machine_named(cmake_script_value(system, "CMAKE_HOST_SYSTEM_PROCESSOR"));
     if (slice_is(cmake_script_value(system, "CMAKE_CROSSCOMPILING"), "TRUE")) {
         cache->cross = "CMAKE_CROSSCOMPILING in the build folder";

@@ -64,7 +64,7 @@ void gather_meson(snapshot *s, const char *dir)
 
     /* Meson tries a compiler only when it chooses it. */
     const char *const *tried = disk_glob(&s->memory, dir, "meson-private/sanity*");
-    cache->is_new = tried[0] ? disk_is_written_in_run(s, tried[0]) : cache->is_fresh;
+    gather_first_configure(s, tried[0]);
     read_compiler(s, LANGUAGE_C, "c");
     read_compiler(s, LANGUAGE_CXX, "cpp");
 

@@ -94,7 +94,11 @@ void gather_project(snapshot *s)
                           (disk_is_here(dir, "aten/src/ATen") && disk_is_here(dir, "torch"));
     project->is_xpu_ops = disk_is_here(dir, "src/ATen/native/xpu");
     project->is_triton = disk_is_here(dir, "third_party/intel/backend");
-    project->has_modules = project->is_pytorch || slice_has(disk_read(s, dir, "setup.py"), "ext_modules");
+    const slice setup = disk_read(s, dir, "setup.py");
+    project->has_modules = project->is_pytorch || text_has_any(setup, "ext_modules|cffi_modules");
+    project->needs_cargo =
+        (slice_has(setup, "RustExtension(") || slice_has(pyproject, "[[tool.setuptools-rust.")) &&
+        !text_mentions(setup.data, "optional=|optional =") && !slice_has(pyproject, "optional = true");
     project->is_native =
         project->has_modules || disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure.ac");
     project->names_torch = project->is_pytorch || project->is_xpu_ops;

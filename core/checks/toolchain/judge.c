@@ -204,6 +204,7 @@ static void run_checks(judge *j)
         {"ninja", check_ninja, true, tools},
         {"tools", check_other_tools, true, false},
         {"missing-program", check_missing_programs, s->used.missing.count > 0, steps},
+        {"missing-program", check_cargo, s->used.lacks_cargo, sdks},
         {"python", check_python, snapshot_needs_python(s), sdks},
         {"disk", check_disk, writes, false},
         {"temp", check_temp, writes, sdks},

@@ -31,7 +31,7 @@ toolchain_check check_ocloc, check_oneapi_versions, check_level_zero, check_trit
 toolchain_check check_cmake, check_ninja, check_python, check_disk, check_temp, check_memory,
     check_truncation;
 toolchain_check check_lost_variables;
-toolchain_check check_missing_programs, check_other_tools;
+toolchain_check check_missing_programs, check_cargo, check_other_tools;
 
 /* Fills in the report's versions. */
 void judge_versions(judge *j);
@@ -75,6 +75,8 @@ typedef enum {
 asked_state judge_asked(const judge *j, const asked_setting *one);
 /* Whether the shell asks for another compiler than the one that the folder keeps. */
 bool judge_compiler_differs(const judge *j, language_id language);
+/* Whether each that differs was chosen on purpose. */
+bool judge_compilers_are_meant(const judge *j);
 /* Reports that the folder does not do what was asked, with the fix. Each row has a name, what was asked for,
  * and what is configured. */
 typedef const char *comparison_row[3];

@@ -131,18 +131,6 @@ static bool is_another(const snapshot *s, const compiler_facts *cached, const co
             versions_compare(current->tool.version, cached->tool.version, 2) != 0);
 }
 
-static const char *cache_name(language_id language)
-{
-    return language == LANGUAGE_C ? "CMAKE_C_COMPILER" : "CMAKE_CXX_COMPILER";
-}
-
-/* CMake gives the entry another type, or no help, if it came from -D. */
-static bool was_given(const snapshot *s, language_id language)
-{
-    const cached_setting *one = cached_settings_find(&s->cache.settings, slice_of(cache_name(language)));
-    return one && (!slice_is(one->entry.type, "FILEPATH") || slice_has(one->entry.help, "command line"));
-}
-
 bool judge_compiler_differs(const judge *j, language_id language)
 {
     const snapshot *s = j->s;
@@ -153,7 +141,17 @@ bool judge_compiler_differs(const judge *j, language_id language)
         (current->origin && !s->asked.compiler_is_outranked[language]) ||
         (current->family == FAMILY_MSVC && cached->family == FAMILY_MSVC && judge_uses_msvc_shell(j));
     return cached->program && current->program && is_chosen && !s->cache.is_new && !judge_cross(j) &&
-           is_another(s, cached, current);
+           !s->request.builds_nothing && is_another(s, cached, current);
+}
+
+bool judge_compilers_are_meant(const judge *j)
+{
+    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
+        if (judge_compiler_differs(j, language) && !j->s->asked.compiler_is_meant[language]) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static const char *described(const judge *j, const compiler_facts *c, bool with_target)
@@ -179,7 +177,6 @@ static void report_other_compilers(judge *j, const snapshot *s)
     comparison_row rows[LANGUAGE_COUNT];
     size_t count = 0;
     const char *summary = NULL;
-    bool is_on_purpose = true;
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         const compiler_facts *cached = &s->cache.compilers[language];
         const compiler_facts *current = &s->compilers[language];
@@ -187,21 +184,24 @@ static void report_other_compilers(judge *j, const snapshot *s)
             continue;
         }
 
+        /* CMake takes the first word of CC="ccache gcc" for the compiler. */
+        if (tool_has(slice_of(cached->program), TRAIT_LAUNCHER)) {
+            cached = snapshot_compiler(s, language);
+        }
+
         const char *origin = current->origin ? current->origin : "PATH";
         const bool with_target = cached->target && current->target && cached->target != current->target;
         rows[count][0] = names[language];
         rows[count][1] = judge_text(j, "%s (%s)", described(j, current, with_target), origin);
         rows[count++][2] = described(j, cached, with_target);
-        is_on_purpose &= words_include("CC CXX", slice_of(origin)) && was_given(s, language) &&
-                         !variables_get(&s->command.settings, origin);
         summary = summary ? summary : summary_of_other(j, origin, current, cached);
     }
 
     const char *reason = judge_text(j, "%s chooses the compilers only when it first configures a folder.",
                                     s->cache.is_meson ? "Meson" : "CMake");
-    if (count && is_on_purpose) {
+    if (count && judge_compilers_are_meant(j)) {
         judge_difference(j, LEVEL_INFO, summary, rows, count,
-                         "A -D chose that one, and outranks the variable.");
+                         "The folder seems to have been configured so on purpose.");
     } else if (count) {
         judge_difference(j, LEVEL_WARNING, summary, rows, count, reason);
     }

@@ -14,6 +14,7 @@ void snapshot_free(snapshot *s)
     cached_settings_free(&s->cache.settings);
     meson_folder_free(&s->cache.meson);
     variables_free(&s->request.options);
+    variables_free(&s->request.assigned);
     variables_free(&s->request.preset_options);
     VEC_FREE(&s->asked.settings);
     VEC_FREE(&s->asked.dormant);

@@ -101,6 +101,7 @@ typedef struct {
     bool has_torch_setup; /* PyTorch's setup.py, which runs CMake only in a new build folder */
     bool wants_ninja;     /* from scikit-build-core, which would else take Visual Studio's generator */
     bool has_other_build; /* besides CMake */
+    bool needs_cargo;     /* for setuptools-rust, which does not fetch it as maturin does */
     bool has_own_python;  /* in a virtual environment, or through uv */
     fact knows_dpclang;   /* this and the next are read from PyTorch's and torch-xpu-ops' CMake files */
     fact needs_opencl;
@@ -126,6 +127,7 @@ typedef struct {
     const char *source_dir;
     const char *made_in;              /* where the folder was when it was configured */
     bool is_one_of_many;              /* `doctor` has picked it, and the user may mean another */
+    int64_t chosen_wall_ms;           /* when its compilers were chosen; zero if that is unknown */
     bool was_configured;              /* during this run, even if that changed nothing */
     cached_settings settings;         /* all of CMake's entries */
     const char *build_type;           /* that the generated files have; the project may overrule the entry */
@@ -260,6 +262,8 @@ typedef struct {
     VEC(compiler_facts) other_compilers;
     VEC(struct missing_program) missing;
     const needed_program *ocloc_use; /* NULL if no step needs it */
+    bool lacks_cargo;                /* for a Python package, which has no manifest */
+    const char *cargo_off_path;      /* its folder, or NULL */
 } used_facts;
 
 typedef struct build_programs build_programs;

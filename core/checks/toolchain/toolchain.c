@@ -251,7 +251,14 @@ static bool has_started(const run *r)
 
 static bool is_building(const run *r)
 {
-    return r->model.jobs.count > 0 && r->model.phase != PHASE_CONFIGURE;
+    if (r->model.jobs.count == 0) {
+        return false;
+    }
+
+    /* A build with nothing to do starts no step, so the phase stays as configure left it. */
+    const char *last_dir = r->model.jobs.items[r->model.jobs.count - 1].dir;
+    return r->model.phase != PHASE_CONFIGURE ||
+           (r->state == RUN_SUCCEEDED && last_dir && slice_is(slice_of(run_build_dir(r)), last_dir));
 }
 
 /* Changes whenever the checks might give another result. */

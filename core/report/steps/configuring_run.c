@@ -9,30 +9,6 @@
 #include "core/run/catalog.h"
 #include "core/run/environment.h"
 
-/* The run that was configuring the folder at that time, or NULL. */
-static run *open_configuring_run(const configuration *c, int64_t wall_ms)
-{
-    catalog runs = catalog_read();
-    run *found = NULL;
-    buf ignored = {0};
-    for (size_t i = 0; i < runs.entries.count && !found; i++) {
-        const catalog_entry *entry = &runs.entries.items[i];
-        /* The keeper writes its file for the last time when the build ends. */
-        os_file_info keeper;
-        if (entry->times.started_wall_ms <= wall_ms && slice_is(slice_of(entry->project.build_dir), c->dir) &&
-            os_stat_in(entry->dir, RUN_FILE_KEEPER, &keeper) && wall_ms <= keeper.mtime_ns / 1000000) {
-            found = run_open(entry->dir, &ignored);
-        }
-    }
-
-    if (found) {
-        run_refresh_documents(found);
-    }
-    buf_free(&ignored);
-    catalog_free(&runs);
-    return found;
-}
-
 /* A script that a step runs reads the variables of the build, and is not among the inputs. */
 static bool is_read_by_configure(configuration *c, const run *r, const char *name, slice inputs)
 {
@@ -75,7 +51,7 @@ void configuration_take_earlier_variables(configuration *c)
     os_file_info info;
     const bool is_earlier =
         configuration_has_older(c, CMAKE_CHECK_FILE) && os_stat_in(c->dir, CMAKE_CHECK_FILE, &info);
-    run *earlier = is_earlier ? open_configuring_run(c, info.mtime_ns / 1000000) : NULL;
+    run *earlier = is_earlier ? catalog_open_at(c->dir, info.mtime_ns / 1000000) : NULL;
     if (earlier) {
         buf inputs = {0};
         configure_inputs_read(c->dir, &inputs);
