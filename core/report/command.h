@@ -3,6 +3,7 @@
 #define CORE_REPORT_COMMAND_H
 
 #include "core/diagnose/diagnose.h"
+#include "core/secrets/redact.h"
 
 /* failed_command.c */
 /* From the name of its compiler or linker, without the folder, to the end. Empty if it runs neither. */
@@ -11,6 +12,11 @@ slice command_from_compiler(slice command);
 bool command_is_echoed(slice line);
 /* That of the root's step, else the one that the log shows before the error. `root` may be NULL. */
 slice command_that_failed(arena *memory, const run *r, const cause *root, uint32_t step);
+
+/* cmake_recipe.c: the command of the first step that failed in CMake's makefiles, from the build folder. */
+void cmake_recipe_to_json(const run *r, const secret_context *secrets, cJSON *document_json);
+/* Empty unless that was stored, and is of this step. `step_name` may be NULL. */
+slice cmake_recipe_of(const run *r, const char *step_name);
 
 /* short_command.c. Remove the secrets first. */
 /* Counts take the place of include paths, defines, objects and libraries, except those that `error` names.

@@ -316,6 +316,12 @@ void find_failing_step(writer *w)
         w->step_name = model->steps.items[w->step].name;
     }
     w->command = command_that_failed(&w->doc->memory, w->run, w->root, w->step);
+
+    /* A process that was seen may be only the CMake that starts the linker. */
+    const slice recipe = cmake_recipe_of(w->run, w->step_name);
+    if (recipe.size && !command_from_compiler(w->command).size) {
+        w->command = recipe;
+    }
 }
 
 void write_failure(writer *w)

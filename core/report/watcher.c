@@ -2,6 +2,7 @@
 #include "core/base/path.h"
 #include "core/checks/toolchain/project_version.h"
 #include "core/diagnose/look/look.h"
+#include "core/report/command.h"
 #include "core/report/copy.h"
 #include "core/report/steps/links.h"
 #include "core/report/versions/isolation.h"
@@ -35,6 +36,7 @@ static void publish(report_state *s, run *r, bool with_context)
     if (with_context) {
         const secret_context secrets = leaks_context(&s->leaks);
         configuration_to_json(r, &secrets, json);
+        cmake_recipe_to_json(r, &secrets, json);
         links_to_json(r, json);
         last_good_to_json(r, json);
         project_version_to_json(r, json_text(json, "build_dir"), json);

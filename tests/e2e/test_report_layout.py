@@ -252,3 +252,16 @@ def test_a_good_build_has_not_failed(project):
     project.watch("true")
     text = report(project)
     assert "## What happened" in text and "failed" not in text and report(project, "--short").startswith("Build succeeds")
+
+
+@pytest.mark.parametrize("source, expected", [(BROKEN, r"-DSIDES=4 .*-Wall .* -c \S*main\.c$"),
+                                              ("int x(void);\nint main(void) { return x(); }\n", r"main\.c\.o -o app +-lm$")])
+def test_the_command_of_cmakes_makefile_is_known_though_no_process_was_seen(project, source, expected):
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(demo C)\nadd_subdirectory(src)\n")
+    project.write("src/CMakeLists.txt", "add_executable(app main.c)\ntarget_compile_definitions(app PRIVATE SIDES=4)\n"
+                                        "target_compile_options(app PRIVATE -Wall)\ntarget_link_libraries(app m)\n")
+    project.write("src/main.c", source)
+    project.bare("cmake", "-B", "build", "-G", "Unix Makefiles")
+    project.bare("sh", "-c", "make -C build >make.log 2>&1", status=2)
+    project.watch("sh", "-c", "cat ../make.log; exit 2", cwd=project.dir / "build", status=2)
+    assert re.search(expected, command_of(report(project)))
