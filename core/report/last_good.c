@@ -414,6 +414,18 @@ static size_t write_untraced(document *d, const history *h)
     return count;
 }
 
+/* One of the traced changes. They are of the shell, whatever the build folder made of it. */
+static const char *traced_phrase(document *d, const history *h, const cJSON *traced)
+{
+    const slice text = slice_of(cJSON_GetStringValue(traced));
+    bool is_ignored = false;
+    for (const cJSON *item = json_first(json_get(h->comparison, "changes")); item; item = item->next) {
+        is_ignored |=
+            json_flag(item, "ignored") && slice_is(text_before(text, " is now "), json_text(item, "name"));
+    }
+    return arena_printf(&d->memory, "%s%s", text.data, is_ignored ? IGNORED : "");
+}
+
 void write_changes(writer *w)
 {
     document *d = w->doc;
@@ -428,7 +440,7 @@ void write_changes(writer *w)
     document_start_part(d, "What changed", PRIORITY_STEP);
     write_start(w, &h);
     for (const cJSON *one = h.traced; one; one = one->next) {
-        document_item(d, NULL, "%s", as_prose(d, cJSON_GetStringValue(one)));
+        document_item(d, NULL, "%s", as_prose(d, traced_phrase(d, &h, one)));
     }
     if (h.traced && json_flag(h.pass, "has_more")) {
         document_item(d, NULL, "the step's inputs had other changes too");
@@ -475,7 +487,7 @@ void write_short_changes(writer *w, size_t most)
     history h = read_history(w);
     buf text = {0};
     for (const cJSON *one = h.traced; one; one = one->next) {
-        buf_printf(&text, "%s%s", text.size ? "; " : "", slice_of(cJSON_GetStringValue(one)).data);
+        buf_printf(&text, "%s%s", text.size ? "; " : "", traced_phrase(d, &h, one));
     }
     if (!h.traced && h.is_one_run) {
         add_untraced(d, &h, &text);

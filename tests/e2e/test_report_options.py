@@ -94,3 +94,11 @@ def test_a_secret_of_the_earlier_folder_stays_out(project):
     project.bare("cmake", "build", "-DROUND=ON", "-UAPI_TOKEN", "-DCOLOUR=green")
     project.watch("cmake", "--build", "build", status=1)
     assert "now green" in changes(project) and "s3cr3t" not in report(project)
+
+
+def test_a_variable_that_the_folder_ignored_is_not_blamed(project):
+    passes_with_cmake(project, "-G", "Ninja")
+    project.bare("cmake", "build", "-DROUND=ON", "-DCMAKE_C_FLAGS=-O1")
+    project.watch("cmake", "--build", "build", env={"CFLAGS": "-O3"}, status=1)
+    line, = (line for line in changes(project).splitlines() if "- CFLAGS" in line)
+    assert line.endswith("(the build folder did not take it)")

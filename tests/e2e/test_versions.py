@@ -208,10 +208,11 @@ def test_the_version_in_cmakes_cache_and_never_a_subprojects(project, call, expe
     assert rows(project).get("Project") == expected
 
 
-def test_a_part_of_a_tree_has_the_version_of_the_whole(project):
-    init(project, project.dir, {"lib/Makefile": "all:\n\tfalse\n", "VERSION": "2.5\n"})
+@pytest.mark.parametrize("own, expected", [("", "app 2.5"), ("VERSION = 2.5\n", "app 2.5"), ("VERSION = 7.1\n", "7.1")])
+def test_a_part_of_a_tree_has_the_version_of_the_whole(project, own, expected):
+    init(project, project.dir, {"lib/Makefile": own + "all:\n\tfalse\n", "configure.ac": "AC_INIT([app], [2.5])\n"})
     project.watch("make", "-C", "lib", status=2)
-    assert rows(project)["Project"] == "2.5"
+    assert rows(project)["Project"] == expected
 
 
 def test_a_banner_with_no_break_spaces(project):

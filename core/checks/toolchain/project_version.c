@@ -378,8 +378,9 @@ void project_version_to_json(const run *r, const char *build_dir, cJSON *documen
     }
 
     project_id id = read_tree(&tree, reader_in_use(r, &tree, &python));
-    if (!id.name.size && !id.version.size) {
-        id = read_repository(r, &tree);
+    const project_id whole = id.name.size ? id : read_repository(r, &tree);
+    if (!id.version.size || slice_equal(id.version, whole.version)) {
+        id = whole;
     }
     cJSON *project = cJSON_AddObjectToObject(document, "project");
     add_text(project, "name", id.name);
