@@ -318,6 +318,26 @@ def test_folders_that_differ_from_the_profile_on_purpose(project):
     assert doctor(project, **{**profile, "CFLAGS": "-DFLAG"}).problems == {"cache-options": "warning"}
 
 
+def test_flags_that_the_toolchain_file_sets(project):
+    project.write("board.cmake", 'set(CMAKE_C_FLAGS "-Os" CACHE STRING "")\n')
+    configure(project, "--toolchain", "board.cmake", CFLAGS="-O2")
+    assert doctor(project, CFLAGS="-O2").problems == {}
+    assert doctor(project, LDFLAGS="-s").problems == {"cache-options": "warning"}
+
+
+def test_a_script_with_nothing_to_build(project):
+    project.write("build.sh", "#!/bin/sh\ncmake -B build && ninja -C build\n", executable=True)
+    configure(project)
+    project.bare(*NINJA)
+    pasted(project, "cache-options", "./build.sh", CFLAGS="-DFLAG")
+
+
+def test_doctor_gives_a_shared_fix_once(project):
+    configure(project)
+    told = project.bare(*project.program, "doctor", env={"CC": "clang", "CFLAGS": "-DFLAG"}).stdout.decode()
+    assert told.count("cmake -S") == 1 and "The fix above applies this too." in told
+
+
 def test_going_back_to_the_first_value(project):
     checked(project, "cmake", "-GNinja", "-B", "build", CFLAGS="-DFLAG")
     pasted(project, "cache-options", *NINJA, CFLAGS="-O1")
@@ -351,6 +371,10 @@ def test_what_scikit_build_does_in_each_build(project):
     configure(project, "-DSKBUILD=2", "-DCMAKE_BUILD_TYPE=Release")
     project.write("build/.skbuild-info.json", "{}")
     assert doctor(project, CMAKE_BUILD_TYPE="Debug").problems == {}
+    project.write("setup.py", "import backend\n")
+    project.write("backend.py", 'import os\nos.environ.setdefault("CC", "clang")\nos.system("cmake -B build && ninja -C build")\n')
+    assert checked(project, *TORCH).problems == {}
+    assert checked(project, *TORCH, CC="clang").problems == {"cache-compiler": "warning"}
     copy_of(project)
     assert doctor(project).problems == {}
     assert checked(project, *NINJA).problems == {"cache-source": "warning"}

@@ -36,6 +36,28 @@ def test_cargo_for_a_python_package(project):
     assert missing(project, **shell) is None
 
 
+def test_a_program_that_cmake_did_not_find(project):
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(p NONE)\nfind_program(GEN own-tool)\n"
+                  "add_custom_target(made ALL COMMAND ${GEN})\n")
+    with_bin(project)
+    project.bare("cmake", "-GNinja", "-B", "build")
+    found = missing(project)
+    assert found["summary"].startswith("CMake found no program for GEN, ")
+    project.write("bin/own-tool", "#!/bin/sh\n", executable=True)
+    project.bare("sh", "-ec", found["fix"].splitlines()[-1])
+    project.bare("ninja", "-C", "build")
+
+
+def test_an_archiver_that_is_gone(project):
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(p C)\nadd_library(p p.c)\n")
+    project.write("p.c", "int p;\n")
+    project.write("old/ar", '#!/bin/sh\nexec ar "$@"\n', executable=True)
+    project.bare("cmake", "-GNinja", "-B", "build", f"-DCMAKE_AR={project.dir}/old/ar")
+    shutil.rmtree(project.dir / "old")
+    project.bare("sh", "-ec", missing(project)["fix"])
+    project.bare("ninja", "-C", "build")
+
+
 def with_bin(project):
     project.env["PATH"] = f"{project.dir}/bin:{project.env['PATH']}"
 

@@ -70,6 +70,14 @@ def test_a_tool_that_is_deleted_when_the_build_ends(project):
     assert versions_of(project, "./build.sh", awaited="Make")["Make"] == "9.9"
 
 
+def test_a_build_folder_that_is_deleted_when_the_build_ends(project):
+    project.write("a.cpp", "int a;\n")
+    project.write("b/build.ninja", manifest(("a.o", "clang++ -c ../a.cpp"), ("end", gate("../go"), "a.o")))
+    project.write("build.sh", "#!/bin/sh\nninja -C b\nrm -r b\n", executable=True)
+    versions = versions_of(project, "./build.sh", awaited="Clang", env={"CC": "gcc"})
+    assert "Clang" in versions and not {"GCC", "C compiler"} & set(versions)
+
+
 def test_other_compilers_and_an_upgrade_in_place(project):
     stand_in(project, "../tools/nvcc", "Cuda compilation tools, release 12.4, V12.4.131")
     stand_in(project, "../tools/gfortran", "GNU Fortran (GCC) 14.1.0")

@@ -28,13 +28,19 @@ static bool check_options(const char *const *options, buf *error)
 
 static void add_findings(buf *out, const findings *all, finding_level level)
 {
+    const char *earlier_fix = NULL;
     for (size_t i = 0; i < all->list.count; i++) {
         const finding *found = &all->list.items[i];
         if (found->level == level) {
             add_line(out, "%-8s %s%s [%s]", finding_level_name(level),
                      found->provisional ? "(provisional) " : "", found->summary, found->id);
             add_prefixed_lines(out, "         ", level == LEVEL_OK ? NULL : found->evidence);
-            add_fix_lines(out, "    ", found->fix);
+            if (finding_compares_folder(found) && found->fix && slice_is(slice_of(earlier_fix), found->fix)) {
+                add_line(out, "         The fix above applies this too.");
+            } else {
+                add_fix_lines(out, "    ", found->fix);
+            }
+            earlier_fix = found->fix;
             buf_puts(out, level >= LEVEL_WARNING ? "\n" : "");
         }
     }

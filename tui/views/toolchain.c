@@ -36,7 +36,11 @@ static void add_finding(const dashboard *d, toolchain_page *t, uint32_t index)
     }
     if (found->fix) {
         page_print_line(p, ROLE_TITLE, 0, "  Fix:");
-        page_add_lines(p, ROLE_KEY, INDENT, found->fix);
+    }
+    /* The rest of a wrapped command must not look like the next one. */
+    for (slice rest = slice_of(found->fix); rest.size;) {
+        const slice line = slice_split(&rest, '\n');
+        page_print_line(p, ROLE_KEY, 2 * INDENT, "%*s%.*s", INDENT, "", (int)line.size, line.data);
     }
     page_end_item(p);
     if (is_problem) {

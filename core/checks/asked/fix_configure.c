@@ -3,6 +3,7 @@
 #include "core/checks/toolchain/judge.h"
 
 #include "core/base/path.h"
+#include "core/checks/programs/build_programs.h"
 #include "core/secrets/redact.h"
 
 #include <string.h>
@@ -126,6 +127,25 @@ static void plan_compiler(plan *p, language_id language)
     }
 }
 
+bool judge_is_fixed_tool(const char *entry)
+{
+    return words_include(
+        "CMAKE_AR CMAKE_RANLIB CMAKE_LINKER CMAKE_MT CMAKE_C_COMPILER_AR CMAKE_CXX_COMPILER_AR "
+        "CMAKE_C_COMPILER_RANLIB CMAKE_CXX_COMPILER_RANLIB",
+        slice_of(entry));
+}
+
+static bool names_missing_program(const snapshot *s, slice value)
+{
+    for (size_t i = 0; i < s->used.missing.count; i++) {
+        if (s->used.missing.items[i].setting &&
+            paths_are_equal(value, slice_of(s->used.missing.items[i].name), s->windows)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* ---- What a fresh configure would lose. A cache does not say which values were given. ---- */
 
 static bool is_compiler_kept(const plan *p, language_id language)
@@ -183,7 +203,8 @@ static void keep_options(plan *p)
     for (size_t i = 0; i < s->cache.settings.list.count; i++) {
         const cached_setting *one = &s->cache.settings.list.items[i];
         const char *name = arena_copy(p->j->memory, one->entry.name);
-        if (variables_get(&p->options, name) || !is_kept(p, one)) {
+        if (variables_get(&p->options, name) || !is_kept(p, one) ||
+            names_missing_program(s, one->entry.value)) {
             continue;
         }
 
@@ -363,6 +384,10 @@ const char *fix_configure(const judge *j)
         if (judge_asked(j, &s->asked.settings.items[i]) == ASKED_IS_IGNORED) {
             plan_setting(&p, &s->asked.settings.items[i]);
         }
+    }
+
+    for (size_t i = 0; i < s->used.missing.count; i++) {
+        p.starts_afresh |= judge_is_fixed_tool(s->used.missing.items[i].setting);
     }
 
     p.starts_afresh |= !p.source;

@@ -111,6 +111,20 @@ static void add_scripts(asking *a)
                slice_of(variable(a, "SKBUILD_CMAKE_DEFINE")).data);
 }
 
+/* It runs before CMake looks at the variables. */
+static void add_flags_of_toolchain_file(asking *a)
+{
+    snapshot *s = a->s;
+    const char *file = s->cache.toolchain_file;
+    slice text = slice_of(file).size ? disk_read(s, s->cache.dir, file) : slice_of("");
+    for (slice command, arguments, name; cmake_next_command(&text, &command, &arguments);) {
+        if (words_include("set", command) && cmake_next_argument(&arguments, &name) &&
+            slice_ends(name, "_FLAGS")) {
+            buf_printf(&a->unseen, "%.*s\n", (int)name.size, name.data);
+        }
+    }
+}
+
 static void read_unseen(asking *a)
 {
     snapshot *s = a->s;
@@ -118,6 +132,7 @@ static void read_unseen(asking *a)
         cmake_presets_visit(&s->memory, a->source, add_preset_of_folder, a);
     }
     buf_printf(&a->unseen, "%s\n", slice_of(s->cache.machine_files).data);
+    add_flags_of_toolchain_file(a);
     /* scikit-build-core gives a build type in each build. */
     a->is_opaque = s->request.has_initial_cache || s->command.uses_presets ||
                    (s->asked.is_for_python && configured(a, "SKBUILD"));
@@ -531,14 +546,18 @@ static void add_command(asking *a)
 
 static void find_outranked_compilers(asking *a)
 {
-    static const char *const names[LANGUAGE_COUNT][2] = {{"CMAKE_C_COMPILER", "\nc"},
-                                                         {"CMAKE_CXX_COMPILER", "\ncpp"}};
+    static const char *const names[LANGUAGE_COUNT][3] = {{"CMAKE_C_COMPILER", "\nc", "CC"},
+                                                         {"CMAKE_CXX_COMPILER", "\ncpp", "CXX"}};
     const slice files = slice_of(a->s->cache.machine_files);
     for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
         const asked_setting one = {SETTING_FIRST_ONLY, .name = names[language][0]};
         const char *key = names[language][1];
+        /* scikit-build-core fills in an unset variable from Python's own build. Nobody has asked for that. */
+        const char *name = names[language][2];
+        const bool is_filled_in = !variables_get(a->s->launched, name) && configured(a, "SKBUILD") &&
+                                  !has_name(buf_slice(&a->unseen), name);
         a->s->asked.compiler_is_outranked[language] =
-            may_be_outranked(a, one.name) || is_forced(a, &one) ||
+            is_filled_in || may_be_outranked(a, one.name) || is_forced(a, &one) ||
             text_has_any(files, arena_printf(&a->s->memory, "%s =|%s=|%s\t", key, key, key)) ||
             slice_has(files, arena_printf(&a->s->memory, "%s  ", key));
     }

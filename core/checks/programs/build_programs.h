@@ -30,6 +30,7 @@ struct build_programs {
     needed_programs needed;
     uint64_t stamp;     /* of all that `needed` was read from */
     variables versions; /* by path: pip deletes its tools as soon as the build has ended */
+    bool had_steps;     /* pip deletes its build folder before it ends */
     bool had_missing;   /* in the latest snapshot */
 };
 

@@ -389,6 +389,7 @@ void gather_used(snapshot *s, prober *p)
     choose_tools(s, p, &list);
     add_other_compilers(s, p, &list);
     find_missing_cargo(s);
-    s->has_steps = s->programs->needed.dir != NULL;
+    s->programs->had_steps |= s->programs->needed.dir != NULL;
+    s->has_steps = s->programs->had_steps;
     VEC_FREE(&list);
 }

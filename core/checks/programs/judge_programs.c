@@ -5,6 +5,7 @@
 #include "core/checks/programs/build_programs.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 const char *judge_step_that_needs(const judge *j, const char *step, uint32_t steps_before)
 {
@@ -26,8 +27,20 @@ static const char *fault_of(const missing_program *one)
     return one->needed->use.search ? "is not on the PATH that its command sets" : "is not on PATH";
 }
 
+/* A find_program that fails leaves NAME-NOTFOUND, which a careless project then runs. Empty for any other. */
+static slice failed_search(const missing_program *one)
+{
+    const slice name = slice_of(one->name);
+    return slice_head(name, slice_ends(name, "-NOTFOUND") ? name.size - strlen("-NOTFOUND") : 0);
+}
+
 static const char *sentence_of(const judge *j, const missing_program *one)
 {
+    const slice entry = failed_search(one);
+    if (entry.size) {
+        return judge_text(j, "CMake found no program for %.*s, and %s needs it", (int)entry.size, entry.data,
+                          judge_step_that_needs(j, one->needed->step, one->steps_before));
+    }
     return judge_text(j, "%s %s, and %s %s it", one->name, fault_of(one),
                       judge_step_that_needs(j, one->needed->step, one->steps_before),
                       one->is_guess ? "probably needs" : "needs");
@@ -59,6 +72,13 @@ static const char *fix_of(const judge *j, const missing_program *one)
     const slice name = path_program(slice_of(one->name));
     if (one->fault == FAULT_NOT_EXECUTABLE) {
         return judge_text(j, "chmod +x %s", fix_word(j, one->name));
+    }
+    if (failed_search(one).size) {
+        return judge_text(j, "Install it, and let CMake look for it again:\ncmake %s",
+                          fix_word(j, s->programs->needed.dir));
+    }
+    if (judge_is_fixed_tool(one->setting) && snapshot_has_own_cache(s)) {
+        return fix_configure(j);
     }
     if (one->setting && found) {
         const char *option = judge_text(j, "-D%s=%s", one->setting, found);

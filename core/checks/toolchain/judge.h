@@ -88,6 +88,8 @@ bool judge_is_secret(const char *name, const char *value);
 
 /* fix_configure.c: the cheapest commands that make the build folder do all that was asked. */
 const char *fix_configure(const judge *j);
+/* Whether CMake finds this entry's program with the compiler, and then keeps it whatever -D says. */
+bool judge_is_fixed_tool(const char *entry);
 
 /* fix.c: lines to paste into the user's shell. */
 const char *fix_word(const judge *j, const char *word);
