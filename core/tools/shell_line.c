@@ -410,9 +410,34 @@ void shell_line_walk(slice text, line_syntax syntax, command_need need, command_
 
 const char *shell_inline_text(const char *const *argv)
 {
-    const slice option = slice_of(tool_is(slice_of(argv[0]), TOOL_SH) ? argv[1] : NULL);
-    return slice_starts(option, "-") && !slice_starts(option, "--") && slice_ends(option, "c") ? argv[2]
-                                                                                               : NULL;
+    if (!tool_is(slice_of(argv[0]), TOOL_SH)) {
+        return NULL;
+    }
+
+    for (const char *const *word = argv + 1; *word && **word == '-'; word++) {
+        const slice letters = slice_of((*word)[1] == '-' ? NULL : *word);
+        if (slice_ends(letters, "c")) {
+            return word[1];
+        }
+        /* As in -eo pipefail. */
+        word += slice_ends(letters, "o") && word[1];
+    }
+    return NULL;
+}
+
+/* The words after the /c of cmd.exe; else NULL. */
+static const char *const *inline_words(const char *const *argv)
+{
+    if (!tool_is(slice_of(argv[0]), TOOL_CMD)) {
+        return NULL;
+    }
+
+    for (const char *const *word = argv + 1; *word && **word == '/'; word++) {
+        if (words_include("/c", slice_of(*word))) {
+            return word + 1;
+        }
+    }
+    return NULL;
 }
 
 typedef struct {
@@ -437,18 +462,18 @@ static void keep_command(void *context, const simple_command *command)
 
 const char *const *const *shell_inline_commands(arena *memory, const char *const *argv)
 {
-    const bool is_cmd = tool_is(slice_of(argv[0]), TOOL_CMD) && words_include("/c", slice_of(argv[1]));
-    if (!is_cmd && !shell_inline_text(argv)) {
+    const char *const *words = inline_words(argv);
+    if (!words && !shell_inline_text(argv)) {
         return NULL;
     }
 
     buf text = {0};
     buf_puts(&text, shell_inline_text(argv));
-    for (size_t i = 2; is_cmd && argv[i]; i++) {
-        buf_printf(&text, argv[3] && strchr(argv[i], ' ') ? "\"%s\" " : "%s ", argv[i]);
+    for (size_t i = 0; words && words[i]; i++) {
+        buf_printf(&text, words[1] && strchr(words[i], ' ') ? "\"%s\" " : "%s ", words[i]);
     }
     command_list kept = {.memory = memory};
-    shell_line_walk(buf_slice(&text), is_cmd ? SYNTAX_CMD : SYNTAX_SH, NEED_REQUIRED,
+    shell_line_walk(buf_slice(&text), words ? SYNTAX_CMD : SYNTAX_SH, NEED_REQUIRED,
                     (command_sink){keep_command, &kept});
 
     const char *const **commands = arena_alloc(memory, kept.list.count + 1, sizeof *commands);

@@ -189,7 +189,7 @@ def test_variables_that_count_only_at_first(project, command):
 @pytest.mark.parametrize("line", ["cd build # it's configured\nninja", "ninja \\\n  -C build", "cd build&&ninja 2>&1|cat"])
 def test_a_line_for_the_shell_is_read_as_the_shell_reads_it(project, line):
     configure(project)
-    assert checked(project, "bash", "-ec", line, CFLAGS="-DFLAG").problems == {"cache-options": "warning"}
+    assert checked(project, "bash", "-eo", "pipefail", "-c", line, CFLAGS="-DFLAG").problems == {"cache-options": "warning"}
 
 
 def test_an_option_without_a_name(project):

@@ -53,8 +53,8 @@ static command_kind kind_of(const char *const *argv)
         return COMMAND_PYTHON;
     }
 
-    const slice text = shell_inline_text(argv) ? slice_of(argv[2]) : program;
-    return is_inert(text) ? COMMAND_INERT : COMMAND_SCRIPT;
+    const char *text = shell_inline_text(argv);
+    return is_inert(text ? slice_of(text) : program) ? COMMAND_INERT : COMMAND_SCRIPT;
 }
 
 static void add_setting(command_facts *command, slice assignment)

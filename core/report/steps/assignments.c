@@ -6,6 +6,7 @@
 #include "core/text/pattern.h"
 #include "core/text/shell.h"
 #include "core/tools/command_line.h"
+#include "core/tools/shell_line.h"
 #include "core/tools/tool.h"
 
 typedef enum { QUOTING_NONE, QUOTING_POSIX, QUOTING_CMD } quoting;
@@ -130,6 +131,7 @@ static const char *const *visit_command(const visit *v, const char *const *argv)
 {
     const char **words = arena_alloc(v->memory, list_length(argv) + 1, sizeof *words);
     tool_id program = TOOL_UNKNOWN;
+    const char *script = NULL;
     for (size_t i = 0, count = 0; argv[i]; i++) {
         const slice word = slice_of(argv[i]);
         const slice previous = slice_of(i ? argv[i - 1] : NULL);
@@ -146,7 +148,8 @@ static const char *const *visit_command(const visit *v, const char *const *argv)
             words[count] = arena_take_buf(v->memory, &out);
         } else if (i == 0 || program == TOOL_ENV) {
             program = tool_find(word)->id;
-        } else if (program == TOOL_SH && words_include("-c -ec -lc -xc -exc", previous)) {
+            script = shell_inline_text(argv + i);
+        } else if (argv[i] == script) {
             words[count] = visit_script(v, word, QUOTING_POSIX);
         } else if (program == TOOL_CMD && words_include("/c set", previous)) {
             words[count] = visit_script(v, word, QUOTING_CMD);

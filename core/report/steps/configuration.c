@@ -12,6 +12,7 @@
 #include "core/report/writer.h"
 #include "core/run/environment.h"
 #include "core/tools/command_line.h"
+#include "core/tools/shell_line.h"
 #include "core/tools/tool.h"
 
 void configuration_add(configuration *c, word_list *words, const char *format, ...)
@@ -142,29 +143,32 @@ bool command_only_builds(const char *const *argv)
 static void add_typed(configuration *c, const char *word)
 {
     const char *last = c->typed.count ? c->typed.items[c->typed.count - 1] : "";
-    const slice text = text_without("", slice_of(word), ";");
+    const slice text = slice_of(word);
     c->builds_package |= slice_is(path_base(text), "setup.py") || tool_has(text, TRAIT_BUILDS_PACKAGES) ||
                          tool_is(text, TOOL_UV) || (strcmp(last, "-m") == 0 && slice_is(text, "build"));
 
     /* An option and its value count as one word, however they were typed. */
     const bool is_value = strlen(last) == 2 && last[0] == '-' && strchr("DGB", last[1]);
     c->typed.count -= is_value;
-    configuration_add(c, &c->typed, "%s%.*s", is_value ? last : "", (int)text.size, text.data);
+    configuration_add(c, &c->typed, "%s%s", is_value ? last : "", word);
+}
+
+static void add_typed_words(configuration *c, const char *const *argv)
+{
+    const char *const *const *commands = NULL;
+    for (; *argv && !commands; argv++) {
+        add_typed(c, *argv);
+        commands = shell_inline_commands(&c->memory, argv);
+    }
+    for (; commands && *commands; commands++) {
+        add_typed_words(c, *commands);
+    }
 }
 
 static void read_command(configuration *c)
 {
     const char *const *argv = c->run->meta.argv;
-    bool has_shell = false;
-    for (size_t i = 0; argv[i]; i++) {
-        const char *const alone[] = {argv[i], NULL};
-        const bool is_script = has_shell && slice_has(slice_of(argv[i]), " ");
-        for (const char *const *word = is_script ? command_split(&c->memory, slice_of(argv[i])) : alone;
-             *word; word++) {
-            add_typed(c, *word);
-        }
-        has_shell |= tool_is(slice_of(argv[i]), TOOL_SH) || tool_is(slice_of(argv[i]), TOOL_CMD);
-    }
+    add_typed_words(c, argv);
 
     environment_of_run(c->run, &c->shell);
     c->assigned.ignores_case = c->changed.ignores_case = c->shell.ignores_case;
