@@ -3,6 +3,7 @@
 #include "core/base/chars.h"
 #include "core/base/mem.h"
 #include "core/base/path.h"
+#include "core/secrets/privacy.h"
 #include "core/tools/cmake_language.h"
 
 #include <string.h>
@@ -138,6 +139,12 @@ const char *path_below(const char *top, const char *path, bool windows)
         }
     }
     return NULL;
+}
+
+bool folder_holds(slice dir, slice path)
+{
+    const size_t size = privacy_match_folder(path, dir);
+    return size && (size == path.size || path_is_slash(path.data[size]));
 }
 
 bool path_passes(slice path, const char *components, slice *after)

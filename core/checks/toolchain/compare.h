@@ -30,6 +30,8 @@ slice without_last_slashes(slice path);
 bool paths_are_equal(slice a, slice b, bool windows);
 /* What follows `top` in `path`, as text; "." for `top` itself. NULL if it is not inside. */
 const char *path_below(const char *top, const char *path, bool windows);
+/* Whether the path is that folder or inside it. For the paths of a run, which may come from another OS. */
+bool folder_holds(slice dir, slice path);
 /* Whether it has these components in a row, as in "usr/bin", in any case. "|" separates alternatives.
  * `after` gets the next component, and may be NULL. */
 bool path_passes(slice path, const char *components, slice *after);

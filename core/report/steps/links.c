@@ -1,6 +1,7 @@
 #include "core/report/steps/links.h"
 
 #include "core/base/path.h"
+#include "core/checks/toolchain/compare.h"
 #include "core/run/environment.h"
 #include "core/secrets/privacy.h"
 
@@ -31,9 +32,7 @@ typedef struct {
 
 static bool holds(const char *dir, const char *path)
 {
-    const slice text = slice_of(path);
-    const size_t size = privacy_match_folder(text, slice_of(dir));
-    return size && (size == text.size || path_is_slash(text.data[size]));
+    return folder_holds(slice_of(dir), slice_of(path));
 }
 
 static bool is_same(const char *a, const char *b)

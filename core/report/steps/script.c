@@ -1,6 +1,7 @@
 #include "core/report/steps/script.h"
 
 #include "core/base/path.h"
+#include "core/checks/toolchain/compare.h"
 #include "core/report/steps/links.h"
 #include "core/text/text.h"
 
@@ -28,8 +29,7 @@ static slice parent_of(slice dir)
 
 static bool contains(slice dir, slice path)
 {
-    const size_t size = privacy_match_folder(path, dir);
-    return dir.size <= 1 || (size && (size == path.size || path_is_slash(path.data[size])));
+    return dir.size <= 1 || folder_holds(dir, path);
 }
 
 const char *script_resolve(const script *s, const char *path)

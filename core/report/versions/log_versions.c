@@ -235,8 +235,7 @@ static void on_torch_version(log_reader *r)
 
 static bool is_inside(slice path, slice dir)
 {
-    return path.size > dir.size && slice_equal(slice_head(path, dir.size), dir) &&
-           path_is_slash(path.data[dir.size]);
+    return path.size > dir.size && folder_holds(dir, path);
 }
 
 /* Only a crate on this disk has a folder after its version. The project's holds those of the others. */
