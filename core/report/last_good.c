@@ -4,6 +4,7 @@
 
 #include "core/base/path.h"
 #include "core/checks/toolchain/compare.h"
+#include "core/checks/toolchain/toolchain.h"
 #include "core/diagnose/look/look.h"
 #include "core/parse/readers.h"
 #include "core/report/steps/configuration.h"
@@ -69,6 +70,18 @@ static void store_options(cJSON *list, const cJSON *then, const cJSON *now)
     }
 }
 
+static bool has_listed_packages(const run *r)
+{
+    variables versions = {0};
+    toolchain_versions(r, &versions);
+    bool has = false;
+    for (size_t i = 0; i < versions.list.count; i++) {
+        has |= slice_starts(slice_of(versions.list.items[i].name), "pip:");
+    }
+    variables_free(&versions);
+    return has;
+}
+
 /* Whether the build folder has another value than the shell now gives the variable. */
 static bool is_ignored(const change *one, const cJSON *document_json)
 {
@@ -108,7 +121,8 @@ static void store_comparison(const run *earlier, const run *r, cJSON *document_j
         const change *one = &found.list.items[i];
         /* A short run that succeeds ends before all its tools are probed, so a tool's absence there says
          * nothing. */
-        if (one->kind != CHANGE_TOOL || one->before || slice_starts(slice_of(one->name), "pip")) {
+        if (one->kind != CHANGE_TOOL || one->before ||
+            (slice_starts(slice_of(one->name), "pip") && has_listed_packages(earlier))) {
             cJSON *item = store_change(list, one->name, one->before, one->after);
             cJSON_AddBoolToObject(item, "tool", one->kind == CHANGE_TOOL);
             cJSON_AddBoolToObject(item, "ignored", is_ignored(one, document_json));

@@ -265,3 +265,11 @@ def test_the_command_of_cmakes_makefile_is_known_though_no_process_was_seen(proj
     project.bare("sh", "-c", "make -C build >make.log 2>&1", status=2)
     project.watch("sh", "-c", "cat ../make.log; exit 2", cwd=project.dir / "build", status=2)
     assert re.search(expected, command_of(report(project)))
+
+
+def test_packages_are_no_change_if_the_good_run_had_no_python(project):
+    project.write("setup.py", "raise SystemExit('error: no')\n")
+    project.watch("true")
+    fails(project, PYTHON, "setup.py", "build")
+    text = report(project)
+    assert "command: was `true`" in top(text) and "pip:" not in top(text) and "[pip3] setuptools" in text
