@@ -31,5 +31,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     find_program_uses(input, slice_of(""), &(use_sink){take, read_input, &input, .windows = false});
     find_program_uses(input, input, &(use_sink){take, read_input, &input, .windows = true});
     find_program_uses(input, slice_of(""), &(use_sink){take, read_input, &input, true, .is_for_make = true});
+
+    arena memory = {0};
+    const char *line = arena_copy(&memory, input);
+    shell_inline_commands(&memory, (const char *const[]){"sh", "-c", line, NULL});
+    shell_inline_commands(&memory, (const char *const[]){"cmd", "/c", line, line, NULL});
+    arena_free(&memory);
     return 0;
 }

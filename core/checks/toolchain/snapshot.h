@@ -112,30 +112,33 @@ typedef struct {
 
 /* What CMake or Meson has chosen in the build folder. */
 typedef struct {
-    const char *path;    /* NULL if there is none, or it is about to be discarded */
-    bool is_fresh;       /* written during this run */
-    bool is_new;         /* and its compilers were chosen then too */
-    bool is_foreign;     /* from another OS */
-    variables entries;   /* the few that the checks ask for */
-    const char *version; /* of CMake */
-    const char *cross;
-    machine host;
-    compiler_facts compilers[LANGUAGE_COUNT];
-    fact has_make_program;
-
+    const char *path; /* NULL if there is none, or it is about to be discarded */
     const char *dir;
     const char *source_dir;
-    const char *made_in;              /* where the folder was when it was configured */
-    bool is_one_of_many;              /* `doctor` has picked it, and the user may mean another */
-    int64_t chosen_wall_ms;           /* when its compilers were chosen; zero if that is unknown */
-    bool was_configured;              /* during this run, even if that changed nothing */
-    cached_settings settings;         /* all of CMake's entries */
+    const char *made_in;    /* where the folder was when it was configured */
+    int64_t chosen_wall_ms; /* when its compilers were chosen; zero if that is unknown */
+    bool is_fresh;          /* written during this run */
+    bool is_new;            /* and its compilers were chosen then too */
+    bool was_configured;    /* during this run, even if that changed nothing */
+    bool is_foreign;        /* from another OS */
+    bool is_one_of_many;    /* `doctor` has picked it, and the user may mean another */
+    bool is_meson;
+    const char *cross;
+    compiler_facts compilers[LANGUAGE_COUNT];
+
+    /* Of CMake. */
+    const char *version;
+    cached_settings settings;         /* all its entries */
+    variables entries;                /* the few that the checks ask for */
     const char *build_type;           /* that the generated files have; the project may overrule the entry */
-    const char *toolchain_file;       /* that CMake has read; empty for none */
+    const char *toolchain_file;       /* that it has read; empty for none */
     const char *const *nested_caches; /* of the projects that it fetches; ends in NULL */
-    bool is_meson;                    /* then it has no entries and no version */
+    machine host;
+    fact has_make_program;
+
+    /* Of Meson. */
     meson_folder meson;
-    const char *machine_files; /* the text of Meson's cross and native files */
+    const char *machine_files; /* the text of its cross and native files */
 } cache_facts;
 
 typedef struct {
