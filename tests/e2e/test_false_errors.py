@@ -125,7 +125,8 @@ def test_cmake_does_not_take_gits_link(project):
 def test_meson_needs_no_cmake(project):
     project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 99.1)\nproject(a C)\n")
     project.write("meson.build", "project('a')\n")
-    assert doctor(project).problems == {"cmake": "warning"}
+    verdict = doctor(project)
+    assert verdict.problems == {} and verdict["cmake"]["level"] == "info"
     project.call("--strict", "--", "meson", "setup", "out")
     assert stored(project).problems == {}
 

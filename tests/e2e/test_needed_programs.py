@@ -58,6 +58,14 @@ def test_an_archiver_that_is_gone(project):
     project.bare("ninja", "-C", "build")
 
 
+def test_a_meson_project_without_meson(project):
+    project.write("meson.build", "project('p')\n")
+    assert missing(project) is None
+    assert "meson is not on PATH" in missing(project, PATH=str(project.base / "empty"))["summary"]
+    project.write("configure")
+    assert missing(project, PATH=str(project.base / "empty")) is None
+
+
 def with_bin(project):
     project.env["PATH"] = f"{project.dir}/bin:{project.env['PATH']}"
 

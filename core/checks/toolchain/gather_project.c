@@ -90,6 +90,9 @@ void gather_project(snapshot *s)
     project->has_own_python = disk_is_here(dir, ".venv") || disk_is_here(dir, "uv.lock");
     project->has_other_build =
         disk_is_here(dir, "meson.build") || disk_is_here(dir, "configure") || disk_is_here(dir, "Makefile");
+    project->lacks_meson = disk_is_here(dir, "meson.build") && !project->has_cmake &&
+                           !disk_is_here(dir, "configure") && !disk_is_here(dir, "Makefile") &&
+                           disk_find_program(s, "meson").found == FACT_NO;
     project->is_pytorch = disk_is_here(dir, "third_party/xpu.txt") ||
                           (disk_is_here(dir, "aten/src/ATen") && disk_is_here(dir, "torch"));
     project->is_xpu_ops = disk_is_here(dir, "src/ATen/native/xpu");

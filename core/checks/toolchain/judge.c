@@ -201,6 +201,7 @@ static void run_checks(judge *j)
         {"level-zero", check_level_zero, intel_gpu, sdks},
         {"variable-missing", check_lost_variables, s->lost != NULL, sdks},
         {"cmake", check_cmake, true, tools},
+        {"missing-program", check_meson, s->project.lacks_meson, false},
         {"ninja", check_ninja, true, tools},
         {"tools", check_other_tools, true, false},
         {"missing-program", check_missing_programs, s->used.missing.count > 0, steps},

@@ -28,7 +28,7 @@ toolchain_check check_msvc_environment, check_windows_sdk, check_link_order, che
 toolchain_check check_compiler_host, check_path_length;
 toolchain_check check_triton_sycl, check_xpu_enabled, check_xpu_host_compiler, check_oneapi, check_sycl;
 toolchain_check check_ocloc, check_oneapi_versions, check_level_zero, check_triton_compiler;
-toolchain_check check_cmake, check_ninja, check_python, check_disk, check_temp, check_memory,
+toolchain_check check_cmake, check_meson, check_ninja, check_python, check_disk, check_temp, check_memory,
     check_truncation;
 toolchain_check check_lost_variables;
 toolchain_check check_missing_programs, check_cargo, check_other_tools;

@@ -45,7 +45,7 @@ void check_cmake(judge *j, const snapshot *s)
                             !words_include("cmake", path_program(slice_of(s->command.program)));
     const bool is_used = s->project.has_cmake && will_search_path(s) && !runs_other;
     const bool may_go_without = s->project.has_other_build && s->command.kind != COMMAND_CONFIGURE;
-    const finding_level level = may_go_without ? LEVEL_WARNING : LEVEL_ERROR;
+    const finding_level level = may_go_without ? LEVEL_INFO : LEVEL_ERROR;
     const char *version = s->cmake.version;
     const char *minimum = s->project.cmake_minimum;
     const char *policies = s->project.cmake_policies;
@@ -66,6 +66,15 @@ void check_cmake(judge *j, const snapshot *s)
     } else if (!is_used || !report_broken(j, &s->cmake, install)) {
         const tool_facts cached = {.path = s->cache.path, .version = s->cache.version};
         report_version(j, "CMake", cached.version ? &cached : &s->cmake);
+    }
+}
+
+void check_meson(judge *j, const snapshot *s)
+{
+    /* A warning only: some run Meson from its checkout, or use muon. */
+    if (!s->argv && will_search_path(s)) {
+        judge_problem(j, LEVEL_WARNING, "This is a Meson project, and meson is not on PATH", s->project.dir,
+                      fix_install(j, "meson"));
     }
 }
 

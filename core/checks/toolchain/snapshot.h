@@ -102,6 +102,7 @@ typedef struct {
     bool wants_ninja;     /* from scikit-build-core, which would else take Visual Studio's generator */
     bool has_other_build; /* besides CMake */
     bool needs_cargo;     /* for setuptools-rust, which does not fetch it as maturin does */
+    bool lacks_meson;     /* which is its only build system */
     bool has_own_python;  /* in a virtual environment, or through uv */
     fact knows_dpclang;   /* this and the next are read from PyTorch's and torch-xpu-ops' CMake files */
     fact needs_opencl;
