@@ -19,7 +19,8 @@ static const char standard_headers[] =
 /* Many packages have one of these. */
 static const char common_names[] =
     "config version types common util utils defs debug error errors log logging platform compat export api "
-    "global globals main options settings macros base core test parser hash list endian thread memory";
+    "global globals main options settings macros base core test parser hash list endian thread memory "
+    "array vector matrix queue stack table buffer";
 
 /* Below a prefix, these hold a kernel's, a compiler's or a package's private copies. */
 static const char private_folders[] = "linux asm asm-generic sys bits c++ tr1 experimental wine node nodejs "
