@@ -1,6 +1,7 @@
 """What a report and an export take from a build folder, its files and its repository has nothing private in it,
 and stays text."""
 import json
+import random
 import re
 import zipfile
 
@@ -144,3 +145,32 @@ def test_a_folder_is_not_taken_for_an_option(project):
     project.bare("git", "clone", "https://github.com/example/shapes", "./--bare")
     project.watch("sh", "-c", "cat ./--bare/shapes.h; false", status=1)
     assert "int area" in follow(project, report(project))
+
+
+def damaged(value, chance):
+    if chance.random() < 0.08:
+        return chance.choice([None, "", "/", "..", "-x", "<img src=x>\n```\n@ada", -1, 2**62, True, [], [None, 1], {}, {"": []}])
+    if isinstance(value, dict):
+        return {key: damaged(item, chance) for key, item in value.items()}
+    return [damaged(item, chance) for item in value] if isinstance(value, list) else value
+
+
+def test_damaged_documents_still_give_a_report(project):
+    clone(project, {"CMakeLists.txt": CMAKE})
+    project.write("own.cmake", "set(ROUND ON)\n")
+    (project.base / "link").symlink_to(project.dir)
+    cmake(project, "--toolchain", "own.cmake", "-DSIDES=6")
+    project.write("main.c", "int a;\n")
+    project.watch("ninja", "-C", project.base / "link/build")
+    project.write("main.c", "#error b\n")
+    for folder in "third_party/shapes", ".":
+        project.bare("git", "-C", folder, "commit", "--allow-empty", "-am", "Try")
+    project.watch("ninja", "-C", project.base / "link/build", env={"CC": "clang"}, status=1)
+
+    folder = next(project.base.glob("home/runs/*/report.md")).parent
+    stored = {path: json.loads(path.read_text()) for path in folder.glob("*.json") if path.stem in ("report", "source", "looks")}
+    for seed in range(20):
+        for path, document in stored.items():
+            path.write_text(json.dumps(damaged(document, random.Random(f"{seed}{path.name}"))))
+        page = report(project, "--format", "html", "--include-patch" if seed % 4 else "--short")
+        assert "Build fails" in page and "<img" not in page
