@@ -3,6 +3,7 @@
 #include "core/report/report.h"
 
 #include "core/base/path.h"
+#include "core/report/steps/private_values.h"
 #include "core/report/writer.h"
 #include "core/run/environment.h"
 #include "core/run/export.h"
@@ -159,6 +160,21 @@ static void drop_private_items(const run *r, cJSON *list, bool has_variables)
     }
 }
 
+static void hide_private_values(cJSON *checks)
+{
+    static const char *const keys[] = {"summary", "evidence", "fix"};
+    arena memory = {0};
+    for (cJSON *one = checks ? checks->child : NULL; one; one = one->next) {
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            const char *text = shared_text_of_finding(&memory, json_text(one, "id"), json_text(one, keys[i]));
+            if (text != json_text(one, keys[i])) {
+                cJSON_ReplaceItemInObject(one, keys[i], cJSON_CreateString(text));
+            }
+        }
+    }
+    arena_free(&memory);
+}
+
 /* Deletes `json`. Whichever document it is, it loses the keys that are not for others. */
 static void save_json(exporter *out, const char *name, cJSON *json)
 {
@@ -168,6 +184,7 @@ static void save_json(exporter *out, const char *name, cJSON *json)
 
     buf text = {0};
     drop_private_items(out->run, cJSON_GetObjectItem(json, "checks"), false);
+    hide_private_values(cJSON_GetObjectItem(json, "checks"));
     cJSON_DeleteItemFromObject(json, "notify");
     leaks_remove_from_json(json);
     mask_json(&out->hidden, json);

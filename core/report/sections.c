@@ -2,6 +2,7 @@
 #include "core/report/writer.h"
 
 #include "core/diagnose/headline.h"
+#include "core/report/steps/private_values.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -200,16 +201,21 @@ void write_pin(writer *w)
     write_folded(w->doc, "The patch", PRIORITY_PATCH, "diff", &w->patch);
 }
 
+static const char *shown_text(writer *w, const finding *found, const char *text)
+{
+    return w->options.is_unredacted ? text : shared_text_of_finding(&w->doc->memory, found->id, text);
+}
+
 static void write_finding(writer *w, const finding *found)
 {
     const char *error_label = found->provisional ? "Provisional error:" : "Error:";
     document_start_part(w->doc, "Some findings", PRIORITY_FINDINGS);
     document_paragraph(w->doc, found->level == LEVEL_WARNING ? "Warning:" : error_label, "%s",
-                       as_prose(w->doc, found->summary));
+                       as_prose(w->doc, shown_text(w, found, found->summary)));
 
     const bool is_the_error = w->root && slice_is(slice_of(found->evidence), w->root->context);
     if (slice_of(found->evidence).size && !is_the_error) {
-        document_block(w->doc, "text", slice_of(found->evidence), KEEP_START);
+        document_block(w->doc, "text", slice_of(shown_text(w, found, found->evidence)), KEEP_START);
     }
 }
 
@@ -231,7 +237,8 @@ void write_findings(writer *w)
                 write_finding(w, found);
                 shown++;
             } else {
-                buf_printf(&others, "%-5s %s\n", finding_level_name(found->level), found->summary);
+                buf_printf(&others, "%-5s %s\n", finding_level_name(found->level),
+                           shown_text(w, found, found->summary));
                 listed++;
             }
         }

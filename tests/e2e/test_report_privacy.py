@@ -33,6 +33,15 @@ def test_options_of_an_earlier_configure(project):
     assert all(word in report(project) for word in ("-DSIDES=6", "Clang17_x86_64-pc", "git@example.org:a/b"))
 
 
+def test_a_finding_that_quotes_the_cache(project):
+    clone(project, {"CMakeLists.txt": CMAKE + 'set(MAPS "" CACHE STRING "")\n'})
+    cmake(project, f"-DMAPS={TOKEN}", "-DPACKAGER=ada@example.org", f"-DCMAKE_C_FLAGS=-DMAPS={TOKEN}")
+    result = project.watch("ninja", "-C", "build", "missing", env={"CC": "clang", "CFLAGS": "-DA=\x1b]0;title\x07"}, status=1)
+    assert b"asked for" in result.stderr and b"\x1b]0;title" not in result.stderr
+    assert "asked for" in report(project)
+    assert_hidden(project, f"ada@|{TOKEN[:10]}")
+
+
 def test_a_cache_that_has_copied_who_you_are(project):
     clone(project, {"CMakeLists.txt": CMAKE + 'set(PACKAGER "$ENV{DEBFULLNAME} <$ENV{EMAIL}>" CACHE STRING "")\n'})
     env = {"EMAIL": "ada@example.org", "DEBFULLNAME": "Ada Quill"}
@@ -119,6 +128,16 @@ def test_a_fork_and_commits_that_were_never_pushed(project):
     page = report(project, "--format", "html")
     assert "example.org/demo" in page and "<img" not in page and "\x1b" not in page
     assert not re.search("@ada|#12", re.sub("<code.*?</code>", "", page, flags=re.S))
+
+
+def test_the_alias_of_a_remote_is_spelled_out_without_its_password(project):
+    clone(project, {})
+    project.bare("git", "config", "url.https://other.example.org/.insteadOf", "w")
+    project.bare("git", "config", "url.https://ada:plum@example.org/Team/.insteadOf", "work:")
+    project.bare("git", "remote", "set-url", "origin", "work:demo")
+    project.watch("false", status=1)
+    assert "git clone https://example.org/Team/demo " in report(project)
+    assert_hidden(project, "plum")
 
 
 def test_a_machine_file_keeps_its_indented_lines(project):

@@ -34,6 +34,13 @@ const char *without_private_values(arena *memory, slice text)
     return slice_of(arena_take_buf(memory, &out)).data;
 }
 
+const char *shared_text_of_finding(arena *memory, const char *id, const char *text)
+{
+    const bool is_of_folder =
+        id && (finding_compares_folder(&(finding){.id = id}) || strcmp(id, "build-folder") == 0);
+    return text && is_of_folder ? without_private_values(memory, slice_of(text)) : text;
+}
+
 bool has_secret_name(slice text)
 {
     span_list words = find_all("\\w++", text);
