@@ -69,19 +69,40 @@ const char *remote_name(repository *repo, const char *branch)
     return name;
 }
 
+/* Appends the URL as the longest `url.BASE.insteadOf` that it starts with makes it. */
+static void add_expanded(const git_config *config, slice url, buf *out)
+{
+    size_t longest = 0;
+    git_config_iterator *entries = NULL;
+    git_config_iterator_new(&entries, config);
+    for (git_config_entry *entry; entries && git_config_next(&entry, entries) == 0;) {
+        slice base = slice_of(entry->name);
+        const slice alias = slice_of(entry->value);
+        if (slice_ends(base, ".insteadof") && slice_take(&base, "url.") && alias.size > longest &&
+            slice_starts(url, alias.data)) {
+            longest = alias.size;
+            buf_clear(out);
+            buf_add(out, slice_head(base, slice_find_last(base, '.')));
+        }
+    }
+    git_config_iterator_free(entries);
+    buf_add(out, slice_from(url, longest));
+}
+
 const char *remote_url(arena *memory, repository *repo, const char *name)
 {
     /* Only an alias is expanded. insteadOf may turn a whole address into a mirror that nobody else has. */
-    slice url = slice_of(name ? repository_setting(repo, "remote.%s.url", name) : NULL);
-    const bool is_whole = slice_has(url, "://") || slice_has(url, "@") || path_is_absolute(url);
-    git_remote *remote = NULL;
-    if (url.size && !is_whole && git_remote_lookup(&remote, repo->git, name) == 0) {
-        url = slice_of(git_remote_url(remote));
+    const slice url = slice_of(name ? repository_setting(repo, "remote.%s.url", name) : NULL);
+    buf whole = {0};
+    if (!url.size || slice_has(url, "://") || slice_has(url, "@") || path_is_absolute(url)) {
+        buf_add(&whole, url);
+    } else {
+        add_expanded(repo->config, url, &whole);
     }
 
     buf public_url = {0};
-    remote_add_public_url(url, &public_url);
-    git_remote_free(remote);
+    remote_add_public_url(buf_slice(&whole), &public_url);
+    buf_free(&whole);
     return arena_take_buf(memory, &public_url);
 }
 
