@@ -230,7 +230,8 @@ void write_findings(writer *w)
     for (size_t rank = 0; rank < LEVEL_COUNT; rank++) {
         for (size_t i = 0; i < all->list.count; i++) {
             const finding *found = &all->list.items[i];
-            if (found->level != LEVEL_ERROR - rank || slice_is(slice_of(found->id), NOTIFY_CHECK_ID)) {
+            if ((size_t)found->level != LEVEL_ERROR - rank ||
+                slice_is(slice_of(found->id), NOTIFY_CHECK_ID)) {
                 continue;
             }
             if (found->level >= LEVEL_WARNING && shown < MOST_FINDINGS) {

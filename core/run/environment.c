@@ -142,9 +142,24 @@ bool environment_looks_secret(const char *value)
     return slice_has(slice_of(value), SECRET_MARK) || secret_is_token(slice_of(value));
 }
 
+const char *environment_in_capitals(arena *memory, const char *name)
+{
+    char *copy = (char *)arena_strdup(memory, name);
+    for (char *c = copy; *c; c++) {
+        if (*c >= 'a' && *c <= 'z') {
+            *c = (char)(*c - 'a' + 'A');
+        }
+    }
+    return copy;
+}
+
 bool environment_concerns(const run *r, const char *name)
 {
-    if (environment_matters(name)) {
+    arena memory = {0};
+    const bool is_windows = json_flag(r->documents[DOCUMENT_VARIABLES].json, "windows");
+    const bool matters = environment_matters(is_windows ? environment_in_capitals(&memory, name) : name);
+    arena_free(&memory);
+    if (matters) {
         /* CI services use this prefix too. */
         return !(is_among("BUILD_*", name) && environment_is_everyday(name));
     }

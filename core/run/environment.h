@@ -21,6 +21,8 @@ bool environment_looks_secret(const char *value);
 const char *environment_reader(const run *r, const char *name);
 /* Whether it is known to affect native builds, whatever the project. */
 bool environment_matters(const char *name);
+/* Windows ignores the case of a name, and Python there passes every name on in this form. */
+const char *environment_in_capitals(arena *memory, const char *name);
 /* Whether it only tells one terminal or login from another. */
 bool environment_is_of_terminal(const char *name);
 /* The same, or it describes the user, the machine or a CI service. No build file makes it a setting. */

@@ -27,6 +27,15 @@ def packages(project, *arguments):
     return dict(re.findall(r"^\[pip3\] (.+)==(.+)", section(project, *arguments), re.M))
 
 
+def fail_once_python_has_answered(project, *command, **options):
+    """For a script with WAIT. After a failure Python has two seconds, which under Wine on a busy machine is too little."""
+    (project.dir / "go").unlink(missing_ok=True)
+    run = project.detach("--", *command, **options)
+    until(lambda: any('"pip:' in path.read_text() for path in project.base.glob(f"home/runs/{run}/toolchain.json")))
+    project.write("go")
+    project.finish(1)
+
+
 def metadata(name, version):
     return f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n\nVersion: 0\n"
 
@@ -66,9 +75,9 @@ def test_packages_however_they_were_installed(project, system):
     project.write(f"{site}/easy-install.pth", native(project.dir / "edited") + "\n./mypy-1.5-py3.11.egg\n")
     project.write("env/conda-meta/mkl-include-2025.1-h1_3.json")
     project.write("env/conda-meta/zlib-1.3-h1_0.json")
-    project.write("fail.py", FAIL)
+    project.write("fail.py", WAIT + FAIL)
 
-    project.watch(python, "fail.py", status=1, env={"PYTHONPATH": native(project.dir / "first")})
+    fail_once_python_has_answered(project, python, "fail.py", env={"PYTHONPATH": native(project.dir / "first")})
     assert packages(project, "--template", "pytorch") == {
         "mypy": "1.5", "numpy": "1.24.2", "onnx": "1.10", "optree": "0.2", "pytorch-triton-xpu": "3.1+git1",
         "torch": "2.9.0a0+gitabc", "torchvision": "0.20.0a0"}
@@ -247,8 +256,8 @@ def test_pytorch_is_the_tree_and_not_what_is_installed(project, system):
     project.write("version.txt", "2.9.0a0\n")
     summary = "--   Build type            : Debug\n--   TORCH_VERSION         : 2.9.0\n--     CUDA version        : 12.4"
     for log, expected in (summary, "2.9.0a0"), (f"Building wheel torch-2.9.0a0+git1a2b3c4\n{summary}", "2.9.0a0+git1a2b3c4"):
-        project.write("setup.py", f"print({log!r})\nraise SystemExit(1)\n")
-        project.watch(python, "setup.py", "develop", status=1)
+        project.write("setup.py", f"print({log!r})\n{WAIT}raise SystemExit(1)\n")
+        fail_once_python_has_answered(project, python, "setup.py", "develop")
         text = section(project, "--template", "pytorch")
         assert f"PyTorch version: {expected}\nIs debug build: True\nCUDA used to build PyTorch: 12.4\n\nOS: " in text
         assert "[pip3] torch==2.1.0" in text and "installed package" not in text

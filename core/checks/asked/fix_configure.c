@@ -251,7 +251,7 @@ static void remove_file(plan *p, const char *path)
 {
     static const char *const forms[] = {
         [SHELL_POSIX] = "rm %s", [SHELL_CMD] = "del %s", [SHELL_POWERSHELL] = "Remove-Item -LiteralPath %s"};
-    add_line(p, judge_text(p->j, forms[p->s->shell], fix_word(p->j, path)));
+    add_line(p, judge_text(p->j, forms[p->s->shell], fix_path(p->j, path)));
 }
 
 /* Each cross or native file as an option. `has_one_inside` tells whether the build folder holds any. */
@@ -348,16 +348,18 @@ static void add_cmake_commands(plan *p)
         discard_caches(p);
     }
 
+    const char *command = NULL;
     if (s->request.preset.name && (p->uses_preset || p->starts_afresh) && !s->tree.own_folder) {
-        add_line(p, with_options(p, judge_text(j, "cmake --preset %s", fix_word(j, s->request.preset.name))));
+        command = with_options(p, judge_text(j, "cmake --preset %s", fix_word(j, s->request.preset.name)));
     } else if (!p->starts_afresh) {
-        add_line(p, judge_text(j, "%s %s", with_options(p, "cmake"), fix_word(j, p->dir)));
+        command = judge_text(j, "%s %s", with_options(p, "cmake"), fix_word(j, p->dir));
     } else if (p->source && (!s->asked.is_for_python || s->tree.own_folder)) {
         keep_generator(p);
         keep_options(p);
-        add_line(p, with_options(
-                        p, judge_text(j, "cmake -S %s -B %s", fix_word(j, p->source), fix_word(j, p->dir))));
+        command =
+            with_options(p, judge_text(j, "cmake -S %s -B %s", fix_word(j, p->source), fix_word(j, p->dir)));
     }
+    add_line(p, command ? fix_with_msvc(j, command) : NULL);
 }
 
 const char *fix_configure(const judge *j)

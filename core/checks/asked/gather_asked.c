@@ -2,6 +2,7 @@
 #include "core/checks/toolchain/gather.h"
 
 #include "core/base/path.h"
+#include "core/run/environment.h"
 #include "core/secrets/redact.h"
 #include "core/tools/cmake_language.h"
 #include "core/tools/pytorch.h"
@@ -65,8 +66,7 @@ static slice read_files(snapshot *s, const char *dir, const char *patterns)
 {
     buf text = {0};
     for (slice rest = slice_of(patterns), glob; (glob = slice_word(&rest)).size;) {
-        for (const char *const *path = disk_glob(&s->memory, dir, arena_copy(&s->memory, glob)); *path;
-             path++) {
+        for (const char *const *path = disk_list(s, dir, arena_copy(&s->memory, glob)); *path; path++) {
             add_file(s, &text, dir, *path);
         }
     }
@@ -515,7 +515,9 @@ static void add_torch_variables(asking *a)
 
     add_torch_build_type(a, is_passed);
     for (size_t i = 0; i < a->env->list.count; i++) {
-        add_forwarded(a, a->env->list.items[i].name, overwrites, is_passed);
+        const char *name = a->env->list.items[i].name;
+        add_forwarded(a, s->windows ? environment_in_capitals(&s->memory, name) : name, overwrites,
+                      is_passed);
     }
     if (!variable(a, "CXXFLAGS") && variable(a, "CFLAGS") && !is_direct) {
         add(a, of_variable(a, "CFLAGS", "CMAKE_CXX_FLAGS", FROM_VARIABLE));

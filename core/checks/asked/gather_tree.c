@@ -3,6 +3,7 @@
 
 #include "core/base/path.h"
 #include "core/formats/build_folder.h"
+#include "core/run/environment.h"
 #include "core/tools/cmake_language.h"
 
 static const char *build_file(const snapshot *s)
@@ -126,6 +127,12 @@ void gather_tree(snapshot *s)
     const char *dir = disk_real_path(&s->memory, cache->dir);
     tree->is_moved = !disk_is_same(dir, cache->made_in);
     tree->build_dir = tree->is_moved ? dir : cache->made_in;
+    /* But CMake writes the drive of this one entry as a small letter. */
+    if (path_starts_with_drive(slice_of(tree->build_dir))) {
+        const char *drive = arena_copy(&s->memory, slice_head(slice_of(tree->build_dir), 1));
+        tree->build_dir =
+            arena_printf(&s->memory, "%s%s", environment_in_capitals(&s->memory, drive), tree->build_dir + 1);
+    }
     tree->has_source = disk_is_here(cache->source_dir, build_file(s));
 
     tree->is_renewed = tree->is_moved && (!s->argv || s->command.packages) &&

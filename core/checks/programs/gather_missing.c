@@ -208,9 +208,13 @@ bool is_program_of_msvc(const snapshot *s, const char *path)
 static bool is_left_to_others(snapshot *s, const char *name)
 {
     const slice path = slice_of(name);
-    for (language_id language = 0; language < LANGUAGE_COUNT; language++) {
+    const bool is_of_msvc = s->windows && words_include("cl link lib rc mt ml ml64", path_program(path));
+    /* A compiler takes its linker with it. Rules give both their 8.3 names, which then lead nowhere. */
+    const bool may_be_of_compiler = is_of_msvc || (s->windows && slice_has(path, "~"));
+    for (language_id language = 0; language < LANGUAGE_COUNT && path_is_absolute(path); language++) {
         const compiler_facts *cached = &s->cache.compilers[language];
-        if (path_is_absolute(path) && paths_are_equal(path, slice_of(cached->program), s->windows)) {
+        if (paths_are_equal(path, slice_of(cached->program), s->windows) ||
+            (may_be_of_compiler && compiler_is_gone(cached))) {
             return true;
         }
     }

@@ -82,11 +82,14 @@ static const char *fix_of(const judge *j, const missing_program *one)
     }
     if (one->setting && found) {
         const char *option = judge_text(j, "-D%s=%s", one->setting, found);
-        return judge_text(j, "cmake %s %s", fix_word(j, option), fix_word(j, s->programs->needed.dir));
+        return fix_with_msvc(
+            j, judge_text(j, "cmake %s %s", fix_word(j, option), fix_word(j, s->programs->needed.dir)));
     }
     if (one->setting) {
-        return judge_text(j, "Install %.*s, and let CMake look for it again:\ncmake -U %s %s", (int)name.size,
-                          name.data, fix_word(j, one->setting), fix_word(j, s->programs->needed.dir));
+        const char *command =
+            judge_text(j, "cmake -U %s %s", fix_word(j, one->setting), fix_word(j, s->programs->needed.dir));
+        return judge_text(j, "Install %.*s, and let CMake look for it again:\n%s", (int)name.size, name.data,
+                          fix_with_msvc(j, command));
     }
     if (path_folder(slice_of(one->name)).size) {
         return found ? judge_text(j, "Put it back, or make the build use %s.", found)

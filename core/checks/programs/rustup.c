@@ -9,7 +9,7 @@ bool rustup_is_proxy(snapshot *s, const char *path)
 {
     os_file_info own;
     os_file_info rustup;
-    return path && os_stat(path, &own) &&
+    return path && !os_is_remote(path) && os_stat(path, &own) &&
            os_stat_in(parent_path(&s->memory, path), s->windows ? "rustup.exe" : "rustup", &rustup) &&
            own.size == rustup.size;
 }

@@ -68,7 +68,7 @@ static void take_use(void *context, const program_use *use)
         arena *memory = &seen->memory;
         const seen_program added = {.use = {arena_strdup(memory, use->name),
                                             join_path(memory, from->dir, use->dir[0] ? use->dir : "."),
-                                            arena_strdup(memory, use->search), use->need},
+                                            arena_strdup(memory, use->search), use->need, .argv = NULL},
                                     .kind = kind,
                                     .compiles = compiles,
                                     .flags = use_choosing_flags(memory, use->argv),

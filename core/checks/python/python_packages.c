@@ -172,7 +172,7 @@ static int compare_newest_first(const void *a, const void *b)
 static void add_folder(package_search *search, const char *dir, bool follows_links)
 {
     VEC(metadata_entry) entries = {0};
-    os_name_list names = os_list_dir(dir);
+    os_name_list names = os_is_remote(dir) ? (os_name_list){0} : os_list_dir(dir);
     for (size_t i = 0; i < names.count; i++) {
         const slice name = slice_of(names.items[i]);
         os_file_info info;

@@ -154,7 +154,7 @@ tool_facts disk_find_tool(snapshot *s, const char *program)
 bool disk_is_here(const char *dir, const char *name)
 {
     os_file_info info;
-    return dir && !os_is_remote(dir) && os_stat_in(dir, name, &info);
+    return dir && !os_is_remote(dir) && !os_is_remote(name) && os_stat_in(dir, name, &info);
 }
 
 const char *disk_real_path(arena *memory, const char *path)

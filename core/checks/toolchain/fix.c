@@ -21,6 +21,16 @@ const char *fix_word(const judge *j, const char *word)
     return quoted(j, j->s->shell, word);
 }
 
+/* To del and rmdir, a slash starts an option. */
+const char *fix_path(const judge *j, const char *path)
+{
+    char *copy = (char *)arena_strdup(j->memory, path);
+    for (char *slash = strchr(copy, '/'); slash && j->s->shell == SHELL_CMD; slash = strchr(slash, '/')) {
+        *slash = '\\';
+    }
+    return fix_word(j, copy);
+}
+
 const char *fix_set(const judge *j, const char *name, const char *value)
 {
     buf text = {0};
@@ -124,6 +134,21 @@ const char *fix_msvc_shell(const judge *j, machine target)
                       machine_name(target ? target : MACHINE_X64), script, arguments);
 }
 
+/* setup.py or a script may set up MSVC only for itself. Without it, CMake's new tests of the compiler would
+ * fail, and the cache would keep those results. */
+const char *fix_with_msvc(const judge *j, const char *commands)
+{
+    const snapshot *s = j->s;
+    const machine target = snapshot_main_compiler(s)->target;
+    const machine of_shell = machine_named(slice_of(variables_get(s->launched, "VSCMD_ARG_TGT_ARCH")));
+    const bool is_set_up = of_shell ? !target || of_shell == target || judge_compiler_differs(j, LANGUAGE_C)
+                                    : s->env == s->launched && snapshot_has_msvc_shell(s);
+    if (is_set_up || !s->studio_dir || !judge_uses_msvc_shell(j)) {
+        return commands;
+    }
+    return judge_join(j, fix_msvc_shell(j, target ? target : s->machine), "\n", commands);
+}
+
 const char *fix_oneapi(const judge *j)
 {
     const char *script = j->s->oneapi.setvars;
@@ -164,7 +189,7 @@ const char *fix_discard_cache(const judge *j, const char *first)
 
     const char *files = join_path(j->memory, parent_path(j->memory, cache), "CMakeFiles");
     return judge_join(j, first, "\n",
-                      judge_text(j, forms[j->s->shell], fix_word(j, cache), fix_word(j, files)));
+                      judge_text(j, forms[j->s->shell], fix_path(j, cache), fix_path(j, files)));
 }
 
 const char *fix_install(const judge *j, const char *package)

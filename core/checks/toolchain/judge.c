@@ -65,10 +65,24 @@ bool judge_uses_msvc_shell(const judge *j)
     return s->windows && may_be_like_cl && !j->build_env_unknown && !snapshot_uses_msbuild(s);
 }
 
+static bool builds_on_network(const snapshot *s)
+{
+    return !s->is_saved && s->build_folder.dir && s->build_folder.exists == FACT_UNKNOWN;
+}
+
+/* Silence would look like agreement. */
+static void note_network_folder(judge *j, const snapshot *s)
+{
+    judge_note(j, LEVEL_INFO, "The build folder is on a network drive, so it was not checked",
+               s->build_folder.dir);
+}
+
 bool judge_pytorch_finds_msvc(const judge *j)
 {
     const snapshot *s = j->s;
-    return s->windows && s->project.is_pytorch && !s->project.uses_scikit_build &&
+    /* A tree that is not looked at may well be one with setup.py. */
+    const bool is_unseen = s->profile == PROFILE_XPU && builds_on_network(s) && !s->project.has_cmake;
+    return s->windows && (s->project.is_pytorch || is_unseen) && !s->project.uses_scikit_build &&
            s->profile != PROFILE_TRITON && s->env == s->launched &&
            !snapshot_variable(s, "DISTUTILS_USE_SDK") && s->command.kind != COMMAND_BUILD &&
            s->command.kind != COMMAND_CONFIGURE;
@@ -184,6 +198,7 @@ static void run_checks(judge *j)
         {"cache-generator", check_cached_generator, is_configured, folder},
         {"cache-options", check_cached_options, is_configured, folder},
         {"build-folder", check_build_folder, is_configured && s->cache.source_dir, false},
+        {"build-folder", note_network_folder, writes && builds_on_network(s), false},
         {"msvc-environment", check_msvc_environment, msvc, compilers},
         {"windows-sdk", check_windows_sdk, msvc, compilers},
         {"link-shadowed", check_link_order, msvc && snapshot_first_on_path(s, ON_PATH_GNU_LINK), compilers},

@@ -93,6 +93,10 @@ bool judge_is_fixed_tool(const char *entry);
 
 /* fix.c: lines to paste into the user's shell. */
 const char *fix_word(const judge *j, const char *word);
+/* The same for a path that one of the shell's own commands gets. */
+const char *fix_path(const judge *j, const char *path);
+/* `commands` run CMake in the build folder. Puts MSVC's environment first if they need it. */
+const char *fix_with_msvc(const judge *j, const char *commands);
 /* A NULL value unsets it. */
 const char *fix_set(const judge *j, const char *name, const char *value);
 const char *fix_prepend(const judge *j, const char *name, const char *dir);

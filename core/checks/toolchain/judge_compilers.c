@@ -140,8 +140,13 @@ bool judge_compiler_differs(const judge *j, language_id language)
     const bool is_chosen =
         (current->origin && !s->asked.compiler_is_outranked[language]) ||
         (current->family == FAMILY_MSVC && cached->family == FAMILY_MSVC && judge_uses_msvc_shell(j));
+    /* The vcvarsall that setup.py calls keeps the shell's toolset, but not its target. */
+    compiler_facts used = *current;
+    if (judge_pytorch_finds_msvc(j) && (!current->origin || compiler_is_bare_cl(current))) {
+        used.target = cached->target;
+    }
     return cached->program && current->program && is_chosen && !s->cache.is_new && !judge_cross(j) &&
-           !s->request.builds_nothing && is_another(s, cached, current);
+           !s->request.builds_nothing && is_another(s, cached, &used);
 }
 
 bool judge_compilers_are_meant(const judge *j)

@@ -25,9 +25,9 @@ static const struct {
 } set_ups[SET_UP_COUNT] = {
     {"Visual Studio's environment", "VSCMD_ARG_TGT_ARCH",
      "VSCMD_|VSINSTALL|VCTools|VCINSTALL|VisualStudio|WindowsSDK|UCRT|UniversalCRT",
-     "vcvars|VsDevCmd|VsDevShell", "msvc-environment"},
-    {"oneAPI", "ONEAPI_ROOT", "ONEAPI_ROOT|CMPLR_|MKLROOT|CCL_|SETVARS_|I_MPI_", "vars.sh|vars.bat",
-     "oneapi"},
+     "vcvars|VsDevCmd|VsDevShell|setvars.bat|oneapi-vars.bat", "msvc-environment"},
+    {"oneAPI", "ONEAPI_ROOT", "ONEAPI_ROOT|CMPLR_|MKLROOT|CCL_|SETVARS_|I_MPI_|USE_INTEL_LLVM",
+     "vars.sh|vars.bat", "oneapi"},
     {"The conda environment", "CONDA_PREFIX", "CONDA_|_CONDA_", "activate|conda run|mamba run|pixi run", ""},
     {"The virtual environment", "VIRTUAL_ENV", "VIRTUAL_ENV", "activate|uv run|poetry run|pdm run", ""},
 };
@@ -46,6 +46,10 @@ static bool is_part_of(const snapshot *s, set_up_id id, const lost_variable *sig
 {
     const slice name = slice_of(one->name);
     const char *folder = id == SET_UP_STUDIO ? variables_get(&s->lost->earlier, "VSINSTALLDIR") : sign->value;
+    /* Windows' installer sets this for good, so there the sign is only the compiler's folder. */
+    if (id == SET_UP_ONEAPI && variables_get(&s->lost->earlier, "ONEAPI_ROOT")) {
+        folder = variables_get(&s->lost->earlier, "ONEAPI_ROOT");
+    }
     return text_starts_with_any(name, set_ups[id].starts) ||
            (id == SET_UP_STUDIO && words_include("INCLUDE LIB LIBPATH Platform", name)) ||
            (id == SET_UP_CONDA && text_mentions(one->value, "-conda-")) ||

@@ -117,7 +117,7 @@ static bool is_easily_found(chooser *x, slice value)
         "^(?:/usr(?:/local)?)?/(?:s?bin|include|share|lib(?:32|64|exec)?)(?:/|$)(?!llvm-)"
         "|/microsoft visual studio/|/windows kits/";
     const char *path = text_of(x, value);
-    if (slice_ends(value, ".a")) {
+    if (slice_ends(value, ".a") && !os_is_remote(path)) {
         /* A search prefers the shared library. */
         os_file_info info;
         if (os_stat(arena_printf(&x->c->memory, "%.*s.so", (int)value.size - 2, path), &info)) {
@@ -356,16 +356,16 @@ static void overrule_namesakes(chooser *x)
     const variables *shell = &x->c->shell;
     for (size_t i = 0; i < shell->list.count; i++) {
         const named_value *variable = &shell->list.items[i];
-        const cached_setting *one = cached_settings_find(&x->settings, slice_of(variable->name));
+        const slice name = slice_of(configuration_passed_name(x->c, variable->name));
+        const cached_setting *one = cached_settings_find(&x->settings, name);
         /* Each search reads these anew. */
-        if (names_prefix(slice_of(variable->name)) || slice_ends(slice_of(variable->name), "PATH")) {
+        if (names_prefix(name) || slice_ends(name, "PATH")) {
             continue;
         }
 
         if (one && !cache_entry_has_value(&one->entry, slice_of(variable->value))) {
             configuration_overrule(x->c, variable->name, text_of(x, one->entry.value));
-        } else if (!one &&
-                   text_matches(variable->name, "^CMAKE_(?:TOOLCHAIN_FILE|BUILD_TYPE|\\w+_LAUNCHER)$")) {
+        } else if (!one && text_matches(name.data, "^CMAKE_(?:TOOLCHAIN_FILE|BUILD_TYPE|\\w+_LAUNCHER)$")) {
             configuration_overrule(x->c, variable->name, NULL);
         }
     }

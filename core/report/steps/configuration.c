@@ -93,6 +93,12 @@ bool configuration_repeats_all(const configuration *c)
     return true;
 }
 
+const char *configuration_passed_name(configuration *c, const char *variable)
+{
+    return c->builds_package && c->shell.ignores_case ? environment_in_capitals(&c->memory, variable)
+                                                      : variable;
+}
+
 void configuration_set(configuration *c, const char *variable, const char *value)
 {
     variables_set(&c->changed, slice_of(variable), slice_of(value));

@@ -54,6 +54,8 @@ bool configuration_is_typed(const configuration *c, const char *word);
 /* Whether the command or its shell gives the choice again. */
 bool configuration_repeats(const configuration *c, const choice *one);
 bool configuration_repeats_all(const configuration *c);
+/* The name under which CMake gets a variable of the shell. */
+const char *configuration_passed_name(configuration *c, const char *variable);
 void configuration_set(configuration *c, const char *variable, const char *value);
 /* For a variable of the shell that the folder did not take. `value` is the folder's own. */
 void configuration_overrule(configuration *c, const char *variable, const char *value);

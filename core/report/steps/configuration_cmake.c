@@ -47,7 +47,8 @@ static void note_toolchain_file(configuration *c, slice cache)
     const char *name = arena_copy(&c->memory, cmake_cache_value(cache, "CMAKE_TOOLCHAIN_FILE"));
     os_file_info info;
     if (*name) {
-        char *path = path_join(os_stat_in(c->dir, name, &info) ? c->dir : c->source, name);
+        const bool is_in_dir = !path_is_absolute(slice_of(name)) && os_stat_in(c->dir, name, &info);
+        char *path = path_join(is_in_dir ? c->dir : c->source, name);
         configuration_add(c, &c->files, "%s", path);
         free(path);
     }

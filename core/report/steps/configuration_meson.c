@@ -243,6 +243,8 @@ static void add_machine_files(meson_reader *m, word_list *words, const char *opt
         /* Meson looks for a bare name in folders of its own. */
         if (path_is_absolute(slice_of(paths[i]))) {
             configuration_add(m->c, &m->c->files, "%s", paths[i]);
+        }
+        if (path_is_absolute(slice_of(paths[i])) && (!os_is_remote(paths[i]) || os_is_remote(m->c->dir))) {
             build_folder_read(m->c->dir, paths[i], &m->machine_files);
         }
     }

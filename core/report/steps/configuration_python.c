@@ -221,7 +221,7 @@ static void overrule_later_variables(const pytorch *p)
 {
     configuration *c = p->c;
     for (size_t i = 0; i < c->shell.list.count; i++) {
-        const char *name = c->shell.list.items[i].name;
+        const char *name = configuration_passed_name(c, c->shell.list.items[i].name);
         const bool is_read_anew =
             is_read_by_setup(p, name) ||
             words_include("CMAKE_BUILD_PARALLEL_LEVEL CMAKE_PREFIX_PATH", slice_of(name));

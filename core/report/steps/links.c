@@ -56,7 +56,9 @@ static const char *real_folder(link_search *s, slice path)
     const char *name = arena_copy(&s->memory, path);
     if (!variables_get(&s->reals, name) && s->reals.list.count < MOST_LOOKUPS) {
         os_file_info info;
-        char *real = os_stat(name, &info) && info.is_dir ? os_full_path(name) : NULL;
+        /* A variable may name a share that does not answer. The build's own has just answered. */
+        const bool is_far = os_is_remote(name) && !os_is_remote(s->tree);
+        char *real = !is_far && os_stat(name, &info) && info.is_dir ? os_full_path(name) : NULL;
         variables_set(&s->reals, path, slice_of(real));
         free(real);
     }

@@ -18,8 +18,14 @@ static bool index_has(const char *root, const char *path)
     repository repo = repository_reopen(root);
     git_index *index = NULL;
     const slice name = slice_from(slice_of(path), privacy_match_folder(slice_of(path), slice_of(root)) + 1);
-    const bool has = repo.git && git_repository_index(&index, repo.git) == 0 &&
-                     git_index_find(NULL, index, repository_git_path(&repo.memory, name)) == 0;
+    os_lease *lease = NULL;
+    if (repo.git) {
+        os_lease_take(&lease, arena_printf(&repo.memory, "%sindex", git_repository_path(repo.git)));
+        git_repository_index(&index, repo.git);
+    }
+    os_lease_release(&lease);
+
+    const bool has = index && git_index_find(NULL, index, repository_git_path(&repo.memory, name)) == 0;
     git_index_free(index);
     repository_close(&repo);
     return has;
@@ -108,13 +114,14 @@ void needed_files_to_json(configuration *c, const secret_context *secrets, cJSON
     cJSON *files = NULL;
     for (size_t i = 0; i < c->files.count; i++) {
         const char *path = c->files.items[i];
-        if (clone_has_file(c->run, path)) {
+        const bool is_far = os_is_remote(path) && !os_is_remote(c->dir);
+        if (!is_far && clone_has_file(c->run, path)) {
             continue;
         }
 
         cJSON *file = cJSON_CreateObject();
         json_add_text(file, "path", path);
-        json_add_text(file, "text", text_of_file(c, path, secrets));
+        json_add_text(file, "text", is_far ? NULL : text_of_file(c, path, secrets));
         files = files ? files : cJSON_AddArrayToObject(document_json, "files");
         cJSON_AddItemToArray(files, file);
     }

@@ -92,7 +92,9 @@ static void add_variables(script *s, const writer *w, const cJSON *changed, buf 
     variables shown = {.ignores_case = w->env.ignores_case};
     for (size_t i = 0; i < w->env.list.count; i++) {
         const named_value *variable = &w->env.list.items[i];
-        if (environment_concerns(w->run, variable->name) && !json_get(changed, variable->name)) {
+        const cJSON *change = w->env.ignores_case ? cJSON_GetObjectItem(changed, variable->name)
+                                                  : json_get(changed, variable->name);
+        if (environment_concerns(w->run, variable->name) && !change) {
             variables_set(&shown, slice_of(variable->name), slice_of(variable->value));
         }
     }
