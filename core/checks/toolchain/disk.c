@@ -30,15 +30,6 @@ fact disk_has(snapshot *s, const char *dir, const char *names)
     return found;
 }
 
-fact disk_has_in_list(snapshot *s, const char *list, const char *name)
-{
-    fact found = FACT_NO;
-    for (const char *const *dir = snapshot_folders(s, list, &s->memory); *dir && found != FACT_YES; dir++) {
-        found = fact_either(found, disk_has(s, *dir, name));
-    }
-    return found;
-}
-
 typedef VEC(const char *) path_list;
 
 static void walk(arena *memory, const char *dir, slice pattern, path_list *found)

@@ -45,8 +45,6 @@ void prober_free(prober *p);
  * and is never touched. A NULL folder holds nothing. */
 /* Whether the folder has any of the names, which "|" separates. With none, whether it exists. */
 fact disk_has(snapshot *s, const char *dir, const char *names);
-/* The same in any folder of a list such as PATH. */
-fact disk_has_in_list(snapshot *s, const char *list, const char *name);
 fact fact_either(fact a, fact b);
 /* As disk_glob, in a folder that can be seen. */
 const char *const *disk_list(snapshot *s, const char *dir, const char *pattern);
@@ -134,8 +132,6 @@ void compiler_ask(snapshot *s, prober *p, compiler_facts *c);
 void compiler_examine(snapshot *s, prober *p, compiler_facts *c, language_id language);
 /* Takes in any flag that sets the target. */
 void compiler_add_flags(snapshot *s, compiler_facts *c, const char *origin, const char *flags);
-/* Its full path, its options and the flag that sets its target, then `more`. Both lists end in NULL. */
-const char *const *compiler_command(snapshot *s, const compiler_facts *c, const char *const *more);
 /* From a folder such as bin\Hostx86\x64. False for one that is not MSVC's. */
 bool msvc_folder_machines(slice folder, machine *host, machine *target);
 /* From the start of a triple such as i686-w64-mingw32. */

@@ -207,7 +207,8 @@ static compiler_facts choose(snapshot *s, language_id language)
     return c;
 }
 
-const char *const *compiler_command(snapshot *s, const compiler_facts *c, const char *const *more)
+/* Its full path, its options and the flag that sets its target, then `more`. Both lists end in NULL. */
+static const char *const *compiler_command(snapshot *s, const compiler_facts *c, const char *const *more)
 {
     const char *const *flag =
         command_split(&s->memory, slice_of(c->flag_origin == c->origin ? NULL : c->flag));
