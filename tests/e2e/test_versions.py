@@ -27,10 +27,10 @@ def packages(project, *arguments):
     return dict(re.findall(r"^\[pip3\] (.+)==(.+)", section(project, *arguments), re.M))
 
 
-def fail_once_python_has_answered(project, *command, **options):
-    """For a script with WAIT. After a failure Python has two seconds, which under Wine on a busy machine is too little."""
+def fail_once_python_has_answered(project, *command):
+    """For a setup.py with WAIT. After a failure Python has two seconds, which under Wine on a busy machine is too little."""
     (project.dir / "go").unlink(missing_ok=True)
-    run = project.detach("--", *command, **options)
+    run = project.detach("--", *command)
     until(lambda: any('"pip:' in path.read_text() for path in project.base.glob(f"home/runs/{run}/toolchain.json")))
     project.write("go")
     project.finish(1)
@@ -75,9 +75,9 @@ def test_packages_however_they_were_installed(project, system):
     project.write(f"{site}/easy-install.pth", native(project.dir / "edited") + "\n./mypy-1.5-py3.11.egg\n")
     project.write("env/conda-meta/mkl-include-2025.1-h1_3.json")
     project.write("env/conda-meta/zlib-1.3-h1_0.json")
-    project.write("fail.py", WAIT + FAIL)
+    project.write("fail.py", FAIL)
 
-    fail_once_python_has_answered(project, python, "fail.py", env={"PYTHONPATH": native(project.dir / "first")})
+    project.watch(python, "fail.py", status=1, env={"PYTHONPATH": native(project.dir / "first")})
     assert packages(project, "--template", "pytorch") == {
         "mypy": "1.5", "numpy": "1.24.2", "onnx": "1.10", "optree": "0.2", "pytorch-triton-xpu": "3.1+git1",
         "torch": "2.9.0a0+gitabc", "torchvision": "0.20.0a0"}
