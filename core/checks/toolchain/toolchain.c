@@ -7,6 +7,7 @@
 #include "core/checks/variables/lost.h"
 #include "core/checks/variables/search.h"
 #include "core/formats/build_folder.h"
+#include "core/formats/env_setting.h"
 #include "core/run/environment.h"
 #include "core/run/tapped.h"
 #include "core/text/text.h"
@@ -388,7 +389,8 @@ static void finish_toolchain(void *state, run *r)
     update(t, true);
     /* A failure's report wants the versions, and one of Triton's wants proof that Level Zero is missing. */
     if (t->prober.left_undone && r->state == RUN_FAILED && (builds(t) || t->python.argv)) {
-        t->deadline_ms = os_now_ms() + LAST_QUESTIONS_MS + (t->python.argv ? PYTHON_QUESTION_MS : 0);
+        t->deadline_ms = os_now_ms() + setting_number("BUILDSITTER_LOOK_MS", LAST_QUESTIONS_MS) +
+                         (t->python.argv ? PYTHON_QUESTION_MS : 0);
         examine(t, t->profile == PROFILE_TRITON ? MAY_COMPILE : MAY_ASK);
     } else if (t->prober.left_undone && r->state == RUN_SUCCEEDED && run_elapsed_ms(r) >= PROBES_AFTER_MS &&
                t->programs.seen.list.count) {
