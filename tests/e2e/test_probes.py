@@ -183,3 +183,9 @@ def test_a_long_temporary_folder_does_not_fail_a_probe_through_sccache(project, 
     folder.mkdir()
     verdict = doctor(project, TMPDIR=folder)
     assert verdict.problems == {} and "compiled an object" in repr(verdict) and not files_in(folder)
+
+
+def test_a_probe_is_tried_again_when_sccache_hangs_once(project):
+    wrapper(project, f'# As sccache does.\nmkdir {project.base}/hung 2>/dev/null && exec sleep 600\nexec gcc "$@"')
+    verdict = doctor(project)
+    assert verdict.problems == {} and "compiled an object" in repr(verdict) and (project.base / "hung").exists()

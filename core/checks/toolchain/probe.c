@@ -118,18 +118,21 @@ static variables isolate(prober *p, const variables *env)
     return copy;
 }
 
-/* Whether it is a script that would reach the user's own sccache whatever its environment. */
-static bool escapes_isolation(const char *program)
+/* Not at all for a script that would reach the user's own sccache whatever its environment. Again for another
+ * that runs sccache: on a busy machine its server may die as it starts, and the client waits in vain. */
+static int32_t times_to_try(const char *program)
 {
-    enum { HEAD_BYTES = 16 * 1024 };
+    enum { HEAD_BYTES = 16 * 1024, SCCACHE_TRIES = 3 };
     buf head = {0};
     os_read_part(program, 0, HEAD_BYTES, &head);
     const slice text = buf_slice(&head);
-    const bool escapes = slice_starts(text, "#!") &&
-                         slice_find_folded(text, slice_of("sccache")) != SLICE_NOT_FOUND &&
-                         text_has_any(text, "/sccache|PATH=") && text_has_any(text, "SCCACHE_|env -");
+    int32_t tries = 1;
+    if (slice_starts(text, "#!") && slice_find_folded(text, slice_of("sccache")) != SLICE_NOT_FOUND) {
+        const bool escapes = text_has_any(text, "/sccache|PATH=") && text_has_any(text, "SCCACHE_|env -");
+        tries = escapes ? 0 : SCCACHE_TRIES;
+    }
     buf_free(&head);
-    return escapes;
+    return tries;
 }
 
 static probe_result run_in(prober *p, const variables *env, const probe_request *request, const char *scratch)
@@ -221,8 +224,11 @@ probe_result probe_run(prober *p, const variables *env, probe_request request)
         return result;
     }
 
-    if (!escapes_isolation(request.argv[0])) {
+    for (int32_t left = times_to_try(request.argv[0]); left > 0; left--) {
         result = run_in_new_folder(p, env, &request);
+        if (result.outcome != PROBE_TIMED_OUT || is_cancelled(p)) {
+            break;
+        }
     }
     if (result.outcome == PROBE_TIMED_OUT && is_cancelled(p)) {
         p->left_undone = true;
