@@ -54,6 +54,20 @@ static slice read_recipe(arena *memory, const char *dir, slice target_dir, int64
     return command_from_compiler(command).size && !slice_has(command, "\n") ? command : slice_of(NULL);
 }
 
+slice cmake_recipe_find(arena *memory, const char *dir, slice text, slice *step)
+{
+    lazy_pattern failure = {.source = "\\*\\*\\* \\[(?<dir>(?:\\w[\\w.+ -]*+/)*+(?<=\\.dir/))build\\.make:"
+                                      "(?<line>\\d{1,7}): (?<step>[^\\]\\n]++)\\]"};
+    slice digits = lazy_group(&failure, text, "line");
+    int64_t number = 0;
+    const slice command = slice_take_number(&digits, &number)
+                              ? read_recipe(memory, dir, lazy_group(&failure, text, "dir"), number)
+                              : slice_of(NULL);
+    *step = lazy_group(&failure, text, "step");
+    pattern_free(failure.compiled);
+    return command;
+}
+
 void cmake_recipe_to_json(const run *r, const secret_context *secrets, cJSON *document_json)
 {
     enum { SEARCHED_BYTES = 256 * 1024 };
@@ -68,22 +82,16 @@ void cmake_recipe_to_json(const run *r, const secret_context *secrets, cJSON *do
     buf plain = {0};
     const uint64_t start = log.size - MIN_OF(log.size, SEARCHED_BYTES);
     const slice text = text_strip(source_read(&log, start, SEARCHED_BYTES, &room), log.charset, &plain);
-    lazy_pattern failure = {.source = "\\*\\*\\* \\[(?<dir>(?:\\w[\\w.+ -]*+/)*+(?<=\\.dir/))build\\.make:"
-                                      "(?<line>\\d{1,7}): (?<step>[^\\]\\n]++)\\]"};
-    slice digits = lazy_group(&failure, text, "line");
-    int64_t number = 0;
-    const slice command = slice_take_number(&digits, &number)
-                              ? read_recipe(&memory, dir, lazy_group(&failure, text, "dir"), number)
-                              : slice_of(NULL);
+    slice step = {0};
+    const slice command = cmake_recipe_find(&memory, dir, text, &step);
     if (command.size) {
         buf safe = {0};
         redact_text(secrets, &safe, command);
         cJSON *stored = cJSON_AddObjectToObject(document_json, STORED_KEY);
-        json_add_text(stored, "step", arena_copy(&memory, lazy_group(&failure, text, "step")));
+        json_add_text(stored, "step", arena_copy(&memory, step));
         json_add_text(stored, "command", arena_take_buf(&memory, &safe));
     }
 
-    pattern_free(failure.compiled);
     buf_free(&plain);
     buf_free(&room);
     arena_free(&memory);

@@ -14,6 +14,7 @@ bool command_is_echoed(slice line);
 slice command_that_failed(arena *memory, const run *r, const cause *root, uint32_t step);
 
 /* cmake_recipe.c: the command of the first step that failed in CMake's makefiles, from the build folder. */
+slice cmake_recipe_find(arena *memory, const char *dir, slice text, slice *step);
 void cmake_recipe_to_json(const run *r, const secret_context *secrets, cJSON *document_json);
 /* Empty unless that was stored, and is of this step. `step_name` may be NULL. */
 slice cmake_recipe_of(const run *r, const char *step_name);

@@ -107,6 +107,8 @@ void configuration_to_json(const run *r, const secret_context *secrets, cJSON *d
 /* What has changed since the failed step last passed and since the last good run, as this machine knows it
  * now. */
 void last_good_to_json(const run *r, cJSON *document_json);
+
+/* what_changed.c */
 void write_changes(writer *w);
 /* The same as one item of a list, with about `most` bytes of each text. Nothing if no pass is known. */
 void write_short_changes(writer *w, size_t most);

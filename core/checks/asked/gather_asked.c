@@ -1,5 +1,5 @@
 /* The settings that the command and the shell ask for, each beside the build folder's value. */
-#include "core/checks/toolchain/gather.h"
+#include "core/checks/asked/asking.h"
 
 #include "core/base/path.h"
 #include "core/run/environment.h"
@@ -9,23 +9,12 @@
 
 #include <string.h>
 
-typedef struct {
-    snapshot *s;
-    const variables *env;
-    const char *source; /* the project's folder; may be NULL */
-    slice project;      /* its main CMake files */
-    buf unseen;         /* presets, scripts and the like, which may give -D options that outrank a variable */
-    bool is_opaque;     /* something has probably given a build type and a generator */
-    bool has_own_variables; /* a preset, or a program that could not be read, may have set anything */
-    slice forwarder;        /* the code that passes variables on to CMake */
-} asking;
-
-static const char *configured(asking *a, const char *name)
+const char *asking_configured(asking *a, const char *name)
 {
     return snapshot_configured(a->s, name, &a->s->memory);
 }
 
-static const char *variable(asking *a, const char *name)
+const char *asking_variable(asking *a, const char *name)
 {
     /* `make CFLAGS=...` has no more effect than the variable. */
     const char *value = variables_get(&a->s->request.assigned, name);
@@ -37,163 +26,6 @@ static const char *variable(asking *a, const char *name)
     }
     const slice text = slice_trim(slice_of(value));
     return text.size && !slice_has(text, SECRET_MARK) ? arena_copy(&a->s->memory, text) : NULL;
-}
-
-static bool has_name(slice text, const char *name)
-{
-    size_t at = 0;
-    for (slice rest = text; name[0] && (at = slice_find(rest, slice_of(name))) != SLICE_NOT_FOUND;) {
-        at += text.size - rest.size;
-        const bool starts =
-            at == 0 || slice_ends(slice_head(text, at), "-D") || strchr(" \t\n\"'({.", text.data[at - 1]);
-        rest = slice_from(text, at + strlen(name));
-        if (starts && (!rest.size || strchr(" \t\r\n\"')}:=", rest.data[0]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void add_file(snapshot *s, buf *text, const char *dir, const char *name)
-{
-    const slice content = disk_read(s, dir, name);
-    if (content.size && !slice_starts(content, "\177ELF") && !slice_starts(content, "MZ")) {
-        buf_printf(text, "%s\n", content.data);
-    }
-}
-
-static slice read_files(snapshot *s, const char *dir, const char *patterns)
-{
-    buf text = {0};
-    for (slice rest = slice_of(patterns), glob; (glob = slice_word(&rest)).size;) {
-        for (const char *const *path = disk_list(s, dir, arena_copy(&s->memory, glob)); *path; path++) {
-            add_file(s, &text, dir, *path);
-        }
-    }
-    return slice_of(arena_take_buf(&s->memory, &text));
-}
-
-/* A preset that has this folder has probably configured it. */
-static void add_preset_of_folder(void *context, cmake_preset preset, const variables *options)
-{
-    asking *a = context;
-    snapshot *s = a->s;
-    if (preset.build_dir && disk_is_same(join_path(&s->memory, a->source, preset.build_dir), s->cache.dir)) {
-        a->has_own_variables |= preset.sets_variables;
-        buf_puts(&a->unseen, preset.generator ? "CMAKE_GENERATOR\n" : "");
-        for (size_t i = 0; i < options->list.count; i++) {
-            buf_printf(&a->unseen, "%s\n", options->list.items[i].name);
-        }
-    }
-}
-
-/* Something that the command started has configured the folder, with options that only its text can show. */
-static void add_scripts(asking *a)
-{
-    snapshot *s = a->s;
-    buf *text = &a->unseen;
-    const size_t before = text->size;
-    if (s->command.packages) {
-        buf_add(text, read_files(s, s->cwd, "pyproject.toml setup.py"));
-        a->is_opaque = true;
-    } else if (s->request.runner == TOOL_MAKE) {
-        buf_add(text, read_files(s, s->command.build_dir, "GNUmakefile Makefile makefile"));
-    }
-    for (size_t i = 0; s->argv[i] && i < 2 && !s->command.packages; i++) {
-        add_file(s, text, s->cwd, s->argv[i]);
-    }
-    a->has_own_variables |= !s->command.packages && !text_mentions(buf_text(text) + before, "cmake|meson");
-
-    for (const char *const *word = s->argv; *word; word++) {
-        buf_printf(text, " %s", *word);
-    }
-    buf_printf(text, " %s %s\n", slice_of(variable(a, "CMAKE_ARGS")).data,
-               slice_of(variable(a, "SKBUILD_CMAKE_DEFINE")).data);
-}
-
-/* It runs before CMake looks at the variables. */
-static void add_flags_of_toolchain_file(asking *a)
-{
-    snapshot *s = a->s;
-    const char *file = s->cache.toolchain_file;
-    slice text = slice_of(file).size ? disk_read(s, s->cache.dir, file) : slice_of("");
-    for (slice command, arguments, name; cmake_next_command(&text, &command, &arguments);) {
-        if (words_include("set", command) && cmake_next_argument(&arguments, &name) &&
-            slice_ends(name, "_FLAGS")) {
-            buf_printf(&a->unseen, "%.*s\n", (int)name.size, name.data);
-        }
-    }
-}
-
-static void read_unseen(asking *a)
-{
-    snapshot *s = a->s;
-    if (a->source && !s->cache.is_meson) {
-        cmake_presets_visit(&s->memory, a->source, add_preset_of_folder, a);
-    }
-    buf_printf(&a->unseen, "%s\n", slice_of(s->cache.machine_files).data);
-    add_flags_of_toolchain_file(a);
-    /* scikit-build-core gives a build type in each build. */
-    a->is_opaque = s->request.has_initial_cache || s->command.uses_presets ||
-                   (s->asked.is_for_python && configured(a, "SKBUILD"));
-
-    const bool is_direct = s->command.build_dir && disk_is_same(s->command.build_dir, s->cache.dir);
-    if (s->cache.was_configured && !is_direct) {
-        add_scripts(a);
-    }
-}
-
-/* A search leaves entries that are named for what it sought: MPI_C_HEADER_DIR for USE_MPI. So an option that
- * guards a search was off from the start if there are none. */
-static bool was_never_sought(asking *a, const char *option)
-{
-    slice subject = slice_of(option);
-    slice_split(&subject, '_');
-    const char *start = arena_printf(&a->s->memory, "%s_", subject.data);
-    const cached_settings *all = &a->s->cache.settings;
-    for (size_t i = 0; i < all->list.count; i++) {
-        if (slice_find_folded(all->list.items[i].entry.name, slice_of(start)) == 0) {
-            return false;
-        }
-    }
-
-    slice text = a->project;
-    for (slice command, arguments, name; cmake_next_command(&text, &command, &arguments);) {
-        if (words_include("find_package", command) && cmake_next_argument(&arguments, &name) &&
-            slice_equal_folded(name, subject)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Whether the project's files may give the entry its value, whatever was asked for. Nearly every project sets
- * a build type if there is none, so for all but an option only a command outside any `if` counts. */
-static bool is_forced(asking *a, const asked_setting *one)
-{
-    const bool is_launcher = slice_ends(slice_of(one->name), "_LAUNCHER");
-    int32_t depth = 0;
-    slice text = has_name(a->project, one->name) ? a->project : slice_of("");
-    for (slice command, arguments, name, value; cmake_next_command(&text, &command, &arguments);) {
-        depth += words_include("if", command) - words_include("endif", command);
-        if (!words_include("set caffe2_update_option", command) || !cmake_next_argument(&arguments, &name) ||
-            !slice_is(name, one->name) || !cmake_next_argument(&arguments, &value) ||
-            has_name(value, one->name)) {
-            continue;
-        }
-
-        const bool forces =
-            !words_include("set", command) || has_name(arguments, "FORCE") || has_name(arguments, "INTERNAL");
-        if (is_launcher ||
-            (one->kind != SETTING_OPTION && depth == 0 && (forces || !has_name(arguments, "CACHE")))) {
-            return true;
-        }
-        if (one->kind == SETTING_OPTION && forces &&
-            (slice_is(value, one->configured) || slice_has(value, "$"))) {
-            return !setting_is_on(one->value) || !was_never_sought(a, one->name);
-        }
-    }
-    return false;
 }
 
 static setting_kind kind_of(const char *name)
@@ -267,7 +99,7 @@ static const char *value_in_folder(asking *a, const asked_setting *one)
     if (slice_is(slice_of(one->name), "CMAKE_BUILD_TYPE") && !snapshot_is_multi_config(s)) {
         return s->cache.build_type;
     }
-    return configured(a, one->name);
+    return asking_configured(a, one->name);
 }
 
 /* Those that outrank others are added first. */
@@ -291,9 +123,9 @@ static void add(asking *a, asked_setting one)
         one.value = as_configured(a, &one);
     }
 
-    const bool is_cached = slice_equal_folded(slice_of(configured(a, one.name)), slice_of(one.value));
+    const bool is_cached = slice_equal_folded(slice_of(asking_configured(a, one.name)), slice_of(one.value));
     one.is_forced |= strcmp(one.value, one.configured) != 0 &&
-                     (is_forced(a, &one) || (one.kind == SETTING_BUILD_TYPE && is_cached));
+                     (asking_is_forced(a, &one) || (one.kind == SETTING_BUILD_TYPE && is_cached));
     VEC_PUSH(&s->asked.settings, one);
 }
 
@@ -322,7 +154,7 @@ static void add_options(asking *a, const variables *options, setting_origin orig
 
 static asked_setting of_variable(asking *a, const char *name, const char *entry, setting_origin origin)
 {
-    const char *value = variable(a, name);
+    const char *value = asking_variable(a, name);
     return (asked_setting){.origin = origin,
                            .name = entry,
                            .value = value,
@@ -335,7 +167,7 @@ static bool may_be_outranked(const asking *a, const char *entry)
     const setting_kind kind = kind_of(entry);
     const bool names_generator = slice_has(buf_slice(&a->unseen), " -G");
     const bool names_toolchain = slice_has(buf_slice(&a->unseen), "--toolchain");
-    return a->has_own_variables || has_name(buf_slice(&a->unseen), entry) ||
+    return a->has_own_variables || text_has_name(buf_slice(&a->unseen), entry) ||
            (kind == SETTING_GENERATOR && names_generator) ||
            (strcmp(entry, "CMAKE_TOOLCHAIN_FILE") == 0 && names_toolchain) ||
            (a->is_opaque && (kind == SETTING_BUILD_TYPE || kind == SETTING_GENERATOR));
@@ -350,12 +182,13 @@ static bool has_use_for(asking *a, const char *entry)
     slice language = slice_from(slice_of(entry), strlen("CMAKE_"));
     language = slice_split(&language, '_');
     if (kind == SETTING_FLAGS || kind == SETTING_BUILD_TYPE) {
-        return configured(a, entry);
+        return asking_configured(a, entry);
     }
     if (kind == SETTING_GENERATOR || slice_is(language, "TOOLCHAIN")) {
-        return configured(a, "CMAKE_GENERATOR");
+        return asking_configured(a, "CMAKE_GENERATOR");
     }
-    return configured(a, arena_printf(&a->s->memory, "CMAKE_%.*s_FLAGS", (int)language.size, language.data));
+    return asking_configured(
+        a, arena_printf(&a->s->memory, "CMAKE_%.*s_FLAGS", (int)language.size, language.data));
 }
 
 static void add_cmake_variable(asking *a, const char *name, const char *entry)
@@ -363,8 +196,8 @@ static void add_cmake_variable(asking *a, const char *name, const char *entry)
     asked_setting one = of_variable(a, name, entry, FROM_VARIABLE);
     if (one.value && has_use_for(a, entry) && !may_be_outranked(a, entry)) {
         /* Any configure takes a launcher, as long as there is none. */
-        one.is_passed =
-            a->s->request.configures && slice_ends(slice_of(entry), "_LAUNCHER") && !configured(a, entry);
+        one.is_passed = a->s->request.configures && slice_ends(slice_of(entry), "_LAUNCHER") &&
+                        !asking_configured(a, entry);
         one.configured = "";
         add(a, one);
     }
@@ -397,7 +230,7 @@ static void add_cmake_variables(asking *a)
 static void add_meson_flags(asking *a, const char *name, const char *option)
 {
     asked_setting one = of_variable(a, name, option, FROM_VARIABLE);
-    const char *shared = strcmp(name, "LDFLAGS") == 0 ? NULL : variable(a, "CPPFLAGS");
+    const char *shared = strcmp(name, "LDFLAGS") == 0 ? NULL : asking_variable(a, "CPPFLAGS");
     if (shared && one.value) {
         one.value = arena_printf(&a->s->memory, "%s %s", one.value, shared);
     } else if (shared) {
@@ -407,7 +240,7 @@ static void add_meson_flags(asking *a, const char *name, const char *option)
     /* An option or a machine file outranks the variable, even in a fresh configure. */
     one.kind = SETTING_FLAGS;
     one.is_forced =
-        variables_get(&a->s->cache.meson.given, option) || has_name(buf_slice(&a->unseen), option);
+        variables_get(&a->s->cache.meson.given, option) || text_has_name(buf_slice(&a->unseen), option);
     if (one.value) {
         add(a, one);
     }
@@ -419,8 +252,8 @@ static void add_project_variables(asking *a)
     slice text = slice_has(a->project, "$ENV{") ? a->project : slice_of("");
     for (slice command, arguments, name; cmake_next_command(&text, &command, &arguments);) {
         const bool is_option = words_include("option", command);
-        const bool is_entry = words_include("set", command) && has_name(arguments, "CACHE") &&
-                              !has_name(arguments, "FORCE") && !has_name(arguments, "INTERNAL");
+        const bool is_entry = words_include("set", command) && text_has_name(arguments, "CACHE") &&
+                              !text_has_name(arguments, "FORCE") && !text_has_name(arguments, "INTERNAL");
         slice value = {0};
         if ((is_option || is_entry) && cmake_next_argument(&arguments, &name) &&
             cmake_next_argument(&arguments, &value) &&
@@ -451,7 +284,8 @@ static void add_torch_build_type(asking *a, bool is_passed)
     }
     for (size_t i = 0; i < COUNT_OF(pytorch_build_types) && !one.value; i++) {
         one = of_variable(a, pytorch_build_types[i].name, one.name, FROM_FORWARDED);
-        const bool is_withdrawn = slice_is(slice_of(configured(a, one.name)), pytorch_build_types[i].value);
+        const bool is_withdrawn =
+            slice_is(slice_of(asking_configured(a, one.name)), pytorch_build_types[i].value);
         one.value = setting_is_off(one.value) && is_withdrawn ? "Release" : NULL;
     }
     one.is_passed = is_passed;
@@ -466,7 +300,7 @@ static bool is_read_by_project(asking *a, const cache_entry *entry, const char *
     if (slice_starts(entry->name, "CMAKE_")) {
         return text_has_any(entry->name, "_FLAGS|_COMPILER|_STANDARD|_ARCHITECTURES");
     }
-    return !slice_is(entry->type, "UNINITIALIZED") || has_name(a->project, name);
+    return !slice_is(entry->type, "UNINITIALIZED") || text_has_name(a->project, name);
 }
 
 static void add_forwarded(asking *a, const char *name, bool overwrites, bool is_passed)
@@ -488,13 +322,15 @@ static void add_forwarded(asking *a, const char *name, bool overwrites, bool is_
     }
 
     if (cached && (is_target_list || is_read_by_project(a, &cached->entry, name)) &&
-        (has_prefix || is_target_list || strcmp(name, "BLAS") == 0 || has_name(a->forwarder, name))) {
+        (has_prefix || is_target_list || strcmp(name, "BLAS") == 0 || text_has_name(a->forwarder, name))) {
         add(a, one);
-    } else if (is_target_list && has_name(a->forwarder, name) &&
-               setting_is_on(configured(a, slice_has(slice_of(name), "XPU") ? "USE_XPU" : "USE_CUDA"))) {
+    } else if (is_target_list && text_has_name(a->forwarder, name) &&
+               setting_is_on(
+                   asking_configured(a, slice_has(slice_of(name), "XPU") ? "USE_XPU" : "USE_CUDA"))) {
         one.configured = "";
         add(a, one);
-    } else if (!cached && text_starts_with_any(slice_of(name), "USE_|BUILD_") && has_name(a->project, name)) {
+    } else if (!cached && text_starts_with_any(slice_of(name), "USE_|BUILD_") &&
+               text_has_name(a->project, name)) {
         VEC_PUSH(&a->s->asked.dormant, ((named_value){name, one.value}));
     }
 }
@@ -502,12 +338,13 @@ static void add_forwarded(asking *a, const char *name, bool overwrites, bool is_
 static void add_torch_variables(asking *a)
 {
     snapshot *s = a->s;
-    a->forwarder = read_files(s, a->source, "tools/setup_helpers/cmake.py cmake/EnvVarForwarding.cmake");
+    a->forwarder =
+        read_matching_files(s, a->source, "tools/setup_helpers/cmake.py cmake/EnvVarForwarding.cmake");
     const bool is_direct = s->command.kind == COMMAND_BUILD || s->command.kind == COMMAND_CONFIGURE;
     /* The later trees configure in each build, and then overwrite all but the variables without a prefix. */
     const bool overwrites = !s->project.has_torch_setup;
     const bool is_unfinished = !s->has_manifest && text_mentions(snapshot_generator(s), "Ninja");
-    const bool is_fresh = setting_is_on(variable(a, "CMAKE_FRESH")) &&
+    const bool is_fresh = setting_is_on(asking_variable(a, "CMAKE_FRESH")) &&
                           slice_has(disk_read(s, a->source, "setup.py"), "CMAKE_FRESH");
     const bool is_passed =
         is_direct ? overwrites && s->request.configures : overwrites || is_unfinished || is_fresh;
@@ -519,7 +356,7 @@ static void add_torch_variables(asking *a)
         add_forwarded(a, s->windows ? environment_in_capitals(&s->memory, name) : name, overwrites,
                       is_passed);
     }
-    if (!variable(a, "CXXFLAGS") && variable(a, "CFLAGS") && !is_direct) {
+    if (!asking_variable(a, "CXXFLAGS") && asking_variable(a, "CFLAGS") && !is_direct) {
         add(a, of_variable(a, "CFLAGS", "CMAKE_CXX_FLAGS", FROM_VARIABLE));
     }
 }
@@ -556,10 +393,10 @@ static void find_outranked_compilers(asking *a)
         const char *key = names[language][1];
         /* scikit-build-core fills in an unset variable from Python's own build. Nobody has asked for that. */
         const char *name = names[language][2];
-        const bool is_filled_in = !variables_get(a->s->launched, name) && configured(a, "SKBUILD") &&
-                                  !has_name(buf_slice(&a->unseen), name);
+        const bool is_filled_in = !variables_get(a->s->launched, name) && asking_configured(a, "SKBUILD") &&
+                                  !text_has_name(buf_slice(&a->unseen), name);
         a->s->asked.compiler_is_outranked[language] =
-            is_filled_in || may_be_outranked(a, one.name) || is_forced(a, &one) ||
+            is_filled_in || may_be_outranked(a, one.name) || asking_is_forced(a, &one) ||
             text_has_any(files, arena_printf(&a->s->memory, "%s =|%s=|%s\t", key, key, key)) ||
             slice_has(files, arena_printf(&a->s->memory, "%s  ", key));
     }
@@ -576,15 +413,17 @@ void gather_asked(snapshot *s)
     asking a = {s, packages ? s->launched : s->env, .project = slice_of("")};
     a.source = s->tree.has_source ? s->cache.source_dir : s->project.dir;
     const bool is_torch = s->project.is_pytorch || s->project.has_torch_setup;
-    const bool is_of_backend = configured(&a, "SKBUILD") || disk_is_here(s->cache.dir, MESON_PYTHON_FILE);
+    const bool is_of_backend =
+        asking_configured(&a, "SKBUILD") || disk_is_here(s->cache.dir, MESON_PYTHON_FILE);
     s->asked.is_for_python = s->command.packages || (!s->argv && (is_torch || is_of_backend));
     if (!s->cache.is_meson) {
-        a.project = read_files(s, a.source,
-                               "CMakeLists.txt cmake/*.cmake cmake/public/*.cmake CMakeModules/*.cmake "
-                               "caffe2/CMakeLists.txt");
+        a.project =
+            read_matching_files(s, a.source,
+                                "CMakeLists.txt cmake/*.cmake cmake/public/*.cmake CMakeModules/*.cmake "
+                                "caffe2/CMakeLists.txt");
         cached_settings_compare(&s->cache.settings, a.project, false);
     }
-    read_unseen(&a);
+    asking_read_unseen(&a);
     find_outranked_compilers(&a);
 
     add_command(&a);
