@@ -227,7 +227,7 @@ static void add_missing(snapshot *s, missing_program one)
 {
     for (size_t i = 0; i < s->used.missing.count; i++) {
         missing_program *known = &s->used.missing.items[i];
-        if (strcmp(known->name, one.name) == 0) {
+        if (slice_is(slice_of(known->name), one.name)) {
             if (known->needed->use.need >= one.needed->use.need) {
                 return;
             }
