@@ -447,11 +447,13 @@ def test_another_compiler_on_the_path(project, repo):
     assert f"{project.dir}/bin/gcc" in said and " /usr/bin/gcc" in said and "tool-changed" in facts(project)
 
 
-def test_a_compilers_version(project, repo):
+@pytest.mark.parametrize("delay", [0, 0.5], ids=["quick", "sampled"])
+def test_a_compilers_version(project, repo, delay):
+    slowed = project.write("../slowed", f'#!/bin/sh\nsleep {delay}; exec "$@"\n', executable=True)
     compiler = '#!/bin/sh\ncase $1 in --version) echo "gcc (GCC) {}"; exit;; esac\nexec /usr/bin/gcc {} "$@"\n'
     env = {"CC": str(project.base / "bin/gcc")}
     repo.commit({"size.c": ""})
-    project.write("../bin/gcc", compiler.format("11.1.0", ""), executable=True)
+    project.write("../bin/gcc", compiler.format("11.1.0", f"-wrapper {slowed}"), executable=True)
     advice_of(project, "make", env=env)
     project.write("../bin/gcc", compiler.format("14.2.0", "-Dsize=1"), executable=True)
     os.utime(project.dir / "main.c")

@@ -285,6 +285,17 @@ static compiler_facts ask_compiler(snapshot *s, prober *p, const candidate *one)
     return c;
 }
 
+/* A script with a compiler's name. What it starts is seen only when a sample happens to catch it. */
+static bool is_wrapper(const candidate *one)
+{
+    return one->seen.count && one->tool.found == FACT_YES && !disk_machine(one->tool.path);
+}
+
+static bool outranks(const candidate *one, const candidate *other)
+{
+    return is_wrapper(one) == is_wrapper(other) ? one->seen.count > other->seen.count : is_wrapper(one);
+}
+
 /* The one with the most steps. nvcc also takes C++ sources, but is not the C++ compiler. */
 static const candidate *best_compiler(const candidate_list *list, source_kind compiles)
 {
@@ -292,7 +303,7 @@ static const candidate *best_compiler(const candidate_list *list, source_kind co
     for (size_t i = 0; i < list->count; i++) {
         const candidate *one = &list->items[i];
         if (one->seen.compiles == compiles && !tool_is(slice_of(one->seen.use.name), TOOL_NVCC) &&
-            (!best || one->seen.count > best->seen.count)) {
+            (!best || outranks(one, best))) {
             best = one;
         }
     }
