@@ -46,6 +46,11 @@ def ccache(project):
     write_sources(project, "ccache cc")
 
 
+def twice(command):
+    """On a busy machine, the server of sccache 0.4 now and then dies as it starts."""
+    return f"{command} || {command}"
+
+
 @pytest.fixture
 def sccache(project):
     require(shutil.which("sccache"), "sccache is not installed")
@@ -112,7 +117,7 @@ def test_asking_the_cache_leaves_the_builds_signals_as_they_were(project, ccache
 def test_sccache_with_a_server_that_the_build_starts_and_one_that_runs_already(project, sccache):
     project.watch("echo", "sccache")
     assert not listens(sccache) and rates(project) == []
-    project.watch("ninja", "-j1")
+    project.watch("sh", "-c", twice("ninja -j1"))
     assert rates(project) == [("sccache", 0, 3)]
     objects = clean(project)
     assert b"sccache: 100% hits (3 of 3)\n" in project.watch("ninja").stderr

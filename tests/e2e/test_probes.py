@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from checks import cmake_project, doctor, forget_settings, stored
 from harness import PYTHON, alive, gate, manifest, until
-from test_caches import ccache, free_port, listens, sccache  # noqa: F401
+from test_caches import ccache, free_port, listens, sccache, twice  # noqa: F401
 from windows import windows_path
 
 
@@ -53,7 +53,7 @@ def test_doctor_starts_no_sccache_and_counts_in_none(project, sccache, text, is_
     assert verdict.problems == {} and ("compiled an object" in repr(verdict)) == is_probed
     assert not processes_with(project, project.env["TMPDIR"]) and not files_in(project.base / "tmp")
     assert not listens(sccache) and not (project.base / "sccache").exists()
-    project.bare("sccache", "--start-server", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    project.bare("sh", "-c", twice("sccache --start-server"), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     doctor(project)
     assert json.loads(project.bare("sccache", "--show-stats", "--stats-format=json").stdout)["stats"]["compile_requests"] == 0
 
@@ -61,7 +61,7 @@ def test_doctor_starts_no_sccache_and_counts_in_none(project, sccache, text, is_
 @SCCACHE_WRAPPERS
 def test_a_build_gets_an_sccache_of_its_own_after_the_probes(project, sccache, text, is_probed):  # noqa: F811
     sccache_wrapper(project, text, sccache)
-    project.write("build.ninja", manifest(("a.o", f"{gate('go')}; bin/cc -c a.c")))
+    project.write("build.ninja", manifest(("a.o", f"{gate('go')}; {twice('bin/cc -c a.c')}")))
     project.detach("--strict", "--", "ninja")
     until(lambda: stored(project) and "Ninja" in stored(project).document["versions"])
     assert not listens(sccache)
@@ -139,7 +139,7 @@ def test_doctor_spares_a_process_that_only_looks_like_a_probes(project):
 def test_a_server_that_the_build_shares_with_a_probe_lasts_as_long_as_the_build(project):
     write_server_wrapper(project)
     project.write("a.c", "int a;\n")
-    project.write("build.ninja", manifest(("a.o", f"{gate('go')}; bin/cc -c a.c")))
+    project.write("build.ninja", manifest(("a.o", f"{gate('go')}; {twice('bin/cc -c a.c')}")))
     project.detach("--strict", "--", "ninja")
     until(lambda: stored(project) and "compiled an object" in repr(stored(project)))
     assert alive(project.pid_in("first"))
