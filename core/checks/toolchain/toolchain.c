@@ -326,6 +326,8 @@ static void examine(toolchain_state *t, probe_limit allowed)
     run_publish(r, DOCUMENT_TOOLCHAIN, toolchain_report_to_json(&report));
     toolchain_report_free(&report);
     variables_free(&tapped);
+    /* A manifest may have been read, and the inspector lives as long as the build. */
+    os_trim_memory();
 }
 
 static bool builds(const toolchain_state *t)
