@@ -269,7 +269,7 @@ static bool only_tidies(tool_command command)
     }
 
     bool has_target = false;
-    for (const char *const *word = command.argv + 1 + (id == TOOL_MESON); *word; word++) {
+    for (const char *const *word = command.argv + 1 + (id == TOOL_MESON && command.argv[1]); *word; word++) {
         const slice text = slice_of(*word);
         if (word[1] && words_include("-C --directory --build --config --preset", text)) {
             word++;
