@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from following import block, follow, report
+from harness import PLAIN_COMPILERS
 from test_report_steps import CMAKE, MESON, clone, cmake, failure_in
 
 TOKEN = "q7Zk2Lm9Xw4Rt8Vb3Nc6Hy1P"
@@ -142,6 +143,7 @@ def test_the_alias_of_a_remote_is_spelled_out_without_its_password(project):
 
 def test_a_machine_file_keeps_its_indented_lines(project):
     clone(project, MESON)
+    project.env.update(PLAIN_COMPILERS)
     project.write("own.ini", "[built-in options]\nc_args = ['-DNDEBUG=2',\n    '-DFLAG=$(touch>ran)']\n")
     project.bare("meson", "setup", "out", "--native-file", "own.ini")
     project.watch("ninja", "-C", "out", status=1)
