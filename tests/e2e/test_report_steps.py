@@ -232,7 +232,7 @@ def test_meson_keeps_older_defaults(project):
 @pytest.mark.parametrize("option", ["--native-file", "--cross-file"])
 def test_mesons_machine_files(project, option):
     clone(project, MESON)
-    project.env.update(PLAIN_COMPILERS)
+    project.env.update(PLAIN_COMPILERS, CC_FOR_BUILD="cc")
     project.write("mine.ini", "[binaries]\nc = 'clang'\n[built-in options]\nc_args = ['-DFLAG=1']\n[host_machine]\n"
                               "system = 'linux'\ncpu_family = 'x86_64'\ncpu = 'x86_64'\nendian = 'little'\n")
     project.bare("meson", "setup", "out", option, "mine.ini")
