@@ -19,6 +19,11 @@ static inline bool ascii_is_alphanumeric(char c)
     return ascii_is_digit(c) || ascii_is_letter(c);
 }
 
+static inline bool ascii_is_word(char c)
+{
+    return ascii_is_alphanumeric(c) || c == '_';
+}
+
 static inline bool utf8_is_continuation(char c)
 {
     return ((uint8_t)c & 0xc0) == 0x80;

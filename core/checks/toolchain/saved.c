@@ -42,11 +42,6 @@ static size_t indent_of(slice line)
     return line.size - text_without(" ", line, "").size;
 }
 
-static slice without_padding(slice line)
-{
-    return text_without("", line, " \t");
-}
-
 static bool is_name(slice name)
 {
     static lazy_pattern valid = {.source = "\\A(?![-# ])[^\\x00-\\x1f\"'<>|\\\\/[\\]{}$;,]+\\z"};
@@ -92,10 +87,10 @@ static bool continues_at(const reader *r, size_t at, size_t column)
 static void take_wrapped(reader *r, slice name, slice first, size_t column)
 {
     buf_clear(&r->value);
-    buf_add(&r->value, without_padding(first));
+    buf_add(&r->value, saved_without_padding(first));
     for (; continues_at(r, r->at + 1, column); r->at++) {
         const slice line = r->lines.items[r->at];
-        const slice next = without_padding(slice_from(r->lines.items[r->at + 1], column));
+        const slice next = saved_without_padding(slice_from(r->lines.items[r->at + 1], column));
         const bool at_space = slice_ends(line, " ") || (size_t)text_width(line) < r->wrap_width;
         if (at_space && !slice_starts(next, " ")) {
             buf_putc(&r->value, ' ');
@@ -115,7 +110,8 @@ static void measure_wrapping(reader *r, size_t column)
 {
     for (size_t i = 0; i < r->lines.count; i++) {
         if (continues_at(r, i + 1, column)) {
-            r->wrap_width = MAX_OF(r->wrap_width, (size_t)text_width(without_padding(r->lines.items[i])));
+            r->wrap_width =
+                MAX_OF(r->wrap_width, (size_t)text_width(saved_without_padding(r->lines.items[i])));
         }
     }
 }

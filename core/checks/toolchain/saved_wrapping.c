@@ -7,7 +7,7 @@
 
 enum { NARROWEST_CONSOLE = 20 };
 
-static slice without_padding(slice line)
+slice saved_without_padding(slice line)
 {
     return text_without("", line, " \t");
 }
@@ -34,14 +34,14 @@ void saved_remove_padding(saved_lines *lines)
 
     size_t widest = 0;
     for (size_t i = 0; i < lines->count; i++) {
-        widest = MAX_OF(widest, utf8_count(without_padding(lines->items[i])));
+        widest = MAX_OF(widest, utf8_count(saved_without_padding(lines->items[i])));
     }
 
     /* A full line has no room for padding. */
     size_t with_room = 0;
     size_t padded = 0;
     for (size_t i = 0; i < lines->count; i++) {
-        const slice text = without_padding(lines->items[i]);
+        const slice text = saved_without_padding(lines->items[i]);
         if (text.size && utf8_count(text) < widest) {
             with_room++;
             padded += text.size < lines->items[i].size;
@@ -49,7 +49,7 @@ void saved_remove_padding(saved_lines *lines)
     }
 
     for (size_t i = 0; padded > 1 && 2 * padded > with_room && i < lines->count; i++) {
-        lines->items[i] = without_padding(lines->items[i]);
+        lines->items[i] = saved_without_padding(lines->items[i]);
     }
 }
 

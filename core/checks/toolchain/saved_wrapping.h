@@ -7,6 +7,8 @@
 
 typedef VEC(slice) saved_lines;
 
+slice saved_without_padding(slice line);
+
 /* Takes off the indent of a pasted block, and the spaces that a console puts after most lines. Those
  * after a single value are a fault, and stay. */
 void saved_remove_padding(saved_lines *lines);

@@ -148,7 +148,7 @@ static void check_set_up(judge *j, set_up_id id, const lost_variable *sign)
 
 static bool is_name_byte(slice text)
 {
-    return text.size && (ascii_is_alphanumeric(text.data[0]) || text.data[0] == '_');
+    return text.size && ascii_is_word(text.data[0]);
 }
 
 /* Whether its first mention is NAME=, -DNAME:BOOL= or $env:NAME =, with a value that does not come from

@@ -27,11 +27,6 @@ typedef struct {
     slice after;
 } reader;
 
-static bool is_word_byte(char c)
-{
-    return ascii_is_alphanumeric(c) || c == '_';
-}
-
 static bool ends_with_any(slice text, const char *endings)
 {
     for (slice rest = slice_of(endings); rest.size;) {
@@ -45,7 +40,7 @@ static bool ends_with_any(slice text, const char *endings)
 static slice last_word(slice text)
 {
     size_t start = text.size;
-    while (start && is_word_byte(text.data[start - 1])) {
+    while (start && ascii_is_word(text.data[start - 1])) {
         start--;
     }
     return slice_from(text, start);
@@ -210,7 +205,7 @@ static bool has_bare_argument(slice code, const char *call)
         code = slice_from(code, slice_find(code, slice_of(call)));
         slice argument = text_without(" \t\r\n&", slice_from(code, strlen(call)), "");
         code = slice_from(code, 1);
-        if (argument.size && is_word_byte(argument.data[0])) {
+        if (argument.size && ascii_is_word(argument.data[0])) {
             return true;
         }
     }
@@ -383,7 +378,7 @@ void uses_find(variable_uses *uses, file_syntax syntax, slice code, const char *
     }
 
     for (size_t end = 0, start = 0, line = 0; end < code.size; start = ++end) {
-        while (end < code.size && is_word_byte(code.data[end])) {
+        while (end < code.size && ascii_is_word(code.data[end])) {
             end++;
         }
         if (end > start) {

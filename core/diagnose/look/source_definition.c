@@ -2,11 +2,6 @@
 #include "core/base/chars.h"
 #include "core/diagnose/look/definitions.h"
 
-static bool is_word_char(char c)
-{
-    return ascii_is_alphanumeric(c) || c == '_';
-}
-
 /* The size of the comment, literal or directive at the start; zero if there is none. */
 static size_t ignored_size(slice text)
 {
@@ -36,7 +31,7 @@ static slice take_token(slice *text)
     }
 
     size_t size = 0;
-    while (size < text->size && is_word_char(text->data[size])) {
+    while (size < text->size && ascii_is_word(text->data[size])) {
         size++;
     }
     const slice token = slice_head(*text, MAX_OF(size, 1));
