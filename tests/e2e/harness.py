@@ -104,9 +104,14 @@ class Project:
         return path
 
     def script(self, name, code):
-        """Writes a Python script, and returns the command that runs it on this project's system."""
+        """Writes a Python script, and returns the command that runs it on this project's system.
+
+        `put` prints in pieces: Wine can end a program that writes over 64 KiB to a pipe while its command line is read.
+        """
         self.write(name, "import os, subprocess, sys, time\n"
-                         "def gate(name):\n    while not os.path.exists(name): time.sleep(0.02)\n" + code)
+                         "def gate(name):\n    while not os.path.exists(name): time.sleep(0.02)\n"
+                         "def put(data):\n    for at in range(0, len(data), 32768): sys.stdout.buffer.write(data[at:at + 32768])\n"
+                         "    sys.stdout.flush()\n" + code)
         return [self.interpreter, name]
 
     def keepers(self):

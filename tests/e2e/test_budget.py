@@ -30,7 +30,7 @@ def record_size(project):
 def test_the_start_the_end_and_the_failed_step_are_kept(project, system):
     step = " ".join(project.script("step.py", "first, last, status = sys.argv[1:]\n"
                                    "text = first.replace('_', ' ') + '\\n' + 'a.h:1:1: warning: unused [-Wunused]\\n' * 200_000 + last + '\\n'\n"
-                                   "sys.stdout.buffer.write(text.encode()); sys.exit(int(status))"))
+                                   "put(text.encode()); sys.exit(int(status))"))
     project.write("build.ninja", manifest(("early", f"{step} the-start . 0"),
                                           ("bad", f"{step} x.c:3:1:_error:_the_first_error the-steps-end 1", "early"),
                                           ("late", f"{step} . . 0", "early"), ("later", f"{step} . . 0", "late")))

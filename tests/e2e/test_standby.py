@@ -12,7 +12,7 @@ either = pytest.mark.parametrize("which", [0, 1], ids=["older", "younger"])
 def ninja_then_7(project):
     """After the gate, the build prints more than any pipe holds."""
     step = project.script("step.py", "with open('step.pid', 'w') as file: print(os.getpid(), file=file)\n"
-                                     f"gate('go'); sys.stdout.buffer.write(b'#' * {SIZE})")
+                                     f"gate('go'); put(b'#' * {SIZE})")
     project.write("build.ninja", manifest(("big", " ".join(step))))
     return project.script("build.py", "sys.exit(subprocess.call(['ninja']) or 7)")
 

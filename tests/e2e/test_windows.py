@@ -33,8 +33,8 @@ def test_the_zip_holds_all_that_it_needs(project, wine):
 
 def test_plain_mode_translates_nothing(project):
     data = bytes(range(256)) * 2000 + b"\r\n\n\x1a"
-    script = "import os, sys; sys.stdout.buffer.write(sys.stdin.buffer.read()); sys.stderr.buffer.write(b'err\\n'); sys.exit(42)"
-    result = project.call("--log", "copy.log", "--", "python", "-c", script, input=data, status=42)
+    copy = project.script("echo.py", "put(sys.stdin.buffer.read()); sys.stderr.buffer.write(b'err\\n'); sys.exit(42)")
+    result = project.call("--log", "copy.log", "--", *copy, input=data, status=42)
     assert result.stdout == data
     assert b"\nerr\n" in result.stderr
     assert project.log().replace(b"err\n", b"") == data
@@ -121,8 +121,7 @@ def test_stop_interrupts_first_and_then_ends_the_whole_job(project):
 
 
 def test_a_daemon_neither_holds_the_run_nor_is_killed(project):
-    project.write("daemon.py", "import os, time\nwhile not os.path.exists('go'): time.sleep(0.02)\n"
-                               "os.write(1, bytes(300000)); os.write(2, b'late'); open('survived', 'w')")
+    project.script("daemon.py", "gate('go'); put(bytes(300000)); os.write(2, b'late'); open('survived', 'w')")
     script = "import subprocess, sys; subprocess.Popen([sys.executable, 'daemon.py'], stdout=sys.stdout, stderr=sys.stderr)"
     project.python(f"sys.exit(subprocess.run([exe, '--', 'python', '-c', {script!r}], capture_output=True).returncode)")
     assert project.status()["state"] == "succeeded"

@@ -181,7 +181,7 @@ def test_code_pages_show_properly_here_and_on_linux(project, terminal, code_page
 
 def test_hostile_output_does_not_garble_the_screen(project, terminal):
     project.write("said.txt", b"nul \0 bad \x1b]0;owned\x07\x1b[2J\x1b[31mred\x1b[m\n1%\r100%\n" + b"x" * 10_000_000 + b"\nlast line")
-    window = terminal("--", "python", "-c", "import sys; sys.stdout.buffer.write(open('said.txt', 'rb').read())")
+    window = terminal("--", *project.script("say.py", "put(open('said.txt', 'rb').read())"))
     window.shows("succeeded", "bad red\n100%\nxxx", "[+9.5M]\nlast line", "q quit")
     assert re.search(r"\x1b\[(\d+;)*31m(\x1b\[\d+m)*red", window.screen("-e"))
 
