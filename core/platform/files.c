@@ -270,6 +270,12 @@ bool os_read_any_file(const char *path, size_t limit, buf *content, buf *error)
     return read_whole(path, OS_READ_ANY, limit, content, error);
 }
 
+bool os_is_file(const char *path)
+{
+    os_file_info info;
+    return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
+}
+
 bool os_stat_in(const char *dir, const char *name, os_file_info *info)
 {
     char *path = path_join(dir, name);

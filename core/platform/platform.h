@@ -57,6 +57,8 @@ bool os_stat(const char *path, os_file_info *info);
 /* The same with the identity. Windows has to open the file for that, which is in the way of replacing it. */
 bool os_identify(const char *path, os_file_info *info);
 bool os_stat_in(const char *dir, const char *name, os_file_info *info);
+/* Whether it is a regular file. The path may be NULL. */
+bool os_is_file(const char *path);
 /* Appends the whole file to `content`. Refuses one of more than `limit` bytes. */
 bool os_read_file(const char *path, size_t limit, buf *content, buf *error);
 /* The same for what the user named, which may be a pipe. */

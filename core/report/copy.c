@@ -40,15 +40,9 @@ bool report_save(const bug_report *made, const char *path, buf *error)
     return is_saved;
 }
 
-static bool is_file(const char *path)
-{
-    os_file_info info;
-    return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
-}
-
 bool report_invalidate_copy(const char *path, const char *reason)
 {
-    if (!is_file(path) || os_is_stream(path, OS_STDOUT) || os_is_stream(path, OS_STDERR)) {
+    if (!os_is_file(path) || os_is_stream(path, OS_STDOUT) || os_is_stream(path, OS_STDERR)) {
         return true;
     }
 
@@ -60,7 +54,7 @@ bool report_invalidate_copy(const char *path, const char *reason)
     if (!is_replaced) {
         os_remove(path);
     }
-    return is_replaced || !is_file(path);
+    return is_replaced || !os_is_file(path);
 }
 
 void report_reserve_copy(const char *path, const char *run_id)
@@ -75,7 +69,7 @@ bool report_copy_is_reserved(const run *r)
     buf notice = {0};
     buf content = {0};
     buf_printf(&notice, NOTICE(RESERVED), r->meta.id, r->meta.id);
-    const bool is_reserved = is_file(r->meta.report_copy) &&
+    const bool is_reserved = os_is_file(r->meta.report_copy) &&
                              os_read_file(r->meta.report_copy, notice.size, &content, NULL) &&
                              slice_equal(buf_slice(&content), buf_slice(&notice));
     buf_free(&content);

@@ -109,17 +109,11 @@ static bool may_start(const run_meta *meta, const char *revision, buf *error)
     return error->size == 0;
 }
 
-static bool is_file(const char *path)
-{
-    os_file_info info;
-    return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
-}
-
 /* A refusal changes no file, so a script that reads the report next must be warned. */
 static int32_t refuse(const arguments *given, buf *reason)
 {
     fail_with(reason, OWN_FAILURE);
-    if (is_file(given->options[OPTION_REPORT])) {
+    if (os_is_file(given->options[OPTION_REPORT])) {
         say("--report: %s is from an earlier build", given->options[OPTION_REPORT]);
     }
     return OWN_FAILURE;
@@ -137,7 +131,7 @@ static int32_t refuse_detached(const arguments *given, bool is_reserved, buf *re
     }
 
     fail_with(reason, OWN_FAILURE);
-    if (is_file(report)) {
+    if (os_is_file(report)) {
         say("--report: %s now says that there is no report", report);
     }
     return OWN_FAILURE;
@@ -158,7 +152,7 @@ static int32_t run_unwatched(const arguments *given, run_mode mode, bool is_rese
     const char *no_notify = given->options[OPTION_NOTIFY] ? "; --notify will not be run" : "";
     say("it runs unwatched%s%s%s", no_log, no_report, no_notify);
 
-    if (is_file(given->options[OPTION_LOG])) {
+    if (os_is_file(given->options[OPTION_LOG])) {
         os_close(os_open(given->options[OPTION_LOG], OS_REPLACE, NULL));
     }
     report_invalidate_copy(given->options[OPTION_REPORT], "The latest build ran unwatched.");
@@ -236,7 +230,7 @@ static int32_t watch(run *r, run_mode mode, const arguments *given, const dashbo
     /* From here on, a crash of ours still ends in the build's own status. */
     os_on_crash("wait", r->dir);
     os_file_info log;
-    if (r->keeper.start_error[0] && is_file(r->meta.log_copy) && os_stat(r->meta.log_copy, &log) &&
+    if (r->keeper.start_error[0] && os_is_file(r->meta.log_copy) && os_stat(r->meta.log_copy, &log) &&
         log.size) {
         say("--log: %s is from an earlier build", r->meta.log_copy);
     }

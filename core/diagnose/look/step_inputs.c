@@ -66,12 +66,6 @@ const char *step_path(change_search *s, const char *dir, slice name)
     return path;
 }
 
-static bool is_file(const char *path)
-{
-    os_file_info info;
-    return path && os_stat(path, &info) && !info.is_dir && !info.is_stream;
-}
-
 const char *step_find_named(change_search *s, slice name)
 {
     const run *r = s->look->run;
@@ -79,7 +73,7 @@ const char *step_find_named(change_search *s, slice name)
                                 run_source_dir(r)};
     for (size_t i = 0; i < COUNT_OF(dirs) && name.size; i++) {
         const char *path = step_path(s, dirs[i], name);
-        if (is_file(path)) {
+        if (os_is_file(path)) {
             return path;
         }
     }
@@ -301,7 +295,7 @@ static void add_command_inputs(change_search *s, const char *const *argv, input_
         if (!is_output && !is_other && !slice_starts(word, "-") && !slice_is(word, s->name) &&
             !is_object_file(word)) {
             const char *path = step_path(s, s->dir, word);
-            add_input(s, is_file(path) ? path : NULL, role, false);
+            add_input(s, os_is_file(path) ? path : NULL, role, false);
         }
     }
 }
@@ -311,7 +305,7 @@ static const char *find_include(change_search *s, const char *includer, slice li
     const slice name = slice_from(line, 1);
     if (line.data[0] == '"') {
         const char *beside = step_path(s, arena_copy(s->look->memory, path_folder(slice_of(includer))), name);
-        if (is_file(beside)) {
+        if (os_is_file(beside)) {
             return beside;
         }
     }
@@ -321,7 +315,7 @@ static const char *find_include(change_search *s, const char *includer, slice li
         if (slice_take(&word, "-I") || slice_take(&word, "/I") || slice_take(&word, "-iquote")) {
             const char *dir = step_path(s, s->dir, word.size ? word : slice_of(s->argv[i + 1]));
             const char *path = dir ? step_path(s, dir, name) : NULL;
-            if (is_file(path)) {
+            if (os_is_file(path)) {
                 return path;
             }
         }
